@@ -1,0 +1,3 @@
+from plybreed.cli import main
+
+main()

@@ -1,0 +1,53 @@
+"""Mistakes in what a user gave us, and the checks that most inputs share."""
+
+from collections.abc import Collection
+from difflib import get_close_matches
+
+QUOTE_LENGTH = 80
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and, where there is one, the cure."""
+
+
+class MalformedMoveError(InputError):
+    """The text is not a move in this game's notation."""
+
+
+class IllegalMoveError(InputError):
+    """The text is a move, but not one that can be played in this position."""
+
+
+def quote(text: str) -> str:
+    """Quote a user's text for a message, shortened and with control characters made visible."""
+    shown = text if len(text) <= QUOTE_LENGTH else text[:QUOTE_LENGTH] + "..."
+    return f"'{printable(shown)}'"
+
+
+def printable(text: str) -> str:
+    """Escape whatever a terminal would obey rather than show."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def suggest(name: str, known: Collection[str]) -> str:
+    """A sentence offering the known name nearest to `name`, or else all of them."""
+    typed = name[:QUOTE_LENGTH].lower()
+    near = get_close_matches(typed, known, n=1)
+    if near:
+        return f"Did you mean '{near[0]}'?"
+    return f"Choose from: {', '.join(known)}." if known else "There are none."
+
+
+def known_name(name: str, known: Collection[str], what: str) -> str:
+    """The entry of `known` (all in lower case) that `name` means, ignoring case and padding."""
+    folded = name.strip().lower()
+    if folded not in known:
+        raise InputError(f"Unknown {what} {quote(name)}. {suggest(folded, known)}")
+    return folded
+
+
+def check_range(what: str, value: int, low: int, high: int) -> int:
+    """Return `value` if it is a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+    return int(value)

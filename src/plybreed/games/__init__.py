@@ -1,0 +1,1 @@
+"""Games: their rules, their notation, and what a brain may sense of a position."""

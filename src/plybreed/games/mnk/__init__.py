@@ -1,0 +1,1 @@
+"""m,n,k games: two sides place stones on an m by n board, and k in a row wins."""
