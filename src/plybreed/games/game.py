@@ -44,6 +44,8 @@ class Game(ABC):
     """By letter. C and D, which take no arguments, are where those script variables start."""
     sensor_rows: int
     """The rows of memory that `Rules.observe` needs."""
+    reference_scripts: Mapping[str, str] | None = None
+    """The hand-written scripts that evolved ones are measured against, if it has any."""
 
     @cached_property
     def rules(self) -> Rules:

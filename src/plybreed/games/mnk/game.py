@@ -12,6 +12,12 @@ from plybreed.native import Words, pointer
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
+# The opponent in Jan Šimonek's thesis (2007).
+GOMOKU_REFERENCE = {
+    "attack": "A=T;IA=5)A=100;A-=S;",
+    "defence": "A=T;IA=5)A=50;A-=S;",
+    "combine": "A=O+U;",
+}
 
 
 class MnkGame(Game):
@@ -125,7 +131,9 @@ def _tictactoe() -> Game:
 def _gomoku(size: int, exact: bool) -> Game:
     check_range("gomoku's size", size, 5, layout.MAX_SIDE)
     title = "gomoku" if size == GOMOKU_SIZE else f"gomoku,size={size}"
-    return MnkGame(title, size, size, 5, exact)
+    game = MnkGame(title, size, size, 5, exact)
+    game.reference_scripts = GOMOKU_REFERENCE
+    return game
 
 
 def _mnk(m: int, n: int, k: int, exact: bool) -> Game:

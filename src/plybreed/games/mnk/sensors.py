@@ -29,7 +29,9 @@ def describe_sensors(goal: int) -> dict[str, Sensor]:
             ("x", "y", "h", "s"),
             "the row through x,y in direction s: the side's if h is odd, else the enemy's",
         ),
-        "H": Sensor("stone_at", ("x", "y"), "0 empty, 1 the side's, 2 the enemy's, -1 off the board"),
+        "H": Sensor(
+            "stone_at", ("x", "y"), "0 empty, 1 the side's, 2 the enemy's, -1 off the board"
+        ),
         "J": Sensor("playable", ("x", "y"), "1 if x,y can be played, else 0"),
     }
 

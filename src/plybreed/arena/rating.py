@@ -1,0 +1,76 @@
+"""From results to logistic Elo with a 95% interval. docs/ratings.md gives the method."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+Z = NormalDist().inv_cdf(0.975)
+# The normal interval needs this many samples that differ from the commonest result.
+AMPLE_VARIETY = 30
+# With fewer, this many imagined samples of the widest possible spread steady the variance.
+PRIOR_SAMPLES = 2
+
+
+class Rating(NamedTuple):
+    """A's strength above B's. An unbounded figure is None."""
+
+    elo: float | None
+    elo_low: float | None
+    elo_high: float | None
+    superiority: float
+    """The likelihood that A is the stronger, from 0 to 1."""
+
+
+def elo_from_score(score: float) -> float | None:
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None
+
+
+def rate(
+    counts: Sequence[int], score: float | None = None, independent: int | None = None
+) -> Rating:
+    """Rate a match from how many samples took each result, from A's worst to its best.
+
+    Five counts are pairs of games, and three are single games. `score` is A's share of all points,
+    where some games are in no sample. `independent` is the number of samples that repeat no other.
+    """
+    total = sum(counts)
+    values = [index / (len(counts) - 1) for index in range(len(counts))]
+    if score is None:
+        score = sum(count * value for count, value in zip(counts, values, strict=True)) / total
+    size = max(total if independent is None else independent, 1)
+    weights = [count * size / max(total, 1) for count in counts]
+    squares = sum(
+        weight * (value - score) ** 2 for weight, value in zip(weights, values, strict=True)
+    )
+    if sum(weights) - max(weights) >= AMPLE_VARIETY:
+        error = math.sqrt(squares) / size
+        low, high = score - Z * error, score + Z * error
+    else:
+        effective = size / _dispersion(squares, size, score)
+        low, high = _wilson_interval(score, effective)
+        error = 0.5 / math.sqrt(effective)
+    superiority = NormalDist().cdf((score - 0.5) / error)
+    return Rating(elo_from_score(score), elo_from_score(low), elo_from_score(high), superiority)
+
+
+def _dispersion(squares: float, size: int, score: float) -> float:
+    """The samples' variance, as a share of what all-or-nothing samples with this score have."""
+    if score in (0, 1):
+        return 1.0
+    return min((squares / (score * (1 - score)) + PRIOR_SAMPLES) / (size - 1 + PRIOR_SAMPLES), 1.0)
+
+
+def _wilson_interval(score: float, size: float) -> tuple[float, float]:
+    centre = (size * score + Z**2 / 2) / (size + Z**2)
+    margin = Z * math.sqrt(size * score * (1 - score) + Z**2 / 4) / (size + Z**2)
+    return 0.0 if score == 0 else centre - margin, 1.0 if score == 1 else centre + margin
+
+
+def verdict(a: str, b: str, rating: Rating) -> str:
+    """One plain sentence on which player is the stronger."""
+    if rating.elo_low is not None and rating.elo_low > 0:
+        return f"{a} is stronger than {b}, by at least {rating.elo_low:.0f} Elo."
+    if rating.elo_high is not None and rating.elo_high < 0:
+        return f"{b} is stronger than {a}, by at least {-rating.elo_high:.0f} Elo."
+    return f"These games do not show whether {a} or {b} is stronger."

@@ -1,0 +1,1 @@
+"""Brains: the part of a player that is bred."""

@@ -1,0 +1,65 @@
+"""A brain made of three scripts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from plybreed.brains.brain import Brain, Choose, Explanation
+from plybreed.brains.scripts import interpreter
+from plybreed.brains.scripts.bytecode import REGISTER_COUNT, encode_program
+from plybreed.brains.scripts.parser import parse_script
+from plybreed.brains.scripts.pseudocode import write_pseudocode
+from plybreed.brains.scripts.simplifier import simplify_player
+from plybreed.brains.scripts.syntax import ROLES, Script, print_script, script_size
+from plybreed.errors import InputError, quote, suggest
+from plybreed.games.game import Game
+from plybreed.native import Ints, pointer
+
+
+@dataclass(frozen=True)
+class ScriptBrain(Brain):
+    kind = "script"
+
+    scripts: tuple[Script, ...]
+    """In the order of ROLES."""
+    _program: Ints = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_program", encode_program(self.scripts))
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
+        for key in fields:
+            if key not in ROLES:
+                raise InputError(f"Unknown key {quote(key)}. {suggest(key, ROLES)}")
+        for role in ROLES:
+            if not isinstance(fields.get(role), str):
+                raise InputError(f'The {role} script is needed, as text: {role} = "A=1;" or "".')
+        return cls(
+            tuple(parse_script(fields[role], game.sensors, f"{role} script") for role in ROLES)
+        )
+
+    def fields(self) -> dict[str, Any]:
+        return dict(zip(ROLES, map(print_script, self.scripts), strict=True))
+
+    def chooser(self) -> Choose:
+        return pointer(interpreter.choose)
+
+    def parameters(self) -> Ints:
+        return self._program
+
+    def scratch_rows(self, game: Game) -> int:
+        return REGISTER_COUNT + game.sensor_rows
+
+    def size(self) -> int:
+        return sum(map(script_size, self.scripts))
+
+    def explain(self, game: Game) -> Explanation:
+        simple = ScriptBrain(simplify_player(*self.scripts))
+        note = f"Three scripts score each legal move: {simple.size()} terms"
+        if simple.size() < self.size():
+            note += f", simplified from {self.size()}"
+        return Explanation(
+            f"{note}.\n\n{write_pseudocode(simple.scripts, game.sensors)}",
+            {"scripts": self.fields(), "simplified": simple.fields()},
+        )

@@ -1,0 +1,104 @@
+"""Scripts written out for people, with the sensors under their full names."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+from plybreed.brains.scripts.syntax import (
+    MAX_VISITS,
+    RESULTS,
+    ROLES,
+    Assign,
+    Call,
+    Jump,
+    Line,
+    Script,
+    Term,
+    calls,
+    print_line,
+)
+from plybreed.games.rules import Sensor
+
+PAGE_WIDTH = 79
+HEADINGS = {
+    "attack": "attack, for the mover's side:",
+    "defence": "defence, for the opponent's side:",
+    "combine": "combine, for the mover's side (the move with the highest score is played):",
+}
+NO_BREAK = "\N{NO-BREAK SPACE}"  # keeps a product on one line while the text is wrapped
+
+
+def write_pseudocode(scripts: Sequence[Script], sensors: Mapping[str, Sensor]) -> str:
+    blocks = [
+        "\n".join([HEADINGS[role], *_write_script(script, sensors)])
+        for role, script in zip(ROLES, scripts, strict=True)
+    ]
+    return "\n\n".join([*blocks, _write_legend(scripts, sensors)]).rstrip()
+
+
+def _write_script(script: Script, sensors: Mapping[str, Sensor]) -> list[str]:
+    if not script:
+        return ["    return 0"]
+    jumps = [
+        (index, line.action.line)
+        for index, line in enumerate(script)
+        if isinstance(line.action, Jump)
+    ]
+    text = []
+    for index, line in enumerate(script):
+        margin = f"{index:>3} " if jumps else "    "
+        text.append(_wrap(_write_line(line, len(script), sensors), margin, " " * 8))
+    may_run_out = len(script) > MAX_VISITS or any(target <= index for index, target in jumps)
+    return [*text, f"    return A{f' (after {MAX_VISITS} lines at most)' if may_run_out else ''}"]
+
+
+def _write_line(line: Line, length: int, sensors: Mapping[str, Sensor]) -> str:
+    tests = " and ".join(
+        f"{left} {'==' if is_ == '=' else is_} {right}" for left, is_, right in line.guards
+    )
+    condition = f"if {tests}: " if tests else ""
+    if isinstance(line.action, Assign):
+        return condition + _write_assignment(line.action, sensors)
+    return condition + (f"go to {line.action.line}" if line.action.line < length else "return A")
+
+
+def _write_assignment(action: Assign, sensors: Mapping[str, Sensor]) -> str:
+    (_, first), *rest = action.expression
+    text = f"{action.target} {action.assignment} {_write_term(first, sensors)}"
+    for operator, term in rest:
+        text += f"{' ' if operator in '+-' else NO_BREAK}{operator}{NO_BREAK}"
+        text += _write_term(term, sensors)
+    return text
+
+
+def _write_term(term: Term, sensors: Mapping[str, Sensor]) -> str:
+    if not isinstance(term, Call):
+        return str(term)
+    name = RESULTS.get(term.letter) or sensors[term.letter].name
+    return f"{name}({f',{NO_BREAK}'.join(map(str, term.arguments))})" if term.arguments else name
+
+
+def _write_legend(scripts: Sequence[Script], sensors: Mapping[str, Sensor]) -> str:
+    """The meaning of each sensor in use, and of C and D if they appear."""
+    letters = {call.letter for script in scripts for call in calls(script)}
+    letters |= {"C", "D"} & {
+        char for script in scripts for char in "".join(map(print_line, script))
+    }
+    entries = []
+    for letter, sensor in sensors.items():
+        if letter in letters and letter in "CD":
+            entries.append(f"{letter} starts as {sensor.meaning}")
+        elif letter in letters:
+            call = _write_term(Call(letter, sensor.parameters), sensors)
+            entries.append(f"{call}, written {letter}: {sensor.meaning}")
+    return (
+        "\n".join(["Sensors:", *(_wrap(entry, " " * 4, " " * 8) for entry in entries)])
+        if entries
+        else ""
+    )
+
+
+def _wrap(text: str, first: str, rest: str) -> str:
+    wrapped = textwrap.fill(
+        text, PAGE_WIDTH, initial_indent=first, subsequent_indent=rest, break_long_words=False
+    )
+    return wrapped.replace(NO_BREAK, " ")
