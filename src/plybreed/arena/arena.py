@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -54,12 +53,12 @@ class Arena:
 
     def play(
         self, encounters: Sequence[Encounter], progress: Callable[[int], None] | None = None
-    ) -> list[WordGrid]:
-        """Each encounter's results. `progress` is told how many more games have been played."""
-        bounds = list(accumulate((encounter.games for encounter in encounters), initial=0))
-        share = -(-bounds[-1] // (BATCHES_PER_WORKER * self.workers))
+    ) -> WordGrid:
+        """Every game's results, in order. `progress` is told how many more have been played."""
+        games = sum(encounter.games for encounter in encounters)
+        share = -(-games // (BATCHES_PER_WORKER * self.workers))
         batches = split_into_batches(encounters, min(max(share, MIN_BATCH), MAX_BATCH))
-        results = np.empty((bounds[-1], RESULT_FIELDS), np.int64)
+        results = np.empty((games, RESULT_FIELDS), np.int64)
         done = 0
         for part in self._pool.map(partial(play_batch, self.game), batches):
             results[done : done + len(part)] = part
@@ -67,4 +66,4 @@ class Arena:
             if progress:
                 progress(len(part))
         self.games_played += done
-        return [results[start:end] for start, end in pairwise(bounds)]
+        return results

@@ -70,7 +70,7 @@ def match(
     with Arena(game, workers) as arena:
         arena.warm_up(a.brain, b.brain)
         started = time.perf_counter()
-        (results,) = arena.play([encounter], progress)
+        results = arena.play([encounter], progress)
         return summarise(a.name, b.name, results, time.perf_counter() - started)
 
 

@@ -74,6 +74,8 @@ class Explanation(NamedTuple):
 
     text: str
     """For people."""
+    brief: list[str]
+    """A few lines of it, for a progress display."""
     data: dict[str, Any]
     """The same, for programs."""
 

@@ -34,7 +34,7 @@ class UniformBrain(Brain):
         return 0
 
     def explain(self, game: Game) -> Explanation:
-        return Explanation("It plays any legal move, each with the same chance.", {})
+        return Explanation("It plays any legal move, each with the same chance.", [], {})
 
 
 @kernel

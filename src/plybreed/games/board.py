@@ -13,6 +13,8 @@ class Piece(NamedTuple):
     side: int
     symbol: str
     """One character that tells the piece and its side without colour."""
+    glyph: str
+    """One character that draws it, in its side's colour."""
 
 
 class Board(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError, quote
+from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, quote
 from plybreed.games.board import Board, Square
 from plybreed.games.rules import DRAW, MOVER, Rules, Sensor
 from plybreed.native import Words
@@ -129,13 +129,19 @@ class Position:
 
     def play(self, move: str) -> Position:
         """The position after `move`. Raises MalformedMoveError or IllegalMoveError."""
-        if outcome := self.outcome:
-            raise IllegalMoveError(
-                f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
-            )
         state = self.state()
-        self.game.rules.play(self.game.rules.tables, state, self.game.read_move(state, move))
+        self.game.rules.play(self.game.rules.tables, state, self._read_move(move))
         return Position(self.game, state)
+
+    def spell(self, move: str) -> str:
+        """A move as `legal_moves` writes it, however it was typed."""
+        return self.game.write_move(self._state, self._read_move(move))
+
+    def path(self, move: str) -> list[Square]:
+        return self.game.path(self._read_move(move))
+
+    def board(self) -> Board:
+        return self.game.board(self._state)
 
     def state(self) -> Words:
         """A copy of the state, for kernels."""
@@ -145,6 +151,15 @@ class Position:
         """The legal moves as kernels know them, in the order of `legal_moves`."""
         moves = np.empty(self.game.max_moves, np.int64)
         return moves[: self.game.rules.legal_moves(self.game.rules.tables, self._state, moves)]
+
+    def _read_move(self, move: str) -> int:
+        if not isinstance(move, str):
+            raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
+        if outcome := self.outcome:
+            raise IllegalMoveError(
+                f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
+            )
+        return self.game.read_move(self._state, move)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and (self.game, str(self)) == (other.game, str(other))
@@ -159,4 +174,4 @@ class Position:
         return f"<{self.game} position {self}>"
 
     def _repr_svg_(self) -> str:
-        return self.game.board(self._state).svg()
+        return self.board().svg()

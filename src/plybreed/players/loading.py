@@ -7,6 +7,7 @@ from pathlib import Path
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError, known_name, printable, quote, suggest
 from plybreed.files import find_path
+from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.player import Player
@@ -29,6 +30,15 @@ def load_player(source: str | os.PathLike[str], game: Game) -> Player:
     for option in options.keys() & SEARCH_OPTIONS:
         raise InputError(f"{name} scores moves without searching, so it takes no '{option}'.")
     return Player(printable(options.get("name") or name), game, brain)
+
+
+def home_game(text: str) -> Game:
+    """The game that a player was made for; for a built-in one, the first that it plays."""
+    source, _ = split_options(text)
+    name = source.strip().lower()
+    if name in BUILT_IN:
+        return next(game for game in map(load_game, GAMES) if name in built_in_for(game))
+    return read_player(find_source(source)).game
 
 
 def split_options(text: str) -> tuple[str, dict[str, str]]:

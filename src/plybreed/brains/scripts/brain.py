@@ -61,5 +61,6 @@ class ScriptBrain(Brain):
             note += f", simplified from {self.size()}"
         return Explanation(
             f"{note}.\n\n{write_pseudocode(simple.scripts, game.sensors)}",
+            [f"{role:8} {text or '(empty)'}" for role, text in simple.fields().items()],
             {"scripts": self.fields(), "simplified": simple.fields()},
         )

@@ -12,6 +12,7 @@ from plybreed.native import Words, pointer
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
+PIECES = (Piece(0, "X", "●"), Piece(1, "O", "●"))
 # The opponent in Jan Šimonek's thesis (2007).
 GOMOKU_REFERENCE = {
     "attack": "A=T;IA=5)A=100;A-=S;",
@@ -22,7 +23,7 @@ GOMOKU_REFERENCE = {
 
 class MnkGame(Game):
     rules_version = 1
-    side_names = ("X", "O")
+    side_names = ("X (black)", "O (white)")
 
     def __init__(self, title: str, width: int, height: int, goal: int, exact: bool) -> None:
         self.title = title + (",exact=true" if exact else "")
@@ -87,7 +88,7 @@ class MnkGame(Game):
         return Board(
             list(ascii_lowercase[: self.width]),
             [str(y + 1) for y in range(self.height)],
-            {at: Piece(side, self.side_names[side]) for at, side in self._stones(state).items()},
+            {at: PIECES[side] for at, side in self._stones(state).items()},
         )
 
     def path(self, move: int) -> list[Square]:

@@ -90,7 +90,7 @@ def _add_stone(tables: Words, memory: Grid, wanted: int, side: int, cell: int) -
 
 @inline_kernel
 def _join_rows(tables: Words, memory: Grid, side: int, cell: int, axis: int) -> None:
-    """A new stone joins its side's runs before and behind it, and lengthens the rows at its ends."""
+    """A new stone joins its side's runs on either hand, and lengthens the rows at the ends."""
     step = tables[STEP + axis]
     ahead, front_end = _follow_run(tables, memory, side, cell, axis)
     behind, back_end = _follow_run(tables, memory, side, cell, axis + AXES)

@@ -46,7 +46,7 @@ def read_position(text: str, width: int, height: int) -> Stones:
             f"The position {quote(text.strip())} has {len(rows)} rows; this board has {height}. "
             f"The empty board is '{write_position({}, width, height)}'."
         )
-    stones = {}
+    stones: Stones = {}
     for y, row in enumerate(reversed(rows)):
         cells = _expand_row(row)
         if len(cells) != width:

@@ -1,0 +1,50 @@
+"""The command line: a thin front end with no rules, statistics or training logic.
+
+Each command imports what it needs when it runs, so that `--help` never waits for Numba.
+"""
+
+import io
+import logging
+import signal
+import sys
+
+import typer
+
+from plybreed.cli import analyse, bench, listing, match, perft, play, show, train
+from plybreed.errors import InputError
+
+app = typer.Typer(
+    help="Breed, rate and play board-game players. Start with: plybreed train gomoku-scripts",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"token_normalize_func": str.lower, "help_option_names": ["-h", "--help"]},
+)
+app.command()(train.train)
+app.command()(match.match)
+app.command()(play.play)
+app.command()(analyse.analyse)
+app.command()(show.show)
+app.command()(perft.perft)
+app.command("list")(listing.list_names)
+app.command()(bench.bench)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    logging.basicConfig(format="%(message)s")
+    signal.signal(signal.SIGINT, _interrupt_once)
+    try:
+        app(prog_name="plybreed")
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _interrupt_once(number: int, frame: object) -> None:
+    """The first Ctrl-C lets a command tidy up. The second ends the process, even in a kernel."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    raise KeyboardInterrupt

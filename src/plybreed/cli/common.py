@@ -1,0 +1,83 @@
+"""Arguments and output that commands share."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from plybreed.errors import InputError
+from plybreed.files import find_path, read_text
+
+if TYPE_CHECKING:
+    from plybreed.games.game import Game, Position
+
+PLAYER_HELP = "A built-in name, a player file or a run folder, then any ,option=value."
+
+GameName = Annotated[str, Argument(metavar="GAME", help="Such as tictactoe or gomoku,size=10.")]
+PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
+PositionText = Annotated[
+    str | None, Option("--position", metavar="TEXT|FILE", help="Start from this position.")
+]
+Moves = Annotated[
+    str, Option(metavar='"M1 M2"', help="Play these moves first.", show_default=False)
+]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Threads to use.  [default: all cores]")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+
+def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
+    print(json.dumps(data, allow_nan=False) if as_json else text)
+
+
+def tell(message: str) -> None:
+    """Say something that is no result, on standard error."""
+    print(message, file=sys.stderr)
+
+
+def read_position(game: Game, text: str | None, moves: str = "") -> Position:
+    """The position in a text or file, or else the start, with `moves` played on it."""
+    path = find_path(text) if text else None
+    try:
+        position = game.position(read_text(path) if path else text)
+    except InputError as error:
+        if path is None and text and Path(text).suffix.lower() in (".txt", ".fen"):
+            raise InputError(f"{error} If you meant a file, there is none at {text}.") from None
+        raise
+    for number, move in enumerate(moves.replace(",", " ").split(), 1):
+        try:
+            position = position.play(move)
+        except InputError as error:
+            raise InputError(f"Move {number} of --moves: {error}") from None
+    return position
+
+
+def command_line(*words: object) -> str:
+    """A plybreed command that can be pasted into the user's shell."""
+    texts = [_program(), *map(str, words)]
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
+
+
+def path_argument(path: os.PathLike[str]) -> str:
+    """A path as a command must spell it, so that it is taken for no name or option."""
+    text = os.fspath(path)
+    return f".{os.sep}{text}" if os.sep not in text or text.startswith("-") else text
+
+
+def _program() -> str:
+    """`plybreed` if that is on the PATH, or else the path that this process was started by."""
+    started_as = sys.argv[0]
+    return (
+        started_as
+        if Path(started_as).stem == "plybreed" and not shutil.which("plybreed")
+        else "plybreed"
+    )

@@ -1,0 +1,63 @@
+"""`plybreed show`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from plybreed.cli.common import AsJson, report
+from plybreed.errors import InputError, quote, suggest
+from plybreed.files import find_path, read_text, read_toml
+
+
+def show(
+    name: Annotated[str, Argument(metavar="PLAYER|RECIPE", help="A name, a file or a run folder.")],
+    game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="The game to explain a player for.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what a player has learned, or a recipe to copy and edit."""
+    from plybreed.players.built_in import BUILT_IN
+    from plybreed.players.loading import split_options
+    from plybreed.training.recipe_files import SHIPPED
+
+    source, _ = split_options(name)
+    folded, path = source.strip().lower(), find_path(source)
+    if folded in SHIPPED:
+        _show_recipe(SHIPPED[folded], as_json)
+    elif folded in BUILT_IN:
+        _show_player(name, game, as_json)
+    elif path is None and "," not in source:
+        known = [*BUILT_IN, *SHIPPED]
+        raise InputError(f"{quote(source)} is no player, recipe or file. {suggest(source, known)}")
+    elif path and not path.is_dir() and "trainer" in read_toml(path):
+        _show_recipe(path, as_json)
+    else:
+        _show_player(name, game, as_json)
+
+
+def _show_recipe(path: Path, as_json: bool) -> None:
+    from plybreed.training.recipe_files import read_recipe_table, resolve
+
+    recipe = resolve(read_recipe_table(path), {}, path)
+    text = read_text(path).rstrip()
+    report(
+        as_json, {"recipe": recipe.model_dump(mode="json", exclude_none=True), "text": text}, text
+    )
+
+
+def _show_player(name: str, game: str | None, as_json: bool) -> None:
+    from plybreed.games.catalogue import load_game
+    from plybreed.players.loading import home_game, load_player
+
+    player = load_player(name, load_game(game) if game else home_game(name))
+    explanation, identity = player.brain.explain(player.game), player.brain.identity()
+    facts = {
+        "name": player.name,
+        "game": str(player.game),
+        "brain": player.brain.kind,
+        "id": identity,
+    }
+    text = f"{player.name}, playing {player.game} (id {identity})\n{explanation.text}"
+    report(as_json, facts | explanation.data | {"text": explanation.text}, text)

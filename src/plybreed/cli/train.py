@@ -1,0 +1,94 @@
+"""`plybreed train`"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from plybreed.cli.common import AsJson, Workers, command_line, path_argument, report, tell
+from plybreed.cli.match import describe_match
+from plybreed.cli.progress import Display, clock
+
+if TYPE_CHECKING:
+    from plybreed.training.sitting import Run, Sitting
+
+
+def train(
+    recipe: Annotated[
+        str, Argument(metavar="RECIPE", help="A shipped name, a TOML file, or a run to resume.")
+    ],
+    game: Annotated[
+        str | None, Option("--game", metavar="GAME", help="In place of the recipe's game.")
+    ] = None,
+    out: Annotated[
+        str | None,
+        Option(
+            metavar="DIR", help="The run's folder; a run there is resumed.  [default: new, in runs]"
+        ),
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="In place of the recipe's seed.")] = None,
+    workers: Workers = None,
+    generations: Annotated[int | None, Option(metavar="N", help="Stop at this total.")] = None,
+    minutes: Annotated[float | None, Option(metavar="M", help="Stop at this total.")] = None,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Change a setting, such as population=64."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Breed a player from a recipe, or resume a run."""
+    from plybreed.training.recipe_files import read_setting
+    from plybreed.training.runs import gather_settings, open_sitting
+
+    changes = dict(map(read_setting, settings or ()))
+    given = gather_settings(changes, game=game, seed=seed, generations=generations, minutes=minutes)
+    sitting = None
+    try:
+        with open_sitting(recipe, out, given, workers) as sitting:
+            run = _train_in_view(sitting)
+    except KeyboardInterrupt:
+        if sitting:
+            resume = command_line("train", path_argument(sitting.folder.path))
+            tell(f"\nSaved at generation {sitting.generation:,}. To resume:\n  {resume}")
+        raise
+    report(as_json, run.summary(), _describe_run(run, sitting.recipe.game))
+
+
+def _train_in_view(sitting: Sitting) -> Run:
+    from plybreed.cli.training_view import TrainingView
+
+    recipe, workers = sitting.recipe, sitting.arena.workers
+    action = (
+        f"Resuming from generation {sitting.resumed_from:,}" if sitting.resumed_from else "Training"
+    )
+    tell(
+        f"{action} in {sitting.folder.path}: {recipe.game}, seed {recipe.seed}, "
+        f"{workers} worker{'s' * (workers > 1)}. Ctrl-C saves."
+    )
+    sitting.warm_up()
+    with Display() as display:
+        view = TrainingView(sitting, display)
+        for record in sitting.generations():
+            view.add(record)
+    if sitting.generation == sitting.resumed_from:
+        tell("The run is at its limit. Give more --generations or --minutes to train it further.")
+    tell("Playing off the hall of fame, and retesting the winner.")
+    return sitting.finish()
+
+
+def _describe_run(run: Run, game: str) -> str:
+    folder = path_argument(run.folder)
+    lines = [
+        f"Trained {run.generations:,} generations and {run.games:,} games in {clock(run.seconds)}.",
+        f"The champion is from generation {run.champion_generation:,}: "
+        f"{run.champion} (id {run.champion_id})",
+    ]
+    for opponent, result in run.retest.items():
+        lines += [
+            "",
+            f"In {result.games:,} fresh games against {opponent}:",
+            describe_match(result),
+        ]
+    lines += ["", f"Read it:  {command_line('show', folder)}"]
+    return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])

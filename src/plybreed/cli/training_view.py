@@ -1,0 +1,77 @@
+"""What a person sees of a run while it trains."""
+
+import math
+from collections import deque
+from statistics import fmean
+
+from plybreed.cli.progress import Display, clock
+from plybreed.training.evolution.loop import Record
+from plybreed.training.sitting import FITNESS_SCALE, Sitting
+
+CHART_WIDTH, CHART_HEIGHT = 64, 5
+BLOCKS = " ▁▂▃▄▅▆▇█"
+RECENT = 20  # generations that the shown fitness and pace are averaged over
+
+
+class TrainingView:
+    def __init__(self, sitting: Sitting, display: Display) -> None:
+        self.sitting, self.display = sitting, display
+        self.fitness: deque[float] = deque(maxlen=RECENT)
+        self.times = deque([sitting.state.seconds], maxlen=RECENT)
+        self.columns: list[float] = []  # each the mean fitness of `span` generations
+        self.span, self.pending = 1, list[float]()
+
+    def add(self, record: Record) -> None:
+        self.fitness.append(record["fitness"])
+        self.times.append(record["seconds"])
+        self._extend_chart(record["fitness"])
+        share = record["seconds"] / max(record["seconds"] + self._seconds_left(), 1e-9)
+        self.display.update(share, self._line, self._details)
+
+    def _seconds_left(self) -> float:
+        recipe, state = self.sitting.recipe, self.sitting.state
+        pace = (self.times[-1] - self.times[0]) / (len(self.times) - 1)
+        by_count = (
+            pace * (recipe.generations - self.sitting.generation)
+            if recipe.generations
+            else math.inf
+        )
+        by_time = 60 * recipe.minutes - state.seconds if recipe.minutes else math.inf
+        return max(min(by_count, by_time), 0)
+
+    def _line(self) -> str:
+        limit = self.sitting.recipe.generations
+        return (
+            f"generation {self.sitting.generation:,}{f'/{limit:,}' if limit else ''}, "
+            f"fitness {fmean(self.fitness):.0f}, {clock(self._seconds_left())} left"
+        )
+
+    def _details(self) -> list[str]:
+        state, opponent = self.sitting.state, self.sitting.recipe.measure.opponents[0]
+        return [
+            f"Fitness against {opponent} (500 is level), after {state.games:,} games:",
+            *self._chart(),
+            "The latest best:",
+            *(f"  {line}" for line in self.sitting.best.explain(self.sitting.arena.game).brief),
+        ]
+
+    def _extend_chart(self, fitness: float) -> None:
+        """When the chart is full, each two columns become one."""
+        self.pending.append(fitness)
+        if len(self.pending) < self.span:
+            return
+        self.columns.append(fmean(self.pending))
+        self.pending.clear()
+        if len(self.columns) == CHART_WIDTH:
+            self.columns = list(map(fmean, zip(self.columns[::2], self.columns[1::2], strict=True)))
+            self.span *= 2
+
+    def _chart(self) -> list[str]:
+        steps = len(BLOCKS) - 1
+        heights = [round(value / FITNESS_SCALE * CHART_HEIGHT * steps) for value in self.columns]
+        labels = {CHART_HEIGHT - 1: FITNESS_SCALE, CHART_HEIGHT // 2: FITNESS_SCALE // 2, 0: 0}
+        return [
+            f"{labels.get(row, ''):>6} │"
+            + "".join(BLOCKS[min(max(height - row * steps, 0), steps)] for height in heights)
+            for row in reversed(range(CHART_HEIGHT))
+        ]

@@ -1,0 +1,1 @@
+"""Figures about players, runs and the program itself."""

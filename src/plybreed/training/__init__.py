@@ -1,0 +1,1 @@
+"""Training: recipes, run folders, and the methods that breed players."""

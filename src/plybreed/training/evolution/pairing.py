@@ -1,0 +1,74 @@
+"""The ways in which a generation's players are made to compete."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from pydantic import Field
+
+from plybreed.arena.pairings import knockout
+from plybreed.brains.brain import Brain
+from plybreed.training.evolution.contest import Contest, Standing
+from plybreed.training.settings import Settings
+
+
+class Pairing(Settings):
+    @abstractmethod
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        """Play a generation's games. `hall` holds past generations' best, oldest first."""
+
+
+class Knockout(Pairing):
+    """Losers go out, so a player's stage is the round that it reached."""
+
+    kind: Literal["knockout"] = "knockout"
+    games: int = Field(default=3, ge=1, le=1000)
+
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        play_round = partial(contest.play_pairs, games=self.games)
+        rounds = knockout(len(contest.brains), play_round, contest.random)
+        return contest.standings(rounds, contest.mean_results())
+
+
+class Racing(Pairing):
+    """All meet the same past champions; the better half meets more, and so on to the finalists.
+
+    Games go to the players whose order matters, and sharing opponents and openings takes most of
+    the luck out of comparing them.
+    """
+
+    kind: Literal["racing"] = "racing"
+    finalists: int = Field(default=8, ge=1)
+    first_opponents: int = Field(default=1, ge=1, le=100)
+    more_opponents: int = Field(default=2, ge=1, le=100)
+    growth: float = Field(default=1.0, ge=1, le=2)
+    recent: int = Field(default=8, ge=1)
+    size_penalty: float = Field(default=0.002, ge=0, le=1000)
+
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        penalties = [self.size_penalty * brain.size() for brain in contest.brains]
+        stages = [0] * len(contest.brains)
+        alive = contest.random.sample(range(len(stages)), len(stages))  # ties fall at random
+        meetings: float = self.first_opponents
+        while True:
+            opponents = [self._draw_opponent(contest, hall) for _ in range(round(meetings))]
+            contest.play_against(alive, opponents, games=2)
+            scores = [
+                mean - less for mean, less in zip(contest.mean_results(), penalties, strict=True)
+            ]
+            for player in alive:
+                stages[player] += 1
+            if len(alive) <= self.finalists:
+                return contest.standings(stages, scores)
+            meetings = self.more_opponents * self.growth ** (stages[alive[0]] - 1)
+            alive.sort(key=scores.__getitem__, reverse=True)
+            del alive[max(len(alive) // 2, self.finalists) :]
+
+    def _draw_opponent(self, contest: Contest, hall: Sequence[Brain]) -> Brain:
+        """Half are recent champions and half are any. The first generation has only itself."""
+        pool = hall[-self.recent :] if contest.random.random() < 0.5 else hall
+        return contest.random.choice(pool or contest.brains)
+
+
+PAIRINGS = (Knockout, Racing)

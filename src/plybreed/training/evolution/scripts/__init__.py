@@ -1,0 +1,1 @@
+"""Variation for script brains."""

@@ -1,0 +1,55 @@
+"""Script mutation, as a part of a recipe."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Annotated, Literal, cast
+
+from pydantic import Field
+
+from plybreed.brains.brain import Brain
+from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.brains.scripts.syntax import MAX_LINES, ROLES, script_size
+from plybreed.games.game import Game
+from plybreed.training.evolution.scripts.changes import CHANGES
+from plybreed.training.evolution.scripts.parts import Parts, count, pick
+from plybreed.training.evolution.scripts.rates import HIGHEST, adapt, starting_rates
+from plybreed.training.evolution.variation import Genome, Variation
+
+ATTEMPTS = 10  # at finding a change that has something to act on
+
+
+class ScriptMutation(Variation):
+    kind: Literal["script-mutation"] = "script-mutation"
+    start: dict[str, str] = Field(default_factory=dict)
+    max_terms: int = Field(default=200, ge=1, le=MAX_LINES)
+    adaptation: float = Field(default=0.2, ge=0, le=10)
+    rates: dict[str, dict[str, Annotated[float, Field(ge=0, le=HIGHEST)]]] = Field(
+        default_factory=dict
+    )
+
+    def founder(self, game: Game, random: Random) -> Genome:
+        brain = ScriptBrain.from_fields(dict.fromkeys(ROLES, "") | self.start, game)
+        return brain, starting_rates(game, CHANGES, self.rates)
+
+    def child(self, parent: Genome, mates: Sequence[Brain], game: Game, random: Random) -> Genome:
+        scripts, rates = list(cast(ScriptBrain, parent[0]).scripts), parent[1]
+        if self.adaptation:
+            rates = adapt(rates, self.adaptation, random)
+        mean = rates["amounts"]["mutations"]
+        remaining = 1 + count(mean - 1, random) if mean >= 1 else int(random.random() < mean)
+        for _ in range(ATTEMPTS * remaining):
+            role = pick(rates["scripts"], random)
+            parts = Parts(game, rates, role, cast(Sequence[ScriptBrain], mates), random)
+            old = scripts[ROLES.index(role)]
+            new = CHANGES[parts.pick("changes")](old, parts)
+            if (
+                new is None
+                or new == old
+                or script_size(new) > max(self.max_terms, script_size(old))
+            ):
+                continue
+            scripts[ROLES.index(role)] = new
+            remaining -= 1
+            if not remaining:
+                break
+        return ScriptBrain(tuple(scripts)), rates

@@ -1,0 +1,53 @@
+"""The probabilities behind a script's mutations, which each player carries and passes on."""
+
+import math
+from collections.abc import Iterable
+from random import Random
+
+from plybreed.brains.scripts.syntax import ASSIGNMENTS, OPERATORS, RESULTS, ROLES, VARIABLES
+from plybreed.errors import InputError, quote, suggest
+from plybreed.games.game import Game
+from plybreed.training.evolution.individuals import Traits
+
+LOWEST, HIGHEST = 0.02, 20.0
+MEAN_AMOUNTS = {"mutations": 1.5, "terms": 2.0, "guards": 0.2}
+
+
+def starting_rates(game: Game, changes: Iterable[str], given: Traits) -> Traits:
+    """Every rate, by group. Outside `amounts` they are weights, of 1 unless `given`."""
+    sensors = [*(letter for letter in game.sensors if letter not in VARIABLES), *RESULTS]
+    options = {
+        "changes": changes,
+        "scripts": ROLES,
+        "terms": ("sensor", "number", "variable"),
+        "operators": OPERATORS,
+        "variables": VARIABLES,
+        "assignments": ASSIGNMENTS,
+        **dict.fromkeys(ROLES, sensors),
+    }
+    rates = {"amounts": dict(MEAN_AMOUNTS)}
+    rates |= {group: dict.fromkeys(names, 1.0) for group, names in options.items()}
+    for group, values in given.items():
+        _check_known(group, rates, "group of rates")
+        for name in values:
+            _check_known(name, rates[group], f"rate in '{group}'")
+        rates[group] |= values
+        if not any(rates[group].values()):
+            raise InputError(f"At least one rate in '{group}' must be above 0.")
+    return rates
+
+
+def adapt(rates: Traits, step: float, random: Random) -> Traits:
+    """Move one amount and two weights, each by a log-normal factor. A rate of 0 stays 0."""
+    adapted = dict(rates)
+    for group in ("amounts", *random.choices([*rates][1:], k=2)):
+        name = random.choice([*rates[group]])
+        if rates[group][name]:
+            moved = rates[group][name] * math.exp(random.gauss(0, step))
+            adapted[group] = adapted[group] | {name: round(min(max(moved, LOWEST), HIGHEST), 4)}
+    return adapted
+
+
+def _check_known(name: str, known: Iterable[str], what: str) -> None:
+    if name not in known:
+        raise InputError(f"Unknown {what} {quote(name)}. {suggest(name, [*known])}")

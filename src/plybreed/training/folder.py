@@ -1,0 +1,134 @@
+"""A run's folder: one writer, and files that survive a kill at any moment. See docs/runs.md."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from plybreed.brains.brain import Brain
+from plybreed.errors import InputError
+from plybreed.files import TEMPORARY_SUFFIX, check_format, write_from, write_safely
+from plybreed.games.game import Game
+from plybreed.players.storage import CHAMPION_FILE, write_player
+from plybreed.training.recipe_files import RECIPE_FILE
+
+FORMAT = 1
+LOCK_FILE = ".lock"
+
+log = logging.getLogger(__name__)
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.recipe = path / RECIPE_FILE
+        self.champion = path / CHAMPION_FILE
+        self.metrics = path / "metrics.jsonl"
+        self.checkpoint = path / "checkpoint.jsonl"
+        self.previous_checkpoint = path / "checkpoint.previous.jsonl"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Make the folder if need be, and be its only writer. A killed writer's lock lapses."""
+        lock = filelock.FileLock(self.path / LOCK_FILE, timeout=0)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except filelock.Timeout:
+            raise InputError(
+                f"Another plybreed is training in {self.path}. Stop it, or choose another --out."
+            ) from None
+        except OSError as error:
+            raise InputError(f"Cannot keep a run in {self.path}: {error.strerror}.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def check_usable(self) -> None:
+        """Refuse a path that holds anything but a run, or the first traces of one."""
+        if self.path.is_file():
+            raise InputError(f"{self.path} is a file. A run needs a folder: choose another --out.")
+        traces = {LOCK_FILE, RECIPE_FILE + TEMPORARY_SUFFIX}
+        names = {entry.name for entry in self.path.glob("*")}
+        if RECIPE_FILE not in names and names - traces:
+            raise InputError(f"{self.path} holds other files and no run. Choose another --out.")
+
+    def save_checkpoint(self, contents: Mapping[str, Any]) -> None:
+        """Two lines: a header with a checksum, and the contents."""
+        body = json.dumps(contents, separators=(",", ":"))
+        header = json.dumps({"format": FORMAT, "sha256": _checksum(body.encode())})
+        write_safely(self.checkpoint, f"{header}\n{body}\n", self.previous_checkpoint)
+
+    def load_checkpoint(self) -> dict[str, Any] | None:
+        """The latest whole checkpoint, or None if none was ever written."""
+        stored = [path for path in (self.checkpoint, self.previous_checkpoint) if path.exists()]
+        for path in stored:
+            if (contents := _read_checkpoint(path)) is None:
+                continue
+            if path != stored[0]:
+                log.warning("Note: %s is damaged; resuming from the one before it.", stored[0])
+                stored[0].unlink()  # or the next save would keep it in place of the good one
+            return contents
+        if stored:
+            raise InputError(
+                f"The checkpoints in {self.path} are damaged. Train into another --out, or delete "
+                "them to start this run again; the same seed gives the same players."
+            )
+        return None
+
+    def append_metrics(self, length: int, records: Iterable[Mapping[str, Any]]) -> int:
+        """Cut the metrics back to `length` bytes, add `records`, and return the new length."""
+        if length and (not self.metrics.exists() or self.metrics.stat().st_size < length):
+            log.warning("Note: %s was cut short, so some generations are missing.", self.metrics)
+            length = sum(map(len, self._whole_metrics_lines()))
+        lines = _json_lines(records).encode()
+        write_from(self.metrics, length, lines)
+        return length + len(lines)
+
+    def read_metrics(self) -> list[dict[str, Any]]:
+        records = map(json.loads, self._whole_metrics_lines())
+        return [{key: each[key] for key in each if key != "format"} for each in records]
+
+    def write_records(self, name: str, records: Iterable[Mapping[str, Any]]) -> None:
+        write_safely(self.path / name, _json_lines(records))
+
+    def write_hall(self, game: Game, brains: Mapping[int, Brain]) -> None:
+        """A player file for each of these generations, and none for those thinned out."""
+        hall = self.path / "hall"
+        hall.mkdir(exist_ok=True)
+        wanted = {hall / f"generation-{number:06}.toml": brain for number, brain in brains.items()}
+        present = set(hall.glob("generation-" + "[0-9]" * 6 + ".toml"))
+        for path in wanted.keys() - present:
+            write_player(path, game, wanted[path])
+        for path in present - wanted.keys():
+            path.unlink()
+
+    def _whole_metrics_lines(self) -> Iterator[bytes]:
+        if self.metrics.exists():
+            with self.metrics.open("rb") as file:
+                yield from (line for line in file if line.endswith(b"\n"))
+
+
+def _json_lines(records: Iterable[Mapping[str, Any]]) -> str:
+    return "".join(json.dumps({"format": FORMAT, **record}) + "\n" for record in records)
+
+
+def _read_checkpoint(path: Path) -> dict[str, Any] | None:
+    try:
+        first, body = path.read_bytes().splitlines()
+        header = json.loads(first)
+        version, checksum = header["format"], header["sha256"]
+    except (ValueError, KeyError, TypeError):
+        return None
+    check_format(version, FORMAT, path)
+    return json.loads(body) if checksum == _checksum(body) else None
+
+
+def _checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

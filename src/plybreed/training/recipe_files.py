@@ -1,0 +1,112 @@
+"""Finding a recipe, and laying a command's settings over it."""
+
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from plybreed.errors import InputError, quote, suggest
+from plybreed.files import check_format, find_path, read_toml
+from plybreed.games.catalogue import load_game
+from plybreed.games.game import Game
+from plybreed.players.built_in import BUILT_IN
+from plybreed.players.loading import built_in_for
+from plybreed.training.recipe import FORMAT, LIMITS, Recipe
+from plybreed.training.settings import validate
+
+SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
+RECIPE_FILE = "recipe.toml"  # in a run folder
+MAX_KEY_DEPTH = 8
+
+Table = dict[str, Any]
+
+
+class RecipeSource(NamedTuple):
+    name: str
+    path: Path
+    shipped: bool = False
+    run: Path | None = None
+    """The run folder, if one was given as the recipe."""
+
+    @property
+    def label(self) -> str:
+        return self.name if self.shipped else str(self.path)
+
+
+def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
+    """A shipped recipe by name, a TOML file, or the recipe stored in a run folder."""
+    text = os.fspath(recipe)
+    name = text.strip().lower()
+    if isinstance(recipe, str) and name in SHIPPED:
+        return RecipeSource(name, SHIPPED[name], shipped=True)
+    path = find_path(text)
+    if path is None:
+        raise InputError(f"{quote(text)} is no shipped recipe or file. {suggest(text, SHIPPED)}")
+    if path.is_dir():
+        return RecipeSource(path.name, path / RECIPE_FILE, run=path)
+    return RecipeSource(path.stem, path)
+
+
+def read_recipe_table(path: Path) -> Table:
+    table = read_toml(path)
+    check_format(table.get("format"), FORMAT, path)
+    if "trainer" not in table:
+        raise InputError(f"{path} is not a recipe: it names no trainer.")
+    return table
+
+
+def resolve(table: Table, settings: Mapping[str, object], source: object) -> Recipe:
+    """The recipe in `table`, with each of `settings` put at its dotted key."""
+    if settings.keys() & LIMITS:
+        table = {key: value for key, value in table.items() if key not in LIMITS}
+    # A part's kind comes first, because changing it drops the settings of the old kind.
+    for key in sorted(settings, key=lambda key: not key.endswith(".kind")):
+        if key.count(".") >= MAX_KEY_DEPTH or key.partition(".")[0] in ("format", "origin"):
+            raise InputError(f"{quote(key)} cannot be set.")
+        table = _with_setting(table, key.split("."), settings[key])
+    if "game" in settings and "measure.opponents" not in settings:
+        table = _with_opponents_for(table, load_game(str(settings["game"])))
+    return validate(Recipe, table, source)
+
+
+def read_setting(text: str) -> tuple[str, object]:
+    """Split `KEY=VALUE`. The value is read as TOML if it can be, and else is the text itself."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals or not key:
+        raise InputError(f"A setting is KEY=VALUE, such as population=64, not {quote(text)}.")
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        return key, {"true": True, "false": False}.get(value.lower(), value)
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value under its dotted key."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _with_setting(table: Table, path: list[str], value: object) -> Table:
+    key, *deeper = path
+    if deeper:
+        inner = table.get(key, {})
+        if not isinstance(inner, dict):
+            raise InputError(f"The setting {quote(key)} is a single value, with no parts to set.")
+        return table | {key: _with_setting(inner, deeper, value)}
+    if key == "kind" and str(table.get(key)).lower() != str(value).lower():
+        return {key: value}
+    return table | {key: value}
+
+
+def _with_opponents_for(table: Table, game: Game) -> Table:
+    """Drop the fixed opponents that do not play `game`. If none is left, `random` stands in."""
+    opponents = dict(flatten(table)).get("measure.opponents")
+    if not isinstance(opponents, list):
+        return table
+    unable = BUILT_IN.keys() - built_in_for(game)
+    able = [name for name in opponents if str(name).lower() not in unable]
+    return _with_setting(table, ["measure", "opponents"], able or ["random"])

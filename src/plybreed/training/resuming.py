@@ -1,0 +1,96 @@
+"""Which folder and recipe a request to train means: a new run, or more of a stored one."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+
+import tomli_w
+
+from plybreed.errors import InputError
+from plybreed.files import write_safely
+from plybreed.games.catalogue import load_game
+from plybreed.players.storage import check_rules_version
+from plybreed.training.folder import RunFolder
+from plybreed.training.recipe import LIMITS, Origin, Recipe
+from plybreed.training.recipe_files import RecipeSource, Table, flatten, read_recipe_table, resolve
+from plybreed.training.settings import validate
+
+RUNS = Path("runs")
+FREE_TO_CHANGE = (*LIMITS, "summary", "origin")
+
+Settings = Mapping[str, object]
+
+
+def choose_folder(source: RecipeSource, out: str | os.PathLike[str] | None) -> RunFolder:
+    """`out`, or else the run given as the recipe, or else an unused folder in `runs`."""
+    if out is not None:
+        return RunFolder(Path(os.path.expanduser(out)))  # noqa: PTH111 - Path's can raise
+    if source.run:
+        return RunFolder(source.run)
+    paths = (RUNS / (source.name + (f"-{n}" if n > 1 else "")) for n in count(1))
+    return RunFolder(next(path for path in paths if not path.exists()))
+
+
+def settle_recipe(folder: RunFolder, source: RecipeSource, settings: Settings) -> Table:
+    """The fully resolved recipe that the run in `folder` must follow. Writes nothing."""
+    folder.check_usable()
+    if not folder.recipe.exists():
+        recipe = resolve(read_recipe_table(source.path), settings, source.label)
+        rules = load_game(recipe.game).rules_version
+        origin = Origin(
+            shipped=source.name if source.shipped else "", rules=rules, settings=dict(settings)
+        )
+        return _as_table(recipe) | {"origin": origin.model_dump()}
+
+    stored = read_recipe_table(folder.recipe)
+    recipe = validate(Recipe, stored, folder.recipe)
+    if recipe.origin is None:
+        raise InputError(f"{folder.path} holds a recipe of yours and no run. Choose another --out.")
+    check_rules_version(recipe.origin.rules, load_game(recipe.game))
+    earlier = recipe.origin.settings
+    if settings.keys() & LIMITS:
+        earlier = _without(earlier, LIMITS)
+    same_shipped = source.shipped and source.name == recipe.origin.shipped  # even if it has changed
+    if same_shipped or source.path.resolve() == folder.recipe.resolve():
+        asked = _as_table(resolve(stored, settings, folder.recipe))
+    else:
+        asked = _as_table(
+            resolve(read_recipe_table(source.path), {**earlier, **settings}, source.label)
+        )
+    _refuse_contradiction(folder, _as_table(recipe), asked)
+    limits = {key: asked[key] for key in LIMITS if key in asked}
+    origin = recipe.origin.model_copy(update={"settings": {**earlier, **settings}})
+    return _without(stored, LIMITS) | limits | {"origin": origin.model_dump()}
+
+
+def store_recipe(folder: RunFolder, table: Table) -> None:
+    heading = "# The settings of this run. Only generations and minutes may change.\n"
+    write_safely(folder.recipe, heading + tomli_w.dumps(table))
+
+
+def fingerprint(table: Table) -> str:
+    """A hash of the settings that a checkpoint depends on."""
+    text = json.dumps(_without(table, FREE_TO_CHANGE), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def _refuse_contradiction(folder: RunFolder, stored: Table, asked: Table) -> None:
+    old, new = (dict(flatten(_without(table, FREE_TO_CHANGE))) for table in (stored, asked))
+    for key in {**old, **new}:
+        if old.get(key) != new.get(key):
+            was, now = (json.dumps(each[key]) if key in each else "unset" for each in (old, new))
+            raise InputError(
+                f"The run in {folder.path} has {key} = {was}, and cannot go on with {now}. "
+                "Resume it with its own settings, or choose another --out."
+            )
+
+
+def _as_table(recipe: Recipe) -> Table:
+    return recipe.model_dump(exclude_none=True, exclude={"origin"})
+
+
+def _without(table: Table, keys: tuple[str, ...]) -> Table:
+    return {key: value for key, value in table.items() if key not in keys}

@@ -1,0 +1,71 @@
+"""Starting or resuming a run."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from plybreed.arena.arena import Arena
+from plybreed.errors import InputError
+from plybreed.games.catalogue import load_game
+from plybreed.games.game import Game
+from plybreed.training.recipe import Recipe
+from plybreed.training.recipe_files import find_recipe
+from plybreed.training.resuming import choose_folder, fingerprint, settle_recipe, store_recipe
+from plybreed.training.settings import validate
+from plybreed.training.sitting import Run, Sitting
+
+Location = str | os.PathLike[str]
+
+
+def train(
+    recipe: Location,
+    *,
+    game: Game | str | None = None,
+    out: Location | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    generations: int | None = None,
+    minutes: float | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> Run:
+    """Train a recipe into the folder `out`, resuming the run there if it holds one.
+
+    `generations` and `minutes` are totals over all sittings. `settings` replaces the recipe's own
+    by dotted key. A KeyboardInterrupt saves the run before it is passed on.
+    """
+    given = gather_settings(
+        settings or {}, game=game and str(game), seed=seed, generations=generations, minutes=minutes
+    )
+    with open_sitting(recipe, out, given, workers) as sitting:
+        sitting.warm_up()
+        for _ in sitting.generations():
+            pass
+        return sitting.finish()
+
+
+def gather_settings(settings: Mapping[str, object], **options: object) -> dict[str, object]:
+    """Join the settings that have options of their own to the rest."""
+    given = {key.lower() if "." not in key else key: value for key, value in settings.items()}
+    for key, value in options.items():
+        if value is not None and given.setdefault(key, value) != value:
+            raise InputError(f"{key} is given twice, as {value} and as {given[key]}.")
+    return given
+
+
+@contextmanager
+def open_sitting(
+    recipe: Location, out: Location | None, settings: Mapping[str, object], workers: int | None
+) -> Iterator[Sitting]:
+    """Lock the run and load it. Nothing is written until all the input has passed."""
+    source = find_recipe(recipe)
+    folder = choose_folder(source, out)
+    game = load_game(settle_recipe(folder, source, settings)["game"])
+    with Arena(game, workers) as arena, folder.locked():
+        table = settle_recipe(folder, source, settings)  # another writer may have come first
+        sitting = Sitting(folder, validate(Recipe, table, folder.recipe), fingerprint(table), arena)
+        store_recipe(folder, table)
+        try:
+            yield sitting
+        except KeyboardInterrupt:
+            sitting.save_with_hall()
+            raise

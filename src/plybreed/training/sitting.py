@@ -1,0 +1,198 @@
+"""One sitting of a run: from its checkpoint to its limit, and then to a champion."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from plybreed.arena.arena import Arena
+from plybreed.arena.batches import Encounter
+from plybreed.arena.loop import POINTS
+from plybreed.arena.matches import MatchResult, summarise
+from plybreed.brains.brain import Brain
+from plybreed.errors import InputError
+from plybreed.native import derive_seed
+from plybreed.players.loading import built_in_brain
+from plybreed.players.storage import BRAINS, write_player
+from plybreed.training.evolution.loop import Population, Record, evolve, found_population
+from plybreed.training.evolution.playoff import play_off
+from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
+from plybreed.training.folder import RunFolder
+from plybreed.training.recipe import Recipe
+
+CHECKPOINT_SECONDS = 2.0
+MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written less often
+FITNESS_SCALE = 1000
+
+
+@dataclass(frozen=True)
+class Run:
+    """A finished run. `games` and `seconds` cover all its sittings, and the last play-off."""
+
+    folder: Path
+    champion: Path
+    champion_id: str
+    champion_generation: int
+    generations: int
+    resumed_from: int
+    games: int
+    seconds: float
+    retest: dict[str, MatchResult]
+    """The champion against each fixed opponent, in games that did not choose it."""
+
+    @property
+    def metrics(self) -> list[dict[str, Any]]:
+        """A flat record for each generation."""
+        return RunFolder(self.folder).read_metrics()
+
+    def summary(self) -> dict[str, Any]:
+        """The fields, as JSON can hold them."""
+        return asdict(self) | {"folder": str(self.folder), "champion": str(self.champion)}
+
+
+class State(NamedTuple):
+    """All that a checkpoint needs. It is replaced in one step, so Ctrl-C never finds it torn."""
+
+    population: Population
+    games: int = 0
+    seconds: float = 0.0
+    metrics_length: int = 0
+    unsaved_metrics: tuple[Record, ...] = ()
+
+
+class Sitting:
+    """The caller holds the folder's lock."""
+
+    def __init__(self, folder: RunFolder, recipe: Recipe, fingerprint: str, arena: Arena) -> None:
+        self.folder, self.recipe, self.fingerprint, self.arena = folder, recipe, fingerprint, arena
+        self.opponents = {
+            name: built_in_brain(name, arena.game) for name in recipe.measure.opponents
+        }
+        self.state = self._load()
+        self.resumed_from = self.generation
+
+    @property
+    def generation(self) -> int:
+        """The last one played."""
+        return self.state.population.generations
+
+    @property
+    def best(self) -> Brain:
+        """The latest generation's best."""
+        return self.state.population.hall[-1].individual.brain
+
+    def warm_up(self) -> None:
+        self.arena.warm_up(self.state.population.members[0].brain, *self.opponents.values())
+
+    def generations(self) -> Iterator[Record]:
+        """Train up to the limit, yielding each generation's metrics."""
+        clock_zero = time.perf_counter() - self.state.seconds
+        next_save = time.perf_counter() + CHECKPOINT_SECONDS
+        while not self._at_limit():
+            yield self._step(clock_zero)
+            if (now := time.perf_counter()) >= next_save:
+                self.save()
+                pause = (time.perf_counter() - now) / MAX_SHARE_SPENT_SAVING
+                next_save = now + max(pause, CHECKPOINT_SECONDS)
+
+    def save(self) -> None:
+        """Metrics go first, so a checkpoint never counts records that are not on the disk."""
+        state = self.state
+        if not state.unsaved_metrics:
+            return
+        length = self.folder.append_metrics(state.metrics_length, state.unsaved_metrics)
+        self.folder.save_checkpoint(
+            {
+                "recipe": self.fingerprint,
+                "games": state.games,
+                "seconds": state.seconds,
+                "metrics_length": length,
+                "population": dump_population(state.population),
+            }
+        )
+        self.state = state._replace(metrics_length=length, unsaved_metrics=())
+
+    def save_with_hall(self) -> None:
+        self.save()
+        hall = self.state.population.hall
+        brains = {entry.generation: entry.individual.brain for entry in hall}
+        self.folder.write_hall(self.arena.game, brains)
+
+    def finish(self) -> Run:
+        """Choose the champion and retest it. The checkpoint is left as training left it."""
+        started, games_before = time.perf_counter(), self.arena.games_played
+        self.save_with_hall()
+        generation, champion = play_off(self.state.population.hall, self.recipe, self.arena)
+        write_player(self.folder.champion, self.arena.game, champion.brain)
+        self.folder.write_records("lineage.jsonl", lineage_records(champion.lineage()))
+        retest = {name: self._retest(champion.brain, name) for name in self.opponents}
+        run = Run(
+            folder=self.folder.path,
+            champion=self.folder.champion,
+            champion_id=champion.brain.identity(),
+            champion_generation=generation,
+            generations=self.generation,
+            resumed_from=self.resumed_from,
+            games=self.state.games + self.arena.games_played - games_before,
+            seconds=self.state.seconds + time.perf_counter() - started,
+            retest=retest,
+        )
+        self.folder.write_records("result.jsonl", [run.summary()])
+        return run
+
+    def _load(self) -> State:
+        game, stored = self.arena.game, self.folder.load_checkpoint()
+        if stored is None:
+            return State(found_population(self.recipe, game))
+        if stored["recipe"] != self.fingerprint:
+            raise InputError(
+                f"{self.folder.recipe} has been edited since the run's checkpoint. "
+                "Undo the edit, or train the edited recipe into another --out."
+            )
+        population = load_population(stored["population"], BRAINS[self.recipe.brain], game)
+        return State(population, stored["games"], stored["seconds"], stored["metrics_length"])
+
+    def _at_limit(self) -> bool:
+        generations, minutes = self.recipe.generations, self.recipe.minutes
+        return (generations is not None and self.generation >= generations) or (
+            minutes is not None and self.state.seconds >= 60 * minutes
+        )
+
+    def _step(self, clock_zero: float) -> Record:
+        state, games_before = self.state, self.arena.games_played
+        population, details = evolve(state.population, self.recipe, self.arena)
+        scores = self._measure(population)
+        games = state.games + self.arena.games_played - games_before
+        seconds = time.perf_counter() - clock_zero
+        record = {
+            "generation": population.generations,
+            "games": games,
+            "seconds": round(seconds, 3),
+        }
+        unsaved = (*state.unsaved_metrics, record | scores | details)
+        self.state = State(population, games, seconds, state.metrics_length, unsaved)
+        return unsaved[-1]
+
+    def _measure(self, population: Population) -> Record:
+        generation, best = population.hall[-1]
+        scores = {}
+        for name in self.opponents:
+            encounter = self._meeting(best.brain, name, self.recipe.measure.games, generation)
+            scores[f"score_{name}"] = round(
+                float(self.arena.play([encounter])[:, POINTS].mean()) / 2, 4
+            )
+        return {"fitness": round(FITNESS_SCALE * next(iter(scores.values()))), **scores}
+
+    def _retest(self, champion: Brain, name: str) -> MatchResult:
+        started = time.perf_counter()
+        results = self.arena.play(
+            [self._meeting(champion, name, self.recipe.measure.retest_games, "retest")]
+        )
+        return summarise("the champion", name, results, time.perf_counter() - started)
+
+    def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
+        seed = derive_seed(self.recipe.seed, "measure", name, occasion)
+        return Encounter(
+            brain, self.opponents[name], games, seed, self.recipe.measure.opening_plies
+        )
