@@ -47,8 +47,11 @@ def gather_settings(settings: Mapping[str, object], **options: object) -> dict[s
     """Join the settings that have options of their own to the rest."""
     given = {key.lower() if "." not in key else key: value for key, value in settings.items()}
     for key, value in options.items():
-        if value is not None and given.setdefault(key, value) != value:
+        if value is None:
+            continue
+        if key in given:
             raise InputError(f"{key} is given twice, as {value} and as {given[key]}.")
+        given[key] = value
     return given
 
 

@@ -67,7 +67,10 @@ def action_size(action: Assign | Jump) -> int:
 
 def script_size(script: Script) -> int:
     """Its terms, with each guard counting as two."""
-    return sum(2 * len(line.guards) + action_size(line.action) for line in script)
+    size = 0
+    for guards, action in script:
+        size += 2 * len(guards) + action_size(action)
+    return size
 
 
 def print_script(script: Script) -> str:

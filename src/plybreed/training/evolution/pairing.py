@@ -42,7 +42,6 @@ class Racing(Pairing):
     finalists: int = Field(default=8, ge=1)
     first_opponents: int = Field(default=1, ge=1, le=100)
     more_opponents: int = Field(default=2, ge=1, le=100)
-    growth: float = Field(default=1.0, ge=1, le=2)
     recent: int = Field(default=8, ge=1)
     size_penalty: float = Field(default=0.002, ge=0, le=1000)
 
@@ -50,9 +49,9 @@ class Racing(Pairing):
         penalties = [self.size_penalty * brain.size() for brain in contest.brains]
         stages = [0] * len(contest.brains)
         alive = contest.random.sample(range(len(stages)), len(stages))  # ties fall at random
-        meetings: float = self.first_opponents
+        meetings = self.first_opponents
         while True:
-            opponents = [self._draw_opponent(contest, hall) for _ in range(round(meetings))]
+            opponents = [self._draw_opponent(contest, hall) for _ in range(meetings)]
             contest.play_against(alive, opponents, games=2)
             scores = [
                 mean - less for mean, less in zip(contest.mean_results(), penalties, strict=True)
@@ -61,7 +60,7 @@ class Racing(Pairing):
                 stages[player] += 1
             if len(alive) <= self.finalists:
                 return contest.standings(stages, scores)
-            meetings = self.more_opponents * self.growth ** (stages[alive[0]] - 1)
+            meetings = self.more_opponents
             alive.sort(key=scores.__getitem__, reverse=True)
             del alive[max(len(alive) // 2, self.finalists) :]
 

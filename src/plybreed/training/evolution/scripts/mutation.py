@@ -8,7 +8,7 @@ from pydantic import Field
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.brains.scripts.syntax import MAX_LINES, ROLES, script_size
+from plybreed.brains.scripts.syntax import MAX_LINES, ROLES, Script, script_size
 from plybreed.games.game import Game
 from plybreed.training.evolution.scripts.changes import CHANGES
 from plybreed.training.evolution.scripts.parts import Parts, count, pick
@@ -23,6 +23,7 @@ class ScriptMutation(Variation):
     start: dict[str, str] = Field(default_factory=dict)
     max_terms: int = Field(default=200, ge=1, le=MAX_LINES)
     adaptation: float = Field(default=0.2, ge=0, le=10)
+    min_mutations: float = Field(default=0.7, ge=0, le=HIGHEST)
     rates: dict[str, dict[str, Annotated[float, Field(ge=0, le=HIGHEST)]]] = Field(
         default_factory=dict
     )
@@ -34,7 +35,7 @@ class ScriptMutation(Variation):
     def child(self, parent: Genome, mates: Sequence[Brain], game: Game, random: Random) -> Genome:
         scripts, rates = list(cast(ScriptBrain, parent[0]).scripts), parent[1]
         if self.adaptation:
-            rates = adapt(rates, self.adaptation, random)
+            rates = adapt(rates, self.adaptation, self.min_mutations, random)
         mean = rates["amounts"]["mutations"]
         remaining = 1 + count(mean - 1, random) if mean >= 1 else int(random.random() < mean)
         for _ in range(ATTEMPTS * remaining):
@@ -42,14 +43,15 @@ class ScriptMutation(Variation):
             parts = Parts(game, rates, role, cast(Sequence[ScriptBrain], mates), random)
             old = scripts[ROLES.index(role)]
             new = CHANGES[parts.pick("changes")](old, parts)
-            if (
-                new is None
-                or new == old
-                or script_size(new) > max(self.max_terms, script_size(old))
-            ):
+            if new is None or new == old or self._outgrows(old, new):
                 continue
             scripts[ROLES.index(role)] = new
             remaining -= 1
             if not remaining:
                 break
         return ScriptBrain(tuple(scripts)), rates
+
+    def _outgrows(self, old: Script, new: Script) -> bool:
+        """A starting script may be over the limit, and then may change but not grow."""
+        size = script_size(new)
+        return size > self.max_terms and size > script_size(old)

@@ -37,14 +37,19 @@ def starting_rates(game: Game, changes: Iterable[str], given: Traits) -> Traits:
     return rates
 
 
-def adapt(rates: Traits, step: float, random: Random) -> Traits:
-    """Move one amount and two weights, each by a log-normal factor. A rate of 0 stays 0."""
+def adapt(rates: Traits, step: float, min_mutations: float, random: Random) -> Traits:
+    """Move one amount and two weights, each by a log-normal factor. A rate of 0 stays 0.
+
+    Most mutations do harm, so selection drives their number toward 0 and evolution stalls unless
+    it has a floor.
+    """
     adapted = dict(rates)
     for group in ("amounts", *random.choices([*rates][1:], k=2)):
         name = random.choice([*rates[group]])
         if rates[group][name]:
             moved = rates[group][name] * math.exp(random.gauss(0, step))
-            adapted[group] = adapted[group] | {name: round(min(max(moved, LOWEST), HIGHEST), 4)}
+            lowest = min_mutations if name == "mutations" else LOWEST
+            adapted[group] = adapted[group] | {name: round(min(max(moved, lowest), HIGHEST), 4)}
     return adapted
 
 

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo test lint benchmark
+
+# Each demo breeds afresh, in a folder of its own.
+demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+demo: $(VENV)/installed
+	$(BIN)/plybreed train gomoku-scripts --minutes 1 --out $(RUN)
+	@echo
+	$(BIN)/plybreed show $(RUN)
+	@printf '\nNow play it:\n  %s\n' '$(BIN)/plybreed play gomoku,size=10 $(RUN)'
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: $(VENV)/installed-dev
+	$(BIN)/python -m benchmarks.speed
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@echo "Installing plybreed into $(VENV)"
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/installed-dev: $(VENV)/installed requirements-dev.txt
+	$(INSTALL) -r requirements-dev.txt
+	@touch $@

@@ -1,0 +1,1 @@
+"""Measurements behind docs/performance.md. Run each on an otherwise idle machine."""

@@ -1,0 +1,68 @@
+"""Gomoku's speed beside OpenSpiel, scaling to two workers, and start-up.
+
+Each round measures every figure once, so a machine whose pace drifts affects both sides of a
+ratio alike. The table gives the median of the rounds, and their range.
+"""
+
+import random
+import tempfile
+import time
+from collections import defaultdict
+from statistics import median
+
+import pyspiel
+
+from benchmarks.commands import run_json, wall_seconds
+from plybreed.reports.speed import GAME, match_rate
+
+ROUNDS, SECONDS = 5, 1.5
+GENERATIONS = 100
+
+
+def open_spiel_rate() -> float:
+    game = pyspiel.load_game("gomoku", {"size": 10})
+    games, started = 0, time.perf_counter()
+    while (elapsed := time.perf_counter() - started) < SECONDS:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(random.choice(state.legal_actions()))
+        games += 1
+    return games / elapsed
+
+
+def training_seconds(recipe: str, workers: int) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        options = ("--generations", GENERATIONS, "--workers", workers, "--out", out)
+        return run_json("train", recipe, *options)["seconds"]
+
+
+def one_round() -> dict[str, float]:
+    peer = open_spiel_rate()
+    figures = {"OpenSpiel random games/s": peer}
+    for player in ("random", "reference"):
+        alone = match_rate(GAME, player, SECONDS, workers=1)
+        figures[f"{player} games/s"] = alone
+        figures[f"{player}, times OpenSpiel"] = alone / peer
+        figures[f"{player} match, 2 workers over 1"] = match_rate(GAME, player, SECONDS, 2) / alone
+    for recipe in ("gomoku-scripts", "gomoku-scripts-classic"):
+        one, two = (training_seconds(recipe, workers) for workers in (1, 2))
+        figures[f"train {recipe}, 2 workers over 1"] = one / two
+    figures["--help, seconds"] = wall_seconds("--help")
+    figures["analyse, seconds"] = wall_seconds("analyse", GAME, "reference")
+    figures["match of 100 games, seconds"] = wall_seconds(
+        "match", GAME, "reference", "random", "--games=100"
+    )
+    return figures
+
+
+def main() -> None:
+    samples = defaultdict(list)
+    for _ in range(ROUNDS):
+        for name, value in one_round().items():
+            samples[name].append(value)
+    for name, values in samples.items():
+        print(f"{name:48}{median(values):12,.2f}  ({min(values):,.2f} to {max(values):,.2f})")
+
+
+if __name__ == "__main__":
+    main()

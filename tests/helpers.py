@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.players.player import Player
+
+ROOT = Path(__file__).parents[1]
+PLYBREED = [sys.executable, "-m", "plybreed"]
+
+
+def script_player(game, attack="", defence="", combine=""):
+    fields = {"attack": attack, "defence": defence, "combine": combine}
+    return Player("scripts", game, ScriptBrain.from_fields(fields, game))
+
+
+def play_moves(position, moves):
+    for move in moves.split():
+        position = position.play(move)
+    return position
+
+
+def random_line(game, random):
+    """The positions of one random game, from the start to the end."""
+    positions = [game.position()]
+    while moves := positions[-1].legal_moves():
+        positions.append(positions[-1].play(random.choice(moves)))
+    return positions
+
+
+def run_process(*arguments, **environment):
+    command = [*PLYBREED, *map(str, arguments)]
+    environment = os.environ | {key: str(value) for key, value in environment.items()}
+    return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=600)
+
+
+def folder_contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def shared_data(name):
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"{name} belongs to others and is read from ../shared/data, which is absent")
+    return path
