@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from plybreed.arena.batches import Worker
 from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.players.loading import strategy_for
 from plybreed.players.player import Player
 
 ROOT = Path(__file__).parents[1]
@@ -14,7 +17,12 @@ PLYBREED = [sys.executable, "-m", "plybreed"]
 
 def script_player(game, attack="", defence="", combine=""):
     fields = {"attack": attack, "defence": defence, "combine": combine}
-    return Player("scripts", game, ScriptBrain.from_fields(fields, game))
+    brain = ScriptBrain.from_fields(fields, game)
+    return Player("scripts", game, brain, strategy_for(brain))
+
+
+def play_batch(game, encounters):
+    return Worker(game, np.zeros(1, np.int64)).play(encounters)
 
 
 def play_moves(position, moves):

@@ -8,10 +8,10 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter, play_batch
+from plybreed.arena.batches import Encounter
 from plybreed.arena.loop import FINGERPRINT, PLIES, POINTS
 from plybreed.arena.pairings import knockout
-from tests.helpers import script_player
+from tests.helpers import play_batch, script_player
 
 NO_TIES = "A=T*1000+C*20+D;"
 
@@ -19,8 +19,8 @@ NO_TIES = "A=T*1000+C*20+D;"
 def test_random_tictactoe_has_its_known_odds():
     """The starter wins 737 games in 1260, and 160 are drawn."""
     game = plybreed.load_game("tictactoe")
-    brain = plybreed.load_player("random", game).brain
-    points = play_batch(game, [Encounter(brain, brain, 200_000, seed=3, opening_plies=0)])[
+    strategy = plybreed.load_player("random", game).strategy
+    points = play_batch(game, [Encounter(strategy, strategy, 200_000, seed=3, opening_plies=0)])[
         :, POINTS
     ]
     odds = np.array([363, 160, 737]) / 1260
@@ -30,7 +30,7 @@ def test_random_tictactoe_has_its_known_odds():
 
 def test_the_loop_plays_the_moves_that_analyse_gives(gomoku):
     players = [script_player(gomoku, combine=NO_TIES), script_player(gomoku, "", NO_TIES, "A=O;")]
-    results = play_batch(gomoku, [Encounter(players[0].brain, players[1].brain, 2, 0, 0)])
+    results = play_batch(gomoku, [Encounter(players[0].strategy, players[1].strategy, 2, 0, 0)])
     for side_of_a in (0, 1):
         position, plies = gomoku.position(), 0
         while not position.outcome:
@@ -41,15 +41,15 @@ def test_the_loop_plays_the_moves_that_analyse_gives(gomoku):
 
 
 def test_each_opening_is_played_from_both_sides(gomoku):
-    brain = script_player(gomoku, combine=NO_TIES).brain
-    results = play_batch(gomoku, [Encounter(brain, brain, 200, 1, gomoku.opening_plies)])
+    strategy = script_player(gomoku, combine=NO_TIES).strategy
+    results = play_batch(gomoku, [Encounter(strategy, strategy, 200, 1, gomoku.opening_plies)])
     assert np.array_equal(results[::2, FINGERPRINT], results[1::2, FINGERPRINT])
     assert np.all(results[::2, POINTS] + results[1::2, POINTS] == 2)
     assert len(set(results[:, FINGERPRINT])) == 100
 
 
 def test_results_ignore_workers_and_batching(gomoku):
-    a, b = (plybreed.load_player(name, gomoku).brain for name in ("reference", "random"))
+    a, b = (plybreed.load_player(name, gomoku).strategy for name in ("reference", "random"))
     encounters = [
         Encounter(*pair, 7 * n, n, 2) for n, pair in enumerate([(a, a), (a, b), (b, a)] * 3)
     ]

@@ -3,7 +3,6 @@ from random import Random
 import pytest
 
 import plybreed
-from plybreed.brains.brain import new_mind
 from tests.helpers import play_moves, script_player
 from tests.plain_scripts import Board, random_script
 
@@ -13,17 +12,17 @@ GAMES = ["gomoku,size=6", "gomoku,size=7,exact=true", "mnk,m=7,n=4,k=4", "tictac
 def agree_along_a_game(game, scripts, random, share_checked):
     """One memory follows a whole game, as in the arena, and sees only some of its positions."""
     brain = script_player(game, *scripts).brain
-    mind = new_mind(game, brain.parameters(), brain.scratch_rows(game))
+    seat = brain.seat(game, len(brain.parameters()))
+    seat.begin(brain.parameters())
     position, history = game.position(), []
     while moves := position.legal_moves():
         if random.random() < share_checked:
-            index, work = brain.chooser()(
-                game.rules, position.state(), position.move_codes(), mind, 5
-            )
+            seat.work[0] = 0
+            index = seat.choose(position.state(), position.history(), position.move_codes(), 5)
             board = Board(game.width, game.height, game.goal, history)
             scores, costs = zip(*(board.score(scripts, move) for move in moves), strict=True)
-            assert tuple(mind.scores[: len(moves)]) == scores, (scripts, history)
-            assert (scores[index], work) == (max(scores), sum(costs)), (scripts, history)
+            assert tuple(seat.scores[: len(moves)]) == scores, (scripts, history)
+            assert (scores[index], seat.work[0]) == (max(scores), sum(costs)), (scripts, history)
         history.append(random.choice(moves))
         position = position.play(history[-1])
 

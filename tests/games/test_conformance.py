@@ -63,7 +63,7 @@ def test_perft_counts_what_the_api_lists(lines):
 def test_opening_moves_are_legal(game, lines):
     moves = np.zeros(game.max_moves, np.int64)
     for position in lines[0]:
-        count = game.rules.opening_moves(game.rules.tables, position.state(), moves)
+        count = game.opening_moves(position.state(), moves)
         assert set(moves[:count]) <= set(position.move_codes())
 
 

@@ -1,24 +1,24 @@
 """Playing encounters on all cores."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Self
 
 import numpy as np
 
-from plybreed.arena.batches import Encounter, play_batch, split_into_batches
+from plybreed.arena.batches import Encounter, Worker, split_into_batches
 from plybreed.arena.loop import RESULT_FIELDS
-from plybreed.brains.brain import Brain
 from plybreed.errors import check_range
 from plybreed.games.game import Game
 from plybreed.native import WordGrid
+from plybreed.players.strategy import Strategy
 
 MAX_WORKERS = 1024
 # Small batches keep every worker busy to the end and Ctrl-C quick; large ones spend less in Python.
 BATCHES_PER_WORKER = 3
-MIN_BATCH, MAX_BATCH = 3, 256
+MIN_BATCH = 3
 
 
 def available_cores() -> int:
@@ -38,18 +38,22 @@ class Arena:
             else check_range("workers", workers, 1, MAX_WORKERS)
         )
         self.games_played = 0
+        self._abandon = np.zeros(1, np.int64)
+        self._thread = threading.local()
         self._pool = ThreadPoolExecutor(self.workers)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._abandon[0] = 1
         self._pool.shutdown(cancel_futures=True)
 
-    def warm_up(self, *brains: Brain) -> None:
-        """Compile what these brains need, so that no clock counts it."""
-        for brain in brains:
-            play_batch(self.game, [Encounter(brain, brain, games=0, seed=0, opening_plies=0)])
+    def warm_up(self, *strategies: Strategy) -> None:
+        """Compile what these strategies need, so that no clock counts it."""
+        for each in strategies:
+            encounter = Encounter(each, each, games=0, seed=0, opening_plies=0)
+            Worker(self.game, self._abandon).play([encounter])
 
     def play(
         self, encounters: Sequence[Encounter], progress: Callable[[int], None] | None = None
@@ -57,13 +61,18 @@ class Arena:
         """Every game's results, in order. `progress` is told how many more have been played."""
         games = sum(encounter.games for encounter in encounters)
         share = -(-games // (BATCHES_PER_WORKER * self.workers))
-        batches = split_into_batches(encounters, min(max(share, MIN_BATCH), MAX_BATCH))
+        batches = split_into_batches(encounters, max(share, MIN_BATCH))
         results = np.empty((games, RESULT_FIELDS), np.int64)
         done = 0
-        for part in self._pool.map(partial(play_batch, self.game), batches):
+        for part in self._pool.map(self._play_batch, batches):
             results[done : done + len(part)] = part
             done += len(part)
             if progress:
                 progress(len(part))
         self.games_played += done
         return results
+
+    def _play_batch(self, batch: list[Encounter]) -> WordGrid:
+        if not hasattr(self._thread, "worker"):
+            self._thread.worker = Worker(self.game, self._abandon)
+        return self._thread.worker.play(batch)

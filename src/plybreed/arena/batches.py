@@ -1,79 +1,93 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from plybreed.arena import loop
-from plybreed.brains.brain import Brain, new_mind
 from plybreed.errors import InputError
 from plybreed.games.game import Game
-from plybreed.native import WordGrid, pointer
+from plybreed.games.rules import HISTORY_LENGTH
+from plybreed.native import WordGrid, Words, bind
+from plybreed.players.strategy import Strategy
 
 
 class Encounter(NamedTuple):
-    """Games between two brains. A starts the even-numbered ones, and B the odd."""
+    """Games between two strategies. A starts the even-numbered ones, and B the odd."""
 
-    a: Brain
-    b: Brain
+    a: Strategy
+    b: Strategy
     games: int
     seed: int
     opening_plies: int
     first_game: int = 0
 
+    def seating(self) -> tuple[Hashable, Hashable]:
+        return self.a.seating(), self.b.seating()
+
 
 def split_into_batches(encounters: Iterable[Encounter], size: int) -> Iterator[list[Encounter]]:
-    """Cut encounters, in order, into batches of up to `size` games between the same two kinds."""
-    batch: list[Encounter] = []
-    room = size
-    for encounter in encounters:
-        while encounter.games:
-            if batch and (room == 0 or _kinds(batch[0]) != _kinds(encounter)):
-                yield batch
-                batch, room = [], size
-            if encounter.games <= room:
-                batch.append(encounter)
-                room -= encounter.games
-                break
-            batch.append(encounter._replace(games=room))
-            encounter = encounter._replace(
-                games=encounter.games - room, first_game=encounter.first_game + room
+    """Cut encounters, in order, into batches of up to `size` games that can share two seats."""
+    for _, alike in groupby(encounters, Encounter.seating):
+        batch: list[Encounter] = []
+        for encounter in alike:
+            while encounter.games:
+                if not batch:
+                    room = min(size, encounter.a.games_per_batch, encounter.b.games_per_batch)
+                games = min(encounter.games, room)
+                batch.append(encounter._replace(games=games))
+                encounter = encounter._replace(
+                    games=encounter.games - games, first_game=encounter.first_game + games
+                )
+                room -= games
+                if not room:
+                    yield batch
+                    batch = []
+        if batch:
+            yield batch
+
+
+class Worker:
+    """Plays one batch at a time, and keeps its table for the next batch that fits it."""
+
+    def __init__(self, game: Game, abandon: Words) -> None:
+        self.game, self.abandon = game, abandon
+        self._seating: Hashable = None
+        self._capacity = 0
+
+    def play(self, batch: Sequence[Encounter]) -> WordGrid:
+        """A row for each game, with the fields that `loop` names."""
+        parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
+        bounds = np.cumsum([0, *map(len, parameters)])
+        if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
+            self._lay_table(batch[0], capacity=2 * int(bounds[-1]))
+        np.concatenate(parameters, out=self._table.parameters[: bounds[-1]])
+        spans = np.stack([bounds[:-1], bounds[1:]], axis=1).reshape(len(batch), -1)
+        runs = [(each.seed, each.first_game, each.games, each.opening_plies) for each in batch]
+        results = np.zeros((sum(each.games for each in batch), loop.RESULT_FIELDS), np.int64)
+        self._play_schedule(np.hstack([runs, spans]), results)
+        if loop.OVERRUN in results[:, loop.POINTS]:
+            raise InputError(
+                f"A game of {self.game} went on past its limit of {self.game.max_plies} plies."
             )
-            room = 0
-    if batch:
-        yield batch
+        return results
 
-
-def play_batch(game: Game, batch: Sequence[Encounter]) -> WordGrid:
-    """A row for each game, with the fields that `loop` names."""
-    seat_a, spans_a = _seat(game, [encounter.a for encounter in batch])
-    seat_b, spans_b = _seat(game, [encounter.b for encounter in batch])
-    schedule = np.array(
-        [
-            (each.seed, each.first_game, each.games, each.opening_plies, *span_a, *span_b)
-            for each, span_a, span_b in zip(batch, spans_a, spans_b, strict=True)
-        ],
-        np.int64,
-    )
-    table = loop.Table(
-        np.zeros(game.state_size, np.int64), np.zeros(game.max_moves, np.int64), game.max_plies
-    )
-    results = np.zeros((sum(each.games for each in batch), loop.RESULT_FIELDS), np.int64)
-    pointer(loop.play_schedule)(game.rules, (seat_a, seat_b), table, schedule, results)
-    if loop.OVERRUN in results[:, loop.POINTS]:
-        raise InputError(f"A game of {game} went on past its limit of {game.max_plies} plies.")
-    return results
-
-
-def _kinds(encounter: Encounter) -> tuple[str, str]:
-    return encounter.a.kind, encounter.b.kind
-
-
-def _seat(game: Game, brains: list[Brain]) -> tuple[loop.Seat, list[tuple[int, int]]]:
-    """One seat for brains of one kind, and where each one's parameters lie in it."""
-    parameters = [brain.parameters() for brain in brains]
-    spans = list(pairwise(accumulate(map(len, parameters), initial=0)))
-    mind = new_mind(game, np.concatenate(parameters), brains[0].scratch_rows(game))
-    return loop.Seat(brains[0].chooser(), mind), spans
+    def _lay_table(self, encounter: Encounter, capacity: int) -> None:
+        game = self.game
+        self._table = loop.Table(
+            game.rules,
+            game.opening_moves,
+            game.max_plies,
+            encounter.a.seat(game, capacity, self.abandon),
+            encounter.b.seat(game, capacity, self.abandon),
+            np.zeros(capacity, np.int32),
+            *(
+                np.zeros(size, np.int64)
+                for size in (game.state_size, HISTORY_LENGTH, game.max_moves)
+            ),
+            self.abandon,
+        )
+        self._play_schedule = bind(loop.play_schedule, self._table)
+        self._seating, self._capacity = encounter.seating(), capacity

@@ -1,112 +1,122 @@
-"""The one game loop, for any game and any two brains."""
+"""The one game loop, for any game and any two seats."""
 
 from typing import NamedTuple
 
-from plybreed.brains.brain import Choose, Mind
-from plybreed.games.rules import DRAW, MOVER, Rules
-from plybreed.native import WordGrid, Words, inline_kernel, kernel, mix, random_below
+from plybreed.brains.brain import Seat
+from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
+from plybreed.native import (
+    Ints,
+    WordGrid,
+    Words,
+    inline_kernel,
+    is_raised,
+    kernel,
+    mix,
+    random_below,
+    shared,
+)
 
-# A row of the schedule is a run of games between two brains, A and B. Game n takes its opening
+# A row of the schedule is a run of games between two players, A and B. Game n takes its opening
 # from n // 2 and gives A the side n % 2, so each opening is played from both sides.
 SEED, FIRST_GAME, GAME_COUNT, OPENING_PLIES = range(4)
-PARAMETERS = 4  # by seat: where its brain's parameters start and end
-SCHEDULE_FIELDS = PARAMETERS + 4
+PARAMETERS = 4  # by seat: where its player's parameters start and end
 
 # A row of the results is one game.
-POINTS = 0  # for A: 2 for a win, 1 for a draw, 0 for a loss, or OVERRUN
+POINTS = 0  # for A: 2 for a win, 1 for a draw, 0 for a loss, or one of the two values below
 PLIES = 1
 FINGERPRINT = 2  # a hash of the moves
-WORK = 3  # by seat: the work that its brain reported
+WORK = 3  # by seat: the work that it reported
 CANDIDATES = WORK + 2  # by seat: the moves that it was offered
-RESULT_FIELDS = CANDIDATES + 2
+FORFEIT = CANDIDATES + 2  # 1 if the loser broke a rule or ran out of time
+RESULT_FIELDS = FORFEIT + 1
 OVERRUN = -1  # the game went past its stated longest length
-
-
-class Seat(NamedTuple):
-    choose: Choose
-    mind: Mind
-    """Its parameters are those of every brain that sits here in this batch, end to end."""
+PAUSED = -2  # a seat returned this in place of a move, because Python chooses for it
 
 
 class Table(NamedTuple):
     """Where one game at a time is played."""
 
-    state: Words
-    moves: Words
+    rules: Rules
+    opening_moves: OpeningMoves
     max_plies: int
+    seat_a: Seat
+    seat_b: Seat
+    parameters: Ints
+    """Those of every player in the schedule, end to end."""
+    state: Words
+    history: Words
+    moves: Words
+    abandon: Words
+    """A flag: once it is raised, nobody will read the results."""
 
 
 @kernel
-def play_schedule(
-    rules: Rules, seats: tuple[Seat, Seat], table: Table, schedule: WordGrid, results: WordGrid
-) -> None:
+def play_schedule(table: Table, schedule: WordGrid, results: WordGrid) -> None:
     """Play every game of the schedule, filling `results`, which start as zeros, in order."""
     row = 0
     for index in range(len(schedule)):
         entry = schedule[index]
-        seated = (_sit_down(seats[0], entry, 0), _sit_down(seats[1], entry, 1))
         for number in range(entry[FIRST_GAME], entry[FIRST_GAME] + entry[GAME_COUNT]):
-            pair_seed = mix(entry[SEED], number // 2)
-            _open_game(rules, table, pair_seed, entry[OPENING_PLIES], results[row])
-            _play_out(
-                rules, seated, table, number % 2, mix(pair_seed, -1 - number % 2), results[row]
-            )
+            if is_raised(table.abandon):
+                return
+            open_game(table, entry, number, results[row])
+            play_on(table, entry, number, results[row])
             row += 1
 
 
-@inline_kernel
-def _sit_down(seat: Seat, entry: Words, index: int) -> Seat:
-    start, end = entry[PARAMETERS + 2 * index], entry[PARAMETERS + 2 * index + 1]
-    mind = seat.mind
-    return Seat(seat.choose, Mind(mind.parameters[start:end], mind.scratch, mind.scores))
-
-
-@inline_kernel
-def _open_game(rules: Rules, table: Table, seed: int, plies: int, result: Words) -> None:
-    rules.start(rules.tables, table.state, seed)
-    result[FINGERPRINT] = 0
-    for ply in range(plies):
-        count = rules.opening_moves(rules.tables, table.state, table.moves)
-        if count == 0:
+@kernel
+def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
+    """Seat the players and play the random opening."""
+    table.seat_a.begin(table.parameters[entry[PARAMETERS] : entry[PARAMETERS + 1]])
+    table.seat_b.begin(table.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
+    seed = mix(entry[SEED], number // 2)
+    table.rules.start(table.state, seed)
+    for ply in range(entry[OPENING_PLIES]):
+        count = table.opening_moves(table.state, table.moves)
+        if count == 0 or judge(table.rules, table.state, table.history, count) != ONGOING:
             break
-        _make_move(rules, table, random_below(mix(seed, ply), count), result)
+        make_move(table, random_below(mix(seed, ply), count), result)
 
 
-@inline_kernel
-def _play_out(
-    rules: Rules, seats: tuple[Seat, Seat], table: Table, side_of_a: int, seed: int, result: Words
-) -> None:
-    _forget(seats[0].mind)
-    _forget(seats[1].mind)
+@kernel
+def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
+    """Play until the game ends or a seat pauses it, and leave the reason in POINTS."""
+    side_of_a = number % 2
     while True:
-        count = rules.legal_moves(rules.tables, table.state, table.moves)
-        if count == 0:
-            winner = rules.result(rules.tables, table.state)
+        count = table.rules.legal_moves(table.state, table.moves)
+        winner = judge(table.rules, table.state, table.history, count)
+        if winner != ONGOING:
             result[POINTS] = 1 if winner == DRAW else 2 if winner == side_of_a else 0
             return
         if result[PLIES] >= table.max_plies:
             result[POINTS] = OVERRUN
             return
-        index = table.state[MOVER] ^ side_of_a
-        choose, mind = seats[0] if index == 0 else seats[1]
-        choice, work = choose(
-            rules, table.state, table.moves[:count], mind, mix(seed, result[PLIES])
-        )
-        result[WORK + index] += work
-        result[CANDIDATES + index] += count
-        _make_move(rules, table, choice, result)
+        seed = move_seed(entry, number, result[PLIES])
+        choice = _ask(table, table.state[MOVER] ^ side_of_a, count, seed, result)
+        if choice == PAUSED:
+            result[POINTS] = PAUSED
+            return
+        make_move(table, choice, result)
 
 
-@inline_kernel
-def _make_move(rules: Rules, table: Table, choice: int, result: Words) -> None:
-    rules.play(rules.tables, table.state, table.moves[choice])
+@kernel
+def make_move(table: Table, choice: int, result: Words) -> None:
+    """Play one of the moves last listed."""
+    table.rules.play(table.state, table.moves[choice])
     result[PLIES] += 1
     result[FINGERPRINT] = mix(result[FINGERPRINT], table.moves[choice])
 
 
+@shared
+def move_seed(entry: Words, number: int, ply: int) -> int:
+    return mix(mix(mix(entry[SEED], number // 2), -1 - number % 2), ply)
+
+
 @inline_kernel
-def _forget(mind: Mind) -> None:
-    for row in range(len(mind.scratch)):
-        numbers = mind.scratch[row]
-        for lane in range(len(numbers)):
-            numbers[lane] = 0
+def _ask(table: Table, index: int, count: int, seed: int, result: Words) -> int:
+    seat = table.seat_b if index else table.seat_a
+    seat.work[0] = 0
+    choice = seat.choose(table.state, table.history, table.moves[:count], seed)
+    result[WORK + index] += seat.work[0]
+    result[CANDIDATES + index] += count
+    return choice

@@ -8,7 +8,7 @@ import numpy as np
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import FINGERPRINT, POINTS
+from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS
 from plybreed.arena.rating import rate, verdict
 from plybreed.errors import InputError, check_range, known_name
 from plybreed.games.game import Game
@@ -61,14 +61,14 @@ def match(
             raise InputError(f"{player!r} is not a player. Load it with plybreed.load_player.")
         player.check_game(game)
     encounter = Encounter(
-        a.brain,
-        b.brain,
+        a.strategy,
+        b.strategy,
         check_range("The number of games", games, 1, MAX_GAMES),
         derive_seed(check_range("The seed", seed, 0, MAX_SEED), "match"),
         0 if known_name(openings, OPENINGS, "openings") == "none" else game.opening_plies,
     )
     with Arena(game, workers) as arena:
-        arena.warm_up(a.brain, b.brain)
+        arena.warm_up(a.strategy, b.strategy)
         started = time.perf_counter()
         results = arena.play([encounter], progress)
         return summarise(a.name, b.name, results, time.perf_counter() - started)
@@ -93,7 +93,7 @@ def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
         **rating._asdict(),
         pairs=pairs,
         distinct_pairs=distinct,
-        forfeits=0,  # a compiled brain picks from the legal moves and has no clock
+        forfeits=int(results[:, FORFEIT].sum()),
         verdict=verdict(a, b, rating),
         seconds=seconds,
     )

@@ -1,4 +1,8 @@
-"""The one shape that all brains share: read-only parameters, and scratch memory for each seat."""
+"""What all brains share: read-only parameters, and working memory for each seat.
+
+A *move brain* scores each legal move directly. A *value brain* scores a position, and sits under
+a search.
+"""
 
 from __future__ import annotations
 
@@ -8,28 +12,35 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
-import numpy as np
-
 from plybreed.games.game import Game
-from plybreed.games.rules import Rules
-from plybreed.native import Floats, Grid, Ints, Words
-
-LANE_GROUP = 16  # scratch rows are padded to whole vectors of this many numbers
+from plybreed.native import Floats, Ints, Words
 
 
-class Mind(NamedTuple):
-    """A brain in a seat, as kernels see it."""
+class Seat(NamedTuple):
+    """One side's place in the game loop. It serves one game at a time."""
 
-    parameters: Ints
-    scratch: Grid
-    """Zeroed before each game. Its rows are at least as long as the longest move list."""
+    begin: Callable[[Ints], None]
+    """(parameters): forget the last game, and play the next with these."""
+
+    choose: Callable[[Words, Words, Words, int], int]
+    """(state, history, moves, seed): the index of the move to play. The seed breaks ties."""
+
     scores: Floats
-    """The score of each move last offered, for the mover: higher is better."""
+    """A move brain leaves each move's score here, for the mover: higher is better."""
+
+    work: Words
+    """One word, to which `choose` adds the work that it does, in a unit of its own."""
 
 
-Choose = Callable[[Rules, Words, Words, Mind, int], tuple[int, int]]
-"""(rules, state, moves, mind, seed): score the moves, and return the index of the one to play
-and the work that it took, in the brain's own unit. The seed breaks ties."""
+class Explanation(NamedTuple):
+    """What a brain has learned."""
+
+    text: str
+    """For people."""
+    brief: list[str]
+    """A few lines of it, for a progress display."""
+    data: dict[str, Any]
+    """The same, for programs."""
 
 
 class Brain(ABC):
@@ -48,13 +59,8 @@ class Brain(ABC):
         """The brain as plain data."""
 
     @abstractmethod
-    def chooser(self) -> Choose: ...
-
-    @abstractmethod
-    def parameters(self) -> Ints: ...
-
-    @abstractmethod
-    def scratch_rows(self, game: Game) -> int: ...
+    def parameters(self) -> Ints:
+        """The brain as its kernels read it."""
 
     @abstractmethod
     def size(self) -> int:
@@ -69,17 +75,7 @@ class Brain(ABC):
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-class Explanation(NamedTuple):
-    """What a brain has learned."""
-
-    text: str
-    """For people."""
-    brief: list[str]
-    """A few lines of it, for a progress display."""
-    data: dict[str, Any]
-    """The same, for programs."""
-
-
-def new_mind(game: Game, parameters: Ints, scratch_rows: int) -> Mind:
-    lanes = -(-game.max_moves // LANE_GROUP) * LANE_GROUP
-    return Mind(parameters, np.zeros((scratch_rows, lanes), np.int32), np.zeros(lanes))
+class MoveBrain(Brain):
+    @abstractmethod
+    def seat(self, game: Game, capacity: int) -> Seat:
+        """A new seat for any brain of this kind with up to `capacity` parameters."""

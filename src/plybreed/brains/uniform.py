@@ -1,17 +1,16 @@
 """The brain that knows nothing: every legal move is as likely as any other."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Brain, Choose, Explanation, Mind
+from plybreed.brains.brain import Explanation, MoveBrain, Seat
 from plybreed.games.game import Game
-from plybreed.games.rules import Rules
-from plybreed.native import Ints, Words, kernel, pointer, random_below
+from plybreed.native import Ints, Words, bind_all, kernel, random_below
 
 
-class UniformBrain(Brain):
+class UniformBrain(MoveBrain):
     kind = "random"
 
     @classmethod
@@ -21,14 +20,12 @@ class UniformBrain(Brain):
     def fields(self) -> dict[str, Any]:
         return {}
 
-    def chooser(self) -> Choose:
-        return pointer(_choose_any)
-
     def parameters(self) -> Ints:
         return np.zeros(0, np.int32)
 
-    def scratch_rows(self, game: Game) -> int:
-        return 0
+    def seat(self, game: Game, capacity: int) -> Seat:
+        begin, choose = bind_all(Nothing(), ignore_parameters, _choose_any)
+        return Seat(begin, choose, scores=np.zeros(game.max_moves), work=np.zeros(1, np.int64))
 
     def size(self) -> int:
         return 0
@@ -37,6 +34,15 @@ class UniformBrain(Brain):
         return Explanation("It plays any legal move, each with the same chance.", [], {})
 
 
+class Nothing(NamedTuple):
+    """The record of kernels that need none."""
+
+
 @kernel
-def _choose_any(rules: Rules, state: Words, moves: Words, mind: Mind, seed: int) -> tuple[int, int]:
-    return random_below(seed, len(moves)), 0
+def ignore_parameters(_: Nothing, parameters: Ints) -> None:
+    pass
+
+
+@kernel
+def _choose_any(_: Nothing, state: Words, history: Words, moves: Words, seed: int) -> int:
+    return random_below(seed, len(moves))

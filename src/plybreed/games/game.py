@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,8 +11,9 @@ import numpy as np
 
 from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, quote
 from plybreed.games.board import Board, Square
-from plybreed.games.rules import DRAW, MOVER, Rules, Sensor
-from plybreed.native import Words
+from plybreed.games.rules import DRAW, HISTORY_LENGTH, MOVER, ONGOING, OpeningMoves, Rules, survey
+from plybreed.games.senses import Senses, Sensor
+from plybreed.native import Words, bind
 
 MAX_POSITION_LENGTH = 10_000
 
@@ -42,20 +42,18 @@ class Game(ABC):
 
     sensors: Mapping[str, Sensor]
     """By letter. C and D, which take no arguments, are where those script variables start."""
-    sensor_rows: int
-    """The rows of memory that `Rules.observe` needs."""
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
 
     @cached_property
-    def rules(self) -> Rules:
-        return self.compile_rules()
+    def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
+        return bind(survey, self.rules)
 
     def position(self, text: str | None = None) -> Position:
         """The starting position, or the one that `text` describes."""
         if text is None:
             state = np.zeros(self.state_size, np.int64)
-            self.rules.start(self.rules.tables, state, 0)
+            self.rules.start(state, 0)
             return Position(self, state)
         if len(text) > MAX_POSITION_LENGTH:
             raise InputError(f"A position has at most {MAX_POSITION_LENGTH:,} characters.")
@@ -73,8 +71,17 @@ class Game(ABC):
     @abstractmethod
     def __str__(self) -> str: ...
 
+    @property
     @abstractmethod
-    def compile_rules(self) -> Rules: ...
+    def rules(self) -> Rules:
+        """Compiled on first use, as are the other kernels."""
+
+    @property
+    @abstractmethod
+    def opening_moves(self) -> OpeningMoves: ...
+
+    @abstractmethod
+    def new_senses(self) -> Senses: ...
 
     @abstractmethod
     def read_state(self, text: str) -> Words:
@@ -91,7 +98,7 @@ class Game(ABC):
         """
 
     @abstractmethod
-    def write_move(self, state: Words, move: int) -> str: ...
+    def write_moves(self, state: Words, moves: list[int]) -> list[str]: ...
 
     @abstractmethod
     def explain_result(self, state: Words) -> str:
@@ -101,16 +108,20 @@ class Game(ABC):
     def board(self, state: Words) -> Board: ...
 
     @abstractmethod
-    def path(self, move: int) -> list[Square]:
+    def path(self, state: Words, move: int) -> list[Square]:
         """The squares that a move touches, in order."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Position:
     """An immutable position. `str(position)` is text that `game.position` reads back."""
 
-    game: Game
-    _state: Words
+    def __init__(self, game: Game, state: Words, history: Words | None = None) -> None:
+        """The position takes `state` and `history` for its own."""
+        self.game, self._state = game, state
+        self._history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
+        moves = np.empty(game.max_moves, np.int64)
+        count, self._result = game.survey(state, self._history, moves)
+        self._moves = moves[: count if self._result == ONGOING else 0].copy()
 
     @property
     def mover(self) -> int:
@@ -119,26 +130,30 @@ class Position:
 
     @property
     def outcome(self) -> Outcome | None:
-        if len(self.move_codes()):
+        if self._result == ONGOING:
             return None
-        result = int(self.game.rules.result(self.game.rules.tables, self._state))
-        return Outcome(None if result == DRAW else result, self.game.explain_result(self._state))
+        winner = None if self._result == DRAW else self._result
+        return Outcome(winner, self.game.explain_result(self._state))
 
     def legal_moves(self) -> list[str]:
-        return [self.game.write_move(self._state, move) for move in self.move_codes().tolist()]
+        return self.game.write_moves(self._state, self._moves.tolist())
 
     def play(self, move: str) -> Position:
         """The position after `move`. Raises MalformedMoveError or IllegalMoveError."""
+        return self.after(self._read_move(move))
+
+    def after(self, code: int) -> Position:
+        """The position after one of `move_codes`."""
         state = self.state()
-        self.game.rules.play(self.game.rules.tables, state, self._read_move(move))
-        return Position(self.game, state)
+        self.game.rules.play(state, code)
+        return Position(self.game, state, self.history())
 
     def spell(self, move: str) -> str:
         """A move as `legal_moves` writes it, however it was typed."""
-        return self.game.write_move(self._state, self._read_move(move))
+        return self.game.write_moves(self._state, [self._read_move(move)])[0]
 
     def path(self, move: str) -> list[Square]:
-        return self.game.path(self._read_move(move))
+        return self.game.path(self._state, self._read_move(move))
 
     def board(self) -> Board:
         return self.game.board(self._state)
@@ -147,10 +162,13 @@ class Position:
         """A copy of the state, for kernels."""
         return self._state.copy()
 
+    def history(self) -> Words:
+        """A copy of the history, for kernels."""
+        return self._history.copy()
+
     def move_codes(self) -> Words:
         """The legal moves as kernels know them, in the order of `legal_moves`."""
-        moves = np.empty(self.game.max_moves, np.int64)
-        return moves[: self.game.rules.legal_moves(self.game.rules.tables, self._state, moves)]
+        return self._moves.copy()
 
     def _read_move(self, move: str) -> int:
         if not isinstance(move, str):

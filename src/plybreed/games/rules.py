@@ -1,65 +1,82 @@
-"""What compiled code knows of a game.
+"""What compiled code knows of a game's rules.
 
-A *state* is a small array of words, whose first says who is to move; one side may move twice in
-a row. A *move* is one word that only its game can read. *Tables* are the game's constants, such
-as its board size, so that one compiled copy of the rules serves every variant.
+A *state* is a small array of words. Its first says who is to move; one side may move twice in a
+row. Where positions can repeat, its last counts the plies since a move that cannot be undone, and
+a *history* holds the key of each position since then, at the index of its count. A *move* is one
+word that only its game can read.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from plybreed.native import Grid, Ints, Words
+from plybreed.native import Words, folded_product, kernel, shared, unsigned
 
-MOVER = 0  # index in every state: 0 for the side that starts the game, else 1
+MOVER = 0  # 0 for the side that starts the game, else 1
+REVERSIBLE = -1
+HISTORY_LENGTH = 128  # a game must be drawn before its count of reversible plies reaches this
+
 DRAW = 2  # a result; the other two are the winning side
+ONGOING = -1
+REPETITIONS = 3  # a position's third occurrence is a draw
+
+KEY_SALT, KEY_MULTIPLIER = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D  # any odd, well-mixed words
 
 
 class Rules(NamedTuple):
-    """A game's kernels. Each takes `tables` first."""
+    identity_words: int
+    """How many leading words of a state tell positions apart. Counters follow them."""
 
-    tables: Words
+    repeats: bool
+    """Whether a position can recur, so that a history is worth keeping."""
 
-    start: Callable[[Words, Words, int], None]
-    """(tables, state, seed): fill `state` with a new game. The seed settles any deal."""
+    start: Callable[[Words, int], None]
+    """(state, seed): fill `state` with a new game. The seed settles any deal."""
 
-    legal_moves: Callable[[Words, Words, Words], int]
-    """(tables, state, moves): fill `moves` and return their count, 0 once the game is over."""
+    legal_moves: Callable[[Words, Words], int]
+    """(state, moves): fill `moves` and return their count. It knows nothing of `is_drawn`."""
 
-    opening_moves: Callable[[Words, Words, Words], int]
-    """As `legal_moves`, but only those fit for a random opening. There may be none."""
+    play: Callable[[Words, int], None]
+    """(state, move): make a legal move in place. To keep a state, copy it first."""
 
-    play: Callable[[Words, Words, int], None]
-    """(tables, state, move): make a legal move in place. To keep a state, copy it first."""
+    result: Callable[[Words], int]
+    """(state): the winning side or DRAW, where there is no legal move."""
 
-    result: Callable[[Words, Words], int]
-    """(tables, state): the winning side or DRAW, in a state with no legal moves."""
-
-    observe: Callable[[Words, Words, int, Grid], None]
-    """(tables, state, wanted, memory): prepare the sensors whose bits are set in `wanted`.
-
-    `memory` is zeroed before each game and then shown that game's states in order, with the same
-    `wanted`, so a game may update it rather than start afresh. Its rows are at least as long as
-    the longest move list.
-    """
-
-    sense: Callable[[Words, Grid, int, int, Words, Grid, Ints], None]
-    """(tables, memory, sensor, side, moves, arguments, values): one sensor, for many moves.
-
-    Sets `values[i]` to the reading for `moves[i]` from `side`'s point of view, with the arguments
-    in column `i` of `arguments`, which may be any numbers at all.
-    """
+    is_drawn: Callable[[Words], bool]
+    """(state): whether a counter or a lack of material ends the game, though moves are left."""
 
 
-class Sensor(NamedTuple):
-    """Something that a script may ask about a candidate move. A game lists its own by letter."""
-
-    name: str
-    parameters: tuple[str, ...]
-    meaning: str
-    useful_numbers: range = range(-1, 6)
-    """The arguments that a mutation should try."""
+OpeningMoves = Callable[[Words, Words], int]
+"""As `Rules.legal_moves`, but only those fit for a random opening. There may be none."""
 
 
-def sensor_code(letter: str) -> int:
-    """A sensor's number in `sense`, and its bit in `wanted`."""
-    return ord(letter) - ord("A")
+@shared
+def position_key(rules: Rules, state: Words) -> int:
+    """A 64-bit hash of the position, without its counters."""
+    key = KEY_SALT
+    for index in range(rules.identity_words):
+        key = folded_product(key ^ state[index], KEY_MULTIPLIER)
+    return key
+
+
+@shared
+def judge(rules: Rules, state: Words, history: Words, move_count: int) -> int:
+    """The result, or ONGOING. Call it on each state of a game in turn: it keeps the history."""
+    if move_count == 0:
+        return rules.result(state)
+    if rules.is_drawn(state):
+        return DRAW
+    if not rules.repeats:
+        return ONGOING
+    plies, key = state[REVERSIBLE], position_key(rules, state)
+    history[unsigned(plies)] = key
+    occurrences = 0
+    for earlier in range(plies + 1):
+        occurrences += history[earlier] == key
+    return DRAW if occurrences >= REPETITIONS else ONGOING
+
+
+@kernel
+def survey(rules: Rules, state: Words, history: Words, moves: Words) -> tuple[int, int]:
+    """List the moves and judge the state in one call, for Python. Returns both answers."""
+    count = rules.legal_moves(state, moves)
+    return count, judge(rules, state, history, count)

@@ -1,14 +1,25 @@
 """Compiled code. This is the only package that knows Numba's options, cache and extension API.
 
-A *kernel* is a plain Python function over integers, arrays and NamedTuples of them. It runs
-without the interpreter lock, allocates nothing, and checks no bounds: Python validates first.
-With `NUMBA_DISABLE_JIT=1` every kernel runs as ordinary Python and gives the same results.
+A *kernel* is a plain Python function over integers, arrays and records of them. It runs without
+the interpreter lock, allocates nothing, and checks no bounds: Python validates first. With
+`NUMBA_DISABLE_JIT=1` every kernel runs as ordinary Python and gives the same results.
 """
 
-from plybreed.native.arrays import Floats, Grid, Ints, WordGrid, Words
-from plybreed.native.bits import lowest_bit, unsigned, without_lowest_bit, wrap32
+from plybreed.native.arrays import Floats, Grid, Ints, WordGrid, Words, copy_words, is_raised
+from plybreed.native.bits import (
+    bit,
+    folded_product,
+    lowest_bit,
+    popcount,
+    shift_left,
+    shift_right,
+    unsigned,
+    without_lowest_bit,
+    wrap32,
+    wrapping_product,
+)
 from plybreed.native.compiler import inline_kernel, kernel, shared
-from plybreed.native.pointers import pointer
+from plybreed.native.records import bind, bind_all
 from plybreed.native.seeds import MAX_SEED, derive_seed, mix, random_below
 
 __all__ = [
@@ -18,15 +29,24 @@ __all__ = [
     "Ints",
     "WordGrid",
     "Words",
+    "bind",
+    "bind_all",
+    "bit",
+    "copy_words",
     "derive_seed",
+    "folded_product",
     "inline_kernel",
+    "is_raised",
     "kernel",
     "lowest_bit",
     "mix",
-    "pointer",
+    "popcount",
     "random_below",
     "shared",
+    "shift_left",
+    "shift_right",
     "unsigned",
     "without_lowest_bit",
     "wrap32",
+    "wrapping_product",
 ]

@@ -46,10 +46,40 @@ def without_lowest_bit(word: int) -> int:
     return _wrap(int(word) & (int(word) - 1), 64)
 
 
+@_lowered(lambda builder, word: builder.ctpop(word))
+def popcount(word: int) -> int:
+    return (int(word) % (1 << 64)).bit_count()
+
+
+@_lowered(lambda builder, index: builder.shl(index.type(1), index))
+def bit(index: int) -> int:
+    """The word with only this bit set, from 0 to 63."""
+    return _wrap(1 << int(index), 64)
+
+
+@_lowered(lambda builder, word, count: builder.shl(word, count))
+def shift_left(word: int, count: int) -> int:
+    """Shift by 0 to 63 places, dropping what leaves the word."""
+    return _wrap(int(word) << int(count), 64)
+
+
 @_lowered(lambda builder, word, count: builder.lshr(word, count))
 def shift_right(word: int, count: int) -> int:
-    """Shift by 1 to 63 places, bringing in zeros whatever the sign."""
-    return (int(word) % (1 << 64)) >> count
+    """Shift by 0 to 63 places, bringing in zeros whatever the sign."""
+    return _wrap((int(word) % (1 << 64)) >> int(count), 64)
+
+
+def _emit_folded_product(builder: Any, left: Any, right: Any) -> Any:
+    wide = ir.IntType(128)
+    product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))
+    return builder.trunc(builder.xor(product, builder.lshr(product, wide(64))), left.type)
+
+
+@_lowered(_emit_folded_product)
+def folded_product(left: int, right: int) -> int:
+    """The two halves of an unsigned 128-bit product, combined by xor: a quick, thorough hash."""
+    product = (int(left) % (1 << 64)) * (int(right) % (1 << 64))
+    return _wrap(product ^ product >> 64, 64)
 
 
 @_lowered(lambda builder, left, right: builder.mul(left, right))

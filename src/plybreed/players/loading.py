@@ -12,6 +12,7 @@ from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.player import Player
 from plybreed.players.storage import read_player
+from plybreed.players.strategy import MoveScoring, Strategy
 
 SEARCH_OPTIONS = ("depth", "nodes", "time", "clock", "search", "ordering")
 OPTIONS = ("name", *SEARCH_OPTIONS)
@@ -29,7 +30,11 @@ def load_player(source: str | os.PathLike[str], game: Game) -> Player:
         brain = _stored_brain(find_source(name), game)
     for option in options.keys() & SEARCH_OPTIONS:
         raise InputError(f"{name} scores moves without searching, so it takes no '{option}'.")
-    return Player(printable(options.get("name") or name), game, brain)
+    return Player(printable(options.get("name") or name), game, brain, strategy_for(brain))
+
+
+def strategy_for(brain: Brain) -> Strategy:
+    return MoveScoring(brain)
 
 
 def home_game(text: str) -> Game:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from plybreed.arena.arena import Arena, available_cores
 from plybreed.arena.matches import MAX_GAMES, match
 from plybreed.games.catalogue import load_game
-from plybreed.players.loading import load_player
+from plybreed.players.loading import load_player, strategy_for
 from plybreed.training.evolution.loop import evolve, found_population
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 
@@ -51,7 +51,7 @@ def training_rate(name: str, seconds: float, workers: int) -> float:
     game = load_game(recipe.game)
     population = found_population(recipe, game)
     with Arena(game, workers) as arena:
-        arena.warm_up(population.members[0].brain)
+        arena.warm_up(strategy_for(population.members[0].brain))
         started = time.perf_counter()
         while arena.games_played < seconds * TRAINING_GAMES_PER_SECOND:
             population, _ = evolve(population, recipe, arena)

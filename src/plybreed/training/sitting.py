@@ -13,7 +13,7 @@ from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
-from plybreed.players.loading import built_in_brain
+from plybreed.players.loading import built_in_brain, strategy_for
 from plybreed.players.storage import BRAINS, write_player
 from plybreed.training.evolution.loop import Population, Record, evolve, found_population
 from plybreed.training.evolution.playoff import play_off
@@ -67,7 +67,8 @@ class Sitting:
     def __init__(self, folder: RunFolder, recipe: Recipe, fingerprint: str, arena: Arena) -> None:
         self.folder, self.recipe, self.fingerprint, self.arena = folder, recipe, fingerprint, arena
         self.opponents = {
-            name: built_in_brain(name, arena.game) for name in recipe.measure.opponents
+            name: strategy_for(built_in_brain(name, arena.game))
+            for name in recipe.measure.opponents
         }
         self.state = self._load()
         self.resumed_from = self.generation
@@ -83,7 +84,9 @@ class Sitting:
         return self.state.population.hall[-1].individual.brain
 
     def warm_up(self) -> None:
-        self.arena.warm_up(self.state.population.members[0].brain, *self.opponents.values())
+        self.arena.warm_up(
+            strategy_for(self.state.population.members[0].brain), *self.opponents.values()
+        )
 
     def generations(self) -> Iterator[Record]:
         """Train up to the limit, yielding each generation's metrics."""
@@ -194,5 +197,9 @@ class Sitting:
     def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)
         return Encounter(
-            brain, self.opponents[name], games, seed, self.recipe.measure.opening_plies
+            strategy_for(brain),
+            self.opponents[name],
+            games,
+            seed,
+            self.recipe.measure.opening_plies,
         )

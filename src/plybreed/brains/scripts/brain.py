@@ -4,20 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from plybreed.brains.brain import Brain, Choose, Explanation
+from plybreed.brains.brain import Explanation, MoveBrain, Seat
 from plybreed.brains.scripts import interpreter
-from plybreed.brains.scripts.bytecode import REGISTER_COUNT, encode_program
+from plybreed.brains.scripts.bytecode import encode_program
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
 from plybreed.brains.scripts.simplifier import simplify_player
 from plybreed.brains.scripts.syntax import ROLES, Script, print_script, script_size
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.game import Game
-from plybreed.native import Ints, pointer
+from plybreed.native import Ints
 
 
 @dataclass(frozen=True)
-class ScriptBrain(Brain):
+class ScriptBrain(MoveBrain):
     kind = "script"
 
     scripts: tuple[Script, ...]
@@ -42,14 +42,11 @@ class ScriptBrain(Brain):
     def fields(self) -> dict[str, Any]:
         return dict(zip(ROLES, map(print_script, self.scripts), strict=True))
 
-    def chooser(self) -> Choose:
-        return pointer(interpreter.choose)
-
     def parameters(self) -> Ints:
         return self._program
 
-    def scratch_rows(self, game: Game) -> int:
-        return REGISTER_COUNT + game.sensor_rows
+    def seat(self, game: Game, capacity: int) -> Seat:
+        return interpreter.new_seat(game, capacity)
 
     def size(self) -> int:
         return sum(map(script_size, self.scripts))

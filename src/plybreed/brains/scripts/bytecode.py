@@ -27,7 +27,7 @@ from plybreed.brains.scripts.syntax import (
     action_size,
     calls,
 )
-from plybreed.games.rules import sensor_code
+from plybreed.games.senses import sensor_code
 from plybreed.native import Ints
 
 # Registers

@@ -6,94 +6,122 @@ its own next line; the earliest such line runs next, for all the lanes that wait
 
 from typing import NamedTuple
 
-from plybreed.brains.brain import LANE_GROUP, Mind
+import numpy as np
+
+from plybreed.brains.brain import Seat
 from plybreed.brains.scripts import bytecode as code
 from plybreed.brains.scripts import lanes
 from plybreed.brains.scripts.syntax import MAX_NUMBER, MAX_VISITS
-from plybreed.games.rules import MOVER, Rules, sensor_code
-from plybreed.native import Grid, Ints, Words, inline_kernel, kernel, unsigned, wrap32
+from plybreed.games.game import Game
+from plybreed.games.rules import MOVER
+from plybreed.games.senses import Senses, sensor_code
+from plybreed.native import (
+    Floats,
+    Grid,
+    Ints,
+    Words,
+    bind_all,
+    copy_words,
+    inline_kernel,
+    kernel,
+    shared,
+    unsigned,
+    wrap32,
+)
 
 START_OF_C, START_OF_D = sensor_code("C"), sensor_code("D")
 FINISHED = MAX_NUMBER  # a NEXT_LINE past the end of any script
+VECTOR_LANES = 16
 
 
 class Machine(NamedTuple):
-    rules: Rules
+    senses: Senses
     program: Ints
     registers: Grid
-    sensor_memory: Grid
-    moves: Words
-    width: int
-    """The lanes to compute: one for each move, then inactive ones up to a whole vector."""
+    scores: Floats
+    work: Words
+
+
+def new_seat(game: Game, capacity: int) -> Seat:
+    registers = np.zeros((code.REGISTER_COUNT, _whole_vectors(game.max_moves)), np.int32)
+    outputs = np.zeros(game.max_moves), np.zeros(1, np.int64)
+    machine = Machine(game.new_senses(), np.zeros(capacity, np.int32), registers, *outputs)
+    begin, choose = bind_all(machine, _begin, _choose)
+    return Seat(begin, choose, *outputs)
+
+
+@shared
+def _whole_vectors(count: int) -> int:
+    """The lanes to compute: one for each move, then inactive ones, so that no loop has a tail."""
+    return (count + VECTOR_LANES - 1) & -VECTOR_LANES
 
 
 @kernel
-def choose(rules: Rules, state: Words, moves: Words, mind: Mind, seed: int) -> tuple[int, int]:
+def _begin(machine: Machine, program: Ints) -> None:
+    copy_words(machine.program, program)
+    machine.senses.reset(program[code.WANTED_SENSORS])
+
+
+@kernel
+def _choose(machine: Machine, state: Words, history: Words, moves: Words, seed: int) -> int:
     """Run attack, defence and combine. The work is the number of terms executed."""
-    registers, memory = mind.scratch[: code.REGISTER_COUNT], mind.scratch[code.REGISTER_COUNT :]
-    width = -(-len(moves) // LANE_GROUP) * LANE_GROUP
-    machine = Machine(rules, mind.parameters, registers, memory, moves, width)
-    rules.observe(rules.tables, state, machine.program[code.WANTED_SENSORS], memory)
-    mover = state[MOVER]
+    machine.senses.observe(state, moves)
+    registers, width, mover = machine.registers, _whole_vectors(len(moves)), state[MOVER]
     attack = code.PROGRAM_HEADER
     defence = attack + machine.program[attack + code.SCRIPT_SIZE]
     combine = defence + machine.program[defence + code.SCRIPT_SIZE]
 
     lanes.fill(registers[code.U], 0, width)
     lanes.fill(registers[code.O], 0, width)
-    terms = _run_script(machine, attack, mover)
+    _run_script(machine, attack, mover, moves)
     lanes.copy(registers[code.ATTACK], registers[code.A], width)
-    terms += _run_script(machine, defence, 1 - mover)
+    _run_script(machine, defence, 1 - mover, moves)
     lanes.copy(registers[code.U], registers[code.ATTACK], width)
     lanes.copy(registers[code.O], registers[code.A], width)
-    terms += _run_script(machine, combine, mover)
+    _run_script(machine, combine, mover, moves)
 
-    results = registers[code.A]
-    for lane in range(len(moves)):
-        mind.scores[lane] = results[lane]
-    return lanes.pick_highest(results, len(moves), seed), terms
+    copy_words(machine.scores, registers[code.A][: len(moves)])
+    return lanes.pick_highest(registers[code.A], len(moves), seed)
 
 
 @kernel
-def _run_script(machine: Machine, start: int, side: int) -> int:
-    """Leave the script's result in A, and return the terms executed in all lanes."""
-    program = machine.program
-    _reset_variables(machine, side, program[start + code.READS_CELL])
+def _run_script(machine: Machine, start: int, side: int, moves: Words) -> None:
+    """Leave the script's result in A."""
+    program, width = machine.program, _whole_vectors(len(moves))
+    _reset_variables(machine, side, moves, program[start + code.READS_CELL])
     branches, line_count = program[start + code.BRANCHES], program[start + code.LINE_COUNT]
     if branches:
-        _reset_visits(machine)
-    active, terms = len(machine.moves), 0
-    line, at = 0, start + code.SCRIPT_HEADER
+        _reset_visits(machine.registers, width)
+    active, line, at = len(moves), 0, start + code.SCRIPT_HEADER
     while line < line_count:
         if branches:
-            active = _enter_line(machine.registers, line, machine.width)
-        terms += _run_line(machine, at, side, active)
-        goal = _earliest_line(machine.registers, machine.width) if branches else line + 1
+            active = _enter_line(machine.registers, line, width)
+        _run_line(machine, at, side, moves, active)
+        goal = _earliest_line(machine.registers, width) if branches else line + 1
         if goal <= line:
             line, at = 0, start + code.SCRIPT_HEADER
         while line < min(goal, line_count):
             line, at = line + 1, at + program[at + code.LINE_SIZE]
-    return terms
 
 
 @inline_kernel
-def _reset_variables(machine: Machine, side: int, reads_cell: int) -> None:
-    registers = machine.registers
-    lanes.fill(registers[code.A], 0, machine.width)
-    lanes.fill(registers[code.B], 0, machine.width)
-    active, count = registers[code.ACTIVE], len(machine.moves)
-    for lane in range(machine.width):
-        active[lane] = -1 if lane < count else 0
+def _reset_variables(machine: Machine, side: int, moves: Words, reads_cell: int) -> None:
+    registers, width = machine.registers, _whole_vectors(len(moves))
+    lanes.fill(registers[code.A], 0, width)
+    lanes.fill(registers[code.B], 0, width)
+    active = registers[code.ACTIVE]
+    for lane in range(width):
+        active[lane] = -1 if lane < len(moves) else 0
     if reads_cell:
-        _sense(machine, START_OF_C, side, registers[code.C])
-        _sense(machine, START_OF_D, side, registers[code.D])
+        _sense(machine, START_OF_C, side, moves, registers[code.C])
+        _sense(machine, START_OF_D, side, moves, registers[code.D])
 
 
 @inline_kernel
-def _reset_visits(machine: Machine) -> None:
-    next_line, active = machine.registers[code.NEXT_LINE], machine.registers[code.ACTIVE]
-    lanes.fill(machine.registers[code.VISITS], 0, machine.width)
-    for lane in range(machine.width):
+def _reset_visits(registers: Grid, width: int) -> None:
+    next_line, active = registers[code.NEXT_LINE], registers[code.ACTIVE]
+    lanes.fill(registers[code.VISITS], 0, width)
+    for lane in range(width):
         next_line[lane] = 0 if active[lane] else FINISHED
 
 
@@ -121,41 +149,43 @@ def _earliest_line(registers: Grid, width: int) -> int:
 
 
 @inline_kernel
-def _run_line(machine: Machine, start: int, side: int, active: int) -> int:
-    program, registers = machine.program, machine.registers
-    action = start + program[start + code.ACTION_START]
-    mask, passed = code.ACTIVE, active
-    if program[start + code.GUARDS_COST]:
-        mask = code.PASSED
-        lanes.copy(registers[mask], registers[code.ACTIVE], machine.width)
-        _execute(machine, start + code.LINE_HEADER, action, side, mask)
-        passed = lanes.count_equal(registers[mask], -1, machine.width)
-    if passed:
-        _execute(machine, action, start + program[start + code.LINE_SIZE], side, mask)
+def _run_line(machine: Machine, start: int, side: int, moves: Words, active: int) -> None:
+    program, registers, width = machine.program, machine.registers, _whole_vectors(len(moves))
+    action, end = (
+        start + program[start + code.ACTION_START],
+        start + program[start + code.LINE_SIZE],
+    )
     guards_cost, action_cost = program[start + code.GUARDS_COST], program[start + code.ACTION_COST]
-    return active * int(guards_cost) + passed * int(action_cost)
+    mask, passed = code.ACTIVE, active
+    if guards_cost:
+        mask = code.PASSED
+        lanes.copy(registers[mask], registers[code.ACTIVE], width)
+        _execute(machine, program[start + code.LINE_HEADER : action], side, moves, mask)
+        passed = lanes.count_equal(registers[mask], -1, width)
+    if passed:
+        _execute(machine, program[action:end], side, moves, mask)
+    machine.work[0] += active * int(guards_cost) + passed * int(action_cost)
 
 
 @inline_kernel
-def _execute(machine: Machine, start: int, end: int, side: int, mask: int) -> None:
-    program, registers, width = machine.program, machine.registers, machine.width
-    for at in range(start, end, code.INSTRUCTION_SIZE):
-        operation, source = program[unsigned(at)], program[unsigned(at + 2)]
-        target = registers[program[unsigned(at + 1)]]
+def _execute(machine: Machine, instructions: Ints, side: int, moves: Words, mask: int) -> None:
+    registers, width = machine.registers, _whole_vectors(len(moves))
+    for at in range(0, len(instructions), code.INSTRUCTION_SIZE):
+        operation, source = instructions[unsigned(at)], instructions[unsigned(at + 2)]
+        target = registers[unsigned(instructions[unsigned(at + 1)])]
         if operation == code.LOAD:
             lanes.fill(target, source, width)
         elif operation == code.SCALE:
             lanes.scale(target, source, width)
         elif operation == code.SENSE:
-            _sense(machine, source, side, target)
+            _sense(machine, source, side, moves, target)
         else:
-            _combine(operation, target, registers[source], registers[mask], width)
+            _combine(operation, target, registers[unsigned(source)], registers[mask], width)
 
 
 @inline_kernel
-def _sense(machine: Machine, sensor: int, side: int, target: Ints) -> None:
-    rules, arguments = machine.rules, machine.registers[code.ARGUMENTS :]
-    rules.sense(rules.tables, machine.sensor_memory, sensor, side, machine.moves, arguments, target)
+def _sense(machine: Machine, sensor: int, side: int, moves: Words, target: Ints) -> None:
+    machine.senses.sense(sensor, side, moves, machine.registers[code.ARGUMENTS :], target)
 
 
 @inline_kernel

@@ -26,7 +26,7 @@ from plybreed.brains.scripts.syntax import (
     Term,
 )
 from plybreed.errors import InputError, printable, quote
-from plybreed.games.rules import Sensor
+from plybreed.games.senses import Sensor
 
 MAX_CHARACTERS = 200_000
 EXCERPT_RADIUS = 35

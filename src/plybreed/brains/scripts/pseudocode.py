@@ -16,7 +16,7 @@ from plybreed.brains.scripts.syntax import (
     calls,
     print_line,
 )
-from plybreed.games.rules import Sensor
+from plybreed.games.senses import Sensor
 
 PAGE_WIDTH = 79
 HEADINGS = {

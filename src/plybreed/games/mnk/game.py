@@ -1,14 +1,16 @@
 """Tic-tac-toe, gomoku and the general m,n,k game."""
 
+from functools import cached_property
 from string import ascii_lowercase
 
 from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import Board, Piece, Square
 from plybreed.games.game import Game
-from plybreed.games.mnk import layout, memory, notation, rules, sensors
+from plybreed.games.mnk import geometry, notation, rules, sensors
 from plybreed.games.options import GameKind
-from plybreed.games.rules import DRAW, MOVER, Rules
-from plybreed.native import Words, pointer
+from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
+from plybreed.games.senses import Senses
+from plybreed.native import Words, bind, bind_all, bit
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
@@ -29,26 +31,27 @@ class MnkGame(Game):
         self.title = title + (",exact=true" if exact else "")
         self.name = title.partition(",")[0]
         self.width, self.height, self.goal, self.exact = width, height, goal, exact
+        self.geometry = geometry.build_geometry(width, height, goal, exact)
         self.max_moves = self.max_plies = width * height
-        self.state_size = layout.STONES + 2 * layout.word_count(width * height)
+        self.state_size = geometry.STONES + 2 * len(self.geometry.all_cells)
         self.opening_plies = min(goal - 1, MAX_OPENING_PLIES)
+        self._names = [notation.write_square(self._square(cell)) for cell in range(self.max_moves)]
         self.sensors = sensors.describe_sensors(goal)
-        self.sensor_rows = memory.memory_rows(goal)
 
     def __str__(self) -> str:
         return self.title
 
-    def compile_rules(self) -> Rules:
-        return Rules(
-            tables=layout.build_tables(self.width, self.height, self.goal, self.exact),
-            start=pointer(rules.start),
-            legal_moves=pointer(rules.legal_moves),
-            opening_moves=pointer(rules.opening_moves),
-            play=pointer(rules.play),
-            result=pointer(rules.result),
-            observe=pointer(memory.observe),
-            sense=pointer(sensors.sense),
-        )
+    @cached_property
+    def rules(self) -> Rules:
+        kernels = rules.start, rules.legal_moves, rules.play, rules.result, rules.is_drawn
+        return Rules(self.state_size, False, *bind_all(self.geometry, *kernels))
+
+    @cached_property
+    def opening_moves(self) -> OpeningMoves:
+        return bind(rules.opening_moves, self.geometry)
+
+    def new_senses(self) -> Senses:
+        return sensors.new_senses(self.geometry)
 
     def read_state(self, text: str) -> Words:
         """Find a last move before which nobody had won, and replay the game through it."""
@@ -78,11 +81,11 @@ class MnkGame(Game):
             raise IllegalMoveError(f"{text.strip()} is taken. Choose an empty cell.")
         return self._cell(square)
 
-    def write_move(self, state: Words, move: int) -> str:
-        return notation.write_square(self._square(move))
+    def write_moves(self, state: Words, moves: list[int]) -> list[str]:
+        return [self._names[move] for move in moves]
 
     def explain_result(self, state: Words) -> str:
-        return "the board is full" if state[layout.RESULT] == DRAW else f"{self.goal} in a row"
+        return "the board is full" if state[geometry.RESULT] == DRAW else f"{self.goal} in a row"
 
     def board(self, state: Words) -> Board:
         return Board(
@@ -91,7 +94,7 @@ class MnkGame(Game):
             {at: PIECES[side] for at, side in self._stones(state).items()},
         )
 
-    def path(self, move: int) -> list[Square]:
+    def path(self, state: Words, move: int) -> list[Square]:
         return [self._square(move)]
 
     def _cell(self, square: Square) -> int:
@@ -101,10 +104,7 @@ class MnkGame(Game):
         return cell % self.width, cell // self.width
 
     def _side_on(self, state: Words, cell: int) -> int | None:
-        for side in (0, 1):
-            if int(state[layout.stones_index(side, cell >> 6)]) >> (cell & 63) & 1:
-                return side
-        return None
+        return next((side for side in (0, 1) if geometry.has_stone(state, side, cell)), None)
 
     def _stones(self, state: Words) -> notation.Stones:
         sides = {self._square(cell): self._side_on(state, cell) for cell in range(self.max_moves)}
@@ -112,17 +112,17 @@ class MnkGame(Game):
 
     def _toggle_stone(self, state: Words, square: Square, side: int) -> None:
         cell = self._cell(square)
-        state[layout.stones_index(side, cell >> 6)] ^= layout.cell_bit(cell)
+        state[geometry.stones_index(side, cell >> 6)] ^= bit(cell & 63)
 
     def _after(self, state: Words, square: Square, side: int) -> Words:
         state = state.copy()
         state[MOVER] = side
-        self.rules.play(self.rules.tables, state, self._cell(square))
+        self.rules.play(state, self._cell(square))
         return state
 
     def _wins(self, state: Words, square: Square, side: int) -> bool:
         """Whether the stone on `square` is part of a winning row."""
-        return self._after(state, square, side)[layout.RESULT] == side
+        return self._after(state, square, side)[geometry.RESULT] == side
 
 
 def _tictactoe() -> Game:
@@ -130,7 +130,7 @@ def _tictactoe() -> Game:
 
 
 def _gomoku(size: int, exact: bool) -> Game:
-    check_range("gomoku's size", size, 5, layout.MAX_SIDE)
+    check_range("gomoku's size", size, 5, geometry.MAX_SIDE)
     title = "gomoku" if size == GOMOKU_SIZE else f"gomoku,size={size}"
     game = MnkGame(title, size, size, 5, exact)
     game.reference_scripts = GOMOKU_REFERENCE
@@ -138,8 +138,8 @@ def _gomoku(size: int, exact: bool) -> Game:
 
 
 def _mnk(m: int, n: int, k: int, exact: bool) -> Game:
-    check_range("m, the board's width,", m, 1, layout.MAX_SIDE)
-    check_range("n, the board's height,", n, 1, layout.MAX_SIDE)
+    check_range("m, the board's width,", m, 1, geometry.MAX_SIDE)
+    check_range("n, the board's height,", n, 1, geometry.MAX_SIDE)
     check_range("k, the winning length on this board,", k, 1, max(m, n))
     return MnkGame(f"mnk,m={m},n={n},k={k}", m, n, k, exact)
 

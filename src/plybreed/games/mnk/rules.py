@@ -1,65 +1,65 @@
 """The rules of m,n,k games.
 
-A row of GOAL or more stones wins; with EXACT, a longer one counts for nothing. A full board is a
-draw. Neither side has forbidden moves.
+A row of `goal` or more stones wins; with `exact`, a longer one counts for nothing. A full board is
+a draw. Neither side has forbidden moves.
 """
 
-from plybreed.games.mnk.layout import (
-    ALL_CELLS,
-    AXES,
-    CENTRAL_CELLS,
-    EXACT,
-    GOAL,
-    RESULT,
-    STEP,
-    WORDS,
-    cell_bit,
-    reach,
-    stones_index,
-)
+from plybreed.games.mnk.geometry import AXES, RESULT, Geometry, has_stone, stones_index
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.native import Words, inline_kernel, kernel, lowest_bit, unsigned, without_lowest_bit
+from plybreed.native import (
+    Words,
+    bit,
+    inline_kernel,
+    kernel,
+    lowest_bit,
+    unsigned,
+    without_lowest_bit,
+)
 
 
 @kernel
-def start(tables: Words, state: Words, seed: int) -> None:
+def start(board: Geometry, state: Words, seed: int) -> None:
     for word in range(len(state)):
         state[word] = 0
     state[RESULT] = DRAW
 
 
 @kernel
-def legal_moves(tables: Words, state: Words, moves: Words) -> int:
-    return _list_empty_cells(tables, state, ALL_CELLS, moves)
+def legal_moves(board: Geometry, state: Words, moves: Words) -> int:
+    return list_empty_cells(state, board.all_cells, moves)
 
 
 @kernel
-def opening_moves(tables: Words, state: Words, moves: Words) -> int:
-    return _list_empty_cells(tables, state, CENTRAL_CELLS, moves)
+def opening_moves(board: Geometry, state: Words, moves: Words) -> int:
+    return list_empty_cells(state, board.central_cells, moves)
 
 
 @kernel
-def play(tables: Words, state: Words, move: int) -> None:
+def play(board: Geometry, state: Words, move: int) -> None:
     side = state[MOVER]
-    state[stones_index(side, move >> 6)] |= cell_bit(move)
+    state[stones_index(side, move >> 6)] |= bit(move & 63)
     state[MOVER] = 1 - side
-    if _completes_row(tables, state, side, move):
+    if completes_row(board, state, side, move):
         state[RESULT] = side
 
 
 @kernel
-def result(tables: Words, state: Words) -> int:
+def result(board: Geometry, state: Words) -> int:
     return state[RESULT]
 
 
+@kernel
+def is_drawn(board: Geometry, state: Words) -> bool:
+    return False
+
+
 @inline_kernel
-def _list_empty_cells(tables: Words, state: Words, region: int, moves: Words) -> int:
+def list_empty_cells(state: Words, region: Words, moves: Words) -> int:
     if state[RESULT] != DRAW:
         return 0
     count = 0
-    for word in range(tables[WORDS]):
-        taken = state[stones_index(0, word)] | state[stones_index(1, word)]
-        empty = int(tables[region + word] & ~taken)
+    for word in range(len(region)):
+        empty = region[word] & ~(state[stones_index(0, word)] | state[stones_index(1, word)])
         while empty:
             moves[unsigned(count)] = 64 * word + lowest_bit(empty)
             count += 1
@@ -68,21 +68,22 @@ def _list_empty_cells(tables: Words, state: Words, region: int, moves: Words) ->
 
 
 @inline_kernel
-def _completes_row(tables: Words, state: Words, side: int, cell: int) -> bool:
+def completes_row(board: Geometry, state: Words, side: int, cell: int) -> bool:
+    """Whether a stone of `side` on `cell` wins."""
     for axis in range(AXES):
-        length = 1 + _count_run(tables, state, side, cell, axis)
-        length += _count_run(tables, state, side, cell, axis + AXES)
-        if length == tables[GOAL] or (length > tables[GOAL] and not tables[EXACT]):
+        length = 1 + _count_run(board, state, side, cell, axis)
+        length += _count_run(board, state, side, cell, axis + AXES)
+        if length == board.goal or (length > board.goal and not board.exact):
             return True
     return False
 
 
 @inline_kernel
-def _count_run(tables: Words, state: Words, side: int, cell: int, direction: int) -> int:
+def _count_run(board: Geometry, state: Words, side: int, cell: int, direction: int) -> int:
     """How many of `side`'s stones follow `cell` without a break."""
-    limit = reach(tables, cell, direction)
+    limit = board.reach[unsigned(cell), direction]
     for count in range(limit):
-        cell += tables[STEP + direction]
-        if not state[stones_index(side, cell >> 6)] >> (cell & 63) & 1:
+        cell += board.steps[direction]
+        if not has_stone(state, side, cell):
             return count
     return limit

@@ -1,11 +1,27 @@
-"""What a script may ask about a cell of an m,n,k board. `memory.py` keeps the answers ready."""
+"""What a script may ask about a cell of an m,n,k board."""
 
-from plybreed.games.mnk.layout import AXES, CELL_X, CELL_Y, GOAL, HEIGHT, WIDTH
-from plybreed.games.mnk.memory import BEST_ROW, EMPTY, RANK_UNIT, ROW, STONE, WINDOWS
-from plybreed.games.rules import Sensor, sensor_code
-from plybreed.native import Grid, Ints, Words, inline_kernel, kernel, unsigned
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.games.mnk.geometry import AXES, STONES, Geometry, stones_index
+from plybreed.games.mnk.rows import EMPTY, END_BITS, Rows, clear_rows, new_rows, update_rows
+from plybreed.games.mnk.windows import Windows, clear_windows, level, new_windows, update_windows
+from plybreed.games.senses import Senses, Sensor, sensor_code
+from plybreed.native import (
+    Grid,
+    Ints,
+    Words,
+    bind_all,
+    inline_kernel,
+    kernel,
+    lowest_bit,
+    unsigned,
+    without_lowest_bit,
+)
 
 C, D, T, S, W, K, V, N, H, J = map(sensor_code, "CDTSWKVNHJ")
+ROW_SENSORS = sum(1 << sensor for sensor in (T, S, W, V, N))
 
 
 def describe_sensors(goal: int) -> dict[str, Sensor]:
@@ -36,67 +52,112 @@ def describe_sensors(goal: int) -> dict[str, Sensor]:
     }
 
 
+class Memory(NamedTuple):
+    board: Geometry
+    rows: Rows
+    windows: Windows
+    seen: Words
+    """The stones last observed, laid out as in a state."""
+    wanted: Words
+    """One word, with a bit for each sensor in use."""
+
+
+def new_senses(board: Geometry) -> Senses:
+    seen = np.zeros(STONES + 2 * len(board.all_cells), np.int64)
+    memory = Memory(board, new_rows(board), new_windows(board), seen, np.zeros(1, np.int64))
+    return Senses(*bind_all(memory, _reset, _observe, _sense))
+
+
 @kernel
-def sense(
-    tables: Words, memory: Grid, sensor: int, side: int, moves: Words, arguments: Grid, values: Ints
-) -> None:
-    if sensor == K:
-        _count_windows(tables, memory, side, moves, arguments[0], values)
-    elif sensor in (T, S):
-        _read_best_rows(memory[BEST_ROW + side], sensor, moves, values)
-    elif sensor in (C, D):
-        field = CELL_X if sensor == C else CELL_Y
-        for lane in range(len(moves)):
-            values[lane] = tables[unsigned(field + moves[lane])]
-    elif sensor == W:
-        for lane in range(len(moves)):
-            values[lane] = _row_length(memory, side, arguments[0, lane], moves[lane])
-    else:
-        for lane in range(len(moves)):
-            values[lane] = _look_at_cell(tables, memory, sensor, side, arguments, lane)
+def _reset(memory: Memory, wanted: int) -> None:
+    memory.wanted[0] = wanted
+    memory.seen.fill(0)
+    clear_rows(memory.rows)
+    clear_windows(memory.windows)
+
+
+@kernel
+def _observe(memory: Memory, state: Words, moves: Words) -> None:
+    for word in range(len(memory.board.all_cells)):
+        for side in range(2):
+            index = stones_index(side, word)
+            fresh = state[index] ^ memory.seen[index]
+            memory.seen[index] = state[index]
+            while fresh:
+                _add_stone(memory, side, 64 * word + lowest_bit(fresh))
+                fresh = without_lowest_bit(fresh)
 
 
 @inline_kernel
-def _count_windows(
-    tables: Words, memory: Grid, side: int, moves: Words, stones: Ints, values: Ints
+def _add_stone(memory: Memory, side: int, cell: int) -> None:
+    memory.rows.stones[cell] = side
+    if memory.wanted[0] & ROW_SENSORS:
+        update_rows(memory.rows, side, cell)
+    if memory.wanted[0] & 1 << K:
+        update_windows(memory.windows, side, cell, 1)
+
+
+@kernel
+def _sense(
+    memory: Memory, sensor: int, side: int, moves: Words, arguments: Grid, values: Ints
 ) -> None:
-    goal = tables[GOAL]
+    if sensor == K:
+        _count_windows(memory.windows, side, moves, arguments[0], values)
+    elif sensor in (T, S):
+        _read_best_rows(memory.rows.best[side], sensor, moves, values)
+    elif sensor in (C, D):
+        _read_coordinates(memory.board.coordinates[sensor - C], moves, values)
+    elif sensor == W:
+        for lane in range(len(moves)):
+            values[lane] = _row_length(memory.rows, side, arguments[0, lane], moves[lane])
+    else:
+        for lane in range(len(moves)):
+            values[lane] = _look_at_cell(memory.rows, sensor, side, arguments, lane)
+
+
+@inline_kernel
+def _count_windows(windows: Windows, side: int, moves: Words, stones: Ints, values: Ints) -> None:
     for lane in range(len(moves)):
         count = 0
-        if 0 <= stones[lane] <= goal:
-            count = memory[unsigned(WINDOWS + 2 * stones[lane] + side), unsigned(moves[lane])]
+        if 0 <= stones[lane] <= windows.board.goal:
+            count = windows.through[level(side, stones[lane]), unsigned(moves[lane])]
         values[lane] = count
 
 
 @inline_kernel
 def _read_best_rows(ranks: Ints, sensor: int, moves: Words, values: Ints) -> None:
+    if sensor == T:
+        for lane in range(len(moves)):
+            values[lane] = ranks[unsigned(moves[lane])] >> END_BITS
+    else:
+        for lane in range(len(moves)):
+            values[lane] = 2 - (ranks[unsigned(moves[lane])] & (2**END_BITS - 1))
+
+
+@inline_kernel
+def _read_coordinates(coordinates: Words, moves: Words, values: Ints) -> None:
     for lane in range(len(moves)):
-        rank = ranks[unsigned(moves[lane])]
-        values[lane] = rank // RANK_UNIT if sensor == T else 2 - rank % RANK_UNIT
+        values[lane] = coordinates[unsigned(moves[lane])]
 
 
 @inline_kernel
-def _row_length(memory: Grid, side: int, direction: int, cell: int) -> int:
-    return memory[unsigned(ROW + side * AXES + direction % AXES), unsigned(cell)] // RANK_UNIT
+def _row_length(rows: Rows, side: int, direction: int, cell: int) -> int:
+    return rows.ranks[unsigned(side * AXES + (direction & AXES - 1)), unsigned(cell)] >> END_BITS
 
 
 @inline_kernel
-def _look_at_cell(
-    tables: Words, memory: Grid, sensor: int, side: int, arguments: Grid, lane: int
-) -> int:
+def _look_at_cell(rows: Rows, sensor: int, side: int, arguments: Grid, lane: int) -> int:
     """V, N, H and J, whose first two arguments name a cell that may be off the board."""
     x, y = arguments[0, lane], arguments[1, lane]
-    if not (0 <= x < tables[WIDTH] and 0 <= y < tables[HEIGHT]):
+    if not (0 <= x < rows.board.width and 0 <= y < rows.board.height):
         return -1 if sensor == H else 0
-    cell = y * tables[WIDTH] + x
+    cell = y * rows.board.width + x
     if sensor == V:
-        return memory[BEST_ROW + side, unsigned(cell)] // RANK_UNIT
+        return rows.best[unsigned(side), unsigned(cell)] >> END_BITS
     if sensor == N:
         whose = side if arguments[2, lane] & 1 else 1 - side
-        return _row_length(memory, whose, arguments[3, lane], cell)
-    stone = memory[STONE, unsigned(cell)]
-    if stone == EMPTY:
-        return 1 if sensor == J else 0
+        return _row_length(rows, whose, arguments[3, lane], cell)
+    stone = rows.stones[unsigned(cell)]
     if sensor == J:
-        return 0
-    return 1 if stone == 1 + side else 2
+        return 1 if stone == EMPTY else 0
+    return 0 if stone == EMPTY else 1 if stone == side else 2

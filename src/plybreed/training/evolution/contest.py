@@ -12,6 +12,7 @@ from plybreed.arena.batches import Encounter
 from plybreed.arena.loop import CANDIDATES, POINTS, WORK
 from plybreed.brains.brain import Brain
 from plybreed.native import WordGrid
+from plybreed.players.loading import strategy_for
 
 COST_PER_TERM = 10  # the gomoku reference executes about ten terms for each move that it scores
 
@@ -71,7 +72,10 @@ class Contest:
 
     def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> WordGrid:
         """The results of each meeting, summed over its games."""
-        encounters = [Encounter(a, b, games, seed, self.opening_plies) for a, b, seed in meetings]
+        encounters = [
+            Encounter(strategy_for(a), strategy_for(b), games, seed, self.opening_plies)
+            for a, b, seed in meetings
+        ]
         return self.arena.play(encounters).reshape(len(meetings), games, -1).sum(axis=1)
 
     def _credit(
