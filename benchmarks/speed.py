@@ -7,12 +7,10 @@ ratio alike. The table gives the median of the rounds, and their range.
 import random
 import tempfile
 import time
-from collections import defaultdict
-from statistics import median
 
 import pyspiel
 
-from benchmarks.commands import run_json, wall_seconds
+from benchmarks.commands import print_medians, run_json, wall_seconds
 from plybreed.reports.speed import GAME, match_rate
 
 ROUNDS, SECONDS = 5, 1.5
@@ -55,14 +53,5 @@ def one_round() -> dict[str, float]:
     return figures
 
 
-def main() -> None:
-    samples = defaultdict(list)
-    for _ in range(ROUNDS):
-        for name, value in one_round().items():
-            samples[name].append(value)
-    for name, values in samples.items():
-        print(f"{name:48}{median(values):12,.2f}  ({min(values):,.2f} to {max(values):,.2f})")
-
-
 if __name__ == "__main__":
-    main()
+    print_medians(one_round, ROUNDS)

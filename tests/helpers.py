@@ -22,7 +22,7 @@ def script_player(game, attack="", defence="", combine=""):
 
 
 def play_batch(game, encounters):
-    return Worker(game, np.zeros(1, np.int64)).play(encounters)
+    return Worker(game, np.zeros(1, np.int64), print).play(encounters)
 
 
 def play_moves(position, moves):

@@ -7,7 +7,7 @@ imported on first use, because loading Numba takes longer than `plybreed --help`
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError
+from plybreed.errors import AmbiguousMoveError, IllegalMoveError, InputError, MalformedMoveError
 
 if TYPE_CHECKING:
     from plybreed.arena.matches import match
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from plybreed.training.runs import train
 
 __all__ = [
+    "AmbiguousMoveError",
     "IllegalMoveError",
     "InputError",
     "MalformedMoveError",

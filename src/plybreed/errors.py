@@ -18,6 +18,10 @@ class IllegalMoveError(InputError):
     """The text is a move, but not one that can be played in this position."""
 
 
+class AmbiguousMoveError(InputError):
+    """The text fits more than one legal move."""
+
+
 def quote(text: str) -> str:
     """Quote a user's text for a message, shortened and with control characters made visible."""
     shown = text if len(text) <= QUOTE_LENGTH else text[:QUOTE_LENGTH] + "..."

@@ -73,3 +73,11 @@ def write_from(path: Path, offset: int, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def check_new_file(path: Path, force: bool) -> None:
+    """Refuse, before any work is done, an output that would replace a file or cannot be made."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} must name a file, in a folder that exists.")
+    if path.exists() and not force:
+        raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")

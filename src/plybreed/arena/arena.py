@@ -1,5 +1,7 @@
 """Playing encounters on all cores."""
 
+import itertools
+import logging
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -19,6 +21,9 @@ MAX_WORKERS = 1024
 # Small batches keep every worker busy to the end and Ctrl-C quick; large ones spend less in Python.
 BATCHES_PER_WORKER = 3
 MIN_BATCH = 3
+FORFEITS_REPORTED = 3
+
+log = logging.getLogger(__name__)
 
 
 def available_cores() -> int:
@@ -39,6 +44,7 @@ class Arena:
         )
         self.games_played = 0
         self._abandon = np.zeros(1, np.int64)
+        self._forfeits = itertools.count()
         self._thread = threading.local()
         self._pool = ThreadPoolExecutor(self.workers)
 
@@ -53,7 +59,7 @@ class Arena:
         """Compile what these strategies need, so that no clock counts it."""
         for each in strategies:
             encounter = Encounter(each, each, games=0, seed=0, opening_plies=0)
-            Worker(self.game, self._abandon).play([encounter])
+            Worker(self.game, self._abandon, self._report_forfeit).play([encounter])
 
     def play(
         self, encounters: Sequence[Encounter], progress: Callable[[int], None] | None = None
@@ -74,5 +80,9 @@ class Arena:
 
     def _play_batch(self, batch: list[Encounter]) -> WordGrid:
         if not hasattr(self._thread, "worker"):
-            self._thread.worker = Worker(self.game, self._abandon)
+            self._thread.worker = Worker(self.game, self._abandon, self._report_forfeit)
         return self._thread.worker.play(batch)
+
+    def _report_forfeit(self, reason: str) -> None:
+        if next(self._forfeits) < FORFEITS_REPORTED:
+            log.warning("%s", reason)

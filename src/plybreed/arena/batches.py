@@ -1,17 +1,18 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from plybreed.arena import loop
+from plybreed.arena.hosting import HostedTable, pausing_seat
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
 from plybreed.native import WordGrid, Words, bind
-from plybreed.players.strategy import Strategy
+from plybreed.players.strategy import Host, Strategy
 
 
 class Encounter(NamedTuple):
@@ -52,8 +53,9 @@ def split_into_batches(encounters: Iterable[Encounter], size: int) -> Iterator[l
 class Worker:
     """Plays one batch at a time, and keeps its table for the next batch that fits it."""
 
-    def __init__(self, game: Game, abandon: Words) -> None:
-        self.game, self.abandon = game, abandon
+    def __init__(self, game: Game, abandon: Words, report: Callable[[str], None]) -> None:
+        """`report` is told the reason for each forfeit."""
+        self.game, self.abandon, self.report = game, abandon, report
         self._seating: Hashable = None
         self._capacity = 0
 
@@ -76,18 +78,24 @@ class Worker:
 
     def _lay_table(self, encounter: Encounter, capacity: int) -> None:
         game = self.game
+        places = [each.seat(game, capacity, self.abandon) for each in (encounter.a, encounter.b)]
+        hosts = {index: place for index, place in enumerate(places) if isinstance(place, Host)}
+        seat_a, seat_b = (pausing_seat() if isinstance(place, Host) else place for place in places)
         self._table = loop.Table(
             game.rules,
-            game.opening_moves,
+            game.new_opening_moves(),
             game.max_plies,
-            encounter.a.seat(game, capacity, self.abandon),
-            encounter.b.seat(game, capacity, self.abandon),
-            np.zeros(capacity, np.int32),
-            *(
-                np.zeros(size, np.int64)
-                for size in (game.state_size, HISTORY_LENGTH, game.max_moves)
-            ),
-            self.abandon,
+            seat_a,
+            seat_b,
+            parameters=np.zeros(capacity, np.int32),
+            state=np.zeros(game.state_size, np.int64),
+            history=np.zeros(HISTORY_LENGTH, np.int64),
+            moves=np.zeros(game.max_moves, np.int64),
+            abandon=self.abandon,
         )
-        self._play_schedule = bind(loop.play_schedule, self._table)
+        self._play_schedule = (
+            HostedTable(game, self._table, hosts, self.report).play_schedule
+            if hosts
+            else bind(loop.play_schedule, self._table)
+        )
         self._seating, self._capacity = encounter.seating(), capacity

@@ -9,11 +9,15 @@ from __future__ import annotations
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Floats, Ints, Words
+
+UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
+MAX_VALUE = 900_000 * UNIT
 
 
 class Seat(NamedTuple):
@@ -30,6 +34,25 @@ class Seat(NamedTuple):
 
     work: Words
     """One word, to which `choose` adds the work that it does, in a unit of its own."""
+
+
+class Evaluator(NamedTuple):
+    """A value brain in one seat."""
+
+    begin: Callable[[Ints], None]
+    """(parameters): as a seat's."""
+
+    evaluate: Callable[[Words], int]
+    """(state): its worth to the mover, within MAX_VALUE of 0. States may come in any order."""
+
+
+class Term(NamedTuple):
+    """One feature's part in an evaluation."""
+
+    feature: str
+    lead: float
+    weight: float
+    score: float
 
 
 class Explanation(NamedTuple):
@@ -69,6 +92,10 @@ class Brain(ABC):
     @abstractmethod
     def explain(self, game: Game) -> Explanation: ...
 
+    def seating(self) -> Hashable:
+        """Equal for brains whose kernels differ only in their parameters."""
+        return self.kind
+
     def identity(self) -> str:
         """A hash of the brain alone."""
         text = json.dumps([self.kind, self.fields()], sort_keys=True)
@@ -79,3 +106,13 @@ class MoveBrain(Brain):
     @abstractmethod
     def seat(self, game: Game, capacity: int) -> Seat:
         """A new seat for any brain of this kind with up to `capacity` parameters."""
+
+
+class ValueBrain(Brain):
+    @abstractmethod
+    def evaluator(self, game: Game) -> Evaluator:
+        """A new one, for any brain with this `seating`."""
+
+    @abstractmethod
+    def terms(self, position: Position) -> list[Term]:
+        """What the position's evaluation is made of."""

@@ -10,7 +10,7 @@ import sys
 
 import typer
 
-from plybreed.cli import analyse, bench, listing, match, perft, play, show, train
+from plybreed.cli import analyse, bench, check_game, listing, match, perft, play, show, train
 from plybreed.errors import InputError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app.command()(play.play)
 app.command()(analyse.analyse)
 app.command()(show.show)
 app.command()(perft.perft)
+app.command("check-game")(check_game.check_game)
 app.command("list")(listing.list_names)
 app.command()(bench.bench)
 

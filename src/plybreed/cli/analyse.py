@@ -3,65 +3,120 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from itertools import groupby
-from textwrap import fill
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from plybreed.cli.common import (
+    PLAYER_HELP,
     AsJson,
-    GameName,
     Moves,
-    PlayerName,
     PositionText,
     Seed,
     read_position,
     report,
 )
+from plybreed.errors import InputError, known_name
+from plybreed.files import check_new_file, write_safely
 
 if TYPE_CHECKING:
-    from plybreed.games.game import Position
-    from plybreed.players.player import Analysis
+    from plybreed.games.game import Game
+    from plybreed.players.player import Player
+    from plybreed.players.strategy import Analysis
+    from plybreed.players.teaching import Trace
 
 
 def analyse(
-    game: GameName,
-    player: PlayerName,
+    game: Annotated[
+        str, Argument(metavar="GAME", help="A game, or a textbook tree such as [[3,12,8],[2,4,6]].")
+    ],
+    player: Annotated[
+        str,
+        Argument(
+            metavar="PLAYER", help=f"{PLAYER_HELP} For a textbook tree: alphabeta or minimax."
+        ),
+    ] = "",
     position: PositionText = None,
     moves: Moves = "",
     all_moves: Annotated[bool, Option("--all", help="Score every legal move.")] = False,
+    tree: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write the teaching search's tree, as .svg or .json."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Let --tree replace a file.")] = False,
     seed: Seed = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Ask a player for its move in a position."""
+    """Ask a player for its move in a position, and why."""
+    if tree:
+        known_name(tree.suffix, (".svg", ".json"), "kind of tree file")
+        check_new_file(tree, force)
+    if game.lstrip().startswith("[") and not game.lower().endswith(".py"):
+        if position or moves or all_moves:
+            raise InputError("A textbook tree takes no --position, --moves or --all.")
+        _analyse_textbook_tree(game, player, tree, as_json)
+        return
+
+    from plybreed.cli import analysis_view
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_player
 
     rules = load_game(game)
-    analyst, start = load_player(player, rules), read_position(rules, position, moves)
-    analysis = analyst.analyse(start, all_moves=all_moves, seed=seed)
+    analyst = (
+        _teaching_player(player or "classic", rules)
+        if tree
+        else load_player(player or "classic", rules)
+    )
+    start = read_position(rules, position, moves)
+    trace = analyst.trace(start, seed) if tree else None
+    analysis = (
+        trace.analysis
+        if trace and not all_moves
+        else analyst.analyse(start, all_moves=all_moves, seed=seed)
+    )
+    terms = analyst.terms(start)
+    data = _as_data(analysis) | ({"terms": [term._asdict() for term in terms]} if terms else {})
+    blocks = analysis_view.describe(start, analyst.name, analysis, terms)
+    if trace:
+        data["nodes_saved"] = trace.nodes_saved
+        blocks.append(_write_tree(trace, tree))
     if not as_json:
-        _draw(start, analysis.best)
-    data = {key: value for key, value in asdict(analysis).items() if key != "moves" or all_moves}
-    report(as_json, data, _describe(start, analyst.name, analysis))
+        analysis_view.draw(start, analysis.best)
+    report(as_json, data, "\n\n".join(blocks))
 
 
-def _draw(position: Position, best: str) -> None:
-    from rich.console import Console
+def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: bool) -> None:
+    from plybreed.players.teaching import trace_textbook_tree
 
-    from plybreed.cli.board import Marks, print_board
+    search = known_name(
+        search.lower().removeprefix("search=") or "alphabeta", ("alphabeta", "minimax"), "search"
+    )
+    trace = trace_textbook_tree(text, pruning=search == "alphabeta")
+    found = f"Max takes branch {trace.analysis.best}, for a value of {trace.analysis.score:g}."
+    data = _as_data(trace.analysis) | {"nodes_saved": trace.nodes_saved}
+    report(as_json, data, f"{found}\n{_write_tree(trace, tree)}")
 
-    print_board(Console(), position.board(), Marks(hint=position.path(best)))
+
+def _teaching_player(text: str, game: Game) -> Player:
+    """The player, under alpha-beta unless its options name another search."""
+    from plybreed.players.loading import build_player
+    from plybreed.players.options import split_options
+
+    source, options = split_options(text)
+    if build_player(source, options, game).searches:
+        options.setdefault("search", "alphabeta")
+    return build_player(source, options, game)
 
 
-def _describe(position: Position, name: str, analysis: Analysis) -> str:
-    side = position.game.side_names[position.mover]
-    wins = ", and wins" if analysis.mate else ""
-    lines = [f"{side} to move: {name} plays {analysis.best}{wins} (score {analysis.score:.10g})."]
-    for score, group in groupby((analysis.moves or {}).items(), key=lambda item: item[1]):
-        names = " ".join(move for move, _ in group)
-        lines.append(
-            fill(names, 79, initial_indent=f"{score:12.10g}  ", subsequent_indent=" " * 14)
-        )
-    return "\n".join(lines)
+def _write_tree(trace: Trace, path: Path | None) -> str:
+    from plybreed.reports.tree import describe_saving, tree_json, tree_svg
+
+    if path is None:
+        return describe_saving(trace)
+    write_safely(path, tree_svg(trace) if path.suffix.lower() == ".svg" else tree_json(trace))
+    return f"{describe_saving(trace)}\nThe tree is in {path}."
+
+
+def _as_data(analysis: Analysis) -> dict[str, Any]:
+    return {key: value for key, value in asdict(analysis).items() if key != "moves" or value}

@@ -1,6 +1,7 @@
 """A board in the terminal. Brackets mark squares, so nothing depends on colour alone."""
 
 from collections.abc import Collection
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from rich.console import Console
@@ -8,8 +9,8 @@ from rich.text import Text
 
 from plybreed.games.board import Board, Square
 
-WOOD, LINES = "on #d7af5f", "#875f00"
-SIDE_STYLES = ("bold #000000", "bold #ffffff")
+WOOD, DARK_WOOD, LINES = "on #d7af5f", "on #af875f", "#5f5f00"
+DARK_PIECE, LIGHT_PIECE = "bold #000000", "bold #ffffff"
 
 
 class Marks(NamedTuple):
@@ -17,24 +18,41 @@ class Marks(NamedTuple):
     hint: Collection[Square] = ()
 
 
-def print_board(console: Console, board: Board, marks: Marks) -> None:
+def print_board(console: Console, board: Board, marks: Marks, viewer: int | None = None) -> None:
+    """Draw the board from `viewer`'s side. Where squares have numbers, a key stands beside it."""
     coloured = (
         bool(console.color_system) and not console.no_color and not console.options.ascii_only
     )
-    margin = max(map(len, board.rows)) + 1
-    letters = Text(" " * (margin + 1) + "".join(f" {label} " for label in board.columns), "dim")
-    lines = [letters]
-    for y, label in reversed(list(enumerate(board.rows))):
-        cells = (_cell(board, (x, y), marks, coloured) for x in range(len(board.columns)))
-        lines.append(Text.assemble((f"{label:>{margin}} ", "dim"), *cells, (f" {label}", "dim")))
-    console.print(Text("\n").join([*lines, letters]), soft_wrap=True)
+    turned = viewer is not None and board.bottom_side == 1 - viewer
+    columns, rows = (
+        range(board.width)[:: -1 if turned else 1],
+        range(board.height)[:: 1 if turned else -1],
+    )
+    lines = []
+    for y in rows:
+        cells = [_cell(board, (x, y), marks, coloured) for x in columns]
+        if board.numbers:
+            key = "".join(f"{board.numbers.get((x, y), ''):>2} " for x in columns)
+            lines.append(Text.assemble("  ", *cells, (f"    {key.rstrip()}", "dim")))
+        else:
+            lines.append(Text.assemble((f"{y + 1:>3} ", "dim"), *cells, (f" {y + 1}", "dim")))
+    if not board.numbers:
+        letters = Text("     " + "  ".join(ascii_lowercase[x] for x in columns), "dim")
+        lines = [letters, *lines, letters]
+    for line in lines:
+        console.print(line, soft_wrap=True)
 
 
 def _cell(board: Board, square: Square, marks: Marks, coloured: bool) -> Text:
     left, right = "<>" if square in marks.hint else "[]" if square in marks.last_move else "  "
     piece = board.pieces.get(square)
     if not coloured:
-        return Text(left + (piece.symbol if piece else ".") + right)
-    centre = (piece.glyph, SIDE_STYLES[piece.side]) if piece else ("·", LINES)
+        unused = bool(board.numbers) and square not in board.numbers
+        return Text(left + (piece.symbol if piece else " " if unused else ".") + right)
+    centre = (" " if board.chequered else "·", LINES)
+    if piece:
+        centre = piece.glyph, LIGHT_PIECE if piece.light else DARK_PIECE
     edge = "bold #005f00" if square in marks.hint else "bold #af0000"
-    return Text.assemble((left, edge), centre, (right, edge), style=WOOD)
+    return Text.assemble(
+        (left, edge), centre, (right, edge), style=DARK_WOOD if board.is_dark(square) else WOOD
+    )

@@ -18,7 +18,8 @@ from plybreed.errors import InputError
 from plybreed.files import find_path, read_text
 
 if TYPE_CHECKING:
-    from plybreed.games.game import Game, Position
+    from plybreed.games.game import Game
+    from plybreed.games.position import Position
 
 PLAYER_HELP = "A built-in name, a player file or a run folder, then any ,option=value."
 

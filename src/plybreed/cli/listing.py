@@ -13,7 +13,7 @@ def list_names(as_json: AsJson = False) -> None:
 
     sections = {
         "games": {name: kind.summary + _defaults(kind.defaults) for name, kind in GAMES.items()},
-        "players": {name: player.summary for name, player in BUILT_IN.items()},
+        "players": BUILT_IN,
         "recipes": {name: read_recipe_table(path)["summary"] for name, path in SHIPPED.items()},
     }
     width = max(len(name) for section in sections.values() for name in section)

@@ -57,6 +57,8 @@ def describe_match(result: MatchResult) -> str:
         f"  Pairs  {result.pairs} scored 0, 0.5, 1, 1.5 and 2; "
         f"likelihood of superiority {result.superiority:.1%}",
     ]
+    if result.forfeits:
+        lines.append(f"  {result.forfeits:,} of the games were lost by forfeit.")
     if result.distinct_pairs < sum(result.pairs):
         lines.append(
             f"  Games were repeated, so the interval counts {result.distinct_pairs:,} "

@@ -19,7 +19,7 @@ def show(
 ) -> None:
     """Show what a player has learned, or a recipe to copy and edit."""
     from plybreed.players.built_in import BUILT_IN
-    from plybreed.players.loading import split_options
+    from plybreed.players.options import split_options
     from plybreed.training.recipe_files import SHIPPED
 
     source, _ = split_options(name)
@@ -31,7 +31,9 @@ def show(
     elif path is None and "," not in source:
         known = [*BUILT_IN, *SHIPPED]
         raise InputError(f"{quote(source)} is no player, recipe or file. {suggest(source, known)}")
-    elif path and not path.is_dir() and "trainer" in read_toml(path):
+    elif (
+        path and not path.is_dir() and path.suffix.lower() != ".py" and "trainer" in read_toml(path)
+    ):
         _show_recipe(path, as_json)
     else:
         _show_player(name, game, as_json)
@@ -52,6 +54,10 @@ def _show_player(name: str, game: str | None, as_json: bool) -> None:
     from plybreed.players.loading import home_game, load_player
 
     player = load_player(name, load_game(game) if game else home_game(name))
+    if player.brain is None:
+        raise InputError(
+            f"{player.name} is Python, so it has learned nothing to show: read the file."
+        )
     explanation, identity = player.brain.explain(player.game), player.brain.identity()
     facts = {
         "name": player.name,

@@ -7,7 +7,7 @@ from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
 from plybreed.errors import InputError, MalformedMoveError
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 
@@ -68,7 +68,9 @@ class TerminalGame:
             case "hint":
                 self._hint()
             case "moves":
-                self.console.print(" ".join(self.position.legal_moves()))
+                self.console.print(
+                    " ".join(map(self.position.describe, self.position.legal_moves()))
+                )
             case "position":
                 self.console.print(str(self.position), soft_wrap=True)
             case "help" | "?":
@@ -78,7 +80,7 @@ class TerminalGame:
 
     def _help(self) -> None:
         legal = self.position.legal_moves()
-        example = f" such as {legal[len(legal) // 2]}" if legal else ""
+        example = f" such as {self.position.describe(legal[len(legal) // 2])}" if legal else ""
         self.console.print(f"Type a move{example}, or: {', '.join(COMMANDS)}.", style="dim")
 
     def _try_move(self, text: str) -> None:
@@ -96,7 +98,7 @@ class TerminalGame:
             self._reply_and_show()
 
     def _make(self, text: str) -> None:
-        self.moves.append(self.position.spell(text))
+        self.moves.append(self.position.name(self.position.read_move(text)))
         self.positions.append(self.position.play(text))
 
     def _undo(self) -> None:
@@ -113,7 +115,7 @@ class TerminalGame:
             self.console.print("The game is over.")
             return
         best = self._players_move()
-        self._show(f"{self.player.name} would play {best}.", hint=best)
+        self._show(f"{self.player.name} would play {self.position.describe(best)}.", hint=best)
 
     def _players_move(self) -> str:
         return self.player.analyse(self.position, seed=derive_seed(self.seed, len(self.moves))).best
@@ -121,8 +123,9 @@ class TerminalGame:
     def _reply_and_show(self) -> None:
         replies = []
         while self.position.mover != self.side and not self.position.outcome:
-            replies.append(self._players_move())
-            self._make(replies[-1])
+            move = self._players_move()
+            replies.append(self.position.describe(move))
+            self._make(move)
         self._show(f"{self.player.name} plays {', '.join(replies)}." if replies else "")
         if outcome := self.position.outcome:
             results = {
@@ -136,6 +139,6 @@ class TerminalGame:
         last_move = self.positions[-2].path(self.moves[-1]) if self.moves else ()
         self.console.print()
         marks = Marks(last_move, self.position.path(hint) if hint else ())
-        print_board(self.console, self.position.board(), marks)
+        print_board(self.console, self.position.board(), marks, self.side)
         if message:
             self.console.print(message)

@@ -11,6 +11,7 @@ from plybreed.cli.match import describe_match
 from plybreed.cli.progress import Display, clock
 
 if TYPE_CHECKING:
+    from plybreed.games.game import Game
     from plybreed.training.sitting import Run, Sitting
 
 
@@ -49,10 +50,12 @@ def train(
             run = _train_in_view(sitting)
     except KeyboardInterrupt:
         if sitting:
-            resume = command_line("train", path_argument(sitting.folder.path))
+            resume = command_line(
+                "train", path_argument(sitting.folder.path), *_own_game(sitting.arena.game)
+            )
             tell(f"\nSaved at generation {sitting.generation:,}. To resume:\n  {resume}")
         raise
-    report(as_json, run.summary(), _describe_run(run, sitting.recipe.game))
+    report(as_json, run.summary(), _describe_run(run, sitting.arena.game))
 
 
 def _train_in_view(sitting: Sitting) -> Run:
@@ -77,7 +80,7 @@ def _train_in_view(sitting: Sitting) -> Run:
     return sitting.finish()
 
 
-def _describe_run(run: Run, game: str) -> str:
+def _describe_run(run: Run, game: Game) -> str:
     folder = path_argument(run.folder)
     lines = [
         f"Trained {run.generations:,} generations and {run.games:,} games in {clock(run.seconds)}.",
@@ -90,5 +93,12 @@ def _describe_run(run: Run, game: str) -> str:
             f"In {result.games:,} fresh games against {opponent}:",
             describe_match(result),
         ]
-    lines += ["", f"Read it:  {command_line('show', folder)}"]
+    lines += ["", f"Read it:  {command_line('show', folder, *_own_game(game))}"]
     return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])
+
+
+def _own_game(game: Game) -> list[str]:
+    """A run cannot load a user's game by itself, so each command must name the file again."""
+    from plybreed.games.catalogue import names_python_file
+
+    return ["--game", str(game)] if names_python_file(game.title) else []

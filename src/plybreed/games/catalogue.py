@@ -1,15 +1,86 @@
-"""Every game, by name."""
+"""Every game, by name. A game's module is imported only when it is loaded."""
 
-from plybreed.errors import known_name
+import os
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from plybreed.errors import InputError, known_name, quote
 from plybreed.games.game import Game
-from plybreed.games.mnk.game import KINDS as MNK_KINDS
-from plybreed.games.options import GameKind, read_options
-
-GAMES: dict[str, GameKind] = {**MNK_KINDS}
 
 
-def load_game(text: str) -> Game:
-    """The game that `text` names, such as `tictactoe` or `gomoku,size=10`."""
+class GameKind(NamedTuple):
+    builder: str
+    """Names the function that takes every option, and checks their ranges."""
+    defaults: Mapping[str, int | bool]
+    summary: str
+
+
+GAMES = {
+    "tictactoe": GameKind("mnk.game:tictactoe", {}, "Three in a row on 3x3"),
+    "gomoku": GameKind(
+        "mnk.game:gomoku", {"size": 15, "exact": False}, "Five in a row, up to 20x20"
+    ),
+    "mnk": GameKind(
+        "mnk.game:mnk", {"m": 7, "n": 6, "k": 4, "exact": False}, "k in a row, m wide and n high"
+    ),
+    "checkers": GameKind("draughts.game:checkers", {}, "English checkers, 8x8"),
+    "draughts": GameKind("draughts.game:draughts", {}, "International draughts, 10x10"),
+    "chess": GameKind("chess.game:Chess", {}, "Chess"),
+}
+
+
+def load_game(text: str | os.PathLike[str]) -> Game:
+    """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
+    if names_python_file(text):
+        from plybreed.games.user.game import load_user_game
+
+        return load_user_game(os.fspath(text))
+    return _load_built_in_game(os.fspath(text))
+
+
+def stored_game(title: str, loaded: Game | None) -> Game:
+    """The game that a file names. A file never runs code, so a user's game must be `loaded`."""
+    if not names_python_file(title):
+        return _load_built_in_game(title)
+    if loaded is None or loaded.title != title:
+        raise InputError(
+            f"It is for the game in {quote(title)}. Name that file as the command's game."
+        )
+    return loaded
+
+
+def _load_built_in_game(text: str) -> Game:
     name, *settings = text.split(",")
     name = known_name(name, GAMES, "game")
-    return GAMES[name].build(**read_options(name, GAMES[name], settings))
+    return resolve_name(f"{__package__}.{GAMES[name].builder}")(**_read_options(name, settings))
+
+
+def names_python_file(text: str | os.PathLike[str]) -> bool:
+    return os.fspath(text).lower().endswith(".py")
+
+
+def _read_options(name: str, settings: list[str]) -> dict[str, int | bool]:
+    """Every option of a game, from `key=value` texts and the defaults."""
+    defaults = GAMES[name].defaults
+    given: dict[str, int | bool] = {}
+    for setting in settings:
+        key, _, text = setting.partition("=")
+        key = known_name(key, defaults, f"{name} option")
+        if key in given:
+            raise InputError(f"The {name} option '{key}' is given twice.")
+        given[key] = _read_value(key, text.strip().lower(), defaults[key])
+    return {**defaults, **given}
+
+
+def _read_value(key: str, text: str, default: int | bool) -> int | bool:
+    if isinstance(default, bool):
+        if text in ("true", "false"):
+            return text == "true"
+        raise InputError(f"Write {key}=true or {key}=false, not {quote(f'{key}={text}')}.")
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(
+            f"{key} needs a whole number, as in {key}={default}, not {quote(text)}."
+        ) from None

@@ -9,7 +9,7 @@ word that only its game can read.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from plybreed.native import Words, folded_product, kernel, shared, unsigned
+from plybreed.native import Words, folded_product, kernel, shared, unsigned, wrapping_product
 
 MOVER = 0  # 0 for the side that starts the game, else 1
 REVERSIBLE = -1
@@ -52,9 +52,10 @@ OpeningMoves = Callable[[Words, Words], int]
 @shared
 def position_key(rules: Rules, state: Words) -> int:
     """A 64-bit hash of the position, without its counters."""
-    key = KEY_SALT
-    for index in range(rules.identity_words):
-        key = folded_product(key ^ state[index], KEY_MULTIPLIER)
+    key, salt = 0, KEY_SALT
+    for index in range(rules.identity_words):  # no word waits for the last one's product
+        salt = wrapping_product(salt, KEY_MULTIPLIER)
+        key ^= folded_product(state[index] ^ salt, salt ^ KEY_SALT)
     return key
 
 

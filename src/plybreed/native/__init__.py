@@ -5,12 +5,14 @@ the interpreter lock, allocates nothing, and checks no bounds: Python validates 
 `NUMBA_DISABLE_JIT=1` every kernel runs as ordinary Python and gives the same results.
 """
 
+from plybreed.native import twins
 from plybreed.native.arrays import Floats, Grid, Ints, WordGrid, Words, copy_words, is_raised
 from plybreed.native.bits import (
     bit,
     folded_product,
     lowest_bit,
     popcount,
+    rotate,
     shift_left,
     shift_right,
     unsigned,
@@ -42,9 +44,11 @@ __all__ = [
     "mix",
     "popcount",
     "random_below",
+    "rotate",
     "shared",
     "shift_left",
     "shift_right",
+    "twins",
     "unsigned",
     "without_lowest_bit",
     "wrap32",

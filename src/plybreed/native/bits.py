@@ -69,6 +69,19 @@ def shift_right(word: int, count: int) -> int:
     return _wrap((int(word) % (1 << 64)) >> int(count), 64)
 
 
+def _emit_rotate(builder: Any, word: Any, count: Any) -> Any:
+    signature = ir.FunctionType(word.type, [word.type] * 3)
+    funnel_shift = builder.module.declare_intrinsic("llvm.fshl", [word.type], signature)
+    return builder.call(funnel_shift, [word, word, count])
+
+
+@_lowered(_emit_rotate)
+def rotate(word: int, count: int) -> int:
+    """Turn the bits left by `count` places, or right if that is negative."""
+    doubled = (int(word) % (1 << 64)) << (int(count) % 64)
+    return _wrap(doubled | doubled >> 64, 64)
+
+
 def _emit_folded_product(builder: Any, left: Any, right: Any) -> Any:
     wide = ir.IntType(128)
     product = builder.mul(builder.zext(left, wide), builder.zext(right, wide))

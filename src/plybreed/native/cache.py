@@ -1,8 +1,8 @@
 """Machine code kept on disk between processes.
 
 Numba's own cache notices neither a change to a callee in another file nor a change of options,
-and raises on a damaged entry. This one names its folder by a hash of every source file, option
-and version, and treats a damaged or unwritable entry as absent.
+and raises on a damaged entry. This one names its folder by a hash of the sources, options and
+versions, and treats a damaged or unwritable entry as absent.
 """
 
 import hashlib
@@ -24,6 +24,8 @@ import numpy as np
 import platformdirs
 from numba.core import caching, compiler, serialize
 
+ROOT = Path(__file__).parents[1]
+COMPILED = ("native", "games", "brains", "search", "arena")  # where kernels and their constants are
 FOLDER_PREFIX = "kernels-"
 FOLDERS_KEPT = 8
 CHECKSUM_BYTES = hashlib.sha256().digest_size
@@ -77,7 +79,7 @@ def cache_folder() -> Path:
 
 
 def _build_hash() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    sources = [path for name in COMPILED for path in sorted((ROOT / name).rglob("*.py"))]
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     options = (numba.config.BOUNDSCHECK, int(numba.config.OPT))
     return _digest(b"".join(map(Path.read_bytes, sources)) + repr((versions, options)).encode())

@@ -58,7 +58,7 @@ class Reference:
     """A record laid out as Numba lays out its fields. It keeps alive all that it points to."""
 
     def __init__(self, record: Any, kind: RecordType) -> None:
-        if type(record) is not kind.record_class:
+        if RecordType(type(record)) != kind:
             raise TypeError(f"Expected {kind}, not {type(record).__name__}")
         self._numba_type_ = kind
         self._parts = list(record)

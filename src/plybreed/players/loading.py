@@ -2,73 +2,75 @@
 
 import logging
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import cast
 
-from plybreed.brains.brain import Brain
+from plybreed.brains.brain import Brain, MoveBrain, ValueBrain
 from plybreed.errors import InputError, known_name, printable, quote, suggest
 from plybreed.files import find_path
-from plybreed.games.catalogue import GAMES, load_game
+from plybreed.games.catalogue import GAMES, load_game, names_python_file
 from plybreed.games.game import Game
-from plybreed.players.built_in import BUILT_IN
+from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
+from plybreed.players.options import OPTIONS, TEACHING_OPTIONS, Options, split_options
 from plybreed.players.player import Player
+from plybreed.players.python_file import PythonChoice, PythonFile
+from plybreed.players.searching import EngineSearch
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import MoveScoring, Strategy
+from plybreed.players.teaching import Evaluate, TeachingSearch, brain_evaluation
+from plybreed.search.limits import DEFAULT_DEPTH, Limits
 
-SEARCH_OPTIONS = ("depth", "nodes", "time", "clock", "search", "ordering")
-OPTIONS = ("name", *SEARCH_OPTIONS)
+PYTHON_DEPTH = 2
 
 log = logging.getLogger(__name__)
 
 
 def load_player(source: str | os.PathLike[str], game: Game) -> Player:
-    """A built-in player, a player file or a run folder's champion, ready to play `game`."""
-    name, options = split_options(source) if isinstance(source, str) else (os.fspath(source), {})
+    """A built-in player, a player file, a run's champion or a `.py` file, ready to play `game`."""
+    name, options = (
+        split_options(source) if isinstance(source, str) else (os.fspath(source), Options())
+    )
+    return build_player(name if isinstance(source, str) else Path(name), options, game)
+
+
+def build_player(source: str | Path, options: Options, game: Game) -> Player:
+    name, brain = str(source), None
     if isinstance(source, str) and name.strip().lower() in BUILT_IN:
         name = name.strip().lower()
         brain = built_in_brain(name, game)
-    else:
+    elif not names_python_file(name):
         brain = _stored_brain(find_source(name), game)
-    for option in options.keys() & SEARCH_OPTIONS:
-        raise InputError(f"{name} scores moves without searching, so it takes no '{option}'.")
-    return Player(printable(options.get("name") or name), game, brain, strategy_for(brain))
+    strategy = (
+        _brain_strategy(name, brain, options, game) if brain else _python_strategy(name, options)
+    )
+    settings = [f"{key}={value}" for key, value in reversed(options.items())]
+    return Player(
+        printable(options.get("name") or ",".join([name, *settings])), game, brain, strategy
+    )
 
 
 def strategy_for(brain: Brain) -> Strategy:
-    return MoveScoring(brain)
+    """How a brain plays when nothing more is said."""
+    if isinstance(brain, ValueBrain):
+        return EngineSearch(brain, Limits(depth=DEFAULT_DEPTH))
+    return MoveScoring(cast(MoveBrain, brain))
 
 
 def home_game(text: str) -> Game:
-    """The game that a player was made for; for a built-in one, the first that it plays."""
+    """The game that a player was made for."""
     source, _ = split_options(text)
     name = source.strip().lower()
-    if name in BUILT_IN:
-        return next(game for game in map(load_game, GAMES) if name in built_in_for(game))
-    return read_player(find_source(source)).game
-
-
-def split_options(text: str) -> tuple[str, dict[str, str]]:
-    """Peel known options off the right, so that the path on the left may hold commas."""
-    options: dict[str, str] = {}
-    while "," in text:
-        rest, _, last = text.rpartition(",")
-        key, equals, value = (part.strip() for part in last.partition("="))
-        if not equals or key.lower() not in OPTIONS:
-            break
-        if key.lower() in options:
-            raise InputError(f"The player option '{key}' is given twice.")
-        text, options[key.lower()] = rest, value
-    return text, options
-
-
-def built_in_brain(name: str, game: Game) -> Brain:
-    brain = BUILT_IN[known_name(name, BUILT_IN, "built-in player")].build(game)
-    if brain is None:
-        raise InputError(f"{name} does not play {game.name}. Try: {', '.join(built_in_for(game))}.")
-    return brain
-
-
-def built_in_for(game: Game) -> list[str]:
-    return [name for name, entry in BUILT_IN.items() if entry.build(game) is not None]
+    if names_python_file(source):  # it plays any game
+        return load_game(next(iter(GAMES)))
+    if name not in BUILT_IN:
+        return read_player(find_source(source), None).game
+    games = [game for game in map(load_game, GAMES) if name in built_in_for(game)]
+    if len({built_in_brain(name, game).identity() for game in games}) > 1:
+        names = ", ".join(game.name for game in games)
+        raise InputError(f"{name} differs from game to game. Add --game with one of: {names}.")
+    return games[0]
 
 
 def find_source(text: str) -> Path:
@@ -76,6 +78,7 @@ def find_source(text: str) -> Path:
     if path := find_path(text):
         return path
     source, comma, option = text.rpartition(",")
+    source, _ = split_options(source)
     if comma and (source.strip().lower() in BUILT_IN or find_path(source)):
         key = known_name(option.partition("=")[0], OPTIONS, "player option")
         raise InputError(f"The player option '{key}' needs a value: {key}=...")
@@ -85,9 +88,38 @@ def find_source(text: str) -> Path:
 
 
 def _stored_brain(path: Path, game: Game) -> Brain:
-    stored = read_player(path)
-    if stored.game.name != game.name:
-        raise InputError(f"{path} is a player for {stored.game}, and cannot play {game}.")
+    stored = read_player(path, game)
     if stored.game != game:
         log.warning("Note: %s was made for %s, and is playing %s.", path, stored.game, game)
     return stored.brain
+
+
+def _brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> Strategy:
+    if not isinstance(brain, ValueBrain):
+        options.allow_only((), f"{name} scores moves without searching")
+        return strategy_for(brain)
+    if options.search("engine") == "engine":
+        return EngineSearch(brain, options.limits())
+    return _teaching(partial(brain_evaluation, brain, game), options, DEFAULT_DEPTH)
+
+
+def _python_strategy(name: str, options: Options) -> Strategy:
+    file = PythonFile(name)
+    if file.role == "choose":
+        options.allow_only((), f"{name} chooses its own moves")
+        return PythonChoice(file)
+    if options.search("alphabeta") == "engine":
+        raise InputError(
+            f"The compiled engine cannot call {name}. Use search=alphabeta or minimax."
+        )
+    return _teaching(file.new_evaluate, options, PYTHON_DEPTH)
+
+
+def _teaching(new_evaluate: Callable[[int], Evaluate], options: Options, depth: int) -> Strategy:
+    options.allow_only(
+        TEACHING_OPTIONS, "The teaching search goes to a fixed depth and does no more"
+    )
+    pruning = options.search("alphabeta") == "alphabeta"
+    return TeachingSearch(
+        new_evaluate, options.depth(depth), pruning, options.switch("ordering", False)
+    )

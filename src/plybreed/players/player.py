@@ -2,30 +2,54 @@
 
 from dataclasses import dataclass
 
-from plybreed.brains.brain import Brain
+from plybreed.brains.brain import Brain, Term, ValueBrain
 from plybreed.errors import InputError, check_range
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
+from plybreed.players.searching import EngineSearch
 from plybreed.players.strategy import Analysis, Strategy
+from plybreed.players.teaching import TeachingSearch, Trace
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     game: Game
-    brain: Brain
+    brain: Brain | None
+    """None for a Python file."""
     strategy: Strategy
 
     def analyse(self, position: Position, *, all_moves: bool = False, seed: int = 1) -> Analysis:
         """The move that this player would make. `seed` settles ties."""
-        self.check_game(position.game)
-        tie_break = derive_seed(check_range("The seed", seed, 0, MAX_SEED), "analysis")
-        if outcome := position.outcome:
-            raise InputError(f"There is nothing to analyse: the game is over ({outcome.reason}).")
-        return self.strategy.analyse(position, all_moves, tie_break)
+        return self.strategy.analyse(position, all_moves, self._check(position, seed))
+
+    @property
+    def searches(self) -> bool:
+        return isinstance(self.strategy, EngineSearch | TeachingSearch)
+
+    def trace(self, position: Position, seed: int) -> Trace:
+        """As `analyse`, with the record of a teaching search."""
+        if not isinstance(self.strategy, TeachingSearch):
+            raise InputError(
+                f"{self.name} has no tree to show. That takes an evaluation, such as classic, "
+                "under search=alphabeta or search=minimax."
+            )
+        return self.strategy.trace(position, self._check(position, seed))
+
+    def terms(self, position: Position) -> list[Term]:
+        """The parts of its evaluation of a position, if it has such parts."""
+        return self.brain.terms(position) if isinstance(self.brain, ValueBrain) else []
 
     def check_game(self, game: Game) -> None:
         if game != self.game:
             raise InputError(
                 f"{self.name} was loaded for {self.game}, not {game}. Load it for {game}."
             )
+
+    def _check(self, position: Position, seed: int) -> int:
+        """Check a request to analyse, and return the seed for it."""
+        self.check_game(position.game)
+        if outcome := position.outcome:
+            raise InputError(f"There is nothing to analyse: the game is over ({outcome.reason}).")
+        return derive_seed(check_range("The seed", seed, 0, MAX_SEED), "analysis")

@@ -7,14 +7,15 @@ import tomli_w
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError, known_name
 from plybreed.files import check_format, read_toml, write_safely
-from plybreed.games.catalogue import load_game
+from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 
 FORMAT = 1
 CHAMPION_FILE = "champion.toml"
-BRAINS: dict[str, type[Brain]] = {brain.kind: brain for brain in (ScriptBrain,)}
+BRAINS: dict[str, type[Brain]] = {brain.kind: brain for brain in (ScriptBrain, WeightsBrain)}
 
 
 class StoredPlayer(NamedTuple):
@@ -24,12 +25,17 @@ class StoredPlayer(NamedTuple):
 
 
 def write_player(path: Path, game: Game, brain: Brain) -> None:
-    header = {"format": FORMAT, "game": str(game), "rules": game.rules_version, "brain": brain.kind}
+    header = {
+        "format": FORMAT,
+        "game": game.title,
+        "rules": game.rules_version,
+        "brain": brain.kind,
+    }
     write_safely(path, tomli_w.dumps(header | brain.fields()))
 
 
-def read_player(path: Path) -> StoredPlayer:
-    """Read a player file, or a run folder's champion."""
+def read_player(path: Path, game: Game | None) -> StoredPlayer:
+    """Read a player file or a run folder's champion, to play `game` or else its own."""
     if path.is_dir():
         if not (path / CHAMPION_FILE).exists():
             raise InputError(
@@ -40,7 +46,7 @@ def read_player(path: Path) -> StoredPlayer:
     fields = read_toml(path)
     check_format(fields.pop("format", None), FORMAT, path)
     try:
-        return _read_fields(fields)
+        return _read_fields(fields, game)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -53,13 +59,15 @@ def check_rules_version(version: object, game: Game) -> None:
         )
 
 
-def _read_fields(fields: dict[str, Any]) -> StoredPlayer:
+def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
     if "trainer" in fields:
         raise InputError("This is a recipe, not a player. Give it to `plybreed train`.")
-    game = load_game(_take_text(fields, "game", "gomoku,size=10"))
+    game = stored_game(_take_text(fields, "game", "gomoku,size=10"), wanted)
+    if wanted and wanted.name != game.name:
+        raise InputError(f"This is a player for {game}, and cannot play {wanted}.")
     kind = known_name(_take_text(fields, "brain", "script"), BRAINS, "brain")
     check_rules_version(fields.pop("rules", game.rules_version), game)
-    return StoredPlayer(game, BRAINS[kind].from_fields(fields, game))
+    return StoredPlayer(game, BRAINS[kind].from_fields(fields, wanted or game))
 
 
 def _take_text(fields: dict[str, Any], key: str, example: str) -> str:

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plybreed.brains.brain import MoveBrain, Seat
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import UNIT, MoveBrain, Seat
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Ints, Words
+from plybreed.search.scores import is_decisive, plies_to_end
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,21 @@ class Analysis:
     """Each legal move's score, best first, if they were asked for."""
 
 
+class ForfeitError(InputError):
+    """A player failed to give a legal move in time. In a match it loses that game, and no more."""
+
+
+class Host(ABC):
+    """Python code that chooses for a seat while the game loop waits."""
+
+    def begin(self) -> None:  # noqa: B027 - most hosts remember nothing
+        """Start a game."""
+
+    @abstractmethod
+    def choose(self, position: Position, seed: int) -> int:
+        """The code of a legal move. Raises ForfeitError if it has none."""
+
+
 class Strategy(ABC):
     games_per_batch = 2
     """Enough to be worth handing to a worker, and few enough to share the work evenly."""
@@ -36,8 +54,11 @@ class Strategy(ABC):
         """The position is not over."""
 
     @abstractmethod
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat:
-        """A new seat for any strategy with this `seating` and up to `capacity` parameters."""
+    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
+        """A new seat for any strategy with this `seating` and up to `capacity` parameters.
+
+        Once the flag `abandon` is raised it should return quickly, with any move.
+        """
 
     def seating(self) -> Hashable:
         """Equal for strategies that differ only in their parameters, and so may share a seat."""
@@ -59,7 +80,7 @@ class MoveScoring(Strategy):
         return self.brain.seat(game, capacity)
 
     def seating(self) -> Hashable:
-        return self.brain.kind
+        return self.brain.seating()
 
     def parameters(self) -> Ints:
         return self.brain.parameters()
@@ -94,3 +115,15 @@ def one_move_analysis(
 
 def best_first(scores: dict[str, float], best: str) -> dict[str, float]:
     return {move: scores[move] for move in sorted(scores, key=lambda it: (-scores[it], it != best))}
+
+
+def moves_to_mate(position: Position, line: list[str], score: float) -> int | None:
+    """What a search's score says of a forced end. Beyond `line`, the sides alternate."""
+    if not is_decisive(round(score * UNIT)):
+        return None
+    plies, side, own = plies_to_end(round(score * UNIT)), position.mover, 0
+    for move in line[:plies]:
+        own += position.mover == side
+        position, plies = position.play(move), plies - 1
+    own += (plies + (position.mover == side)) // 2
+    return own if score > 0 else -own

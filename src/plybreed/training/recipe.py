@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, SerializeAsAny, model_validator
 
 from plybreed.errors import InputError, known_name
-from plybreed.games.catalogue import load_game
+from plybreed.games.catalogue import load_game, names_python_file
+from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
-from plybreed.players.built_in import BUILT_IN
-from plybreed.players.loading import built_in_brain
+from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.storage import BRAINS
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
@@ -21,7 +21,9 @@ FORMAT = 1
 LIMITS = ("generations", "minutes")
 VARIATIONS = (ScriptMutation,)
 
-GameText = Annotated[str, AfterValidator(lambda text: str(load_game(text)))]
+GameText = Annotated[
+    str, AfterValidator(lambda text: text if names_python_file(text) else load_game(text).title)
+]
 BrainKind = Annotated[str, AfterValidator(lambda name: known_name(name, BRAINS, "brain"))]
 Opponent = Annotated[
     str, AfterValidator(lambda name: known_name(name, BUILT_IN, "built-in player"))
@@ -75,9 +77,13 @@ class Recipe(Settings):
     def _check_parts_fit(self) -> Self:
         if self.generations is None and self.minutes is None:
             raise InputError("It needs a limit: generations or minutes.")
-        game = load_game(self.game)
         self.selection.check(self.population)
-        self.variation.founder(game, Random(0))
+        return self
+
+    def check_game(self, game: Game) -> None:
+        """Raise InputError unless every part can work with `game`."""
+        founder, _ = self.variation.founder(game, Random(0))
+        if founder.kind != self.brain:
+            raise InputError(f"This variation breeds {founder.kind} brains, not {self.brain}.")
         for opponent in self.measure.opponents:
             built_in_brain(opponent, game)
-        return self

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from plybreed.errors import InputError, quote, suggest
 from plybreed.files import check_format, find_path, read_toml
-from plybreed.games.catalogue import load_game
+from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
-from plybreed.players.built_in import BUILT_IN
-from plybreed.players.loading import built_in_for
+from plybreed.players.built_in import BUILT_IN, built_in_for
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
 from plybreed.training.settings import validate
 
@@ -56,8 +55,13 @@ def read_recipe_table(path: Path) -> Table:
     return table
 
 
-def resolve(table: Table, settings: Mapping[str, object], source: object) -> Recipe:
-    """The recipe in `table`, with each of `settings` put at its dotted key."""
+def resolve(
+    table: Table, settings: Mapping[str, object], source: object, game: Game | None = None
+) -> Recipe:
+    """The recipe in `table`, with each of `settings` put at its dotted key.
+
+    `game` is the one that the command named, if it named one.
+    """
     if settings.keys() & LIMITS:
         table = {key: value for key, value in table.items() if key not in LIMITS}
     # A part's kind comes first, because changing it drops the settings of the old kind.
@@ -65,9 +69,14 @@ def resolve(table: Table, settings: Mapping[str, object], source: object) -> Rec
         if key.count(".") >= MAX_KEY_DEPTH or key.partition(".")[0] in ("format", "origin"):
             raise InputError(f"{quote(key)} cannot be set.")
         table = _with_setting(table, key.split("."), settings[key])
-    if "game" in settings and "measure.opponents" not in settings:
-        table = _with_opponents_for(table, load_game(str(settings["game"])))
-    return validate(Recipe, table, source)
+    try:
+        if "game" in settings and "measure.opponents" not in settings:
+            table = _with_opponents_for(table, stored_game(str(settings["game"]), game))
+        recipe = validate(Recipe, table)
+        recipe.check_game(stored_game(recipe.game, game))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    return recipe
 
 
 def read_setting(text: str) -> tuple[str, object]:

@@ -11,12 +11,12 @@ import tomli_w
 
 from plybreed.errors import InputError
 from plybreed.files import write_safely
-from plybreed.games.catalogue import load_game
+from plybreed.games.catalogue import stored_game
+from plybreed.games.game import Game
 from plybreed.players.storage import check_rules_version
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
 from plybreed.training.recipe_files import RecipeSource, Table, flatten, read_recipe_table, resolve
-from plybreed.training.settings import validate
 
 RUNS = Path("runs")
 FREE_TO_CHANGE = (*LIMITS, "summary", "origin")
@@ -34,36 +34,42 @@ def choose_folder(source: RecipeSource, out: str | os.PathLike[str] | None) -> R
     return RunFolder(next(path for path in paths if not path.exists()))
 
 
-def settle_recipe(folder: RunFolder, source: RecipeSource, settings: Settings) -> Table:
+def settle_recipe(
+    folder: RunFolder, source: RecipeSource, settings: Settings, game: Game | None
+) -> Table:
     """The fully resolved recipe that the run in `folder` must follow. Writes nothing."""
     folder.check_usable()
-    if not folder.recipe.exists():
-        recipe = resolve(read_recipe_table(source.path), settings, source.label)
-        rules = load_game(recipe.game).rules_version
-        origin = Origin(
-            shipped=source.name if source.shipped else "", rules=rules, settings=dict(settings)
-        )
-        return _as_table(recipe) | {"origin": origin.model_dump()}
+    if folder.recipe.exists():
+        return _continued_recipe(folder, source, settings, game)
+    recipe = resolve(read_recipe_table(source.path), settings, source.label, game)
+    origin = Origin(
+        shipped=source.name if source.shipped else "",
+        rules=stored_game(recipe.game, game).rules_version,
+        settings=dict(settings),
+    )
+    return _as_table(recipe) | {"origin": origin.model_dump()}
 
+
+def _continued_recipe(
+    folder: RunFolder, source: RecipeSource, settings: Settings, game: Game | None
+) -> Table:
+    """The stored recipe with any new limits, provided that the request agrees with the rest."""
     stored = read_recipe_table(folder.recipe)
-    recipe = validate(Recipe, stored, folder.recipe)
+    recipe = resolve(stored, {}, folder.recipe, game)
     if recipe.origin is None:
         raise InputError(f"{folder.path} holds a recipe of yours and no run. Choose another --out.")
-    check_rules_version(recipe.origin.rules, load_game(recipe.game))
+    check_rules_version(recipe.origin.rules, stored_game(recipe.game, game))
     earlier = recipe.origin.settings
-    if settings.keys() & LIMITS:
-        earlier = _without(earlier, LIMITS)
-    same_shipped = source.shipped and source.name == recipe.origin.shipped  # even if it has changed
+    given = {**(_without(earlier, LIMITS) if settings.keys() & LIMITS else earlier), **settings}
+    same_shipped = source.shipped and source.name == recipe.origin.shipped
     if same_shipped or source.path.resolve() == folder.recipe.resolve():
-        asked = _as_table(resolve(stored, settings, folder.recipe))
+        asked = _as_table(resolve(stored, settings, folder.recipe, game))
     else:
-        asked = _as_table(
-            resolve(read_recipe_table(source.path), {**earlier, **settings}, source.label)
-        )
+        asked = _as_table(resolve(read_recipe_table(source.path), given, source.label, game))
     _refuse_contradiction(folder, _as_table(recipe), asked)
     limits = {key: asked[key] for key in LIMITS if key in asked}
-    origin = recipe.origin.model_copy(update={"settings": {**earlier, **settings}})
-    return _without(stored, LIMITS) | limits | {"origin": origin.model_dump()}
+    origin = recipe.origin.model_dump() | {"settings": given}
+    return _without(stored, LIMITS) | limits | {"origin": origin}
 
 
 def store_recipe(folder: RunFolder, table: Table) -> None:

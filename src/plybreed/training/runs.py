@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from plybreed.arena.arena import Arena
 from plybreed.errors import InputError
-from plybreed.games.catalogue import load_game
+from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
 from plybreed.training.recipe import Recipe
 from plybreed.training.recipe_files import find_recipe
@@ -34,7 +34,7 @@ def train(
     by dotted key. A KeyboardInterrupt saves the run before it is passed on.
     """
     given = gather_settings(
-        settings or {}, game=game and str(game), seed=seed, generations=generations, minutes=minutes
+        settings or {}, game=game, seed=seed, generations=generations, minutes=minutes
     )
     with open_sitting(recipe, out, given, workers) as sitting:
         sitting.warm_up()
@@ -62,10 +62,13 @@ def open_sitting(
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
     folder = choose_folder(source, out)
-    game = load_game(settle_recipe(folder, source, settings)["game"])
+    named = settings.get("game")
+    own = named if named is None or isinstance(named, Game) else load_game(str(named))
+    settings = {**settings, "game": own.title} if own else settings
+    game = stored_game(settle_recipe(folder, source, settings, own)["game"], own)
     with Arena(game, workers) as arena, folder.locked():
-        table = settle_recipe(folder, source, settings)  # another writer may have come first
-        sitting = Sitting(folder, validate(Recipe, table, folder.recipe), fingerprint(table), arena)
+        table = settle_recipe(folder, source, settings, own)  # another writer may have come first
+        sitting = Sitting(folder, validate(Recipe, table), fingerprint(table), arena)
         store_recipe(folder, table)
         try:
             yield sitting

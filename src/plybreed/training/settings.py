@@ -35,7 +35,7 @@ def one_of(parts: Sequence[type[Settings]]) -> BeforeValidator:
     return BeforeValidator(choose)
 
 
-def validate(model: type[Model], data: object, source: object) -> Model:
+def validate(model: type[Model], data: object) -> Model:
     """Build `model`, or raise an InputError that names the first setting at fault."""
     try:
         return model.model_validate(data)
@@ -48,4 +48,4 @@ def validate(model: type[Model], data: object, source: object) -> Model:
     else:
         problem = f"{error['msg']}, not {quote(str(error['input']))}."
     where = ".".join(map(str, error["loc"]))
-    raise InputError(f"{source}: {where}: {problem}" if where else f"{source}: {problem}")
+    raise InputError(f"{where}: {problem}" if where else problem)

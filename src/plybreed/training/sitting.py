@@ -13,7 +13,8 @@ from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
-from plybreed.players.loading import built_in_brain, strategy_for
+from plybreed.players.built_in import built_in_brain
+from plybreed.players.loading import strategy_for
 from plybreed.players.storage import BRAINS, write_player
 from plybreed.training.evolution.loop import Population, Record, evolve, found_population
 from plybreed.training.evolution.playoff import play_off

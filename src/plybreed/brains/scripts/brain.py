@@ -29,6 +29,8 @@ class ScriptBrain(MoveBrain):
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
+        if not game.sensors:
+            raise InputError(f"{game.name} has no sensors, so scripts cannot play it.")
         for key in fields:
             if key not in ROLES:
                 raise InputError(f"Unknown key {quote(key)}. {suggest(key, ROLES)}")

@@ -1,20 +1,19 @@
 """Tic-tac-toe, gomoku and the general m,n,k game."""
 
 from functools import cached_property
-from string import ascii_lowercase
 
 from plybreed.errors import IllegalMoveError, InputError, check_range
-from plybreed.games.board import Board, Piece, Square
+from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
-from plybreed.games.mnk import geometry, notation, rules, sensors
-from plybreed.games.options import GameKind
+from plybreed.games.mnk import features, geometry, notation, rules, sensors, tactics
 from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
 from plybreed.games.senses import Senses
+from plybreed.games.tactics import Device, Tactics
 from plybreed.native import Words, bind, bind_all, bit
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
-PIECES = (Piece(0, "X", "●"), Piece(1, "O", "●"))
+PIECES = (Piece(0, "X", DISC, light=False), Piece(1, "O", DISC, light=True))
 # The opponent in Jan Šimonek's thesis (2007).
 GOMOKU_REFERENCE = {
     "attack": "A=T;IA=5)A=100;A-=S;",
@@ -28,30 +27,38 @@ class MnkGame(Game):
     side_names = ("X (black)", "O (white)")
 
     def __init__(self, title: str, width: int, height: int, goal: int, exact: bool) -> None:
-        self.title = title + (",exact=true" if exact else "")
+        self._title = title + (",exact=true" if exact else "")
         self.name = title.partition(",")[0]
         self.width, self.height, self.goal, self.exact = width, height, goal, exact
         self.geometry = geometry.build_geometry(width, height, goal, exact)
         self.max_moves = self.max_plies = width * height
         self.state_size = geometry.STONES + 2 * len(self.geometry.all_cells)
         self.opening_plies = min(goal - 1, MAX_OPENING_PLIES)
-        self._names = [notation.write_square(self._square(cell)) for cell in range(self.max_moves)]
+        self._names = [square_name(self._square(cell)) for cell in range(self.max_moves)]
         self.sensors = sensors.describe_sensors(goal)
+        self.evaluations = {"classic": features.classic(self.geometry)}
+        if goal >= tactics.MIN_GOAL:
+            self.devices = ~Device.FUTILITY
 
-    def __str__(self) -> str:
-        return self.title
+    @property
+    def title(self) -> str:
+        return self._title
 
     @cached_property
     def rules(self) -> Rules:
         kernels = rules.start, rules.legal_moves, rules.play, rules.result, rules.is_drawn
         return Rules(self.state_size, False, *bind_all(self.geometry, *kernels))
 
-    @cached_property
-    def opening_moves(self) -> OpeningMoves:
+    def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.geometry)
 
     def new_senses(self) -> Senses:
         return sensors.new_senses(self.geometry)
+
+    def new_tactics(self, devices: Device) -> Tactics:
+        if self.goal < tactics.MIN_GOAL:
+            return super().new_tactics(devices)
+        return tactics.new_tactics(self.geometry, nearby_only=Device.NEARBY in devices)
 
     def read_state(self, text: str) -> Words:
         """Find a last move before which nobody had won, and replay the game through it."""
@@ -72,10 +79,10 @@ class MnkGame(Game):
     def write_state(self, state: Words) -> str:
         return notation.write_position(self._stones(state), self.width, self.height)
 
-    def read_move(self, state: Words, text: str) -> int:
+    def read_move(self, state: Words, moves: list[int], text: str) -> int:
         x, y = square = notation.read_square(text)
         if not (x < self.width and 0 <= y < self.height):
-            corner = notation.write_square((self.width - 1, self.height - 1))
+            corner = square_name((self.width - 1, self.height - 1))
             raise IllegalMoveError(f"{text.strip()} is off the board, which is a1 to {corner}.")
         if self._side_on(state, self._cell(square)) is not None:
             raise IllegalMoveError(f"{text.strip()} is taken. Choose an empty cell.")
@@ -84,15 +91,12 @@ class MnkGame(Game):
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return [self._names[move] for move in moves]
 
-    def explain_result(self, state: Words) -> str:
+    def explain_result(self, state: Words, can_move: bool) -> str:
         return "the board is full" if state[geometry.RESULT] == DRAW else f"{self.goal} in a row"
 
     def board(self, state: Words) -> Board:
-        return Board(
-            list(ascii_lowercase[: self.width]),
-            [str(y + 1) for y in range(self.height)],
-            {at: PIECES[side] for at, side in self._stones(state).items()},
-        )
+        pieces = {at: PIECES[side] for at, side in self._stones(state).items()}
+        return Board(self.width, self.height, pieces)
 
     def path(self, state: Words, move: int) -> list[Square]:
         return [self._square(move)]
@@ -125,11 +129,13 @@ class MnkGame(Game):
         return self._after(state, square, side)[geometry.RESULT] == side
 
 
-def _tictactoe() -> Game:
-    return MnkGame("tictactoe", 3, 3, 3, exact=False)
+def tictactoe() -> Game:
+    game = MnkGame("tictactoe", 3, 3, 3, exact=False)
+    game.evaluations = {"lecture": features.lecture(game.geometry), **game.evaluations}
+    return game
 
 
-def _gomoku(size: int, exact: bool) -> Game:
+def gomoku(size: int, exact: bool) -> Game:
     check_range("gomoku's size", size, 5, geometry.MAX_SIDE)
     title = "gomoku" if size == GOMOKU_SIZE else f"gomoku,size={size}"
     game = MnkGame(title, size, size, 5, exact)
@@ -137,21 +143,8 @@ def _gomoku(size: int, exact: bool) -> Game:
     return game
 
 
-def _mnk(m: int, n: int, k: int, exact: bool) -> Game:
+def mnk(m: int, n: int, k: int, exact: bool) -> Game:
     check_range("m, the board's width,", m, 1, geometry.MAX_SIDE)
     check_range("n, the board's height,", n, 1, geometry.MAX_SIDE)
     check_range("k, the winning length on this board,", k, 1, max(m, n))
     return MnkGame(f"mnk,m={m},n={n},k={k}", m, n, k, exact)
-
-
-KINDS = {
-    "tictactoe": GameKind("Three in a row on 3x3", {}, _tictactoe),
-    "gomoku": GameKind(
-        "Five or more in a row, or exactly five, on boards up to 20x20",
-        {"size": GOMOKU_SIZE, "exact": False},
-        _gomoku,
-    ),
-    "mnk": GameKind(
-        "k in a row on a board m wide and n high", {"m": 7, "n": 6, "k": 4, "exact": False}, _mnk
-    ),
-}

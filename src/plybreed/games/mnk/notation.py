@@ -6,18 +6,13 @@ cells. The side to move follows after a space; the stones imply it, so it may be
 """
 
 import re
-from itertools import groupby
 from string import ascii_lowercase
 
 from plybreed.errors import InputError, MalformedMoveError, quote
-from plybreed.games.board import Square
+from plybreed.games.board import Square, compress_row, expand_row
 
 SYMBOLS = "xo"
 Stones = dict[Square, int]  # the side on each occupied square
-
-
-def write_square(square: Square) -> str:
-    return f"{ascii_lowercase[square[0]]}{square[1] + 1}"
 
 
 def read_square(text: str) -> Square:
@@ -30,11 +25,11 @@ def read_square(text: str) -> Square:
 
 
 def write_position(stones: Stones, width: int, height: int) -> str:
-    rows = []
-    for y in reversed(range(height)):
-        runs = groupby(stones.get((x, y)) for x in range(width))
-        counted = ((side, len(list(run))) for side, run in runs)
-        rows.append("".join(str(n) if side is None else SYMBOLS[side] * n for side, n in counted))
+    symbols = {square: SYMBOLS[side] for square, side in stones.items()}
+    lines = (
+        "".join(symbols.get((x, y), ".") for x in range(width)) for y in reversed(range(height))
+    )
+    rows = map(compress_row, lines)
     return f"{'/'.join(rows)} {SYMBOLS[len(stones) % 2]}"
 
 
@@ -48,7 +43,7 @@ def read_position(text: str, width: int, height: int) -> Stones:
         )
     stones: Stones = {}
     for y, row in enumerate(reversed(rows)):
-        cells = _expand_row(row)
+        cells = _read_row(row)
         if len(cells) != width:
             raise InputError(
                 f"Row {y + 1} of the position, {quote(row)}, has {len(cells)} cells; "
@@ -64,19 +59,19 @@ def _take_mover(rows: list[str], width: int, height: int) -> str | None:
     if len(rows) == height + 1 and rows[-1] in ("x", "o"):
         return rows.pop()
     found = re.fullmatch(r"(.*)\s([xo])", rows[-1]) if rows else None
-    if not found or len(_expand_row(rows[-1])) == width:  # a last cell, in a spaced-out row
+    if not found or len(_read_row(rows[-1])) == width:  # a last cell, in a spaced-out row
         return None
     rows[-1] = found[1]
     return found[2]
 
 
-def _expand_row(row: str) -> str:
+def _read_row(row: str) -> str:
     if stranger := re.search(r"[^xo.0-9\s]", row):
         raise InputError(
             f"A position cannot hold {quote(stranger[0])}. "
             "Write x, o, and a number or dots for empty cells."
         )
-    return "".join(re.sub(r"[0-9]{1,3}", lambda gap: "." * int(gap[0]), row).split())
+    return "".join(expand_row(row).split())
 
 
 def _check_turn(stones: Stones, mover: str | None) -> None:

@@ -106,7 +106,7 @@ def _sense(
     elif sensor in (T, S):
         _read_best_rows(memory.rows.best[side], sensor, moves, values)
     elif sensor in (C, D):
-        _read_coordinates(memory.board.coordinates[sensor - C], moves, values)
+        _gather(memory.board.coordinates[sensor - C], moves, values)
     elif sensor == W:
         for lane in range(len(moves)):
             values[lane] = _row_length(memory.rows, side, arguments[0, lane], moves[lane])
@@ -117,6 +117,13 @@ def _sense(
 
 @inline_kernel
 def _count_windows(windows: Windows, side: int, moves: Words, stones: Ints, values: Ints) -> None:
+    """Scripts nearly always give a number, so that every lane reads the same level."""
+    varies = 0
+    for lane in range(len(moves)):
+        varies |= stones[lane] ^ stones[0]
+    if not varies and 0 <= stones[0] <= windows.board.goal:
+        _gather(windows.through[level(side, stones[0])], moves, values)
+        return
     for lane in range(len(moves)):
         count = 0
         if 0 <= stones[lane] <= windows.board.goal:
@@ -135,9 +142,9 @@ def _read_best_rows(ranks: Ints, sensor: int, moves: Words, values: Ints) -> Non
 
 
 @inline_kernel
-def _read_coordinates(coordinates: Words, moves: Words, values: Ints) -> None:
+def _gather(by_cell: Words | Ints, moves: Words, values: Ints) -> None:
     for lane in range(len(moves)):
-        values[lane] = coordinates[unsigned(moves[lane])]
+        values[lane] = by_cell[unsigned(moves[lane])]
 
 
 @inline_kernel

@@ -23,7 +23,7 @@ class ScriptMutation(Variation):
     start: dict[str, str] = Field(default_factory=dict)
     max_terms: int = Field(default=200, ge=1, le=MAX_LINES)
     adaptation: float = Field(default=0.2, ge=0, le=10)
-    min_mutations: float = Field(default=0.7, ge=0, le=HIGHEST)
+    min_mutations: float = Field(default=0.3, ge=0, le=HIGHEST)
     rates: dict[str, dict[str, Annotated[float, Field(ge=0, le=HIGHEST)]]] = Field(
         default_factory=dict
     )

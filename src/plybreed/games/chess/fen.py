@@ -1,0 +1,152 @@
+"""Positions as FEN, or as eight lines such as `rnb.kbnr`.
+
+What a text leaves out is filled in: White moves, and kings and rooks at home may castle.
+"""
+
+import re
+from itertools import takewhile
+
+import numpy as np
+
+from plybreed.errors import InputError, quote
+from plybreed.games.board import compress_row, square_name
+from plybreed.games.chess.layout import (
+    BACK_RANKS,
+    BISHOP,
+    COLOUR,
+    KING,
+    KNIGHT,
+    MOVE_NUMBER,
+    PAWN,
+    QUEEN,
+    RIGHTS,
+    ROOK,
+    STATE_SIZE,
+    forward,
+    kind_on,
+    occupied,
+    pieces_of,
+    rank_of_side,
+)
+from plybreed.games.rules import MOVER, REVERSIBLE
+from plybreed.native import Words, bit, lowest_bit, popcount
+
+LETTERS = dict(zip(range(PAWN, KING + 1), "PNBRQK", strict=True))
+KINDS = {letter: kind for kind, letter in LETTERS.items()}
+SIDE_NAMES = ("White", "Black")
+SQUARE_NAMES = [square_name((square % 8, square // 8)) for square in range(64)]
+CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+STARTING_COUNTS = {KNIGHT: 2, BISHOP: 2, ROOK: 2, QUEEN: 1}
+
+
+def letter_on(state: Words, square: int) -> str:
+    """Capitals for White, and a dot for an empty square."""
+    letter = LETTERS.get(kind_on(state, square), ".")
+    return letter.lower() if state[COLOUR + 1] >> square & 1 else letter
+
+
+def write_fen(state: Words) -> str:
+    rows = (
+        "".join(letter_on(state, 8 * rank + file) for file in range(8)) for rank in range(7, -1, -1)
+    )
+    board = "/".join(map(compress_row, rows))
+    castling = "".join(
+        letter for letter, rook in CASTLING_ROOKS.items() if state[RIGHTS] >> rook & 1
+    )
+    target = state[RIGHTS] & ~BACK_RANKS
+    en_passant = SQUARE_NAMES[lowest_bit(target)] if target else "-"
+    counters = f"{state[REVERSIBLE]} {state[MOVE_NUMBER]}"
+    return f"{board} {'wb'[state[MOVER]]} {castling or '-'} {en_passant} {counters}"
+
+
+def read_fen(text: str) -> Words:
+    """Checks all that needs no knowledge of attacks."""
+    rows, fields = _split(text)
+    state = np.zeros(STATE_SIZE, np.int64)
+    for rank, row in enumerate(reversed(rows)):
+        _place_row(state, rank, row)
+    for side in (0, 1):
+        _check_army(state, side)
+    turn, castling, en_passant, clock, number = [*fields, *["w", "", "-", "0", "1"][len(fields) :]]
+    if turn.lower() not in ("w", "b"):
+        raise InputError(f"The side to move is w or b, not {quote(turn)}.")
+    state[MOVER] = turn.lower() == "b"
+    state[RIGHTS] = _read_castling(state, castling) | _read_en_passant(state, en_passant.lower())
+    if not re.fullmatch(r"[0-9]{1,6} [0-9]{1,6}", f"{clock} {number}"):
+        raise InputError(
+            f"A FEN ends with two counters, such as 0 1, not {quote(f'{clock} {number}')}."
+        )
+    state[REVERSIBLE], state[MOVE_NUMBER] = int(clock), max(int(number), 1)
+    return state
+
+
+def _split(text: str) -> tuple[list[str], list[str]]:
+    """The eight rows, from the top, and the fields after them. EPD's operations are dropped."""
+    text = text.strip().removeprefix("[FEN").strip('"] ')
+    if "/" in text:
+        board, *fields = text.split()
+        rows = board.rstrip("/").split("/")
+    else:
+        lines = [line for line in text.splitlines() if line.strip()]
+        rows, fields = ["".join(line.split()) for line in lines[:8]], " ".join(lines[8:]).split()
+    if len(rows) != 8:
+        raise InputError(
+            f"The position {quote(text)} has {len(rows)} ranks. "
+            "Give a FEN, or eight lines such as rnb.kbnr."
+        )
+    counters = [*takewhile(lambda field: not field[0].isalpha() and field[0] != ";", fields[3:5])]
+    return rows, fields[:3] + counters
+
+
+def _place_row(state: Words, rank: int, row: str) -> None:
+    if stranger := re.search(r"[^pnbrqkPNBRQK1-8.]", row):
+        raise InputError(f"Rank {rank + 1} holds {quote(stranger[0])}, which is no piece.")
+    cells = re.sub(r"[1-8]", lambda gap: "." * int(gap[0]), row)
+    if len(cells) != 8:
+        raise InputError(f"Rank {rank + 1}, {quote(row)}, has {len(cells)} squares, not 8.")
+    for file, letter in enumerate(cells):
+        if letter != ".":
+            state[KINDS[letter.upper()]] |= bit(8 * rank + file)
+            state[COLOUR + letter.islower()] |= bit(8 * rank + file)
+
+
+def _check_army(state: Words, side: int) -> None:
+    name, own = SIDE_NAMES[side], pieces_of(state, side)
+    counts = {kind: popcount(own & state[kind]) for kind in LETTERS}
+    if counts[KING] != 1:
+        raise InputError(f"{name} has {f'{counts[KING]} kings' if counts[KING] else 'no king'}.")
+    if counts[PAWN] > 8:
+        raise InputError(f"{name} has {counts[PAWN]} pawns, and starts with 8.")
+    if stray := own & state[PAWN] & BACK_RANKS:
+        raise InputError(
+            f"{name} has a pawn on {SQUARE_NAMES[lowest_bit(stray)]}, where none can stand."
+        )
+    promoted = sum(max(counts[kind] - usual, 0) for kind, usual in STARTING_COUNTS.items())
+    if promoted + counts[PAWN] > 8:
+        raise InputError(f"{name} has more promoted pieces ({promoted}) than missing pawns.")
+
+
+def _read_castling(state: Words, field: str) -> int:
+    possible = {
+        letter: bit(rook)
+        for letter, rook in CASTLING_ROOKS.items()
+        if letter_on(state, rook) + letter_on(state, rook // 8 * 8 + 4)
+        == ("RK" if rook < 8 else "rk")
+    }
+    claimed = set(field or possible) - {"-"}
+    for letter in sorted(claimed - possible.keys()):
+        fault = "needs its king and rook at home" if letter in CASTLING_ROOKS else "is none of KQkq"
+        raise InputError(f"The castling right {quote(letter)} {fault}.")
+    return sum(possible[letter] for letter in claimed)
+
+
+def _read_en_passant(state: Words, field: str) -> int:
+    if field == "-":
+        return 0
+    side, target = state[MOVER], bit(SQUARE_NAMES.index(field)) if field in SQUARE_NAMES else 0
+    pawn = (
+        forward(target & rank_of_side(side, 5), 1 - side) & state[PAWN] & pieces_of(state, 1 - side)
+    )
+    if not pawn or (target | forward(target, side)) & occupied(state):
+        raise InputError(f"No pawn has just passed the en passant square {quote(field)}.")
+    return target

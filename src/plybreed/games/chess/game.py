@@ -1,0 +1,101 @@
+"""Chess."""
+
+from functools import cache, cached_property
+
+import numpy as np
+
+from plybreed.errors import InputError
+from plybreed.games.board import Board, Piece, Square
+from plybreed.games.chess import attacks, features, fen, layout, moves, notation, rules, tactics
+from plybreed.games.game import Game
+from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
+from plybreed.games.tactics import Device, Tactics
+from plybreed.native import Words, bind, bind_all
+
+GLYPHS = dict(zip("PNBRQK", "♟♞♝♜♛♚", strict=True))
+
+tables = cache(attacks.build_tables)
+
+
+class Chess(Game):
+    name = "chess"
+    rules_version = 1
+    side_names = fen.SIDE_NAMES
+    state_size = layout.STATE_SIZE
+    max_moves = layout.MAX_MOVES
+    max_plies = layout.MAX_PLIES
+    opening_plies = 6
+    evaluations = features.evaluations(tables)
+    devices = ~Device.NEARBY
+
+    @cached_property
+    def rules(self) -> Rules:
+        kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
+        return Rules(layout.IDENTITY_WORDS, True, *bind_all(tables(), *kernels))
+
+    def new_opening_moves(self) -> OpeningMoves:
+        buffers = (
+            np.zeros(size, np.int64) for size in (self.state_size, self.max_moves, self.max_moves)
+        )
+        return bind(tactics.opening_moves, tactics.Opener(tables(), *buffers))
+
+    def new_tactics(self, devices: Device) -> Tactics:
+        return Tactics(
+            *bind_all(tables(), tactics.is_urgent, tactics.candidates, tactics.pass_turn)
+        )
+
+    def read_state(self, text: str) -> Words:
+        state = fen.read_fen(text)
+        waiting = state.copy()
+        waiting[MOVER] ^= 1
+        if self._in_check(waiting):
+            names = self.side_names[waiting[MOVER]], self.side_names[state[MOVER]]
+            raise InputError("{} is in check, but {} is to move.".format(*names))
+        target = state[layout.RIGHTS] & ~layout.BACK_RANKS
+        pawn_moves = (move for move in self._moves(state) if layout.piece_of(move) == layout.PAWN)
+        if not any(target >> layout.end_of(move) & 1 for move in pawn_moves):
+            state[layout.RIGHTS] ^= (
+                target  # a right that cannot be used does not tell positions apart
+            )
+        return state
+
+    def write_state(self, state: Words) -> str:
+        return fen.write_fen(state)
+
+    def read_move(self, state: Words, moves: list[int], text: str) -> int:
+        return notation.read_move(state, moves, text)
+
+    def write_moves(self, state: Words, moves: list[int]) -> list[str]:
+        return list(map(notation.write_move, moves))
+
+    def describe_move(self, state: Words, moves: list[int], move: int) -> str:
+        after = state.copy()
+        self.rules.play(after, move)
+        sign = "" if not self._in_check(after) else "+" if self._moves(after) else "#"
+        return notation.write_san(state, moves, move) + sign
+
+    def explain_result(self, state: Words, can_move: bool) -> str:
+        if not can_move:
+            return "checkmate" if self._in_check(state) else "stalemate"
+        return "insufficient material" if rules.lacks_material(state) else "the fifty-move rule"
+
+    def board(self, state: Words) -> Board:
+        letters = {(square % 8, square // 8): fen.letter_on(state, square) for square in range(64)}
+        pieces = {
+            at: Piece(int(letter.islower()), letter, GLYPHS[letter.upper()], letter.isupper())
+            for at, letter in letters.items()
+            if letter != "."
+        }
+        return Board(8, 8, pieces, chequered=True, bottom_side=layout.WHITE)
+
+    def path(self, state: Words, move: int) -> list[Square]:
+        return [
+            (square % 8, square // 8) for square in (layout.start_of(move), layout.end_of(move))
+        ]
+
+    def _in_check(self, state: Words) -> bool:
+        return self.rules.result(state) != DRAW
+
+    def _moves(self, state: Words) -> list[int]:
+        buffer = np.zeros(self.max_moves, np.int64)
+        return buffer[: self.rules.legal_moves(state, buffer)].tolist()

@@ -1,0 +1,118 @@
+"""Checks, captures and exchanges, for the engine and for choosing sound openings."""
+
+from typing import NamedTuple
+
+from plybreed.games.chess.attacks import Tables, attackers_of, checkers_of
+from plybreed.games.chess.layout import (
+    BACK_RANKS,
+    BISHOP,
+    KING,
+    KNIGHT,
+    PAWN,
+    QUEEN,
+    RIGHTS,
+    arrival_of,
+    end_of,
+    kind_on,
+    occupied,
+    piece_of,
+    pieces_of,
+    start_of,
+)
+from plybreed.games.chess.moves import legal_moves, list_moves
+from plybreed.games.chess.rules import play
+from plybreed.games.rules import MOVER
+from plybreed.games.tactics import FORCING
+from plybreed.native import Words, bit, copy_words, inline_kernel, kernel, lowest_bit
+
+WORTH = (0,) * PAWN + (1, 3, 3, 5, 9, 100)  # by kind
+LOSING = -FORCING
+
+
+@kernel
+def is_urgent(tables: Tables, state: Words) -> bool:
+    return checkers_of(tables, state, state[MOVER]) != 0
+
+
+@kernel
+def candidates(tables: Tables, state: Words, moves: Words, ranks: Words, forcing_only: bool) -> int:
+    """Captures come first, the greatest victim by the least attacker, unless they lose material."""
+    kept = 0
+    for index in range(list_moves(tables, state, moves, forcing_only)):
+        move = moves[index]
+        rank = _rank(tables, state, move)
+        if rank >= FORCING or not forcing_only:
+            moves[kept], ranks[kept] = move, rank
+            kept += 1
+    return kept
+
+
+@kernel
+def pass_turn(tables: Tables, state: Words) -> bool:
+    """A side with only its king and pawns may well prefer not to move."""
+    if not pieces_of(state, state[MOVER]) & ~(state[PAWN] | state[KING]):
+        return False
+    state[MOVER] ^= 1
+    state[RIGHTS] &= BACK_RANKS
+    return True
+
+
+@inline_kernel
+def _rank(tables: Tables, state: Words, move: int) -> int:
+    piece, arrival = piece_of(move), arrival_of(move)
+    en_passant = state[RIGHTS] if piece == PAWN else 0
+    if piece == arrival and not bit(end_of(move)) & (occupied(state) | en_passant):
+        return 0
+    gain = max(WORTH[kind_on(state, end_of(move))], 1) + WORTH[arrival] - WORTH[piece]
+    if piece != arrival and arrival != QUEEN:
+        return LOSING + gain
+    safe = piece == KING or gain >= WORTH[arrival] or _holds_exchange(tables, state, move, gain)
+    return (FORCING if safe else LOSING) + 16 * gain - piece + KING
+
+
+@kernel
+def _holds_exchange(tables: Tables, state: Words, move: int, gain: int) -> bool:
+    """Whether the mover loses nothing when both sides recapture, least piece first, or stop."""
+    square, mover = end_of(move), state[MOVER]
+    side, standing, at_stake = (
+        1 - mover,
+        occupied(state) ^ bit(start_of(move)),
+        WORTH[arrival_of(move)],
+    )
+    while (gain >= 0) != (side == mover):  # the side to take is the one that is not content
+        attackers = attackers_of(tables, state, square, side, standing)
+        if not attackers:
+            break
+        kind = PAWN
+        while not attackers & state[kind]:
+            kind += 1
+        gain += at_stake if side == mover else -at_stake
+        side, standing, at_stake = (
+            1 - side,
+            standing ^ bit(lowest_bit(attackers & state[kind])),
+            WORTH[kind],
+        )
+    return gain >= 0
+
+
+class Opener(NamedTuple):
+    tables: Tables
+    after: Words
+    replies: Words
+    ranks: Words
+
+
+@kernel
+def opening_moves(opener: Opener, state: Words, moves: Words) -> int:
+    """Pawn and minor-piece moves that neither capture nor leave a sound capture."""
+    kept, tables, after = 0, opener.tables, opener.after
+    for index in range(legal_moves(tables, state, moves)):
+        move = moves[index]
+        if piece_of(move) not in (PAWN, KNIGHT, BISHOP) or bit(end_of(move)) & occupied(state):
+            continue
+        copy_words(after, state)
+        play(tables, after, move)
+        if not candidates(tables, after, opener.replies, opener.ranks, True):
+            moves[kept] = move
+            kept += 1
+    return kept

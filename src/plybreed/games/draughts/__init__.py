@@ -1,0 +1,1 @@
+"""International draughts and English checkers, which share one set of kernels."""

@@ -1,0 +1,93 @@
+"""Positions as PDN's FEN writes them: `W:W31,32,K5:B1-20`."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from plybreed.errors import InputError, quote
+from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
+from plybreed.games.rules import MOVER, REVERSIBLE
+from plybreed.native import Words, popcount
+
+COLOUR_NAMES = {"W": "White", "B": "Black"}
+
+
+def colours(variant: Variant) -> str:
+    """The sides' letters, with the one that starts first."""
+    return "WB" if variant.international else "BW"
+
+
+def pieces_of(variant: Variant, state: Words, side: int) -> Iterator[tuple[int, bool]]:
+    """Each piece's square number, and whether it is a king."""
+    for number in numbers(variant.size):
+        if state[PIECES + side] >> bit_of(variant.size, number) & 1:
+            yield number, bool(state[KINGS] >> bit_of(variant.size, number) & 1)
+
+
+def write_fen(variant: Variant, state: Words) -> str:
+    lists = (
+        colour
+        + ",".join(
+            "K" * king + str(at)
+            for at, king in pieces_of(variant, state, colours(variant).index(colour))
+        )
+        for colour in "WB"
+    )
+    return ":".join([colours(variant)[state[MOVER]], *lists])
+
+
+def read_fen(variant: Variant, text: str) -> Words:
+    packed = "".join(text.upper().split()).removeprefix("[FEN").strip('"].')
+    turn, *fields = packed.split(":")
+    if turn not in ("W", "B", "?") or not fields:
+        raise InputError(
+            f"{quote(text.strip())} is not a position. Write the side to move and each side's "
+            "squares, as in W:W21,22,K5:B1-8."
+        )
+    state = np.zeros(STATE_SIZE, np.int64)
+    state[MOVER] = max(colours(variant).find(turn), 0)
+    for field in fields:
+        if counter := re.fullmatch(
+            r"([HF])([0-9]{1,6})", field
+        ):  # as pydraughts and lidraughts add
+            state[REVERSIBLE] = int(counter[2]) if counter[1] == "H" else state[REVERSIBLE]
+        elif field[:1] in COLOUR_NAMES:
+            for item in filter(None, field[1:].split(",")):
+                _place(variant, state, field[0], item)
+        else:
+            raise InputError(
+                f"A position's list of squares starts with W or B, unlike {quote(field)}."
+            )
+    _check_counts(variant, state)
+    return state
+
+
+def _place(variant: Variant, state: Words, colour: str, item: str) -> None:
+    found = re.fullmatch(r"(K?)([0-9]{1,3})(?:-K?([0-9]{1,3}))?", item)
+    if not found or int(found[2]) > int(found[3] or found[2]):
+        raise InputError(f"{quote(item)} is no square or range. Write 12, K12 for a king, or 1-12.")
+    side = colours(variant).index(colour)
+    for number in range(int(found[2]), int(found[3] or found[2]) + 1):
+        if number not in numbers(variant.size):
+            raise InputError(
+                f"There is no square {number}: they run from 1 to {len(numbers(variant.size))}."
+            )
+        square = 1 << bit_of(variant.size, number)
+        if square & (state[PIECES] | state[PIECES + 1]):
+            raise InputError(f"Square {number} is given twice.")
+        if not found[1] and square & variant.back_row[1 - side]:
+            raise InputError(
+                f"{COLOUR_NAMES[colour]}'s man on {number} would be a king: write K{number}."
+            )
+        state[PIECES + side] |= square
+        state[KINGS] |= square if found[1] else 0
+
+
+def _check_counts(variant: Variant, state: Words) -> None:
+    if not state[PIECES] | state[PIECES + 1]:
+        raise InputError("The position has no pieces.")
+    for side, colour in enumerate(colours(variant)):
+        count, most = popcount(state[PIECES + side]), popcount(variant.home[side])
+        if count > most:
+            raise InputError(f"{COLOUR_NAMES[colour]} has {count} pieces, and starts with {most}.")

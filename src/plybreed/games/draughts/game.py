@@ -1,0 +1,95 @@
+"""International draughts and English checkers."""
+
+from functools import cached_property
+
+import numpy as np
+
+from plybreed.games.board import Board, Piece, Square
+from plybreed.games.draughts import features, fen, layout, moves, notation, rules, sensors, tactics
+from plybreed.games.game import Game
+from plybreed.games.lookahead import lookahead_senses
+from plybreed.games.rules import MOVER, REVERSIBLE, OpeningMoves, Rules
+from plybreed.games.senses import Senses
+from plybreed.games.tactics import Device, Tactics
+from plybreed.native import Words, bind, bind_all, popcount
+
+
+class DraughtsGame(Game):
+    rules_version = 1
+    state_size = layout.STATE_SIZE
+    max_moves = layout.MAX_MOVES
+    opening_plies = 6
+    sensors = sensors.SENSORS
+    devices = (
+        Game.devices | Device.QUIESCENCE | Device.EXTENSIONS | Device.REDUCTIONS | Device.FUTILITY
+    )
+
+    def __init__(self, name: str, variant: layout.Variant) -> None:
+        self.name, self.variant = name, variant
+        first, second = (fen.COLOUR_NAMES[colour] for colour in fen.colours(variant))
+        self.side_names = first, second
+        self.evaluations = features.evaluations(variant)
+        # Each piece makes fewer than `size` moves as a man, and is taken once at most.
+        self.max_plies = 2 * popcount(variant.home[0]) * (variant.size + 1) * variant.king_plies
+
+    @cached_property
+    def rules(self) -> Rules:
+        kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
+        return Rules(layout.IDENTITY_WORDS, True, *bind_all(self.variant, *kernels))
+
+    def new_opening_moves(self) -> OpeningMoves:
+        return bind(rules.opening_moves, self.variant)
+
+    def new_senses(self) -> Senses:
+        gauge = sensors.Gauge(self.variant, np.zeros(self.max_moves, np.int64))
+        return lookahead_senses(self, bind(sensors.measure, gauge))
+
+    def new_tactics(self, devices: Device) -> Tactics:
+        return Tactics(
+            *bind_all(self.variant, tactics.is_urgent, tactics.candidates, tactics.pass_turn)
+        )
+
+    def read_state(self, text: str) -> Words:
+        return fen.read_fen(self.variant, text)
+
+    def write_state(self, state: Words) -> str:
+        return fen.write_fen(self.variant, state)
+
+    def read_move(self, state: Words, moves: list[int], text: str) -> int:
+        return notation.read_move(self.variant, state, moves, text)
+
+    def write_moves(self, state: Words, moves: list[int]) -> list[str]:
+        return notation.write_moves(self.variant, state, moves)
+
+    def explain_result(self, state: Words, can_move: bool) -> str:
+        if not can_move:
+            lacking = "move" if state[layout.PIECES + state[MOVER]] else "piece"
+            return f"{self.side_names[state[MOVER]]} has no {lacking} left"
+        if state[REVERSIBLE] >= self.variant.king_plies:
+            return f"{self.variant.king_plies // 2} moves without a capture or a man's move"
+        return f"{state[layout.ENDGAME_PLIES] // 2} moves against a lone king"
+
+    def board(self, state: Words) -> Board:
+        size = self.variant.size
+        pieces = {
+            layout.square_of(size, number): Piece(
+                side, colour if king else colour.lower(), "♚" if king else "●", colour == "W"
+            )
+            for side, colour in enumerate(fen.colours(self.variant))
+            for number, king in fen.pieces_of(self.variant, state, side)
+        }
+        names = {layout.square_of(size, number): str(number) for number in layout.numbers(size)}
+        bottom_side = fen.colours(self.variant).index("W")
+        return Board(size, size, pieces, chequered=True, numbers=names, bottom_side=bottom_side)
+
+    def path(self, state: Words, move: int) -> list[Square]:
+        numbers = notation.paths(self.variant, state, move)[0]
+        return [layout.square_of(self.variant.size, number) for number in numbers]
+
+
+def draughts() -> Game:
+    return DraughtsGame("draughts", layout.build_variant(10, international=True, king_plies=50))
+
+
+def checkers() -> Game:
+    return DraughtsGame("checkers", layout.build_variant(8, international=False, king_plies=80))

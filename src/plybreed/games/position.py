@@ -1,0 +1,131 @@
+"""A position, with as much of its past as the rules need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from plybreed.errors import IllegalMoveError, MalformedMoveError, quote
+from plybreed.games.board import Board, Square
+from plybreed.games.rules import DRAW, HISTORY_LENGTH, MOVER, ONGOING
+from plybreed.native import Words
+
+if TYPE_CHECKING:
+    from plybreed.games.game import Game
+
+
+class Outcome(NamedTuple):
+    winner: int | None
+    """0 for the side that starts the game, 1 for the other, None for a draw."""
+    reason: str
+
+
+class Position:
+    """Immutable. `str(position)` is text that `game.position` reads back, without the past."""
+
+    def __init__(self, game: Game, state: Words, history: Words | None = None) -> None:
+        """The position takes `state` and `history` for its own."""
+        self.game, self._state = game, state
+        self._history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
+        moves = np.empty(game.max_moves, np.int64)
+        count, self._result = game.survey(state, self._history, moves)
+        self._can_move = count > 0
+        self._moves: list[int] = moves[:count].tolist() if self._result == ONGOING else []
+
+    @property
+    def mover(self) -> int:
+        """0 if the side that starts the game is to move, else 1."""
+        return int(self._state[MOVER])
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self._result == ONGOING:
+            return None
+        if self._can_move and not self.game.rules.is_drawn(self._state):
+            return Outcome(None, "threefold repetition")
+        winner = None if self._result == DRAW else int(self._result)
+        return Outcome(winner, self.game.explain_result(self._state, self._can_move))
+
+    def legal_moves(self) -> list[str]:
+        return self.game.write_moves(self._state, self._moves)
+
+    def pieces(self, side: int) -> dict[str, str]:
+        """The symbol of each of a side's pieces, by the name of its square."""
+        board = self.board()
+        return {board.name(at): it.symbol for at, it in board.pieces.items() if it.side == side}
+
+    def play(self, move: str) -> Position:
+        """The position after `move`.
+
+        Raises MalformedMoveError, IllegalMoveError or AmbiguousMoveError.
+        """
+        return self.after(self.read_move(move))
+
+    def read_move(self, move: str) -> int:
+        """The code of a legal move, however it was typed."""
+        if not isinstance(move, str):
+            raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
+        if outcome := self.outcome:
+            raise IllegalMoveError(
+                f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
+            )
+        return self.game.read_move(self._state, self._moves, move)
+
+    def after(self, code: int) -> Position:
+        """The position after one of `move_codes`."""
+        state = self.state()
+        self.game.rules.play(state, code)
+        return Position(self.game, state, self.history())
+
+    def name(self, code: int) -> str:
+        """A move's code as `legal_moves` writes it."""
+        return self.legal_moves()[self._moves.index(code)]
+
+    def name_line(self, codes: Iterable[int]) -> list[str]:
+        """The names of moves played one after another, as far as the game goes."""
+        position, names = self, []
+        for code in codes:
+            if code not in position._moves:
+                break
+            names.append(position.name(code))
+            position = position.after(code)
+        return names
+
+    def describe(self, move: str) -> str:
+        """A move as people write it."""
+        return self.game.describe_move(self._state, self._moves, self.read_move(move))
+
+    def path(self, move: str) -> list[Square]:
+        return self.game.path(self._state, self.read_move(move))
+
+    def board(self) -> Board:
+        return self.game.board(self._state)
+
+    def state(self) -> Words:
+        """A copy of the state, for kernels."""
+        return self._state.copy()
+
+    def history(self) -> Words:
+        """A copy of the history, for kernels."""
+        return self._history.copy()
+
+    def move_codes(self) -> Words:
+        """The legal moves as kernels know them, in the order of `legal_moves`."""
+        return np.array(self._moves, np.int64)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and (self.game, str(self)) == (other.game, str(other))
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __str__(self) -> str:
+        return self.game.write_state(self._state)
+
+    def __repr__(self) -> str:
+        return f"<{self.game} position {self}>"
+
+    def _repr_svg_(self) -> str:
+        return self.board().svg()

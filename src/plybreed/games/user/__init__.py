@@ -1,0 +1,1 @@
+"""Games that users write, as one ordinary Python file."""

@@ -1,0 +1,116 @@
+"""An evaluation under the teaching search."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from plybreed.brains.brain import UNIT, ValueBrain
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.native import Words
+from plybreed.players.strategy import (
+    Analysis,
+    ForfeitError,
+    Host,
+    Strategy,
+    best_first,
+    moves_to_mate,
+)
+from plybreed.search.minimax import Minimax, Visit, count_nodes
+from plybreed.search.trees import GameTree, TextbookTree
+
+Evaluate = Callable[[Position], float]
+"""Scores an unfinished position for its mover."""
+
+
+class Trace(NamedTuple):
+    """A recorded search."""
+
+    analysis: Analysis
+    root: Visit
+    pruning: bool
+    minimax_nodes: int | None
+    """How many nodes it would visit without pruning, unless they are too many to count."""
+
+    @property
+    def nodes_saved(self) -> int | None:
+        return None if self.minimax_nodes is None else self.minimax_nodes - self.analysis.nodes
+
+
+@dataclass(eq=False)
+class TeachingSearch(Strategy):
+    new_evaluate: Callable[[int], Evaluate]
+    """Makes the evaluation for one search, given its seed."""
+    depth: int
+    pruning: bool
+    ordering: bool
+
+    def seat(self, game: Game, capacity: int, abandon: Words) -> Host:
+        self.new_evaluate(0)  # compiles, before any clock runs
+        return _TeachingHost(self, abandon)
+
+    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
+        search = self.start(position, self.new_evaluate(seed))
+        started = time.perf_counter()
+        if not all_moves:
+            value, line = search.search(position, self.depth)
+            return self._analysis(position, value, line, search.nodes, started)
+        replies = {
+            code: search.search(position.after(code), self.depth - 1, ply=1)
+            for code in search.tree.moves(position)
+        }
+        best = max(replies, key=lambda code: replies[code][0])
+        analysis = self._analysis(
+            position, replies[best][0], [best, *replies[best][1]], search.nodes + 1, started
+        )
+        scores = {position.name(code): value for code, (value, _) in replies.items()}
+        return replace(analysis, moves=best_first(scores, analysis.best))
+
+    def trace(self, position: Position, seed: int) -> Trace:
+        search = self.start(position, self.new_evaluate(seed))
+        started = time.perf_counter()
+        root, line = search.trace(position, self.depth)
+        analysis = self._analysis(position, root.value, line, search.nodes, started)
+        return Trace(analysis, root, self.pruning, count_nodes(search.tree, position, self.depth))
+
+    def start(self, position: Position, evaluate: Evaluate) -> Minimax[Position]:
+        return Minimax(GameTree(position.mover, evaluate), self.pruning, self.ordering)
+
+    def _analysis(
+        self, position: Position, value: float, line: list[int], nodes: int, started: float
+    ) -> Analysis:
+        seconds, names = time.perf_counter() - started, position.name_line(line)
+        mate = moves_to_mate(position, names, value)
+        return Analysis(names[0], value, mate, names, self.depth, nodes, seconds, None)
+
+
+class _TeachingHost(Host):
+    def __init__(self, strategy: TeachingSearch, abandon: Words) -> None:
+        self.strategy, self.abandon = strategy, abandon
+
+    def choose(self, position: Position, seed: int) -> int:
+        evaluate = self.strategy.new_evaluate(seed)
+
+        def evaluate_unless_abandoned(leaf: Position) -> float:
+            if self.abandon[0]:
+                raise ForfeitError("The match was abandoned.")
+            return evaluate(leaf)
+
+        search = self.strategy.start(position, evaluate_unless_abandoned)
+        return search.search(position, self.strategy.depth)[1][0]
+
+
+def brain_evaluation(brain: ValueBrain, game: Game, seed: int) -> Evaluate:
+    evaluator = brain.evaluator(game)
+    evaluator.begin(brain.parameters())
+    return lambda position: evaluator.evaluate(position.state()) / UNIT
+
+
+def trace_textbook_tree(text: str, pruning: bool) -> Trace:
+    tree = TextbookTree(text)
+    search, started = Minimax(tree, pruning), time.perf_counter()
+    root, line = search.trace(tree.root, tree.depth)
+    names, seconds = [str(move + 1) for move in line], time.perf_counter() - started
+    analysis = Analysis(names[0], root.value, None, names, tree.depth, search.nodes, seconds, None)
+    return Trace(analysis, root, pruning, count_nodes(tree, tree.root, tree.depth))

@@ -1,0 +1,160 @@
+"""A recorded search as a drawing or as JSON."""
+
+import json
+import math
+from collections.abc import Iterator
+from html import escape
+from typing import NamedTuple
+
+from plybreed.brains.brain import MAX_VALUE, UNIT
+from plybreed.errors import InputError
+from plybreed.players.teaching import Trace
+from plybreed.search.minimax import Visit
+from plybreed.search.scores import WIN
+
+FORMAT = 1
+MAX_DRAWN_NODES = 3000
+COLUMN, LEVEL, LEFT, TOP, RADIUS = 58, 112, 64, 112, 15
+MIN_WIDTH = 620
+SIGNS = {"exact": "", "at most": "≤", "at least": "≥"}
+STYLE = """
+text { font: 12px sans-serif; text-anchor: middle; fill: #222 }
+text { paint-order: stroke; stroke: #fff; stroke-width: 4px; stroke-linejoin: round }
+.title { font-size: 16px; font-weight: bold; text-anchor: start }
+.key { text-anchor: start; fill: #555 } .window { font-size: 11px; fill: #555 }
+.level, .value { font-weight: bold } .value { font-size: 14px }
+line { stroke: #999 } line.best { stroke: #1a7f37; stroke-width: 3 }
+line.cut { stroke: #c62828; stroke-dasharray: 4 4 } text.cut { fill: #c62828 }
+polygon, .leaf { stroke: #333 } .max { fill: #cfe3ff } .min { fill: #ffe2bd } .leaf { fill: #fff }
+"""
+
+
+def tree_json(trace: Trace) -> str:
+    counts = {"nodes": trace.analysis.nodes, "nodes_saved": trace.nodes_saved}
+    return (
+        json.dumps(
+            {"format": FORMAT, "pruning": trace.pruning, **counts, "root": trace.root.as_data()}
+        )
+        + "\n"
+    )
+
+
+def describe_saving(trace: Trace) -> str:
+    nodes, saved = trace.analysis.nodes, trace.nodes_saved
+    if not trace.pruning:
+        return f"Minimax visited all {nodes:,} nodes."
+    if saved is None:
+        return f"Alpha-beta visited {nodes:,} nodes; minimax would visit too many to count."
+    share = f"{saved:,} ({saved / (nodes + saved):.0%})"
+    return f"Alpha-beta visited {nodes:,} of {nodes + saved:,} nodes; pruning saved {share}."
+
+
+def tree_svg(trace: Trace) -> str:
+    if trace.analysis.nodes > MAX_DRAWN_NODES:
+        raise InputError(
+            f"A drawing has at most {MAX_DRAWN_NODES:,} nodes, not {trace.analysis.nodes:,}. "
+            "Use a smaller depth, or a .json file."
+        )
+    drawing = _Drawing(trace.pruning)
+    drawing.place(trace.root, 0)
+    width, height = (
+        max(LEFT + drawing.columns * COLUMN + 30, MIN_WIDTH),
+        TOP + len(drawing.levels) * LEVEL - 50,
+    )
+    key = "▲ Max  ▼ Min  □ evaluated.  Thick: where a value came from."
+    if trace.pruning:
+        key += "  [\N{GREEK SMALL LETTER ALPHA}, β] on entry.  Dashed: cut."
+    heading = [
+        _text(
+            f"Value {_number(trace.root.value)}. {describe_saving(trace)}", Point(16, 28), "title"
+        ),
+        _text(key, Point(16, 50), "key"),
+    ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}">'
+        f'<style>{STYLE}</style><rect width="100%" height="100%" fill="#fff"/>\n'
+        + "\n".join([*heading, *drawing.level_labels(), *drawing.edges, *drawing.marks])
+        + "\n</svg>\n"
+    )
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+
+
+class _Drawing:
+    """Leaves and cuts take a column each, from the left, and a parent stands over its children."""
+
+    def __init__(self, windows: bool) -> None:
+        self.windows = windows
+        self.columns = 0
+        self.levels: dict[int, set[str]] = {}
+        self.edges: list[str] = []
+        self.marks: list[str] = []
+
+    def place(self, visit: Visit, ply: int) -> Point:
+        self.levels.setdefault(ply, set()).add("Max" if visit.is_max else "Min")
+        below = [self.place(child, ply + 1) for child in visit.children]
+        stub = [self._next_column(ply + 1)] if visit.cut else []
+        spread = below + stub
+        at = (
+            Point((spread[0].x + spread[-1].x) / 2, TOP + ply * LEVEL)
+            if spread
+            else self._next_column(ply)
+        )
+        for index, (child, end) in enumerate(zip(visit.children, below, strict=True)):
+            self._edge(at, end, "best" if index == visit.best else "", child.move or "")
+        for end in stub:
+            self._edge(at, end, "cut", visit.cut[0] + "…" * (len(visit.cut) > 1))
+            self.marks.append(_text(f"{len(visit.cut)} cut", Point(end.x, end.y + 4), "cut"))
+        self.marks.append(
+            f"<g><title>{escape(visit.position)}</title>{''.join(self._node(visit, at))}</g>"
+        )
+        return at
+
+    def level_labels(self) -> Iterator[str]:
+        for ply, names in self.levels.items():
+            yield _text("/".join(sorted(names)), Point(LEFT / 2, TOP + ply * LEVEL + 4), "level")
+
+    def _next_column(self, ply: int) -> Point:
+        self.columns += 1
+        return Point(LEFT + (self.columns - 0.5) * COLUMN, TOP + ply * LEVEL)
+
+    def _edge(self, start: Point, end: Point, style: str, move: str) -> None:
+        top, bottom = start.y + RADIUS, end.y - RADIUS - 20
+        ends = f'x1="{start.x:g}" y1="{top:g}" x2="{end.x:g}" y2="{bottom:g}"'
+        self.edges.append(f'<line class="{style}" {ends}/>')
+        self.marks.append(_text(move, Point(end.x, bottom + 14), style))
+
+    def _node(self, visit: Visit, at: Point) -> Iterator[str]:
+        value = SIGNS[visit.bound] + _number(visit.value)
+        if not visit.children:
+            corner = f'x="{at.x - 25:g}" y="{at.y - 13:g}"'
+            yield f'<rect class="leaf" {corner} width="50" height="26" rx="3"/>'
+            yield _text(value, Point(at.x, at.y + 5), "value")
+            return
+        tip = -RADIUS if visit.is_max else RADIUS
+        offsets = (0, tip), (-RADIUS, -tip), (RADIUS, -tip)
+        corners = " ".join(f"{at.x + dx:g},{at.y + dy:g}" for dx, dy in offsets)
+        yield f'<polygon class="{"max" if visit.is_max else "min"}" points="{corners}"/>'
+        yield _text(value, Point(at.x + RADIUS + 4 + 4.5 * len(value), at.y + 5), "value")
+        if self.windows:
+            yield _text(
+                f"[{_number(visit.alpha)}, {_number(visit.beta)}]",
+                Point(at.x, at.y + RADIUS + 16),
+                "window",
+            )
+
+
+def _text(text: str, at: Point, style: str) -> str:
+    return f'<text class="{style}" x="{at.x:g}" y="{at.y:g}">{escape(text)}</text>'
+
+
+def _number(value: float) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:
+        return "win" if value > 0 else "loss"
+    return f"{value:.4g}"

@@ -1,0 +1,190 @@
+"""One alpha-beta for every game: a fail-soft principal variation search.
+
+With no device on, `search` returns the minimax value at its depth if that lies inside the window,
+and otherwise a bound on the same side of it.
+"""
+
+from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, position_key
+from plybreed.native import Words, copy_words, inline_kernel, is_raised, kernel, mix, random_below
+from plybreed.search import ordering, selective, table
+from plybreed.search.engine import (
+    FIRST_MOVE,
+    LENGTH,
+    MAX_PLY,
+    NODES,
+    ROOT_KEY,
+    SCORE_ALL,
+    SEED,
+    STOPPED,
+    Engine,
+)
+from plybreed.search.scores import INFINITY, final_score, is_decisive
+from plybreed.search.selective import Node
+
+UNKNOWN = 2 * INFINITY
+ROOT_NOISE = 64  # added to the root's ranks, so that equal moves take turns with the seed
+
+
+@kernel
+def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: bool) -> int:
+    """The score of `states[ply]` for its mover. Once STOPPED is set, the result means nothing."""
+    node = Node(ply, depth, alpha, beta, urgent)
+    settled = _enter(engine, node)
+    if settled != UNKNOWN:
+        return settled
+    finding = table.look_up(engine.table, engine.keys[ROOT_KEY + ply]) if depth > 0 else 0
+    if (
+        engine.devices & selective.TABLE
+        and selective.is_scout(node)
+        and table.settles(finding, ply, depth, beta)
+    ):
+        return table.score_in(finding, ply)
+
+    best, hopeless = -INFINITY, False
+    if depth <= 0 and not urgent:  # the mover may stand pat
+        best = engine.evaluator.evaluate(engine.states[ply])
+        if best >= beta:
+            return best
+        alpha = max(alpha, best)
+    elif selective.may_prune(engine, node):
+        estimate = engine.evaluator.evaluate(engine.states[ply])
+        if selective.is_far_ahead(engine, node, estimate):
+            return estimate
+        if selective.try_passing(engine, node, estimate):
+            shallow = selective.depth_after_passing(depth)
+            if -search(engine, ply + 1, shallow, -beta, 1 - beta, urgent) >= beta:
+                return beta
+        hopeless = selective.is_far_behind(engine, node, estimate)
+
+    moves, ranks = _list_moves(engine, node, table.tag_in(finding))
+    if len(moves) == 0 and best == -INFINITY:
+        return _game_over(engine, ply)
+    best_tag = table.tag_in(finding)
+    for place in range(len(moves)):
+        ordering.bring_forward(moves, ranks, place)
+        sign, child_urgent = _make_move(engine, ply, moves[place])
+        minor = selective.is_minor(node, ranks[place], child_urgent)
+        if minor and hopeless and not is_decisive(best):
+            continue
+
+        # The first move gets the whole window. A later one is only asked whether it beats alpha,
+        # perhaps at less depth, and is searched again if it says yes.
+        full_depth = selective.depth_after_move(engine, node, child_urgent)
+        child_depth = full_depth - (selective.reduction(engine, node, place) if minor else 0)
+        low, high = alpha, beta if place == 0 or depth <= 0 else alpha + 1
+        if ply == 0 and engine.status[SCORE_ALL]:
+            low, high, child_depth = -INFINITY, INFINITY, full_depth
+        while True:
+            window = (low, high) if sign > 0 else (-high, -low)
+            score = sign * search(engine, ply + 1, child_depth, window[0], window[1], child_urgent)
+            if score > alpha and child_depth < full_depth:
+                child_depth = full_depth
+            elif alpha < score < beta and high < beta:
+                high = beta
+            else:
+                break
+        if engine.status[STOPPED]:
+            return 0
+
+        if ply == 0:
+            engine.root_scores[place] = score
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_tag = score, ordering.tag_of(moves[place])
+            _extend_line(engine, ply, moves[place])
+        if score >= beta:
+            _note_cutoff(engine, node, moves[: place + 1], ranks)
+            break
+    _remember(engine, node, best, best_tag)
+    return best
+
+
+@inline_kernel
+def _enter(engine: Engine, node: Node) -> int:
+    """Count the node, and return its score if that needs no search, or else UNKNOWN."""
+    state, status = engine.states[node.ply], engine.status
+    engine.lines[node.ply, LENGTH] = 0
+    if status[NODES] >= engine.max_nodes or is_raised(engine.stop) or is_raised(engine.abandon):
+        status[STOPPED] = 1
+        return 0
+    status[NODES] += 1
+    engine.keys[ROOT_KEY + node.ply] = position_key(engine.rules, state) if node.depth >= 0 else 0
+    if node.ply == 0:
+        return UNKNOWN
+    drawn = engine.rules.is_drawn(state) or _is_repetition(engine, node)
+    horizon = -selective.MAX_FORCING_PLIES if engine.devices & selective.QUIESCENCE else 0
+    if not drawn and node.depth > horizon and node.ply < MAX_PLY:
+        return UNKNOWN
+    if engine.rules.legal_moves(state, engine.moves[node.ply]) == 0:
+        return _game_over(engine, node.ply)
+    return 0 if drawn else engine.evaluator.evaluate(state)
+
+
+@inline_kernel
+def _is_repetition(engine: Engine, node: Node) -> bool:
+    """Forcing lines are not checked: they take material, and so cannot repeat for long."""
+    if not engine.rules.repeats or node.depth < 0:
+        return False
+    here, occurrences = ROOT_KEY + node.ply, 1
+    for earlier in range(here - engine.states[node.ply, REVERSIBLE], here - 1):
+        occurrences += engine.keys[earlier] == engine.keys[here]
+    return occurrences >= (2 if engine.devices & selective.REPETITION else REPETITIONS)
+
+
+@inline_kernel
+def _game_over(engine: Engine, ply: int) -> int:
+    state = engine.states[ply]
+    return final_score(engine.rules.result(state), state[MOVER], ply)
+
+
+@inline_kernel
+def _list_moves(engine: Engine, node: Node, first_tag: int) -> tuple[Words, Words]:
+    state, moves, ranks = engine.states[node.ply], engine.moves[node.ply], engine.ranks[node.ply]
+    if node.ply == 0 and engine.status[SCORE_ALL]:
+        count = engine.rules.legal_moves(state, moves)
+        ranks.fill(0)
+    else:
+        count = engine.tactics.candidates(state, moves, ranks, node.depth <= 0 and not node.urgent)
+    moves, ranks = moves[:count], ranks[:count]
+    if not engine.orders_moves:  # with no order, no move is late enough to reduce or skip
+        for index in range(count):
+            ranks[index] = ordering.KILLER
+    if node.ply == 0:
+        first_tag = ordering.tag_of(engine.best_line[FIRST_MOVE])
+        for index in range(count):
+            ranks[index] += random_below(mix(engine.status[SEED], moves[index]), ROOT_NOISE)
+    if engine.orders_moves and node.depth > 0:
+        ordering.add_experience(engine.ordering, node.ply, state[MOVER], first_tag, moves, ranks)
+    return moves, ranks
+
+
+@inline_kernel
+def _make_move(engine: Engine, ply: int, move: int) -> tuple[int, bool]:
+    """Set up the next ply. Returns the sign that its score takes here, and whether it is urgent."""
+    state, child = engine.states[ply], engine.states[ply + 1]
+    copy_words(child, state)
+    engine.rules.play(child, move)
+    urgent = engine.devices & selective.NEED_URGENCY != 0 and engine.tactics.is_urgent(child)
+    return 1 if child[MOVER] == state[MOVER] else -1, urgent
+
+
+@inline_kernel
+def _extend_line(engine: Engine, ply: int, move: int) -> None:
+    line, rest = engine.lines[ply], engine.lines[ply + 1]
+    line[LENGTH], line[FIRST_MOVE] = rest[LENGTH] + 1, move
+    copy_words(line[FIRST_MOVE + 1 :], rest[FIRST_MOVE : FIRST_MOVE + rest[LENGTH]])
+
+
+@inline_kernel
+def _note_cutoff(engine: Engine, node: Node, tried: Words, ranks: Words) -> None:
+    if node.depth > 0:
+        side = engine.states[node.ply, MOVER]
+        ordering.learn_from_cutoff(engine.ordering, node.ply, side, node.depth, tried, ranks)
+
+
+@inline_kernel
+def _remember(engine: Engine, node: Node, score: int, tag: int) -> None:
+    if node.depth > 0:
+        bounds = table.AT_LEAST * (score > node.alpha) | table.AT_MOST * (score < node.beta)
+        key = engine.keys[ROOT_KEY + node.ply]
+        table.store(engine.table, key, tag, node.depth, bounds, score, node.ply)

@@ -1,0 +1,161 @@
+"""The teaching search: minimax as the textbook has it, with alpha-beta pruning as a switch.
+
+It is plain Python, so it can record its tree and call a student's evaluation. The root is Max, and
+every value is Max's.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from plybreed.errors import InputError
+
+Node = TypeVar("Node")
+MAX_RECORDED_NODES = 100_000
+MAX_COUNTED_PARENTS = 400_000
+
+
+class Tree(ABC, Generic[Node]):
+    """What is searched. A move is a number that only the tree need understand."""
+
+    @abstractmethod
+    def moves(self, node: Node) -> list[int]: ...
+
+    @abstractmethod
+    def child(self, node: Node, move: int) -> Node: ...
+
+    @abstractmethod
+    def is_max(self, node: Node) -> bool: ...
+
+    @abstractmethod
+    def value(self, node: Node, ply: int) -> float:
+        """Max's value of a node that is not searched further."""
+
+    @abstractmethod
+    def move_name(self, node: Node, move: int) -> str: ...
+
+    @abstractmethod
+    def node_name(self, node: Node) -> str: ...
+
+
+@dataclass
+class Visit:
+    """A node as the search saw it."""
+
+    move: str | None
+    position: str
+    is_max: bool
+    alpha: float
+    beta: float
+    """The window on entering it."""
+    value: float = 0
+    best: int | None = None
+    """Which child its value came from."""
+    children: list[Visit] = field(default_factory=list)
+    cut: list[str] = field(default_factory=list)
+    """The moves that pruning skipped."""
+
+    @property
+    def bound(self) -> str:
+        """Outside its window, a searched node's true value may lie further out still."""
+        if self.children and self.value <= self.alpha:
+            return "at most"
+        return "at least" if self.children and self.value >= self.beta else "exact"
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "move": self.move,
+            "position": self.position,
+            "level": "max" if self.is_max else "min",
+            "alpha": None if math.isinf(self.alpha) else self.alpha,
+            "beta": None if math.isinf(self.beta) else self.beta,
+            "value": self.value,
+            "bound": self.bound,
+            "best": self.best,
+            "children": [child.as_data() for child in self.children],
+            "cut": self.cut,
+        }
+
+
+class Minimax(Generic[Node]):
+    """One search. With `ordering`, it first tries the children that look best to the mover."""
+
+    def __init__(self, tree: Tree[Node], pruning: bool, ordering: bool = False) -> None:
+        self.tree, self.pruning, self.ordering = tree, pruning, ordering
+        self.nodes = 0
+
+    def search(
+        self,
+        node: Node,
+        depth: int,
+        ply: int = 0,
+        alpha: float = -math.inf,
+        beta: float = math.inf,
+        visit: Visit | None = None,
+    ) -> tuple[float, list[int]]:
+        """A node's value, and the moves that lead to it. It fills `visit` in, if given one."""
+        self.nodes += 1
+        moves = self._moves(node, ply) if depth else []
+        if not moves:
+            return self.tree.value(node, ply), []
+        is_max = self.tree.is_max(node)
+        best, best_line = -math.inf if is_max else math.inf, []
+        for index, move in enumerate(moves):
+            child = self.tree.child(node, move)
+            record = visit and self._record(
+                visit, self.tree.move_name(node, move), child, alpha, beta
+            )
+            value, line = self.search(child, depth - 1, ply + 1, alpha, beta, record)
+            if record:
+                record.value = value
+            if value > best if is_max else value < best:
+                best, best_line = value, [move, *line]
+                if visit:
+                    visit.best = index
+            if self.pruning:
+                alpha, beta = (max(alpha, value), beta) if is_max else (alpha, min(beta, value))
+            if alpha >= beta:
+                if visit:
+                    visit.cut = [self.tree.move_name(node, rest) for rest in moves[index + 1 :]]
+                break
+        return best, best_line
+
+    def trace(self, root: Node, depth: int) -> tuple[Visit, list[int]]:
+        """Search, and return the record of it with the best line."""
+        visit = Visit(None, self.tree.node_name(root), True, -math.inf, math.inf)
+        visit.value, line = self.search(root, depth, visit=visit)
+        return visit, line
+
+    def _moves(self, node: Node, ply: int) -> list[int]:
+        moves = self.tree.moves(node)
+        if not self.ordering:
+            return moves
+        values = {move: self.tree.value(self.tree.child(node, move), ply + 1) for move in moves}
+        return sorted(moves, key=values.__getitem__, reverse=self.tree.is_max(node))
+
+    def _record(self, parent: Visit, move: str, node: Node, alpha: float, beta: float) -> Visit:
+        if self.nodes >= MAX_RECORDED_NODES:
+            raise InputError(
+                f"The tree has over {MAX_RECORDED_NODES:,} nodes. Use a smaller depth."
+            )
+        parent.children.append(
+            Visit(move, self.tree.node_name(node), self.tree.is_max(node), alpha, beta)
+        )
+        return parent.children[-1]
+
+
+def count_nodes(tree: Tree[Node], root: Node, depth: int) -> int | None:
+    """How many nodes minimax visits without pruning, or None if they are too many to count."""
+    waiting, nodes = [(root, depth)], 1
+    for _ in range(MAX_COUNTED_PARENTS):
+        if not waiting:
+            return nodes
+        node, left = waiting.pop()
+        moves = tree.moves(node) if left else []
+        nodes += len(moves)
+        if left > 1:
+            waiting += [(tree.child(node, move), left - 1) for move in moves]
+    return None

@@ -1,0 +1,102 @@
+"""Which move to try next: the table's, then forcing moves, killers, and quiet moves by history.
+
+A move is known here by its *tag*, a 16-bit hash, so nothing depends on how a game packs moves.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.games.tactics import FORCING
+from plybreed.native import (
+    Grid,
+    WordGrid,
+    Words,
+    inline_kernel,
+    shift_right,
+    unsigned,
+    wrapping_product,
+)
+
+FIRST = 4 * FORCING
+KILLER = FORCING - 2  # and one more for the newer of the two
+HISTORY_BITS = 13
+HISTORY_LIMIT = 1 << 13
+MAX_BONUS = 1200
+TAG_MULTIPLIER = 0x2545F4914F6CDD1D
+
+
+class Ordering(NamedTuple):
+    killers: WordGrid
+    """By ply: the tags of the last two quiet moves to cause a cut-off."""
+    history: Grid
+    """By side and tag: how well the move has done, within HISTORY_LIMIT of 0."""
+
+
+def new_ordering(plies: int) -> Ordering:
+    return Ordering(np.zeros((plies, 2), np.int64), np.zeros((2, 1 << HISTORY_BITS), np.int32))
+
+
+@inline_kernel
+def tag_of(move: int) -> int:
+    return shift_right(wrapping_product(~move, TAG_MULTIPLIER), 48)
+
+
+@inline_kernel
+def add_experience(
+    ordering: Ordering, ply: int, side: int, first_tag: int, moves: Words, ranks: Words
+) -> None:
+    """Add what the search has learned to the ranks that the game guessed."""
+    newer, older, history = (
+        ordering.killers[ply, 0],
+        ordering.killers[ply, 1],
+        ordering.history[side],
+    )
+    for index in range(len(moves)):
+        tag, rank = tag_of(moves[index]), ranks[index]
+        if tag == first_tag:
+            ranks[index] = FIRST + (rank >= FORCING)
+        elif rank < FORCING and tag in (newer, older):
+            ranks[index] = KILLER + (tag == newer)
+        elif rank < FORCING:
+            ranks[index] = rank + int(history[_history_slot(tag)])
+
+
+@inline_kernel
+def bring_forward(moves: Words, ranks: Words, index: int) -> None:
+    """Put the best of the moves from `index` on at `index`. A cut-off often spares the rest."""
+    best, best_rank = index, ranks[index]
+    for other in range(index + 1, len(moves)):
+        if ranks[unsigned(other)] > best_rank:
+            best, best_rank = other, ranks[unsigned(other)]
+    moves[index], moves[best] = moves[best], moves[index]
+    ranks[index], ranks[best] = ranks[best], ranks[index]
+
+
+@inline_kernel
+def learn_from_cutoff(
+    ordering: Ordering, ply: int, side: int, depth: int, tried: Words, ranks: Words
+) -> None:
+    """The last of the moves tried caused a cut-off, and those before it did not."""
+    last = len(tried) - 1
+    if not _is_quiet(ranks[last]):
+        return
+    killers, tag = ordering.killers[ply], tag_of(tried[last])
+    if killers[0] != tag:
+        killers[0], killers[1] = tag, killers[0]
+    history, bonus = ordering.history[side], min(24 * depth * depth, MAX_BONUS)
+    for index in range(len(tried)):
+        if _is_quiet(ranks[index]):
+            slot = _history_slot(tag_of(tried[index]))
+            fading = int(history[slot]) * bonus // HISTORY_LIMIT
+            history[slot] += (bonus if index == last else -bonus) - fading
+
+
+@inline_kernel
+def _is_quiet(rank: int) -> bool:
+    return rank < FORCING or rank == FIRST
+
+
+@inline_kernel
+def _history_slot(tag: int) -> int:
+    return unsigned(tag >> 16 - HISTORY_BITS)

@@ -1,0 +1,99 @@
+"""The trees that the teaching search can walk: a game's, and a textbook's."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from plybreed.brains.brain import UNIT
+from plybreed.errors import InputError, quote
+from plybreed.games.position import Position
+from plybreed.games.rules import DRAW
+from plybreed.search.limits import MAX_DEPTH
+from plybreed.search.minimax import Tree
+from plybreed.search.scores import final_score
+
+MAX_TEXTBOOK_LENGTH = 100_000
+
+
+class GameTree(Tree[Position]):
+    def __init__(self, max_side: int, evaluate: Callable[[Position], float]) -> None:
+        """`evaluate` scores an unfinished position for its mover."""
+        self.max_side, self.evaluate = max_side, evaluate
+
+    def moves(self, node: Position) -> list[int]:
+        return node.move_codes().tolist()
+
+    def child(self, node: Position, move: int) -> Position:
+        return node.after(move)
+
+    def is_max(self, node: Position) -> bool:
+        return node.mover == self.max_side
+
+    def value(self, node: Position, ply: int) -> float:
+        if outcome := node.outcome:
+            return (
+                final_score(DRAW if outcome.winner is None else outcome.winner, self.max_side, ply)
+                / UNIT
+            )
+        return self.evaluate(node) if self.is_max(node) else 0 - self.evaluate(node)
+
+    def move_name(self, node: Position, move: int) -> str:
+        return node.describe(node.name(move))
+
+    def node_name(self, node: Position) -> str:
+        return str(node)
+
+
+class Branch(NamedTuple):
+    contents: Any
+    """A number, or a list of contents."""
+    is_max: bool
+
+
+class TextbookTree(Tree[Branch]):
+    """Nested lists of numbers, such as `[[3,12,8],[2,4,6]]`. Moves are named from 1."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_TEXTBOOK_LENGTH:
+            raise InputError(f"A textbook tree has at most {MAX_TEXTBOOK_LENGTH:,} characters.")
+        try:
+            self.root = Branch(json.loads(text.replace("\N{MINUS SIGN}", "-")), is_max=True)
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{quote(text)} is not a tree such as [[3,12,8],[2,4,6]]: {error}."
+            ) from None
+        self.depth = _checked_depth(self.root.contents, 0)
+
+    def moves(self, node: Branch) -> list[int]:
+        return list(range(len(node.contents))) if isinstance(node.contents, list) else []
+
+    def child(self, node: Branch, move: int) -> Branch:
+        return Branch(node.contents[move], not node.is_max)
+
+    def is_max(self, node: Branch) -> bool:
+        return node.is_max
+
+    def value(self, node: Branch, ply: int) -> float:
+        return node.contents
+
+    def move_name(self, node: Branch, move: int) -> str:
+        return str(move + 1)
+
+    def node_name(self, node: Branch) -> str:
+        return json.dumps(node.contents)
+
+
+def _checked_depth(contents: object, ply: int) -> int:
+    if ply > MAX_DEPTH:
+        raise InputError(f"A textbook tree has at most {MAX_DEPTH} levels.")
+    if isinstance(contents, list) and contents:
+        return 1 + max(_checked_depth(each, ply + 1) for each in contents)
+    if (
+        isinstance(contents, bool)
+        or not isinstance(contents, int | float)
+        or not abs(contents) < 1e15
+    ):
+        raise InputError(
+            f"A tree's leaves are numbers, and {quote(json.dumps(contents))} is not one."
+        )
+    return 0
