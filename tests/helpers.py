@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import plybreed
 from plybreed.arena.batches import Worker
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.players.loading import strategy_for
@@ -13,6 +15,11 @@ from plybreed.players.player import Player
 
 ROOT = Path(__file__).parents[1]
 PLYBREED = [sys.executable, "-m", "plybreed"]
+EXAMPLES = CONNECT_FOUR, OTHELLO = [
+    str(ROOT / "examples" / f"{name}.py") for name in ("connect_four", "othello")
+]
+
+load_game = cache(plybreed.load_game)  # a user's game compiles each time that it is loaded
 
 
 def script_player(game, attack="", defence="", combine=""):

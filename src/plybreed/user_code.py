@@ -1,5 +1,6 @@
 """Running a Python file that the user named, and reporting its faults at its own lines."""
 
+import inspect
 import linecache
 import sys
 import traceback
@@ -8,6 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from itertools import count
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from plybreed.errors import InputError
 from plybreed.files import find_path, read_text
@@ -46,6 +48,17 @@ def faults_reported(path: Path) -> Iterator[None]:
         if not lines:
             raise
         raise InputError(at_line(path, lines[-1], f"{type(error).__name__}: {error}")) from error
+
+
+def check_function(function: Any, name: str, parameters: tuple[str, ...], path: Path) -> None:
+    wanted = f"{name}({', '.join(parameters)})"
+    if not inspect.isfunction(function):
+        raise InputError(f"{path} must define the plain function {wanted}.")
+    try:
+        inspect.signature(function).bind(*parameters)
+    except TypeError:
+        line = function.__code__.co_firstlineno
+        raise InputError(at_line(path, line, f"this must be {wanted}.")) from None
 
 
 def at_line(path: Path, line: int | None, problem: str) -> str:

@@ -1,4 +1,5 @@
 import io
+import json
 import shlex
 import subprocess
 import sys
@@ -43,8 +44,49 @@ def test_perft(cli):
 def test_list_names_what_show_can_show(cli):
     listed = cli("list", "--json").json
     assert {"tictactoe", "gomoku", "mnk"} <= listed["games"].keys()
-    for name in [*listed["players"], *listed["recipes"]]:
+    for name in ["random", "reference", *listed["recipes"]]:
         assert cli("show", name, "--json").json["text"] in cli("show", name).out
+    assert "Add --game with one of: checkers, draughts" in cli("show", "zones").refusal
+    assert "pawns                  1  pawns" in cli("show", "lecture", "--game=chess").out
+
+
+def test_analyse_explains_a_chess_position_in_san(cli):
+    command = ["analyse", "chess", "lecture,depth=3", "--moves", "e4 e5 Bc4 Nc6 Qh5 Nf6"]
+    assert "plays Qxf7# (wins in 1)" in cli(*command).out
+    result = cli(*command, "--json").json
+    assert (result["best"], result["mate"]) == ("h5f7", 1)
+    assert {"feature": "attacked_pieces", "lead": 1, "weight": 3, "score": 3} in result["terms"]
+
+
+def test_trees_are_written_and_never_over_a_file(cli):
+    result = cli("analyse", "[[3,12,8],[2,4,6]]", "--tree=t.svg", "--json").json
+    assert (result["best"], result["score"], result["nodes"], result["nodes_saved"]) == (
+        "1",
+        3,
+        7,
+        2,
+    )
+    command, before = (
+        ["analyse", "tictactoe", "lecture,depth=2", "--tree=t.svg"],
+        Path("t.svg").read_bytes(),
+    )
+    assert "--force" in cli(*command).refusal
+    assert Path("t.svg").read_bytes() == before
+    assert "of 82 nodes" in cli(*command, "--force").out
+    assert (
+        cli("analyse", "chess", "classic,depth=2,search=minimax", "--tree=t.JSON", "--json").json[
+            "nodes"
+        ]
+        == 421
+    )
+    assert json.loads(Path("t.JSON").read_text())["root"]["children"][0]["move"] == "Na3"
+
+
+def test_black_sees_the_board_from_its_own_side(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("Ke7\ne7-e5\nmoves\n"))
+    done = cli("play", "chess", "classic,depth=1", "--side=second", "--moves=Nf3")
+    assert "h  g  f  e  d  c  b  a\n  1  R" in done.out
+    assert "Ke7 is not legal" in done.out
 
 
 def test_a_shown_recipe_trains_like_the_shipped_one(cli):
@@ -104,6 +146,13 @@ def test_bench_measures_each_figure(cli):
         ("analyse tictactoe random --position xxx/oo1/3", "game is over"),
         ("analyse tictactoe random --position lost.txt", "none at lost.txt"),
         ("play tictactoe random --side third", "Unknown side"),
+        ("analyse chess random --tree t.svg", "no tree to show"),
+        ("analyse chess classic,search=engine --tree t.svg", "no tree to show"),
+        ("analyse chess classic --tree t.png", "kind of tree file"),
+        ("analyse chess classic,depth=3,search=minimax --tree t.svg", "at most 3,000 nodes"),
+        ("analyse chess classic --tree no/t.svg", "folder that exists"),
+        ("train checkers-scripts --game chess", "no sensors"),
+        ("check-game lost.py", "no file lost.py"),
         ("perft tictactoe 999", "depth"),
         ("show referense", "Did you mean 'reference'"),
         ("bench --seconds 0", "above 0"),

@@ -1,80 +1,75 @@
-"""What every game must do."""
+"""What every game must do. `check-game` runs the same suite on a user's."""
 
 from random import Random
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
 import plybreed
 from plybreed.games.catalogue import GAMES
+from plybreed.games.conformance import playthroughs
 from plybreed.games.perft import perft
-from tests.helpers import random_line
+from plybreed.games.rules import position_key
+from tests.helpers import EXAMPLES, load_game, random_line
 
-VARIANTS = ["gomoku,size=20,exact=true", "gomoku,size=8", "mnk,m=1,n=1,k=1", "mnk,m=20,n=2,k=3"]
+VARIANTS = ["gomoku,size=8,exact=true", "mnk,m=1,n=1,k=1", "mnk,m=20,n=2,k=3", "mnk,m=2,n=20,k=5"]
 
 
-@pytest.fixture(params=[*GAMES, *VARIANTS], scope="module")
+@pytest.fixture(
+    params=[*GAMES, *VARIANTS, *EXAMPLES], scope="module", ids=lambda it: it.split("/")[-1]
+)
 def game(request):
-    return plybreed.load_game(request.param)
+    return load_game(request.param)
 
 
 @pytest.fixture(scope="module")
-def lines(game):
-    return [random_line(game, Random(seed)) for seed in range(3)]
+def line(game):
+    return random_line(game, Random(1))
 
 
 def test_its_name_reads_back(game):
     assert plybreed.load_game(str(game)) == game
 
 
-def test_games_end_within_the_stated_bounds(game, lines):
-    for *ongoing, last in lines:
-        assert len(ongoing) <= game.max_plies
-        assert last.outcome.winner in (0, 1, None)
-        assert last.outcome.reason
-        for position in ongoing:
-            moves = position.legal_moves()
-            assert position.outcome is None
-            assert 0 < len(set(moves)) == len(moves) <= game.max_moves
+def test_random_games_conform_and_repeat(game):
+    played = list(playthroughs(game, 3))
+    assert played[:1] == list(playthroughs(game, 1))
+    assert all(each.moves and each.winner in (0, 1, None) for each in played)
 
 
-def test_positions_read_back(game, lines):
-    for position in lines[0][::-3]:
-        copy = game.position(str(position))
-        assert np.array_equal(copy.state(), position.state())
+def test_a_finished_game_has_a_reason_and_no_moves(line):
+    assert line[-1].outcome.reason
+    assert line[-1].legal_moves() == []
 
 
-def test_moves_read_back_and_leave_the_position_alone(lines):
-    for position in lines[1][::7]:
-        before = str(position)
-        for move in position.legal_moves():
-            assert position.spell(move.upper()) == move
-            assert position.play(move) != position
-        assert str(position) == before
-
-
-def test_perft_counts_what_the_api_lists(lines):
-    position = lines[2][len(lines[2]) // 2]
+def test_perft_counts_what_the_api_lists(line):
+    position = line[len(line) // 4]
     replies = sum(len(position.play(move).legal_moves()) for move in position.legal_moves())
     assert perft(position, 2).nodes == replies
 
 
-def test_opening_moves_are_legal(game, lines):
-    moves = np.zeros(game.max_moves, np.int64)
-    for position in lines[0]:
-        count = game.opening_moves(position.state(), moves)
-        assert set(moves[:count]) <= set(position.move_codes())
+def test_different_positions_have_different_keys(game, line):
+    states = {
+        tuple(position.play(move).state()[: game.rules.identity_words].tolist())
+        for position in line[:30:3]
+        for move in position.legal_moves()
+    }
+    assert len({position_key(game.rules, state) & 2**40 - 1 for state in states}) == len(states)
 
 
-def test_a_position_draws_each_piece(lines):
-    position = lines[0][-1]
-    drawing = ElementTree.fromstring(position._repr_svg_())
-    assert len(drawing.findall("{*}circle")) == len(position.board().pieces) > 0
+def test_a_position_draws_each_piece(line):
+    drawing = ElementTree.fromstring(line[-1]._repr_svg_())
+    pieces = line[-1].pieces(0) | line[-1].pieces(1)
+    assert len(drawing.findall("{*}circle")) == len(pieces) > 0
 
 
-def test_it_plays_in_the_arena(game):
-    player = plybreed.load_player("random", game)
-    result = plybreed.match(game, player, player, games=400)
-    assert result.wins + result.draws + result.losses == 400
-    assert 0.4 < result.score < 0.6
+def test_openings_vary(game):
+    player = plybreed.load_player("classic,depth=1,selective=false", game)
+    result = plybreed.match(game, player, player, games=40)
+    assert result.distinct_pairs >= min(15, game.max_moves)
+
+
+def test_its_search_beats_random_play(game):
+    a, b = (plybreed.load_player(name, game) for name in ("classic,depth=3", "random"))
+    result = plybreed.match(game, a, b, games=20, openings="none")
+    assert result.score >= (0.8 if game.max_moves > 1 else 0.5)

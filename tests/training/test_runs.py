@@ -35,7 +35,7 @@ def history(run):
 
 
 def test_evolution_learns_from_nothing(tmp_path, gomoku):
-    run = plybreed.train("gomoku-scripts", out=tmp_path, generations=150)
+    run = plybreed.train("gomoku-scripts", out=tmp_path, generations=100)
     assert run.metrics[0]["fitness"] < 100
     assert run.retest["reference"].score > 0.6
     champion = plybreed.load_player(run.folder, gomoku)
@@ -243,3 +243,8 @@ def test_format_1_still_opens(tmp_path, gomoku):
     assert [record["generation"] for record in run.metrics] == [1, 2, 3, 4, 5]
     fresh = plybreed.train(stored / "run" / "recipe.toml", out=tmp_path / "fresh", generations=5)
     assert fresh.champion_id == run.champion_id
+
+
+def test_checkers_scripts_learn_to_beat_random_play(tmp_path):
+    run = plybreed.train("checkers-scripts", out=tmp_path, generations=20)
+    assert run.retest["random"].score > 0.85

@@ -6,10 +6,10 @@ import numpy as np
 
 from plybreed.arena import loop
 from plybreed.brains.brain import Seat
-from plybreed.brains.uniform import Nothing, ignore_parameters
+from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import WordGrid, Words, bind_all, kernel
+from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
 from plybreed.players.strategy import ForfeitError, Host
 
 

@@ -1,13 +1,13 @@
 """The brain that knows nothing: every legal move is as likely as any other."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from plybreed.brains.brain import Explanation, MoveBrain, Seat
 from plybreed.games.game import Game
-from plybreed.native import Ints, Words, bind_all, kernel, random_below
+from plybreed.native import Ints, Nothing, Words, bind_all, kernel, random_below
 
 
 class UniformBrain(MoveBrain):
@@ -32,10 +32,6 @@ class UniformBrain(MoveBrain):
 
     def explain(self, game: Game) -> Explanation:
         return Explanation("It plays any legal move, each with the same chance.", [], {})
-
-
-class Nothing(NamedTuple):
-    """The record of kernels that need none."""
 
 
 @kernel

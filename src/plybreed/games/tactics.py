@@ -5,7 +5,7 @@ from enum import IntFlag, auto
 from typing import NamedTuple
 
 from plybreed.games.rules import Rules
-from plybreed.native import Words, bind_all, kernel
+from plybreed.native import Nothing, Words, bind, kernel
 
 FORCING = 1 << 24  # the lowest rank of a capture or threat; a move that loses material is below 0
 
@@ -16,7 +16,7 @@ class Device(IntFlag):
     TABLE = auto()
     """Trust a stored result for a position that was reached by another path."""
     REPETITION = auto()
-    """Score the first repetition as a draw."""
+    """Score a position as a draw as soon as it recurs within the search."""
     QUIESCENCE = auto()
     """Go on past the last ply while the position is urgent, and try forcing moves."""
     EXTENSIONS = auto()
@@ -28,7 +28,7 @@ class Device(IntFlag):
     FUTILITY = auto()
     """Near the leaves, give up where the evaluation is far outside the window."""
     NEARBY = auto()
-    """Look only at moves near the pieces, and only at the answers to a threat to win."""
+    """Look only at moves near the pieces."""
 
 
 class Tactics(NamedTuple):
@@ -49,7 +49,12 @@ class Tactics(NamedTuple):
 
 def plain_tactics(rules: Rules) -> Tactics:
     """For a game that offers no device but TABLE and REPETITION, and so needs only its moves."""
-    return Tactics(*bind_all(rules, _never, _all_moves, _never))
+    return Tactics(never(), bind(_all_moves, rules), never())
+
+
+def never() -> Callable[[Words], bool]:
+    """A kernel that says no to every state."""
+    return bind(_never, Nothing())
 
 
 @kernel
@@ -60,5 +65,5 @@ def _all_moves(rules: Rules, state: Words, moves: Words, ranks: Words, forcing_o
 
 
 @kernel
-def _never(rules: Rules, state: Words) -> bool:
+def _never(_: Nothing, state: Words) -> bool:
     return False

@@ -21,7 +21,7 @@ from plybreed.native.bits import (
     wrapping_product,
 )
 from plybreed.native.compiler import inline_kernel, kernel, shared
-from plybreed.native.records import bind, bind_all
+from plybreed.native.records import Nothing, bind, bind_all
 from plybreed.native.seeds import MAX_SEED, derive_seed, mix, random_below
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "Floats",
     "Grid",
     "Ints",
+    "Nothing",
     "WordGrid",
     "Words",
     "bind",

@@ -12,16 +12,21 @@ in memory and travels as one address, and exceptions still reach the caller.
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, Concatenate, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, get_type_hints
 
 import numba
 import numpy as np
 
+from plybreed.errors import InputError
 from plybreed.native.record_types import BoundType, RecordType, numba_type, record_fields
 
 Record = TypeVar("Record")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
+
+
+class Nothing(NamedTuple):
+    """The record of kernels that need none."""
 
 
 def bind(
@@ -51,7 +56,12 @@ class Bound:
             raise TypeError(f"{dispatcher.__name__} takes {record_type}, not {record._numba_type_}")
 
     def __call__(self, *arguments: Any) -> Any:
-        return self.dispatcher(self.record, *arguments)
+        try:
+            return self.dispatcher(self.record, *arguments)
+        except (IndexError, ZeroDivisionError) as error:  # only users' code is compiled to check
+            raise InputError(
+                f"The game's compiled rules failed: {error}. `plybreed check-game` finds the line."
+            ) from error
 
 
 class Reference:

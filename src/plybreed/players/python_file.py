@@ -17,7 +17,7 @@ from plybreed.games.position import Position
 from plybreed.native import Words, mix
 from plybreed.players.strategy import Analysis, ForfeitError, Host, Strategy, one_move_analysis
 from plybreed.players.teaching import Evaluate
-from plybreed.user_code import at_line, faults_reported, find_python_file, run_file
+from plybreed.user_code import at_line, check_function, faults_reported, find_python_file, run_file
 
 FUNCTIONS = ("evaluate", "choose")
 LARGEST_SCORE = MAX_VALUE / UNIT
@@ -29,11 +29,12 @@ class PythonFile:
     def __init__(self, text: str) -> None:
         self.path = find_python_file(text)
         names = vars(run_file(self.path))
-        defined = [name for name in FUNCTIONS if callable(names.get(name))]
+        defined = [name for name in FUNCTIONS if name in names]
         if not defined:
             raise InputError(f"{self.path} must define evaluate(position) or choose(position).")
         self._uses_random = any(map(_is_from_random, names.values()))
         self.role = defined[-1]  # a file with both has written its own search
+        check_function(names[self.role], self.role, ("position",), self.path)
         self._function: Callable[[Position], Any] = names[self.role]
 
     def new_evaluate(self, seed: int) -> Evaluate:
@@ -69,7 +70,7 @@ class PythonFile:
                 raise ForfeitError(str(error)) from error
 
     def _forfeit(self, problem: str) -> ForfeitError:
-        line = getattr(getattr(self._function, "__code__", None), "co_firstlineno", None)
+        line = self._function.__code__.co_firstlineno
         return ForfeitError(at_line(self.path, line, problem))
 
 

@@ -32,7 +32,7 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
     settled = _enter(engine, node)
     if settled != UNKNOWN:
         return settled
-    finding = table.look_up(engine.table, engine.keys[ROOT_KEY + ply]) if depth > 0 else 0
+    finding = table.look_up(engine.table, engine.keys[ROOT_KEY + ply], depth) if depth > 0 else 0
     if (
         engine.devices & selective.TABLE
         and selective.is_scout(node)
@@ -126,9 +126,11 @@ def _is_repetition(engine: Engine, node: Node) -> bool:
     if not engine.rules.repeats or node.depth < 0:
         return False
     here, occurrences = ROOT_KEY + node.ply, 1
+    eager = engine.devices & selective.REPETITION != 0
     for earlier in range(here - engine.states[node.ply, REVERSIBLE], here - 1):
-        occurrences += engine.keys[earlier] == engine.keys[here]
-    return occurrences >= (2 if engine.devices & selective.REPETITION else REPETITIONS)
+        if engine.keys[earlier] == engine.keys[here]:
+            occurrences += 2 if eager and earlier > ROOT_KEY else 1
+    return occurrences >= REPETITIONS
 
 
 @inline_kernel

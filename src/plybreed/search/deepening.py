@@ -24,7 +24,8 @@ from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
 def begin(engine: Engine, parameters: Ints) -> None:
     """Start a game with clean tables, so that it plays the same whatever came before it."""
     engine.evaluator.begin(parameters)
-    engine.table.fill(0)
+    engine.table.shallow.fill(0)
+    engine.table.deep.fill(0)
     engine.ordering.history.fill(0)
 
 

@@ -11,7 +11,7 @@ from plybreed.games.tactics import Tactics
 from plybreed.native import WordGrid, Words
 from plybreed.search.limits import MAX_DEPTH, Limits
 from plybreed.search.ordering import Ordering, new_ordering
-from plybreed.search.table import new_table
+from plybreed.search.table import Table, new_table
 
 MAX_PLY = 2 * MAX_DEPTH  # extensions and forcing lines go beyond the depth, but never beyond this
 
@@ -45,7 +45,7 @@ class Engine(NamedTuple):
     keys: Words
 
     ordering: Ordering
-    table: WordGrid
+    table: Table
     status: Words
     best_line: Words
     root_scores: Words

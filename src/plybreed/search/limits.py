@@ -39,6 +39,6 @@ class Limits(NamedTuple):
     def table_entries(self) -> int:
         """No more than these limits could use, because each game starts by clearing them."""
         seconds = self.seconds or (self.clock and self.clock.base / 10 + self.clock.increment)
-        by_time = round(2 * seconds * NODES_PER_SECOND) if seconds else MAX_NODES
-        useful = max(min(8 * 4**self.depth, 4 * self.nodes, by_time), MIN_TABLE_ENTRIES)
+        by_time = round(seconds * NODES_PER_SECOND) if seconds else MAX_NODES
+        useful = max(min(4 ** (self.depth + 1), self.nodes, by_time), MIN_TABLE_ENTRIES)
         return min(useful, (self.table_megabytes << 20) // ENTRY_BYTES)

@@ -47,8 +47,11 @@ def is_scout(node: Node) -> bool:
 
 @inline_kernel
 def may_prune(engine: Engine, node: Node) -> bool:
-    """Whether the evaluation may be trusted to cut the search short here."""
-    wanted = engine.devices & (NULL_MOVE | FUTILITY) != 0
+    """Whether the evaluation may be trusted to cut the search short here.
+
+    Replies to the root's moves are always searched, so no zugzwang can hide a mate in two.
+    """
+    wanted = engine.devices & (NULL_MOVE | FUTILITY) != 0 and node.ply > 1
     return wanted and is_scout(node) and not node.urgent and not is_decisive(node.beta)
 
 

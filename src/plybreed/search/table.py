@@ -1,5 +1,7 @@
 """The transposition table. An entry is a position's key and one word of what was found there."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from plybreed.brains.brain import UNIT
@@ -13,28 +15,36 @@ ENTRY_BYTES = 16
 DEPTH_SHIFT, BOUNDS_SHIFT, SCORE_SHIFT = 16, 24, 32
 AT_LEAST, AT_MOST = 1, 2  # an exact score has both
 
+SHALLOW_DEPTH, SHALLOW_ENTRIES = 3, 1 << 15
 
-def new_table(entries: int) -> WordGrid:
-    """A table of the largest power of two that is not above `entries`."""
-    return np.zeros((1 << (entries.bit_length() - 1), 2), np.int64)
+
+class Table(NamedTuple):
+    """Most nodes are near the leaves. Their part is small enough to stay in the processor's cache,
+    where a miss would cost as much as the node, and they never push a deep finding out."""
+
+    shallow: WordGrid
+    deep: WordGrid
+
+
+def new_table(entries: int) -> Table:
+    deep = 1 << (entries.bit_length() - 1)
+    return Table(np.zeros((min(deep, SHALLOW_ENTRIES), 2), np.int64), np.zeros((deep, 2), np.int64))
 
 
 @inline_kernel
-def look_up(table: WordGrid, key: int) -> int:
+def look_up(table: Table, key: int, depth: int) -> int:
     """The finding for a position, or 0."""
-    slot = unsigned(key & len(table) - 1)
-    return table[slot, FINDING] if table[slot, KEY] == key else 0
+    finding = _find(table.deep, key) if depth > SHALLOW_DEPTH else 0
+    return finding or _find(table.shallow, key)
 
 
 @inline_kernel
-def store(
-    table: WordGrid, key: int, tag: int, depth: int, bounds: int, score: int, ply: int
-) -> None:
+def store(table: Table, key: int, tag: int, depth: int, bounds: int, score: int, ply: int) -> None:
     """A win or loss is stored by its distance from this position, not from the root."""
-    slot = unsigned(key & len(table) - 1)
-    table[slot, KEY] = key
-    stored_score = _moved(score, -ply) << SCORE_SHIFT
-    table[slot, FINDING] = stored_score | bounds << BOUNDS_SHIFT | depth << DEPTH_SHIFT | tag
+    entries = table.deep if depth > SHALLOW_DEPTH else table.shallow
+    slot, stored_score = unsigned(key & len(entries) - 1), _moved(score, -ply) << SCORE_SHIFT
+    entries[slot, KEY] = key
+    entries[slot, FINDING] = stored_score | bounds << BOUNDS_SHIFT | depth << DEPTH_SHIFT | tag
 
 
 @inline_kernel
@@ -60,3 +70,9 @@ def _moved(score: int, plies: int) -> int:
     if not is_decisive(score):
         return score
     return score - plies * UNIT if score > 0 else score + plies * UNIT
+
+
+@inline_kernel
+def _find(entries: WordGrid, key: int) -> int:
+    slot = unsigned(key & len(entries) - 1)
+    return entries[slot, FINDING] if entries[slot, KEY] == key else 0

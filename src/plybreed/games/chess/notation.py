@@ -10,7 +10,7 @@ from plybreed.native import Words
 
 CASTLING = {2: "O-O", -2: "O-O-O"}  # by how far the king goes
 SQUARES = r"([a-h]?)([1-8]?)[-x:]?([a-h][1-8])[=/]?([nbrq]?)"
-WITH_PIECE, WITHOUT_PIECE = re.compile("([pnbrqk])" + SQUARES), re.compile("()" + SQUARES)
+WITH_PIECE, WITHOUT_PIECE = re.compile("([pnbrqk])" + SQUARES), re.compile("()(?=[a-h])" + SQUARES)
 ANNOTATION = re.compile(r"(e\.?p\.?)?[+#!?]*$")
 MAX_LENGTH = 30
 

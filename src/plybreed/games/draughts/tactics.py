@@ -30,9 +30,3 @@ def candidates(
         gain = popcount(taken_by(move)) + popcount(taken_by(move) & state[KINGS]) + crowns
         ranks[index] = FORCING + gain if gain else 0
     return count
-
-
-@kernel
-def pass_turn(variant: Variant, state: Words) -> bool:
-    """Having to move is often a burden in draughts."""
-    return False

@@ -13,6 +13,7 @@ from plybreed.native import Words, bind, bind_all, bit
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
+DEVICES = Device.TABLE | Device.NEARBY | Device.QUIESCENCE | Device.REDUCTIONS
 PIECES = (Piece(0, "X", DISC, light=False), Piece(1, "O", DISC, light=True))
 # The opponent in Jan Šimonek's thesis (2007).
 GOMOKU_REFERENCE = {
@@ -37,8 +38,7 @@ class MnkGame(Game):
         self._names = [square_name(self._square(cell)) for cell in range(self.max_moves)]
         self.sensors = sensors.describe_sensors(goal)
         self.evaluations = {"classic": features.classic(self.geometry)}
-        if goal >= tactics.MIN_GOAL:
-            self.devices = ~Device.FUTILITY
+        self.devices = DEVICES if goal >= tactics.MIN_GOAL else Device.TABLE
 
     @property
     def title(self) -> str:
@@ -56,7 +56,7 @@ class MnkGame(Game):
         return sensors.new_senses(self.geometry)
 
     def new_tactics(self, devices: Device) -> Tactics:
-        if self.goal < tactics.MIN_GOAL:
+        if not devices & ~Device.TABLE:
             return super().new_tactics(devices)
         return tactics.new_tactics(self.geometry, nearby_only=Device.NEARBY in devices)
 

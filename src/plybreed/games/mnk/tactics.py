@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.mnk.geometry import AXES, RESULT, STONES, Geometry, stones_index
+from plybreed.games.mnk.geometry import AXES, RESULT, STONES, Geometry, has_stone, stones_index
 from plybreed.games.mnk.rules import completes_row, list_empty_cells
 from plybreed.games.mnk.windows import Windows, clear_windows, level, new_windows, update_windows
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.games.tactics import FORCING, Tactics
+from plybreed.games.tactics import FORCING, Tactics, never
 from plybreed.native import (
     Ints,
     Words,
     bind,
-    bind_all,
     inline_kernel,
     kernel,
     lowest_bit,
@@ -25,6 +24,7 @@ from plybreed.native import (
     without_lowest_bit,
 )
 
+NO_CELL = -1
 NEARBY_STEPS = 2
 # What a window is worth to a move's rank if it lacks 2, 3 or 4 stones: one's own, and the enemy's.
 OWN_WORTH, ENEMY_WORTH = (6000, 1500, 200), (5000, 900, 150)
@@ -46,7 +46,7 @@ def new_tactics(board: Geometry, nearby_only: bool) -> Tactics:
         board, nearby_only, new_windows(board), np.zeros(len(board.reach), np.int32), seen
     )
     bind(_clear, threats)()
-    return Tactics(*bind_all(threats, _is_urgent, _candidates, _pass_turn))
+    return Tactics(bind(_is_urgent, threats), bind(_candidates, threats), never())
 
 
 @kernel
@@ -59,7 +59,10 @@ def _is_urgent(threats: Threats, state: Words) -> bool:
     if state[RESULT] != DRAW:
         return True
     _catch_up(threats, state)
-    return _has_threat(threats, 0) or _has_threat(threats, 1) or _is_full(threats.board, state)
+    for side in range(2):
+        if _winning_cell(threats, state, side) != NO_CELL:
+            return True
+    return _is_full(threats.board, state)
 
 
 @kernel
@@ -73,33 +76,40 @@ def _candidates(
     count = list_empty_cells(state, threats.board.all_cells, moves)
     if forcing_only:
         count = _keep_marked(threats.windows.through[level(mover, goal - 2)], moves, count)
-    elif threats.nearby_only:
+    elif count:
         count = _narrow(threats, state, moves, count)
     for index in range(count):
         ranks[index] = _rank(threats.windows, mover, moves[index])
     return count
 
 
-@kernel
-def _pass_turn(threats: Threats, state: Words) -> bool:
-    state[MOVER] ^= 1
-    return True
-
-
 @inline_kernel
 def _narrow(threats: Threats, state: Words, moves: Words, count: int) -> int:
     """A win if there is one, or else a block, or else the cells near stones or the centre."""
     for side in (state[MOVER], 1 - state[MOVER]):
-        if _has_threat(threats, side):
-            marks = threats.windows.through[level(side, threats.board.goal - 1)]
-            for index in range(count):
-                if marks[moves[index]] and completes_row(threats.board, state, side, moves[index]):
-                    moves[0] = moves[index]
-                    return 1
+        cell = _winning_cell(threats, state, side)
+        if cell != NO_CELL:
+            moves[0] = cell
+            return 1
+    if not threats.nearby_only:
+        return count
     if count == len(threats.neighbours):
         moves[0] = threats.board.height // 2 * threats.board.width + threats.board.width // 2
         return 1
     return _keep_marked(threats.neighbours, moves, count)
+
+
+@kernel
+def _winning_cell(threats: Threats, state: Words, side: int) -> int:
+    """Under exact rules a window that lacks one stone may make an overline, so each is tried."""
+    nearly_full = level(side, threats.board.goal - 1)
+    if threats.windows.totals[nearly_full]:
+        marks = threats.windows.through[nearly_full]
+        for cell in range(len(marks)):
+            free = marks[cell] != 0 and not has_stone(state, side, cell)
+            if free and completes_row(threats.board, state, side, cell):
+                return cell
+    return NO_CELL
 
 
 @inline_kernel
@@ -122,11 +132,6 @@ def _rank(windows: Windows, mover: int, cell: int) -> int:
             windows.through[level(1 - mover, stones - index), unsigned(cell)]
         )
     return rank + (FORCING if windows.through[level(mover, stones), unsigned(cell)] else 0)
-
-
-@inline_kernel
-def _has_threat(threats: Threats, side: int) -> bool:
-    return threats.windows.totals[level(side, threats.board.goal - 1)] != 0
 
 
 @inline_kernel

@@ -6,6 +6,8 @@ game's module. A state is the mover, the extra words, and then a word for each c
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from plybreed.errors import InputError
 from plybreed.games.rules import DRAW, MOVER, ONGOING
 from plybreed.games.senses import Sensor, sensor_code
@@ -48,7 +50,12 @@ def legal_moves(shape: Shape, state: Words, moves: Words) -> int:
     seen, count = view(shape, state, int(state[MOVER])), 0
     if user.winner(seen) != ONGOING:
         return 0
-    for move in user.legal_moves(seen):
+    listed = user.legal_moves(seen)
+    if listed is None:
+        raise InputError("legal_moves must yield the moves, or return a list of them.")
+    for move in listed:
+        if not isinstance(move, (int, np.int8, np.int16, np.int32, np.int64)):
+            raise InputError("Moves are whole numbers. Give them names with move_name.")
         if count == len(moves):
             raise InputError("legal_moves gave more moves than MAX_MOVES. Set it higher.")
         moves[count] = move

@@ -1,6 +1,5 @@
 """Reading and checking what a game's file declares."""
 
-import inspect
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +7,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from plybreed.errors import InputError, check_range
-from plybreed.user_code import at_line
+from plybreed.user_code import check_function
 
 MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 64, 4096, 100_000, 256
 REQUIRED = {"legal_moves": ("state",), "play": ("state", "move"), "winner": ("state",)}
@@ -32,7 +31,7 @@ def read_definition(module: ModuleType, path: Path) -> Definition:
     names = vars(module)
     for name, parameters in (REQUIRED | OPTIONAL).items():
         if name in names or name in REQUIRED:
-            _check_function(names.get(name), name, parameters, path)
+            check_function(names.get(name), name, parameters, path)
 
     def number(name: str, low: int, high: int, default: Any = None) -> int:
         if name not in names and default is None:
@@ -52,14 +51,6 @@ def read_definition(module: ModuleType, path: Path) -> Definition:
         _read_weights(names, path),
         names.get("move_name", str),
     )
-
-
-def _check_function(function: Any, name: str, parameters: tuple[str, ...], path: Path) -> None:
-    wanted = f"{name}({', '.join(parameters)})"
-    if not inspect.isfunction(function):
-        raise InputError(f"{path} must define the plain function {wanted}.")
-    if len(inspect.signature(function).parameters) != len(parameters):
-        raise InputError(at_line(path, function.__code__.co_firstlineno, f"this must be {wanted}."))
 
 
 def _read_pieces(pieces: object, path: Path) -> str:

@@ -62,7 +62,7 @@ class UserGame(Game):
     def read_state(self, text: str) -> Words:
         rows, *fields = (
             text.split()
-            if "/" in text or self.shape.height == 1
+            if "/" in text or (self.shape.height == 1 and text.strip())
             else _from_lines(text, self.shape.height)
         )
         cells = [expand_row(row) for row in reversed(rows.split("/"))]

@@ -1,0 +1,178 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import plybreed
+from plybreed import InputError
+from plybreed.games.perft import perft
+from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, script_player
+
+NIM = """\
+from plybreed.kit import ONGOING
+WIDTH, HEIGHT = 5, 1
+def legal_moves(state):
+    for x in range(WIDTH):
+        if state.board[x, 0] == 0:
+            yield x
+def play(state, move):
+    state.board[move, 0] = state.side + 1
+    return 1 - state.side
+def winner(state):
+    return state.board[2, 0] - 1 if state.board[2, 0] else ONGOING
+"""
+
+
+def test_connect_four_is_short():
+    assert len(Path(CONNECT_FOUR).read_text().splitlines()) < 80
+
+
+@pytest.mark.parametrize(
+    ("file", "depth", "nodes"), [(CONNECT_FOUR, 7, 823_536), (OTHELLO, 7, 55_092)]
+)
+def test_published_perft(file, depth, nodes):
+    assert perft(load_game(file).position(), depth).nodes == nodes
+
+
+@pytest.mark.parametrize(("file", "name"), [(CONNECT_FOUR, "connect_four"), (OTHELLO, "othello")])
+def test_random_games_agree_with_open_spiel(file, name):
+    pyspiel, random, passes = pytest.importorskip("pyspiel"), Random(1), 0
+
+    def our_name(action):
+        if name == "connect_four":
+            return "abcdefg"[action]
+        return "pass" if action == 64 else f"{'abcdefgh'[action % 8]}{action // 8 + 1}"
+
+    for _ in range(60):
+        ours, theirs = load_game(file).position(), pyspiel.load_game(name).new_initial_state()
+        while not theirs.is_terminal():
+            assert sorted(ours.legal_moves()) == sorted(map(our_name, theirs.legal_actions()))
+            action = random.choice(theirs.legal_actions())
+            theirs.apply_action(action)
+            ours, passes = ours.play(our_name(action).upper()), passes + (action == 64)
+        assert ours.outcome.winner == {1: 0, 0: None, -1: 1}[theirs.returns()[0]]
+    assert bool(passes) == (name == "othello")
+
+
+def test_sensors_read_the_position_after_the_move():
+    game = load_game(CONNECT_FOUR)
+    position = game.position("7/7/7/3X3/3XO2/2OXO2 X")
+    player = script_player(game, "A=W*10000+E0)*1000+P*100+C*10+D;", "A=W;", "A=U+O*100000;")
+    scores = player.analyse(position, all_moves=True).moves
+    assert (scores["d"], scores["e"]) == (10000 + 4000 + 400 + 33 - 100000, 3000 + 400 + 42)
+
+
+def test_a_file_as_an_editor_saves_it_passes(cli):
+    Path("My Nim.PY").write_bytes(NIM.replace("\n", "\r\n").encode("utf-8-sig"))
+    result = cli("check-game", "My Nim.PY", "--json").json
+    assert sum(result["wins"]) == result["games"] == 20
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("range(WIDTH)", "range(WIDTH", "line 4: SyntaxError"),
+        ("range(WIDTH)", "range(WIDTH + 1)", "line 5: IndexError"),
+        ("WIDTH, HEIGHT = 5, 1", "WIDTH = 5", "must set HEIGHT"),
+        ("5, 1", "500, 1", "WIDTH must be a whole number from 1 to 26"),
+        ("def play(state, move)", "def play(state)", "line 7: this must be play(state, move)"),
+        ("def winner", "def result", "must define the plain function winner(state)"),
+        ("return 1 - state.side", "pass", "play must return the side"),
+        ("else ONGOING", "else None", "winner must return 0, 1, DRAW or ONGOING"),
+        ("yield x", "yield 1", "move 1 is listed twice"),
+        ("yield x", "yield 'ab'", "whole numbers"),
+        ("yield x", "pass", "legal_moves must yield"),
+        ("== 0:", "== 0 and x != 2:", "no move, but winner says ONGOING"),
+        ("state.side + 1", "7", "a cell holds EMPTY"),
+        ("state.board[move, 0] = state.side + 1", "pass", "past its limit of 1000 plies"),
+        ("5, 1\n", "5, 1\nMAX_MOVES = 3\n", "more moves than MAX_MOVES"),
+        (
+            "    return state.board[2",
+            "    state.board[0, 0] ^= 1\n    return state.board[2",
+            "changed the position",
+        ),
+        ("5, 1\n", "5, 1\ndef move_name(move): return 'same'\n", "the same name"),
+        (
+            "5, 1\n",
+            "5, 1\nFEATURES = {'a': 1, 'b': 2}\ndef features(state, side): return (1,)\n",
+            "one number for each",
+        ),
+        # These run as plain Python, and fail only to compile.
+        (
+            "    return 1 -",
+            "    open\n    return 1 -",
+            "line 9: cannot compile: compiled code cannot use open",
+        ),
+        (
+            "    return 1 -",
+            "    n = 'a' if move else 1\n    print(end=str(n)[:0])\n    return 1 -",
+            "cannot compile",
+        ),
+        (
+            "    return 1 -",
+            "    any(x for x in (1, 2))\n    return 1 -",
+            "line 9: cannot compile: compiled code has no generator",
+        ),
+        (
+            "    return 1 -",
+            "    state.board.tolist()\n    return 1 -",
+            "line 9: cannot compile: compiled code has no .tolist",
+        ),
+        (
+            "    return 1 -",
+            "    import math\n    return 1 -",
+            "line 9: cannot compile: compiled code has no such statement",
+        ),
+        (
+            "state.side + 1",
+            "state.side + 1 if (move + 2) ** 70 > 2**62 else 2 - state.side",
+            "goes differently",
+        ),
+    ],
+)
+def test_mistakes_are_explained(cli, old, new, said):
+    Path("nim.py").write_text(NIM.replace(old, new))
+    message = cli("check-game", "nim.py", "--games=3").refusal
+    assert said in message
+    assert "pipeline" not in message
+
+
+def test_a_fault_in_compiled_play_points_to_check_game(cli):
+    Path("nim.py").write_text(NIM.replace("state.board[move, 0] =", "state.board[move + 1, 0] ="))
+    assert "check-game" in cli("match", "nim.py", "random", "random").refusal
+
+
+def test_two_files_with_one_name_stay_apart(tmp_path):
+    games = []
+    for width in (4, 5):
+        (tmp_path / str(width)).mkdir()
+        (tmp_path / str(width) / "nim.py").write_text(NIM.replace("5, 1", f"{width}, 1"))
+        games.append(plybreed.load_game(tmp_path / str(width) / "nim.py"))
+    assert [perft(game.position(), 1).nodes for game in games * 2] == [4, 5, 4, 5]
+
+
+def test_extra_numbers_are_part_of_a_position():
+    game = load_game(str(ROOT / "tests" / "games" / "extra_turns.py"))
+    assert str(game.position().play("2")) == "XX11 X 2"
+    assert plybreed.load_player("material,depth=13", game).analyse(game.position()).mate > 0
+    for text in ("XX11 X", "XX11 Z 2", "XQ11 X 2", "XX12 X 2", "", f"13 X {2**63}"):
+        with pytest.raises(InputError, match="The start is '13 X 0'"):
+            game.position(text)
+
+
+def test_only_the_command_can_name_the_code(cli):
+    Path("nim.py").write_text(NIM + "open('ran', 'w').close()\n")
+    small = ["--generations=2", "--set=population=10", "--out=run"]
+    *_, read, play = cli("train", "checkers-scripts", "--game=nim.py", *small).out.splitlines()
+    assert (read.split()[-3:], play.split()[-2:]) == (
+        ["./run", "--game", "nim.py"],
+        ["nim.py", "./run"],
+    )
+    Path("ran").unlink()
+    for command in (["show", "run"], ["train", "run"], ["match", "tictactoe", "run", "random"]):
+        assert "Name that file" in cli(*command).refusal
+    assert not Path("ran").exists()
+    assert (
+        cli("train", "run", "--game=nim.py", "--generations=3", "--json").json["resumed_from"] == 2
+    )
+    assert cli("match", "nim.py", "run", "material", "--games=10", "--json").json["games"] == 10
