@@ -52,7 +52,11 @@ def test_random_games_agree_with_dame():
             position = position.play(move)
             board.push(theirs[ours[move]])
         outcome = board.outcome()
-        assert outcome, (fen, board.move_stack)
+        if outcome is None:  # dame restarts the five moves at a capture, and lidraughts does not
+            assert position.outcome.reason == "5 moves against a lone king"
+            assert any(move.is_capture for move in board.move_stack[-10:])
+            assert len(board.piece_map()) == 2
+            continue
         assert position.outcome.winner == {dame.WHITE: 0, dame.BLACK: 1, None: None}[outcome.winner]
         assert position == DRAUGHTS.position(board.fen())
         reasons[str(outcome.termination)] += 1
@@ -256,3 +260,8 @@ def test_sensors_read_the_position_after_the_move(sensor, own, other):
     player = script_player(CHECKERS, f"A={sensor};", f"A={sensor};", "A=U*100+O;")
     scores = player.analyse(CHECKERS.position("B:W19,28,K26:B7,10"), all_moves=True).moves
     assert scores["10-15"] == 100 * own + other
+
+
+def test_a_capture_within_the_five_moves_does_not_restart_them():
+    position = DRAUGHTS.position("W:WK44:BK23,K11").play("44x6")
+    assert "5 moves" in wander(position, 9).outcome.reason

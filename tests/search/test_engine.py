@@ -82,12 +82,12 @@ def test_full_depth_never_loses_at_tictactoe():
 @pytest.mark.parametrize(
     ("name", "depth", "nodes"),
     [
-        ("tictactoe", 9, 0),
-        ("gomoku", 6, 0),
-        ("mnk", 6, 0),
-        ("checkers", 9, 0),
-        ("draughts", 7, 0),
-        ("chess", 9, 0),
+        ("tictactoe", 9, 6_839),
+        ("gomoku", 6, 27_221),
+        ("mnk", 6, 117_046),
+        ("checkers", 9, 29_692),
+        ("draughts", 7, 57_305),
+        ("chess", 9, 145_558),
     ],
 )
 def test_node_counts_are_pinned(name, depth, nodes):

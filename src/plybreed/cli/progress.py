@@ -60,16 +60,21 @@ class Display:
 @contextmanager
 def games_progress(total: int) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with each number of games played."""
-    started, done = time.monotonic(), 0
+    first_report: list[tuple[float, int]] = []  # the pace is taken from here, after any compiling
+    done = 0
 
     def line() -> str:
-        left = (time.monotonic() - started) * (total - done) / done
+        started, done_then = first_report[0]
+        left = (time.monotonic() - started) * (total - done) / (done - done_then)
         return f"{done:,} of {total:,} games, {clock(left)} left"
 
     def advance(games: int) -> None:
         nonlocal done
         done += games
-        display.update(done / total, line)
+        if first_report:
+            display.update(done / total, line)
+        else:
+            first_report.append((time.monotonic(), done))
 
     with Display() as display:
         yield advance

@@ -14,18 +14,19 @@ from plybreed.search.scores import WIN
 
 FORMAT = 1
 MAX_DRAWN_NODES = 3000
-COLUMN, LEVEL, LEFT, TOP, RADIUS = 58, 112, 64, 112, 15
+COLUMN, LEVEL, LEFT, TOP, RADIUS = 58, 128, 64, 100, 15
 MIN_WIDTH = 620
 SIGNS = {"exact": "", "at most": "≤", "at least": "≥"}
+# Every rule names the drawing's class, so that it restyles nothing else when set in a page.
 STYLE = """
-text { font: 12px sans-serif; text-anchor: middle; fill: #222 }
-text { paint-order: stroke; stroke: #fff; stroke-width: 4px; stroke-linejoin: round }
-.title { font-size: 16px; font-weight: bold; text-anchor: start }
-.key { text-anchor: start; fill: #555 } .window { font-size: 11px; fill: #555 }
-.level, .value { font-weight: bold } .value { font-size: 14px }
-line { stroke: #999 } line.best { stroke: #1a7f37; stroke-width: 3 }
-line.cut { stroke: #c62828; stroke-dasharray: 4 4 } text.cut { fill: #c62828 }
-polygon, .leaf { stroke: #333 } .max { fill: #cfe3ff } .min { fill: #ffe2bd } .leaf { fill: #fff }
+.tree text { font: 12px sans-serif; text-anchor: middle; fill: #222 }
+.tree .title { font-size: 16px; font-weight: bold; text-anchor: start }
+.tree .key { text-anchor: start; fill: #555 } .tree .window { font-size: 11px; fill: #555 }
+.tree .level, .tree .value { font-weight: bold } .tree .value { font-size: 14px }
+.tree line { stroke: #999 } .tree line.best { stroke: #1a7f37; stroke-width: 3 }
+.tree line.cut { stroke: #c62828; stroke-dasharray: 4 4 } .tree text.cut { fill: #c62828 }
+.tree polygon, .tree .leaf { stroke: #333 } .tree .leaf { fill: #fff }
+.tree .max { fill: #cfe3ff } .tree .min { fill: #ffe2bd }
 """
 
 
@@ -59,7 +60,7 @@ def tree_svg(trace: Trace) -> str:
     drawing.place(trace.root, 0)
     width, height = (
         max(LEFT + drawing.columns * COLUMN + 30, MIN_WIDTH),
-        TOP + len(drawing.levels) * LEVEL - 50,
+        TOP + len(drawing.levels) * LEVEL - 80,
     )
     key = "▲ Max  ▼ Min  □ evaluated.  Thick: where a value came from."
     if trace.pruning:
@@ -72,7 +73,7 @@ def tree_svg(trace: Trace) -> str:
     ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}">'
+        f'class="tree" viewBox="0 0 {width} {height}">'
         f'<style>{STYLE}</style><rect width="100%" height="100%" fill="#fff"/>\n'
         + "\n".join([*heading, *drawing.level_labels(), *drawing.edges, *drawing.marks])
         + "\n</svg>\n"
@@ -123,7 +124,7 @@ class _Drawing:
         return Point(LEFT + (self.columns - 0.5) * COLUMN, TOP + ply * LEVEL)
 
     def _edge(self, start: Point, end: Point, style: str, move: str) -> None:
-        top, bottom = start.y + RADIUS, end.y - RADIUS - 20
+        top, bottom = start.y + RADIUS + 22 * self.windows, end.y - RADIUS - 20
         ends = f'x1="{start.x:g}" y1="{top:g}" x2="{end.x:g}" y2="{bottom:g}"'
         self.edges.append(f'<line class="{style}" {ends}/>')
         self.marks.append(_text(move, Point(end.x, bottom + 14), style))

@@ -4,6 +4,8 @@ With no device on, `search` returns the minimax value at its depth if that lies 
 and otherwise a bound on the same side of it.
 """
 
+from typing import NamedTuple
+
 from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, position_key
 from plybreed.native import Words, copy_words, inline_kernel, is_raised, kernel, mix, random_below
 from plybreed.search import ordering, selective, table
@@ -25,6 +27,24 @@ UNKNOWN = 2 * INFINITY
 ROOT_NOISE = 64  # added to the root's ranks, so that equal moves take turns with the seed
 
 
+class Child(NamedTuple):
+    """The position after a move."""
+
+    sign: int
+    """What turns its score into the parent's: 1 if the same side moves again."""
+    depth: int
+    urgent: bool
+    minor: bool
+
+
+class Probe(NamedTuple):
+    """One search of a child, with the window as the parent sees it."""
+
+    depth: int
+    low: int
+    high: int
+
+
 @kernel
 def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: bool) -> int:
     """The score of `states[ply]` for its mover. Once STOPPED is set, the result means nothing."""
@@ -33,11 +53,7 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
     if settled != UNKNOWN:
         return settled
     finding = table.look_up(engine.table, engine.keys[ROOT_KEY + ply], depth) if depth > 0 else 0
-    if (
-        engine.devices & selective.TABLE
-        and selective.is_scout(node)
-        and table.settles(finding, ply, depth, beta)
-    ):
+    if selective.trusts_table(engine, node) and table.settles(finding, ply, depth, beta):
         return table.score_in(finding, ply)
 
     best, hopeless = -INFINITY, False
@@ -56,36 +72,22 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
                 return beta
         hopeless = selective.is_far_behind(engine, node, estimate)
 
-    moves, ranks = _list_moves(engine, node, table.tag_in(finding))
+    best_tag = table.tag_in(finding)
+    moves, ranks = _list_moves(engine, node, best_tag)
     if len(moves) == 0 and best == -INFINITY:
         return _game_over(engine, ply)
-    best_tag = table.tag_in(finding)
     for place in range(len(moves)):
         ordering.bring_forward(moves, ranks, place)
-        sign, child_urgent = _make_move(engine, ply, moves[place])
-        minor = selective.is_minor(node, ranks[place], child_urgent)
-        if minor and hopeless and not is_decisive(best):
+        child = _make_move(engine, node, moves[place], ranks[place])
+        if child.minor and hopeless and not is_decisive(best):
             continue
-
-        # The first move gets the whole window. A later one is only asked whether it beats alpha,
-        # perhaps at less depth, and is searched again if it says yes.
-        full_depth = selective.depth_after_move(engine, node, child_urgent)
-        child_depth = full_depth - (selective.reduction(engine, node, place) if minor else 0)
-        low, high = alpha, beta if place == 0 or depth <= 0 else alpha + 1
-        if ply == 0 and engine.status[SCORE_ALL]:
-            low, high, child_depth = -INFINITY, INFINITY, full_depth
-        while True:
-            window = (low, high) if sign > 0 else (-high, -low)
-            score = sign * search(engine, ply + 1, child_depth, window[0], window[1], child_urgent)
-            if score > alpha and child_depth < full_depth:
-                child_depth = full_depth
-            elif alpha < score < beta and high < beta:
-                high = beta
-            else:
-                break
+        probe, done = _first_probe(engine, node, child, place, alpha), False
+        while not done:
+            low, high = (probe.low, probe.high) if child.sign > 0 else (-probe.high, -probe.low)
+            score = child.sign * search(engine, ply + 1, probe.depth, low, high, child.urgent)
+            probe, done = _next_probe(node, child, probe, score)
         if engine.status[STOPPED]:
             return 0
-
         if ply == 0:
             engine.root_scores[place] = score
         best = max(best, score)
@@ -161,13 +163,34 @@ def _list_moves(engine: Engine, node: Node, first_tag: int) -> tuple[Words, Word
 
 
 @inline_kernel
-def _make_move(engine: Engine, ply: int, move: int) -> tuple[int, bool]:
-    """Set up the next ply. Returns the sign that its score takes here, and whether it is urgent."""
-    state, child = engine.states[ply], engine.states[ply + 1]
-    copy_words(child, state)
-    engine.rules.play(child, move)
-    urgent = engine.devices & selective.NEED_URGENCY != 0 and engine.tactics.is_urgent(child)
-    return 1 if child[MOVER] == state[MOVER] else -1, urgent
+def _make_move(engine: Engine, node: Node, move: int, rank: int) -> Child:
+    """Set up the next ply."""
+    state, after = engine.states[node.ply], engine.states[node.ply + 1]
+    copy_words(after, state)
+    engine.rules.play(after, move)
+    urgent = selective.is_urgent(engine, after)
+    sign = 1 if after[MOVER] == state[MOVER] else -1
+    depth = selective.depth_after_move(engine, node, urgent)
+    return Child(sign, depth, urgent, selective.is_minor(node, rank, urgent))
+
+
+@inline_kernel
+def _first_probe(engine: Engine, node: Node, child: Child, place: int, alpha: int) -> Probe:
+    """The first move gets the whole window. A later one is only asked whether it beats alpha."""
+    if node.ply == 0 and engine.status[SCORE_ALL]:
+        return Probe(child.depth, -INFINITY, INFINITY)
+    depth = child.depth - (selective.reduction(engine, node, place) if child.minor else 0)
+    return Probe(depth, alpha, node.beta if place == 0 or node.depth <= 0 else alpha + 1)
+
+
+@inline_kernel
+def _next_probe(node: Node, child: Child, last: Probe, score: int) -> tuple[Probe, bool]:
+    """A move that beats alpha is asked again, at full depth and then for its score. Else done."""
+    if score > last.low and last.depth < child.depth:
+        return Probe(child.depth, last.low, last.high), False
+    if last.low < score < node.beta and last.high < node.beta:
+        return Probe(last.depth, last.low, node.beta), False
+    return last, True
 
 
 @inline_kernel

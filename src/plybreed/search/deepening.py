@@ -57,9 +57,7 @@ def set_position(engine: Engine, state: Words, history: Words, moves: Words, see
 def deepen(engine: Engine) -> bool:
     """Search one ply deeper than before, and return whether to go on."""
     status, root = engine.status, int(np.int64(0))  # a literal would crash the cached recursion
-    urgent = engine.devices & selective.NEED_URGENCY != 0 and engine.tactics.is_urgent(
-        engine.states[0]
-    )
+    urgent = selective.is_urgent(engine, engine.states[0])
     score = search(engine, root, status[DEPTH] + 1, root - INFINITY, root + INFINITY, urgent)
     if status[STOPPED]:
         _keep_partial_result(engine)

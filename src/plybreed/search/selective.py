@@ -7,7 +7,7 @@ import numpy as np
 from plybreed.brains.brain import UNIT
 from plybreed.games.rules import REVERSIBLE
 from plybreed.games.tactics import Device
-from plybreed.native import copy_words, inline_kernel, unsigned
+from plybreed.native import Words, copy_words, inline_kernel, unsigned
 from plybreed.search.engine import Engine
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.ordering import KILLER
@@ -43,6 +43,16 @@ class Node(NamedTuple):
 def is_scout(node: Node) -> bool:
     """Whether the search only asks on which side of `beta` the score lies. The root never does."""
     return node.beta - node.alpha == 1 and node.ply > 0
+
+
+@inline_kernel
+def is_urgent(engine: Engine, state: Words) -> bool:
+    return engine.devices & NEED_URGENCY != 0 and engine.tactics.is_urgent(state)
+
+
+@inline_kernel
+def trusts_table(engine: Engine, node: Node) -> bool:
+    return engine.devices & TABLE != 0 and is_scout(node)
 
 
 @inline_kernel

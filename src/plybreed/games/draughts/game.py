@@ -20,12 +20,10 @@ class DraughtsGame(Game):
     max_moves = layout.MAX_MOVES
     opening_plies = 6
     sensors = sensors.SENSORS
-    devices = (
-        Game.devices | Device.QUIESCENCE | Device.EXTENSIONS | Device.REDUCTIONS | Device.FUTILITY
-    )
 
-    def __init__(self, name: str, variant: layout.Variant) -> None:
+    def __init__(self, name: str, variant: layout.Variant, devices: Device) -> None:
         self.name, self.variant = name, variant
+        self.devices = Game.devices | Device.QUIESCENCE | devices
         first, second = (fen.COLOUR_NAMES[colour] for colour in fen.colours(variant))
         self.side_names = first, second
         self.evaluations = features.evaluations(variant)
@@ -88,8 +86,10 @@ class DraughtsGame(Game):
 
 
 def draughts() -> Game:
-    return DraughtsGame("draughts", layout.build_variant(10, international=True, king_plies=50))
+    variant = layout.build_variant(10, international=True, king_plies=50)
+    return DraughtsGame("draughts", variant, Device.EXTENSIONS | Device.FUTILITY)
 
 
 def checkers() -> Game:
-    return DraughtsGame("checkers", layout.build_variant(8, international=False, king_plies=80))
+    variant = layout.build_variant(8, international=False, king_plies=80)
+    return DraughtsGame("checkers", variant, Device.FUTILITY)

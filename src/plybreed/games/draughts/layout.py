@@ -26,7 +26,7 @@ END_SHIFT, TAKEN_SHIFT, PATH_SHIFT = 6, 12, 56
 FIRST_INNER_BIT = 5
 
 # Quiet moves each end on a square from one of its neighbours, and 10x10 has 162 such pairs. No
-# bound on captures is known, so listing them checks this one; a search for the worst found 130.
+# bound on captures is known, so listing them checks this one.
 MAX_MOVES = 256
 
 UP, DOWN = 0, 2  # each begins a pair of directions in `steps`

@@ -13,7 +13,7 @@ from plybreed.native import Words, bind, bind_all, bit
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
-DEVICES = Device.TABLE | Device.NEARBY | Device.QUIESCENCE | Device.REDUCTIONS
+DEVICES = Device.TABLE | Device.NEARBY | Device.QUIESCENCE
 PIECES = (Piece(0, "X", DISC, light=False), Piece(1, "O", DISC, light=True))
 # The opponent in Jan Šimonek's thesis (2007).
 GOMOKU_REFERENCE = {

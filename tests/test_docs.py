@@ -1,0 +1,52 @@
+"""Runs each page's examples in order, in an empty folder.
+
+A block with a title is saved as that file. In a console block, the lines under a command must be in
+its output, with `...` for anything.
+"""
+
+import io
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def has_examples(page):
+    return any(
+        kind in ("console", "python") for kind, _, _ in BLOCK.findall(page.read_text("utf-8"))
+    )
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+def test_examples_run(page, cli, monkeypatch):
+    shutil.copytree(ROOT / "examples", "examples")
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    for kind, title, body in BLOCK.findall(page.read_text("utf-8")):
+        if title:
+            Path(title).write_text(body, "utf-8")
+        elif kind == "python":
+            exec(body, {})
+        elif kind == "console":
+            for example in body.split("$ plybreed ")[1:]:
+                command, *expected = example.splitlines()
+                done = cli(*shlex.split(command))
+                assert done.code == 0, (command, done.err)
+                for line in expected:
+                    assert re.search(".*".join(map(re.escape, line.split("..."))), done.out), (
+                        done.out
+                    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / target).read_text("utf-8")
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower()
