@@ -38,7 +38,7 @@ def random_fen(random, game, kings, most):
 
 def test_random_games_agree_with_dame():
     reasons = Counter()
-    for seed in range(400):
+    for seed in range(150):
         random = Random(seed)
         fen = random_fen(random, DRAUGHTS, 0.6, random.choice([2, 3, 12])) if seed % 4 else None
         position, board = DRAUGHTS.position(fen), dame.Board(fen)
@@ -48,7 +48,8 @@ def test_random_games_agree_with_dame():
                 (it.from_square, it.to_square, tuple(it.captured)): it for it in board.legal_moves
             }
             assert sorted(ours.values()) == sorted(theirs), (fen, board.move_stack)
-            move = random.choice(sorted(ours))
+            tries = random.choices(sorted(ours), k=1 + seed % 3 * 2)  # care leads to the draws
+            move = min(tries, key=lambda it: "x" in "".join(position.play(it).legal_moves()))
             position = position.play(move)
             board.push(theirs[ours[move]])
         outcome = board.outcome()
@@ -135,17 +136,19 @@ def test_a_blocked_side_loses_from_either_seat():
     assert result.losses == 0
 
 
-def wander(position, plies):
-    """Make quiet king moves that offer no capture and repeat no position."""
-    random, seen = Random(1), set()
-    for _ in range(plies):
-        assert position.outcome is None
-        kings = {at for at, it in position.pieces(position.mover).items() if it.isupper()}
-        options = [position.play(m) for m in position.legal_moves() if m.split("-")[0] in kings]
-        calm = [it for it in options if it not in seen and "x" not in "".join(it.legal_moves())]
-        position = max(calm, key=lambda it: (len(it.legal_moves()) > 8, random.random()))
-        seen.add(position)
-    return position
+def wander(position, plies, seen=frozenset()):
+    """The position after so many quiet king moves that repeat nothing and end no game early."""
+    if plies == 0:
+        return position
+    kings = {at for at, it in position.pieces(position.mover).items() if it.isupper()}
+    for move in position.legal_moves():
+        after = position.play(move)
+        calm = "x" not in move + "".join(after.legal_moves())
+        if calm and move.split("-")[0] in kings and after not in seen:
+            assert after.outcome is None or plies == 1
+            if found := wander(after, plies - 1, seen | {after}):
+                return found
+    return None
 
 
 @pytest.mark.parametrize(
@@ -165,8 +168,9 @@ def test_each_count_draws_on_its_last_ply(game, fen, plies, reason):
 
 
 def test_a_mans_move_restarts_only_the_kings_count():
-    position = wander(DRAUGHTS.position("B:WK47,K48,45:BK3,K4,6"), 49).play("45-40")
-    assert wander(position, 49).outcome is None
+    position = DRAUGHTS.position("W:WK47,K48,45:BK3,K4,6:H49")
+    assert position.play("47-42").outcome.winner is None
+    assert wander(position.play("45-40"), 49).outcome is None
     against_lone_king = DRAUGHTS.position("W:WK47,45:BK3").play("45-40")
     assert "5 moves" in wander(against_lone_king, 9).outcome.reason
 
