@@ -90,7 +90,7 @@ def test_huge_weights_never_outbid_a_win(tmp_path):
         ("search=minmax", "Did you mean 'minimax'"),
         ("search=minimax,nodes=9", "takes no 'nodes'"),
         ("ordering=maybe", "Unknown value of ordering"),
-        ("without=nul-move", "Did you mean 'null-move'"),
+        ("without=futile", "Did you mean 'futility'"),
         ("depth=3,dpth=2", "Did you mean 'depth'"),
         ("dpth=2,depth=3", "Did you mean 'depth'"),
     ],

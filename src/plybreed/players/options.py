@@ -18,7 +18,7 @@ TEACHING_OPTIONS = ("depth", "search", "ordering")
 ENGINE_OPTIONS = (*TEACHING_OPTIONS, "nodes", "time", "clock", "table", "selective", "without")
 OPTIONS = ("name", *ENGINE_OPTIONS)
 SEARCHES = ("engine", "alphabeta", "minimax")
-DEVICES = {str(device.name).lower().replace("_", "-"): device for device in Device}
+DEVICES = {str(device.name).lower(): device for device in Device}
 MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
 
 

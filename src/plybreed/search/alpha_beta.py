@@ -64,13 +64,9 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
         alpha = max(alpha, best)
     elif selective.may_prune(engine, node):
         estimate = engine.evaluator.evaluate(engine.states[ply])
-        if selective.is_far_ahead(engine, node, estimate):
+        if selective.is_far_ahead(node, estimate):
             return estimate
-        if selective.try_passing(engine, node, estimate):
-            shallow = selective.depth_after_passing(depth)
-            if -search(engine, ply + 1, shallow, -beta, 1 - beta, urgent) >= beta:
-                return beta
-        hopeless = selective.is_far_behind(engine, node, estimate)
+        hopeless = selective.is_far_behind(node, estimate)
 
     best_tag = table.tag_in(finding)
     moves, ranks = _list_moves(engine, node, best_tag)
@@ -157,7 +153,7 @@ def _list_moves(engine: Engine, node: Node, first_tag: int) -> tuple[Words, Word
         first_tag = ordering.tag_of(engine.best_line[FIRST_MOVE])
         for index in range(count):
             ranks[index] += random_below(mix(engine.status[SEED], moves[index]), ROOT_NOISE)
-    if engine.orders_moves and node.depth > 0:
+    if engine.orders_moves and node.depth > 0 and count > 1:
         ordering.add_experience(engine.ordering, node.ply, state[MOVER], first_tag, moves, ranks)
     return moves, ranks
 

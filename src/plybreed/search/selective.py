@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT
-from plybreed.games.rules import REVERSIBLE
 from plybreed.games.tactics import Device
-from plybreed.native import Words, copy_words, inline_kernel, unsigned
+from plybreed.native import Words, inline_kernel, unsigned
 from plybreed.search.engine import Engine
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.ordering import KILLER
@@ -15,13 +14,12 @@ from plybreed.search.scores import is_decisive
 
 TABLE, REPETITION, QUIESCENCE = map(int, (Device.TABLE, Device.REPETITION, Device.QUIESCENCE))
 EXTENSIONS, REDUCTIONS = int(Device.EXTENSIONS), int(Device.REDUCTIONS)
-NULL_MOVE, FUTILITY = int(Device.NULL_MOVE), int(Device.FUTILITY)
-NEED_URGENCY = QUIESCENCE | EXTENSIONS | REDUCTIONS | NULL_MOVE | FUTILITY
+FUTILITY = int(Device.FUTILITY)
+NEED_URGENCY = QUIESCENCE | EXTENSIONS | REDUCTIONS | FUTILITY
 
 MAX_FORCING_PLIES = 16  # beyond the nominal depth
 FUTILITY_DEPTH = 4
 FUTILITY_MARGIN = UNIT  # for each ply of depth: one pawn, or one man
-NULL_MOVE_DEPTH = 3
 UNREDUCED_MOVES, REDUCTION_DEPTH = 2, 3
 # By depth and the move's place in the order. Both logarithms and the divisor are the usual ones.
 _LOGARITHMS = np.log(np.arange(MAX_DEPTH + 1).clip(1))
@@ -59,40 +57,21 @@ def trusts_table(engine: Engine, node: Node) -> bool:
 def may_prune(engine: Engine, node: Node) -> bool:
     """Whether the evaluation may be trusted to cut the search short here.
 
-    Replies to the root's moves are always searched, so no zugzwang can hide a mate in two.
+    Replies to the root's moves are always searched, so that nothing hides a mate in two.
     """
-    wanted = engine.devices & (NULL_MOVE | FUTILITY) != 0 and node.ply > 1
+    wanted = engine.devices & FUTILITY != 0 and node.ply > 1 and node.depth <= FUTILITY_DEPTH
     return wanted and is_scout(node) and not node.urgent and not is_decisive(node.beta)
 
 
 @inline_kernel
-def is_far_ahead(engine: Engine, node: Node, estimate: int) -> bool:
-    near_leaves = engine.devices & FUTILITY != 0 and node.depth <= FUTILITY_DEPTH
-    return near_leaves and estimate - FUTILITY_MARGIN * node.depth >= node.beta
+def is_far_ahead(node: Node, estimate: int) -> bool:
+    return estimate - FUTILITY_MARGIN * node.depth >= node.beta
 
 
 @inline_kernel
-def is_far_behind(engine: Engine, node: Node, estimate: int) -> bool:
+def is_far_behind(node: Node, estimate: int) -> bool:
     """Then no quiet move is likely to reach `alpha`."""
-    near_leaves = engine.devices & FUTILITY != 0 and node.depth <= FUTILITY_DEPTH
-    return near_leaves and estimate + FUTILITY_MARGIN * node.depth <= node.alpha
-
-
-@inline_kernel
-def try_passing(engine: Engine, node: Node, estimate: int) -> bool:
-    """Set up the next ply as if the mover had passed, if that is worth a look."""
-    if not engine.devices & NULL_MOVE or node.depth < NULL_MOVE_DEPTH or estimate < node.beta:
-        return False
-    child = engine.states[node.ply + 1]
-    copy_words(child, engine.states[node.ply])
-    if engine.rules.repeats:
-        child[REVERSIBLE] = 0
-    return engine.tactics.pass_turn(child)
-
-
-@inline_kernel
-def depth_after_passing(depth: int) -> int:
-    return max(depth - 4 - depth // 6, 0)
+    return estimate + FUTILITY_MARGIN * node.depth <= node.alpha
 
 
 @inline_kernel

@@ -40,9 +40,7 @@ class Chess(Game):
         return bind(tactics.opening_moves, tactics.Opener(tables(), *buffers))
 
     def new_tactics(self, devices: Device) -> Tactics:
-        return Tactics(
-            *bind_all(tables(), tactics.is_urgent, tactics.candidates, tactics.pass_turn)
-        )
+        return Tactics(*bind_all(tables(), tactics.is_urgent, tactics.candidates))
 
     def read_state(self, text: str) -> Words:
         state = fen.read_fen(text)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from plybreed.games.chess.attacks import Tables, attackers_of, checkers_of
 from plybreed.games.chess.layout import (
-    BACK_RANKS,
     BISHOP,
     KING,
     KNIGHT,
@@ -16,7 +15,6 @@ from plybreed.games.chess.layout import (
     kind_on,
     occupied,
     piece_of,
-    pieces_of,
     start_of,
 )
 from plybreed.games.chess.moves import legal_moves, list_moves
@@ -45,16 +43,6 @@ def candidates(tables: Tables, state: Words, moves: Words, ranks: Words, forcing
             moves[kept], ranks[kept] = move, rank
             kept += 1
     return kept
-
-
-@kernel
-def pass_turn(tables: Tables, state: Words) -> bool:
-    """A side with only its king and pawns may well prefer not to move."""
-    if not pieces_of(state, state[MOVER]) & ~(state[PAWN] | state[KING]):
-        return False
-    state[MOVER] ^= 1
-    state[RIGHTS] &= BACK_RANKS
-    return True
 
 
 @inline_kernel

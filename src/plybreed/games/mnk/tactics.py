@@ -12,11 +12,12 @@ from plybreed.games.mnk.geometry import AXES, RESULT, STONES, Geometry, has_ston
 from plybreed.games.mnk.rules import completes_row, list_empty_cells
 from plybreed.games.mnk.windows import Windows, clear_windows, level, new_windows, update_windows
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.games.tactics import FORCING, Tactics, never
+from plybreed.games.tactics import FORCING, Tactics
 from plybreed.native import (
     Ints,
     Words,
     bind,
+    bind_all,
     inline_kernel,
     kernel,
     lowest_bit,
@@ -46,7 +47,7 @@ def new_tactics(board: Geometry, nearby_only: bool) -> Tactics:
         board, nearby_only, new_windows(board), np.zeros(len(board.reach), np.int32), seen
     )
     bind(_clear, threats)()
-    return Tactics(bind(_is_urgent, threats), bind(_candidates, threats), never())
+    return Tactics(*bind_all(threats, _is_urgent, _candidates))
 
 
 @kernel
