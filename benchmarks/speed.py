@@ -13,7 +13,7 @@ import pyspiel
 from benchmarks.commands import print_medians, run_json, wall_seconds
 from plybreed.reports.speed import GAME, match_rate
 
-ROUNDS, SECONDS = 5, 1.5
+ROUNDS, SECONDS = 5, 1.0
 GENERATIONS = 100
 
 

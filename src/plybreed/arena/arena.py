@@ -18,9 +18,6 @@ from plybreed.native import WordGrid
 from plybreed.players.strategy import Strategy
 
 MAX_WORKERS = 1024
-# Small batches keep every worker busy to the end and Ctrl-C quick; large ones spend less in Python.
-BATCHES_PER_WORKER = 3
-MIN_BATCH = 3
 FORFEITS_REPORTED = 3
 
 log = logging.getLogger(__name__)
@@ -66,8 +63,7 @@ class Arena:
     ) -> WordGrid:
         """Every game's results, in order. `progress` is told how many more have been played."""
         games = sum(encounter.games for encounter in encounters)
-        share = -(-games // (BATCHES_PER_WORKER * self.workers))
-        batches = split_into_batches(encounters, max(share, MIN_BATCH))
+        batches = split_into_batches(encounters, self.workers)
         results = np.empty((games, RESULT_FIELDS), np.int64)
         done = 0
         for part in self._pool.map(self._play_batch, batches):

@@ -1,6 +1,6 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
 from plybreed.native import WordGrid, Words, bind
 from plybreed.players.strategy import Host, Strategy
+
+MIN_BATCH = 6  # games
 
 
 class Encounter(NamedTuple):
@@ -29,20 +31,24 @@ class Encounter(NamedTuple):
         return self.a.seating(), self.b.seating()
 
 
-def split_into_batches(encounters: Iterable[Encounter], size: int) -> Iterator[list[Encounter]]:
-    """Cut encounters, in order, into batches of up to `size` games that can share two seats."""
+def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterator[list[Encounter]]:
+    """Cut encounters, in order, into batches whose games can share two seats.
+
+    Batches shrink as the work runs out: large ones spend less time in Python, and small ones let
+    the workers finish together.
+    """
+    left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
         batch: list[Encounter] = []
-        for encounter in alike:
-            while encounter.games:
+        for a, b, games, seed, opening_plies, first_game in alike:
+            while games:
                 if not batch:
-                    room = min(size, encounter.a.games_per_batch, encounter.b.games_per_batch)
-                games = min(encounter.games, room)
-                batch.append(encounter._replace(games=games))
-                encounter = encounter._replace(
-                    games=encounter.games - games, first_game=encounter.first_game + games
-                )
-                room -= games
+                    share = max(left // (workers + 1), MIN_BATCH)
+                    room = min(share, a.games_per_batch, b.games_per_batch)
+                taken = min(games, room)
+                batch.append(Encounter(a, b, taken, seed, opening_plies, first_game))
+                games, first_game = games - taken, first_game + taken
+                room, left = room - taken, left - taken
                 if not room:
                     yield batch
                     batch = []

@@ -1,8 +1,9 @@
 """A brain made of three scripts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Self
+
+import numpy as np
 
 from plybreed.brains.brain import Explanation, MoveBrain, Seat
 from plybreed.brains.scripts import interpreter
@@ -10,22 +11,26 @@ from plybreed.brains.scripts.bytecode import encode_program
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
 from plybreed.brains.scripts.simplifier import simplify_player
-from plybreed.brains.scripts.syntax import ROLES, Script, print_script, script_size
+from plybreed.brains.scripts.syntax import ROLES, Script, print_script
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.game import Game
 from plybreed.native import Ints
 
 
-@dataclass(frozen=True)
 class ScriptBrain(MoveBrain):
     kind = "script"
 
-    scripts: tuple[Script, ...]
-    """In the order of ROLES."""
-    _program: Ints = field(init=False, compare=False, repr=False)
+    def __init__(self, scripts: tuple[Script, ...]) -> None:
+        """The scripts are in the order of ROLES."""
+        self.scripts = scripts
+        self._program = encode_program(scripts)
+        self._parameters = np.frombuffer(bytearray(self._program.code), np.int32)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "_program", encode_program(self.scripts))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ScriptBrain) and self.scripts == other.scripts
+
+    def __hash__(self) -> int:
+        return hash(self._program.code)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
@@ -45,13 +50,13 @@ class ScriptBrain(MoveBrain):
         return dict(zip(ROLES, map(print_script, self.scripts), strict=True))
 
     def parameters(self) -> Ints:
-        return self._program
+        return self._parameters
 
     def seat(self, game: Game, capacity: int) -> Seat:
         return interpreter.new_seat(game, capacity)
 
     def size(self) -> int:
-        return sum(map(script_size, self.scripts))
+        return self._program.size
 
     def explain(self, game: Game) -> Explanation:
         simple = ScriptBrain(simplify_player(*self.scripts))

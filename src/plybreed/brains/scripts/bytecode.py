@@ -11,8 +11,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from plybreed.brains.scripts.syntax import (
     MAX_VISITS,
     RESULTS,
@@ -28,7 +26,6 @@ from plybreed.brains.scripts.syntax import (
     calls,
 )
 from plybreed.games.senses import sensor_code
-from plybreed.native import Ints
 
 # Registers
 A, B, C, D, U, O = range(6)  # noqa: E741 - the language's own names
@@ -66,25 +63,34 @@ class Encoded(NamedTuple):
     reads_cell: bool
     """Whether it uses C or D, which start as the game's reading of the move."""
     jumps: bool
+    size: int
+    """In terms."""
 
 
-def encode_program(scripts: Sequence[Script]) -> Ints:
+class Program(NamedTuple):
+    code: bytes
+    size: int
+
+
+def encode_program(scripts: Sequence[Script]) -> Program:
     attack, defence, combine = map(_encode_script, scripts)
     header = _pack([attack.sensors | defence.sensors | combine.sensors])
-    return np.frombuffer(bytearray(header + attack.code + defence.code + combine.code), np.int32)
+    code = header + attack.code + defence.code + combine.code
+    return Program(code, attack.size + defence.size + combine.size)
 
 
 @lru_cache(maxsize=2048)
 def _encode_script(script: Script) -> Encoded:
-    code, sensors, reads_cell, jumps = bytearray(), 0, False, False
+    code, sensors, reads_cell, jumps, size = bytearray(), 0, False, False, 0
     for line in map(_encode_line, script):
         code += line.code
         sensors |= line.sensors
         reads_cell |= line.reads_cell
         jumps |= line.jumps
+        size += line.size
     branches = jumps or len(script) > MAX_VISITS
     header = [SCRIPT_HEADER + len(code) // 4, len(script), branches, reads_cell]
-    return Encoded(_pack(header) + code, sensors, reads_cell, jumps)
+    return Encoded(_pack(header) + code, sensors, reads_cell, jumps, size)
 
 
 @lru_cache(maxsize=8192)
@@ -105,6 +111,7 @@ def _encode_line(line: Line) -> Encoded:
             for operation, target, source in instructions
         ),
         isinstance(line.action, Jump),
+        header[GUARDS_COST] + header[ACTION_COST],
     )
 
 

@@ -13,6 +13,7 @@ from plybreed.games.draughts.layout import KINGS, PATH_SHIFT, PIECES, Variant, p
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Words,
+    bit,
     inline_kernel,
     kernel,
     lowest_bit,
@@ -29,7 +30,6 @@ class Jumper(NamedTuple):
     start: int
     ways: int
     """A bit for each direction that it may jump in."""
-    flies: bool
     empty: int
     """The squares that it may cross, its own among them."""
 
@@ -94,44 +94,66 @@ def _add_steps(ends: int, distance: int, moves: Words, count: int) -> int:
 @inline_kernel
 def list_captures(variant: Variant, state: Words, side: int, attackers: int, moves: Words) -> int:
     enemies, empty = state[unsigned(PIECES + 1 - side)], empty_squares(variant, state)
-    count = nothing = int(
-        np.int64(0)
-    )  # a literal passed to a cached recursive kernel crashes Numba
+    count = nothing = int(np.int64(0))  # a literal passed to a cached recursive kernel crashes
     while attackers:
-        start = attackers & -attackers
-        is_king = start & state[KINGS] != 0
-        all_ways = is_king or variant.international
-        ways = 0b1111 if all_ways else 0b11 << variant.forward[unsigned(side)]
-        piece = Jumper(
-            lowest_bit(start), ways, is_king and variant.international != 0, empty | start
-        )
-        count = _jump_on(variant, piece, start, enemies, nothing, moves, count)
-        attackers ^= start
+        start = lowest_bit(attackers)
+        is_king = bit(start) & state[KINGS] != 0
+        forward_only = not (is_king or variant.international)
+        ways = 0b11 << variant.forward[unsigned(side)] if forward_only else 0b1111
+        piece = Jumper(start, ways, empty | bit(start))
+        if is_king and variant.international:
+            count = _fly_on(variant, piece, start, enemies, nothing, moves, count)
+        else:
+            count = _hop_on(variant, piece, start, enemies, nothing, moves, count)
+        attackers = without_lowest_bit(attackers)
     return count
 
 
 @kernel
-def _jump_on(
+def _hop_on(
     variant: Variant, piece: Jumper, at: int, enemies: int, taken: int, moves: Words, count: int
 ) -> int:
-    """Add every way to finish a capture that has reached the square `at`."""
+    """Add every way for a man, or a king that does not fly, to finish a capture from `at`."""
+    landings = _landings(variant, piece, at, enemies)
+    while landings:
+        end = lowest_bit(landings)
+        victim = bit((at + end) >> 1)
+        if _landings(variant, piece, end, enemies ^ victim):
+            count = _hop_on(variant, piece, end, enemies ^ victim, taken | victim, moves, count)
+        else:
+            count = _add_capture(variant, pack_move(piece.start, end, taken | victim), moves, count)
+        landings = without_lowest_bit(landings)
+    return count
+
+
+@inline_kernel
+def _landings(variant: Variant, piece: Jumper, at: int, enemies: int) -> int:
+    """Where one hop can end, found without a branch to mispredict."""
+    landings = 0
+    for direction in range(4):
+        step, allowed = variant.steps[direction], -(piece.ways >> direction & 1)
+        landings |= rotate(rotate(bit(at), step) & enemies, step) & allowed
+    return landings & piece.empty
+
+
+@kernel
+def _fly_on(
+    variant: Variant, piece: Jumper, at: int, enemies: int, taken: int, moves: Words, count: int
+) -> int:
+    """As `_hop_on`, for a flying king."""
     finished = True
     for direction in range(4):
         step = variant.steps[direction]
-        victim = rotate(at, step)
-        while piece.flies and victim & piece.empty:
+        victim = rotate(bit(at), step)
+        while victim & piece.empty:
             victim = rotate(victim, step)
-        if not (victim & enemies and piece.ways >> direction & 1):
-            continue
-        landing = rotate(victim, step) & piece.empty
+        landing = rotate(victim & enemies, step) & piece.empty
         while landing:
-            finished = False
-            count = _jump_on(
-                variant, piece, landing, enemies ^ victim, taken | victim, moves, count
-            )
-            landing = rotate(landing, step) & piece.empty if piece.flies else 0
+            end, finished = lowest_bit(landing), False
+            count = _fly_on(variant, piece, end, enemies ^ victim, taken | victim, moves, count)
+            landing = rotate(landing, step) & piece.empty
     if finished:
-        return _add_capture(variant, pack_move(piece.start, lowest_bit(at), taken), moves, count)
+        return _add_capture(variant, pack_move(piece.start, at, taken), moves, count)
     return count
 
 

@@ -4,7 +4,7 @@ from plybreed.games.draughts.layout import KINGS, PIECES, Variant, end_of, start
 from plybreed.games.draughts.moves import find_attackers, legal_moves
 from plybreed.games.rules import MOVER
 from plybreed.games.tactics import FORCING
-from plybreed.native import Words, bit, kernel, popcount, unsigned
+from plybreed.native import Words, kernel, popcount, unsigned
 
 
 @kernel
@@ -26,7 +26,7 @@ def candidates(
     )
     for index in range(count):
         move = moves[index]
-        crowns = bit(end_of(move)) & far_row != 0 and bit(start_of(move)) & state[KINGS] == 0
+        crowns = far_row >> end_of(move) & ~state[KINGS] >> start_of(move) & 1
         gain = popcount(taken_by(move)) + popcount(taken_by(move) & state[KINGS]) + crowns
         ranks[index] = FORCING + gain if gain else 0
     return count
