@@ -100,10 +100,10 @@ def descend(variation, game, generations):
 
 def test_the_classic_recipe_adapts_its_rates_and_never_uses_k(gomoku):
     table = read_recipe_table(SHIPPED["gomoku-scripts-classic"])
-    line = descend(resolve(table, {"variation.max_terms": 30}, "").variation, gomoku, 1500)
+    line = descend(resolve(table, {"variation.max_terms": 12}, "").variation, gomoku, 1500)
     scripts = [script for brain, _ in line for script in brain.scripts]
     assert {call.letter for script in scripts for call in calls(script)} == set("TSWVNHJUO")
-    assert max(map(script_size, scripts)) == 30
+    assert max(map(script_size, scripts)) == 12
     first, last = line[0][1], line[-1][1]
     assert all(first[group] != last[group] for group in first)
     assert last["changes"]["copy_script"] == 0
