@@ -1,4 +1,6 @@
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -9,6 +11,7 @@ import pytest
 
 import plybreed
 from plybreed.arena.batches import Worker
+from plybreed.arena.hosting import Conditions
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.players.loading import strategy_for
 from plybreed.players.player import Player
@@ -29,7 +32,7 @@ def script_player(game, attack="", defence="", combine=""):
 
 
 def play_batch(game, encounters):
-    return Worker(game, np.zeros(1, np.int64), print).play(encounters)
+    return Worker(game, np.zeros(1, np.int64), Conditions()).play(encounters).results
 
 
 def play_moves(position, moves):
@@ -61,3 +64,16 @@ def shared_data(name):
     if not path.exists():
         pytest.skip(f"{name} belongs to others and is read from ../shared/data, which is absent")
     return path
+
+
+def peer(name):
+    """The path of another maker's program. CI installs them all, so there none may be missing."""
+    places = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], "/usr/games"])
+    if (path := shutil.which(name, path=places)) is None:
+        give_up = pytest.fail if os.environ.get("PEERS_REQUIRED") else pytest.skip
+        give_up(f"{name} is not installed")
+    return path
+
+
+def engine_text(protocol, *command):
+    return f"{protocol}:{shlex.join(map(str, command))}"

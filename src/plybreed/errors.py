@@ -1,6 +1,6 @@
 """Mistakes in what a user gave us, and the checks that most inputs share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 QUOTE_LENGTH = 80
@@ -20,6 +20,10 @@ class IllegalMoveError(InputError):
 
 class AmbiguousMoveError(InputError):
     """The text fits more than one legal move."""
+
+    def __init__(self, message: str = "", choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = choices
 
 
 def quote(text: str) -> str:

@@ -2,12 +2,16 @@
 
 import os
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from plybreed.errors import InputError
+from plybreed.errors import InputError, quote
 
 MAX_TEXT_BYTES = 1_000_000
+MAX_LINE_LENGTH = 1_000_000
+LOCK_FILE = ".lock"
 TEMPORARY_SUFFIX = ".partial"
 
 
@@ -15,6 +19,10 @@ def find_path(text: str) -> Path | None:
     """The existing file or folder that `text` names, if it names one."""
     path = os.path.expanduser(text)  # noqa: PTH111 - unlike Path's, these accept any text
     return Path(path) if os.path.exists(path) else None  # noqa: PTH110
+
+
+def names_python_file(text: str | os.PathLike[str]) -> bool:
+    return os.fspath(text).lower().endswith(".py")
 
 
 def read_text(path: Path) -> str:
@@ -30,6 +38,27 @@ def read_text(path: Path) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+
+
+def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
+    """Stream a file of any size whose meaning is in ASCII, so other bytes may be misread."""
+    try:
+        with path.open(encoding=encoding, errors="replace") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), 1):
+                if "\0" in line:
+                    raise InputError(
+                        f"{path} is not text in {encoding}. If it is UTF-16, save it again as "
+                        "UTF-8, or give replay --encoding utf-16."
+                    )
+                if len(line) == MAX_LINE_LENGTH:
+                    raise InputError(
+                        f"Line {number:,} of {path} is past the limit of {len(line):,} characters."
+                    )
+                yield line
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except (LookupError, UnicodeError) as error:
+        raise InputError(f"Cannot read {path} as {quote(encoding)}: {error}.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -64,6 +93,41 @@ def write_safely(path: Path, text: str, previous: Path | None = None) -> None:
     if previous is not None and path.exists():
         path.replace(previous)
     temporary.replace(path)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write bit by bit, which becomes `path` once it is whole."""
+    temporary = path.with_name(path.name + TEMPORARY_SUFFIX)
+    try:
+        with temporary.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked_folder(path: Path, activity: str) -> Iterator[None]:
+    """Make the folder if need be, and be its only writer. A killed writer's lock lapses."""
+    import filelock
+
+    lock = filelock.FileLock(path / LOCK_FILE, timeout=0)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(
+            f"Another plybreed is {activity} in {path}. Stop it, or choose another --out."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot keep a run in {path}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def write_from(path: Path, offset: int, data: bytes) -> None:

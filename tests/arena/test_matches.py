@@ -98,9 +98,9 @@ def test_a_player_loaded_for_another_board_is_refused(gomoku):
         plybreed.match(gomoku, player, player)
 
 
-def test_a_game_that_outruns_its_limit_is_named():
+def test_a_game_that_outruns_its_limit_is_named(monkeypatch):
     game = plybreed.load_game("tictactoe")
-    game.max_plies = 4
+    monkeypatch.setattr(game, "max_plies", 4)
     player = plybreed.load_player("random", game)
     with pytest.raises(InputError, match="limit of 4 plies"):
         plybreed.match(game, player, player)

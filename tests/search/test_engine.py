@@ -9,7 +9,8 @@ import plybreed
 from plybreed import InputError
 from plybreed.games.catalogue import GAMES
 from plybreed.search.limits import Clock, Limits
-from plybreed.search.thinker import Budget, Thinker, budget_for
+from plybreed.search.requests import Request
+from plybreed.search.thinker import Thinker
 from tests.helpers import EXAMPLES, ROOT, load_game, play_moves, random_line, shared_data
 
 EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")
@@ -165,7 +166,7 @@ def test_the_stop_flag_ends_a_search_without_limits():
     thinker = Thinker(game, brain, Limits(), np.zeros(1, np.int64))
     thinker.new_game()
     with ThreadPoolExecutor(1) as pool:
-        search = pool.submit(thinker.think, game.position(), 1, Budget())
+        search = pool.submit(thinker.think, game.position(), 1, Request())
         while thinker._engine.status[0] < 50_000:
             assert not search.done()
         thinker.stop()
@@ -175,8 +176,9 @@ def test_the_stop_flag_ends_a_search_without_limits():
 
 @pytest.mark.parametrize("left", [0.001, 0.3, 10, 3600])
 @pytest.mark.parametrize("increment", [0, 0.1, 30])
-def test_a_budget_never_spends_the_clock(left, increment):
-    budget = budget_for(Limits(clock=Clock(60, increment)), left)
+@pytest.mark.parametrize("moves_to_go", [0, 1, 40])
+def test_a_budget_never_spends_the_clock(left, increment, moves_to_go):
+    budget = Request(Clock(left, increment, moves_to_go)).budget()
     assert 0 < budget.soft < budget.hard < left / 2
 
 
@@ -189,7 +191,7 @@ def test_timed_players_play_whole_games():
 def test_running_out_of_time_is_a_forfeit(monkeypatch, caplog):
     game, ticks = load_game("checkers"), iter(range(0, 10**6, 40))
     monkeypatch.setattr(
-        "plybreed.players.searching.time", type("Time", (), {"perf_counter": ticks.__next__})
+        "plybreed.arena.hosting.time", type("Time", (), {"perf_counter": ticks.__next__})
     )
     a, b = (plybreed.load_player(text, game) for text in ("classic,clock=100+1,depth=2", "random"))
     result = plybreed.match(game, a, b, games=2, workers=1)

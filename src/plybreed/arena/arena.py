@@ -1,26 +1,29 @@
 """Playing encounters on all cores."""
 
-import itertools
-import logging
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
 from typing import Self
 
 import numpy as np
 
-from plybreed.arena.batches import Encounter, Worker, split_into_batches
-from plybreed.arena.loop import RESULT_FIELDS
+from plybreed.arena.batches import Encounter, Played, Worker, split_into_batches
+from plybreed.arena.hosting import Conditions
+from plybreed.brains.uniform import UniformBrain
 from plybreed.errors import check_range
 from plybreed.games.game import Game
 from plybreed.native import WordGrid
-from plybreed.players.strategy import Strategy
+from plybreed.players.strategy import Hosted, MoveScoring, Strategy
 
 MAX_WORKERS = 1024
-FORFEITS_REPORTED = 3
+BATCHES_AHEAD = 16  # for each worker
+USUAL = Conditions()
 
-log = logging.getLogger(__name__)
+_STAND_IN = MoveScoring(UniformBrain())
 
 
 def available_cores() -> int:
@@ -32,8 +35,10 @@ def available_cores() -> int:
 class Arena:
     """Worker threads for one game. Each game has its own seed, so their number changes nothing."""
 
-    def __init__(self, game: Game, workers: int | None = None) -> None:
-        self.game = game
+    def __init__(
+        self, game: Game, workers: int | None = None, conditions: Conditions = USUAL
+    ) -> None:
+        self.game, self.conditions = game, conditions
         self.workers = (
             available_cores()
             if workers is None
@@ -41,8 +46,7 @@ class Arena:
         )
         self.games_played = 0
         self._abandon = np.zeros(1, np.int64)
-        self._forfeits = itertools.count()
-        self._thread = threading.local()
+        self._workers: dict[int, Worker] = {}  # by thread
         self._pool = ThreadPoolExecutor(self.workers)
 
     def __enter__(self) -> Self:
@@ -51,34 +55,36 @@ class Arena:
     def __exit__(self, *exception: object) -> None:
         self._abandon[0] = 1
         self._pool.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            worker.close()
 
     def warm_up(self, *strategies: Strategy) -> None:
-        """Compile what these strategies need, so that no clock counts it."""
+        """Compile what these strategies need, and see that they start, before any clock runs."""
         for each in strategies:
-            encounter = Encounter(each, each, games=0, seed=0, opening_plies=0)
-            Worker(self.game, self._abandon, self._report_forfeit).play([encounter])
+            with closing(Worker(self.game, self._abandon, self.conditions)) as worker:
+                worker.play([self._as_played(Encounter(each, _STAND_IN, 0, 0, 0))])
 
-    def play(
-        self, encounters: Sequence[Encounter], progress: Callable[[int], None] | None = None
-    ) -> WordGrid:
-        """Every game's results, in order. `progress` is told how many more have been played."""
-        games = sum(encounter.games for encounter in encounters)
-        batches = split_into_batches(encounters, self.workers)
-        results = np.empty((games, RESULT_FIELDS), np.int64)
-        done = 0
-        for part in self._pool.map(self._play_batch, batches):
-            results[done : done + len(part)] = part
-            done += len(part)
-            if progress:
-                progress(len(part))
-        self.games_played += done
-        return results
+    def play(self, encounters: Sequence[Encounter]) -> WordGrid:
+        """Every game's results, in order."""
+        return np.concatenate([played.results for played in self.stream(encounters)])
 
-    def _play_batch(self, batch: list[Encounter]) -> WordGrid:
-        if not hasattr(self._thread, "worker"):
-            self._thread.worker = Worker(self.game, self._abandon, self._report_forfeit)
-        return self._thread.worker.play(batch)
+    def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
+        """The games in order, a batch at a time. Few are played ahead of the caller."""
+        batches = split_into_batches(list(map(self._as_played, encounters)), self.workers)
+        futures = (self._pool.submit(self._play_batch, batch) for batch in batches)
+        ahead = deque(islice(futures, BATCHES_AHEAD * self.workers))
+        while ahead:
+            played = ahead.popleft().result()
+            ahead.extend(islice(futures, 1))
+            self.games_played += len(played.results)
+            yield played
 
-    def _report_forfeit(self, reason: str) -> None:
-        if next(self._forfeits) < FORFEITS_REPORTED:
-            log.warning("%s", reason)
+    def _as_played(self, encounter: Encounter) -> Encounter:
+        if not self.conditions.adjudication.needs_scores:
+            return encounter
+        return encounter._replace(a=Hosted(encounter.a), b=Hosted(encounter.b))
+
+    def _play_batch(self, batch: list[Encounter]) -> Played:
+        if (thread := threading.get_ident()) not in self._workers:
+            self._workers[thread] = Worker(self.game, self._abandon, self.conditions)
+        return self._workers[thread].play(batch)

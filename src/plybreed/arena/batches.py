@@ -1,13 +1,14 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from plybreed.arena import loop
-from plybreed.arena.hosting import HostedTable, pausing_seat
+from plybreed.arena.hosting import Conditions, GameReport, HostedTable, pausing_seat
+from plybreed.brains.brain import Seat
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
@@ -56,17 +57,23 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
             yield batch
 
 
+class Played(NamedTuple):
+    results: WordGrid
+    """A row for each game, with the fields that `loop` names."""
+    reports: dict[int, GameReport]
+    """By row, in order."""
+
+
 class Worker:
     """Plays one batch at a time, and keeps its table for the next batch that fits it."""
 
-    def __init__(self, game: Game, abandon: Words, report: Callable[[str], None]) -> None:
-        """`report` is told the reason for each forfeit."""
-        self.game, self.abandon, self.report = game, abandon, report
+    def __init__(self, game: Game, abandon: Words, conditions: Conditions) -> None:
+        self.game, self.abandon, self.conditions = game, abandon, conditions
         self._seating: Hashable = None
         self._capacity = 0
+        self._hosts: dict[int, Host] = {}
 
-    def play(self, batch: Sequence[Encounter]) -> WordGrid:
-        """A row for each game, with the fields that `loop` names."""
+    def play(self, batch: Sequence[Encounter]) -> Played:
         parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
         bounds = np.cumsum([0, *map(len, parameters)])
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
@@ -75,33 +82,45 @@ class Worker:
         spans = np.stack([bounds[:-1], bounds[1:]], axis=1).reshape(len(batch), -1)
         runs = [(each.seed, each.first_game, each.games, each.opening_plies) for each in batch]
         results = np.zeros((sum(each.games for each in batch), loop.RESULT_FIELDS), np.int64)
-        self._play_schedule(np.hstack([runs, spans]), results)
+        reports = self._play_schedule(np.hstack([runs, spans]), results) or {}
         if loop.OVERRUN in results[:, loop.POINTS]:
             raise InputError(
                 f"A game of {self.game} went on past its limit of {self.game.max_plies} plies."
             )
-        return results
+        return Played(results, reports)
+
+    def close(self) -> None:
+        self._seating = None
+        while self._hosts:
+            self._hosts.popitem()[1].close()
 
     def _lay_table(self, encounter: Encounter, capacity: int) -> None:
-        game = self.game
-        places = [each.seat(game, capacity, self.abandon) for each in (encounter.a, encounter.b)]
-        hosts = {index: place for index, place in enumerate(places) if isinstance(place, Host)}
-        seat_a, seat_b = (pausing_seat() if isinstance(place, Host) else place for place in places)
+        self.close()
+        game, conditions = self.game, self.conditions
+        longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
         self._table = loop.Table(
             game.rules,
             game.new_opening_moves(),
-            game.max_plies,
-            seat_a,
-            seat_b,
+            min(game.max_plies, conditions.adjudication.max_plies or game.max_plies),
+            self._seat(0, encounter.a, capacity),
+            self._seat(1, encounter.b, capacity),
             parameters=np.zeros(capacity, np.int32),
             state=np.zeros(game.state_size, np.int64),
             history=np.zeros(HISTORY_LENGTH, np.int64),
             moves=np.zeros(game.max_moves, np.int64),
+            played=np.zeros(longest, np.int64),
             abandon=self.abandon,
         )
         self._play_schedule = (
-            HostedTable(game, self._table, hosts, self.report).play_schedule
-            if hosts
+            HostedTable(game, self._table, self._hosts, conditions).play_schedule
+            if self._hosts or conditions != Conditions()
             else bind(loop.play_schedule, self._table)
         )
         self._seating, self._capacity = encounter.seating(), capacity
+
+    def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
+        place = strategy.seat(self.game, capacity, self.abandon)
+        if not isinstance(place, Host):
+            return place
+        self._hosts[index] = place
+        return pausing_seat()

@@ -1,16 +1,47 @@
-"""Games in which Python chooses for a seat: the game loop pauses there, and is told the move."""
+"""Games that Python referees: the loop pauses for hosts, and Python keeps clocks and records."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from plybreed.arena import loop
+from plybreed.arena.adjudication import Adjudication, Adjudicator
 from plybreed.brains.brain import Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.rules import DRAW, ONGOING
 from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
-from plybreed.players.strategy import ForfeitError, Host
+from plybreed.players.strategy import Choice, ForfeitError, Host, TimeForfeitError, Turn
+from plybreed.records.openings import Line
+from plybreed.records.transcript import Ending, PlayedGame
+from plybreed.search.requests import Request
+
+
+class Conditions(NamedTuple):
+    """What holds for every game of an event."""
+
+    openings: Sequence[Line] = ()
+    """Taken in turn by the pairs of games, in place of random ones."""
+    adjudication: Adjudication = Adjudication()
+    recorded: bool = False
+    """Whether every game is reported, and not only forfeits."""
+
+
+class GameReport(NamedTuple):
+    number: int
+    line: Line
+    winner: int | None
+    ending: Ending = Ending.NORMAL
+    reason: str = ""
+
+    def played(self, game: Game) -> PlayedGame:
+        position = self.line.end(game)
+        if self.ending is Ending.NORMAL:
+            return PlayedGame.by_the_rules(position)
+        return PlayedGame(position, self.winner, self.ending, self.reason)
 
 
 def pausing_seat() -> Seat:
@@ -27,38 +58,112 @@ class HostedTable:
     """`hosts` holds the host of each seat that has one, by its index."""
 
     def __init__(
-        self, game: Game, table: loop.Table, hosts: dict[int, Host], report: Callable[[str], None]
+        self, game: Game, table: loop.Table, hosts: dict[int, Host], conditions: Conditions
     ) -> None:
-        self.game, self.table, self.hosts, self.report = game, table, hosts, report
-        self._open_game, self._play_on, self._make_move = bind_all(
-            table, loop.open_game, loop.play_on, loop.make_move
+        self.game, self.table, self.hosts, self.conditions = game, table, hosts, conditions
+        self.open_game, self.play_on, self.make_move = bind_all(
+            table, loop.open_game, loop.play_on, loop.follow_move
         )
 
-    def play_schedule(self, schedule: WordGrid, results: WordGrid) -> None:
-        """As `loop.play_schedule`."""
-        rows = iter(results)
+    def play_schedule(self, schedule: WordGrid, results: WordGrid) -> dict[int, GameReport]:
+        """As `loop.play_schedule`. Returns the reports by their rows of the results."""
+        reports, row = {}, 0
         for entry in schedule:
-            for number in range(
-                entry[loop.FIRST_GAME], entry[loop.FIRST_GAME] + entry[loop.GAME_COUNT]
-            ):
-                self._play_game(entry, number, next(rows))
+            first = int(entry[loop.FIRST_GAME])
+            for number in range(first, first + entry[loop.GAME_COUNT]):
+                if self.table.abandon[0]:
+                    return {}
+                report = _Referee(self, entry, number, results[row]).play()
+                if self.conditions.recorded or results[row, loop.FORFEIT]:
+                    reports[row] = report
+                row += 1
+        return reports
 
-    def _play_game(self, entry: Words, number: int, result: Words) -> None:
-        for host in self.hosts.values():
-            host.begin()
-        self._open_game(entry, number, result)
-        self._play_on(entry, number, result)
-        while result[loop.POINTS] == loop.PAUSED and not self.table.abandon[0]:
-            position = Position(self.game, self.table.state.copy(), self.table.history.copy())
-            seat = position.mover ^ number % 2
-            try:
-                move = self.hosts[seat].choose(
-                    position, loop.move_seed(entry, number, result[loop.PLIES])
-                )
-            except ForfeitError as forfeit:
-                result[loop.POINTS], result[loop.FORFEIT] = 2 * seat, 1
-                if not self.table.abandon[0]:
-                    self.report(f"Game {number + 1} is forfeited. {forfeit}")
-                return
-            self._make_move(position.move_codes().tolist().index(move), result)
-            self._play_on(entry, number, result)
+
+class _Referee:
+    """Runs one game. A *seat* is 0 for A and 1 for B, and A has the side `number % 2`."""
+
+    def __init__(self, hosted: HostedTable, entry: Words, number: int, result: Words) -> None:
+        self.hosted, self.entry, self.number, self.result = hosted, entry, number, result
+        self.clocks = {seat: host.clock for seat, host in hosted.hosts.items()}
+        self.adjudicator = Adjudicator(hosted.conditions.adjudication)
+        self.start = self._open()
+        self._position, self._plies_followed = Position(hosted.game, self.start.copy()), 0
+
+    def play(self) -> GameReport:
+        try:
+            for self._seat, host in self.hosted.hosts.items():  # noqa: B020
+                host.begin()
+            return self._play_out()
+        except ForfeitError as forfeit:
+            return self._forfeit(forfeit)
+
+    def _open(self) -> Words:
+        hosted, table, openings = self.hosted, self.hosted.table, self.hosted.conditions.openings
+        hosted.open_game(self.entry, self.number, self.result)
+        if not openings:
+            start = np.zeros_like(table.state)
+            hosted.game.rules.start(start, loop.opening_seed(self.entry, self.number))
+            return start
+        index = self.number // 2 % len(openings)
+        table.state[:] = openings[index].start
+        self.result[loop.FINGERPRINT] = hash(tuple(table.state.tolist()))
+        for move in openings[index].moves:
+            hosted.make_move(move, self.result)
+        return openings[index].start
+
+    def _play_out(self) -> GameReport:
+        hosted, result = self.hosted, self.result
+        hosted.play_on(self.entry, self.number, result)
+        while result[loop.POINTS] == loop.PAUSED and not hosted.table.abandon[0]:
+            position = self._catch_up()
+            choice = self._ask(position)
+            hosted.make_move(choice.move, result)
+            agreed = self.adjudicator.hear(position.mover, choice.score, result[loop.PLIES])
+            hosted.play_on(self.entry, self.number, result)
+            if agreed != ONGOING and result[loop.POINTS] == loop.PAUSED:
+                winner = None if agreed == DRAW else agreed
+                return self._end(winner, Ending.ADJUDICATION, "both players' scores agree")
+        if result[loop.POINTS] == loop.OVERRUN and hosted.table.max_plies < hosted.game.max_plies:
+            return self._end(None, Ending.ADJUDICATION, f"{result[loop.PLIES]} plies were played")
+        side_of_a = self.number % 2
+        return self._report({2: side_of_a, 0: 1 - side_of_a}.get(result[loop.POINTS]))
+
+    def _catch_up(self) -> Position:
+        """The position on the table, with its past."""
+        for move in self.hosted.table.played[self._plies_followed : self.result[loop.PLIES]]:
+            self._position = self._position.played_on().after(int(move))
+        self._plies_followed = self.result[loop.PLIES]
+        return self._position
+
+    def _ask(self, position: Position) -> Choice:
+        seat = self._seat = position.mover ^ self.number % 2
+        clock, started = self.clocks[seat], time.perf_counter()
+        seed = loop.move_seed(self.entry, self.number, self.result[loop.PLIES])
+        turn = Turn(position, seed, Request(clock, self.clocks.get(1 - seat)))
+        choice = self.hosted.hosts[seat].choose(turn)
+        if clock:
+            left = clock.base - (time.perf_counter() - started)
+            if left < 0:
+                raise TimeForfeitError("The engine ran out of time.")
+            self.clocks[seat] = clock._replace(base=left + clock.increment)
+        return choice
+
+    def _forfeit(self, forfeit: ForfeitError) -> GameReport:
+        self.result[loop.FORFEIT] = 1 + self._seat
+        other = 1 - (self._seat ^ self.number % 2)
+        if not isinstance(forfeit, TimeForfeitError):
+            return self._end(other, Ending.INFRACTION, str(forfeit))
+        if self.hosted.game.can_win(self.hosted.table.state, other):
+            return self._end(other, Ending.TIME, str(forfeit))
+        return self._end(
+            None, Ending.TIME, f"{forfeit} Its opponent could not win, so it is a draw."
+        )
+
+    def _end(self, winner: int | None, ending: Ending, reason: str) -> GameReport:
+        self.result[loop.POINTS] = 1 if winner is None else 2 * (winner == self.number % 2)
+        return self._report(winner)._replace(ending=ending, reason=reason)
+
+    def _report(self, winner: int | None) -> GameReport:
+        moves = self.hosted.table.played[: self.result[loop.PLIES]].tolist()
+        return GameReport(self.number, Line(self.start, tuple(moves)), winner)

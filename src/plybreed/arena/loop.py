@@ -27,7 +27,7 @@ PLIES = 1
 FINGERPRINT = 2  # a hash of the moves
 WORK = 3  # by seat: the work that it reported
 CANDIDATES = WORK + 2  # by seat: the moves that it was offered
-FORFEIT = CANDIDATES + 2  # 1 if the loser broke a rule or ran out of time
+FORFEIT = CANDIDATES + 2  # 1 if A broke a rule or ran out of time, 2 if B did, or else 0
 RESULT_FIELDS = FORFEIT + 1
 OVERRUN = -1  # the game went past its stated longest length
 PAUSED = -2  # a seat returned this in place of a move, because Python chooses for it
@@ -46,6 +46,8 @@ class Table(NamedTuple):
     state: Words
     history: Words
     moves: Words
+    played: Words
+    """The game's moves so far."""
     abandon: Words
     """A flag: once it is raised, nobody will read the results."""
 
@@ -69,13 +71,17 @@ def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
     """Seat the players and play the random opening."""
     table.seat_a.begin(table.parameters[entry[PARAMETERS] : entry[PARAMETERS + 1]])
     table.seat_b.begin(table.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
-    seed = mix(entry[SEED], number // 2)
+    seed = opening_seed(entry, number)
     table.rules.start(table.state, seed)
     for ply in range(entry[OPENING_PLIES]):
         count = table.opening_moves(table.state, table.moves)
-        if count == 0 or judge(table.rules, table.state, table.history, count) != ONGOING:
+        if (
+            ply == table.max_plies
+            or count == 0
+            or judge(table.rules, table.state, table.history, count) != ONGOING
+        ):
             break
-        make_move(table, random_below(mix(seed, ply), count), result)
+        _make_move(table, table.moves[random_below(mix(seed, ply), count)], result)
 
 
 @kernel
@@ -96,20 +102,32 @@ def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
         if choice == PAUSED:
             result[POINTS] = PAUSED
             return
-        make_move(table, choice, result)
+        _make_move(table, table.moves[choice], result)
 
 
 @kernel
-def make_move(table: Table, choice: int, result: Words) -> None:
-    """Play one of the moves last listed."""
-    table.rules.play(table.state, table.moves[choice])
-    result[PLIES] += 1
-    result[FINGERPRINT] = mix(result[FINGERPRINT], table.moves[choice])
+def follow_move(table: Table, move: int, result: Words) -> None:
+    """Play a legal move that Python chose."""
+    judge(table.rules, table.state, table.history, 1)  # which enters the position in the history
+    _make_move(table, move, result)
+
+
+@shared
+def opening_seed(entry: Words, number: int) -> int:
+    return mix(entry[SEED], number // 2)
 
 
 @shared
 def move_seed(entry: Words, number: int, ply: int) -> int:
-    return mix(mix(mix(entry[SEED], number // 2), -1 - number % 2), ply)
+    return mix(mix(opening_seed(entry, number), -1 - number % 2), ply)
+
+
+@inline_kernel
+def _make_move(table: Table, move: int, result: Words) -> None:
+    table.rules.play(table.state, move)
+    table.played[result[PLIES]] = move
+    result[PLIES] += 1
+    result[FINGERPRINT] = mix(result[FINGERPRINT], move)
 
 
 @inline_kernel

@@ -1,22 +1,29 @@
 """A match: two players, paired openings, and a rating."""
 
+import os
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
 from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
+from plybreed.arena.batches import Encounter, Played
+from plybreed.arena.events import MAX_GAMES, Event, Forfeits
+from plybreed.arena.hosting import GameReport
 from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS
 from plybreed.arena.rating import rate, verdict
-from plybreed.errors import InputError, check_range, known_name
+from plybreed.arena.sprt import SprtResult, check_hypotheses, sprt
+from plybreed.errors import check_range
 from plybreed.games.game import Game
-from plybreed.native import MAX_SEED, WordGrid, derive_seed
+from plybreed.native import WordGrid, derive_seed
 from plybreed.players.player import Player
+from plybreed.records.game_files import game_saver
+from plybreed.records.transcript import Heading
 
-MAX_GAMES = 1_000_000
-OPENINGS = ("random", "none")
+DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 1000, 50_000
+STALE_PAIRS = 500  # an SPRT gives up after so many in a row that repeat earlier ones
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,10 @@ class MatchResult:
     forfeits: int
     verdict: str
     seconds: float
+    forfeits_by: list[int] = field(default_factory=list)
+    """By the first player, and by the second."""
+    forfeit_reasons: list[str] = field(default_factory=list)
+    sprt: SprtResult | None = None
 
 
 def match(
@@ -45,45 +56,63 @@ def match(
     a: Player,
     b: Player,
     *,
-    games: int = 1000,
+    games: int | None = None,
     seed: int = 1,
     workers: int | None = None,
-    openings: str = "random",
+    openings: str | os.PathLike[str] = "random",
+    sprt: Sequence[float] | None = None,
+    save: str | os.PathLike[str] | None = None,
     progress: Callable[[int], None] | None = None,
 ) -> MatchResult:
     """Play each opening twice, with sides swapped, and rate `a` against `b`.
 
-    `openings="none"` starts every game from the starting position. `progress` is called with the
-    number of games played since its last call.
+    `openings` is "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends once it can
+    tell the two apart. `save` names a new game file. `progress` is called with the number of games
+    played since its last call.
     """
-    for player in (a, b):
-        if not isinstance(player, Player):
-            raise InputError(f"{player!r} is not a player. Load it with plybreed.load_player.")
-        player.check_game(game)
-    encounter = Encounter(
-        a.strategy,
-        b.strategy,
-        check_range("The number of games", games, 1, MAX_GAMES),
-        derive_seed(check_range("The seed", seed, 0, MAX_SEED), "match"),
-        0 if known_name(openings, OPENINGS, "openings") == "none" else game.opening_plies,
-    )
-    with Arena(game, workers) as arena:
+    saver = None if save is None else game_saver(Path(save), game, force=False)
+    event = Event(game, seed, workers, openings, save=saver, progress=progress)
+    return play_match(event, a, b, games, sprt)
+
+
+def planned_games(games: int | None, sequential: bool) -> int:
+    if games is None:
+        return DEFAULT_SPRT_GAMES if sequential else DEFAULT_GAMES
+    return check_range("The number of games", games, 1, MAX_GAMES)
+
+
+def play_match(
+    event: Event, a: Player, b: Player, games: int | None, hypotheses: Sequence[float] | None
+) -> MatchResult:
+    event.check_players((a, b))
+    games = planned_games(games, hypotheses is not None)
+    test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
+    seed = derive_seed(event.seed, "match")
+    encounter = Encounter(a.strategy, b.strategy, games, seed, event.opening_plies)
+    names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), []
+    with Arena(event.game, event.workers, event.conditions((games + 1) // 2)) as arena:
         arena.warm_up(a.strategy, b.strategy)
-        started = time.perf_counter()
-        results = arena.play([encounter], progress)
-        return summarise(a.name, b.name, results, time.perf_counter() - started)
+        started, batches = time.perf_counter(), arena.stream([encounter])
+        for results, reports in test.until_decided(batches) if test else batches:
+            parts.append(results)
+            for row, report in reports.items():
+                _account_for(event, names, report, results[row, FORFEIT], forfeits)
+            if event.progress:
+                event.progress(len(results))
+        result = summarise(*names, np.concatenate(parts), time.perf_counter() - started)
+    return replace(result, forfeit_reasons=forfeits.reasons, sprt=test.result if test else None)
+
+
+def distinct_names(a: str, b: str) -> tuple[str, str]:
+    return (f"{a} (A)", f"{b} (B)") if a == b else (a, b)
 
 
 def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
-    points = results[:, POINTS]
-    losses, draws, wins = np.bincount(points, minlength=3).tolist()
+    losses, draws, wins = np.bincount(results[:, POINTS], minlength=3).tolist()
     score = (wins + draws / 2) / len(results)
-    first, second = results[:-1:2], results[1::2]  # an odd last game is in no pair
-    pairs = np.bincount(first[:, POINTS] + second[:, POINTS], minlength=5).tolist()
-    distinct = len(np.unique(first[:, FINGERPRINT] ^ (second[:, FINGERPRINT] >> 1)))
+    pairs, distinct = count_pairs(results)
     rating = rate(pairs, score, distinct)
-    if a == b:
-        a, b = f"{a} (A)", f"{b} (B)"
+    forfeits_by = np.bincount(results[:, FORFEIT], minlength=3)[1:].tolist()
     return MatchResult(
         games=len(results),
         wins=wins,
@@ -93,7 +122,56 @@ def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
         **rating._asdict(),
         pairs=pairs,
         distinct_pairs=distinct,
-        forfeits=int(results[:, FORFEIT].sum()),
+        forfeits=sum(forfeits_by),
+        forfeits_by=forfeits_by,
         verdict=verdict(a, b, rating),
         seconds=seconds,
     )
+
+
+def count_pairs(results: WordGrid) -> tuple[list[int], int]:
+    """How many pairs took each score, and how many repeat no other. An odd game is in none."""
+    first, second = results[:-1:2], results[1::2]
+    pairs = np.bincount(first[:, POINTS] + second[:, POINTS], minlength=5).tolist()
+    return pairs, len(np.unique(first[:, FINGERPRINT] ^ (second[:, FINGERPRINT] >> 1)))
+
+
+def _account_for(
+    event: Event, names: tuple[str, str], report: GameReport, forfeit: int, forfeits: Forfeits
+) -> None:
+    if forfeit:
+        forfeits.add(report.number + 1, names[forfeit - 1], report.reason)
+    if event.save:
+        by_side = (names[1], names[0]) if report.number % 2 else names
+        event.save(report.played(event.game), Heading("Match", str(report.number + 1), by_side))
+
+
+class _SequentialTest:
+    """It hears the games in their order, so the number of workers cannot change where it stops."""
+
+    def __init__(self, elo0: float, elo1: float) -> None:
+        self.pairs, self.seen, self.stale = [0] * 5, set[tuple[int, int]](), 0
+        self.result = sprt(self.pairs, elo0, elo1)
+        self._first: list[int] | None = None
+
+    def until_decided(self, batches: Iterator[Played]) -> Iterator[Played]:
+        for results, reports in batches:
+            for row, result in enumerate(results.tolist()):
+                if self._hear(result):
+                    yield Played(
+                        results[: row + 1], {at: it for at, it in reports.items() if at <= row}
+                    )
+                    return
+            yield Played(results, reports)
+
+    def _hear(self, result: list[int]) -> bool:
+        first, self._first = self._first, None if self._first else result
+        if first is None:
+            return False
+        moves = first[FINGERPRINT], result[FINGERPRINT]
+        self.stale = self.stale + 1 if moves in self.seen else 0
+        self.seen.add(moves)
+        self.pairs[first[POINTS] + result[POINTS]] += 1
+        independent = [count * len(self.seen) / sum(self.pairs) for count in self.pairs]
+        self.result = sprt(independent, self.result.elo0, self.result.elo1)
+        return self.result.accepted is not None or self.stale >= STALE_PAIRS

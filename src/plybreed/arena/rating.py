@@ -35,23 +35,30 @@ def rate(
     where some games are in no sample. `independent` is the number of samples that repeat no other.
     """
     total = sum(counts)
-    values = [index / (len(counts) - 1) for index in range(len(counts))]
     if score is None:
-        score = sum(count * value for count, value in zip(counts, values, strict=True)) / total
+        score = sum(index * count for index, count in enumerate(counts)) / (len(counts) - 1) / total
     size = max(total if independent is None else independent, 1)
-    weights = [count * size / max(total, 1) for count in counts]
-    squares = sum(
-        weight * (value - score) ** 2 for weight, value in zip(weights, values, strict=True)
-    )
-    if sum(weights) - max(weights) >= AMPLE_VARIETY:
-        error = math.sqrt(squares) / size
+    if (total - max(counts)) * size >= AMPLE_VARIETY * max(total, 1):
+        error = math.sqrt(_squares(counts, score, size)) / size
         low, high = score - Z * error, score + Z * error
     else:
-        effective = size / _dispersion(squares, size, score)
+        effective = effective_size(counts, score, size)
         low, high = _wilson_interval(score, effective)
         error = 0.5 / math.sqrt(effective)
     superiority = NormalDist().cdf((score - 0.5) / error)
     return Rating(elo_from_score(score), elo_from_score(low), elo_from_score(high), superiority)
+
+
+def effective_size(counts: Sequence[int], score: float, independent: int) -> float:
+    """How many independent, all-or-nothing samples would say as much as these."""
+    size = max(independent, 1)
+    return size / _dispersion(_squares(counts, score, size), size, score)
+
+
+def _squares(counts: Sequence[int], score: float, size: int) -> float:
+    """The sum of squared deviations, were there `size` samples in these proportions."""
+    last, scale = len(counts) - 1, size / max(sum(counts), 1)
+    return scale * sum(count * (index / last - score) ** 2 for index, count in enumerate(counts))
 
 
 def _dispersion(squares: float, size: int, score: float) -> float:

@@ -103,6 +103,9 @@ class Brain(ABC):
 
 
 class MoveBrain(Brain):
+    remembers: ClassVar[bool] = False
+    """Whether its choice depends on the positions that it has moved from in this game."""
+
     @abstractmethod
     def seat(self, game: Game, capacity: int) -> Seat:
         """A new seat for any brain of this kind with up to `capacity` parameters."""

@@ -10,7 +10,21 @@ import sys
 
 import typer
 
-from plybreed.cli import analyse, bench, check_game, listing, match, perft, play, show, train
+from plybreed.cli import (
+    analyse,
+    bench,
+    book,
+    check_game,
+    engine,
+    listing,
+    match,
+    perft,
+    play,
+    replay,
+    show,
+    tournament,
+    train,
+)
 from plybreed.errors import InputError
 
 app = typer.Typer(
@@ -23,9 +37,14 @@ app = typer.Typer(
 )
 app.command()(train.train)
 app.command()(match.match)
+app.command()(tournament.tournament)
 app.command()(play.play)
 app.command()(analyse.analyse)
 app.command()(show.show)
+app.command()(engine.engine)
+app.command()(engine.launcher)
+app.command()(replay.replay)
+app.command()(book.book)
 app.command()(perft.perft)
 app.command("check-game")(check_game.check_game)
 app.command("list")(listing.list_names)

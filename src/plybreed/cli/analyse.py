@@ -11,6 +11,7 @@ from typer import Argument, Option
 from plybreed.cli.common import (
     PLAYER_HELP,
     AsJson,
+    Force,
     Moves,
     PositionText,
     Seed,
@@ -18,13 +19,11 @@ from plybreed.cli.common import (
     report,
 )
 from plybreed.errors import InputError, known_name
-from plybreed.files import check_new_file, write_safely
+from plybreed.files import check_new_file, names_python_file, write_safely
 
 if TYPE_CHECKING:
-    from plybreed.games.game import Game
-    from plybreed.players.player import Player
-    from plybreed.players.strategy import Analysis
     from plybreed.players.teaching import Trace
+    from plybreed.search.analysis import Analysis
 
 
 def analyse(
@@ -44,7 +43,7 @@ def analyse(
         Path | None,
         Option(metavar="FILE", help="Write the teaching search's tree, as .svg or .json."),
     ] = None,
-    force: Annotated[bool, Option("--force", help="Let --tree replace a file.")] = False,
+    force: Force = False,
     seed: Seed = 1,
     as_json: AsJson = False,
 ) -> None:
@@ -52,7 +51,7 @@ def analyse(
     if tree:
         known_name(tree.suffix, (".svg", ".json"), "kind of tree file")
         check_new_file(tree, force)
-    if game.lstrip().startswith("[") and not game.lower().endswith(".py"):
+    if game.lstrip().startswith("[") and not names_python_file(game):
         if position or moves or all_moves:
             raise InputError("A textbook tree takes no --position, --moves or --all.")
         _analyse_textbook_tree(game, player, tree, as_json)
@@ -60,14 +59,11 @@ def analyse(
 
     from plybreed.cli import analysis_view
     from plybreed.games.catalogue import load_game
-    from plybreed.players.loading import load_player
+    from plybreed.players.loading import load_with_defaults
 
     rules = load_game(game)
-    analyst = (
-        _teaching_player(player or "classic", rules)
-        if tree
-        else load_player(player or "classic", rules)
-    )
+    defaults = {"search": "alphabeta"} if tree else {}
+    analyst = load_with_defaults(player or "classic", rules, defaults)
     start = read_position(rules, position, moves)
     trace = analyst.trace(start, seed) if tree else None
     analysis = (
@@ -96,17 +92,6 @@ def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: b
     found = f"Max takes branch {trace.analysis.best}, for a value of {trace.analysis.score:g}."
     data = _as_data(trace.analysis) | {"nodes_saved": trace.nodes_saved}
     report(as_json, data, f"{found}\n{_write_tree(trace, tree)}")
-
-
-def _teaching_player(text: str, game: Game) -> Player:
-    """The player, under alpha-beta unless its options name another search."""
-    from plybreed.players.loading import build_player
-    from plybreed.players.options import split_options
-
-    source, options = split_options(text)
-    if build_player(source, options, game).searches:
-        options.setdefault("search", "alphabeta")
-    return build_player(source, options, game)
 
 
 def _write_tree(trace: Trace, path: Path | None) -> str:

@@ -8,7 +8,7 @@ from rich.console import Console
 from plybreed.brains.brain import Term
 from plybreed.cli.board import Marks, print_board
 from plybreed.games.position import Position
-from plybreed.players.strategy import Analysis, moves_to_mate
+from plybreed.search.analysis import Analysis, moves_to_mate
 
 PAGE_WIDTH = 79
 
@@ -21,6 +21,8 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
     """Paragraphs: the move, then each move's score and the evaluation's terms, if there are any."""
     side, best = position.game.side_names[position.mover], position.describe(analysis.best)
     outlook = _mate(analysis.mate) if analysis.mate else f"score {analysis.score:.10g}"
+    if analysis.depth == 0 and analysis.nodes == 0:
+        outlook = "no score"
     lines = [f"{side} to move: {name} plays {best} ({outlook})."]
     if analysis.depth > 1 or len(analysis.pv) > 1:
         lines.append(
@@ -37,7 +39,7 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
         )
     blocks = ["\n".join(lines)]
     if analysis.moves:
-        blocks.append(_scores(position, analysis.moves, searched=bool(terms)))
+        blocks.append(_scores(position, analysis.moves, searched=bool(terms) or analysis.depth > 1))
     return [*blocks, _terms(side, terms)] if terms else blocks
 
 

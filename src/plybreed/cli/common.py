@@ -8,7 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from plybreed.games.game import Game
     from plybreed.games.position import Position
 
-PLAYER_HELP = "A built-in name, a player file or a run folder, then any ,option=value."
+PLAYER_HELP = "A built-in name, a file, a run folder or uci:COMMAND, then any ,option=value."
 
 GameName = Annotated[str, Argument(metavar="GAME", help="Such as tictactoe or gomoku,size=10.")]
 PlayerName = Annotated[str, Argument(metavar="PLAYER", help=PLAYER_HELP)]
@@ -33,11 +33,27 @@ Moves = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads to use.  [default: all cores]")]
+AnySeed = Annotated[
+    int | None, Option("--seed", metavar="N", help="Settles the player's ties.  [default: any]")
+]
+Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 
 def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
     print(json.dumps(data, allow_nan=False) if as_json else text)
+
+
+def columns(rows: Sequence[Sequence[str]], left: Collection[int] = ()) -> str:
+    """A table whose columns are set to the right, but for those in `left`."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if index in left else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    )
 
 
 def tell(message: str) -> None:

@@ -7,58 +7,75 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from plybreed.cli.common import PLAYER_HELP, AsJson, GameName, Seed, Workers, report
+from plybreed.cli import event_options as shared
+from plybreed.cli.common import PLAYER_HELP, AsJson, Force, GameName, Seed, Workers, report
+from plybreed.errors import InputError, quote
 
 if TYPE_CHECKING:
     from plybreed.arena.matches import MatchResult
+    from plybreed.arena.sprt import SprtResult
 
 
 def match(
     game: GameName,
     a: Annotated[str, Argument(metavar="A", help=PLAYER_HELP)],
     b: Annotated[str, Argument(metavar="B", help="Its opponent.")],
-    games: Annotated[int, Option(metavar="N", help="Each opening takes two.")] = 1000,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", help="Each opening takes two.  [default: 1000; with --sprt, 50000]"),
+    ] = None,
     seed: Seed = 1,
     workers: Workers = None,
-    openings: Annotated[
-        str, Option(metavar="random|none", help="With none, games begin at the start.")
-    ] = "random",
+    openings: shared.Openings = "random",
+    sprt: Annotated[
+        str | None,
+        Option(metavar="ELO0,ELO1", help="Stop once the games favour one of these leads for A."),
+    ] = None,
+    clock: shared.ClockText = None,
+    resign: shared.Resign = None,
+    draw: shared.Draw = None,
+    max_plies: shared.MaxPlies = None,
+    save: shared.SaveFile = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Rate player A against player B, with a 95% interval."""
-    from plybreed.arena import matches
+    from plybreed.arena.adjudication import Adjudication
+    from plybreed.arena.events import Event
+    from plybreed.arena.matches import planned_games, play_match
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
-    from plybreed.players.loading import load_player
+    from plybreed.records.game_files import game_saver
 
-    rules = load_game(game)
-    first, second = load_player(a, rules), load_player(b, rules)
-    with games_progress(games) as advance:
-        result = matches.match(
-            rules,
-            first,
-            second,
-            games=games,
-            seed=seed,
-            workers=workers,
-            openings=openings,
-            progress=advance,
-        )
+    rules, hypotheses = load_game(game), None if sprt is None else _read_hypotheses(sprt)
+    first, second = shared.load_players([a, b], rules, clock)
+    saver = game_saver(save, rules, force, single=games == 1) if save else None
+    adjudication = Adjudication(resign, draw, max_plies)
+    with games_progress(planned_games(games, sprt is not None), sure=sprt is None) as advance:
+        event = Event(rules, seed, workers, openings, adjudication, saver, advance)
+        result = play_match(event, first, second, games, hypotheses)
     heading = f"{first.name} against {second.name} at {rules}"
     heading += f": {result.games:,} games in {result.seconds:.2f} s"
     report(as_json, asdict(result), f"{heading}\n{describe_match(result)}")
 
 
 def describe_match(result: MatchResult) -> str:
+    elo = "unbounded" if result.elo is None else f"{result.elo:+.1f}"
+    interval = shared.describe_interval(result.elo_low, result.elo_high)
     lines = [
         f"  Score  {result.score:.1%}  "
         f"({result.wins:,} won, {result.draws:,} drawn, {result.losses:,} lost)",
-        f"  Elo    {_describe_elo(result)}",
+        f"  Elo    {elo}  (95% interval: {interval})",
         f"  Pairs  {result.pairs} scored 0, 0.5, 1, 1.5 and 2; "
         f"likelihood of superiority {result.superiority:.1%}",
     ]
+    if result.sprt:
+        lines.append(f"  SPRT   {_describe_sprt(result.sprt)}")
     if result.forfeits:
-        lines.append(f"  {result.forfeits:,} of the games were lost by forfeit.")
+        by_a, by_b = result.forfeits_by
+        lines.append(
+            f"  {result.forfeits:,} of the games were forfeited: {by_a:,} by A and {by_b:,} by B."
+        )
     if result.distinct_pairs < sum(result.pairs):
         lines.append(
             f"  Games were repeated, so the interval counts {result.distinct_pairs:,} "
@@ -67,11 +84,17 @@ def describe_match(result: MatchResult) -> str:
     return "\n".join([*lines, result.verdict])
 
 
-def _describe_elo(result: MatchResult) -> str:
-    elo, low, high = result.elo, result.elo_low, result.elo_high
-    if low is not None and high is not None:
-        interval = f"{low:+.1f} to {high:+.1f}"
-    else:
-        interval = f"{low:+.1f} or more" if low is not None else f"{high:+.1f} or less"
-    estimate = "unbounded" if elo is None else f"{elo:+.1f}"
-    return f"{estimate}  (95% interval: {interval})"
+def _describe_sprt(test: SprtResult) -> str:
+    findings = {
+        "H1": f"H1 is accepted: A's lead is nearer {test.elo1:g} Elo than {test.elo0:g}, or more",
+        "H0": f"H0 is accepted: A's lead is nearer {test.elo0:g} Elo than {test.elo1:g}, or less",
+        None: f"undecided between {test.elo0:g} and {test.elo1:g} Elo",
+    }
+    return f"LLR {test.llr:.2f} ({test.lower:.2f}, {test.upper:.2f}); {findings[test.accepted]}"
+
+
+def _read_hypotheses(text: str) -> list[float]:
+    try:
+        return [float(each) for each in text.strip("[]() ").split(",")]
+    except ValueError:
+        raise InputError(f"--sprt takes two Elo figures, as in 0,5, not {quote(text)}.") from None

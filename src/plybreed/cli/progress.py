@@ -58,15 +58,15 @@ class Display:
 
 
 @contextmanager
-def games_progress(total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with each number of games played."""
+def games_progress(total: int, sure: bool = True) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with each number of games played. Unless `sure`, fewer may be."""
     first_report: list[tuple[float, int]] = []  # the pace is taken from here, after any compiling
     done = 0
 
     def line() -> str:
         started, done_then = first_report[0]
         left = (time.monotonic() - started) * (total - done) / (done - done_then)
-        return f"{done:,} of {total:,} games, {clock(left)} left"
+        return f"{done:,} of {total:,} games, {clock(left)} left{'' if sure else ' at most'}"
 
     def advance(games: int) -> None:
         nonlocal done

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from plybreed.cli.common import AsJson, report
 from plybreed.errors import InputError, quote, suggest
-from plybreed.files import find_path, read_text, read_toml
+from plybreed.files import find_path, names_python_file, read_text, read_toml
 
 
 def show(
@@ -32,7 +32,7 @@ def show(
         known = [*BUILT_IN, *SHIPPED]
         raise InputError(f"{quote(source)} is no player, recipe or file. {suggest(source, known)}")
     elif (
-        path and not path.is_dir() and path.suffix.lower() != ".py" and "trainer" in read_toml(path)
+        path and not path.is_dir() and not names_python_file(path) and "trainer" in read_toml(path)
     ):
         _show_recipe(path, as_json)
     else:

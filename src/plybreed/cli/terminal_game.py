@@ -12,6 +12,7 @@ from plybreed.native import derive_seed
 from plybreed.players.player import Player
 
 COMMANDS = ("undo", "hint", "moves", "position", "help", "quit")
+PERSON = "Human"
 MAX_LINE = 1000
 
 
@@ -26,6 +27,11 @@ class TerminalGame:
     @property
     def position(self) -> Position:
         return self.positions[-1]
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """By side."""
+        return (self.player.name, PERSON) if self.side else (PERSON, self.player.name)
 
     def run(self) -> None:
         game = self.player.game

@@ -99,6 +99,6 @@ def _describe_run(run: Run, game: Game) -> str:
 
 def _own_game(game: Game) -> list[str]:
     """A run cannot load a user's game by itself, so each command must name the file again."""
-    from plybreed.games.catalogue import names_python_file
+    from plybreed.files import names_python_file
 
     return ["--game", str(game)] if names_python_file(game.title) else []

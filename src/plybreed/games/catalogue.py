@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache
 from pkgutil import resolve_name
 from typing import NamedTuple
 
 from plybreed.errors import InputError, known_name, quote
+from plybreed.files import names_python_file
 from plybreed.games.game import Game
 
 
@@ -50,14 +52,11 @@ def stored_game(title: str, loaded: Game | None) -> Game:
     return loaded
 
 
+@lru_cache(maxsize=32)
 def _load_built_in_game(text: str) -> Game:
     name, *settings = text.split(",")
     name = known_name(name, GAMES, "game")
     return resolve_name(f"{__package__}.{GAMES[name].builder}")(**_read_options(name, settings))
-
-
-def names_python_file(text: str | os.PathLike[str]) -> bool:
-    return os.fspath(text).lower().endswith(".py")
 
 
 def _read_options(name: str, settings: list[str]) -> dict[str, int | bool]:

@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from plybreed.errors import InputError
+from plybreed.errors import IllegalMoveError, InputError
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
 from plybreed.games.position import Position
@@ -29,6 +29,10 @@ class Game(ABC):
     rules_version: int
     """Raised when a change of rules or sensors would change how a stored player plays."""
     side_names: tuple[str, str]
+    protocol = "json"
+    """The one that its engines and GUIs speak."""
+    file_type = ".pgn"
+    """The one that its games are usually kept in. PGN can hold any game."""
 
     state_size: int
     max_moves: int
@@ -109,9 +113,24 @@ class Game(ABC):
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         """The names of all the legal moves, for programs."""
 
+    def write_move(self, state: Words, moves: list[int], move: int) -> str:
+        return self.write_moves(state, moves)[moves.index(move)]
+
     def describe_move(self, state: Words, moves: list[int], move: int) -> str:
         """The name of one of the legal moves, for people."""
-        return self.write_moves(state, moves)[moves.index(move)]
+        return self.write_move(state, moves, move)
+
+    def move_number(self, state: Words) -> int:
+        """The number that a game file gives the next move, if the game starts here."""
+        return 1
+
+    def after_null_move(self, state: Words) -> Words:
+        """The state with the turn handed over, as annotated game files may ask."""
+        raise IllegalMoveError(f"A side cannot skip its turn in {self}.")
+
+    def can_win(self, state: Words, side: int) -> bool:
+        """False if no play could win it for `side`, so that its opponent's flag only draws."""
+        return True
 
     @abstractmethod
     def explain_result(self, state: Words, can_move: bool) -> str:

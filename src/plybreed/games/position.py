@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -25,14 +27,18 @@ class Outcome(NamedTuple):
 class Position:
     """Immutable. `str(position)` is text that `game.position` reads back, without the past."""
 
+    previous: Position | None = None
+    last_move: int | None = None
+    """The code of the move that led here from `previous`, unless this is a start or a jump."""
+
     def __init__(self, game: Game, state: Words, history: Words | None = None) -> None:
         """The position takes `state` and `history` for its own."""
         self.game, self._state = game, state
         self._history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
         moves = np.empty(game.max_moves, np.int64)
         count, self._result = game.survey(state, self._history, moves)
-        self._can_move = count > 0
-        self._moves: list[int] = moves[:count].tolist() if self._result == ONGOING else []
+        self._possible: list[int] = moves[:count].tolist()
+        self._moves = self._possible if self._result == ONGOING else []
 
     @property
     def mover(self) -> int:
@@ -43,10 +49,36 @@ class Position:
     def outcome(self) -> Outcome | None:
         if self._result == ONGOING:
             return None
-        if self._can_move and not self.game.rules.is_drawn(self._state):
+        if self._possible and not self.game.rules.is_drawn(self._state):
             return Outcome(None, "threefold repetition")
         winner = None if self._result == DRAW else int(self._result)
-        return Outcome(winner, self.game.explain_result(self._state, self._can_move))
+        return Outcome(winner, self.game.explain_result(self._state, bool(self._possible)))
+
+    def played_on(self) -> Position:
+        """This position without a draw that people must claim, as files and GUIs may go past it."""
+        if self._moves or not self._possible:
+            return self
+        position = copy(self)
+        position._result, position._moves = ONGOING, self._possible
+        return position
+
+    def past(self) -> list[Position]:
+        """Every position from the one that was set up to this one."""
+        positions = [self]
+        while earlier := positions[-1].previous:
+            positions.append(earlier)
+        return positions[::-1]
+
+    @cached_property
+    def last_move_name(self) -> str:
+        if self.previous is None or self.last_move is None:
+            return ""
+        return self.previous.name(self.last_move)
+
+    def describe_last_move(self) -> str:
+        if self.previous is None or self.last_move is None:
+            return self.last_move_name
+        return self.game.describe_move(self.previous._state, self.previous._moves, self.last_move)
 
     def legal_moves(self) -> list[str]:
         return self.game.write_moves(self._state, self._moves)
@@ -77,11 +109,19 @@ class Position:
         """The position after one of `move_codes`."""
         state = self.state()
         self.game.rules.play(state, code)
-        return Position(self.game, state, self.history())
+        position = Position(self.game, state, self.history())
+        position.previous, position.last_move = self, code
+        return position
+
+    def jump(self, state: Words, name: str) -> Position:
+        """Go on from any state, as a game file may. `name` stands for the move, if it is one."""
+        position = Position(self.game, state)
+        position.previous, position.last_move_name = self, name
+        return position
 
     def name(self, code: int) -> str:
         """A move's code as `legal_moves` writes it."""
-        return self.legal_moves()[self._moves.index(code)]
+        return self.game.write_move(self._state, self._moves, code)
 
     def name_line(self, codes: Iterable[int]) -> list[str]:
         """The names of moves played one after another, as far as the game goes."""

@@ -2,24 +2,32 @@
 
 import logging
 import os
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import cast
 
 from plybreed.brains.brain import Brain, MoveBrain, ValueBrain
 from plybreed.errors import InputError, known_name, printable, quote, suggest
-from plybreed.files import find_path
-from plybreed.games.catalogue import GAMES, load_game, names_python_file
+from plybreed.files import find_path, names_python_file
+from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
+from plybreed.players.booked import Booked
 from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
-from plybreed.players.options import OPTIONS, TEACHING_OPTIONS, Options, split_options
+from plybreed.players.options import (
+    ENGINE_OPTIONS,
+    OPTIONS,
+    TEACHING_OPTIONS,
+    Options,
+    split_options,
+)
+from plybreed.players.outside import OutsideEngine, names_outside_engine
 from plybreed.players.player import Player
 from plybreed.players.python_file import PythonChoice, PythonFile
 from plybreed.players.searching import EngineSearch
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import MoveScoring, Strategy
-from plybreed.players.teaching import Evaluate, TeachingSearch, brain_evaluation
+from plybreed.players.teaching import BrainEvaluation, Evaluate, TeachingSearch
+from plybreed.records.books import open_book
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
 
 PYTHON_DEPTH = 2
@@ -28,27 +36,39 @@ log = logging.getLogger(__name__)
 
 
 def load_player(source: str | os.PathLike[str], game: Game) -> Player:
-    """A built-in player, a player file, a run's champion or a `.py` file, ready to play `game`."""
-    name, options = (
-        split_options(source) if isinstance(source, str) else (os.fspath(source), Options())
-    )
-    return build_player(name if isinstance(source, str) else Path(name), options, game)
+    """The player that `SOURCE[,option=value...]` or a path names, ready to play `game`."""
+    if isinstance(source, str):
+        return load_with_defaults(source, game, {})
+    return build_player(Path(source), Options(), game)
+
+
+def load_with_defaults(text: str, game: Game, defaults: Mapping[str, str]) -> Player:
+    """Each default applies if the player can take it, and has no such option of its own."""
+    source, options = split_options(text)
+    options.defaults = defaults
+    return build_player(source, options, game)
 
 
 def build_player(source: str | Path, options: Options, game: Game) -> Player:
     name, brain = str(source), None
-    if isinstance(source, str) and name.strip().lower() in BUILT_IN:
-        name = name.strip().lower()
-        brain = built_in_brain(name, game)
-    elif not names_python_file(name):
-        brain = _stored_brain(find_source(name), game)
-    strategy = (
-        _brain_strategy(name, brain, options, game) if brain else _python_strategy(name, options)
-    )
+    strategy: Strategy
+    if isinstance(source, str) and names_outside_engine(name):
+        strategy = OutsideEngine(name, options, game)
+    elif names_python_file(name):
+        strategy = _python_strategy(name, options)
+    else:
+        if isinstance(source, str) and name.strip().lower() in BUILT_IN:
+            name = name.strip().lower()
+            brain = built_in_brain(name, game)
+        else:
+            brain = _stored_brain(find_source(name), game)
+        strategy = _brain_strategy(name, brain, options, game)
+    if "book" in options:
+        strategy = Booked(open_book(options["book"], game), strategy)
     settings = [f"{key}={value}" for key, value in reversed(options.items())]
-    return Player(
-        printable(options.get("name") or ",".join([name, *settings])), game, brain, strategy
-    )
+    shown = printable(options.get("name") or ",".join([name, *settings]))
+    text = ",".join([name, *settings, *(f"[{key}={it}]" for key, it in options.defaults.items())])
+    return Player(shown, game, brain, strategy, text)
 
 
 def strategy_for(brain: Brain) -> Strategy:
@@ -62,6 +82,8 @@ def home_game(text: str) -> Game:
     """The game that a player was made for."""
     source, _ = split_options(text)
     name = source.strip().lower()
+    if names_outside_engine(source):
+        raise InputError(f"{quote(source)} is another program, so it has nothing to show.")
     if names_python_file(source):  # it plays any game
         return load_game(next(iter(GAMES)))
     if name not in BUILT_IN:
@@ -99,8 +121,9 @@ def _brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> St
         options.allow_only((), f"{name} scores moves without searching")
         return strategy_for(brain)
     if options.search("engine") == "engine":
+        options = options.allow_only(ENGINE_OPTIONS, f"{name} is no outside engine")
         return EngineSearch(brain, options.limits())
-    return _teaching(partial(brain_evaluation, brain, game), options, DEFAULT_DEPTH)
+    return _teaching(BrainEvaluation(brain, game), options, DEFAULT_DEPTH)
 
 
 def _python_strategy(name: str, options: Options) -> Strategy:
@@ -116,7 +139,8 @@ def _python_strategy(name: str, options: Options) -> Strategy:
 
 
 def _teaching(new_evaluate: Callable[[int], Evaluate], options: Options, depth: int) -> Strategy:
-    options.allow_only(
+    options.defaults = {key: it for key, it in options.defaults.items() if key == "search"}
+    options = options.allow_only(
         TEACHING_OPTIONS, "The teaching search goes to a fixed depth and does no more"
     )
     pruning = options.search("alphabeta") == "alphabeta"

@@ -1,7 +1,8 @@
 """A player's options, from `SOURCE[,option=value...]`."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
 from plybreed.games.tactics import Device
@@ -15,10 +16,14 @@ from plybreed.search.limits import (
 )
 
 TEACHING_OPTIONS = ("depth", "search", "ordering")
-ENGINE_OPTIONS = (*TEACHING_OPTIONS, "nodes", "time", "clock", "table", "selective", "without")
-OPTIONS = ("name", *ENGINE_OPTIONS)
+LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
+ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "table", "selective", "without")
+COMMON_OPTIONS = ("name", "book")
+OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "patience")
+ENGINES_OWN = "option."  # starts the name of an outside engine's option
 SEARCHES = ("engine", "alphabeta", "minimax")
 DEVICES = {str(device.name).lower(): device for device in Device}
+LEVEL_NODES = [20 * 4**step for step in range(10)]
 MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
 
 
@@ -28,24 +33,52 @@ def split_options(text: str) -> tuple[str, "Options"]:
     while "," in text:
         rest, _, last = text.rpartition(",")
         key, equals, value = (part.strip() for part in last.partition("="))
-        if not equals or key.lower() not in OPTIONS:
+        own = key.lower().startswith(ENGINES_OWN)
+        if not equals or not (own or key.lower() in OPTIONS):
             break
-        if key.lower() in options:
-            raise InputError(f"The player option '{key}' is given twice.")
-        text, options[key.lower()] = rest, value
+        if key.lower() in map(str.lower, options):
+            raise InputError(f"The player option {quote(key)} is given twice.")
+        key = ENGINES_OWN + key[len(ENGINES_OWN) :] if own else key.lower()
+        text, options[key] = rest, value
     return text, options
 
 
 class Options(dict[str, str]):
     """Options as typed, with a reader for each kind of value."""
 
-    def allow_only(self, allowed: Collection[str], reason: str) -> None:
+    defaults: Mapping[str, str] = MappingProxyType({})
+    """A command's, for the players that can take them."""
+
+    def allow_only(self, allowed: Collection[str], reason: str) -> "Options":
+        """These options, and the defaults that are allowed too."""
         for key in self:
-            if key not in (*allowed, "name"):
-                raise InputError(f"{reason}, so it takes no '{key}'.")
+            if key.partition(".")[0] not in (*allowed, *COMMON_OPTIONS):
+                raise InputError(f"{reason}, so it takes no {quote(key)}.")
+        overruled = ("clock",) if "time" in self else ()
+        taken = (self.defaults.keys() & allowed).difference(overruled)
+        return Options({key: self.defaults[key] for key in taken} | self)
+
+    @property
+    def bounded(self) -> bool:
+        return bool(self.keys() & LIMIT_OPTIONS)
 
     def search(self, default: str) -> str:
-        return known_name(self.get("search", default), SEARCHES, "search")
+        given = self.get("search", self.defaults.get("search", default))
+        return known_name(given, SEARCHES, "search")
+
+    def for_engine(self) -> dict[str, str]:
+        own = {
+            key[len(ENGINES_OWN) :]: it for key, it in self.items() if key.startswith(ENGINES_OWN)
+        }
+        for text in (*own, *own.values()):
+            if not text.isprintable():
+                raise InputError(
+                    f"An engine's option must be plain text on one line: {quote(text)}."
+                )
+        return own
+
+    def patience(self) -> float | None:
+        return _seconds("patience", self["patience"], MIN_SECONDS) if "patience" in self else None
 
     def depth(self, default: int) -> int:
         return self._whole_number("depth", MAX_DEPTH, default)
@@ -56,15 +89,18 @@ class Options(dict[str, str]):
         )
 
     def limits(self) -> Limits:
-        bounded = self.keys() & {"nodes", "time", "clock"}
+        level = self._whole_number("level", len(LEVEL_NODES), len(LEVEL_NODES))
         devices = ~Device(0) if self.switch("selective", True) else Device(0)
         for name in filter(None, self.get("without", "").split("+")):
             devices &= ~DEVICES[known_name(name, DEVICES, "device")]
         return Limits(
-            depth=self.depth(MAX_DEPTH if bounded else DEFAULT_DEPTH),
-            nodes=self._whole_number("nodes", MAX_NODES, MAX_NODES),
+            depth=self.depth(MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
+            nodes=min(
+                self._whole_number("nodes", MAX_NODES, MAX_NODES),
+                LEVEL_NODES[level - 1] if "level" in self else MAX_NODES,
+            ),
             seconds=_seconds("time", self["time"], MIN_SECONDS) if "time" in self else None,
-            clock=self._clock() if "clock" in self else None,
+            clock=read_clock(self["clock"]) if "clock" in self else None,
             table_megabytes=self._whole_number(
                 "table", MAX_TABLE_MEGABYTES, Limits().table_megabytes
             ),
@@ -78,11 +114,12 @@ class Options(dict[str, str]):
             raise InputError(f"{key} needs a whole number, not {quote(text)}.")
         return check_range(key, int(text), 1, most)
 
-    def _clock(self) -> Clock:
-        base, plus, increment = self["clock"].partition("+")
-        return Clock(
-            _seconds("clock", base, MIN_SECONDS), _seconds("clock", increment, 0) if plus else 0
-        )
+
+def read_clock(text: str) -> Clock:
+    base, plus, increment = text.partition("+")
+    return Clock(
+        _seconds("clock", base, MIN_SECONDS), _seconds("clock", increment, 0) if plus else 0
+    )
 
 
 def _seconds(key: str, text: str, least: float) -> float:

@@ -7,9 +7,9 @@ from plybreed.errors import InputError, check_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
-from plybreed.players.searching import EngineSearch
-from plybreed.players.strategy import Analysis, Strategy
+from plybreed.players.strategy import Strategy
 from plybreed.players.teaching import TeachingSearch, Trace
+from plybreed.search.analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -17,16 +17,14 @@ class Player:
     name: str
     game: Game
     brain: Brain | None
-    """None for a Python file."""
+    """None for a Python file or an outside engine."""
     strategy: Strategy
+    text: str = ""
+    """Its source and options, with any that a command gave it."""
 
     def analyse(self, position: Position, *, all_moves: bool = False, seed: int = 1) -> Analysis:
         """The move that this player would make. `seed` settles ties."""
         return self.strategy.analyse(position, all_moves, self._check(position, seed))
-
-    @property
-    def searches(self) -> bool:
-        return isinstance(self.strategy, EngineSearch | TeachingSearch)
 
     def trace(self, position: Position, seed: int) -> Trace:
         """As `analyse`, with the record of a teaching search."""

@@ -15,8 +15,9 @@ from plybreed.errors import InputError, quote
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Words, mix
-from plybreed.players.strategy import Analysis, ForfeitError, Host, Strategy, one_move_analysis
+from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, Turn
 from plybreed.players.teaching import Evaluate
+from plybreed.search.analysis import Analysis, one_move_analysis
 from plybreed.user_code import at_line, check_function, faults_reported, find_python_file, run_file
 
 FUNCTIONS = ("evaluate", "choose")
@@ -78,16 +79,16 @@ class PythonChoice(Strategy, Host):
     def __init__(self, file: PythonFile) -> None:
         self.file = file
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Host:
+    def host(self, game: Game, abandon: Words) -> Host:
         return self
 
-    def choose(self, position: Position, seed: int) -> int:
-        return self.file.choose(position, seed)
+    def choose(self, turn: Turn) -> Choice:
+        return Choice(self.file.choose(turn.position, turn.seed))
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         """It gives no scores, so its choice scores 1 and every other move 0."""
         started = time.perf_counter()
-        best = position.name(self.choose(position, seed))
+        best = position.name(self.file.choose(position, seed))
         scores = {move: float(move == best) for move in position.legal_moves()}
         return one_move_analysis(position, best, scores, all_moves, time.perf_counter() - started)
 

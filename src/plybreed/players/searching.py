@@ -1,6 +1,5 @@
 """A value brain under the engine."""
 
-import time
 from collections.abc import Hashable
 
 import numpy as np
@@ -10,28 +9,26 @@ from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Ints, Words, bind_all
-from plybreed.players.strategy import (
-    Analysis,
-    ForfeitError,
-    Host,
-    Strategy,
-    best_first,
-    moves_to_mate,
-)
+from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search import deepening
+from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.engine import NODES, new_engine
 from plybreed.search.limits import Limits
-from plybreed.search.thinker import Thinker, budget_for
+from plybreed.search.requests import Request
+from plybreed.search.thinker import Thinker, Thought
 
 
 class EngineSearch(Strategy):
     def __init__(self, brain: ValueBrain, limits: Limits) -> None:
         self.brain, self.limits = brain, limits
 
+    def host(self, game: Game, abandon: Words) -> Host:
+        return _ThinkingHost(Thinker(game, self.brain, self.limits, abandon), self.limits)
+
     def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
         """No clock compiles, so a timed search takes its turns through Python."""
         if self.limits.timed:
-            return TimedHost(Thinker(game, self.brain, self.limits, abandon), self.limits)
+            return self.host(game, abandon)
         engine = new_engine(game, self.brain.evaluator(game), self.limits, abandon)
         begin, choose = bind_all(engine, deepening.begin, deepening.choose)
         return Seat(begin, choose, scores=np.zeros(0), work=engine.status[NODES : NODES + 1])
@@ -45,43 +42,44 @@ class EngineSearch(Strategy):
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         thinker = Thinker(position.game, self.brain, self.limits, np.zeros(1, np.int64))
         thinker.new_game()
-        thought = thinker.think(position, seed, budget_for(self.limits), all_moves)
+        thought = thinker.think(position, seed, Request(self.limits.clock), all_moves)
         if all_moves and not thought.root_scores:
             raise InputError(
                 "The limit came before every move had a score. Allow more nodes or time."
             )
-        line = position.name_line(thought.line)
-        scores = {position.name(code): score / UNIT for code, score in thought.root_scores.items()}
-        return Analysis(
-            best=line[0],
-            score=thought.score / UNIT,
-            mate=moves_to_mate(position, line, thought.score / UNIT),
-            pv=line,
-            depth=thought.depth,
-            nodes=thought.nodes,
-            seconds=thought.seconds,
-            moves=best_first(scores, line[0]) if all_moves else None,
-        )
+        return _as_analysis(position, thought)
 
 
-class TimedHost(Host):
+class _ThinkingHost(Host):
     def __init__(self, thinker: Thinker, limits: Limits) -> None:
-        self.thinker, self.limits = thinker, limits
-        self.clock_left: float | None = None
+        self.thinker, self.clock = thinker, limits.clock
 
     def begin(self) -> None:
         self.thinker.new_game()
-        self.clock_left = self.limits.clock.base if self.limits.clock else None
 
-    def choose(self, position: Position, seed: int) -> int:
-        started, moves = time.perf_counter(), position.move_codes().tolist()
-        if len(moves) > 1:
-            moves = self.thinker.think(
-                position, seed, budget_for(self.limits, self.clock_left)
-            ).line
-        if self.limits.clock and self.clock_left is not None:
-            self.clock_left -= time.perf_counter() - started
-            if self.clock_left < 0:
-                raise ForfeitError("The engine ran out of time.")
-            self.clock_left += self.limits.clock.increment
-        return moves[0]
+    def choose(self, turn: Turn) -> Choice:
+        position, seed, request, listener = turn
+        if len(moves := position.move_codes()) == 1 and not request.analysing:
+            return Choice(int(moves[0]))
+
+        def relay(thought: Thought, rank: int) -> None:
+            if listener:
+                listener(_as_analysis(position, thought), rank)
+
+        thought = self.thinker.think(position, seed, request, listener=listener and relay)
+        return Choice(thought.line[0], thought.score / UNIT)
+
+
+def _as_analysis(position: Position, thought: Thought) -> Analysis:
+    line = position.name_line(thought.line)
+    scores = {position.name(code): score / UNIT for code, score in thought.root_scores.items()}
+    return Analysis(
+        best=line[0],
+        score=thought.score / UNIT,
+        mate=moves_to_mate(position, line, thought.score / UNIT),
+        pv=line,
+        depth=thought.depth,
+        nodes=thought.nodes,
+        seconds=thought.seconds,
+        moves=best_first(scores, line[0]) if scores else None,
+    )

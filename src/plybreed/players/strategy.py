@@ -1,48 +1,61 @@
-"""How a player comes to its moves: a brain alone, a brain under search, or Python code."""
+"""How a player comes to its moves: a brain alone, a brain under search, or another program."""
 
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, MoveBrain, Seat
+from plybreed.brains.brain import MoveBrain, Seat
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Ints, Words
-from plybreed.search.scores import is_decisive, plies_to_end
-
-
-@dataclass(frozen=True)
-class Analysis:
-    best: str
-    score: float
-    """For the side to move, in the player's own unit."""
-    mate: int | None
-    """Own moves to a forced win, negative for a loss, or None if the player sees neither."""
-    pv: list[str]
-    depth: int
-    nodes: int
-    seconds: float
-    moves: dict[str, float] | None
-    """Each legal move's score, best first, if they were asked for."""
+from plybreed.protocols.client import Listener
+from plybreed.search.analysis import Analysis, one_move_analysis
+from plybreed.search.limits import Clock
+from plybreed.search.requests import Request
 
 
 class ForfeitError(InputError):
-    """A player failed to give a legal move in time. In a match it loses that game, and no more."""
+    """A player failed to give a legal move. In a match it loses that game, and no more."""
+
+
+class TimeForfeitError(ForfeitError):
+    """It failed to give one in time."""
+
+
+class Turn(NamedTuple):
+    position: Position
+    seed: int
+    request: Request = Request()
+    listener: Listener | None = None
+
+
+class Choice(NamedTuple):
+    move: int
+    """The code of a legal move."""
+    score: float | None = None
+    """The position's worth to the mover, if a search found one."""
 
 
 class Host(ABC):
-    """Python code that chooses for a seat while the game loop waits."""
+    """Python code that chooses for a seat while the game loop, or a GUI, waits."""
+
+    clock: Clock | None = None
+    """What it starts a game with. Whoever asks for its moves keeps the time."""
 
     def begin(self) -> None:  # noqa: B027 - most hosts remember nothing
-        """Start a game."""
+        """Start a game. May raise ForfeitError."""
 
     @abstractmethod
-    def choose(self, position: Position, seed: int) -> int:
-        """The code of a legal move. Raises ForfeitError if it has none."""
+    def choose(self, turn: Turn) -> Choice:
+        """Raises ForfeitError if it has no move."""
+
+    def close(self) -> None:  # noqa: B027 - or hold anything
+        """It will not be asked again."""
 
 
 class Strategy(ABC):
@@ -54,11 +67,12 @@ class Strategy(ABC):
         """The position is not over."""
 
     @abstractmethod
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
-        """A new seat for any strategy with this `seating` and up to `capacity` parameters.
+    def host(self, game: Game, abandon: Words) -> Host:
+        """A new host. While the flag `abandon` is raised it moves at once, as best it can."""
 
-        Once the flag `abandon` is raised it should return quickly, with any move.
-        """
+    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
+        """The quickest seat for any strategy with this `seating`, up to `capacity` parameters."""
+        return self.host(game, abandon)
 
     def seating(self) -> Hashable:
         """Equal for strategies that differ only in their parameters, and so may share a seat."""
@@ -66,6 +80,19 @@ class Strategy(ABC):
 
     def parameters(self) -> Ints:
         return np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
+class Hosted(Strategy):
+    """The same play, always through a host, so that its scores can be heard."""
+
+    strategy: Strategy
+
+    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
+        return self.strategy.analyse(position, all_moves, seed)
+
+    def host(self, game: Game, abandon: Words) -> Host:
+        return self.strategy.host(game, abandon)
 
 
 class MoveScoring(Strategy):
@@ -79,6 +106,9 @@ class MoveScoring(Strategy):
     def seat(self, game: Game, capacity: int, abandon: Words) -> Seat:
         return self.brain.seat(game, capacity)
 
+    def host(self, game: Game, abandon: Words) -> Host:
+        return _ScoringHost(self.brain, game)
+
     def seating(self) -> Hashable:
         return self.brain.seating()
 
@@ -86,44 +116,33 @@ class MoveScoring(Strategy):
         return self.brain.parameters()
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        seat = self.brain.seat(position.game, len(self.parameters()))
+        host = _ScoringHost(self.brain, position.game)
         started = time.perf_counter()
-        seat.begin(self.parameters())
-        index = seat.choose(position.state(), position.history(), position.move_codes(), seed)
+        best = position.name(host.choose(Turn(position, seed)).move)
         seconds = time.perf_counter() - started
-        names = position.legal_moves()
-        scores = dict(zip(names, seat.scores.tolist(), strict=False))
-        return one_move_analysis(position, names[index], scores, all_moves, seconds)
+        scores = dict(zip(position.legal_moves(), host.seat.scores.tolist(), strict=False))
+        return one_move_analysis(position, best, scores, all_moves, seconds)
 
 
-def one_move_analysis(
-    position: Position, best: str, scores: dict[str, float], all_moves: bool, seconds: float
-) -> Analysis:
-    """The analysis of a player that looks no further than its own move."""
-    after = position.play(best).outcome
-    return Analysis(
-        best=best,
-        score=scores[best],
-        mate=1 if after and after.winner == position.mover else None,
-        pv=[best],
-        depth=1,
-        nodes=len(scores),
-        seconds=seconds,
-        moves=best_first(scores, best) if all_moves else None,
-    )
+class _ScoringHost(Host):
+    """A seat remembers its game, and a GUI may jump about, so the seat is kept in step."""
 
+    def __init__(self, brain: MoveBrain, game: Game) -> None:
+        self.brain, self.seat = brain, brain.seat(game, len(brain.parameters()))
+        self._last: Position | None = None
 
-def best_first(scores: dict[str, float], best: str) -> dict[str, float]:
-    return {move: scores[move] for move in sorted(scores, key=lambda it: (-scores[it], it != best))}
+    def choose(self, turn: Turn) -> Choice:
+        position = turn.position
+        own_turns = [each for each in position.past()[:-1] if each.mover == position.mover]
+        if not own_turns or own_turns[-1] is not self._last:
+            self.seat.begin(self.brain.parameters())
+            for earlier in own_turns if self.brain.remembers else ():
+                self._ask(earlier, turn.seed)
+        self._last, codes = position, position.move_codes().tolist()
+        move = codes[self._ask(position, turn.seed)]
+        if turn.request.moves and move not in turn.request.moves:
+            move = max(turn.request.moves, key=lambda code: self.seat.scores[codes.index(code)])
+        return Choice(move)
 
-
-def moves_to_mate(position: Position, line: list[str], score: float) -> int | None:
-    """What a search's score says of a forced end. Beyond `line`, the sides alternate."""
-    if not is_decisive(round(score * UNIT)):
-        return None
-    plies, side, own = plies_to_end(round(score * UNIT)), position.mover, 0
-    for move in line[:plies]:
-        own += position.mover == side
-        position, plies = position.play(move), plies - 1
-    own += (plies + (position.mover == side)) // 2
-    return own if score > 0 else -own
+    def _ask(self, position: Position, seed: int) -> int:
+        return self.seat.choose(position.state(), position.history(), position.move_codes(), seed)

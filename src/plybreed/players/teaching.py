@@ -1,5 +1,6 @@
 """An evaluation under the teaching search."""
 
+import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,14 +10,8 @@ from plybreed.brains.brain import UNIT, ValueBrain
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Words
-from plybreed.players.strategy import (
-    Analysis,
-    ForfeitError,
-    Host,
-    Strategy,
-    best_first,
-    moves_to_mate,
-)
+from plybreed.players.strategy import Choice, Host, Strategy, Turn
+from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.minimax import Minimax, Visit, count_nodes
 from plybreed.search.trees import GameTree, TextbookTree
 
@@ -46,7 +41,7 @@ class TeachingSearch(Strategy):
     pruning: bool
     ordering: bool
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Host:
+    def host(self, game: Game, abandon: Words) -> Host:
         self.new_evaluate(0)  # compiles, before any clock runs
         return _TeachingHost(self, abandon)
 
@@ -85,26 +80,43 @@ class TeachingSearch(Strategy):
         return Analysis(names[0], value, mate, names, self.depth, nodes, seconds, None)
 
 
+class _AbandonedError(Exception):
+    pass
+
+
 class _TeachingHost(Host):
     def __init__(self, strategy: TeachingSearch, abandon: Words) -> None:
         self.strategy, self.abandon = strategy, abandon
 
-    def choose(self, position: Position, seed: int) -> int:
-        evaluate = self.strategy.new_evaluate(seed)
+    def choose(self, turn: Turn) -> Choice:
+        """A search that is cut short has no result, so one of a single ply stands in."""
+        position, evaluate = turn.position, self.strategy.new_evaluate(turn.seed)
 
         def evaluate_unless_abandoned(leaf: Position) -> float:
             if self.abandon[0]:
-                raise ForfeitError("The match was abandoned.")
+                raise _AbandonedError
             return evaluate(leaf)
 
-        search = self.strategy.start(position, evaluate_unless_abandoned)
-        return search.search(position, self.strategy.depth)[1][0]
+        depth = min(self.strategy.depth, turn.request.depth)
+        try:
+            found = self.strategy.start(position, evaluate_unless_abandoned).search(position, depth)
+        except _AbandonedError:
+            found = self.strategy.start(position, evaluate).search(position, 1)
+        return Choice(found[1][0], found[0])
 
 
-def brain_evaluation(brain: ValueBrain, game: Game, seed: int) -> Evaluate:
-    evaluator = brain.evaluator(game)
-    evaluator.begin(brain.parameters())
-    return lambda position: evaluator.evaluate(position.state()) / UNIT
+class BrainEvaluation:
+    """Called with a seed, it gives the brain's `Evaluate`. Each thread builds its own, once."""
+
+    def __init__(self, brain: ValueBrain, game: Game) -> None:
+        self.brain, self.game, self._thread = brain, game, threading.local()
+
+    def __call__(self, seed: int) -> Evaluate:
+        if not hasattr(self._thread, "evaluator"):
+            self._thread.evaluator = self.brain.evaluator(self.game)
+            self._thread.evaluator.begin(self.brain.parameters())
+        evaluate = self._thread.evaluator.evaluate
+        return lambda position: evaluate(position.state()) / UNIT
 
 
 def trace_textbook_tree(text: str, pruning: bool) -> Trace:

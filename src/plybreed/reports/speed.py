@@ -6,7 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from plybreed.arena.arena import Arena, available_cores
-from plybreed.arena.matches import MAX_GAMES, match
+from plybreed.arena.events import MAX_GAMES
+from plybreed.arena.matches import match
 from plybreed.games.catalogue import load_game
 from plybreed.players.loading import load_player, strategy_for
 from plybreed.training.evolution.loop import evolve, found_population

@@ -13,8 +13,10 @@ from plybreed.search.engine import (
     FIRST_MOVE,
     LENGTH,
     MAX_PLY,
+    NODE_LIMIT,
     NODES,
     ROOT_KEY,
+    ROOT_MOVES,
     SCORE_ALL,
     SEED,
     STOPPED,
@@ -102,7 +104,7 @@ def _enter(engine: Engine, node: Node) -> int:
     """Count the node, and return its score if that needs no search, or else UNKNOWN."""
     state, status = engine.states[node.ply], engine.status
     engine.lines[node.ply, LENGTH] = 0
-    if status[NODES] >= engine.max_nodes or is_raised(engine.stop) or is_raised(engine.abandon):
+    if status[NODES] >= status[NODE_LIMIT] or is_raised(engine.stop) or is_raised(engine.abandon):
         status[STOPPED] = 1
         return 0
     status[NODES] += 1
@@ -140,8 +142,9 @@ def _game_over(engine: Engine, ply: int) -> int:
 @inline_kernel
 def _list_moves(engine: Engine, node: Node, first_tag: int) -> tuple[Words, Words]:
     state, moves, ranks = engine.states[node.ply], engine.moves[node.ply], engine.ranks[node.ply]
-    if node.ply == 0 and engine.status[SCORE_ALL]:
-        count = engine.rules.legal_moves(state, moves)
+    if node.ply == 0 and engine.status[ROOT_MOVES]:
+        count = engine.status[ROOT_MOVES]
+        copy_words(moves, engine.root_moves[:count])
         ranks.fill(0)
     else:
         count = engine.tactics.candidates(state, moves, ranks, node.depth <= 0 and not node.urgent)

@@ -10,6 +10,7 @@ from plybreed.search.engine import (
     DEPTH,
     FIRST_MOVE,
     LENGTH,
+    NODE_LIMIT,
     ROOT_KEY,
     SCORE,
     SCORE_ALL,
@@ -45,10 +46,11 @@ def choose(engine: Engine, state: Words, history: Words, moves: Words, seed: int
 def set_position(engine: Engine, state: Words, history: Words, moves: Words, seed: int) -> None:
     """Until an iteration finishes, the answer is the first move and the plain evaluation."""
     copy_words(engine.states[0], state)
-    if engine.rules.repeats:
+    if engine.rules.repeats and state[REVERSIBLE] < len(history):  # a GUI may play past a draw
         copy_words(engine.keys[ROOT_KEY - state[REVERSIBLE] :], history[: state[REVERSIBLE]])
     engine.ordering.killers.fill(0)
     engine.status.fill(0)
+    engine.status[NODE_LIMIT] = engine.max_nodes
     engine.status[SEED], engine.status[SCORE] = seed, engine.evaluator.evaluate(state)
     engine.best_line[LENGTH], engine.best_line[FIRST_MOVE] = 0, moves[0]
 

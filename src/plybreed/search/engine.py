@@ -20,7 +20,9 @@ NODES, STOPPED = 0, 1
 DEPTH, SCORE = 2, 3  # of the last iteration to finish
 SEED = 4  # orders the root's moves, and so settles ties
 SCORE_ALL = 5  # whether each of the root's moves needs its exact score
-STATUS_FIELDS = 6
+NODE_LIMIT = 6
+ROOT_MOVES = 7  # how many of `root_moves` to choose among, or 0 to leave that to the game
+STATUS_FIELDS = 8
 
 # A line is its length, and then its moves.
 LENGTH, FIRST_MOVE = 0, 1
@@ -48,6 +50,7 @@ class Engine(NamedTuple):
     table: Table
     status: Words
     best_line: Words
+    root_moves: Words
     root_scores: Words
     """In the order of `moves[0]`, for the iteration under way."""
     stop: Words
@@ -77,6 +80,7 @@ def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words)
         table=new_table(limits.table_entries()),
         status=np.zeros(STATUS_FIELDS, np.int64),
         best_line=np.zeros(FIRST_MOVE + MAX_PLY, np.int64),
+        root_moves=np.zeros(game.max_moves, np.int64),
         root_scores=np.zeros(game.max_moves, np.int64),
         stop=np.zeros(1, np.int64),
         abandon=abandon,

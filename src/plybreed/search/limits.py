@@ -18,6 +18,11 @@ class Clock(NamedTuple):
 
     base: float
     increment: float
+    moves_to_go: int = 0
+    """Until more time is given, or 0 if none will be."""
+
+    def __str__(self) -> str:
+        return f"{self.base:g}+{self.increment:g}"
 
 
 class Limits(NamedTuple):

@@ -1,7 +1,7 @@
 """The engine as Python drives it: against a clock, and interruptible."""
 
-import math
 import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
@@ -14,26 +14,18 @@ from plybreed.search.engine import (
     DEPTH,
     FIRST_MOVE,
     LENGTH,
+    NODE_LIMIT,
     NODES,
+    ROOT_MOVES,
     SCORE,
     SCORE_ALL,
     STOPPED,
     new_engine,
 )
 from plybreed.search.limits import Limits
+from plybreed.search.requests import Request
 
-MOVES_TO_PLAN_FOR = 25
-SHARE_OF_INCREMENT = 0.8
-OVERRUN = 2.5  # an iteration under way may take this many times the move's share
-MOST_OF_CLOCK = 0.4  # but never more of what is left
-
-
-class Budget(NamedTuple):
-    """In seconds."""
-
-    soft: float = math.inf
-    """No iteration starts after this."""
-    hard: float = math.inf
+LONGEST_WAIT = 0.2  # Windows hears Ctrl-C only between waits
 
 
 class Thought(NamedTuple):
@@ -47,21 +39,15 @@ class Thought(NamedTuple):
     root_scores: dict[int, int]
 
 
-def budget_for(limits: Limits, clock_left: float | None = None) -> Budget:
-    fixed = math.inf if limits.seconds is None else limits.seconds
-    if limits.clock is None:
-        return Budget(fixed, fixed)
-    left = limits.clock.base if clock_left is None else clock_left
-    share = left / MOVES_TO_PLAN_FOR + SHARE_OF_INCREMENT * limits.clock.increment
-    hard = min(OVERRUN * share, MOST_OF_CLOCK * left, fixed)
-    return Budget(hard / 4, hard)
+Listener = Callable[[Thought, int], None]
+"""Hears each line as it is found, with its rank from 1."""
 
 
 class Thinker:
     """One engine with one brain. It keeps its tables from move to move until `new_game`."""
 
     def __init__(self, game: Game, brain: ValueBrain, limits: Limits, abandon: Words) -> None:
-        self._brain = brain
+        self._brain, self._limits = brain, limits
         self._engine = new_engine(game, brain.evaluator(game), limits, abandon)
         self._begin, self._set_position, self._deepen = bind_all(
             self._engine, deepening.begin, deepening.set_position, deepening.deepen
@@ -75,34 +61,72 @@ class Thinker:
         self._engine.stop[0] = 1
 
     def think(
-        self, position: Position, seed: int, budget: Budget, score_all: bool = False
+        self,
+        position: Position,
+        seed: int,
+        request: Request,
+        score_all: bool = False,
+        listener: Listener | None = None,
     ) -> Thought:
         """The search gets a thread of its own, and this one keeps the time and hears Ctrl-C."""
-        self._engine.stop[0] = 0
+        self._started, engine = time.perf_counter(), self._engine
+        budget = request.budget(self._limits.seconds)
+        engine.stop[0] = 0
         self._set_position(position.state(), position.history(), position.move_codes(), seed)
-        self._engine.status[SCORE_ALL] = score_all
+        engine.status[SCORE_ALL] = score_all
+        engine.status[NODE_LIMIT] = min(request.nodes, self._limits.nodes)
+        if not request.moves and (score_all or request.lines > 1):
+            request = request._replace(moves=tuple(position.move_codes().tolist()))
+        self._choose_among(request.moves)
         with ThreadPoolExecutor(1) as thread:
             try:
-                deadline = time.perf_counter() + budget.hard
-                search = thread.submit(
-                    self._iterate, len(position.move_codes()) * score_all, budget.soft
-                )
-                while not search.done() and (left := deadline - time.perf_counter()) > 0:
-                    wait(
-                        [search], timeout=min(left, 0.2)
-                    )  # Windows hears Ctrl-C only between waits
+                search = thread.submit(self._iterate, request, budget.soft, listener)
+                while not search.done() and (left := budget.hard - self._elapsed()) > 0:
+                    wait([search], timeout=min(left, LONGEST_WAIT))
             finally:
                 self.stop()
         return search.result()
 
-    def _iterate(self, moves_to_score: int, seconds: float) -> Thought:
-        engine, started, root_scores = self._engine, time.perf_counter(), {}
-        going_on = True
-        while going_on:
-            going_on = self._deepen() and time.perf_counter() - started < seconds
-            if not engine.status[STOPPED]:
-                moves = engine.moves[0, :moves_to_score].tolist()
+    def _iterate(self, request: Request, seconds: float, listener: Listener | None) -> Thought:
+        engine, root_scores = self._engine, {}
+        while True:
+            going_on = self._deepen()
+            if engine.status[SCORE_ALL] and not engine.status[STOPPED]:
+                moves = engine.moves[0, : len(request.moves)].tolist()
                 root_scores = dict(zip(moves, engine.root_scores.tolist(), strict=False))
-        line = engine.best_line[FIRST_MOVE:][: max(engine.best_line[LENGTH], 1)].tolist()
-        score, depth, nodes = engine.status[[SCORE, DEPTH, NODES]].tolist()
-        return Thought(line, score, depth, nodes, time.perf_counter() - started, root_scores)
+            if listener and engine.status[DEPTH]:
+                listener(self._thought({}), 1)
+                self._follow_other_lines(request, listener)
+            if not going_on or engine.status[DEPTH] >= request.depth or self._elapsed() >= seconds:
+                return self._thought(root_scores)
+
+    def _follow_other_lines(self, request: Request, listener: Listener) -> None:
+        """Search to the same depth again for each, without the moves already shown."""
+        engine, rest = self._engine, list(request.moves)
+        best_line, (depth, score) = engine.best_line.copy(), engine.status[[DEPTH, SCORE]]
+        for rank in range(2, min(request.lines, len(rest)) + 1):
+            if engine.status[STOPPED]:
+                break
+            rest.remove(engine.best_line[FIRST_MOVE])
+            self._choose_among(rest)
+            engine.status[DEPTH] = depth - 1
+            self._deepen()
+            if not engine.status[STOPPED]:
+                listener(self._thought({}), rank)
+        self._choose_among(request.moves)
+        engine.best_line[:], engine.status[[DEPTH, SCORE]] = best_line, (depth, score)
+
+    def _choose_among(self, moves: Sequence[int]) -> None:
+        self._engine.status[ROOT_MOVES] = len(moves)
+        if moves:
+            self._engine.root_moves[: len(moves)] = moves
+            self._engine.best_line[FIRST_MOVE] = moves[0]
+
+    def _thought(self, root_scores: dict[int, int]) -> Thought:
+        best_line = self._engine.best_line
+        line = best_line[FIRST_MOVE:][: max(best_line[LENGTH], 1)].tolist()
+        score, depth, nodes = self._engine.status[[SCORE, DEPTH, NODES]].tolist()
+        return Thought(line, score, depth, nodes, self._elapsed(), root_scores)
+
+    def _elapsed(self) -> float:
+        return time.perf_counter() - self._started

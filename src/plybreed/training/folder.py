@@ -4,21 +4,17 @@ import hashlib
 import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
-from plybreed.files import TEMPORARY_SUFFIX, check_format, write_from, write_safely
+from plybreed.files import LOCK_FILE, TEMPORARY_SUFFIX, check_format, write_from, write_safely
 from plybreed.games.game import Game
 from plybreed.players.storage import CHAMPION_FILE, write_player
 from plybreed.training.recipe_files import RECIPE_FILE
 
 FORMAT = 1
-LOCK_FILE = ".lock"
 
 log = logging.getLogger(__name__)
 
@@ -31,24 +27,6 @@ class RunFolder:
         self.metrics = path / "metrics.jsonl"
         self.checkpoint = path / "checkpoint.jsonl"
         self.previous_checkpoint = path / "checkpoint.previous.jsonl"
-
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Make the folder if need be, and be its only writer. A killed writer's lock lapses."""
-        lock = filelock.FileLock(self.path / LOCK_FILE, timeout=0)
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise InputError(
-                f"Another plybreed is training in {self.path}. Stop it, or choose another --out."
-            ) from None
-        except OSError as error:
-            raise InputError(f"Cannot keep a run in {self.path}: {error.strerror}.") from None
-        try:
-            yield
-        finally:
-            lock.release()
 
     def check_usable(self) -> None:
         """Refuse a path that holds anything but a run, or the first traces of one."""

@@ -6,16 +6,17 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, SerializeAsAny, model_validator
 
 from plybreed.errors import InputError, known_name
-from plybreed.games.catalogue import load_game, names_python_file
+from plybreed.files import names_python_file
+from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.storage import BRAINS
+from plybreed.settings import Settings, one_of
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
 from plybreed.training.evolution.selection import SELECTIONS, Selection
 from plybreed.training.evolution.variation import Variation
-from plybreed.training.settings import Settings, one_of
 
 FORMAT = 1
 LIMITS = ("generations", "minutes")

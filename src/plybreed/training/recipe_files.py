@@ -11,8 +11,8 @@ from plybreed.files import check_format, find_path, read_toml
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_for
+from plybreed.settings import validate
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
-from plybreed.training.settings import validate
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
 RECIPE_FILE = "recipe.toml"  # in a run folder

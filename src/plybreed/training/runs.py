@@ -6,12 +6,13 @@ from contextlib import contextmanager
 
 from plybreed.arena.arena import Arena
 from plybreed.errors import InputError
+from plybreed.files import locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.settings import validate
 from plybreed.training.recipe import Recipe
 from plybreed.training.recipe_files import find_recipe
 from plybreed.training.resuming import choose_folder, fingerprint, settle_recipe, store_recipe
-from plybreed.training.settings import validate
 from plybreed.training.sitting import Run, Sitting
 
 Location = str | os.PathLike[str]
@@ -66,7 +67,7 @@ def open_sitting(
     own = named if named is None or isinstance(named, Game) else load_game(str(named))
     settings = {**settings, "game": own.title} if own else settings
     game = stored_game(settle_recipe(folder, source, settings, own)["game"], own)
-    with Arena(game, workers) as arena, folder.locked():
+    with Arena(game, workers) as arena, locked_folder(folder.path, "training"):
         table = settle_recipe(folder, source, settings, own)  # another writer may have come first
         sitting = Sitting(folder, validate(Recipe, table), fingerprint(table), arena)
         store_recipe(folder, table)

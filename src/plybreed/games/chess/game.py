@@ -4,11 +4,11 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from plybreed.errors import InputError
+from plybreed.errors import IllegalMoveError, InputError
 from plybreed.games.board import Board, Piece, Square
 from plybreed.games.chess import attacks, features, fen, layout, moves, notation, rules, tactics
 from plybreed.games.game import Game
-from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
+from plybreed.games.rules import DRAW, MOVER, REVERSIBLE, OpeningMoves, Rules
 from plybreed.games.tactics import Device, Tactics
 from plybreed.native import Words, bind, bind_all
 
@@ -20,6 +20,7 @@ tables = cache(attacks.build_tables)
 class Chess(Game):
     name = "chess"
     rules_version = 1
+    protocol = "uci"
     side_names = fen.SIDE_NAMES
     state_size = layout.STATE_SIZE
     max_moves = layout.MAX_MOVES
@@ -66,11 +67,30 @@ class Chess(Game):
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))
 
+    def write_move(self, state: Words, moves: list[int], move: int) -> str:
+        return notation.write_move(move)
+
     def describe_move(self, state: Words, moves: list[int], move: int) -> str:
         after = state.copy()
         self.rules.play(after, move)
         sign = "" if not self._in_check(after) else "+" if self._moves(after) else "#"
         return notation.write_san(state, moves, move) + sign
+
+    def move_number(self, state: Words) -> int:
+        return int(state[layout.MOVE_NUMBER])
+
+    def after_null_move(self, state: Words) -> Words:
+        if self._in_check(state):
+            raise IllegalMoveError("A side in check cannot skip its turn.")
+        after = state.copy()
+        after[layout.RIGHTS] &= layout.BACK_RANKS
+        after[layout.MOVE_NUMBER] += state[MOVER]
+        after[REVERSIBLE] += 1
+        after[MOVER] ^= 1
+        return after
+
+    def can_win(self, state: Words, side: int) -> bool:
+        return rules.can_mate(state, side)
 
     def explain_result(self, state: Words, can_move: bool) -> str:
         if not can_move:

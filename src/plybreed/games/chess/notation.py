@@ -48,8 +48,8 @@ def read_move(state: Words, moves: list[int], text: str) -> int:
     if not fitting:
         raise IllegalMoveError(f"{typed} is not legal here.")
     if len(fitting) > 1:
-        choices = " or ".join(write_san(state, moves, move) for move in fitting)
-        raise AmbiguousMoveError(f"{typed} is ambiguous. Write {choices}.")
+        choices = [write_san(state, moves, move) for move in fitting]
+        raise AmbiguousMoveError(f"{typed} is ambiguous. Write {' or '.join(choices)}.", choices)
     return fitting[0]
 
 
@@ -63,7 +63,8 @@ def _readings(typed: str, moves: list[int]) -> Iterator[list[int]]:
     patterns = (WITH_PIECE, WITHOUT_PIECE) if typed.startswith("B") else (WITHOUT_PIECE, WITH_PIECE)
     for pattern in patterns:
         if found := pattern.fullmatch(typed.lower()):
-            yield [move for move in moves if _fits(move, *found.groups())]
+            end = SQUARE_NAMES.index(found[4])
+            yield [move for move in moves if end_of(move) == end and _fits(move, *found.groups())]
             if typed.startswith("B") and not typed.isupper():
                 return
 
@@ -74,8 +75,7 @@ def _fits(move: int, piece: str, file: str, rank: str, end: str, promotion: str)
         piece, file = "p", file or end[0]
     promotes_to = LETTERS[arrival_of(move)].lower() if arrival_of(move) != piece_of(move) else ""
     return (
-        SQUARE_NAMES[end_of(move)] == end
-        and file in ("", start[0])
+        file in ("", start[0])
         and rank in ("", start[1])
         and (not piece or piece_of(move) == KINDS[piece.upper()])
         and promotion in ("", promotes_to)

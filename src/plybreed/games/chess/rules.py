@@ -102,3 +102,14 @@ def lacks_material(state: Words) -> bool:
     if state[KNIGHT]:
         return popcount(state[KNIGHT] | state[BISHOP]) == 1
     return state[BISHOP] & LIGHT_SQUARES == 0 or state[BISHOP] & ~LIGHT_SQUARES == 0
+
+
+def can_mate(state: Words, side: int) -> bool:
+    """Whether `side` has the material for a mate, were the other side to help."""
+    own = pieces_of(state, side) & ~state[KING]
+    if own & (state[PAWN] | state[ROOK] | state[QUEEN]):
+        return True
+    if own & state[KNIGHT]:  # one knight needs the king hemmed in by pieces that cannot take it
+        return popcount(own) > 1 or bool(pieces_of(state, 1 - side) & ~state[KING] & ~state[QUEEN])
+    both_colours = state[BISHOP] & LIGHT_SQUARES and state[BISHOP] & ~LIGHT_SQUARES
+    return bool(own and (both_colours or state[PAWN] | state[KNIGHT]))

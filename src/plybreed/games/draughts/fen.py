@@ -7,6 +7,7 @@ import numpy as np
 
 from plybreed.errors import InputError, quote
 from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
+from plybreed.games.draughts.notation import ALGEBRAIC, number_named
 from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.native import Words, popcount
 
@@ -64,14 +65,16 @@ def read_fen(variant: Variant, text: str) -> Words:
 
 
 def _place(variant: Variant, state: Words, colour: str, item: str) -> None:
-    found = re.fullmatch(r"(K?)([0-9]{1,3})(?:-K?([0-9]{1,3}))?", item)
+    numbered = re.sub(ALGEBRAIC, lambda name: number_named(variant, name[0]), item, flags=re.I)
+    found = re.fullmatch(r"(K?)([0-9]{1,3})(?:-K?([0-9]{1,3}))?", numbered)
     if not found or int(found[2]) > int(found[3] or found[2]):
         raise InputError(f"{quote(item)} is no square or range. Write 12, K12 for a king, or 1-12.")
     side = colours(variant).index(colour)
     for number in range(int(found[2]), int(found[3] or found[2]) + 1):
         if number not in numbers(variant.size):
             raise InputError(
-                f"There is no square {number}: they run from 1 to {len(numbers(variant.size))}."
+                f"There is no square {number or item.lower()}: "
+                f"they run from 1 to {len(numbers(variant.size))}."
             )
         square = 1 << bit_of(variant.size, number)
         if square & (state[PIECES] | state[PIECES + 1]):

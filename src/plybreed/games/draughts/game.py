@@ -16,6 +16,7 @@ from plybreed.native import Words, bind, bind_all, popcount
 
 class DraughtsGame(Game):
     rules_version = 1
+    file_type = ".pdn"
     state_size = layout.STATE_SIZE
     max_moves = layout.MAX_MOVES
     opening_plies = 6
@@ -23,6 +24,7 @@ class DraughtsGame(Game):
 
     def __init__(self, name: str, variant: layout.Variant, devices: Device) -> None:
         self.name, self.variant = name, variant
+        self.protocol = "hub" if variant.international else Game.protocol
         self.devices = Game.devices | Device.QUIESCENCE | devices
         first, second = (fen.COLOUR_NAMES[colour] for colour in fen.colours(variant))
         self.side_names = first, second

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from plybreed.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
+from plybreed.games.board import square_name
 from plybreed.games.draughts.layout import (
     KINGS,
     PATH_SHIFT,
@@ -12,11 +13,15 @@ from plybreed.games.draughts.layout import (
     Variant,
     end_of,
     number_of,
+    numbers,
+    square_of,
     start_of,
     taken_by,
 )
 from plybreed.games.rules import MOVER
 from plybreed.native import Words, bit, lowest_bit, rotate
+
+ALGEBRAIC = "[a-j][0-9]{1,2}"
 
 Path = tuple[int, ...]  # square numbers, from the start to the end
 
@@ -35,11 +40,14 @@ def write_moves(variant: Variant, state: Words, moves: list[int]) -> list[str]:
 
 def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> int:
     typed = "".join(text.lower().split())
-    if not re.fullmatch(r"[0-9]{1,2}([-x:][0-9]{1,2}){1,25}", typed):
+    numbered = typed
+    if re.fullmatch(rf"{ALGEBRAIC}([-x:]?{ALGEBRAIC}){{1,25}}", typed):
+        numbered = "-".join(number_named(variant, name) for name in re.findall(ALGEBRAIC, typed))
+    if not re.fullmatch(r"[0-9]{1,2}([-x:][0-9]{1,2}){1,25}", numbered):
         raise MalformedMoveError(
             f"{quote(text)} is not a move. Write square numbers, as in 22-18 or 22x13."
         )
-    squares = tuple(map(int, re.split("[-x:]", typed)))
+    squares = tuple(map(int, re.split("[-x:]", numbered)))
     fitting = [move for move in moves if _ends(variant, move) == (squares[0], squares[-1])]
     if len(squares) > 2 or len(fitting) > 1:
         exact = [move for move in fitting if squares in paths(variant, state, move)]
@@ -48,11 +56,18 @@ def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> in
         return fitting[0]
     names = dict(zip(moves, write_moves(variant, state, moves), strict=True))
     if fitting:
-        raise AmbiguousMoveError(
-            f"{typed} is ambiguous. Write {' or '.join(map(names.__getitem__, fitting))}."
-        )
+        choices = [names[move] for move in fitting]
+        raise AmbiguousMoveError(f"{typed} is ambiguous. Write {' or '.join(choices)}.", choices)
     duty = "Capturing is compulsory: play" if taken_by(moves[0]) else "The legal moves are"
     raise IllegalMoveError(f"{typed} is not legal here. {duty} {', '.join(names.values())}.")
+
+
+def number_named(variant: Variant, name: str) -> str:
+    """The number of a square such as `a1`, at White's near left, or 0 if it is no dark square."""
+    for number in numbers(variant.size):
+        if square_name(square_of(variant.size, number)) == name.lower():
+            return str(number)
+    return "0"
 
 
 def paths(variant: Variant, state: Words, move: int) -> list[Path]:

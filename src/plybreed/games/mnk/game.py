@@ -91,6 +91,9 @@ class MnkGame(Game):
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return [self._names[move] for move in moves]
 
+    def write_move(self, state: Words, moves: list[int], move: int) -> str:
+        return self._names[move]
+
     def explain_result(self, state: Words, can_move: bool) -> str:
         return "the board is full" if state[geometry.RESULT] == DRAW else f"{self.goal} in a row"
 
@@ -139,7 +142,7 @@ def gomoku(size: int, exact: bool) -> Game:
     check_range("gomoku's size", size, 5, geometry.MAX_SIDE)
     title = "gomoku" if size == GOMOKU_SIZE else f"gomoku,size={size}"
     game = MnkGame(title, size, size, 5, exact)
-    game.reference_scripts = GOMOKU_REFERENCE
+    game.reference_scripts, game.protocol, game.file_type = GOMOKU_REFERENCE, "gomocup", ".psq"
     return game
 
 

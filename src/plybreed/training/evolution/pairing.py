@@ -9,8 +9,8 @@ from pydantic import Field
 
 from plybreed.arena.pairings import knockout
 from plybreed.brains.brain import Brain
+from plybreed.settings import Settings
 from plybreed.training.evolution.contest import Contest, Standing
-from plybreed.training.settings import Settings
 
 
 class Pairing(Settings):

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from plybreed.errors import InputError
+from plybreed.settings import Settings
 from plybreed.training.evolution.contest import Standing, ranking
-from plybreed.training.settings import Settings
 
 MERIT_PER_STAGE = 200
 

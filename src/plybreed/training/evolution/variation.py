@@ -6,8 +6,8 @@ from random import Random
 
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
+from plybreed.settings import Settings
 from plybreed.training.evolution.individuals import Traits
-from plybreed.training.settings import Settings
 
 Genome = tuple[Brain, Traits]
 

@@ -1,4 +1,4 @@
-"""The base of everything that a recipe can set, and its errors in plain words."""
+"""The base of all that a recipe or a request can set, and its errors in plain words."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar

@@ -1,0 +1,79 @@
+"""What matches and tournaments share: their settings, and the account of each game."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from plybreed.arena.adjudication import Adjudication
+from plybreed.arena.hosting import Conditions
+from plybreed.errors import InputError, check_range, quote, suggest
+from plybreed.files import find_path
+from plybreed.games.game import Game
+from plybreed.native import MAX_SEED, derive_seed
+from plybreed.players.player import Player
+from plybreed.records.game_files import Save
+from plybreed.records.openings import read_openings
+
+MAX_GAMES = 1_000_000
+OPENINGS = ("random", "none")
+FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Event:
+    game: Game
+    seed: int = 1
+    workers: int | None = None
+    openings: str | os.PathLike[str] = "random"
+    adjudication: Adjudication = field(default_factory=Adjudication)
+    save: Save | None = None
+    progress: Callable[[int], None] | None = None
+    """Called with the number of games played since its last call."""
+
+    def __post_init__(self) -> None:
+        check_range("The seed", self.seed, 0, MAX_SEED)
+
+    @property
+    def opening_plies(self) -> int:
+        return self.game.opening_plies if self._named_openings == "random" else 0
+
+    def check_players(self, players: Sequence[Player]) -> None:
+        for player in players:
+            if not isinstance(player, Player):
+                raise InputError(f"{player!r} is not a player. Load it with plybreed.load_player.")
+            player.check_game(self.game)
+
+    def conditions(self, pairs: int) -> Conditions:
+        """For an event in which so many pairs of games need different openings."""
+        conditions = Conditions((), self.adjudication, recorded=self.save is not None)
+        if self._named_openings:
+            return conditions
+        text = os.fspath(self.openings)
+        if (path := find_path(text)) is None:
+            raise InputError(f"The openings {quote(text)} are no file. {suggest(text, OPENINGS)}")
+        seed = derive_seed(self.seed, "openings")
+        return conditions._replace(openings=read_openings(path, self.game, pairs, seed))
+
+    @property
+    def _named_openings(self) -> str | None:
+        name = self.openings.strip().lower() if isinstance(self.openings, str) else None
+        return name if name in OPENINGS else None
+
+
+class Forfeits:
+    """The first few are shown as they happen, and more are kept for the result."""
+
+    def __init__(self) -> None:
+        self.reasons: list[str] = []
+        self._count = count()
+
+    def add(self, game_number: int, name: str, reason: str) -> None:
+        text, earlier = f"Game {game_number} is forfeited by {name}. {reason}", next(self._count)
+        if earlier < FORFEITS_LOGGED:
+            log.warning("%s", text)
+        if earlier < FORFEITS_KEPT:
+            self.reasons.append(text)

@@ -1,0 +1,88 @@
+"""`plybreed engine` and `plybreed launcher`"""
+
+import sys
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from plybreed.cli.common import AnySeed, AsJson, Force, GameName, PlayerName, report, tell
+from plybreed.errors import InputError, check_range, known_name
+from plybreed.files import check_new_file, write_safely
+
+EXECUTABLE = 0o755
+PROTOCOL_NAMES = {"uci": "UCI", "hub": "Hub", "gomocup": "Gomocup", "json": "JSON lines"}
+
+
+def engine(
+    game: GameName,
+    player: PlayerName,
+    protocol: Annotated[
+        str | None, Option(metavar="json", help="Speak JSON lines.  [default: the game's own]")
+    ] = None,
+    port: Annotated[
+        int | None, Option(metavar="N", help="Serve on 127.0.0.1; 0 picks a free port.")
+    ] = None,
+    log: Annotated[Path | None, Option(metavar="FILE", help="Add every line to this file.")] = None,
+    seed: AnySeed = None,
+) -> None:
+    """Be an engine for a GUI: UCI, Hub, Gomocup, or else JSON lines."""
+    from plybreed.engine.serving import Service
+    from plybreed.games.catalogue import load_game
+    from plybreed.native import MAX_SEED
+    from plybreed.players.loading import load_player
+
+    answers = sys.stdout.buffer
+    with ExitStack() as stack:
+        stack.enter_context(redirect_stdout(sys.stderr))  # a user's file may print
+        rules = load_game(game)
+        spoken = known_name(protocol or rules.protocol, {rules.protocol: 0, "json": 0}, "protocol")
+        if seed is not None:
+            check_range("The seed", seed, 0, MAX_SEED)
+        try:
+            file = (
+                stack.enter_context(log.open("a", buffering=1, encoding="utf-8")) if log else None
+            )
+        except OSError as error:
+            raise InputError(f"Cannot write to {log}: {error.strerror}.") from None
+        service = Service(rules, player, spoken, seed, file)
+        if port is None:
+            service.converse(sys.stdin.buffer, answers)
+        else:
+            load_player(player, rules)  # a mistake shows now, and not at the first connection
+            service.listen(
+                check_range("The port", port, 0, 65535),
+                lambda address: tell(f"Serving {PROTOCOL_NAMES[spoken]} on {address}"),
+            )
+
+
+def launcher(
+    game: GameName,
+    player: PlayerName,
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write it.")] = Path(),
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a program that starts the engine, for GUIs that take no arguments."""
+    import numpy as np
+
+    from plybreed.engine.launcher import engine_command, launcher_name, launcher_text
+    from plybreed.games.catalogue import load_game
+    from plybreed.players.loading import load_player
+
+    rules = load_game(game)
+    strategy, command = load_player(player, rules).strategy, engine_command(rules, player)
+    path, text = (out / launcher_name(rules, player)).absolute(), launcher_text(command)
+    if not out.exists():
+        out.mkdir(parents=True)
+    check_new_file(path, force)
+    rules.position()  # with the host, this compiles now what a GUI would not wait for
+    strategy.host(rules, np.zeros(1, np.int64)).close()
+    write_safely(path, text)
+    path.chmod(EXECUTABLE)
+    report(
+        as_json,
+        {"launcher": str(path), "protocol": rules.protocol, "command": command},
+        f"Give this to your GUI. It speaks {PROTOCOL_NAMES[rules.protocol]}:\n  {path}",
+    )

@@ -1,0 +1,53 @@
+"""The options that `match` and `tournament` share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from plybreed.games.game import Game
+    from plybreed.players.player import Player
+
+Openings = Annotated[
+    str,
+    Option(
+        metavar="FILE|random|none",
+        help="Games, or lines of moves or positions. With none, games begin at the start.",
+    ),
+]
+ClockText = Annotated[
+    str | None,
+    Option(
+        "--clock",
+        metavar="10+0.1",
+        help="For each player that searches and has no time of its own.",
+    ),
+]
+Resign = Annotated[
+    float | None, Option(metavar="SCORE", help="End a game that both players score so far one way.")
+]
+Draw = Annotated[
+    float | None,
+    Option(metavar="SCORE", help="Draw a long game that both players score within this."),
+]
+MaxPlies = Annotated[int | None, Option(metavar="N", help="Draw a game at this length.")]
+SaveFile = Annotated[
+    Path | None, Option("--save", metavar="FILE", help="Write the games as .pgn, .pdn or .psq.")
+]
+
+
+def load_players(texts: list[str], game: Game, clock: str | None) -> list[Player]:
+    from plybreed.players.loading import load_with_defaults
+    from plybreed.players.options import read_clock
+
+    defaults = {} if clock is None else {"clock": str(read_clock(clock))}
+    return [load_with_defaults(text, game, defaults) for text in texts]
+
+
+def describe_interval(low: float | None, high: float | None, form: str = "+.1f") -> str:
+    if low is None:
+        return "unbounded" if high is None else f"{high:{form}} or less"
+    return f"{low:{form}} or more" if high is None else f"{low:{form}} to {high:{form}}"

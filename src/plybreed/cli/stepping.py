@@ -1,0 +1,43 @@
+"""Stepping through a recorded game in the terminal."""
+
+import sys
+
+from rich.console import Console
+
+from plybreed.cli.board import Marks, print_board
+from plybreed.games.position import Position
+from plybreed.records.replay import Record, move_numbers
+
+PROMPT = "Enter for the next move, b for back, a ply's number, or q: "
+MAX_LINE = 100
+
+
+def step_through(record: Record) -> None:
+    """With nobody at the keyboard, it reads what commands there are and then shows the end."""
+    console = Console(markup=False, highlight=False, emoji=False)
+    positions, ply = record.positions(), 0
+    numbers, last = list(move_numbers(positions)) if positions else [], len(positions) - 1
+    while positions:
+        _show(console, positions[ply], f"Ply {ply} of {last}", numbers[ply - 1])
+        console.print(PROMPT, style="bold", end="")
+        line = sys.stdin.readline(MAX_LINE)
+        command = line.strip().lower()
+        if not sys.stdin.isatty():
+            console.print()
+        if command.startswith("q") or (not command and ply == last):
+            return
+        if not line or command.isdecimal():
+            ply = min(int(command or last), last)
+        else:
+            ply = max(ply - 1, 0) if command.startswith("b") else min(ply + 1, last)
+
+
+def _show(console: Console, position: Position, place: str, number: int) -> None:
+    before, touched = position.previous, []
+    if before and position.last_move is not None:
+        touched = before.path(position.last_move_name)
+    console.print()
+    print_board(console, position.board(), Marks(touched))
+    if before:
+        place += f": {number}{'...' if before.mover else '.'} {position.describe_last_move()}"
+    console.print(f"{place} ({position.outcome.reason})" if position.outcome else place)

@@ -1,0 +1,107 @@
+"""Being an engine for any game: one JSON object a line, each way. docs/engines.md lists them."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from plybreed.engine.server import VERSION, Server
+from plybreed.engine.session import Answer, Job
+from plybreed.errors import InputError
+from plybreed.games.position import Position
+from plybreed.players.options import MAX_SECONDS
+from plybreed.search.analysis import Analysis
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Clock
+from plybreed.search.requests import Request
+from plybreed.settings import Settings, validate
+
+PROTOCOL_VERSION = 1
+
+Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+
+
+class Message(Settings):
+    command: Literal["hello", "ready", "new", "look", "go", "stop", "quit"]
+    level: int | None = None
+    table: int | None = None
+    position: str | None = None
+    moves: list[str] = Field(default_factory=list)
+    time: Seconds | None = None
+    clock: Seconds | None = None
+    increment: Seconds = 0
+    depth: int = Field(default=MAX_DEPTH, ge=1, le=MAX_DEPTH)
+    nodes: int = Field(default=MAX_NODES, ge=1, le=MAX_NODES)
+    lines: int = Field(default=1, ge=1)
+    infinite: bool = False
+
+    def request(self) -> Request:
+        clock = None if self.clock is None else Clock(self.clock, self.increment)
+        request = Request(clock, depth=self.depth, nodes=self.nodes, lines=self.lines)
+        return request if self.time is None else request._replace(seconds=self.time)
+
+
+class JsonServer(Server):
+    def obey(self, line: str) -> None:
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise InputError('A line is a JSON object, such as {"command": "hello"}.')
+        message, session = validate(Message, fields), self.session
+        match message.command:
+            case "hello":
+                facts = {"name": session.name, "game": session.game.title, "version": VERSION}
+                self._say("hello", protocol=PROTOCOL_VERSION, **facts)
+                session.load()
+            case "ready" | "new":
+                session.configure(level=message.level, table=message.table)
+                (session.new_game if message.command == "new" else session.wait_until_ready)()
+                self._say("ready")
+            case "look":
+                self._describe(self._position(message))
+            case "go":
+                self._go(message)
+            case "stop":
+                session.stop()
+            case "quit":
+                self.open = False
+
+    def complain(self, message: str) -> None:
+        self._say("error", message=message)
+
+    def _say(self, event: str, **fields: object) -> None:
+        self.send(json.dumps({"event": event, **fields}, allow_nan=False))
+
+    def _position(self, message: Message) -> Position:
+        position = self.session.game.position(message.position)
+        for move in message.moves:
+            position = position.play(move)
+        return position
+
+    def _describe(self, position: Position) -> None:
+        outcome = position.outcome and position.outcome._asdict()
+        facts = {"mover": position.mover, "legal_moves": position.legal_moves(), "outcome": outcome}
+        self._say("position", position=str(position), **facts)
+
+    def _go(self, message: Message) -> None:
+        position = self._position(message)
+        if outcome := position.outcome:
+            raise InputError(f"The game is over ({outcome.reason}).")
+        job = Job(position, message.request(), self._inform, self._answer)
+        if message.infinite:
+            self.session.think_until_stopped(job, hold=False)
+        else:
+            self.session.think(job)
+
+    def _inform(self, found: Analysis, rank: int) -> None:
+        self._say(
+            "info", rank=rank, **{key: it for key, it in asdict(found).items() if key != "moves"}
+        )
+
+    def _answer(self, answer: Answer) -> None:
+        if answer.error:
+            self.complain(answer.error)
+        else:
+            self._say("move", move=answer.move)

@@ -1,0 +1,160 @@
+"""Another program as a player: `uci:COMMAND`, `hub:COMMAND` or `gomocup:COMMAND`."""
+
+import math
+import os
+import shlex
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from plybreed.brains.brain import UNIT
+from plybreed.errors import InputError, printable, quote
+from plybreed.files import find_path
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.games.rules import DRAW
+from plybreed.native import Words
+from plybreed.players.options import Options
+from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, TimeForfeitError, Turn
+from plybreed.protocols.client import Client, Setup
+from plybreed.protocols.gomocup import GomocupClient
+from plybreed.protocols.hub import HubClient
+from plybreed.protocols.process import EngineError, EngineTimeoutError
+from plybreed.protocols.uci import UciClient
+from plybreed.search.analysis import Analysis, best_first
+from plybreed.search.limits import Limits
+from plybreed.search.requests import Request
+from plybreed.search.scores import final_score
+
+CLIENTS: dict[str, type[Client]] = {"uci": UciClient, "hub": HubClient, "gomocup": GomocupClient}
+TIME_OPTIONS = ("time", "clock", "patience", "option")
+DEFAULT_SECONDS = 0.1
+
+
+def names_outside_engine(source: str) -> bool:
+    protocol, colon, _ = source.partition(":")
+    return bool(colon) and protocol.strip().lower() in CLIENTS
+
+
+class OutsideEngine(Strategy):
+    """Each seat runs a process of its own, and `analyse` keeps another."""
+
+    def __init__(self, source: str, options: Options, game: Game) -> None:
+        protocol, _, command = (part.strip() for part in source.partition(":"))
+        if game.protocol != protocol.lower():
+            hint = f" Write {game.protocol}:COMMAND." if game.protocol in CLIENTS else ""
+            raise InputError(f"A {protocol.lower()} engine does not play {game}.{hint}")
+        self.name, self.client_type = printable(source), CLIENTS[game.protocol]
+        allowed = (
+            *TIME_OPTIONS,
+            *(("depth", "nodes") if self.client_type.searches_to_order else ()),
+        )
+        options = options.allow_only(allowed, f"{self.name} is an outside engine")
+        self.limits = options.limits() if options.bounded else Limits(seconds=DEFAULT_SECONDS)
+        self.setup = Setup(_split_command(command), options.for_engine(), options.patience())
+        self._analyst = _OutsideHost(self, game, np.zeros(1, np.int64))
+        self._analysing = threading.Lock()
+
+    def host(self, game: Game, abandon: Words) -> Host:
+        host = _OutsideHost(self, game, abandon)
+        host.start()
+        return host
+
+    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
+        if all_moves and not self.client_type.searches_to_order:
+            raise InputError(f"{self.name} gives no scores, so it cannot score every move.")
+        with self._analysing:
+            found = self._analyse(position)
+            if not all_moves:
+                return found
+            scores = {move: self._score(position, move) for move in position.legal_moves()}
+        return replace(found, moves=best_first(scores, found.best))
+
+    def _analyse(self, position: Position) -> Analysis:
+        self._analyst.begin()
+        return self._analyst.think(Turn(position, 0, Request(self.limits.clock, analysing=True)))
+
+    def _score(self, position: Position, move: str) -> float:
+        after = position.play(move)
+        if outcome := after.outcome:
+            result = DRAW if outcome.winner is None else outcome.winner
+            return final_score(result, position.mover, 1) / UNIT
+        return 0.0 - self._analyse(after).score
+
+
+class _OutsideHost(Host):
+    def __init__(self, engine: OutsideEngine, game: Game, abandon: Words) -> None:
+        self.name, self.client_type, self.setup = engine.name, engine.client_type, engine.setup
+        self.limits, self.clock = engine.limits, engine.limits.clock
+        self.game, self.abandon = game, abandon
+        self._running: list[Client] = []  # none or one
+        weakref.finalize(self, _end, self._running, politely=True)
+
+    def start(self) -> None:
+        """An engine that cannot start is no forfeit: it stops whatever it was to play in."""
+        self.close()
+        try:
+            self._running.append(self.client_type(self.setup, self.game, self.abandon))
+            self._running[0].greet()
+        except (EngineError, InputError) as error:
+            _end(self._running, politely=False)
+            cause = f"It {error}." if isinstance(error, EngineError) else error
+            raise InputError(f"The engine {self.name} cannot start. {cause}") from None
+
+    def begin(self) -> None:
+        with self._faults_forfeited():
+            if not (
+                self._running and self._running[0].process.running and self._running[0].new_game()
+            ):
+                self.start()
+
+    def choose(self, turn: Turn) -> Choice:
+        found = self.think(turn)
+        return Choice(turn.position.read_move(found.best), found.score if found.depth else None)
+
+    def think(self, turn: Turn) -> Analysis:
+        asked, own = turn.request, self.limits
+        request = asked._replace(
+            seconds=min(asked.seconds, own.seconds or math.inf),
+            depth=min(asked.depth, own.depth),
+            nodes=min(asked.nodes, own.nodes),
+        )
+        if not self._running:
+            self.start()
+        with self._faults_forfeited():
+            return self._running[0].think(turn.position, request, turn.listener)
+
+    def close(self) -> None:
+        _end(self._running, politely=True)
+
+    @contextmanager
+    def _faults_forfeited(self) -> Iterator[None]:
+        try:
+            yield
+        except EngineError as error:
+            _end(self._running, politely=False)
+            kind = TimeForfeitError if isinstance(error, EngineTimeoutError) else ForfeitError
+            raise kind(f"The engine {error}.") from None
+
+
+def _end(running: list[Client], politely: bool) -> None:
+    while running:
+        running.pop().end(politely)
+
+
+def _split_command(command: str) -> list[str]:
+    """The path of a program, which may hold spaces, or else words as a shell would split them."""
+    if (path := find_path(command)) and path.is_file():
+        return [str(path.absolute())]
+    try:
+        words = shlex.split(command, posix=os.name != "nt")
+    except ValueError as error:
+        raise InputError(f"Cannot read the command {quote(command)}: {error}.") from None
+    if not words:
+        raise InputError("An outside engine needs its command, as in uci:stockfish.")
+    words = [word.strip('"') for word in words] if os.name == "nt" else words
+    return [os.path.expanduser(words[0]), *words[1:]]  # noqa: PTH111 - Path's can raise

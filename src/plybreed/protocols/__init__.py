@@ -1,0 +1,1 @@
+"""UCI, Hub and Gomocup: their wire formats, and the outside engines that speak them."""

@@ -1,0 +1,153 @@
+"""What the clients of all three protocols share."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import ClassVar, NamedTuple
+
+from plybreed.errors import InputError, quote, suggest
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.native import Words
+from plybreed.protocols.process import EngineError, EngineProcess, EngineTimeoutError
+from plybreed.search.analysis import Analysis
+from plybreed.search.requests import Request
+
+GREETING_SECONDS, LOADING_SECONDS = 10.0, 120.0
+LATE_SECONDS = 5.0  # past a move's fixed time, or for an answer that needs no thought
+UNTIMED_SECONDS = 60.0  # for a move under a depth or node limit
+STOPPING_SECONDS = 1.0
+POLL_SECONDS = 0.02
+
+Listener = Callable[[Analysis, int], None]
+"""Hears each line as it is found, with its rank from 1."""
+
+
+class Setup(NamedTuple):
+    command: Sequence[str]
+    options: Mapping[str, str]
+    patience: float | None = None
+    """Seconds to wait for any answer, past a move's own time, in place of those above."""
+
+
+class Declared(NamedTuple):
+    """An option that an engine says it has."""
+
+    name: str
+    low: float = -math.inf
+    high: float = math.inf
+    choices: Sequence[str] = ()
+
+
+class Client(ABC):
+    """One running engine. Its methods raise EngineError, after which it can only be ended."""
+
+    farewell: ClassVar[str] = "quit"
+    stop_command: ClassVar[str | None] = "stop"
+    line_ending: ClassVar[str] = "\n"
+    searches_to_order: ClassVar[bool] = True
+    """Whether the protocol has limits on depth and nodes, and reports scores."""
+
+    def __init__(self, setup: Setup, game: Game, abandon: Words) -> None:
+        self.setup, self.game, self.abandon = setup, game, abandon
+        self.process = EngineProcess(setup.command)
+
+    @abstractmethod
+    def greet(self) -> None:
+        """Set its options, and wait until it is ready. A bad option raises InputError."""
+
+    @abstractmethod
+    def new_game(self) -> bool:
+        """Returns False if the engine must be started afresh."""
+
+    @abstractmethod
+    def think(
+        self, position: Position, request: Request, listener: Listener | None
+    ) -> Analysis: ...
+
+    def end(self, politely: bool) -> None:
+        if politely:
+            self.send(self.farewell)
+        self.process.end(STOPPING_SECONDS if politely else 0)
+
+    def send(self, *lines: str) -> None:
+        self.process.send(*lines, ending=self.line_ending)
+
+    def lines_within(self, seconds: float, awaited: str) -> Iterator[str]:
+        seconds = self.setup.patience or seconds
+        return self._lines(seconds, f"sent no {awaited} within {seconds:g} s", stop=None)
+
+    def search_lines(self, request: Request) -> Iterator[str]:
+        if request.clock:
+            return self._lines(request.clock.base, "ran out of time", self.stop_command)
+        if request.endless:
+            return self._lines(math.inf, "sent no move", self.stop_command)
+        if request.seconds < math.inf:
+            seconds = request.seconds + (self.setup.patience or LATE_SECONDS)
+        else:
+            seconds = self.setup.patience or UNTIMED_SECONDS
+        return self._lines(seconds, f"sent no move within {seconds:g} s", self.stop_command)
+
+    def _lines(self, seconds: float, complaint: str, stop: str | None) -> Iterator[str]:
+        deadline, stopping = time.perf_counter() + seconds, False
+        while (left := deadline - time.perf_counter()) > 0:
+            if self.abandon[0] and not stopping:
+                deadline, stopping = time.perf_counter() + min(left, STOPPING_SECONDS), True
+                if stop:
+                    self.send(stop)
+            if line := self.process.receive(min(left, POLL_SECONDS)):
+                yield line
+        raise EngineTimeoutError(complaint)
+
+
+def checked_options(given: Mapping[str, str], declared: Iterable[Declared]) -> dict[str, str]:
+    """The options under the engine's own spelling. Engines ignore bad ones without a word."""
+    known = {option.name.lower(): option for option in declared}
+    checked = {}
+    for name, value in given.items():
+        if not (option := known.get(name.lower())):
+            raise InputError(f"It has no option {quote(name)}. {suggest(name, known)}")
+        checked[option.name] = _checked_value(option, value)
+    return checked
+
+
+def _checked_value(option: Declared, value: str) -> str:
+    if option.choices:
+        for choice in option.choices:
+            if choice.lower() == value.lower():
+                return choice
+        raise InputError(f"Its {option.name} is {' or '.join(option.choices)}, not {quote(value)}.")
+    bounded = (option.low, option.high) != (-math.inf, math.inf)
+    if bounded and not option.low <= read_number(value, math.nan) <= option.high:
+        raise InputError(
+            f"Its {option.name} is from {option.low:g} to {option.high:g}, not {quote(value)}."
+        )
+    return value
+
+
+def read_number(text: str | None, default: float = 0.0) -> float:
+    """A finite number, or else the default."""
+    try:
+        number = float(text or "")
+    except ValueError:
+        return default
+    return number if math.isfinite(number) else default
+
+
+def legal_line(
+    position: Position, moves: Iterable[str], read: Callable[[Position, str], int]
+) -> list[str]:
+    """Our names for an engine's line, as far as it is legal."""
+    names = []
+    for move in moves:
+        try:
+            position = position.after(read(position, move))
+        except InputError:
+            break
+        names.append(position.last_move_name)
+    return names
+
+
+def illegal_move(move: str) -> EngineError:
+    return EngineError(f"played {quote(move)}, which is not a legal move")

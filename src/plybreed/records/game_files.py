@@ -1,0 +1,136 @@
+"""Reading and writing game files of any type. A file's extension gives its type."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from plybreed.errors import InputError
+from plybreed.files import check_new_file, read_lines, write_safely
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.records import pdn, pgn, psq
+from plybreed.records.replay import Record
+from plybreed.records.transcript import Heading, PlayedGame, Transcript
+
+NOTES_SHOWN = 5
+
+log = logging.getLogger(__name__)
+
+
+class FileType(NamedTuple):
+    scan: Callable[[Iterable[str]], Iterator[Transcript | int]]
+    """Each game, or the line on which some other text starts."""
+    read: Callable[[int, Transcript, Game | None], Record]
+    """(number, transcript, the game to assume). Raises InputError for a game that we lack."""
+    write: Callable[[PlayedGame, Heading], str]
+    holds_many: bool = True
+
+
+FILE_TYPES = {
+    ".pgn": FileType(pgn.scan, pgn.read, pgn.write),
+    ".pdn": FileType(pdn.scan, pdn.read, pdn.write),
+    ".psq": FileType(psq.scan, psq.read, psq.write, holds_many=False),
+}
+
+Save = Callable[[PlayedGame, Heading], None]
+
+
+class GameFile:
+    """`game`, if given, is the one that every game in the file must be."""
+
+    def __init__(self, path: Path, game: Game | None = None, encoding: str = "utf-8-sig") -> None:
+        suffix = path.suffix.lower()
+        if suffix not in FILE_TYPES and not game:
+            raise InputError(
+                f"{path} is not named {', '.join(FILE_TYPES)}. Rename it, or give its --game."
+            )
+        self.path, self.game, self.encoding = path, game, encoding
+        self._type = FILE_TYPES[game.file_type if game and suffix not in FILE_TYPES else suffix]
+
+    def __iter__(self) -> Iterator[Record]:
+        return (self.read(*each) for each in enumerate(self.transcripts(), 1))
+
+    def openings(self, plies: int) -> Iterator[Record]:
+        """Games with a known result are played no further than `plies`, which is much quicker."""
+        for number, transcript in enumerate(self.transcripts(), 1):
+            if Record(number, transcript, None).first_score is not None and not transcript.fault:
+                record = self.read(number, replace(transcript, moves=transcript.moves[: 2 * plies]))
+                if not record.error:
+                    yield record
+                    continue
+            yield self.read(number, transcript)
+
+    def transcripts(self) -> Iterator[Transcript]:
+        found, notes = False, count()
+        for item in self._scan():
+            if isinstance(item, Transcript):
+                found = True
+                yield item
+            elif next(notes) < NOTES_SHOWN:
+                log.warning("Note: the text from line %d of %s is not a game.", item, self.path)
+        if not found:
+            raise InputError(f"{self.path} holds no game.")
+
+    def _scan(self) -> Iterator[Transcript | int]:
+        """A fault in the file itself, once games have been given, is the last game's error."""
+        last = None
+        try:
+            for item in self._type.scan(read_lines(self.path, self.encoding)):
+                last = item if isinstance(item, Transcript) else last
+                yield item
+        except InputError as error:
+            if last is None:
+                raise
+            yield Transcript(last.line, fault=f"The rest of the file is unread. {error}")
+
+    def read(self, number: int, transcript: Transcript) -> Record:
+        try:
+            record = self._type.read(number, transcript, self.game)
+            if self.game and record.position and record.position.game != self.game:
+                raise InputError(f"It is a game of {record.position.game}, not {self.game}.")
+        except InputError as error:
+            record = Record(number, transcript, None, str(error))
+        if record.error:
+            where = f"Game {number:,} (line {transcript.line:,})"
+            return record._replace(error=f"{where}: {record.error}")
+        return record
+
+
+def game_saver(path: Path, game: Game, force: bool, single: bool = False) -> Save:
+    """A function that adds a game to the file. Nothing is replaced before the first.
+
+    Where the type holds one game and there may be more, each gets a numbered file beside `path`.
+    """
+    suffix, suitable = path.suffix.lower(), dict.fromkeys([game.file_type, ".pgn"])
+    if suffix not in suitable:
+        raise InputError(
+            f"Games of {game} are saved as {' or '.join(suitable)}, not as {path.name}."
+        )
+    file_type, numbers = FILE_TYPES[suffix], count(1)
+    numbered = not (file_type.holds_many or single)
+    check_new_file(numbered_path(path, 1) if numbered else path, force)
+
+    def save(played: PlayedGame, heading: Heading) -> None:
+        text, number = file_type.write(played, heading), next(numbers)
+        if numbered:
+            check_new_file(numbered_path(path, number), force)
+            write_safely(numbered_path(path, number), text)
+        else:
+            with path.open("wb" if number == 1 else "ab") as file:
+                file.write(text.encode())
+
+    return save
+
+
+def check_can_start(path: Path, position: Position) -> None:
+    """Refuse now a start that the file could not hold once the game has been played."""
+    FILE_TYPES[path.suffix.lower()].write(
+        PlayedGame.by_the_rules(position), Heading("", "", ("", ""))
+    )
+
+
+def numbered_path(path: Path, number: int) -> Path:
+    return path.with_stem(f"{path.stem}-{number:04}")

@@ -1,0 +1,76 @@
+"""Writing what PGN and PDN have in common: tags, and numbered moves."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+
+from plybreed.errors import printable
+from plybreed.games.position import Position
+from plybreed.records.replay import move_numbers
+from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame
+
+LINE_WIDTH = 79
+MAX_TEXT_LENGTH = 200  # PGN's lines hold 255 characters
+BARE_MOVE = re.compile(r"(?!N$|ep$)[A-Za-z0-9][-A-Za-z0-9=+#]*")
+
+
+def write_game(
+    played: PlayedGame, heading: Heading, result: str, tags: Mapping[str, str], terminator: str
+) -> str:
+    positions = played.position.past()
+    game, start = positions[0].game, positions[0]
+    white, black = tuple(map(as_text, heading.names))[:: -1 if game.side_names[0] == "Black" else 1]
+    roster = {
+        "Event": as_text(heading.event),
+        "Site": "?",
+        "Date": f"{date.today():%Y.%m.%d}",
+        "Round": heading.round,
+        "White": white,
+        "Black": black,
+        "Result": result,
+    }
+    setup = {} if start == game.position() else {"SetUp": "1", "FEN": str(start)}
+    facts = {"PlyCount": str(len(positions) - 1), "Termination": played.ending.value}
+    lines = [
+        f"[{name} {_string(text)}]" for name, text in {**roster, **tags, **setup, **facts}.items()
+    ]
+    words = list(_numbered_moves(positions))
+    if played.ending is not Ending.UNFINISHED:
+        words.append(_comment(played.reason))
+    return "\n".join([*lines, "", *_wrap([*words, terminator]), "", ""])
+
+
+def as_text(name: str) -> str:
+    """A user's words on one line of a bounded length."""
+    return printable(name)[:MAX_TEXT_LENGTH]
+
+
+def _numbered_moves(positions: Sequence[Position]) -> Iterator[str]:
+    for before, after, number in zip(
+        positions, positions[1:], move_numbers(positions), strict=False
+    ):
+        move = after.describe_last_move()
+        if not BARE_MOVE.fullmatch(move) or move in FIRST_SCORES:  # only in a user's game
+            move = _string(move)
+        if before.mover == 0:
+            yield f"{number}. {move}"
+        else:
+            yield move if before.previous else f"{number}... {move}"
+
+
+def _string(text: str) -> str:
+    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _comment(text: str) -> str:
+    return "{" + as_text(text).translate(str.maketrans("{}[]", "()()")) + "}"
+
+
+def _wrap(words: Sequence[str]) -> list[str]:
+    lines = [words[0]]
+    for word in words[1:]:
+        if len(lines[-1]) + len(word) < LINE_WIDTH:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines

@@ -1,0 +1,106 @@
+"""Files of openings: games, or a line for each, with its moves, its position or Gomocup's pairs."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from plybreed.errors import InputError, quote
+from plybreed.files import read_lines
+from plybreed.games.board import square_name
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.native import Words
+from plybreed.records.game_files import FILE_TYPES, GameFile
+from plybreed.records.replay import Record
+
+OFFSETS = re.compile(r"-?[0-9]{1,2}(?:(?:\s*,\s*|\s+)-?[0-9]{1,2})+,?")
+MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]+\.+")
+COMMENT = re.compile(r"^\s*#|\s#|;")
+
+Item = TypeVar("Item")
+
+
+class Line(NamedTuple):
+    """A game or its opening, in little memory."""
+
+    start: Words
+    moves: tuple[int, ...]
+
+    @classmethod
+    def leading_to(cls, position: Position) -> "Line":
+        start, *rest = position.past()
+        moves = tuple(each.last_move for each in rest if each.last_move is not None)
+        if len(moves) < len(rest):
+            raise InputError("An opening cannot skip a turn, or jump to another position.")
+        if outcome := position.outcome:
+            raise InputError(f"The game is over after this opening ({outcome.reason}).")
+        return cls(start.state(), moves)
+
+    def end(self, game: Game) -> Position:
+        position = Position(game, self.start.copy())
+        for move in self.moves:
+            position = position.played_on().after(move)
+        return position
+
+
+def read_openings(path: Path, game: Game, wanted: int, seed: int) -> list[Line]:
+    """Up to `wanted` of the file's openings, in a random order. Only those are played through."""
+    if path.suffix.lower() in FILE_TYPES:
+        file = GameFile(path, game)
+        games = _sample(enumerate(file.transcripts(), 1), wanted, seed)
+        return [_from_game(path, file.read(*each)) for each in games]
+    texts = (COMMENT.split(line, maxsplit=1)[0].strip() for line in read_lines(path))
+    lines = _sample((each for each in enumerate(texts, 1) if each[1]), wanted, seed)
+    if not lines:
+        raise InputError(f"{path} holds no opening.")
+    return [_from_line(path, game, *each) for each in lines]
+
+
+def _sample(items: Iterable[Item], size: int, seed: int) -> list[Item]:
+    """A reservoir, so that memory does not grow with the file."""
+    random, chosen = Random(seed), list[Item]()
+    for index, item in enumerate(items):
+        if index < size:
+            chosen.append(item)
+        elif (place := random.randrange(index + 1)) < size:
+            chosen[place] = item
+    random.shuffle(chosen)
+    return chosen
+
+
+def _from_game(path: Path, record: Record) -> Line:
+    if record.error or record.position is None:
+        raise InputError(f"{path}: {record.error}")
+    try:
+        return Line.leading_to(record.position)
+    except InputError as error:
+        raise InputError(f"{path}: Game {record.number:,}: {error}") from None
+
+
+def _from_line(path: Path, game: Game, number: int, text: str) -> Line:
+    try:
+        return Line.leading_to(_read_line(game, text))
+    except InputError as error:
+        raise InputError(f"{path}, line {number:,}: {error}") from None
+
+
+def _read_line(game: Game, text: str) -> Position:
+    if "/" in text or re.match(r"\W*(FEN\W+)?[WB?]:", text, re.IGNORECASE):
+        return game.position(text)
+    position = game.position()
+    if game.protocol == "gomocup" and OFFSETS.fullmatch(text):
+        moves = _moves_from_centre(position.board().width, text)
+    else:
+        moves = MOVE_NUMBER.sub(" ", text).replace(",", " ").split()
+    for move in moves:
+        position = position.play(move)
+    return position
+
+
+def _moves_from_centre(size: int, text: str) -> list[str]:
+    numbers = [size // 2 + int(offset) for offset in re.findall("-?[0-9]+", text)]
+    if len(numbers) % 2 or not all(0 <= number < size for number in numbers):
+        raise InputError(f"{quote(text)} is not pairs of offsets that fit a board of {size}.")
+    return [square_name(square) for square in zip(numbers[::2], numbers[1::2], strict=True)]

@@ -1,0 +1,72 @@
+"""PDN 3.0, for international draughts and English checkers."""
+
+from collections.abc import Iterable, Iterator
+
+from plybreed.errors import InputError, quote
+from plybreed.games.catalogue import load_game
+from plybreed.games.game import Game
+from plybreed.records import movetext, scanner
+from plybreed.records.replay import Record, replay
+from plybreed.records.transcript import UNKNOWN_RESULT, Heading, PlayedGame, Transcript
+
+INTERNATIONAL, ENGLISH = "20", "21"
+GAME_TYPES = {INTERNATIONAL: "draughts", ENGLISH: "checkers"}
+OTHER_TYPES = {
+    "22": "Italian",
+    "23": "pool",
+    "24": "Spanish",
+    "25": "Russian",
+    "26": "Brazilian",
+    "27": "Canadian",
+    "28": "Portuguese",
+    "29": "Czech",
+    "30": "Turkish",
+    "31": "Thai",
+    "40": "Frisian",
+    "41": "Spantsiretti",
+}
+INTERNATIONAL_RESULTS = {"1-0": "2-0", "1/2-1/2": "1-1", "0-1": "0-2"}
+RESULTS = (*INTERNATIONAL_RESULTS, *INTERNATIONAL_RESULTS.values(), "0-0", UNKNOWN_RESULT)
+OTHER_VARIANT = (
+    "Its moves fit neither international draughts nor English checkers, so it is damaged or is "
+    "another variant of draughts, such as Russian."
+)
+
+
+def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
+    return scanner.scan(lines, RESULTS)
+
+
+def read(number: int, transcript: Transcript, game: Game | None) -> Record:
+    """With no GameType and no `game`, it is the game in which its moves are legal."""
+    if game_type := transcript.tag("GameType").partition(",")[0].strip():
+        return replay(number, transcript, [_game_of_type(game_type)])
+    if game:
+        return replay(number, transcript, [game])
+    # A position that fits both has nothing beyond square 32, which is rare on the large board.
+    large = not transcript.tag("FEN") or transcript.tag("Result") in INTERNATIONAL_RESULTS.values()
+    record = replay(
+        number, transcript, [*map(load_game, GAME_TYPES.values())][:: 1 if large else -1]
+    )
+    if record.position and record.misfit:
+        return record._replace(error=f"{OTHER_VARIANT} As {record.position.game}: {record.error}")
+    return record
+
+
+def write(played: PlayedGame, heading: Heading) -> str:
+    title = played.position.game.title
+    game_type = next(number for number, name in GAME_TYPES.items() if name == title)
+    result = played.result
+    if game_type == INTERNATIONAL:
+        result = INTERNATIONAL_RESULTS.get(result, result)
+    return movetext.write_game(played, heading, result, {"GameType": game_type}, UNKNOWN_RESULT)
+
+
+def _game_of_type(game_type: str) -> Game:
+    if game_type not in GAME_TYPES:
+        known_as = f" ({OTHER_TYPES[game_type]})" if game_type in OTHER_TYPES else ""
+        raise InputError(
+            f"Its GameType {quote(game_type)} is another variant of draughts{known_as}. "
+            "plybreed plays international (20) and English (21)."
+        )
+    return load_game(GAME_TYPES[game_type])

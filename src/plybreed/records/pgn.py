@@ -1,0 +1,42 @@
+"""PGN. It is chess unless a Variant tag names another of our games."""
+
+from collections.abc import Iterable, Iterator
+
+from plybreed.errors import InputError, quote
+from plybreed.files import names_python_file
+from plybreed.games.catalogue import load_game, stored_game
+from plybreed.games.game import Game
+from plybreed.records import movetext, scanner
+from plybreed.records.replay import Record, replay
+from plybreed.records.transcript import Heading, PlayedGame, Transcript
+
+RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
+USUAL_GAME = "chess"
+USUAL_VARIANTS = ("standard", "normal", "from position", "fromposition")
+
+
+def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
+    return scanner.scan(lines, RESULTS)
+
+
+def read(number: int, transcript: Transcript, game: Game | None) -> Record:
+    variant = transcript.tag("Variant")
+    if variant.lower() in USUAL_VARIANTS or not (variant or game):
+        variant = USUAL_GAME
+    try:
+        played = game if game and not variant else stored_game(variant, game)
+    except InputError:
+        if names_python_file(variant):
+            raise
+        raise InputError(
+            f"It is the variant {quote(variant)}, which plybreed does not play."
+        ) from None
+    if played == load_game(USUAL_GAME):  # a move's number may lack its dot
+        transcript.moves = [move for move in transcript.moves if not str(move).isdigit()]
+    return replay(number, transcript, [played])
+
+
+def write(played: PlayedGame, heading: Heading) -> str:
+    title = played.position.game.title
+    tags = {} if title == USUAL_GAME else {"Variant": title}
+    return movetext.write_game(played, heading, played.result, tags, terminator=played.result)

@@ -1,0 +1,71 @@
+"""Polyglot books, for chess. This module alone uses python-chess, which has the format's keys.
+
+A book is 16-byte entries in the order of their keys. A move packs its end, its start and any
+promotion, and castling is written as the king's move onto its rook.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from pathlib import Path
+
+import chess
+import chess.polyglot
+import numpy as np
+
+from plybreed.errors import InputError
+from plybreed.games.position import Position
+
+ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])
+MAX_WEIGHT = 0xFFFF
+START_SHIFT, PROMOTION_SHIFT = 6, 12
+PROMOTIONS = ("", "n", "b", "r", "q")
+CASTLING = {"e1g1": "e1h1", "e1c1": "e1a1", "e8g8": "e8h8", "e8c8": "e8a8"}
+ENTRIES_CHECKED = 4096  # evenly spread, to tell a book from any other file
+
+
+class PolyglotBook:
+    """It stays on the disk, so its size costs no memory."""
+
+    def __init__(self, path: Path) -> None:
+        size = path.stat().st_size
+        if not size or size % ENTRY.itemsize:
+            raise InputError(
+                f"{path} is empty, cut short, or no Polyglot book: those have 16 bytes an entry."
+            )
+        self._entries = np.memmap(path, ENTRY, "r")
+        keys = self._entries["key"][:: max(len(self._entries) // ENTRIES_CHECKED, 1)]
+        if np.any(keys[:-1] > keys[1:]):
+            raise InputError(f"{path} is no Polyglot book: its entries are out of order.")
+
+    def moves(self, position: Position) -> dict[str, int]:
+        key, keys = key_of(position), self._entries["key"]
+        found = self._entries[bisect_left(keys, key, key=int) : bisect_right(keys, key, key=int)]
+        weights = dict(zip(found["move"].tolist(), found["weight"].tolist(), strict=True))
+        packed = {move: pack(position, move) for move in position.legal_moves() if weights}
+        return {move: weights[code] for move, code in packed.items() if weights.get(code)}
+
+
+def key_of(position: Position) -> int:
+    """The last move is replayed, since Polyglot counts en passant even where a pin forbids it."""
+    if position.previous is None or position.last_move is None:
+        return chess.polyglot.zobrist_hash(chess.Board(str(position)))
+    board = chess.Board(str(position.previous))
+    board.push(chess.Move.from_uci(position.last_move_name))
+    return chess.polyglot.zobrist_hash(board)
+
+
+def pack(position: Position, move: str) -> int:
+    if move in CASTLING and position.describe(move).startswith("O-O"):
+        move = CASTLING[move]
+    start, end = chess.parse_square(move[:2]), chess.parse_square(move[2:4])
+    return end | start << START_SHIFT | PROMOTIONS.index(move[4:]) << PROMOTION_SHIFT
+
+
+def encode(positions: Mapping[int, Mapping[int, int]]) -> bytes:
+    """A book, from the weight of each packed move by its position's key."""
+    entries = []
+    for key, weights in sorted(positions.items()):
+        scale = min(MAX_WEIGHT / max(weights.values()), 1)
+        for move in sorted(weights, key=weights.__getitem__, reverse=True):
+            entries.append((key, move, max(int(weights[move] * scale), 1), 0))
+    return np.array(entries, ENTRY).tobytes()

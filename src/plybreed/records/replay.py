@@ -1,0 +1,122 @@
+"""Playing a transcript's moves by the rules."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from plybreed.errors import AmbiguousMoveError, InputError
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.records.scanner import PLAIN
+from plybreed.records.transcript import (
+    FIRST_SCORES,
+    UNKNOWN_RESULT,
+    PlayedGame,
+    SetUp,
+    Transcript,
+)
+
+NULL_MOVES = ("--", "Z0", "@@@@")
+MAX_READINGS = 32  # of ambiguous moves, followed side by side until later moves decide
+
+
+class Record(NamedTuple):
+    """A game from a file, as far as it could be played."""
+
+    number: int
+    transcript: Transcript
+    position: Position | None
+    """The last, whose past is the game. None if it has no start that could be read."""
+    error: str | None = None
+    misfit: bool = False
+    """Whether the error is a start or a move that the game's rules do not allow."""
+
+    @property
+    def plies(self) -> int:
+        return sum(bool(each.last_move_name) for each in self.positions())
+
+    def positions(self) -> list[Position]:
+        return self.position.past() if self.position else []
+
+    @property
+    def names(self) -> list[str]:
+        """By side."""
+        black_starts = self.position and self.position.game.side_names[0] == "Black"
+        return [self.transcript.tag(side) or "?" for side in ("White", "Black")][
+            :: -1 if black_starts else 1
+        ]
+
+    @property
+    def result(self) -> str:
+        """As the file has it, or else as the board shows it."""
+        for given in (self.transcript.tag("Result").translate(PLAIN), self.transcript.terminator):
+            if given not in ("", "?", UNKNOWN_RESULT):
+                return given
+        if self.position and not self.error:
+            return PlayedGame.by_the_rules(self.position).result
+        return UNKNOWN_RESULT
+
+    @property
+    def first_score(self) -> float | None:
+        """For the side that starts the game, if the result is known."""
+        return FIRST_SCORES.get(self.result.replace(" ", ""))
+
+
+def replay(number: int, transcript: Transcript, games: Sequence[Game]) -> Record:
+    """The record in the first of `games` that it fits, or else in the one that got furthest."""
+    attempts = []
+    for game in games:
+        attempts.append(_replay_as(number, transcript, game))
+        if not attempts[-1].misfit:
+            return attempts[-1]
+    return max(attempts, key=lambda attempt: len(attempt.positions()))
+
+
+def _replay_as(number: int, transcript: Transcript, game: Game) -> Record:
+    try:
+        readings = [game.position(transcript.tag("FEN") or None)]
+    except InputError as error:
+        return Record(number, transcript, None, f"Its FEN: {error}", misfit=True)
+    doubt = None  # the last position that is certain, and what is not, while readings are several
+    for move in transcript.moves:
+        before, faults = readings[0], list[InputError]()
+        readings = [after for each in readings for after in _follow(each, move, faults)]
+        if not readings:
+            return Record(number, transcript, before, _at_move(before, faults[0]), misfit=True)
+        if len(readings) > MAX_READINGS:
+            break
+        readings = list(dict.fromkeys(readings)) if len(readings) > 1 else readings
+        doubt = (doubt or (before, faults[0])) if len(readings) > 1 else None
+    if len(readings) > 1:
+        certain, fault = doubt or (before, faults[0])
+        return Record(number, transcript, certain, _at_move(certain, fault))
+    return Record(number, transcript, readings[0], transcript.fault)
+
+
+def _follow(position: Position, move: str | SetUp, faults: list[InputError]) -> Iterator[Position]:
+    """Each position that a written move could lead to."""
+    position, game = position.played_on(), position.game
+    try:
+        if isinstance(move, SetUp):
+            yield position.jump(game.position(move.position).state(), "")
+        elif move in NULL_MOVES and move not in position.legal_moves():
+            yield position.jump(game.after_null_move(position.state()), NULL_MOVES[0])
+        else:
+            yield position.play(move)
+    except AmbiguousMoveError as error:
+        faults.append(error)
+        yield from map(position.play, error.choices)
+    except InputError as error:
+        faults.append(error)
+
+
+def _at_move(position: Position, fault: InputError) -> str:
+    *_, number = move_numbers(position.past())
+    return f"Move {number}, {position.game.side_names[position.mover]}: {fault}"
+
+
+def move_numbers(positions: Sequence[Position]) -> Iterator[int]:
+    """The number of the move that is due in each of a game's positions."""
+    number = positions[0].game.move_number(positions[0].state())
+    for position in positions:
+        number += position.previous is not None and position.mover == 0
+        yield number

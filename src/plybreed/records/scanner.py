@@ -1,0 +1,144 @@
+"""Cutting PGN or PDN into games, a line at a time. Only the main line is kept."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from plybreed.errors import quote
+from plybreed.records.transcript import SetUp, Transcript
+
+MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 20_000
+
+# What word processors and joined files make of plain characters
+PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\ufeff\x1a", " ")
+    | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
+    | {"½": "1/2", "\u00d7": "x", "…": "..."}
+)
+STRING = rf'"((?:[^"\\\n]|\\.){{0,{MAX_TAG_LENGTH}}})"'
+TAG = re.compile(rf"\[\s*(\w+)\s*{STRING}\s*\]")
+CARELESS_TAG = re.compile(rf'\[\s*(\w+)\s*["“](.{{0,{MAX_TAG_LENGTH}}})["”]\s*\]\s*$')
+TOKEN = re.compile(
+    r"(?P<skip>[\s\ufeff\x1a]+|;.*|\$[0-9]+|[.…]+)|(?P<number>[0-9]{1,5}[.…])|(?P<mark>[{()\[])"
+    rf'|/FEN\s*"(?P<setup>[^"]{{0,{MAX_TAG_LENGTH}}})"\s*/|(?P<string>{STRING})'
+    r"|(?P<word>[0-9]{1,2}(?: *[-x:] *[0-9]{1,2}){1,25}(?![0-9/-])|\*|[^\s\ufeff\x1a{()\[;$*]+|\$)"
+)
+REMARK = re.compile(r"(?!--$)[^\w*}\]]+|e\.?p\.?[+#]?|N")  # such as +- or !?, standing alone
+MOVE_SHAPE = re.compile(r"(?i)[a-z]{0,3}[0-9][-\w:=+#!?]{0,40}|O-O\S*")
+
+
+def scan(lines: Iterable[str], results: Iterable[str]) -> Iterator[Transcript | int]:
+    """Each game, or for a stretch of text that is no game, the number of its first line."""
+    scanner = _Scanner(frozenset(results))
+    for line in lines:
+        yield from scanner.read_line(line)
+    yield from scanner.finish()
+
+
+class _Scanner:
+    def __init__(self, results: frozenset[str]) -> None:
+        self.results = results
+        self.line_number, self.after_blank = 0, True
+        self._reset()
+
+    def _reset(self) -> None:
+        self.game: Transcript | None = None
+        self.in_moves = self.numbered = self.looks_played = False
+        self.comment_from = 0  # the line on which a comment that is still open began
+        self.depth = self.variation_from = 0
+
+    def read_line(self, line: str) -> Iterator[Transcript | int]:
+        self.line_number += 1
+        if self.comment_from and self.after_blank and TAG.fullmatch(line.strip()):
+            yield from self.finish()  # or one lost brace would swallow the games that follow
+        at = len(line) if not self.comment_from and line.startswith("%") else 0
+        while at < len(line):
+            if self.comment_from:
+                at = self._skip_comment(line, at)
+            elif line[at] == "[":
+                tag = TAG.match(line, at) or CARELESS_TAG.match(line, at)
+                yield from self._read_tag(tag, line[at:].strip() if tag is None else "")
+                at = tag.end() if tag else len(line)
+            elif token := TOKEN.match(line, at):
+                yield from self._read_token(token)
+                at = token.end()
+        self.after_blank = line.isspace()
+
+    def finish(self) -> Iterator[Transcript | int]:
+        if self.comment_from:
+            self._fail(f"The comment that opens on line {self.comment_from:,} is never closed.")
+        elif self.depth:
+            self._fail(f"The variation that opens on line {self.variation_from:,} is never closed.")
+        if game := self.game:
+            yield game if game.tags or self.looks_played else game.line
+        self._reset()
+
+    def _skip_comment(self, line: str, at: int) -> int:
+        end = line.find("}", at)
+        if end < 0:
+            return len(line)
+        self.comment_from = 0
+        return end + 1
+
+    def _read_tag(self, tag: re.Match[str] | None, text: str) -> Iterator[Transcript | int]:
+        """Blank lines do not end a game's tags, but after one, a name that repeats does."""
+        repeated = tag and self.game and self.after_blank and tag[1] in self.game.tags
+        if repeated or (self.in_moves and (tag or self.after_blank)):
+            yield from self.finish()
+        if tag is None:
+            self._fail(f'Line {self.line_number:,} has {quote(text)} in place of a [Name "value"].')
+        elif len(self._current().tags) == MAX_TAGS:
+            self._fail(f"It has more than the limit of {MAX_TAGS:,} tags.")
+        else:
+            self._current().tags[tag[1]] = _unescape(tag[2])
+
+    def _read_token(self, token: re.Match[str]) -> Iterator[Transcript | int]:
+        if token["mark"]:
+            self._read_mark(token["mark"])
+        elif token["skip"] or self.depth:
+            pass
+        elif token["number"]:
+            self.numbered = self.in_moves = True
+        elif token["setup"] is not None:
+            self._add_move(SetUp(token["setup"]), plausible=True)
+        elif token["string"]:
+            self._add_move(_unescape(token["string"][1:-1]), plausible=self.numbered)
+        elif (word := token["word"].translate(PLAIN).replace(" ", "")) in self.results:
+            self._current().terminator = word
+            yield from self.finish()
+        elif not REMARK.fullmatch(word):
+            shaped = MOVE_SHAPE.fullmatch(word) and not word.isdigit()
+            expected = self.numbered or not self._current().moves
+            self._add_move(word.rstrip("!?"), plausible=bool(shaped and expected))
+
+    def _read_mark(self, mark: str) -> None:
+        if mark == "{":
+            self.comment_from = self.line_number
+        elif mark == "(":
+            self.variation_from = self.variation_from if self.depth else self.line_number
+            self.depth, self.in_moves = self.depth + 1, True
+        elif self.depth:
+            self.depth -= 1
+        else:
+            self._fail(f"Line {self.line_number:,} closes a variation that was never opened.")
+
+    def _add_move(self, move: str | SetUp, plausible: bool) -> None:
+        """Text without tags is a game if it starts with a move, or has one after a number."""
+        game = self._current()
+        self.in_moves, self.numbered = True, False
+        self.looks_played |= plausible
+        if len(game.moves) == MAX_MOVES:
+            self._fail(f"It has more than the limit of {MAX_MOVES:,} plies.")
+        if not game.fault:
+            game.moves.append(move)
+
+    def _fail(self, fault: str) -> None:
+        self._current().fault = self._current().fault or fault
+
+    def _current(self) -> Transcript:
+        self.game = self.game or Transcript(self.line_number)
+        return self.game
+
+
+def _unescape(text: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", text)

@@ -1,0 +1,71 @@
+"""A game as a file has it, before any rules are applied, and a game that is ready to be written."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from plybreed.games.position import Position
+
+UNKNOWN_RESULT = "*"
+FIRST_SCORES = {"1-0": 1.0, "2-0": 1.0, "1/2-1/2": 0.5, "1-1": 0.5, "0-1": 0.0, "0-2": 0.0}
+"""The score of the side that starts the game, by a file's result."""
+
+
+class SetUp(NamedTuple):
+    """PDN lets a game jump to another position."""
+
+    position: str
+
+
+@dataclass
+class Transcript:
+    line: int
+    """Where it starts in its file."""
+    tags: dict[str, str] = field(default_factory=dict)
+    moves: list[str | SetUp] = field(default_factory=list)
+    """The main line."""
+    terminator: str = UNKNOWN_RESULT
+    fault: str | None = None
+    """What is wrong with the text that follows these moves."""
+
+    def tag(self, name: str) -> str:
+        """Programs disagree on the names' case."""
+        given = (value for key, value in self.tags.items() if key.lower() == name.lower())
+        return next(given, "").strip()
+
+
+class Ending(StrEnum):
+    """The values are those of PGN's Termination tag."""
+
+    NORMAL = "normal"
+    ADJUDICATION = "adjudication"
+    TIME = "time forfeit"
+    INFRACTION = "rules infraction"
+    UNFINISHED = "unterminated"
+
+
+class PlayedGame(NamedTuple):
+    position: Position
+    """The last, whose past is the game."""
+    winner: int | None
+    ending: Ending
+    reason: str
+
+    @classmethod
+    def by_the_rules(cls, position: Position) -> "PlayedGame":
+        if outcome := position.outcome:
+            return cls(position, outcome.winner, Ending.NORMAL, outcome.reason)
+        return cls(position, None, Ending.UNFINISHED, "unfinished")
+
+    @property
+    def result(self) -> str:
+        if self.ending is Ending.UNFINISHED:
+            return UNKNOWN_RESULT
+        return {0: "1-0", 1: "0-1", None: "1/2-1/2"}[self.winner]
+
+
+class Heading(NamedTuple):
+    event: str
+    round: str
+    names: tuple[str, str]
+    """By side."""

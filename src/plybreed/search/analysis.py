@@ -1,0 +1,65 @@
+"""What a player made of a position."""
+
+from dataclasses import dataclass
+
+from plybreed.brains.brain import UNIT
+from plybreed.games.position import Position
+from plybreed.search.scores import WIN, is_decisive, plies_to_end
+
+
+@dataclass(frozen=True)
+class Analysis:
+    best: str
+    score: float
+    """For the side to move, in the player's own unit."""
+    mate: int | None
+    """Own moves to a forced win, negative for a loss, or None if the player sees neither."""
+    pv: list[str]
+    depth: int
+    """0 for a move that comes without a score, as from a book."""
+    nodes: int
+    seconds: float
+    moves: dict[str, float] | None
+    """Each legal move's score, best first, if they were asked for."""
+
+    @classmethod
+    def unscored(cls, best: str, seconds: float = 0.0) -> "Analysis":
+        return cls(best, 0.0, None, [best], 0, 0, seconds, None)
+
+
+def one_move_analysis(
+    position: Position, best: str, scores: dict[str, float], all_moves: bool, seconds: float
+) -> Analysis:
+    """The analysis of a player that looks no further than its own move."""
+    after = position.play(best).outcome
+    return Analysis(
+        best=best,
+        score=scores[best],
+        mate=1 if after and after.winner == position.mover else None,
+        pv=[best],
+        depth=1,
+        nodes=len(scores),
+        seconds=seconds,
+        moves=best_first(scores, best) if all_moves else None,
+    )
+
+
+def best_first(scores: dict[str, float], best: str) -> dict[str, float]:
+    return {move: scores[move] for move in sorted(scores, key=lambda it: (-scores[it], it != best))}
+
+
+def moves_to_mate(position: Position, line: list[str], score: float) -> int | None:
+    """What a search's score says of a forced end. Beyond `line`, the sides alternate."""
+    if not is_decisive(round(score * UNIT)):
+        return None
+    plies, side, own = plies_to_end(round(score * UNIT)), position.mover, 0
+    for move in line[:plies]:
+        own += position.mover == side
+        position, plies = position.play(move), plies - 1
+    own += (plies + (position.mover == side)) // 2
+    return own if score > 0 else -own
+
+
+def mate_score(mate: int) -> float:
+    """The score of a forced end, in a game whose sides alternate."""
+    return WIN / UNIT - (2 * mate - 1) if mate > 0 else -WIN / UNIT - 2 * mate

@@ -1,0 +1,114 @@
+import io
+import subprocess
+from pathlib import Path
+
+import chess.pgn
+import draughts.PDN
+import pytest
+
+from plybreed.records.game_files import GameFile
+from tests.helpers import OTHELLO, load_game, peer
+
+NASTY = 'a "b" \\ ] {c}\n[Event "d"]'
+SHOWN = NASTY.replace("\n", "\\n")
+
+
+def save(cli, game, name, *options, games=10):
+    players = f"random,name={NASTY}", "classic,depth=1"
+    return cli("match", game, *players, "--games", games, "--save", name, "--json", *options).json
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [
+        ("chess", "a.pgn"),
+        ("draughts", "a.PDN"),
+        ("checkers", "a.pdn"),
+        ("checkers", "a.pgn"),
+        ("gomoku,size=9,exact=true", "a.psq"),
+        ("gomoku", "a.pgn"),
+        ("tictactoe", "a.pgn"),
+        (OTHELLO, "a.pgn"),
+    ],
+)
+def test_saved_games_read_back_as_the_match(cli, game, name):
+    result = save(cli, game, name)
+    rules = load_game(game) if game == OTHELLO or "exact" in game else None
+    records = [record for path in sorted(Path().iterdir()) for record in GameFile(path, rules)]
+    assert [record.error for record in records] == [None] * 10
+    assert [record.names[number % 2] for number, record in enumerate(records)] == [SHOWN] * 10
+    scores = [abs(number % 2 - record.first_score) for number, record in enumerate(records)]
+    assert sum(scores) == result["wins"] + result["draws"] / 2
+    for record in records:
+        assert record.first_score == {0: 1, 1: 0, None: 0.5}[record.position.outcome.winner]
+
+
+def test_saving_changes_no_game(cli):
+    plain = cli("match", "chess", "random", "classic,depth=1", "--games", 10, "--json").json
+    saved = save(cli, "chess", "a.pgn", "--resign", 1e7)
+    assert (saved["pairs"], saved["draws"]) == (plain["pairs"], plain["draws"])
+
+
+def test_pgn_extract_and_python_chess_read_our_pgn(cli):
+    Path("start.epd").write_text("r3k2r/1P4p1/8/7P/8/8/1p6/R3K2R b KQkq - 3 20\n")
+    save(cli, "chess", "a.pgn", games=30)
+    save(cli, "chess", "b.pgn", "--openings", "start.epd", "--max-plies", 21)
+    for name in ("a.pgn", "b.pgn"):
+        command = [
+            peer("pgn-extract"),
+            "--quiet",
+            "-s",
+            "-Wuci",
+            "--notags",
+            "--noresults",
+            "-C",
+            name,
+        ]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        records = list(GameFile(Path(name)))
+        moves = [it.last_move_name for record in records for it in record.positions()[1:]]
+        assert (done.stdout.lower().split(), done.stderr) == (moves, "")
+        with Path(name).open() as file:
+            for record in records:
+                game = chess.pgn.read_game(file)
+                assert (game.end().board().fen(), game.errors) == (str(record.position), [])
+
+
+@pytest.mark.parametrize(("game", "variant"), [("draughts", "standard"), ("checkers", "english")])
+def test_pydraughts_reads_our_pdn(cli, game, variant):
+    cli("match", game, "random", "random", "--games", 2, "--save", "a.pdn", "--max-plies", 40)
+    theirs = draughts.PDN.PDNReader(filename="a.pdn").games
+    ours = [[it.last_move_name for it in each.positions()[1:]] for each in GameFile(Path("a.pdn"))]
+    assert [(each.variant, each.moves) for each in theirs] == [(variant, moves) for moves in ours]
+
+
+def test_play_saves_an_unfinished_game(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("h8\nundo\na1\nquit\n"))
+    assert cli("play", "gomoku", "reference", "--save", "mine.psq").code == 0
+    lines = Path("mine.psq").read_bytes().decode().split("\r\n")
+    assert lines[:2] + lines[3:] == [
+        "Piskvorky 15x15, 7:7, 0",
+        "1,1,0",
+        "Human",
+        "reference",
+        "-1",
+        "",
+    ]
+
+
+def test_no_file_is_replaced_unasked_or_by_a_command_that_fails(cli):
+    Path("a.pgn").write_text("mine")
+    assert "--force" in cli("match", "chess", "random", "random", "--save", "a.pgn").refusal
+    assert (
+        "no file"
+        in cli(
+            "match", "chess", "random", "random", "--save", "a.pgn", "--force", "--openings", "x"
+        ).refusal
+    )
+    assert Path("a.pgn").read_text() == "mine"
+    assert "saved as .pgn, not" in cli("play", "chess", "random", "--save", "a.pdn").refusal
+    position = "5/5/2x2/5/5"
+    refusal = cli(
+        "play", "gomoku,size=5", "random", "--position", position, "--save", "a.psq"
+    ).refusal
+    assert "set-up position" in refusal
