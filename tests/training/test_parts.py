@@ -7,7 +7,8 @@ import plybreed
 from plybreed.arena.arena import Arena
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import Jump, calls, script_size
-from plybreed.training.evolution.contest import Contest, Standing, ranking
+from plybreed.search.limits import Limits
+from plybreed.training.evolution.contest import Contest, Standing, Terms, ranking
 from plybreed.training.evolution.individuals import (
     HallEntry,
     Individual,
@@ -15,10 +16,12 @@ from plybreed.training.evolution.individuals import (
     enter_hall,
 )
 from plybreed.training.evolution.pairing import Knockout, Racing
+from plybreed.training.evolution.scoring import ByResult
 from plybreed.training.evolution.scripts.changes import CHANGES
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
 from plybreed.training.evolution.scripts.parts import Parts
 from plybreed.training.evolution.selection import Best, ByRound, ByRoundAndCost
+from plybreed.training.evolution.variation import Species
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from tests.helpers import script_player
 
@@ -60,7 +63,9 @@ def test_a_pairing_finds_the_one_good_player(gomoku, pairing):
     brains[11] = plybreed.load_player("reference", gomoku).brain
     with Arena(gomoku) as arena:
         hall = [script_player(gomoku, combine="A=T;").brain]
-        standings = pairing.compete(Contest(arena, brains, Random(1), 0), hall)
+        standings = pairing.compete(
+            Contest(arena, brains, Random(1), Terms(Limits(), 0, 0, ByResult())), hall
+        )
     assert ranking(standings)[0] == 11
     assert standings[11].cost == pytest.approx(100, abs=1)
     assert standings[0].cost == 0
@@ -69,7 +74,7 @@ def test_a_pairing_finds_the_one_good_player(gomoku, pairing):
 @pytest.mark.parametrize("name", CHANGES)
 def test_each_change_gives_a_different_valid_script(gomoku, name):
     brain = script_player(gomoku, "A=T*3;IA<5)F3;IB=C)B+=VA,1)-D;A-=B;").brain
-    _, rates = ScriptMutation().founder(gomoku, Random(0))
+    _, rates = ScriptMutation().founder(Species(gomoku, "script", 2, None), Random(0))
     mate = script_player(gomoku, "A=S;").brain
     results = {
         CHANGES[name](brain.scripts[0], Parts(gomoku, rates, "attack", [mate], Random(seed)))
@@ -83,7 +88,7 @@ def test_each_change_gives_a_different_valid_script(gomoku, name):
 
 def test_jumps_follow_their_line(gomoku):
     script = script_player(gomoku, "IC=1)F3;A=1;A=2;B=77;").brain.scripts[0]
-    _, rates = ScriptMutation().founder(gomoku, Random(0))
+    _, rates = ScriptMutation().founder(Species(gomoku, "script", 2, None), Random(0))
     for seed in range(40):
         longer = CHANGES["add_line"](script, Parts(gomoku, rates, "attack", [], Random(seed)))
         target = next(line.action.line for line in longer if isinstance(line.action, Jump))
@@ -92,7 +97,7 @@ def test_jumps_follow_their_line(gomoku):
 
 def descend(variation, game, generations):
     random = Random(4)
-    line = [variation.founder(game, random)]
+    line = [variation.founder(Species(game, "script", 2, None), random)]
     for _ in range(generations):
         line.append(variation.child(line[-1], [line[-1][0]], game, random))
     return line

@@ -80,6 +80,10 @@ class Arena:
             yield played
 
     def _as_played(self, encounter: Encounter) -> Encounter:
+        if most := self.conditions.adjudication.max_plies:
+            encounter = encounter._replace(
+                opening_plies=min(encounter.opening_plies, most), max_plies=most
+            )
         if not self.conditions.adjudication.needs_scores:
             return encounter
         return encounter._replace(a=Hosted(encounter.a), b=Hosted(encounter.b))

@@ -27,6 +27,8 @@ class Encounter(NamedTuple):
     seed: int
     opening_plies: int
     first_game: int = 0
+    max_plies: int = 0
+    """At which a game is drawn, if above 0."""
 
     def seating(self) -> tuple[Hashable, Hashable]:
         return self.a.seating(), self.b.seating()
@@ -41,13 +43,13 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
     left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
         batch: list[Encounter] = []
-        for a, b, games, seed, opening_plies, first_game in alike:
+        for a, b, games, seed, opening_plies, first_game, max_plies in alike:
             while games:
                 if not batch:
                     share = max(left // (workers + 1), MIN_BATCH)
                     room = min(share, a.games_per_batch, b.games_per_batch)
                 taken = min(games, room)
-                batch.append(Encounter(a, b, taken, seed, opening_plies, first_game))
+                batch.append(Encounter(a, b, taken, seed, opening_plies, first_game, max_plies))
                 games, first_game = games - taken, first_game + taken
                 room, left = room - taken, left - taken
                 if not room:
@@ -80,8 +82,12 @@ class Worker:
             self._lay_table(batch[0], capacity=2 * int(bounds[-1]))
         np.concatenate(parameters, out=self._table.parameters[: bounds[-1]])
         spans = np.stack([bounds[:-1], bounds[1:]], axis=1).reshape(len(batch), -1)
-        runs = [(each.seed, each.first_game, each.games, each.opening_plies) for each in batch]
-        results = np.zeros((sum(each.games for each in batch), loop.RESULT_FIELDS), np.int64)
+        runs = [
+            (each.seed, each.first_game, each.games, each.opening_plies, each.max_plies)
+            for each in batch
+        ]
+        fields = loop.RESULT_FIELDS + self.conditions.last_states * self.game.state_size
+        results = np.zeros((sum(each.games for each in batch), fields), np.int64)
         reports = self._play_schedule(np.hstack([runs, spans]), results) or {}
         if loop.OVERRUN in results[:, loop.POINTS]:
             raise InputError(
@@ -101,7 +107,7 @@ class Worker:
         self._table = loop.Table(
             game.rules,
             game.new_opening_moves(),
-            min(game.max_plies, conditions.adjudication.max_plies or game.max_plies),
+            game.max_plies,
             self._seat(0, encounter.a, capacity),
             self._seat(1, encounter.b, capacity),
             parameters=np.zeros(capacity, np.int32),
@@ -113,7 +119,7 @@ class Worker:
         )
         self._play_schedule = (
             HostedTable(game, self._table, self._hosts, conditions).play_schedule
-            if self._hosts or conditions != Conditions()
+            if self._hosts or conditions.openings or conditions.recorded
             else bind(loop.play_schedule, self._table)
         )
         self._seating, self._capacity = encounter.seating(), capacity

@@ -28,6 +28,8 @@ class Conditions(NamedTuple):
     adjudication: Adjudication = Adjudication()
     recorded: bool = False
     """Whether every game is reported, and not only forfeits."""
+    last_states: bool = False
+    """Whether each row of results ends with its game's last state."""
 
 
 class GameReport(NamedTuple):
@@ -39,9 +41,11 @@ class GameReport(NamedTuple):
 
     def played(self, game: Game) -> PlayedGame:
         position = self.line.end(game)
-        if self.ending is Ending.NORMAL:
+        if self.ending is not Ending.NORMAL:
+            return PlayedGame(position, self.winner, self.ending, self.reason)
+        if position.outcome:
             return PlayedGame.by_the_rules(position)
-        return PlayedGame(position, self.winner, self.ending, self.reason)
+        return PlayedGame(position, None, Ending.ADJUDICATION, "it reached the limit on plies")
 
 
 def pausing_seat() -> Seat:
@@ -124,8 +128,6 @@ class _Referee:
             if agreed != ONGOING and result[loop.POINTS] == loop.PAUSED:
                 winner = None if agreed == DRAW else agreed
                 return self._end(winner, Ending.ADJUDICATION, "both players' scores agree")
-        if result[loop.POINTS] == loop.OVERRUN and hosted.table.max_plies < hosted.game.max_plies:
-            return self._end(None, Ending.ADJUDICATION, f"{result[loop.PLIES]} plies were played")
         side_of_a = self.number % 2
         return self._report({2: side_of_a, 0: 1 - side_of_a}.get(result[loop.POINTS]))
 

@@ -44,7 +44,12 @@ class Entry(NamedTuple):
 
     def with_record(self, played: PlayedGame) -> Self:
         start, *rest = played.position.past()
-        return self._replace(start=str(start), moves=[each.last_move_name for each in rest])
+        return self._replace(
+            ending=played.ending.value,
+            reason=played.reason,
+            start=str(start),
+            moves=[each.last_move_name for each in rest],
+        )
 
     def played(self, game: Game) -> PlayedGame:
         position = game.position(self.start)

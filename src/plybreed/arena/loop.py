@@ -8,6 +8,7 @@ from plybreed.native import (
     Ints,
     WordGrid,
     Words,
+    copy_words,
     inline_kernel,
     is_raised,
     kernel,
@@ -19,7 +20,8 @@ from plybreed.native import (
 # A row of the schedule is a run of games between two players, A and B. Game n takes its opening
 # from n // 2 and gives A the side n % 2, so each opening is played from both sides.
 SEED, FIRST_GAME, GAME_COUNT, OPENING_PLIES = range(4)
-PARAMETERS = 4  # by seat: where its player's parameters start and end
+MAX_PLIES = 4  # at which a game is drawn, or 0 to leave that to the rules
+PARAMETERS = 5  # by seat: where its player's parameters start and end
 
 # A row of the results is one game.
 POINTS = 0  # for A: 2 for a win, 1 for a draw, 0 for a loss, or one of the two values below
@@ -28,7 +30,7 @@ FINGERPRINT = 2  # a hash of the moves
 WORK = 3  # by seat: the work that it reported
 CANDIDATES = WORK + 2  # by seat: the moves that it was offered
 FORFEIT = CANDIDATES + 2  # 1 if A broke a rule or ran out of time, 2 if B did, or else 0
-RESULT_FIELDS = FORFEIT + 1
+RESULT_FIELDS = FORFEIT + 1  # a longer row goes on with the last state
 OVERRUN = -1  # the game went past its stated longest length
 PAUSED = -2  # a seat returned this in place of a move, because Python chooses for it
 
@@ -73,13 +75,9 @@ def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
     table.seat_b.begin(table.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
     seed = opening_seed(entry, number)
     table.rules.start(table.state, seed)
-    for ply in range(entry[OPENING_PLIES]):
+    for ply in range(min(entry[OPENING_PLIES], table.max_plies)):
         count = table.opening_moves(table.state, table.moves)
-        if (
-            ply == table.max_plies
-            or count == 0
-            or judge(table.rules, table.state, table.history, count) != ONGOING
-        ):
+        if count == 0 or judge(table.rules, table.state, table.history, count) != ONGOING:
             break
         _make_move(table, table.moves[random_below(mix(seed, ply), count)], result)
 
@@ -91,7 +89,10 @@ def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
     while True:
         count = table.rules.legal_moves(table.state, table.moves)
         winner = judge(table.rules, table.state, table.history, count)
+        if winner == ONGOING and 0 < entry[MAX_PLIES] <= result[PLIES]:
+            winner = DRAW
         if winner != ONGOING:
+            copy_words(result[RESULT_FIELDS:], table.state[: len(result) - RESULT_FIELDS])
             result[POINTS] = 1 if winner == DRAW else 2 if winner == side_of_a else 0
             return
         if result[PLIES] >= table.max_plies:

@@ -43,7 +43,7 @@ def rate(
         low, high = score - Z * error, score + Z * error
     else:
         effective = effective_size(counts, score, size)
-        low, high = _wilson_interval(score, effective)
+        low, high = wilson_interval(score, effective)
         error = 0.5 / math.sqrt(effective)
     superiority = NormalDist().cdf((score - 0.5) / error)
     return Rating(elo_from_score(score), elo_from_score(low), elo_from_score(high), superiority)
@@ -68,7 +68,7 @@ def _dispersion(squares: float, size: int, score: float) -> float:
     return min((squares / (score * (1 - score)) + PRIOR_SAMPLES) / (size - 1 + PRIOR_SAMPLES), 1.0)
 
 
-def _wilson_interval(score: float, size: float) -> tuple[float, float]:
+def wilson_interval(score: float, size: float) -> tuple[float, float]:
     centre = (size * score + Z**2 / 2) / (size + Z**2)
     margin = Z * math.sqrt(size * score * (1 - score) + Z**2 / 4) / (size + Z**2)
     return 0.0 if score == 0 else centre - margin, 1.0 if score == 1 else centre + margin

@@ -154,7 +154,6 @@ class _Director:
             for row, facts in enumerate(results[:, [POINTS, FORFEIT, FINGERPRINT]].tolist()):
                 entry = Entry(*next(places), *facts)
                 if report := reports.get(row):
-                    entry = entry._replace(ending=report.ending.value, reason=report.reason)
                     entry = entry.with_record(report.played(self.event.game))
                 yield entry
 

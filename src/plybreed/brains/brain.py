@@ -7,14 +7,18 @@ a search.
 from __future__ import annotations
 
 import hashlib
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cached_property
+from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
 
+from plybreed.errors import InputError, quote, suggest
+from plybreed.games.board import Square
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Floats, Ints, Words
+from plybreed.plain_data import to_json
 
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
 MAX_VALUE = 900_000 * UNIT
@@ -42,6 +46,9 @@ class Evaluator(NamedTuple):
     begin: Callable[[Ints], None]
     """(parameters): as a seat's."""
 
+    focus: Callable[[Words], None]
+    """(state): a search starts from here."""
+
     evaluate: Callable[[Words], int]
     """(state): its worth to the mover, within MAX_VALUE of 0. States may come in any order."""
 
@@ -64,6 +71,10 @@ class Explanation(NamedTuple):
     """A few lines of it, for a progress display."""
     data: dict[str, Any]
     """The same, for programs."""
+    bars: Mapping[str, float] = MappingProxyType({})
+    """Figures of the text that are worth drawing."""
+    maps: Mapping[str, Mapping[Square, float]] = MappingProxyType({})
+    """By title: figures that belong on the board. They follow the text."""
 
 
 class Brain(ABC):
@@ -92,14 +103,41 @@ class Brain(ABC):
     @abstractmethod
     def explain(self, game: Game) -> Explanation: ...
 
+    def vitals(self) -> dict[str, float]:
+        """A few weights that are worth following from generation to generation."""
+        return {}
+
     def seating(self) -> Hashable:
         """Equal for brains whose kernels differ only in their parameters."""
         return self.kind
 
     def identity(self) -> str:
         """A hash of the brain alone."""
-        text = json.dumps([self.kind, self.fields()], sort_keys=True)
+        text = to_json([self.kind, self.fields()], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class VectorBrain(Brain):
+    """A brain that is a vector of weights, in a shape that breeding leaves alone."""
+
+    @abstractmethod
+    def vector(self) -> Floats: ...
+
+    @abstractmethod
+    def with_vector(self, vector: Floats) -> Self: ...
+
+    def vitals(self) -> dict[str, float]:
+        return {"typical": float(abs(self.vector()).mean())}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, VectorBrain) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @cached_property
+    def _key(self) -> Hashable:
+        return self.seating(), hashlib.sha256(self.vector().tobytes()).digest()
 
 
 class MoveBrain(Brain):
@@ -119,3 +157,11 @@ class ValueBrain(Brain):
     @abstractmethod
     def terms(self, position: Position) -> list[Term]:
         """What the position's evaluation is made of."""
+
+
+def check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:
+    for key in given:
+        if key not in wanted:
+            raise InputError(f"Unknown {what} {quote(key)}. {suggest(key, wanted)}")
+    if missing := [key for key in wanted if key not in given]:
+        raise InputError(f"Each {what} is needed, and these are missing: {', '.join(missing)}.")

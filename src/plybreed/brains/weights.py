@@ -1,23 +1,34 @@
 """A brain that adds up a game's named features, each times its weight."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator, Explanation, Term, ValueBrain
-from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.games.features import CountFeatures
+from plybreed.brains.brain import (
+    MAX_VALUE,
+    UNIT,
+    Evaluator,
+    Explanation,
+    Term,
+    ValueBrain,
+    VectorBrain,
+    check_keys,
+)
+from plybreed.errors import InputError, known_name
+from plybreed.games.board import Square
+from plybreed.games.features import CountFeatures, Evaluation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Floats, Ints, Words, bind_all, copy_words, kernel
 
 MAX_WEIGHT = 1e6
+MAX_VITALS = 32
 
 
 @dataclass(frozen=True)
-class WeightsBrain(ValueBrain):
+class WeightsBrain(ValueBrain, VectorBrain):
     kind = "weights"
 
     evaluation: str
@@ -32,12 +43,12 @@ class WeightsBrain(ValueBrain):
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        _check_keys(fields, ("evaluation", "weights"), "key")
-        evaluation = known_name(str(fields["evaluation"]), game.evaluations, "evaluation")
-        given, features = fields["weights"], game.evaluations[evaluation].features
+        check_keys(fields, ("evaluation", "weights"), "key")
+        evaluation = str(fields["evaluation"]).strip().lower()
+        given, features = fields["weights"], _feature_set(game, evaluation).features
         if not isinstance(given, dict):
             raise InputError("The weights are a table: [weights], then a line for each feature.")
-        _check_keys(given, features, "feature")
+        check_keys(given, features, "feature")
         for name, weight in given.items():
             if type(weight) not in (int, float) or not abs(weight) <= MAX_WEIGHT:
                 raise InputError(
@@ -49,19 +60,27 @@ class WeightsBrain(ValueBrain):
         return {"evaluation": self.evaluation, "weights": dict(self.weights)}
 
     def parameters(self) -> Ints:
-        return np.array([weight for _, weight in self.weights]).view(np.int32)
+        return self.vector().view(np.int32)
+
+    def vector(self) -> Floats:
+        return np.array([weight for _, weight in self.weights])
+
+    def with_vector(self, vector: Floats) -> Self:
+        """Weights are rounded, since people read them."""
+        rounded = (float(f"{weight:.5g}") for weight in vector.tolist())
+        return type(self)(self.evaluation, tuple(zip(dict(self.weights), rounded, strict=True)))
 
     def seating(self) -> tuple[str, str]:
         return self.kind, self.evaluation
 
     def evaluator(self, game: Game) -> Evaluator:
-        counter = game.evaluations[self.evaluation].counter()
+        counter = _feature_set(game, self.evaluation).counter()
         scale = _Scale(counter, np.zeros(len(self.weights)), np.zeros(len(self.weights)))
-        return Evaluator(*bind_all(scale, _begin, _evaluate))
+        return Evaluator(*bind_all(scale, _begin, _focus, _evaluate))
 
     def terms(self, position: Position) -> list[Term]:
         counts = np.zeros(len(self.weights))
-        position.game.evaluations[self.evaluation].counter()(position.state(), counts)
+        _feature_set(position.game, self.evaluation).counter()(position.state(), counts)
         return [
             Term(name, count, weight, count * weight + 0.0)  # adding 0 turns -0 into 0
             for (name, weight), count in zip(self.weights, (counts + 0.0).tolist(), strict=True)
@@ -70,27 +89,31 @@ class WeightsBrain(ValueBrain):
     def size(self) -> int:
         return len(self.weights)
 
+    def vitals(self) -> dict[str, float]:
+        return dict(self.weights) if len(self.weights) <= MAX_VITALS else super().vitals()
+
     def explain(self, game: Game) -> Explanation:
-        features = game.evaluations[self.evaluation].features
-        width = max(map(len, features), default=0)
-        lines = [
-            f"{name:{width}} {weight:8.4g}  {features[name].meaning}"
-            for name, weight in self.weights
-        ]
+        features, bars = _feature_set(game, self.evaluation).features, {}
+        maps: dict[str, dict[Square, float]] = {}
+        for name, weight in self.weights:
+            if square := features[name].square:
+                maps.setdefault(features[name].meaning, {})[square] = weight
+            else:
+                bars[name] = weight
+        width = max(map(len, bars), default=0)
+        lines = [f"{name:{width}} {it:8.4g}  {features[name].meaning}" for name, it in bars.items()]
         heading = (
             "A position's score adds up these weights, each times the mover's lead in its feature."
         )
-        return Explanation(
-            "\n".join([heading, "", *(f"  {line}" for line in lines)]), lines, self.fields()
-        )
+        text = "\n".join([heading, "", *(f"  {line}" for line in lines)])
+        return Explanation(text, lines, self.fields(), bars, maps)
 
 
-def _check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:
-    for key in given:
-        if key not in wanted:
-            raise InputError(f"Unknown {what} {quote(key)}. {suggest(key, wanted)}")
-    if missing := [key for key in wanted if key not in given]:
-        raise InputError(f"Each {what} is needed, and these are missing: {', '.join(missing)}.")
+def _feature_set(game: Game, name: str) -> Evaluation:
+    """The hand-set ones are at hand without compiling the game."""
+    if (folded := name.strip().lower()) in game.evaluations:
+        return game.evaluations[folded]
+    return game.feature_sets[known_name(name, game.feature_sets, "evaluation")]
 
 
 class _Scale(NamedTuple):
@@ -102,6 +125,11 @@ class _Scale(NamedTuple):
 @kernel
 def _begin(scale: _Scale, parameters: Ints) -> None:
     copy_words(scale.weights.view(np.int32), parameters)
+
+
+@kernel
+def _focus(scale: _Scale, state: Words) -> None:
+    pass
 
 
 @kernel

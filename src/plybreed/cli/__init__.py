@@ -21,7 +21,9 @@ from plybreed.cli import (
     perft,
     play,
     replay,
+    report,
     show,
+    sweep,
     tournament,
     train,
 )
@@ -36,6 +38,8 @@ app = typer.Typer(
     context_settings={"token_normalize_func": str.lower, "help_option_names": ["-h", "--help"]},
 )
 app.command()(train.train)
+app.command()(sweep.sweep)
+app.command()(report.report)
 app.command()(match.match)
 app.command()(tournament.tournament)
 app.command()(play.play)

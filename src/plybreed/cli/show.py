@@ -1,11 +1,13 @@
 """`plybreed show`"""
 
+from collections.abc import Mapping
 from pathlib import Path
+from textwrap import indent
 from typing import Annotated
 
 from typer import Argument, Option
 
-from plybreed.cli.common import AsJson, report
+from plybreed.cli.common import AsJson, columns, report
 from plybreed.errors import InputError, quote, suggest
 from plybreed.files import find_path, names_python_file, read_text, read_toml
 
@@ -20,6 +22,7 @@ def show(
     """Show what a player has learned, or a recipe to copy and edit."""
     from plybreed.players.built_in import BUILT_IN
     from plybreed.players.options import split_options
+    from plybreed.players.storage import TENSOR_SUFFIX
     from plybreed.training.recipe_files import SHIPPED
 
     source, _ = split_options(name)
@@ -32,7 +35,11 @@ def show(
         known = [*BUILT_IN, *SHIPPED]
         raise InputError(f"{quote(source)} is no player, recipe or file. {suggest(source, known)}")
     elif (
-        path and not path.is_dir() and not names_python_file(path) and "trainer" in read_toml(path)
+        path
+        and not path.is_dir()
+        and not names_python_file(path)
+        and path.suffix.lower() != TENSOR_SUFFIX
+        and read_toml(path).keys() & {"trainer", "extends"}
     ):
         _show_recipe(path, as_json)
     else:
@@ -66,4 +73,22 @@ def _show_player(name: str, game: str | None, as_json: bool) -> None:
         "id": identity,
     }
     text = f"{player.name}, playing {player.game} (id {identity})\n{explanation.text}"
-    report(as_json, facts | explanation.data | {"text": explanation.text}, text)
+    board = player.game.position().board() if explanation.maps else None
+    maps = {
+        title: {board.name(square): value for square, value in values.items()}
+        for title, values in explanation.maps.items()
+        if board
+    }
+    grids = [f"{title}:\n{_grid(values)}" for title, values in explanation.maps.items()]
+    data = facts | explanation.data | {"text": explanation.text} | ({"maps": maps} if maps else {})
+    report(as_json, data, "\n\n".join([text, *grids]))
+
+
+def _grid(values: Mapping[tuple[int, int], float]) -> str:
+    width, height = (max(each) + 1 for each in zip(*values, strict=True))
+    places = 2 if max(map(abs, values.values())) < 10 else 0
+    rows = [
+        [f"{values[x, y]:+z.{places}f}" if (x, y) in values else "" for x in range(width)]
+        for y in reversed(range(height))
+    ]
+    return indent(columns(rows), "  ")

@@ -14,14 +14,23 @@ if TYPE_CHECKING:
     from plybreed.games.game import Game
     from plybreed.training.sitting import Run, Sitting
 
+RecipeName = Annotated[
+    str, Argument(metavar="RECIPE", help="A shipped name, a TOML file, or a run to resume.")
+]
+OtherGame = Annotated[
+    str | None, Option("--game", metavar="GAME", help="In place of the recipe's game.")
+]
+Generations = Annotated[int | None, Option(metavar="N", help="Stop at this total.")]
+Minutes = Annotated[float | None, Option(metavar="M", help="Stop at this total.")]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, such as population=64."),
+]
+
 
 def train(
-    recipe: Annotated[
-        str, Argument(metavar="RECIPE", help="A shipped name, a TOML file, or a run to resume.")
-    ],
-    game: Annotated[
-        str | None, Option("--game", metavar="GAME", help="In place of the recipe's game.")
-    ] = None,
+    recipe: RecipeName,
+    game: OtherGame = None,
     out: Annotated[
         str | None,
         Option(
@@ -30,12 +39,9 @@ def train(
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="In place of the recipe's seed.")] = None,
     workers: Workers = None,
-    generations: Annotated[int | None, Option(metavar="N", help="Stop at this total.")] = None,
-    minutes: Annotated[float | None, Option(metavar="M", help="Stop at this total.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Change a setting, such as population=64."),
-    ] = None,
+    generations: Generations = None,
+    minutes: Minutes = None,
+    settings: Changes = None,
     as_json: AsJson = False,
 ) -> None:
     """Breed a player from a recipe, or resume a run."""
@@ -47,7 +53,7 @@ def train(
     sitting = None
     try:
         with open_sitting(recipe, out, given, workers) as sitting:
-            run = _train_in_view(sitting)
+            run = train_in_view(sitting)
     except KeyboardInterrupt:
         if sitting:
             resume = command_line(
@@ -58,7 +64,7 @@ def train(
     report(as_json, run.summary(), _describe_run(run, sitting.arena.game))
 
 
-def _train_in_view(sitting: Sitting) -> Run:
+def train_in_view(sitting: Sitting) -> Run:
     from plybreed.cli.training_view import TrainingView
 
     recipe, workers = sitting.recipe, sitting.arena.workers
@@ -94,6 +100,7 @@ def _describe_run(run: Run, game: Game) -> str:
             describe_match(result),
         ]
     lines += ["", f"Read it:  {command_line('show', folder, *_own_game(game))}"]
+    lines.append(f"Chart it: {command_line('report', folder, *_own_game(game))}")
     return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from plybreed.games.board import Square
 from plybreed.native import Floats, Words
 
 CountFeatures = Callable[[Words, Floats], None]
@@ -13,6 +14,8 @@ class Feature(NamedTuple):
     weight: float
     """The hand-set one."""
     meaning: str
+    square: Square | None = None
+    """If it is one of a table, whose name is then its meaning."""
 
 
 class Evaluation(NamedTuple):

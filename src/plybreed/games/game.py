@@ -10,6 +10,7 @@ import numpy as np
 from plybreed.errors import IllegalMoveError, InputError
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
+from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.position import Position
 from plybreed.games.rules import OpeningMoves, Rules, survey
 from plybreed.games.senses import Senses, Sensor
@@ -44,6 +45,8 @@ class Game(ABC):
 
     evaluations: Mapping[str, Evaluation]
     """The hand-set ones, by their built-in players' names. Every game has `classic`."""
+    usual_features = "classic"
+    """The set that evolution weighs unless it is told another."""
     devices = Device.TABLE | Device.REPETITION
     sensors: Mapping[str, Sensor] = MappingProxyType({})
     """By letter. C and D, which take no arguments, are where those script variables start."""
@@ -84,6 +87,16 @@ class Game(ABC):
     @cached_property
     def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
         return bind(survey, self.rules)
+
+    @property
+    @abstractmethod
+    def pieces(self) -> Pieces: ...
+
+    @cached_property
+    def feature_sets(self) -> Mapping[str, Evaluation]:
+        """All that weights can be given to."""
+        squares = square_evaluation(self.pieces, self.position().board().name)
+        return {**self.evaluations, "squares": squares}
 
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves

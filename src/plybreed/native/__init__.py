@@ -6,7 +6,16 @@ the interpreter lock, allocates nothing, and checks no bounds: Python validates 
 """
 
 from plybreed.native import twins
-from plybreed.native.arrays import Floats, Grid, Ints, WordGrid, Words, copy_words, is_raised
+from plybreed.native.arrays import (
+    Floats,
+    Grid,
+    Ints,
+    Singles,
+    WordGrid,
+    Words,
+    copy_words,
+    is_raised,
+)
 from plybreed.native.bits import (
     bit,
     folded_product,
@@ -30,6 +39,7 @@ __all__ = [
     "Grid",
     "Ints",
     "Nothing",
+    "Singles",
     "WordGrid",
     "Words",
     "bind",

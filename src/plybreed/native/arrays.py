@@ -13,6 +13,7 @@ WordGrid = np.ndarray[tuple[int, int], np.dtype[np.int64]]
 Ints = np.ndarray[tuple[int], np.dtype[np.int32]]
 Grid = np.ndarray[tuple[int, int], np.dtype[np.int32]]
 Floats = np.ndarray[tuple[int], np.dtype[np.float64]]
+Singles = np.ndarray[tuple[int], np.dtype[np.float32]]
 
 
 @shared

@@ -31,6 +31,7 @@ from plybreed.records.books import open_book
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
 
 PYTHON_DEPTH = 2
+USUAL_LIMITS = Limits(depth=DEFAULT_DEPTH)
 
 log = logging.getLogger(__name__)
 
@@ -71,10 +72,10 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
     return Player(shown, game, brain, strategy, text)
 
 
-def strategy_for(brain: Brain) -> Strategy:
-    """How a brain plays when nothing more is said."""
+def strategy_for(brain: Brain, limits: Limits = USUAL_LIMITS) -> Strategy:
+    """How a brain plays: under these limits if it searches."""
     if isinstance(brain, ValueBrain):
-        return EngineSearch(brain, Limits(depth=DEFAULT_DEPTH))
+        return EngineSearch(brain, limits)
     return MoveScoring(cast(MoveBrain, brain))
 
 

@@ -1,27 +1,45 @@
-"""Player files: a header that says what the brain is for, then the brain's own fields."""
+"""Player files: a header that says what the brain is for, then the brain's own fields.
 
+A brain with arrays is one safetensors file, whose only metadata is the rest as TOML.
+"""
+
+import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+import safetensors.numpy
 import tomli_w
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.networks.mlp import MlpBrain
+from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError, known_name
-from plybreed.files import check_format, read_toml, write_safely
+from plybreed.files import check_format, read_toml, replacing
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 
 FORMAT = 1
-CHAMPION_FILE = "champion.toml"
-BRAINS: dict[str, type[Brain]] = {brain.kind: brain for brain in (ScriptBrain, WeightsBrain)}
+CHAMPION = "champion"
+TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
+METADATA_KEY = "plybreed"
+MAX_TENSOR_BYTES = 64_000_000
+BRAINS: dict[str, type[Brain]] = {
+    brain.kind: brain for brain in (ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain)
+}
 
 
 class StoredPlayer(NamedTuple):
     game: Game
     """The game that it was made for."""
     brain: Brain
+
+
+def suffix_for(brain: Brain) -> str:
+    has_arrays = any(isinstance(field, np.ndarray) for field in brain.fields().values())
+    return TENSOR_SUFFIX if has_arrays else TEXT_SUFFIX
 
 
 def write_player(path: Path, game: Game, brain: Brain) -> None:
@@ -31,24 +49,52 @@ def write_player(path: Path, game: Game, brain: Brain) -> None:
         "rules": game.rules_version,
         "brain": brain.kind,
     }
-    write_safely(path, tomli_w.dumps(header | brain.fields()))
+    fields = header | brain.fields()
+    # safetensors scrambles an array that is not contiguous.
+    tensors = {
+        key: np.ascontiguousarray(it) for key, it in fields.items() if isinstance(it, np.ndarray)
+    }
+    text = tomli_w.dumps({key: it for key, it in fields.items() if key not in tensors})
+    with replacing(path) as file:
+        file.write(
+            safetensors.numpy.save(tensors, {METADATA_KEY: text}) if tensors else text.encode()
+        )
+
+
+def find_champion(folder: Path) -> Path | None:
+    return next(filter(Path.exists, (folder / (CHAMPION + suffix) for suffix in SUFFIXES)), None)
 
 
 def read_player(path: Path, game: Game | None) -> StoredPlayer:
     """Read a player file or a run folder's champion, to play `game` or else its own."""
     if path.is_dir():
-        if not (path / CHAMPION_FILE).exists():
+        if (champion := find_champion(path)) is None:
             raise InputError(
-                f"The folder {path} has no {CHAMPION_FILE}. If it is an unfinished run, "
-                "give it to `plybreed train` to finish it."
+                f"The folder {path} has no {CHAMPION}{' or '.join(SUFFIXES)}. If it is an "
+                "unfinished run, give it to `plybreed train` to finish it."
             )
-        path /= CHAMPION_FILE
-    fields = read_toml(path)
+        path = champion
+    fields = _read_tensors(path) if path.suffix.lower() == TENSOR_SUFFIX else read_toml(path)
     check_format(fields.pop("format", None), FORMAT, path)
     try:
         return _read_fields(fields, game)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _read_tensors(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_TENSOR_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_TENSOR_BYTES:,} bytes.")
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            header = (file.metadata() or {}).get(METADATA_KEY)
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 - no dict
+        fields = tomllib.loads(header or "")
+    except (safetensors.SafetensorError, OSError, ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"{path} is cut short, damaged, or no weights file ({error}).") from None
+    if header is None or tensors.keys() & {"format", "game", "rules", "brain", *fields}:
+        raise InputError(f"{path} holds tensors, but is not a plybreed player.")
+    return fields | tensors
 
 
 def check_rules_version(version: object, game: Game) -> None:
@@ -60,7 +106,7 @@ def check_rules_version(version: object, game: Game) -> None:
 
 
 def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
-    if "trainer" in fields:
+    if fields.keys() & {"trainer", "extends"}:
         raise InputError("This is a recipe, not a player. Give it to `plybreed train`.")
     game = stored_game(_take_text(fields, "game", "gomoku,size=10"), wanted)
     if wanted and wanted.name != game.name:

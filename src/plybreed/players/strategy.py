@@ -18,6 +18,8 @@ from plybreed.search.analysis import Analysis, one_move_analysis
 from plybreed.search.limits import Clock
 from plybreed.search.requests import Request
 
+PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
+
 
 class ForfeitError(InputError):
     """A player failed to give a legal move. In a match it loses that game, and no more."""
@@ -98,10 +100,10 @@ class Hosted(Strategy):
 class MoveScoring(Strategy):
     """A move brain, which plays its highest-scoring move."""
 
-    games_per_batch = 256
-
     def __init__(self, brain: MoveBrain) -> None:
         self.brain = brain
+        fitting = PARAMETERS_PER_BATCH // (len(brain.parameters()) + 1)
+        self.games_per_batch = min(max(fitting, 2), 256)
 
     def seat(self, game: Game, capacity: int, abandon: Words) -> Seat:
         return self.brain.seat(game, capacity)

@@ -4,9 +4,10 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from plybreed.brains.brain import UNIT, ValueBrain
+from plybreed.brains.brain import UNIT, Evaluator, ValueBrain
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Words
@@ -115,8 +116,12 @@ class BrainEvaluation:
         if not hasattr(self._thread, "evaluator"):
             self._thread.evaluator = self.brain.evaluator(self.game)
             self._thread.evaluator.begin(self.brain.parameters())
-        evaluate = self._thread.evaluator.evaluate
-        return lambda position: evaluate(position.state()) / UNIT
+        return partial(_evaluate_alone, self._thread.evaluator)
+
+
+def _evaluate_alone(evaluator: Evaluator, position: Position) -> float:
+    evaluator.focus(state := position.state())
+    return evaluator.evaluate(state) / UNIT
 
 
 def trace_textbook_tree(text: str, pruning: bool) -> Trace:

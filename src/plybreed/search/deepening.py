@@ -46,6 +46,7 @@ def choose(engine: Engine, state: Words, history: Words, moves: Words, seed: int
 def set_position(engine: Engine, state: Words, history: Words, moves: Words, seed: int) -> None:
     """Until an iteration finishes, the answer is the first move and the plain evaluation."""
     copy_words(engine.states[0], state)
+    engine.evaluator.focus(state)
     if engine.rules.repeats and state[REVERSIBLE] < len(history):  # a GUI may play past a draw
         copy_words(engine.keys[ROOT_KEY - state[REVERSIBLE] :], history[: state[REVERSIBLE]])
     engine.ordering.killers.fill(0)

@@ -11,7 +11,8 @@ from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.files import LOCK_FILE, TEMPORARY_SUFFIX, check_format, write_from, write_safely
 from plybreed.games.game import Game
-from plybreed.players.storage import CHAMPION_FILE, write_player
+from plybreed.plain_data import from_json, to_json
+from plybreed.players.storage import CHAMPION, suffix_for, write_player
 from plybreed.training.recipe_files import RECIPE_FILE
 
 FORMAT = 1
@@ -23,7 +24,6 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.recipe = path / RECIPE_FILE
-        self.champion = path / CHAMPION_FILE
         self.metrics = path / "metrics.jsonl"
         self.checkpoint = path / "checkpoint.jsonl"
         self.previous_checkpoint = path / "checkpoint.previous.jsonl"
@@ -39,7 +39,7 @@ class RunFolder:
 
     def save_checkpoint(self, contents: Mapping[str, Any]) -> None:
         """Two lines: a header with a checksum, and the contents."""
-        body = json.dumps(contents, separators=(",", ":"))
+        body = to_json(contents, separators=(",", ":"))
         header = json.dumps({"format": FORMAT, "sha256": _checksum(body.encode())})
         write_safely(self.checkpoint, f"{header}\n{body}\n", self.previous_checkpoint)
 
@@ -69,19 +69,44 @@ class RunFolder:
         write_from(self.metrics, length, lines)
         return length + len(lines)
 
-    def read_metrics(self) -> list[dict[str, Any]]:
-        records = map(json.loads, self._whole_metrics_lines())
-        return [{key: each[key] for key in each if key != "format"} for each in records]
+    def stream_metrics(self) -> Iterator[dict[str, Any]]:
+        for number, line in enumerate(self._whole_metrics_lines(), 1):
+            try:
+                record = dict(json.loads(line))
+            except (ValueError, TypeError, RecursionError):
+                raise InputError(f"Line {number:,} of {self.metrics} is damaged.") from None
+            check_format(record.pop("format", None), FORMAT, self.metrics)
+            yield record
 
     def write_records(self, name: str, records: Iterable[Mapping[str, Any]]) -> None:
         write_safely(self.path / name, _json_lines(records))
+
+    def write_champion(self, game: Game, brain: Brain) -> Path:
+        """A longer run may choose another, so each is also kept under its id."""
+        (self.path / "champions").mkdir(exist_ok=True)
+        write_player(self.path / "champions" / (brain.identity() + suffix_for(brain)), game, brain)
+        write_player(path := self.path / (CHAMPION + suffix_for(brain)), game, brain)
+        return path
+
+    def read_records(self, name: str) -> list[dict[str, Any]]:
+        """There are none if the file is missing."""
+        path = self.path / name
+        try:
+            return list(map(from_json, path.read_bytes().splitlines())) if path.exists() else []
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(
+                f"{path} is damaged. `plybreed train {self.path}` writes it again."
+            ) from None
 
     def write_hall(self, game: Game, brains: Mapping[int, Brain]) -> None:
         """A player file for each of these generations, and none for those thinned out."""
         hall = self.path / "hall"
         hall.mkdir(exist_ok=True)
-        wanted = {hall / f"generation-{number:06}.toml": brain for number, brain in brains.items()}
-        present = set(hall.glob("generation-" + "[0-9]" * 6 + ".toml"))
+        wanted = {
+            hall / f"generation-{number:06}{suffix_for(brain)}": brain
+            for number, brain in brains.items()
+        }
+        present = set(hall.glob("generation-" + "[0-9]" * 6 + "*.*"))
         for path in wanted.keys() - present:
             write_player(path, game, wanted[path])
         for path in present - wanted.keys():
@@ -94,7 +119,7 @@ class RunFolder:
 
 
 def _json_lines(records: Iterable[Mapping[str, Any]]) -> str:
-    return "".join(json.dumps({"format": FORMAT, **record}) + "\n" for record in records)
+    return "".join(to_json({"format": FORMAT, **record}) + "\n" for record in records)
 
 
 def _read_checkpoint(path: Path) -> dict[str, Any] | None:
@@ -105,7 +130,7 @@ def _read_checkpoint(path: Path) -> dict[str, Any] | None:
     except (ValueError, KeyError, TypeError):
         return None
     check_format(version, FORMAT, path)
-    return json.loads(body) if checksum == _checksum(body) else None
+    return from_json(body) if checksum == _checksum(body) else None
 
 
 def _checksum(data: bytes) -> str:

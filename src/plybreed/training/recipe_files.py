@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plybreed.errors import InputError, quote, suggest
+from plybreed.errors import InputError, known_name, quote, suggest
 from plybreed.files import check_format, find_path, read_toml
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
@@ -50,6 +50,11 @@ def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
 def read_recipe_table(path: Path) -> Table:
     table = read_toml(path)
     check_format(table.get("format"), FORMAT, path)
+    if "extends" in table:
+        base = read_recipe_table(
+            SHIPPED[known_name(str(table.pop("extends")), SHIPPED, "recipe to extend")]
+        )
+        table = _laid_over(base, dict(flatten(table)))
     if "trainer" not in table:
         raise InputError(f"{path} is not a recipe: it names no trainer.")
     return table
@@ -62,14 +67,13 @@ def resolve(
 
     `game` is the one that the command named, if it named one.
     """
-    if settings.keys() & LIMITS:
-        table = {key: value for key, value in table.items() if key not in LIMITS}
-    # A part's kind comes first, because changing it drops the settings of the old kind.
-    for key in sorted(settings, key=lambda key: not key.endswith(".kind")):
-        if key.count(".") >= MAX_KEY_DEPTH or key.partition(".")[0] in ("format", "origin"):
+    for key in settings:
+        if key.partition(".")[0] in ("format", "origin", "extends"):
             raise InputError(f"{quote(key)} cannot be set.")
-        table = _with_setting(table, key.split("."), settings[key])
+    table = _laid_over(table, settings)
     try:
+        if "game" in settings and not any(key.startswith("genome") for key in settings):
+            table = _with_bounds_for(table, stored_game(str(settings["game"]), game))
         if "game" in settings and "measure.opponents" not in settings:
             table = _with_opponents_for(table, stored_game(str(settings["game"]), game))
         recipe = validate(Recipe, table)
@@ -99,6 +103,19 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield prefix + key, value
 
 
+def _laid_over(table: Table, settings: Mapping[str, object]) -> Table:
+    if settings.keys() & LIMITS:
+        table = {key: value for key, value in table.items() if key not in LIMITS}
+    if "brain" in settings and str(settings["brain"]).lower() != str(table.get("brain")).lower():
+        table = {key: value for key, value in table.items() if key != "genome"}
+    # A part's kind comes first, because changing it drops the settings of the old kind.
+    for key in sorted(settings, key=lambda key: not key.endswith(".kind")):
+        if key.count(".") >= MAX_KEY_DEPTH:
+            raise InputError(f"{quote(key)} cannot be set.")
+        table = _with_setting(table, key.split("."), settings[key])
+    return table
+
+
 def _with_setting(table: Table, path: list[str], value: object) -> Table:
     key, *deeper = path
     if deeper:
@@ -119,3 +136,13 @@ def _with_opponents_for(table: Table, game: Game) -> Table:
     unable = BUILT_IN.keys() - built_in_for(game)
     able = [name for name in opponents if str(name).lower() not in unable]
     return _with_setting(table, ["measure", "opponents"], able or ["random"])
+
+
+def _with_bounds_for(table: Table, game: Game) -> Table:
+    """Drop the bounds of features that `game` lacks."""
+    genome = table.get("genome")
+    if not isinstance(genome, dict) or not isinstance(genome.get("bounds"), dict):
+        return table
+    features = {name for each in game.evaluations.values() for name in each.features}
+    bounds = {name: it for name, it in genome["bounds"].items() if name in features}
+    return table | {"genome": genome | {"bounds": bounds}}

@@ -3,15 +3,19 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from plybreed.arena.arena import Arena
+from plybreed.arena.hosting import Conditions
 from plybreed.errors import InputError
 from plybreed.files import locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
 from plybreed.settings import validate
+from plybreed.training.evolution.loop import found_population
+from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
-from plybreed.training.recipe_files import find_recipe
+from plybreed.training.recipe_files import RecipeSource, find_recipe
 from plybreed.training.resuming import choose_folder, fingerprint, settle_recipe, store_recipe
 from plybreed.training.sitting import Run, Sitting
 
@@ -56,19 +60,35 @@ def gather_settings(settings: Mapping[str, object], **options: object) -> dict[s
     return given
 
 
+class Plan(NamedTuple):
+    folder: RunFolder
+    settings: Mapping[str, object]
+    game: Game
+    recipe: Recipe
+
+
+def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, object]) -> Plan:
+    """Check a request to train, and write nothing."""
+    folder, named = choose_folder(source, out), settings.get("game")
+    own = named if named is None or isinstance(named, Game) else load_game(str(named))
+    settings = {**settings, "game": own.title} if own else settings
+    recipe = validate(Recipe, settle_recipe(folder, source, settings, own))
+    game = stored_game(recipe.game, own)
+    if recipe.start_from and not folder.recipe.exists():
+        found_population(recipe, game)
+    return Plan(folder, settings, game, recipe)
+
+
 @contextmanager
 def open_sitting(
     recipe: Location, out: Location | None, settings: Mapping[str, object], workers: int | None
 ) -> Iterator[Sitting]:
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
-    folder = choose_folder(source, out)
-    named = settings.get("game")
-    own = named if named is None or isinstance(named, Game) else load_game(str(named))
-    settings = {**settings, "game": own.title} if own else settings
-    game = stored_game(settle_recipe(folder, source, settings, own)["game"], own)
-    with Arena(game, workers) as arena, locked_folder(folder.path, "training"):
-        table = settle_recipe(folder, source, settings, own)  # another writer may have come first
+    folder, settings, game, planned = plan_run(source, out, settings)
+    conditions = Conditions(last_states=planned.scoring.needs_last_states)
+    with Arena(game, workers, conditions) as arena, locked_folder(folder.path, "training"):
+        table = settle_recipe(folder, source, settings, game)  # another writer may have come first
         sitting = Sitting(folder, validate(Recipe, table), fingerprint(table), arena)
         store_recipe(folder, table)
         try:

@@ -13,9 +13,8 @@ from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
-from plybreed.players.built_in import built_in_brain
 from plybreed.players.loading import strategy_for
-from plybreed.players.storage import BRAINS, write_player
+from plybreed.players.storage import BRAINS
 from plybreed.training.evolution.loop import Population, Record, evolve, found_population
 from plybreed.training.evolution.playoff import play_off
 from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
@@ -45,7 +44,7 @@ class Run:
     @property
     def metrics(self) -> list[dict[str, Any]]:
         """A flat record for each generation."""
-        return RunFolder(self.folder).read_metrics()
+        return list(RunFolder(self.folder).stream_metrics())
 
     def summary(self) -> dict[str, Any]:
         """The fields, as JSON can hold them."""
@@ -67,10 +66,7 @@ class Sitting:
 
     def __init__(self, folder: RunFolder, recipe: Recipe, fingerprint: str, arena: Arena) -> None:
         self.folder, self.recipe, self.fingerprint, self.arena = folder, recipe, fingerprint, arena
-        self.opponents = {
-            name: strategy_for(built_in_brain(name, arena.game))
-            for name in recipe.measure.opponents
-        }
+        self.opponents = recipe.opponents(arena.game)
         self.state = self._load()
         self.resumed_from = self.generation
 
@@ -86,7 +82,8 @@ class Sitting:
 
     def warm_up(self) -> None:
         self.arena.warm_up(
-            strategy_for(self.state.population.members[0].brain), *self.opponents.values()
+            strategy_for(self.state.population.members[0].brain, self.recipe.search.limits()),
+            *self.opponents.values(),
         )
 
     def generations(self) -> Iterator[Record]:
@@ -128,12 +125,12 @@ class Sitting:
         started, games_before = time.perf_counter(), self.arena.games_played
         self.save_with_hall()
         generation, champion = play_off(self.state.population.hall, self.recipe, self.arena)
-        write_player(self.folder.champion, self.arena.game, champion.brain)
+        path = self.folder.write_champion(self.arena.game, champion.brain)
         self.folder.write_records("lineage.jsonl", lineage_records(champion.lineage()))
         retest = {name: self._retest(champion.brain, name) for name in self.opponents}
         run = Run(
             folder=self.folder.path,
-            champion=self.folder.champion,
+            champion=path,
             champion_id=champion.brain.identity(),
             champion_generation=generation,
             generations=self.generation,
@@ -198,7 +195,7 @@ class Sitting:
     def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)
         return Encounter(
-            strategy_for(brain),
+            strategy_for(brain, self.recipe.search.limits()),
             self.opponents[name],
             games,
             seed,

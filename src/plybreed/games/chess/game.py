@@ -1,6 +1,6 @@
 """Chess."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -8,9 +8,10 @@ from plybreed.errors import IllegalMoveError, InputError
 from plybreed.games.board import Board, Piece, Square
 from plybreed.games.chess import attacks, features, fen, layout, moves, notation, rules, tactics
 from plybreed.games.game import Game
+from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, REVERSIBLE, OpeningMoves, Rules
 from plybreed.games.tactics import Device, Tactics
-from plybreed.native import Words, bind, bind_all
+from plybreed.native import Nothing, Words, bind, bind_all
 
 GLYPHS = dict(zip("PNBRQK", "♟♞♝♜♛♚", strict=True))
 
@@ -33,6 +34,12 @@ class Chess(Game):
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
         return Rules(layout.IDENTITY_WORDS, True, *bind_all(tables(), *kernels))
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        squares = {square: (square % 8, square // 8) for square in range(64)}
+        lister = partial(bind, rules.list_pieces, Nothing())
+        return Pieces((*features.KINDS, "kings"), squares, lambda at: (at[0], 7 - at[1]), lister)
 
     def new_opening_moves(self) -> OpeningMoves:
         buffers = (

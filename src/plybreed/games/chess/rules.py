@@ -24,6 +24,8 @@ from plybreed.games.chess.layout import (
 )
 from plybreed.games.rules import DRAW, MOVER, REVERSIBLE
 from plybreed.native import (
+    Nothing,
+    WordGrid,
     Words,
     bit,
     inline_kernel,
@@ -92,6 +94,14 @@ def result(tables: Tables, state: Words) -> int:
 @kernel
 def is_drawn(tables: Tables, state: Words) -> bool:
     return state[REVERSIBLE] >= FIFTY_MOVES or lacks_material(state)
+
+
+@kernel
+def list_pieces(_: Nothing, state: Words, sets: WordGrid) -> None:
+    kinds = KING + 1 - PAWN
+    for side in range(2):
+        for kind in range(kinds):
+            sets[side * kinds + kind, 0] = state[COLOUR + side] & state[PAWN + kind]
 
 
 @shared

@@ -1,6 +1,6 @@
 """International draughts and English checkers."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from plybreed.games.board import Board, Piece, Square
 from plybreed.games.draughts import features, fen, layout, moves, notation, rules, sensors, tactics
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
+from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, REVERSIBLE, OpeningMoves, Rules
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Device, Tactics
@@ -36,6 +37,16 @@ class DraughtsGame(Game):
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
         return Rules(layout.IDENTITY_WORDS, True, *bind_all(self.variant, *kernels))
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        size, lister = self.variant.size, partial(bind, rules.list_pieces, self.variant)
+        squares = {
+            layout.bit_of(size, it): layout.square_of(size, it) for it in layout.numbers(size)
+        }
+        return Pieces(
+            ("men", "kings"), squares, lambda at: (size - 1 - at[0], size - 1 - at[1]), lister
+        )
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.variant)

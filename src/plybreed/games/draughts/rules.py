@@ -11,7 +11,7 @@ from plybreed.games.draughts.layout import (
 )
 from plybreed.games.draughts.moves import find_attackers, legal_moves
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.native import Words, bit, kernel, popcount, shared, unsigned
+from plybreed.native import WordGrid, Words, bit, kernel, popcount, shared, unsigned
 
 SIXTEEN_MOVES, FIVE_MOVES = 32, 10  # in plies: the FMJD's articles 6.3 and 6.4
 
@@ -47,6 +47,13 @@ def is_drawn(variant: Variant, state: Words) -> bool:
     return state[REVERSIBLE] >= variant.king_plies or (
         state[ENDGAME_PLIES] > 0 and state[ENDGAME_PLIES] >= endgame_limit(variant, state)
     )
+
+
+@kernel
+def list_pieces(variant: Variant, state: Words, sets: WordGrid) -> None:
+    for side in range(2):
+        sets[2 * side, 0] = state[PIECES + side] & ~state[KINGS]
+        sets[2 * side + 1, 0] = state[PIECES + side] & state[KINGS]
 
 
 @shared

@@ -1,11 +1,12 @@
 """Tic-tac-toe, gomoku and the general m,n,k game."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import features, geometry, notation, rules, sensors, tactics
+from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Device, Tactics
@@ -48,6 +49,13 @@ class MnkGame(Game):
     def rules(self) -> Rules:
         kernels = rules.start, rules.legal_moves, rules.play, rules.result, rules.is_drawn
         return Rules(self.state_size, False, *bind_all(self.geometry, *kernels))
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        squares = {cell: self._square(cell) for cell in range(self.max_moves)}
+        return Pieces(
+            ("stones",), squares, lambda at: at, partial(bind, rules.list_pieces, self.geometry)
+        )
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.geometry)

@@ -7,6 +7,7 @@ a draw. Neither side has forbidden moves.
 from plybreed.games.mnk.geometry import AXES, RESULT, Geometry, has_stone, stones_index
 from plybreed.games.rules import DRAW, MOVER
 from plybreed.native import (
+    WordGrid,
     Words,
     bit,
     inline_kernel,
@@ -87,3 +88,10 @@ def _count_run(board: Geometry, state: Words, side: int, cell: int, direction: i
         if not has_stone(state, side, cell):
             return count
     return limit
+
+
+@kernel
+def list_pieces(board: Geometry, state: Words, sets: WordGrid) -> None:
+    for side in range(2):
+        for word in range(len(board.all_cells)):
+            sets[side, word] = state[stones_index(side, word)]

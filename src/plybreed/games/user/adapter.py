@@ -12,7 +12,7 @@ from plybreed.errors import InputError
 from plybreed.games.rules import DRAW, MOVER, ONGOING
 from plybreed.games.senses import Sensor, sensor_code
 from plybreed.games.user.state import EMPTY, State
-from plybreed.native import Floats, Words
+from plybreed.native import Floats, WordGrid, Words, bit
 
 user: Any = None
 
@@ -90,6 +90,16 @@ def count_pieces(shape: Shape, state: Words, counts: Floats) -> None:
     for cell in state[shape.cells :]:
         if cell != EMPTY:
             counts[(cell - 1) // 2] += 1 if (cell - 1) % 2 == state[MOVER] else -1
+
+
+def list_pieces(shape: Shape, state: Words, sets: WordGrid) -> None:
+    sets[:] = 0
+    for square, cell in enumerate(state[shape.cells :]):
+        if not EMPTY <= cell <= len(sets):
+            raise InputError("A cell holds EMPTY, or the number of one of the PIECES, from 1.")
+        if cell != EMPTY:
+            kind, side = divmod(cell - 1, 2)
+            sets[side * (len(sets) // 2) + kind, square >> 6] |= bit(square & 63)
 
 
 def count_features(shape: Shape, state: Words, counts: Floats) -> None:

@@ -15,6 +15,7 @@ from plybreed.games.board import DISC, Board, Piece, Square, compress_row, expan
 from plybreed.games.features import Evaluation, Feature
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
+from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, Rules, survey
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter
@@ -41,6 +42,7 @@ class UserGame(Game):
         self.max_moves, self.max_plies = definition.max_moves, definition.max_plies
         self.opening_plies = definition.opening_plies
         self.evaluations = self._evaluations()
+        self.usual_features = "classic" if definition.weights else "squares"
 
     def __str__(self) -> str:
         return str(self.path_given)
@@ -55,6 +57,17 @@ class UserGame(Game):
     @cached_property
     def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
         return bind(survey if self.compiled else twins.uncompiled(survey), self.rules)
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        squares = dict(enumerate(np.ndindex(self.shape.width, self.shape.height)))
+        kinds = tuple(self.evaluations["material"].features)
+        return Pieces(
+            kinds,
+            {bit: (x, y) for bit, (x, y) in squares.items()},
+            None,
+            partial(self._bind, "list_pieces"),
+        )
 
     def new_senses(self) -> Senses:
         return lookahead_senses(self, self._bind("measure"))

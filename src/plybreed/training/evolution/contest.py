@@ -5,15 +5,16 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import CANDIDATES, POINTS, WORK
+from plybreed.arena.loop import CANDIDATES, WORK
 from plybreed.brains.brain import Brain
-from plybreed.native import WordGrid
 from plybreed.players.loading import strategy_for
+from plybreed.search.limits import Limits
+from plybreed.training.evolution.scoring import Scoring
 
+GAMES, WORTH, EFFORT, OFFERS = range(4)  # a player's totals
 COST_PER_TERM = 10  # the gomoku reference executes about ten terms for each move that it scores
 
 
@@ -31,58 +32,76 @@ def ranking(standings: Sequence[Standing]) -> list[int]:
     return sorted(range(len(standings)), key=lambda player: standings[player][:2], reverse=True)
 
 
+class Terms(NamedTuple):
+    """How a recipe's games are played and scored."""
+
+    limits: Limits
+    opening_plies: int
+    max_plies: int
+    scoring: Scoring
+
+
 class Contest:
     """Plays a pairing's games and keeps the totals. A player is an index in `brains`."""
 
-    def __init__(
-        self, arena: Arena, brains: Sequence[Brain], random: Random, opening_plies: int
-    ) -> None:
-        self.arena, self.brains, self.random = arena, brains, random
-        self.opening_plies = opening_plies
-        self._games, self._points, self._work, self._candidates = np.zeros((4, len(brains)))
+    def __init__(self, arena: Arena, brains: Sequence[Brain], random: Random, terms: Terms) -> None:
+        self.arena, self.brains, self.random, self.terms = arena, brains, random, terms
+        self._totals = np.zeros((len(brains), 4))
 
     def new_seed(self) -> int:
         return self.random.getrandbits(63)
 
     def play_pairs(self, pairs: Sequence[tuple[int, int]], games: int) -> list[float]:
         """Play each pair among themselves. Returns the first one's score, from 0 to 1."""
-        totals = self._play(
-            [(self.brains[a], self.brains[b], self.new_seed()) for a, b in pairs], games
-        )
-        first, second = zip(*pairs, strict=True)
-        self._credit(first, games, totals[:, POINTS], totals, seat=0)
-        self._credit(second, games, 2 * games - totals[:, POINTS], totals, seat=1)
-        return (totals[:, POINTS] / (2 * games)).tolist()
+        meetings = [(self.brains[a], self.brains[b], self.new_seed()) for a, b in pairs]
+        totals = self._play(meetings, games)
+        np.add.at(self._totals, np.array(pairs), totals)
+        return (0.5 + (totals[:, 0, WORTH] - totals[:, 1, WORTH]) / (4 * games)).tolist()
 
     def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> None:
         """Play all these players against all the opponents, with the same openings for each."""
         fixtures = [(opponent, self.new_seed()) for opponent in opponents]
-        totals = self._play(
-            [(self.brains[player], *fixture) for player in players for fixture in fixtures], games
+        meetings = [(self.brains[player], *fixture) for player in players for fixture in fixtures]
+        np.add.at(
+            self._totals, np.repeat(players, len(fixtures)), self._play(meetings, games)[:, 0]
         )
-        self._credit(np.repeat(players, len(fixtures)), games, totals[:, POINTS], totals, seat=0)
 
     def mean_results(self) -> list[float]:
         """Each player's mean result so far, from -1 to 1."""
-        return ((self._points - self._games) / np.maximum(self._games, 1)).tolist()
+        return (self._totals[:, WORTH] / np.maximum(self._totals[:, GAMES], 1)).tolist()
 
     def standings(self, stages: Sequence[int], scores: Sequence[float]) -> list[Standing]:
-        costs = COST_PER_TERM * self._work / np.maximum(self._candidates, 1)
+        costs = COST_PER_TERM * self._totals[:, EFFORT] / np.maximum(self._totals[:, OFFERS], 1)
         return list(map(Standing, stages, scores, costs.tolist()))
 
-    def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> WordGrid:
-        """The results of each meeting, summed over its games."""
+    def standings_by_score(self, scores: Sequence[float]) -> list[Standing]:
+        """For a pairing without stages: each takes the round that a knockout gives its rank."""
+        order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+        stages = [0] * len(order)
+        for rank, player in enumerate(order):
+            stages[player] = 1 + (len(order) - 1).bit_length() - rank.bit_length()
+        return self.standings(stages, scores)
+
+    def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> np.ndarray:
+        """What each meeting adds to the totals, by seat."""
+        limits, opening_plies, max_plies, scoring = self.terms
         encounters = [
-            Encounter(strategy_for(a), strategy_for(b), games, seed, self.opening_plies)
+            Encounter(
+                strategy_for(a, limits),
+                strategy_for(b, limits),
+                games,
+                seed,
+                opening_plies,
+                max_plies=max_plies,
+            )
             for a, b, seed in meetings
         ]
-        return self.arena.play(encounters).reshape(len(meetings), games, -1).sum(axis=1)
-
-    def _credit(
-        self, players: ArrayLike, games: int, points: ArrayLike, totals: WordGrid, seat: int
-    ) -> None:
-        indexes = np.asarray(players)
-        np.add.at(self._games, indexes, games)
-        np.add.at(self._points, indexes, points)
-        np.add.at(self._work, indexes, totals[:, WORK + seat])
-        np.add.at(self._candidates, indexes, totals[:, CANDIDATES + seat])
+        results = self.arena.play(encounters)
+        worths = scoring.worths(self.arena.game, results, np.arange(len(results)) % games % 2)
+        totals = np.ones((len(results), 2, 4))
+        totals[:, :, WORTH] = np.transpose(worths)
+        totals[:, :, EFFORT], totals[:, :, OFFERS] = (
+            results[:, WORK:][:, :2],
+            results[:, CANDIDATES:][:, :2],
+        )
+        return totals.reshape(len(meetings), games, 2, 4).sum(axis=1)

@@ -7,7 +7,7 @@ grows, so memory and checkpoints stay the same size however long it lasts.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from plybreed.brains.brain import Brain
 
@@ -15,7 +15,7 @@ ANCESTRY_ERAS = 32
 HALL_ERAS = 64
 HALL_RECENT = 32  # the latest entries, which are all kept
 
-Traits = dict[str, dict[str, float]]
+Traits = dict[str, Any]
 """What a child inherits beside its brain, such as mutation rates. Shared, so never changed."""
 
 

@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 from pydantic import Field
 
-from plybreed.arena.pairings import knockout
+from plybreed.arena.pairings import knockout, round_robin, swiss, swiss_rounds
 from plybreed.brains.brain import Brain
 from plybreed.settings import Settings
 from plybreed.training.evolution.contest import Contest, Standing
@@ -17,6 +18,10 @@ class Pairing(Settings):
     @abstractmethod
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         """Play a generation's games. `hall` holds past generations' best, oldest first."""
+
+    def games_at_once(self, population: int) -> int:
+        """The most in one round, where that could outgrow memory."""
+        return population
 
 
 class Knockout(Pairing):
@@ -70,4 +75,49 @@ class Racing(Pairing):
         return contest.random.choice(pool or contest.brains)
 
 
-PAIRINGS = (Knockout, Racing)
+class RandomOpponents(Pairing):
+    """Each player starts a meeting with so many others, and is met by as many."""
+
+    kind: Literal["random-opponents"] = "random-opponents"
+    opponents: int = Field(default=5, ge=1, le=1000)
+    games: int = Field(default=1, ge=1, le=1000)
+
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        size, pairs = len(contest.brains), list[tuple[int, int]]()
+        for _ in range(self.opponents):
+            ring = contest.random.sample(range(size), size)
+            pairs += pairwise([*ring, ring[0]])
+        contest.play_pairs(pairs, self.games)
+        return contest.standings_by_score(contest.mean_results())
+
+    def games_at_once(self, population: int) -> int:
+        return population * self.opponents * self.games
+
+
+class Swiss(Pairing):
+    """In each round the top half meets the bottom half."""
+
+    kind: Literal["swiss"] = "swiss"
+    rounds: int | None = Field(default=None, ge=1, le=100)
+    games: int = Field(default=2, ge=1, le=1000)
+
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        size, play_round = len(contest.brains), partial(contest.play_pairs, games=self.games)
+        swiss(size, play_round, contest.random, self.rounds or swiss_rounds(size), halves=True)
+        return contest.standings_by_score(contest.mean_results())
+
+
+class RoundRobin(Pairing):
+    kind: Literal["round-robin"] = "round-robin"
+    games: int = Field(default=2, ge=1, le=1000)
+
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        play_round = partial(contest.play_pairs, games=self.games)
+        round_robin(len(contest.brains), play_round, contest.random)
+        return contest.standings_by_score(contest.mean_results())
+
+    def games_at_once(self, population: int) -> int:
+        return population * (population - 1) // 2 * self.games
+
+
+PAIRINGS = (Knockout, Racing, RandomOpponents, Swiss, RoundRobin)

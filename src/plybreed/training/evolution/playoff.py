@@ -18,7 +18,7 @@ def play_off(hall: Sequence[HallEntry], recipe: Recipe, arena: Arena) -> HallEnt
         return entrants[0]
     random = Random(derive_seed(recipe.seed, "play-off", hall[-1].generation))
     brains = [entry.individual.brain for entry in entrants]
-    contest = Contest(arena, brains, random, recipe.opening_plies)
+    contest = Contest(arena, brains, random, recipe.terms)
     contest.play_pairs(list(combinations(range(len(brains)), 2)), recipe.playoff.games)
     results = contest.mean_results()
     return entrants[results.index(max(results))]

@@ -43,12 +43,20 @@ class ByRoundAndCost(Selection):
 
     kind: Literal["by-round-and-cost"] = "by-round-and-cost"
     cost_weight: float = Field(default=1.0, ge=0, le=1_000_000)
+    flaw_from: float | None = Field(default=None, ge=0)
+    """A planted flaw, for experiments: cost beyond this is rewarded."""
+    flaw_reward: float = Field(default=10.0, ge=0, le=1_000_000)
 
     def select(self, standings: Sequence[Standing]) -> Brood:
-        merits = [MERIT_PER_STAGE * each.stage - self.cost_weight * each.cost for each in standings]
+        merits = [MERIT_PER_STAGE * each.stage - self._charge(each.cost) for each in standings]
         total = sum(max(merit, 0) for merit in merits)
         children = [int(merit * len(merits) / total) if merit > 0 else 0 for merit in merits]
         return _allot(children, sorted(range(len(merits)), key=merits.__getitem__, reverse=True))
+
+    def _charge(self, cost: float) -> float:
+        if self.flaw_from is not None and cost > self.flaw_from:
+            return -self.flaw_reward * cost
+        return self.cost_weight * cost
 
 
 class Best(Selection):

@@ -23,8 +23,10 @@ def dump_population(population: Population) -> dict[str, Any]:
             for each in family.values()
         ],
         "members": [_dump_individual(member) for member in population.members],
+        "memory": population.memory,
         "hall": [
-            [entry.generation, _dump_individual(entry.individual)] for entry in population.hall
+            [entry.generation, _dump_individual(entry.individual._replace(traits={}))]
+            for entry in population.hall
         ],
     }
 
@@ -44,6 +46,7 @@ def load_population(data: dict[str, Any], brain_type: type[Brain], game: Game) -
         data["generations"],
         [load_individual(member) for member in data["members"]],
         tuple(HallEntry(generation, load_individual(best)) for generation, best in data["hall"]),
+        data.get("memory", {}),
     )
 
 

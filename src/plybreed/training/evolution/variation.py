@@ -3,20 +3,59 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from random import Random
+from typing import Any, NamedTuple
 
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.settings import Settings
 from plybreed.training.evolution.individuals import Traits
+from plybreed.training.evolution.selection import Brood
+from plybreed.training.evolution.vectors.genomes import Space
 
-Genome = tuple[Brain, Traits]
+Heritage = tuple[Brain, Traits]
+Memory = dict[str, Any]
+"""What a variation carries from one generation to the next, as plain data."""
+
+
+class Species(NamedTuple):
+    """What is being bred."""
+
+    game: Game
+    brain: str
+    population: int
+    space: Space | None
+    """If its brains are vectors of weights."""
+
+
+class Generation(NamedTuple):
+    """One that has been played."""
+
+    members: Sequence[Heritage]
+    best_first: Sequence[int]
+    brood: Brood
+    """As selection would have it."""
+    memory: Memory
+
+    @property
+    def parents(self) -> list[Heritage]:
+        """One for each child."""
+        return [self.members[index] for index in self.brood.parents]
+
+    @property
+    def mates(self) -> list[Brain]:
+        return [self.members[index][0] for index in sorted(set(self.brood.parents))]
+
+
+class Offspring(NamedTuple):
+    brood: Brood
+    children: Sequence[Heritage]
+    memory: Memory
 
 
 class Variation(Settings):
     @abstractmethod
-    def founder(self, game: Game, random: Random) -> Genome:
-        """A member of the first generation. Raises InputError if the settings misfit the game."""
+    def founder(self, species: Species, random: Random) -> Heritage:
+        """A member of the first generation. Raises InputError if it cannot breed this species."""
 
     @abstractmethod
-    def child(self, parent: Genome, mates: Sequence[Brain], game: Game, random: Random) -> Genome:
-        """`mates` are the brains of all this generation's parents."""
+    def offspring(self, generation: Generation, species: Species, random: Random) -> Offspring: ...

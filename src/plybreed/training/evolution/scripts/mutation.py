@@ -9,11 +9,18 @@ from pydantic import Field
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import MAX_LINES, ROLES, Script, script_size
+from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.training.evolution.scripts.changes import CHANGES
 from plybreed.training.evolution.scripts.parts import Parts, count, pick
 from plybreed.training.evolution.scripts.rates import HIGHEST, adapt, starting_rates
-from plybreed.training.evolution.variation import Genome, Variation
+from plybreed.training.evolution.variation import (
+    Generation,
+    Heritage,
+    Offspring,
+    Species,
+    Variation,
+)
 
 ATTEMPTS = 10  # at finding a change that has something to act on
 
@@ -28,11 +35,21 @@ class ScriptMutation(Variation):
         default_factory=dict
     )
 
-    def founder(self, game: Game, random: Random) -> Genome:
+    def founder(self, species: Species, random: Random) -> Heritage:
+        if species.brain != ScriptBrain.kind:
+            raise InputError(f"This variation breeds script brains, not {species.brain}.")
+        game = species.game
         brain = ScriptBrain.from_fields(dict.fromkeys(ROLES, "") | self.start, game)
         return brain, starting_rates(game, CHANGES, self.rates)
 
-    def child(self, parent: Genome, mates: Sequence[Brain], game: Game, random: Random) -> Genome:
+    def offspring(self, generation: Generation, species: Species, random: Random) -> Offspring:
+        mates = generation.mates
+        children = [self.child(each, mates, species.game, random) for each in generation.parents]
+        return Offspring(generation.brood, children, {})
+
+    def child(
+        self, parent: Heritage, mates: Sequence[Brain], game: Game, random: Random
+    ) -> Heritage:
         scripts, rates = list(cast(ScriptBrain, parent[0]).scripts), parent[1]
         if self.adaptation:
             rates = adapt(rates, self.adaptation, self.min_mutations, random)

@@ -1,0 +1,1 @@
+"""Networks of dense layers: one that scores moves, and one that scores positions."""

@@ -1,0 +1,217 @@
+"""A network that scores each move without search. After Andrey Makarov (2024).
+
+Its inputs are boards, seen from the mover's side. The first marks the move: -1 where the mover's
+pieces leave, and 1 where they arrive. Then come the latest positions that it has moved from, newest
+first: 1 for its first kind of piece, 2 for its second and so on, and the negative for the enemy's.
+"""
+
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from plybreed.brains.brain import Explanation, MoveBrain, Seat, VectorBrain, check_keys
+from plybreed.brains.networks import layers
+from plybreed.brains.networks.layers import Matrix, Stack
+from plybreed.errors import InputError, check_range, known_name
+from plybreed.games.game import Game
+from plybreed.games.pieces import ListPieces
+from plybreed.games.rules import MOVER, Rules
+from plybreed.native import (
+    Floats,
+    Grid,
+    Ints,
+    Singles,
+    WordGrid,
+    Words,
+    bind_all,
+    copy_words,
+    inline_kernel,
+    kernel,
+    lowest_bit,
+    mix,
+    without_lowest_bit,
+)
+from plybreed.native.lanes import aligned_singles
+
+MAX_HISTORY = 32
+
+
+class MlpBrain(MoveBrain, VectorBrain):
+    kind = "mlp"
+    remembers = True
+
+    def __init__(self, history: int, activation: str, matrices: Sequence[Matrix]) -> None:
+        self.history, self.activation, self.layers = history, activation, matrices
+
+    @staticmethod
+    def shapes(game: Game, history: int, hidden: Sequence[int]) -> list[tuple[int, int]]:
+        boards = 1 + check_range("history", history, 1, MAX_HISTORY)
+        return layers.layer_shapes(boards * len(game.pieces.squares), hidden)
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
+        if not isinstance(fields.get("hidden"), list):
+            raise InputError("A network needs `hidden`: a list of its hidden layers' sizes.")
+        shapes = cls.shapes(game, fields.get("history", 0), fields["hidden"])
+        names = (f"layer_{number + 1}" for number in range(len(shapes)))
+        check_keys(fields, ("history", "hidden", "activation", *names), "key")
+        activation = known_name(str(fields["activation"]), layers.ACTIVATIONS, "activation")
+        return cls(fields["history"], activation, layers.read_layers(fields, shapes))
+
+    def fields(self) -> dict[str, Any]:
+        shape = {"history": self.history, "hidden": self._hidden, "activation": self.activation}
+        return shape | layers.name_layers(self.layers)
+
+    def vector(self) -> Floats:
+        return np.concatenate([layer.ravel() for layer in self.layers], dtype=np.float64)
+
+    def with_vector(self, vector: Floats) -> Self:
+        parts = np.split(
+            vector.astype(np.float32), np.cumsum([layer.size for layer in self.layers])
+        )
+        matrices = [part.reshape(old.shape) for part, old in zip(parts, self.layers, strict=False)]
+        return type(self)(self.history, self.activation, matrices)
+
+    def parameters(self) -> Ints:
+        return self._packed
+
+    def size(self) -> int:
+        return sum(layer.size for layer in self.layers)
+
+    def seating(self) -> Hashable:
+        return self.kind, self.history, self.activation, *self._hidden
+
+    def seat(self, game: Game, capacity: int) -> Seat:
+        pieces, stack = game.pieces, layers.new_stack(self.layers, self.activation)
+        width = stack.layout[0, layers.WIDTH]
+        scorer = _Scorer(
+            stack,
+            game.rules,
+            pieces.lister(),
+            pieces.views(),
+            sets=pieces.new_sets(),
+            sets_after=pieces.new_sets(),
+            after=np.zeros(game.state_size, np.int64),
+            boards=np.zeros((self.history, len(pieces.squares)), np.int32),
+            board_sums=aligned_singles(width),
+            move_sums=aligned_singles(width),
+            scores=np.zeros(game.max_moves),
+            work=np.zeros(1, np.int64),
+        )
+        begin, choose = bind_all(scorer, _begin, _choose)
+        return Seat(begin, choose, scorer.scores, scorer.work)
+
+    def explain(self, game: Game) -> Explanation:
+        squares = list(game.pieces.squares.values())
+        marks = np.eye(len(squares), len(self.layers[0]) - 1, dtype=np.float32)
+        level = layers.outputs(self.layers, self.activation, 0 * marks[:1])
+        maps = {
+            title: dict(
+                zip(
+                    squares,
+                    (layers.outputs(self.layers, self.activation, sign * marks) - level).tolist(),
+                    strict=True,
+                )
+            )
+            for title, sign in (("A move that starts here", -1), ("A move that ends here", 1))
+        }
+        sizes = "-".join(map(str, [len(self.layers[0]) - 1, *self._hidden, 1]))
+        brief = f"A {sizes} network ({self.activation}, {self.size():,} weights) scores each move."
+        text = f"{brief}\nIt sees the last {self.history} of the positions that it has moved from. "
+        text += "On an empty board, the first side's moves gain:"
+        return Explanation(
+            text, [brief], {"hidden": self._hidden, "weights": self.size()}, maps=maps
+        )
+
+    @property
+    def _hidden(self) -> list[int]:
+        return [len(layer) - 1 for layer in self.layers[1:]]
+
+    @cached_property
+    def _packed(self) -> Ints:
+        return layers.pack(self.layers).view(np.int32)
+
+
+class _Scorer(NamedTuple):
+    stack: Stack
+    rules: Rules
+    list_pieces: ListPieces
+    views: WordGrid
+    sets: WordGrid
+    sets_after: WordGrid
+    after: Words
+    boards: Grid
+    board_sums: Singles
+    """The first layer's, from the boards alone. Every move starts from them."""
+    move_sums: Singles
+    scores: Floats
+    work: Words
+
+
+@kernel
+def _begin(scorer: _Scorer, parameters: Ints) -> None:
+    copy_words(scorer.stack.weights.view(np.int32), parameters)
+    scorer.boards.fill(0)
+
+
+@kernel
+def _choose(scorer: _Scorer, state: Words, history: Words, moves: Words, seed: int) -> int:
+    scorer.list_pieces(state, scorer.sets)
+    _remember_board(scorer, state[MOVER])
+    _sum_boards(scorer)
+    best = 0
+    for index in range(len(moves)):
+        layers.copy_sums(scorer.move_sums, scorer.board_sums)
+        _mark_move(scorer, state, moves[index])
+        score = scorer.scores[index] = layers.output(scorer.stack, scorer.move_sums)
+        tied = score == scorer.scores[best]
+        if score > scorer.scores[best] or (tied and mix(seed, index) > mix(seed, best)):
+            best = index
+    scorer.work[0] += len(moves)
+    return best
+
+
+@inline_kernel
+def _remember_board(scorer: _Scorer, mover: int) -> None:
+    for age in range(len(scorer.boards) - 1, 0, -1):
+        copy_words(scorer.boards[age], scorer.boards[age - 1])
+    scorer.boards[0].fill(0)
+    for row in range(len(scorer.sets)):
+        side, kind = divmod(row, len(scorer.sets) // 2)
+        for word in range(len(scorer.sets[row])):
+            squares = scorer.sets[row, word]
+            while squares:
+                square = scorer.views[mover, 64 * word + lowest_bit(squares)]
+                scorer.boards[0, square] = kind + 1 if side == mover else -kind - 1
+                squares = without_lowest_bit(squares)
+
+
+@inline_kernel
+def _sum_boards(scorer: _Scorer) -> None:
+    layers.copy_sums(scorer.board_sums, scorer.stack.weights)
+    ages, squares = scorer.boards.shape
+    for age in range(ages):
+        for square in range(squares):
+            if scorer.boards[age, square]:
+                index = (1 + age) * squares + square
+                layers.add_input(scorer.stack, scorer.board_sums, index, scorer.boards[age, square])
+
+
+@inline_kernel
+def _mark_move(scorer: _Scorer, state: Words, move: int) -> None:
+    copy_words(scorer.after, state)
+    scorer.rules.play(scorer.after, move)
+    scorer.list_pieces(scorer.after, scorer.sets_after)
+    mover, kinds = state[MOVER], len(scorer.sets) // 2
+    for word in range(len(scorer.sets[0])):
+        before = after = 0
+        for row in range(mover * kinds, (mover + 1) * kinds):
+            before, after = before | scorer.sets[row, word], after | scorer.sets_after[row, word]
+        changed = before ^ after
+        while changed:
+            square = scorer.views[mover, 64 * word + lowest_bit(changed)]
+            mark = 1.0 if after >> lowest_bit(changed) & 1 else -1.0
+            layers.add_input(scorer.stack, scorer.move_sums, square, mark)
+            changed = without_lowest_bit(changed)

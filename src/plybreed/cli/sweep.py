@@ -1,0 +1,51 @@
+"""`plybreed sweep`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from plybreed.cli import train
+from plybreed.cli.common import AsJson, Workers, report, tell
+from plybreed.cli.report import PAGE_NAME, write_report
+
+
+def sweep(
+    recipe: train.RecipeName,
+    seeds: Annotated[str, Option(metavar="1-5", help="A run for each of these.")] = "1-5",
+    vary: Annotated[
+        list[str] | None, Option(metavar="KEY=A,B", help="And for each value. It may be repeated.")
+    ] = None,
+    game: train.OtherGame = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The runs' folder; runs there are resumed.  [default: in runs]"),
+    ] = None,
+    workers: Workers = None,
+    generations: train.Generations = None,
+    minutes: train.Minutes = None,
+    settings: train.Changes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a recipe over several seeds and settings, and chart them together."""
+    from plybreed.reports.histories import read_groups
+    from plybreed.training.recipe_files import read_setting
+    from plybreed.training.runs import gather_settings, open_sitting
+    from plybreed.training.sweeps import plan_sweep, read_seeds, read_variation
+
+    changes = dict(map(read_setting, settings or ()))
+    given = gather_settings(changes, game=game, generations=generations, minutes=minutes)
+    varied = list(map(read_variation, vary or ()))
+    folder, trials = plan_sweep(recipe, out, read_seeds(seeds), varied, given)
+    runs = []
+    try:
+        for number, trial in enumerate(trials, 1):
+            tell(f"Run {number} of {len(trials)}")
+            with open_sitting(recipe, trial.folder, trial.settings, workers) as sitting:
+                runs.append(train.train_in_view(sitting).summary() | {"settings": trial.settings})
+    except KeyboardInterrupt:
+        tell(f"\nThe runs so far are saved in {folder}. Repeat the command to go on.")
+        raise
+    groups = read_groups([str(trial.folder) for trial in trials])
+    data, text = write_report(groups, folder / PAGE_NAME, game)
+    report(as_json, {"runs": runs, "report": data["report"], "groups": data["groups"]}, text)

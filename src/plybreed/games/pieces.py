@@ -1,0 +1,101 @@
+"""A position as sets of squares, one for each side's kinds of piece. Any brain can read these."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.games.board import Square
+from plybreed.games.features import Evaluation, Feature
+from plybreed.games.rules import MOVER
+from plybreed.native import (
+    Floats,
+    WordGrid,
+    Words,
+    bind,
+    kernel,
+    lowest_bit,
+    unsigned,
+    without_lowest_bit,
+)
+
+ListPieces = Callable[[Words, WordGrid], None]
+"""(state, sets): fill row `side * kinds + kind` with the set of those pieces, in `words` words."""
+
+
+class Pieces(NamedTuple):
+    kinds: Sequence[str]
+    squares: Mapping[int, Square]
+    """By their bits in a set. Brains number them in this order, from 0."""
+    turned: Callable[[Square], Square] | None
+    """What a square of the second side's is to the first, if the sides are known to be alike."""
+    lister: Callable[[], ListPieces]
+
+    @property
+    def words(self) -> int:
+        return max(self.squares) // 64 + 1
+
+    def new_sets(self) -> WordGrid:
+        return np.zeros((2 * len(self.kinds), self.words), np.int64)
+
+    def views(self) -> WordGrid:
+        """By side and bit: the number of that square as the side sees it."""
+        numbers = {square: number for number, square in enumerate(self.squares.values())}
+        views = np.zeros((2, 64 * self.words), np.int64)
+        for bit, square in self.squares.items():
+            views[:, bit] = numbers[square], numbers[self.turned(square) if self.turned else square]
+        return views
+
+    def counts(self, states: WordGrid) -> WordGrid:
+        """For each state, how many pieces each row of the sets has."""
+        sets, list_pieces = np.repeat([self.new_sets()], len(states), axis=0), self.lister()
+        for state, own in zip(np.ascontiguousarray(states), sets, strict=True):
+            list_pieces(state, own)
+        return np.bitwise_count(sets.view(np.uint64)).sum(axis=2, dtype=np.int64)
+
+
+def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evaluation:
+    """A weight for each kind of piece, and another for each kind on each square."""
+    features = {kind: Feature(1, "wherever they stand") for kind in pieces.kinds}
+    owners = [""] if pieces.turned else ["first_side_", "second_side_"]
+    for name in (owner + kind for owner in owners for kind in pieces.kinds):
+        features |= {
+            f"{name}_{name_of(at)}": Feature(0, name, at) for at in pieces.squares.values()
+        }
+
+    def counter() -> Callable[[Words, Floats], None]:
+        stride = 0 if pieces.turned else len(pieces.kinds)
+        census = _Census(
+            pieces.lister(), pieces.new_sets(), pieces.views(), len(pieces.squares), stride
+        )
+        return bind(_count_squares, census)
+
+    return Evaluation(features, counter)
+
+
+class _Census(NamedTuple):
+    list_pieces: ListPieces
+    sets: WordGrid
+    views: WordGrid
+    squares: int
+    side_stride: int
+    """How many tables further on the second side's are: none if the sides share them."""
+
+
+@kernel
+def _count_squares(census: _Census, state: Words, counts: Floats) -> None:
+    counts.fill(0)
+    census.list_pieces(state, census.sets)
+    kinds = len(census.sets) // 2
+    for row in range(len(census.sets)):
+        side, kind = divmod(row, kinds)
+        sign = 1 if side == state[MOVER] else -1
+        table = kinds + (side * census.side_stride + kind) * census.squares
+        for word in range(len(census.sets[row])):
+            squares = census.sets[row, word]
+            while squares:
+                counts[kind] += sign
+                counts[unsigned(table + census.views[side, 64 * word + lowest_bit(squares)])] += (
+                    sign
+                )
+                squares = without_lowest_bit(squares)

@@ -1,0 +1,106 @@
+"""Runs as columns of figures, in groups that differ only by their seeds."""
+
+import json
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plybreed.errors import InputError, quote
+from plybreed.files import find_path
+from plybreed.native import Floats
+from plybreed.settings import validate
+from plybreed.training.folder import RunFolder
+from plybreed.training.recipe import Recipe
+from plybreed.training.recipe_files import RECIPE_FILE, flatten, read_recipe_table
+from plybreed.training.resuming import FREE_TO_CHANGE
+
+MAX_RUNS = 1000
+
+
+class History(NamedTuple):
+    folder: RunFolder
+    recipe: Recipe
+    columns: dict[str, Floats]
+    """By metric, with NaN where a generation lacks it."""
+    result: dict[str, Any] | None
+    """What `train` last reported, if it has finished."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(flatten(self.recipe.model_dump(exclude={"seed", *FREE_TO_CHANGE})))
+
+
+class Group(NamedTuple):
+    label: str
+    runs: list[History]
+
+
+def read_groups(texts: Sequence[str]) -> list[Group]:
+    """Each text names a run, or a folder of them such as a sweep's."""
+    paths = list({path.resolve(): path for text in texts for path in _find_runs(text)}.values())
+    if len(paths) > MAX_RUNS:
+        raise InputError(f"A report takes up to {MAX_RUNS:,} runs, not {len(paths):,}.")
+    alike: dict[str, list[History]] = defaultdict(list)
+    for history in map(_read_history, paths):
+        alike[json.dumps(history.settings, sort_keys=True)].append(history)
+    groups = [sorted(runs, key=lambda run: run.recipe.seed) for runs in alike.values()]
+    return list(map(Group, _labels([runs[0] for runs in groups]), groups))
+
+
+def _find_runs(text: str) -> Iterator[Path]:
+    folder = find_path(text)
+    patterns = (("*/" * depth) + RECIPE_FILE for depth in range(3))
+    found = (sorted(folder.glob(each)) for each in patterns if folder and folder.is_dir())
+    if not (recipes := next(filter(None, found), None)):
+        raise InputError(f"{quote(text)} is no run, or folder of runs. `plybreed train` makes one.")
+    return (recipe.parent for recipe in recipes)
+
+
+def _read_history(path: Path) -> History:
+    folder, columns = RunFolder(path), defaultdict[str, Any](lambda: array("d"))
+    count = 0
+    for count, record in enumerate(folder.stream_metrics(), 1):
+        for key, value in record.items():
+            if isinstance(value, int | float) and math.isfinite(value):
+                columns[key].extend([*[math.nan] * (count - 1 - len(columns[key])), value])
+    if not count or any(len(columns[key]) < count for key in ("generation", "seconds")):
+        raise InputError(f"The run in {path} has saved no generation yet.")
+    figures = {
+        key: np.pad(it, (0, count - len(it)), constant_values=math.nan)
+        for key, it in columns.items()
+    }
+    try:
+        recipe = validate(Recipe, read_recipe_table(folder.recipe))
+    except InputError as error:
+        raise InputError(f"{folder.recipe}: {error}") from None
+    results = folder.read_records("result.jsonl")
+    return History(folder, recipe, figures, results[0] if results else None)
+
+
+def _labels(runs: Sequence[History]) -> list[str]:
+    """By recipe where that tells them apart, or else by the settings that do, or else by folder."""
+    names = [
+        (run.recipe.origin and run.recipe.origin.shipped) or run.folder.path.resolve().name
+        for run in runs
+    ]
+    given = [run.recipe.origin.settings if run.recipe.origin else {} for run in runs]
+    keys = [
+        key
+        for key in dict.fromkeys(key for each in given for key in each)
+        if key not in ("seed", *FREE_TO_CHANGE)
+        and any(each.get(key) != given[0].get(key) for each in given)
+    ]
+    mixed = len({run.recipe.origin and run.recipe.origin.shipped for run in runs}) > 1
+    by_settings = [
+        ", ".join([name] * mixed + [f"{key}={each[key]}" for key in keys if key in each]) or name
+        for name, each in zip(names, given, strict=True)
+    ]
+    for labels in (by_settings, names):
+        if len(set(labels)) == len(runs):
+            return labels
+    return [str(run.folder.path) for run in runs]

@@ -1,0 +1,119 @@
+"""One page for one run or many. It has no script, and fetches nothing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from statistics import median
+from typing import Any, NamedTuple
+
+from plybreed.games.game import Game
+from plybreed.reports.champions import champion_section
+from plybreed.reports.charts import as_text
+from plybreed.reports.histories import Group, History
+from plybreed.reports.trends import charts_of
+
+METHOD = "Each generation's best plays the fixed opponents, in games that select nobody."
+ONE_RUN = "Dots are generations, and a line is their mean. Its band is a 95% interval."
+SEVERAL_RUNS = (
+    "A line is the median over seeds, and its band runs from the lowest seed to the highest. "
+    "With one seed, the band is a 95% interval."
+)
+
+
+class Report(NamedTuple):
+    page: str
+    drawings: dict[str, str]
+    """Each SVG in the page, by a name that is fit for a file."""
+
+
+def build_report(groups: Sequence[Group], own_game: Game | None = None) -> Report:
+    charts, runs = charts_of(groups), sum(len(group.runs) for group in groups)
+    drawings = {chart.name: chart.svg() for chart in charts}
+    strength = "".join(it for name, it in drawings.items() if name.startswith("strength"))
+    inside = "".join(it for name, it in drawings.items() if not name.startswith("strength"))
+    title = (
+        groups[0].label if len(groups) == 1 else f"{len(groups)} ways of training, in {runs} runs"
+    )
+    games = ", ".join(dict.fromkeys(group.runs[0].recipe.game for group in groups))
+    parts = [
+        f"<h1>{as_text(title)}</h1><p class=note>Bred by plybreed at {as_text(games)}.</p>",
+        f'<div class="wide"><table>{"".join(_table_rows(groups))}</table></div>',
+        f"<h2>Strength</h2><p class=note>{METHOD} {ONE_RUN if runs == 1 else SEVERAL_RUNS}</p>",
+        f'<div class="charts">{strength}</div>',
+        "<h2>The population</h2><p class=note>Figures that never changed are left out.</p>",
+        f'<div class="charts">{inside}</div>',
+    ]
+    for number, group in enumerate(groups, 1):
+        run = _typical_run(group)
+        section, own = champion_section(run, own_game)
+        drawings |= {name + f"-{number}" * (len(groups) > 1): it for name, it in own.items()}
+        which = f"Seed {run.recipe.seed}" + ", whose champion is the median" * (len(group.runs) > 1)
+        parts += [
+            f"<h2>The champion of {as_text(group.label)}</h2><p class=note>{which}.</p>",
+            section,
+        ]
+    page = (
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{as_text(title)}</title>\n"
+        f"<style>\n{files(__package__).joinpath('page.css').read_text('utf-8')}</style>\n"
+        f"<main>\n{chr(10).join(parts)}\n</main></html>\n"
+    )
+    return Report(page, {re.sub(r"[^\w-]", "_", name): it for name, it in drawings.items()})
+
+
+def summarise(group: Group) -> dict[str, Any]:
+    """Its champions' retests, by opponent."""
+    scores: dict[str, list[float]] = {}
+    for run in group.runs:
+        for opponent, retest in _retests(run).items():
+            scores.setdefault(opponent, []).append(retest["score"])
+    return {
+        "label": group.label,
+        "runs": [str(run.folder.path) for run in group.runs],
+        "scores": {
+            opponent: {"median": median(each), "lowest": min(each), "highest": max(each)}
+            for opponent, each in scores.items()
+        },
+    }
+
+
+def describe_scores(summary: dict[str, Any]) -> str:
+    texts = (
+        f"{it['median']:.1%} against {opponent}"
+        + f" ({it['lowest']:.1%} to {it['highest']:.1%})" * (len(summary["runs"]) > 1)
+        for opponent, it in summary["scores"].items()
+    )
+    return "; ".join(texts) or "unfinished"
+
+
+def _table_rows(groups: Sequence[Group]) -> Iterator[str]:
+    yield '<tr><th class="text">Run<th>Seed<th>Generations<th>Games<th>Minutes'
+    yield '<th class="text">The champion, in fresh games'
+    for group in groups:
+        for run in group.runs:
+            generations, games, seconds = (
+                run.columns[key][-1] for key in ("generation", "games", "seconds")
+            )
+            retests = "; ".join(
+                f"{it['score']:.1%} against {opponent}, in {it['games']:,}"
+                for opponent, it in _retests(run).items()
+            )
+            yield (
+                f'<tr><td class="text">{as_text(group.label)}<td>{run.recipe.seed}'
+                f"<td>{generations:,.0f}<td>{games:,.0f}<td>{seconds / 60:.1f}"
+                f'<td class="text">{as_text(retests or "unfinished")}'
+            )
+        if len(group.runs) > 1:
+            scores = as_text(describe_scores(summarise(group)))
+            yield f'<tr class="total"><td class="text" colspan="5">Median<td class="text">{scores}'
+
+
+def _retests(run: History) -> dict[str, Any]:
+    return run.result.get("retest", {}) if run.result else {}
+
+
+def _typical_run(group: Group) -> History:
+    finished = [run for run in group.runs if _retests(run)]
+    finished.sort(key=lambda run: next(iter(_retests(run).values()))["score"])
+    return finished[(len(finished) - 1) // 2] if finished else group.runs[0]

@@ -1,0 +1,70 @@
+"""What a game is worth to each of its players."""
+
+from abc import abstractmethod
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from plybreed.arena.loop import PLIES, POINTS, RESULT_FIELDS
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import Floats, WordGrid, Words
+from plybreed.settings import Settings
+
+Amount = Annotated[float, Field(ge=0, le=1e6)]
+Worth = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class Scoring(Settings):
+    needs_last_states: ClassVar[bool] = False
+
+    @abstractmethod
+    def worths(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+        """Of each game, to A and to B, on a scale from -1 to 1."""
+
+    @abstractmethod
+    def check(self, game: Game) -> None: ...
+
+
+class ByResult(Scoring):
+    kind: Literal["result"] = "result"
+    win: Worth = 1.0
+    draw: Worth = 0.0
+    loss: Worth = -1.0
+
+    def worths(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+        by_points = np.array([-1, 2 * (self.draw - self.loss) / (self.win - self.loss) - 1, 1])
+        return by_points[results[:, POINTS]], by_points[2 - results[:, POINTS]]
+
+    def check(self, game: Game) -> None:
+        if not self.loss <= self.draw <= self.win or self.loss == self.win:
+            raise InputError("scoring needs loss below win, and draw between them.")
+
+
+class ByMargin(Scoring):
+    """Makarov's: more for the winner's pieces and less for each ply. The loser loses as much."""
+
+    needs_last_states = True
+
+    kind: Literal["margin"] = "margin"
+    win: float = Field(default=250, ge=1, le=1e6)
+    pieces: list[Amount] = Field(default=[3.0, 7.0])
+    ply: Amount = 1.0
+
+    def worths(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+        sign, kinds = results[:, POINTS] - 1, len(self.pieces)
+        counts = game.pieces.counts(results[:, RESULT_FIELDS:]).reshape(-1, 2, kinds)
+        kept = counts[np.arange(len(results)), sides_of_a ^ (sign < 0)] @ self.pieces
+        prize = np.maximum(self.win + kept - self.ply * results[:, PLIES], 1)
+        worth = sign * prize / (self.win + max(self.pieces) * len(game.pieces.squares))
+        return worth, -worth
+
+    def check(self, game: Game) -> None:
+        if len(self.pieces) != len(game.pieces.kinds):
+            raise InputError(
+                f"scoring.pieces needs a number for each of: {', '.join(game.pieces.kinds)}."
+            )
+
+
+SCORINGS = (ByResult, ByMargin)

@@ -1,0 +1,1 @@
+"""Breeding brains that are vectors of weights."""

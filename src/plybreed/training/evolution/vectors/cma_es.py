@@ -1,0 +1,63 @@
+"""CMA-ES, which learns a whole distribution of children from the ranking of all the players."""
+
+from random import Random
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from plybreed.errors import InputError
+from plybreed.training.evolution.selection import Brood
+from plybreed.training.evolution.variation import Generation, Offspring, Species
+from plybreed.training.evolution.vectors.genomes import Space
+from plybreed.training.evolution.vectors.variations import VectorVariation, vector_of
+
+MIN_WEIGHTS, MAX_WEIGHTS = 2, 1000  # each generation decomposes a matrix of their number squared
+MIN_POPULATION = 4
+# The library's pickle drops its random state, so these are stored, and it is seeded afresh.
+STATE = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
+
+
+class CmaEs(VectorVariation):
+    """It chooses by itself, so the recipe's selection has no effect. Nobody survives."""
+
+    kind: Literal["cma-es"] = "cma-es"
+    step: float = Field(default=0.5, gt=0, le=10)
+
+    def space_of(self, species: Species) -> Space:
+        space = super().space_of(species)
+        free = np.count_nonzero(space.scale)
+        if not MIN_WEIGHTS <= free <= MAX_WEIGHTS or species.population < MIN_POPULATION:
+            raise InputError(
+                f"CMA-ES takes {MIN_WEIGHTS} to {MAX_WEIGHTS:,} weights and a population of "
+                f"{MIN_POPULATION} or more, not {free:,} and {species.population:,}. "
+                "Try self-adaptive."
+            )
+        return space
+
+    def offspring(self, generation: Generation, species: Species, random: Random) -> Offspring:
+        from cmaes import CMA
+
+        space, size = self.space_of(species), species.population
+        free = space.scale > 0
+
+        def scaled(vectors: np.ndarray) -> np.ndarray:
+            return (vectors - space.centre)[..., free] / space.scale[free]
+
+        ranked = scaled(
+            np.array([vector_of(generation.members[at][0]) for at in generation.best_first])
+        )
+        bounds = scaled(np.array([space.lowest, space.highest])).T
+        start, seed = ranked.mean(axis=0).clip(*bounds.T), random.getrandbits(32)
+        optimiser = CMA(
+            start, self.step, bounds, n_max_resampling=10, seed=seed, population_size=size
+        )
+        vars(optimiser).update({name: np.copy(it)[()] for name, it in generation.memory.items()})
+        optimiser.tell([(point, rank) for rank, point in enumerate(ranked)])
+        vectors = np.tile(space.centre, (size, 1))
+        vectors[:, free] += np.array([optimiser.ask() for _ in range(size)]) * space.scale[free]
+        memory = {name: np.asarray(getattr(optimiser, name)) for name in STATE}
+        spread = memory["_sigma"] * np.sqrt(np.diag(memory["_C"]).mean())
+        traits = {"amounts": {"step": round(float(spread), 5)}}
+        brood = Brood([], [generation.best_first[0]] * size)  # for the ancestry
+        return Offspring(brood, [(space.brain(vector), traits) for vector in vectors], memory)
