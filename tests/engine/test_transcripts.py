@@ -89,6 +89,10 @@ def test_gomocup_rules():
     )
 
 
+def test_gomocup_keeps_its_own_rule_unless_told_another():
+    check("gomoku,exact=true", f"> START 15\n< OK\n> BOARD\n{GAP_TO_SIX}\n> DONE\n< (?!3,3).*")
+
+
 def test_uci():
     check(
         "chess",

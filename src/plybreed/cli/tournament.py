@@ -79,7 +79,8 @@ def tournament(
             result = play_tournament(event, entrants, plan, fixed, out)
     except KeyboardInterrupt:
         if out:
-            tell(f"\nThe games so far are in {out}. Repeat the command to go on.")
+            also = f", with --force to write {save} afresh" if save and not force else ""
+            tell(f"\nThe games so far are in {out}. To go on, repeat the command{also}.")
         raise
     resumed = f", {result.resumed_from:,} of them played before" if result.resumed_from else ""
     heading = f"{plan.system.capitalize()} at {rules}: {result.games:,} games{resumed}"

@@ -99,8 +99,8 @@ def _describe_run(run: Run, game: Game) -> str:
             f"In {result.games:,} fresh games against {opponent}:",
             describe_match(result),
         ]
-    lines += ["", f"Read it:  {command_line('show', folder, *_own_game(game))}"]
-    lines.append(f"Chart it: {command_line('report', folder, *_own_game(game))}")
+    lines += ["", f"Chart it: {command_line('report', folder, *_own_game(game))}"]
+    lines.append(f"Read it:  {command_line('show', folder, *_own_game(game))}")
     return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])
 
 

@@ -27,7 +27,7 @@ class GomocupServer(Server):
 
     def __init__(self, session: Session, send: Callable[[str], None]) -> None:
         super().__init__(session, send)
-        self.settings: dict[str, str] = {}
+        self.settings = {"rule": str(gomocup.rule_of(session.game))}
         self.size = 0
         self.stones: dict[Square, int] = {}  # OWN or OPPONENTS
         self.listing: tuple[str, list[str]] | None = None  # a command that waits for DONE

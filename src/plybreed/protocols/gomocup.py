@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from plybreed.errors import InputError, MalformedMoveError, quote
 from plybreed.games.board import Square, square_name
+from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.protocols.client import LATE_SECONDS, LOADING_SECONDS, Client, Listener, illegal_move
 from plybreed.protocols.process import EngineError
@@ -28,6 +29,10 @@ def read_point(text: str, size: int) -> Square:
     return int(found[1]), int(found[2])
 
 
+def rule_of(game: Game) -> int:
+    return EXACTLY_FIVE if "exact=true" in game.title else 0
+
+
 def write_move(position: Position, move: str) -> str:
     [(x, y)] = position.path(move)
     return f"{x},{y}"
@@ -43,11 +48,10 @@ class GomocupClient(Client):
         self._size = self.game.position().board().width
         self._known: Position | None = None  # the board after the brain's last move
         self._time_told = False
-        rule = EXACTLY_FIVE if "exact=true" in self.game.title else 0
         self.send(f"START {self._size}")
         if (answer := self._answer(self.lines_within(LOADING_SECONDS, "OK"))).upper() != "OK":
             raise EngineError(f"answered START with {quote(answer)}")
-        settings = {"rule": rule, "game_type": AGAINST_A_BRAIN, **self.setup.options}
+        settings = {"rule": rule_of(self.game), "game_type": AGAINST_A_BRAIN, **self.setup.options}
         self.send(*(f"INFO {key} {value}" for key, value in settings.items()))
 
     def new_game(self) -> bool:

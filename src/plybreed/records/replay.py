@@ -32,7 +32,7 @@ class Record(NamedTuple):
 
     @property
     def plies(self) -> int:
-        return sum(bool(each.last_move_name) for each in self.positions())
+        return sum(it.last_move is not None or bool(it.last_move_name) for it in self.positions())
 
     def positions(self) -> list[Position]:
         return self.position.past() if self.position else []

@@ -7,6 +7,7 @@ from plybreed.errors import quote
 from plybreed.records.transcript import SetUp, Transcript
 
 MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 20_000
+MAX_WORD_LENGTH = 200  # no move is so long, so the rest would only fill memory
 
 # What word processors and joined files make of plain characters
 PLAIN = str.maketrans(
@@ -103,7 +104,9 @@ class _Scanner:
             self._add_move(SetUp(token["setup"]), plausible=True)
         elif token["string"]:
             self._add_move(_unescape(token["string"][1:-1]), plausible=self.numbered)
-        elif (word := token["word"].translate(PLAIN).replace(" ", "")) in self.results:
+        elif (
+            word := token["word"][:MAX_WORD_LENGTH].translate(PLAIN).replace(" ", "")
+        ) in self.results:
             self._current().terminator = word
             yield from self.finish()
         elif not REMARK.fullmatch(word):

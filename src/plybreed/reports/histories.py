@@ -3,7 +3,7 @@
 import json
 import math
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,9 +45,12 @@ def read_groups(texts: Sequence[str]) -> list[Group]:
     paths = list({path.resolve(): path for text in texts for path in _find_runs(text)}.values())
     if len(paths) > MAX_RUNS:
         raise InputError(f"A report takes up to {MAX_RUNS:,} runs, not {len(paths):,}.")
-    alike: dict[str, list[History]] = defaultdict(list)
+    alike: dict[tuple[str, int], list[History]] = defaultdict(list)
+    repeats = Counter[tuple[str, int]]()  # a seed's second run is no second sample
     for history in map(_read_history, paths):
-        alike[json.dumps(history.settings, sort_keys=True)].append(history)
+        settings, seed = json.dumps(history.settings, sort_keys=True), history.recipe.seed
+        repeats[settings, seed] += 1
+        alike[settings, repeats[settings, seed]].append(history)
     groups = [sorted(runs, key=lambda run: run.recipe.seed) for runs in alike.values()]
     return list(map(Group, _labels([runs[0] for runs in groups]), groups))
 

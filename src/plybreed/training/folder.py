@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from plybreed.players.storage import CHAMPION, suffix_for, write_player
 from plybreed.training.recipe_files import RECIPE_FILE
 
 FORMAT = 1
+HALL_FILE = re.compile(r"generation-[0-9]{6,}\.(toml|safetensors)")
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +108,7 @@ class RunFolder:
             hall / f"generation-{number:06}{suffix_for(brain)}": brain
             for number, brain in brains.items()
         }
-        present = set(hall.glob("generation-" + "[0-9]" * 6 + "*.*"))
+        present = {path for path in hall.iterdir() if HALL_FILE.fullmatch(path.name)}
         for path in wanted.keys() - present:
             write_player(path, game, wanted[path])
         for path in present - wanted.keys():

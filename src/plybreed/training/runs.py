@@ -48,7 +48,7 @@ def train(
         return sitting.finish()
 
 
-def gather_settings(settings: Mapping[str, object], **options: object) -> dict[str, object]:
+def gather_settings(settings: Mapping[str, object], /, **options: object) -> dict[str, object]:
     """Join the settings that have options of their own to the rest."""
     given = {key.lower() if "." not in key else key: value for key, value in settings.items()}
     for key, value in options.items():

@@ -119,8 +119,8 @@ class MlpBrain(MoveBrain, VectorBrain):
         }
         sizes = "-".join(map(str, [len(self.layers[0]) - 1, *self._hidden, 1]))
         brief = f"A {sizes} network ({self.activation}, {self.size():,} weights) scores each move."
-        text = f"{brief}\nIt sees the last {self.history} of the positions that it has moved from. "
-        text += "On an empty board, the first side's moves gain:"
+        memory = f" It remembers {self.history - 1} of its earlier turns." * (self.history > 1)
+        text = f"{brief}{memory}\nOn an empty board, the first side's moves gain:"
         return Explanation(
             text, [brief], {"hidden": self._hidden, "weights": self.size()}, maps=maps
         )
