@@ -37,7 +37,9 @@ QUICK = {
     "playoff.games": 2,
 }
 FEW_PARENTS = QUICK | {"selection.parents": 2}
-NEW_RECIPES = [name for name in SHIPPED if "scripts" not in name]
+NEW_RECIPES = [
+    name for name in SHIPPED if name.endswith(("weights", "mlp", "blondie", "e-classic"))
+]
 
 
 def options(settings):

@@ -87,6 +87,7 @@ class Worker:
             for each in batch
         ]
         fields = loop.RESULT_FIELDS + self.conditions.last_states * self.game.state_size
+        fields += loop.TRAIL_FIELDS * self.conditions.trail
         results = np.zeros((sum(each.games for each in batch), fields), np.int64)
         reports = self._play_schedule(np.hstack([runs, spans]), results) or {}
         if loop.OVERRUN in results[:, loop.POINTS]:

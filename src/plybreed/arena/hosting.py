@@ -30,6 +30,8 @@ class Conditions(NamedTuple):
     """Whether every game is reported, and not only forfeits."""
     last_states: bool = False
     """Whether each row of results ends with its game's last state."""
+    trail: int = 0
+    """And then with the moves and scores of so many plies."""
 
 
 class GameReport(NamedTuple):

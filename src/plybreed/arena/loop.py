@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from plybreed.brains.brain import Seat
+from plybreed.brains.brain import NO_SCORE, Seat
 from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
 from plybreed.native import (
     Ints,
@@ -30,7 +30,8 @@ FINGERPRINT = 2  # a hash of the moves
 WORK = 3  # by seat: the work that it reported
 CANDIDATES = WORK + 2  # by seat: the moves that it was offered
 FORFEIT = CANDIDATES + 2  # 1 if A broke a rule or ran out of time, 2 if B did, or else 0
-RESULT_FIELDS = FORFEIT + 1  # a longer row goes on with the last state
+RESULT_FIELDS = FORFEIT + 1  # a longer row goes on with the last state, and then with a trail
+TRAIL_MOVE, TRAIL_SCORE, TRAIL_FIELDS = range(3)  # for each of the first plies
 OVERRUN = -1  # the game went past its stated longest length
 PAUSED = -2  # a seat returned this in place of a move, because Python chooses for it
 
@@ -79,7 +80,7 @@ def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
         count = table.opening_moves(table.state, table.moves)
         if count == 0 or judge(table.rules, table.state, table.history, count) != ONGOING:
             break
-        _make_move(table, table.moves[random_below(mix(seed, ply), count)], result)
+        _make_move(table, table.moves[random_below(mix(seed, ply), count)], NO_SCORE, result)
 
 
 @kernel
@@ -99,18 +100,20 @@ def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
             result[POINTS] = OVERRUN
             return
         seed = move_seed(entry, number, result[PLIES])
-        choice = _ask(table, table.state[MOVER] ^ side_of_a, count, seed, result)
+        index = table.state[MOVER] ^ side_of_a
+        choice = _ask(table, index, count, seed, result)
         if choice == PAUSED:
             result[POINTS] = PAUSED
             return
-        _make_move(table, table.moves[choice], result)
+        score = (table.seat_b if index else table.seat_a).verdict[0]
+        _make_move(table, table.moves[choice], score if count > 1 else NO_SCORE, result)
 
 
 @kernel
 def follow_move(table: Table, move: int, result: Words) -> None:
     """Play a legal move that Python chose."""
     judge(table.rules, table.state, table.history, 1)  # which enters the position in the history
-    _make_move(table, move, result)
+    _make_move(table, move, NO_SCORE, result)
 
 
 @shared
@@ -124,7 +127,10 @@ def move_seed(entry: Words, number: int, ply: int) -> int:
 
 
 @inline_kernel
-def _make_move(table: Table, move: int, result: Words) -> None:
+def _make_move(table: Table, move: int, score: int, result: Words) -> None:
+    trail = RESULT_FIELDS + len(table.state) + TRAIL_FIELDS * result[PLIES]
+    if trail < len(result):
+        result[trail + TRAIL_MOVE], result[trail + TRAIL_SCORE] = move, score
     table.rules.play(table.state, move)
     table.played[result[PLIES]] = move
     result[PLIES] += 1

@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
 
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.board import Square
@@ -22,6 +24,7 @@ from plybreed.plain_data import to_json
 
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
 MAX_VALUE = 900_000 * UNIT
+NO_SCORE = -(1 << 62)
 
 
 class Seat(NamedTuple):
@@ -38,6 +41,9 @@ class Seat(NamedTuple):
 
     work: Words
     """One word, to which `choose` adds the work that it does, in a unit of its own."""
+
+    verdict: Words = np.array([NO_SCORE])
+    """One word, in which a search leaves the position's score for the mover."""
 
 
 class Evaluator(NamedTuple):
@@ -75,6 +81,8 @@ class Explanation(NamedTuple):
     """Figures of the text that are worth drawing."""
     maps: Mapping[str, Mapping[Square, float]] = MappingProxyType({})
     """By title: figures that belong on the board. They follow the text."""
+    sketches: Sequence[str] = ()
+    """Drawings in text, which come last."""
 
 
 class Brain(ABC):

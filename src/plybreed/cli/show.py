@@ -81,7 +81,7 @@ def _show_player(name: str, game: str | None, as_json: bool) -> None:
     }
     grids = [f"{title}:\n{_grid(values)}" for title, values in explanation.maps.items()]
     data = facts | explanation.data | {"text": explanation.text} | ({"maps": maps} if maps else {})
-    report(as_json, data, "\n\n".join([text, *grids]))
+    report(as_json, data, "\n\n".join([text, *grids, *explanation.sketches]))
 
 
 def _grid(values: Mapping[tuple[int, int], float]) -> str:

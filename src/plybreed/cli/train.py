@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from plybreed.training.sitting import Run, Sitting
 
 RecipeName = Annotated[
-    str, Argument(metavar="RECIPE", help="A shipped name, a TOML file, or a run to resume.")
+    str, Argument(metavar="RECIPE", help="A shipped name, a game, a TOML file, or a run to resume.")
 ]
 OtherGame = Annotated[
     str | None, Option("--game", metavar="GAME", help="In place of the recipe's game.")
@@ -82,7 +82,7 @@ def train_in_view(sitting: Sitting) -> Run:
             view.add(record)
     if sitting.generation == sitting.resumed_from:
         tell("The run is at its limit. Give more --generations or --minutes to train it further.")
-    tell("Playing off the hall of fame, and retesting the winner.")
+    tell("Choosing the champion, and retesting it.")
     return sitting.finish()
 
 

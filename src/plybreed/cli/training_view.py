@@ -5,8 +5,8 @@ from collections import deque
 from statistics import fmean
 
 from plybreed.cli.progress import Display, clock
-from plybreed.training.evolution.loop import Record
 from plybreed.training.sitting import FITNESS_SCALE, Sitting
+from plybreed.training.trainer import Record
 
 CHART_WIDTH, CHART_HEIGHT = 64, 5
 BLOCKS = " ▁▂▃▄▅▆▇█"

@@ -30,6 +30,8 @@ class Pieces(NamedTuple):
     turned: Callable[[Square], Square] | None
     """What a square of the second side's is to the first, if the sides are known to be alike."""
     lister: Callable[[], ListPieces]
+    hefts: Sequence[int] = ()
+    """By kind, where they differ: how much each piece says that the game is still young."""
 
     @property
     def words(self) -> int:

@@ -14,6 +14,9 @@ Ints = np.ndarray[tuple[int], np.dtype[np.int32]]
 Grid = np.ndarray[tuple[int, int], np.dtype[np.int32]]
 Floats = np.ndarray[tuple[int], np.dtype[np.float64]]
 Singles = np.ndarray[tuple[int], np.dtype[np.float32]]
+SingleGrid = np.ndarray[tuple[int, int], np.dtype[np.float32]]
+Shorts = np.ndarray[tuple[int], np.dtype[np.int16]]
+ShortGrid = np.ndarray[tuple[int, int], np.dtype[np.int16]]
 
 
 @shared

@@ -25,7 +25,8 @@ import platformdirs
 from numba.core import caching, compiler, serialize
 
 ROOT = Path(__file__).parents[1]
-COMPILED = ("native", "games", "brains", "search", "arena")  # where kernels and their constants are
+# Where kernels and their constants are
+COMPILED = ("native", "games", "brains", "search", "arena", "training/self_play")
 FOLDER_PREFIX = "kernels-"
 FOLDERS_KEPT = 8
 CHECKSUM_BYTES = hashlib.sha256().digest_size

@@ -12,7 +12,7 @@ from plybreed.native import Ints, Words, bind_all
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search import deepening
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
-from plybreed.search.engine import NODES, new_engine
+from plybreed.search.engine import NODES, SCORE, new_engine
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.thinker import Thinker, Thought
@@ -31,7 +31,8 @@ class EngineSearch(Strategy):
             return self.host(game, abandon)
         engine = new_engine(game, self.brain.evaluator(game), self.limits, abandon)
         begin, choose = bind_all(engine, deepening.begin, deepening.choose)
-        return Seat(begin, choose, scores=np.zeros(0), work=engine.status[NODES : NODES + 1])
+        work, verdict = engine.status[NODES:][:1], engine.status[SCORE:][:1]
+        return Seat(begin, choose, np.zeros(0), work, verdict)
 
     def seating(self) -> Hashable:
         return self if self.limits.timed else (self.brain.seating(), self.limits)

@@ -12,6 +12,7 @@ import safetensors.numpy
 import tomli_w
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.scripts.brain import ScriptBrain
@@ -27,7 +28,7 @@ TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
 BRAINS: dict[str, type[Brain]] = {
-    brain.kind: brain for brain in (ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain)
+    brain.kind: brain for brain in (ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain, LearnedBrain)
 }
 
 

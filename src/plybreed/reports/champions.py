@@ -30,6 +30,7 @@ def champion_section(run: History, own_game: Game | None) -> tuple[str, dict[str
         drawings[f"champion-board-{number}"] = heat_map(title, game.position().board(), values)
     text = "" if explanation.bars else f"<pre>{escape(explanation.text)}</pre>"
     own = f'{text}<div class="charts">{"".join(drawings.values())}</div>'
+    own += "".join(f"<pre>{escape(sketch)}</pre>" for sketch in explanation.sketches)
     if not ancestors:
         return own, drawings
     drawings["ancestry"] = _ancestry_chart(ancestors).svg()

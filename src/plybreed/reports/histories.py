@@ -13,11 +13,11 @@ import numpy as np
 from plybreed.errors import InputError, quote
 from plybreed.files import find_path
 from plybreed.native import Floats
-from plybreed.settings import validate
-from plybreed.training.folder import RunFolder
+from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe import Recipe
-from plybreed.training.recipe_files import RECIPE_FILE, flatten, read_recipe_table
+from plybreed.training.recipe_files import flatten, read_recipe_table
 from plybreed.training.resuming import FREE_TO_CHANGE
+from plybreed.training.trainers import validate_recipe
 
 MAX_RUNS = 1000
 
@@ -78,7 +78,7 @@ def _read_history(path: Path) -> History:
         for key, it in columns.items()
     }
     try:
-        recipe = validate(Recipe, read_recipe_table(folder.recipe))
+        recipe = validate_recipe(read_recipe_table(folder.recipe))
     except InputError as error:
         raise InputError(f"{folder.recipe}: {error}") from None
     results = folder.read_records("result.jsonl")

@@ -40,7 +40,7 @@ def build_report(groups: Sequence[Group], own_game: Game | None = None) -> Repor
         f'<div class="wide"><table>{"".join(_table_rows(groups))}</table></div>',
         f"<h2>Strength</h2><p class=note>{METHOD} {ONE_RUN if runs == 1 else SEVERAL_RUNS}</p>",
         f'<div class="charts">{strength}</div>',
-        "<h2>The population</h2><p class=note>Figures that never changed are left out.</p>",
+        "<h2>The training</h2><p class=note>Figures that never changed are left out.</p>",
         f'<div class="charts">{inside}</div>',
     ]
     for number, group in enumerate(groups, 1):

@@ -10,8 +10,8 @@ from plybreed.arena.events import MAX_GAMES
 from plybreed.arena.matches import match
 from plybreed.games.catalogue import load_game
 from plybreed.players.loading import load_player, strategy_for
-from plybreed.training.evolution.loop import evolve, found_population
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
+from plybreed.training.trainers import TRAINERS
 
 GAME = "gomoku,size=10"
 RECIPE = "gomoku-scripts"
@@ -50,12 +50,12 @@ def training_rate(name: str, seconds: float, workers: int) -> float:
     """Games a second over a recipe's first generations: the same ones for any `workers`."""
     recipe = resolve(read_recipe_table(SHIPPED[name]), {}, name)
     game = load_game(recipe.game)
-    population = found_population(recipe, game)
+    trainer = TRAINERS[recipe.trainer].trainer.start(recipe, game)
     with Arena(game, workers) as arena:
-        arena.warm_up(strategy_for(population.members[0].brain))
+        arena.warm_up(strategy_for(trainer.best))
         started = time.perf_counter()
         while arena.games_played < seconds * TRAINING_GAMES_PER_SECOND:
-            population, _ = evolve(population, recipe, arena)
+            trainer, _ = trainer.step(arena)
         return arena.games_played / (time.perf_counter() - started)
 
 

@@ -18,6 +18,10 @@ PLAIN_CHARTS = {
     "cost": ("Cost: work for each move on offer", "mean_cost"),
     "size": ("Size: terms or weights", "mean_size"),
     "diversity": ("Diversity: the share of players that are distinct", ""),
+    "loss": ("Logistic loss, where guessing has 0.69", ""),
+    "positions": ("Positions in the window", ""),
+    "plies": ("Plies in a game", ""),
+    "draws": ("Games drawn", ""),
     "spread": ("Diversity: the spread of the weights, over their scale", ""),
 }
 
@@ -31,7 +35,7 @@ def charts_of(groups: Sequence[Group]) -> list[LineChart]:
             if companion and len(groups) == 1
             else {key: ""}
         )
-        charts.append(_chart(groups, key, title, lines, share=key == "diversity"))
+        charts.append(_chart(groups, key, title, lines, share=key in ("diversity", "draws")))
     rates, weights = ([it for it in keys if it.startswith(kind)] for kind in ("rate_", "weight_"))
     charts += _families(groups, "rates", "The best player's mutation rates", rates)
     charts += _families(groups, "weights", "The best player's weights", weights)

@@ -14,9 +14,9 @@ from plybreed.files import LOCK_FILE, TEMPORARY_SUFFIX, check_format, write_from
 from plybreed.games.game import Game
 from plybreed.plain_data import from_json, to_json
 from plybreed.players.storage import CHAMPION, suffix_for, write_player
-from plybreed.training.recipe_files import RECIPE_FILE
 
 FORMAT = 1
+RECIPE_FILE = "recipe.toml"
 HALL_FILE = re.compile(r"generation-[0-9]{6,}\.(toml|safetensors)")
 
 log = logging.getLogger(__name__)
@@ -100,8 +100,8 @@ class RunFolder:
                 f"{path} is damaged. `plybreed train {self.path}` writes it again."
             ) from None
 
-    def write_hall(self, game: Game, brains: Mapping[int, Brain]) -> None:
-        """A player file for each of these generations, and none for those thinned out."""
+    def write_hall(self, game: Game, brains: Mapping[int, Brain], thin: bool = True) -> None:
+        """A player file for each of these generations and, if `thin`, for no other."""
         hall = self.path / "hall"
         hall.mkdir(exist_ok=True)
         wanted = {
@@ -111,7 +111,7 @@ class RunFolder:
         present = {path for path in hall.iterdir() if HALL_FILE.fullmatch(path.name)}
         for path in wanted.keys() - present:
             write_player(path, game, wanted[path])
-        for path in present - wanted.keys():
+        for path in present - wanted.keys() if thin else ():
             path.unlink()
 
     def _whole_metrics_lines(self) -> Iterator[bytes]:

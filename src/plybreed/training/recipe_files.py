@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.files import check_format, find_path, read_toml
-from plybreed.games.catalogue import stored_game
+from plybreed.files import check_format, find_path, names_python_file, read_toml
+from plybreed.games.catalogue import GAMES, stored_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_for
-from plybreed.settings import validate
+from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
+from plybreed.training.trainers import validate_recipe
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
-RECIPE_FILE = "recipe.toml"  # in a run folder
+ANY_GAME = "any-game"
 MAX_KEY_DEPTH = 8
 
 Table = dict[str, Any]
@@ -27,6 +28,8 @@ class RecipeSource(NamedTuple):
     shipped: bool = False
     run: Path | None = None
     """The run folder, if one was given as the recipe."""
+    game: str | None = None
+    """The game, if one was given as the recipe, with options or as a file."""
 
     @property
     def label(self) -> str:
@@ -34,12 +37,15 @@ class RecipeSource(NamedTuple):
 
 
 def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
-    """A shipped recipe by name, a TOML file, or the recipe stored in a run folder."""
+    """A shipped recipe by name, a game's best, a TOML file, or the one stored in a run folder."""
     text = os.fspath(recipe)
     name = text.strip().lower()
     if isinstance(recipe, str) and name in SHIPPED:
         return RecipeSource(name, SHIPPED[name], shipped=True)
-    path = find_path(text)
+    path, game = find_path(text), name.partition(",")[0].strip()
+    if names_python_file(text) or (path is None and game in GAMES):
+        best = game if game in SHIPPED else ANY_GAME
+        return RecipeSource(best, SHIPPED[best], shipped=True, game=text)
     if path is None:
         raise InputError(f"{quote(text)} is no shipped recipe or file. {suggest(text, SHIPPED)}")
     if path.is_dir():
@@ -76,7 +82,7 @@ def resolve(
             table = _with_bounds_for(table, stored_game(str(settings["game"]), game))
         if "game" in settings and "measure.opponents" not in settings:
             table = _with_opponents_for(table, stored_game(str(settings["game"]), game))
-        recipe = validate(Recipe, table)
+        recipe = validate_recipe(table)
         recipe.check_game(stored_game(recipe.game, game))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None

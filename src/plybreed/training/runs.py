@@ -6,18 +6,17 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from plybreed.arena.arena import Arena
-from plybreed.arena.hosting import Conditions
 from plybreed.errors import InputError
 from plybreed.files import locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
-from plybreed.settings import validate
-from plybreed.training.evolution.loop import found_population
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.recipe_files import RecipeSource, find_recipe
 from plybreed.training.resuming import choose_folder, fingerprint, settle_recipe, store_recipe
 from plybreed.training.sitting import Run, Sitting
+from plybreed.training.trainer import TrainingFailedError
+from plybreed.training.trainers import TRAINERS, validate_recipe
 
 Location = str | os.PathLike[str]
 
@@ -69,13 +68,14 @@ class Plan(NamedTuple):
 
 def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, object]) -> Plan:
     """Check a request to train, and write nothing."""
+    settings = gather_settings(settings, game=source.game)
     folder, named = choose_folder(source, out), settings.get("game")
     own = named if named is None or isinstance(named, Game) else load_game(str(named))
     settings = {**settings, "game": own.title} if own else settings
-    recipe = validate(Recipe, settle_recipe(folder, source, settings, own))
+    recipe = validate_recipe(settle_recipe(folder, source, settings, own))
     game = stored_game(recipe.game, own)
-    if recipe.start_from and not folder.recipe.exists():
-        found_population(recipe, game)
+    if not folder.recipe.exists():
+        TRAINERS[recipe.trainer].trainer.start(recipe, game)  # which reads any files that it names
     return Plan(folder, settings, game, recipe)
 
 
@@ -86,13 +86,22 @@ def open_sitting(
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
     folder, settings, game, planned = plan_run(source, out, settings)
-    conditions = Conditions(last_states=planned.scoring.needs_last_states)
-    with Arena(game, workers, conditions) as arena, locked_folder(folder.path, "training"):
+    with (
+        Arena(game, workers, planned.conditions()) as arena,
+        locked_folder(folder.path, "training"),
+    ):
         table = settle_recipe(folder, source, settings, game)  # another writer may have come first
-        sitting = Sitting(folder, validate(Recipe, table), fingerprint(table), arena)
+        sitting = Sitting(folder, validate_recipe(table), fingerprint(table), arena)
         store_recipe(folder, table)
         try:
             yield sitting
         except KeyboardInterrupt:
             sitting.save_with_hall()
             raise
+        except TrainingFailedError as error:
+            if not sitting.generation:
+                raise
+            run = sitting.finish()
+            raise TrainingFailedError(
+                f"{error} The champion of generation {run.generations:,} is kept: {run.champion}"
+            ) from None

@@ -14,12 +14,10 @@ from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
 from plybreed.players.loading import strategy_for
-from plybreed.players.storage import BRAINS
-from plybreed.training.evolution.loop import Population, Record, evolve, found_population
-from plybreed.training.evolution.playoff import play_off
-from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
+from plybreed.training.trainer import Record, Trainer
+from plybreed.training.trainers import TRAINERS
 
 CHECKPOINT_SECONDS = 2.0
 MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written less often
@@ -54,7 +52,7 @@ class Run:
 class State(NamedTuple):
     """All that a checkpoint needs. It is replaced in one step, so Ctrl-C never finds it torn."""
 
-    population: Population
+    trainer: Trainer[Any]
     games: int = 0
     seconds: float = 0.0
     metrics_length: int = 0
@@ -67,24 +65,26 @@ class Sitting:
     def __init__(self, folder: RunFolder, recipe: Recipe, fingerprint: str, arena: Arena) -> None:
         self.folder, self.recipe, self.fingerprint, self.arena = folder, recipe, fingerprint, arena
         self.opponents = recipe.opponents(arena.game)
+        self.method = TRAINERS[recipe.trainer]
         self.state = self._load()
+        self._saved = self.state.trainer
         self.resumed_from = self.generation
 
     @property
     def generation(self) -> int:
         """The last one played."""
-        return self.state.population.generations
+        return self.state.trainer.generations
 
     @property
     def best(self) -> Brain:
         """The latest generation's best."""
-        return self.state.population.hall[-1].individual.brain
+        return self.state.trainer.best
 
     def warm_up(self) -> None:
         self.arena.warm_up(
-            strategy_for(self.state.population.members[0].brain, self.recipe.search.limits()),
-            *self.opponents.values(),
+            strategy_for(self.best, self.recipe.search.limits()), *self.opponents.values()
         )
+        self.state.trainer.warm_up()
 
     def generations(self) -> Iterator[Record]:
         """Train up to the limit, yielding each generation's metrics."""
@@ -109,30 +109,30 @@ class Sitting:
                 "games": state.games,
                 "seconds": state.seconds,
                 "metrics_length": length,
-                "population": dump_population(state.population),
+                self.method.checkpoint_key: state.trainer.dump(self.folder, self._saved),
             }
         )
         self.state = state._replace(metrics_length=length, unsaved_metrics=())
+        self._saved = state.trainer
 
     def save_with_hall(self) -> None:
         self.save()
-        hall = self.state.population.hall
-        brains = {entry.generation: entry.individual.brain for entry in hall}
-        self.folder.write_hall(self.arena.game, brains)
+        self.state.trainer.write_hall(self.folder)
 
     def finish(self) -> Run:
         """Choose the champion and retest it. The checkpoint is left as training left it."""
         started, games_before = time.perf_counter(), self.arena.games_played
         self.save_with_hall()
-        generation, champion = play_off(self.state.population.hall, self.recipe, self.arena)
+        champion = self.state.trainer.champion(self.arena)
         path = self.folder.write_champion(self.arena.game, champion.brain)
-        self.folder.write_records("lineage.jsonl", lineage_records(champion.lineage()))
+        if champion.lineage:
+            self.folder.write_records("lineage.jsonl", champion.lineage)
         retest = {name: self._retest(champion.brain, name) for name in self.opponents}
         run = Run(
             folder=self.folder.path,
             champion=path,
             champion_id=champion.brain.identity(),
-            champion_generation=generation,
+            champion_generation=champion.generation,
             generations=self.generation,
             resumed_from=self.resumed_from,
             games=self.state.games + self.arena.games_played - games_before,
@@ -145,14 +145,15 @@ class Sitting:
     def _load(self) -> State:
         game, stored = self.arena.game, self.folder.load_checkpoint()
         if stored is None:
-            return State(found_population(self.recipe, game))
+            return State(self.method.trainer.start(self.recipe, game))
         if stored["recipe"] != self.fingerprint:
             raise InputError(
                 f"{self.folder.recipe} has been edited since the run's checkpoint. "
                 "Undo the edit, or train the edited recipe into another --out."
             )
-        population = load_population(stored["population"], BRAINS[self.recipe.brain], game)
-        return State(population, stored["games"], stored["seconds"], stored["metrics_length"])
+        data = stored[self.method.checkpoint_key]
+        trainer = self.method.trainer.resume(self.recipe, game, data, self.folder)
+        return State(trainer, stored["games"], stored["seconds"], stored["metrics_length"])
 
     def _at_limit(self) -> bool:
         generations, minutes = self.recipe.generations, self.recipe.minutes
@@ -162,24 +163,23 @@ class Sitting:
 
     def _step(self, clock_zero: float) -> Record:
         state, games_before = self.state, self.arena.games_played
-        population, details = evolve(state.population, self.recipe, self.arena)
-        scores = self._measure(population)
+        trainer, details = state.trainer.step(self.arena)
+        scores = self._measure(trainer.best, trainer.generations)
         games = state.games + self.arena.games_played - games_before
         seconds = time.perf_counter() - clock_zero
         record = {
-            "generation": population.generations,
+            "generation": trainer.generations,
             "games": games,
             "seconds": round(seconds, 3),
         }
         unsaved = (*state.unsaved_metrics, record | scores | details)
-        self.state = State(population, games, seconds, state.metrics_length, unsaved)
+        self.state = State(trainer, games, seconds, state.metrics_length, unsaved)
         return unsaved[-1]
 
-    def _measure(self, population: Population) -> Record:
-        generation, best = population.hall[-1]
+    def _measure(self, best: Brain, generation: int) -> Record:
         scores = {}
         for name in self.opponents:
-            encounter = self._meeting(best.brain, name, self.recipe.measure.games, generation)
+            encounter = self._meeting(best, name, self.recipe.measure.games, generation)
             scores[f"score_{name}"] = round(
                 float(self.arena.play([encounter])[:, POINTS].mean()) / 2, 4
             )

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from plybreed.errors import InputError, check_range, quote
 from plybreed.native import MAX_SEED
-from plybreed.training.recipe_files import RECIPE_FILE, find_recipe, read_setting
+from plybreed.training.folder import RECIPE_FILE
+from plybreed.training.recipe_files import find_recipe, read_setting
 from plybreed.training.resuming import RUNS
 from plybreed.training.runs import gather_settings, plan_run
 

@@ -39,7 +39,7 @@ from plybreed.native import (
 KINDS = ("pawns", "knights", "bishops", "rooks", "queens")
 CENTRE, WIDE_CENTRE, INNER = 0x0000001818000000, 0x00003C3C3C3C0000, 0x007E7E7E7E7E7E00
 MIDDLE_FILES = FILE_A << 3 | FILE_A << 4 | FILE_A << 5
-FULL_PHASE = 24  # 1 for each minor piece, 2 for each rook and 4 for each queen
+HEFTS, FULL_PHASE = (0, 1, 1, 2, 4, 0), 24  # what each kind adds to the phase, and its start
 
 
 def _material(*weights: float) -> dict[str, Feature]:

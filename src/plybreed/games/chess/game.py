@@ -39,7 +39,13 @@ class Chess(Game):
     def pieces(self) -> Pieces:
         squares = {square: (square % 8, square // 8) for square in range(64)}
         lister = partial(bind, rules.list_pieces, Nothing())
-        return Pieces((*features.KINDS, "kings"), squares, lambda at: (at[0], 7 - at[1]), lister)
+        return Pieces(
+            (*features.KINDS, "kings"),
+            squares,
+            lambda at: (at[0], 7 - at[1]),
+            lister,
+            features.HEFTS,
+        )
 
     def new_opening_moves(self) -> OpeningMoves:
         buffers = (

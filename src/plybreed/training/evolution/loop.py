@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,12 +20,11 @@ from plybreed.training.evolution.individuals import (
     ancestors_of_child,
     enter_hall,
 )
+from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.selection import Brood
 from plybreed.training.evolution.variation import Generation, Heritage, Memory, Offspring, Species
 from plybreed.training.evolution.vectors.variations import vector_of
-from plybreed.training.recipe import Recipe
-
-Record = dict[str, Any]  # one generation's metrics: numbers, or None
+from plybreed.training.trainer import Record
 
 
 class Population(NamedTuple):
@@ -37,7 +36,7 @@ class Population(NamedTuple):
     memory: Memory
 
 
-def found_population(recipe: Recipe, game: Game) -> Population:
+def found_population(recipe: EvolutionRecipe, game: Game) -> Population:
     random, species = Random(derive_seed(recipe.seed, "founders")), recipe.species(game)
     founders = [recipe.variation.founder(species, random) for _ in range(recipe.population)]
     if recipe.start_from:
@@ -46,7 +45,9 @@ def found_population(recipe: Recipe, game: Game) -> Population:
     return Population(0, members, (), {})
 
 
-def evolve(population: Population, recipe: Recipe, arena: Arena) -> tuple[Population, Record]:
+def evolve(
+    population: Population, recipe: EvolutionRecipe, arena: Arena
+) -> tuple[Population, Record]:
     """Play one generation and breed the next. The best player joins the hall of fame."""
     number, members = population.generations + 1, population.members
     random, species = (
@@ -75,7 +76,7 @@ def evolve(population: Population, recipe: Recipe, arena: Arena) -> tuple[Popula
 
 
 def _saved_players_and_children(
-    recipe: Recipe, species: Species, model: Heritage, random: Random
+    recipe: EvolutionRecipe, species: Species, model: Heritage, random: Random
 ) -> list[Heritage]:
     saved: list[Heritage] = []
     for text in recipe.start_from:

@@ -8,10 +8,10 @@ from plybreed.arena.arena import Arena
 from plybreed.native import derive_seed
 from plybreed.training.evolution.contest import Contest
 from plybreed.training.evolution.individuals import HallEntry
-from plybreed.training.recipe import Recipe
+from plybreed.training.evolution.recipe import EvolutionRecipe
 
 
-def play_off(hall: Sequence[HallEntry], recipe: Recipe, arena: Arena) -> HallEntry:
+def play_off(hall: Sequence[HallEntry], recipe: EvolutionRecipe, arena: Arena) -> HallEntry:
     """The winner of a round robin. A tie goes to the later generation."""
     entrants = _entrants(hall, recipe.playoff.entrants)
     if len(entrants) == 1:

@@ -1,0 +1,1 @@
+"""An evaluation that is a sparse sum: features, tables, patterns and a small network."""

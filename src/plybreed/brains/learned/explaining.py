@@ -1,0 +1,115 @@
+"""What a learned evaluation knows: pieces' worths, good squares, and its strongest patterns."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import numpy as np
+
+from plybreed.brains.brain import UNIT, Explanation
+from plybreed.brains.learned.evaluation import FULL_SIGNAL, Weights
+from plybreed.brains.learned.shape import DIGIT, GROUP, Group, Layout, Shape, lay_out
+from plybreed.games.board import square_name
+from plybreed.games.game import Game
+from plybreed.native import Floats
+
+PATTERNS_SHOWN = 5  # of the best, and of the worst
+CONTENTS = ".XO"
+
+
+def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
+    """Of each kind of piece and each feature, in mid-game: the mean of the two phases."""
+    layout = lay_out(shape, game)
+    totals = dict.fromkeys(layout.dense[1:], 0.0)
+    for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
+        totals[name] += weight
+    for kind, gains in zip(game.pieces.kinds, _lone_pieces(layout, weights, game), strict=True):
+        totals[kind] += float(gains.mean())
+    return totals
+
+
+def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
+    layout, kinds, bars = lay_out(shape, game), game.pieces.kinds, worths(shape, weights, game)
+    maps, squares = {}, list(game.pieces.squares.values())
+    for kind, gains in zip(kinds, _lone_pieces(layout, weights, game), strict=True):
+        if gains.any():
+            maps[f"Where its {kind} stand well"] = dict(
+                zip(squares, (gains - gains.mean()).tolist(), strict=True)
+            )
+    width = max(map(len, bars))
+    lines = [f"{name:{width}} {weight:8.3f}" for name, weight in bars.items()]
+    size = sum(tensor.size for tensor in weights)
+    heading = f"{size:,} weights, learned by self-play. What each piece and feature is worth:"
+    text = "\n".join([heading, "", *(f"  {line}" for line in lines)])
+    data = {"weights": size, "worths": bars}
+    return Explanation(
+        text, lines[: len(kinds)], data, bars, maps, list(_patterns(layout, weights))
+    )
+
+
+def _lone_pieces(layout: Layout, weights: Weights, game: Game) -> Iterator[Floats]:
+    """By kind and square: what one of the first side's pieces is worth on an empty board, beyond
+    its count. That is the mean of its gain with the move, and of the enemy's loss without it."""
+    wiring, pieces = layout.wiring, game.pieces
+    tables, outputs = weights.tables, weights.outputs.mean(axis=0)
+
+    def gain(piece: int) -> float:
+        links = wiring.links[wiring.first_links[piece] : wiring.first_links[piece + 1]]
+        total = (
+            tables[wiring.bases[piece // view_size, links[:, GROUP]] + links[:, DIGIT]].sum() / 2
+        )
+        if outputs.size:
+            sums = weights.inputs[[0, wiring.inputs[piece]]].cumsum(axis=0).clip(0, FULL_SIGNAL)
+            total += (sums[1] - sums[0]) @ outputs / FULL_SIGNAL
+        return float(total / UNIT)
+
+    row_size = 64 * pieces.words
+    view_size = 2 * len(pieces.kinds) * row_size
+    for kind in range(len(pieces.kinds)):
+        own = [kind * row_size + bit for bit in pieces.squares]
+        yield np.array([(gain(piece) - gain(view_size + piece)) / 2 for piece in own])
+
+
+def _patterns(layout: Layout, weights: Weights) -> Iterator[str]:
+    tables = {
+        int(base): group
+        for base, group in zip(layout.wiring.bases[0], layout.groups, strict=True)
+        if len(group.squares) > 1
+    }
+    if not tables:
+        return
+    entries = np.concatenate(
+        [np.arange(base, base + len(CONTENTS) ** len(it.squares)) for base, it in tables.items()]
+    )
+    worths = weights.tables[entries].mean(axis=1) / UNIT
+    order = np.argsort(-worths, kind="stable")
+    for title, chosen in (
+        ("best", order[:PATTERNS_SHOWN]),
+        ("worst", order[::-1][:PATTERNS_SHOWN]),
+    ):
+        drawings = []
+        for entry, worth in zip(entries[chosen].tolist(), worths[chosen].tolist(), strict=True):
+            base = max(base for base in tables if base <= entry)
+            drawings.append([f"{worth:+.2f}", *_draw(tables[base], entry - base)])
+        yield f"The {title} patterns for X, who is to move:\n{_side_by_side(drawings)}"
+
+
+def _draw(group: Group, index: int) -> list[str]:
+    """Its squares' contents from the top row down, and then where it lies if that matters."""
+    contents = {
+        at: CONTENTS[index // len(CONTENTS) ** place % len(CONTENTS)]
+        for place, at in enumerate(group.squares)
+    }
+    if group.table == ("line", len(contents)):
+        return [" ".join(contents.values())]
+    (left, right), (bottom, top) = ((min(axis), max(axis)) for axis in zip(*contents, strict=True))
+    rows = [
+        " ".join(contents.get((x, y), " ") for x in range(left, right + 1))
+        for y in range(top, bottom - 1, -1)
+    ]
+    return [*rows, f"from {square_name((left, bottom))}"]
+
+
+def _side_by_side(drawings: list[list[str]]) -> str:
+    width = max(len(line) for drawing in drawings for line in drawing) + 4
+    rows = zip_longest(*drawings, fillvalue="")
+    return "\n".join(("  " + "".join(cell.ljust(width) for cell in row)).rstrip() for row in rows)

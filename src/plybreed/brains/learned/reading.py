@@ -1,0 +1,77 @@
+"""Reading a position's dense inputs, which play and fitting share."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.brains.learned.shape import BIAS, COUNTS, Shape, Wiring, lay_out
+from plybreed.games.features import CountFeatures
+from plybreed.games.game import Game
+from plybreed.games.pieces import ListPieces
+from plybreed.games.position import Position
+from plybreed.games.rules import MOVER
+from plybreed.native import Floats, Nothing, WordGrid, Words, bind, inline_kernel, kernel, popcount
+
+EARLY, LATE = range(2)  # each weight's two values: with a full board, and with an empty one
+
+
+class Reader(NamedTuple):
+    wiring: Wiring
+    list_pieces: ListPieces
+    count_features: CountFeatures
+    sets: WordGrid
+    dense: Floats
+
+
+def new_reader(shape: Shape, game: Game) -> Reader:
+    layout = lay_out(shape, game)
+    counter = (
+        game.evaluations[shape.features.strip().lower()].counter()
+        if shape.features
+        else bind(_count_none, Nothing())
+    )
+    pieces = game.pieces
+    return Reader(
+        layout.wiring, pieces.lister(), counter, pieces.new_sets(), np.zeros(len(layout.dense))
+    )
+
+
+@kernel
+def _count_none(_: Nothing, state: Words, counts: Floats) -> None:
+    pass
+
+
+@inline_kernel
+def read(reader: Reader, state: Words) -> float:
+    """Fill the sets and dense inputs. Returns the phase: how full the board is, from 0 to 1."""
+    reader.list_pieces(state, reader.sets)
+    kinds, heft = len(reader.sets) // 2, 0
+    for kind in range(kinds):
+        first = second = 0
+        for word in range(len(reader.sets[0])):
+            first += popcount(reader.sets[kind, word])
+            second += popcount(reader.sets[kinds + kind, word])
+        reader.dense[COUNTS + kind] = second - first if state[MOVER] else first - second
+        heft += (first + second) * reader.wiring.hefts[kind]
+    reader.dense[BIAS] = 1
+    reader.count_features(state, reader.dense[COUNTS + kinds :])
+    return min(heft / reader.wiring.full_heft, 1.0)
+
+
+@inline_kernel
+def first_piece(reader: Reader, view: int, row: int, word: int) -> int:
+    """The index of the piece on a word's lowest bit."""
+    rows, words = reader.sets.shape
+    return 64 * ((view * rows + row) * words + word)
+
+
+def dense_inputs(shape: Shape, position: Position) -> tuple[Floats, float]:
+    """And the phase."""
+    reader, phase = new_reader(shape, position.game), np.zeros(1)
+    bind(_read_into, reader)(position.state(), phase)
+    return reader.dense, float(phase[0])
+
+
+@kernel
+def _read_into(reader: Reader, state: Words, phase: Floats) -> None:
+    phase[0] = read(reader, state)

@@ -1,0 +1,174 @@
+"""What a learned evaluation looks at, and where each of its weights lies.
+
+A *group* is some squares whose contents, read as digits, index a table. A square alone is a group,
+and so is each block and line that fits on the board. Everything is seen from the mover's *view*,
+so the two sides share their weights wherever the game says that they are alike.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from plybreed.errors import InputError, known_name
+from plybreed.games.board import Square
+from plybreed.games.game import Game
+from plybreed.native import Grid, Ints, Words
+from plybreed.settings import Settings
+
+MAX_GROUP_SQUARES, MAX_ENTRIES, MAX_HIDDEN = 12, 4_000_000, 256
+DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
+FULL_BOARD = 64  # pieces: where a game that fills its board is taken to reach its last phase
+GROUP, DIGIT = range(2)  # of a link
+BIAS, COUNTS = 0, 1  # of the dense inputs; the named features follow the counts of each kind
+
+Length = Annotated[int, Field(ge=1, le=MAX_GROUP_SQUARES)]
+
+
+class Shape(Settings):
+    features: str = ""
+    """The hand-set evaluation whose named features it weighs, if any."""
+    squares: bool = True
+    blocks: list[Annotated[list[Length], Field(min_length=2, max_length=2)]] = Field(
+        default=[], max_length=8
+    )
+    """Each a width and a height. Blocks and lines see only the first kind of piece."""
+    lines: list[Length] = Field(default=[], max_length=8)
+    anywhere: bool = False
+    """Whether like groups share one table wherever they lie, which suits any size of board."""
+    hidden: int = Field(default=0, ge=0, le=MAX_HIDDEN)
+
+    def __hash__(self) -> int:
+        return hash(self.model_dump_json())
+
+
+class Group(NamedTuple):
+    table: tuple[object, ...]
+    """Equal for groups that share one."""
+    squares: tuple[Square, ...]
+    kinds: int
+
+
+class Wiring(NamedTuple):
+    """For the kernels. A *piece* is a view, a row of the sets and a bit, as one index."""
+
+    hefts: Words
+    """By kind: how much it adds to the phase."""
+    full_heft: int
+    bases: Grid
+    """By view and group: its table's first entry, which stands for empty squares and stays 0."""
+    first_links: Ints
+    """By piece: where its links begin."""
+    links: Grid
+    inputs: Ints
+    """By piece: its row of the network's first layer. Row 0 holds the biases."""
+
+
+class Layout(NamedTuple):
+    dense: list[str]
+    """The names of the inputs that are numbers."""
+    groups: list[Group]
+    entries: int
+    input_rows: int
+    wiring: Wiring
+
+
+@lru_cache(maxsize=16)
+def lay_out(shape: Shape, game: Game) -> Layout:
+    """Raises InputError for a shape that misfits the game, or is too large."""
+    pieces, groups = game.pieces, list(_groups(shape, game))
+    starts, entries = {}, 0
+    for group in groups:
+        if group.table not in starts:
+            starts[group.table] = entries
+            entries += (1 + 2 * group.kinds) ** len(group.squares)
+    views = 1 if pieces.turned else 2
+    if views * entries > MAX_ENTRIES:
+        raise InputError(
+            f"The tables hold up to {MAX_ENTRIES:,} entries, not {views * entries:,}. "
+            "Use smaller shape.blocks, or shape.anywhere=true."
+        )
+    bases = np.array(
+        [[starts[it.table] + view % views * entries for it in groups] for view in (0, 1)], np.int32
+    )
+    hefts = np.array(pieces.hefts or [1] * len(pieces.kinds), np.int64)
+    at_start = int(pieces.counts(game.position().state()[None]).reshape(2, -1).sum(axis=0) @ hefts)
+    full_heft = at_start if 4 * at_start > len(pieces.squares) else FULL_BOARD
+    wiring = Wiring(hefts, full_heft, bases, *_link(groups, game), _network_inputs(game))
+    rows = 1 + views * 2 * len(pieces.kinds) * len(pieces.squares)
+    dense = ["bias", *pieces.kinds, *named_features(shape, game)]
+    return Layout(dense, groups, views * entries, rows, wiring)
+
+
+def named_features(shape: Shape, game: Game) -> list[str]:
+    if not shape.features:
+        return []
+    return list(
+        game.evaluations[known_name(shape.features, game.evaluations, "evaluation")].features
+    )
+
+
+def _groups(shape: Shape, game: Game) -> Iterator[Group]:
+    squares, board = dict.fromkeys(game.pieces.squares.values()), game.position().board()
+    if shape.squares:
+        yield from (Group(("square", at), (at,), len(game.pieces.kinds)) for at in squares)
+    for width, height in {(min(w, board.width), min(h, board.height)): 0 for w, h in shape.blocks}:
+        for left, bottom in product(
+            range(board.width - width + 1), range(board.height - height + 1)
+        ):
+            offsets = tuple(
+                it
+                for it in product(range(width), range(height))
+                if (left + it[0], bottom + it[1]) in squares
+            )
+            if len(offsets) > MAX_GROUP_SQUARES:
+                raise InputError(
+                    f"A block has up to {MAX_GROUP_SQUARES} squares, not {len(offsets)}."
+                )
+            table = ("block", offsets, *(() if shape.anywhere else (left, bottom)))
+            yield Group(table, tuple((left + dx, bottom + dy) for dx, dy in offsets), 1)
+    for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.lines), squares, DIRECTIONS):
+        line = tuple((x + step * dx, y + step * dy) for step in range(length))
+        if all(at in squares for at in line):
+            yield Group(("line", length if shape.anywhere else line), line, 1)
+
+
+def _pieces(game: Game) -> Iterator[tuple[int, int, int, int | None]]:
+    """For each piece's index in turn: its view, whether it is the enemy's, its kind, and the number
+    of its square in that view, or None for a bit that is no square."""
+    pieces, views = game.pieces, game.pieces.views()
+    for view, side, kind, bit in product(
+        (0, 1), (0, 1), range(len(pieces.kinds)), range(64 * pieces.words)
+    ):
+        yield view, side ^ view, kind, int(views[view, bit]) if bit in pieces.squares else None
+
+
+def _link(groups: list[Group], game: Game) -> tuple[Ints, Grid]:
+    numbers = {square: number for number, square in enumerate(game.pieces.squares.values())}
+    places: dict[int | None, list[tuple[int, int]]] = defaultdict(list)
+    for index, group in enumerate(groups):
+        for place, square in enumerate(group.squares):
+            places[numbers[square]].append((index, (1 + 2 * group.kinds) ** place))
+    first_links, links = [0], list[tuple[int, int]]()
+    for _, enemy, kind, number in _pieces(game):
+        digit = 1 + 2 * kind + enemy
+        links += [(at, digit * worth) for at, worth in places[number] if kind < groups[at].kinds]
+        first_links.append(len(links))
+    return np.array(first_links, np.int32), np.array(links, np.int32).reshape(-1, 2)
+
+
+def _network_inputs(game: Game) -> Ints:
+    kinds, squares, own_weights = (
+        len(game.pieces.kinds),
+        len(game.pieces.squares),
+        not game.pieces.turned,
+    )
+    rows = (
+        1 + ((2 * view * own_weights + enemy) * kinds + kind) * squares + (square or 0)
+        for view, enemy, kind, square in _pieces(game)
+    )
+    return np.fromiter(rows, np.int32)

@@ -1,0 +1,54 @@
+"""The settings of self-play. docs/self-play.md explains each one."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from plybreed.arena.hosting import Conditions
+from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.settings import Settings
+from plybreed.training.recipe import Recipe
+
+MAX_GENERATION_BYTES = 200_000_000
+
+
+class Learning(Settings):
+    trust: float = Field(default=0.85, ge=0, le=1)
+    scale: float = Field(default=1.0, gt=0, le=100)
+    first_trust: float = Field(default=0.2, ge=0, le=1)
+    trust_generations: int = Field(default=10, ge=1)
+    rate: float = Field(default=0.1, gt=0, le=1e6)
+    table_rate: float = Field(default=0.01, gt=0, le=1e6)
+    network_rate: float = Field(default=0.02, gt=0, le=1e6)
+    updates: int = Field(default=8, ge=1, le=1000)
+    window: float = Field(default=0.4, gt=0, le=1)
+    window_megabytes: int = Field(default=400, ge=1, le=1000)
+
+    def trust_in(self, generation: int) -> float:
+        """It grows, because the first evaluations' scores are noise."""
+        grown = min((generation - 1) / self.trust_generations, 1)
+        return self.first_trust + grown * (self.trust - self.first_trust)
+
+
+class SelfPlayRecipe(Recipe):
+    brain: Literal["learned"]
+    games: int = Field(default=200, ge=1, le=100_000)
+    max_plies: int = Field(default=300, ge=2, le=10_000)
+    shape: Shape = Field(default_factory=Shape)
+    learning: Learning = Field(default_factory=Learning)
+
+    def conditions(self) -> Conditions:
+        return Conditions(last_states=True, trail=self.max_plies)
+
+    def check_game(self, game: Game) -> None:
+        super().check_game(game)
+        lay_out(self.shape, game)
+        if self.opening_plies >= self.max_plies:
+            raise InputError("opening_plies must be below max_plies, or no move is searched.")
+        if 8 * self.games * self.max_plies * (game.state_size + 4) > MAX_GENERATION_BYTES:
+            raise InputError(
+                f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
+                "Lower games or max_plies."
+            )

@@ -1,0 +1,141 @@
+"""The learned evaluation and its gradients, against sums written out from the board."""
+
+import shutil
+from copy import deepcopy
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+import plybreed
+from plybreed.brains.brain import UNIT
+from plybreed.brains.learned.shape import Shape
+from plybreed.players.storage import write_player
+from plybreed.training.self_play.fitting import as_brain, fit, new_model
+from tests.helpers import OTHELLO, ROOT, load_game, random_line
+
+SHAPES = {
+    "draughts": Shape(blocks=[[4, 4], [2, 3]], lines=[3], hidden=5),
+    "chess": Shape(features="classic", blocks=[[2, 2]], hidden=32),
+    "gomoku,size=9": Shape(squares=False, lines=[5, 6], blocks=[[2, 2]], anywhere=True),
+    OTHELLO: Shape(features="classic", blocks=[[3, 2]], hidden=3),
+}
+
+
+def random_model(name, reach=0.05):
+    model, random = new_model(SHAPES[name], load_game(name), 1), np.random.default_rng(1)
+    for tensor in model.weights:
+        tensor += random.uniform(-reach, reach, tensor.shape)
+    return model
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_incremental_sums_equal_fresh_ones(name):
+    game, random = load_game(name), Random(1)
+    brain = as_brain(random_model(name), SHAPES[name], game, 1)
+    states = [position.state() for _ in range(2) for position in random_line(game, random)[:150]]
+    running, order = brain.evaluator(game), states + random.choices(states, k=100)
+    values = [running.evaluate(state) for state in order]
+    assert values == [brain.evaluator(game).evaluate(state) for state in order]
+    assert len(set(values)) > len(states) / 2
+
+
+def test_lines_add_up_as_the_board_reads():
+    game, shape = load_game("gomoku,size=7"), Shape(squares=False, lines=[4], anywhere=True)
+    model = new_model(shape, game, 1)
+    model.weights.tables[:] = np.random.default_rng(1).integers(-99, 99, (81, 2)) / UNIT
+    evaluator = as_brain(model, shape, game, 1).evaluator(game)
+    for position in random_line(game, Random(1)):
+        digits = {at: 1 + (it.side != position.mover) for at, it in position.board().pieces.items()}
+        total = np.zeros(2)
+        for x, y, (dx, dy) in product(range(7), range(7), [(1, 0), (0, 1), (1, 1), (1, -1)]):
+            if 0 <= x + 3 * dx < 7 and 0 <= y + 3 * dy < 7:
+                line = (digits.get((x + n * dx, y + n * dy), 0) * 3**n for n in range(4))
+                total += model.weights.tables[sum(line)]
+        expected = UNIT * total @ [len(digits) / 64, 1 - len(digits) / 64]
+        assert evaluator.evaluate(position.state()) == pytest.approx(expected, abs=0.51)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [
+        ("draughts", "W:W31,33,K4:B7,19,20", "B:W31,32,44:B18,20,K47"),
+        ("chess", "4k3/p7/8/8/8/2N5/1PP5/6K1 w", "6k1/1pp5/2n5/8/8/8/P7/4K3 b"),
+    ],
+)
+def test_the_sides_share_their_weights(name, first, second):
+    game = load_game(name)
+    evaluate = as_brain(random_model(name), SHAPES[name], game, 1).evaluator(game).evaluate
+    assert evaluate(game.position(first).state()) == evaluate(game.position(second).state()) != 0
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_gradients_match_finite_differences_of_the_value_that_plays(name):
+    game, model, random = load_game(name), random_model(name, reach=0.01), np.random.default_rng(1)
+    state = random_line(game, Random(2))[15].state()
+
+    def loss(model, rate=0.0, target=0.3):
+        return fit(model, SHAPES[name], game, state[None], np.float32([target]), (rate,) * 3)
+
+    logit = loss(deepcopy(model), target=0) - loss(deepcopy(model), target=1)
+    played = as_brain(model, SHAPES[name], game, 2).evaluator(game).evaluate(state)
+    assert played / UNIT / 2 == pytest.approx(logit, abs=0.015)
+
+    stepped = deepcopy(model)
+    for squares in stepped.squares:
+        squares.fill(1e12)  # so that the step is the gradient itself
+    loss(stepped, rate=1e6)
+    stepped.weights.dense[:] = (
+        model.weights.dense
+        + (stepped.weights.dense - model.weights.dense) * stepped.largest[:, None] / 8
+    )
+    for index, (before, after) in enumerate(zip(model.weights, stepped.weights, strict=True)):
+        gradient = (before - after).ravel()
+        assert gradient.any() or not gradient.size
+        for at in random.permutation(np.flatnonzero(gradient))[:15]:
+            losses = []
+            for nudge in (1e-3, -1e-3):
+                nudged = deepcopy(model)
+                nudged.weights[index].ravel()[at] += nudge
+                losses.append(loss(nudged))
+            assert (losses[0] - losses[1]) / 2e-3 == pytest.approx(gradient[at], rel=0.01, abs=1e-4)
+
+
+def test_its_terms_add_up_and_its_lines_suit_any_board(cli):
+    name = "gomoku,size=9"
+    brain = as_brain(random_model(name), SHAPES[name], load_game(name), 1)
+    write_player(Path("a.safetensors"), load_game(name), brain)
+    assert cli("analyse", "gomoku,size=20", "a.safetensors,depth=1", "--json").json["best"] == "k11"
+    assert "The best patterns" in cli("show", "a.safetensors").out
+    game = load_game("chess")
+    brain, position = (
+        as_brain(random_model("chess"), SHAPES["chess"], game, 1),
+        random_line(game, Random(1))[60],
+    )
+    terms = brain.terms(position)
+    assert len({term.feature for term in terms}) == len(terms)
+    assert sum(term.score for term in terms) == pytest.approx(
+        brain.evaluator(game).evaluate(position.state()) / UNIT
+    )
+
+
+@pytest.mark.parametrize(
+    ("tensors", "said"),
+    [
+        ({"tables": np.zeros((3, 2), np.int16)}, "with the shape"),
+        ({"dense": np.zeros((2, 2), np.float64)}, "float32"),
+        ({"dense": np.full((2, 2), np.nan, np.float32)}, "NaN"),
+    ],
+)
+def test_bad_files(cli, tensors, said):
+    path = shutil.copy(ROOT / "tests/stored/format-1/self-play-run/champion.safetensors", ".")
+    assert plybreed.load_player(path, load_game("tictactoe")).brain.kind == "learned"
+    with safetensors.safe_open(path, "numpy") as file:
+        metadata = file.metadata()
+    safetensors.numpy.save_file(
+        safetensors.numpy.load(Path(path).read_bytes()) | tensors, path, metadata
+    )
+    assert said in cli("show", path).refusal

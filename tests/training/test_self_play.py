@@ -1,0 +1,140 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import plybreed
+from plybreed import InputError
+from plybreed.arena.arena import Arena
+from plybreed.arena.batches import Encounter
+from plybreed.arena.hosting import Conditions
+from plybreed.arena.loop import POINTS
+from plybreed.games.position import Position
+from plybreed.training import sitting
+from plybreed.training.folder import RunFolder
+from plybreed.training.self_play.samples import sift
+from tests.helpers import CONNECT_FOUR, ROOT, load_game
+
+QUICK = {"games": 6, "search.nodes": 40, "measure.games": 2, "measure.retest_games": 2}
+
+
+def train(recipe, out, generations, workers=1, **settings):
+    return plybreed.train(
+        recipe, out=out, generations=generations, workers=workers, settings=QUICK | settings
+    )
+
+
+@pytest.mark.parametrize("recipe", ["tictactoe", "gomoku,size=9", "checkers", "draughts", "chess"])
+def test_workers_and_sittings_change_nothing(tmp_path, recipe):
+    network = {"shape.hidden": 4}
+    whole = train(recipe, tmp_path / "a", 6, **network)
+    train(recipe, tmp_path / "b", 3, workers=3, **network)
+    resumed = plybreed.train(tmp_path / "b", generations=6, workers=2)
+    assert (resumed.resumed_from, resumed.champion_id) == (3, whole.champion_id)
+    assert [it | {"seconds": 0} for it in resumed.metrics] == [
+        it | {"seconds": 0} for it in whole.metrics
+    ]
+    assert [path.stem[-1] for path in sorted((tmp_path / "b/hall").iterdir())] == ["1", "2", "4"]
+
+
+def test_the_previous_checkpoint_keeps_its_samples_and_older_ones_go(tmp_path, monkeypatch):
+    monkeypatch.setattr(sitting, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(sitting, "MAX_SHARE_SPENT_SAVING", float("inf"))
+    whole = train("tictactoe", tmp_path, 10)
+    assert [int(path.stem[-2:]) for path in sorted((tmp_path / "samples").iterdir())] == [
+        6,
+        7,
+        8,
+        9,
+        10,
+    ]
+    RunFolder(tmp_path).checkpoint.write_text("torn")
+    resumed = train("tictactoe", tmp_path, 10)
+    assert (resumed.resumed_from, resumed.champion_id) == (9, whole.champion_id)
+    shard = tmp_path / "samples/generation-000009.safetensors"
+    shard.write_bytes(shard.read_bytes()[:-1] + b"\xff")
+    with pytest.raises(InputError, match="missing or damaged"):
+        train("tictactoe", tmp_path, 11)
+
+
+def test_the_window_keeps_to_its_memory(tmp_path):
+    settings = {"games": 100, "learning.window": 1.0, "learning.window_megabytes": 1}
+    sizes = [it["positions"] for it in train("checkers", tmp_path, 12, **settings).metrics]
+    assert 52 * sizes[-1] > 500_000 and 52 * max(sizes) <= 1_000_000
+
+
+def test_a_stored_run_resumes(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/format-1/self-play-run", tmp_path / "run")
+    assert plybreed.train(tmp_path / "run", generations=3).resumed_from == 2
+
+
+def test_targets_are_for_the_mover_in_quiet_positions():
+    game = load_game("checkers")
+    strong, weak = (plybreed.load_player(f"material,depth={n}", game).strategy for n in (6, 1))
+    with Arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
+        results = arena.play([Encounter(strong, weak, 1, 1, 2, max_plies=300)])
+    assert results[0, POINTS] == 2
+    by_result, by_score = (sift(game, 1, results, trust, 1) for trust in (0, 1))
+    positions = [Position(game, state.copy()) for state in by_result.states]
+    assert by_result.targets.tolist() == [1 - position.mover for position in positions]
+    assert all(len(it.legal_moves()) > 1 and "x" not in it.legal_moves()[0] for it in positions)
+    assert np.all(abs(by_score.targets - by_result.targets)[-4:] < 0.3)
+
+
+def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch):
+    good = train("checkers", tmp_path / "a", 2)
+    good.champion.unlink()
+    monkeypatch.setattr("plybreed.training.self_play.trainer.fit", lambda *_: float("nan"))
+    with pytest.raises(InputError, match=r"diverged in generation 3.*generation 2 is kept"):
+        train("checkers", tmp_path / "a", 5)
+    assert (
+        plybreed.load_player(good.champion, load_game("checkers")).brain.identity()
+        == good.champion_id
+    )
+    monkeypatch.undo()
+    with pytest.raises(InputError, match="diverged"):
+        train("checkers", tmp_path / "b", 5, **{"learning.table_rate": 1000.0})
+
+
+def test_a_user_s_game_needs_no_recipe(cli):
+    options = (
+        "--generations",
+        12,
+        "--set",
+        "games=100",
+        "--set",
+        "measure.retest_games=200",
+        "--json",
+    )
+    run = cli("train", CONNECT_FOUR, *options).json
+    assert run["retest"]["classic"]["score"] > 0.4
+    page = cli("report", run["folder"], "--game", CONNECT_FOUR, "--json").json["report"]
+    assert all(text in Path(page).read_text() for text in ("Logistic loss", "The best patterns"))
+
+
+def test_checkers_learns_that_a_king_is_worth_more_than_a_man(tmp_path):
+    run = plybreed.train(
+        "checkers",
+        out=tmp_path,
+        generations=15,
+        settings=QUICK | {"games": 60, "search.nodes": 150},
+    )
+    assert run.metrics[-1]["weight_kings"] > run.metrics[-1]["weight_men"] > 0.3
+
+
+@pytest.mark.parametrize(
+    ("setting", "said"),
+    [
+        ("shape.blocks=[[8,8]]", "up to 12 squares"),
+        ("shape.blocks=[[4,6]]", "4,000,000 entries"),
+        ("shape.features=clasic", "Did you mean 'classic'"),
+        ("games=100000", "200 MB"),
+        ("max_plies=5", "below max_plies"),
+        ("population=4", "Unknown setting 'population'"),
+        ("trainer=selfplay", "Did you mean 'self-play'"),
+    ],
+)
+def test_bad_settings(cli, setting, said):
+    assert said in cli("train", "draughts", "--set", setting).refusal
+    assert not Path("runs").exists()
