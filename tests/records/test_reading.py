@@ -136,6 +136,11 @@ def test_a_bad_game_is_reported_and_the_next_is_read(cli, moves, plies, said):
     assert (good["plies"], good["error"]) == (1, None)
 
 
+def test_games_with_neither_tags_nor_results_stay_apart(cli):
+    text = '1. e4 1... e5\n\n1. d4 d5 2. c4\n[Event "a"]\n[Event "b"]\n'
+    assert [it["plies"] for it in read(cli, text)] == [2, 3, 0, 0]
+
+
 def test_a_game_may_go_on_past_a_draw_that_nobody_claimed(cli):
     [game] = read(cli, "Nf3 Nf6 Ng1 Ng8 " * 40 + "e4 1-0")
     assert (game["plies"], game["error"]) == (161, None)

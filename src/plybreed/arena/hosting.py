@@ -93,12 +93,14 @@ class _Referee:
         self.hosted, self.entry, self.number, self.result = hosted, entry, number, result
         self.clocks = {seat: host.clock for seat, host in hosted.hosts.items()}
         self.adjudicator = Adjudicator(hosted.conditions.adjudication)
+        self._seat = 0  # the one that was last asked for anything
         self.start = self._open()
         self._position, self._plies_followed = Position(hosted.game, self.start.copy()), 0
 
     def play(self) -> GameReport:
         try:
-            for self._seat, host in self.hosted.hosts.items():  # noqa: B020
+            for seat, host in self.hosted.hosts.items():
+                self._seat = seat
                 host.begin()
             return self._play_out()
         except ForfeitError as forfeit:

@@ -57,13 +57,9 @@ class Session:
         self, game: Game | None = None, level: int | None = None, table: int | None = None
     ) -> None:
         """The player's own options outrank these."""
-        wanted = (
-            game or self.game,
-            self.level if level is None else check_range("The level", level, 1, TOP_LEVEL),
-            self.table
-            if table is None
-            else check_range("The table", table, 1, MAX_TABLE_MEGABYTES),
-        )
+        level = check_range("The level", self.level if level is None else level, 1, TOP_LEVEL)
+        table = self.table if table is None else table
+        wanted = game or self.game, level, check_range("The table", table, 1, MAX_TABLE_MEGABYTES)
         if wanted != (self.game, self.level, self.table):
             self._unload()
             self.game, self.level, self.table = wanted
@@ -126,9 +122,8 @@ class Session:
     def _load(self) -> Host:
         defaults = {"depth": str(MAX_DEPTH), "table": str(self.table)}
         defaults |= {"level": str(self.level)} if self.level < TOP_LEVEL else {}
-        host = load_with_defaults(self._text, self.game, defaults).strategy.host(
-            self.game, self._abandon
-        )
+        player = load_with_defaults(self._text, self.game, defaults)
+        host = player.strategy.host(self.game, self._abandon)
         self.game.position()  # compiles the rules
         host.begin()
         return host

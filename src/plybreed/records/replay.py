@@ -41,9 +41,8 @@ class Record(NamedTuple):
     def names(self) -> list[str]:
         """By side."""
         black_starts = self.position and self.position.game.side_names[0] == "Black"
-        return [self.transcript.tag(side) or "?" for side in ("White", "Black")][
-            :: -1 if black_starts else 1
-        ]
+        sides = ("Black", "White") if black_starts else ("White", "Black")
+        return [self.transcript.tag(side) or "?" for side in sides]
 
     @property
     def result(self) -> str:

@@ -83,7 +83,8 @@ class _Scanner:
 
     def _read_tag(self, tag: re.Match[str] | None, text: str) -> Iterator[Transcript | int]:
         """Blank lines do not end a game's tags, but after one, a name that repeats does."""
-        repeated = tag and self.game and self.after_blank and tag[1] in self.game.tags
+        fresh_start = self.after_blank or (tag and tag[1] == "Event")
+        repeated = tag and self.game and fresh_start and tag[1] in self.game.tags
         if repeated or (self.in_moves and (tag or self.after_blank)):
             yield from self.finish()
         if tag is None:
@@ -99,6 +100,8 @@ class _Scanner:
         elif token["skip"] or self.depth:
             pass
         elif token["number"]:
+            if int(token["number"][:-1]) == 1 and self._is_past_first_move():
+                yield from self.finish()  # the game before had no result
             self.numbered = self.in_moves = True
         elif token["setup"] is not None:
             self._add_move(SetUp(token["setup"]), plausible=True)
@@ -113,6 +116,10 @@ class _Scanner:
             shaped = MOVE_SHAPE.fullmatch(word) and not word.isdigit()
             expected = self.numbered or not self._current().moves
             self._add_move(word.rstrip("!?"), plausible=bool(shaped and expected))
+
+    def _is_past_first_move(self) -> bool:
+        moves = self.game.moves if self.game else []
+        return len(moves) >= 2 and not any(isinstance(move, SetUp) for move in moves[-2:])
 
     def _read_mark(self, mark: str) -> None:
         if mark == "{":
