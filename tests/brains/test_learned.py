@@ -12,10 +12,10 @@ import safetensors.numpy
 
 import plybreed
 from plybreed.brains.brain import UNIT
-from plybreed.brains.learned.shape import Shape
+from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.players.storage import write_player
 from plybreed.training.self_play.fitting import as_brain, fit, new_model
-from tests.helpers import OTHELLO, ROOT, load_game, random_line
+from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, random_line
 
 SHAPES = {
     "draughts": Shape(blocks=[[4, 4], [2, 3]], lines=[3], hidden=5),
@@ -139,3 +139,12 @@ def test_bad_files(cli, tensors, said):
         safetensors.numpy.load(Path(path).read_bytes()) | tensors, path, metadata
     )
     assert said in cli("show", path).refusal
+
+
+def test_a_game_that_is_edited_and_loaded_again_gets_new_tables(tmp_path):
+    def entries(width):
+        (tmp_path / "a.py").write_text(source.replace("HEIGHT = 7", f"HEIGHT = {width}"))
+        return lay_out(plybreed.load_game(tmp_path / "a.py"), Shape()).entries
+
+    source = Path(CONNECT_FOUR).read_text()
+    assert (entries(7), entries(5)) == (2 * 3 * 7 * 6, 2 * 3 * 5 * 6)

@@ -1,9 +1,10 @@
 """What Python knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property, lru_cache, wraps
 from types import MappingProxyType
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from plybreed.games.tactics import Device, Tactics, plain_tactics
 from plybreed.native import Words, bind
 
 MAX_POSITION_LENGTH = 10_000
+RESULTS_KEPT = 16
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Game(ABC):
@@ -155,3 +159,17 @@ class Game(ABC):
     @abstractmethod
     def path(self, state: Words, move: int) -> list[Square]:
         """The squares that a move touches, in order."""
+
+
+def kept_for_each_game(function: Function) -> Function:
+    """Cache a function whose first argument is a game.
+
+    Games are told apart by identity, since a user's file that is edited and loaded again gives an
+    equal game with other rules.
+    """
+
+    @lru_cache(maxsize=RESULTS_KEPT)
+    def cached(identity: int, *arguments: Hashable) -> Any:
+        return function(*arguments)
+
+    return cast(Function, wraps(function)(lambda game, *rest: cached(id(game), game, *rest)))

@@ -32,7 +32,7 @@ class LearnedBrain(ValueBrain):
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         check_keys(fields, ("shape", "names", *Weights._fields), "key")
         shape = validate(Shape, fields["shape"])
-        if fields["names"] != lay_out(shape, game).dense:
+        if fields["names"] != lay_out(game, shape).dense:
             raise InputError(f"Its pieces and features are not those that {game} has now.")
         for name, (size, kind) in tensor_forms(shape, game).items():
             tensor = fields[name]
@@ -82,7 +82,7 @@ class LearnedBrain(ValueBrain):
 
 def tensor_forms(shape: Shape, game: Game) -> dict[str, tuple[tuple[int, int], np.dtype[Any]]]:
     """The shape and type of each of the weights."""
-    layout, short = lay_out(shape, game), np.dtype(np.int16)
+    layout, short = lay_out(game, shape), np.dtype(np.int16)
     return {
         "dense": ((len(layout.dense), 2), np.dtype(np.float32)),
         "tables": ((layout.entries, 2), short),

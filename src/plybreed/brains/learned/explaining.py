@@ -18,7 +18,7 @@ CONTENTS = ".XO"
 
 def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
     """Of each kind of piece and each feature, in mid-game: the mean of the two phases."""
-    layout = lay_out(shape, game)
+    layout = lay_out(game, shape)
     totals = dict.fromkeys(layout.dense[1:], 0.0)
     for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
         totals[name] += weight
@@ -28,7 +28,7 @@ def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
 
 
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
-    layout, kinds, bars = lay_out(shape, game), game.pieces.kinds, worths(shape, weights, game)
+    layout, kinds, bars = lay_out(game, shape), game.pieces.kinds, worths(shape, weights, game)
     maps, squares = {}, list(game.pieces.squares.values())
     for kind, gains in zip(kinds, _lone_pieces(layout, weights, game), strict=True):
         if gains.any():

@@ -24,7 +24,7 @@ class Reader(NamedTuple):
 
 
 def new_reader(shape: Shape, game: Game) -> Reader:
-    layout = lay_out(shape, game)
+    layout = lay_out(game, shape)
     counter = (
         game.evaluations[shape.features.strip().lower()].counter()
         if shape.features

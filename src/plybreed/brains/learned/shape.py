@@ -6,8 +6,7 @@ so the two sides share their weights wherever the game says that they are alike.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Container, Iterable, Iterator
 from itertools import product
 from typing import Annotated, NamedTuple
 
@@ -16,7 +15,7 @@ from pydantic import Field
 
 from plybreed.errors import InputError, known_name
 from plybreed.games.board import Square
-from plybreed.games.game import Game
+from plybreed.games.game import Game, kept_for_each_game
 from plybreed.native import Grid, Ints, Words
 from plybreed.settings import Settings
 
@@ -77,8 +76,8 @@ class Layout(NamedTuple):
     wiring: Wiring
 
 
-@lru_cache(maxsize=16)
-def lay_out(shape: Shape, game: Game) -> Layout:
+@kept_for_each_game
+def lay_out(game: Game, shape: Shape) -> Layout:
     """Raises InputError for a shape that misfits the game, or is too large."""
     pieces, groups = game.pieces, list(_groups(shape, game))
     starts, entries = {}, 0
@@ -117,24 +116,22 @@ def _groups(shape: Shape, game: Game) -> Iterator[Group]:
     if shape.squares:
         yield from (Group(("square", at), (at,), len(game.pieces.kinds)) for at in squares)
     for width, height in {(min(w, board.width), min(h, board.height)): 0 for w, h in shape.blocks}:
-        for left, bottom in product(
-            range(board.width - width + 1), range(board.height - height + 1)
-        ):
-            offsets = tuple(
-                it
-                for it in product(range(width), range(height))
-                if (left + it[0], bottom + it[1]) in squares
-            )
-            if len(offsets) > MAX_GROUP_SQUARES:
-                raise InputError(
-                    f"A block has up to {MAX_GROUP_SQUARES} squares, not {len(offsets)}."
-                )
-            table = ("block", offsets, *(() if shape.anywhere else (left, bottom)))
-            yield Group(table, tuple((left + dx, bottom + dy) for dx, dy in offsets), 1)
+        for corner in product(range(board.width - width + 1), range(board.height - height + 1)):
+            yield _block(corner, product(range(width), range(height)), squares, shape.anywhere)
     for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.lines), squares, DIRECTIONS):
         line = tuple((x + step * dx, y + step * dy) for step in range(length))
         if all(at in squares for at in line):
             yield Group(("line", length if shape.anywhere else line), line, 1)
+
+
+def _block(
+    corner: Square, offsets: Iterable[Square], squares: Container[Square], anywhere: bool
+) -> Group:
+    places = {(dx, dy): (corner[0] + dx, corner[1] + dy) for dx, dy in offsets}
+    used = {offset: at for offset, at in places.items() if at in squares}
+    if len(used) > MAX_GROUP_SQUARES:
+        raise InputError(f"A block has up to {MAX_GROUP_SQUARES} squares, not {len(used)}.")
+    return Group(("block", tuple(used), None if anywhere else corner), tuple(used.values()), 1)
 
 
 def _pieces(game: Game) -> Iterator[tuple[int, int, int, int | None]]:

@@ -7,7 +7,7 @@ that is searching. The output is left without its tanh, which would change no ch
 """
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -26,7 +26,7 @@ from plybreed.brains.memo import remembering
 from plybreed.brains.networks import layers
 from plybreed.brains.networks.layers import Matrix, Stack
 from plybreed.errors import InputError
-from plybreed.games.game import Game
+from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
@@ -171,7 +171,7 @@ class SpatialBrain(ValueBrain, VectorBrain):
         return np.append(layers.pack(self.layers), np.float32(self.king)).view(np.int32)
 
 
-@lru_cache(maxsize=8)
+@kept_for_each_game
 def _sub_board_links(game: Game) -> Mask:
     """By bias or square, and unit."""
     board, pieces = game.position().board(), game.pieces

@@ -77,7 +77,7 @@ def as_brain(model: Model, shape: Shape, game: Game, scale: float) -> LearnedBra
     if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (dense, *shorts)):
         raise DivergenceError("its weights are no longer small numbers")
     weights = Weights(dense * np.float32(scale), *(it.astype(np.int16) for it in shorts))
-    return LearnedBrain(shape, weights, lay_out(shape, game).dense)
+    return LearnedBrain(shape, weights, lay_out(game, shape).dense)
 
 
 class _Fitter(NamedTuple):

@@ -44,7 +44,7 @@ class SelfPlayRecipe(Recipe):
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
-        lay_out(self.shape, game)
+        lay_out(game, self.shape)
         if self.opening_plies >= self.max_plies:
             raise InputError("opening_plies must be below max_plies, or no move is searched.")
         if 8 * self.games * self.max_plies * (game.state_size + 4) > MAX_GENERATION_BYTES:

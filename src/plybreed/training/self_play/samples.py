@@ -44,20 +44,9 @@ class _Sieve(NamedTuple):
 def sift(game: Game, generation: int, results: WordGrid, trust: float, scale: float) -> Shard:
     """`results` have trails, and A started them all. A target is `trust` parts the search's score,
     and the rest the game's result."""
-    buffers = (
-        np.zeros(size, np.int64) for size in (game.state_size, game.max_moves, game.max_moves)
-    )
-    forcing = Device.QUIESCENCE in game.devices
-    keep_quiet = bind(
-        _keep_quiet, _Sieve(game.rules, game.new_tactics(game.devices), forcing, *buffers)
-    )
-    most = int(results[:, PLIES].sum())
-    states, scores, points, count = (
-        np.zeros((most, game.state_size), np.int64),
-        np.zeros(most, np.int64),
-        np.zeros(most),
-        0,
-    )
+    keep_quiet, most, count = bind(_keep_quiet, _new_sieve(game)), results[:, PLIES].sum(), 0
+    states = np.zeros((most, game.state_size), np.int64)
+    scores, points = np.zeros((2, most), np.int64)
     for result in results:
         trail = result[RESULT_FIELDS + game.state_size :].reshape(-1, TRAIL_FIELDS)[: result[PLIES]]
         kept = keep_quiet(trail, states[count:], scores[count:])
@@ -66,6 +55,15 @@ def sift(game: Game, generation: int, results: WordGrid, trust: float, scale: fl
     forecasts = 0.5 + 0.5 * np.tanh(scores[:count] / (2 * UNIT * scale))
     targets = trust * forecasts + (1 - trust) * outcomes
     return Shard(generation, states[:count].copy(), targets.astype(np.float32))
+
+
+def _new_sieve(game: Game) -> _Sieve:
+    state, (moves, ranks) = (
+        np.zeros(game.state_size, np.int64),
+        np.zeros((2, game.max_moves), np.int64),
+    )
+    forcing = Device.QUIESCENCE in game.devices
+    return _Sieve(game.rules, game.new_tactics(game.devices), forcing, state, moves, ranks)
 
 
 @kernel
