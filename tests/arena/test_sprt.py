@@ -26,7 +26,6 @@ def test_it_stops_when_every_pair_is_alike_but_not_at_once(result, accepted):
 @pytest.mark.parametrize("draws", [0.0, 0.6])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (60, "H0")])
 def test_its_error_rates(elo, wrong, draws):
-    """Overshooting a bound makes errors a little rarer than stated."""
     random, score, runs, errors = Random(1), 1 / (1 + 10 ** (-elo / 400)), 1000, 0
     odds = [1 - score - draws / 2, draws, score - draws / 2]
     for _ in range(runs):
@@ -35,7 +34,7 @@ def test_its_error_rates(elo, wrong, draws):
             pairs[sum(random.choices(range(3), odds, k=2))] += 1
             accepted = sprt(pairs, 0, 60).accepted
         errors += accepted == wrong
-    assert ERROR_RATE / 3 < errors / runs < ERROR_RATE + 0.014  # two standard errors
+    assert errors / runs == pytest.approx(ERROR_RATE, abs=0.014)  # two standard errors
 
 
 def test_a_match_stops_at_the_same_game_for_any_workers(cli):
