@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from plybreed.reports.charts import LineChart, Series
 from plybreed.reports.histories import read_groups
 from plybreed.reports.trends import charts_of
 from tests.helpers import ROOT
@@ -186,3 +187,10 @@ def test_one_seed_twice_is_two_groups(tmp_path):
     for name in "ab":
         with_metrics(tmp_path / name, 1, [0.5])
     assert [len(group.runs) for group in read_groups([str(tmp_path)])] == [1, 1]
+
+
+@pytest.mark.parametrize(("peak", "labels"), [(25, ["0", "5", "10"]), (900, ["1", "10", "100"])])
+def test_a_peak_makes_an_axis_logarithmic(peak, labels):
+    series = Series("a", np.arange(6.0), np.array([0, 9, 9, 9, 9, peak]))
+    drawing = LineChart("cost", "Cost", "x", [series], may_be_logarithmic=True).svg()
+    assert re.findall(r'"end">(.*?)<', drawing)[:3] == labels

@@ -20,6 +20,7 @@ LEFT, RIGHT, TOP, BOTTOM = 52, 18, 36, 40
 LINE_HEIGHT, LETTER_WIDTH, KEY_WIDTH = 18, 7, 32
 LONGEST_LABEL = 58
 CELL = 40
+PEAK = 10  # times the lower quartile
 
 
 class Series(NamedTuple):
@@ -39,12 +40,18 @@ class LineChart(NamedTuple):
     series: Sequence[Series]
     share: bool = False
     """Whether it runs from 0 to 100%, with a mark at the half."""
+    may_be_logarithmic: bool = False
+    """It then is, if its peaks would flatten the rest."""
 
     def svg(self) -> str:
         ys = np.concatenate([part for it in self.series for part in (it.y, *(it.band or ()))])
-        y_ticks = [0, 0.25, 0.5, 0.75, 1] if self.share else _ticks(min(ys.min(), 0), ys.max())
+        logarithmic = self.may_be_logarithmic and ys.max() > PEAK * max(np.percentile(ys, 25), 1)
+        if logarithmic:
+            y_ticks = [10.0**power for power in range(math.ceil(math.log10(ys.max())) + 1)]
+        else:
+            y_ticks = [0, 0.25, 0.5, 0.75, 1] if self.share else _ticks(min(ys.min(), 0), ys.max())
         x_end = max(float((it.points or it[1:])[0].max()) for it in self.series) or 1
-        frame = _Frame(x_end, y_ticks[0], y_ticks[-1])
+        frame = _Frame(x_end, y_ticks[0], y_ticks[-1], logarithmic)
         shapes = [*self._axes(frame, y_ticks)]
         for index, series in enumerate(self.series):
             shapes += frame.draw(series, index)
@@ -71,11 +78,15 @@ class _Frame(NamedTuple):
     x_end: float
     y_start: float
     y_end: float
+    logarithmic: bool
+    """From 1 up."""
 
     def across(self, x: float) -> float:
         return LEFT + (WIDTH - LEFT - RIGHT) * x / self.x_end
 
     def down(self, y: float) -> float:
+        if self.logarithmic:
+            return TOP + PLOT_HEIGHT * (1 - math.log(max(y, 1), self.y_end))
         return TOP + PLOT_HEIGHT * (self.y_end - y) / (self.y_end - self.y_start)
 
     def places(self, xs: Floats, ys: Floats) -> list[str]:

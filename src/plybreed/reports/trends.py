@@ -78,7 +78,7 @@ def _chart(
         for group in groups
         for key, label in lines.items()
     )
-    return LineChart(name, title, "generation", list(filter(None, series)), share)
+    return LineChart(name, title, "generation", list(filter(None, series)), share, name == "cost")
 
 
 def _varies(chart: LineChart) -> bool:
