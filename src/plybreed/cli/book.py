@@ -57,7 +57,7 @@ def book(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Build an opening book from game files or self-play, or look up a position in one."""
+    """Build an opening book, or look up a position in one."""
     from plybreed.arena.events import MAX_GAMES, Event
     from plybreed.games.catalogue import load_game
     from plybreed.records.books import BookBuilder, check_book_name

@@ -64,7 +64,7 @@ def launcher(
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a program that starts the engine, for GUIs that take no arguments."""
+    """Write a program that a GUI can start as an engine."""
     import numpy as np
 
     from plybreed.engine.launcher import engine_command, launcher_name, launcher_text

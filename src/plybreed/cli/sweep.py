@@ -27,7 +27,7 @@ def sweep(
     settings: train.Changes = None,
     as_json: AsJson = False,
 ) -> None:
-    """Train a recipe over several seeds and settings, and chart them together."""
+    """Train a recipe over several seeds and settings."""
     from plybreed.reports.histories import read_groups
     from plybreed.training.recipe_files import read_setting
     from plybreed.training.runs import gather_settings, open_sitting

@@ -73,8 +73,7 @@ def _place(variant: Variant, state: Words, colour: str, item: str) -> None:
     for number in range(int(found[2]), int(found[3] or found[2]) + 1):
         if number not in numbers(variant.size):
             raise InputError(
-                f"There is no square {number or item.lower()}: "
-                f"they run from 1 to {len(numbers(variant.size))}."
+                f"There is no square {number}: they run from 1 to {len(numbers(variant.size))}."
             )
         square = 1 << bit_of(variant.size, number)
         if square & (state[PIECES] | state[PIECES + 1]):

@@ -63,11 +63,11 @@ def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> in
 
 
 def number_named(variant: Variant, name: str) -> str:
-    """The number of a square such as `a1`, at White's near left, or 0 if it is no dark square."""
+    """The number of a square such as `a1`, at White's near left. Any other name is kept."""
     for number in numbers(variant.size):
         if square_name(square_of(variant.size, number)) == name.lower():
             return str(number)
-    return "0"
+    return name
 
 
 def paths(variant: Variant, state: Words, move: int) -> list[Path]:
