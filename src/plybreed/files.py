@@ -109,6 +109,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         temporary.unlink(missing_ok=True)
 
 
+def holds_other_files(folder: Path, marker: str) -> bool:
+    """Whether a folder lacks the file that marks it as ours, and has more than its first traces."""
+    names = {entry.name for entry in folder.glob("*")}
+    return marker not in names and bool(names - {LOCK_FILE, marker + TEMPORARY_SUFFIX})
+
+
 @contextmanager
 def locked_folder(path: Path, activity: str) -> Iterator[None]:
     """Make the folder if need be, and be its only writer. A killed writer's lock lapses."""

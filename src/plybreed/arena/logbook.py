@@ -9,14 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from plybreed.errors import InputError
-from plybreed.files import (
-    LOCK_FILE,
-    TEMPORARY_SUFFIX,
-    check_format,
-    locked_folder,
-    read_text,
-    write_safely,
-)
+from plybreed.files import check_format, holds_other_files, locked_folder, read_text, write_safely
 from plybreed.games.game import Game
 from plybreed.records.transcript import Ending, PlayedGame
 
@@ -92,8 +85,7 @@ class Logbook:
 def open_logbook(folder: Path, settings: Mapping[str, Any]) -> Iterator[Logbook]:
     """Start a tournament in `folder`, or go on with the one there if its settings are these."""
     path = folder / SETTINGS_FILE
-    traces = {LOCK_FILE, SETTINGS_FILE + TEMPORARY_SUFFIX}
-    if folder.is_file() or (not path.exists() and {it.name for it in folder.glob("*")} - traces):
+    if folder.is_file() or holds_other_files(folder, SETTINGS_FILE):
         raise InputError(f"{folder} holds other files and no tournament. Choose another --out.")
     with locked_folder(folder, "playing"):
         if path.exists():

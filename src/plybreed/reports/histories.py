@@ -17,9 +17,8 @@ from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.recipe_files import flatten, read_recipe_table
 from plybreed.training.resuming import FREE_TO_CHANGE
+from plybreed.training.sweeps import MAX_RUNS
 from plybreed.training.trainers import validate_recipe
-
-MAX_RUNS = 1000
 
 
 class History(NamedTuple):

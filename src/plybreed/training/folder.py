@@ -10,7 +10,7 @@ from typing import Any
 
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
-from plybreed.files import LOCK_FILE, TEMPORARY_SUFFIX, check_format, write_from, write_safely
+from plybreed.files import check_format, holds_other_files, write_from, write_safely
 from plybreed.games.game import Game
 from plybreed.plain_data import from_json, to_json
 from plybreed.players.storage import CHAMPION, suffix_for, write_player
@@ -34,9 +34,7 @@ class RunFolder:
         """Refuse a path that holds anything but a run, or the first traces of one."""
         if self.path.is_file():
             raise InputError(f"{self.path} is a file. A run needs a folder: choose another --out.")
-        traces = {LOCK_FILE, RECIPE_FILE + TEMPORARY_SUFFIX}
-        names = {entry.name for entry in self.path.glob("*")}
-        if RECIPE_FILE not in names and names - traces:
+        if holds_other_files(self.path, RECIPE_FILE):
             raise InputError(f"{self.path} holds other files and no run. Choose another --out.")
 
     def save_checkpoint(self, contents: Mapping[str, Any]) -> None:
