@@ -29,9 +29,11 @@ class Encounter(NamedTuple):
     first_game: int = 0
     max_plies: int = 0
     """At which a game is drawn, if above 0."""
+    start: tuple[int, ...] = ()
+    """A state with no past, in place of the usual one. Only compiled seats can play from it."""
 
-    def seating(self) -> tuple[Hashable, Hashable]:
-        return self.a.seating(), self.b.seating()
+    def seating(self) -> Hashable:
+        return self.a.seating(), self.b.seating(), bool(self.start)
 
 
 def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterator[list[Encounter]]:
@@ -43,13 +45,15 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
     left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
         batch: list[Encounter] = []
-        for a, b, games, seed, opening_plies, first_game, max_plies in alike:
+        for a, b, games, seed, opening_plies, first_game, max_plies, start in alike:
             while games:
                 if not batch:
                     share = max(left // (workers + 1), MIN_BATCH)
                     room = min(share, a.games_per_batch, b.games_per_batch)
                 taken = min(games, room)
-                batch.append(Encounter(a, b, taken, seed, opening_plies, first_game, max_plies))
+                batch.append(
+                    Encounter(a, b, taken, seed, opening_plies, first_game, max_plies, start)
+                )
                 games, first_game = games - taken, first_game + taken
                 room, left = room - taken, left - taken
                 if not room:
@@ -86,10 +90,11 @@ class Worker:
             (each.seed, each.first_game, each.games, each.opening_plies, each.max_plies)
             for each in batch
         ]
+        starts = np.array([each.start for each in batch], np.int64)
         fields = loop.RESULT_FIELDS + self.conditions.last_states * self.game.state_size
         fields += loop.TRAIL_FIELDS * self.conditions.trail
         results = np.zeros((sum(each.games for each in batch), fields), np.int64)
-        reports = self._play_schedule(np.hstack([runs, spans]), results) or {}
+        reports = self._play_schedule(np.hstack([runs, spans, starts]), results) or {}
         if loop.OVERRUN in results[:, loop.POINTS]:
             raise InputError(
                 f"A game of {self.game} went on past its limit of {self.game.max_plies} plies."

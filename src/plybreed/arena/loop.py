@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from plybreed.brains.brain import NO_SCORE, Seat
 from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
 from plybreed.native import (
     Ints,
+    Nothing,
     WordGrid,
     Words,
+    bind,
     copy_words,
     inline_kernel,
     is_raised,
@@ -22,6 +26,7 @@ from plybreed.native import (
 SEED, FIRST_GAME, GAME_COUNT, OPENING_PLIES = range(4)
 MAX_PLIES = 4  # at which a game is drawn, or 0 to leave that to the rules
 PARAMETERS = 5  # by seat: where its player's parameters start and end
+START = PARAMETERS + 4  # a longer row goes on with the state to start from
 
 # A row of the results is one game.
 POINTS = 0  # for A: 2 for a win, 1 for a draw, 0 for a loss, or one of the two values below
@@ -76,6 +81,7 @@ def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
     table.seat_b.begin(table.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
     seed = opening_seed(entry, number)
     table.rules.start(table.state, seed)
+    copy_words(table.state, entry[START:])
     for ply in range(min(entry[OPENING_PLIES], table.max_plies)):
         count = table.opening_moves(table.state, table.moves)
         if count == 0 or judge(table.rules, table.state, table.history, count) != ONGOING:
@@ -124,6 +130,24 @@ def opening_seed(entry: Words, number: int) -> int:
 @shared
 def move_seed(entry: Words, number: int, ply: int) -> int:
     return mix(mix(opening_seed(entry, number), -1 - number % 2), ply)
+
+
+def move_seeds(entry: Words, plies: int) -> Words:
+    """Those of the entry's game 0, by ply."""
+    seeds = np.zeros(plies, np.int64)
+    bind(_fill_move_seeds, Nothing())(entry, seeds)
+    return seeds
+
+
+def trail_of(result: Words, state_size: int) -> WordGrid:
+    """A row for each ply."""
+    return result[RESULT_FIELDS + state_size :].reshape(-1, TRAIL_FIELDS)[: result[PLIES]]
+
+
+@kernel
+def _fill_move_seeds(_: Nothing, entry: Words, seeds: Words) -> None:
+    for ply in range(len(seeds)):
+        seeds[ply] = move_seed(entry, 0, ply)
 
 
 @inline_kernel

@@ -1,8 +1,10 @@
 """`plybreed play`"""
 
+from __future__ import annotations
+
 import random
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -14,10 +16,17 @@ from plybreed.cli.common import (
     Moves,
     PlayerName,
     PositionText,
+    command_line,
     read_position,
     report,
+    tell,
 )
-from plybreed.errors import check_range, known_name
+from plybreed.errors import InputError, check_range, known_name
+
+if TYPE_CHECKING:
+    from plybreed.brains.policy.brain import PolicyBrain
+    from plybreed.games.position import Position
+    from plybreed.players.player import Player
 
 SIDES = ("first", "second")
 
@@ -32,6 +41,9 @@ def play(
     save: Annotated[
         Path | None, Option(metavar="FILE", help="Write the game as .pgn, .pdn or .psq.")
     ] = None,
+    learn: Annotated[
+        bool, Option("--learn", help="Teach a copy of a policy network from this game.")
+    ] = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -54,6 +66,7 @@ def play(
         read_position(rules, position, moves),
         random.randint(0, MAX_SEED) if seed is None else check_range("The seed", seed, 0, MAX_SEED),
     )
+    pupil = _policy_network(sitting.player) if learn else None
     if save:
         check_can_start(save, sitting.position)
     try:
@@ -64,5 +77,33 @@ def play(
                 PlayedGame.by_the_rules(sitting.position),
                 Heading("Casual game", "-", sitting.names),
             )
+    taught = {"learned": _teach_copy(pupil, sitting.position)} if pupil else {}
     if as_json:
-        report(as_json, sitting.summary(), "")
+        report(as_json, sitting.summary() | taught, "")
+
+
+def _policy_network(player: Player) -> PolicyBrain:
+    from plybreed.brains.policy.brain import PolicyBrain
+
+    if not isinstance(player.brain, PolicyBrain):
+        raise InputError(
+            f"--learn teaches a policy network, and {player.name} is none. "
+            "`plybreed train chess-policy` makes one."
+        )
+    return player.brain
+
+
+def _teach_copy(brain: PolicyBrain, end: Position) -> str | None:
+    """The copy's file. It is named by its id, so it replaces no other player."""
+    from plybreed.players.storage import suffix_for, write_player
+    from plybreed.training.policy.lessons import taught_by
+
+    if end.outcome is None or end.outcome.winner is None:
+        tell("Nobody won, so there is nothing to learn.")
+        return None
+    copy = taught_by(brain, end, end.outcome.winner)
+    path = Path(f"learned-{copy.identity()}{suffix_for(copy)}")
+    write_player(path, end.game, copy)
+    again = command_line("play", end.game, path, "--learn")
+    tell(f"A copy has learned from this game. To go on:\n  {again}")
+    return str(path)

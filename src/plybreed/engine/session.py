@@ -13,14 +13,14 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.loading import load_with_defaults
-from plybreed.players.options import LEVEL_NODES, MAX_SECONDS, split_options
+from plybreed.players.options import MAX_SECONDS, split_options
 from plybreed.players.strategy import Host, Turn
 from plybreed.protocols.client import Listener
 from plybreed.search.analysis import Analysis
+from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_TABLE_MEGABYTES, MAX_DEPTH, MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
 
-TOP_LEVEL = len(LEVEL_NODES)
 SECONDS_UNLESS_TOLD = 1.0
 
 

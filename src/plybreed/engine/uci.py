@@ -5,11 +5,12 @@ from collections.abc import Callable
 from itertools import takewhile
 
 from plybreed.engine.server import AUTHOR, VERSION, Server, follow, number
-from plybreed.engine.session import TOP_LEVEL, Answer, Job, Session
+from plybreed.engine.session import Answer, Job, Session
 from plybreed.errors import InputError, check_range, known_name, printable
 from plybreed.games.position import Position
 from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.search.analysis import Analysis
+from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, MAX_TABLE_MEGABYTES, Clock
 from plybreed.search.requests import Request
 

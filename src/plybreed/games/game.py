@@ -16,6 +16,7 @@ from plybreed.games.position import Position
 from plybreed.games.rules import OpeningMoves, Rules, survey
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.tactics import Device, Tactics, plain_tactics
+from plybreed.games.views import View
 from plybreed.native import Words, bind
 
 MAX_POSITION_LENGTH = 10_000
@@ -49,11 +50,15 @@ class Game(ABC):
 
     evaluations: Mapping[str, Evaluation]
     """The hand-set ones, by their built-in players' names. Every game has `classic`."""
+    further_features: Mapping[str, Evaluation] = MappingProxyType({})
+    """Sets whose weights are all left to training."""
     usual_features = "classic"
     """The set that evolution weighs unless it is told another."""
     devices = Device.TABLE | Device.REPETITION
     sensors: Mapping[str, Sensor] = MappingProxyType({})
     """By letter. C and D, which take no arguments, are where those script variables start."""
+    views: Mapping[str, View] = MappingProxyType({})
+    """The ways in which a policy network can see it."""
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
 
@@ -100,7 +105,7 @@ class Game(ABC):
     def feature_sets(self) -> Mapping[str, Evaluation]:
         """All that weights can be given to."""
         squares = square_evaluation(self.pieces, self.position().board().name)
-        return {**self.evaluations, "squares": squares}
+        return {**self.evaluations, **self.further_features, "squares": squares}
 
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves

@@ -5,7 +5,7 @@ from enum import IntFlag, auto
 from typing import NamedTuple
 
 from plybreed.games.rules import Rules
-from plybreed.native import Words, bind_all, kernel
+from plybreed.native import Nothing, Words, bind, kernel
 
 FORCING = 1 << 24  # the lowest rank of a capture or threat; a move that loses material is below 0
 
@@ -27,6 +27,12 @@ class Device(IntFlag):
     """Near the leaves, give up where the evaluation is far outside the window."""
     NEARBY = auto()
     """Look only at moves near the pieces."""
+    PASSING = auto()
+    """The null move: give up on a line in which even passing would be too good."""
+    THINNING = auto()
+    """Near the leaves, try only the first few quiet moves."""
+    SEQUELS = auto()
+    """Order quiet moves by how they have done after the last two, and reduce good ones less."""
 
 
 class Tactics(NamedTuple):
@@ -41,10 +47,18 @@ class Tactics(NamedTuple):
     Unless `forcing_only`, there are none only if there is no legal move.
     """
 
+    pass_turn: Callable[[Words], bool]
+    """(state): hand the move over in place, or return False where moving may be a burden."""
+
 
 def plain_tactics(rules: Rules) -> Tactics:
     """For a game that offers no device but TABLE and REPETITION, and so needs only its moves."""
-    return Tactics(*bind_all(rules, _never_urgent, _all_moves))
+    return Tactics(never(), bind(_all_moves, rules), never())
+
+
+def never() -> Callable[[Words], bool]:
+    """A kernel that says no to every state."""
+    return bind(_never, Nothing())
 
 
 @kernel
@@ -55,5 +69,5 @@ def _all_moves(rules: Rules, state: Words, moves: Words, ranks: Words, forcing_o
 
 
 @kernel
-def _never_urgent(rules: Rules, state: Words) -> bool:
+def _never(_: Nothing, state: Words) -> bool:
     return False

@@ -26,7 +26,7 @@ from numba.core import caching, compiler, serialize
 
 ROOT = Path(__file__).parents[1]
 # Where kernels and their constants are
-COMPILED = ("native", "games", "brains", "search", "arena", "training/self_play")
+COMPILED = ("native", "games", "brains", "search", "arena", "training/self_play", "training/policy")
 FOLDER_PREFIX = "kernels-"
 FOLDERS_KEPT = 8
 CHECKSUM_BYTES = hashlib.sha256().digest_size

@@ -43,6 +43,13 @@ def multiply_add(first: Lanes, second: Lanes, addend: Lanes) -> Lanes:
     return first * second + addend
 
 
+def sum_lanes(lanes: Lanes) -> float:
+    """Halves are added to each other until one number is left."""
+    while len(lanes) > 1:
+        lanes = lanes[: len(lanes) // 2] + lanes[len(lanes) // 2 :]
+    return lanes[0]
+
+
 def clamp_lanes(lanes: Lanes, low: Lanes, high: Lanes) -> Lanes:
     return np.clip(lanes, low, high)
 
@@ -115,6 +122,20 @@ def _lower_clamp(context: Any, builder: Any, signature: Any, values: Any) -> Any
     lanes, low, high = values
     lanes = builder.select(builder.fcmp_ordered(">", lanes, low), lanes, low)
     return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
+
+
+@type_callable(sum_lanes)
+def _type_sum(context: Any) -> Any:
+    return lambda lanes: types.float32
+
+
+@lower_builtin(sum_lanes, _LanesType)
+def _lower_sum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    lanes, half = values[0], LANES
+    while half := half // 2:
+        order = ir.VectorType(ir.IntType(32), LANES)([(it + half) % LANES for it in range(LANES)])
+        lanes = builder.fadd(lanes, builder.shuffle_vector(lanes, lanes, order))
+    return builder.extract_element(lanes, ir.IntType(32)(0))
 
 
 def _teach_operator(function: Callable[..., Any], instruction: str) -> None:

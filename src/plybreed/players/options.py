@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
 from plybreed.games.tactics import Device
+from plybreed.search.levels import LEVELS, TOP_LEVEL, Level
 from plybreed.search.limits import (
     DEFAULT_DEPTH,
     MAX_DEPTH,
@@ -23,7 +24,6 @@ OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "patience")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 SEARCHES = ("engine", "alphabeta", "minimax")
 DEVICES = {str(device.name).lower(): device for device in Device}
-LEVEL_NODES = [20 * 4**step for step in range(10)]
 MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
 
 
@@ -89,16 +89,13 @@ class Options(dict[str, str]):
         )
 
     def limits(self) -> Limits:
-        level = self._whole_number("level", len(LEVEL_NODES), len(LEVEL_NODES))
+        level = self._level()
         devices = ~Device(0) if self.switch("selective", True) else Device(0)
         for name in filter(None, self.get("without", "").split("+")):
             devices &= ~DEVICES[known_name(name, DEVICES, "device")]
         return Limits(
             depth=self.depth(MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
-            nodes=min(
-                self._whole_number("nodes", MAX_NODES, MAX_NODES),
-                LEVEL_NODES[level - 1] if "level" in self else MAX_NODES,
-            ),
+            nodes=min(self._whole_number("nodes", MAX_NODES, MAX_NODES), level.nodes),
             seconds=_seconds("time", self["time"], MIN_SECONDS) if "time" in self else None,
             clock=read_clock(self["clock"]) if "clock" in self else None,
             table_megabytes=self._whole_number(
@@ -106,7 +103,15 @@ class Options(dict[str, str]):
             ),
             ordering=self.switch("ordering", True),
             devices=devices,
+            oversight=level.oversight,
         )
+
+    def _level(self) -> Level:
+        """The top one holds nothing back, so its nodes count only where no other limit is given."""
+        number = self._whole_number("level", TOP_LEVEL, TOP_LEVEL)
+        if number == TOP_LEVEL and self.keys() & LIMIT_OPTIONS != {"level"}:
+            return Level(MAX_NODES, 0)
+        return LEVELS[number - 1]
 
     def _whole_number(self, key: str, most: int, default: int) -> int:
         text = self.get(key, str(default))

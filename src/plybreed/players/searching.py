@@ -27,8 +27,9 @@ class EngineSearch(Strategy):
 
     def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
         """No clock compiles, so a timed search takes its turns through Python."""
-        if self.limits.timed:
-            return self.host(game, abandon)
+        return self.host(game, abandon) if self.limits.timed else self.compiled_seat(game, abandon)
+
+    def compiled_seat(self, game: Game, abandon: Words) -> Seat:
         engine = new_engine(game, self.brain.evaluator(game), self.limits, abandon)
         begin, choose = bind_all(engine, deepening.begin, deepening.choose)
         work, verdict = engine.status[NODES:][:1], engine.status[SCORE:][:1]

@@ -15,6 +15,7 @@ from plybreed.brains.brain import Brain
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
+from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError, known_name
@@ -28,7 +29,8 @@ TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
 BRAINS: dict[str, type[Brain]] = {
-    brain.kind: brain for brain in (ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain, LearnedBrain)
+    brain.kind: brain
+    for brain in (ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain, LearnedBrain, PolicyBrain)
 }
 
 

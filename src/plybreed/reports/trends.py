@@ -22,8 +22,13 @@ PLAIN_CHARTS = {
     "positions": ("Positions in the window", ""),
     "plies": ("Plies in a game", ""),
     "draws": ("Games drawn", ""),
+    "repetitions": ("Its games against itself that end by repetition", ""),
+    "mates": ("Mates in one found, in unseen positions", ""),
+    "double_mates": ("The same, where there are two mates in one", ""),
+    "entropy": ("Entropy of its choice of move, in bits", ""),
     "spread": ("Diversity: the spread of the weights, over their scale", ""),
 }
+SHARES = ("diversity", "draws", "repetitions", "mates", "double_mates")
 
 
 def charts_of(groups: Sequence[Group]) -> list[LineChart]:
@@ -35,7 +40,7 @@ def charts_of(groups: Sequence[Group]) -> list[LineChart]:
             if companion and len(groups) == 1
             else {key: ""}
         )
-        charts.append(_chart(groups, key, title, lines, share=key in ("diversity", "draws")))
+        charts.append(_chart(groups, key, title, lines, share=key in SHARES))
     rates, weights = ([it for it in keys if it.startswith(kind)] for kind in ("rate_", "weight_"))
     charts += _families(groups, "rates", "The best player's mutation rates", rates)
     charts += _families(groups, "weights", "The best player's weights", weights)

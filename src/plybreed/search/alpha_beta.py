@@ -66,9 +66,13 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
         alpha = max(alpha, best)
     elif selective.may_prune(engine, node):
         estimate = engine.evaluator.evaluate(engine.states[ply])
-        if selective.is_far_ahead(node, estimate):
+        if selective.is_far_ahead(engine, node, estimate):
             return estimate
-        hopeless = selective.is_far_behind(node, estimate)
+        if selective.try_passing(engine, node, estimate):
+            shallow = selective.depth_after_passing(node, estimate)
+            if -search(engine, ply + 1, shallow, -beta, 1 - beta, urgent) >= beta:
+                return beta
+        hopeless = selective.is_far_behind(engine, node, estimate)
 
     best_tag = table.tag_in(finding)
     moves, ranks = _list_moves(engine, node, best_tag)
@@ -76,6 +80,10 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
         return _game_over(engine, ply)
     for place in range(len(moves)):
         ordering.bring_forward(moves, ranks, place)
+        if not is_decisive(best) and selective.thins_out(
+            engine, node, place, ranks[place], hopeless
+        ):
+            break
         child = _make_move(engine, node, moves[place], ranks[place])
         if child.minor and hopeless and not is_decisive(best):
             continue
@@ -165,6 +173,7 @@ def _list_moves(engine: Engine, node: Node, first_tag: int) -> tuple[Words, Word
 def _make_move(engine: Engine, node: Node, move: int, rank: int) -> Child:
     """Set up the next ply."""
     state, after = engine.states[node.ply], engine.states[node.ply + 1]
+    ordering.note_tag(engine.ordering, node.ply, ordering.tag_of(move))
     copy_words(after, state)
     engine.rules.play(after, move)
     urgent = selective.is_urgent(engine, after)
@@ -178,7 +187,8 @@ def _first_probe(engine: Engine, node: Node, child: Child, place: int, alpha: in
     """The first move gets the whole window. A later one is only asked whether it beats alpha."""
     if node.ply == 0 and engine.status[SCORE_ALL]:
         return Probe(child.depth, -INFINITY, INFINITY)
-    depth = child.depth - (selective.reduction(engine, node, place) if child.minor else 0)
+    rank = engine.ranks[node.ply, place]
+    depth = child.depth - (selective.reduction(engine, node, place, rank) if child.minor else 0)
     return Probe(depth, alpha, node.beta if place == 0 or node.depth <= 0 else alpha + 1)
 
 

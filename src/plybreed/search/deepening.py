@@ -28,6 +28,7 @@ def begin(engine: Engine, parameters: Ints) -> None:
     engine.table.shallow.fill(0)
     engine.table.deep.fill(0)
     engine.ordering.history.fill(0)
+    engine.ordering.sequels.fill(0)
 
 
 @kernel

@@ -7,8 +7,9 @@ import numpy as np
 from plybreed.brains.brain import Evaluator
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, Rules
-from plybreed.games.tactics import Tactics
+from plybreed.games.tactics import Device, Tactics
 from plybreed.native import WordGrid, Words
+from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, Limits
 from plybreed.search.ordering import Ordering, new_ordering
 from plybreed.search.table import Table, new_table
@@ -62,10 +63,13 @@ def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words)
     def by_ply(size: int) -> WordGrid:
         return np.zeros((MAX_PLY + 1, size), np.int64)
 
-    devices = limits.devices & game.devices
+    devices, status = limits.devices & game.devices, np.zeros(STATUS_FIELDS, np.int64)
+    tactics = game.new_tactics(devices)
+    if limits.oversight:
+        tactics = with_oversights(tactics, limits.oversight, status[SEED:])
     return Engine(
         rules=game.rules,
-        tactics=game.new_tactics(devices),
+        tactics=tactics,
         evaluator=evaluator,
         devices=int(devices),
         orders_moves=limits.ordering,
@@ -76,9 +80,9 @@ def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words)
         ranks=by_ply(game.max_moves),
         lines=by_ply(FIRST_MOVE + MAX_PLY),
         keys=np.zeros(ROOT_KEY + MAX_PLY + 1, np.int64),
-        ordering=new_ordering(MAX_PLY + 1),
+        ordering=new_ordering(MAX_PLY + 1, Device.SEQUELS in devices),
         table=new_table(limits.table_entries()),
-        status=np.zeros(STATUS_FIELDS, np.int64),
+        status=status,
         best_line=np.zeros(FIRST_MOVE + MAX_PLY, np.int64),
         root_moves=np.zeros(game.max_moves, np.int64),
         root_scores=np.zeros(game.max_moves, np.int64),

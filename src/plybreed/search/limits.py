@@ -36,6 +36,8 @@ class Limits(NamedTuple):
     ordering: bool = True
     devices: Device = ~Device(0)
     """It uses those of these that the game offers."""
+    oversight: float = 0.0
+    """As a `Level` has it."""
 
     @property
     def timed(self) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from plybreed.games.tactics import FORCING
 from plybreed.native import (
     Grid,
+    Shorts,
     WordGrid,
     Words,
     inline_kernel,
@@ -24,6 +25,9 @@ HISTORY_BITS = 13
 HISTORY_LIMIT = 1 << 13
 MAX_BONUS = 1200
 TAG_MULTIPLIER = 0x2545F4914F6CDD1D
+TAGS = 1 << 16
+NO_TAG = -1  # of a pass, and of the moves before the root
+SEQUEL_PLIES = 2
 
 
 class Ordering(NamedTuple):
@@ -31,10 +35,29 @@ class Ordering(NamedTuple):
     """By ply: the tags of the last two quiet moves to cause a cut-off."""
     history: Grid
     """By side and tag: how well the move has done, within HISTORY_LIMIT of 0."""
+    sequels: Shorts
+    """The same, by a hash of the tag and an earlier move's. It is empty without that device."""
+    line: Words
+    """By ply, after SEQUEL_PLIES: the tag of the move being searched there."""
 
 
-def new_ordering(plies: int) -> Ordering:
-    return Ordering(np.zeros((plies, 2), np.int64), np.zeros((2, 1 << HISTORY_BITS), np.int32))
+def new_ordering(plies: int, sequels: bool) -> Ordering:
+    return Ordering(
+        killers=np.zeros((plies, 2), np.int64),
+        history=np.zeros((2, 1 << HISTORY_BITS), np.int32),
+        sequels=np.zeros(TAGS * sequels, np.int16),
+        line=np.full(SEQUEL_PLIES + plies, NO_TAG, np.int64),
+    )
+
+
+@inline_kernel
+def note_tag(ordering: Ordering, ply: int, tag: int) -> None:
+    ordering.line[unsigned(SEQUEL_PLIES + ply)] = tag
+
+
+@inline_kernel
+def follows_pass(ordering: Ordering, ply: int) -> bool:
+    return bool(ordering.line[unsigned(SEQUEL_PLIES + ply - 1)] == NO_TAG)
 
 
 @inline_kernel
@@ -60,6 +83,8 @@ def add_experience(
             ranks[index] = KILLER + (tag == newer)
         elif rank < FORCING:
             ranks[index] = rank + int(history[_history_slot(tag)])
+            for back in range(SEQUEL_PLIES if len(ordering.sequels) else 0):
+                ranks[index] += ordering.sequels[_sequel_slot(ordering, ply, back, tag)]
 
 
 @inline_kernel
@@ -87,9 +112,17 @@ def learn_from_cutoff(
     history, bonus = ordering.history[side], min(24 * depth * depth, MAX_BONUS)
     for index in range(len(tried)):
         if _is_quiet(ranks[index]):
-            slot = _history_slot(tag_of(tried[index]))
-            fading = int(history[slot]) * bonus // HISTORY_LIMIT
-            history[slot] += (bonus if index == last else -bonus) - fading
+            tag, change = tag_of(tried[index]), bonus if index == last else -bonus
+            history[_history_slot(tag)] = _nudged(history[_history_slot(tag)], change)
+            for back in range(SEQUEL_PLIES if len(ordering.sequels) else 0):
+                slot = _sequel_slot(ordering, ply, back, tag)
+                ordering.sequels[slot] = _nudged(ordering.sequels[slot], change)
+
+
+@inline_kernel
+def _nudged(merit: int, change: int) -> int:
+    """The old merit fades by as much as keeps it within HISTORY_LIMIT."""
+    return merit + change - int(merit) * abs(change) // HISTORY_LIMIT
 
 
 @inline_kernel
@@ -100,3 +133,9 @@ def _is_quiet(rank: int) -> bool:
 @inline_kernel
 def _history_slot(tag: int) -> int:
     return unsigned(tag >> 16 - HISTORY_BITS)
+
+
+@inline_kernel
+def _sequel_slot(ordering: Ordering, ply: int, back: int, tag: int) -> int:
+    earlier = ordering.line[unsigned(SEQUEL_PLIES + ply - 1 - back)]
+    return unsigned(tag + earlier * (3 + 2 * back) & TAGS - 1)

@@ -18,6 +18,12 @@ class TrainingFailedError(InputError):
     """The next generation cannot be made. The last one still stands."""
 
 
+def diverged(generation: int, sign: object) -> TrainingFailedError:
+    return TrainingFailedError(
+        f"Training diverged in generation {generation:,}: {sign}. Try lower learning rates."
+    )
+
+
 class Champion(NamedTuple):
     generation: int
     brain: Brain

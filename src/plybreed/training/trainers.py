@@ -7,6 +7,8 @@ from plybreed.errors import known_name
 from plybreed.settings import validate
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.trainer import Evolution
+from plybreed.training.policy.recipe import PolicyRecipe
+from plybreed.training.policy.trainer import League
 from plybreed.training.recipe import Recipe
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.trainer import SelfPlay
@@ -22,6 +24,7 @@ class Method(NamedTuple):
 TRAINERS = {
     "evolution": Method(EvolutionRecipe, Evolution, "population"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
+    "policy": Method(PolicyRecipe, League, "league"),
 }
 
 

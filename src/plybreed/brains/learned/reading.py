@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.learned.shape import BIAS, COUNTS, Shape, Wiring, lay_out
+from plybreed.brains.learned.shape import BIAS, COUNTS, Shape, Wiring, feature_set, lay_out
 from plybreed.games.features import CountFeatures
 from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
@@ -25,11 +25,7 @@ class Reader(NamedTuple):
 
 def new_reader(shape: Shape, game: Game) -> Reader:
     layout = lay_out(game, shape)
-    counter = (
-        game.evaluations[shape.features.strip().lower()].counter()
-        if shape.features
-        else bind(_count_none, Nothing())
-    )
+    counter = feature_set(shape, game).counter() if shape.features else bind(_count_none, Nothing())
     pieces = game.pieces
     return Reader(
         layout.wiring, pieces.lister(), counter, pieces.new_sets(), np.zeros(len(layout.dense))

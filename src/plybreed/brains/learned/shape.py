@@ -15,6 +15,7 @@ from pydantic import Field
 
 from plybreed.errors import InputError, known_name
 from plybreed.games.board import Square
+from plybreed.games.features import Evaluation
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.native import Grid, Ints, Words
 from plybreed.settings import Settings
@@ -30,7 +31,7 @@ Length = Annotated[int, Field(ge=1, le=MAX_GROUP_SQUARES)]
 
 class Shape(Settings):
     features: str = ""
-    """The hand-set evaluation whose named features it weighs, if any."""
+    """The set of named features that it weighs, if any."""
     squares: bool = True
     blocks: list[Annotated[list[Length], Field(min_length=2, max_length=2)]] = Field(
         default=[], max_length=8
@@ -104,11 +105,12 @@ def lay_out(game: Game, shape: Shape) -> Layout:
 
 
 def named_features(shape: Shape, game: Game) -> list[str]:
-    if not shape.features:
-        return []
-    return list(
-        game.evaluations[known_name(shape.features, game.evaluations, "evaluation")].features
-    )
+    return list(feature_set(shape, game).features) if shape.features else []
+
+
+def feature_set(shape: Shape, game: Game) -> Evaluation:
+    sets = {**game.evaluations, **game.further_features}
+    return sets[known_name(shape.features, sets, "set of features")]
 
 
 def _groups(shape: Shape, game: Game) -> Iterator[Group]:

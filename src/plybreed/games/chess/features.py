@@ -12,6 +12,7 @@ from plybreed.games.chess.layout import (
     PAWN,
     QUEEN,
     ROOK,
+    ahead_of,
     east,
     forward,
     king_of,
@@ -30,8 +31,6 @@ from plybreed.native import (
     kernel,
     lowest_bit,
     popcount,
-    shift_left,
-    shift_right,
     unsigned,
     without_lowest_bit,
 )
@@ -164,8 +163,8 @@ def _count_attacks(tables: Tables, state: Words, it: Side, counts: Floats) -> No
 @inline_kernel
 def _count_pawns(state: Words, it: Side, counts: Floats) -> None:
     pawns = it.own & state[PAWN]
-    ahead, stopped = _ahead_of(pawns, it.side), _ahead_of(it.enemy & state[PAWN], 1 - it.side)
-    files = ahead | pawns | _ahead_of(pawns, 1 - it.side)
+    ahead, stopped = ahead_of(pawns, it.side), ahead_of(it.enemy & state[PAWN], 1 - it.side)
+    files = ahead | pawns | ahead_of(pawns, 1 - it.side)
     counts[ISOLATED] += it.sign * popcount(pawns & ~(east(files) | west(files)))
     counts[DOUBLED] += it.sign * popcount(pawns & ahead)
     counts[CENTRE_PAWNS] += it.sign * popcount(pawns & CENTRE) * it.phase
@@ -199,13 +198,3 @@ def _count_king(state: Words, it: Side, counts: Floats) -> None:
 @inline_kernel
 def _steps_from_edge(pieces: int) -> int:
     return popcount(pieces & INNER) + popcount(pieces & WIDE_CENTRE) + popcount(pieces & CENTRE)
-
-
-@inline_kernel
-def _ahead_of(pawns: int, side: int) -> int:
-    """All the squares in front of these pawns."""
-    squares = forward(pawns, side)
-    for doubling in range(3):
-        distance = 8 << doubling
-        squares |= shift_right(squares, distance) if side else shift_left(squares, distance)
-    return squares

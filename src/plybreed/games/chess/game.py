@@ -1,12 +1,25 @@
 """Chess."""
 
 from functools import cache, cached_property, partial
+from types import MappingProxyType
 
 import numpy as np
 
 from plybreed.errors import IllegalMoveError, InputError
 from plybreed.games.board import Board, Piece, Square
-from plybreed.games.chess import attacks, features, fen, layout, moves, notation, rules, tactics
+from plybreed.games.chess import (
+    attacks,
+    details,
+    features,
+    fen,
+    layout,
+    move_view,
+    moves,
+    notation,
+    published_view,
+    rules,
+    tactics,
+)
 from plybreed.games.game import Game
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, REVERSIBLE, OpeningMoves, Rules
@@ -28,6 +41,8 @@ class Chess(Game):
     max_plies = layout.MAX_PLIES
     opening_plies = 6
     evaluations = features.evaluations(tables)
+    further_features = MappingProxyType({"details": details.evaluation(tables)})
+    views = MappingProxyType({"published": published_view.VIEW, "moves": move_view.view(tables)})
     devices = ~Device.NEARBY
 
     @cached_property
@@ -54,7 +69,9 @@ class Chess(Game):
         return bind(tactics.opening_moves, tactics.Opener(tables(), *buffers))
 
     def new_tactics(self, devices: Device) -> Tactics:
-        return Tactics(*bind_all(tables(), tactics.is_urgent, tactics.candidates))
+        return Tactics(
+            *bind_all(tables(), tactics.is_urgent, tactics.candidates, tactics.pass_turn)
+        )
 
     def read_state(self, text: str) -> Words:
         state = fen.read_fen(text)

@@ -97,3 +97,13 @@ def west(squares: int) -> int:
 def rank_of_side(side: int, rank: int) -> int:
     """The set of a rank, counted from 0 at `side`'s own end."""
     return shift_left(RANK_1, 8 * (7 - rank if side else rank))
+
+
+@shared
+def ahead_of(pawns: int, side: int) -> int:
+    """All the squares in front of these pawns."""
+    squares = forward(pawns, side)
+    for doubling in range(3):
+        distance = 8 << doubling
+        squares |= shift_right(squares, distance) if side else shift_left(squares, distance)
+    return squares

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from plybreed.games.chess.attacks import Tables, attackers_of, checkers_of
 from plybreed.games.chess.layout import (
+    BACK_RANKS,
     BISHOP,
     KING,
     KNIGHT,
@@ -15,11 +16,12 @@ from plybreed.games.chess.layout import (
     kind_on,
     occupied,
     piece_of,
+    pieces_of,
     start_of,
 )
 from plybreed.games.chess.moves import legal_moves, list_moves
 from plybreed.games.chess.rules import play
-from plybreed.games.rules import MOVER
+from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.games.tactics import FORCING
 from plybreed.native import Words, bit, copy_words, inline_kernel, kernel, lowest_bit
 
@@ -43,6 +45,17 @@ def candidates(tables: Tables, state: Words, moves: Words, ranks: Words, forcing
             moves[kept], ranks[kept] = move, rank
             kept += 1
     return kept
+
+
+@kernel
+def pass_turn(tables: Tables, state: Words) -> bool:
+    """A side with only its king and pawns may well prefer not to move."""
+    if not pieces_of(state, state[MOVER]) & ~(state[PAWN] | state[KING]):
+        return False
+    state[MOVER] ^= 1
+    state[RIGHTS] &= BACK_RANKS
+    state[REVERSIBLE] = 0  # no position before a pass is repeated after it
+    return True
 
 
 @inline_kernel

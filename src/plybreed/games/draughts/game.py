@@ -11,7 +11,7 @@ from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, REVERSIBLE, OpeningMoves, Rules
 from plybreed.games.senses import Senses
-from plybreed.games.tactics import Device, Tactics
+from plybreed.games.tactics import Device, Tactics, never
 from plybreed.native import Words, bind, bind_all, popcount
 
 
@@ -56,7 +56,9 @@ class DraughtsGame(Game):
         return lookahead_senses(self, bind(sensors.measure, gauge))
 
     def new_tactics(self, devices: Device) -> Tactics:
-        return Tactics(*bind_all(self.variant, tactics.is_urgent, tactics.candidates))
+        """It never passes, because having to move is often a burden in draughts."""
+        is_urgent, candidates = bind_all(self.variant, tactics.is_urgent, tactics.candidates)
+        return Tactics(is_urgent, candidates, never())
 
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)

@@ -10,26 +10,29 @@ from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.settings import Settings
 from plybreed.training.recipe import Recipe
+from plybreed.training.self_play.samples import Blend
 
 MAX_GENERATION_BYTES = 200_000_000
 
 
 class Learning(Settings):
-    trust: float = Field(default=0.85, ge=0, le=1)
+    trust: float = Field(default=1.0, ge=0, le=1)
+    foresight: float = Field(default=0.8, ge=0, le=1)
     scale: float = Field(default=1.0, gt=0, le=100)
-    first_trust: float = Field(default=0.2, ge=0, le=1)
-    trust_generations: int = Field(default=10, ge=1)
+    first_trust: float = Field(default=0.5, ge=0, le=1)
+    trust_generations: int = Field(default=5, ge=1)
     rate: float = Field(default=0.1, gt=0, le=1e6)
-    table_rate: float = Field(default=0.01, gt=0, le=1e6)
+    table_rate: float = Field(default=0.007, gt=0, le=1e6)
     network_rate: float = Field(default=0.02, gt=0, le=1e6)
-    updates: int = Field(default=8, ge=1, le=1000)
-    window: float = Field(default=0.4, gt=0, le=1)
+    updates: int = Field(default=4, ge=1, le=1000)
+    window: float = Field(default=0.2, gt=0, le=1)
     window_megabytes: int = Field(default=400, ge=1, le=1000)
 
-    def trust_in(self, generation: int) -> float:
-        """It grows, because the first evaluations' scores are noise."""
+    def blend_in(self, generation: int) -> Blend:
+        """Trust grows, because the first evaluations' scores are noise."""
         grown = min((generation - 1) / self.trust_generations, 1)
-        return self.first_trust + grown * (self.trust - self.first_trust)
+        trust = self.first_trust + grown * (self.trust - self.first_trust)
+        return Blend(trust, self.foresight, self.scale)
 
 
 class SelfPlayRecipe(Recipe):

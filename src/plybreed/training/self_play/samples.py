@@ -1,5 +1,6 @@
 """The positions that self-play learns from: the quiet ones of its games, each with a target."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,14 +10,29 @@ from typing import NamedTuple
 import numpy as np
 import safetensors.numpy
 
-from plybreed.arena.loop import PLIES, POINTS, RESULT_FIELDS, TRAIL_FIELDS, TRAIL_MOVE, TRAIL_SCORE
+from plybreed.arena.loop import (
+    PLIES,
+    POINTS,
+    TRAIL_MOVE,
+    TRAIL_SCORE,
+    trail_of,
+)
 from plybreed.brains.brain import NO_SCORE, UNIT
 from plybreed.errors import InputError
 from plybreed.files import replacing
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, Rules
 from plybreed.games.tactics import Device, Tactics
-from plybreed.native import Singles, WordGrid, Words, bind, copy_words, inline_kernel, kernel
+from plybreed.native import (
+    Floats,
+    Singles,
+    WordGrid,
+    Words,
+    bind_all,
+    copy_words,
+    inline_kernel,
+    kernel,
+)
 
 
 class Shard(NamedTuple):
@@ -32,51 +48,79 @@ class Shard(NamedTuple):
         return zlib.crc32(self.targets.data, zlib.crc32(self.states.data))
 
 
+class Blend(NamedTuple):
+    """What a target is made of."""
+
+    trust: float
+    """The share of the searches' scores, against the game's result."""
+    foresight: float
+    """The lambda of TD(lambda): the weight of each later search, over that of the one before."""
+    scale: float
+
+
 class _Sieve(NamedTuple):
     rules: Rules
     tactics: Tactics
     has_forcing_moves: bool
+    blend: Floats
     state: Words
     moves: Words
     ranks: Words
+    signs: Words
+    """By ply: 1 if the first side is to move, or else -1."""
+    quiet: Words
+    """By ply: whether it is kept."""
 
 
-def sift(game: Game, generation: int, results: WordGrid, trust: float, scale: float) -> Shard:
-    """`results` have trails, and A started them all. A target is `trust` parts the search's score,
-    and the rest the game's result."""
-    keep_quiet, most, count = bind(_keep_quiet, _new_sieve(game)), results[:, PLIES].sum(), 0
-    states = np.zeros((most, game.state_size), np.int64)
-    scores, points = np.zeros((2, most), np.int64)
+def sift(game: Game, generation: int, results: WordGrid, blend: Blend) -> Shard:
+    """`results` have trails, and A started them all."""
+    sieve, most, count = _new_sieve(game, blend, results), results[:, PLIES].sum(), 0
+    keep_quiet, label = bind_all(sieve, _keep_quiet, _label)
+    states, targets = np.zeros((most, game.state_size), np.int64), np.zeros(most, np.float32)
     for result in results:
-        trail = result[RESULT_FIELDS + game.state_size :].reshape(-1, TRAIL_FIELDS)[: result[PLIES]]
-        kept = keep_quiet(trail, states[count:], scores[count:])
-        points[count : count + kept], count = result[POINTS], count + kept
-    outcomes = np.abs(states[:count, MOVER] - points[:count] / 2)
-    forecasts = 0.5 + 0.5 * np.tanh(scores[:count] / (2 * UNIT * scale))
-    targets = trust * forecasts + (1 - trust) * outcomes
-    return Shard(generation, states[:count].copy(), targets.astype(np.float32))
+        trail = trail_of(result, game.state_size)
+        kept = keep_quiet(trail, states[count:])
+        label(trail, result[POINTS] - 1, targets[count : count + kept])
+        count += kept
+    return Shard(generation, states[:count].copy(), targets[:count].copy())
 
 
-def _new_sieve(game: Game) -> _Sieve:
-    state, (moves, ranks) = (
-        np.zeros(game.state_size, np.int64),
-        np.zeros((2, game.max_moves), np.int64),
+def _new_sieve(game: Game, blend: Blend, results: WordGrid) -> _Sieve:
+    plies, forcing = results[:, PLIES].max(initial=0), Device.QUIESCENCE in game.devices
+    sizes = game.state_size, game.max_moves, game.max_moves, plies, plies
+    buffers = (np.zeros(size, np.int64) for size in sizes)
+    return _Sieve(
+        game.rules, game.new_tactics(game.devices), forcing, np.array(blend, float), *buffers
     )
-    forcing = Device.QUIESCENCE in game.devices
-    return _Sieve(game.rules, game.new_tactics(game.devices), forcing, state, moves, ranks)
 
 
 @kernel
-def _keep_quiet(sieve: _Sieve, trail: WordGrid, states: WordGrid, scores: Words) -> int:
+def _keep_quiet(sieve: _Sieve, trail: WordGrid, states: WordGrid) -> int:
     sieve.rules.start(sieve.state, 0)
     kept = 0
     for ply in range(len(trail)):
-        if trail[ply, TRAIL_SCORE] != NO_SCORE and _is_quiet(sieve, trail[ply, TRAIL_MOVE]):
+        searched = trail[ply, TRAIL_SCORE] != NO_SCORE
+        sieve.signs[ply] = 1 - 2 * sieve.state[MOVER]
+        sieve.quiet[ply] = searched and _is_quiet(sieve, trail[ply, TRAIL_MOVE])
+        if sieve.quiet[ply]:
             copy_words(states[kept], sieve.state)
-            scores[kept] = trail[ply, TRAIL_SCORE]
             kept += 1
         sieve.rules.play(sieve.state, trail[ply, TRAIL_MOVE])
     return kept
+
+
+@kernel
+def _label(sieve: _Sieve, trail: WordGrid, result: int, targets: Singles) -> None:
+    """From the end back. `result` and the outlook are the first side's, from -1 to 1."""
+    trust, foresight, scale = sieve.blend[0], sieve.blend[1], sieve.blend[2]
+    outlook, left = float(result), len(targets)
+    for ply in range(len(trail) - 1, -1, -1):
+        if trail[ply, TRAIL_SCORE] != NO_SCORE:
+            forecast = math.tanh(trail[ply, TRAIL_SCORE] / (2 * UNIT * scale))
+            outlook += (1 - foresight) * (sieve.signs[ply] * forecast - outlook)
+        if sieve.quiet[ply]:
+            left -= 1
+            targets[left] = (1 + sieve.signs[ply] * (result + trust * (outlook - result))) / 2
 
 
 @inline_kernel

@@ -32,7 +32,7 @@ from plybreed.training.self_play.fitting import (
 )
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.samples import Shard
-from plybreed.training.trainer import Champion, Record, Trainer, TrainingFailedError
+from plybreed.training.trainer import Champion, Record, Trainer, diverged
 
 SAMPLES_FOLDER = "samples"
 MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
@@ -86,21 +86,20 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
         return self.brain
 
     def warm_up(self) -> None:
-        shard = samples.sift(self.game, 0, np.zeros((0, PLIES + 1), np.int64), 0, 1)
+        no_games = np.zeros((0, PLIES + 1), np.int64)
+        shard = samples.sift(self.game, 0, no_games, self.recipe.learning.blend_in(1))
         fit(self.model, self.recipe.shape, self.game, shard.states, shard.targets, (0, 0, 0))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         recipe, number, learning = self.recipe, self.played + 1, self.recipe.learning
         results = arena.play(self._encounters(number))
-        shard = samples.sift(self.game, number, results, learning.trust_in(number), learning.scale)
+        shard = samples.sift(self.game, number, results, learning.blend_in(number))
         window, model = self._window_with(shard), deepcopy(self.model)
         try:
             loss = self._fit(model, window, learning.updates * len(shard.targets), number)
             after = self._from_model(recipe, self.game, number, model, window)
         except DivergenceError as error:
-            raise TrainingFailedError(
-                f"Training diverged in generation {number:,}: {error}. Try lower learning rates."
-            ) from None
+            raise diverged(number, error) from None
         milestone = {number: after.brain} if number.bit_count() == 1 else {}
         record = {
             "positions": sum(len(each.targets) for each in window),

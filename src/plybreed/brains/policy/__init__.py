@@ -1,0 +1,1 @@
+"""A network that picks a move directly, without search."""
