@@ -48,5 +48,5 @@ def test_examples_run(page, cli, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        text = (page.parent / target).read_text("utf-8")
+        text = (page.parent / target).read_text("utf-8", errors="replace")
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower()

@@ -12,6 +12,7 @@ from plybreed.errors import InputError, quote
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000_000
 LOCK_FILE = ".lock"
+LOCK_PATIENCE = 0.3  # seconds, which outlast a look by `is_locked`
 TEMPORARY_SUFFIX = ".partial"
 
 
@@ -120,7 +121,7 @@ def locked_folder(path: Path, activity: str) -> Iterator[None]:
     """Make the folder if need be, and be its only writer. A killed writer's lock lapses."""
     import filelock
 
-    lock = filelock.FileLock(path / LOCK_FILE, timeout=0)
+    lock = filelock.FileLock(path / LOCK_FILE, timeout=LOCK_PATIENCE)
     try:
         path.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -134,6 +135,18 @@ def locked_folder(path: Path, activity: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_locked(folder: Path) -> bool:
+    import filelock
+
+    if not (folder / LOCK_FILE).exists():
+        return False
+    try:
+        with filelock.FileLock(folder / LOCK_FILE, timeout=0):
+            return False
+    except OSError as error:  # nobody trains in a folder that is read-only
+        return isinstance(error, filelock.Timeout)
 
 
 def write_from(path: Path, offset: int, data: bytes) -> None:

@@ -1,6 +1,6 @@
 """The base of all that a recipe or a request can set, and its errors in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -40,7 +40,11 @@ def validate(model: type[Model], data: object) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as failure:
-        error = failure.errors()[0]
+        raise InputError(describe_fault(failure.errors()[0])) from None
+
+
+def describe_fault(error: Mapping[str, Any]) -> str:
+    """One of pydantic's errors."""
     if error["type"] == "value_error":
         problem = str(error["ctx"]["error"])
     elif error["type"] == "missing":
@@ -48,4 +52,4 @@ def validate(model: type[Model], data: object) -> Model:
     else:
         problem = f"{error['msg']}, not {quote(str(error['input']))}."
     where = ".".join(map(str, error["loc"]))
-    raise InputError(f"{where}: {problem}" if where else problem)
+    return f"{where}: {problem}" if where else problem

@@ -13,7 +13,7 @@ from plybreed.arena.loop import POINTS
 from plybreed.games.position import Position
 from plybreed.training import sitting
 from plybreed.training.folder import RunFolder
-from plybreed.training.self_play.samples import sift
+from plybreed.training.self_play.samples import Blend, sift
 from tests.helpers import CONNECT_FOUR, ROOT, load_game
 
 QUICK = {"games": 6, "search.nodes": 40, "measure.games": 2, "measure.retest_games": 2}
@@ -35,13 +35,13 @@ def test_workers_and_sittings_change_nothing(tmp_path, recipe):
     assert [it | {"seconds": 0} for it in resumed.metrics] == [
         it | {"seconds": 0} for it in whole.metrics
     ]
-    assert [path.stem[-1] for path in sorted((tmp_path / "b/hall").iterdir())] == ["1", "2", "4"]
+    assert [path.stem[-1] for path in sorted((tmp_path / "b/hall").iterdir())] == list("1246")
 
 
 def test_the_previous_checkpoint_keeps_its_samples_and_older_ones_go(tmp_path, monkeypatch):
     monkeypatch.setattr(sitting, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(sitting, "MAX_SHARE_SPENT_SAVING", float("inf"))
-    whole = train("tictactoe", tmp_path, 10)
+    whole = train("tictactoe", tmp_path, 10, **{"learning.window": 0.4})
     assert [int(path.stem[-2:]) for path in sorted((tmp_path / "samples").iterdir())] == [
         6,
         7,
@@ -75,11 +75,22 @@ def test_targets_are_for_the_mover_in_quiet_positions():
     with Arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
         results = arena.play([Encounter(strong, weak, 1, 1, 2, max_plies=300)])
     assert results[0, POINTS] == 2
-    by_result, by_score = (sift(game, 1, results, trust, 1) for trust in (0, 1))
+    by_result, by_score = (sift(game, 1, results, Blend(trust, 0, 1)) for trust in (0, 1))
     positions = [Position(game, state.copy()) for state in by_result.states]
     assert by_result.targets.tolist() == [1 - position.mover for position in positions]
     assert all(len(it.legal_moves()) > 1 and "x" not in it.legal_moves()[0] for it in positions)
     assert np.all(abs(by_score.targets - by_result.targets)[-4:] < 0.3)
+    assert sift(game, 1, results, Blend(1, 1, 1)).targets.tolist() == by_result.targets.tolist()
+
+
+def test_foresight_weighs_each_later_search_less():
+    game = load_game("tictactoe")
+    player = plybreed.load_player("lecture,depth=1", game).strategy
+    with Arena(game, 1, Conditions(last_states=True, trail=9)) as arena:
+        results = arena.play([Encounter(player, player, 1, 1, 0, max_plies=3)])
+    plain, blended = (2 * sift(game, 1, results, Blend(1, it, 3)).targets - 1 for it in (0, 0.5))
+    assert abs(plain).min() > 0.1
+    assert blended[0] == pytest.approx(plain[0] / 2 - plain[1] / 4 + plain[2] / 8)
 
 
 def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch):

@@ -16,7 +16,7 @@ from plybreed.arena.hosting import Conditions
 from plybreed.brains.uniform import UniformBrain
 from plybreed.errors import check_range
 from plybreed.games.game import Game
-from plybreed.native import WordGrid
+from plybreed.native import WordGrid, Words
 from plybreed.players.strategy import Hosted, MoveScoring, Strategy
 
 MAX_WORKERS = 1024
@@ -24,6 +24,10 @@ BATCHES_AHEAD = 16  # for each worker
 USUAL = Conditions()
 
 _STAND_IN = MoveScoring(UniformBrain())
+
+
+class AbandonedError(Exception):
+    """The games were cut short, so their results mean nothing."""
 
 
 def available_cores() -> int:
@@ -36,8 +40,13 @@ class Arena:
     """Worker threads for one game. Each game has its own seed, so their number changes nothing."""
 
     def __init__(
-        self, game: Game, workers: int | None = None, conditions: Conditions = USUAL
+        self,
+        game: Game,
+        workers: int | None = None,
+        conditions: Conditions = USUAL,
+        abandon: Words | None = None,
     ) -> None:
+        """Another thread may raise the flag `abandon`, to end the games at once."""
         self.game, self.conditions = game, conditions
         self.workers = (
             available_cores()
@@ -45,7 +54,7 @@ class Arena:
             else check_range("workers", workers, 1, MAX_WORKERS)
         )
         self.games_played = 0
-        self._abandon = np.zeros(1, np.int64)
+        self._abandon = np.zeros(1, np.int64) if abandon is None else abandon
         self._workers: dict[int, Worker] = {}  # by thread
         self._pool = ThreadPoolExecutor(self.workers)
 
@@ -75,6 +84,8 @@ class Arena:
         ahead = deque(islice(futures, BATCHES_AHEAD * self.workers))
         while ahead:
             played = ahead.popleft().result()
+            if self._abandon[0]:
+                raise AbandonedError
             ahead.extend(islice(futures, 1))
             self.games_played += len(played.results)
             yield played

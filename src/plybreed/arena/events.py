@@ -11,7 +11,7 @@ from plybreed.arena.hosting import Conditions
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import find_path
 from plybreed.games.game import Game
-from plybreed.native import MAX_SEED, derive_seed
+from plybreed.native import MAX_SEED, Words, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.game_files import Save
 from plybreed.records.openings import read_openings
@@ -33,6 +33,8 @@ class Event:
     save: Save | None = None
     progress: Callable[[int], None] | None = None
     """Called with the number of games played since its last call."""
+    abandon: Words | None = None
+    """A flag that ends it, with an AbandonedError."""
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, MAX_SEED)

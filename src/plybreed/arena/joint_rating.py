@@ -12,6 +12,7 @@ from plybreed.native import Floats
 ELO_PER_LOGIT = 400 / math.log(10)
 PRIOR_GAMES = 1.0  # imagined draws for each player, so that a clean sweep has a finite rating
 MAX_STEPS, LONGEST_STEP, TOLERANCE = 200, 1.0, 1e-9
+WIDEST_GAP = 4000  # Elo
 
 
 class Meeting(NamedTuple):
@@ -57,6 +58,22 @@ def rate_jointly(
             elos.tolist(), margins.tolist(), floors, ceilings, strict=True
         )
     ]
+
+
+def performance(opponents: Sequence[float], scores: Sequence[float]) -> JointRating:
+    """One player's Elo from single games against known ratings, with one imagined draw."""
+    elos, points = np.array([*opponents, np.mean(opponents)]), sum(scores) + PRIOR_GAMES / 2
+    low, high = elos.min() - WIDEST_GAP, elos.max() + WIDEST_GAP
+    while high - low > TOLERANCE * WIDEST_GAP:
+        elo = (low + high) / 2
+        expected = _logistic((elo - elos) / ELO_PER_LOGIT)
+        low, high = (elo, high) if expected.sum() < points else (low, elo)
+    margin = Z * ELO_PER_LOGIT / math.sqrt((expected * (1 - expected)).sum())
+    return JointRating(
+        float(elo),
+        float(elo - margin) if max(scores) > 0 else None,
+        float(elo + margin) if min(scores) < 1 else None,
+    )
 
 
 def _fit(design: Floats, games: Floats, points: Floats) -> Floats:

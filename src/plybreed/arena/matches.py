@@ -90,7 +90,9 @@ def play_match(
     seed = derive_seed(event.seed, "match")
     encounter = Encounter(a.strategy, b.strategy, games, seed, event.opening_plies)
     names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), []
-    with Arena(event.game, event.workers, event.conditions((games + 1) // 2)) as arena:
+    with Arena(
+        event.game, event.workers, event.conditions((games + 1) // 2), event.abandon
+    ) as arena:
         arena.warm_up(a.strategy, b.strategy)
         started, batches = time.perf_counter(), arena.stream([encounter])
         for results, reports in test.until_decided(batches) if test else batches:

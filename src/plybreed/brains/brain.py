@@ -115,6 +115,25 @@ class Brain(ABC):
         """A few weights that are worth following from generation to generation."""
         return {}
 
+    def editable(self) -> Mapping[str, str | float]:
+        """The scripts or weights that a person can change, by name."""
+        return {}
+
+    def edited(self, changes: Mapping[str, str | float], game: Game) -> Brain:
+        """A copy with some of `editable` replaced. Raises InputError for a bad change."""
+        current = self.editable()
+        for name, value in changes.items():
+            if name not in current:
+                raise InputError(f"It has no {quote(name)} to change. {suggest(name, current)}")
+            if isinstance(value, str) != isinstance(current[name], str):
+                raise InputError(
+                    f"{name} takes {'a number' if isinstance(value, str) else 'text'}."
+                )
+        return self.from_fields(self._fields_with(changes), game) if changes else self
+
+    def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        return {**self.fields(), **changes}
+
     def seating(self) -> Hashable:
         """Equal for brains whose kernels differ only in their parameters."""
         return self.kind

@@ -59,6 +59,12 @@ class WeightsBrain(ValueBrain, VectorBrain):
     def fields(self) -> dict[str, Any]:
         return {"evaluation": self.evaluation, "weights": dict(self.weights)}
 
+    def editable(self) -> dict[str, float]:
+        return dict(self.weights)
+
+    def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        return self.fields() | {"weights": {**self.editable(), **changes}}
+
     def parameters(self) -> Ints:
         return self.vector().view(np.int32)
 

@@ -22,6 +22,7 @@ from plybreed.cli import (
     play,
     replay,
     report,
+    serve,
     show,
     sweep,
     tournament,
@@ -45,6 +46,7 @@ app.command()(tournament.tournament)
 app.command()(play.play)
 app.command()(analyse.analyse)
 app.command()(show.show)
+app.command()(serve.serve)
 app.command()(engine.engine)
 app.command()(engine.launcher)
 app.command()(replay.replay)

@@ -22,6 +22,8 @@ class Piece(NamedTuple):
     glyph: str
     """One character that draws it, in its colour."""
     light: bool
+    figure: str = ""
+    """The name of the chess piece that draws it, where it is not a disc."""
 
 
 class Board(NamedTuple):

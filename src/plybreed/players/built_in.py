@@ -1,11 +1,14 @@
-"""The players that need no file."""
+"""The players that come with plybreed."""
+
+from pathlib import Path
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.uniform import UniformBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError, known_name
-from plybreed.games.game import Game
+from plybreed.games.game import Game, kept_for_each_game
+from plybreed.players.storage import TENSOR_SUFFIX, read_player
 
 BUILT_IN = {
     "random": "Any legal move, in any game",
@@ -14,11 +17,15 @@ BUILT_IN = {
     "zones": "Draughts and checkers: a man's worth depends on where it stands",
     "lecture": "A lecture's simple evaluations of tic-tac-toe and chess",
     "classic": "Each game's best hand-set evaluation",
+    "champion": "The trained player that is shipped for each game",
 }
+CHAMPIONS = Path(__file__).parent / "champions"
 
 
 def built_in_for(game: Game) -> list[str]:
-    return ["random", *(["reference"] if game.reference_scripts else []), *game.evaluations]
+    reference = ["reference"] if game.reference_scripts else []
+    champion = ["champion"] if _champion_file(game).exists() else []
+    return ["random", *reference, *game.evaluations, *champion]
 
 
 def built_in_brain(name: str, game: Game) -> Brain:
@@ -29,4 +36,15 @@ def built_in_brain(name: str, game: Game) -> Brain:
         return ScriptBrain.from_fields(game.reference_scripts, game)
     if name in game.evaluations:
         return WeightsBrain.hand_set(name, game)
+    if name == "champion" and name in built_in_for(game):
+        return _champion(game)
     raise InputError(f"{name} does not play {game.name}. Try: {', '.join(built_in_for(game))}.")
+
+
+@kept_for_each_game
+def _champion(game: Game) -> Brain:
+    return read_player(_champion_file(game), game).brain
+
+
+def _champion_file(game: Game) -> Path:
+    return CHAMPIONS / (game.name + TENSOR_SUFFIX)

@@ -61,9 +61,11 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
         if isinstance(source, str) and name.strip().lower() in BUILT_IN:
             name = name.strip().lower()
             brain = built_in_brain(name, game)
+            if name == "champion":
+                options.default_to_top_level()
         else:
             brain = _stored_brain(find_source(name), game)
-        strategy = _brain_strategy(name, brain, options, game)
+        strategy = brain_strategy(name, brain, options, game)
     if "book" in options:
         strategy = Booked(open_book(options["book"], game), strategy)
     settings = [f"{key}={value}" for key, value in reversed(options.items())]
@@ -117,7 +119,7 @@ def _stored_brain(path: Path, game: Game) -> Brain:
     return stored.brain
 
 
-def _brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> Strategy:
+def brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> Strategy:
     if not isinstance(brain, ValueBrain):
         options.allow_only((), f"{name} scores moves without searching")
         return strategy_for(brain)

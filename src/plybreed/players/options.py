@@ -62,6 +62,11 @@ class Options(dict[str, str]):
     def bounded(self) -> bool:
         return bool(self.keys() & LIMIT_OPTIONS)
 
+    def default_to_top_level(self) -> None:
+        """Unless it has some limit."""
+        if not self.bounded and not self.defaults.keys() & LIMIT_OPTIONS:
+            self.defaults = {**self.defaults, "level": str(TOP_LEVEL)}
+
     def search(self, default: str) -> str:
         given = self.get("search", self.defaults.get("search", default))
         return known_name(given, SEARCHES, "search")

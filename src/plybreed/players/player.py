@@ -10,6 +10,7 @@ from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.strategy import Strategy
 from plybreed.players.teaching import TeachingSearch, Trace
 from plybreed.search.analysis import Analysis
+from plybreed.search.minimax import MAX_RECORDED_NODES
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,14 @@ class Player:
         """The move that this player would make. `seed` settles ties."""
         return self.strategy.analyse(position, all_moves, self._check(position, seed))
 
-    def trace(self, position: Position, seed: int) -> Trace:
+    def trace(self, position: Position, seed: int, most_nodes: int = MAX_RECORDED_NODES) -> Trace:
         """As `analyse`, with the record of a teaching search."""
         if not isinstance(self.strategy, TeachingSearch):
             raise InputError(
                 f"{self.name} has no tree to show. That takes an evaluation, such as classic, "
                 "under search=alphabeta or search=minimax."
             )
-        return self.strategy.trace(position, self._check(position, seed))
+        return self.strategy.trace(position, self._check(position, seed), most_nodes)
 
     def terms(self, position: Position) -> list[Term]:
         """The parts of its evaluation of a position, if it has such parts."""

@@ -40,6 +40,11 @@ class StoredPlayer(NamedTuple):
     brain: Brain
 
 
+class Header(NamedTuple):
+    game: str
+    kind: type[Brain]
+
+
 def suffix_for(brain: Brain) -> str:
     has_arrays = any(isinstance(field, np.ndarray) for field in brain.fields().values())
     return TENSOR_SUFFIX if has_arrays else TEXT_SUFFIX
@@ -83,6 +88,19 @@ def read_player(path: Path, game: Game | None) -> StoredPlayer:
         return _read_fields(fields, game)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def read_header(path: Path) -> Header | None:
+    """What a file says that it is, if it is a player's. No tensor is read."""
+    try:
+        if path.suffix.lower() == TENSOR_SUFFIX:
+            with safetensors.safe_open(path, "numpy") as file:
+                fields = tomllib.loads(file.metadata()[METADATA_KEY])
+        else:
+            fields = read_toml(path) if path.suffix.lower() == TEXT_SUFFIX else {}
+        return None if "trainer" in fields else Header(str(fields["game"]), BRAINS[fields["brain"]])
+    except (safetensors.SafetensorError, OSError, ValueError, TypeError, KeyError, RecursionError):
+        return None
 
 
 def _read_tensors(path: Path) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from plybreed.games.position import Position
 from plybreed.native import Words
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
-from plybreed.search.minimax import Minimax, Visit, count_nodes
+from plybreed.search.minimax import MAX_RECORDED_NODES, Minimax, Visit, count_nodes
 from plybreed.search.trees import GameTree, TextbookTree
 
 Evaluate = Callable[[Position], float]
@@ -63,12 +63,14 @@ class TeachingSearch(Strategy):
         scores = {position.name(code): value for code, (value, _) in replies.items()}
         return replace(analysis, moves=best_first(scores, analysis.best))
 
-    def trace(self, position: Position, seed: int) -> Trace:
+    def trace(self, position: Position, seed: int, most_nodes: int) -> Trace:
         search = self.start(position, self.new_evaluate(seed))
         started = time.perf_counter()
-        root, line = search.trace(position, self.depth)
+        root, line = search.trace(position, self.depth, most_nodes)
         analysis = self._analysis(position, root.value, line, search.nodes, started)
-        return Trace(analysis, root, self.pruning, count_nodes(search.tree, position, self.depth))
+        return Trace(
+            analysis, root, self.pruning, count_nodes(search.tree, position, self.depth, most_nodes)
+        )
 
     def start(self, position: Position, evaluate: Evaluate) -> Minimax[Position]:
         return Minimax(GameTree(position.mover, evaluate), self.pruning, self.ordering)
@@ -124,10 +126,10 @@ def _evaluate_alone(evaluator: Evaluator, position: Position) -> float:
     return evaluator.evaluate(state) / UNIT
 
 
-def trace_textbook_tree(text: str, pruning: bool) -> Trace:
+def trace_textbook_tree(text: str, pruning: bool, most_nodes: int = MAX_RECORDED_NODES) -> Trace:
     tree = TextbookTree(text)
     search, started = Minimax(tree, pruning), time.perf_counter()
-    root, line = search.trace(tree.root, tree.depth)
+    root, line = search.trace(tree.root, tree.depth, most_nodes)
     names, seconds = [str(move + 1) for move in line], time.perf_counter() - started
     analysis = Analysis(names[0], root.value, None, names, tree.depth, search.nodes, seconds, None)
     return Trace(analysis, root, pruning, count_nodes(tree, tree.root, tree.depth))

@@ -4,7 +4,7 @@ import json
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,9 +44,13 @@ def read_groups(texts: Sequence[str]) -> list[Group]:
     paths = list({path.resolve(): path for text in texts for path in _find_runs(text)}.values())
     if len(paths) > MAX_RUNS:
         raise InputError(f"A report takes up to {MAX_RUNS:,} runs, not {len(paths):,}.")
+    return in_groups(Follower(path).history() for path in paths)
+
+
+def in_groups(histories: Iterable[History]) -> list[Group]:
     alike: dict[tuple[str, int], list[History]] = defaultdict(list)
     repeats = Counter[tuple[str, int]]()  # a seed's second run is no second sample
-    for history in map(_read_history, paths):
+    for history in histories:
         settings, seed = json.dumps(history.settings, sort_keys=True), history.recipe.seed
         repeats[settings, seed] += 1
         alike[settings, repeats[settings, seed]].append(history)
@@ -63,25 +67,45 @@ def _find_runs(text: str) -> Iterator[Path]:
     return (recipe.parent for recipe in recipes)
 
 
-def _read_history(path: Path) -> History:
-    folder, columns = RunFolder(path), defaultdict[str, Any](lambda: array("d"))
-    count = 0
-    for count, record in enumerate(folder.stream_metrics(), 1):
-        for key, value in record.items():
-            if isinstance(value, int | float) and math.isfinite(value):
-                columns[key].extend([*[math.nan] * (count - 1 - len(columns[key])), value])
-    if not count or any(len(columns[key]) < count for key in ("generation", "seconds")):
-        raise InputError(f"The run in {path} has saved no generation yet.")
-    figures = {
-        key: np.pad(it, (0, count - len(it)), constant_values=math.nan)
-        for key, it in columns.items()
-    }
-    try:
-        recipe = validate_recipe(read_recipe_table(folder.recipe))
-    except InputError as error:
-        raise InputError(f"{folder.recipe}: {error}") from None
-    results = folder.read_records("result.jsonl")
-    return History(folder, recipe, figures, results[0] if results else None)
+class Follower:
+    """Reads a run again and again, and each time only the generations that are new."""
+
+    def __init__(self, path: Path) -> None:
+        self.folder = RunFolder(path)
+        self._start_over()
+
+    def history(self) -> History:
+        folder, columns = self.folder, self._catch_up()
+        if not self._count or any(
+            len(columns[it]) < self._count for it in ("generation", "seconds")
+        ):
+            raise InputError(f"The run in {folder.path} has saved no generation yet.")
+        figures = {
+            key: np.pad(it, (0, self._count - len(it)), constant_values=math.nan)
+            for key, it in columns.items()
+        }
+        try:
+            recipe = validate_recipe(read_recipe_table(folder.recipe))
+        except InputError as error:
+            raise InputError(f"{folder.recipe}: {error}") from None
+        return History(folder, recipe, figures, folder.result() or None)
+
+    def _start_over(self) -> None:
+        self._columns = defaultdict[str, Any](lambda: array("d"))
+        self._count, self._end, self._last = 0, 0, b""
+
+    def _catch_up(self) -> dict[str, Any]:
+        if next(self.folder.metrics_lines(self._end - len(self._last)), b"") != self._last:
+            self._start_over()  # resuming has cut the metrics back
+        for line in self.folder.metrics_lines(self._end):
+            for key, value in self.folder.read_metrics(self._count + 1, line).items():
+                if isinstance(value, int | float) and math.isfinite(value):
+                    column = self._columns[key]
+                    if len(column) < self._count:
+                        column.extend([math.nan] * (self._count - len(column)))
+                    column.append(value)
+            self._count, self._end, self._last = self._count + 1, self._end + len(line), line
+        return self._columns
 
 
 def _labels(runs: Sequence[History]) -> list[str]:

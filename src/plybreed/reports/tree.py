@@ -67,7 +67,9 @@ def tree_svg(trace: Trace) -> str:
         key += "  [\N{GREEK SMALL LETTER ALPHA}, β] on entry.  Dashed: cut."
     heading = [
         _text(
-            f"Value {_number(trace.root.value)}. {describe_saving(trace)}", Point(16, 28), "title"
+            f"Value {show_value(trace.root.value)}. {describe_saving(trace)}",
+            Point(16, 28),
+            "title",
         ),
         _text(key, Point(16, 50), "key"),
     ]
@@ -130,7 +132,7 @@ class _Drawing:
         self.marks.append(_text(move, Point(end.x, bottom + 14), style))
 
     def _node(self, visit: Visit, at: Point) -> Iterator[str]:
-        value = SIGNS[visit.bound] + _number(visit.value)
+        value = SIGNS[visit.bound] + show_value(visit.value)
         if not visit.children:
             corner = f'x="{at.x - 25:g}" y="{at.y - 13:g}"'
             yield f'<rect class="leaf" {corner} width="50" height="26" rx="3"/>'
@@ -143,7 +145,7 @@ class _Drawing:
         yield _text(value, Point(at.x + RADIUS + 4 + 4.5 * len(value), at.y + 5), "value")
         if self.windows:
             yield _text(
-                f"[{_number(visit.alpha)}, {_number(visit.beta)}]",
+                f"[{show_value(visit.alpha)}, {show_value(visit.beta)}]",
                 Point(at.x, at.y + RADIUS + 16),
                 "window",
             )
@@ -153,7 +155,7 @@ def _text(text: str, at: Point, style: str) -> str:
     return f'<text class="{style}" x="{at.x:g}" y="{at.y:g}">{escape(text)}</text>'
 
 
-def _number(value: float) -> str:
+def show_value(value: float) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:

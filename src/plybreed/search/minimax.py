@@ -15,7 +15,7 @@ from plybreed.errors import InputError
 
 Node = TypeVar("Node")
 MAX_RECORDED_NODES = 100_000
-MAX_COUNTED_PARENTS = 400_000
+COUNTED_PARENTS = 4  # for each node that may be recorded
 
 
 class Tree(ABC, Generic[Node]):
@@ -85,7 +85,7 @@ class Minimax(Generic[Node]):
 
     def __init__(self, tree: Tree[Node], pruning: bool, ordering: bool = False) -> None:
         self.tree, self.pruning, self.ordering = tree, pruning, ordering
-        self.nodes = 0
+        self.nodes, self._most_recorded = 0, MAX_RECORDED_NODES
 
     def search(
         self,
@@ -123,8 +123,11 @@ class Minimax(Generic[Node]):
                 break
         return best, best_line
 
-    def trace(self, root: Node, depth: int) -> tuple[Visit, list[int]]:
+    def trace(
+        self, root: Node, depth: int, most_nodes: int = MAX_RECORDED_NODES
+    ) -> tuple[Visit, list[int]]:
         """Search, and return the record of it with the best line."""
+        self._most_recorded = most_nodes
         visit = Visit(None, self.tree.node_name(root), True, -math.inf, math.inf)
         visit.value, line = self.search(root, depth, visit=visit)
         return visit, line
@@ -137,9 +140,9 @@ class Minimax(Generic[Node]):
         return sorted(moves, key=values.__getitem__, reverse=self.tree.is_max(node))
 
     def _record(self, parent: Visit, move: str, node: Node, alpha: float, beta: float) -> Visit:
-        if self.nodes >= MAX_RECORDED_NODES:
+        if self.nodes >= self._most_recorded:
             raise InputError(
-                f"The tree has over {MAX_RECORDED_NODES:,} nodes. Use a smaller depth."
+                f"The tree has over {self._most_recorded:,} nodes. Use a smaller depth."
             )
         parent.children.append(
             Visit(move, self.tree.node_name(node), self.tree.is_max(node), alpha, beta)
@@ -147,10 +150,12 @@ class Minimax(Generic[Node]):
         return parent.children[-1]
 
 
-def count_nodes(tree: Tree[Node], root: Node, depth: int) -> int | None:
+def count_nodes(
+    tree: Tree[Node], root: Node, depth: int, most_nodes: int = MAX_RECORDED_NODES
+) -> int | None:
     """How many nodes minimax visits without pruning, or None if they are too many to count."""
     waiting, nodes = [(root, depth)], 1
-    for _ in range(MAX_COUNTED_PARENTS):
+    for _ in range(COUNTED_PARENTS * most_nodes):
         if not waiting:
             return nodes
         node, left = waiting.pop()

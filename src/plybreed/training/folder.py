@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from plybreed.players.storage import CHAMPION, suffix_for, write_player
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"
-HALL_FILE = re.compile(r"generation-[0-9]{6,}\.(toml|safetensors)")
+HALL_FILE = re.compile(r"generation-([0-9]{6,})\.(toml|safetensors)")
 
 log = logging.getLogger(__name__)
 
@@ -64,19 +64,21 @@ class RunFolder:
         """Cut the metrics back to `length` bytes, add `records`, and return the new length."""
         if length and (not self.metrics.exists() or self.metrics.stat().st_size < length):
             log.warning("Note: %s was cut short, so some generations are missing.", self.metrics)
-            length = sum(map(len, self._whole_metrics_lines()))
+            length = sum(map(len, self.metrics_lines()))
         lines = _json_lines(records).encode()
         write_from(self.metrics, length, lines)
         return length + len(lines)
 
     def stream_metrics(self) -> Iterator[dict[str, Any]]:
-        for number, line in enumerate(self._whole_metrics_lines(), 1):
-            try:
-                record = dict(json.loads(line))
-            except (ValueError, TypeError, RecursionError):
-                raise InputError(f"Line {number:,} of {self.metrics} is damaged.") from None
-            check_format(record.pop("format", None), FORMAT, self.metrics)
-            yield record
+        return (self.read_metrics(*each) for each in enumerate(self.metrics_lines(), 1))
+
+    def read_metrics(self, number: int, line: bytes) -> dict[str, Any]:
+        try:
+            record = dict(json.loads(line))
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(f"Line {number:,} of {self.metrics} is damaged.") from None
+        check_format(record.pop("format", None), FORMAT, self.metrics)
+        return record
 
     def write_records(self, name: str, records: Iterable[Mapping[str, Any]]) -> None:
         write_safely(self.path / name, _json_lines(records))
@@ -98,23 +100,33 @@ class RunFolder:
                 f"{path} is damaged. `plybreed train {self.path}` writes it again."
             ) from None
 
-    def write_hall(self, game: Game, brains: Mapping[int, Brain], thin: bool = True) -> None:
-        """A player file for each of these generations and, if `thin`, for no other."""
-        hall = self.path / "hall"
-        hall.mkdir(exist_ok=True)
-        wanted = {
-            hall / f"generation-{number:06}{suffix_for(brain)}": brain
-            for number, brain in brains.items()
-        }
-        present = {path for path in hall.iterdir() if HALL_FILE.fullmatch(path.name)}
-        for path in wanted.keys() - present:
-            write_player(path, game, wanted[path])
-        for path in present - wanted.keys() if thin else ():
-            path.unlink()
+    def result(self) -> dict[str, Any]:
+        """What `train` last reported, if it has ever finished."""
+        return next(iter(self.read_records("result.jsonl")), {})
 
-    def _whole_metrics_lines(self) -> Iterator[bytes]:
+    def hall(self) -> dict[int, Path]:
+        """The kept generations' player files, in order."""
+        names = ((HALL_FILE.fullmatch(it.name), it) for it in (self.path / "hall").glob("*"))
+        return dict(sorted((int(name[1]), path) for name, path in names if name))
+
+    def write_hall(
+        self, game: Game, brains: Mapping[int, Brain], stays: Callable[[int], bool] | None = None
+    ) -> None:
+        """A player file for each of these generations. Any other goes, unless it `stays`."""
+        (hall := self.path / "hall").mkdir(exist_ok=True)
+        present = self.hall()
+        for number in brains.keys() - present.keys():
+            brain = brains[number]
+            write_player(hall / f"generation-{number:06}{suffix_for(brain)}", game, brain)
+        for number in present.keys() - brains.keys():
+            if not (stays and stays(number)):
+                present[number].unlink()
+
+    def metrics_lines(self, offset: int = 0) -> Iterator[bytes]:
+        """The whole ones, from a byte on."""
         if self.metrics.exists():
             with self.metrics.open("rb") as file:
+                file.seek(offset)
                 yield from (line for line in file if line.endswith(b"\n"))
 
 

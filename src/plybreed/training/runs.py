@@ -96,7 +96,7 @@ def open_sitting(
         try:
             yield sitting
         except KeyboardInterrupt:
-            sitting.save_with_hall()
+            sitting.save()
             raise
         except TrainingFailedError as error:
             if not sitting.generation:

@@ -114,15 +114,13 @@ class Sitting:
         )
         self.state = state._replace(metrics_length=length, unsaved_metrics=())
         self._saved = state.trainer
-
-    def save_with_hall(self) -> None:
-        self.save()
-        self.state.trainer.write_hall(self.folder)
+        state.trainer.write_hall(self.folder)
 
     def finish(self) -> Run:
         """Choose the champion and retest it. The checkpoint is left as training left it."""
         started, games_before = time.perf_counter(), self.arena.games_played
-        self.save_with_hall()
+        self.save()
+        self.state.trainer.write_hall(self.folder)  # which a kill may have left behind
         champion = self.state.trainer.champion(self.arena)
         path = self.folder.write_champion(self.arena.game, champion.brain)
         if champion.lineage:

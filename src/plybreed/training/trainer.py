@@ -18,6 +18,11 @@ class TrainingFailedError(InputError):
     """The next generation cannot be made. The last one still stands."""
 
 
+def is_milestone(generation: int) -> bool:
+    """1, 2, 4, 8 and so on."""
+    return generation.bit_count() == 1
+
+
 def diverged(generation: int, sign: object) -> TrainingFailedError:
     return TrainingFailedError(
         f"Training diverged in generation {generation:,}: {sign}. Try lower learning rates."
@@ -63,7 +68,7 @@ class Trainer(ABC, Generic[OwnRecipe]):
         """For a checkpoint. `saved` is what the last one holds."""
 
     def write_hall(self, folder: RunFolder) -> None:
-        """At the end of a sitting."""
+        """After each checkpoint."""
 
     @abstractmethod
     def champion(self, arena: Arena) -> Champion: ...

@@ -53,6 +53,16 @@ class LearnedBrain(ValueBrain):
     def fields(self) -> dict[str, Any]:
         return {"shape": self.shape.model_dump(), "names": self.names, **self.weights._asdict()}
 
+    def editable(self) -> dict[str, float]:
+        """The mean of each dense weight's two phases."""
+        return dict(zip(self.names, self.weights.dense.mean(axis=1).tolist(), strict=True))
+
+    def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        dense, rows = self.weights.dense.copy(), {it: row for row, it in enumerate(self.names)}
+        for name, mean in changes.items():
+            dense[rows[name]] += np.clip(mean, -1e30, 1e30) - dense[rows[name]].mean()
+        return self.fields() | {"dense": dense}
+
     def parameters(self) -> Ints:
         return np.zeros(0, np.int32)
 

@@ -49,6 +49,9 @@ class ScriptBrain(MoveBrain):
     def fields(self) -> dict[str, Any]:
         return dict(zip(ROLES, map(print_script, self.scripts), strict=True))
 
+    def editable(self) -> dict[str, str]:
+        return self.fields()
+
     def parameters(self) -> Ints:
         return self._parameters
 

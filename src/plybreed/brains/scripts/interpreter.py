@@ -11,14 +11,16 @@ import numpy as np
 from plybreed.brains.brain import Seat
 from plybreed.brains.scripts import bytecode as code
 from plybreed.brains.scripts import lanes
-from plybreed.brains.scripts.syntax import MAX_NUMBER, MAX_VISITS
+from plybreed.brains.scripts.syntax import MAX_NUMBER, MAX_VISITS, ROLES, VARIABLES
 from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.games.senses import Senses, sensor_code
 from plybreed.native import (
     Floats,
     Grid,
     Ints,
+    WordGrid,
     Words,
     bind_all,
     copy_words,
@@ -32,6 +34,8 @@ from plybreed.native import (
 START_OF_C, START_OF_D = sensor_code("C"), sensor_code("D")
 FINISHED = MAX_NUMBER  # a NEXT_LINE past the end of any script
 VECTOR_LANES = 16
+LANE, LOGGED = range(2)  # in `watch`
+LOG_FIELDS = 3 + len(VARIABLES)  # the script's start, and then as in a `Step`
 
 
 class Machine(NamedTuple):
@@ -40,12 +44,47 @@ class Machine(NamedTuple):
     registers: Grid
     scores: Floats
     work: Words
+    watch: Words
+    """Empty, or a lane to follow and how many of its steps are in the log."""
+    log: WordGrid
+
+
+class Step(NamedTuple):
+    """One visit to a line, for one move."""
+
+    role: int
+    line: int
+    passed: int
+    """Whether its guards held."""
+    variables: list[int]
+    """Afterwards."""
 
 
 def new_seat(game: Game, capacity: int) -> Seat:
+    return _seat_with(game, capacity, np.zeros(0, np.int64), np.zeros((0, 0), np.int64))
+
+
+def follow_move(program: Ints, position: Position, index: int) -> list[Step]:
+    """The steps by which one of the legal moves gets its score."""
+    log, watch = np.zeros((len(ROLES) * MAX_VISITS, LOG_FIELDS), np.int64), np.array([index, 0])
+    seat = _seat_with(position.game, len(program), watch, log)
+    seat.begin(program)
+    seat.choose(position.state(), position.history(), position.move_codes(), 0)
+    starts = [code.PROGRAM_HEADER]
+    for _ in ROLES:
+        starts.append(starts[-1] + program[starts[-1] + code.SCRIPT_SIZE])
+    return [
+        Step(starts.index(script), line, passed, variables)
+        for script, line, passed, *variables in log[: watch[LOGGED]].tolist()
+    ]
+
+
+def _seat_with(game: Game, capacity: int, watch: Words, log: WordGrid) -> Seat:
     registers = np.zeros((code.REGISTER_COUNT, _whole_vectors(game.max_moves)), np.int32)
     outputs = np.zeros(game.max_moves), np.zeros(1, np.int64)
-    machine = Machine(game.new_senses(), np.zeros(capacity, np.int32), registers, *outputs)
+    machine = Machine(
+        game.new_senses(), np.zeros(capacity, np.int32), registers, *outputs, watch, log
+    )
     begin, choose = bind_all(machine, _begin, _choose)
     return Seat(begin, choose, *outputs)
 
@@ -88,7 +127,7 @@ def _choose(machine: Machine, state: Words, history: Words, moves: Words, seed: 
 def _run_script(machine: Machine, start: int, side: int, moves: Words) -> None:
     """Leave the script's result in A."""
     program, width = machine.program, _whole_vectors(len(moves))
-    _reset_variables(machine, side, moves, program[start + code.READS_CELL])
+    _reset_variables(machine, side, moves, program[start + code.READS_CELL] + len(machine.watch))
     branches, line_count = program[start + code.BRANCHES], program[start + code.LINE_COUNT]
     if branches:
         _reset_visits(machine.registers, width)
@@ -97,11 +136,24 @@ def _run_script(machine: Machine, start: int, side: int, moves: Words) -> None:
         if branches:
             active = _enter_line(machine.registers, line, width)
         _run_line(machine, at, side, moves, active)
+        if len(machine.watch):
+            _log_step(machine, start, line, machine.program[at + code.GUARDS_COST] != 0)
         goal = _earliest_line(machine.registers, width) if branches else line + 1
         if goal <= line:
             line, at = 0, start + code.SCRIPT_HEADER
         while line < min(goal, line_count):
             line, at = line + 1, at + program[at + code.LINE_SIZE]
+
+
+@kernel
+def _log_step(machine: Machine, script: int, line: int, guarded: bool) -> None:
+    registers, lane = machine.registers, machine.watch[LANE]
+    if registers[code.ACTIVE, lane]:
+        row = machine.log[machine.watch[LOGGED]]
+        row[0], row[1], row[2] = script, line, not guarded or registers[code.PASSED, lane] != 0
+        for variable in range(len(VARIABLES)):
+            row[3 + variable] = registers[code.A + variable, lane]
+        machine.watch[LOGGED] += 1
 
 
 @inline_kernel

@@ -46,12 +46,12 @@ def _write_script(script: Script, sensors: Mapping[str, Sensor]) -> list[str]:
     text = []
     for index, line in enumerate(script):
         margin = f"{index:>3} " if jumps else "    "
-        text.append(_wrap(_write_line(line, len(script), sensors), margin, " " * 8))
+        text.append(_wrap(write_line(line, len(script), sensors), margin, " " * 8))
     may_run_out = len(script) > MAX_VISITS or any(target <= index for index, target in jumps)
     return [*text, f"    return A{f' (after {MAX_VISITS} lines at most)' if may_run_out else ''}"]
 
 
-def _write_line(line: Line, length: int, sensors: Mapping[str, Sensor]) -> str:
+def write_line(line: Line, length: int, sensors: Mapping[str, Sensor]) -> str:
     tests = " and ".join(
         f"{left} {'==' if is_ == '=' else is_} {right}" for left, is_, right in line.guards
     )

@@ -27,6 +27,7 @@ from plybreed.games.tactics import Device, Tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
 GLYPHS = dict(zip("PNBRQK", "♟♞♝♜♛♚", strict=True))
+FIGURES = dict(zip("PNBRQK", ("pawn", "knight", "bishop", "rook", "queen", "king"), strict=True))
 
 tables = cache(attacks.build_tables)
 
@@ -130,7 +131,13 @@ class Chess(Game):
     def board(self, state: Words) -> Board:
         letters = {(square % 8, square // 8): fen.letter_on(state, square) for square in range(64)}
         pieces = {
-            at: Piece(int(letter.islower()), letter, GLYPHS[letter.upper()], letter.isupper())
+            at: Piece(
+                int(letter.islower()),
+                letter,
+                GLYPHS[letter.upper()],
+                letter.isupper(),
+                FIGURES[letter.upper()],
+            )
             for at, letter in letters.items()
             if letter != "."
         }

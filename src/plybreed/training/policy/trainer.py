@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ from plybreed.training.policy.failures import ended_by_repetition, measure_failu
 from plybreed.training.policy.lessons import Episode, gather_turns, in_each_sides_order
 from plybreed.training.policy.pupil import Pupil
 from plybreed.training.policy.recipe import PolicyRecipe
-from plybreed.training.trainer import Champion, Record, Trainer, diverged
+from plybreed.training.trainer import Champion, Record, Trainer, diverged, is_milestone
 
 MATES_IN_TWO = 0.1  # of the starts with a mate
 PUZZLE_PLIES = 6  # after which a game from such a start is drawn
@@ -42,6 +42,8 @@ class League(Trainer[PolicyRecipe]):
     networks: tuple[PolicyBrain, ...]
     form: tuple[float, ...]
     """Each one's recent wins less its losses."""
+    milestones: Mapping[int, PolicyBrain] = field(default_factory=dict)
+    """This sitting's."""
 
     @classmethod
     def start(cls, recipe: PolicyRecipe, game: Game) -> Self:
@@ -100,11 +102,15 @@ class League(Trainer[PolicyRecipe]):
             "draws": round(float(np.mean(results[:, loop.POINTS] == 1)), 4),
             **measure_failures(after.best, arena, self._seed("failures")),
         }
-        return after, record
+        milestone = {number: after.best} if is_milestone(number) else {}
+        return replace(after, milestones={**self.milestones, **milestone}), record
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         networks = [network.fields() for network in self.networks]
         return {"generations": self.played, "networks": networks, "form": self.form}
+
+    def write_hall(self, folder: RunFolder) -> None:
+        folder.write_hall(self.game, {**self.milestones, self.played: self.best}, is_milestone)
 
     def champion(self, arena: Arena) -> Champion:
         return Champion(self.played, self.best, [])

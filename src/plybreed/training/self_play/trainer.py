@@ -32,7 +32,7 @@ from plybreed.training.self_play.fitting import (
 )
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.samples import Shard
-from plybreed.training.trainer import Champion, Record, Trainer, diverged
+from plybreed.training.trainer import Champion, Record, Trainer, diverged, is_milestone
 
 SAMPLES_FOLDER = "samples"
 MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
@@ -100,7 +100,7 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
             after = self._from_model(recipe, self.game, number, model, window)
         except DivergenceError as error:
             raise diverged(number, error) from None
-        milestone = {number: after.brain} if number.bit_count() == 1 else {}
+        milestone = {number: after.brain} if is_milestone(number) else {}
         record = {
             "positions": sum(len(each.targets) for each in window),
             "loss": round(loss, 5),
@@ -122,12 +122,14 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
         needed = {samples.shard_path(shards, it.generation) for it in (*saved.window, *self.window)}
         for path in set(shards.glob("generation-*")) - needed:
             path.unlink()
-        folder.write_hall(self.game, self.milestones, thin=False)
         return {
             "generations": self.played,
             **self.model._asdict(),
             "window": [(shard.generation, shard.checksum) for shard in self.window],
         }
+
+    def write_hall(self, folder: RunFolder) -> None:
+        folder.write_hall(self.game, {**self.milestones, self.played: self.brain}, is_milestone)
 
     def champion(self, arena: Arena) -> Champion:
         """Fitting averages over many games, so the latest brain is no luckier than the rest."""

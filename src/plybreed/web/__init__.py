@@ -1,0 +1,1 @@
+"""The web page and its server. Like the command line, it holds no rules or statistics."""

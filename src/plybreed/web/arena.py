@@ -1,0 +1,105 @@
+"""Routes for matches and tournaments, and for their games."""
+
+import sys
+from dataclasses import asdict
+from functools import partial
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from plybreed.arena.events import Event
+from plybreed.arena.matches import distinct_names, play_match
+from plybreed.arena.tournaments import Plan, plan_tournament, play_tournament
+from plybreed.errors import check_range
+from plybreed.native import MAX_SEED
+from plybreed.players.player import Player
+from plybreed.records.transcript import Heading, PlayedGame
+from plybreed.web.choices import Choice
+from plybreed.web.jobs import Contest, KeptGame
+from plybreed.web.lines import Body, Data, Text
+from plybreed.web.workshop import Shop
+
+MAX_PLAYERS, MAX_GAMES = 16, 5000
+GAMES_LISTED = 50
+
+routes = APIRouter(prefix="/events")
+
+
+class NewEvent(Body):
+    game: Text
+    players: list[Choice] = Field(min_length=2, max_length=MAX_PLAYERS)
+    games: int = Field(ge=1)
+    """In each meeting."""
+    system: Text = "round-robin"
+    seed: int = Field(default=1, ge=0, le=MAX_SEED)
+
+
+@routes.post("")
+def start_event(shop: Shop, wanted: NewEvent) -> Data:
+    """Two players play a match, whatever the system."""
+    game, is_match = shop.game(wanted.game), len(wanted.players) == 2
+    plan = plan_tournament(
+        "gauntlet" if is_match else wanted.system, len(wanted.players), wanted.games, None
+    )
+    check_range("On the page, the number of games in all", plan.total_games, 1, MAX_GAMES)
+    players = [choice.player(shop, game, timed=False) for choice in wanted.players]
+    title = f"{plan.system.capitalize()} of {len(players)}"
+    if is_match:
+        title = " against ".join(distinct_names(players[0].name, players[1].name))
+    contest = shop.events.start(
+        title, game, plan.total_games, partial(_play, players, plan, wanted.seed)
+    )
+    return _summary(contest)
+
+
+def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Data:
+    def keep(played: PlayedGame, heading: Heading) -> None:
+        start, *rest = played.position.past()
+        moves = [sys.intern(position.last_move_name) for position in rest]
+        contest.games.append(
+            KeptGame(heading.names, played.result, played.reason, str(start), moves)
+        )
+
+    event = Event(contest.game, seed, save=keep, abandon=contest.abandon)
+    if len(players) == 2:
+        return asdict(play_match(event, players[0], players[1], plan.games, None))
+    return asdict(play_tournament(event, players, plan))
+
+
+@routes.get("")
+def list_events(shop: Shop) -> Data:
+    return {"events": [_summary(it) for it in reversed(list(shop.events.contests.values()))]}
+
+
+@routes.get("/{number}")
+def show_event(shop: Shop, number: int, first: int = 0) -> Data:
+    contest, first = shop.events.find(number), max(first, 0)
+    games = [
+        {
+            "number": place,
+            "names": it.names,
+            "result": it.result,
+            "reason": it.reason,
+            "line": {"game": contest.game.title, "start": it.start, "moves": it.moves},
+        }
+        for place, it in enumerate(contest.games[first : first + GAMES_LISTED], first + 1)
+    ]
+    return _summary(contest) | {"result": contest.result, "games": games, "page": GAMES_LISTED}
+
+
+@routes.post("/{number}/stop")
+def stop_event(shop: Shop, number: int) -> Data:
+    (contest := shop.events.find(number)).abandon[0] = 1
+    return _summary(contest)
+
+
+def _summary(contest: Contest) -> Data:
+    return {
+        "number": contest.number,
+        "title": contest.title,
+        "game": contest.game.title,
+        "status": contest.status,
+        "played": len(contest.games),
+        "planned": contest.planned,
+        "error": contest.error,
+    }

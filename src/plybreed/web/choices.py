@@ -1,0 +1,98 @@
+"""A player as a request names one: only a brain, which is data, and bounded limits."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from plybreed.brains.brain import Brain, ValueBrain
+from plybreed.errors import InputError, quote
+from plybreed.games.game import Game
+from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
+from plybreed.players.loading import brain_strategy
+from plybreed.players.options import Options
+from plybreed.players.player import Player
+from plybreed.players.storage import SUFFIXES, find_champion, read_header, read_player
+from plybreed.search.levels import TOP_LEVEL
+from plybreed.search.limits import MAX_DEPTH
+from plybreed.training.folder import RunFolder
+from plybreed.web.lines import Body, Text
+from plybreed.web.workshop import Workshop
+
+MAX_NODES, MAX_SECONDS = 20_000_000, 10
+EDITS_FOLDER = "edits"
+
+
+class Choice(Body):
+    source: Text
+    """A built-in name, or else a path in the served folder."""
+    level: int | None = Field(default=None, ge=1, le=TOP_LEVEL)
+    depth: int | None = Field(default=None, ge=1, le=MAX_DEPTH)
+    nodes: int | None = Field(default=None, ge=1, le=MAX_NODES)
+    time: float | None = Field(default=None, ge=0.001, le=MAX_SECONDS)
+    edits: dict[Text, Annotated[str, Field(max_length=20_000)] | float] = Field(
+        default={}, max_length=5000
+    )
+
+    def brain(self, shop: Workshop, game: Game) -> Brain:
+        if self.source in BUILT_IN:
+            return built_in_brain(self.source, game).edited(self.edits, game)
+        path: Path | None = shop.path(self.source)
+        if path and path.is_dir():
+            path = _best_of_run(path)
+        if path is None or path.suffix.lower() not in SUFFIXES or not path.is_file():
+            raise InputError(
+                f"{quote(self.source)} is no built-in player, run or player file here."
+            )
+        return read_player(shop.path(shop.name(path)), game).brain.edited(self.edits, game)
+
+    def player(self, shop: Workshop, game: Game, timed: bool = True) -> Player:
+        """Whatever its limits, it stops at the most nodes and, if `timed`, at the most time."""
+        brain, name = (
+            self.brain(shop, game),
+            self.source.removeprefix("./") + " (edited)" * bool(self.edits),
+        )
+        options = Options()
+        if isinstance(brain, ValueBrain):
+            limits = self.model_dump(exclude={"source", "edits"}, exclude_none=True) or {
+                "level": TOP_LEVEL
+            }
+            name = ",".join([name, *(f"{key}={value:.10g}" for key, value in limits.items())])
+            options.update({key: str(value) for key, value in limits.items()})
+            if limits.keys() != {"level"}:
+                options.setdefault("nodes", str(MAX_NODES))
+                options.defaults = {"time": str(MAX_SECONDS)} if timed else {}
+        return Player(name, game, brain, brain_strategy(name, brain, options, game), name)
+
+
+def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
+    """The strongest built-in first, and then the folder's runs and files."""
+    found = [
+        {
+            "source": name,
+            "label": name,
+            "searches": isinstance(built_in_brain(name, game), ValueBrain),
+        }
+        for name in reversed(built_in_for(game))
+    ]
+    loose = sorted([*shop.folder.glob("*.*"), *shop.folder.glob(f"{EDITS_FOLDER}/*.*")])
+    files = {run: _best_of_run(run) for run in shop.runs()} | {
+        it: it for it in loose if it.is_file()
+    }
+    for place, file in files.items():
+        header = read_header(file) if file and not file.is_symlink() else None
+        if header and header.game.partition(",")[0] == game.name:
+            name = shop.name(place)
+            searches = issubclass(header.kind, ValueBrain)
+            found.append({"source": f"./{name}", "label": name, "searches": searches})
+    return found
+
+
+def _best_of_run(path: Path) -> Path | None:
+    """Its champion, unless it has trained on since that was chosen."""
+    hall, chosen_at = RunFolder(path).hall(), 0
+    with suppress(InputError):
+        chosen_at = RunFolder(path).result().get("generations", 0)
+    newest = max(hall, default=0)
+    return hall[newest] if newest > chosen_at else find_champion(path)

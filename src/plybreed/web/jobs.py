@@ -1,0 +1,162 @@
+"""Work that outlasts a request. Training has a process of its own, and an event a thread."""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from threading import Lock, Thread
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+
+from plybreed.arena.arena import AbandonedError
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import Words
+
+MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
+NICENESS = 10  # so that a person's opponent comes first
+SECONDS_TO_SAVE = 20
+
+
+class BusyError(InputError):
+    """The same request may succeed later."""
+
+
+class _Child(NamedTuple):
+    process: subprocess.Popen[bytes]
+    errors: IO[bytes]
+
+
+class Trainers:
+    """Each is `plybreed train`, so a run is the same whoever starts it."""
+
+    def __init__(self) -> None:
+        self._children: dict[Path, _Child] = {}
+        self._lock = Lock()
+
+    def known(self) -> list[Path]:
+        """Those that it is training, or that failed, which may have no folder yet."""
+        return [
+            run
+            for run in reversed(list(self._children))
+            if run in self.running() or self.failure(run)
+        ]
+
+    def running(self) -> list[Path]:
+        return [run for run, it in list(self._children.items()) if it.process.poll() is None]
+
+    def start(self, run: Path, arguments: Sequence[str]) -> None:
+        with self._lock:
+            if run in self.running():
+                raise InputError(f"{run.name} is training already.")
+            if len(self.running()) >= MAX_TRAINING:
+                raise BusyError(f"{MAX_TRAINING} runs are training already. Stop one first.")
+            command = [sys.executable, "-P", "-m", "plybreed", "train", *arguments, f"--out={run}"]
+            errors = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the child
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                start_new_session=True,  # a second Ctrl-C would not let it save
+            )
+            self._children[run] = _Child(process, errors)
+        if hasattr(os, "setpriority"):
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
+
+    def stop(self, run: Path) -> None:
+        """It saves first. Windows has no such signal, so there it keeps its last checkpoint."""
+        if run not in self.running():
+            raise InputError(f"{run.name} was not started here. Stop it where it was, with Ctrl-C.")
+        process = self._children[run].process
+        process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        try:
+            process.wait(SECONDS_TO_SAVE)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+    def failure(self, run: Path) -> str | None:
+        """The last thing that its process said, if that ended in an error."""
+        child = self._children.get(run)
+        if child is None or child.process.poll() not in (1, 2):
+            return None
+        with self._lock:
+            child.errors.seek(0)
+            lines = child.errors.read().decode(errors="replace").splitlines()
+        return lines[-1].removeprefix("Error: ") if lines else None
+
+    def close(self) -> None:
+        for run in self.running():
+            with suppress(InputError):
+                self.stop(run)
+
+
+class KeptGame(NamedTuple):
+    names: tuple[str, str]
+    result: str
+    reason: str
+    start: str
+    moves: list[str]
+
+
+@dataclass
+class Contest:
+    """A match or tournament, with its games so far."""
+
+    number: int
+    title: str
+    game: Game
+    planned: int
+    games: list[KeptGame] = field(default_factory=list)
+    status: str = "playing"
+    result: dict[str, Any] | None = None
+    error: str | None = None
+    abandon: Words = field(default_factory=lambda: np.zeros(1, np.int64))
+
+
+class Events:
+    def __init__(self) -> None:
+        self.contests: dict[int, Contest] = {}
+        self._numbers, self._lock = count(1), Lock()
+
+    def start(
+        self, title: str, game: Game, planned: int, play: Callable[[Contest], dict[str, Any]]
+    ) -> Contest:
+        with self._lock:
+            over = [number for number, it in self.contests.items() if it.status != "playing"]
+            if len(self.contests) - len(over) >= MAX_PLAYING:
+                raise BusyError(f"{MAX_PLAYING} events are being played already. Stop one first.")
+            for number in over[:-EVENTS_KEPT]:
+                del self.contests[number]
+            contest = Contest(next(self._numbers), title, game, planned)
+            self.contests[contest.number] = contest
+        Thread(target=_see_through, args=(contest, play)).start()
+        return contest
+
+    def find(self, number: int) -> Contest:
+        if number not in self.contests:
+            raise InputError(f"Event {number} is no longer kept.")
+        return self.contests[number]
+
+    def close(self) -> None:
+        for contest in list(self.contests.values()):
+            contest.abandon[0] = 1
+
+
+def _see_through(contest: Contest, play: Callable[[Contest], dict[str, Any]]) -> None:
+    try:
+        contest.result = play(contest)
+    except InputError as error:
+        contest.error = str(error)
+    except AbandonedError:
+        pass
+    finally:
+        contest.status = "finished" if contest.result else "stopped"

@@ -1,0 +1,135 @@
+"""People's games, in a file for each name, and their ratings against the levels."""
+
+import hashlib
+import json
+from collections import defaultdict
+from datetime import date
+from pathlib import Path
+from threading import Lock
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from plybreed.arena.joint_rating import performance
+from plybreed.errors import InputError
+from plybreed.files import check_format, read_lines, write_safely
+from plybreed.players.built_in import built_in_for
+from plybreed.records.transcript import Ending
+from plybreed.search.levels import ELO_PER_LEVEL
+from plybreed.settings import validate
+from plybreed.web.choices import Choice
+from plybreed.web.lines import Body, Data, Line, Text, line_to
+from plybreed.web.playing import Finished
+from plybreed.web.workshop import Shop, Workshop
+
+FORMAT = 1
+FOLDER = "profiles"
+GAMES_SHOWN, MAX_GAMES, MAX_PROFILES = 100, 10_000, 1000
+
+routes, _writing = APIRouter(), Lock()
+
+
+class Entry(Body):
+    """A line of a profile's file."""
+
+    format: int
+    profile: str
+    date: str
+    line: Line
+    side: int
+    opponent: str
+    level: int | None
+    """None unless the game counts for the rating."""
+    score: float
+    reason: str
+
+
+class Report(Finished):
+    profile: str = Field(min_length=1, max_length=60, pattern=r"\S")
+    side: int = Field(ge=0, le=1)
+    opponent: Choice
+    helped: bool
+    """By a hint, an undo or the evaluation bar."""
+
+
+@routes.get("/profiles")
+def list_profiles(shop: Shop) -> Data:
+    names = []
+    for path in shop.path(FOLDER).glob("*.jsonl"):
+        try:
+            names.append(_read_entry(path, 1, next(read_lines(path), "")).profile)
+        except InputError:
+            continue  # it says why once its name is typed
+    return {"profiles": sorted(names, key=str.casefold)}
+
+
+@routes.get("/profile")
+def show_profile(shop: Shop, name: Text) -> Data:
+    entries, rated = _read_profile(_path_for(shop, name)), defaultdict(list)
+    for entry in entries:
+        if entry.level:
+            rated[entry.line.game].append(entry)
+    return {
+        "ratings": {game: _rating(games) for game, games in rated.items()},
+        "games": [entry.model_dump() for entry in entries[::-1][:GAMES_SHOWN]],
+    }
+
+
+@routes.post("/profile")
+def add_game(shop: Shop, report: Report) -> Data:
+    played, name = report.played(shop), report.profile.strip()
+    if played.ending is Ending.UNFINISHED:
+        raise InputError("A profile keeps only finished games.")
+    game, line = played.position.game, Line(**line_to(played.position))
+    standard = Choice(source=built_in_for(game)[-1], level=report.opponent.level)
+    counts = report.opponent == standard and not report.helped and line.start is None
+    entry = Entry(
+        format=FORMAT,
+        profile=name,
+        date=date.today().isoformat(),
+        line=line,
+        side=report.side,
+        opponent=report.names[1 - report.side],
+        level=standard.level if counts else None,
+        score=0.5 if played.winner is None else float(played.winner == report.side),
+        reason=played.reason,
+    )
+    with _writing:
+        _append(_path_for(shop, name), entry)
+    return show_profile(shop, name)
+
+
+def _append(path: Path, entry: Entry) -> None:
+    path.parent.mkdir(exist_ok=True)
+    entries = [*_read_profile(path), entry]
+    if len(entries) > MAX_GAMES or (
+        not path.exists() and len(list(path.parent.iterdir())) >= MAX_PROFILES
+    ):
+        raise InputError(f"A folder keeps {MAX_PROFILES:,} profiles, of {MAX_GAMES:,} games each.")
+    write_safely(path, "".join(json.dumps(each.model_dump()) + "\n" for each in entries))
+
+
+def _rating(games: list[Entry]) -> Data:
+    opponents = [ELO_PER_LEVEL * (entry.level or 0) for entry in games]
+    rating = performance(opponents, [entry.score for entry in games])
+    level, low, high = (None if elo is None else elo / ELO_PER_LEVEL for elo in rating)
+    return {"games": len(games), "level": level, "low": low, "high": high}
+
+
+def _path_for(shop: Workshop, name: str) -> Path:
+    digest = hashlib.sha256(name.strip().casefold().encode(errors="replace")).hexdigest()
+    return shop.path(f"{FOLDER}/{digest[:16]}.jsonl")
+
+
+def _read_profile(path: Path) -> list[Entry]:
+    lines = enumerate(read_lines(path), 1) if path.exists() else ()
+    return [_read_entry(path, number, line) for number, line in lines if line.strip()]
+
+
+def _read_entry(path: Path, number: int, line: str) -> Entry:
+    try:
+        fields = dict(json.loads(line))
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(f"Line {number:,} of {path} is damaged. Mend it or delete it.") from None
+    check_format(fields.get("format"), FORMAT, path)
+    return validate(Entry, fields)

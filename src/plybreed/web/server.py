@@ -1,0 +1,91 @@
+"""The application, its guard, and the loopback socket that it is served on."""
+
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from plybreed.errors import InputError, check_range
+from plybreed.settings import describe_fault
+from plybreed.web import arena, breeding, figures, inside, playing, profiles
+from plybreed.web.jobs import BusyError
+from plybreed.web.workshop import Workshop
+
+HOST = "127.0.0.1"
+MAX_REQUEST_BYTES = 2_000_000
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, check_range("The port", port, 0, 65535)))
+    except OSError as error:
+        raise InputError(
+            f"Cannot use port {port}: {error.strerror}. Choose another --port."
+        ) from None
+
+
+def run_server(workshop: Workshop, listener: socket.socket) -> None:
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
+    app = build_app(workshop, listener.getsockname()[1])
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
+    uvicorn.Server(config).run([listener])
+
+
+def build_app(workshop: Workshop, port: int) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        workshop.close()
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.state.workshop = workshop
+    app.state.hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
+    app.middleware("http")(_guard)
+    for kind in (InputError, RequestValidationError, OSError):
+        app.add_exception_handler(kind, _explain)
+    for part in (playing, profiles, inside, breeding, arena):
+        app.include_router(part.routes, prefix="/api")
+    app.include_router(figures.routes)
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return app
+
+
+async def _guard(request: Request, go_on: Callable[[Request], Awaitable[Response]]) -> Response:
+    """Another site's page can reach this port, but only under its own name or with its Origin."""
+    host, headers = request.headers.get("host", "").lower(), request.headers
+    if (
+        host not in request.app.state.hosts
+        or headers.get("origin", f"http://{host}") != f"http://{host}"
+    ):
+        response = _refusal(403, f"This server answers only its own page, at {HOST}.")
+    elif "transfer-encoding" in headers:
+        response = _refusal(411, "A request must state its length.")
+    elif int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES:
+        response = _refusal(413, f"A request has at most {MAX_REQUEST_BYTES:,} bytes.")
+    else:
+        response = await go_on(request)
+    response.headers.update(HEADERS)
+    return response
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        return _refusal(400, describe_fault({**fault, "loc": fault["loc"][1:]}))
+    status = 429 if isinstance(error, BusyError) else 400 if isinstance(error, InputError) else 500
+    return _refusal(status, str(error))
+
+
+def _refusal(status: int, message: str) -> Response:
+    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)

@@ -1,0 +1,231 @@
+// One board for every game. It draws what the server describes, and reports the squares picked.
+import { clamp, fill, html, svg } from "./dom.js";
+
+const CELL = 100;
+const MARGIN = 44;
+const CROWN = "M-22 14-27-13-12-1 0-20 12-1 27-13 22 14z";
+const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+export const same = (a, b) => a[0] === b[0] && a[1] === b[1];
+
+export class Board {
+  flipped = false;
+  #layout = null;
+  #marks = {};
+  #cursor = [0, 0];
+  #dragged = null;
+
+  /** Without `onPick` it is only a picture. */
+  constructor(onPick) {
+    this.onPick = onPick;
+    this.drawing = svg("svg", { class: "board", role: onPick ? "application" : "img" });
+    this.speech = html("span", { class: "unseen", "aria-live": "polite" });
+    this.element = html("div", { class: "board-frame" }, this.drawing, this.speech);
+    const keys = ". Arrow keys move over it, and Enter picks a square.";
+    this.drawing.setAttribute("aria-label", `The board${onPick ? keys : ""}`);
+    if (onPick) this.#listen();
+  }
+
+  /** `marks` has lists of squares (last, chosen, targets), an arrow's path, and cells of heat. */
+  draw(layout = this.#layout, marks = this.#marks) {
+    [this.#layout, this.#marks] = [layout, marks];
+    const { width, height } = layout;
+    const margin = layout.numbers.length ? 12 : MARGIN * Math.max(1, width / 12);
+    const [across, down] = [width, height].map((size) => size * CELL + 2 * margin);
+    const squares = [...Array(width * height).keys()].map((at) => [
+      at % width,
+      Math.floor(at / width),
+    ]);
+    this.#cursor = [clamp(this.#cursor[0], width - 1), clamp(this.#cursor[1], height - 1)];
+    this.drawing.setAttribute("viewBox", `${-margin} ${-margin} ${across} ${down}`);
+    this.element.style.setProperty("--shape", across / down);
+    fill(
+      this.drawing,
+      svg("rect", { class: "rim", x: -margin, y: -margin, width: across, height: down, rx: 12 }),
+      squares.map((at) => this.#cell(at)),
+      marks.last?.map((at) => this.#square(at, "last", 4)),
+      marks.heat?.map((cell) => this.#heat(cell)),
+      this.#labels(margin),
+      layout.pieces.map((piece) => this.#piece(piece)),
+      marks.chosen?.map((at) => this.#square(at, "chosen", 5)),
+      marks.targets?.map((at) => this.#target(at)),
+      marks.arrow?.length ? this.#arrow(marks.arrow) : null,
+      marks.heat?.map((cell) => this.#figure(cell)),
+      this.#square(this.#cursor, "cursor", 9),
+    );
+  }
+
+  flip() {
+    this.flipped = !this.flipped;
+    this.draw();
+  }
+
+  #name(at) {
+    const numbered = this.#layout.numbers.find((it) => same(it.at, at));
+    if (this.#layout.numbers.length) return numbered?.name ?? "";
+    return String.fromCharCode(97 + at[0]) + (at[1] + 1);
+  }
+
+  #centre([x, y]) {
+    const { width, height } = this.#layout;
+    const place = this.flipped ? [width - 1 - x, y] : [x, height - 1 - y];
+    return place.map((it) => (it + 0.5) * CELL);
+  }
+
+  #square(at, kind, inset = 0, more = {}) {
+    const [x, y] = this.#centre(at).map((it) => it - CELL / 2 + inset);
+    const size = CELL - 2 * inset;
+    return svg("rect", { class: kind, x, y, width: size, height: size, ...more });
+  }
+
+  #cell(at) {
+    const shade = (at[0] + at[1]) % 2 ? "light" : "dark";
+    const kind = `cell ${this.#layout.chequered ? shade : "ruled"}`;
+    return this.#square(at, kind, 0, { "data-square": this.#name(at), "data-at": at.join() });
+  }
+
+  #labels(margin) {
+    const { width, height, numbers } = this.#layout;
+    if (numbers.length) {
+      return numbers.map(({ at, name }) => {
+        const [x, y] = this.#centre(at);
+        return svg("text", { class: "square-number", x: x - 47, y: y - 38 }, name);
+      });
+    }
+    const label = (x, y, text) =>
+      svg("text", { class: "coordinate", x, y, "font-size": margin * 0.55 }, text);
+    return [
+      [...Array(width).keys()].map((x) =>
+        label(this.#centre([x, 0])[0], height * CELL + margin / 2, this.#name([x, 0])[0]),
+      ),
+      [...Array(height).keys()].map((y) => label(-margin / 2, this.#centre([0, y])[1], y + 1)),
+    ];
+  }
+
+  #piece({ at, light, glyph, figure }) {
+    const { chosen } = this.#marks;
+    const hopping = chosen?.length > 1 && same(chosen[0], at);
+    const place = hopping ? chosen.at(-1) : at;
+    const shade = light ? "light" : "dark";
+    const shapes = figure
+      ? svg("image", {
+          href: `figures/${shade}-${figure}.svg`,
+          x: -48,
+          y: -48,
+          width: 96,
+          height: 96,
+        })
+      : [
+          svg("circle", { r: this.#layout.numbers.length ? 36 : 43 }),
+          this.#layout.numbers.length ? svg("circle", { class: "groove", r: 26 }) : null,
+          glyph === "♚"
+            ? svg("path", { class: "crown", d: CROWN })
+            : glyph !== "●" && svg("text", {}, glyph),
+        ];
+    const transform = `translate(${this.#centre(place)})`;
+    return svg("g", { class: `piece ${shade}`, transform, "data-piece": place.join() }, shapes);
+  }
+
+  #pieceOn(at) {
+    return this.#layout.pieces.find((piece) => same(piece.at, at));
+  }
+
+  #target(at) {
+    const [cx, cy] = this.#centre(at);
+    const taken = this.#pieceOn(at);
+    return svg("circle", { class: taken ? "target ring" : "target", cx, cy, r: taken ? 44 : 14 });
+  }
+
+  #arrow(path) {
+    const points = path.map((at) => this.#centre(at));
+    const [x, y] = points.at(-1);
+    if (points.length === 1) return svg("circle", { class: "arrow", cx: x, cy: y, r: 42 });
+    const [fromX, fromY] = points.at(-2);
+    const angle = Math.atan2(y - fromY, x - fromX);
+    const neck = [x - 40 * Math.cos(angle), y - 40 * Math.sin(angle)];
+    const transform = `translate(${neck}) rotate(${(angle * 180) / Math.PI})`;
+    return [
+      svg("polyline", { class: "arrow", points: [...points.slice(0, -1), neck].join(" ") }),
+      svg("path", { class: "arrow-head", d: "M0-24 36 0 0 24z", transform }),
+    ];
+  }
+
+  #heat({ at, heat }) {
+    const opacity = 2 * Math.abs(heat - 0.5);
+    return [this.#square(at, "heat", 2), this.#square(at, `heat ${heat < 0.5 ? "low" : "high"}`, 2, { opacity })];
+  }
+
+  #figure({ at, text }) {
+    const [x, y] = this.#centre(at);
+    const size = Math.min(this.#layout.width > 10 ? 40 : 27, 170 / text.length);
+    return svg(
+      "text",
+      { class: "figure", x, y: y + (this.#pieceOn(at) ? 32 : 0), "font-size": size },
+      text,
+    );
+  }
+
+  #listen() {
+    this.drawing.tabIndex = 0;
+    const on = (kind, handler) => this.drawing.addEventListener(kind, handler);
+    on("mousedown", (event) => event.preventDefault()); // focus would take the arrow keys from the moves
+    on("pointerdown", (event) => this.#press(event));
+    on("pointermove", (event) => this.#drag(event));
+    on("pointerup", (event) => this.#release(event));
+    on("pointercancel", () => this.#release());
+    on("keydown", (event) => this.#key(event));
+  }
+
+  #point(event) {
+    const point = new DOMPoint(event.clientX, event.clientY);
+    return point.matrixTransform(this.drawing.getScreenCTM().inverse());
+  }
+
+  #squareUnder(event) {
+    const { width, height } = this.#layout;
+    const point = this.#point(event);
+    const [x, y] = [Math.floor(point.x / CELL), Math.floor(point.y / CELL)];
+    if (x < 0 || y < 0 || x >= width || y >= height) return null;
+    return this.flipped ? [width - 1 - x, y] : [x, height - 1 - y];
+  }
+
+  #press(event) {
+    const at = event.button === 0 && this.#layout && this.#squareUnder(event);
+    if (!at) return;
+    document.activeElement?.blur();
+    this.onPick(at);
+    if (this.#marks.targets?.length && this.#marks.chosen?.length) {
+      this.#dragged = at;
+      this.drawing.setPointerCapture(event.pointerId);
+    }
+  }
+
+  #drag(event) {
+    const piece = this.#dragged && this.drawing.querySelector(`[data-piece="${this.#dragged}"]`);
+    if (!piece) return;
+    const { x, y } = this.#point(event);
+    piece.setAttribute("transform", `translate(${x} ${y})`);
+    this.drawing.append(piece);
+  }
+
+  #release(event) {
+    const from = this.#dragged;
+    if (!from) return;
+    this.#dragged = null;
+    const at = event && this.#squareUnder(event);
+    this.draw();
+    if (at && !same(at, from)) this.onPick(at);
+  }
+
+  #key(event) {
+    const step = KEY_STEPS[event.key];
+    if (!this.#layout || (!step && event.key !== "Enter" && event.key !== " ")) return;
+    event.preventDefault();
+    if (!step) return this.onPick(this.#cursor);
+    this.#cursor = this.#cursor.map((it, axis) => it + step[axis] * (this.flipped ? -1 : 1));
+    this.draw();
+    const piece = this.#pieceOn(this.#cursor);
+    const contents = piece ? `${piece.owner} ${piece.figure || piece.symbol}` : "empty";
+    this.speech.textContent = `${this.#name(this.#cursor)} ${contents}`;
+  }
+}

@@ -1,0 +1,259 @@
+"""The page in Chromium, used by mouse and keyboard. Any console error fails a test."""
+
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.helpers import OTHELLO, load_game, peer
+
+pytestmark = pytest.mark.process
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+MARKUP = "<img src=x onerror=alert(1)>"
+TWO_WAYS = "W:WK4:B13,20,32,37"
+
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)  # a first use compiles
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=peer("chromium"), args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser, server):
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        page, faults = context.new_page(), []
+        page.set_default_timeout(PATIENCE)
+        page.on("console", lambda it: it.type == "error" and faults.append(it.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda it: it.url.startswith(server.address) or faults.append(it.url))
+        page.faults = faults
+        page.goto(server.address)
+        expect(page.locator(".status")).to_contain_text("to move")
+        yield page
+        assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, label, value):
+    page.get_by_role("combobox", name=label, exact=True).select_option(value)
+
+
+def go_to(page, view):
+    page.get_by_role("link", name=view, exact=True).click()
+
+
+def square(page, name):
+    return page.locator(f'[data-square="{name}"]')
+
+
+def set_up(page, game, position=None, opponent=""):
+    rules = load_game(game)
+    choose(page, "Game", rules.title)
+    expect(page.locator(".cell")).to_have_count(
+        rules.position().board().width * rules.position().board().height
+    )
+    choose(page, rules.side_names[1], opponent)
+    if position:
+        page.get_by_text("Positions and game files").click()
+        page.get_by_label("A position").fill(position)
+        with page.expect_response(lambda it: position in (it.request.post_data or "")):
+            press(page, "Start from it")
+        expect(page.locator(".piece")).to_have_count(len(rules.position(position).board().pieces))
+    return rules
+
+
+def sheet(page):
+    return page.locator(".sheet button")
+
+
+@pytest.mark.parametrize(
+    "game", ["tictactoe", "mnk", "gomoku", "checkers", "draughts", "chess", OTHELLO]
+)
+def test_a_whole_game_by_mouse(page, game):
+    position, random = set_up(page, game).position(), Random(4)
+    script = {
+        "chess": "e4 d5 e5 f5 exf6 Nc6 Nf3 h6 Bd3 a6 O-O b6 Bg6+ Kd7 Ne5+ Nxe5 Qg4+ e6 Qxe6+ Kxe6 "
+        "Bf7+ Nxf7 f3 Bc5+ Kh1 Qxf6 h3 Qf4 a3 Qg3 a4 Bd6 a5 Qh2#",
+        "gomoku": "h8 a1 i9 a2 j10 a3 k11 o15 l12",
+    }.get(game, "").split()
+    centres = page.evaluate(
+        """() => Object.fromEntries([...document.querySelectorAll(".cell")].map((cell) => {
+            const box = cell.getBoundingClientRect();
+            return [cell.dataset.at, [box.x + box.width / 2, box.y + box.height / 2]];
+        }))"""
+    )
+    while not position.outcome:
+        move = script.pop(0) if script else random.choice(position.legal_moves())
+        for x, y in position.path(move):
+            page.mouse.click(*centres[f"{x},{y}"])
+        if not position.path(move):
+            press(page, position.describe(move))
+        position = position.play(move)
+        expect(sheet(page)).to_have_count(len(position.past()) - 1)
+    expect(page.locator(".status")).to_contain_text(position.outcome.reason)
+    expect(page.locator(".piece")).to_have_count(len(position.board().pieces))
+
+
+def test_an_ambiguous_capture_goes_hop_by_hop(page):
+    set_up(page, "draughts", TWO_WAYS)
+    move = "4x31x42x15"
+    start, *hops = move.split("x")
+    square(page, start).click()
+    square(page, hops[-1]).click()
+    expect(page.locator(".choices")).to_contain_text("Several moves end there")
+    for hop in hops:
+        square(page, hop).click()
+    expect(sheet(page)).to_have_text([move])
+
+
+def test_an_under_promotion_by_dragging(page):
+    set_up(page, "chess", "8/5P1k/8/8/8/7p/8/K7 w - - 0 1")
+    square(page, "f7").drag_to(square(page, "f8"))
+    press(page, "f8=N+")
+    expect(sheet(page)).to_have_text(["f8=N+"])
+    expect(page.locator('[data-piece="5,7"] image')).to_have_attribute(
+        "href", "figures/light-knight.svg"
+    )
+
+
+def test_playing_a_level_by_keyboard_with_hint_undo_and_bar(page):
+    set_up(page, "chess", opponent="champion")
+    page.locator(".board").focus()
+    for key in ["ArrowRight"] * 4 + ["ArrowUp", "Enter", "ArrowUp", "ArrowUp", "Enter"]:
+        page.keyboard.press(key)
+    expect(sheet(page)).to_have_count(2)
+    expect(sheet(page).first).to_have_text("e4")
+    press(page, "Hint")
+    expect(page.locator(".arrow-head")).to_be_visible()
+    page.get_by_label("Evaluation bar").check()
+    expect(page.locator(".bar")).to_contain_text(".")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator(".sheet [aria-current]")).to_have_text("e4")
+    left = square(page, "a1").bounding_box()["x"]
+    page.keyboard.press("f")
+    assert square(page, "a1").bounding_box()["x"] > left
+    page.reload()
+    expect(sheet(page)).to_have_count(2)
+    press(page, "Undo")
+    expect(sheet(page)).to_have_count(0)
+    page.get_by_label("Type a move").fill("Nf6")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Nf6")
+    assert "400" in page.faults.pop()  # the browser logs every refusal
+
+
+def test_watching_two_players(page):
+    rules = set_up(page, "tictactoe", opponent="random")
+    choose(page, rules.side_names[0], "classic")
+    expect(page.locator(".status")).to_have_attribute("data-state", "over")
+
+
+def test_names_from_files_and_profiles_stay_text(page):
+    set_up(page, "chess", opponent="champion")
+    page.get_by_text("Your profile").click()
+    page.get_by_label("Your name").fill(MARKUP)
+    press(page, "Resign")
+    expect(page.get_by_role("cell", name="Lost")).to_be_visible()
+    expect(page.get_by_role("cell", name=re.compile("or less"))).to_be_visible()
+    page.get_by_text("Positions and game files").click()
+    text = f'[White "{MARKUP}"]\n\n1. e4 {{{MARKUP}}} e5 *\n\n1. d4 *\n'
+    page.get_by_label("Load a PGN").set_input_files(
+        {"name": "a.pgn", "mimeType": "text/plain", "buffer": text.encode()}
+    )
+    expect(page.locator(".status")).to_contain_text(MARKUP)
+    with page.expect_download() as download:
+        press(page, "Download this game")
+    assert "1. e4 e5" in Path(download.value.path()).read_text()
+    choose(page, "Its games", "1")
+    expect(sheet(page)).to_have_text(["d4"])
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_breed_stop_resume_and_play_the_champion(page, server):
+    go_to(page, "Breed")
+    page.get_by_label("Name", exact=True).fill("first run")
+    page.locator("[name=generations]").fill("")
+    page.locator("[name=minutes]").fill("0.15")
+    page.locator("[name=population]").fill("32")
+    press(page, "Start")
+    run = page.get_by_role("article", name="first run")
+    expect(page.locator(".charts svg").first).to_contain_text("Score against reference")
+    run.get_by_role("button", name="Stop").click()
+    expect(run).to_contain_text("stopped")
+    stopped_at = server.run("first run")["generation"]
+    run.get_by_role("button", name="Resume").click()
+    expect(run).to_contain_text("finished")
+    assert server.run("first run")["generation"] > stopped_at > 0
+    run.get_by_role("button", name="Play the champion").click()
+    expect(page.locator(".cell")).to_have_count(100)
+    square(page, "e5").click()
+    expect(sheet(page)).to_have_count(2)
+    go_to(page, "Breed")
+    run.get_by_role("combobox").select_option(index=1)
+    expect(page.get_by_role("combobox", name="O (white)", exact=True)).to_have_value(
+        re.compile("hall/generation")
+    )
+
+
+def test_editing_a_script_changes_the_heat_map_and_plays_the_original(page):
+    set_up(page, "gomoku")
+    square(page, "h8").click()
+    expect(sheet(page)).to_have_count(1)
+    go_to(page, "Look inside")
+    choose(page, "Player", "reference")
+    square(page, "a1").click()
+    expect(page.get_by_role("heading", name="The scripts for a1")).to_be_visible()
+    page.get_by_role("textbox", name="combine").fill("A=7;")
+    page.keyboard.press("Tab")
+    expect(page.locator(".figure")).to_have_text(["7"] * 224)
+    press(page, "Match it against the original")
+    expect(page.locator(".telling")).to_contain_text(
+        "reference is stronger than reference (edited)"
+    )
+
+
+def test_learned_tables_are_drawn_on_the_board(page):
+    set_up(page, "chess")
+    go_to(page, "Look inside")
+    expect(page.locator(".chips button")).to_have_count(20)
+    choose(page, "On the board", "Where its knights stand well")
+    expect(page.locator(".figure")).to_have_count(64)
+
+
+def test_stepping_through_a_search(page):
+    set_up(page, "tictactoe")
+    go_to(page, "Search tree")
+    expect(page.locator(".telling")).to_contain_text("Step 1 of")
+    press(page, "Forward")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".piece")).to_have_count(2)
+    choose(page, "Search", "textbook")
+    expect(page.locator(".node")).to_have_count(12)
+    press(page, "To the end")
+    expect(page.locator(".telling")).to_contain_text("11 of 13 nodes")
+    expect(page.locator(".node.cut")).to_contain_text("2 cut")
+    page.get_by_label("Alpha-beta pruning").uncheck()
+    expect(page.locator(".node")).to_have_count(13)
+
+
+def test_a_tournament_and_a_replay(page):
+    go_to(page, "Arena")
+    choose(page, "Game", "checkers")
+    press(page, "Add a player")
+    choose(page, "Player 3", "random")
+    page.get_by_label("Games in each meeting").fill("4")
+    press(page, "Start")
+    expect(page.locator(".interval")).to_have_count(3)
+    press(page, "Game 12")
+    expect(page.locator(".status")).to_contain_text("random")
+    page.keyboard.press("End")
+    expect(page.locator(".status")).to_have_attribute("data-state", "over")
