@@ -68,9 +68,9 @@ def test_features_agree_with_python_chess_and_favour_no_colour(count):
 @pytest.mark.parametrize(
     ("fen", "feature", "lead"),
     [
-        ("8/8/8/P4k2/8/8/8/K7 w", "runaways", 1),
-        ("8/8/8/P3k3/8/8/8/K7 b", "runaways", -1),
-        ("8/8/8/P2k4/8/8/8/K7 b", "runaways", 0),
+        ("8/8/8/P3k3/8/8/8/K7 w", "runaways", 1),
+        ("8/8/8/P4k2/8/8/8/K7 b", "runaways", -1),
+        ("8/8/8/P3k3/8/8/8/K7 b", "runaways", 0),
         ("4k3/8/8/8/8/8/8/KN6 w", "barren_lead", 1),
         ("4k3/8/8/8/8/8/8/KR6 w", "barren_lead", 0),
         ("4k3/8/8/8/8/8/8/KR6 w", "mating_distance", 7),

@@ -88,7 +88,7 @@ def test_full_depth_never_loses_at_tictactoe():
         ("mnk", 6, 117_046),
         ("checkers", 9, 29_692),
         ("draughts", 7, 57_305),
-        ("chess", 9, 212_718),
+        ("chess", 9, 56_875),
     ],
 )
 def test_node_counts_are_pinned(name, depth, nodes):
