@@ -200,7 +200,7 @@ def test_breed_stop_resume_and_play_the_champion(page, server):
     go_to(page, "Breed")
     run.get_by_role("combobox").select_option(index=1)
     expect(page.get_by_role("combobox", name="O (white)", exact=True)).to_have_value(
-        re.compile("hall/generation")
+        re.compile("players/first run-generation")
     )
 
 

@@ -161,6 +161,9 @@ def test_closing_the_server_saves_the_run(serving, tmp_path):
         name = server.post("runs", recipe="gomoku-scripts", settings=settings)["run"]
         seen = server.wait_for(lambda: server.run(name), lambda it: it["hall"])
         assert "training already" in server.refusal("resume", run=name)
+        kept = server.post("generation", run=name, generation=1)["source"]
+        assert "-generation-1-" in kept
+        assert server.post("move", game="gomoku,size=10", player={"source": kept})["path"]
     generations = Follower(tmp_path / name).history().columns["generation"][-1]
     assert generations >= seen["generation"]
     more = plybreed.train(tmp_path / name, generations=int(generations) + 1)

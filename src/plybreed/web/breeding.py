@@ -24,6 +24,7 @@ from plybreed.training.recipe_files import (
     read_setting,
 )
 from plybreed.training.runs import plan_run
+from plybreed.web.choices import Choice, save_player
 from plybreed.web.glossary import MEANINGS
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.workshop import Shop, Workshop
@@ -49,6 +50,10 @@ class NamedRun(Body):
 class Resumption(NamedRun):
     minutes: float | None = Field(default=None, gt=0, le=100_000)
     """Further ones, in place of the run's own limit."""
+
+
+class Generation(NamedRun):
+    generation: int
 
 
 class Charted(Body):
@@ -127,6 +132,18 @@ def stop_run(shop: Shop, wanted: NamedRun) -> Data:
     return {"run": wanted.run}
 
 
+@routes.post("/generation")
+def keep_generation(shop: Shop, wanted: Generation) -> Data:
+    """Copy a player out of a run's hall, which changes as it trains. The nearest kept stands in."""
+    folder = _run_folder(shop, wanted.run)
+    game = shop.game(str(read_recipe_table(folder.recipe).get("game")))
+    if not (hall := folder.hall()):
+        raise InputError(f"{wanted.run} has kept no generation yet.")
+    number = min(hall, key=lambda kept: abs(kept - wanted.generation))
+    brain = Choice(source=shop.name(hall[number])).brain(shop, game)
+    return {"source": save_player(shop, f"{folder.path.name}-generation-{number}", game, brain)}
+
+
 @routes.get("/runs")
 def list_runs(shop: Shop) -> Data:
     paths = dict.fromkeys([*shop.trainers.known(), *shop.runs()])
@@ -153,7 +170,7 @@ def _describe_run(shop: Workshop, folder: RunFolder) -> Data:
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
         "retest": {name: it["score"] for name, it in result.get("retest", {}).items() if finished},
-        "hall": [{"generation": at, "source": shop.name(it)} for at, it in folder.hall().items()],
+        "hall": list(folder.hall()),
     }
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from threading import Lock
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -13,7 +14,7 @@ from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
 from plybreed.players.loading import brain_strategy
 from plybreed.players.options import Options
 from plybreed.players.player import Player
-from plybreed.players.storage import SUFFIXES, find_champion, read_header, read_player
+from plybreed.players.storage import SUFFIXES, find_champion, read_header, read_player, suffix_for, write_player
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.training.folder import RunFolder
@@ -21,7 +22,9 @@ from plybreed.web.lines import Body, Text
 from plybreed.web.workshop import Workshop
 
 MAX_NODES, MAX_SECONDS = 20_000_000, 10
-EDITS_FOLDER = "edits"
+PLAYERS_FOLDER, MAX_SAVED_PLAYERS = "players", 1000
+
+_saving = Lock()
 
 
 class Choice(Body):
@@ -49,18 +52,13 @@ class Choice(Body):
 
     def player(self, shop: Workshop, game: Game, timed: bool = True) -> Player:
         """Whatever its limits, it stops at the most nodes and, if `timed`, at the most time."""
-        brain, name = (
-            self.brain(shop, game),
-            self.source.removeprefix("./") + " (edited)" * bool(self.edits),
-        )
-        options = Options()
+        brain, options = self.brain(shop, game), Options()
+        name = self.source.removeprefix("./") + " (edited)" * bool(self.edits)
         if isinstance(brain, ValueBrain):
-            limits = self.model_dump(exclude={"source", "edits"}, exclude_none=True) or {
-                "level": TOP_LEVEL
-            }
-            name = ",".join([name, *(f"{key}={value:.10g}" for key, value in limits.items())])
-            options.update({key: str(value) for key, value in limits.items()})
-            if limits.keys() != {"level"}:
+            limits = self.model_dump(exclude={"source", "edits"}, exclude_none=True)
+            options.update({key: f"{it:.10g}" for key, it in limits.items()} or {"level": str(TOP_LEVEL)})
+            name += "".join(f",{key}={it}" for key, it in options.items())
+            if options.keys() != {"level"}:
                 options.setdefault("nodes", str(MAX_NODES))
                 options.defaults = {"time": str(MAX_SECONDS)} if timed else {}
         return Player(name, game, brain, brain_strategy(name, brain, options, game), name)
@@ -68,25 +66,28 @@ class Choice(Body):
 
 def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
     """The strongest built-in first, and then the folder's runs and files."""
-    found = [
-        {
-            "source": name,
-            "label": name,
-            "searches": isinstance(built_in_brain(name, game), ValueBrain),
-        }
-        for name in reversed(built_in_for(game))
-    ]
-    loose = sorted([*shop.folder.glob("*.*"), *shop.folder.glob(f"{EDITS_FOLDER}/*.*")])
-    files = {run: _best_of_run(run) for run in shop.runs()} | {
-        it: it for it in loose if it.is_file()
-    }
-    for place, file in files.items():
+    kinds = {name: type(built_in_brain(name, game)) for name in reversed(built_in_for(game))}
+    loose = sorted([*shop.folder.glob("*.*"), *shop.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
+    files = {run: _best_of_run(run) for run in shop.runs()}
+    for place, file in (*files.items(), *((it, it) for it in loose if it.is_file())):
         header = read_header(file) if file and not file.is_symlink() else None
         if header and header.game.partition(",")[0] == game.name:
-            name = shop.name(place)
-            searches = issubclass(header.kind, ValueBrain)
-            found.append({"source": f"./{name}", "label": name, "searches": searches})
-    return found
+            kinds[f"./{shop.name(place)}"] = header.kind
+    return [
+        {"source": it, "label": it.removeprefix("./"), "searches": issubclass(kind, ValueBrain)}
+        for it, kind in kinds.items()
+    ]
+
+
+def save_player(shop: Workshop, name: str, game: Game, brain: Brain) -> str:
+    """Returns its source. The file's name ends with the brain's id, so it replaces no other."""
+    (folder := shop.path(PLAYERS_FOLDER)).mkdir(exist_ok=True)
+    path = folder / f"{name}-{brain.identity()[:8]}{suffix_for(brain)}"
+    with _saving:
+        if not path.exists() and len(list(folder.iterdir())) >= MAX_SAVED_PLAYERS:
+            raise InputError(f"{folder} holds {MAX_SAVED_PLAYERS:,} players. Delete some.")
+        write_player(path, game, brain)
+    return shop.name(path)
 
 
 def _best_of_run(path: Path) -> Path | None:

@@ -22,14 +22,13 @@ from plybreed.reports.tree_steps import tell_search
 from plybreed.search.analysis import moves_to_mate
 from plybreed.search.minimax import count_nodes
 from plybreed.search.trees import GameTree
-from plybreed.web.choices import EDITS_FOLDER, Choice
+from plybreed.web.choices import Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workshop import Shop
 
 MAX_TREE_NODES, MAX_TREE_DEPTH = 1000, 9
 HANDY_SIZES = range(1, 100)  # nodes
-MAX_SAVED_EDITS = 1000
 
 routes = APIRouter()
 
@@ -136,15 +135,9 @@ def follow_script(shop: Shop, question: ScriptQuestion) -> Data:
 
 @routes.post("/save-edit")
 def save_edit(shop: Shop, subject: Subject) -> Data:
-    """The file is named by the brain's id, so it replaces no other player."""
-    game, folder = shop.game(subject.game), shop.path(EDITS_FOLDER)
+    game = shop.game(subject.game)
     brain = subject.player.brain(shop, game)
-    folder.mkdir(exist_ok=True)
-    if len(list(folder.iterdir())) >= MAX_SAVED_EDITS:
-        raise InputError(f"{folder} holds {MAX_SAVED_EDITS:,} players. Delete some.")
-    path = folder / f"{game.name.removesuffix('.py')}-{brain.identity()[:8]}{suffix_for(brain)}"
-    write_player(path, game, brain)
-    return {"source": shop.name(path)}
+    return {"source": save_player(shop, f"{game.name.removesuffix('.py')}-edit", game, brain)}
 
 
 @routes.post("/tree")

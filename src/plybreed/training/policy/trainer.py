@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import permutations
 from typing import Any, Self
 
@@ -70,32 +71,24 @@ class League(Trainer[PolicyRecipe]):
 
     def warm_up(self) -> None:
         self._pupils()[0].seat(self.game, 0, np.zeros(1, np.int64))
-        self._learn(0, gather_turns(self.game, [], self.recipe.rewards), np.zeros(0, np.int64))
+        self._learn(gather_turns(self.game, [], self.recipe.rewards), np.zeros(0, np.int64), 0)
         for kind in (starts.MATE_IN_ONE, starts.TWO_MATES_IN_ONE):
             puzzles(self.game, kind)
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
-        recipe, number, pairs = self.recipe, self.played + 1, self._pairs()
+        number, pairs = self.played + 1, self._pairs()
         encounters = list(self._encounters(pairs))
         results = arena.play(encounters)
         episodes = list(map(self._episode, encounters, results))
-        turns = gather_turns(self.game, episodes, recipe.rewards.in_generation(number))
-        owners = pairs[
-            np.repeat(np.arange(len(pairs)), results[:, loop.PLIES]), turns.states[:, MOVER]
-        ]
+        turns = gather_turns(self.game, episodes, self.recipe.rewards.in_generation(number))
+        games = np.repeat(np.arange(len(pairs)), results[:, loop.PLIES])
+        owners = pairs[games, turns.states[:, MOVER]]
         with ThreadPoolExecutor(arena.workers) as pool:
-            learned = pool.map(
-                lambda it: self._learn(it, turns, np.flatnonzero(owners == it)),
-                range(recipe.league),
-            )
+            learned = pool.map(partial(self._learn, turns, owners), range(self.recipe.league))
             networks, entropies = zip(*learned, strict=True)
         if not all(network.is_sound() for network in networks):
             raise diverged(number, "its weights are no longer small numbers")
-        margins = np.outer(results[:, loop.POINTS] - 1, [1, -1])
-        form = FORM_KEPT * np.array(self.form) + np.bincount(
-            pairs.ravel(), margins.ravel(), recipe.league
-        )
-        after = type(self)(recipe, self.game, number, networks, tuple(form.tolist()))
+        after = replace(self, played=number, networks=networks, form=self._form(pairs, results))
         record = {
             "entropy": round(float(np.mean(entropies)), 4),
             "plies": round(float(results[:, loop.PLIES].mean()), 1),
@@ -168,13 +161,16 @@ class League(Trainer[PolicyRecipe]):
             opening_plies=encounter.opening_plies,
         )
 
-    def _learn(self, number: int, turns: Turns, rows: Words) -> tuple[PolicyBrain, float]:
-        """A network's successor, and the entropy of its choices."""
+    def _form(self, pairs: WordGrid, results: WordGrid) -> tuple[float, ...]:
+        margins = np.outer(results[:, loop.POINTS] - 1, [1, -1])
+        gains = np.bincount(pairs.ravel(), margins.ravel(), self.recipe.league)
+        return tuple((FORM_KEPT * np.array(self.form) + gains).tolist())
+
+    def _learn(self, turns: Turns, owners: Words, number: int) -> tuple[PolicyBrain, float]:
+        """A network's successor, and the entropy of its choices. `owners` are by turn."""
         recipe, weights = self.recipe, deepcopy(self.networks[number].weights)
-        random, steps = (
-            np.random.default_rng(self._seed("order", number)),
-            recipe.steps_in(self.played),
-        )
+        rows, steps = np.flatnonzero(owners == number), recipe.steps_in(self.played)
+        random = np.random.default_rng(self._seed("order", number))
         passes = [
             in_each_sides_order(turns, rows) if recipe.design.memory else random.permutation(rows)
             for _ in range(recipe.learning.passes)

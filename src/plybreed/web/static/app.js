@@ -41,7 +41,8 @@ links.open = (name, errand) => {
 };
 addEventListener("hashchange", follow);
 addEventListener("keydown", (event) => {
-  const taken = event.defaultPrevented || event.target.closest("input:not([type=checkbox]), select, textarea");
+  const taken =
+    event.defaultPrevented || event.target.closest("input:not([type=checkbox]), select, textarea");
   const action = current.keys?.[event.key];
   if (action && !taken && !event.ctrlKey && !event.metaKey && !event.altKey) {
     event.preventDefault();

@@ -152,7 +152,10 @@ export class Board {
 
   #heat({ at, heat }) {
     const opacity = 2 * Math.abs(heat - 0.5);
-    return [this.#square(at, "heat", 2), this.#square(at, `heat ${heat < 0.5 ? "low" : "high"}`, 2, { opacity })];
+    return [
+      this.#square(at, "heat", 2),
+      this.#square(at, `heat ${heat < 0.5 ? "low" : "high"}`, 2, { opacity }),
+    ];
   }
 
   #figure({ at, text }) {

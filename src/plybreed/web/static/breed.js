@@ -85,6 +85,8 @@ export function breedView(catalogue) {
     const act = (route, more) => post(route, { run: name, ...more }).then(polling.start);
     const play = (source) =>
       links.open("play", { game: run.game, opponent: { source: `./${source}` } });
+    const playGeneration = async (generation) =>
+      play((await post("generation", { run: name, generation })).source);
     const tick = checkbox(
       name,
       false,
@@ -97,7 +99,7 @@ export function breedView(catalogue) {
     ];
     const hall = html("select", {
       "aria-label": `Play a generation of ${name}`,
-      onchange: () => play(hall.value),
+      onchange: () => playGeneration(Number(hall.value)),
     });
     const controls = {
       stop: button("Stop", () => act("stop")),
@@ -105,7 +107,11 @@ export function breedView(catalogue) {
       extend: button(`Train ${FURTHER_MINUTES} more minutes`, () =>
         act("resume", { minutes: FURTHER_MINUTES }),
       ),
-      play: button("Play", () => play(name), { class: "primary" }),
+      play: button(
+        "Play",
+        () => (run.status === "finished" ? play(name) : playGeneration(run.generation)),
+        { class: "primary" },
+      ),
     };
 
     function update(latest) {
@@ -121,9 +127,7 @@ export function breedView(catalogue) {
       controls.play.hidden = hall.hidden && run.status !== "finished";
       controls.play.textContent =
         run.status === "finished" ? "Play the champion" : "Play the latest";
-      const generations = run.hall
-        .toReversed()
-        .map((it) => [it.source, `Generation ${count(it.generation)}`]);
+      const generations = run.hall.toReversed().map((it) => [it, `Generation ${count(it)}`]);
       if (document.activeElement !== hall)
         setOptions(hall, [["", "Play generation…"], ...generations], "");
     }

@@ -114,19 +114,15 @@ export function playView(catalogue) {
   async function refresh(next = game, players = null) {
     const guard = startTask();
     const shown = await guard(post("position", { ...next.line, ply: next.ply }));
-    if (players || next.line.game !== game?.line.game) {
-      await guard(
-        Promise.all(seats.map((seat, side) => seat.load(next.line.game, players?.[side]))),
-      );
-    }
     const newBoard = players || next.line.game !== game?.line.game;
-    [game, view] = [
-      { ...next, line: { ...next.line, moves: shown.sheet.map((it) => it.move) } },
-      shown,
-    ];
-    if (newBoard)
-      picker.board.flipped =
-        view.board.bottom !== null && view.board.bottom !== (people()[0] ?? view.board.bottom);
+    if (newBoard) {
+      const loading = seats.map((seat, side) => seat.load(next.line.game, players?.[side]));
+      await guard(Promise.all(loading));
+      const { bottom } = shown.board;
+      picker.board.flipped = bottom !== null && bottom !== (people()[0] ?? bottom);
+    }
+    game = { ...next, line: { ...next.line, moves: shown.sheet.map((it) => it.move) } };
+    view = shown;
     const atEnd = game.ply === game.line.moves.length;
     const over = Boolean(view.outcome) || (atEnd && game.resigned !== null);
     const thinking = atEnd && !over && !paused && !people().includes(view.mover);
@@ -152,7 +148,6 @@ export function playView(catalogue) {
       game.names && html("small", {}, game.names.join(" – ")),
     );
     status.dataset.state = over ? "over" : thinking ? "thinking" : "waiting";
-    status.dataset.ply = game.ply;
     typed.disabled = over;
     resign.hidden = people().length !== 1;
     resign.disabled = over || game.kept;
@@ -254,13 +249,12 @@ export function playView(catalogue) {
     profile.load();
     if (errand?.opponent) return begin(newLine(errand.game), [{ source: PERSON }, errand.opponent]);
     if (errand) return review(errand.line, errand.names).then(() => goTo(0));
-    const saved = game ? { game, players: seats.map((seat) => seat.value) } : recall("game");
-    const usual = () => begin(newLine(catalogue.games[0]), [{ source: PERSON }, null]);
-    await (saved
-      ? refresh(saved.game, saved.players).catch((error) =>
-          game ? Promise.reject(error) : usual(),
-        )
-      : usual());
+    const players = seats.map((seat) => seat.value);
+    if (game) return refresh(game, players);
+    const saved = recall("game");
+    const restoring = saved && refresh(saved.game, saved.players);
+    await Promise.allSettled([restoring]); // its game may be one that this server does not offer
+    await (game ? restoring : begin(newLine(catalogue.games[0]), [{ source: PERSON }, null]));
   }
 
   return {

@@ -39,7 +39,18 @@ export function treeView(catalogue) {
     searchers: true,
     limits: false,
   });
-  const depth = setOptions(html("select", { onchange: search }), [[0, "To fit"], 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+  const depth = setOptions(html("select", { onchange: search }), [
+    [0, "To fit"],
+    1,
+    2,
+    3,
+    4,
+    5,
+    6,
+    7,
+    8,
+    9,
+  ]);
   const textbook = html("input", {
     value: "[[3,12,8],[2,4,6],[14,5,2]]",
     size: 30,
