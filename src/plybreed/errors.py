@@ -26,6 +26,10 @@ class AmbiguousMoveError(InputError):
         self.choices = choices
 
 
+class ClusterError(InputError):
+    """The cluster that was named cannot play the games."""
+
+
 def quote(text: str) -> str:
     """Quote a user's text for a message, shortened and with control characters made visible."""
     shown = text if len(text) <= QUOTE_LENGTH else text[:QUOTE_LENGTH] + "..."

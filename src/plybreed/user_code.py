@@ -2,6 +2,7 @@
 
 import inspect
 import linecache
+import platform
 import sys
 import traceback
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from plybreed.errors import InputError
+from plybreed.errors import ClusterError, InputError
 from plybreed.files import find_path, read_text
 
 _module_numbers = count(1)
@@ -24,15 +25,23 @@ def find_python_file(text: str) -> Path:
     return path
 
 
-def run_file(path: Path) -> ModuleType:
+def run_file(path: Path, source: str) -> ModuleType:
     """Each load has a module name of its own, since Numba tells functions apart by name."""
     module = ModuleType(f"plybreed_user_file_{next(_module_numbers)}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    source = read_text(path)
     with faults_reported(path), redirect_stdout(sys.stderr):
         exec(compile(source, str(path), "exec"), vars(module))
     return module
+
+
+def check_own_copy(path: Path, source: str) -> None:
+    """A cluster's worker is sent the text of a file, and may have a copy of its own."""
+    if path.is_file() and read_text(path).splitlines() != source.splitlines():
+        raise ClusterError(
+            f"A worker on {platform.node()} is refused: its {path.absolute()} differs from "
+            "yours. Update or remove that copy."
+        )
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena.arena import Arena
+from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.loop import FINGERPRINT, PLIES, POINTS
 from plybreed.arena.pairings import knockout
@@ -55,7 +55,7 @@ def test_results_ignore_workers_and_batching(gomoku):
     ]
     alone = np.concatenate([play_batch(gomoku, [encounter]) for encounter in encounters])
     for workers in (1, 2, 7):
-        with Arena(gomoku, workers) as arena:
+        with open_arena(gomoku, workers) as arena:
             assert np.array_equal(arena.play(encounters), alone)
 
 

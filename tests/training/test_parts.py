@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import plybreed
-from plybreed.arena.arena import Arena
+from plybreed.arena.arena import open_arena
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import Jump, calls, script_size
 from plybreed.search.limits import Limits
@@ -61,7 +61,7 @@ def test_equal_players_still_fill_the_population(selection, stage):
 def test_a_pairing_finds_the_one_good_player(gomoku, pairing):
     brains = [script_player(gomoku).brain] * 16
     brains[11] = plybreed.load_player("reference", gomoku).brain
-    with Arena(gomoku) as arena:
+    with open_arena(gomoku) as arena:
         hall = [script_player(gomoku, combine="A=T;").brain]
         standings = pairing.compete(
             Contest(arena, brains, Random(1), Terms(Limits(), 0, 0, ByResult())), hall

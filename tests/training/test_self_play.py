@@ -6,7 +6,7 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena.arena import Arena
+from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.loop import POINTS
@@ -72,7 +72,7 @@ def test_a_stored_run_resumes(tmp_path):
 def test_targets_are_for_the_mover_in_quiet_positions():
     game = load_game("checkers")
     strong, weak = (plybreed.load_player(f"material,depth={n}", game).strategy for n in (6, 1))
-    with Arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
+    with open_arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
         results = arena.play([Encounter(strong, weak, 1, 1, 2, max_plies=300)])
     assert results[0, POINTS] == 2
     by_result, by_score = (sift(game, 1, results, Blend(trust, 0, 1)) for trust in (0, 1))
@@ -86,7 +86,7 @@ def test_targets_are_for_the_mover_in_quiet_positions():
 def test_foresight_weighs_each_later_search_less():
     game = load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game).strategy
-    with Arena(game, 1, Conditions(last_states=True, trail=9)) as arena:
+    with open_arena(game, 1, Conditions(last_states=True, trail=9)) as arena:
         results = arena.play([Encounter(player, player, 1, 1, 0, max_plies=3)])
     plain, blended = (2 * sift(game, 1, results, Blend(1, it, 3)).targets - 1 for it in (0, 0.5))
     assert abs(plain).min() > 0.1

@@ -40,7 +40,7 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
     """Cut encounters, in order, into batches whose games can share two seats.
 
     Batches shrink as the work runs out: large ones spend less time in Python, and small ones let
-    the workers finish together.
+    the workers finish together. With 0 workers there is nobody to wait for.
     """
     left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
@@ -100,6 +100,10 @@ class Worker:
                 f"A game of {self.game} went on past its limit of {self.game.max_plies} plies."
             )
         return Played(results, reports)
+
+    def dismiss_hosts(self) -> None:
+        if self._hosts:
+            self.close()
 
     def close(self) -> None:
         self._seating = None

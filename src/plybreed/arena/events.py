@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from plybreed.arena.adjudication import Adjudication
+from plybreed.arena.arena import Arena, open_arena
 from plybreed.arena.hosting import Conditions
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import find_path
@@ -35,6 +36,7 @@ class Event:
     """Called with the number of games played since its last call."""
     abandon: Words | None = None
     """A flag that ends it, with an AbandonedError."""
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, MAX_SEED)
@@ -48,6 +50,9 @@ class Event:
             if not isinstance(player, Player):
                 raise InputError(f"{player!r} is not a player. Load it with plybreed.load_player.")
             player.check_game(self.game)
+
+    def arena(self, conditions: Conditions) -> Arena:
+        return open_arena(self.game, self.workers, conditions, self.abandon, self.scheduler)
 
     def conditions(self, pairs: int) -> Conditions:
         """For an event in which so many pairs of games need different openings."""

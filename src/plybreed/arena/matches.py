@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter, Played
 from plybreed.arena.events import MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import GameReport
@@ -63,15 +62,16 @@ def match(
     sprt: Sequence[float] | None = None,
     save: str | os.PathLike[str] | None = None,
     progress: Callable[[int], None] | None = None,
+    scheduler: str | None = None,
 ) -> MatchResult:
     """Play each opening twice, with sides swapped, and rate `a` against `b`.
 
     `openings` is "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends once it can
     tell the two apart. `save` names a new game file. `progress` is called with the number of games
-    played since its last call.
+    played since its last call. `scheduler` is the address of a Dask cluster to play on.
     """
     saver = None if save is None else game_saver(Path(save), game, force=False)
-    event = Event(game, seed, workers, openings, save=saver, progress=progress)
+    event = Event(game, seed, workers, openings, save=saver, progress=progress, scheduler=scheduler)
     return play_match(event, a, b, games, sprt)
 
 
@@ -90,9 +90,7 @@ def play_match(
     seed = derive_seed(event.seed, "match")
     encounter = Encounter(a.strategy, b.strategy, games, seed, event.opening_plies)
     names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), []
-    with Arena(
-        event.game, event.workers, event.conditions((games + 1) // 2), event.abandon
-    ) as arena:
+    with event.arena(event.conditions((games + 1) // 2)) as arena:
         arena.warm_up(a.strategy, b.strategy)
         started, batches = time.perf_counter(), arena.stream([encounter])
         for results, reports in test.until_decided(batches) if test else batches:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 from random import Random
 
-from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.events import Event
 from plybreed.arena.hosting import Conditions
@@ -49,6 +48,6 @@ def self_play(
         encounters = [
             Encounter(strategy, strategy, 1, seed, 0, 2 * index) for index in range(count)
         ]
-        with Arena(event.game, event.workers, Conditions(openings, recorded=True)) as arena:
+        with event.arena(Conditions(openings, recorded=True)) as arena:
             for _, reports in arena.stream(encounters):
                 yield from (report.played(event.game) for report in reports.values())

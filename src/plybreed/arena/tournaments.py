@@ -83,7 +83,7 @@ def play_tournament(
     system = partial(
         SYSTEMS[plan.system], **({"rounds": plan.rounds} if plan.system == "swiss" else {})
     )
-    with Arena(event.game, event.workers, conditions, event.abandon) as arena:
+    with event.arena(conditions) as arena:
         arena.warm_up(*(player.strategy for player in players))
         settings = _settings(event, players, plan, conditions)
         with open_logbook(out, settings) if out else nullcontext() as logbook:

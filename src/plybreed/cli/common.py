@@ -33,6 +33,10 @@ Moves = Annotated[
 ]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads to use.  [default: all cores]")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Play on this Dask cluster, such as tcp://host:8786."),
+]
 AnySeed = Annotated[
     int | None, Option("--seed", metavar="N", help="Settles the player's ties.  [default: any]")
 ]

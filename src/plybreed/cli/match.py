@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from plybreed.cli import event_options as shared
-from plybreed.cli.common import PLAYER_HELP, AsJson, Force, GameName, Seed, Workers, report
+from plybreed.cli.common import (
+    PLAYER_HELP,
+    AsJson,
+    Force,
+    GameName,
+    Scheduler,
+    Seed,
+    Workers,
+    report,
+)
 from plybreed.errors import InputError, quote
 
 if TYPE_CHECKING:
@@ -26,6 +35,7 @@ def match(
     ] = None,
     seed: Seed = 1,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     openings: shared.Openings = "random",
     sprt: Annotated[
         str | None,
@@ -52,7 +62,9 @@ def match(
     saver = game_saver(save, rules, force, single=games == 1) if save else None
     adjudication = Adjudication(resign, draw, max_plies)
     with games_progress(planned_games(games, sprt is not None), sure=sprt is None) as advance:
-        event = Event(rules, seed, workers, openings, adjudication, saver, advance)
+        event = Event(
+            rules, seed, workers, openings, adjudication, saver, advance, scheduler=scheduler
+        )
         result = play_match(event, first, second, games, hypotheses)
     heading = f"{first.name} against {second.name} at {rules}"
     heading += f": {result.games:,} games in {result.seconds:.2f} s"

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from plybreed.cli import train
-from plybreed.cli.common import AsJson, Workers, report, tell
+from plybreed.cli.common import AsJson, Scheduler, Workers, report, tell
 from plybreed.cli.report import PAGE_NAME, write_report
 
 
@@ -22,6 +22,7 @@ def sweep(
         Option(metavar="DIR", help="The runs' folder; runs there are resumed.  [default: in runs]"),
     ] = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     generations: train.Generations = None,
     minutes: train.Minutes = None,
     settings: train.Changes = None,
@@ -41,7 +42,7 @@ def sweep(
     try:
         for number, trial in enumerate(trials, 1):
             tell(f"Run {number} of {len(trials)}")
-            with open_sitting(recipe, trial.folder, trial.settings, workers) as sitting:
+            with open_sitting(recipe, trial.folder, trial.settings, workers, scheduler) as sitting:
                 runs.append(train.train_in_view(sitting).summary() | {"settings": trial.settings})
     except KeyboardInterrupt:
         tell(f"\nThe runs so far are saved in {folder}. Repeat the command to go on.")

@@ -14,6 +14,7 @@ from plybreed.cli.common import (
     AsJson,
     Force,
     GameName,
+    Scheduler,
     Seed,
     Workers,
     columns,
@@ -51,6 +52,7 @@ def tournament(
     ] = None,
     seed: Seed = 1,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     openings: shared.Openings = "random",
     clock: shared.ClockText = None,
     resign: shared.Resign = None,
@@ -75,7 +77,9 @@ def tournament(
     adjudication = Adjudication(resign, draw, max_plies)
     try:
         with games_progress(plan.total_games) as advance:
-            event = Event(rules, seed, workers, openings, adjudication, saver, advance)
+            event = Event(
+                rules, seed, workers, openings, adjudication, saver, advance, scheduler=scheduler
+            )
             result = play_tournament(event, entrants, plan, fixed, out)
     except KeyboardInterrupt:
         if out:

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from plybreed.cli.common import AsJson, Workers, command_line, path_argument, report, tell
+from plybreed.cli.common import (
+    AsJson,
+    Scheduler,
+    Workers,
+    command_line,
+    path_argument,
+    report,
+    tell,
+)
 from plybreed.cli.match import describe_match
 from plybreed.cli.progress import Display, clock
 
@@ -39,6 +47,7 @@ def train(
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="In place of the recipe's seed.")] = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     generations: Generations = None,
     minutes: Minutes = None,
     settings: Changes = None,
@@ -52,7 +61,7 @@ def train(
     given = gather_settings(changes, game=game, seed=seed, generations=generations, minutes=minutes)
     sitting = None
     try:
-        with open_sitting(recipe, out, given, workers) as sitting:
+        with open_sitting(recipe, out, given, workers, scheduler) as sitting:
             run = train_in_view(sitting)
     except KeyboardInterrupt:
         if sitting:

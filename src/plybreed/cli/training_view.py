@@ -17,20 +17,21 @@ class TrainingView:
     def __init__(self, sitting: Sitting, display: Display) -> None:
         self.sitting, self.display = sitting, display
         self.fitness: deque[float] = deque(maxlen=RECENT)
-        self.times = deque([sitting.state.seconds], maxlen=RECENT)
+        self.times = deque([(sitting.generation, sitting.state.seconds)], maxlen=RECENT)
         self.columns: list[float] = []  # each the mean fitness of `span` generations
         self.span, self.pending = 1, list[float]()
 
     def add(self, record: Record) -> None:
         self.fitness.append(record["fitness"])
-        self.times.append(record["seconds"])
+        self.times.append((record["generation"], record["seconds"]))
         self._extend_chart(record["fitness"])
         share = record["seconds"] / max(record["seconds"] + self._seconds_left(), 1e-9)
         self.display.update(share, self._line, self._details)
 
     def _seconds_left(self) -> float:
         recipe, state = self.sitting.recipe, self.sitting.state
-        pace = (self.times[-1] - self.times[0]) / (len(self.times) - 1)
+        (first, then), (last, now) = self.times[0], self.times[-1]
+        pace = (now - then) / (last - first)
         by_count = (
             pace * (recipe.generations - self.sitting.generation)
             if recipe.generations

@@ -89,6 +89,12 @@ class Game(ABC):
     def __hash__(self) -> int:
         return hash(str(self))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Kernels belong to their process, so another one loads the game afresh."""
+        from plybreed.games.catalogue import load_game
+
+        return load_game, (self.title,)
+
     @property
     @abstractmethod
     def rules(self) -> Rules: ...

@@ -32,6 +32,7 @@ from plybreed.native.bits import (
     wrap32,
     wrapping_product,
 )
+from plybreed.native.cache import processor_kind
 from plybreed.native.compiler import inline_kernel, kernel, shared
 from plybreed.native.records import Nothing, bind, bind_all
 from plybreed.native.seeds import MAX_SEED, derive_seed, mix, random_below
@@ -60,6 +61,7 @@ __all__ = [
     "lowest_bit",
     "mix",
     "popcount",
+    "processor_kind",
     "random_below",
     "rotate",
     "shared",

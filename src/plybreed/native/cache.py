@@ -9,6 +9,7 @@ import hashlib
 import logging
 import os
 import pickle
+import platform
 import shutil
 import sys
 import tempfile
@@ -22,6 +23,7 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import binding
 from numba.core import caching, compiler, serialize
 
 ROOT = Path(__file__).parents[1]
@@ -77,6 +79,12 @@ def cache_folder() -> Path:
         for stale in folders[:-FOLDERS_KEPT]:
             shutil.rmtree(stale)
     return folder
+
+
+@cache
+def processor_kind() -> str:
+    """The one that kernels are compiled for."""
+    return f"{platform.machine()} {numba.config.CPU_NAME or binding.get_host_cpu_name()}"
 
 
 def _build_hash() -> str:

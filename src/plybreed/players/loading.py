@@ -22,7 +22,7 @@ from plybreed.players.options import (
 )
 from plybreed.players.outside import OutsideEngine, names_outside_engine
 from plybreed.players.player import Player
-from plybreed.players.python_file import PythonChoice, PythonFile
+from plybreed.players.python_file import PythonChoice, load_python_file
 from plybreed.players.searching import EngineSearch
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import MoveScoring, Strategy
@@ -130,7 +130,7 @@ def brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> Str
 
 
 def _python_strategy(name: str, options: Options) -> Strategy:
-    file = PythonFile(name)
+    file = load_python_file(name)
     if file.role == "choose":
         options.allow_only((), f"{name} chooses its own moves")
         return PythonChoice(file)

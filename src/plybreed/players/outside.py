@@ -53,11 +53,14 @@ class OutsideEngine(Strategy):
             *TIME_OPTIONS,
             *(("depth", "nodes") if self.client_type.searches_to_order else ()),
         )
-        options = options.allow_only(allowed, f"{self.name} is an outside engine")
+        given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
         self.limits = options.limits() if options.bounded else Limits(seconds=DEFAULT_SECONDS)
         self.setup = Setup(_split_command(command), options.for_engine(), options.patience())
         self._analyst = _OutsideHost(self, game, np.zeros(1, np.int64))
-        self._analysing = threading.Lock()
+        self._analysing, self._request = threading.Lock(), (source, given, game)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return OutsideEngine, self._request
 
     def host(self, game: Game, abandon: Words) -> Host:
         host = _OutsideHost(self, game, abandon)

@@ -6,19 +6,29 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import lru_cache
 from itertools import count
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from plybreed.brains.brain import MAX_VALUE, UNIT
 from plybreed.errors import InputError, quote
+from plybreed.files import read_text
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Words, mix
 from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, Turn
 from plybreed.players.teaching import Evaluate
 from plybreed.search.analysis import Analysis, one_move_analysis
-from plybreed.user_code import at_line, check_function, faults_reported, find_python_file, run_file
+from plybreed.user_code import (
+    at_line,
+    check_function,
+    check_own_copy,
+    faults_reported,
+    find_python_file,
+    run_file,
+)
 
 FUNCTIONS = ("evaluate", "choose")
 LARGEST_SCORE = MAX_VALUE / UNIT
@@ -27,9 +37,9 @@ _turn = threading.Lock()  # `random` and standard output belong to the whole pro
 
 
 class PythonFile:
-    def __init__(self, text: str) -> None:
-        self.path = find_python_file(text)
-        names = vars(run_file(self.path))
+    def __init__(self, path: Path, source: str) -> None:
+        self.path, self.source = path, source
+        names = vars(run_file(path, source))
         defined = [name for name in FUNCTIONS if name in names]
         if not defined:
             raise InputError(f"{self.path} must define evaluate(position) or choose(position).")
@@ -37,6 +47,9 @@ class PythonFile:
         self.role = defined[-1]  # a file with both has written its own search
         check_function(names[self.role], self.role, ("position",), self.path)
         self._function: Callable[[Position], Any] = names[self.role]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received_file, (self.path, self.source)
 
     def new_evaluate(self, seed: int) -> Evaluate:
         """Scores beyond a win's are cut down to just below it."""
@@ -91,6 +104,17 @@ class PythonChoice(Strategy, Host):
         best = position.name(self.file.choose(position, seed))
         scores = {move: float(move == best) for move in position.legal_moves()}
         return one_move_analysis(position, best, scores, all_moves, time.perf_counter() - started)
+
+
+def load_python_file(text: str) -> PythonFile:
+    path = find_python_file(text)
+    return PythonFile(path, read_text(path))
+
+
+@lru_cache(maxsize=256)
+def _received_file(path: Path, source: str) -> PythonFile:
+    check_own_copy(path, source)
+    return PythonFile(path, source)
 
 
 def _is_from_random(value: object) -> bool:

@@ -114,6 +114,9 @@ class BrainEvaluation:
     def __init__(self, brain: ValueBrain, game: Game) -> None:
         self.brain, self.game, self._thread = brain, game, threading.local()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return BrainEvaluation, (self.brain, self.game)
+
     def __call__(self, seed: int) -> Evaluate:
         if not hasattr(self._thread, "evaluator"):
             self._thread.evaluator = self.brain.evaluator(self.game)

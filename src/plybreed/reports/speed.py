@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from plybreed.arena.arena import Arena, available_cores
+from plybreed.arena.arena import open_arena
 from plybreed.arena.events import MAX_GAMES
+from plybreed.arena.executors import available_cores
 from plybreed.arena.matches import match
 from plybreed.games.catalogue import load_game
 from plybreed.players.loading import load_player, strategy_for
@@ -51,7 +52,7 @@ def training_rate(name: str, seconds: float, workers: int) -> float:
     recipe = resolve(read_recipe_table(SHIPPED[name]), {}, name)
     game = load_game(recipe.game)
     trainer = TRAINERS[recipe.trainer].trainer.start(recipe, game)
-    with Arena(game, workers) as arena:
+    with open_arena(game, workers) as arena:
         arena.warm_up(strategy_for(trainer.best))
         started = time.perf_counter()
         while arena.games_played < seconds * TRAINING_GAMES_PER_SECOND:

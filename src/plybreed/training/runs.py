@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from plybreed.arena.arena import Arena
-from plybreed.errors import InputError
+from plybreed.arena.arena import open_arena
+from plybreed.errors import ClusterError, InputError
 from plybreed.files import locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
@@ -31,16 +31,18 @@ def train(
     generations: int | None = None,
     minutes: float | None = None,
     settings: Mapping[str, object] | None = None,
+    scheduler: str | None = None,
 ) -> Run:
     """Train a recipe into the folder `out`, resuming the run there if it holds one.
 
     `generations` and `minutes` are totals over all sittings. `settings` replaces the recipe's own
-    by dotted key. A KeyboardInterrupt saves the run before it is passed on.
+    by dotted key. `scheduler` is the address of a Dask cluster to play on. A KeyboardInterrupt
+    saves the run before it is passed on.
     """
     given = gather_settings(
         settings or {}, game=game, seed=seed, generations=generations, minutes=minutes
     )
-    with open_sitting(recipe, out, given, workers) as sitting:
+    with open_sitting(recipe, out, given, workers, scheduler) as sitting:
         sitting.warm_up()
         for _ in sitting.generations():
             pass
@@ -81,13 +83,17 @@ def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, 
 
 @contextmanager
 def open_sitting(
-    recipe: Location, out: Location | None, settings: Mapping[str, object], workers: int | None
+    recipe: Location,
+    out: Location | None,
+    settings: Mapping[str, object],
+    workers: int | None,
+    scheduler: str | None = None,
 ) -> Iterator[Sitting]:
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
     folder, settings, game, planned = plan_run(source, out, settings)
     with (
-        Arena(game, workers, planned.conditions()) as arena,
+        open_arena(game, workers, planned.conditions(), scheduler=scheduler) as arena,
         locked_folder(folder.path, "training"),
     ):
         table = settle_recipe(folder, source, settings, game)  # another writer may have come first
@@ -98,6 +104,12 @@ def open_sitting(
         except KeyboardInterrupt:
             sitting.save()
             raise
+        except ClusterError as error:
+            sitting.save()
+            raise ClusterError(
+                f"{error} The run in {folder.path} is saved at generation {sitting.generation:,}, "
+                "and resumes with or without a cluster."
+            ) from None
         except TrainingFailedError as error:
             if not sitting.generation:
                 raise

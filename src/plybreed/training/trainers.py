@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from plybreed.errors import known_name
 from plybreed.settings import validate
+from plybreed.training.evolution.islands import Archipelago, IslandRecipe
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.trainer import Evolution
 from plybreed.training.policy.recipe import PolicyRecipe
@@ -23,6 +24,7 @@ class Method(NamedTuple):
 
 TRAINERS = {
     "evolution": Method(EvolutionRecipe, Evolution, "population"),
+    "islands": Method(IslandRecipe, Archipelago, "archipelago"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
     "policy": Method(PolicyRecipe, League, "league"),
 }
@@ -30,4 +32,5 @@ TRAINERS = {
 
 def validate_recipe(table: Mapping[str, Any]) -> Recipe:
     name = known_name(str(table.get("trainer")), TRAINERS, "trainer")
+    name = "islands" if name == "evolution" and "islands" in table else name
     return validate(TRAINERS[name].recipe, {**table, "trainer": name})

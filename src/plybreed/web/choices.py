@@ -14,7 +14,14 @@ from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
 from plybreed.players.loading import brain_strategy
 from plybreed.players.options import Options
 from plybreed.players.player import Player
-from plybreed.players.storage import SUFFIXES, find_champion, read_header, read_player, suffix_for, write_player
+from plybreed.players.storage import (
+    SUFFIXES,
+    find_champion,
+    read_header,
+    read_player,
+    suffix_for,
+    write_player,
+)
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.training.folder import RunFolder
@@ -56,7 +63,9 @@ class Choice(Body):
         name = self.source.removeprefix("./") + " (edited)" * bool(self.edits)
         if isinstance(brain, ValueBrain):
             limits = self.model_dump(exclude={"source", "edits"}, exclude_none=True)
-            options.update({key: f"{it:.10g}" for key, it in limits.items()} or {"level": str(TOP_LEVEL)})
+            options.update(
+                {key: f"{it:.10g}" for key, it in limits.items()} or {"level": str(TOP_LEVEL)}
+            )
             name += "".join(f",{key}={it}" for key, it in options.items())
             if options.keys() != {"level"}:
                 options.setdefault("nodes", str(MAX_NODES))

@@ -16,7 +16,6 @@ from plybreed.errors import InputError
 from plybreed.games.board import Square
 from plybreed.games.position import Position
 from plybreed.players.player import Player
-from plybreed.players.storage import suffix_for, write_player
 from plybreed.players.teaching import BrainEvaluation, TeachingSearch, trace_textbook_tree
 from plybreed.reports.tree_steps import tell_search
 from plybreed.search.analysis import moves_to_mate

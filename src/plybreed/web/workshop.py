@@ -8,7 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from plybreed.arena.arena import available_cores
+from plybreed.arena.executors import available_cores
 from plybreed.errors import InputError, printable, quote
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import GAMES, load_game, stored_game

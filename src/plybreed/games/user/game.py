@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from plybreed.errors import IllegalMoveError, InputError, printable, quote
+from plybreed.files import read_text
 from plybreed.games.board import DISC, Board, Piece, Square, compress_row, expand_row
 from plybreed.games.features import Evaluation, Feature
 from plybreed.games.game import Game
@@ -22,7 +23,7 @@ from plybreed.games.user import adapter
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.state import EMPTY
 from plybreed.native import WordGrid, Words, bind, twins
-from plybreed.user_code import at_line, faults_reported, find_python_file, run_file
+from plybreed.user_code import at_line, check_own_copy, faults_reported, find_python_file, run_file
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +31,10 @@ log = logging.getLogger(__name__)
 class UserGame(Game):
     sensors = adapter.SENSORS
 
-    def __init__(self, path: Path, module: ModuleType, compiled: bool = True) -> None:
-        self.path_given, self.module, self.compiled = path, module, compiled
-        self.definition = definition = read_definition(module, path)
+    def __init__(self, path: Path, source: str, compiled: bool = True) -> None:
+        self.path_given, self.source, self.compiled = path, source, compiled
+        self.module = run_file(path, source)
+        self.definition = definition = read_definition(self.module, path)
         self.name, self.rules_version = path.name, definition.version
         self.side_names = definition.pieces[0], definition.pieces[1]
         self.shape = adapter.Shape(
@@ -46,6 +48,9 @@ class UserGame(Game):
 
     def __str__(self) -> str:
         return str(self.path_given)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received_game, (self.path_given, self.source)
 
     @cached_property
     def rules(self) -> Rules:
@@ -180,7 +185,14 @@ class UserGame(Game):
 
 def load_user_game(text: str) -> UserGame:
     path = find_python_file(text)
-    return UserGame(path, run_file(path))
+    return UserGame(path, read_text(path))
+
+
+@lru_cache(maxsize=4)
+def _received_game(path: Path, source: str) -> UserGame:
+    """Kept, so that a cluster's worker compiles it once."""
+    check_own_copy(path, source)
+    return UserGame(path, source)
 
 
 def _from_lines(text: str, height: int) -> list[str]:

@@ -27,6 +27,20 @@ from plybreed.training.evolution.vectors.variations import vector_of
 from plybreed.training.trainer import Record
 
 
+class Place(NamedTuple):
+    """Of a population among its run's islands."""
+
+    island: int = 0
+    islands: int = 1
+
+    def first_number(self, generation: int, size: int) -> int:
+        """From which its individuals of that generation are numbered."""
+        return ((generation - 1) * self.islands + self.island) * size
+
+
+ALONE = Place()
+
+
 class Population(NamedTuple):
     generations: int
     """How many have been played. The members are the next to play."""
@@ -34,15 +48,17 @@ class Population(NamedTuple):
     hall: tuple[HallEntry, ...]
     """The last entry is the latest generation's best."""
     memory: Memory
+    place: Place = ALONE
 
 
-def found_population(recipe: EvolutionRecipe, game: Game) -> Population:
+def found_population(recipe: EvolutionRecipe, game: Game, place: Place = ALONE) -> Population:
     random, species = Random(derive_seed(recipe.seed, "founders")), recipe.species(game)
     founders = [recipe.variation.founder(species, random) for _ in range(recipe.population)]
     if recipe.start_from:
         founders = _saved_players_and_children(recipe, species, founders[0], random)
-    members = [Individual(1, number, None, *each) for number, each in enumerate(founders)]
-    return Population(0, members, (), {})
+    numbered = enumerate(founders, place.first_number(1, len(founders)))
+    members = [Individual(1, number, None, *each) for number, each in numbered]
+    return Population(0, members, (), {}, place)
 
 
 def evolve(
@@ -70,9 +86,9 @@ def evolve(
     ]
     for index in (*twice_survived, order[0]):
         hall = enter_hall(hall, HallEntry(number, members[index]))
-    successors = _successors(members, offspring, number + 1)
+    successors = _successors(members, offspring, number + 1, population.place)
     record = _describe(members, standings, order[0], species)
-    return Population(number, successors, hall, offspring.memory), record
+    return Population(number, successors, hall, offspring.memory, population.place), record
 
 
 def _saved_players_and_children(
@@ -95,13 +111,13 @@ def _saved_players_and_children(
 
 
 def _successors(
-    members: Sequence[Individual], offspring: Offspring, generation: int
+    members: Sequence[Individual], offspring: Offspring, generation: int, place: Place
 ) -> list[Individual]:
     survivors, parents = offspring.brood
     ancestors = {index: ancestors_of_child(members[index], generation) for index in set(parents)}
     successors = [members[index] for index in survivors]
     for index, child in zip(parents, offspring.children, strict=True):
-        number = (generation - 1) * len(members) + len(successors)
+        number = place.first_number(generation, len(members)) + len(successors)
         successors.append(
             Individual(generation, number, members[index].number, *child, ancestors[index])
         )

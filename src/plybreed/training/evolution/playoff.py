@@ -9,6 +9,13 @@ from plybreed.native import derive_seed
 from plybreed.training.evolution.contest import Contest
 from plybreed.training.evolution.individuals import HallEntry
 from plybreed.training.evolution.recipe import EvolutionRecipe
+from plybreed.training.evolution.snapshot import lineage_records
+from plybreed.training.trainer import Champion
+
+
+def choose_champion(hall: Sequence[HallEntry], recipe: EvolutionRecipe, arena: Arena) -> Champion:
+    generation, winner = play_off(hall, recipe, arena)
+    return Champion(generation, winner.brain, lineage_records(winner.lineage()))
 
 
 def play_off(hall: Sequence[HallEntry], recipe: EvolutionRecipe, arena: Arena) -> HallEntry:

@@ -8,9 +8,9 @@ from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
 from plybreed.training.evolution.loop import Population, evolve, found_population
-from plybreed.training.evolution.playoff import play_off
+from plybreed.training.evolution.playoff import choose_champion
 from plybreed.training.evolution.recipe import EvolutionRecipe
-from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
+from plybreed.training.evolution.snapshot import dump_population, load_population
 from plybreed.training.folder import RunFolder
 from plybreed.training.trainer import Champion, Record, Trainer
 
@@ -37,7 +37,7 @@ class Evolution(Trainer[EvolutionRecipe]):
 
     @property
     def best(self) -> Brain:
-        _, members, hall, _ = self.population
+        members, hall = self.population.members, self.population.hall
         return hall[-1].individual.brain if hall else members[0].brain
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
@@ -52,5 +52,4 @@ class Evolution(Trainer[EvolutionRecipe]):
         folder.write_hall(self.game, brains)
 
     def champion(self, arena: Arena) -> Champion:
-        generation, winner = play_off(self.population.hall, self.recipe, arena)
-        return Champion(generation, winner.brain, lineage_records(winner.lineage()))
+        return choose_champion(self.population.hall, self.recipe, arena)

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
@@ -25,6 +25,8 @@ class Species(NamedTuple):
     population: int
     space: Space | None
     """If its brains are vectors of weights."""
+    islands: int = 1
+    """Each has such a population."""
 
 
 class Generation(NamedTuple):
@@ -53,6 +55,8 @@ class Offspring(NamedTuple):
 
 
 class Variation(Settings):
+    takes_migrants: ClassVar[bool] = True
+
     @abstractmethod
     def founder(self, species: Species, random: Random) -> Heritage:
         """A member of the first generation. Raises InputError if it cannot breed this species."""

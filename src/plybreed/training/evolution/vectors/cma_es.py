@@ -21,6 +21,8 @@ STATE = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
 class CmaEs(VectorVariation):
     """It chooses by itself, so the recipe's selection has no effect. Nobody survives."""
 
+    takes_migrants = False
+
     kind: Literal["cma-es"] = "cma-es"
     step: float = Field(default=0.5, gt=0, le=10)
 

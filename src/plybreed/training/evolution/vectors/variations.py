@@ -51,12 +51,12 @@ class VectorVariation(Variation):
             raise InputError(
                 f"This variation breeds weights and networks, not {species.brain} brains."
             )
-        size = len(species.space.centre)
-        if size > MAX_BRED_WEIGHTS or size * species.population > MAX_POPULATION_WEIGHTS:
+        size, players = len(species.space.centre), species.population * species.islands
+        if size > MAX_BRED_WEIGHTS or size * players > MAX_POPULATION_WEIGHTS:
             raise InputError(
                 f"Evolution takes up to {MAX_BRED_WEIGHTS:,} weights in a brain and "
-                f"{MAX_POPULATION_WEIGHTS:,} in a population, "
-                f"not {species.population:,} of {size:,}."
+                f"{MAX_POPULATION_WEIGHTS:,} in a generation, "
+                f"not {players:,} of {size:,}."
             )
         return species.space
 
@@ -142,7 +142,7 @@ def vector_of(brain: Brain) -> Floats:
 
 def _other_than(brain: Brain, mates: Sequence[Brain], random: Random) -> Brain:
     pair = random.sample(mates, min(len(mates), 2))
-    return pair[-1] if pair[0] is brain else pair[0]
+    return pair[-1] if pair[0] == brain else pair[0]
 
 
 def _with_steps(steps: Floats) -> Traits:

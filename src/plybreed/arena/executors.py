@@ -1,0 +1,106 @@
+"""Where games are played. Each has its own seed, so the place changes nothing."""
+
+import os
+import threading
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
+from typing import TypeVar
+
+from plybreed.arena.batches import Encounter, Played, Worker, split_into_batches
+from plybreed.arena.hosting import Conditions
+from plybreed.errors import check_range
+from plybreed.games.game import Game
+from plybreed.native import Words
+
+MAX_WORKERS = 1024
+BATCHES_AHEAD = 16  # for each worker
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+Task = Callable[[Worker, Job], Result]
+"""A pure function at the top level of its module. It may be run twice, and on another machine."""
+
+
+class Executor(ABC):
+    workers = 1
+
+    def __init__(self, game: Game, abandon: Words, conditions: Conditions) -> None:
+        self.game, self.abandon, self.conditions = game, abandon, conditions
+
+    @abstractmethod
+    def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """The results in order. Few jobs are done ahead of the caller."""
+
+    def play(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
+        return self.map(Worker.play, split_into_batches(encounters, self.workers))
+
+    def warm_up(self, encounters: Sequence[Encounter]) -> None:
+        """Seat the players of these encounters, which have no games."""
+        with closing(Worker(self.game, self.abandon, self.conditions)) as worker:
+            seat_each(worker, encounters)
+
+    def close(self) -> None:  # noqa: B027 - one that borrows its worker holds nothing
+        pass
+
+
+class Inline(Executor):
+    """For the games of a task, on the worker that is running it."""
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__(worker.game, worker.abandon, worker.conditions)
+        self._worker = worker
+
+    def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        return (task(self._worker, job) for job in jobs)
+
+
+class Threads(Executor):
+    def __init__(
+        self, game: Game, abandon: Words, conditions: Conditions, workers: int | None
+    ) -> None:
+        super().__init__(game, abandon, conditions)
+        self.workers = (
+            available_cores()
+            if workers is None
+            else check_range("workers", workers, 1, MAX_WORKERS)
+        )
+        self._by_thread: dict[int, Worker] = {}
+        self._pool = ThreadPoolExecutor(self.workers)
+
+    def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        futures = (self._pool.submit(self._run, task, job) for job in jobs)
+        return (future.result() for future in in_advance(futures, BATCHES_AHEAD * self.workers))
+
+    def close(self) -> None:
+        self.abandon[0] = 1
+        self._pool.shutdown(cancel_futures=True)
+        for worker in self._by_thread.values():
+            worker.close()
+
+    def _run(self, task: Task[Job, Result], job: Job) -> Result:
+        if (thread := threading.get_ident()) not in self._by_thread:
+            self._by_thread[thread] = Worker(self.game, self.abandon, self.conditions)
+        return task(self._by_thread[thread], job)
+
+
+def seat_each(worker: Worker, encounters: Sequence[Encounter]) -> None:
+    for encounter in encounters:
+        worker.play([encounter])
+
+
+def in_advance(items: Iterator[Job], count: int) -> Iterator[Job]:
+    """The same items, each drawn so many places before it is given."""
+    ahead = deque(islice(items, count))
+    while ahead:
+        yield ahead.popleft()
+        ahead.extend(islice(items, 1))
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
