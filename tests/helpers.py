@@ -13,6 +13,7 @@ import plybreed
 from plybreed.arena.batches import Worker
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.games.catalogue import GAMES
 from plybreed.players.loading import strategy_for
 from plybreed.players.player import Player
 
@@ -21,6 +22,7 @@ PLYBREED = [sys.executable, "-m", "plybreed"]
 EXAMPLES = CONNECT_FOUR, OTHELLO = [
     str(ROOT / "examples" / f"{name}.py") for name in ("connect_four", "othello")
 ]
+BLUFF = str(ROOT / "examples" / "bluff.py")
 
 load_game = cache(plybreed.load_game)  # a user's game compiles each time that it is loaded
 
@@ -28,7 +30,7 @@ load_game = cache(plybreed.load_game)  # a user's game compiles each time that i
 def script_player(game, attack="", defence="", combine=""):
     fields = {"attack": attack, "defence": defence, "combine": combine}
     brain = ScriptBrain.from_fields(fields, game)
-    return Player("scripts", game, brain, strategy_for(brain))
+    return Player("scripts", game, brain, strategy_for(brain, game))
 
 
 def play_batch(game, encounters):
@@ -39,6 +41,11 @@ def play_moves(position, moves):
     for move in moves.split():
         position = position.play(move)
     return position
+
+
+def open_games():
+    """The built-in ones that hide nothing."""
+    return [name for name in GAMES if not load_game(name).has_secrets]
 
 
 def random_line(game, random):

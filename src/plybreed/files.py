@@ -84,27 +84,25 @@ def check_format(version: object, newest: int, source: object) -> None:
 
 
 def write_safely(path: Path, text: str, previous: Path | None = None) -> None:
-    """Replace `path` in one step, keeping what it held as `previous` if that is given.
+    with replacing(path, previous) as file:
+        file.write(text.encode())
+
+
+@contextmanager
+def replacing(path: Path, previous: Path | None = None) -> Iterator[BinaryIO]:
+    """A file to write, which becomes `path` once it is whole. What was there becomes `previous`.
 
     The caller is the only writer of `path`, so one temporary name serves, and a file left under
     that name by a crash is reused.
     """
-    temporary = path.with_name(path.name + TEMPORARY_SUFFIX)
-    write_from(temporary, 0, text.encode())
-    if previous is not None and path.exists():
-        path.replace(previous)
-    temporary.replace(path)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write bit by bit, which becomes `path` once it is whole."""
     temporary = path.with_name(path.name + TEMPORARY_SUFFIX)
     try:
         with temporary.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if previous is not None and path.exists():
+            path.replace(previous)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
@@ -133,6 +131,9 @@ def locked_folder(path: Path, activity: str) -> Iterator[None]:
         raise InputError(f"Cannot keep a run in {path}: {error.strerror}.") from None
     try:
         yield
+    except OSError as error:
+        error.add_note(f"What was last saved in {path} is whole. Mend this, and resume from there.")
+        raise
     finally:
         lock.release()
 

@@ -10,13 +10,13 @@ import pytest
 
 import plybreed
 from benchmarks.loopback import LoopbackCluster
+from benchmarks.small_runs import SMALL_RUNS
 from plybreed import InputError
 from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.cluster import connection, executor, tasks
 from plybreed.training.runs import open_sitting
 from tests.helpers import CONNECT_FOUR, ROOT, engine_text, peer
-from tests.training.small_runs import SMALL_RUNS
 
 pytestmark = pytest.mark.process
 

@@ -69,7 +69,9 @@ def test_the_move_scorer(activation, history, hidden):
         position, side = line[ply], line[ply].mover
         boards = [seen_by(side, each.pieces, 50, king=2) for each in line[ply::-2][:history]]
         boards += [np.zeros(50)] * (history - len(boards))
-        for move, score in strategy_for(brain).analyse(position, True, 1).moves.items():
+        for move, score in (
+            strategy_for(brain, position.game).analyse(position, True, 1).moves.items()
+        ):
             squares, mark = move.replace("x", "-").split("-"), np.zeros(50)
             mark[int(squares[0]) - 1] -= 1
             mark[int(squares[-1]) - 1] += 1
@@ -113,7 +115,7 @@ def test_tanh_is_within_a_ten_thousandth():
     first = np.zeros((19, 1), np.float32)
     for value in [*np.linspace(-9, 9, 181), 1e6, -1e6]:
         first[0] = value
-        found = strategy_for(MlpBrain(1, "tanh", [first, pass_on])).analyse(
+        found = strategy_for(MlpBrain(1, "tanh", [first, pass_on]), game).analyse(
             game.position(), False, 1
         )
         assert found.score == pytest.approx(np.tanh(value), abs=1e-5)

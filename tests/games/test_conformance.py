@@ -10,13 +10,13 @@ from plybreed.games.catalogue import GAMES
 from plybreed.games.conformance import playthroughs
 from plybreed.games.perft import perft
 from plybreed.games.rules import position_key
-from tests.helpers import EXAMPLES, load_game, random_line
+from tests.helpers import BLUFF, EXAMPLES, load_game, random_line
 
 VARIANTS = ["gomoku,size=8,exact=true", "mnk,m=1,n=1,k=1", "mnk,m=20,n=2,k=3", "mnk,m=2,n=20,k=5"]
 
 
 @pytest.fixture(
-    params=[*GAMES, *VARIANTS, *EXAMPLES], scope="module", ids=lambda it: it.split("/")[-1]
+    params=[*GAMES, *VARIANTS, *EXAMPLES, BLUFF], scope="module", ids=lambda it: it.split("/")[-1]
 )
 def game(request):
     return load_game(request.param)
@@ -59,8 +59,8 @@ def test_different_positions_have_different_keys(game, line):
 
 def test_a_position_draws_each_piece(line):
     drawing = ElementTree.fromstring(line[-1]._repr_svg_())
-    pieces = line[-1].pieces(0) | line[-1].pieces(1)
-    assert len(drawing.findall("{*}circle")) == len(pieces) > 0
+    shapes = drawing.findall("{*}circle") + drawing.findall("{*}rect[@rx]")
+    assert len(shapes) == len(line[-1].board().pieces) > 0
 
 
 def test_openings_vary(game):

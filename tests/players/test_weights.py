@@ -4,15 +4,14 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.games.catalogue import GAMES
 from plybreed.players.storage import write_player
-from tests.helpers import ROOT, load_game, random_line
+from tests.helpers import ROOT, load_game, open_games, random_line
 from tests.plain_scripts import DIRECTIONS, square
 
 STORED = ROOT / "tests" / "stored" / "format-1" / "weights.toml"
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", open_games())
 def test_the_terms_add_up_to_what_the_search_sees_and_survive_a_file(tmp_path, name):
     game = load_game(name)
     position = random_line(game, Random(5))[4]

@@ -7,11 +7,18 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.games.catalogue import GAMES
 from plybreed.search.limits import Clock, Limits
 from plybreed.search.requests import Request
 from plybreed.search.thinker import Thinker
-from tests.helpers import EXAMPLES, ROOT, load_game, play_moves, random_line, shared_data
+from tests.helpers import (
+    EXAMPLES,
+    ROOT,
+    load_game,
+    open_games,
+    play_moves,
+    random_line,
+    shared_data,
+)
 
 EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")
 
@@ -23,7 +30,7 @@ def analyse(game, player, position, **options):
 @pytest.mark.parametrize(
     "name",
     [
-        *(name for name in GAMES if name != "gomoku"),
+        *(name for name in open_games() if name != "gomoku"),
         "gomoku,size=5,exact=true",
         *EXAMPLES,
         EXTRA_TURNS,

@@ -3,9 +3,9 @@ import json
 import pytest
 
 import plybreed
+from benchmarks.small_runs import PLAYOFF
 from plybreed import InputError
 from plybreed.training.folder import RunFolder
-from tests.training.small_runs import PLAYOFF
 
 SMALL = PLAYOFF | {"population": 12, "islands.interval": 3, "islands.count": 3}
 

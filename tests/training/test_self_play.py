@@ -73,22 +73,26 @@ def test_targets_are_for_the_mover_in_quiet_positions():
     game = load_game("checkers")
     strong, weak = (plybreed.load_player(f"material,depth={n}", game).strategy for n in (6, 1))
     with open_arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
-        results = arena.play([Encounter(strong, weak, 1, 1, 2, max_plies=300)])
+        results = arena.play(games := [Encounter(strong, weak, 1, 1, 2, max_plies=300)])
     assert results[0, POINTS] == 2
-    by_result, by_score = (sift(game, 1, results, Blend(trust, 0, 1)) for trust in (0, 1))
+    by_result, by_score = (sift(game, 1, results, games, Blend(trust, 0, 1)) for trust in (0, 1))
     positions = [Position(game, state.copy()) for state in by_result.states]
     assert by_result.targets.tolist() == [1 - position.mover for position in positions]
     assert all(len(it.legal_moves()) > 1 and "x" not in it.legal_moves()[0] for it in positions)
     assert np.all(abs(by_score.targets - by_result.targets)[-4:] < 0.3)
-    assert sift(game, 1, results, Blend(1, 1, 1)).targets.tolist() == by_result.targets.tolist()
+    assert (
+        sift(game, 1, results, games, Blend(1, 1, 1)).targets.tolist() == by_result.targets.tolist()
+    )
 
 
 def test_foresight_weighs_each_later_search_less():
     game = load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game).strategy
     with open_arena(game, 1, Conditions(last_states=True, trail=9)) as arena:
-        results = arena.play([Encounter(player, player, 1, 1, 0, max_plies=3)])
-    plain, blended = (2 * sift(game, 1, results, Blend(1, it, 3)).targets - 1 for it in (0, 0.5))
+        results = arena.play(games := [Encounter(player, player, 1, 1, 0, max_plies=3)])
+    plain, blended = (
+        2 * sift(game, 1, results, games, Blend(1, it, 3)).targets - 1 for it in (0, 0.5)
+    )
     assert abs(plain).min() > 0.1
     assert blended[0] == pytest.approx(plain[0] / 2 - plain[1] / 4 + plain[2] / 8)
 

@@ -257,3 +257,15 @@ def test_a_tournament_and_a_replay(page):
     expect(page.locator(".status")).to_contain_text("random")
     page.keyboard.press("End")
     expect(page.locator(".status")).to_have_attribute("data-state", "over")
+
+
+def test_a_deal_of_schnapsen_by_mouse(page):
+    choose(page, "Game", "schnapsen")
+    expect(page.locator(".playing-card")).to_have_count(6)
+    expect(page.locator(".playing-back")).to_have_count(6)
+    ready = page.locator('.status[data-state="over"], .playable')
+    while ready.first.wait_for() or page.locator(".playable").count():
+        plies, box = sheet(page).count(), page.locator(".playable").first.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        sheet(page).nth(plies).wait_for()
+    expect(page.locator(".status")).to_contain_text("wins")

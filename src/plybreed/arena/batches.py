@@ -116,12 +116,15 @@ class Worker:
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
         self._table = loop.Table(
             game.rules,
+            game.has_secrets,
+            game.secrets,
             game.new_opening_moves(),
             game.max_plies,
             self._seat(0, encounter.a, capacity),
             self._seat(1, encounter.b, capacity),
             parameters=np.zeros(capacity, np.int32),
             state=np.zeros(game.state_size, np.int64),
+            guess=np.zeros(game.state_size, np.int64),
             history=np.zeros(HISTORY_LENGTH, np.int64),
             moves=np.zeros(game.max_moves, np.int64),
             played=np.zeros(longest, np.int64),

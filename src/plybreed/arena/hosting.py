@@ -146,7 +146,7 @@ class _Referee:
         seat = self._seat = position.mover ^ self.number % 2
         clock, started = self.clocks[seat], time.perf_counter()
         seed = loop.move_seed(self.entry, self.number, self.result[loop.PLIES])
-        turn = Turn(position, seed, Request(clock, self.clocks.get(1 - seat)))
+        turn = Turn(position.guessed(seed), seed, Request(clock, self.clocks.get(1 - seat)))
         choice = self.hosted.hosts[seat].choose(turn)
         if clock:
             left = clock.base - (time.perf_counter() - started)

@@ -6,6 +6,7 @@ import numpy as np
 
 from plybreed.brains.brain import NO_SCORE, Seat
 from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
+from plybreed.games.secrets import Secrets, imagine
 from plybreed.native import (
     Ints,
     Nothing,
@@ -45,6 +46,8 @@ class Table(NamedTuple):
     """Where one game at a time is played."""
 
     rules: Rules
+    has_secrets: bool
+    secrets: Secrets
     opening_moves: OpeningMoves
     max_plies: int
     seat_a: Seat
@@ -52,6 +55,8 @@ class Table(NamedTuple):
     parameters: Ints
     """Those of every player in the schedule, end to end."""
     state: Words
+    guess: Words
+    """What a seat is given in its place, where it holds secrets."""
     history: Words
     moves: Words
     played: Words
@@ -164,8 +169,12 @@ def _make_move(table: Table, move: int, score: int, result: Words) -> None:
 @inline_kernel
 def _ask(table: Table, index: int, count: int, seed: int, result: Words) -> int:
     seat = table.seat_b if index else table.seat_a
-    seat.work[0] = 0
-    choice = seat.choose(table.state, table.history, table.moves[:count], seed)
+    seat.work[0], state = 0, table.state
+    if table.has_secrets:
+        state = table.guess
+        copy_words(state, table.state)
+        imagine(table.secrets, state, seed)
+    choice = seat.choose(state, table.history, table.moves[:count], seed)
     result[WORK + index] += seat.work[0]
     result[CANDIDATES + index] += count
     return choice

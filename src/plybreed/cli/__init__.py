@@ -28,6 +28,7 @@ from plybreed.cli import (
     tournament,
     train,
 )
+from plybreed.cli.common import tell
 from plybreed.errors import InputError
 
 app = typer.Typer(
@@ -65,9 +66,13 @@ def main() -> None:
     signal.signal(signal.SIGINT, _interrupt_once)
     try:
         app(prog_name="plybreed")
-    except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+    except InputError as error:
+        tell(f"Error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        cause = ": ".join(map(str, filter(None, [error.filename, error.strerror or error])))
+        tell(" ".join([f"Error: {cause}.", *getattr(error, "__notes__", ())]))
+        sys.exit(1)
 
 
 def _interrupt_once(number: int, frame: object) -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -23,7 +22,6 @@ from plybreed.files import check_new_file, names_python_file, write_safely
 
 if TYPE_CHECKING:
     from plybreed.players.teaching import Trace
-    from plybreed.search.analysis import Analysis
 
 
 def analyse(
@@ -72,7 +70,7 @@ def analyse(
         else analyst.analyse(start, all_moves=all_moves, seed=seed)
     )
     terms = analyst.terms(start)
-    data = _as_data(analysis) | ({"terms": [term._asdict() for term in terms]} if terms else {})
+    data = analysis.as_data() | ({"terms": [term._asdict() for term in terms]} if terms else {})
     blocks = analysis_view.describe(start, analyst.name, analysis, terms)
     if trace:
         data["nodes_saved"] = trace.nodes_saved
@@ -90,7 +88,7 @@ def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: b
     )
     trace = trace_textbook_tree(text, pruning=search == "alphabeta")
     found = f"Max takes branch {trace.analysis.best}, for a value of {trace.analysis.score:g}."
-    data = _as_data(trace.analysis) | {"nodes_saved": trace.nodes_saved}
+    data = trace.analysis.as_data() | {"nodes_saved": trace.nodes_saved}
     report(as_json, data, f"{found}\n{_write_tree(trace, tree)}")
 
 
@@ -101,7 +99,3 @@ def _write_tree(trace: Trace, path: Path | None) -> str:
         return describe_saving(trace)
     write_safely(path, tree_svg(trace) if path.suffix.lower() == ".svg" else tree_json(trace))
     return f"{describe_saving(trace)}\nThe tree is in {path}."
-
-
-def _as_data(analysis: Analysis) -> dict[str, Any]:
-    return {key: value for key, value in asdict(analysis).items() if key != "moves" or value}

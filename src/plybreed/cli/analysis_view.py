@@ -14,12 +14,14 @@ PAGE_WIDTH = 79
 
 
 def draw(position: Position, best: str) -> None:
-    print_board(Console(), position.board(), Marks(hint=position.path(best)))
+    print_board(Console(), position.board(position.mover), Marks(hint=position.path(best)))
 
 
 def describe(position: Position, name: str, analysis: Analysis, terms: list[Term]) -> list[str]:
     """Paragraphs: the move, then each move's score and the evaluation's terms, if there are any."""
     side, best = position.game.side_names[position.mover], position.describe(analysis.best)
+    if analysis.samples:
+        return [f"{side} to move: {name} plays {best}.", _chances(position, analysis)]
     outlook = _mate(analysis.mate) if analysis.mate else f"score {analysis.score:.10g}"
     if analysis.depth == 0 and analysis.nodes == 0:
         outlook = "no score"
@@ -41,6 +43,24 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
     if analysis.moves:
         blocks.append(_scores(position, analysis.moves, searched=bool(terms) or analysis.depth > 1))
     return [*blocks, _terms(side, terms)] if terms else blocks
+
+
+def _chances(position: Position, analysis: Analysis) -> str:
+    chances, errors = analysis.moves or {}, analysis.errors or {}
+    effort = f"{analysis.nodes:,} nodes in {analysis.seconds:.2f} s"
+    if analysis.samples == 1 and not any(errors.values()):
+        heading = f"Chances of winning, with nothing left to guess ({effort}):"
+    else:
+        heading = (
+            f"Chances of winning and their standard errors, over {analysis.samples:,} guesses at "
+            f"what is hidden\n(depth {analysis.depth}, {effort}):"
+        )
+    rows = (
+        f"  {position.describe(move):10}{chance:7.1%}"
+        + f" ± {errors[move]:.1%}" * bool(errors[move])
+        for move, chance in chances.items()
+    )
+    return "\n".join([heading, *rows])
 
 
 def _mate(moves: int) -> str:

@@ -12,6 +12,9 @@ from plybreed.games.board import Board, Square
 WOOD, DARK_WOOD, LINES = "on #d7af5f", "on #af875f", "#5f5f00"
 DARK_PIECE, LIGHT_PIECE = "bold #000000", "bold #ffffff"
 
+RED_CARD, BLACK_CARD = "bold #d70000 on #ffffff", "bold #000000 on #ffffff"
+CARD_WIDTH = 8
+
 
 class Marks(NamedTuple):
     last_move: Collection[Square] = ()
@@ -28,6 +31,9 @@ def print_board(console: Console, board: Board, marks: Marks, viewer: int | None
         range(board.width)[:: -1 if turned else 1],
         range(board.height)[:: 1 if turned else -1],
     )
+    if board.labels:
+        _print_table(console, board, marks, rows)
+        return
     lines = []
     for y in rows:
         cells = [_cell(board, (x, y), marks, coloured) for x in columns]
@@ -41,6 +47,27 @@ def print_board(console: Console, board: Board, marks: Marks, viewer: int | None
         lines = [letters, *lines, letters]
     for line in lines:
         console.print(line, soft_wrap=True)
+
+
+def _print_table(console: Console, board: Board, marks: Marks, rows: range) -> None:
+    """Cards are shown as they are typed."""
+    for y in rows:
+        squares = [(x, y) for x in range(board.width)]
+        if any(labels := [board.labels.get(at, "") for at in squares]):
+            line = "".join(label.ljust(CARD_WIDTH) for label in labels)
+            console.print(Text(f"  {line.rstrip()}", "dim"), soft_wrap=True)
+        console.print(Text.assemble("  ", *(_card(board, at, marks) for at in squares)), end="\n\n")
+    console.print(Text(f"  {'.  '.join(board.notes)}."), soft_wrap=True)
+
+
+def _card(board: Board, square: Square, marks: Marks) -> Text:
+    if (card := board.pieces.get(square)) is None:
+        return Text(" " * CARD_WIDTH)
+    left, right = "<>" if square in marks.hint else "[]"
+    face = left + card.symbol + right
+    return Text.assemble(
+        (face, RED_CARD if card.light else BLACK_CARD), " " * (CARD_WIDTH - len(face))
+    )
 
 
 def _cell(board: Board, square: Square, marks: Marks, coloured: bool) -> Text:

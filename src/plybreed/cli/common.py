@@ -38,7 +38,8 @@ Scheduler = Annotated[
     Option(metavar="ADDRESS", help="Play on this Dask cluster, such as tcp://host:8786."),
 ]
 AnySeed = Annotated[
-    int | None, Option("--seed", metavar="N", help="Settles the player's ties.  [default: any]")
+    int | None,
+    Option("--seed", metavar="N", help="Settles the player's ties, and any deal.  [default: any]"),
 ]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]

@@ -59,12 +59,15 @@ def play(
 
     rules = load_game(game)
     saver = game_saver(save, rules, force, single=True) if save else None
+    seed = (
+        random.randint(0, MAX_SEED) if seed is None else check_range("The seed", seed, 0, MAX_SEED)
+    )
     sitting = TerminalGame(
         Console(stderr=as_json, markup=False, highlight=False, emoji=False),
         load_player(player, rules),
         SIDES.index(known_name(side, SIDES, "side")),
-        read_position(rules, position, moves),
-        random.randint(0, MAX_SEED) if seed is None else check_range("The seed", seed, 0, MAX_SEED),
+        read_position(rules, position, moves) if position or moves else rules.position(seed=seed),
+        seed,
     )
     pupil = _policy_network(sitting.player) if learn else None
     if save:

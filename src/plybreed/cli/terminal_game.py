@@ -47,7 +47,9 @@ class TerminalGame:
         winner, reason = self.position.outcome or (None, "unfinished")
         return {
             "moves": self.moves,
-            "position": str(self.position),
+            "position": str(self.position)
+            if self.position.outcome
+            else self.position.view(self.side),
             "winner": winner,
             "reason": reason,
         }
@@ -78,7 +80,7 @@ class TerminalGame:
                     " ".join(map(self.position.describe, self.position.legal_moves()))
                 )
             case "position":
-                self.console.print(str(self.position), soft_wrap=True)
+                self.console.print(self.position.view(self.side), soft_wrap=True)
             case "help" | "?":
                 self._help()
             case _:
@@ -142,9 +144,9 @@ class TerminalGame:
             self.console.print(f"{results[outcome.winner]}: {outcome.reason}.", style="bold")
 
     def _show(self, message: str, hint: str = "") -> None:
-        last_move = self.positions[-2].path(self.moves[-1]) if self.moves else ()
+        last_move = self.position.last_path() if self.moves else ()
         self.console.print()
         marks = Marks(last_move, self.position.path(hint) if hint else ())
-        print_board(self.console, self.position.board(), marks, self.side)
+        print_board(self.console, self.position.board(self.side), marks, self.side)
         if message:
             self.console.print(message)

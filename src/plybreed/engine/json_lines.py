@@ -1,7 +1,6 @@
 """Being an engine for any game: one JSON object a line, each way. docs/engines.md lists them."""
 
 import json
-from dataclasses import asdict
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -96,9 +95,7 @@ class JsonServer(Server):
             self.session.think(job)
 
     def _inform(self, found: Analysis, rank: int) -> None:
-        self._say(
-            "info", rank=rank, **{key: it for key, it in asdict(found).items() if key != "moves"}
-        )
+        self._say("info", rank=rank, **found.as_data())
 
     def _answer(self, answer: Answer) -> None:
         if answer.error:

@@ -172,7 +172,9 @@ class Session:
         alarm.start()
         try:
             seed = derive_seed(self._seed, len(position.past()))
-            move = position.name(host.choose(Turn(position, seed, request, listen)).move)
+            move = position.name(
+                host.choose(Turn(position.guessed(seed), seed, request, listen)).move
+            )
         finally:
             alarm.cancel()
         return Answer(move, line[1] if line[1:] and line[0] == move else None)

@@ -1,7 +1,7 @@
 """A position as people see it, for whatever draws it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 from string import ascii_lowercase
 from types import MappingProxyType
@@ -12,18 +12,22 @@ Square = tuple[int, int]  # x from the left and y from the bottom, both from 0
 CELL_PIXELS = 36
 LIGHT_WOOD, DARK_WOOD, INK = "#e3bd7a", "#b5854b", "#4a3a1c"
 DARK_PIECE, LIGHT_PIECE = "#1c1c1c", "#fafafa"
+FELT, RED_INK, CARD_BACK = "#1f6b4a", "#c01c28", "#27408b"
 DISC = "●"
+CARD, BACK = "card", "back"  # figures
 
 
 class Piece(NamedTuple):
-    side: int
+    side: int | None
+    """None if it is nobody's, or if that is hidden."""
     symbol: str
-    """One character that tells the piece and its side without colour."""
+    """A character or two that tell the piece and its side without colour."""
     glyph: str
-    """One character that draws it, in its colour."""
+    """What draws it, in its colour."""
     light: bool
+    """Of a card, that it is red."""
     figure: str = ""
-    """The name of the chess piece that draws it, where it is not a disc."""
+    """CARD, BACK, or the name of the chess piece that draws it, where it is not a disc."""
 
 
 class Board(NamedTuple):
@@ -35,6 +39,10 @@ class Board(NamedTuple):
     """The squares' names, in a game that does not name them by column and row."""
     bottom_side: int | None = None
     """The side that sits at the bottom, in a game where the other would turn the board round."""
+    labels: Mapping[Square, str] = MappingProxyType({})
+    """What lies where, on a card table. That has no squares or coordinates to draw."""
+    notes: Sequence[str] = ()
+    """What else a person must know, such as the score."""
 
     def name(self, square: Square) -> str:
         return self.numbers[square] if self.numbers else square_name(square)
@@ -45,23 +53,34 @@ class Board(NamedTuple):
     def svg(self) -> str:
         """A drawing whose unit is one cell, with a margin for the labels."""
         width, height = self.width + 1.2, self.height + 1.2
-        shapes = [
-            f'<rect x="-1.1" y="-1.1" width="{width}" height="{height}" fill="{LIGHT_WOOD}"/>'
-        ]
-        shapes += [self._cell((x, y)) for x in range(self.width) for y in range(self.height)]
-        if self.numbers:
-            shapes += [self._label(number, at, 0.3, INK) for at, number in self.numbers.items()]
-        else:
-            shapes += [
-                self._label(ascii_lowercase[x], (x, -0.8), 0.35, INK) for x in range(self.width)
-            ]
-            shapes += [self._label(str(y + 1), (-0.8, y), 0.35, INK) for y in range(self.height)]
+        ground, scale = (FELT, 2 * CELL_PIXELS) if self.labels else (LIGHT_WOOD, CELL_PIXELS)
+        shapes = [f'<rect x="-1.1" y="-1.1" width="{width}" height="{height}" fill="{ground}"/>']
+        shapes += self._table_markings() if self.labels else self._squares()
         shapes += [self._piece(piece, at) for at, piece in self.pieces.items()]
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1.1 -1.1 {width} {height}" '
-            f'width="{width * CELL_PIXELS:.0f}" height="{height * CELL_PIXELS:.0f}" '
+            f'width="{width * scale:.0f}" height="{height * scale:.0f}" '
             f'font-family="sans-serif" text-anchor="middle">{"".join(shapes)}</svg>'
         )
+
+    def _squares(self) -> list[str]:
+        shapes = [self._cell((x, y)) for x in range(self.width) for y in range(self.height)]
+        if self.numbers:
+            return shapes + [self._label(name, at, 0.3, INK) for at, name in self.numbers.items()]
+        shapes += [self._label(ascii_lowercase[x], (x, -0.8), 0.35, INK) for x in range(self.width)]
+        return shapes + [self._label(str(y + 1), (-0.8, y), 0.35, INK) for y in range(self.height)]
+
+    def _table_markings(self) -> list[str]:
+        texts = {(x, y + 0.5): text for (x, y), text in self.labels.items()}
+        notes = self._label(" · ".join(self.notes), (self.width / 2 - 1, -0.8), 0.22, LIGHT_PIECE)
+        return [notes, *(self._label(text, at, 0.16, LIGHT_PIECE) for at, text in texts.items())]
+
+    def _card(self, card: Piece, square: Square) -> str:
+        x, y = square[0] - 0.32, self.height - 1.4 - square[1]
+        return (
+            f'<rect x="{x:g}" y="{y:g}" width="0.64" height="0.8" rx="0.06" '
+            f'fill="{CARD_BACK if card.figure == BACK else LIGHT_PIECE}"/>'
+        ) + self._label(card.glyph, square, 0.28, RED_INK if card.light else DARK_PIECE)
 
     def _cell(self, square: Square) -> str:
         x, y = square[0], self.height - 1 - square[1]
@@ -71,6 +90,8 @@ class Board(NamedTuple):
         )
 
     def _piece(self, piece: Piece, square: Square) -> str:
+        if piece.figure in (CARD, BACK):
+            return self._card(piece, square)
         fill, ink = (LIGHT_PIECE, DARK_PIECE) if piece.light else (DARK_PIECE, LIGHT_PIECE)
         disc = (
             f'<circle cx="{square[0]}" cy="{self.height - 1 - square[1]}" r="0.43" fill="{fill}"/>'

@@ -29,6 +29,7 @@ GAMES = {
     "checkers": GameKind("draughts.game:checkers", {}, "English checkers, 8x8"),
     "draughts": GameKind("draughts.game:draughts", {}, "International draughts, 10x10"),
     "chess": GameKind("chess.game:Chess", {}, "Chess"),
+    "schnapsen": GameKind("schnapsen.game:Schnapsen", {}, "A card game, with hidden hands"),
 }
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.native import mix
 
 CHECK_EVERY = 5  # plies between the checks that try every legal move
 
@@ -27,18 +28,19 @@ def playthroughs(game: Game, count: int) -> Iterator[Playthrough]:
     for seed in range(count):
         moves: list[str] = []
         try:
-            yield _play_through(game, Random(seed), moves)
+            yield _play_through(game, seed, moves)
         except InputError as error:
             place = f'after the moves "{" ".join(moves)}"' if moves else "at the start"
             raise InputError(f"{error}\nThis happened {place}.") from error
 
 
-def _play_through(game: Game, random: Random, moves: list[str]) -> Playthrough:
-    position, features = game.position(), []
+def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
+    position, random, features = game.position(seed=seed), Random(seed), []
     counters = [(each.counter(), len(each.features)) for each in game.evaluations.values()]
     _require(position.outcome is None, "The game is over before its first move.")
     _require(
-        position == game.position(), "The starting position differs from one call to the next."
+        position == game.position(seed=seed),
+        "The starting position differs from one call to the next.",
     )
     while position.outcome is None:
         _require(
@@ -46,6 +48,8 @@ def _play_through(game: Game, random: Random, moves: list[str]) -> Playthrough:
         )
         _check_names(position)
         _check_purity(position)
+        if game.has_secrets:
+            _check_guess(position, mix(seed, len(moves)))
         if len(moves) % CHECK_EVERY == 0:
             _check_text(position)
             _check_each_move(position)
@@ -84,6 +88,20 @@ def _check_purity(position: Position) -> None:
     )
     openers = moves[: game.new_opening_moves()(state, moves)]
     _require(set(openers) <= set(position.move_codes()), "An opening move is not legal.")
+
+
+def _check_guess(position: Position, seed: int) -> None:
+    guess, side = position.guessed(seed), position.mover
+    _require(guess == position.guessed(seed), "One seed gave two different guesses.")
+    _require(
+        guess.view(side) == position.view(side),
+        f"The guess '{guess}' does not look like '{position}' to the side to move.",
+    )
+    _require(
+        guess.legal_moves() == position.legal_moves(),
+        f"The guess '{guess}' has other moves than '{position}'. A side must know its own moves.",
+    )
+    _check_text(guess)
 
 
 def _check_text(position: Position) -> None:

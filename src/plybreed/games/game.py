@@ -8,16 +8,17 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError
+from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
 from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.position import Position
 from plybreed.games.rules import OpeningMoves, Rules, survey
+from plybreed.games.secrets import Secrets, no_secrets
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.tactics import Device, Tactics, plain_tactics
 from plybreed.games.views import View
-from plybreed.native import Words, bind
+from plybreed.native import MAX_SEED, Words, bind
 
 MAX_POSITION_LENGTH = 10_000
 RESULTS_KEPT = 16
@@ -39,6 +40,8 @@ class Game(ABC):
     """The one that its engines and GUIs speak."""
     file_type = ".pgn"
     """The one that its games are usually kept in. PGN can hold any game."""
+    has_secrets = False
+    """Whether a side may be unable to see all of a state. If so it overrides `secrets`."""
 
     state_size: int
     max_moves: int
@@ -62,11 +65,11 @@ class Game(ABC):
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
 
-    def position(self, text: str | None = None) -> Position:
-        """The starting position, or the one that `text` describes."""
+    def position(self, text: str | None = None, *, seed: int = 0) -> Position:
+        """The starting position, or the one that `text` describes. `seed` settles any deal."""
         if text is None:
             state = np.zeros(self.state_size, np.int64)
-            self.rules.start(state, 0)
+            self.rules.start(state, check_range("The seed", seed, 0, MAX_SEED))
             return Position(self, state)
         if len(text) > MAX_POSITION_LENGTH:
             raise InputError(f"A position has at most {MAX_POSITION_LENGTH:,} characters.")
@@ -103,6 +106,14 @@ class Game(ABC):
     def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
         return bind(survey, self.rules)
 
+    @cached_property
+    def secrets(self) -> Secrets:
+        return no_secrets()
+
+    def require_no_secrets(self, subject: str) -> None:
+        if self.has_secrets:
+            raise InputError(f"{subject} needs the whole position in view, and {self} hides some.")
+
     @property
     @abstractmethod
     def pieces(self) -> Pieces: ...
@@ -129,6 +140,9 @@ class Game(ABC):
 
     @abstractmethod
     def write_state(self, state: Words) -> str: ...
+
+    def write_view(self, view: Words, side: int) -> str:
+        return self.write_state(view)
 
     @abstractmethod
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
@@ -165,7 +179,8 @@ class Game(ABC):
         """Why a game ended, other than by repetition, in a few words."""
 
     @abstractmethod
-    def board(self, state: Words) -> Board: ...
+    def board(self, state: Words) -> Board:
+        """The state may be a view."""
 
     @abstractmethod
     def path(self, state: Words, move: int) -> list[Square]:

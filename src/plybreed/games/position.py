@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, MalformedMoveError, quote
+from plybreed.errors import IllegalMoveError, MalformedMoveError, check_range, quote
 from plybreed.games.board import Board, Square
 from plybreed.games.rules import DRAW, HISTORY_LENGTH, MOVER, ONGOING
+from plybreed.games.secrets import imagine
 from plybreed.native import Words
 
 if TYPE_CHECKING:
@@ -140,8 +141,32 @@ class Position:
     def path(self, move: str) -> list[Square]:
         return self.game.path(self._state, self.read_move(move))
 
-    def board(self) -> Board:
-        return self.game.board(self._state)
+    def last_path(self) -> list[Square]:
+        """Of the move that led here. With hidden information there is none: it could tell."""
+        if self.previous is None or self.last_move is None or self.game.has_secrets:
+            return []
+        return self.game.path(self.previous._state, self.last_move)
+
+    def board(self, viewer: int | None = None) -> Board:
+        """With only what that side can see."""
+        return self.game.board(self._seen_by(viewer))
+
+    def view(self, side: int) -> str:
+        """As `str`, with only what that side can see."""
+        return self.game.write_view(self._seen_by(side), side)
+
+    def guessed(self, seed: int) -> Position:
+        """What its mover may be given: with hidden information, a guess that has no past."""
+        if not self.game.has_secrets:
+            return self
+        imagine(self.game.secrets, state := self.state(), seed)
+        return Position(self.game, state)
+
+    def _seen_by(self, side: int | None) -> Words:
+        state = self.state()
+        if side is not None and self.game.has_secrets:
+            self.game.secrets.conceal(state, check_range("A side", side, 0, 1))
+        return state
 
     def state(self) -> Words:
         """A copy of the state, for kernels."""

@@ -23,6 +23,7 @@ from plybreed.players.options import (
 from plybreed.players.outside import OutsideEngine, names_outside_engine
 from plybreed.players.player import Player
 from plybreed.players.python_file import PythonChoice, load_python_file
+from plybreed.players.sampling import SampledSearch
 from plybreed.players.searching import EngineSearch
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import MoveScoring, Strategy
@@ -74,10 +75,10 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
     return Player(shown, game, brain, strategy, text)
 
 
-def strategy_for(brain: Brain, limits: Limits = USUAL_LIMITS) -> Strategy:
+def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Strategy:
     """How a brain plays: under these limits if it searches."""
     if isinstance(brain, ValueBrain):
-        return EngineSearch(brain, limits)
+        return (SampledSearch if game.has_secrets else EngineSearch)(brain, limits)
     return MoveScoring(cast(MoveBrain, brain))
 
 
@@ -122,10 +123,14 @@ def _stored_brain(path: Path, game: Game) -> Brain:
 def brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> Strategy:
     if not isinstance(brain, ValueBrain):
         options.allow_only((), f"{name} scores moves without searching")
-        return strategy_for(brain)
+        return strategy_for(brain, game)
     if options.search("engine") == "engine":
-        options = options.allow_only(ENGINE_OPTIONS, f"{name} is no outside engine")
-        return EngineSearch(brain, options.limits())
+        if game.has_secrets:
+            options.default_to_top_level()
+        elif "samples" in options:
+            raise InputError(f"{game} hides nothing, so there are no samples to take.")
+        options = options.allow_only((*ENGINE_OPTIONS, "samples"), f"{name} is no outside engine")
+        return strategy_for(brain, game, options.limits())
     return _teaching(BrainEvaluation(brain, game), options, DEFAULT_DEPTH)
 
 

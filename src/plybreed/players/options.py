@@ -11,6 +11,7 @@ from plybreed.search.limits import (
     DEFAULT_DEPTH,
     MAX_DEPTH,
     MAX_NODES,
+    MAX_SAMPLES,
     MAX_TABLE_MEGABYTES,
     Clock,
     Limits,
@@ -20,7 +21,7 @@ TEACHING_OPTIONS = ("depth", "search", "ordering")
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "table", "selective", "without")
 COMMON_OPTIONS = ("name", "book")
-OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "patience")
+OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "patience")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 SEARCHES = ("engine", "alphabeta", "minimax")
 DEVICES = {str(device.name).lower(): device for device in Device}
@@ -109,6 +110,7 @@ class Options(dict[str, str]):
             ordering=self.switch("ordering", True),
             devices=devices,
             oversight=level.oversight,
+            samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
         )
 
     def _level(self) -> Level:

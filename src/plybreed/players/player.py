@@ -25,10 +25,12 @@ class Player:
 
     def analyse(self, position: Position, *, all_moves: bool = False, seed: int = 1) -> Analysis:
         """The move that this player would make. `seed` settles ties."""
-        return self.strategy.analyse(position, all_moves, self._check(position, seed))
+        seed = self._check(position, seed)
+        return self.strategy.analyse(position.guessed(seed), all_moves, seed)
 
     def trace(self, position: Position, seed: int, most_nodes: int = MAX_RECORDED_NODES) -> Trace:
         """As `analyse`, with the record of a teaching search."""
+        self.game.require_no_secrets("A search tree")
         if not isinstance(self.strategy, TeachingSearch):
             raise InputError(
                 f"{self.name} has no tree to show. That takes an evaluation, such as classic, "
@@ -37,8 +39,10 @@ class Player:
         return self.strategy.trace(position, self._check(position, seed), most_nodes)
 
     def terms(self, position: Position) -> list[Term]:
-        """The parts of its evaluation of a position, if it has such parts."""
-        return self.brain.terms(position) if isinstance(self.brain, ValueBrain) else []
+        """The parts of its evaluation of a position, if it has such parts and may see them."""
+        if self.game.has_secrets or not isinstance(self.brain, ValueBrain):
+            return []
+        return self.brain.terms(position)
 
     def check_game(self, game: Game) -> None:
         if game != self.game:

@@ -88,6 +88,8 @@ class GameFile:
 
     def read(self, number: int, transcript: Transcript) -> Record:
         try:
+            if transcript.fault and not (transcript.tags or transcript.moves):
+                raise InputError(transcript.fault)
             record = self._type.read(number, transcript, self.game)
             if self.game and record.position and record.position.game != self.game:
                 raise InputError(f"It is a game of {record.position.game}, not {self.game}.")

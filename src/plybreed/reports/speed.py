@@ -53,7 +53,7 @@ def training_rate(name: str, seconds: float, workers: int) -> float:
     game = load_game(recipe.game)
     trainer = TRAINERS[recipe.trainer].trainer.start(recipe, game)
     with open_arena(game, workers) as arena:
-        arena.warm_up(strategy_for(trainer.best))
+        arena.warm_up(strategy_for(trainer.best, game))
         started = time.perf_counter()
         while arena.games_played < seconds * TRAINING_GAMES_PER_SECOND:
             trainer, _ = trainer.step(arena)

@@ -1,6 +1,7 @@
 """What a player made of a position."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from plybreed.brains.brain import UNIT
 from plybreed.games.position import Position
@@ -21,6 +22,15 @@ class Analysis:
     seconds: float
     moves: dict[str, float] | None
     """Each legal move's score, best first, if they were asked for."""
+    samples: int | None = None
+    """With hidden information: how many guesses it searched. Scores are then chances of winning."""
+    errors: dict[str, float] | None = None
+    """And the standard error of each move's."""
+
+    def as_data(self) -> dict[str, Any]:
+        """Without the fields that only some analyses have."""
+        optional = ("moves", "samples", "errors")
+        return {key: it for key, it in asdict(self).items() if it or key not in optional}
 
     @classmethod
     def unscored(cls, best: str, seconds: float = 0.0) -> "Analysis":

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from plybreed.games.tactics import Device
 from plybreed.search.table import ENTRY_BYTES
 
-MAX_DEPTH = 64
+MAX_DEPTH, MAX_SAMPLES = 64, 100_000
 MAX_NODES = 10**15
 DEFAULT_DEPTH = 4
 DEFAULT_TABLE_MEGABYTES, MAX_TABLE_MEGABYTES = 32, 4096
@@ -38,6 +38,8 @@ class Limits(NamedTuple):
     """It uses those of these that the game offers."""
     oversight: float = 0.0
     """As a `Level` has it."""
+    samples: int | None = None
+    """How many guesses to search, where information is hidden. The nodes are shared among them."""
 
     @property
     def timed(self) -> bool:

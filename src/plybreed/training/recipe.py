@@ -9,6 +9,7 @@ from pydantic import (
 )
 
 from plybreed.arena.hosting import Conditions
+from plybreed.brains.brain import ValueBrain
 from plybreed.errors import InputError, known_name
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game
@@ -16,6 +17,7 @@ from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.loading import strategy_for
+from plybreed.players.storage import BRAINS
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
 from plybreed.settings import Settings
@@ -88,8 +90,12 @@ class Recipe(Settings):
     def opponents(self, game: Game) -> dict[str, Strategy]:
         """Those that search do so as the recipe's own players do."""
         brains = {name: built_in_brain(name, game) for name in self.measure.opponents}
-        return {name: strategy_for(brain, self.search.limits()) for name, brain in brains.items()}
+        return {
+            name: strategy_for(brain, game, self.search.limits()) for name, brain in brains.items()
+        }
 
     def check_game(self, game: Game) -> None:
         """Raise InputError unless every part can work with `game`."""
+        if not issubclass(BRAINS[self.brain], ValueBrain):
+            game.require_no_secrets(f"A {self.brain} brain moves without searching. It")
         self.opponents(game)

@@ -14,6 +14,7 @@ from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
 from plybreed.players.loading import strategy_for
+from plybreed.players.strategy import Strategy
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.trainer import Record, Trainer
@@ -81,9 +82,7 @@ class Sitting:
         return self.state.trainer.best
 
     def warm_up(self) -> None:
-        self.arena.warm_up(
-            strategy_for(self.best, self.recipe.search.limits()), *self.opponents.values()
-        )
+        self.arena.warm_up(self._as_player(self.best), *self.opponents.values())
         self.state.trainer.warm_up()
 
     def generations(self) -> Iterator[Record]:
@@ -190,10 +189,13 @@ class Sitting:
         )
         return summarise("the champion", name, results, time.perf_counter() - started)
 
+    def _as_player(self, brain: Brain) -> Strategy:
+        return strategy_for(brain, self.arena.game, self.recipe.search.limits())
+
     def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)
         return Encounter(
-            strategy_for(brain, self.recipe.search.limits()),
+            self._as_player(brain),
             self.opponents[name],
             games,
             seed,

@@ -57,6 +57,8 @@ class TextbookQuestion(Body):
 def score_moves(shop: Shop, question: Question) -> Data:
     position = position_of(shop, question)
     player = question.player.player(shop, position.game)
+    if question.hides_mover(position):
+        return {"moves": [], "depth": None, "terms": [], "total": None}
     with shop.turn_to_think():
         found = player.analyse(position, all_moves=True)
     scores, searched = found.moves or {}, isinstance(player.brain, ValueBrain)
@@ -66,7 +68,7 @@ def score_moves(shop: Shop, question: Question) -> Data:
             "move": move,
             "label": position.describe(move),
             "path": position.path(move),
-            "text": _show_score(position, score, searched),
+            "text": f"{score:.0%}" if found.samples else _show_score(position, score, searched),
             "heat": (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 / len(ranked),
         }
         for move, score in scores.items()
@@ -114,6 +116,7 @@ def _show_map(values: Mapping[Square, float]) -> list[Data]:
 def follow_script(shop: Shop, question: ScriptQuestion) -> Data:
     position = position_of(shop, question)
     brain, sensors = question.player.brain(shop, position.game), position.game.sensors
+    position.game.require_no_secrets("Following a script")
     if not isinstance(brain, ScriptBrain):
         raise InputError("This player has no scripts.")
     index = position.move_codes().tolist().index(position.read_move(question.move))
@@ -145,6 +148,7 @@ def search_tree(shop: Shop, question: TreeQuestion) -> Data:
     brain, game = question.player.brain(shop, position.game), position.game
     if not isinstance(brain, ValueBrain):
         raise InputError("This player does not search. Choose an evaluation, such as classic.")
+    game.require_no_secrets("A search tree")
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(
         BrainEvaluation(brain, game), depth, question.pruning, question.ordering

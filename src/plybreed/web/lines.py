@@ -1,15 +1,20 @@
 """A game as the page holds it, a start and its moves, and what the page is shown of it."""
 
+import hmac
+import secrets
 from collections import OrderedDict
+from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import ConfigDict, Field
 
 from plybreed.errors import InputError
+from plybreed.files import write_safely
 from plybreed.games.board import Board
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.native import MAX_SEED
 from plybreed.settings import Settings
 
 MAX_PLIES = 2000
@@ -29,6 +34,13 @@ class Line(Body):
     game: Text
     start: str | None = None
     moves: list[Text] = Field(default=[], max_length=MAX_PLIES)
+    deal: Text = ""
+    """Where information is hidden, this stands for a start that only the server can work out."""
+    viewer: int | None = Field(default=None, ge=0, le=1)
+    """The side that the page shows it to, or None to show everything. Each has other deals."""
+
+    def hides_mover(self, position: Position) -> bool:
+        return position.game.has_secrets and self.viewer == 1 - position.mover
 
 
 class Replayed(NamedTuple):
@@ -40,25 +52,37 @@ class Replayed(NamedTuple):
 class Lines:
     """Recent ones are kept, so that one more move costs one move."""
 
-    def __init__(self) -> None:
-        self._kept = OrderedDict[tuple[Game, str | None, tuple[str, ...]], Replayed]()
-        self._lock = Lock()
+    def __init__(self, key_file: Path) -> None:
+        """The key to the deals is kept in a file, so that a game outlasts the server."""
+        self._kept = OrderedDict[tuple[Game, str | None, int, tuple[str, ...]], Replayed]()
+        self._lock, self._key_file = Lock(), key_file
 
     def replay(self, game: Game, line: Line) -> Replayed:
-        moves = tuple(line.moves)
+        moves, seed = tuple(line.moves), self._seed_of(line) if game.has_secrets else 0
         for known in (len(moves), max(len(moves) - 1, 0), 0):
-            if found := self._kept.get((game, line.start, moves[:known])):
+            if found := self._kept.get((game, line.start, seed, moves[:known])):
                 break
-        position, labels = found or (game.position(line.start), ())
+        position, labels = found or (game.position(line.start, seed=seed), ())
         for move in moves[known:]:
+            if line.hides_mover(position) and move not in position.legal_moves():
+                raise InputError("That move is not the other side's.")  # and no more is said
             position = position.played_on().play(move)
             labels = (*labels, position.describe_last_move())
         with self._lock:
-            self._kept.pop((game, line.start, moves), None)
-            self._kept[game, line.start, moves] = Replayed(position, labels)
+            self._kept.pop((game, line.start, seed, moves), None)
+            self._kept[game, line.start, seed, moves] = Replayed(position, labels)
             if len(self._kept) > LINES_KEPT:
                 self._kept.popitem(last=False)
         return Replayed(position, labels)
+
+    def _seed_of(self, line: Line) -> int:
+        with self._lock:
+            if not self._key_file.exists():
+                write_safely(self._key_file, secrets.token_hex())
+        message = ascii((line.deal, line.viewer)).encode()
+        return (
+            int.from_bytes(hmac.digest(self._key_file.read_bytes(), message, "sha256")) & MAX_SEED
+        )
 
 
 def line_to(end: Position) -> Data:
@@ -72,7 +96,7 @@ def line_to(end: Position) -> Data:
     return {"game": end.game.title, "start": None if usual else str(start), "moves": moves}
 
 
-def show_line(replayed: Replayed, ply: int | None) -> Data:
+def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
     """The position after so many plies, and the whole list of moves."""
     positions = replayed.end.past()
     position, first = positions[-1 if ply is None else min(ply, len(positions) - 1)], positions[0]
@@ -82,34 +106,38 @@ def show_line(replayed: Replayed, ply: int | None) -> Data:
             {"move": after.last_move_name, "label": label, "side": before.mover, "number": number}
         )
         number += before.mover == 1 and after.mover == 0
-    return show_position(position) | {"sheet": sheet}
+    return show_position(position, line) | {"sheet": sheet}
 
 
-def show_position(position: Position) -> Data:
-    game, board, outcome = position.game, position.board(), position.outcome
+def show_position(position: Position, line: Line) -> Data:
+    game, board, outcome = position.game, position.board(line.viewer), position.outcome
     state, codes = position.state(), position.move_codes().tolist()
-    before, last = position.previous, position.last_move
+    legal = () if line.hides_mover(position) else zip(position.legal_moves(), codes, strict=True)
     return {
-        "text": str(position),
+        "text": str(position) if line.viewer is None else position.view(line.viewer),
         "board": show_board(game, board),
         "sides": game.side_names,
         "mover": position.mover,
         "outcome": outcome and outcome._asdict(),
-        "last": game.path(before.state(), last) if before and last is not None else [],
+        "last": position.last_path(),
         "legal": [
             {
                 "move": move,
                 "label": game.describe_move(state, codes, code),
                 "path": game.path(state, code),
             }
-            for move, code in zip(position.legal_moves(), codes, strict=True)
+            for move, code in legal
         ],
     }
 
 
 def show_board(game: Game, board: Board) -> Data:
     pieces = [
-        {"at": at, **piece._asdict(), "owner": game.side_names[piece.side]}
+        {
+            "at": at,
+            **piece._asdict(),
+            "owner": "" if piece.side is None else game.side_names[piece.side],
+        }
         for at, piece in board.pieces.items()
     ]
     return {
@@ -118,5 +146,7 @@ def show_board(game: Game, board: Board) -> Data:
         "chequered": board.chequered,
         "bottom": board.bottom_side,
         "numbers": [{"at": at, "name": name} for at, name in board.numbers.items()],
+        "labels": [{"at": at, "name": name} for at, name in board.labels.items()],
+        "notes": board.notes,
         "pieces": pieces,
     }

@@ -62,7 +62,8 @@ def position_of(shop: Workshop, line: Line) -> Position:
 
 @routes.get("/games")
 def list_games(shop: Shop) -> Data:
-    return {"games": list(shop.games), "levels": TOP_LEVEL}
+    hiding = [title for title, game in shop.games.items() if game.has_secrets]
+    return {"games": list(shop.games), "levels": TOP_LEVEL, "hiding": hiding}
 
 
 @routes.get("/players")
@@ -72,7 +73,7 @@ def list_players(shop: Shop, game: Text) -> Data:
 
 @routes.post("/position")
 def show(shop: Shop, look: Look) -> Data:
-    return show_line(shop.lines.replay(shop.game(look.game), look), look.ply)
+    return show_line(shop.lines.replay(shop.game(look.game), look), look, look.ply)
 
 
 @routes.post("/move")
@@ -82,9 +83,10 @@ def choose_move(shop: Shop, question: Question) -> Data:
     seed = random.randint(0, MAX_SEED) if question.seed is None else question.seed
     with shop.turn_to_think():
         found = player.analyse(position, seed=seed)
-    return {
-        "move": found.best,
-        "label": position.describe(found.best),
+    move = {"move": found.best, "label": position.describe(found.best)}
+    if question.hides_mover(position):
+        return move
+    return move | {
         "path": position.path(found.best),
         "outlook": _outlook(found, 1 - 2 * position.mover),
     }
@@ -92,6 +94,9 @@ def choose_move(shop: Shop, question: Question) -> Data:
 
 def _outlook(found: Analysis, sign: int) -> Data:
     """For the first side."""
+    if found.samples:
+        share = 0.5 + sign * (found.score - 0.5)
+        return {"text": f"{share:.0%}", "share": share}
     text = f"#{sign * found.mate}" if found.mate else f"{sign * found.score:+z.1f}"
     return {"text": text, "share": (1 + math.tanh(sign * found.score / (2 * BAR_SCALE))) / 2}
 
@@ -124,5 +129,7 @@ def _uploaded(record: Record) -> Data:
 @routes.post("/write-game")
 def write_game(shop: Shop, finished: Finished) -> Data:
     played, (first, second) = finished.played(shop), finished.names
+    if played.position.game.has_secrets and played.ending is Ending.UNFINISHED:
+        raise InputError("The file would show what is hidden. Finish the game, or resign.")
     heading, suffix = Heading("Casual game", "-", (first, second)), played.position.game.file_type
     return {"name": f"game{suffix}", "text": FILE_TYPES[suffix].write(played, heading)}

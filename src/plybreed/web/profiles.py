@@ -82,7 +82,8 @@ def add_game(shop: Shop, report: Report) -> Data:
         raise InputError("A profile keeps only finished games.")
     game, line = played.position.game, Line(**line_to(played.position))
     standard = Choice(source=built_in_for(game)[-1], level=report.opponent.level)
-    counts = report.opponent == standard and not report.helped and line.start is None
+    usual = report.start is None or line.start is None
+    counts = report.opponent == standard and not report.helped and usual
     entry = Entry(
         format=FORMAT,
         profile=name,

@@ -19,6 +19,7 @@ from plybreed.web.lines import Lines
 
 MAX_WAITING = 24  # searches. The server has 40 threads, and moves must find one free
 MAX_RUNS = 500
+DEAL_KEY = ".deal-key"
 RUN_DEPTH = 4  # folders below the served one
 
 
@@ -30,7 +31,7 @@ class Workshop:
             raise InputError(f"Cannot serve {folder} as a folder: {error.strerror}.") from None
         self.folder = folder.resolve()
         self.games = {game.title: game for game in (*extra_games, *map(load_game, GAMES))}
-        self.lines, self.trainers, self.events = Lines(), Trainers(), Events()
+        self.lines, self.trainers, self.events = Lines(self.folder / DEAL_KEY), Trainers(), Events()
         self._waiting = BoundedSemaphore(MAX_WAITING)
         self._cores = BoundedSemaphore(max(available_cores(), 2))
 

@@ -11,7 +11,7 @@ import numpy as np
 from plybreed.errors import InputError
 from plybreed.games.rules import DRAW, MOVER, ONGOING
 from plybreed.games.senses import Sensor, sensor_code
-from plybreed.games.user.state import EMPTY, State
+from plybreed.games.user.state import EMPTY, HIDDEN, State
 from plybreed.native import Floats, WordGrid, Words, bit
 
 user: Any = None
@@ -44,6 +44,23 @@ def view(shape: Shape, state: Words, side: int) -> State:
 def start(shape: Shape, state: Words, seed: int) -> None:
     state[:] = 0
     user.start(view(shape, state, int(state[MOVER])))
+
+
+def deal(shape: Shape, state: Words, seed: int) -> None:
+    state[:] = 0
+    user.start(view(shape, state, int(state[MOVER])), seed)
+
+
+def conceal(shape: Shape, state: Words, side: int) -> None:
+    user.hide(view(shape, state, int(state[MOVER])), int(side))
+
+
+def guess(shape: Shape, state: Words, side: int, seed: int) -> bool:
+    in_doubt = (state == HIDDEN).any()
+    user.guess(view(shape, state, int(state[MOVER])), int(side), seed)
+    if (state == HIDDEN).any():
+        raise InputError("guess must replace all that is HIDDEN, which nothing else may equal.")
+    return bool(in_doubt)
 
 
 def legal_moves(shape: Shape, state: Words, moves: Words) -> int:
@@ -137,6 +154,10 @@ def measure(
 
 def start_empty(state: State) -> None:
     """For a game that defines no `start`."""
+
+
+def deal_nothing(state: State, seed: int) -> None:
+    """The same, with hidden information."""
 
 
 def no_features(state: State, side: int) -> tuple[int]:

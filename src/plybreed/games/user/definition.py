@@ -12,6 +12,7 @@ from plybreed.user_code import check_function
 MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 64, 4096, 100_000, 256
 REQUIRED = {"legal_moves": ("state",), "play": ("state", "move"), "winner": ("state",)}
 OPTIONAL = {"start": ("state",), "move_name": ("move",), "features": ("state", "side")}
+SECRETS = {"hide": ("state", "side"), "guess": ("state", "side", "seed")}
 
 
 class Definition(NamedTuple):
@@ -25,12 +26,16 @@ class Definition(NamedTuple):
     version: int
     weights: dict[str, float]
     move_name: Callable[[int], object]
+    has_secrets: bool
 
 
 def read_definition(module: ModuleType, path: Path) -> Definition:
     names = vars(module)
-    for name, parameters in (REQUIRED | OPTIONAL).items():
-        if name in names or name in REQUIRED:
+    has_secrets = _read_switch(names, "HIDDEN_INFORMATION", path)
+    required = REQUIRED | SECRETS if has_secrets else REQUIRED
+    optional = OPTIONAL | {"start": ("state", "seed")} if has_secrets else OPTIONAL
+    for name, parameters in (required | optional).items():
+        if name in names or name in required:
             check_function(names.get(name), name, parameters, path)
 
     def number(name: str, low: int, high: int, default: Any = None) -> int:
@@ -50,7 +55,14 @@ def read_definition(module: ModuleType, path: Path) -> Definition:
         number("VERSION", 1, 10**9, 1),
         _read_weights(names, path),
         names.get("move_name", str),
+        has_secrets,
     )
+
+
+def _read_switch(names: dict[str, Any], name: str, path: Path) -> bool:
+    if not isinstance(switch := names.get(name, False), bool):
+        raise InputError(f"{path}: {name} is True or False.")
+    return switch
 
 
 def _read_pieces(pieces: object, path: Path) -> str:

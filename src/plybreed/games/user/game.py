@@ -18,12 +18,15 @@ from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, Rules, survey
+from plybreed.games.secrets import Secrets, imagine, no_secrets
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter
 from plybreed.games.user.definition import read_definition
-from plybreed.games.user.state import EMPTY
+from plybreed.games.user.state import EMPTY, HIDDEN
 from plybreed.native import WordGrid, Words, bind, twins
 from plybreed.user_code import at_line, check_own_copy, faults_reported, find_python_file, run_file
+
+UNKNOWN = "?"
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +40,7 @@ class UserGame(Game):
         self.definition = definition = read_definition(self.module, path)
         self.name, self.rules_version = path.name, definition.version
         self.side_names = definition.pieces[0], definition.pieces[1]
+        self.has_secrets = definition.has_secrets
         self.shape = adapter.Shape(
             definition.width, definition.height, adapter.EXTRA + definition.extra
         )
@@ -56,12 +60,18 @@ class UserGame(Game):
     def rules(self) -> Rules:
         if self.compiled:
             log.warning("Compiling %s", self)
-        names = "start", "legal_moves", "play", "result", "is_drawn"
+        names = "deal" if self.has_secrets else "start", "legal_moves", "play", "result", "is_drawn"
         return Rules(self.state_size, False, *map(self._bind, names))
 
     @cached_property
     def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
         return bind(survey if self.compiled else twins.uncompiled(survey), self.rules)
+
+    @cached_property
+    def secrets(self) -> Secrets:
+        if not self.has_secrets:
+            return no_secrets()
+        return Secrets(self._bind("conceal"), self._bind("guess"))
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -104,9 +114,12 @@ class UserGame(Game):
         return np.array([self.side_names.index(side), *map(int, extra), *board.T.flat], np.int64)
 
     def write_state(self, state: Words) -> str:
-        symbols = "." + self.definition.pieces
+        symbols = f".{self.definition.pieces}{UNKNOWN}"  # HIDDEN counts from the end
         rows = ("".join(symbols[cell] for cell in row) for row in self._cells(state).T[::-1])
-        extra = map(str, state[adapter.EXTRA : self.shape.cells])
+        extra = (
+            UNKNOWN if self.has_secrets and word == HIDDEN else str(word)
+            for word in state[adapter.EXTRA : self.shape.cells]
+        )
         return " ".join(["/".join(map(compress_row, rows)), self.side_names[state[MOVER]], *extra])
 
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
@@ -128,7 +141,9 @@ class UserGame(Game):
     def board(self, state: Words) -> Board:
         symbols, pieces = self.definition.pieces, {}
         for (x, y), cell in np.ndenumerate(self._cells(state)):
-            if cell != EMPTY:
+            if cell == HIDDEN:
+                pieces[x, y] = Piece(None, UNKNOWN, UNKNOWN, light=True)
+            elif cell != EMPTY:
                 symbol, side = symbols[cell - 1], int(cell - 1) % 2
                 pieces[x, y] = Piece(
                     side, symbol, DISC if len(symbols) == 2 else symbol, light=side == 1
@@ -137,6 +152,8 @@ class UserGame(Game):
 
     def path(self, state: Words, move: int) -> list[Square]:
         """The squares that the move empties, and then those that it fills."""
+        if self.has_secrets:  # what a move does may depend on them
+            imagine(self.secrets, state := state.copy(), 0)
         after = state.copy()
         self.rules.play(after, move)
         was_empty, is_empty = (self._cells(each) == EMPTY for each in (state, after))
@@ -145,7 +162,12 @@ class UserGame(Game):
 
     def _cells(self, state: Words) -> WordGrid:
         cells = adapter.view(self.shape, state, 0).board
-        if not 0 <= cells.min() <= cells.max() <= len(self.definition.pieces):
+        if (
+            not (HIDDEN if self.has_secrets else EMPTY)
+            <= cells.min()
+            <= cells.max()
+            <= len(self.definition.pieces)
+        ):
             raise InputError(
                 f"{self}: a cell holds EMPTY, or 1 to {len(self.definition.pieces)} for the PIECES."
             )
@@ -169,7 +191,7 @@ class UserGame(Game):
         name = f"{self.module.__name__}_{'compiled' if self.compiled else 'plain'}"
         user = twins.twin_module(self.module, name, {}, self.compiled)
         copy = twins.twin_module(adapter, f"{name}_adapter", {"user": user}, self.compiled)
-        vars(user).setdefault("start", copy.start_empty)
+        vars(user).setdefault("start", copy.deal_nothing if self.has_secrets else copy.start_empty)
         vars(user).setdefault("features", copy.no_features)
         return copy
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from plybreed.games import board
-from plybreed.native import WordGrid, Words
+from plybreed.native import WordGrid, Words, mix, random_below, shared
 
-EMPTY = 0
+EMPTY, HIDDEN = 0, -1
 
 
 class State(NamedTuple):
@@ -15,6 +15,12 @@ class State(NamedTuple):
     """Who is to move: 0 for the side that starts, else 1."""
     extra: Words
     """EXTRA whole numbers, for whatever else the rules must remember."""
+
+
+@shared
+def random_number(seed: int, draw: int, count: int) -> int:
+    """From 0 to `count` - 1. A seed gives another for each `draw`, and the same one each time."""
+    return random_below(mix(seed, draw), count)
 
 
 def square_name(x: int, y: int) -> str:

@@ -87,8 +87,8 @@ class Contest:
         limits, opening_plies, max_plies, scoring = self.terms
         encounters = [
             Encounter(
-                strategy_for(a, limits),
-                strategy_for(b, limits),
+                strategy_for(a, self.arena.game, limits),
+                strategy_for(b, self.arena.game, limits),
                 games,
                 seed,
                 opening_plies,

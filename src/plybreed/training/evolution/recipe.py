@@ -89,6 +89,6 @@ class EvolutionRecipe(Recipe):
         )
 
     def check_game(self, game: Game) -> None:
+        super().check_game(game)
         self.variation.founder(self.species(game), Random(0))
         self.scoring.check(game)
-        super().check_game(game)

@@ -24,7 +24,7 @@ class Puzzle(NamedTuple):
 
 
 def measure_failures(brain: PolicyBrain, arena: Arena, seed: int) -> dict[str, float]:
-    game, player = arena.game, strategy_for(brain)
+    game, player = arena.game, strategy_for(brain, arena.game)
     games = [Encounter(player, player, 1, seed, game.opening_plies, 2 * it) for it in range(GAMES)]
     repeated = [ended_by_repetition(game, result, 0) for result in arena.play(games)]
     return {

@@ -78,8 +78,8 @@ class PolicyRecipe(Recipe):
         return Steps(learning.rate / slowing, self.teacher.weight, learning.steadying)
 
     def check_game(self, game: Game) -> None:
-        self.design.view_of(game)
         super().check_game(game)
+        self.design.view_of(game)
         self.teacher.brain(game)
         if self.starts.random + self.starts.mates > 1:
             raise InputError("starts.random and starts.mates are shares, and add up to 1 at most.")

@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 import safetensors.numpy
 
+from plybreed.arena.batches import Encounter
 from plybreed.arena.loop import (
     PLIES,
     POINTS,
     TRAIL_MOVE,
     TRAIL_SCORE,
+    opening_seed,
     trail_of,
 )
 from plybreed.brains.brain import NO_SCORE, UNIT
@@ -72,12 +74,15 @@ class _Sieve(NamedTuple):
     """By ply: whether it is kept."""
 
 
-def sift(game: Game, generation: int, results: WordGrid, blend: Blend) -> Shard:
-    """`results` have trails, and A started them all."""
+def sift(
+    game: Game, generation: int, results: WordGrid, games: Sequence[Encounter], blend: Blend
+) -> Shard:
+    """Each encounter is one game, which A started. `results` have trails."""
     sieve, most, count = _new_sieve(game, blend, results), results[:, PLIES].sum(), 0
     keep_quiet, label = bind_all(sieve, _keep_quiet, _label)
     states, targets = np.zeros((most, game.state_size), np.int64), np.zeros(most, np.float32)
-    for result in results:
+    for result, played in zip(results, games, strict=True):
+        game.rules.start(sieve.state, opening_seed(np.array([played.seed]), played.first_game))
         trail = trail_of(result, game.state_size)
         kept = keep_quiet(trail, states[count:])
         label(trail, result[POINTS] - 1, targets[count : count + kept])
@@ -96,7 +101,7 @@ def _new_sieve(game: Game, blend: Blend, results: WordGrid) -> _Sieve:
 
 @kernel
 def _keep_quiet(sieve: _Sieve, trail: WordGrid, states: WordGrid) -> int:
-    sieve.rules.start(sieve.state, 0)
+    """From the start, which the sieve holds."""
     kept = 0
     for ply in range(len(trail)):
         searched = trail[ply, TRAIL_SCORE] != NO_SCORE

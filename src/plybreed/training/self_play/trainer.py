@@ -87,13 +87,13 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
 
     def warm_up(self) -> None:
         no_games = np.zeros((0, PLIES + 1), np.int64)
-        shard = samples.sift(self.game, 0, no_games, self.recipe.learning.blend_in(1))
+        shard = samples.sift(self.game, 0, no_games, [], self.recipe.learning.blend_in(1))
         fit(self.model, self.recipe.shape, self.game, shard.states, shard.targets, (0, 0, 0))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         recipe, number, learning = self.recipe, self.played + 1, self.recipe.learning
-        results = arena.play(self._encounters(number))
-        shard = samples.sift(self.game, number, results, learning.blend_in(number))
+        results = arena.play(encounters := self._encounters(number))
+        shard = samples.sift(self.game, number, results, encounters, learning.blend_in(number))
         window, model = self._window_with(shard), deepcopy(self.model)
         try:
             loss = self._fit(model, window, learning.updates * len(shard.targets), number)
@@ -138,7 +138,7 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
     def _encounters(self, generation: int) -> list[Encounter]:
         """Only the first game of each pair, since the second would open the same way."""
         recipe, seed = self.recipe, derive_seed(self.recipe.seed, "generation", generation)
-        player = strategy_for(self.brain, recipe.search.limits())
+        player = strategy_for(self.brain, self.game, recipe.search.limits())
         return [
             Encounter(player, player, 1, seed, recipe.opening_plies, 2 * pair, recipe.max_plies)
             for pair in range(recipe.games)

@@ -20,7 +20,8 @@ export class Board {
     this.onPick = onPick;
     this.drawing = svg("svg", { class: "board", role: onPick ? "application" : "img" });
     this.speech = html("span", { class: "unseen", "aria-live": "polite" });
-    this.element = html("div", { class: "board-frame" }, this.drawing, this.speech);
+    this.notes = html("p", { class: "board-notes" });
+    this.element = html("div", { class: "board-frame" }, this.drawing, this.notes, this.speech);
     const keys = ". Arrow keys move over it, and Enter picks a square.";
     this.drawing.setAttribute("aria-label", `The board${onPick ? keys : ""}`);
     if (onPick) this.#listen();
@@ -30,7 +31,7 @@ export class Board {
   draw(layout = this.#layout, marks = this.#marks) {
     [this.#layout, this.#marks] = [layout, marks];
     const { width, height } = layout;
-    const margin = layout.numbers.length ? 12 : MARGIN * Math.max(1, width / 12);
+    const margin = layout.numbers.length || layout.labels.length ? 12 : MARGIN * Math.max(1, width / 12);
     const [across, down] = [width, height].map((size) => size * CELL + 2 * margin);
     const squares = [...Array(width * height).keys()].map((at) => [
       at % width,
@@ -39,6 +40,11 @@ export class Board {
     this.#cursor = [clamp(this.#cursor[0], width - 1), clamp(this.#cursor[1], height - 1)];
     this.drawing.setAttribute("viewBox", `${-margin} ${-margin} ${across} ${down}`);
     this.element.style.setProperty("--shape", across / down);
+    this.drawing.classList.toggle("card-table", layout.labels.length > 0);
+    fill(
+      this.notes,
+      layout.notes.map((text) => html("span", {}, text)),
+    );
     fill(
       this.drawing,
       svg("rect", { class: "rim", x: -margin, y: -margin, width: across, height: down, rx: 12 }),
@@ -85,7 +91,13 @@ export class Board {
   }
 
   #labels(margin) {
-    const { width, height, numbers } = this.#layout;
+    const { width, height, numbers, labels } = this.#layout;
+    if (labels.length) {
+      return labels.map(({ at, name }) => {
+        const [x, y] = this.#centre(at);
+        return svg("text", { class: "place-name", x, y: y - 48 }, name);
+      });
+    }
     if (numbers.length) {
       return numbers.map(({ at, name }) => {
         const [x, y] = this.#centre(at);
@@ -106,6 +118,7 @@ export class Board {
     const { chosen } = this.#marks;
     const hopping = chosen?.length > 1 && same(chosen[0], at);
     const place = hopping ? chosen.at(-1) : at;
+    if (figure === "card" || figure === "back") return this.#card(at, light, glyph, figure);
     const shade = light ? "light" : "dark";
     const shapes = figure
       ? svg("image", {
@@ -126,6 +139,16 @@ export class Board {
     return svg("g", { class: `piece ${shade}`, transform, "data-piece": place.join() }, shapes);
   }
 
+  #card(at, red, glyph, figure) {
+    return svg(
+      "g",
+      { class: `playing-${figure} ${red ? "red" : ""}`, transform: `translate(${this.#centre(at)})` },
+      svg("rect", { x: -31, y: -39, width: 62, height: 80, rx: 7 }),
+      svg("text", { y: -16 }, glyph.slice(0, -1)),
+      svg("text", { y: 14 }, glyph.slice(-1)),
+    );
+  }
+
   #pieceOn(at) {
     return this.#layout.pieces.find((piece) => same(piece.at, at));
   }
@@ -133,6 +156,8 @@ export class Board {
   #target(at) {
     const [cx, cy] = this.#centre(at);
     const taken = this.#pieceOn(at);
+    if (this.#layout.labels.length)
+      return svg("rect", { class: "playable", x: cx - 35, y: cy - 43, width: 70, height: 88, rx: 10 });
     return svg("circle", { class: taken ? "target ring" : "target", cx, cy, r: taken ? 44 : 14 });
   }
 
@@ -228,7 +253,8 @@ export class Board {
     this.#cursor = this.#cursor.map((it, axis) => it + step[axis] * (this.flipped ? -1 : 1));
     this.draw();
     const piece = this.#pieceOn(this.#cursor);
-    const contents = piece ? `${piece.owner} ${piece.figure || piece.symbol}` : "empty";
+    const kind = piece?.figure === "card" ? piece.glyph : piece?.figure || piece?.symbol;
+    const contents = piece ? `${piece.owner} ${kind}` : "empty";
     this.speech.textContent = `${this.#name(this.#cursor)} ${contents}`;
   }
 }

@@ -110,9 +110,21 @@ export function playView(catalogue) {
     return { ...game.line, names: game.names ?? names, resigned: game.resigned };
   }
 
+  /** With hidden information the server deals for one viewer, so another needs a new game. */
+  function dealtFor(next, players) {
+    const { line } = next;
+    if (!catalogue.hiding.includes(line.game)) return next;
+    const persons = [0, 1].filter((side) => players[side]?.source === PERSON);
+    const viewer = persons.length === 1 ? persons[0] : null;
+    if (line.start !== null) return { ...next, line: { ...line, viewer } };
+    if (line.deal && line.viewer === viewer) return next;
+    return freshGame({ ...newLine(line.game), deal: crypto.randomUUID(), viewer });
+  }
+
   /** Shows `next`, which becomes the game only once the server has accepted it. */
   async function refresh(next = game, players = null) {
     const guard = startTask();
+    next = dealtFor(next, players ?? seats.map((seat) => seat.value));
     const shown = await guard(post("position", { ...next.line, ply: next.ply }));
     const newBoard = players || next.line.game !== game?.line.game;
     if (newBoard) {
@@ -165,7 +177,9 @@ export function playView(catalogue) {
     bar.hidden = !showBar.input.checked;
     if (bar.hidden) return;
     const ending = view.outcome && { text: "", share: 1 - (view.outcome.winner ?? 0.5) };
-    const { text, share } = ending || (await guard(advice("bar"))).outlook;
+    const outlook = ending || (await guard(advice("bar"))).outlook;
+    if (!outlook) return; // it would tell what the other side holds
+    const { text, share } = outlook;
     const firstIsLight = view.board.bottom === 0;
     bar.classList.toggle("reversed", !firstIsLight);
     bar.firstChild.style.height = `${100 * share}%`;
@@ -218,7 +232,7 @@ export function playView(catalogue) {
     const asked = view;
     game.helped = true;
     const { path, label } = await advice("hint");
-    if (asked !== view) return;
+    if (asked !== view || !path) return;
     picker.point(path);
     fill(status, `${describeTurn(view)}. Try ${label}.`);
   }

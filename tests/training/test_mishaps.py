@@ -1,0 +1,82 @@
+"""What can go wrong in a night: the disk, the folder, and a second start."""
+
+import errno
+import os
+import subprocess
+from itertools import count
+
+import pytest
+
+import plybreed
+from benchmarks.small_runs import SMALL_RUNS
+from plybreed.training.folder import RunFolder
+from tests.helpers import PLYBREED, folder_contents
+
+
+def train(kind, out, generations):
+    recipe, settings = SMALL_RUNS[kind]
+    return plybreed.train(recipe, out=out, generations=generations, settings=settings)
+
+
+@pytest.mark.parametrize("kind", SMALL_RUNS)
+def test_a_disk_that_fills_at_any_write_costs_no_checkpoint(cli, monkeypatch, kind):
+    expected = train(kind, "whole", 4).champion_id
+    folder = RunFolder(train(kind, "run", 2).folder)
+    for room in count():
+        writes = count()
+
+        def fsync(descriptor, room=room, writes=writes):
+            if next(writes) >= room:
+                os.ftruncate(descriptor, os.fstat(descriptor).st_size - 1)
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+        monkeypatch.setattr(os, "fsync", fsync)
+        if (done := cli("train", "run", "--generations=4", "--json")).code == 0:
+            break
+        assert "No space left on device. What was last saved in run is whole." in done.err
+        assert folder.load_checkpoint() and not list(folder.path.rglob("*.partial"))
+    assert room > 3 and done.json["champion_id"] == expected
+
+
+@pytest.mark.parametrize("kind", SMALL_RUNS)
+def test_a_truncated_checkpoint_and_metrics_cost_only_time(tmp_path, kind):
+    train(kind, tmp_path / "run", 2)
+    folder = RunFolder(train(kind, tmp_path / "run", 4).folder)
+    for path in (folder.checkpoint, folder.metrics):
+        os.truncate(path, path.stat().st_size // 3)
+    resumed, whole = (train(kind, it, 6) for it in (folder.path, tmp_path / "whole"))
+    assert (resumed.resumed_from, resumed.champion_id) == (2, whole.champion_id)
+    assert resumed.metrics[-1]["generation"] == 6
+
+
+@pytest.mark.process
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize("files_too", [False, True])
+def test_a_read_only_run_says_so_and_still_plays(tmp_path, files_too):
+    folder = train("scripts", tmp_path / "run", 2).folder
+    before = folder_contents(folder)
+    for path in (folder, *(folder.rglob("*") if files_too else ())):
+        path.chmod(0o555)
+    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+    def run(*arguments):
+        return subprocess.run([*as_user, *PLYBREED, *arguments], capture_output=True, text=True)
+
+    refused = run("train", folder, "--generations=4")
+    assert refused.returncode and "Permission denied" in refused.stderr
+    assert "Traceback" not in refused.stderr and folder_contents(folder) == before
+    assert run("match", "gomoku,size=10", folder, "random", "--games=2").returncode == 0
+
+
+@pytest.mark.process
+def test_two_first_starts_share_an_empty_compile_cache(tmp_path):
+    command, environment = [*PLYBREED, "perft", "tictactoe", "9"], {"PLYBREED_CACHE": str(tmp_path)}
+
+    def start():
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen(command, env=os.environ | environment, text=True, **pipes)
+
+    for process in [start(), start()]:
+        assert "127,872" in process.communicate()[0]
+    answer, notes = start().communicate()
+    assert "127,872" in answer and "Compiling" not in notes
