@@ -5,10 +5,12 @@ its output, with `...` for anything.
 """
 
 import io
+import json
 import re
 import shlex
 import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -50,3 +52,10 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / target).read_text("utf-8", errors="replace")
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower()
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    cells = json.loads((ROOT / "examples/experiment.ipynb").read_text("utf-8"))["cells"]
+    exec("\n".join("".join(it["source"]) for it in cells if it["cell_type"] == "code"), {})
+    assert re.findall(r"(\d+) players: median \d+%", capsys.readouterr().out) == ["16", "32", "64"]

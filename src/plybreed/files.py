@@ -1,6 +1,7 @@
 """Reading users' files within a size limit, and writing ours so that a crash cannot tear them."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,9 @@ MAX_LINE_LENGTH = 1_000_000
 LOCK_FILE = ".lock"
 LOCK_PATIENCE = 0.3  # seconds, which outlast a look by `is_locked`
 TEMPORARY_SUFFIX = ".partial"
+MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
 
 def find_path(text: str) -> Path | None:
@@ -62,14 +66,22 @@ def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
         raise InputError(f"Cannot read {path} as {quote(encoding)}: {error}.") from None
 
 
+def parse_toml(text: str) -> dict[str, Any]:
+    """Any fault is a ValueError."""
+    if _LONG_KEY.search(text):
+        raise ValueError(f"a dotted key has more than {MAX_KEY_PARTS} parts")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("it nests its values too deeply") from None
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
-    except RecursionError:
-        raise InputError(f"{path} nests its values too deeply.") from None
 
 
 def check_format(version: object, newest: int, source: object) -> None:

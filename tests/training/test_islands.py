@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -6,6 +7,7 @@ import plybreed
 from benchmarks.small_runs import PLAYOFF
 from plybreed import InputError
 from plybreed.training.folder import RunFolder
+from tests.helpers import ROOT
 
 SMALL = PLAYOFF | {"population": 12, "islands.interval": 3, "islands.count": 3}
 
@@ -74,3 +76,8 @@ def test_islands_that_cannot_work_are_refused(tmp_path, recipe, settings, cause)
     with pytest.raises(InputError, match=cause):
         train(tmp_path / "run", 2, settings, recipe)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_stored_run_resumes(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/format-1/islands-run", tmp_path / "run")
+    assert plybreed.train(tmp_path / "run", generations=4).resumed_from == 3

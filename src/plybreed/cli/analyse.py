@@ -63,7 +63,7 @@ def analyse(
     defaults = {"search": "alphabeta"} if tree else {}
     analyst = load_with_defaults(player or "classic", rules, defaults)
     start = read_position(rules, position, moves)
-    trace = analyst.trace(start, seed) if tree else None
+    trace = analyst.trace(start, seed, _most_nodes(tree)) if tree else None
     analysis = (
         trace.analysis
         if trace and not all_moves
@@ -86,10 +86,17 @@ def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: b
     search = known_name(
         search.lower().removeprefix("search=") or "alphabeta", ("alphabeta", "minimax"), "search"
     )
-    trace = trace_textbook_tree(text, pruning=search == "alphabeta")
+    trace = trace_textbook_tree(text, search == "alphabeta", _most_nodes(tree))
     found = f"Max takes branch {trace.analysis.best}, for a value of {trace.analysis.score:g}."
     data = trace.analysis.as_data() | {"nodes_saved": trace.nodes_saved}
     report(as_json, data, f"{found}\n{_write_tree(trace, tree)}")
+
+
+def _most_nodes(path: Path | None) -> int:
+    from plybreed.reports.tree import MAX_DRAWN_NODES
+    from plybreed.search.minimax import MAX_RECORDED_NODES
+
+    return MAX_DRAWN_NODES if path and path.suffix.lower() == ".svg" else MAX_RECORDED_NODES
 
 
 def _write_tree(trace: Trace, path: Path | None) -> str:

@@ -3,7 +3,6 @@
 A brain with arrays is one safetensors file, whose only metadata is the rest as TOML.
 """
 
-import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError, known_name
-from plybreed.files import check_format, read_toml, replacing
+from plybreed.files import check_format, parse_toml, read_toml, replacing
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 
@@ -95,11 +94,11 @@ def read_header(path: Path) -> Header | None:
     try:
         if path.suffix.lower() == TENSOR_SUFFIX:
             with safetensors.safe_open(path, "numpy") as file:
-                fields = tomllib.loads(file.metadata()[METADATA_KEY])
+                fields = parse_toml(file.metadata()[METADATA_KEY])
         else:
             fields = read_toml(path) if path.suffix.lower() == TEXT_SUFFIX else {}
         return None if "trainer" in fields else Header(str(fields["game"]), BRAINS[fields["brain"]])
-    except (safetensors.SafetensorError, OSError, ValueError, TypeError, KeyError, RecursionError):
+    except (safetensors.SafetensorError, OSError, ValueError, TypeError, KeyError):
         return None
 
 
@@ -110,8 +109,8 @@ def _read_tensors(path: Path) -> dict[str, Any]:
         with safetensors.safe_open(path, "numpy") as file:
             header = (file.metadata() or {}).get(METADATA_KEY)
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 - no dict
-        fields = tomllib.loads(header or "")
-    except (safetensors.SafetensorError, OSError, ValueError, TypeError, RecursionError) as error:
+        fields = parse_toml(header or "")
+    except (safetensors.SafetensorError, OSError, ValueError, TypeError) as error:
         raise InputError(f"{path} is cut short, damaged, or no weights file ({error}).") from None
     if header is None or tensors.keys() & {"format", "game", "rules", "brain", *fields}:
         raise InputError(f"{path} holds tensors, but is not a plybreed player.")

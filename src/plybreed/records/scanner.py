@@ -87,7 +87,11 @@ class _Scanner:
         repeated = tag and self.game and fresh_start and tag[1] in self.game.tags
         if repeated or (self.in_moves and (tag or self.after_blank)):
             yield from self.finish()
-        if tag is None:
+        if len(text) > MAX_TAG_LENGTH:
+            self._fail(
+                f"Line {self.line_number:,} has a tag of over {MAX_TAG_LENGTH:,} characters."
+            )
+        elif tag is None:
             self._fail(f'Line {self.line_number:,} has {quote(text)} in place of a [Name "value"].')
         elif len(self._current().tags) == MAX_TAGS:
             self._fail(f"It has more than the limit of {MAX_TAGS:,} tags.")

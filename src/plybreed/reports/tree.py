@@ -7,7 +7,6 @@ from html import escape
 from typing import NamedTuple
 
 from plybreed.brains.brain import MAX_VALUE, UNIT
-from plybreed.errors import InputError
 from plybreed.players.teaching import Trace
 from plybreed.search.minimax import Visit
 from plybreed.search.scores import WIN
@@ -51,11 +50,6 @@ def describe_saving(trace: Trace) -> str:
 
 
 def tree_svg(trace: Trace) -> str:
-    if trace.analysis.nodes > MAX_DRAWN_NODES:
-        raise InputError(
-            f"A drawing has at most {MAX_DRAWN_NODES:,} nodes, not {trace.analysis.nodes:,}. "
-            "Use a smaller depth, or a .json file."
-        )
     drawing = _Drawing(trace.pruning)
     drawing.place(trace.root, 0)
     width, height = (

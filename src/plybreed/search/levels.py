@@ -31,7 +31,7 @@ LEVELS = (
     Level(200_000, 0),
 )
 TOP_LEVEL = len(LEVELS)
-ELO_PER_LEVEL = 250  # about the mean step of docs/performance.md
+ELO_PER_LEVEL = 200  # about the mean step of docs/performance.md
 
 
 class _Sight(NamedTuple):

@@ -1,13 +1,12 @@
 """Finding a recipe, and laying a command's settings over it."""
 
 import os
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.files import check_format, find_path, names_python_file, read_toml
+from plybreed.files import check_format, find_path, names_python_file, parse_toml, read_toml
 from plybreed.games.catalogue import GAMES, stored_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_for
@@ -95,8 +94,8 @@ def read_setting(text: str) -> tuple[str, object]:
     if not equals or not key:
         raise InputError(f"A setting is KEY=VALUE, such as population=64, not {quote(text)}.")
     try:
-        return key, tomllib.loads(f"value = {value}")["value"]
-    except (ValueError, RecursionError):
+        return key, parse_toml(f"value = {value}")["value"]
+    except ValueError:
         return key, {"true": True, "false": False}.get(value.lower(), value)
 
 
