@@ -51,7 +51,7 @@ def test_examples_run(page, cli, monkeypatch):
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / target).read_text("utf-8", errors="replace")
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text.lower()
+        assert not anchor or f"#-{anchor}\n" in text.lower().replace(" ", "-")
 
 
 def test_the_notebook_runs(tmp_path, monkeypatch, capsys):

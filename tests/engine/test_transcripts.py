@@ -176,7 +176,7 @@ def test_any_player_obeys_the_time(player):
 def test_json_lines_serve_a_user_s_game():
     messages = [
         {"command": "hello"},
-        {"command": "new", "level": 5},
+        {"command": "new", "level": 9},
         {"command": "look", "moves": ["a"]},
         {"command": "go", "moves": ["z"]},
         {"command": "go", "depht": 2},

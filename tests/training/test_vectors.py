@@ -130,7 +130,7 @@ def test_every_mix_runs(tmp_path, pairing, selection):
         ("checkers-blondie", "game=chess", "two kinds of piece at most"),
         ("checkers-blondie", "variation.step=5", "from min_step to max_step"),
         ("checkers-blondie", "scoring.loss=3", "loss below win"),
-        ("checkers-blondie", "population=5000", "5,000,000 in a population"),
+        ("checkers-blondie", "population=5000", "5,000,000 in a generation"),
         ("draughts-mlp", "game=gomoku", "a number for each of: stones"),
         ("draughts-mlp", "genome.hidden=[5000]", "1 to 4,096 units"),
         ("draughts-mlp", "genome.hidden=[1000]", "50,000 weights in a brain"),

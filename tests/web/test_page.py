@@ -186,7 +186,8 @@ def test_breed_stop_resume_and_play_the_champion(page, server):
     page.locator("[name=population]").fill("32")
     press(page, "Start")
     run = page.get_by_role("article", name="first run")
-    expect(page.locator(".charts svg").first).to_contain_text("Score against reference")
+    expect(run).to_contain_text("against reference")
+    expect(page.locator(".charts svg").first).to_contain_text("first run")
     run.get_by_role("button", name="Stop").click()
     expect(run).to_contain_text("stopped")
     stopped_at = server.run("first run")["generation"]

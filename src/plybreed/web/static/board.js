@@ -31,7 +31,8 @@ export class Board {
   draw(layout = this.#layout, marks = this.#marks) {
     [this.#layout, this.#marks] = [layout, marks];
     const { width, height } = layout;
-    const margin = layout.numbers.length || layout.labels.length ? 12 : MARGIN * Math.max(1, width / 12);
+    const margin =
+      layout.numbers.length || layout.labels.length ? 12 : MARGIN * Math.max(1, width / 12);
     const [across, down] = [width, height].map((size) => size * CELL + 2 * margin);
     const squares = [...Array(width * height).keys()].map((at) => [
       at % width,
@@ -142,7 +143,10 @@ export class Board {
   #card(at, red, glyph, figure) {
     return svg(
       "g",
-      { class: `playing-${figure} ${red ? "red" : ""}`, transform: `translate(${this.#centre(at)})` },
+      {
+        class: `playing-${figure} ${red ? "red" : ""}`,
+        transform: `translate(${this.#centre(at)})`,
+      },
       svg("rect", { x: -31, y: -39, width: 62, height: 80, rx: 7 }),
       svg("text", { y: -16 }, glyph.slice(0, -1)),
       svg("text", { y: 14 }, glyph.slice(-1)),
@@ -157,7 +161,14 @@ export class Board {
     const [cx, cy] = this.#centre(at);
     const taken = this.#pieceOn(at);
     if (this.#layout.labels.length)
-      return svg("rect", { class: "playable", x: cx - 35, y: cy - 43, width: 70, height: 88, rx: 10 });
+      return svg("rect", {
+        class: "playable",
+        x: cx - 35,
+        y: cy - 43,
+        width: 70,
+        height: 88,
+        rx: 10,
+      });
     return svg("circle", { class: taken ? "target ring" : "target", cx, cy, r: taken ? 44 : 14 });
   }
 

@@ -16,7 +16,10 @@ export function scoreSheet(goTo) {
       items
         .at(-1)
         .append(
-          button(label, () => goTo(index + 1), { "aria-current": index + 1 === ply && "step" }),
+          button(label, () => goTo(index + 1), {
+            class: side ? "second" : "first",
+            "aria-current": index + 1 === ply && "step",
+          }),
         );
     });
     fill(element, items);
