@@ -59,8 +59,8 @@ def kill_until_done(job: Callable[[Path], object], folder: Path, random: Random)
         child.join()
         if child.exitcode >= 0:
             break
-    if child.exitcode or job(folder / "broken") != expected:
-        raise AssertionError(f"{job} differs from the unbroken run after {kills} kills")
+    if (found := child.exitcode or job(folder / "broken")) != expected:
+        raise AssertionError(f"After {kills} kills, {job} gave {found}, not {expected}")
     return kills
 
 

@@ -20,7 +20,7 @@ def train(kind, out, generations):
 
 @pytest.mark.parametrize("kind", SMALL_RUNS)
 def test_a_disk_that_fills_at_any_write_costs_no_checkpoint(cli, monkeypatch, kind):
-    expected = train(kind, "whole", 4).champion_id
+    expected = train(kind, "whole", 5)
     folder = RunFolder(train(kind, "run", 2).folder)
     for room in count():
         writes = count()
@@ -31,11 +31,12 @@ def test_a_disk_that_fills_at_any_write_costs_no_checkpoint(cli, monkeypatch, ki
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
         monkeypatch.setattr(os, "fsync", fsync)
-        if (done := cli("train", "run", "--generations=4", "--json")).code == 0:
+        if (done := cli("train", "run", "--generations=5", "--json")).code == 0:
             break
         assert "No space left on device. What was last saved in run is whole." in done.err
         assert folder.load_checkpoint() and not list(folder.path.rglob("*.partial"))
-    assert room > 3 and done.json["champion_id"] == expected
+    assert room > 3 and done.json["champion_id"] == expected.champion_id
+    assert folder.hall().keys() == RunFolder(expected.folder).hall().keys()
 
 
 @pytest.mark.parametrize("kind", SMALL_RUNS)

@@ -97,10 +97,11 @@ class Sitting:
                 next_save = now + max(pause, CHECKPOINT_SECONDS)
 
     def save(self) -> None:
-        """Metrics go first, so a checkpoint never counts records that are not on the disk."""
+        """The checkpoint goes last, so it never counts on anything that is not on the disk."""
         state = self.state
         if not state.unsaved_metrics:
             return
+        state.trainer.write_hall(self.folder)
         length = self.folder.append_metrics(state.metrics_length, state.unsaved_metrics)
         self.folder.save_checkpoint(
             {
@@ -113,13 +114,12 @@ class Sitting:
         )
         self.state = state._replace(metrics_length=length, unsaved_metrics=())
         self._saved = state.trainer
-        state.trainer.write_hall(self.folder)
 
     def finish(self) -> Run:
         """Choose the champion and retest it. The checkpoint is left as training left it."""
         started, games_before = time.perf_counter(), self.arena.games_played
         self.save()
-        self.state.trainer.write_hall(self.folder)  # which a kill may have left behind
+        self.state.trainer.write_hall(self.folder)  # which a kill may have left ahead
         champion = self.state.trainer.champion(self.arena)
         path = self.folder.write_champion(self.arena.game, champion.brain)
         if champion.lineage:

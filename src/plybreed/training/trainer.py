@@ -68,7 +68,7 @@ class Trainer(ABC, Generic[OwnRecipe]):
         """For a checkpoint. `saved` is what the last one holds."""
 
     def write_hall(self, folder: RunFolder) -> None:
-        """After each checkpoint."""
+        """Before each checkpoint."""
 
     @abstractmethod
     def champion(self, arena: Arena) -> Champion: ...
