@@ -176,3 +176,9 @@ def test_only_the_command_can_name_the_code(cli):
         cli("train", "run", "--game=nim.py", "--generations=3", "--json").json["resumed_from"] == 2
     )
     assert cli("match", "nim.py", "run", "material", "--games=10", "--json").json["games"] == 10
+
+
+def test_breakthrough_has_its_moves():
+    """Each side has 22 moves at first, and the two cannot meet in two plies."""
+    start = load_game(str(ROOT / "examples/breakthrough.py")).position()
+    assert [len(start.play(move).legal_moves()) for move in start.legal_moves()] == [22] * 22

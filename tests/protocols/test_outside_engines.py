@@ -9,7 +9,7 @@ import pytest
 
 import plybreed
 from plybreed.players.strategy import ForfeitError, Turn
-from plybreed.protocols import hub
+from plybreed.protocols import hub, uci
 from plybreed.search.limits import Clock
 from plybreed.search.requests import Request
 from tests.helpers import engine_text, load_game, peer, play_moves
@@ -116,7 +116,11 @@ def test_an_engine_that_cannot_start_stops_the_event(cli, tmp_path, fault, optio
 @pytest.mark.parametrize(
     ("game", "player", "said"),
     [
-        ("chess", "uci:./no-such-engine", "cannot be run (No such file or directory)"),
+        (
+            "chess",
+            "uci:./no-such-engine",
+            "cannot be run (No such file or directory). Give its whole",
+        ),
         ("chess", "uci:", "needs its command"),
         ("chess", "uci:'open", "No closing quotation"),
         ("chess", "hub:x", "Write uci:COMMAND"),
@@ -244,3 +248,9 @@ def test_our_client_plays_our_engine(cli, name):
     ours = f"{made['protocol']}:{made['launcher']},time=20"
     result = cli("match", name, ours, "random", "--games", 4, "--workers", 1, "--json").json
     assert (result["losses"], result["forfeits"]) == (0, 0) and result["wins"] >= 3
+
+
+def test_an_absurd_number_in_an_engine_s_line_is_left_out():
+    words = ["info", "depth", "3", "score", "mate", "1e308", "pv", "e2e4"]
+    found = uci._read_info(load_game("chess").position(), words)
+    assert (found.best, found.depth, found.mate, found.score) == ("e2e4", 3, None, 0)

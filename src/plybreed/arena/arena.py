@@ -1,7 +1,7 @@
 """What trainers and events ask for games, whatever plays them."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from typing import Self
 
@@ -31,6 +31,7 @@ class Arena:
     def __init__(self, executor: Executor) -> None:
         self.game, self.conditions, self._executor = executor.game, executor.conditions, executor
         self.games_played = 0
+        self.on_games: Callable[[], None] = lambda: None
 
     def __enter__(self) -> Self:
         return self
@@ -57,6 +58,7 @@ class Arena:
         batches = self._executor.play(list(map(self._as_played, encounters)))
         for played in self._unless_abandoned(batches):
             self.games_played += len(played.results)
+            self.on_games()
             yield played
 
     def share(self, task: Task[Job, tuple[Result, int]], jobs: Iterable[Job]) -> list[Result]:

@@ -14,7 +14,7 @@ def check_game(
     games: Annotated[int, Option(metavar="N", help="How many random games to check.")] = 20,
     as_json: AsJson = False,
 ) -> None:
-    """Test a game that you wrote, first as plain Python and then compiled."""
+    """Test a game that you wrote, as plain Python and compiled."""
     from plybreed.games.user.checking import compare_compiled, play_uncompiled
     from plybreed.games.user.game import load_user_game
 
@@ -28,7 +28,8 @@ def check_game(
         f"{game} passed. In {count} random games of {plies:.0f} plies on average, "
         f"{game.side_names[0]} won {first}, {game.side_names[1]} won {second} "
         f"and {draws} were drawn.\n"
-        f"Play it:  {command_line('play', game, 'classic,time=1')}"
+        f"Play it:     {command_line('play', game, 'classic,time=1')}\n"
+        f"Train a bot: {command_line('train', game)}"
     )
     report(
         as_json,

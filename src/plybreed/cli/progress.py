@@ -34,9 +34,9 @@ class Display:
         self._exit.close()
 
     def update(
-        self, share: float, line: Callable[[], str], details: Callable[[], list[str]] = list
+        self, share: float | None, line: Callable[[], str], details: Callable[[], list[str]] = list
     ) -> None:
-        """`share` of the work is done. Only a terminal is shown the details."""
+        """`share` of the work is done, if that is known. Only a terminal is shown the details."""
         if time.monotonic() < self._due:
             return
         self._due = time.monotonic() + self._interval
@@ -45,14 +45,15 @@ class Display:
         else:
             tell(line())
 
-    def _draw(self, share: float, line: str, details: list[str]) -> None:
+    def _draw(self, share: float | None, line: str, details: list[str]) -> None:
         from rich.console import Group
         from rich.progress_bar import ProgressBar
         from rich.table import Table
         from rich.text import Text
 
         top = Table.grid(padding=(0, 2))
-        top.add_row(ProgressBar(1, share, BAR_WIDTH, complete_style="green"), Text(line, "bold"))
+        bar = ProgressBar(1, share or 0, BAR_WIDTH, pulse=share is None, complete_style="green")
+        top.add_row(bar, Text(line, "bold"))
         rest = [Text(each, no_wrap=True, overflow="ellipsis") for each in details]
         self._area.update(Group(top, *rest), refresh=True)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -91,8 +92,17 @@ def train_in_view(sitting: Sitting) -> Run:
             view.add(record)
     if sitting.generation == sitting.resumed_from:
         tell("The run is at its limit. Give more --generations or --minutes to train it further.")
+    return _finish(sitting)
+
+
+def _finish(sitting: Sitting) -> Run:
     tell("Choosing the champion, and retesting it.")
-    return sitting.finish()
+    arena, before = sitting.arena, sitting.arena.games_played
+    with Display() as display:
+        arena.on_games = partial(
+            display.update, None, lambda: f"{arena.games_played - before:,} games"
+        )
+        return sitting.finish()
 
 
 def _describe_run(run: Run, game: Game) -> str:

@@ -1,5 +1,6 @@
 """What the servers of all protocols share."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -12,7 +13,6 @@ from plybreed.protocols.client import read_number
 
 VERSION = version("plybreed")
 AUTHOR = "the plybreed authors"
-LARGEST_NUMBER = 10**15
 
 
 class Server(ABC):
@@ -39,8 +39,8 @@ class Server(ABC):
 
 
 def number(name: str, text: str | None) -> float:
-    value = read_number(text, default=LARGEST_NUMBER)
-    if abs(value) >= LARGEST_NUMBER:
+    value = read_number(text, default=math.nan)
+    if math.isnan(value):
         raise InputError(f"{name} needs a number, not {quote(text or '')}.")
     return value
 

@@ -19,6 +19,7 @@ LATE_SECONDS = 5.0  # past a move's fixed time, or for an answer that needs no t
 UNTIMED_SECONDS = 60.0  # for a move under a depth or node limit
 STOPPING_SECONDS = 1.0
 POLL_SECONDS = 0.02
+LARGEST_NUMBER = 10**15
 
 Listener = Callable[[Analysis, int], None]
 """Hears each line as it is found, with its rank from 1."""
@@ -127,12 +128,12 @@ def _checked_value(option: Declared, value: str) -> str:
 
 
 def read_number(text: str | None, default: float = 0.0) -> float:
-    """A finite number, or else the default."""
+    """A number small enough for any arithmetic, or else the default."""
     try:
         number = float(text or "")
     except ValueError:
         return default
-    return number if math.isfinite(number) else default
+    return number if abs(number) < LARGEST_NUMBER else default
 
 
 def legal_line(

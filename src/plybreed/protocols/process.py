@@ -37,7 +37,8 @@ class EngineProcess:
             )
         except (OSError, ValueError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
-            raise EngineError(f"cannot be run ({reason})") from None
+            advice = ". Give its whole path" if isinstance(error, FileNotFoundError) else ""
+            raise EngineError(f"cannot be run ({reason}){advice}") from None
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
         self._incoming: SimpleQueue[str | EngineError | None] = SimpleQueue()
         self._complaints = deque([""], maxlen=1)

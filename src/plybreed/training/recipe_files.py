@@ -34,6 +34,10 @@ class RecipeSource(NamedTuple):
     def label(self) -> str:
         return self.name if self.shipped else str(self.path)
 
+    @property
+    def folder_name(self) -> str:
+        return Path(self.game).stem if self.game and names_python_file(self.game) else self.name
+
 
 def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
     """A shipped recipe by name, a game's best, a TOML file, or the one stored in a run folder."""

@@ -30,7 +30,7 @@ def choose_folder(source: RecipeSource, out: str | os.PathLike[str] | None) -> R
         return RunFolder(Path(os.path.expanduser(out)))  # noqa: PTH111 - Path's can raise
     if source.run:
         return RunFolder(source.run)
-    paths = (RUNS / (source.name + (f"-{n}" if n > 1 else "")) for n in count(1))
+    paths = (RUNS / (source.folder_name + (f"-{n}" if n > 1 else "")) for n in count(1))
     return RunFolder(next(path for path in paths if not path.exists()))
 
 

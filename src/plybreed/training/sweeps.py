@@ -59,7 +59,7 @@ def plan_sweep(
 ) -> tuple[Path, list[Trial]]:
     """The sweep's folder and its trials, seed by seed. All are checked before any is trained."""
     source = find_recipe(recipe)
-    folder = (out or RUNS / f"{source.name}-sweep").expanduser()
+    folder = (out or RUNS / f"{source.folder_name}-sweep").expanduser()
     if folder.is_file() or (folder / RECIPE_FILE).exists():
         raise InputError(f"{folder} is a file or a single run. Choose another --out.")
     if len(dict(varied)) < len(varied):

@@ -80,7 +80,7 @@ def read_layers(fields: Mapping[str, Any], shapes: Sequence[tuple[int, int]]) ->
             raise InputError(f"{name} must be a tensor of floats, in a .safetensors file.")
         if layer.shape != shape:
             raise InputError(f"{name} has the shape {layer.shape}, and this network needs {shape}.")
-        if not np.all(np.abs(layer.astype(np.float64)) <= MAX_WEIGHT):
+        if not np.all(np.abs(layer) <= np.float32(MAX_WEIGHT)):
             raise InputError(
                 f"{name} has a weight that is NaN, or not within {MAX_WEIGHT:,.0f} of 0."
             )
