@@ -214,3 +214,8 @@ def test_nonsense_never_ends_the_engine(game):
     last = {"chess": "stop\nisready", "draughts": "stop\nping", "gomoku": "DONE\nSTART 15"}[game]
     answers = talk(game, "\n".join([*lines, last]), "classic,depth=1")
     assert answers[-1] in ("readyok", "pong", "OK")
+
+
+def test_any_white_space_may_surround_a_stone_s_owner():
+    answers = talk("gomoku", "START 15\nBOARD\n7,7, \x1f2\nDONE\n")
+    assert answers == talk("gomoku", "START 15\nBOARD\n7,7,2\nDONE\n") and len(answers) == 2

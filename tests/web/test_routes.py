@@ -199,3 +199,7 @@ def test_every_number_in_a_shipped_recipe_is_explained():
     numbers = {key for key, it in given.items() if isinstance(it, int | float)}
     unexplained = {it for it in numbers - MEANINGS.keys() if not it.startswith("variation.rates.")}
     assert unexplained == {"format"} and not MEANINGS.keys() - given.keys()
+
+
+def test_a_run_with_no_generation_yet_has_no_chart(server):
+    assert server.post("charts", runs=["not begun"]) == {"charts": []}

@@ -107,7 +107,7 @@ class GomocupServer(Server):
                 raise InputError(
                     f"A stone is 1 for own or 2 for the opponent's, not {quote(owner)}."
                 )
-            stones = self._with_stone(stones, point, int(owner))
+            stones = self._with_stone(stones, point, int(owner.strip()))
         self._move(stones)
 
     def _with_stone(self, stones: dict[Square, int], point: str, owner: int) -> dict[Square, int]:

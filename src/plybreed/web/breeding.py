@@ -185,9 +185,11 @@ def draw_charts(shop: Shop, wanted: Charted) -> Data:
     """Those of `plybreed report`. A run with no generation yet has no line."""
     folders = [RunFolder(shop.path(name)) for name in dict.fromkeys(wanted.runs)]
     histories = [_history(folder.path) for folder in folders if _last_record(folder)]
+    if not histories:
+        return {"charts": []}
     groups = [
         group._replace(label=", ".join(shop.name(run.folder.path) for run in group.runs))
-        for group in (in_groups(histories) if histories else ())
+        for group in in_groups(histories)
     ]
     charts = charts_of(groups)
     shown = [it for it in charts if wanted.everything or it.name.startswith("strength")]
