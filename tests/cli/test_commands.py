@@ -149,7 +149,7 @@ def test_bench_measures_each_figure(cli):
         ("analyse chess random --tree t.svg", "no tree to show"),
         ("analyse chess classic,search=engine --tree t.svg", "no tree to show"),
         ("analyse chess classic --tree t.png", "kind of tree file"),
-        ("analyse chess classic,depth=3,search=minimax --tree t.svg", "at most 3,000 nodes"),
+        ("analyse chess classic,depth=3,search=minimax --tree t.svg", "over 3,000 nodes"),
         ("analyse chess classic --tree no/t.svg", "folder that exists"),
         ("train checkers-scripts --game chess", "no sensors"),
         ("check-game lost.py", "no file lost.py"),
