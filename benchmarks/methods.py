@@ -47,6 +47,8 @@ def train(game: str, recipe: str, folder: Path) -> list[tuple[float, Path]]:
     """The seconds that each champion took, which pass its budget by up to a generation."""
     evolves = recipe != game and "policy" not in recipe
     settings, found = LEAN | (SHORT_PLAYOFF if evolves else {}), {}
+    if recipe == NETWORK and game in ("tictactoe", "gomoku"):
+        settings["scoring.kind"] = "result"  # its own counts men and kings
     for budget in BUDGETS:
         run = plybreed.train(
             recipe, game=game, out=folder, workers=1, minutes=budget / 60, settings=settings
