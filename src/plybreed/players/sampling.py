@@ -2,15 +2,15 @@
 
 import math
 import time
-from collections.abc import Hashable
 
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Ints, Words, bind_all
-from plybreed.players.strategy import Choice, Host, Strategy, Turn
+from plybreed.native import Words, bind_all
+from plybreed.players.searching import LimitedSearch
+from plybreed.players.strategy import Choice, Host, Turn
 from plybreed.search import sampling
 from plybreed.search.analysis import Analysis, best_first
 from plybreed.search.limits import Limits
@@ -20,26 +20,15 @@ from plybreed.search.sampling import CERTAIN, GUESSES, TOTAL_DEPTH, TOTAL_NODES,
 NODES_PER_SECOND = 1_000_000  # a modest guess, which only says how to share out a time
 
 
-class SampledSearch(Strategy):
-    def __init__(self, brain: ValueBrain, limits: Limits) -> None:
-        self.brain, self.limits = brain, limits
-
+class SampledSearch(LimitedSearch):
     def host(self, game: Game, abandon: Words) -> "_SamplingHost":
         return _SamplingHost(self.brain, self.limits, game, abandon)
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
-        if self.limits.timed:
-            return self.host(game, abandon)
+    def compiled_seat(self, game: Game, abandon: Words) -> Seat:
         sampler = sampling.new_sampler(game, self.brain.evaluator(game), self.limits, abandon)
         begin, choose = bind_all(sampler, sampling.begin, sampling.choose)
         work, verdict = sampler.tally[TOTAL_NODES:][:1], sampler.tally[VERDICT:][:1]
         return Seat(begin, choose, np.zeros(0), work, verdict)
-
-    def seating(self) -> Hashable:
-        return self if self.limits.timed else (self.brain.seating(), self.limits)
-
-    def parameters(self) -> Ints:
-        return self.brain.parameters()
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         """Every move's chance comes at no extra cost, so it is always given."""

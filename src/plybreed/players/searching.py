@@ -1,5 +1,6 @@
 """A value brain under the engine."""
 
+from abc import abstractmethod
 from collections.abc import Hashable
 
 import numpy as np
@@ -18,28 +19,35 @@ from plybreed.search.requests import Request
 from plybreed.search.thinker import Thinker, Thought
 
 
-class EngineSearch(Strategy):
+class LimitedSearch(Strategy):
+    """A value brain, and the limits that it searches under."""
+
     def __init__(self, brain: ValueBrain, limits: Limits) -> None:
         self.brain, self.limits = brain, limits
-
-    def host(self, game: Game, abandon: Words) -> Host:
-        return _ThinkingHost(Thinker(game, self.brain, self.limits, abandon), self.limits)
 
     def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
         """No clock compiles, so a timed search takes its turns through Python."""
         return self.host(game, abandon) if self.limits.timed else self.compiled_seat(game, abandon)
 
-    def compiled_seat(self, game: Game, abandon: Words) -> Seat:
-        engine = new_engine(game, self.brain.evaluator(game), self.limits, abandon)
-        begin, choose = bind_all(engine, deepening.begin, deepening.choose)
-        work, verdict = engine.status[NODES:][:1], engine.status[SCORE:][:1]
-        return Seat(begin, choose, np.zeros(0), work, verdict)
+    @abstractmethod
+    def compiled_seat(self, game: Game, abandon: Words) -> Seat: ...
 
     def seating(self) -> Hashable:
         return self if self.limits.timed else (self.brain.seating(), self.limits)
 
     def parameters(self) -> Ints:
         return self.brain.parameters()
+
+
+class EngineSearch(LimitedSearch):
+    def host(self, game: Game, abandon: Words) -> Host:
+        return _ThinkingHost(Thinker(game, self.brain, self.limits, abandon), self.limits)
+
+    def compiled_seat(self, game: Game, abandon: Words) -> Seat:
+        engine = new_engine(game, self.brain.evaluator(game), self.limits, abandon)
+        begin, choose = bind_all(engine, deepening.begin, deepening.choose)
+        work, verdict = engine.status[NODES:][:1], engine.status[SCORE:][:1]
+        return Seat(begin, choose, np.zeros(0), work, verdict)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         thinker = Thinker(position.game, self.brain, self.limits, np.zeros(1, np.int64))
