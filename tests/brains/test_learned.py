@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+import chess
 import numpy as np
 import pytest
 import safetensors.numpy
@@ -14,14 +15,15 @@ import plybreed
 from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.players.storage import write_player
-from plybreed.training.self_play.fitting import as_brain, fit, new_model
+from plybreed.training.self_play.fitting import fit
+from plybreed.training.self_play.model import as_brain, new_model
 from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, random_line
 
 SHAPES = {
-    "draughts": Shape(blocks=[[4, 4], [2, 3]], lines=[3], hidden=5),
+    "draughts": Shape(blocks=[[4, 4], [2, 3]], lines=[3], hidden=16),
     "chess": Shape(features="classic", blocks=[[2, 2]], hidden=32),
     "gomoku,size=9": Shape(squares=False, lines=[5, 6], blocks=[[2, 2]], anywhere=True),
-    OTHELLO: Shape(features="classic", blocks=[[3, 2]], hidden=3),
+    OTHELLO: Shape(features="classic", blocks=[[3, 2]], hidden=16),
 }
 
 
@@ -57,6 +59,34 @@ def test_lines_add_up_as_the_board_reads():
                 total += model.weights.tables[sum(line)]
         expected = UNIT * total @ [len(digits) / 64, 1 - len(digits) / 64]
         assert evaluator.evaluate(position.state()) == pytest.approx(expected, abs=0.51)
+
+
+def plain_signals(board, colour, inputs):
+    """The board is turned so that the side plays upward, with its king on the left."""
+    flip = 56 * (not colour) + 7 * (chess.square_file(board.king(colour)) > 3)
+    rows = [
+        1 + 64 * (6 * (piece.color != colour) + piece.piece_type - 1) + (square ^ flip)
+        for square, piece in board.piece_map().items()
+    ]
+    return (inputs[[0, *rows]].sum(axis=0) / 255).clip(0, 1) ** 2
+
+
+def test_the_network_sums_both_sides_outlooks_as_the_board_reads():
+    game, shape, wings = load_game("chess"), Shape(squares=False, hidden=16), set()
+    model = new_model(shape, game, 1)
+    for tensor in (model.weights.inputs, model.weights.outputs):
+        tensor += np.random.default_rng(1).uniform(-0.2, 0.2, tensor.shape)
+    brain = as_brain(model, shape, game, 1)
+    evaluate, (_, _, inputs, outputs) = brain.evaluator(game).evaluate, brain.weights
+    for position in (it for seed in range(3) for it in random_line(game, Random(seed))[:200:3]):
+        board = chess.Board(str(position))
+        signals = [plain_signals(board, it, inputs) for it in (board.turn, not board.turn)]
+        heft = sum((0, 0, 1, 1, 2, 4, 0)[it.piece_type] for it in board.piece_map().values())
+        phase = min(heft / 24, 1)
+        expected = outputs @ np.concatenate(signals) @ [phase, 1 - phase]
+        assert evaluate(position.state()) == pytest.approx(expected, abs=4)
+        wings.add(tuple(chess.square_file(board.king(it)) > 3 for it in chess.COLORS))
+    assert len(wings) == 4
 
 
 @pytest.mark.parametrize(

@@ -93,9 +93,9 @@ def test_full_depth_never_loses_at_tictactoe():
         ("tictactoe", 9, 6_839),
         ("gomoku", 6, 27_221),
         ("mnk", 6, 117_046),
-        ("checkers", 9, 29_692),
-        ("draughts", 7, 57_305),
-        ("chess", 9, 56_875),
+        ("checkers", 9, 25_568),
+        ("draughts", 7, 16_791),
+        ("chess", 9, 24_450),
     ],
 )
 def test_node_counts_are_pinned(name, depth, nodes):

@@ -9,7 +9,8 @@ from plybreed import InputError
 from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.loop import POINTS
+from plybreed.arena.loop import POINTS, TRAIL_SCORE, trail_of
+from plybreed.brains.brain import NO_SCORE
 from plybreed.games.position import Position
 from plybreed.training import sitting
 from plybreed.training.folder import RunFolder
@@ -27,7 +28,7 @@ def train(recipe, out, generations, workers=1, **settings):
 
 @pytest.mark.parametrize("recipe", ["tictactoe", "gomoku,size=9", "checkers", "draughts", "chess"])
 def test_workers_and_sittings_change_nothing(tmp_path, recipe):
-    network = {"shape.hidden": 4}
+    network = {"shape.hidden": 16}
     whole = train(recipe, tmp_path / "a", 6, **network)
     train(recipe, tmp_path / "b", 3, workers=3, **network)
     resumed = plybreed.train(tmp_path / "b", generations=6, workers=2)
@@ -97,6 +98,32 @@ def test_foresight_weighs_each_later_search_less():
     assert blended[0] == pytest.approx(plain[0] / 2 - plain[1] / 4 + plain[2] / 8)
 
 
+def test_most_games_are_resigned_once_both_sides_agree():
+    game = load_game("checkers")
+    player = plybreed.load_player("classic,nodes=100", game).strategy
+
+    def play(resign):
+        with open_arena(game, 1, Conditions(last_states=True, trail=300, resign=resign)) as arena:
+            return arena.play([Encounter(player, player, 120, 1, 6, max_plies=300)])
+
+    shortened = decisive = 0
+    for number, (whole, short) in enumerate(zip(play(0), play(1500), strict=True)):
+        all_plies, plies = (trail_of(it, game.state_size) for it in (whole, short))
+        assert plies.tolist() == all_plies[: len(plies)].tolist()
+        decisive += whole[POINTS] != 1
+        if len(plies) < len(all_plies):
+            shortened += 1
+            leads = [
+                score * (-1) ** (ply + number)
+                for ply, score in enumerate(plies[:, TRAIL_SCORE])
+                if score != NO_SCORE
+            ]
+            assert all(lead * (short[POINTS] - 1) >= 1500 for lead in leads[-2:])
+        else:
+            assert short[POINTS] == whole[POINTS]
+    assert decisive / 2 < shortened < 120
+
+
 def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch):
     good = train("checkers", tmp_path / "a", 2)
     good.champion.unlink()
@@ -144,6 +171,8 @@ def test_checkers_learns_that_a_king_is_worth_more_than_a_man(tmp_path):
         ("shape.blocks=[[8,8]]", "up to 12 squares"),
         ("shape.blocks=[[4,6]]", "4,000,000 entries"),
         ("shape.features=clasic", "Did you mean 'classic'"),
+        ("shape.hidden=20", "multiple of 16"),
+        ('search.without=["futile"]', "Did you mean 'futility'"),
         ("games=100000", "200 MB"),
         ("max_plies=5", "below max_plies"),
         ("population=4", "Unknown setting 'population'"),

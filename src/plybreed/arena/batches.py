@@ -120,6 +120,7 @@ class Worker:
             game.secrets,
             game.new_opening_moves(),
             game.max_plies,
+            conditions.resign,
             self._seat(0, encounter.a, capacity),
             self._seat(1, encounter.b, capacity),
             parameters=np.zeros(capacity, np.int32),

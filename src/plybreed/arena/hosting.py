@@ -32,6 +32,8 @@ class Conditions(NamedTuple):
     """Whether each row of results ends with its game's last state."""
     trail: int = 0
     """And then with the moves and scores of so many plies."""
+    resign: int = 0
+    """For training: the search score at which most games end early, unrecorded, if above 0."""
 
 
 class GameReport(NamedTuple):

@@ -41,6 +41,9 @@ TRAIL_MOVE, TRAIL_SCORE, TRAIL_FIELDS = range(3)  # for each of the first plies
 OVERRUN = -1  # the game went past its stated longest length
 PAUSED = -2  # a seat returned this in place of a move, because Python chooses for it
 
+PLAYED_OUT = 6  # one opening in so many is never resigned
+AGREEING_MOVES = 2  # in a row, with scores beyond `resign` for the same side
+
 
 class Table(NamedTuple):
     """Where one game at a time is played."""
@@ -50,6 +53,8 @@ class Table(NamedTuple):
     secrets: Secrets
     opening_moves: OpeningMoves
     max_plies: int
+    resign: int
+    """The score at which compiled seats give up, or 0."""
     seat_a: Seat
     seat_b: Seat
     parameters: Ints
@@ -97,10 +102,13 @@ def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
 @kernel
 def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
     """Play until the game ends or a seat pauses it, and leave the reason in POINTS."""
-    side_of_a = number % 2
+    side_of_a, streak = number % 2, 0
+    may_resign = table.resign > 0 and opening_seed(entry, number) % PLAYED_OUT != 0
     while True:
         count = table.rules.legal_moves(table.state, table.moves)
         winner = judge(table.rules, table.state, table.history, count)
+        if winner == ONGOING and may_resign and abs(streak) >= AGREEING_MOVES:
+            winner = int(streak < 0)
         if winner == ONGOING and 0 < entry[MAX_PLIES] <= result[PLIES]:
             winner = DRAW
         if winner != ONGOING:
@@ -117,6 +125,8 @@ def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
             result[POINTS] = PAUSED
             return
         score = (table.seat_b if index else table.seat_a).verdict[0]
+        if count > 1 and score != NO_SCORE:
+            streak = _lengthened(streak, -score if table.state[MOVER] else score, table.resign)
         _make_move(table, table.moves[choice], score if count > 1 else NO_SCORE, result)
 
 
@@ -153,6 +163,14 @@ def trail_of(result: Words, state_size: int) -> WordGrid:
 def _fill_move_seeds(_: Nothing, entry: Words, seeds: Words) -> None:
     for ply in range(len(seeds)):
         seeds[ply] = move_seed(entry, 0, ply)
+
+
+@inline_kernel
+def _lengthened(streak: int, score: int, resign: int) -> int:
+    """Both are the first side's. A streak counts moves after which the game looked won, or lost."""
+    if abs(score) < resign:
+        return 0
+    return max(streak, 0) + 1 if score > 0 else min(streak, 0) - 1
 
 
 @inline_kernel

@@ -58,6 +58,8 @@ class Game(ABC):
     usual_features = "classic"
     """The set that evolution weighs unless it is told another."""
     devices = Device.TABLE | Device.REPETITION
+    landmarks: tuple[int, ...] = ()
+    """For Device.CORRECTION: the words of a state by which positions look alike."""
     sensors: Mapping[str, Sensor] = MappingProxyType({})
     """By letter. C and D, which take no arguments, are where those script variables start."""
     views: Mapping[str, View] = MappingProxyType({})

@@ -32,6 +32,8 @@ class Pieces(NamedTuple):
     lister: Callable[[], ListPieces]
     hefts: Sequence[int] = ()
     """By kind, where they differ: how much each piece says that the game is still young."""
+    king: str = ""
+    """A kind of which each side has one, if left and right are alike and the sets are one word."""
 
     @property
     def words(self) -> int:

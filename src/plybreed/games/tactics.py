@@ -1,9 +1,10 @@
 """What a game may tell the engine, so that it searches the lines that matter."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntFlag, auto
 from typing import NamedTuple
 
+from plybreed.errors import known_name
 from plybreed.games.rules import Rules
 from plybreed.native import Nothing, Words, bind, kernel
 
@@ -33,6 +34,26 @@ class Device(IntFlag):
     """Near the leaves, try only the first few quiet moves."""
     SEQUELS = auto()
     """Order quiet moves by how they have done after the last two, and reduce good ones less."""
+    FORCED = auto()
+    """Charge no depth for the only legal move."""
+    ASPIRATION = auto()
+    """Start each iteration with a narrow window about the last one's score."""
+    RECALL = auto()
+    """Use the table in forcing lines too, and its scores in place of evaluations."""
+    CORRECTION = auto()
+    """Shift the evaluation by its errors earlier in the game, in positions that look alike."""
+    EXCHANGES = auto()
+    """Near the leaves, skip moves that give material away."""
+
+
+DEVICE_NAMES = {name.lower(): device for name, device in Device.__members__.items()}
+
+
+def all_devices_but(names: Iterable[str]) -> Device:
+    devices = ~Device(0)
+    for name in names:
+        devices &= ~DEVICE_NAMES[known_name(name, DEVICE_NAMES, "device")]
+    return devices
 
 
 class Tactics(NamedTuple):
@@ -50,15 +71,25 @@ class Tactics(NamedTuple):
     pass_turn: Callable[[Words], bool]
     """(state): hand the move over in place, or return False where moving may be a burden."""
 
+    is_reckless: Callable[[Words, int, int], bool]
+    """(state, move, depth): whether it gives away more than so deep a search could win back."""
+
+
+def basic_tactics(
+    is_urgent: Callable[[Words], bool], candidates: Callable[[Words, Words, Words, bool], int]
+) -> Tactics:
+    """For a game that offers neither PASSING nor EXCHANGES."""
+    return Tactics(is_urgent, candidates, bind(_never, Nothing()), bind(_always_sound, Nothing()))
+
 
 def plain_tactics(rules: Rules) -> Tactics:
     """For a game that offers no device but TABLE and REPETITION, and so needs only its moves."""
-    return Tactics(never(), bind(_all_moves, rules), never())
+    return basic_tactics(bind(_never, Nothing()), bind(_all_moves, rules))
 
 
-def never() -> Callable[[Words], bool]:
-    """A kernel that says no to every state."""
-    return bind(_never, Nothing())
+@kernel
+def _always_sound(_: Nothing, state: Words, move: int, depth: int) -> bool:
+    return False
 
 
 @kernel

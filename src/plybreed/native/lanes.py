@@ -16,6 +16,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from plybreed.native.arrays import Singles
+from plybreed.native.compiler import inline_kernel
 
 LANES = 16
 ALIGNMENT = 64  # bytes: a load that straddles two cache lines costs double
@@ -52,6 +53,13 @@ def sum_lanes(lanes: Lanes) -> float:
 
 def clamp_lanes(lanes: Lanes, low: Lanes, high: Lanes) -> Lanes:
     return np.clip(lanes, low, high)
+
+
+@inline_kernel
+def add_scaled(target: Singles, source: Singles, amount: float) -> None:
+    scale = every_lane(amount)
+    for at in range(0, len(target), LANES):
+        store_lanes(target, at, multiply_add(load_lanes(source, at), scale, load_lanes(target, at)))
 
 
 class _LanesType(types.Type):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
-from plybreed.games.tactics import Device
+from plybreed.games.tactics import Device, all_devices_but
 from plybreed.search.levels import LEVELS, TOP_LEVEL, Level
 from plybreed.search.limits import (
     DEFAULT_DEPTH,
@@ -24,7 +24,6 @@ COMMON_OPTIONS = ("name", "book")
 OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "patience")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 SEARCHES = ("engine", "alphabeta", "minimax")
-DEVICES = {str(device.name).lower(): device for device in Device}
 MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
 
 
@@ -96,9 +95,7 @@ class Options(dict[str, str]):
 
     def limits(self) -> Limits:
         level = self._level()
-        devices = ~Device(0) if self.switch("selective", True) else Device(0)
-        for name in filter(None, self.get("without", "").split("+")):
-            devices &= ~DEVICES[known_name(name, DEVICES, "device")]
+        devices = all_devices_but(filter(None, self.get("without", "").split("+")))
         return Limits(
             depth=self.depth(MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
             nodes=min(self._whole_number("nodes", MAX_NODES, MAX_NODES), level.nodes),
@@ -108,7 +105,7 @@ class Options(dict[str, str]):
                 "table", MAX_TABLE_MEGABYTES, Limits().table_megabytes
             ),
             ordering=self.switch("ordering", True),
-            devices=devices,
+            devices=devices if self.switch("selective", True) else Device(0),
             oversight=level.oversight,
             samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
         )

@@ -6,9 +6,10 @@ and otherwise a bound on the same side of it.
 
 from typing import NamedTuple
 
+from plybreed.brains.brain import UNIT
 from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, position_key
 from plybreed.native import Words, copy_words, inline_kernel, is_raised, kernel, mix, random_below
-from plybreed.search import ordering, selective, table
+from plybreed.search import memory, ordering, selective, table
 from plybreed.search.engine import (
     FIRST_MOVE,
     LENGTH,
@@ -22,10 +23,9 @@ from plybreed.search.engine import (
     STOPPED,
     Engine,
 )
-from plybreed.search.scores import INFINITY, final_score, is_decisive
-from plybreed.search.selective import Node
+from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
+from plybreed.search.selective import Node, Prospects
 
-UNKNOWN = 2 * INFINITY
 ROOT_NOISE = 64  # added to the root's ranks, so that equal moves take turns with the seed
 
 
@@ -54,40 +54,43 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
     settled = _enter(engine, node)
     if settled != UNKNOWN:
         return settled
-    finding = table.look_up(engine.table, engine.keys[ROOT_KEY + ply], depth) if depth > 0 else 0
+    finding = memory.recall(engine, node)
     if selective.trusts_table(engine, node) and table.settles(finding, ply, depth, beta):
         return table.score_in(finding, ply)
 
-    best, hopeless = -INFINITY, False
+    prospects, best, hopeless = memory.prospects_of(engine, node, finding), -INFINITY, False
+    estimate = prospects.estimate
     if depth <= 0 and not urgent:  # the mover may stand pat
-        best = engine.evaluator.evaluate(engine.states[ply])
-        if best >= beta:
-            return best
-        alpha = max(alpha, best)
-    elif selective.may_prune(engine, node):
-        estimate = engine.evaluator.evaluate(engine.states[ply])
-        if selective.is_far_ahead(engine, node, estimate):
+        if estimate >= beta:
             return estimate
+        best, alpha = estimate, max(alpha, estimate)
+    elif selective.may_prune(engine, node):
+        if selective.is_far_ahead(engine, node, prospects):
+            return (estimate + beta) // 2
         if selective.try_passing(engine, node, estimate):
             shallow = selective.depth_after_passing(node, estimate)
             if -search(engine, ply + 1, shallow, -beta, 1 - beta, urgent) >= beta:
                 return beta
         hopeless = selective.is_far_behind(engine, node, estimate)
 
-    best_tag = table.tag_in(finding)
+    best_tag, by_quiet_move = table.tag_in(finding), True
     moves, ranks = _list_moves(engine, node, best_tag)
     if len(moves) == 0 and best == -INFINITY:
         return _game_over(engine, ply)
     for place in range(len(moves)):
         ordering.bring_forward(moves, ranks, place)
-        if not is_decisive(best) and selective.thins_out(
-            engine, node, place, ranks[place], hopeless
-        ):
+        move, rank = moves[place], ranks[place]
+        may_skip = depth > 0 and not is_decisive(best) and not is_decisive(alpha)
+        if may_skip and selective.thins_out(engine, node, place, rank, hopeless):
             break
-        child = _make_move(engine, node, moves[place], ranks[place])
-        if child.minor and hopeless and not is_decisive(best):
+        if may_skip and selective.gives_too_much(engine, node, move, rank):
+            ranks[place] = ordering.SKIPPED
             continue
-        probe, done = _first_probe(engine, node, child, place, alpha), False
+        child = _make_move(engine, node, move, rank, len(moves))
+        if may_skip and child.minor and hopeless:
+            ranks[place] = ordering.SKIPPED
+            continue
+        probe, done = _first_probe(engine, node, child, place, alpha, prospects), False
         while not done:
             low, high = (probe.low, probe.high) if child.sign > 0 else (-probe.high, -probe.low)
             score = child.sign * search(engine, ply + 1, probe.depth, low, high, child.urgent)
@@ -98,12 +101,14 @@ def search(engine: Engine, ply: int, depth: int, alpha: int, beta: int, urgent: 
             engine.root_scores[place] = score
         best = max(best, score)
         if score > alpha:
-            alpha, best_tag = score, ordering.tag_of(moves[place])
-            _extend_line(engine, ply, moves[place])
+            alpha, best_tag, by_quiet_move = score, ordering.tag_of(move), ordering.is_quiet(rank)
+            _extend_line(engine, ply, move)
         if score >= beta:
             _note_cutoff(engine, node, moves[: place + 1], ranks)
             break
-    _remember(engine, node, best, best_tag)
+    if by_quiet_move:
+        memory.note_error(engine, node, prospects.value, best)
+    memory.remember(engine, node, finding, best, best_tag)
     return best
 
 
@@ -116,9 +121,13 @@ def _enter(engine: Engine, node: Node) -> int:
         status[STOPPED] = 1
         return 0
     status[NODES] += 1
-    engine.keys[ROOT_KEY + node.ply] = position_key(engine.rules, state) if node.depth >= 0 else 0
+    keyed = node.depth >= 0 or engine.devices & selective.RECALL != 0
+    engine.keys[ROOT_KEY + node.ply] = position_key(engine.rules, state) if keyed else 0
     if node.ply == 0:
         return UNKNOWN
+    quickest = WIN - node.ply * UNIT  # nothing is pruned beside a known win, but this bounds it
+    if engine.devices & selective.PRUNING and max(node.alpha, -node.beta) >= quickest:
+        return quickest if node.alpha > 0 else -quickest
     drawn = engine.rules.is_drawn(state) or _is_repetition(engine, node)
     horizon = -selective.MAX_FORCING_PLIES if engine.devices & selective.QUIESCENCE else 0
     if not drawn and node.depth > horizon and node.ply < MAX_PLY:
@@ -170,7 +179,7 @@ def _list_moves(engine: Engine, node: Node, first_tag: int) -> tuple[Words, Word
 
 
 @inline_kernel
-def _make_move(engine: Engine, node: Node, move: int, rank: int) -> Child:
+def _make_move(engine: Engine, node: Node, move: int, rank: int, choices: int) -> Child:
     """Set up the next ply."""
     state, after = engine.states[node.ply], engine.states[node.ply + 1]
     ordering.note_tag(engine.ordering, node.ply, ordering.tag_of(move))
@@ -178,17 +187,20 @@ def _make_move(engine: Engine, node: Node, move: int, rank: int) -> Child:
     engine.rules.play(after, move)
     urgent = selective.is_urgent(engine, after)
     sign = 1 if after[MOVER] == state[MOVER] else -1
-    depth = selective.depth_after_move(engine, node, urgent)
+    depth = selective.depth_after_move(engine, node, urgent, choices)
     return Child(sign, depth, urgent, selective.is_minor(node, rank, urgent))
 
 
 @inline_kernel
-def _first_probe(engine: Engine, node: Node, child: Child, place: int, alpha: int) -> Probe:
+def _first_probe(
+    engine: Engine, node: Node, child: Child, place: int, alpha: int, prospects: Prospects
+) -> Probe:
     """The first move gets the whole window. A later one is only asked whether it beats alpha."""
     if node.ply == 0 and engine.status[SCORE_ALL]:
         return Probe(child.depth, -INFINITY, INFINITY)
-    rank = engine.ranks[node.ply, place]
-    depth = child.depth - (selective.reduction(engine, node, place, rank) if child.minor else 0)
+    depth = child.depth
+    if child.minor and not is_decisive(alpha):
+        depth -= selective.reduction(engine, node, place, prospects.improving)
     return Probe(depth, alpha, node.beta if place == 0 or node.depth <= 0 else alpha + 1)
 
 
@@ -214,11 +226,3 @@ def _note_cutoff(engine: Engine, node: Node, tried: Words, ranks: Words) -> None
     if node.depth > 0:
         side = engine.states[node.ply, MOVER]
         ordering.learn_from_cutoff(engine.ordering, node.ply, side, node.depth, tried, ranks)
-
-
-@inline_kernel
-def _remember(engine: Engine, node: Node, score: int, tag: int) -> None:
-    if node.depth > 0:
-        bounds = table.AT_LEAST * (score > node.alpha) | table.AT_MOST * (score < node.beta)
-        key = engine.keys[ROOT_KEY + node.ply]
-        table.store(engine.table, key, tag, node.depth, bounds, score, node.ply)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from plybreed.brains.brain import UNIT
 from plybreed.games.rules import REVERSIBLE
 from plybreed.native import Ints, Words, copy_words, inline_kernel, kernel
 from plybreed.search import selective
@@ -20,6 +21,8 @@ from plybreed.search.engine import (
 )
 from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
 
+ASPIRATION_DEPTH, ASPIRATION_MARGIN = 4, UNIT // 4
+
 
 @kernel
 def begin(engine: Engine, parameters: Ints) -> None:
@@ -29,6 +32,7 @@ def begin(engine: Engine, parameters: Ints) -> None:
     engine.table.deep.fill(0)
     engine.ordering.history.fill(0)
     engine.ordering.sequels.fill(0)
+    engine.corrections.errors.fill(0)
 
 
 @kernel
@@ -60,9 +64,8 @@ def set_position(engine: Engine, state: Words, history: Words, moves: Words, see
 @kernel
 def deepen(engine: Engine) -> bool:
     """Search one ply deeper than before, and return whether to go on."""
-    status, root = engine.status, int(np.int64(0))  # a literal would crash the cached recursion
-    urgent = selective.is_urgent(engine, engine.states[0])
-    score = search(engine, root, status[DEPTH] + 1, root - INFINITY, root + INFINITY, urgent)
+    status, before = engine.status, engine.status[SCORE]
+    score = _search_root(engine)
     if status[STOPPED]:
         _keep_partial_result(engine)
         return False
@@ -70,7 +73,35 @@ def deepen(engine: Engine) -> bool:
     status[SCORE] = score
     copy_words(engine.best_line, engine.lines[0])
     proven = is_decisive(score) and plies_to_end(score) <= status[DEPTH] and not status[SCORE_ALL]
+    if engine.devices & selective.PRUNING and score != before:
+        proven = False  # nothing is pruned beside a known win, so the next may find a quicker one
     return status[DEPTH] < engine.max_depth and not proven
+
+
+@inline_kernel
+def _search_root(engine: Engine) -> int:
+    """With aspiration, a narrow window about the last score is widened until it holds the new."""
+    status, root = engine.status, int(np.int64(0))  # a literal would crash the cached recursion
+    urgent, margin = selective.is_urgent(engine, engine.states[0]), _first_margin(engine)
+    low, high = max(status[SCORE] - margin, -INFINITY), min(status[SCORE] + margin, INFINITY)
+    while True:
+        score = search(engine, root, status[DEPTH] + 1, low, high, urgent)
+        if status[STOPPED] or low < score < high:
+            return score
+        margin = 2 * INFINITY if is_decisive(score) else 2 * margin
+        if score <= low:
+            low = max(score - margin, -INFINITY)
+        else:
+            high, status[SCORE] = min(score + margin, INFINITY), score
+            copy_words(engine.best_line, engine.lines[0])
+
+
+@inline_kernel
+def _first_margin(engine: Engine) -> int:
+    status = engine.status
+    steady = status[DEPTH] >= ASPIRATION_DEPTH and not is_decisive(status[SCORE])
+    narrow = engine.devices & selective.ASPIRATION != 0 and steady and not status[SCORE_ALL]
+    return ASPIRATION_MARGIN if narrow else 2 * INFINITY
 
 
 @inline_kernel

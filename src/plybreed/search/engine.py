@@ -9,6 +9,7 @@ from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.games.tactics import Device, Tactics
 from plybreed.native import WordGrid, Words
+from plybreed.search.corrections import Corrections, new_corrections
 from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, Limits
 from plybreed.search.ordering import Ordering, new_ordering
@@ -45,9 +46,12 @@ class Engine(NamedTuple):
     ranks: WordGrid
     lines: WordGrid
     """The best line found from there."""
+    values: Words
+    """The evaluation there, where one was made."""
     keys: Words
 
     ordering: Ordering
+    corrections: Corrections
     table: Table
     status: Words
     best_line: Words
@@ -79,8 +83,10 @@ def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words)
         moves=by_ply(game.max_moves),
         ranks=by_ply(game.max_moves),
         lines=by_ply(FIRST_MOVE + MAX_PLY),
+        values=np.zeros(MAX_PLY + 1, np.int64),
         keys=np.zeros(ROOT_KEY + MAX_PLY + 1, np.int64),
         ordering=new_ordering(MAX_PLY + 1, Device.SEQUELS in devices),
+        corrections=new_corrections(game.landmarks if Device.CORRECTION in devices else ()),
         table=new_table(limits.table_entries()),
         status=status,
         best_line=np.zeros(FIRST_MOVE + MAX_PLY, np.int64),

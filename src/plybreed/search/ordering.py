@@ -21,6 +21,7 @@ from plybreed.native import (
 
 FIRST = 4 * FORCING
 KILLER = FORCING - 2  # and one more for the newer of the two
+SKIPPED = FORCING  # given to a move that was not searched, so that its history stays as it is
 HISTORY_BITS = 13
 HISTORY_LIMIT = 1 << 13
 MAX_BONUS = 1200
@@ -104,19 +105,25 @@ def learn_from_cutoff(
 ) -> None:
     """The last of the moves tried caused a cut-off, and those before it did not."""
     last = len(tried) - 1
-    if not _is_quiet(ranks[last]):
+    if not is_quiet(ranks[last]):
         return
     killers, tag = ordering.killers[ply], tag_of(tried[last])
     if killers[0] != tag:
         killers[0], killers[1] = tag, killers[0]
-    history, bonus = ordering.history[side], min(24 * depth * depth, MAX_BONUS)
+    history, bonus = ordering.history[side], _bonus(ordering, depth)
     for index in range(len(tried)):
-        if _is_quiet(ranks[index]):
+        if is_quiet(ranks[index]):
             tag, change = tag_of(tried[index]), bonus if index == last else -bonus
             history[_history_slot(tag)] = _nudged(history[_history_slot(tag)], change)
             for back in range(SEQUEL_PLIES if len(ordering.sequels) else 0):
                 slot = _sequel_slot(ordering, ply, back, tag)
                 ordering.sequels[slot] = _nudged(ordering.sequels[slot], change)
+
+
+@inline_kernel
+def _bonus(ordering: Ordering, depth: int) -> int:
+    """Each sequel is seldom met, so with them even a shallow cut-off has to count."""
+    return min(200 * depth - 100 if len(ordering.sequels) else 24 * depth * depth, MAX_BONUS)
 
 
 @inline_kernel
@@ -126,7 +133,7 @@ def _nudged(merit: int, change: int) -> int:
 
 
 @inline_kernel
-def _is_quiet(rank: int) -> bool:
+def is_quiet(rank: int) -> bool:
     return rank < FORCING or rank == FIRST
 
 

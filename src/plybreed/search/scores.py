@@ -6,6 +6,7 @@ from plybreed.native import shared
 
 WIN = 1_000_000 * UNIT  # less a UNIT for each ply that it takes, so the quickest is preferred
 INFINITY = WIN + UNIT
+UNKNOWN = 2 * INFINITY
 
 
 @shared

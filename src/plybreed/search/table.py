@@ -32,9 +32,9 @@ def new_table(entries: int) -> Table:
 
 
 @inline_kernel
-def look_up(table: Table, key: int, depth: int) -> int:
+def look_up(table: Table, key: int, deep_too: bool) -> int:
     """The finding for a position, or 0."""
-    finding = _find(table.deep, key) if depth > SHALLOW_DEPTH else 0
+    finding = _find(table.deep, key) if deep_too else 0
     return finding or _find(table.shallow, key)
 
 
@@ -53,6 +53,11 @@ def tag_in(finding: int) -> int:
 
 
 @inline_kernel
+def depth_in(finding: int) -> int:
+    return finding >> DEPTH_SHIFT & 255
+
+
+@inline_kernel
 def score_in(finding: int, ply: int) -> int:
     return _moved(finding >> SCORE_SHIFT, ply)
 
@@ -61,7 +66,7 @@ def score_in(finding: int, ply: int) -> int:
 def settles(finding: int, ply: int, depth: int, beta: int) -> bool:
     """Whether a finding is deep enough, and says on which side of `beta` the score lies."""
     needed = AT_LEAST if score_in(finding, ply) >= beta else AT_MOST
-    return finding >> DEPTH_SHIFT & 255 >= depth and finding >> BOUNDS_SHIFT & needed != 0
+    return depth_in(finding) >= depth and finding >> BOUNDS_SHIFT & needed != 0
 
 
 @inline_kernel

@@ -14,6 +14,7 @@ from plybreed.errors import InputError, known_name
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
+from plybreed.games.tactics import DEVICE_NAMES, all_devices_but
 from plybreed.native import MAX_SEED
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.loading import strategy_for
@@ -31,6 +32,7 @@ GameText = Annotated[
 Opponent = Annotated[
     str, AfterValidator(lambda name: known_name(name, BUILT_IN, "built-in player"))
 ]
+DeviceName = Annotated[str, AfterValidator(lambda name: known_name(name, DEVICE_NAMES, "device"))]
 
 
 class Measure(Settings):
@@ -47,9 +49,10 @@ class Search(Settings):
 
     depth: int = Field(default=DEFAULT_DEPTH, ge=1, le=MAX_DEPTH)
     nodes: int | None = Field(default=None, ge=1, le=MAX_NODES)
+    without: list[DeviceName] = Field(default=[], max_length=len(DEVICE_NAMES))
 
     def limits(self) -> Limits:
-        return Limits(self.depth, self.nodes or MAX_NODES)
+        return Limits(self.depth, self.nodes or MAX_NODES, devices=all_devices_but(self.without))
 
 
 class Origin(Settings):

@@ -97,5 +97,5 @@ def tensor_forms(shape: Shape, game: Game) -> dict[str, tuple[tuple[int, int], n
         "dense": ((len(layout.dense), 2), np.dtype(np.float32)),
         "tables": ((layout.entries, 2), short),
         "inputs": ((layout.input_rows if shape.hidden else 1, shape.hidden), short),
-        "outputs": ((2, shape.hidden), short),
+        "outputs": ((2, 2 * shape.hidden), short),
     }

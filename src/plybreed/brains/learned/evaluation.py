@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator
+from plybreed.brains.learned.network import Network, network_values, new_network
 from plybreed.brains.learned.reading import EARLY, LATE, Reader, first_piece, new_reader, read
 from plybreed.brains.learned.shape import DIGIT, GROUP, Shape
 from plybreed.games.game import Game
@@ -17,7 +18,6 @@ from plybreed.native import (
     Grid,
     Ints,
     ShortGrid,
-    Shorts,
     SingleGrid,
     WordGrid,
     Words,
@@ -29,8 +29,6 @@ from plybreed.native import (
     without_lowest_bit,
 )
 
-FULL_SIGNAL = 255  # a hidden unit's sum is cut to between 0 and this, which stands for 1
-
 
 class Weights(NamedTuple):
     dense: SingleGrid
@@ -40,7 +38,7 @@ class Weights(NamedTuple):
     inputs: ShortGrid
     """By row and hidden unit, in parts of FULL_SIGNAL."""
     outputs: ShortGrid
-    """By phase and hidden unit, in thousandths."""
+    """By phase and hidden unit, the mover's first, in thousandths."""
 
 
 class _Sums(NamedTuple):
@@ -52,8 +50,7 @@ class _Sums(NamedTuple):
     """By view and group."""
     totals: WordGrid
     """By view and phase: the sum of those entries' weights."""
-    hidden: ShortGrid
-    """By view and unit."""
+    network: Network
 
 
 def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
@@ -64,7 +61,7 @@ def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
         seen=np.zeros((2, reader.sets.size), np.int64),
         entries=reader.wiring.bases.copy(),
         totals=weights.tables[reader.wiring.bases].sum(axis=1, dtype=np.int64),
-        hidden=np.tile(weights.inputs[0], (2, 1)),
+        network=new_network(weights.inputs, weights.outputs, reader),
     )
     return Evaluator(*bind_all(sums, _begin, _focus, _evaluate))
 
@@ -82,15 +79,16 @@ def _focus(sums: _Sums, state: Words) -> None:
 @kernel
 def _evaluate(sums: _Sums, state: Words) -> int:
     phase, view = read(sums.reader, state), unsigned(state[MOVER])
-    _follow(sums, view, -1)  # pieces leave first, so that no square ever holds two
-    _follow(sums, view, 1)
+    if sums.entries.size:
+        _follow(sums, view, -1)  # pieces leave first, so that no square ever holds two
+        _follow(sums, view, 1)
     early, late = float(sums.totals[view, EARLY]), float(sums.totals[view, LATE])
     for index in range(len(sums.reader.dense)):
         early += UNIT * sums.reader.dense[index] * sums.weights.dense[index, EARLY]
         late += UNIT * sums.reader.dense[index] * sums.weights.dense[index, LATE]
-    if sums.hidden.size:
-        early += _network(sums.hidden[view], sums.weights.outputs[EARLY]) / FULL_SIGNAL
-        late += _network(sums.hidden[view], sums.weights.outputs[LATE]) / FULL_SIGNAL
+    if sums.network.sums.size:
+        values = network_values(sums.network, sums.reader, state[MOVER])
+        early, late = early + values[EARLY], late + values[LATE]
     return round(min(max(late + phase * (early - late), -MAX_VALUE), MAX_VALUE))
 
 
@@ -123,16 +121,3 @@ def _change_piece(sums: _Sums, view: int, piece: int, sign: int) -> None:
         late += int(tables[new, LATE]) - int(tables[old, LATE])
     sums.totals[view, EARLY] += early
     sums.totals[view, LATE] += late
-    if sums.hidden.size:
-        hidden, row = sums.hidden[view], sums.weights.inputs[unsigned(wiring.inputs[piece])]
-        for unit in range(len(hidden)):
-            hidden[unit] += np.int16(sign) * row[unit]
-
-
-@inline_kernel
-def _network(hidden: Shorts, outputs: Shorts) -> int:
-    total = np.int32(0)  # whole words would not be added side by side
-    for unit in range(len(hidden)):
-        signal = min(max(hidden[unit], np.int16(0)), np.int16(FULL_SIGNAL))
-        total = np.int32(total + np.int32(signal) * np.int32(outputs[unit]))
-    return int(total)

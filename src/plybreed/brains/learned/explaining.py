@@ -6,13 +6,15 @@ from itertools import zip_longest
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Explanation
-from plybreed.brains.learned.evaluation import FULL_SIGNAL, Weights
-from plybreed.brains.learned.shape import DIGIT, GROUP, Group, Layout, Shape, lay_out
+from plybreed.brains.learned.evaluation import Weights
+from plybreed.brains.learned.network import FULL_SIGNAL
+from plybreed.brains.learned.shape import DIGIT, GROUP, Group, Layout, Shape, Wiring, lay_out
 from plybreed.games.board import square_name
 from plybreed.games.game import Game
-from plybreed.native import Floats
+from plybreed.native import Floats, WordGrid
 
 PATTERNS_SHOWN = 5  # of the best, and of the worst
+THINNED_STARTS, SHARE_KEPT = 16, 0.65
 CONTENTS = ".XO"
 
 
@@ -22,7 +24,7 @@ def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
     totals = dict.fromkeys(layout.dense[1:], 0.0)
     for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
         totals[name] += weight
-    for kind, gains in zip(game.pieces.kinds, _lone_pieces(layout, weights, game), strict=True):
+    for kind, gains in zip(game.pieces.kinds, _gains(layout, weights, game), strict=True):
         totals[kind] += float(gains.mean())
     return totals
 
@@ -30,7 +32,7 @@ def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     layout, kinds, bars = lay_out(game, shape), game.pieces.kinds, worths(shape, weights, game)
     maps, squares = {}, list(game.pieces.squares.values())
-    for kind, gains in zip(kinds, _lone_pieces(layout, weights, game), strict=True):
+    for kind, gains in zip(kinds, _gains(layout, weights, game), strict=True):
         if gains.any():
             maps[f"Where its {kind} stand well"] = dict(
                 zip(squares, (gains - gains.mean()).tolist(), strict=True)
@@ -46,27 +48,51 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     )
 
 
-def _lone_pieces(layout: Layout, weights: Weights, game: Game) -> Iterator[Floats]:
-    """By kind and square: what one of the first side's pieces is worth on an empty board, beyond
-    its count. That is the mean of its gain with the move, and of the enemy's loss without it."""
-    wiring, pieces = layout.wiring, game.pieces
-    tables, outputs = weights.tables, weights.outputs.mean(axis=0)
+def _gains(layout: Layout, weights: Weights, game: Game) -> Floats:
+    """By kind and square: what one of the first side's pieces is worth, beyond its count.
 
-    def gain(piece: int) -> float:
-        links = wiring.links[wiring.first_links[piece] : wiring.first_links[piece + 1]]
-        total = (
-            tables[wiring.bases[piece // view_size, links[:, GROUP]] + links[:, DIGIT]].sum() / 2
+    That is the mean of its gain with the move, and of the enemy's loss without it.
+    """
+    pieces = game.pieces
+    own = np.add.outer(64 * pieces.words * np.arange(len(pieces.kinds)), list(pieces.squares))
+    gains = _table_gains(layout.wiring, weights, own)
+    if weights.outputs.size:
+        gains += _network_gains(layout.wiring, weights, own, game)
+    return gains / UNIT
+
+
+def _table_gains(wiring: Wiring, weights: Weights, own: WordGrid) -> Floats:
+    """On an empty board."""
+
+    def gain(view: int, piece: int) -> float:
+        first, end = wiring.first_links[view * wiring.inputs.shape[1] + piece :][:2]
+        links = wiring.links[first:end]
+        return float(
+            weights.tables[wiring.bases[view, links[:, GROUP]] + links[:, DIGIT]].sum() / 2
         )
-        if outputs.size:
-            sums = weights.inputs[[0, wiring.inputs[piece]]].cumsum(axis=0).clip(0, FULL_SIGNAL)
-            total += (sums[1] - sums[0]) @ outputs / FULL_SIGNAL
-        return float(total / UNIT)
 
-    row_size = 64 * pieces.words
-    view_size = 2 * len(pieces.kinds) * row_size
-    for kind in range(len(pieces.kinds)):
-        own = [kind * row_size + bit for bit in pieces.squares]
-        yield np.array([(gain(piece) - gain(view_size + piece)) / 2 for piece in own])
+    return np.array([[(gain(0, piece) - gain(1, piece)) / 2 for piece in row] for row in own])
+
+
+def _network_gains(wiring: Wiring, weights: Weights, own: WordGrid, game: Game) -> Floats:
+    """A network never meets an empty board, so these are means over thinned starting positions."""
+    sets, random = game.pieces.new_sets(), np.random.default_rng(0)
+    game.pieces.lister()(game.position().state(), sets)
+    standing = np.flatnonzero(np.unpackbits(sets.view(np.uint8), bitorder="little"))
+    kinds = standing // (64 * game.pieces.words) % len(game.pieces.kinds)
+    kept = random.random((THINNED_STARTS, len(standing))) < SHARE_KEPT
+    kept |= np.array(game.pieces.kinds)[kinds] == game.pieces.king
+    movers, others = weights.outputs.mean(axis=0).reshape(2, -1)
+    gains = []
+    for rows in wiring.inputs[-2:]:  # mirrored, as chess's kings start
+        sums = (weights.inputs[0] + kept @ weights.inputs[rows[standing]]).astype(np.float32)
+        after = _signals(sums[:, None, None] + weights.inputs[rows[own]]).mean(axis=0)
+        gains.append((after - _signals(sums).mean(axis=0)) @ (movers - others))
+    return (gains[0] - gains[1]) / 2
+
+
+def _signals(sums: Floats) -> Floats:
+    return (sums / FULL_SIGNAL).clip(0, 1) ** 2
 
 
 def _patterns(layout: Layout, weights: Weights) -> Iterator[str]:

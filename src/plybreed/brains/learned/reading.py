@@ -4,13 +4,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.learned.shape import BIAS, COUNTS, Shape, Wiring, feature_set, lay_out
+from plybreed.brains.learned.shape import (
+    BIAS,
+    COUNTS,
+    MIRRORED,
+    Shape,
+    Wiring,
+    feature_set,
+    lay_out,
+)
 from plybreed.games.features import CountFeatures
 from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
-from plybreed.native import Floats, Nothing, WordGrid, Words, bind, inline_kernel, kernel, popcount
+from plybreed.native import (
+    Floats,
+    Nothing,
+    WordGrid,
+    Words,
+    bind,
+    inline_kernel,
+    kernel,
+    popcount,
+    unsigned,
+)
 
 EARLY, LATE = range(2)  # each weight's two values: with a full board, and with an empty one
 
@@ -20,16 +38,16 @@ class Reader(NamedTuple):
     list_pieces: ListPieces
     count_features: CountFeatures
     sets: WordGrid
+    words: Words
+    """The same, end to end."""
     dense: Floats
 
 
 def new_reader(shape: Shape, game: Game) -> Reader:
     layout = lay_out(game, shape)
     counter = feature_set(shape, game).counter() if shape.features else bind(_count_none, Nothing())
-    pieces = game.pieces
-    return Reader(
-        layout.wiring, pieces.lister(), counter, pieces.new_sets(), np.zeros(len(layout.dense))
-    )
+    sets, dense = game.pieces.new_sets(), np.zeros(len(layout.dense))
+    return Reader(layout.wiring, game.pieces.lister(), counter, sets, sets.ravel(), dense)
 
 
 @kernel
@@ -59,6 +77,13 @@ def first_piece(reader: Reader, view: int, row: int, word: int) -> int:
     """The index of the piece on a word's lowest bit."""
     rows, words = reader.sets.shape
     return 64 * ((view * rows + row) * words + word)
+
+
+@inline_kernel
+def outlook_of(reader: Reader, side: int) -> int:
+    """The side, and MIRRORED more if the network turns the board over for it."""
+    kings = reader.sets[unsigned(side * (len(reader.sets) // 2) + reader.wiring.king), 0]
+    return side + MIRRORED * (kings & reader.wiring.right_half != 0)
 
 
 def dense_inputs(shape: Shape, position: Position) -> tuple[Floats, float]:

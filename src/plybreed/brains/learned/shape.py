@@ -17,13 +17,16 @@ from plybreed.errors import InputError, known_name
 from plybreed.games.board import Square
 from plybreed.games.features import Evaluation
 from plybreed.games.game import Game, kept_for_each_game
-from plybreed.native import Grid, Ints, Words
+from plybreed.games.pieces import Pieces
+from plybreed.native import Grid, Ints, Words, shift_left
+from plybreed.native.lanes import LANES
 from plybreed.settings import Settings
 
 MAX_GROUP_SQUARES, MAX_ENTRIES, MAX_HIDDEN = 12, 4_000_000, 256
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 FULL_BOARD = 64  # pieces: where a game that fills its board is taken to reach its last phase
 GROUP, DIGIT = range(2)  # of a link
+MIRRORED = 2  # added to a side, in an outlook
 BIAS, COUNTS = 0, 1  # of the dense inputs; the named features follow the counts of each kind
 
 Length = Annotated[int, Field(ge=1, le=MAX_GROUP_SQUARES)]
@@ -40,7 +43,7 @@ class Shape(Settings):
     lines: list[Length] = Field(default=[], max_length=8)
     anywhere: bool = False
     """Whether like groups share one table wherever they lie, which suits any size of board."""
-    hidden: int = Field(default=0, ge=0, le=MAX_HIDDEN)
+    hidden: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES)
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())
@@ -64,8 +67,11 @@ class Wiring(NamedTuple):
     first_links: Ints
     """By piece: where its links begin."""
     links: Grid
-    inputs: Ints
-    """By piece: its row of the network's first layer. Row 0 holds the biases."""
+    inputs: Grid
+    """By outlook and bit of the sets: its row of the network's first layer. Row 0 is the biases."""
+    king: int
+    right_half: int
+    """A side whose king stands in this set has a mirrored outlook."""
 
 
 class Layout(NamedTuple):
@@ -98,7 +104,9 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     hefts = np.array(pieces.hefts or [1] * len(pieces.kinds), np.int64)
     at_start = int(pieces.counts(game.position().state()[None]).reshape(2, -1).sum(axis=0) @ hefts)
     full_heft = at_start if 4 * at_start > len(pieces.squares) else FULL_BOARD
-    wiring = Wiring(hefts, full_heft, bases, *_link(groups, game), _network_inputs(game))
+    wiring = Wiring(
+        hefts, full_heft, bases, *_link(groups, game), _network_inputs(game), *_mirroring(pieces)
+    )
     rows = 1 + views * 2 * len(pieces.kinds) * len(pieces.squares)
     dense = ["bias", *pieces.kinds, *named_features(shape, game)]
     return Layout(dense, groups, views * entries, rows, wiring)
@@ -160,14 +168,25 @@ def _link(groups: list[Group], game: Game) -> tuple[Ints, Grid]:
     return np.array(first_links, np.int32), np.array(links, np.int32).reshape(-1, 2)
 
 
-def _network_inputs(game: Game) -> Ints:
-    kinds, squares, own_weights = (
-        len(game.pieces.kinds),
-        len(game.pieces.squares),
-        not game.pieces.turned,
-    )
-    rows = (
-        1 + ((2 * view * own_weights + enemy) * kinds + kind) * squares + (square or 0)
+def _network_inputs(game: Game) -> Grid:
+    pieces, squares = game.pieces, list(game.pieces.squares.values())
+    width, own_weights = max(x for x, _ in squares) + 1, not pieces.turned
+    images = [squares.index((width - 1 - x, y)) for x, y in squares] if pieces.king else []
+    rows = [
+        1
+        + ((2 * view * own_weights + enemy) * len(pieces.kinds) + kind) * len(squares)
+        + numbers[square or 0]
+        for numbers in (range(len(squares)), images)
+        if numbers
         for view, enemy, kind, square in _pieces(game)
-    )
-    return np.fromiter(rows, np.int32)
+    ]
+    return np.array(rows, np.int32).reshape(-1, 64 * pieces.new_sets().size)
+
+
+def _mirroring(pieces: Pieces) -> tuple[int, int]:
+    """As `Wiring` has them."""
+    if not pieces.king:
+        return 0, 0
+    last = max(x for x, _ in pieces.squares.values())
+    half = sum(shift_left(1, bit) for bit, (x, _) in pieces.squares.items() if 2 * x > last)
+    return pieces.kinds.index(pieces.king), half

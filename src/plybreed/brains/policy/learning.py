@@ -14,7 +14,6 @@ from plybreed.brains.policy.network import (
     Design,
     Network,
     Weights,
-    add_scaled,
     forget,
     hidden_row,
     new_network,
@@ -38,6 +37,7 @@ from plybreed.native import (
     kernel,
     unsigned,
 )
+from plybreed.native.lanes import add_scaled
 
 NOTHING = -1  # in `earlier` and `advised`
 STEADY_MEAN = 0.5

@@ -39,10 +39,10 @@ from plybreed.native import (
 )
 from plybreed.native.lanes import (
     LANES,
+    add_scaled,
     every_lane,
     load_lanes,
     multiply_add,
-    store_lanes,
     sum_lanes,
 )
 from plybreed.settings import Settings
@@ -178,13 +178,6 @@ def to_chances(scores: Floats, chances: Floats) -> None:
 @inline_kernel
 def sigmoid(value: float) -> float:
     return 1 / (1 + math.exp(min(-value, 80.0)))
-
-
-@inline_kernel
-def add_scaled(target: Singles, source: Singles, amount: float) -> None:
-    scale = every_lane(amount)
-    for at in range(0, len(target), LANES):
-        store_lanes(target, at, multiply_add(load_lanes(source, at), scale, load_lanes(target, at)))
 
 
 @inline_kernel

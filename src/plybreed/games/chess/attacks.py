@@ -171,13 +171,13 @@ def checkers_of(tables: Tables, state: Words, side: int) -> int:
 def attacked_by(tables: Tables, state: Words, side: int, blockers: int) -> int:
     own = pieces_of(state, side)
     attacked = pawn_attacks(own & state[PAWN], side) | tables.king[unsigned(king_of(state, side))]
-    attacked |= _attacked_as(tables, KNIGHT, own & state[KNIGHT], blockers)
-    attacked |= _attacked_as(tables, BISHOP, own & (state[BISHOP] | state[QUEEN]), blockers)
-    return attacked | _attacked_as(tables, ROOK, own & (state[ROOK] | state[QUEEN]), blockers)
+    attacked |= attacked_as(tables, KNIGHT, own & state[KNIGHT], blockers)
+    attacked |= attacked_as(tables, BISHOP, own & (state[BISHOP] | state[QUEEN]), blockers)
+    return attacked | attacked_as(tables, ROOK, own & (state[ROOK] | state[QUEEN]), blockers)
 
 
 @inline_kernel
-def _attacked_as(tables: Tables, kind: int, pieces: int, blockers: int) -> int:
+def attacked_as(tables: Tables, kind: int, pieces: int, blockers: int) -> int:
     attacked = 0
     while pieces:
         attacked |= piece_attacks(tables, kind, lowest_bit(pieces), blockers)

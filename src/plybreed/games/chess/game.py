@@ -44,7 +44,8 @@ class Chess(Game):
     evaluations = features.evaluations(tables)
     further_features = MappingProxyType({"details": details.evaluation(tables)})
     views = MappingProxyType({"published": published_view.VIEW, "moves": move_view.view(tables)})
-    devices = ~Device.NEARBY
+    devices = ~(Device.NEARBY | Device.FORCED)
+    landmarks = (layout.PAWN, layout.KING, layout.COLOUR, layout.COLOUR + 1)
 
     @cached_property
     def rules(self) -> Rules:
@@ -61,6 +62,7 @@ class Chess(Game):
             lambda at: (at[0], 7 - at[1]),
             lister,
             features.HEFTS,
+            king="kings",
         )
 
     def new_opening_moves(self) -> OpeningMoves:
@@ -70,9 +72,8 @@ class Chess(Game):
         return bind(tactics.opening_moves, tactics.Opener(tables(), *buffers))
 
     def new_tactics(self, devices: Device) -> Tactics:
-        return Tactics(
-            *bind_all(tables(), tactics.is_urgent, tactics.candidates, tactics.pass_turn)
-        )
+        kernels = tactics.is_urgent, tactics.candidates, tactics.pass_turn, tactics.is_reckless
+        return Tactics(*bind_all(tables(), *kernels))
 
     def read_state(self, text: str) -> Words:
         state = fen.read_fen(text)

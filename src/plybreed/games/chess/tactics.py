@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
-from plybreed.games.chess.attacks import Tables, attackers_of, checkers_of
+from plybreed.games.chess.attacks import (
+    Tables,
+    attacked_as,
+    attackers_of,
+    checkers_of,
+    pawn_attacks,
+)
 from plybreed.games.chess.layout import (
     BACK_RANKS,
     BISHOP,
@@ -11,6 +17,7 @@ from plybreed.games.chess.layout import (
     PAWN,
     QUEEN,
     RIGHTS,
+    ROOK,
     arrival_of,
     end_of,
     kind_on,
@@ -27,6 +34,7 @@ from plybreed.native import Words, bit, copy_words, inline_kernel, kernel, lowes
 
 WORTH = (0,) * PAWN + (1, 3, 3, 5, 9, 100)  # by kind
 LOSING = -FORCING
+HINT = 6000  # in a quiet move's rank, beside its history
 
 
 @kernel
@@ -44,7 +52,18 @@ def candidates(tables: Tables, state: Words, moves: Words, ranks: Words, forcing
         if rank >= FORCING or not forcing_only:
             moves[kept], ranks[kept] = move, rank
             kept += 1
+    if not forcing_only:
+        _rank_quiet_moves(tables, state, moves[:kept], ranks)
     return kept
+
+
+@kernel
+def is_reckless(tables: Tables, state: Words, move: int, depth: int) -> bool:
+    """Each ply excuses a pawn for a capture, and less for a quiet move."""
+    victim = WORTH[kind_on(state, end_of(move))]
+    excused = depth if victim else 2 * (depth - 1) // 3
+    gain = victim + WORTH[arrival_of(move)] - WORTH[piece_of(move)] + excused
+    return not _is_safe(tables, state, move, gain)
 
 
 @kernel
@@ -67,8 +86,29 @@ def _rank(tables: Tables, state: Words, move: int) -> int:
     gain = max(WORTH[kind_on(state, end_of(move))], 1) + WORTH[arrival] - WORTH[piece]
     if piece != arrival and arrival != QUEEN:
         return LOSING + gain
-    safe = piece == KING or gain >= WORTH[arrival] or _holds_exchange(tables, state, move, gain)
-    return (FORCING if safe else LOSING) + 16 * gain - piece + KING
+    return (FORCING if _is_safe(tables, state, move, gain) else LOSING) + 16 * gain - piece + KING
+
+
+@inline_kernel
+def _rank_quiet_moves(tables: Tables, state: Words, moves: Words, ranks: Words) -> None:
+    """It is good to leave a square that a lesser piece attacks, and bad to go to one."""
+    enemy, standing = pieces_of(state, 1 - state[MOVER]), occupied(state)
+    by_pawns = pawn_attacks(enemy & state[PAWN], 1 - state[MOVER])
+    by_minors = by_pawns | attacked_as(tables, KNIGHT, enemy & state[KNIGHT], standing)
+    by_minors |= attacked_as(tables, BISHOP, enemy & state[BISHOP], standing)
+    by_rooks = by_minors | attacked_as(tables, ROOK, enemy & state[ROOK], standing)
+    dangers = 0, by_pawns, by_pawns, by_minors, by_rooks, 0
+    for index in range(len(moves)):
+        move = moves[index]
+        if ranks[index] == 0:
+            danger = dangers[piece_of(move) - PAWN]
+            ranks[index] = HINT * ((danger >> start_of(move) & 1) - (danger >> end_of(move) & 1))
+
+
+@inline_kernel
+def _is_safe(tables: Tables, state: Words, move: int, gain: int) -> bool:
+    beyond_doubt = piece_of(move) == KING or gain >= WORTH[arrival_of(move)]
+    return beyond_doubt or _holds_exchange(tables, state, move, gain)
 
 
 @kernel

@@ -5,14 +5,26 @@ from functools import cached_property, partial
 import numpy as np
 
 from plybreed.games.board import Board, Piece, Square
-from plybreed.games.draughts import features, fen, layout, moves, notation, rules, sensors, tactics
+from plybreed.games.draughts import (
+    details,
+    features,
+    fen,
+    layout,
+    moves,
+    notation,
+    rules,
+    sensors,
+    tactics,
+)
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, REVERSIBLE, OpeningMoves, Rules
 from plybreed.games.senses import Senses
-from plybreed.games.tactics import Device, Tactics, never
+from plybreed.games.tactics import Device, Tactics, basic_tactics
 from plybreed.native import Words, bind, bind_all, popcount
+
+DEVICES = Device.FUTILITY | Device.FORCED | Device.REDUCTIONS | Device.SEQUELS | Device.ASPIRATION
 
 
 class DraughtsGame(Game):
@@ -30,6 +42,7 @@ class DraughtsGame(Game):
         first, second = (fen.COLOUR_NAMES[colour] for colour in fen.colours(variant))
         self.side_names = first, second
         self.evaluations = features.evaluations(variant)
+        self.further_features = {"details": details.evaluation(variant)}
         # Each piece makes fewer than `size` moves as a man, and is taken once at most.
         self.max_plies = 2 * popcount(variant.home[0]) * (variant.size + 1) * variant.king_plies
 
@@ -58,7 +71,7 @@ class DraughtsGame(Game):
     def new_tactics(self, devices: Device) -> Tactics:
         """It never passes, because having to move is often a burden in draughts."""
         is_urgent, candidates = bind_all(self.variant, tactics.is_urgent, tactics.candidates)
-        return Tactics(is_urgent, candidates, never())
+        return basic_tactics(is_urgent, candidates)
 
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)
@@ -100,9 +113,9 @@ class DraughtsGame(Game):
 
 def draughts() -> Game:
     variant = layout.build_variant(10, international=True, king_plies=50)
-    return DraughtsGame("draughts", variant, Device.EXTENSIONS | Device.FUTILITY)
+    return DraughtsGame("draughts", variant, DEVICES)
 
 
 def checkers() -> Game:
     variant = layout.build_variant(8, international=False, king_plies=80)
-    return DraughtsGame("checkers", variant, Device.FUTILITY)
+    return DraughtsGame("checkers", variant, DEVICES)

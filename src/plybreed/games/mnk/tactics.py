@@ -12,7 +12,7 @@ from plybreed.games.mnk.geometry import AXES, RESULT, STONES, Geometry, has_ston
 from plybreed.games.mnk.rules import completes_row, list_empty_cells
 from plybreed.games.mnk.windows import Windows, clear_windows, level, new_windows, update_windows
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.games.tactics import FORCING, Tactics, never
+from plybreed.games.tactics import FORCING, Tactics, basic_tactics
 from plybreed.native import (
     Ints,
     Words,
@@ -48,7 +48,7 @@ def new_tactics(board: Geometry, nearby_only: bool) -> Tactics:
     )
     bind(_clear, threats)()
     is_urgent, candidates = bind_all(threats, _is_urgent, _candidates)
-    return Tactics(is_urgent, candidates, never())
+    return basic_tactics(is_urgent, candidates)
 
 
 @kernel

@@ -9,7 +9,7 @@ from plybreed.games.pieces import Pieces
 from plybreed.games.rules import OpeningMoves, Rules
 from plybreed.games.schnapsen import dealing, features, layout, notation, rules, table
 from plybreed.games.secrets import Secrets
-from plybreed.games.tactics import Device, Tactics, never
+from plybreed.games.tactics import Device, Tactics, basic_tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
 
@@ -43,7 +43,7 @@ class Schnapsen(Game):
 
     def new_tactics(self, devices: Device) -> Tactics:
         is_urgent, candidates = bind_all(Nothing(), rules.is_urgent, rules.candidates)
-        return Tactics(is_urgent, candidates, never())
+        return basic_tactics(is_urgent, candidates)
 
     def read_state(self, text: str) -> Words:
         return notation.read_deal(text)

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from plybreed.arena.hosting import Conditions
+from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.errors import InputError
 from plybreed.games.game import Game
@@ -39,11 +40,12 @@ class SelfPlayRecipe(Recipe):
     brain: Literal["learned"]
     games: int = Field(default=200, ge=1, le=100_000)
     max_plies: int = Field(default=300, ge=2, le=10_000)
+    resign: float = Field(default=0.0, ge=0, le=1000)
     shape: Shape = Field(default_factory=Shape)
     learning: Learning = Field(default_factory=Learning)
 
     def conditions(self) -> Conditions:
-        return Conditions(last_states=True, trail=self.max_plies)
+        return Conditions(last_states=True, trail=self.max_plies, resign=round(self.resign * UNIT))
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)

@@ -22,12 +22,12 @@ from plybreed.native import derive_seed
 from plybreed.players.loading import strategy_for
 from plybreed.training.folder import RunFolder
 from plybreed.training.self_play import samples
-from plybreed.training.self_play.fitting import (
+from plybreed.training.self_play.fitting import fit
+from plybreed.training.self_play.model import (
     DivergenceError,
     Model,
     Tensors,
     as_brain,
-    fit,
     new_model,
 )
 from plybreed.training.self_play.recipe import SelfPlayRecipe
