@@ -124,10 +124,10 @@ def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
         if choice == PAUSED:
             result[POINTS] = PAUSED
             return
-        score = (table.seat_b if index else table.seat_a).verdict[0]
-        if count > 1 and score != NO_SCORE:
+        score = (table.seat_b if index else table.seat_a).verdict[0] if count > 1 else NO_SCORE
+        if may_resign and score != NO_SCORE:
             streak = _lengthened(streak, -score if table.state[MOVER] else score, table.resign)
-        _make_move(table, table.moves[choice], score if count > 1 else NO_SCORE, result)
+        _make_move(table, table.moves[choice], score, result)
 
 
 @kernel

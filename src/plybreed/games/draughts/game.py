@@ -34,11 +34,11 @@ class DraughtsGame(Game):
     max_moves = layout.MAX_MOVES
     opening_plies = 6
     sensors = sensors.SENSORS
+    devices = Game.devices | Device.QUIESCENCE | DEVICES
 
-    def __init__(self, name: str, variant: layout.Variant, devices: Device) -> None:
+    def __init__(self, name: str, variant: layout.Variant) -> None:
         self.name, self.variant = name, variant
         self.protocol = "hub" if variant.international else Game.protocol
-        self.devices = Game.devices | Device.QUIESCENCE | devices
         first, second = (fen.COLOUR_NAMES[colour] for colour in fen.colours(variant))
         self.side_names = first, second
         self.evaluations = features.evaluations(variant)
@@ -113,9 +113,9 @@ class DraughtsGame(Game):
 
 def draughts() -> Game:
     variant = layout.build_variant(10, international=True, king_plies=50)
-    return DraughtsGame("draughts", variant, DEVICES)
+    return DraughtsGame("draughts", variant)
 
 
 def checkers() -> Game:
     variant = layout.build_variant(8, international=False, king_plies=80)
-    return DraughtsGame("checkers", variant, DEVICES)
+    return DraughtsGame("checkers", variant)
