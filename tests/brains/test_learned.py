@@ -20,7 +20,7 @@ from plybreed.training.self_play.model import as_brain, new_model
 from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, random_line
 
 SHAPES = {
-    "draughts": Shape(blocks=[[4, 4], [2, 3]], lines=[3], hidden=16),
+    "draughts": Shape(blocks=[[4, 4, 2], [2, 3]], lines=[3], hidden=16),
     "chess": Shape(features="classic", blocks=[[2, 2]], hidden=32),
     "gomoku,size=9": Shape(squares=False, lines=[5, 6], blocks=[[2, 2]], anywhere=True),
     OTHELLO: Shape(features="classic", blocks=[[3, 2]], hidden=16),
@@ -59,6 +59,18 @@ def test_lines_add_up_as_the_board_reads():
                 total += model.weights.tables[sum(line)]
         expected = UNIT * total @ [len(digits) / 64, 1 - len(digits) / 64]
         assert evaluator.evaluate(position.state()) == pytest.approx(expected, abs=0.51)
+
+
+def test_blocks_lie_a_step_apart():
+    groups = lay_out(load_game("gomoku,size=7"), Shape(squares=False, blocks=[[3, 2, 4]])).groups
+    assert [(it.squares[0], len(it.squares)) for it in groups] == [
+        (corner, 6) for corner in product((0, 4), repeat=2)
+    ]
+
+
+def test_a_shape_of_too_many_groups_is_refused():
+    with pytest.raises(plybreed.InputError, match="up to 4,000 squares, blocks and lines"):
+        lay_out(load_game("gomoku,size=20"), Shape(lines=[3, 4, 5], anywhere=True))
 
 
 def plain_signals(board, colour, inputs):

@@ -10,6 +10,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.games.position import Position
+from plybreed.training.folder import RunFolder
 from plybreed.training.policy import starts
 from plybreed.training.policy.lessons import Episode, gather_turns, in_each_sides_order
 from plybreed.training.policy.recipe import Rewards
@@ -139,3 +140,14 @@ def test_a_run_that_diverges_stops(tmp_path):
 )
 def test_bad_settings(cli, setting, said):
     assert said in cli("train", "chess-policy", "--set", setting).refusal
+
+
+def test_a_spread_slows_each_further_network_of_the_league(tmp_path):
+    def matrices(generations):
+        run = train("chess-policy-classic", tmp_path / "run", generations, **settings)
+        networks = RunFolder(run.folder).load_checkpoint()["league"]["networks"]
+        return np.array([it["matrix"] for it in networks])
+
+    settings = {"league": 3, "learning.spread": 0.01}
+    first, second, third = np.abs(matrices(1) - matrices(2)).mean(axis=(1, 2))
+    assert first > 10 * second > 100 * third > 0

@@ -44,6 +44,8 @@ class Device(IntFlag):
     """Shift the evaluation by its errors earlier in the game, in positions that look alike."""
     EXCHANGES = auto()
     """Near the leaves, skip moves that give material away."""
+    PARRIES = auto()
+    """Facing a threat that would win by force, look only at the moves that can stop it."""
 
 
 DEVICE_NAMES = {name.lower(): device for name, device in Device.__members__.items()}

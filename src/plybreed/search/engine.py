@@ -68,6 +68,8 @@ def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words)
         return np.zeros((MAX_PLY + 1, size), np.int64)
 
     devices, status = limits.devices & game.devices, np.zeros(STATUS_FIELDS, np.int64)
+    if limits.oversight:
+        devices &= ~Device.PARRIES  # which would show it every threat
     tactics = game.new_tactics(devices)
     if limits.oversight:
         tactics = with_oversights(tactics, limits.oversight, status[SEED:])

@@ -10,6 +10,7 @@ from plybreed.brains.learned import explaining
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.reading import EARLY, LATE, dense_inputs
 from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.brains.memo import remembering
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -73,7 +74,7 @@ class LearnedBrain(ValueBrain):
         return sum(tensor.size for tensor in self.weights)
 
     def evaluator(self, game: Game) -> Evaluator:
-        return new_evaluator(self.shape, self.weights, game)
+        return remembering(new_evaluator(self.shape, self.weights, game), game)
 
     def terms(self, position: Position) -> list[Term]:
         counts, phase = dense_inputs(self.shape, position)

@@ -1,7 +1,7 @@
 """A learned evaluation in play, in whole numbers.
 
-Each view keeps its sums, and the pieces that they stand for. To evaluate is to bring the mover's
-view up to date with the few pieces that differ, so the game needs no hook and any order will do.
+It keeps its sums, and the pieces that they stand for. To evaluate is to bring them up to date with
+the few pieces that differ, so the game needs no hook and any order will do.
 """
 
 from typing import NamedTuple
@@ -9,19 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator
-from plybreed.brains.learned.network import Network, network_values, new_network
-from plybreed.brains.learned.reading import EARLY, LATE, Reader, first_piece, new_reader, read
-from plybreed.brains.learned.shape import DIGIT, GROUP, Shape
+from plybreed.brains.learned.network import Network, change_inputs, network_values, new_network
+from plybreed.brains.learned.reading import EARLY, LATE, Reader, add_digits, new_reader, read
+from plybreed.brains.learned.shape import Shape
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import (
-    Grid,
     Ints,
     ShortGrid,
     SingleGrid,
-    WordGrid,
     Words,
     bind_all,
+    bit,
     inline_kernel,
     kernel,
     lowest_bit,
@@ -44,12 +43,10 @@ class Weights(NamedTuple):
 class _Sums(NamedTuple):
     reader: Reader
     weights: Weights
-    seen: WordGrid
-    """By view: its sets, end to end."""
-    entries: Grid
-    """By view and group."""
-    totals: WordGrid
-    """By view and phase: the sum of those entries' weights."""
+    seen: Words
+    """The reader's words, as the sums have them."""
+    entries: Ints
+    """For each view's groups in turn."""
     network: Network
 
 
@@ -58,10 +55,9 @@ def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
     sums = _Sums(
         reader,
         weights,
-        seen=np.zeros((2, reader.sets.size), np.int64),
-        entries=reader.wiring.bases.copy(),
-        totals=weights.tables[reader.wiring.bases].sum(axis=1, dtype=np.int64),
-        network=new_network(weights.inputs, weights.outputs, reader),
+        seen=np.zeros_like(reader.words),
+        entries=reader.wiring.bases.flatten(),
+        network=new_network(weights.inputs, weights.outputs),
     )
     return Evaluator(*bind_all(sums, _begin, _focus, _evaluate))
 
@@ -78,11 +74,9 @@ def _focus(sums: _Sums, state: Words) -> None:
 
 @kernel
 def _evaluate(sums: _Sums, state: Words) -> int:
-    phase, view = read(sums.reader, state), unsigned(state[MOVER])
-    if sums.entries.size:
-        _follow(sums, view, -1)  # pieces leave first, so that no square ever holds two
-        _follow(sums, view, 1)
-    early, late = float(sums.totals[view, EARLY]), float(sums.totals[view, LATE])
+    phase = read(sums.reader, state)
+    _follow(sums)
+    early, late = _table_values(sums, state[MOVER])
     for index in range(len(sums.reader.dense)):
         early += UNIT * sums.reader.dense[index] * sums.weights.dense[index, EARLY]
         late += UNIT * sums.reader.dense[index] * sums.weights.dense[index, LATE]
@@ -93,31 +87,36 @@ def _evaluate(sums: _Sums, state: Words) -> int:
 
 
 @inline_kernel
-def _follow(sums: _Sums, view: int, sign: int) -> None:
-    """Take away the pieces that have gone (`sign` is -1), or add those that have come."""
-    sets, seen = sums.reader.sets, sums.seen[view]
-    rows, words = sets.shape
-    for row in range(rows):
-        for word in range(words):
-            at = unsigned(row * words + word)
-            changed = sets[row, word] & ~seen[at] if sign > 0 else seen[at] & ~sets[row, word]
-            seen[at] ^= changed
-            while changed:
-                piece = first_piece(sums.reader, view, row, word) + lowest_bit(changed)
-                _change_piece(sums, view, unsigned(piece), sign)
-                changed = without_lowest_bit(changed)
+def _follow(sums: _Sums) -> None:
+    """The words that differ are found first, without a branch to mispredict."""
+    words, seen = sums.reader.words, sums.seen
+    for first in range(0, len(seen), 64):
+        differing = 0
+        for index in range(min(len(seen) - first, 64)):
+            at = unsigned(first + index)
+            differing |= bit(index) * (words[at] != seen[at])
+        while differing:
+            word, differing = first + lowest_bit(differing), without_lowest_bit(differing)
+            _change_word(sums, word, words[unsigned(word)])
 
 
 @inline_kernel
-def _change_piece(sums: _Sums, view: int, piece: int, sign: int) -> None:
-    wiring, tables, entries = sums.reader.wiring, sums.weights.tables, sums.entries[view]
-    early = late = 0
-    for link in range(wiring.first_links[piece], wiring.first_links[piece + 1]):
-        group = unsigned(wiring.links[unsigned(link), GROUP])
-        old = unsigned(entries[group])
-        new = unsigned(old + sign * wiring.links[unsigned(link), DIGIT])
-        entries[group] = new
-        early += int(tables[new, EARLY]) - int(tables[old, EARLY])
-        late += int(tables[new, LATE]) - int(tables[old, LATE])
-    sums.totals[view, EARLY] += early
-    sums.totals[view, LATE] += late
+def _change_word(sums: _Sums, word: int, pieces: int) -> None:
+    changed, sums.seen[unsigned(word)] = pieces ^ sums.seen[unsigned(word)], pieces
+    while changed:
+        place, changed = lowest_bit(changed), without_lowest_bit(changed)
+        piece, sign = unsigned(64 * word + place), 2 * (pieces >> place & 1) - 1
+        add_digits(sums.entries, sums.reader.wiring.digits[piece], sign)
+        if sums.network.sums.size:
+            change_inputs(sums.network, sums.reader, piece, sign)
+
+
+@inline_kernel
+def _table_values(sums: _Sums, view: int) -> tuple[float, float]:
+    """By phase."""
+    tables, groups = sums.weights.tables, len(sums.entries) // 2
+    entries, early, late = sums.entries[view * groups :], 0, 0
+    for group in range(groups):
+        early += tables[unsigned(entries[group]), EARLY]
+        late += tables[unsigned(entries[group]), LATE]
+    return float(early), float(late)

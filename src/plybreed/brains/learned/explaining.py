@@ -8,7 +8,7 @@ import numpy as np
 from plybreed.brains.brain import UNIT, Explanation
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.network import FULL_SIGNAL
-from plybreed.brains.learned.shape import DIGIT, GROUP, Group, Layout, Shape, Wiring, lay_out
+from plybreed.brains.learned.shape import Group, Layout, Shape, Wiring, lay_out
 from plybreed.games.board import square_name
 from plybreed.games.game import Game
 from plybreed.native import Floats, WordGrid
@@ -21,22 +21,26 @@ CONTENTS = ".XO"
 def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
     """Of each kind of piece and each feature, in mid-game: the mean of the two phases."""
     layout = lay_out(game, shape)
+    return _worths(layout, weights, _gains(layout, weights, game))
+
+
+def _worths(layout: Layout, weights: Weights, gains: dict[str, Floats]) -> dict[str, float]:
     totals = dict.fromkeys(layout.dense[1:], 0.0)
     for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
         totals[name] += weight
-    for kind, gains in zip(game.pieces.kinds, _gains(layout, weights, game), strict=True):
-        totals[kind] += float(gains.mean())
+    for kind, own in gains.items():
+        totals[kind] += float(own.mean())
     return totals
 
 
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
-    layout, kinds, bars = lay_out(game, shape), game.pieces.kinds, worths(shape, weights, game)
-    maps, squares = {}, list(game.pieces.squares.values())
-    for kind, gains in zip(kinds, _gains(layout, weights, game), strict=True):
-        if gains.any():
-            maps[f"Where its {kind} stand well"] = dict(
-                zip(squares, (gains - gains.mean()).tolist(), strict=True)
-            )
+    layout, maps, squares = lay_out(game, shape), {}, game.pieces.squares.values()
+    gains = _gains(layout, weights, game)
+    bars = _worths(layout, weights, gains)
+    for kind, own in gains.items():
+        if own.any():
+            heats = (own - own.mean()).tolist()
+            maps[f"Where its {kind} stand well"] = dict(zip(squares, heats, strict=True))
     width = max(map(len, bars))
     lines = [f"{name:{width}} {weight:8.3f}" for name, weight in bars.items()]
     size = sum(tensor.size for tensor in weights)
@@ -44,11 +48,11 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     text = "\n".join([heading, "", *(f"  {line}" for line in lines)])
     data = {"weights": size, "worths": bars}
     return Explanation(
-        text, lines[: len(kinds)], data, bars, maps, list(_patterns(layout, weights))
+        text, lines[: len(gains)], data, bars, maps, list(_patterns(layout, weights))
     )
 
 
-def _gains(layout: Layout, weights: Weights, game: Game) -> Floats:
+def _gains(layout: Layout, weights: Weights, game: Game) -> dict[str, Floats]:
     """By kind and square: what one of the first side's pieces is worth, beyond its count.
 
     That is the mean of its gain with the move, and of the enemy's loss without it.
@@ -58,20 +62,14 @@ def _gains(layout: Layout, weights: Weights, game: Game) -> Floats:
     gains = _table_gains(layout.wiring, weights, own)
     if weights.outputs.size:
         gains += _network_gains(layout.wiring, weights, own, game)
-    return gains / UNIT
+    return dict(zip(pieces.kinds, gains / UNIT, strict=True))
 
 
 def _table_gains(wiring: Wiring, weights: Weights, own: WordGrid) -> Floats:
     """On an empty board."""
-
-    def gain(view: int, piece: int) -> float:
-        first, end = wiring.first_links[view * wiring.inputs.shape[1] + piece :][:2]
-        links = wiring.links[first:end]
-        return float(
-            weights.tables[wiring.bases[view, links[:, GROUP]] + links[:, DIGIT]].sum() / 2
-        )
-
-    return np.array([[(gain(0, piece) - gain(1, piece)) / 2 for piece in row] for row in own])
+    digits = wiring.digits[own].reshape(*own.shape, *wiring.bases.shape)
+    by_view = weights.tables[wiring.bases + digits].sum(axis=(-2, -1)) / 2
+    return (by_view[..., 0] - by_view[..., 1]) / 2
 
 
 def _network_gains(wiring: Wiring, weights: Weights, own: WordGrid, game: Game) -> Floats:

@@ -1,7 +1,7 @@
 """The network of a learned evaluation, in play.
 
-Each side has its own sums of the first layer, for the board as it sees it. They are brought up to
-date with the pieces that differ from last time. The output weighs the mover's and then the other's.
+Each side has its own sums of the first layer, for the board as it sees it. The output weighs
+the mover's and then the other's.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from plybreed.native import (
     ShortGrid,
     Shorts,
     Words,
-    bit,
     inline_kernel,
     kernel,
     lowest_bit,
@@ -29,23 +28,19 @@ FULL_SQUARE = FULL_SIGNAL**2 / (1 << SIGNAL_BITS)
 class Network(NamedTuple):
     inputs: ShortGrid
     outputs: ShortGrid
-    seen: Words
-    """The reader's words, as the sums have them."""
     outlooks: Words
-    """By side: the one that they were made from."""
+    """By side: the one that its sums were made from."""
     sums: ShortGrid
     """By side and unit."""
 
 
-def new_network(inputs: ShortGrid, outputs: ShortGrid, reader: Reader) -> Network:
-    seen, outlooks = np.zeros(len(reader.words), np.int64), np.arange(2, dtype=np.int64)
-    return Network(inputs, outputs, seen, outlooks, np.tile(inputs[0], (2, 1)))
+def new_network(inputs: ShortGrid, outputs: ShortGrid) -> Network:
+    return Network(inputs, outputs, np.arange(2, dtype=np.int64), np.tile(inputs[0], (2, 1)))
 
 
 @inline_kernel
 def network_values(network: Network, reader: Reader, mover: int) -> tuple[float, float]:
-    """By phase, for the sets that the reader holds."""
-    _follow(network, reader)
+    """By phase, for the sets that the reader holds, once each change has been made."""
     for side in range(2):
         outlook = outlook_of(reader, side)
         if outlook != network.outlooks[side]:
@@ -59,30 +54,10 @@ def network_values(network: Network, reader: Reader, mover: int) -> tuple[float,
 
 
 @inline_kernel
-def _follow(network: Network, reader: Reader) -> None:
-    """The words that differ are found first, without a branch to mispredict."""
-    sets, seen = reader.words, network.seen
-    for first in range(0, len(seen), 64):
-        differing = 0
-        for index in range(min(len(seen) - first, 64)):
-            differing |= bit(index) * (
-                sets[unsigned(first + index)] != seen[unsigned(first + index)]
-            )
-        while differing:
-            word, differing = first + lowest_bit(differing), without_lowest_bit(differing)
-            _change_word(network, reader, word, sets[unsigned(word)])
-
-
-@inline_kernel
-def _change_word(network: Network, reader: Reader, word: int, pieces: int) -> None:
-    changed, network.seen[unsigned(word)] = pieces ^ network.seen[unsigned(word)], pieces
-    while changed:
-        place, changed = lowest_bit(changed), without_lowest_bit(changed)
-        for side in range(2):
-            row = reader.wiring.inputs[
-                unsigned(network.outlooks[side]), unsigned(64 * word + place)
-            ]
-            _add(network.sums[side], network.inputs[unsigned(row)], 2 * (pieces >> place & 1) - 1)
+def change_inputs(network: Network, reader: Reader, piece: int, sign: int) -> None:
+    for side in range(2):
+        row = reader.wiring.inputs[unsigned(network.outlooks[side]), piece]
+        _add(network.sums[side], network.inputs[unsigned(row)], sign)
 
 
 @kernel
@@ -90,8 +65,8 @@ def _start_afresh(network: Network, reader: Reader, side: int, outlook: int) -> 
     sums, network.outlooks[side] = network.sums[side], outlook
     sums.fill(0)
     _add(sums, network.inputs[0], 1)
-    for word in range(len(network.seen)):
-        pieces = network.seen[word]
+    for word in range(len(reader.words)):
+        pieces = reader.words[word]
         while pieces:
             row = reader.wiring.inputs[outlook, 64 * word + lowest_bit(pieces)]
             _add(sums, network.inputs[unsigned(row)], 1)

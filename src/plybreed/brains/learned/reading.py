@@ -20,6 +20,7 @@ from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
+    Ints,
     Nothing,
     WordGrid,
     Words,
@@ -73,10 +74,10 @@ def read(reader: Reader, state: Words) -> float:
 
 
 @inline_kernel
-def first_piece(reader: Reader, view: int, row: int, word: int) -> int:
-    """The index of the piece on a word's lowest bit."""
-    rows, words = reader.sets.shape
-    return 64 * ((view * rows + row) * words + word)
+def add_digits(entries: Ints, digits: Ints, sign: int) -> None:
+    """Most are 0, but adding them all side by side is quicker than finding the rest."""
+    for group in range(len(entries)):
+        entries[group] += np.int32(sign) * digits[group]
 
 
 @inline_kernel

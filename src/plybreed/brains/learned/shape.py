@@ -5,7 +5,6 @@ and so is each block and line that fits on the board. Everything is seen from th
 so the two sides share their weights wherever the game says that they are alike.
 """
 
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import product
 from typing import Annotated, NamedTuple
@@ -14,18 +13,17 @@ import numpy as np
 from pydantic import Field
 
 from plybreed.errors import InputError, known_name
-from plybreed.games.board import Square
+from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.pieces import Pieces
-from plybreed.native import Grid, Ints, Words, shift_left
+from plybreed.native import Grid, Words, shift_left
 from plybreed.native.lanes import LANES
 from plybreed.settings import Settings
 
-MAX_GROUP_SQUARES, MAX_ENTRIES, MAX_HIDDEN = 12, 4_000_000, 256
+MAX_GROUP_SQUARES, MAX_GROUPS, MAX_ENTRIES, MAX_HIDDEN = 12, 4000, 4_000_000, 256
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 FULL_BOARD = 64  # pieces: where a game that fills its board is taken to reach its last phase
-GROUP, DIGIT = range(2)  # of a link
 MIRRORED = 2  # added to a side, in an outlook
 BIAS, COUNTS = 0, 1  # of the dense inputs; the named features follow the counts of each kind
 
@@ -36,10 +34,11 @@ class Shape(Settings):
     features: str = ""
     """The set of named features that it weighs, if any."""
     squares: bool = True
-    blocks: list[Annotated[list[Length], Field(min_length=2, max_length=2)]] = Field(
+    blocks: list[Annotated[list[Length], Field(min_length=2, max_length=3)]] = Field(
         default=[], max_length=8
     )
-    """Each a width and a height. Blocks and lines see only the first kind of piece."""
+    """Each a width, a height and, unless it is 1, the step from one block to the next. Blocks and
+    lines see only the first kind of piece."""
     lines: list[Length] = Field(default=[], max_length=8)
     anywhere: bool = False
     """Whether like groups share one table wherever they lie, which suits any size of board."""
@@ -57,18 +56,17 @@ class Group(NamedTuple):
 
 
 class Wiring(NamedTuple):
-    """For the kernels. A *piece* is a view, a row of the sets and a bit, as one index."""
+    """For the kernels. A *piece* is a bit of the sets, laid end to end."""
 
     hefts: Words
     """By kind: how much it adds to the phase."""
     full_heft: int
     bases: Grid
     """By view and group: its table's first entry, which stands for empty squares and stays 0."""
-    first_links: Ints
-    """By piece: where its links begin."""
-    links: Grid
+    digits: Grid
+    """By piece, and each view's groups in turn: what it adds to the group's entry."""
     inputs: Grid
-    """By outlook and bit of the sets: its row of the network's first layer. Row 0 is the biases."""
+    """By outlook and piece: its row of the network's first layer. Row 0 is the biases."""
     king: int
     right_half: int
     """A side whose king stands in this set has a mirrored outlook."""
@@ -87,6 +85,11 @@ class Layout(NamedTuple):
 def lay_out(game: Game, shape: Shape) -> Layout:
     """Raises InputError for a shape that misfits the game, or is too large."""
     pieces, groups = game.pieces, list(_groups(shape, game))
+    if len(groups) > MAX_GROUPS:
+        raise InputError(
+            f"A shape has up to {MAX_GROUPS:,} squares, blocks and lines on the board, not "
+            f"{len(groups):,}. Use fewer shape.blocks or shape.lines."
+        )
     starts, entries = {}, 0
     for group in groups:
         if group.table not in starts:
@@ -105,7 +108,7 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     at_start = int(pieces.counts(game.position().state()[None]).reshape(2, -1).sum(axis=0) @ hefts)
     full_heft = at_start if 4 * at_start > len(pieces.squares) else FULL_BOARD
     wiring = Wiring(
-        hefts, full_heft, bases, *_link(groups, game), _network_inputs(game), *_mirroring(pieces)
+        hefts, full_heft, bases, _digits(groups, game), _network_inputs(game), *_mirroring(pieces)
     )
     rows = 1 + views * 2 * len(pieces.kinds) * len(pieces.squares)
     dense = ["bias", *pieces.kinds, *named_features(shape, game)]
@@ -125,13 +128,18 @@ def _groups(shape: Shape, game: Game) -> Iterator[Group]:
     squares, board = dict.fromkeys(game.pieces.squares.values()), game.position().board()
     if shape.squares:
         yield from (Group(("square", at), (at,), len(game.pieces.kinds)) for at in squares)
-    for width, height in {(min(w, board.width), min(h, board.height)): 0 for w, h in shape.blocks}:
-        for corner in product(range(board.width - width + 1), range(board.height - height + 1)):
+    for width, height, step in dict.fromkeys(_cut_to(board, *block) for block in shape.blocks):
+        lefts, bottoms = range(board.width - width + 1), range(board.height - height + 1)
+        for corner in product(lefts[::step], bottoms[::step]):
             yield _block(corner, product(range(width), range(height)), squares, shape.anywhere)
     for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.lines), squares, DIRECTIONS):
         line = tuple((x + step * dx, y + step * dy) for step in range(length))
         if all(at in squares for at in line):
             yield Group(("line", length if shape.anywhere else line), line, 1)
+
+
+def _cut_to(board: Board, width: int, height: int, step: int = 1) -> tuple[int, int, int]:
+    return min(width, board.width), min(height, board.height), step
 
 
 def _block(
@@ -145,8 +153,8 @@ def _block(
 
 
 def _pieces(game: Game) -> Iterator[tuple[int, int, int, int | None]]:
-    """For each piece's index in turn: its view, whether it is the enemy's, its kind, and the number
-    of its square in that view, or None for a bit that is no square."""
+    """For each view and piece in turn: the view, whether the piece is the enemy's, its kind, and
+    the number of its square in that view, or None for a bit that is no square."""
     pieces, views = game.pieces, game.pieces.views()
     for view, side, kind, bit in product(
         (0, 1), (0, 1), range(len(pieces.kinds)), range(64 * pieces.words)
@@ -154,18 +162,18 @@ def _pieces(game: Game) -> Iterator[tuple[int, int, int, int | None]]:
         yield view, side ^ view, kind, int(views[view, bit]) if bit in pieces.squares else None
 
 
-def _link(groups: list[Group], game: Game) -> tuple[Ints, Grid]:
+def _digits(groups: list[Group], game: Game) -> Grid:
     numbers = {square: number for number, square in enumerate(game.pieces.squares.values())}
-    places: dict[int | None, list[tuple[int, int]]] = defaultdict(list)
+    worths = np.zeros((len(numbers), len(groups)), np.int32)
     for index, group in enumerate(groups):
         for place, square in enumerate(group.squares):
-            places[numbers[square]].append((index, (1 + 2 * group.kinds) ** place))
-    first_links, links = [0], list[tuple[int, int]]()
-    for _, enemy, kind, number in _pieces(game):
-        digit = 1 + 2 * kind + enemy
-        links += [(at, digit * worth) for at, worth in places[number] if kind < groups[at].kinds]
-        first_links.append(len(links))
-    return np.array(first_links, np.int32), np.array(links, np.int32).reshape(-1, 2)
+            worths[numbers[square], index] = (1 + 2 * group.kinds) ** place
+    kinds, size = np.array([group.kinds for group in groups]), 64 * game.pieces.new_sets().size
+    digits = np.zeros((size, 2, len(groups)), np.int32)
+    for index, (view, enemy, kind, number) in enumerate(_pieces(game)):
+        if number is not None:
+            digits[index % size, view] = (1 + 2 * kind + enemy) * worths[number] * (kind < kinds)
+    return digits.reshape(size, 2 * len(groups))
 
 
 def _network_inputs(game: Game) -> Grid:

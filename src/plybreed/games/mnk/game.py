@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
-from plybreed.games.mnk import features, geometry, notation, rules, sensors, tactics
+from plybreed.games.mnk import details, features, geometry, notation, rules, sensors, tactics
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
 from plybreed.games.senses import Senses
@@ -14,7 +14,8 @@ from plybreed.native import Words, bind, bind_all, bit
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
-DEVICES = Device.TABLE | Device.NEARBY | Device.QUIESCENCE
+PRUNING = Device.FUTILITY | Device.PASSING | Device.THINNING | Device.REDUCTIONS
+DEVICES = Device.TABLE | Device.NEARBY | Device.QUIESCENCE | Device.PARRIES | PRUNING
 PIECES = (Piece(0, "X", DISC, light=False), Piece(1, "O", DISC, light=True))
 # The opponent in Jan Šimonek's thesis (2007).
 GOMOKU_REFERENCE = {
@@ -66,7 +67,7 @@ class MnkGame(Game):
     def new_tactics(self, devices: Device) -> Tactics:
         if not devices & ~Device.TABLE:
             return super().new_tactics(devices)
-        return tactics.new_tactics(self.geometry, nearby_only=Device.NEARBY in devices)
+        return tactics.new_tactics(self.geometry, devices)
 
     def read_state(self, text: str) -> Words:
         """Find a last move before which nobody had won, and replay the game through it."""
@@ -151,6 +152,7 @@ def gomoku(size: int, exact: bool) -> Game:
     title = "gomoku" if size == GOMOKU_SIZE else f"gomoku,size={size}"
     game = MnkGame(title, size, size, 5, exact)
     game.reference_scripts, game.protocol, game.file_type = GOMOKU_REFERENCE, "gomocup", ".psq"
+    game.further_features = {"details": details.evaluation(game.geometry)}
     return game
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.mnk.geometry import AXES, Geometry
-from plybreed.native import Grid, Ints, copy_words, inline_kernel, shared, unsigned
+from plybreed.native import Grid, Ints, Words, copy_words, inline_kernel, shared, unsigned
 
 FILL_BITS = 8
 
@@ -20,19 +20,21 @@ class Windows(NamedTuple):
     """By axis and first cell: both sides' stones in the window, FILL_BITS for each."""
     through: Grid
     """By `level` and cell: the open windows that pass through it."""
-    totals: Ints
-    """By `level`: the open windows on the board, for levels with stones."""
     at_start: Ints
     """By cell: all the windows that pass through it."""
 
 
 def new_windows(board: Geometry) -> Windows:
-    near = np.minimum(board.reach, board.goal - 1)
-    spans = near[:, :AXES] + 1 + near[:, AXES:]
-    at_start = np.maximum(spans - board.goal + 1, 0).sum(axis=1).astype(np.int32)
     levels, cells = 2 * (board.goal + 1), len(board.reach)
     grids = np.zeros((AXES, cells), np.int32), np.zeros((levels, cells), np.int32)
-    return Windows(board, *grids, np.zeros(levels, np.int32), at_start)
+    return Windows(board, *grids, windows_through(board).astype(np.int32))
+
+
+def windows_through(board: Geometry) -> Words:
+    """By cell."""
+    near = np.minimum(board.reach, board.goal - 1)
+    spans = near[:, :AXES] + 1 + near[:, AXES:]
+    return np.maximum(spans - board.goal + 1, 0).sum(axis=1)
 
 
 @shared
@@ -45,7 +47,6 @@ def level(side: int, stones: int) -> int:
 def clear_windows(windows: Windows) -> None:
     windows.fills.fill(0)
     windows.through.fill(0)
-    windows.totals.fill(0)
     for side in range(2):
         copy_words(windows.through[level(side, 0)], windows.at_start)
 
@@ -82,4 +83,3 @@ def _count(windows: Windows, index: int, axis: int, first: int, change: int) -> 
     counts, step = windows.through[index], windows.board.steps[axis]
     for offset in range(windows.board.goal):
         counts[unsigned(first + offset * step)] += change
-    windows.totals[index] += change

@@ -53,6 +53,7 @@ class Teacher(Settings):
 
 class Learning(Settings):
     rate: float = Field(default=0.01, gt=0, le=1000)
+    spread: float = Field(default=1.0, gt=0, le=1)
     halving: int | None = Field(default=None, ge=1)
     steadying: float = Field(default=0.0, ge=0, le=100)
     passes: int = Field(default=1, ge=1, le=100)
@@ -72,10 +73,11 @@ class PolicyRecipe(Recipe):
     def conditions(self) -> Conditions:
         return Conditions(last_states=True, trail=self.max_plies)
 
-    def steps_in(self, generation: int) -> Steps:
+    def steps_in(self, generation: int, network: int) -> Steps:
         learning = self.learning
         slowing = 1 + generation / learning.halving if learning.halving else 1
-        return Steps(learning.rate / slowing, self.teacher.weight, learning.steadying)
+        rate = learning.rate * learning.spread**network / slowing
+        return Steps(rate, self.teacher.weight, learning.steadying)
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)

@@ -169,7 +169,7 @@ class League(Trainer[PolicyRecipe]):
     def _learn(self, turns: Turns, owners: Words, number: int) -> tuple[PolicyBrain, float]:
         """A network's successor, and the entropy of its choices. `owners` are by turn."""
         recipe, weights = self.recipe, deepcopy(self.networks[number].weights)
-        rows, steps = np.flatnonzero(owners == number), recipe.steps_in(self.played)
+        rows, steps = np.flatnonzero(owners == number), recipe.steps_in(self.played, number)
         random = np.random.default_rng(self._seed("order", number))
         passes = [
             in_each_sides_order(turns, rows) if recipe.design.memory else random.permutation(rows)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.learned.reading import EARLY, LATE, Reader, first_piece, new_reader, read
-from plybreed.brains.learned.shape import DIGIT, GROUP, Shape
+from plybreed.brains.learned.reading import EARLY, LATE, Reader, add_digits, new_reader, read
+from plybreed.brains.learned.shape import Shape
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import (
@@ -82,17 +82,14 @@ def _fit_all(fitter: _Fitter, states: WordGrid, targets: Singles) -> None:
 
 @inline_kernel
 def _find_entries(fitter: _Fitter, view: int) -> None:
-    reader, wiring = fitter.reader, fitter.reader.wiring
-    copy_words(fitter.entries, wiring.bases[view])
-    for row in range(len(reader.sets)):
-        for word in range(len(reader.sets[0])):
-            squares = reader.sets[row, word]
-            while squares:
-                piece = first_piece(reader, view, row, word) + lowest_bit(squares)
-                for index in range(wiring.first_links[piece], wiring.first_links[piece + 1]):
-                    link = wiring.links[unsigned(index)]
-                    fitter.entries[unsigned(link[GROUP])] += link[DIGIT]
-                squares = without_lowest_bit(squares)
+    reader, entries = fitter.reader, fitter.entries
+    copy_words(entries, reader.wiring.bases[view])
+    for word in range(len(reader.words)):
+        pieces = reader.words[word]
+        while pieces:
+            digits = reader.wiring.digits[unsigned(64 * word + lowest_bit(pieces))]
+            add_digits(entries, digits[view * len(entries) :], 1)
+            pieces = without_lowest_bit(pieces)
 
 
 @inline_kernel
