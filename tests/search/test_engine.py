@@ -91,8 +91,8 @@ def test_full_depth_never_loses_at_tictactoe():
     ("name", "depth", "nodes"),
     [
         ("tictactoe", 9, 6_839),
-        ("gomoku", 6, 27_221),
-        ("mnk", 6, 117_046),
+        ("gomoku", 6, 2_908),
+        ("mnk", 6, 2_683),
         ("checkers", 9, 25_568),
         ("draughts", 7, 16_791),
         ("chess", 9, 24_450),
