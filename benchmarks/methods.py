@@ -30,6 +30,7 @@ RECIPES = {
     "checkers": ("checkers", "checkers-weights", SCRIPTS, NETWORK, "checkers-blondie"),
     "draughts": ("draughts", "draughts-weights", SCRIPTS, NETWORK),
     "chess": ("chess", "chess-weights", "chess-policy", "chess-policy-classic"),
+    "schnapsen": ("schnapsen", "schnapsen-weights"),
 }
 BUDGETS = (5, 15, 30, 60)  # seconds
 NODES, GAMES = 300, 40
