@@ -152,6 +152,7 @@ def test_its_terms_add_up_and_its_lines_suit_any_board(cli):
     write_player(Path("a.safetensors"), load_game(name), brain)
     assert cli("analyse", "gomoku,size=20", "a.safetensors,depth=1", "--json").json["best"] == "k11"
     assert "The best patterns" in cli("show", "a.safetensors").out
+    assert "from " not in cli("show", "champion", "--game", "gomoku").out.partition("patterns")[2]
     game = load_game("chess")
     brain, position = (
         as_brain(random_model("chess"), SHAPES["chess"], game, 1),

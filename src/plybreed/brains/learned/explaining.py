@@ -48,7 +48,7 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     text = "\n".join([heading, "", *(f"  {line}" for line in lines)])
     data = {"weights": size, "worths": bars}
     return Explanation(
-        text, lines[: len(gains)], data, bars, maps, list(_patterns(layout, weights))
+        text, lines[: len(gains)], data, bars, maps, list(_patterns(shape, layout, weights))
     )
 
 
@@ -93,7 +93,7 @@ def _signals(sums: Floats) -> Floats:
     return (sums / FULL_SIGNAL).clip(0, 1) ** 2
 
 
-def _patterns(layout: Layout, weights: Weights) -> Iterator[str]:
+def _patterns(shape: Shape, layout: Layout, weights: Weights) -> Iterator[str]:
     tables = {
         int(base): group
         for base, group in zip(layout.wiring.bases[0], layout.groups, strict=True)
@@ -113,11 +113,11 @@ def _patterns(layout: Layout, weights: Weights) -> Iterator[str]:
         drawings = []
         for entry, worth in zip(entries[chosen].tolist(), worths[chosen].tolist(), strict=True):
             base = max(base for base in tables if base <= entry)
-            drawings.append([f"{worth:+.2f}", *_draw(tables[base], entry - base)])
+            drawings.append([f"{worth:+.2f}", *_draw(tables[base], entry - base, shape.anywhere)])
         yield f"The {title} patterns for X, who is to move:\n{_side_by_side(drawings)}"
 
 
-def _draw(group: Group, index: int) -> list[str]:
+def _draw(group: Group, index: int, anywhere: bool) -> list[str]:
     """Its squares' contents from the top row down, and then where it lies if that matters."""
     contents = {
         at: CONTENTS[index // len(CONTENTS) ** place % len(CONTENTS)]
@@ -130,7 +130,7 @@ def _draw(group: Group, index: int) -> list[str]:
         " ".join(contents.get((x, y), " ") for x in range(left, right + 1))
         for y in range(top, bottom - 1, -1)
     ]
-    return [*rows, f"from {square_name((left, bottom))}"]
+    return rows if anywhere else [*rows, f"from {square_name((left, bottom))}"]
 
 
 def _side_by_side(drawings: list[list[str]]) -> str:
