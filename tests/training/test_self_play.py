@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from plybreed.brains.brain import NO_SCORE
 from plybreed.games.position import Position
 from plybreed.training import sitting
 from plybreed.training.folder import RunFolder
+from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from plybreed.training.self_play.samples import Blend, sift
 from tests.helpers import CONNECT_FOUR, ROOT, load_game
 
@@ -153,6 +155,22 @@ def test_a_user_s_game_needs_no_recipe(cli):
     assert run["retest"]["classic"]["score"] > 0.4
     page = cli("report", run["folder"], "--game", CONNECT_FOUR, "--json").json["report"]
     assert all(text in Path(page).read_text() for text in ("Logistic loss", "The best patterns"))
+    assert re.search(r"from [a-e]\d", cli("show", run["folder"], "--game", CONNECT_FOUR).out)
+
+
+@pytest.mark.parametrize(
+    ("side", "anywhere", "games"), [(12, False, 200), (13, True, 200), (26, True, 122)]
+)
+def test_a_recipe_makes_room_for_a_large_board(tmp_path, side, anywhere, games):
+    path = tmp_path / "wide.py"
+    path.write_text(Path(CONNECT_FOUR).read_text().replace("= 7, 6", f"= {side}, {side}"))
+    game = plybreed.load_game(path)
+    table, given = read_recipe_table(SHIPPED["any-game"]), {"game": game.title}
+    recipe = resolve(table, given, "any-game", game)
+    assert (recipe.shape.anywhere, recipe.shape.squares) == (anywhere, not anywhere)
+    assert recipe.games == games
+    with pytest.raises(InputError, match="200 MB"):
+        resolve(table, given | {"games": 10_000}, "any-game", game)
 
 
 def test_checkers_learns_that_a_king_is_worth_more_than_a_man(tmp_path):

@@ -97,6 +97,10 @@ class Recipe(Settings):
             name: strategy_for(brain, game, self.search.limits()) for name, brain in brains.items()
         }
 
+    def concessions(self, game: Game) -> dict[str, object]:
+        """The settings, by dotted key, that must give way for it to fit so large a game."""
+        return {}
+
     def check_game(self, game: Game) -> None:
         """Raise InputError unless every part can work with `game`."""
         if not issubclass(BRAINS[self.brain], ValueBrain):

@@ -85,6 +85,8 @@ def resolve(
             table = _with_bounds_for(table, stored_game(str(settings["game"]), game))
         if "game" in settings and "measure.opponents" not in settings:
             table = _with_opponents_for(table, stored_game(str(settings["game"]), game))
+        if "game" in settings:
+            table = _with_room_for(table, stored_game(str(settings["game"]), game), settings)
         recipe = validate_recipe(table)
         recipe.check_game(stored_game(recipe.game, game))
     except InputError as error:
@@ -135,6 +137,15 @@ def _with_setting(table: Table, path: list[str], value: object) -> Table:
     if key == "kind" and str(table.get(key)).lower() != str(value).lower():
         return {key: value}
     return table | {key: value}
+
+
+def _with_room_for(table: Table, game: Game, settings: Mapping[str, object]) -> Table:
+    """Make the recipe's concessions to `game`, except in what the command itself has set."""
+    concessions = validate_recipe(table).concessions(game)
+    given = {key.partition(".")[0] for key in settings}
+    return _laid_over(
+        table, {key: it for key, it in concessions.items() if key.partition(".")[0] not in given}
+    )
 
 
 def _with_opponents_for(table: Table, game: Game) -> Table:

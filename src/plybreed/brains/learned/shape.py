@@ -90,12 +90,7 @@ def lay_out(game: Game, shape: Shape) -> Layout:
             f"A shape has up to {MAX_GROUPS:,} squares, blocks and lines on the board, not "
             f"{len(groups):,}. Use fewer shape.blocks or shape.lines."
         )
-    starts, entries = {}, 0
-    for group in groups:
-        if group.table not in starts:
-            starts[group.table] = entries
-            entries += (1 + 2 * group.kinds) ** len(group.squares)
-    views = 1 if pieces.turned else 2
+    (starts, entries), views = _tables_of(groups), _views_of(pieces)
     if views * entries > MAX_ENTRIES:
         raise InputError(
             f"The tables hold up to {MAX_ENTRIES:,} entries, not {views * entries:,}. "
@@ -115,6 +110,11 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     return Layout(dense, groups, views * entries, rows, wiring)
 
 
+def has_too_many_entries(game: Game, shape: Shape) -> bool:
+    _, entries = _tables_of(_groups(shape, game))
+    return _views_of(game.pieces) * entries > MAX_ENTRIES
+
+
 def named_features(shape: Shape, game: Game) -> list[str]:
     return list(feature_set(shape, game).features) if shape.features else []
 
@@ -122,6 +122,21 @@ def named_features(shape: Shape, game: Game) -> list[str]:
 def feature_set(shape: Shape, game: Game) -> Evaluation:
     sets = {**game.evaluations, **game.further_features}
     return sets[known_name(shape.features, sets, "set of features")]
+
+
+def _tables_of(groups: Iterable[Group]) -> tuple[dict[tuple[object, ...], int], int]:
+    """Each table's first entry, and the number of entries in all, for one view."""
+    starts, entries = {}, 0
+    for group in groups:
+        if group.table not in starts:
+            starts[group.table] = entries
+            entries += (1 + 2 * group.kinds) ** len(group.squares)
+    return starts, entries
+
+
+def _views_of(pieces: Pieces) -> int:
+    """How many have weights of their own."""
+    return 1 if pieces.turned else 2
 
 
 def _groups(shape: Shape, game: Game) -> Iterator[Group]:

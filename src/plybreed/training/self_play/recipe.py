@@ -6,7 +6,7 @@ from pydantic import Field
 
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.brain import UNIT
-from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.brains.learned.shape import Shape, has_too_many_entries, lay_out
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.settings import Settings
@@ -47,12 +47,22 @@ class SelfPlayRecipe(Recipe):
     def conditions(self) -> Conditions:
         return Conditions(last_states=True, trail=self.max_plies, resign=round(self.resign * UNIT))
 
+    def concessions(self, game: Game) -> dict[str, object]:
+        settings: dict[str, object] = {"games": max(1, min(self.games, self._most_games(game)))}
+        if has_too_many_entries(game, self.shape):
+            # On so large a board each square is seldom used, and its weight would learn noise.
+            settings |= {"shape.anywhere": True, "shape.squares": False}
+        return settings
+
+    def _most_games(self, game: Game) -> int:
+        return MAX_GENERATION_BYTES // (8 * self.max_plies * (game.state_size + 4))
+
     def check_game(self, game: Game) -> None:
         super().check_game(game)
         lay_out(game, self.shape)
         if self.opening_plies >= self.max_plies:
             raise InputError("opening_plies must be below max_plies, or no move is searched.")
-        if 8 * self.games * self.max_plies * (game.state_size + 4) > MAX_GENERATION_BYTES:
+        if self.games > self._most_games(game):
             raise InputError(
                 f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
                 "Lower games or max_plies."
