@@ -102,6 +102,10 @@ export class PlayerPicker {
     this.limit.ariaLabel = `${text}: strength`;
   }
 
+  set disabled(disabled) {
+    this.source.disabled = this.limit.disabled = disabled;
+  }
+
   get strongest() {
     return this.#players[0].source;
   }

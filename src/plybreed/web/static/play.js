@@ -29,6 +29,7 @@ export function playView(catalogue) {
   let game = null;
   let view = null;
   let paused = false;
+  let arriving = 0; // requests for another game than the one shown
   const startTask = latestOnly();
 
   const games = new GamePicker(catalogue, (name) => begin(newLine(name)));
@@ -125,14 +126,9 @@ export function playView(catalogue) {
   async function refresh(next = game, players = null) {
     const guard = startTask();
     next = dealtFor(next, players ?? seats.map((seat) => seat.value));
-    const shown = await guard(post("position", { ...next.line, ply: next.ply }));
-    const newBoard = players || next.line.game !== game?.line.game;
-    if (newBoard) {
-      const loading = seats.map((seat, side) => seat.load(next.line.game, players?.[side]));
-      await guard(Promise.all(loading));
-      const { bottom } = shown.board;
-      picker.board.flipped = bottom !== null && bottom !== (people()[0] ?? bottom);
-    }
+    const another = Number(next.line.game !== game?.line.game);
+    countArriving(another);
+    const shown = await load(next, players, guard).finally(() => countArriving(-another));
     game = { ...next, line: { ...next.line, moves: shown.sheet.map((it) => it.move) } };
     view = shown;
     const atEnd = game.ply === game.line.moves.length;
@@ -143,6 +139,22 @@ export function playView(catalogue) {
     const chores = [weigh(guard), atEnd && over && keep(), thinking && reply(guard)];
     remember("game", { game, players: seats.map((seat) => seat.value) });
     await Promise.all(chores);
+  }
+
+  async function load({ line, ply }, players, guard) {
+    const shown = await guard(post("position", { ...line, ply }));
+    if (players || line.game !== game?.line.game) {
+      await guard(Promise.all(seats.map((seat, side) => seat.load(line.game, players?.[side]))));
+      const { bottom } = shown.board;
+      picker.board.flipped = bottom !== null && bottom !== (people()[0] ?? bottom);
+    }
+    return shown;
+  }
+
+  /** Settings wait for another game, since a change to one would bring back the game shown. */
+  function countArriving(change) {
+    arriving += change;
+    for (const setting of [...seats, showBar.input]) setting.disabled = arriving > 0;
   }
 
   function draw(over, thinking) {
