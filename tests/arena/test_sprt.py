@@ -1,3 +1,4 @@
+from functools import cache
 from random import Random
 
 import pytest
@@ -28,11 +29,12 @@ def test_it_stops_when_every_pair_is_alike_but_not_at_once(result, accepted):
 def test_its_error_rates(elo, wrong, draws):
     random, score, runs, errors = Random(1), 1 / (1 + 10 ** (-elo / 400)), 1000, 0
     odds = [1 - score - draws / 2, draws, score - draws / 2]
+    verdict = cache(lambda *pairs: sprt(pairs, 0, 60).accepted)
     for _ in range(runs):
         pairs, accepted = [0] * 5, None
         while not accepted:
             pairs[sum(random.choices(range(3), odds, k=2))] += 1
-            accepted = sprt(pairs, 0, 60).accepted
+            accepted = verdict(*pairs)
         errors += accepted == wrong
     assert errors / runs == pytest.approx(ERROR_RATE, abs=0.014)  # two standard errors
 
