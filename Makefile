@@ -2,8 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+KERNEL_TESTS := $(patsubst %,tests/games/test_%.py,chess draughts mnk schnapsen conformance perft_tables) \
+	$(patsubst %,tests/brains/test_%.py,interpreter networks learned policy) \
+	$(patsubst %,tests/arena/test_%.py,matches conditions) tests/search/test_engine.py tests/test_fuzzing.py
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-long lint benchmark
 
 # Each demo breeds afresh, in a folder of its own.
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
@@ -14,7 +17,12 @@ demo: $(VENV)/installed
 	@printf '\nNow play it:\n  %s\n' '$(BIN)/plybreed play gomoku,size=10 $(RUN)'
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not long"
+
+# Light optimisation lets the kernels, with their bounds checks, compile sooner.
+test-long: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto -m long
+	NUMBA_OPT=1 NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

@@ -150,6 +150,7 @@ def test_brains_are_sent_once_for_a_round(cluster, monkeypatch):
     assert 1 < sum(sent) / len(pickle.dumps(player)) < 1.1
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("victim", "blow", "cause"),
     [

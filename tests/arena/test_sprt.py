@@ -24,6 +24,7 @@ def test_it_stops_when_every_pair_is_alike_but_not_at_once(result, accepted):
     assert (after(0), after(100), after(250)) == (None, None, accepted)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("draws", [0.0, 0.6])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (60, "H0")])
 def test_its_error_rates(elo, wrong, draws):

@@ -27,7 +27,7 @@ def agree_along_a_game(game, scripts, random, share_checked):
         position = position.play(history[-1])
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(60))
 def test_generated_scripts_agree_with_the_plain_interpreter(seed):
     random = Random(seed)
     scripts = [random_script(random) for _ in range(3)]

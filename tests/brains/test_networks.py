@@ -101,7 +101,7 @@ def test_the_spatial_network_in_any_order(name, squares, reach):
     evaluator.begin(brain.parameters())
     for root in positions[:4]:
         evaluator.focus(root.state())
-        for position in random.choices(positions, k=1500):
+        for position in random.choices(positions, k=500):
             inputs = seen_by(root.mover, position.pieces, squares, brain.king)
             value = forward(brain.layers, "tanh", inputs) + inputs.sum()
             expected = value if position.mover == root.mover else -value

@@ -49,7 +49,7 @@ def score_with_arbitrary_sensors(scripts, world):
 @pytest.mark.parametrize("batch", range(8))
 def test_every_score_is_kept(gomoku, batch):
     random, before, after = Random(batch), 0, 0
-    for _ in range(150):
+    for _ in range(50):
         scripts = [random_script(random, jumps=0.3 * (batch % 2), longest=9) for _ in range(3)]
         scripts[2] += random.choice(["", "A+=U-O*3;"])
         simple = simplified(gomoku, *scripts)

@@ -48,6 +48,7 @@ def test_python_chess_drives_the_uci_engine(cli):
         assert engine.play(board, chess.engine.Limit(time=0.01), root_moves=only).move == only[0]
 
 
+@pytest.mark.long
 def test_pydraughts_drives_the_hub_engine(cli):
     launcher = cli("launcher", "draughts", "classic,table=4", "--json").json["launcher"]
     engine = draughts.engine.HubEngine([launcher, "hub"])

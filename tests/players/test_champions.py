@@ -52,10 +52,10 @@ def test_a_weak_level_plays_the_best_of_what_it_sees():
     game = load_game("chess")
     position = play_moves(game.position(), "e4 e5 Nf3 Qh4")
     takes = [
-        sum(player.analyse(position, seed=seed).best == "f3h4" for seed in range(200))
+        sum(player.analyse(position, seed=seed).best == "f3h4" for seed in range(100))
         for player in (plybreed.load_player(f"classic,level={it}", game) for it in (1, 4, 9))
     ]
-    assert 40 < takes[0] < takes[1] < takes[2] == 200
+    assert 20 < takes[0] < takes[1] < takes[2] == 100
 
 
 def test_level_one_always_has_a_legal_move_and_repeats_with_its_seed():

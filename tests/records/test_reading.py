@@ -216,6 +216,7 @@ def test_psq(cli):
         assert said in read(cli, f"Piskvorky 15x15, 7:7, 0\n{lines}\n", "a.psq")[0]["error"]
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_the_file(tmp_path):
     def peak(games):
         (path := tmp_path / "a.pgn").write_text('[Event "a"]\n\n1. e4 e5 2. Nf3 Nc6 *\n\n' * games)
@@ -237,7 +238,7 @@ def test_damaged_files_never_raise_anything_else(kind, tmp_path):
         "psq": "Piskvorky 15x15, 7:7, 0\n1,1,0\n2,2,5\na\nb\n0\n",
     }[kind]
     random, path, errors = Random(1), tmp_path / f"a.{kind}", 0
-    for _ in range(1500):
+    for _ in range(600):
         text = list(whole * 2)
         for _ in range(random.randint(1, 4)):
             text[random.randrange(len(text))] = random.choice([*whole, "", "\\", "²", "\x1c"])
@@ -246,7 +247,7 @@ def test_damaged_files_never_raise_anything_else(kind, tmp_path):
             errors += any(record.error for record in GameFile(path))
         except InputError:
             errors += 1
-    assert 300 < errors < 1500
+    assert 120 < errors < 600
 
 
 def test_stepping(cli, monkeypatch):

@@ -13,6 +13,7 @@ from tests.helpers import load_game
 RUSSELL_AND_NORVIG = "[[3,12,8],[2,4,6],[14,5,2]]"
 
 
+@pytest.mark.long
 def test_tictactoe_has_its_published_counts():
     game = load_game("tictactoe")
     found = plybreed.load_player("lecture,search=minimax,depth=9", game).analyse(game.position())

@@ -7,7 +7,7 @@ import plybreed
 from benchmarks.small_runs import PLAYOFF
 from plybreed import InputError
 from plybreed.training.folder import RunFolder
-from tests.helpers import ROOT
+from tests.helpers import BRIEF_FINISH, ROOT
 
 SMALL = PLAYOFF | {"population": 12, "islands.interval": 3, "islands.count": 3}
 
@@ -50,8 +50,9 @@ def test_the_best_of_each_island_replace_the_last_of_the_next(tmp_path):
     assert after == [apart[at][:10] + apart[at - 1][:2] for at in range(3)]
 
 
+@pytest.mark.long
 def test_islands_learn_and_the_lineage_reaches_a_founder(tmp_path):
-    run = plybreed.train("gomoku-islands", out=tmp_path, generations=60)
+    run = plybreed.train("gomoku-islands", out=tmp_path, generations=60, settings=BRIEF_FINISH)
     assert run.retest["reference"].score > 0.5
     assert run.games > 60 * 4 * 64 * 2
     assert json.loads((tmp_path / "lineage.jsonl").read_text().splitlines()[0])["parent"] is None

@@ -69,6 +69,7 @@ def test_a_read_only_run_says_so_and_still_plays(tmp_path, files_too):
     assert run("match", "gomoku,size=10", folder, "random", "--games=2").returncode == 0
 
 
+@pytest.mark.long
 @pytest.mark.process
 def test_two_first_starts_share_an_empty_compile_cache(tmp_path):
     command, environment = [*PLYBREED, "perft", "tictactoe", "9"], {"PLYBREED_CACHE": str(tmp_path)}

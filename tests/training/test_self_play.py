@@ -141,23 +141,17 @@ def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch)
         train("checkers", tmp_path / "b", 5, **{"learning.table_rate": 1000.0})
 
 
+@pytest.mark.long
 def test_a_user_s_game_needs_no_recipe(cli):
-    options = (
-        "--generations",
-        12,
-        "--set",
-        "games=100",
-        "--set",
-        "measure.retest_games=200",
-        "--json",
-    )
-    run = cli("train", CONNECT_FOUR, *options).json
+    quick = ["--set=games=100", "--set=search.nodes=50", "--set=measure.retest_games=200"]
+    run = cli("train", CONNECT_FOUR, "--generations=12", *quick, "--json").json
     assert run["retest"]["classic"]["score"] > 0.4
     page = cli("report", run["folder"], "--game", CONNECT_FOUR, "--json").json["report"]
     assert all(text in Path(page).read_text() for text in ("Logistic loss", "The best patterns"))
     assert re.search(r"from [a-e]\d", cli("show", run["folder"], "--game", CONNECT_FOUR).out)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("side", "anywhere", "games"), [(12, False, 200), (13, True, 200), (26, True, 122)]
 )

@@ -107,6 +107,7 @@ VARIATIONS = ("recombine-or-mutate", "cross-and-mutate", "self-adaptive", "cma-e
 PAIRINGS = ("knockout", "racing", "random-opponents", "swiss", "round-robin")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("pairing", PAIRINGS)
 @pytest.mark.parametrize("selection", ["best", "by-round", "by-round-and-cost"])
 def test_every_mix_runs(tmp_path, pairing, selection):
@@ -227,6 +228,7 @@ def test_survivors_enter_the_hall_and_champions_found_a_run(cli):
     assert cli("train", "b", "--generations", 2, "--json").json["resumed_from"] == 1
 
 
+@pytest.mark.long
 def test_a_user_s_game_breeds_square_weights_that_win(cli):
     source = Path(CONNECT_FOUR).read_text()
     Path("bare.py").write_text(
@@ -247,6 +249,7 @@ def test_a_user_s_game_breeds_square_weights_that_win(cli):
     assert "first_side_piece_1:" in cli("show", run["folder"], "--game", "bare.py").out
 
 
+@pytest.mark.long
 def test_networks_learn_to_beat_random_play(tmp_path):
     settings = {"playoff.entrants": 4, "measure.retest_games": 400}
     run = plybreed.train("draughts-mlp", out=tmp_path, generations=60, settings=settings)

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import OTHELLO, load_game, peer
+from tests.helpers import OTHELLO, load_game, peer, random_line
 
 pytestmark = pytest.mark.process
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -75,24 +75,29 @@ def sheet(page):
     return page.locator(".sheet button")
 
 
+def short_game(rules):
+    lines = (random_line(rules, Random(seed)) for seed in range(50))
+    return [position.last_move_name for position in min(lines, key=len)[1:]]
+
+
 @pytest.mark.parametrize(
     "game", ["tictactoe", "mnk", "gomoku", "checkers", "draughts", "chess", OTHELLO]
 )
 def test_a_whole_game_by_mouse(page, game):
-    position, random = set_up(page, game).position(), Random(4)
+    rules = set_up(page, game)
+    position = rules.position()
     script = {
         "chess": "e4 d5 e5 f5 exf6 Nc6 Nf3 h6 Bd3 a6 O-O b6 Bg6+ Kd7 Ne5+ Nxe5 Qg4+ e6 Qxe6+ Kxe6 "
         "Bf7+ Nxf7 f3 Bc5+ Kh1 Qxf6 h3 Qf4 a3 Qg3 a4 Bd6 a5 Qh2#",
         "gomoku": "h8 a1 i9 a2 j10 a3 k11 o15 l12",
-    }.get(game, "").split()
+    }.get(game, "").split() or short_game(rules)
     centres = page.evaluate(
         """() => Object.fromEntries([...document.querySelectorAll(".cell")].map((cell) => {
             const box = cell.getBoundingClientRect();
             return [cell.dataset.at, [box.x + box.width / 2, box.y + box.height / 2]];
         }))"""
     )
-    while not position.outcome:
-        move = script.pop(0) if script else random.choice(position.legal_moves())
+    for move in script:
         for x, y in position.path(move):
             page.mouse.click(*centres[f"{x},{y}"])
         if not position.path(move):
@@ -191,6 +196,7 @@ def test_names_from_files_and_profiles_stay_text(page):
     expect(page.locator("main img")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_breed_stop_resume_and_play_the_champion(page, server):
     go_to(page, "Breed")
     page.get_by_label("Name", exact=True).fill("first run")
