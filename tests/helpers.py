@@ -23,7 +23,6 @@ EXAMPLES = CONNECT_FOUR, OTHELLO = [
     str(ROOT / "examples" / f"{name}.py") for name in ("connect_four", "othello")
 ]
 BLUFF = str(ROOT / "examples" / "bluff.py")
-BRIEF_FINISH = {"playoff.entrants": 4, "playoff.games": 20, "measure.retest_games": 300}
 
 load_game = cache(plybreed.load_game)  # a user's game compiles each time that it is loaded
 

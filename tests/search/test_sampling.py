@@ -17,7 +17,7 @@ from plybreed import InputError
 from plybreed.arena.batches import Encounter, Worker
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.loop import RESULT_FIELDS
-from tests.helpers import BLUFF, BRIEF_FINISH, load_game
+from tests.helpers import BLUFF, load_game
 from tests.plain_schnapsen import Deal
 
 GAME = load_game("schnapsen")
@@ -140,12 +140,9 @@ def test_samples_need_something_hidden():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(
-    ("recipe", "generations", "extra"),
-    [("schnapsen", 3, {}), ("schnapsen-weights", 6, BRIEF_FINISH | {"pairing.games": 6})],
-)
-def test_training_from_nothing_beats_random_play(tmp_path, recipe, generations, extra):
-    quick = extra | {"search.nodes": 100, "measure.retest_games": 400}
+@pytest.mark.parametrize(("recipe", "generations"), [("schnapsen", 3), ("schnapsen-weights", 6)])
+def test_training_from_nothing_beats_random_play(tmp_path, recipe, generations):
+    quick = {"search.nodes": 100, "measure.retest_games": 400}
     run = plybreed.train(recipe, out=tmp_path, generations=generations, settings=quick)
     assert run.retest["random"].score > 0.7
 

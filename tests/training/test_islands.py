@@ -7,7 +7,7 @@ import plybreed
 from benchmarks.small_runs import PLAYOFF
 from plybreed import InputError
 from plybreed.training.folder import RunFolder
-from tests.helpers import BRIEF_FINISH, ROOT
+from tests.helpers import ROOT
 
 SMALL = PLAYOFF | {"population": 12, "islands.interval": 3, "islands.count": 3}
 
@@ -52,7 +52,7 @@ def test_the_best_of_each_island_replace_the_last_of_the_next(tmp_path):
 
 @pytest.mark.long
 def test_islands_learn_and_the_lineage_reaches_a_founder(tmp_path):
-    run = plybreed.train("gomoku-islands", out=tmp_path, generations=60, settings=BRIEF_FINISH)
+    run = plybreed.train("gomoku-islands", out=tmp_path, generations=60)
     assert run.retest["reference"].score > 0.5
     assert run.games > 60 * 4 * 64 * 2
     assert json.loads((tmp_path / "lineage.jsonl").read_text().splitlines()[0])["parent"] is None

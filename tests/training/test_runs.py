@@ -11,7 +11,7 @@ import plybreed
 from plybreed import InputError
 from plybreed.training import recipe_files, sitting
 from plybreed.training.folder import RunFolder
-from tests.helpers import BRIEF_FINISH, PLYBREED, ROOT, folder_contents
+from tests.helpers import PLYBREED, ROOT, folder_contents
 
 RECIPES = ["gomoku-scripts", "gomoku-scripts-classic"]
 SMALL = {"population": 16, "playoff.games": 2, "measure.retest_games": 20}
@@ -35,7 +35,8 @@ def history(run):
 
 
 def test_evolution_learns_from_nothing(tmp_path, gomoku):
-    run = plybreed.train("gomoku-scripts", out=tmp_path, generations=100, settings=BRIEF_FINISH)
+    brief = {"playoff.entrants": 4, "playoff.games": 20, "measure.retest_games": 300}
+    run = plybreed.train("gomoku-scripts", out=tmp_path, generations=100, settings=brief)
     assert run.metrics[0]["fitness"] < 100
     assert run.retest["reference"].score > 0.6
     champion = plybreed.load_player(run.folder, gomoku)
@@ -247,5 +248,5 @@ def test_format_1_still_opens(tmp_path, gomoku):
 
 @pytest.mark.long
 def test_checkers_scripts_learn_to_beat_random_play(tmp_path):
-    run = plybreed.train("checkers-scripts", out=tmp_path, generations=20, settings=BRIEF_FINISH)
+    run = plybreed.train("checkers-scripts", out=tmp_path, generations=20)
     assert run.retest["random"].score > 0.85

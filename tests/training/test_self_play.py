@@ -143,7 +143,7 @@ def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch)
 
 @pytest.mark.long
 def test_a_user_s_game_needs_no_recipe(cli):
-    quick = ["--set=games=100", "--set=search.nodes=50", "--set=measure.retest_games=200"]
+    quick = ["--set=games=100", "--set=measure.retest_games=200"]
     run = cli("train", CONNECT_FOUR, "--generations=12", *quick, "--json").json
     assert run["retest"]["classic"]["score"] > 0.4
     page = cli("report", run["folder"], "--game", CONNECT_FOUR, "--json").json["report"]
