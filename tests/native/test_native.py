@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 
 import numba
 import pytest
@@ -60,14 +62,72 @@ def test_an_unusable_cache_only_costs_time(tmp_path):
     assert json.loads(done.stdout)["nodes"] == 504
 
 
-def test_only_our_stalest_folders_are_pruned(tmp_path, monkeypatch):
-    for age, name in enumerate([*(f"kernels-{n}" for n in range(10)), "other"]):
-        (tmp_path / name).mkdir()
-        os.utime(tmp_path / name, (1000 - age, 1000 - age))
-    monkeypatch.setenv("PLYBREED_CACHE", str(tmp_path))
-    current = cache.cache_folder.__wrapped__()
-    kept = {current.name, "other", *(f"kernels-{n}" for n in range(7))}
-    assert {path.name for path in tmp_path.iterdir()} == kept
+def test_only_our_stale_entries_are_removed(tmp_path):
+    for name in ("kernels-1/old", "kernels-1/new", "kernels-2/old", "other/old"):
+        (path := tmp_path / name).parent.mkdir(exist_ok=True)
+        path.touch()
+        if path.name == "old":
+            os.utime(path, (1000, 1000))
+    cache.remove_stale_entries(tmp_path)
+    left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*")}
+    assert left == {"kernels-1", "kernels-1/new", "other", "other/old"}
+
+
+HELPERS = """\
+from typing import NamedTuple
+import numpy as np
+from plybreed.native import inline_kernel
+
+STEP, TABLE, UNUSED = 1, np.array([10, 20]), 0
+
+class Inner(NamedTuple):
+    first: int
+    second: int
+
+class Outer(NamedTuple):
+    inner: Inner
+
+@inline_kernel
+def bump(number):
+    return number + STEP + TABLE[1]
+"""
+PROGRAM = """\
+import helpers
+from helpers import Inner, Outer
+from plybreed.native import bind, kernel
+
+@kernel
+def total(outer: Outer) -> int:
+    return helpers.bump(outer.inner.first)
+
+print(bind(total, Outer(Inner(first=100, second=200)))())
+"""
+
+
+@pytest.mark.process
+@pytest.mark.parametrize(
+    ("old", "new", "total", "compiles"),
+    [
+        ("= 1,", "= 2,", 122, True),
+        ("20]", "30]", 131, True),
+        ("number + STEP", "number - STEP", 119, True),
+        ("first: int\n    second: int", "second: int\n    first: int", 121, True),
+        ("]), 0", "]), 5", 121, False),
+    ],
+)
+def test_a_kernel_outside_the_package_is_cached_until_what_it_uses_changes(
+    tmp_path, old, new, total, compiles
+):
+    def run(helpers):
+        (tmp_path / "helpers.py").write_text(helpers)
+        environment = os.environ | {"PLYBREED_CACHE": str(tmp_path)}
+        command = [sys.executable, "-B", tmp_path / "program.py"]
+        done = subprocess.run(command, capture_output=True, text=True, env=environment, check=True)
+        return int(done.stdout), "Compiling" in done.stderr
+
+    (tmp_path / "program.py").write_text(PROGRAM)
+    assert run(HELPERS) == (121, True)
+    assert run(HELPERS.replace(old, new)) == (total, compiles)
 
 
 @pytest.mark.process

@@ -1,8 +1,8 @@
 """Machine code kept on disk between processes.
 
 Numba's own cache notices neither a change to a callee in another file nor a change of options,
-and raises on a damaged entry. This one names its folder by a hash of the sources, options and
-versions, and treats a damaged or unwritable entry as absent.
+and raises on a damaged entry. This one names each entry by its kernel's fingerprint, in a folder
+named by the options and versions, and treats a damaged or unwritable entry as absent.
 """
 
 import hashlib
@@ -10,9 +10,9 @@ import logging
 import os
 import pickle
 import platform
-import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -26,11 +26,10 @@ import platformdirs
 from llvmlite import binding
 from numba.core import caching, compiler, serialize
 
-ROOT = Path(__file__).parents[1]
-# Where kernels and their constants are
-COMPILED = ("native", "games", "brains", "search", "arena", "training/self_play", "training/policy")
+from plybreed.native.fingerprints import fingerprint
+
 FOLDER_PREFIX = "kernels-"
-FOLDERS_KEPT = 8
+DAYS_KEPT = 30  # since an entry was last used
 CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 log = logging.getLogger(__name__)
@@ -44,9 +43,12 @@ class KernelCache(caching.NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(OSError):
-            entry = self._path(signature, context.codegen()).read_bytes()
+            path = self._path(signature, context.codegen())
+            entry = path.read_bytes()
             checksum, code = entry[:CHECKSUM_BYTES], entry[CHECKSUM_BYTES:]
             if hashlib.sha256(code).digest() == checksum:
+                with suppress(OSError):  # a read-only cache still serves
+                    os.utime(path)
                 return compiler.CompileResult._rebuild(context, *pickle.loads(code))
         _announce(self.function.__module__)
         return None
@@ -57,6 +59,8 @@ class KernelCache(caching.NullCache):
         code = serialize.dumps(compiled._reduce())
         path = self._path(signature, compiled.codegen)
         with suppress(OSError):
+            remove_stale_entries(path.parents[1])
+            path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
                 file.write(hashlib.sha256(code).digest() + code)
             Path(file.name).replace(path)
@@ -64,21 +68,24 @@ class KernelCache(caching.NullCache):
     def _path(self, signature: Any, codegen: Any) -> Path:
         arguments, _ = numba.core.sigutils.normalize_signature(signature)
         key = (self.function.__module__, [str(kind) for kind in arguments], codegen.magic_tuple())
-        return cache_folder() / f"{self.function.__name__}-{_digest(repr(key).encode())}"
+        digest = _digest(repr(key).encode() + fingerprint(self.function))
+        return cache_folder() / f"{self.function.__name__}-{digest}"
 
 
 @cache
 def cache_folder() -> Path:
-    """This build's folder. Opening it marks it as in use and removes the stalest others."""
     root = Path(os.environ.get("PLYBREED_CACHE") or platformdirs.user_cache_dir("plybreed"))
-    folder = root / (FOLDER_PREFIX + _build_hash())
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        os.utime(folder)
-        folders = sorted(root.glob(FOLDER_PREFIX + "*"), key=lambda path: path.stat().st_mtime)
-        for stale in folders[:-FOLDERS_KEPT]:
-            shutil.rmtree(stale)
-    return folder
+    return root / (FOLDER_PREFIX + _build_hash())
+
+
+@cache
+def remove_stale_entries(root: Path) -> None:
+    oldest = time.time() - DAYS_KEPT * 24 * 3600
+    for entry in root.glob(f"{FOLDER_PREFIX}*/*"):
+        with suppress(OSError):  # another process may be doing the same
+            if entry.stat().st_mtime < oldest:
+                entry.unlink()
+                entry.parent.rmdir()  # if that was its last
 
 
 @cache
@@ -88,7 +95,8 @@ def processor_kind() -> str:
 
 
 def _build_hash() -> str:
-    sources = [path for name in COMPILED for path in sorted((ROOT / name).rglob("*.py"))]
+    """This package teaches Numba operations in ways that no fingerprint can follow."""
+    sources = sorted(Path(__file__).parent.glob("*.py"))
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     options = (numba.config.BOUNDSCHECK, int(numba.config.OPT))
     return _digest(b"".join(map(Path.read_bytes, sources)) + repr((versions, options)).encode())
