@@ -69,7 +69,8 @@ def folder_contents(folder):
 def shared_data(name):
     path = ROOT.parent / "shared" / "data" / name
     if not path.exists():
-        pytest.skip(f"{name} belongs to others and is read from ../shared/data, which is absent")
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"{name} belongs to others and is read from ../shared/data, which is absent")
     return path
 
 

@@ -15,6 +15,7 @@ MAX_LINE_LENGTH = 1_000_000
 LOCK_FILE = ".lock"
 LOCK_PATIENCE = 0.3  # seconds, which outlast a look by `is_locked`
 TEMPORARY_SUFFIX = ".partial"
+LITTER = (".ds_store", ".localized", "__macosx", "icon\r", "thumbs.db", "desktop.ini", ".directory")
 MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
@@ -28,6 +29,11 @@ def find_path(text: str) -> Path | None:
 
 def names_python_file(text: str | os.PathLike[str]) -> bool:
     return os.fspath(text).lower().endswith(".py")
+
+
+def is_litter(path: Path) -> bool:
+    """Whether a file manager left it, merely by showing or copying a folder."""
+    return path.name.lower() in LITTER or path.name.startswith("._")
 
 
 def read_text(path: Path) -> str:
@@ -95,6 +101,17 @@ def check_format(version: object, newest: int, source: object) -> None:
         )
 
 
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Give `path` to an OSError that names no file, as those of write, flush and fsync do not."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None and error.errno is not None:
+            error.filename = os.fspath(path)
+        raise
+
+
 def write_safely(path: Path, text: str, previous: Path | None = None) -> None:
     with replacing(path, previous) as file:
         file.write(text.encode())
@@ -109,7 +126,7 @@ def replacing(path: Path, previous: Path | None = None) -> Iterator[BinaryIO]:
     """
     temporary = path.with_name(path.name + TEMPORARY_SUFFIX)
     try:
-        with temporary.open("wb") as file:
+        with naming(path), temporary.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -122,7 +139,7 @@ def replacing(path: Path, previous: Path | None = None) -> Iterator[BinaryIO]:
 
 def holds_other_files(folder: Path, marker: str) -> bool:
     """Whether a folder lacks the file that marks it as ours, and has more than its first traces."""
-    names = {entry.name for entry in folder.glob("*")}
+    names = {entry.name for entry in folder.glob("*") if not is_litter(entry)}
     return marker not in names and bool(names - {LOCK_FILE, marker + TEMPORARY_SUFFIX})
 
 
@@ -164,7 +181,7 @@ def is_locked(folder: Path) -> bool:
 
 def write_from(path: Path, offset: int, data: bytes) -> None:
     """Keep the first `offset` bytes of `path`, follow them with `data`, and wait for the disk."""
-    with path.open("ab") as file:
+    with naming(path), path.open("ab") as file:
         file.truncate(offset)
         file.write(data)
         file.flush()

@@ -34,6 +34,7 @@ def test_a_disk_that_fills_at_any_write_costs_no_checkpoint(cli, monkeypatch, ki
         if (done := cli("train", "run", "--generations=5", "--json")).code == 0:
             break
         assert "No space left on device. What was last saved in run is whole." in done.err
+        assert f"Error: run{os.sep}" in done.err
         assert folder.load_checkpoint() and not list(folder.path.rglob("*.partial"))
     assert room > 3 and done.json["champion_id"] == expected.champion_id
     assert folder.hall().keys() == RunFolder(expected.folder).hall().keys()
