@@ -6,13 +6,13 @@ import sys
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import plybreed
 from plybreed.arena.batches import Worker
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.cancellation import Cancellation
 from plybreed.games.catalogue import GAMES
 from plybreed.players.loading import strategy_for
 from plybreed.players.player import Player
@@ -34,7 +34,7 @@ def script_player(game, attack="", defence="", combine=""):
 
 
 def play_batch(game, encounters):
-    return Worker(game, np.zeros(1, np.int64), Conditions()).play(encounters).results
+    return Worker(game, Cancellation(), Conditions()).play(encounters).results
 
 
 def play_moves(position, moves):

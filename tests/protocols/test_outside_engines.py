@@ -4,13 +4,13 @@ import time
 from pathlib import Path
 
 import chess
-import numpy as np
 import pytest
 
 import plybreed
+from plybreed.cancellation import Cancellation
 from plybreed.players.strategy import ForfeitError, Turn
 from plybreed.protocols import hub, uci
-from plybreed.search.limits import Clock
+from plybreed.search.clocks import Clock
 from plybreed.search.requests import Request
 from tests.helpers import engine_text, load_game, peer, play_moves
 
@@ -24,7 +24,7 @@ def mock(fault, folder):
 def scripted(protocol, game, transcript, folder, options=""):
     (folder / "script.txt").write_text(transcript)
     text = engine_text(protocol, sys.executable, HERE / "scripted_engine.py", folder / "script.txt")
-    return plybreed.load_player(text + options, game).strategy.host(game, np.zeros(1, np.int64))
+    return plybreed.load_player(text + options, game).strategy.host(game, Cancellation())
 
 
 def is_running(pid):

@@ -6,6 +6,7 @@ import pytest
 
 import plybreed
 from plybreed.brains.brain import UNIT
+from plybreed.cancellation import Cancellation
 from plybreed.games.tactics import FORCING, Device
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
@@ -77,7 +78,7 @@ def test_quiet_moves_rank_by_the_lesser_pieces_that_attack_their_squares():
 
 def test_corrections_stay_small_and_end_with_the_game():
     brain = plybreed.load_player("lecture", CHESS).brain
-    thinker = Thinker(CHESS, brain, Limits(nodes=100_000), np.zeros(1, np.int64))
+    thinker = Thinker(CHESS, brain, Limits(nodes=100_000), Cancellation())
     position, thoughts = random_line(CHESS, Random(1))[20], []
     for _ in range(2):
         thinker.new_game()

@@ -2,12 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import chess
-import numpy as np
 import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.search.limits import Clock, Limits
+from plybreed.cancellation import Cancellation
+from plybreed.search.clocks import Clock
+from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.thinker import Thinker
 from tests.helpers import (
@@ -170,7 +171,7 @@ def test_the_deepest_search_fits_its_stack():
 def test_the_stop_flag_ends_a_search_without_limits():
     game = load_game("chess")
     brain = plybreed.load_player("classic", game).brain
-    thinker = Thinker(game, brain, Limits(), np.zeros(1, np.int64))
+    thinker = Thinker(game, brain, Limits(), Cancellation())
     thinker.new_game()
     with ThreadPoolExecutor(1) as pool:
         search = pool.submit(thinker.think, game.position(), 1, Request())

@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 from statistics import fmean, stdev
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,6 +16,7 @@ from plybreed import InputError
 from plybreed.arena.batches import Encounter, Worker
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.loop import RESULT_FIELDS
+from plybreed.cancellation import Cancellation
 from tests.helpers import BLUFF, load_game
 from tests.plain_schnapsen import Deal
 
@@ -50,7 +50,7 @@ def test_deals_that_look_alike_get_the_same_move_and_estimates(name, text, deal,
 @pytest.mark.parametrize("text", ["classic,nodes=300", "classic,depth=6,samples=1"])
 def test_the_game_loop_gives_a_seat_no_more(text):
     player = plybreed.load_player(text, GAME).strategy
-    worker = Worker(GAME, np.zeros(1, np.int64), Conditions(last_states=True, trail=1))
+    worker = Worker(GAME, Cancellation(), Conditions(last_states=True, trail=1))
     for deal in range(20):
         position = somewhere(GAME, deal, 4)
         starts = (tuple(position.guessed(it).state().tolist()) for it in range(4))

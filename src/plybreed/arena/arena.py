@@ -11,9 +11,10 @@ from plybreed.arena.batches import Encounter, Played
 from plybreed.arena.executors import Executor, Job, Result, Task, Threads
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.uniform import UniformBrain
+from plybreed.cancellation import Cancellation
 from plybreed.errors import ClusterError
 from plybreed.games.game import Game
-from plybreed.native import WordGrid, Words
+from plybreed.native import WordGrid
 from plybreed.players.strategy import Hosted, MoveScoring, Strategy
 
 USUAL = Conditions()
@@ -21,10 +22,6 @@ USUAL = Conditions()
 _STAND_IN = MoveScoring(UniformBrain())
 
 log = logging.getLogger(__name__)
-
-
-class AbandonedError(Exception):
-    """The games were cut short, so their results mean nothing."""
 
 
 class Arena:
@@ -56,21 +53,20 @@ class Arena:
     def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
         batches = self._executor.play(list(map(self._as_played, encounters)))
-        for played in self._unless_abandoned(batches):
+        for played in self._unless_cancelled(batches):
             self.games_played += len(played.results)
             self.on_games()
             yield played
 
     def share(self, task: Task[Job, tuple[Result, int]], jobs: Iterable[Job]) -> list[Result]:
         """Give each job to one worker. A task returns its result and how many games it played."""
-        done = list(self._unless_abandoned(self._executor.map(task, jobs)))
+        done = list(self._unless_cancelled(self._executor.map(task, jobs)))
         self.games_played += sum(games for _, games in done)
         return [result for result, _ in done]
 
-    def _unless_abandoned(self, results: Iterator[Result]) -> Iterator[Result]:
+    def _unless_cancelled(self, results: Iterator[Result]) -> Iterator[Result]:
         for result in results:
-            if self._executor.abandon[0]:
-                raise AbandonedError
+            self._executor.cancellation.check()
             yield result
 
     def _as_played(self, encounter: Encounter) -> Encounter:
@@ -87,17 +83,17 @@ def open_arena(
     game: Game,
     workers: int | None = None,
     conditions: Conditions = USUAL,
-    abandon: Words | None = None,
+    cancellation: Cancellation | None = None,
     scheduler: str | None = None,
 ) -> Arena:
-    """On threads, or on a Dask cluster. Another thread may raise `abandon`, to end the games."""
-    abandon = np.zeros(1, np.int64) if abandon is None else abandon
+    """On threads, or on a Dask cluster. Once cancelled, it raises CancelledError."""
+    cancellation = Cancellation(cancellation)  # which closing the arena cancels
     if scheduler is None:
-        return Arena(Threads(game, abandon, conditions, workers))
+        return Arena(Threads(game, cancellation, conditions, workers))
     if not find_spec("distributed"):
         raise ClusterError('A scheduler needs Dask. In the clone, run: pip install ".[cluster]"')
     if workers is not None:
         log.warning("Note: the cluster's workers are used, however many were asked for.")
     from plybreed.arena.cluster.executor import Cluster
 
-    return Arena(Cluster(game, abandon, conditions, scheduler))
+    return Arena(Cluster(game, cancellation, conditions, scheduler))

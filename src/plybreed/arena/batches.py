@@ -9,10 +9,11 @@ import numpy as np
 from plybreed.arena import loop
 from plybreed.arena.hosting import Conditions, GameReport, HostedTable, pausing_seat
 from plybreed.brains.brain import Seat
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
-from plybreed.native import WordGrid, Words, bind
+from plybreed.native import WordGrid, bind
 from plybreed.players.strategy import Host, Strategy
 
 MIN_BATCH = 6  # games
@@ -73,8 +74,8 @@ class Played(NamedTuple):
 class Worker:
     """Plays one batch at a time, and keeps its table for the next batch that fits it."""
 
-    def __init__(self, game: Game, abandon: Words, conditions: Conditions) -> None:
-        self.game, self.abandon, self.conditions = game, abandon, conditions
+    def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
+        self.game, self.cancellation, self.conditions = game, cancellation, conditions
         self._seating: Hashable = None
         self._capacity = 0
         self._hosts: dict[int, Host] = {}
@@ -129,7 +130,7 @@ class Worker:
             history=np.zeros(HISTORY_LENGTH, np.int64),
             moves=np.zeros(game.max_moves, np.int64),
             played=np.zeros(longest, np.int64),
-            abandon=self.abandon,
+            cancelled=self.cancellation.flag,
         )
         self._play_schedule = (
             HostedTable(game, self._table, self._hosts, conditions).play_schedule
@@ -139,7 +140,7 @@ class Worker:
         self._seating, self._capacity = encounter.seating(), capacity
 
     def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
-        place = strategy.seat(self.game, capacity, self.abandon)
+        place = strategy.seat(self.game, capacity, self.cancellation)
         if not isinstance(place, Host):
             return place
         self._hosts[index] = place

@@ -9,10 +9,11 @@ from itertools import count
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
 from plybreed.arena.hosting import Conditions
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import find_path
 from plybreed.games.game import Game
-from plybreed.native import MAX_SEED, Words, derive_seed
+from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.game_files import Save
 from plybreed.records.openings import read_openings
@@ -34,8 +35,8 @@ class Event:
     save: Save | None = None
     progress: Callable[[int], None] | None = None
     """Called with the number of games played since its last call."""
-    abandon: Words | None = None
-    """A flag that ends it, with an AbandonedError."""
+    cancellation: Cancellation | None = None
+    """Ends it, with a CancelledError."""
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
@@ -52,7 +53,7 @@ class Event:
             player.check_game(self.game)
 
     def arena(self, conditions: Conditions) -> Arena:
-        return open_arena(self.game, self.workers, conditions, self.abandon, self.scheduler)
+        return open_arena(self.game, self.workers, conditions, self.cancellation, self.scheduler)
 
     def conditions(self, pairs: int) -> Conditions:
         """For an event in which so many pairs of games need different openings."""

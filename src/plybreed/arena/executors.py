@@ -12,9 +12,9 @@ from typing import TypeVar
 
 from plybreed.arena.batches import Encounter, Played, Worker, split_into_batches
 from plybreed.arena.hosting import Conditions
+from plybreed.cancellation import Cancellation, result_of
 from plybreed.errors import check_range
 from plybreed.games.game import Game
-from plybreed.native import Words
 
 MAX_WORKERS = 1024
 BATCHES_AHEAD = 16  # for each worker
@@ -28,8 +28,8 @@ Task = Callable[[Worker, Job], Result]
 class Executor(ABC):
     workers = 1
 
-    def __init__(self, game: Game, abandon: Words, conditions: Conditions) -> None:
-        self.game, self.abandon, self.conditions = game, abandon, conditions
+    def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
+        self.game, self.cancellation, self.conditions = game, cancellation, conditions
 
     @abstractmethod
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
@@ -40,7 +40,7 @@ class Executor(ABC):
 
     def warm_up(self, encounters: Sequence[Encounter]) -> None:
         """Seat the players of these encounters, which have no games."""
-        with closing(Worker(self.game, self.abandon, self.conditions)) as worker:
+        with closing(Worker(self.game, self.cancellation, self.conditions)) as worker:
             seat_each(worker, encounters)
 
     def close(self) -> None:  # noqa: B027 - one that borrows its worker holds nothing
@@ -51,7 +51,7 @@ class Inline(Executor):
     """For the games of a task, on the worker that is running it."""
 
     def __init__(self, worker: Worker) -> None:
-        super().__init__(worker.game, worker.abandon, worker.conditions)
+        super().__init__(worker.game, worker.cancellation, worker.conditions)
         self._worker = worker
 
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
@@ -60,9 +60,9 @@ class Inline(Executor):
 
 class Threads(Executor):
     def __init__(
-        self, game: Game, abandon: Words, conditions: Conditions, workers: int | None
+        self, game: Game, cancellation: Cancellation, conditions: Conditions, workers: int | None
     ) -> None:
-        super().__init__(game, abandon, conditions)
+        super().__init__(game, cancellation, conditions)
         self.workers = (
             available_cores()
             if workers is None
@@ -73,17 +73,17 @@ class Threads(Executor):
 
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         futures = (self._pool.submit(self._run, task, job) for job in jobs)
-        return (future.result() for future in in_advance(futures, BATCHES_AHEAD * self.workers))
+        return map(result_of, in_advance(futures, BATCHES_AHEAD * self.workers))
 
     def close(self) -> None:
-        self.abandon[0] = 1
+        self.cancellation.cancel()
         self._pool.shutdown(cancel_futures=True)
         for worker in self._by_thread.values():
             worker.close()
 
     def _run(self, task: Task[Job, Result], job: Job) -> Result:
         if (thread := threading.get_ident()) not in self._by_thread:
-            self._by_thread[thread] = Worker(self.game, self.abandon, self.conditions)
+            self._by_thread[thread] = Worker(self.game, self.cancellation, self.conditions)
         return task(self._by_thread[thread], job)
 
 

@@ -79,7 +79,7 @@ class HostedTable:
         for entry in schedule:
             first = int(entry[loop.FIRST_GAME])
             for number in range(first, first + entry[loop.GAME_COUNT]):
-                if self.table.abandon[0]:
+                if self.table.cancelled[0]:
                     return {}
                 report = _Referee(self, entry, number, results[row]).play()
                 if self.conditions.recorded or results[row, loop.FORFEIT]:
@@ -125,7 +125,7 @@ class _Referee:
     def _play_out(self) -> GameReport:
         hosted, result = self.hosted, self.result
         hosted.play_on(self.entry, self.number, result)
-        while result[loop.POINTS] == loop.PAUSED and not hosted.table.abandon[0]:
+        while result[loop.POINTS] == loop.PAUSED and not hosted.table.cancelled[0]:
             position = self._catch_up()
             choice = self._ask(position)
             hosted.make_move(choice.move, result)
@@ -151,10 +151,10 @@ class _Referee:
         turn = Turn(position.guessed(seed), seed, Request(clock, self.clocks.get(1 - seat)))
         choice = self.hosted.hosts[seat].choose(turn)
         if clock:
-            left = clock.base - (time.perf_counter() - started)
-            if left < 0:
-                raise TimeForfeitError("The engine ran out of time.")
-            self.clocks[seat] = clock._replace(base=left + clock.increment)
+            control = self.hosted.hosts[seat].clock or clock
+            self.clocks[seat] = clock.after_move(time.perf_counter() - started, control)
+            if self.clocks[seat] is None:
+                raise TimeForfeitError("It ran out of time.")
         return choice
 
     def _forfeit(self, forfeit: ForfeitError) -> GameReport:

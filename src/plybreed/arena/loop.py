@@ -66,8 +66,8 @@ class Table(NamedTuple):
     moves: Words
     played: Words
     """The game's moves so far."""
-    abandon: Words
-    """A flag: once it is raised, nobody will read the results."""
+    cancelled: Words
+    """A cancellation token's flag. Once it is raised, nobody will read the results."""
 
 
 @kernel
@@ -77,7 +77,7 @@ def play_schedule(table: Table, schedule: WordGrid, results: WordGrid) -> None:
     for index in range(len(schedule)):
         entry = schedule[index]
         for number in range(entry[FIRST_GAME], entry[FIRST_GAME] + entry[GAME_COUNT]):
-            if is_raised(table.abandon):
+            if is_raised(table.cancelled):
                 return
             open_game(table, entry, number, results[row])
             play_on(table, entry, number, results[row])

@@ -65,8 +65,7 @@ def launcher(
     as_json: AsJson = False,
 ) -> None:
     """Write a program that a GUI can start as an engine."""
-    import numpy as np
-
+    from plybreed.cancellation import Cancellation
     from plybreed.engine.launcher import engine_command, launcher_name, launcher_text
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_player
@@ -78,7 +77,7 @@ def launcher(
         out.mkdir(parents=True)
     check_new_file(path, force)
     rules.position()  # with the host, this compiles now what a GUI would not wait for
-    strategy.host(rules, np.zeros(1, np.int64)).close()
+    strategy.host(rules, Cancellation()).close()
     write_safely(path, text)
     path.chmod(EXECUTABLE)
     report(

@@ -41,7 +41,7 @@ SaveFile = Annotated[
 
 def load_players(texts: list[str], game: Game, clock: str | None) -> list[Player]:
     from plybreed.players.loading import load_with_defaults
-    from plybreed.players.options import read_clock
+    from plybreed.search.clocks import read_clock
 
     defaults = {} if clock is None else {"clock": str(read_clock(clock))}
     return [load_with_defaults(text, game, defaults) for text in texts]

@@ -13,7 +13,8 @@ from plybreed.games.position import Position
 from plybreed.protocols import gomocup
 from plybreed.protocols.gomocup import EXACTLY_FIVE, MILLISECONDS, NO_LIMIT, OPPONENTS, OWN
 from plybreed.search.analysis import Analysis
-from plybreed.search.limits import MAX_TABLE_MEGABYTES, Clock
+from plybreed.search.clocks import Clock
+from plybreed.search.limits import MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
 
 SETTINGS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule", "level")

@@ -9,9 +9,9 @@ from plybreed.engine.server import VERSION, Server
 from plybreed.engine.session import Answer, Job
 from plybreed.errors import InputError
 from plybreed.games.position import Position
-from plybreed.players.options import MAX_SECONDS
 from plybreed.search.analysis import Analysis
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Clock
+from plybreed.search.clocks import MAX_SECONDS, Clock
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 from plybreed.search.requests import Request
 from plybreed.settings import Settings, validate
 

@@ -6,17 +6,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Event, Timer
 from typing import NamedTuple
 
-import numpy as np
-
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.loading import load_with_defaults
-from plybreed.players.options import MAX_SECONDS, split_options
+from plybreed.players.options import split_options
 from plybreed.players.strategy import Host, Turn
 from plybreed.protocols.client import Listener
 from plybreed.search.analysis import Analysis
+from plybreed.search.clocks import MAX_SECONDS
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_TABLE_MEGABYTES, MAX_DEPTH, MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
@@ -47,7 +47,7 @@ class Session:
         self.level, self.table = TOP_LEVEL, DEFAULT_TABLE_MEGABYTES
         self.name = load_with_defaults(player, game, {}).name
         self._thread = ThreadPoolExecutor(1)
-        self._abandon, self._released = np.zeros(1, np.int64), Event()
+        self._cancellation, self._released = Cancellation(), Event()
         self._host: Future[Host] | None = None
         self._search: Future[None] | None = None
         self._pondered: Job | None = None
@@ -101,7 +101,7 @@ class Session:
 
     def stop(self) -> None:
         """Returns once any answer that is owed has been given."""
-        self._abandon[0] = 1
+        self._cancellation.cancel()
         self._released.set()
         self._wait()
 
@@ -123,7 +123,7 @@ class Session:
         defaults = {"depth": str(MAX_DEPTH), "table": str(self.table)}
         defaults |= {"level": str(self.level)} if self.level < TOP_LEVEL else {}
         player = load_with_defaults(self._text, self.game, defaults)
-        host = player.strategy.host(self.game, self._abandon)
+        host = player.strategy.host(self.game, self._cancellation)
         self.game.position()  # compiles the rules
         host.begin()
         return host
@@ -138,7 +138,8 @@ class Session:
         search, self._search = self._search, None
         if search:
             search.result()
-        self._pondered, self._held, self._abandon[0] = None, False, 0
+        self._pondered, self._held = None, False
+        self._cancellation.reset()
 
     def _start(self, job: Job, hold: bool) -> None:
         self.finish()
@@ -168,7 +169,7 @@ class Session:
             job.listener(found, rank)
 
         # The engine keeps time by itself, but other players need to be told when it is up.
-        alarm = Timer(min(request.budget().hard, MAX_SECONDS), self._abandon.fill, [1])
+        alarm = Timer(min(request.budget().hard, MAX_SECONDS), self._cancellation.cancel)
         alarm.start()
         try:
             seed = derive_seed(self._seed, len(position.past()))

@@ -10,8 +10,9 @@ from plybreed.errors import InputError, check_range, known_name, printable
 from plybreed.games.position import Position
 from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.search.analysis import Analysis
+from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES, MAX_TABLE_MEGABYTES, Clock
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES, MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
 
 MAX_LINES = 256

@@ -2,9 +2,9 @@
 
 from random import Random
 
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Words
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.records.books import Book
 from plybreed.search.analysis import Analysis
@@ -16,8 +16,8 @@ class Booked(Strategy):
     def __init__(self, book: Book, strategy: Strategy) -> None:
         self.book, self.strategy = book, strategy
 
-    def host(self, game: Game, abandon: Words) -> Host:
-        return _BookedHost(self.book, self.strategy.host(game, abandon))
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
+        return _BookedHost(self.book, self.strategy.host(game, cancellation))
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         move = None if all_moves else _book_move(self.book, position, seed)

@@ -69,9 +69,10 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
         strategy = brain_strategy(name, brain, options, game)
     if "book" in options:
         strategy = Booked(open_book(options["book"], game), strategy)
-    settings = [f"{key}={value}" for key, value in reversed(options.items())]
-    shown = printable(options.get("name") or ",".join([name, *settings]))
-    text = ",".join([name, *settings, *(f"[{key}={it}]" for key, it in options.defaults.items())])
+    shown = printable(options.get("name") or ",".join([name, *options.typed]))
+    text = ",".join(
+        [name, *options.typed, *(f"[{key}={it}]" for key, it in options.defaults.items())]
+    )
     return Player(shown, game, brain, strategy, text)
 
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
 from plybreed.games.tactics import Device, all_devices_but
+from plybreed.search.clocks import read_clock, read_seconds
 from plybreed.search.levels import LEVELS, TOP_LEVEL, Level
 from plybreed.search.limits import (
     DEFAULT_DEPTH,
@@ -13,7 +14,6 @@ from plybreed.search.limits import (
     MAX_NODES,
     MAX_SAMPLES,
     MAX_TABLE_MEGABYTES,
-    Clock,
     Limits,
 )
 
@@ -21,10 +21,10 @@ TEACHING_OPTIONS = ("depth", "search", "ordering")
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "table", "selective", "without")
 COMMON_OPTIONS = ("name", "book")
-OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "patience")
+OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "timeout", "dir")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 SEARCHES = ("engine", "alphabeta", "minimax")
-MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
+ALIASES = {"patience": "timeout"}
 
 
 def split_options(text: str) -> tuple[str, "Options"]:
@@ -34,18 +34,22 @@ def split_options(text: str) -> tuple[str, "Options"]:
         rest, _, last = text.rpartition(",")
         key, equals, value = (part.strip() for part in last.partition("="))
         own = key.lower().startswith(ENGINES_OWN)
-        if not equals or not (own or key.lower() in OPTIONS):
+        typed = ENGINES_OWN + key[len(ENGINES_OWN) :] if own else key.lower()
+        key = ALIASES.get(typed, typed)
+        if not equals or not (own or key in OPTIONS):
             break
         if key.lower() in map(str.lower, options):
             raise InputError(f"The player option {quote(key)} is given twice.")
-        key = ENGINES_OWN + key[len(ENGINES_OWN) :] if own else key.lower()
         text, options[key] = rest, value
+        options.typed = (f"{typed}={value}", *options.typed)
     return text, options
 
 
 class Options(dict[str, str]):
     """Options as typed, with a reader for each kind of value."""
 
+    typed: tuple[str, ...] = ()
+    """Each as `key=value`, in the order and under the name that it was given."""
     defaults: Mapping[str, str] = MappingProxyType({})
     """A command's, for the players that can take them."""
 
@@ -82,8 +86,8 @@ class Options(dict[str, str]):
                 )
         return own
 
-    def patience(self) -> float | None:
-        return _seconds("patience", self["patience"], MIN_SECONDS) if "patience" in self else None
+    def timeout(self) -> float | None:
+        return read_seconds("timeout", self["timeout"]) if "timeout" in self else None
 
     def depth(self, default: int) -> int:
         return self._whole_number("depth", MAX_DEPTH, default)
@@ -99,7 +103,7 @@ class Options(dict[str, str]):
         return Limits(
             depth=self.depth(MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
             nodes=min(self._whole_number("nodes", MAX_NODES, MAX_NODES), level.nodes),
-            seconds=_seconds("time", self["time"], MIN_SECONDS) if "time" in self else None,
+            seconds=read_seconds("time", self["time"]) if "time" in self else None,
             clock=read_clock(self["clock"]) if "clock" in self else None,
             table_megabytes=self._whole_number(
                 "table", MAX_TABLE_MEGABYTES, Limits().table_megabytes
@@ -122,21 +126,3 @@ class Options(dict[str, str]):
         if not re.fullmatch(r"[0-9][0-9_]{0,24}(?<!_)", text) or "__" in text:
             raise InputError(f"{key} needs a whole number, not {quote(text)}.")
         return check_range(key, int(text), 1, most)
-
-
-def read_clock(text: str) -> Clock:
-    base, plus, increment = text.partition("+")
-    return Clock(
-        _seconds("clock", base, MIN_SECONDS), _seconds("clock", increment, 0) if plus else 0
-    )
-
-
-def _seconds(key: str, text: str, least: float) -> float:
-    try:
-        seconds = float(text.lower().removesuffix("s"))
-    except ValueError:
-        example = "clock=10+0.1" if key == "clock" else "time=0.5"
-        raise InputError(f"{key} is in seconds, as in {example}, not {quote(text)}.") from None
-    if not least <= seconds <= MAX_SECONDS:
-        raise InputError(f"{key} must be from {least} to {MAX_SECONDS:,} seconds, not {text}.")
-    return seconds

@@ -9,15 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-import numpy as np
-
 from plybreed.brains.brain import UNIT
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, printable, quote
 from plybreed.files import find_path
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import DRAW
-from plybreed.native import Words
 from plybreed.players.options import Options
 from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, TimeForfeitError, Turn
 from plybreed.protocols.client import Client, Setup
@@ -31,7 +29,7 @@ from plybreed.search.requests import Request
 from plybreed.search.scores import final_score
 
 CLIENTS: dict[str, type[Client]] = {"uci": UciClient, "hub": HubClient, "gomocup": GomocupClient}
-TIME_OPTIONS = ("time", "clock", "patience", "option")
+TIME_OPTIONS = ("time", "clock", "timeout", "option")
 DEFAULT_SECONDS = 0.1
 
 
@@ -55,15 +53,15 @@ class OutsideEngine(Strategy):
         )
         given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
         self.limits = options.limits() if options.bounded else Limits(seconds=DEFAULT_SECONDS)
-        self.setup = Setup(_split_command(command), options.for_engine(), options.patience())
-        self._analyst = _OutsideHost(self, game, np.zeros(1, np.int64))
+        self.setup = Setup(_split_command(command), options.for_engine(), options.timeout())
+        self._analyst = _OutsideHost(self, game, Cancellation())
         self._analysing, self._request = threading.Lock(), (source, given, game)
 
     def __reduce__(self) -> tuple[object, ...]:
         return OutsideEngine, self._request
 
-    def host(self, game: Game, abandon: Words) -> Host:
-        host = _OutsideHost(self, game, abandon)
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
+        host = _OutsideHost(self, game, cancellation)
         host.start()
         return host
 
@@ -90,10 +88,10 @@ class OutsideEngine(Strategy):
 
 
 class _OutsideHost(Host):
-    def __init__(self, engine: OutsideEngine, game: Game, abandon: Words) -> None:
+    def __init__(self, engine: OutsideEngine, game: Game, cancellation: Cancellation) -> None:
         self.name, self.client_type, self.setup = engine.name, engine.client_type, engine.setup
         self.limits, self.clock = engine.limits, engine.limits.clock
-        self.game, self.abandon = game, abandon
+        self.game, self.cancellation = game, cancellation
         self._running: list[Client] = []  # none or one
         weakref.finalize(self, _end, self._running, politely=True)
 
@@ -101,7 +99,7 @@ class _OutsideHost(Host):
         """An engine that cannot start is no forfeit: it stops whatever it was to play in."""
         self.close()
         try:
-            self._running.append(self.client_type(self.setup, self.game, self.abandon))
+            self._running.append(self.client_type(self.setup, self.game, self.cancellation))
             self._running[0].greet()
         except (EngineError, InputError) as error:
             _end(self._running, politely=False)

@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from plybreed.brains.brain import MAX_VALUE, UNIT
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, quote
 from plybreed.files import read_text
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Words, mix
+from plybreed.native import mix
 from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, Turn
 from plybreed.players.teaching import Evaluate
 from plybreed.search.analysis import Analysis, one_move_analysis
@@ -92,7 +93,7 @@ class PythonChoice(Strategy, Host):
     def __init__(self, file: PythonFile) -> None:
         self.file = file
 
-    def host(self, game: Game, abandon: Words) -> Host:
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
         return self
 
     def choose(self, turn: Turn) -> Choice:

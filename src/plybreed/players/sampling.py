@@ -6,9 +6,10 @@ import time
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Words, bind_all
+from plybreed.native import bind_all
 from plybreed.players.searching import LimitedSearch
 from plybreed.players.strategy import Choice, Host, Turn
 from plybreed.search import sampling
@@ -21,26 +22,28 @@ NODES_PER_SECOND = 1_000_000  # a modest guess, which only says how to share out
 
 
 class SampledSearch(LimitedSearch):
-    def host(self, game: Game, abandon: Words) -> "_SamplingHost":
-        return _SamplingHost(self.brain, self.limits, game, abandon)
+    def host(self, game: Game, cancellation: Cancellation) -> "_SamplingHost":
+        return _SamplingHost(self.brain, self.limits, game, cancellation)
 
-    def compiled_seat(self, game: Game, abandon: Words) -> Seat:
-        sampler = sampling.new_sampler(game, self.brain.evaluator(game), self.limits, abandon)
+    def compiled_seat(self, game: Game, cancellation: Cancellation) -> Seat:
+        sampler = sampling.new_sampler(game, self.brain.evaluator(game), self.limits, cancellation)
         begin, choose = bind_all(sampler, sampling.begin, sampling.choose)
         work, verdict = sampler.tally[TOTAL_NODES:][:1], sampler.tally[VERDICT:][:1]
         return Seat(begin, choose, np.zeros(0), work, verdict)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         """Every move's chance comes at no extra cost, so it is always given."""
-        host = self.host(position.game, np.zeros(1, np.int64))
+        host = self.host(position.game, Cancellation())
         host.begin()
         return host.think(Turn(position, seed, Request(self.limits.clock)))
 
 
 class _SamplingHost(Host):
-    def __init__(self, brain: ValueBrain, limits: Limits, game: Game, abandon: Words) -> None:
+    def __init__(
+        self, brain: ValueBrain, limits: Limits, game: Game, cancellation: Cancellation
+    ) -> None:
         self.brain, self.limits, self.clock = brain, limits, limits.clock
-        self.sampler = sampling.new_sampler(game, brain.evaluator(game), limits, abandon)
+        self.sampler = sampling.new_sampler(game, brain.evaluator(game), limits, cancellation)
         self._begin, self._start_turn, self._try_a_guess, self._best_move = bind_all(
             self.sampler,
             sampling.begin,

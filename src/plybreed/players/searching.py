@@ -6,10 +6,11 @@ from collections.abc import Hashable
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Ints, Words, bind_all
+from plybreed.native import Ints, bind_all
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search import deepening
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
@@ -25,12 +26,16 @@ class LimitedSearch(Strategy):
     def __init__(self, brain: ValueBrain, limits: Limits) -> None:
         self.brain, self.limits = brain, limits
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
+    def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat | Host:
         """No clock compiles, so a timed search takes its turns through Python."""
-        return self.host(game, abandon) if self.limits.timed else self.compiled_seat(game, abandon)
+        return (
+            self.host(game, cancellation)
+            if self.limits.timed
+            else self.compiled_seat(game, cancellation)
+        )
 
     @abstractmethod
-    def compiled_seat(self, game: Game, abandon: Words) -> Seat: ...
+    def compiled_seat(self, game: Game, cancellation: Cancellation) -> Seat: ...
 
     def seating(self) -> Hashable:
         return self if self.limits.timed else (self.brain.seating(), self.limits)
@@ -40,17 +45,17 @@ class LimitedSearch(Strategy):
 
 
 class EngineSearch(LimitedSearch):
-    def host(self, game: Game, abandon: Words) -> Host:
-        return _ThinkingHost(Thinker(game, self.brain, self.limits, abandon), self.limits)
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
+        return _ThinkingHost(Thinker(game, self.brain, self.limits, cancellation), self.limits)
 
-    def compiled_seat(self, game: Game, abandon: Words) -> Seat:
-        engine = new_engine(game, self.brain.evaluator(game), self.limits, abandon)
+    def compiled_seat(self, game: Game, cancellation: Cancellation) -> Seat:
+        engine = new_engine(game, self.brain.evaluator(game), self.limits, cancellation)
         begin, choose = bind_all(engine, deepening.begin, deepening.choose)
         work, verdict = engine.status[NODES:][:1], engine.status[SCORE:][:1]
         return Seat(begin, choose, np.zeros(0), work, verdict)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        thinker = Thinker(position.game, self.brain, self.limits, np.zeros(1, np.int64))
+        thinker = Thinker(position.game, self.brain, self.limits, Cancellation())
         thinker.new_game()
         thought = thinker.think(position, seed, Request(self.limits.clock), all_moves)
         if all_moves and not thought.root_scores:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MoveBrain, Seat
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Ints, Words
+from plybreed.native import Ints
 from plybreed.protocols.client import Listener
 from plybreed.search.analysis import Analysis, one_move_analysis
-from plybreed.search.limits import Clock
+from plybreed.search.clocks import Clock
 from plybreed.search.requests import Request
 
 PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
@@ -69,12 +70,12 @@ class Strategy(ABC):
         """The position is not over."""
 
     @abstractmethod
-    def host(self, game: Game, abandon: Words) -> Host:
-        """A new host. While the flag `abandon` is raised it moves at once, as best it can."""
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
+        """A new host. While the token is cancelled it moves at once, as best it can."""
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat | Host:
+    def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat | Host:
         """The quickest seat for any strategy with this `seating`, up to `capacity` parameters."""
-        return self.host(game, abandon)
+        return self.host(game, cancellation)
 
     def seating(self) -> Hashable:
         """Equal for strategies that differ only in their parameters, and so may share a seat."""
@@ -93,8 +94,8 @@ class Hosted(Strategy):
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         return self.strategy.analyse(position, all_moves, seed)
 
-    def host(self, game: Game, abandon: Words) -> Host:
-        return self.strategy.host(game, abandon)
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
+        return self.strategy.host(game, cancellation)
 
 
 class MoveScoring(Strategy):
@@ -105,10 +106,10 @@ class MoveScoring(Strategy):
         fitting = PARAMETERS_PER_BATCH // (len(brain.parameters()) + 1)
         self.games_per_batch = min(max(fitting, 2), 256)
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat:
+    def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
         return self.brain.seat(game, capacity)
 
-    def host(self, game: Game, abandon: Words) -> Host:
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
         return _ScoringHost(self.brain, game)
 
     def seating(self) -> Hashable:

@@ -8,9 +8,9 @@ from functools import partial
 from typing import NamedTuple
 
 from plybreed.brains.brain import UNIT, Evaluator, ValueBrain
+from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Words
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.minimax import MAX_RECORDED_NODES, Minimax, Visit, count_nodes
@@ -42,9 +42,9 @@ class TeachingSearch(Strategy):
     pruning: bool
     ordering: bool
 
-    def host(self, game: Game, abandon: Words) -> Host:
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
         self.new_evaluate(0)  # compiles, before any clock runs
-        return _TeachingHost(self, abandon)
+        return _TeachingHost(self, cancellation)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         search = self.start(position, self.new_evaluate(seed))
@@ -83,27 +83,22 @@ class TeachingSearch(Strategy):
         return Analysis(names[0], value, mate, names, self.depth, nodes, seconds, None)
 
 
-class _AbandonedError(Exception):
-    pass
-
-
 class _TeachingHost(Host):
-    def __init__(self, strategy: TeachingSearch, abandon: Words) -> None:
-        self.strategy, self.abandon = strategy, abandon
+    def __init__(self, strategy: TeachingSearch, cancellation: Cancellation) -> None:
+        self.strategy, self.cancellation = strategy, cancellation
 
     def choose(self, turn: Turn) -> Choice:
         """A search that is cut short has no result, so one of a single ply stands in."""
         position, evaluate = turn.position, self.strategy.new_evaluate(turn.seed)
 
-        def evaluate_unless_abandoned(leaf: Position) -> float:
-            if self.abandon[0]:
-                raise _AbandonedError
+        def evaluate_unless_cancelled(leaf: Position) -> float:
+            self.cancellation.check()
             return evaluate(leaf)
 
         depth = min(self.strategy.depth, turn.request.depth)
         try:
-            found = self.strategy.start(position, evaluate_unless_abandoned).search(position, depth)
-        except _AbandonedError:
+            found = self.strategy.start(position, evaluate_unless_cancelled).search(position, depth)
+        except CancelledError:
             found = self.strategy.start(position, evaluate).search(position, 1)
         return Choice(found[1][0], found[0])
 

@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Words
 from plybreed.protocols.process import EngineError, EngineProcess, EngineTimeoutError
 from plybreed.search.analysis import Analysis
 from plybreed.search.requests import Request
@@ -28,7 +28,7 @@ Listener = Callable[[Analysis, int], None]
 class Setup(NamedTuple):
     command: Sequence[str]
     options: Mapping[str, str]
-    patience: float | None = None
+    timeout: float | None = None
     """Seconds to wait for any answer, past a move's own time, in place of those above."""
 
 
@@ -50,8 +50,8 @@ class Client(ABC):
     searches_to_order: ClassVar[bool] = True
     """Whether the protocol has limits on depth and nodes, and reports scores."""
 
-    def __init__(self, setup: Setup, game: Game, abandon: Words) -> None:
-        self.setup, self.game, self.abandon = setup, game, abandon
+    def __init__(self, setup: Setup, game: Game, cancellation: Cancellation) -> None:
+        self.setup, self.game, self.cancellation = setup, game, cancellation
         self.process = EngineProcess(setup.command)
 
     @abstractmethod
@@ -76,7 +76,7 @@ class Client(ABC):
         self.process.send(*lines, ending=self.line_ending)
 
     def lines_within(self, seconds: float, awaited: str) -> Iterator[str]:
-        seconds = self.setup.patience or seconds
+        seconds = self.setup.timeout or seconds
         return self._lines(seconds, f"sent no {awaited} within {seconds:g} s", stop=None)
 
     def search_lines(self, request: Request) -> Iterator[str]:
@@ -85,15 +85,15 @@ class Client(ABC):
         if request.endless:
             return self._lines(math.inf, "sent no move", self.stop_command)
         if request.seconds < math.inf:
-            seconds = request.seconds + (self.setup.patience or LATE_SECONDS)
+            seconds = request.seconds + (self.setup.timeout or LATE_SECONDS)
         else:
-            seconds = self.setup.patience or UNTIMED_SECONDS
+            seconds = self.setup.timeout or UNTIMED_SECONDS
         return self._lines(seconds, f"sent no move within {seconds:g} s", self.stop_command)
 
     def _lines(self, seconds: float, complaint: str, stop: str | None) -> Iterator[str]:
         deadline, stopping = time.perf_counter() + seconds, False
         while (left := deadline - time.perf_counter()) > 0:
-            if self.abandon[0] and not stopping:
+            if self.cancellation.cancelled and not stopping:
                 deadline, stopping = time.perf_counter() + min(left, STOPPING_SECONDS), True
                 if stop:
                     self.send(stop)

@@ -117,7 +117,7 @@ def _enter(engine: Engine, node: Node) -> int:
     """Count the node, and return its score if that needs no search, or else UNKNOWN."""
     state, status = engine.states[node.ply], engine.status
     engine.lines[node.ply, LENGTH] = 0
-    if status[NODES] >= status[NODE_LIMIT] or is_raised(engine.stop) or is_raised(engine.abandon):
+    if status[NODES] >= status[NODE_LIMIT] or is_raised(engine.cancelled):
         status[STOPPED] = 1
         return 0
     status[NODES] += 1

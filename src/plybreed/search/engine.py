@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import Evaluator
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.games.tactics import Device, Tactics
@@ -58,12 +59,13 @@ class Engine(NamedTuple):
     root_moves: Words
     root_scores: Words
     """In the order of `moves[0]`, for the iteration under way."""
-    stop: Words
-    """A flag for another thread to raise: finish now, with the best move so far."""
-    abandon: Words
+    cancelled: Words
+    """A cancellation token's flag: finish now, with the best move so far."""
 
 
-def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words) -> Engine:
+def new_engine(
+    game: Game, evaluator: Evaluator, limits: Limits, cancellation: Cancellation
+) -> Engine:
     def by_ply(size: int) -> WordGrid:
         return np.zeros((MAX_PLY + 1, size), np.int64)
 
@@ -94,6 +96,5 @@ def new_engine(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words)
         best_line=np.zeros(FIRST_MOVE + MAX_PLY, np.int64),
         root_moves=np.zeros(game.max_moves, np.int64),
         root_scores=np.zeros(game.max_moves, np.int64),
-        stop=np.zeros(1, np.int64),
-        abandon=abandon,
+        cancelled=cancellation.flag,
     )

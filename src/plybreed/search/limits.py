@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from plybreed.games.tactics import Device
+from plybreed.search.clocks import Clock
 from plybreed.search.table import ENTRY_BYTES
 
 MAX_DEPTH, MAX_SAMPLES = 64, 100_000
@@ -11,18 +12,6 @@ DEFAULT_DEPTH = 4
 DEFAULT_TABLE_MEGABYTES, MAX_TABLE_MEGABYTES = 32, 4096
 MIN_TABLE_ENTRIES = 1 << 10
 NODES_PER_SECOND = 4_000_000  # a generous guess, which only sizes the table
-
-
-class Clock(NamedTuple):
-    """In seconds: the time for a game, and what each move adds."""
-
-    base: float
-    increment: float
-    moves_to_go: int = 0
-    """Until more time is given, or 0 if none will be."""
-
-    def __str__(self) -> str:
-        return f"{self.base:g}+{self.increment:g}"
 
 
 class Limits(NamedTuple):

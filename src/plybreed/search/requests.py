@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Clock
+from plybreed.search.clocks import Clock
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 
 MOVES_TO_PLAN_FOR = 25
 SHARE_OF_INCREMENT = 0.8

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Evaluator
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.secrets import Secrets, imagine
 from plybreed.native import Floats, Ints, Words, copy_words, inline_kernel, kernel, mix
@@ -53,10 +54,12 @@ class Sampler(NamedTuple):
     """The sum of the scores, which prefers the quicker of two sure wins."""
 
 
-def new_sampler(game: Game, evaluator: Evaluator, limits: Limits, abandon: Words) -> Sampler:
+def new_sampler(
+    game: Game, evaluator: Evaluator, limits: Limits, cancellation: Cancellation
+) -> Sampler:
     plan, size = plan_turn(limits), game.max_moves
     return Sampler(
-        new_engine(game, evaluator, limits, abandon),
+        new_engine(game, evaluator, limits, cancellation),
         game.secrets,
         plan,
         plan.copy(),

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import NamedTuple
 
 from plybreed.brains.brain import ValueBrain
+from plybreed.cancellation import LONGEST_WAIT, Cancellation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Words, bind_all
+from plybreed.native import bind_all
 from plybreed.search import deepening
 from plybreed.search.engine import (
     DEPTH,
@@ -24,8 +25,6 @@ from plybreed.search.engine import (
 )
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
-
-LONGEST_WAIT = 0.2  # Windows hears Ctrl-C only between waits
 
 
 class Thought(NamedTuple):
@@ -46,9 +45,12 @@ Listener = Callable[[Thought, int], None]
 class Thinker:
     """One engine with one brain. It keeps its tables from move to move until `new_game`."""
 
-    def __init__(self, game: Game, brain: ValueBrain, limits: Limits, abandon: Words) -> None:
+    def __init__(
+        self, game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation
+    ) -> None:
         self._brain, self._limits = brain, limits
-        self._engine = new_engine(game, brain.evaluator(game), limits, abandon)
+        self._cancellation = Cancellation(cancellation)  # which the clock cancels too
+        self._engine = new_engine(game, brain.evaluator(game), limits, self._cancellation)
         self._begin, self._set_position, self._deepen = bind_all(
             self._engine, deepening.begin, deepening.set_position, deepening.deepen
         )
@@ -58,7 +60,7 @@ class Thinker:
 
     def stop(self) -> None:
         """Any thread may end the search under way."""
-        self._engine.stop[0] = 1
+        self._cancellation.cancel()
 
     def think(
         self,
@@ -71,7 +73,7 @@ class Thinker:
         """The search gets a thread of its own, and this one keeps the time and hears Ctrl-C."""
         self._started, engine = time.perf_counter(), self._engine
         budget = request.budget(self._limits.seconds)
-        engine.stop[0] = 0
+        self._cancellation.reset()
         self._set_position(position.state(), position.history(), position.move_codes(), seed)
         engine.status[SCORE_ALL] = score_all
         engine.status[NODE_LIMIT] = min(request.nodes, self._limits.nodes)

@@ -60,7 +60,7 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
             KeptGame(heading.names, played.result, played.reason, str(start), moves)
         )
 
-    event = Event(contest.game, seed, save=keep, abandon=contest.abandon)
+    event = Event(contest.game, seed, save=keep, cancellation=contest.cancellation)
     if len(players) == 2:
         return asdict(play_match(event, players[0], players[1], plan.games, None))
     return asdict(play_tournament(event, players, plan))
@@ -89,7 +89,7 @@ def show_event(shop: Shop, number: int, first: int = 0) -> Data:
 
 @routes.post("/{number}/stop")
 def stop_event(shop: Shop, number: int) -> Data:
-    (contest := shop.events.find(number)).abandon[0] = 1
+    (contest := shop.events.find(number)).cancellation.cancel()
     return _summary(contest)
 
 

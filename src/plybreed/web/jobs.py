@@ -13,12 +13,9 @@ from pathlib import Path
 from threading import Lock, Thread
 from typing import IO, Any, NamedTuple
 
-import numpy as np
-
-from plybreed.arena.arena import AbandonedError
+from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.errors import InputError
 from plybreed.games.game import Game
-from plybreed.native import Words
 
 MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
 NICENESS = 10  # so that a person's opponent comes first
@@ -119,7 +116,7 @@ class Contest:
     status: str = "playing"
     result: dict[str, Any] | None = None
     error: str | None = None
-    abandon: Words = field(default_factory=lambda: np.zeros(1, np.int64))
+    cancellation: Cancellation = field(default_factory=Cancellation)
 
 
 class Events:
@@ -148,7 +145,7 @@ class Events:
 
     def close(self) -> None:
         for contest in list(self.contests.values()):
-            contest.abandon[0] = 1
+            contest.cancellation.cancel()
 
 
 def _see_through(contest: Contest, play: Callable[[Contest], dict[str, Any]]) -> None:
@@ -156,7 +153,7 @@ def _see_through(contest: Contest, play: Callable[[Contest], dict[str, Any]]) ->
         contest.result = play(contest)
     except InputError as error:
         contest.error = str(error)
-    except AbandonedError:
+    except CancelledError:
         pass
     finally:
         contest.status = "finished" if contest.result else "stopped"

@@ -12,8 +12,9 @@ from plybreed.arena.cluster import tasks
 from plybreed.arena.cluster.connection import Connection
 from plybreed.arena.executors import Executor, Job, Result, Task, in_advance, seat_each
 from plybreed.arena.hosting import Conditions
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
-from plybreed.native import Words, processor_kind
+from plybreed.native import processor_kind
 
 TASK_SECONDS = 0.5  # beside which the few milliseconds that Dask spends on a task are small
 TASKS_AHEAD = 4  # for each worker
@@ -31,8 +32,10 @@ class Share(NamedTuple):
 
 
 class Cluster(Executor):
-    def __init__(self, game: Game, abandon: Words, conditions: Conditions, address: str) -> None:
-        super().__init__(game, abandon, conditions)
+    def __init__(
+        self, game: Game, cancellation: Cancellation, conditions: Conditions, address: str
+    ) -> None:
+        super().__init__(game, cancellation, conditions)
         self._connection, self._posts = Connection(address), count()
         self._processors, self._pace = {processor_kind()}, math.inf  # in seconds a game
         try:

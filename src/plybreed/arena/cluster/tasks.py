@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import distributed
-import numpy as np
 
 from plybreed.arena.batches import Worker
+from plybreed.cancellation import Cancellation
 from plybreed.errors import ClusterError
 from plybreed.native import processor_kind
 
@@ -78,7 +78,7 @@ def run(clients_build: str, order: bytes) -> Receipt:
 def _own_worker(setup: Parcel) -> Worker:
     if getattr(_thread, "setup", None) != setup:
         game, conditions = setup.open()
-        _thread.worker, _thread.setup = Worker(game, np.zeros(1, np.int64), conditions), setup
+        _thread.worker, _thread.setup = Worker(game, Cancellation(), conditions), setup
     return _thread.worker
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from plybreed.brains.brain import Seat
 from plybreed.brains.policy.brain import PolicyBrain
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.native import Ints, Words, bind_all, kernel, mix
 from plybreed.players.searching import EngineSearch
@@ -21,11 +22,11 @@ class Pupil(MoveScoring):
         super().__init__(brain)
         self.teacher = teacher
 
-    def seat(self, game: Game, capacity: int, abandon: Words) -> Seat:
+    def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
         own = self.brain.seat(game, capacity, sampling=True)
         if not self.teacher:
             return own
-        teacher = self.teacher.compiled_seat(game, abandon)
+        teacher = self.teacher.compiled_seat(game, cancellation)
         desk = _Desk(own, teacher, self.teacher.parameters(), np.zeros(1, np.int64))
         begin, choose = bind_all(desk, _begin, _choose)
         return own._replace(begin=begin, choose=choose, verdict=desk.advice)

@@ -17,6 +17,7 @@ from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Turns, learn
+from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import WordGrid, Words, derive_seed
@@ -70,7 +71,7 @@ class League(Trainer[PolicyRecipe]):
         return self.networks[int(np.argmax(self.form))]
 
     def warm_up(self) -> None:
-        self._pupils()[0].seat(self.game, 0, np.zeros(1, np.int64))
+        self._pupils()[0].seat(self.game, 0, Cancellation())
         self._learn(gather_turns(self.game, [], self.recipe.rewards), np.zeros(0, np.int64), 0)
         for kind in (starts.MATE_IN_ONE, starts.TWO_MATES_IN_ONE):
             puzzles(self.game, kind)

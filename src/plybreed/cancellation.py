@@ -1,0 +1,60 @@
+"""Asking work on other threads, compiled or not, to stop, and waiting for such work."""
+
+from __future__ import annotations
+
+import threading
+from concurrent.futures import Future, wait
+from typing import TypeVar
+from weakref import WeakSet
+
+import numpy as np
+
+LONGEST_WAIT = 0.2  # seconds; Windows hears Ctrl-C only between waits
+
+Result = TypeVar("Result")
+
+
+class CancelledError(Exception):
+    """The work was cut short, so its results mean nothing."""
+
+
+class Cancellation:
+    """A cancellation token. Cancelling it cancels its children, and not its parent."""
+
+    def __init__(self, parent: Cancellation | None = None) -> None:
+        self.flag = np.zeros(1, np.int64)
+        """For kernels, which read it with `native.is_raised`."""
+        self._parent, self._children = parent, WeakSet[Cancellation]()
+        self._lock = threading.Lock()
+        if parent:
+            with parent._lock:
+                parent._children.add(self)
+        self.reset()
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self.flag[0])
+
+    def cancel(self) -> None:
+        self.flag[0] = 1
+        with self._lock:
+            children = list(self._children)
+        for child in children:
+            child.cancel()
+
+    def reset(self) -> None:
+        """Make it ready for more work, unless its parent is cancelled."""
+        self.flag[0] = 0
+        if self._parent and self._parent.cancelled:
+            self.cancel()
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise CancelledError
+
+
+def result_of(future: Future[Result]) -> Result:
+    """As `future.result()`, which Ctrl-C cannot interrupt on Windows."""
+    while not future.done():
+        wait([future], LONGEST_WAIT)
+    return future.result()
