@@ -21,7 +21,6 @@ from typing import NamedTuple
 
 from plybreed import InputError, load_game, load_player
 from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.engine.serving import Service
 from plybreed.games.position import Position
 from plybreed.players.loading import strategy_for
 from plybreed.players.storage import read_player, write_player
@@ -31,6 +30,7 @@ from plybreed.records.game_files import FILE_TYPES, GameFile
 from plybreed.records.openings import read_openings
 from plybreed.records.transcript import Heading, PlayedGame
 from plybreed.search.limits import Limits
+from plybreed.serving.service import Service
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 
 STORED = Path(__file__).parents[1] / "tests" / "stored" / "format-1"

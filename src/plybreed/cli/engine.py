@@ -28,10 +28,10 @@ def engine(
     seed: AnySeed = None,
 ) -> None:
     """Be an engine for a GUI: UCI, Hub, Gomocup, or else JSON lines."""
-    from plybreed.engine.serving import Service
     from plybreed.games.catalogue import load_game
     from plybreed.native import MAX_SEED
     from plybreed.players.loading import load_player
+    from plybreed.serving.service import Service
 
     answers = sys.stdout.buffer
     with ExitStack() as stack:
@@ -66,9 +66,9 @@ def launcher(
 ) -> None:
     """Write a program that a GUI can start as an engine."""
     from plybreed.cancellation import Cancellation
-    from plybreed.engine.launcher import engine_command, launcher_name, launcher_text
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_player
+    from plybreed.serving.launcher import engine_command, launcher_name, launcher_text
 
     rules = load_game(game)
     strategy, command = load_player(player, rules).strategy, engine_command(rules, player)

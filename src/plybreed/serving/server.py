@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from typing import ClassVar
 
-from plybreed.engine.session import Session
 from plybreed.errors import InputError, quote
 from plybreed.games.position import Position
 from plybreed.protocols.client import read_number
+from plybreed.serving.session import Session
 
 VERSION = version("plybreed")
 AUTHOR = "the plybreed authors"

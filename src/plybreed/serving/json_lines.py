@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from plybreed.engine.server import VERSION, Server
-from plybreed.engine.session import Answer, Job
 from plybreed.errors import InputError
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import MAX_SECONDS, Clock
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 from plybreed.search.requests import Request
+from plybreed.serving.server import VERSION, Server
+from plybreed.serving.session import Answer, Job
 from plybreed.settings import Settings, validate
 
 PROTOCOL_VERSION = 1

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from plybreed.engine.serving import MAX_LINE_BYTES, Service
+from plybreed.serving.service import MAX_LINE_BYTES, Service
 from tests.helpers import CONNECT_FOUR, load_game
 
 CHATTER = ("MESSAGE", "info depth", '{"event": "info"')

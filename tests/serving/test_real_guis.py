@@ -15,7 +15,7 @@ import draughts.engine
 import pytest
 
 from plybreed import InputError
-from plybreed.engine.launcher import launcher_text
+from plybreed.serving.launcher import launcher_text
 from tests.helpers import PLYBREED
 
 pytestmark = pytest.mark.process

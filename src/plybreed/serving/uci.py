@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from itertools import takewhile
 
-from plybreed.engine.server import AUTHOR, VERSION, Server, follow, number
-from plybreed.engine.session import Answer, Job, Session
 from plybreed.errors import InputError, check_range, known_name, printable
 from plybreed.games.position import Position
 from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
@@ -14,6 +12,8 @@ from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
+from plybreed.serving.server import AUTHOR, VERSION, Server, follow, number
+from plybreed.serving.session import Answer, Job, Session
 
 MAX_LINES = 256
 NULL_MOVE = "0000"

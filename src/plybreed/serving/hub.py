@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from plybreed.engine.server import AUTHOR, VERSION, Server, follow, number
-from plybreed.engine.session import Answer, Job, Session
 from plybreed.errors import InputError, known_name, quote
 from plybreed.games.position import Position
 from plybreed.protocols import hub
@@ -14,6 +12,8 @@ from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
+from plybreed.serving.server import AUTHOR, VERSION, Server, follow, number
+from plybreed.serving.session import Answer, Job, Session
 
 MILLION = 1e6
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
-from plybreed.engine.server import AUTHOR, VERSION, Server, number
-from plybreed.engine.session import Answer, Job, Session
 from plybreed.errors import InputError, printable, quote
 from plybreed.games.board import Square
 from plybreed.games.catalogue import load_game
@@ -16,6 +14,8 @@ from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
+from plybreed.serving.server import AUTHOR, VERSION, Server, number
+from plybreed.serving.session import Answer, Job, Session
 
 SETTINGS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule", "level")
 TURN_SHARE, TURN_RESERVE = 0.9, 0.015  # a manager allows no lateness, so less than all is used

@@ -9,10 +9,10 @@ from datetime import datetime
 from pkgutil import resolve_name
 from typing import IO, NamedTuple
 
-from plybreed.engine.server import Server
-from plybreed.engine.session import Session
 from plybreed.errors import InputError, printable
 from plybreed.games.game import Game
+from plybreed.serving.server import Server
+from plybreed.serving.session import Session
 
 SERVERS = {
     "uci": "uci:UciServer",
