@@ -1,5 +1,4 @@
 import json
-import signal
 import sys
 from typing import NamedTuple
 
@@ -36,7 +35,6 @@ class Outcome(NamedTuple):
 def cli(capsys, monkeypatch, tmp_path):
     """Run a command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    handler = signal.getsignal(signal.SIGINT)
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["plybreed", *map(str, arguments)])
@@ -44,8 +42,7 @@ def cli(capsys, monkeypatch, tmp_path):
             main()
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
-    yield run
-    signal.signal(signal.SIGINT, handler)
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,13 @@
-from plybreed.cli import main
+from plybreed.interrupts import stopping_on_signals
 
-main()
+
+def main() -> None:
+    """Signals are heeded from before the command line is imported, which takes a moment."""
+    with stopping_on_signals():
+        from plybreed.cli import run
+
+        run()
+
+
+if __name__ == "__main__":
+    main()

@@ -5,7 +5,6 @@ Each command imports what it needs when it runs, so that `--help` never waits fo
 
 import io
 import logging
-import signal
 import sys
 
 import typer
@@ -30,6 +29,7 @@ from plybreed.cli import (
 )
 from plybreed.cli.common import tell
 from plybreed.errors import InputError
+from plybreed.interrupts import stopping_on_signals
 
 app = typer.Typer(
     help="Breed, rate and play board-game players. Start with: plybreed train gomoku-scripts",
@@ -59,11 +59,16 @@ app.command()(bench.bench)
 
 
 def main() -> None:
+    """The entry point that an installation made from an earlier release still names."""
+    with stopping_on_signals():
+        run()
+
+
+def run() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
-    signal.signal(signal.SIGINT, _interrupt_once)
     try:
         app(prog_name="plybreed")
     except InputError as error:
@@ -73,9 +78,3 @@ def main() -> None:
         cause = ": ".join(map(str, filter(None, [error.filename, error.strerror or error])))
         tell(" ".join([f"Error: {cause}.", *getattr(error, "__notes__", ())]))
         sys.exit(1)
-
-
-def _interrupt_once(number: int, frame: object) -> None:
-    """The first Ctrl-C lets a command tidy up. The second ends the process, even in a kernel."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    raise KeyboardInterrupt

@@ -11,12 +11,14 @@ in memory and travels as one address, and exceptions still reach the caller.
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, get_type_hints
 
 import numba
 import numpy as np
 
+from plybreed.cancellation import result_of
 from plybreed.errors import InputError
 from plybreed.native.record_types import BoundType, RecordType, numba_type, record_fields
 
@@ -112,7 +114,11 @@ def _array_form(kind: Any) -> tuple[np.dtype[Any], int, bool]:
 def _compile(dispatcher: Any) -> tuple[int, RecordType, BoundType]:
     """The kernel's address, the type of its first argument, and its type once that is bound."""
     record, *arguments, result = map(numba_type, get_type_hints(dispatcher.py_func).values())
-    dispatcher.compile(result(record, *arguments))
+    # Signals go to the main thread, and an exception raised inside LLVM can crash the process.
+    compiler = ThreadPoolExecutor(1)
+    compiling = compiler.submit(dispatcher.compile, result(record, *arguments))
+    compiler.shutdown(wait=False)
+    result_of(compiling)
     compiled = dispatcher.overloads[record, *arguments]
     address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
     return address, record, BoundType(result, tuple(arguments))

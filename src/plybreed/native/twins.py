@@ -21,6 +21,7 @@ ADVICE = {
     r"Can't unify return type from the following types: (.+)": "it returns different types: {0}",
     r"Cannot infer the type of variable '(\w+)": "{0} has no type, as with a list that stays empty",
     r"Unknown attribute '(\w+)' of type (\w+)": "compiled code has no .{0} on this {1}",
+    r"runaway recursion": "a function calls itself without end",
     r"Use of unsupported opcode": "compiled code has no such statement: no import, with or global",
     r"The use of yield in a closure": "compiled code has no generator expressions; write a loop",
     r"No implementation of function [\s\S]*?>>> (.+)": "compiled code cannot do {0}",
