@@ -1,6 +1,4 @@
-import os
 import sys
-import time
 from pathlib import Path
 
 import chess
@@ -13,6 +11,7 @@ from plybreed.protocols import hub, uci
 from plybreed.search.clocks import Clock
 from plybreed.search.requests import Request
 from tests.helpers import engine_text, load_game, peer, play_moves
+from tests.protocols.processes import has_ended
 
 HERE = Path(__file__).parent
 
@@ -27,21 +26,9 @@ def scripted(protocol, game, transcript, folder, options=""):
     return plybreed.load_player(text + options, game).strategy.host(game, Cancellation())
 
 
-def is_running(pid):
-    try:
-        os.kill(pid, 0)
-        return " Z " not in Path(f"/proc/{pid}/stat").read_text()
-    except (ProcessLookupError, FileNotFoundError):
-        return False
-
-
 def assert_all_ended(folder):
     pids = [int(path.stem) for path in folder.glob("*.pid")]
-    for _ in range(500):
-        if not any(map(is_running, pids)):
-            break
-        time.sleep(0.01)
-    assert pids and not any(map(is_running, pids))
+    assert pids and all(map(has_ended, pids))
 
 
 @pytest.mark.parametrize(

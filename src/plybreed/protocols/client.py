@@ -68,9 +68,7 @@ class Client(ABC):
     ) -> Analysis: ...
 
     def end(self, politely: bool) -> None:
-        if politely:
-            self.send(self.farewell)
-        self.process.end(STOPPING_SECONDS if politely else 0)
+        self.process.end(STOPPING_SECONDS if politely else 0, self.farewell + self.line_ending)
 
     def send(self, *lines: str) -> None:
         self.process.send(*lines, ending=self.line_ending)

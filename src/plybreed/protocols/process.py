@@ -5,19 +5,25 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
 
+import psutil
+
+from plybreed.cancellation import LONGEST_WAIT
 from plybreed.errors import quote
 
 MAX_UNANSWERED_LINES, MAX_UNANSWERED_BYTES = 200_000, 16_000_000  # between two of our commands
 MAX_LINE_BYTES = 100_000
 CHUNK_BYTES = 65_536
 EXIT_SECONDS = 1.0
+OWN_GROUP_ON_WINDOWS = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 class EngineError(Exception):
@@ -28,12 +34,44 @@ class EngineTimeoutError(EngineError):
     pass
 
 
+def descendants(pid: int) -> list[psutil.Process]:
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def kill_process_tree(
+    process: subprocess.Popen[bytes], known: Iterable[psutil.Process] = ()
+) -> None:
+    """Kill a process and all that it started, and wait for it.
+
+    A process that has exited has no children to list. Its orphans are found among `known`, its
+    earlier `descendants`, and on POSIX by their process group, if it was started as the leader.
+    """
+    family = {*known, *(descendants(process.pid) if process.poll() is None else ())}
+    process.kill()
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
 class EngineProcess:
-    def __init__(self, command: Sequence[str]) -> None:
-        pipe = subprocess.PIPE
-        try:  # in a session of its own, so that its children end with it and Ctrl-C is ours
+    def __init__(self, command: Sequence[str], folder: Path | None = None) -> None:
+        try:  # in a process group of its own, so that Ctrl-C reaches only us
             self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=0,
+                cwd=folder,
+                start_new_session=True,
+                creationflags=OWN_GROUP_ON_WINDOWS,
             )
         except (OSError, ValueError) as error:
             reason = error.strerror if isinstance(error, OSError) else error
@@ -41,10 +79,10 @@ class EngineProcess:
             raise EngineError(f"cannot be run ({reason}){advice}") from None
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
         self._incoming: SimpleQueue[str | EngineError | None] = SimpleQueue()
-        self._complaints = deque([""], maxlen=1)
+        self._last_error_line = deque([""], maxlen=1)
         self._lines = self._bytes = 0
         self._error_reader = self._in_thread(
-            self._read, self._process.stderr, self._complaints.append
+            self._read, self._process.stderr, self._last_error_line.append
         )
         self._in_thread(self._read_answers, self._process.stdout)
         self._in_thread(self._write, self._process.stdin)
@@ -59,26 +97,27 @@ class EngineProcess:
 
     def receive(self, seconds: float) -> str | None:
         """The next line that is not blank, or None if there is none within so long."""
-        try:
-            line = self._incoming.get(timeout=max(seconds, 0))
-        except Empty:
-            return None
-        if isinstance(line, str):
-            return line
-        raise line or self._exit_error()
+        deadline = time.perf_counter() + seconds
+        while True:
+            left = max(deadline - time.perf_counter(), 0)
+            with suppress(Empty):
+                line = self._incoming.get(timeout=min(left, LONGEST_WAIT))
+                if isinstance(line, str):
+                    return line
+                raise line or self._exit_error()
+            if left <= LONGEST_WAIT:
+                return None
 
-    def end(self, grace: float = EXIT_SECONDS) -> None:
-        """Close its input, give it so long to leave, and then kill it and its children."""
-        self._outgoing.put(b"")
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(grace)
-        if sys.platform == "win32":
-            command = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
-            subprocess.run(command, capture_output=True, check=False)
-        else:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
+    def end(self, grace: float = EXIT_SECONDS, farewell: str = "") -> None:
+        """Send any farewell, close its input, give it so long to exit, and then kill its tree."""
+        family = descendants(self._process.pid) if self.running else []
+        try:
+            self._outgoing.put(farewell.encode())
+            self._outgoing.put(b"")
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(grace)
+        finally:
+            kill_process_tree(self._process, family)
 
     def _exit_error(self) -> EngineError:
         try:
@@ -86,7 +125,8 @@ class EngineProcess:
         except subprocess.TimeoutExpired:
             return EngineError("closed its output")
         self._error_reader.join(EXIT_SECONDS)
-        last_words = f", saying {quote(self._complaints[0])}" if self._complaints[0] else ""
+        [said] = self._last_error_line
+        last_words = f", saying {quote(said)}" if said else ""
         return EngineError(f"exited with code {code}{last_words}")
 
     @staticmethod
