@@ -2,7 +2,9 @@
 
 import os
 import re
+import sys
 import tomllib
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,6 +50,8 @@ def read_text(path: Path) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
+        if b"\0" in data and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise InputError(f"{path} is not a text file.") from None
         raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
@@ -77,9 +81,23 @@ def parse_toml(text: str) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise ValueError(f"a dotted key has more than {MAX_KEY_PARTS} parts")
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text)
+        if not _holds_huge_number(table):
+            return table
     except RecursionError:
         raise ValueError("it nests its values too deeply") from None
+    except tomllib.TOMLDecodeError:
+        raise
+    except ValueError:  # from int(), past Python's own limit on digits
+        pass
+    raise ValueError("a number in it is too large")
+
+
+def _holds_huge_number(value: object) -> bool:
+    """One that no float can hold."""
+    if isinstance(value, dict | list):
+        return any(map(_holds_huge_number, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, int) and abs(value) > sys.float_info.max
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -161,7 +179,10 @@ def locked_folder(path: Path, activity: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        error.add_note(f"What was last saved in {path} is whole. Mend this, and resume from there.")
+        if not hasattr(error, "__notes__"):  # as from a run inside a sweep
+            error.add_note(
+                f"What was last saved in {path} is whole. Mend this, and resume from there."
+            )
         raise
     finally:
         lock.release()

@@ -90,7 +90,7 @@ def test_classic_counts_a_worked_position():
     ("typed", "meant"),
     [
         *((text, "g1f3") for text in ("Nf3", "nf3", "g1f3", "g1-f3", "Ng1-f3", " G1F3 ", "Nf3!?")),
-        *((text, "e1c1") for text in ("O-O-O", "0-0-0", "o-o-o", "e1c1")),
+        *((text, "e1c1") for text in ("O-O-O", "0-0-0", "o-o-o", "e1c1", "e1a1", "Ke1xa1")),
         *((text, "g7h8n") for text in ("gxh8=N", "gh8n", "g7h8n", "g7-h8N")),
         ("bxc3", "b2c3"),
         ("Bxc3", "d2c3"),
@@ -144,6 +144,43 @@ def test_an_en_passant_square_that_no_pawn_can_use_is_dropped():
 
 
 @pytest.mark.parametrize(
+    ("fields", "kept", "said"),
+    [
+        ("KQkq -", "Qk -", "'Kq' is dropped"),
+        ("HAha -", "Qk -", "'Kq' is dropped"),
+        ("Ah -", "Qk -", ""),
+        ("Gg -", "- -", "'Gg' is dropped"),
+        ("- e6", "- -", "e6 is dropped"),
+        ("- d3", "- -", "d3 is dropped"),
+        ("- d6", "- d6", ""),
+    ],
+)
+def test_rights_that_the_board_rules_out_are_dropped_with_a_note(caplog, fields, kept, said):
+    fen = "4k2r/8/8/3pP3/8/8/8/R3K3 w {} 0 1"
+    assert str(GAME.position(fen.format(fields))) == fen.format(kept)
+    assert said in caplog.text and bool(said) == bool(caplog.text)
+
+
+def test_a_king_castles_by_taking_its_rook():
+    position = GAME.position("r3k2r/8/8/8/8/8/8/R3K2R w HAha - 0 1")
+    assert play_moves(position, "e1h1 e8a8") == play_moves(position, "O-O O-O-O")
+    assert GAME.position("k7/8/8/8/8/8/K7/4R3 w - -").describe("e1h1") == "Rh1"
+    for start, move in ((position, "Kh1"), (GAME.position("k7/8/8/8/8/8/8/4K2R w - -"), "e1h1")):
+        with pytest.raises(IllegalMoveError):
+            start.play(move)
+
+
+@pytest.mark.parametrize(
+    "operations",
+    ["hmvc 98; fmvn 120;", 'bm Rh1#; id "a; hmvc 3"; fmvn 120;hmvc 98', "98 120; hmvc 3;"],
+)
+def test_an_epd_keeps_its_counters(operations):
+    position = GAME.position(f"7k/8/5K2/8/8/8/8/R7 w - - {operations}")
+    assert str(position).endswith(" 98 120")
+    assert play_moves(position, "Kg6 Kg8").outcome == (None, "the fifty-move rule")
+
+
+@pytest.mark.parametrize(
     ("fen", "fault"),
     [
         ("8/8/8/8/8/8/8/4K3 w - -", "Black has no king"),
@@ -153,14 +190,16 @@ def test_an_en_passant_square_that_no_pawn_can_use_is_dropped():
         ("k6P/8/8/8/8/8/8/4K3 w - -", "pawn on h8"),
         ("k7/8/8/8/8/8/8/R3K3 w - -", "Black is in check, but White is to move"),
         ("kK6/8/8/8/8/8/8/8 w - -", "in check"),
-        ("k7/8/8/8/8/8/8/4K3 w K -", "castling right 'K'"),
-        ("k7/8/8/8/8/8/8/4K3 w - e6", "en passant"),
+        ("k7/8/8/8/8/8/8/4K3 w X -", "castling right 'X'"),
+        ("k7/8/8/8/8/8/8/4K3 w - e9", "en passant"),
         ("k7/8/8/8/8/8/8/4K3 x - -", "w or b"),
         ("k7/8/8/8/8/8/8/4K3 w - - -1 1", "counters"),
         ("k7/8/8/8/8/8/8/4K4 w - -", "9 squares"),
         ("k7/8/8/8/8/8/4K3 w - -", "7 ranks"),
         ("k7/8/8/8/8/8/8/4K2X w - -", "'X'"),
         ("", "0 ranks"),
+        (f"k7/8/8/8/8/8/8/4K3 w - - hmvc {10**400};", "counters"),
+        ('k7/8/8/8/8/8/8/4K3 w - - id "a";\n8/8/8/8/8/8/8/8 w - -', "several positions"),
     ],
 )
 def test_impossible_positions_name_the_fault(fen, fault):

@@ -106,6 +106,18 @@ def test_an_ambiguous_capture_must_be_written_in_full():
     assert str(position.play("04 x 31 x 42 x 15")) == "B:WK15:B32"
 
 
+def test_a_capture_may_name_some_of_its_landing_squares():
+    position = DRAUGHTS.position("W:WK4:B13,20,32,37")
+    meant = [position.describe(move) for move in ("4x27x15", "4x38x15", "4x42x15")]
+    assert meant == ["4x27x38x15", "4x27x38x15", "4x31x42x15"]
+    with pytest.raises(IllegalMoveError):
+        position.play("4x38x27x15")
+    ring = CHECKERS.position("B:W6,7,14,15,29,32:BK2,4")
+    assert ring.describe("2x11x9x2") == "2x11x18x9x2"
+    with pytest.raises(AmbiguousMoveError):
+        ring.play("2x18x2")
+
+
 def test_each_way_round_a_ring_is_a_move_in_checkers():
     position = CHECKERS.position("B:W6,7,14,15,29,32:BK2,4")
     assert sorted(position.legal_moves()) == ["2x11x18x9x2", "2x9x18x11x2"]
@@ -199,7 +211,6 @@ def test_positions_as_people_write_them(text):
         ("W:W31,31:B1", "31 is given twice"),
         ("W:W31:B31", "31 is given twice"),
         ("W:W51:B1", "no square 51"),
-        ("W:W3:B10", "write K3"),
         ("W:W21-50:B1", "30 pieces"),
         ("W:W:B", "no pieces"),
         ("W:W40-31:B1", "no square or range"),

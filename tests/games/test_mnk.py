@@ -117,7 +117,6 @@ def test_positions_as_people_type_them(text):
         ("3/4/3", "4 cells"),
         ("3/xq1/3", "'q'"),
         ("3/xx1/3", "2 x and 0 o"),
-        ("3/x2/3 x", "o to move"),
         ("xxx/ooo/3", "after a side had won"),
         ("xxx/oo1/o2", "after a side had won"),
         ("3" * 20_000, "at most"),

@@ -144,8 +144,7 @@ def test_a_bad_move_says_why(moves, kind, cause):
         ("AS/JS/JC,JH", "has 5 cards"),
         ("?/JS/- trump=H", "cannot be unknown"),
         ("AS/?/- trump=H", "19 cards are not named"),
-        (f"{DEAL} trump=S", "trump is"),
-        (f"{DEAL} shown=AD", "must be in a hand"),
+        (f"{DEAL} trump=X", "trump is"),
         (f"{DEAL} point=1,2", "Did you mean 'points'"),
     ],
 )

@@ -9,6 +9,7 @@ import pytest
 
 import plybreed
 from plybreed.records.books import open_book
+from plybreed.records.openings import Line
 from plybreed.records.polyglot import key_of
 from tests.helpers import ROOT, load_game, peer, play_moves, shared_data
 
@@ -38,6 +39,26 @@ def test_the_published_keys_and_other_people_s_books():
             else:
                 found = open_book(str(shared_data("books") / facts["book"]), game).moves(position)
                 assert {f"{move}:{n}" for move, n in found.items()} == set(facts["moves"].split())
+
+
+@pytest.mark.parametrize(
+    "moves", ["e4", "e4 a6 e5 d5", "e4 e5 d4 exd4 e5 Qe7 a3 f5", "Nf3 Nf6 Rg1 Rg8 Rh1 Rh8"]
+)
+def test_a_key_is_the_same_played_or_read(moves):
+    game, board = load_game("chess"), chess.Board()
+    for move in moves.split():
+        board.push_san(move)
+    positions = (
+        play_moves(game.position(), moves),
+        game.position(board.fen(en_passant="fen")),
+        Line.leading_to(game.position(board.epd(en_passant="xfen"))).end(game),
+    )
+    assert set(map(key_of, positions)) == {chess.polyglot.zobrist_hash(board)}
+
+
+def test_dropped_rights_are_no_part_of_a_key():
+    game, fen = load_game("chess"), "4k3/8/8/4P3/8/8/8/4K3 w {} 0 1"
+    assert key_of(game.position(fen.format("KQkq d6"))) == key_of(game.position(fen.format("- -")))
 
 
 def test_our_book_is_the_one_that_polyglot_makes(cli):

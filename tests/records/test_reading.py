@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import tracemalloc
 from pathlib import Path
 from random import Random
@@ -9,7 +10,8 @@ import pytest
 
 from plybreed import InputError
 from plybreed.records.game_files import GameFile
-from tests.helpers import shared_data
+from plybreed.records.openings import read_openings
+from tests.helpers import load_game, shared_data
 
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -55,8 +57,7 @@ def test_real_pdn_files():
         if row["file"] == "mrcd2006.pdn":
             assert sum("another variant of draughts" in error for error in errors) == len(records)
             continue
-        damaged = ["Game 10 (line 73): Its FEN: White's man on 1 would be a king: write K1."]
-        assert errors == damaged * (row["file"] == "beginner.pdn")
+        assert errors == []
         games = [record.position.game.name for record in records if record.plies]
         expected = "checkers" if int(row["replay_as_english"]) else "draughts"
         assert games == [expected] * int(row["games_with_moves"])
@@ -190,6 +191,8 @@ AMBIGUOUS = '[GameType "20"]\n[FEN "W:WK4:B1,13,20,32,37"]\n1. 4x15'
         ("1. c3d4 d6-c5", "draughts", 0, "another variant"),
         ('[GameType "21"]\n[FEN "W:Wc3:Bd6"]\n1. c3d4 d6-c5', "checkers", 2, None),
         ('[GameType "25"]\n1. c3-d4', None, 0, "another variant of draughts (Russian)"),
+        ('[FEN "B:W9,11,K30:B18,K28,31"]', "checkers", 0, None),
+        ('[GameType "20"] [FEN "W:WK4:B13,20,32,37"] 1. 4x27x15 *', "draughts", 1, None),
         ('1. 32-28 /FEN "B:W50:B1"/ 1-6 *', "draughts", 2, None),
         (f"{AMBIGUOUS} 37-41 *", "draughts", 2, None),
         (f"{AMBIGUOUS} 1-6 2. 15-4 32-38 *", "draughts", 4, None),
@@ -200,6 +203,79 @@ def test_pdn(cli, text, game, plies, said):
     [found] = read(cli, text, "a.PDN")
     assert (found["game"], found["plies"]) == (game, plies)
     assert said in found["error"] if said else found["error"] is None
+
+
+@pytest.mark.parametrize(
+    ("text", "plies", "result"),
+    [
+        ('[Result "7-3"] 1. 32-28 19-23 7-3', 2, "7-3"),
+        ('[Result "7-3"] 1. 32-28 19-23 7-3 *', 2, "7-3"),
+        ('[Result "12-8"] 1. 32-28 12-8', 1, "12-8"),
+        ('[Event "a"] 1. 32-28 19-23 10-0', 2, "10-0"),
+        ('[Result "8-2"] [FEN "W:W8:B40"] 1. 8-2 8-2', 1, "8-2"),
+        ('[FEN "W:W8:B40"] 1. 8-2', 1, "*"),
+    ],
+)
+def test_an_event_may_have_its_own_scoring(cli, text, plies, result):
+    games = read(cli, f"{text}\n\n{text}\n", "a.pdn")
+    assert [(it["plies"], it["result"], it["error"]) for it in games] == [(plies, result, None)] * 2
+
+
+def test_a_dropped_right_costs_no_game_and_is_noted_in_its_place(cli, caplog):
+    fen = "6k1/5ppp/8/8/8/8/8/R5K1 w KQkq - 0 1"
+    games = read(cli, f'[FEN "{fen}"] 1. Ra8# 1-0\n' * 9)
+    assert [(it["plies"], it["error"]) for it in games] == [(1, None)] * 9
+    assert "game 2 of games.pgn: Castling 'KQkq'" in caplog.text and len(caplog.records) == 6
+
+
+def test_openings_keep_an_epd_s_counters(tmp_path, caplog):
+    board = "7k/8/5K2/8/8/8/8/R7 w"
+    lines = f'; hmvc 1\n{board} K - id "a #1"; hmvc 98; fmvn 120; # near the end\n{board} # 5 6\n'
+    (path := tmp_path / "a.epd").write_text(lines)
+    game = load_game("chess")
+    found = {str(line.end(game)) for line in read_openings(path, game, 5, 1)}
+    assert found == {f"{board} - - 98 120", f"{board} - - 0 1"}
+    assert "line 2 of" in caplog.text
+
+
+@pytest.mark.parametrize(("game", "name"), [("chess", "a.pgn"), ("draughts", "a.pdn")])
+def test_a_file_torn_anywhere_in_its_last_game_has_an_error(cli, game, name):
+    cli("match", game, "random", "random", "--games=2", "--max-plies=8", "--save", name)
+    text = Path(name).read_text().rstrip()
+    second = text.rindex("[Event")
+    for start, first_cut in ((0, second + 1), (second, text.rindex("[Result") + 1)):
+        for end in range(first_cut, len(text)):
+            Path(name).write_text(text[start:end])
+            *whole, torn = GameFile(Path(name))
+            assert torn.error and not any(it.error for it in whole), text[start:end]
+
+
+def test_a_lone_game_without_its_closing_result_may_be_an_excerpt(cli, caplog):
+    [game] = read(cli, '[Result "1-0"] [PlyCount "40"] 1. e4 e5')
+    assert game["error"] is None and "may be cut short" in caplog.text
+
+
+def test_a_torn_psq_move_is_an_error(cli):
+    assert "cut short" in read(cli, "Piskvorky 15x15, 7:7, 0\n8,8,0\n9,1", "a.psq")[0]["error"]
+
+
+@pytest.mark.parametrize("huge", [str(10**400), "9" * 4900], ids=len)
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.pgn", '[FEN "k7/8/8/8/8/8/8/K6R w - - 0 1"] [PlyCount "1"] 1. Rh2 $1 1-0'),
+        ("a.pgn", '[Variant "mnk,m=3,n=3,k=3"] [FEN "3/3/3"] 1. a1 *'),
+        ("a.pgn", '[Variant "schnapsen"] [FEN "AC/KS/- trump=H turn=1 points=5,4"] 1. AC *'),
+        ("a.pdn", '[GameType "20"] [FEN "W:WK31:BK1-2:H3"] 1. 31-26 2-0'),
+        ("a.psq", "Piskvorky 15x15, 7:7, 0\n8,8,0\na\nb\n0\n"),
+    ],
+    ids=lambda it: it[:12],
+)
+def test_a_huge_number_anywhere_is_read_or_named(cli, name, text, huge):
+    for number in re.finditer("[0-9]+", text):
+        Path(name).write_text(text[: number.start()] + huge + text[number.end() :])
+        done = cli("replay", name)
+        assert done.code in (0, 1, 2) and len(done.out + done.err) < 1000, number
 
 
 def test_psq(cli):

@@ -1,3 +1,4 @@
+import errno
 import io
 import subprocess
 from pathlib import Path
@@ -6,7 +7,8 @@ import chess.pgn
 import draughts.PDN
 import pytest
 
-from plybreed.records.game_files import GameFile
+from plybreed.records.game_files import GameFile, saving_games
+from plybreed.records.transcript import Heading, PlayedGame
 from tests.helpers import OTHELLO, load_game, peer
 
 NASTY = 'a "b" \\ ] {c}\n[Event "d"]'
@@ -112,3 +114,32 @@ def test_no_file_is_replaced_unasked_or_by_a_command_that_fails(cli):
         "play", "gomoku,size=5", "random", "--position", position, "--save", "a.psq"
     ).refusal
     assert "set-up position" in refusal
+
+
+def test_force_leaves_no_game_of_an_earlier_match(cli):
+    def match(*options):
+        return cli("match", "gomoku,size=6", "random", "random", "--save", "a[1].psq", *options)
+
+    match("--games=6")
+    Path("a[1]-2024.psq").write_text("mine")
+    Path("a[1]-0001.psq").unlink()
+    assert "a[1]-0002.psq exists" in match("--games=2").refusal
+    match("--games=2", "--force")
+    assert sorted(path.stem[-4:] for path in Path().iterdir()) == ["0001", "0002", "2024"]
+
+
+def test_a_full_disk_is_reported_after_the_games_and_tears_none(tmp_path):
+    resource, path, game = pytest.importorskip("resource"), tmp_path / "a.pgn", load_game("chess")
+    played, offered = PlayedGame.by_the_rules(game.position().play("e4")), 0
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(OSError) as failure, saving_games(path, game, force=False) as save:
+        for offered in range(1, 6):
+            room = path.stat().st_size + 50 if offered == 3 else limits[0]
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+            try:
+                save(played, Heading("", "", ("a", "b")))
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (offered, failure.value.errno, failure.value.filename) == (5, errno.EFBIG, str(path))
+    assert failure.value.__notes__ == ["Games saved before that: 2."]
+    assert [record.error for record in GameFile(path)] == [None, None]

@@ -102,6 +102,14 @@ def test_a_match_is_the_command_line_s(server, cli):
     assert server.post("position", **event["games"][19]["line"])["outcome"]
 
 
+def test_the_page_is_told_what_a_position_lost(server):
+    text = '[FEN "6k1/5ppp/8/8/8/8/8/R5K1 w KQkq - 0 1"] 1. Ra8# 1-0'
+    [game] = server.post("read-games", name="a.pgn", text=text, game="chess")["games"]
+    for _ in range(2):  # the second time, the line is remembered
+        [note] = server.post("position", **game["line"])["notes"]
+        assert "'KQkq' is dropped" in note
+
+
 def test_game_files_go_out_and_come_back(server, tmp_path):
     names = ['<b>"Ann"</b>', "Bo\nb"]
     file = server.post("write-game", game="chess", moves=FOOLS_MATE[:3], names=names, resigned=0)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache, wraps
 from types import MappingProxyType
 from typing import Any, TypeVar, cast
@@ -11,6 +12,7 @@ import numpy as np
 from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
+from plybreed.games.notes import gathering_notes
 from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.position import Position
 from plybreed.games.rules import OpeningMoves, Rules, survey
@@ -22,6 +24,9 @@ from plybreed.native import MAX_SEED, Words, bind
 
 MAX_POSITION_LENGTH = 10_000
 RESULTS_KEPT = 16
+SEVERAL_POSITIONS = (
+    "The text holds several positions. Give one, or play from them all with --openings."
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -73,9 +78,18 @@ class Game(ABC):
             state = np.zeros(self.state_size, np.int64)
             self.rules.start(state, check_range("The seed", seed, 0, MAX_SEED))
             return Position(self, state)
+        lines = text[:MAX_POSITION_LENGTH].strip().splitlines()
+        if len(lines) > 1 and sum(map(self._is_position, lines)) > 1:
+            raise InputError(SEVERAL_POSITIONS)
         if len(text) > MAX_POSITION_LENGTH:
             raise InputError(f"A position has at most {MAX_POSITION_LENGTH:,} characters.")
-        return Position(self, self.read_state(text))
+        return Position(self, self.read_state(text), source=text)
+
+    def _is_position(self, text: str) -> bool:
+        with suppress(InputError), gathering_notes():
+            self.read_state(text)
+            return True
+        return False
 
     @property
     def title(self) -> str:
@@ -138,7 +152,10 @@ class Game(ABC):
 
     @abstractmethod
     def read_state(self, text: str) -> Words:
-        """Raises InputError, naming the fault, unless the state is safe for the kernels."""
+        """Raises InputError, naming the fault, unless the state is safe for the kernels.
+
+        A field that the board rules out is dropped, with a `note`.
+        """
 
     @abstractmethod
     def write_state(self, state: Words) -> str: ...

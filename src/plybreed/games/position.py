@@ -32,9 +32,11 @@ class Position:
     last_move: int | None = None
     """The code of the move that led here from `previous`, unless this is a start or a jump."""
 
-    def __init__(self, game: Game, state: Words, history: Words | None = None) -> None:
-        """The position takes `state` and `history` for its own."""
-        self.game, self._state = game, state
+    def __init__(
+        self, game: Game, state: Words, history: Words | None = None, source: str = ""
+    ) -> None:
+        """It takes `state` and `history` for its own. `source` is any text it was read from."""
+        self.game, self._state, self.source = game, state, source
         self._history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
         moves = np.empty(game.max_moves, np.int64)
         count, self._result = game.survey(state, self._history, moves)

@@ -21,6 +21,7 @@ from plybreed.errors import InputError, known_name
 from plybreed.files import check_format, parse_toml, read_toml, replacing
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
+from plybreed.records.file_kinds import Kind, expecting
 
 FORMAT = 1
 CHAMPION = "champion"
@@ -81,12 +82,13 @@ def read_player(path: Path, game: Game | None) -> StoredPlayer:
                 "unfinished run, give it to `plybreed train` to finish it."
             )
         path = champion
-    fields = _read_tensors(path) if path.suffix.lower() == TENSOR_SUFFIX else read_toml(path)
-    check_format(fields.pop("format", None), FORMAT, path)
-    try:
-        return _read_fields(fields, game)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    with expecting(path, Kind.PLAYER):
+        fields = _read_tensors(path) if path.suffix.lower() == TENSOR_SUFFIX else read_toml(path)
+        check_format(fields.pop("format", None), FORMAT, path)
+        try:
+            return _read_fields(fields, game)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
 
 
 def read_header(path: Path) -> Header | None:
@@ -127,7 +129,7 @@ def check_rules_version(version: object, game: Game) -> None:
 
 def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
     if fields.keys() & {"trainer", "extends"}:
-        raise InputError("This is a recipe, not a player. Give it to `plybreed train`.")
+        raise InputError("It names a trainer, as only a recipe does.")
     game = stored_game(_take_text(fields, "game", "gomoku,size=10"), wanted)
     if wanted and wanted.name != game.name:
         raise InputError(f"This is a player for {game}, and cannot play {wanted}.")

@@ -12,6 +12,7 @@ from plybreed.errors import InputError, quote
 from plybreed.files import check_format, find_path, read_lines, replacing
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
 
 FORMAT = 1
@@ -29,11 +30,12 @@ def open_book(text: str, game: Game) -> Book:
     path = find_path(text)
     if path is None or not path.is_file():
         raise InputError(f"There is no book at {quote(text)}. Build one with `plybreed book`.")
-    if _is_polyglot(game):
-        from plybreed.records.polyglot import PolyglotBook
+    with expecting(path, Kind.BOOK):
+        if _is_polyglot(game):
+            from plybreed.records.polyglot import PolyglotBook
 
-        return PolyglotBook(path)
-    return TextBook(path, game)
+            return PolyglotBook(path)
+        return TextBook(path, game)
 
 
 def check_book_name(path: Path) -> None:

@@ -1,17 +1,21 @@
 """Reading and writing game files of any type. A file's extension gives its type."""
 
+import glob
 import logging
+import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from plybreed.errors import InputError
-from plybreed.files import check_new_file, read_lines, write_safely
+from plybreed.files import check_new_file, naming, read_lines, write_safely
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.records import pdn, pgn, psq
+from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.replay import Record
 from plybreed.records.transcript import Heading, PlayedGame, Transcript
 
@@ -38,16 +42,33 @@ FILE_TYPES = {
 Save = Callable[[PlayedGame, Heading], None]
 
 
+class FileNotes:
+    """Logs the first few notes on a file, each with its place."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._count = path, 0
+
+    def add(self, place: str, notes: Iterable[str]) -> None:
+        for note in notes:
+            self._count += 1
+            if self._count <= NOTES_SHOWN:
+                log.warning("Note: %s of %s: %s", place, self.path, note)
+            elif self._count == NOTES_SHOWN + 1:
+                log.warning("Note: %s has more such notes, which are not shown.", self.path)
+
+
 class GameFile:
     """`game`, if given, is the one that every game in the file must be."""
 
     def __init__(self, path: Path, game: Game | None = None, encoding: str = "utf-8-sig") -> None:
         suffix = path.suffix.lower()
         if suffix not in FILE_TYPES and not game:
-            raise InputError(
-                f"{path} is not named {', '.join(FILE_TYPES)}. Rename it, or give its --game."
-            )
+            with expecting(path, Kind.GAMES):
+                raise InputError(
+                    f"{path} is not named {', '.join(FILE_TYPES)}. Rename it, or give its --game."
+                )
         self.path, self.game, self.encoding = path, game, encoding
+        self._notes = FileNotes(path)
         self._type = FILE_TYPES[game.file_type if game and suffix not in FILE_TYPES else suffix]
 
     def __iter__(self) -> Iterator[Record]:
@@ -64,15 +85,16 @@ class GameFile:
             yield self.read(number, transcript)
 
     def transcripts(self) -> Iterator[Transcript]:
-        found, notes = False, count()
-        for item in self._scan():
-            if isinstance(item, Transcript):
-                found = True
-                yield item
-            elif next(notes) < NOTES_SHOWN:
-                log.warning("Note: the text from line %d of %s is not a game.", item, self.path)
-        if not found:
-            raise InputError(f"{self.path} holds no game.")
+        found = False
+        with expecting(self.path, Kind.GAMES):
+            for item in self._scan():
+                if isinstance(item, Transcript):
+                    found = True
+                    yield item
+                else:
+                    self._notes.add(f"line {item:,}", ["The text from here is not a game."])
+            if not found:
+                raise InputError(f"{self.path} holds no game.")
 
     def _scan(self) -> Iterator[Transcript | int]:
         """A fault in the file itself, once games have been given, is the last game's error."""
@@ -95,6 +117,7 @@ class GameFile:
                 raise InputError(f"It is a game of {record.position.game}, not {self.game}.")
         except InputError as error:
             record = Record(number, transcript, None, str(error))
+        self._notes.add(f"game {number:,}", [*record.transcript.notes, *record.notes])
         if record.error:
             where = f"Game {number:,} (line {transcript.line:,})"
             return record._replace(error=f"{where}: {record.error}")
@@ -114,17 +137,70 @@ def game_saver(path: Path, game: Game, force: bool, single: bool = False) -> Sav
     file_type, numbers = FILE_TYPES[suffix], count(1)
     numbered = not (file_type.holds_many or single)
     check_new_file(numbered_path(path, 1) if numbered else path, force)
+    earlier = _numbered_files(path) if numbered else []
+    for each in earlier:
+        check_new_file(each, force)
 
     def save(played: PlayedGame, heading: Heading) -> None:
         text, number = file_type.write(played, heading), next(numbers)
-        if numbered:
-            check_new_file(numbered_path(path, number), force)
-            write_safely(numbered_path(path, number), text)
-        else:
-            with path.open("wb" if number == 1 else "ab") as file:
-                file.write(text.encode())
+        if not numbered:
+            _add_whole(path, text, afresh=number == 1)
+            return
+        check_new_file(target := numbered_path(path, number), force)
+        write_safely(target, text)
+        for stale in set(earlier) - {target} if number == 1 else ():
+            stale.unlink(missing_ok=True)
 
     return save
+
+
+@contextmanager
+def saving_games(
+    path: Path | None, game: Game, force: bool, single: bool = False
+) -> Iterator[Save | None]:
+    """As `game_saver`, if there is a path, but a failed write does not stop the games.
+
+    No later game is written, and the OSError is raised when the block ends.
+    """
+    if path is None:
+        yield None
+        return
+    write, failures, saved = game_saver(path, game, force, single), list[OSError](), 0
+
+    def save(played: PlayedGame, heading: Heading) -> None:
+        nonlocal saved
+        try:
+            if not failures:
+                write(played, heading)
+                saved += 1
+        except OSError as error:
+            log.warning("Note: %s cannot be written, so no more games are saved.", error.filename)
+            error.add_note(f"Games saved before that: {saved:,}.")
+            failures.append(error)
+
+    yield save
+    if failures:
+        raise failures[0]
+
+
+def _add_whole(path: Path, text: str, afresh: bool) -> None:
+    """A write that fails leaves no part of its game."""
+    size = 0 if afresh else path.stat().st_size
+    file = path.open("wb" if afresh else "ab")
+    try:
+        with naming(path), file:
+            file.write(text.encode())
+    except OSError:
+        with suppress(OSError):
+            os.truncate(path, size)
+        raise
+
+
+def _numbered_files(path: Path) -> list[Path]:
+    """An earlier event's. From 1000 on they must be unbroken, since NAME-2024 may be a year's."""
+    padded = path.parent.glob(f"{glob.escape(path.stem)}-0[0-9][0-9][0-9]{path.suffix}")
+    later = takewhile(Path.exists, (numbered_path(path, number) for number in count(1000)))
+    return [*sorted(padded), *(later if numbered_path(path, 999).exists() else ())]
 
 
 def check_can_start(path: Path, position: Position) -> None:

@@ -10,9 +10,11 @@ from plybreed.errors import InputError, quote
 from plybreed.files import read_lines
 from plybreed.games.board import square_name
 from plybreed.games.game import Game
+from plybreed.games.notes import gathering_notes
 from plybreed.games.position import Position
 from plybreed.native import Words
-from plybreed.records.game_files import FILE_TYPES, GameFile
+from plybreed.records.file_kinds import Kind, expecting
+from plybreed.records.game_files import FILE_TYPES, FileNotes, GameFile
 from plybreed.records.replay import Record
 
 OFFSETS = re.compile(r"-?[0-9]{1,2}(?:(?:\s*,\s*|\s+)-?[0-9]{1,2})+,?")
@@ -27,6 +29,8 @@ class Line(NamedTuple):
 
     start: Words
     moves: tuple[int, ...]
+    source: str = ""
+    """The text that its start was read from."""
 
     @classmethod
     def leading_to(cls, position: Position) -> "Line":
@@ -36,10 +40,10 @@ class Line(NamedTuple):
             raise InputError("An opening cannot skip a turn, or jump to another position.")
         if outcome := position.outcome:
             raise InputError(f"The game is over after this opening ({outcome.reason}).")
-        return cls(start.state(), moves)
+        return cls(start.state(), moves, start.source)
 
     def end(self, game: Game) -> Position:
-        position = Position(game, self.start.copy())
+        position = Position(game, self.start.copy(), source=self.source)
         for move in self.moves:
             position = position.played_on().after(move)
         return position
@@ -51,11 +55,17 @@ def read_openings(path: Path, game: Game, wanted: int, seed: int) -> list[Line]:
         file = GameFile(path, game)
         games = _sample(enumerate(file.transcripts(), 1), wanted, seed)
         return [_from_game(path, file.read(*each)) for each in games]
-    texts = (COMMENT.split(line, maxsplit=1)[0].strip() for line in read_lines(path))
-    lines = _sample((each for each in enumerate(texts, 1) if each[1]), wanted, seed)
-    if not lines:
-        raise InputError(f"{path} holds no opening.")
-    return [_from_line(path, game, *each) for each in lines]
+    with expecting(path, Kind.POSITIONS):
+        numbered = enumerate(read_lines(path), 1)
+        lines = _sample((each for each in numbered if _without_comment(each[1])), wanted, seed)
+        if not lines:
+            raise InputError(f"{path} holds no opening.")
+        notes = FileNotes(path)
+        return [_from_line(notes, game, *each) for each in lines]
+
+
+def _without_comment(line: str) -> str:
+    return COMMENT.split(line, maxsplit=1)[0].strip()
 
 
 def _sample(items: Iterable[Item], size: int, seed: int) -> list[Item]:
@@ -79,16 +89,21 @@ def _from_game(path: Path, record: Record) -> Line:
         raise InputError(f"{path}: Game {record.number:,}: {error}") from None
 
 
-def _from_line(path: Path, game: Game, number: int, text: str) -> Line:
+def _from_line(notes: FileNotes, game: Game, number: int, line: str) -> Line:
     try:
-        return Line.leading_to(_read_line(game, text))
+        with gathering_notes() as found:
+            opening = Line.leading_to(_read_line(game, line))
     except InputError as error:
-        raise InputError(f"{path}, line {number:,}: {error}") from None
+        raise InputError(f"{notes.path}, line {number:,}: {error}") from None
+    notes.add(f"line {number:,}", found)
+    return opening
 
 
-def _read_line(game: Game, text: str) -> Position:
+def _read_line(game: Game, line: str) -> Position:
+    text = _without_comment(line)
     if "/" in text or re.match(r"\W*(FEN\W+)?[WB?]:", text, re.IGNORECASE):
-        return game.position(text)
+        is_epd = game.protocol == "uci" and "[" not in text  # where ; ends an operation
+        return game.position(line if is_epd else text)
     position = game.position()
     if game.protocol == "gomocup" and OFFSETS.fullmatch(text):
         moves = _moves_from_centre(position.board().width, text)

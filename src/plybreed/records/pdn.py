@@ -1,6 +1,7 @@
 """PDN 3.0, for international draughts and English checkers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from plybreed.errors import InputError, quote
 from plybreed.games.catalogue import load_game
@@ -27,6 +28,7 @@ OTHER_TYPES = {
 }
 INTERNATIONAL_RESULTS = {"1-0": "2-0", "1/2-1/2": "1-1", "0-1": "0-2"}
 RESULTS = (*INTERNATIONAL_RESULTS, *INTERNATIONAL_RESULTS.values(), "0-0", UNKNOWN_RESULT)
+TEN_POINT_RESULTS = tuple(f"{points}-{10 - points}" for points in range(11))
 OTHER_VARIANT = (
     "Its moves fit neither international draughts nor English checkers, so it is damaged or is "
     "another variant of draughts, such as Russian."
@@ -38,13 +40,28 @@ def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
 
 
 def read(number: int, transcript: Transcript, game: Game | None) -> Record:
+    """A share of ten points looks like a move. It ends the game if it cannot be played."""
+    record, moves = _replay(number, transcript, game), transcript.moves
+    untold = not transcript.terminator and transcript.tag("Result") in ("", "?", UNKNOWN_RESULT)
+    if record.misfit and moves and moves[-1] in TEN_POINT_RESULTS:
+        fault = None if transcript.fault == scanner.CUT_SHORT else transcript.fault
+        ended = replace(
+            transcript, moves=moves[:-1], terminator=str(moves[-1]), fault=fault, notes=[]
+        )
+        if untold or moves[-1] == transcript.tag("Result"):
+            return _replay(number, ended, game)
+    return record
+
+
+def _replay(number: int, transcript: Transcript, game: Game | None) -> Record:
     """With no GameType and no `game`, it is the game in which its moves are legal."""
     if game_type := transcript.tag("GameType").partition(",")[0].strip():
         return replay(number, transcript, [_game_of_type(game_type)])
     if game:
         return replay(number, transcript, [game])
     # A position that fits both has nothing beyond square 32, which is rare on the large board.
-    large = not transcript.tag("FEN") or transcript.tag("Result") in INTERNATIONAL_RESULTS.values()
+    scores = (*INTERNATIONAL_RESULTS.values(), *TEN_POINT_RESULTS)
+    large = not transcript.tag("FEN") or transcript.tag("Result") in scores
     record = replay(
         number, transcript, [*map(load_game, GAME_TYPES.values())][:: 1 if large else -1]
     )

@@ -4,6 +4,7 @@ A book is 16-byte entries in the order of their keys. A move packs its end, its 
 promotion, and castling is written as the king's move onto its rook.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_WEIGHT = 0xFFFF
 START_SHIFT, PROMOTION_SHIFT = 6, 12
 PROMOTIONS = ("", "n", "b", "r", "q")
 CASTLING = {"e1g1": "e1h1", "e1c1": "e1a1", "e8g8": "e8h8", "e8c8": "e8a8"}
+EN_PASSANT_FIELD = re.compile(r"\s[wb]\s+\S+\s+([a-h][36])\b")
 ENTRIES_CHECKED = 4096  # evenly spread, to tell a book from any other file
 
 
@@ -46,11 +48,16 @@ class PolyglotBook:
 
 
 def key_of(position: Position) -> int:
-    """The last move is replayed, since Polyglot counts en passant even where a pin forbids it."""
-    if position.previous is None or position.last_move is None:
-        return chess.polyglot.zobrist_hash(chess.Board(str(position)))
-    board = chess.Board(str(position.previous))
-    board.push(chess.Move.from_uci(position.last_move_name))
+    """Polyglot counts en passant even where a pin forbids it, so it needs more than the state."""
+    if position.previous and position.last_move is not None:
+        board = chess.Board(str(position.previous))
+        board.push(chess.Move.from_uci(position.last_move_name))
+    else:
+        board = chess.Board(str(position))
+        if passed := EN_PASSANT_FIELD.search(position.source.lower()):
+            board.ep_square = chess.parse_square(passed[1])
+            if board.status() & chess.STATUS_INVALID_EP_SQUARE:
+                board.ep_square = None
     return chess.polyglot.zobrist_hash(board)
 
 

@@ -23,7 +23,9 @@ NOT_RECORDED = -1
 def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
     """A file holds one game, but files may have been joined."""
     game, trailer, second_began = None, list[str](), False
-    for number, line in enumerate((line.strip("\ufeff\x1a \t\n") for line in lines), 1):
+    previous = ""
+    for number, text in enumerate(lines, 1):
+        line = text.strip("\ufeff\x1a \t\n")
         if header := HEADER.match(line):
             yield from _with_names(game, trailer, second_began)
             game = Transcript(number, {"Width": header[1], "Height": header[2]})
@@ -32,7 +34,11 @@ def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
             yield from [number] if line and not trailer else []
             trailer = trailer or line.split()[:1]
         elif line and not game.fault:
-            _read_line(game, trailer, line, number)
+            if game.moves and not (trailer or text.endswith("\n")) and _is_torn(line, previous):
+                game.fault = f"It is cut short in line {number:,}, {quote(line)}."
+            else:
+                _read_line(game, trailer, line, number)
+            previous = line
     yield from _with_names(game, trailer, second_began)
 
 
@@ -59,6 +65,11 @@ def write(played: PlayedGame, heading: Heading) -> str:
         name if name[:1].isalpha() and not HEADER.match(name) else f"_{name}" for name in names
     ]
     return "\r\n".join([*lines, str(END_CODES.get(played.ending, NOT_RECORDED)), ""])
+
+
+def _is_torn(last_line: str, previous: str) -> bool:
+    """Whether it is a move that lacks the time which the one before it has."""
+    return bool(MOVE.fullmatch(last_line)) and last_line.count(",") < previous.count(",")
 
 
 def _read_line(game: Transcript, trailer: list[str], line: str, number: int) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plybreed.errors import AmbiguousMoveError, InputError
 from plybreed.games.game import Game
+from plybreed.games.notes import gathering_notes
 from plybreed.games.position import Position
 from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import (
@@ -29,6 +30,8 @@ class Record(NamedTuple):
     error: str | None = None
     misfit: bool = False
     """Whether the error is a start or a move that the game's rules do not allow."""
+    notes: Sequence[str] = ()
+    """On what was dropped from its set-up positions."""
 
     @property
     def plies(self) -> int:
@@ -64,7 +67,8 @@ def replay(number: int, transcript: Transcript, games: Sequence[Game]) -> Record
     """The record in the first of `games` that it fits, or else in the one that got furthest."""
     attempts = []
     for game in games:
-        attempts.append(_replay_as(number, transcript, game))
+        with gathering_notes() as notes:
+            attempts.append(_replay_as(number, transcript, game)._replace(notes=notes))
         if not attempts[-1].misfit:
             return attempts[-1]
     return max(attempts, key=lambda attempt: len(attempt.positions()))

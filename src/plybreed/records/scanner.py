@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from plybreed.errors import quote
-from plybreed.records.transcript import SetUp, Transcript
+from plybreed.records.transcript import UNKNOWN_RESULT, SetUp, Transcript
 
 MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 20_000
 MAX_WORD_LENGTH = 200  # no move is so long, so the rest would only fill memory
+CUT_SHORT = (
+    "It is cut short, with no result after its moves. If it is whole, end it with one, or *."
+)
 
 # What word processors and joined files make of plain characters
 PLAIN = str.maketrans(
@@ -33,13 +36,14 @@ def scan(lines: Iterable[str], results: Iterable[str]) -> Iterator[Transcript | 
     scanner = _Scanner(frozenset(results))
     for line in lines:
         yield from scanner.read_line(line)
-    yield from scanner.finish()
+    yield from scanner.finish(last=True)
 
 
 class _Scanner:
     def __init__(self, results: frozenset[str]) -> None:
         self.results = results
         self.line_number, self.after_blank = 0, True
+        self.previous: Transcript | None = None
         self._reset()
 
     def _reset(self) -> None:
@@ -65,14 +69,40 @@ class _Scanner:
                 at = token.end()
         self.after_blank = line.isspace()
 
-    def finish(self) -> Iterator[Transcript | int]:
+    def finish(self, last: bool = False) -> Iterator[Transcript | int]:
         if self.comment_from:
             self._fail(f"The comment that opens on line {self.comment_from:,} is never closed.")
         elif self.depth:
             self._fail(f"The variation that opens on line {self.variation_from:,} is never closed.")
-        if game := self.game:
-            yield game if game.tags or self.looks_played else game.line
+        game = self.game
+        if game and (game.tags or self.looks_played):
+            if not game.terminator and game.moves[-1:] == [_as_word(game.tag("Result"))]:
+                game.terminator = str(game.moves.pop())  # an event's own scoring, such as 7-3
+            if not game.terminator:
+                self._check_whole(game, last)
+            self.previous = game
+            yield game
+        elif game:
+            yield game.line
         self._reset()
+
+    def _check_whole(self, game: Transcript, last: bool) -> None:
+        """People leave the closing result out, and paste parts of games. Programs do neither."""
+        plies = re.fullmatch(r"[0-9]{1,9}", game.tag("PlyCount"))
+        short = plies and int(plies[0]) > len(game.moves)
+        by_program = game.tag("Termination") and (short or not self.previous)
+        looks_whole = str(game.moves[-1]).endswith("#") if game.moves else game.tag("FEN")
+        if not (short or (last and game.tags and (plies or not looks_whole))):
+            return
+        decided = not self.previous and game.tag("Result") not in ("", "?", UNKNOWN_RESULT)
+        if (
+            by_program
+            or (self.previous and self.previous.terminator)
+            or (decided and not game.moves)
+        ):
+            self._fail(CUT_SHORT)
+        elif short or decided:
+            game.notes.append("It may be cut short: no result follows its moves.")
 
     def _skip_comment(self, line: str, at: int) -> int:
         end = line.find("}", at)
@@ -93,6 +123,7 @@ class _Scanner:
             )
         elif tag is None:
             self._fail(f'Line {self.line_number:,} has {quote(text)} in place of a [Name "value"].')
+            self.looks_played |= bool(self.previous) and "]" not in text  # a torn first tag
         elif len(self._current().tags) == MAX_TAGS:
             self._fail(f"It has more than the limit of {MAX_TAGS:,} tags.")
         else:
@@ -111,9 +142,7 @@ class _Scanner:
             self._add_move(SetUp(token["setup"]), plausible=True)
         elif token["string"]:
             self._add_move(_unescape(token["string"][1:-1]), plausible=self.numbered)
-        elif (
-            word := token["word"][:MAX_WORD_LENGTH].translate(PLAIN).replace(" ", "")
-        ) in self.results:
+        elif (word := _as_word(token["word"])) in self.results:
             self._current().terminator = word
             yield from self.finish()
         elif not REMARK.fullmatch(word):
@@ -152,6 +181,10 @@ class _Scanner:
     def _current(self) -> Transcript:
         self.game = self.game or Transcript(self.line_number)
         return self.game
+
+
+def _as_word(text: str) -> str:
+    return text[:MAX_WORD_LENGTH].translate(PLAIN).replace(" ", "")
 
 
 def _unescape(text: str) -> str:

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from plybreed.games.position import Position
 
 UNKNOWN_RESULT = "*"
-FIRST_SCORES = {"1-0": 1.0, "2-0": 1.0, "1/2-1/2": 0.5, "1-1": 0.5, "0-1": 0.0, "0-2": 0.0}
+FIRST_SCORES = (
+    dict.fromkeys(("1-0", "2-0", "10-0"), 1.0)
+    | dict.fromkeys(("1/2-1/2", "1-1", "5-5"), 0.5)
+    | dict.fromkeys(("0-1", "0-2", "0-10"), 0.0)
+)
 """The score of the side that starts the game, by a file's result."""
 
 
@@ -24,9 +28,12 @@ class Transcript:
     tags: dict[str, str] = field(default_factory=dict)
     moves: list[str | SetUp] = field(default_factory=list)
     """The main line."""
-    terminator: str = UNKNOWN_RESULT
+    terminator: str = ""
+    """The result that follows the moves, if one does."""
     fault: str | None = None
     """What is wrong with the text that follows these moves."""
+    notes: list[str] = field(default_factory=list)
+    """What is doubtful in it."""
 
     def tag(self, name: str) -> str:
         """Programs disagree on the names' case."""

@@ -10,6 +10,7 @@ from plybreed.files import check_format, find_path, names_python_file, parse_tom
 from plybreed.games.catalogue import GAMES, stored_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_for
+from plybreed.records.file_kinds import Kind, expecting
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
 from plybreed.training.trainers import validate_recipe
@@ -52,20 +53,23 @@ def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
     if path is None:
         raise InputError(f"{quote(text)} is no shipped recipe or file. {suggest(text, SHIPPED)}")
     if path.is_dir():
+        if not (path / RECIPE_FILE).exists():
+            raise InputError(f"The folder {path} is no run: it has no {RECIPE_FILE}.")
         return RecipeSource(path.name, path / RECIPE_FILE, run=path)
     return RecipeSource(path.stem, path)
 
 
 def read_recipe_table(path: Path) -> Table:
-    table = read_toml(path)
-    check_format(table.get("format"), FORMAT, path)
+    with expecting(path, Kind.RECIPE):
+        table = read_toml(path)
+        check_format(table.get("format"), FORMAT, path)
+        if not table.keys() & {"trainer", "extends"}:
+            raise InputError(f"{path} is not a recipe: it names no trainer.")
     if "extends" in table:
         base = read_recipe_table(
             SHIPPED[known_name(str(table.pop("extends")), SHIPPED, "recipe to extend")]
         )
         table = _laid_over(base, dict(flatten(table)))
-    if "trainer" not in table:
-        raise InputError(f"{path} is not a recipe: it names no trainer.")
     return table
 
 

@@ -13,6 +13,7 @@ from plybreed.errors import InputError
 from plybreed.files import write_safely
 from plybreed.games.board import Board
 from plybreed.games.game import Game
+from plybreed.games.notes import gathering_notes
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED
 from plybreed.settings import Settings
@@ -47,6 +48,8 @@ class Replayed(NamedTuple):
     end: Position
     labels: tuple[str, ...]
     """Each move as people write it."""
+    notes: list[str]
+    """On what was dropped from the start."""
 
 
 class Lines:
@@ -62,7 +65,8 @@ class Lines:
         for known in (len(moves), max(len(moves) - 1, 0), 0):
             if found := self._kept.get((game, line.start, seed, moves[:known])):
                 break
-        position, labels = found or (game.position(line.start, seed=seed), ())
+        with gathering_notes() as new:
+            position, labels, notes = found or (game.position(line.start, seed=seed), (), new)
         for move in moves[known:]:
             if line.hides_mover(position) and move not in position.legal_moves():
                 raise InputError("That move is not the other side's.")  # and no more is said
@@ -70,10 +74,10 @@ class Lines:
             labels = (*labels, position.describe_last_move())
         with self._lock:
             self._kept.pop((game, line.start, seed, moves), None)
-            self._kept[game, line.start, seed, moves] = Replayed(position, labels)
+            self._kept[game, line.start, seed, moves] = replayed = Replayed(position, labels, notes)
             if len(self._kept) > LINES_KEPT:
                 self._kept.popitem(last=False)
-        return Replayed(position, labels)
+        return replayed
 
     def _seed_of(self, line: Line) -> int:
         with self._lock:
@@ -91,9 +95,9 @@ def line_to(end: Position) -> Data:
         raise InputError(
             "It skips a turn or jumps to another position, which the page cannot show."
         )
-    usual = start == end.game.position()
+    text = None if start == end.game.position() else start.source or str(start)
     moves = [position.last_move_name for position in rest]
-    return {"game": end.game.title, "start": None if usual else str(start), "moves": moves}
+    return {"game": end.game.title, "start": text, "moves": moves}
 
 
 def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
@@ -106,7 +110,8 @@ def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
             {"move": after.last_move_name, "label": label, "side": before.mover, "number": number}
         )
         number += before.mover == 1 and after.mover == 0
-    return show_position(position, line) | {"sheet": sheet}
+    may_tell = line.viewer is None or not first.game.has_secrets
+    return show_position(position, line) | {"sheet": sheet, "notes": replayed.notes * may_tell}
 
 
 def show_position(position: Position, line: Line) -> Data:

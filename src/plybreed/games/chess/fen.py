@@ -1,4 +1,4 @@
-"""Positions as FEN, or as eight lines such as `rnb.kbnr`.
+"""Positions as FEN or EPD, or as eight lines such as `rnb.kbnr`.
 
 What a text leaves out is filled in: White moves, and kings and rooks at home may castle.
 """
@@ -28,6 +28,8 @@ from plybreed.games.chess.layout import (
     pieces_of,
     rank_of_side,
 )
+from plybreed.games.game import SEVERAL_POSITIONS
+from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.native import Words, bit, lowest_bit, popcount
 
@@ -36,6 +38,8 @@ KINDS = {letter: kind for kind, letter in LETTERS.items()}
 SIDE_NAMES = ("White", "Black")
 SQUARE_NAMES = [square_name((square % 8, square // 8)) for square in range(64)]
 CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+ROOK_FILES = str.maketrans("HAha", "KQkq")  # Shredder-FEN and X-FEN name a right by its rook's file
+EPD_COUNTER = re.compile(r"(?:^|;)\s*(hmvc|fmvn)\s+([^\s;]+)")
 STARTING_COUNTS = {KNIGHT: 2, BISHOP: 2, ROOK: 2, QUEEN: 1}
 
 
@@ -61,13 +65,13 @@ def write_fen(state: Words) -> str:
 
 def read_fen(text: str) -> Words:
     """Checks all that needs no knowledge of attacks."""
-    rows, fields = _split(text)
+    rows, rest = _split(text)
     state = np.zeros(STATE_SIZE, np.int64)
     for rank, row in enumerate(reversed(rows)):
         _place_row(state, rank, row)
     for side in (0, 1):
         _check_army(state, side)
-    turn, castling, en_passant, clock, number = [*fields, *["w", "", "-", "0", "1"][len(fields) :]]
+    turn, castling, en_passant, clock, number = _read_fields(rest)
     if turn.lower() not in ("w", "b"):
         raise InputError(f"The side to move is w or b, not {quote(turn)}.")
     state[MOVER] = turn.lower() == "b"
@@ -80,22 +84,34 @@ def read_fen(text: str) -> Words:
     return state
 
 
-def _split(text: str) -> tuple[list[str], list[str]]:
-    """The eight rows, from the top, and the fields after them. EPD's operations are dropped."""
-    text = text.strip().removeprefix("[FEN").strip('"] ')
+def _split(text: str) -> tuple[list[str], str]:
+    """The eight rows, from the top, and what follows them."""
+    text = text.strip().removeprefix("[FEN").lstrip('" ')
+    text = re.sub(r'"[^"\n]*"', "", text).rstrip('"] ')  # no string of an EPD is read
     if "/" in text:
-        board, *fields = text.split()
+        board, *rest = text.split()
         rows = board.rstrip("/").split("/")
+        if any(word.count("/") == 7 for word in rest):
+            raise InputError(SEVERAL_POSITIONS)
     else:
         lines = [line for line in text.splitlines() if line.strip()]
-        rows, fields = ["".join(line.split()) for line in lines[:8]], " ".join(lines[8:]).split()
+        rows, rest = ["".join(line.split()) for line in lines[:8]], lines[8:]
     if len(rows) != 8:
         raise InputError(
             f"The position {quote(text)} has {len(rows)} ranks. "
             "Give a FEN, or eight lines such as rnb.kbnr."
         )
-    counters = [*takewhile(lambda field: not field[0].isalpha() and field[0] != ";", fields[3:5])]
-    return rows, fields[:3] + counters
+    return rows, " ".join(rest)
+
+
+def _read_fields(text: str) -> list[str]:
+    """FEN's five after the board. Of EPD's operations, only the two counters matter."""
+    head, mark, tail = re.sub(r"(?<!\S)#", ";", text).partition(";")
+    words = head.split()
+    fields = [*words[:3], *takewhile(lambda word: not word[0].isalpha(), words[3:5])]
+    counters = dict(EPD_COUNTER.findall(" ".join(words[len(fields) :]) + mark + tail))
+    unstated = ["w", "", "-", counters.get("hmvc", "0"), counters.get("fmvn", "1")]
+    return fields + unstated[len(fields) :]
 
 
 def _place_row(state: Words, rank: int, row: str) -> None:
@@ -133,20 +149,24 @@ def _read_castling(state: Words, field: str) -> int:
         if letter_on(state, rook) + letter_on(state, rook // 8 * 8 + 4)
         == ("RK" if rook < 8 else "rk")
     }
-    claimed = set(field or possible) - {"-"}
-    for letter in sorted(claimed - possible.keys()):
-        fault = "needs its king and rook at home" if letter in CASTLING_ROOKS else "is none of KQkq"
-        raise InputError(f"The castling right {quote(letter)} {fault}.")
-    return sum(possible[letter] for letter in claimed)
+    if stranger := re.search(r"[^-KQkqA-Ha-h]", field):
+        raise InputError(f"The castling right {quote(stranger[0])} is none of KQkq.")
+    claimed = dict.fromkeys(field.replace("-", "").translate(ROOK_FILES) if field else possible)
+    if dropped := "".join(letter for letter in claimed if letter not in possible):
+        note(f"Castling {quote(dropped)} is dropped: it needs the king and the rook at home.")
+    return sum(possible.get(letter, 0) for letter in claimed)
 
 
 def _read_en_passant(state: Words, field: str) -> int:
     if field == "-":
         return 0
-    side, target = state[MOVER], bit(SQUARE_NAMES.index(field)) if field in SQUARE_NAMES else 0
+    if field not in SQUARE_NAMES:
+        raise InputError(f"The en passant field is a square or -, not {quote(field)}.")
+    side, target = state[MOVER], bit(SQUARE_NAMES.index(field))
     pawn = (
         forward(target & rank_of_side(side, 5), 1 - side) & state[PAWN] & pieces_of(state, 1 - side)
     )
     if not pawn or (target | forward(target, side)) & occupied(state):
-        raise InputError(f"No pawn has just passed the en passant square {quote(field)}.")
+        note(f"The en passant square {field} is dropped: no pawn has just passed it.")
+        return 0
     return target

@@ -1,4 +1,7 @@
-"""Moves for programs (`g1f3`) and for people (SAN, `Nf3`). Either may be typed, as may `g1-f3`."""
+"""Moves for programs (`g1f3`) and for people (SAN, `Nf3`). Either may be typed, as may `g1-f3`.
+
+Castling may also be the king's move onto its rook (`e1h1`), as Chess960 programs send it.
+"""
 
 import re
 from collections.abc import Iterator
@@ -63,8 +66,13 @@ def _readings(typed: str, moves: list[int]) -> Iterator[list[int]]:
     patterns = (WITH_PIECE, WITHOUT_PIECE) if typed.startswith("B") else (WITHOUT_PIECE, WITH_PIECE)
     for pattern in patterns:
         if found := pattern.fullmatch(typed.lower()):
-            end = SQUARE_NAMES.index(found[4])
-            yield [move for move in moves if end_of(move) == end and _fits(move, *found.groups())]
+            end, has_start = SQUARE_NAMES.index(found[4]), found[2] and found[3]
+            arriving = (
+                move
+                for move in moves
+                if end_of(move) == end or (has_start and _castling_rook(move) == end)
+            )
+            yield [move for move in arriving if _fits(move, *found.groups())]
             if typed.startswith("B") and not typed.isupper():
                 return
 
@@ -84,3 +92,9 @@ def _fits(move: int, piece: str, file: str, rank: str, end: str, promotion: str)
 
 def _castling(move: int) -> str | None:
     return CASTLING.get(end_of(move) - start_of(move)) if piece_of(move) == KING else None
+
+
+def _castling_rook(move: int) -> int | None:
+    if not _castling(move):
+        return None
+    return start_of(move) + (3 if end_of(move) > start_of(move) else -4)

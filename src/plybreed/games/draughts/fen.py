@@ -8,6 +8,7 @@ import numpy as np
 from plybreed.errors import InputError, quote
 from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
 from plybreed.games.draughts.notation import ALGEBRAIC, number_named
+from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.native import Words, popcount
 
@@ -61,6 +62,8 @@ def read_fen(variant: Variant, text: str) -> Words:
                 f"A position's list of squares starts with W or B, unlike {quote(field)}."
             )
     _check_counts(variant, state)
+    _crown_arrivals(variant, state)
+    _drop_impossible_counter(state)
     return state
 
 
@@ -78,10 +81,6 @@ def _place(variant: Variant, state: Words, colour: str, item: str) -> None:
         square = 1 << bit_of(variant.size, number)
         if square & (state[PIECES] | state[PIECES + 1]):
             raise InputError(f"Square {number} is given twice.")
-        if not found[1] and square & variant.back_row[1 - side]:
-            raise InputError(
-                f"{COLOUR_NAMES[colour]}'s man on {number} would be a king: write K{number}."
-            )
         state[PIECES + side] |= square
         state[KINGS] |= square if found[1] else 0
 
@@ -93,3 +92,20 @@ def _check_counts(variant: Variant, state: Words) -> None:
         count, most = popcount(state[PIECES + side]), popcount(variant.home[side])
         if count > most:
             raise InputError(f"{COLOUR_NAMES[colour]} has {count} pieces, and starts with {most}.")
+
+
+def _crown_arrivals(variant: Variant, state: Words) -> None:
+    for side, colour in enumerate(colours(variant)):
+        arrived = state[PIECES + side] & variant.back_row[1 - side] & ~state[KINGS]
+        for number in numbers(variant.size) if arrived else ():
+            if arrived >> bit_of(variant.size, number) & 1:
+                note(f"{COLOUR_NAMES[colour]}'s man on {number} is on the far row, and is crowned.")
+        state[KINGS] |= arrived
+
+
+def _drop_impossible_counter(state: Words) -> None:
+    """Only kings' moves are counted: the last was the waiting side's, and the one before not."""
+    movers = [1 - state[MOVER], state[MOVER]][: state[REVERSIBLE]]
+    if not all(state[PIECES + side] & state[KINGS] for side in movers):
+        note(f"The counter H{state[REVERSIBLE]} is dropped: a side has no king to have moved.")
+        state[REVERSIBLE] = 0

@@ -50,8 +50,10 @@ def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> in
     squares = tuple(map(int, re.split("[-x:]", numbered)))
     fitting = [move for move in moves if _ends(variant, move) == (squares[0], squares[-1])]
     if len(squares) > 2 or len(fitting) > 1:
-        exact = [move for move in fitting if squares in paths(variant, state, move)]
-        fitting = exact if exact or len(squares) > 2 else fitting
+        ways = {move: paths(variant, state, move) for move in fitting}
+        fitting = [move for move in ways if squares in ways[move]] or [
+            move for move in ways if any(_lands_on(squares, way) for way in ways[move])
+        ]
     if len(fitting) == 1:
         return fitting[0]
     names = dict(zip(moves, write_moves(variant, state, moves), strict=True))
@@ -60,6 +62,12 @@ def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> in
         raise AmbiguousMoveError(f"{typed} is ambiguous. Write {' or '.join(choices)}.", choices)
     duty = "Capturing is compulsory: play" if taken_by(moves[0]) else "The legal moves are"
     raise IllegalMoveError(f"{typed} is not legal here. {duty} {', '.join(names.values())}.")
+
+
+def _lands_on(squares: Path, way: Path) -> bool:
+    """Whether a way between the same ends visits the squares between, in order."""
+    landings = iter(way[1:-1])
+    return all(square in landings for square in squares[1:-1])
 
 
 def number_named(variant: Variant, name: str) -> str:

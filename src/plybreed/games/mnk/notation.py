@@ -10,6 +10,7 @@ from string import ascii_lowercase
 
 from plybreed.errors import InputError, MalformedMoveError, quote
 from plybreed.games.board import Square, compress_row, expand_row
+from plybreed.games.notes import note
 
 SYMBOLS = "xo"
 Stones = dict[Square, int]  # the side on each occupied square
@@ -83,6 +84,6 @@ def _check_turn(stones: Stones, mover: str | None) -> None:
             "x starts, so it has as many stones as o, or one more."
         )
     if mover not in (None, SYMBOLS[first - second]):
-        raise InputError(
+        note(
             f"With {first} x and {second} o, it is {SYMBOLS[first - second]} to move, not {mover}."
         )

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, known_name, quote
+from plybreed.games.notes import note
 from plybreed.games.rules import MOVER
 from plybreed.games.schnapsen import layout
 from plybreed.games.schnapsen.layout import (
@@ -101,6 +102,7 @@ def read_deal(text: str) -> Words:
     _place_cards(state, [first, second], talon[::-1], _read_cards(facts.get("gone", "")))
     state[TRUMP] = _read_trump(facts, talon)
     _check_deal(state)
+    _drop_impossible_facts(state)
     return state
 
 
@@ -168,8 +170,10 @@ def _pair(facts: dict[str, str], key: str) -> list[int]:
 def _read_trump(facts: dict[str, str], talon: list[int]) -> int:
     named = _folded(facts.get("trump", ""))
     suit = layout.SUITS[layout.suit_of(talon[-1])] if talon else named
-    if suit not in tuple(layout.SUITS) or named not in ("", suit):
+    if suit not in tuple(layout.SUITS) or named not in ("", *layout.SUITS):
         raise InputError("trump is C, D, H or S: the suit of the talon's last card, if it has any.")
+    if named not in ("", suit):
+        note(f"trump={named} is dropped: the talon's last card makes it {suit}.")
     return layout.SUITS.index(suit)
 
 
@@ -203,10 +207,24 @@ def _check_deal(state: Words) -> None:
         ),
         "While the talon is open, a hand has 5 cards.": layout.is_open(state)
         and size < layout.HAND_SIZE,
-        "An empty talon cannot be closed.": state[CLOSER] != NONE and not state[TALON_SIZE],
-        "A shown card must be in a hand.": state[SHOWN] & ~(hands[0] | hands[1]),
-        "A hand holds a card that it is said to lack.": (state[BARRED:][:2] & hands).any(),
         "Only one side can have 66 points.": state[POINTS:][:2].min() >= layout.GOAL,
     }
     for fault in filter(faults.get, faults):
         raise InputError(fault)
+
+
+def _drop_impossible_facts(state: Words) -> None:
+    hands = state[HANDS:][:2]
+    if state[CLOSER] != NONE and not state[TALON_SIZE]:
+        note("closed is dropped: an empty talon cannot be closed.")
+        state[CLOSER] = NONE
+    if stray := state[SHOWN] & ~(hands[0] | hands[1]):
+        note(f"shown={_names(cards_in(stray))} is dropped: a shown card is in a hand.")
+        state[SHOWN] ^= stray
+    for side in (0, 1):
+        if held := state[BARRED + side] & hands[side]:
+            note(f"lacks={_names(cards_in(held))} is dropped: that hand holds it.")
+            state[BARRED + side] ^= held
+    if _as_set(state[LAST_TRICK:].tolist()) & ~state[GONE]:
+        note(f"last={_names(state[LAST_TRICK:])} is dropped: a card of it is still in play.")
+        state[LAST_TRICK:] = NONE

@@ -170,6 +170,7 @@ export function playView(catalogue) {
       turn,
       thinking && ", thinking…",
       game.names && html("small", {}, game.names.join(" – ")),
+      ...(game.ply ? [] : view.notes).map((text) => html("small", {}, text)),
     );
     status.dataset.state = over ? "over" : thinking ? "thinking" : "waiting";
     typed.disabled = over;
