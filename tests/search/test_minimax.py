@@ -1,4 +1,5 @@
 import json
+import re
 from random import Random
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ import plybreed
 from plybreed import InputError
 from plybreed.players.teaching import trace_textbook_tree
 from plybreed.reports.tree import tree_json, tree_svg
+from plybreed.reports.tree_steps import tell_search
 from tests.helpers import load_game
 
 RUSSELL_AND_NORVIG = "[[3,12,8],[2,4,6],[14,5,2]]"
@@ -95,6 +97,52 @@ def test_pruning_keeps_the_value_and_states_true_bounds(seed):
         == check_bounds(plain.root)
         == plain.analysis.nodes
     )
+
+
+def holds(label, truth):
+    sign, number = re.fullmatch(r"(≤|≥|at most |at least |)(.*)", label).groups()
+    if sign in ("≤", "at most "):
+        return truth <= float(number)
+    return truth >= float(number) if sign else truth == float(number)
+
+
+def visits(visit):
+    """In the order of the story's nodes, with None for a cut."""
+    yield visit
+    for child in visit.children:
+        yield from visits(child)
+    yield from [None] * bool(visit.cut)
+
+
+def true_value_of(visit):
+    return true_value(json.loads(visit.position), visit.is_max)
+
+
+@pytest.mark.parametrize("pruning", [True, False])
+def test_every_label_of_every_step_is_true(pruning):
+    trees = [[5, [[[2, 0], [1, 1]]]], [[123_456, 950_000], [1.23456, 1e9]]]
+    for tree in trees + [random_tree(Random(seed), 5) for seed in range(150)]:
+        trace = trace_textbook_tree(json.dumps(tree), pruning)
+        seen = list(visits(trace.root))
+        for step in tell_search(trace)["steps"]:
+            if (visit := seen[step["node"]]) is None:
+                continue
+            truth, text = true_value_of(visit), step["text"]
+            told = re.findall(r"value(?:, for Max,)? is (.*)\.$", text)
+            told += [step["shows"]["value"]] if "value" in step["shows"] else []
+            assert all(holds(label, truth) for label in told), (tree, step)
+            if passed := re.match(r"([0-9]+) passes up (.*?)[,.] ", text):
+                assert holds(passed[2], true_value_of(visit.children[int(passed[1]) - 1]))
+            if kept := re.search(r"keeps (.*)\.$", text):
+                assert holds("≤≥"[visit.is_max] + kept[1], truth), (tree, step)
+        for node in ElementTree.fromstring(tree_svg(trace)).findall(".//{*}g"):
+            is_max = node.find("{*}polygon[@class='max']") is not None
+            truth = true_value(json.loads(node.findtext("{*}title")), is_max)
+            assert holds(node.findtext("{*}text"), truth), tree
+
+
+def test_the_terminal_gives_a_tree_s_value_in_full(cli):
+    assert "a value of 1234567." in cli("analyse", "[[1234567], [3]]").out
 
 
 def test_the_drawing_shows_levels_values_windows_and_cuts():

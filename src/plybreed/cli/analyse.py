@@ -87,7 +87,8 @@ def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: b
         search.lower().removeprefix("search=") or "alphabeta", ("alphabeta", "minimax"), "search"
     )
     trace = trace_textbook_tree(text, search == "alphabeta", _most_nodes(tree))
-    found = f"Max takes branch {trace.analysis.best}, for a value of {trace.analysis.score:g}."
+    value = trace.root.value_name(trace.root.value)
+    found = f"Max takes branch {trace.analysis.best}, for a value of {value}."
     data = trace.analysis.as_data() | {"nodes_saved": trace.nodes_saved}
     report(as_json, data, f"{found}\n{_write_tree(trace, tree)}")
 

@@ -1,12 +1,13 @@
 """An analysis, as people read it."""
 
 from itertools import groupby
-from textwrap import fill
+from textwrap import fill, indent
 
 from rich.console import Console
 
 from plybreed.brains.brain import Term
 from plybreed.cli.board import Marks, print_board
+from plybreed.cli.common import columns
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, moves_to_mate
 
@@ -55,12 +56,11 @@ def _chances(position: Position, analysis: Analysis) -> str:
             f"Chances of winning and their standard errors, over {analysis.samples:,} guesses at "
             f"what is hidden\n(depth {analysis.depth}, {effort}):"
         )
-    rows = (
-        f"  {position.describe(move):10}{chance:7.1%}"
-        + f" ± {errors[move]:.1%}" * bool(errors[move])
+    rows = [
+        [position.describe(move), f"{chance:.1%}", f"± {errors[move]:.1%}" * bool(errors[move])]
         for move, chance in chances.items()
-    )
-    return "\n".join([heading, *rows])
+    ]
+    return f"{heading}\n{indent(columns(rows, left={0, 2}), '  ')}"
 
 
 def _mate(moves: int) -> str:
@@ -76,10 +76,13 @@ def _line(position: Position, moves: list[str]) -> str:
 
 
 def _scores(position: Position, scores: dict[str, float], searched: bool) -> str:
-    lines = []
-    for score, group in groupby(scores, key=scores.__getitem__):
+    def worth(score: float) -> str:
         mate = moves_to_mate(position, [], score) if searched else None
-        label = f"{_mate(mate) if mate else format(score, '.10g'):>12}  "
+        return _mate(mate) if mate else f"{score:.10g}"
+
+    lines, width = [], max(10, *(len(worth(score)) for score in scores.values())) + 2
+    for score, group in groupby(scores, key=scores.__getitem__):
+        label = f"{worth(score):>{width}}  "
         names = " ".join(map(position.describe, group))
         lines.append(
             fill(
@@ -94,20 +97,13 @@ def _scores(position: Position, scores: dict[str, float], searched: bool) -> str
 
 
 def _terms(side: str, terms: list[Term]) -> str:
-    width = max(len(term.feature) for term in terms) + 2
     rows = [
-        f"  {term.feature:{width}}{term.lead:8.4g}{term.weight:9.4g}{term.score:+10.3f}"
+        [term.feature, f"{term.lead:.4g}", f"{term.weight:.4g}", f"{term.score:+.3f}"]
         for term in terms
         if term.lead
     ]
-    total = f"  {'total':{width + 17}}{sum(term.score for term in terms):+10.3f}"
     if not rows:
         return f"Without search, the position scores 0 for {side}: every feature is level."
-    return "\n".join(
-        [
-            f"Without search, for {side}:",
-            f"  {'':{width}}{'lead':>8}{'weight':>9}{'score':>10}",
-            *rows,
-            total,
-        ]
-    )
+    total = ["total", "", "", f"{sum(term.score for term in terms):+.3f}"]
+    table = columns([["", "lead", "weight", "score"], *rows, total], left={0})
+    return f"Without search, for {side}:\n{indent(table, '  ')}"

@@ -1,15 +1,12 @@
 """A recorded search as a drawing or as JSON."""
 
 import json
-import math
 from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
-from plybreed.brains.brain import MAX_VALUE, UNIT
 from plybreed.players.teaching import Trace
 from plybreed.search.minimax import Visit
-from plybreed.search.scores import WIN
 
 FORMAT = 1
 MAX_DRAWN_NODES = 3000
@@ -61,7 +58,7 @@ def tree_svg(trace: Trace) -> str:
         key += "  [\N{GREEK SMALL LETTER ALPHA}, β] on entry.  Dashed: cut."
     heading = [
         _text(
-            f"Value {show_value(trace.root.value)}. {describe_saving(trace)}",
+            f"Value {value_label(trace.root)}. {describe_saving(trace)}",
             Point(16, 28),
             "title",
         ),
@@ -126,7 +123,7 @@ class _Drawing:
         self.marks.append(_text(move, Point(end.x, bottom + 14), style))
 
     def _node(self, visit: Visit, at: Point) -> Iterator[str]:
-        value = SIGNS[visit.bound] + show_value(visit.value)
+        value = value_label(visit)
         if not visit.children:
             corner = f'x="{at.x - 25:g}" y="{at.y - 13:g}"'
             yield f'<rect class="leaf" {corner} width="50" height="26" rx="3"/>'
@@ -139,7 +136,7 @@ class _Drawing:
         yield _text(value, Point(at.x + RADIUS + 4 + 4.5 * len(value), at.y + 5), "value")
         if self.windows:
             yield _text(
-                f"[{show_value(visit.alpha)}, {show_value(visit.beta)}]",
+                window_label(visit, visit.alpha, visit.beta),
                 Point(at.x, at.y + RADIUS + 16),
                 "window",
             )
@@ -149,9 +146,9 @@ def _text(text: str, at: Point, style: str) -> str:
     return f'<text class="{style}" x="{at.x:g}" y="{at.y:g}">{escape(text)}</text>'
 
 
-def show_value(value: float) -> str:
-    if math.isinf(value):
-        return "∞" if value > 0 else "-∞"
-    if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:
-        return "win" if value > 0 else "loss"
-    return f"{value:.4g}"
+def value_label(visit: Visit) -> str:
+    return SIGNS[visit.bound] + visit.value_name(visit.value)
+
+
+def window_label(visit: Visit, alpha: float, beta: float) -> str:
+    return f"[{visit.value_name(alpha)}, {visit.value_name(beta)}]"

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from plybreed.players.teaching import Trace
-from plybreed.reports.tree import SIGNS, describe_saving, show_value
+from plybreed.reports.tree import describe_saving, value_label, window_label
 from plybreed.search.minimax import Visit
 
 Data = dict[str, Any]
@@ -34,7 +34,7 @@ class _Story:
         if visit.children:
             self._search(visit, number)
         else:
-            value = show_value(visit.value)
+            value = value_label(visit)
             self._step(
                 number, f"The search ends here. The value, for Max, is {value}.", value=value
             )
@@ -43,43 +43,47 @@ class _Story:
     def _search(self, visit: Visit, number: int) -> None:
         name, ply = "Max" if visit.is_max else "Min", self.nodes[number]["ply"]
         better, best = max if visit.is_max else min, -math.inf if visit.is_max else math.inf
-        window, first = (visit.alpha, visit.beta), len(self.nodes)
-        within = f", within the window {_window(window)}" if self.pruning else ""
+        alpha, beta, numbers = visit.alpha, visit.beta, list[int]()
+        window = window_label(visit, alpha, beta)
+        within = f", within the window {window}" if self.pruning else ""
         self._step(number, f"{name} is to move{within}.", **self._shown(window))
         for child in visit.children:
-            last = self.visit(child, number, ply + 1)
-            arrival = f"{child.move} passes up {show_value(child.value)}"
-            if better(best, child.value) == best:
-                self._step(number, f"{arrival}. {name} keeps {show_value(best)}.")
+            numbers.append(last := self.visit(child, number, ply + 1))
+            arrival = f"{child.move} passes up {_in_words(child)}"
+            if child.bound == ("at most" if visit.is_max else "at least"):
+                # It may be far worse than its figure, which therefore promises the mover nothing.
+                limit = visit.value_name(alpha if visit.is_max else beta)
+                text = f"{arrival}, no better than the {limit} that {name} can have elsewhere."
+                self._step(number, text)
                 continue
-            best, before = child.value, window
-            window = (
-                (max(window[0], best), window[1])
-                if visit.is_max
-                else (window[0], min(window[1], best))
-            )
-            narrows = f" The window narrows to {_window(window)}." * (
-                self.pruning and window != before
-            )
-            so_far = ("≥" if visit.is_max else "≤") + show_value(best)
-            text = f"{arrival}, the best for {name} so far.{narrows}"
+            if better(best, child.value) == best:
+                self._step(number, f"{arrival}. {name} keeps {visit.value_name(best)}.")
+                continue
+            best, before = child.value, (alpha, beta)
+            alpha, beta = (max(alpha, best), beta) if visit.is_max else (alpha, min(beta, best))
+            window = window_label(visit, alpha, beta)
+            if (alpha, beta) == before:  # so an earlier move's bound may hide a better value
+                text = f"{arrival}, the best that {name} is sure of here so far."
+            else:
+                text = f"{arrival}, the best for {name} so far."
+                text += f" The window narrows to {window}." * self.pruning
+            so_far = ("≥" if visit.is_max else "≤") + visit.value_name(best)
             self._step(number, text, value=so_far, best=last, **self._shown(window))
         if visit.cut:
             last = self._cut(visit, number, window)
         self.nodes[number]["column"] = (
-            self.nodes[first]["column"] + self.nodes[last]["column"]
+            self.nodes[numbers[0]]["column"] + self.nodes[last]["column"]
         ) / 2
-        bound = "" if visit.bound == "exact" else f"{visit.bound} "
-        text = f"{name} is done: the value is {bound}{show_value(visit.value)}."
-        self._step(number, text, value=SIGNS[visit.bound] + show_value(visit.value))
+        text = f"{name} is done: the value is {_in_words(visit)}."
+        self._step(number, text, value=value_label(visit), best=numbers[visit.best or 0])
 
-    def _cut(self, visit: Visit, parent: int, window: tuple[float, float]) -> int:
+    def _cut(self, visit: Visit, parent: int, window: str) -> int:
         label, other = visit.cut[0] + "…" * (len(visit.cut) > 1), "Min" if visit.is_max else "Max"
         number = self._add_node("cut", label, parent, self.nodes[parent]["ply"] + 1)
         rest = (
             "The last move is" if len(visit.cut) == 1 else f"The other {len(visit.cut)} moves are"
         )
-        text = f"The window {_window(window)} has closed, as {other} can do as well elsewhere."
+        text = f"The window {window} has closed, as {other} can do as well elsewhere."
         self._step(number, f"{text} {rest} cut.", value=f"{len(visit.cut)} cut")
         return number
 
@@ -90,12 +94,12 @@ class _Story:
         self.columns += kind in ("leaf", "cut")
         return len(self.nodes) - 1
 
-    def _shown(self, window: tuple[float, float]) -> Data:
-        return {"window": _window(window)} if self.pruning else {}
+    def _shown(self, window: str) -> Data:
+        return {"window": window} if self.pruning else {}
 
     def _step(self, node: int, text: str, **shows: object) -> None:
         self.steps.append({"node": node, "text": text, "shows": shows})
 
 
-def _window(window: tuple[float, float]) -> str:
-    return f"[{show_value(window[0])}, {show_value(window[1])}]"
+def _in_words(visit: Visit) -> str:
+    return f"{visit.bound} " * (visit.bound != "exact") + visit.value_name(visit.value)

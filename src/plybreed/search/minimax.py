@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -40,6 +41,11 @@ class Tree(ABC, Generic[Node]):
     @abstractmethod
     def node_name(self, node: Node) -> str: ...
 
+    def value_name(self, value: float) -> str:
+        if math.isinf(value):
+            return "∞" if value > 0 else "-∞"
+        return f"{value:z.15g}"
+
 
 @dataclass
 class Visit:
@@ -51,6 +57,7 @@ class Visit:
     alpha: float
     beta: float
     """The window on entering it."""
+    value_name: Callable[[float], str]
     value: float = 0
     best: int | None = None
     """Which child its value came from."""
@@ -128,7 +135,7 @@ class Minimax(Generic[Node]):
     ) -> tuple[Visit, list[int]]:
         """Search, and return the record of it with the best line."""
         self._most_recorded = most_nodes
-        visit = Visit(None, self.tree.node_name(root), True, -math.inf, math.inf)
+        visit = self._visit(None, root, -math.inf, math.inf)
         visit.value, line = self.search(root, depth, visit=visit)
         return visit, line
 
@@ -144,10 +151,12 @@ class Minimax(Generic[Node]):
             raise InputError(
                 f"The tree has over {self._most_recorded:,} nodes. Use a smaller depth."
             )
-        parent.children.append(
-            Visit(move, self.tree.node_name(node), self.tree.is_max(node), alpha, beta)
-        )
+        parent.children.append(self._visit(move, node, alpha, beta))
         return parent.children[-1]
+
+    def _visit(self, move: str | None, node: Node, alpha: float, beta: float) -> Visit:
+        tree = self.tree
+        return Visit(move, tree.node_name(node), tree.is_max(node), alpha, beta, tree.value_name)
 
 
 def count_nodes(

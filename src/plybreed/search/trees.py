@@ -4,13 +4,13 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.brain import MAX_VALUE, UNIT
 from plybreed.errors import InputError, quote
 from plybreed.games.position import Position
 from plybreed.games.rules import DRAW
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.minimax import Tree
-from plybreed.search.scores import final_score
+from plybreed.search.scores import WIN, final_score
 
 MAX_TEXTBOOK_LENGTH = 100_000
 
@@ -42,6 +42,12 @@ class GameTree(Tree[Position]):
 
     def node_name(self, node: Position) -> str:
         return str(node)
+
+    def value_name(self, value: float) -> str:
+        """To the thousandths that evaluations count in, or a small one to three digits."""
+        if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:
+            return "win" if value > 0 else "loss"
+        return super().value_name(round(value, 3) if abs(value) >= 0.1 else float(f"{value:.3g}"))
 
 
 class Branch(NamedTuple):
