@@ -3,13 +3,17 @@
 import errno
 import os
 import subprocess
+from functools import partial
 from itertools import count
+from pathlib import Path
 
 import pytest
 
 import plybreed
 from benchmarks.small_runs import SMALL_RUNS
+from plybreed.training import runs
 from plybreed.training.folder import RunFolder
+from plybreed.training.sweeps import open_sweep
 from tests.helpers import PLYBREED, folder_contents
 
 
@@ -49,6 +53,65 @@ def test_a_truncated_checkpoint_and_metrics_cost_only_time(tmp_path, kind):
     resumed, whole = (train(kind, it, 6) for it in (folder.path, tmp_path / "whole"))
     assert (resumed.resumed_from, resumed.champion_id) == (2, whole.champion_id)
     assert resumed.metrics[-1]["generation"] == 6
+
+
+def test_a_result_is_printed_though_the_disk_will_not_take_it(cli):
+    train("scripts", "run", 2)
+    Path("run/result.jsonl").unlink()
+    Path("run/result.jsonl").mkdir()
+    done = cli("train", "run", "--generations=3")
+    assert done.code == 1 and "result.jsonl" in done.err and "Trained 3 generations" in done.out
+
+
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_run_that_has_lost_its_checkpoints_is_not_started_again(cli, finished):
+    run = train("scripts", "run", 2)
+    folder = RunFolder(run.folder)
+    folder.checkpoint.write_text("damaged")
+    assert "delete" not in cli("train", "run").refusal
+    for path in (folder.checkpoint, *[run.champion] * (not finished)):
+        path.unlink()
+    before = folder_contents("run")
+    assert "are missing" in cli("train", "run").refusal and folder_contents("run") == before
+    advised = cli("train", folder.recipe, "--out=again", "--json")
+    assert advised.json["champion_id"] == run.champion_id
+
+
+def test_a_crash_in_the_first_save_loses_only_time(cli, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(RunFolder, "save_checkpoint", lambda *_: 1 / 0)
+        train("scripts", "run", 2)
+    assert Path("run/metrics.jsonl").exists()
+    assert [it["generation"] for it in train("scripts", "run", 2).metrics] == [1, 2]
+
+
+def test_runs_and_sweeps_that_start_together_get_folders_of_their_own(cli, monkeypatch):
+    recipe, settings = SMALL_RUNS["scripts"]
+    real, rivals = runs.open_arena, []
+
+    def open_arena(*arguments, **options):
+        """Another command starts after this one has made its plan."""
+        monkeypatch.setattr(runs, "open_arena", real)
+        rivals.append(train("scripts", None, 1).folder)
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(runs, "open_arena", open_arena)
+    assert train("scripts", None, 1).folder != rivals[0]
+    sweep = partial(open_sweep, recipe, None, [1], [], settings)
+    with sweep() as (first, _), sweep() as (second, _):
+        assert first != second
+    with sweep() as (repeated, _):
+        assert repeated == first
+
+
+def test_a_file_manager_s_litter_leaves_a_folder_empty(cli):
+    for name in ("run", "event", "sweep"):
+        Path(name).mkdir()
+        Path(name, ".DS_Store").write_bytes(b"\0")
+    assert train("scripts", "run", 1).generations == 1
+    assert cli("tournament", "tictactoe", "random", "classic", "--out=event").code == 0
+    options = "--seeds=1", "--generations=1", "--out=sweep"
+    assert cli("sweep", "tictactoe-weights", *options).code == 0
 
 
 @pytest.mark.process

@@ -32,21 +32,22 @@ def sweep(
     from plybreed.reports.histories import read_groups
     from plybreed.training.recipe_files import read_setting
     from plybreed.training.runs import gather_settings, open_sitting
-    from plybreed.training.sweeps import plan_sweep, read_seeds, read_variation
+    from plybreed.training.sweeps import open_sweep, read_seeds, read_variation
 
     changes = dict(map(read_setting, settings or ()))
     given = gather_settings(changes, game=game, generations=generations, minutes=minutes)
     varied = list(map(read_variation, vary or ()))
-    folder, trials = plan_sweep(recipe, out, read_seeds(seeds), varied, given)
     runs = []
-    try:
-        for number, trial in enumerate(trials, 1):
-            tell(f"Run {number} of {len(trials)}")
-            with open_sitting(recipe, trial.folder, trial.settings, workers, scheduler) as sitting:
-                runs.append(train.train_in_view(sitting).summary() | {"settings": trial.settings})
-    except KeyboardInterrupt:
-        tell(f"\nThe runs so far are saved in {folder}. Repeat the command to go on.")
-        raise
-    groups = read_groups([str(trial.folder) for trial in trials])
-    data, text = write_report(groups, folder / PAGE_NAME, game)
+    with open_sweep(recipe, out, read_seeds(seeds), varied, given) as (folder, trials):
+        try:
+            for number, (place, chosen) in enumerate(trials, 1):
+                tell(f"Run {number} of {len(trials)}")
+                with open_sitting(recipe, place, chosen, workers, scheduler) as sitting:
+                    runs.append(train.train_in_view(sitting).summary() | {"settings": chosen})
+        except KeyboardInterrupt:
+            there = "" if out else f" with --out {folder}"
+            tell(f"\nThe runs so far are saved in {folder}. Repeat the command{there} to go on.")
+            raise
+        groups = read_groups([str(trial.folder) for trial in trials])
+        data, text = write_report(groups, folder / PAGE_NAME, game)
     report(as_json, {"runs": runs, "report": data["report"], "groups": data["groups"]}, text)

@@ -71,6 +71,10 @@ def train(
             )
             tell(f"\nSaved at generation {sitting.generation:,}. To resume:\n  {resume}")
         raise
+    except OSError:
+        if sitting and (kept := sitting.result):
+            report(as_json, kept.summary(), _describe_run(kept, sitting.arena.game))
+        raise
     report(as_json, run.summary(), _describe_run(run, sitting.arena.game))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -99,7 +100,7 @@ class Follower:
             self._start_over()  # resuming has cut the metrics back
         for line in self.folder.metrics_lines(self._end):
             for key, value in self.folder.read_metrics(self._count + 1, line).items():
-                if isinstance(value, int | float) and math.isfinite(value):
+                if isinstance(value, int | float) and abs(value) <= sys.float_info.max:
                     column = self._columns[key]
                     if len(column) < self._count:
                         column.extend([math.nan] * (self._count - len(column)))

@@ -13,7 +13,7 @@ from plybreed.errors import InputError
 from plybreed.files import check_format, holds_other_files, write_from, write_safely
 from plybreed.games.game import Game
 from plybreed.plain_data import from_json, to_json
-from plybreed.players.storage import CHAMPION, suffix_for, write_player
+from plybreed.players.storage import CHAMPION, find_champion, suffix_for, write_player
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"
@@ -29,6 +29,7 @@ class RunFolder:
         self.metrics = path / "metrics.jsonl"
         self.checkpoint = path / "checkpoint.jsonl"
         self.previous_checkpoint = path / "checkpoint.previous.jsonl"
+        self._first_save = path / ".first-save"
 
     def check_usable(self) -> None:
         """Refuse a path that holds anything but a run, or the first traces of one."""
@@ -37,11 +38,16 @@ class RunFolder:
         if holds_other_files(self.path, RECIPE_FILE):
             raise InputError(f"{self.path} holds other files and no run. Choose another --out.")
 
+    def begin_first_save(self) -> None:
+        """Until it ends, metrics with no checkpoint are a crash's, and may be written over."""
+        write_safely(self._first_save, "The first checkpoint is being written.\n")
+
     def save_checkpoint(self, contents: Mapping[str, Any]) -> None:
         """Two lines: a header with a checksum, and the contents."""
         body = to_json(contents, separators=(",", ":"))
         header = json.dumps({"format": FORMAT, "sha256": _checksum(body.encode())})
         write_safely(self.checkpoint, f"{header}\n{body}\n", self.previous_checkpoint)
+        self._first_save.unlink(missing_ok=True)
 
     def load_checkpoint(self) -> dict[str, Any] | None:
         """The latest whole checkpoint, or None if none was ever written."""
@@ -52,13 +58,22 @@ class RunFolder:
             if path != stored[0]:
                 log.warning("Note: %s is damaged; resuming from the one before it.", stored[0])
                 stored[0].unlink()  # or the next save would keep it in place of the good one
+            self._first_save.unlink(missing_ok=True)
             return contents
         if stored:
-            raise InputError(
-                f"The checkpoints in {self.path} are damaged. Train into another --out, or delete "
-                "them to start this run again; the same seed gives the same players."
-            )
+            raise self._cannot_resume("damaged")
+        has_trained = self.metrics.exists() or self.hall()
+        if find_champion(self.path) or (has_trained and not self._first_save.exists()):
+            raise self._cannot_resume("missing")
         return None
+
+    def _cannot_resume(self, state: str) -> InputError:
+        return InputError(
+            f"The checkpoints in {self.path} are {state}, so the run cannot go on, and starting "
+            f"again there would replace its players and metrics. Restore {self.checkpoint.name} "
+            f"from a copy, or train {self.recipe} into another --out: the same seed gives the "
+            "same players."
+        )
 
     def append_metrics(self, length: int, records: Iterable[Mapping[str, Any]]) -> int:
         """Cut the metrics back to `length` bytes, add `records`, and return the new length."""

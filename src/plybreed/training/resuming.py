@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -24,23 +25,38 @@ FREE_TO_CHANGE = (*LIMITS, "summary", "origin")
 Settings = Mapping[str, object]
 
 
-def choose_folder(source: RecipeSource, out: str | os.PathLike[str] | None) -> RunFolder:
-    """`out`, or else the run given as the recipe, or else an unused folder in `runs`."""
+def choose_folder(source: RecipeSource, out: str | os.PathLike[str] | None) -> RunFolder | None:
+    """`out`, or else the run given as the recipe. With neither, the run needs a new folder."""
     if out is not None:
         return RunFolder(Path(os.path.expanduser(out)))  # noqa: PTH111 - Path's can raise
-    if source.run:
-        return RunFolder(source.run)
-    paths = (RUNS / (source.folder_name + (f"-{n}" if n > 1 else "")) for n in count(1))
-    return RunFolder(next(path for path in paths if not path.exists()))
+    return RunFolder(source.run) if source.run else None
+
+
+def default_folders(name: str) -> Iterator[Path]:
+    """`runs/NAME`, `runs/NAME-2` and so on."""
+    return (RUNS / (name + f"-{number}" * (number > 1)) for number in count(1))
+
+
+def new_folder(source: RecipeSource) -> RunFolder:
+    """Only one process can make a folder, so two that start together never share one."""
+    if RUNS.is_file():
+        raise InputError(f"{RUNS} is a file, so no run can be kept in it. Give --out.")
+    RUNS.mkdir(exist_ok=True)
+    paths = default_folders(source.folder_name)
+    while True:
+        with suppress(FileExistsError):
+            (path := next(paths)).mkdir()
+            return RunFolder(path)
 
 
 def settle_recipe(
-    folder: RunFolder, source: RecipeSource, settings: Settings, game: Game | None
+    folder: RunFolder | None, source: RecipeSource, settings: Settings, game: Game | None
 ) -> Table:
     """The fully resolved recipe that the run in `folder` must follow. Writes nothing."""
-    folder.check_usable()
-    if folder.recipe.exists():
-        return _continued_recipe(folder, source, settings, game)
+    if folder:
+        folder.check_usable()
+        if folder.recipe.exists():
+            return _continued_recipe(folder, source, settings, game)
     recipe = resolve(read_recipe_table(source.path), settings, source.label, game)
     origin = Origin(
         shipped=source.name if source.shipped else "",

@@ -13,7 +13,13 @@ from plybreed.games.game import Game
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.recipe_files import RecipeSource, find_recipe
-from plybreed.training.resuming import choose_folder, fingerprint, settle_recipe, store_recipe
+from plybreed.training.resuming import (
+    choose_folder,
+    fingerprint,
+    new_folder,
+    settle_recipe,
+    store_recipe,
+)
 from plybreed.training.sitting import Run, Sitting
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
@@ -62,7 +68,7 @@ def gather_settings(settings: Mapping[str, object], /, **options: object) -> dic
 
 
 class Plan(NamedTuple):
-    folder: RunFolder
+    folder: RunFolder | None
     settings: Mapping[str, object]
     game: Game
     recipe: Recipe
@@ -76,7 +82,7 @@ def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, 
     settings = {**settings, "game": own.title} if own else settings
     recipe = validate_recipe(settle_recipe(folder, source, settings, own))
     game = stored_game(recipe.game, own)
-    if not folder.recipe.exists():
+    if not (folder and folder.recipe.exists()):
         TRAINERS[recipe.trainer].trainer.start(recipe, game)  # which reads any files that it names
     return Plan(folder, settings, game, recipe)
 
@@ -94,7 +100,7 @@ def open_sitting(
     folder, settings, game, planned = plan_run(source, out, settings)
     with (
         open_arena(game, workers, planned.conditions(), scheduler=scheduler) as arena,
-        locked_folder(folder.path, "training"),
+        locked_folder((folder := folder or new_folder(source)).path, "training"),
     ):
         table = settle_recipe(folder, source, settings, game)  # another writer may have come first
         sitting = Sitting(folder, validate_recipe(table), fingerprint(table), arena)

@@ -70,6 +70,8 @@ class Sitting:
         self.state = self._load()
         self._saved = self.state.trainer
         self.resumed_from = self.generation
+        self.result: Run | None = None
+        """Set once the champion is saved and retested, even if the disk then takes no more."""
 
     @property
     def generation(self) -> int:
@@ -101,6 +103,8 @@ class Sitting:
         state = self.state
         if not state.unsaved_metrics:
             return
+        if not state.metrics_length:
+            self.folder.begin_first_save()
         state.trainer.write_hall(self.folder)
         length = self.folder.append_metrics(state.metrics_length, state.unsaved_metrics)
         self.folder.save_checkpoint(
@@ -122,10 +126,8 @@ class Sitting:
         self.state.trainer.write_hall(self.folder)  # which a kill may have left ahead
         champion = self.state.trainer.champion(self.arena)
         path = self.folder.write_champion(self.arena.game, champion.brain)
-        if champion.lineage:
-            self.folder.write_records("lineage.jsonl", champion.lineage)
         retest = {name: self._retest(champion.brain, name) for name in self.opponents}
-        run = Run(
+        self.result = Run(
             folder=self.folder.path,
             champion=path,
             champion_id=champion.brain.identity(),
@@ -136,8 +138,10 @@ class Sitting:
             seconds=self.state.seconds + time.perf_counter() - started,
             retest=retest,
         )
-        self.folder.write_records("result.jsonl", [run.summary()])
-        return run
+        if champion.lineage:
+            self.folder.write_records("lineage.jsonl", champion.lineage)
+        self.folder.write_records("result.jsonl", [self.result.summary()])
+        return self.result
 
     def _load(self) -> State:
         game, stored = self.arena.game, self.folder.load_checkpoint()

@@ -3,16 +3,18 @@
 import hashlib
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from plybreed.errors import InputError, check_range, quote
+from plybreed.files import is_locked, locked_folder
 from plybreed.native import MAX_SEED
 from plybreed.training.folder import RECIPE_FILE
-from plybreed.training.recipe_files import find_recipe, read_setting
-from plybreed.training.resuming import RUNS
+from plybreed.training.recipe_files import RecipeSource, find_recipe, read_setting
+from plybreed.training.resuming import default_folders
 from plybreed.training.runs import gather_settings, plan_run
 
 MAX_RUNS = 1000
@@ -50,16 +52,42 @@ def read_variation(text: str) -> tuple[str, list[object]]:
     return key, listed
 
 
-def plan_sweep(
+@contextmanager
+def open_sweep(
     recipe: str,
     out: Path | None,
     seeds: Sequence[int],
     varied: Sequence[tuple[str, list[object]]],
     settings: Mapping[str, object],
-) -> tuple[Path, list[Trial]]:
-    """The sweep's folder and its trials, seed by seed. All are checked before any is trained."""
+) -> Iterator[tuple[Path, list[Trial]]]:
+    """The sweep's folder and its trials. Without `out`, it holds the first folder that no other
+    sweep is holding, so a command that is repeated resumes, and two that run together stay apart.
+    """
     source = find_recipe(recipe)
-    folder = (out or RUNS / f"{source.folder_name}-sweep").expanduser()
+    if out:
+        folder = out.expanduser()
+        yield folder, _plan_trials(source, folder, seeds, varied, settings)
+        return
+    with ExitStack() as held:
+        for folder in default_folders(f"{source.folder_name}-sweep"):
+            try:
+                trials = _plan_trials(source, folder, seeds, varied, settings)
+                held.enter_context(locked_folder(folder, "training"))
+                break
+            except InputError:
+                if not is_locked(folder):
+                    raise
+        yield folder, trials
+
+
+def _plan_trials(
+    source: RecipeSource,
+    folder: Path,
+    seeds: Sequence[int],
+    varied: Sequence[tuple[str, list[object]]],
+    settings: Mapping[str, object],
+) -> list[Trial]:
+    """Seed by seed. All are checked before any is trained."""
     if folder.is_file() or (folder / RECIPE_FILE).exists():
         raise InputError(f"{folder} is a file or a single run. Choose another --out.")
     if len(dict(varied)) < len(varied):
@@ -75,7 +103,7 @@ def plan_sweep(
     }
     for trial in trials.values():
         plan_run(source, trial.folder, trial.settings)
-    return folder, list(trials.values())
+    return list(trials.values())
 
 
 def _check_size(runs: int) -> None:
