@@ -4,6 +4,7 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -24,6 +25,23 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+MEDIA_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".txt": "text/plain; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+
+
+class _PageFiles(StaticFiles):
+    """Windows guesses types from its registry, which may call a script plain text."""
+
+    def file_response(self, full_path: Any, *arguments: Any, **options: Any) -> Response:
+        response = super().file_response(full_path, *arguments, **options)
+        if media_type := MEDIA_TYPES.get(Path(full_path).suffix):
+            response.headers["content-type"] = media_type
+        return response
 
 
 def listen(port: int) -> socket.socket:
@@ -57,7 +75,7 @@ def build_app(workshop: Workshop, port: int) -> FastAPI:
     for part in (playing, profiles, inside, breeding, arena):
         app.include_router(part.routes, prefix="/api")
     app.include_router(figures.routes)
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    app.mount("/", _PageFiles(directory=Path(__file__).parent / "static", html=True))
     return app
 
 
