@@ -105,13 +105,17 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return parse_toml(text)
     except ValueError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
+        place = re.search(r"\(at line ([0-9]+),", str(error))
+        line = text.split("\n")[int(place[1]) - 1].removesuffix("\r") if place else None
+        shown = f" That line is {quote(line)}." if line else ""  # with any unseen character
+        raise InputError(f"{path} is not valid TOML: {error}.{shown}") from None
 
 
 def check_format(version: object, newest: int, source: object) -> None:
     """Refuse a file whose `format` this release cannot read."""
     if type(version) is not int or version < 1:
-        raise InputError(f"{source} needs a format version: the line `format = {newest}`.")
+        given = ", with no quotes" if isinstance(version, str) else ""
+        raise InputError(f"{source} needs a format version: the line `format = {newest}`{given}.")
     if version > newest:
         raise InputError(
             f"{source} has format {version}, and this plybreed reads up to format {newest}. "

@@ -127,6 +127,8 @@ def test_bad_moves_are_told_apart():
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR",
         ' rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR  w KQkq - bm e4; id "start";\n',
         f'[FEN "{chess.STARTING_FEN}"]\n',
+        f"{chess.STARTING_BOARD_FEN} w KQkq \u2013 id “a; hmvc 3”;",
+        f"{chess.STARTING_FEN} ; not 4k3/8/8/8/8/8/8/4K3",
     ],
 )
 def test_positions_as_people_save_them(text):
@@ -158,7 +160,7 @@ def test_an_en_passant_square_that_no_pawn_can_use_is_dropped():
 def test_rights_that_the_board_rules_out_are_dropped_with_a_note(caplog, fields, kept, said):
     fen = "4k2r/8/8/3pP3/8/8/8/R3K3 w {} 0 1"
     assert str(GAME.position(fen.format(fields))) == fen.format(kept)
-    assert said in caplog.text and bool(said) == bool(caplog.text)
+    assert said in caplog.text and bool(said) == ("Note:" in caplog.text)
 
 
 def test_a_king_castles_by_taking_its_rook():

@@ -199,7 +199,8 @@ def test_the_third_occurrence_draws():
 
 
 @pytest.mark.parametrize(
-    "text", ["W:W31-50:B1-20", " w : b 01-20 : w31-49, 50.\r\n", '[FEN "?:W31-50:B1-20:H0:F1"]']
+    "text",
+    ["W:W31\u201350:B1-20", " w : b 01-20 : w31-49, 50.\r\n", '[FEN "?:W31-50:B1-20:H0:F1"]'],
 )
 def test_positions_as_people_write_them(text):
     assert DRAUGHTS.position(text) == DRAUGHTS.position()

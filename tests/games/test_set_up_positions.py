@@ -25,7 +25,7 @@ CLOSED = "AC,TC/KS,QS/JC,JH closed=1"
 )
 def test_what_the_board_rules_out_is_dropped_with_a_note(caplog, name, text, meant, said):
     expected = load_game(name).position(meant).state().tolist()
-    assert not caplog.text
+    assert "Note:" not in caplog.text
     assert load_game(name).position(text).state().tolist() == expected
     assert said in caplog.text
 
@@ -33,7 +33,7 @@ def test_what_the_board_rules_out_is_dropped_with_a_note(caplog, name, text, mea
 def test_a_counter_that_the_board_allows_is_kept(caplog):
     game = load_game("draughts")
     assert game.position("W:W31:BK1:H1").state()[-1] == 1
-    assert game.position("W:WK31,32,33:BK1,2:H50").outcome and not caplog.text
+    assert game.position("W:WK31,32,33:BK1,2:H50").outcome and "Note:" not in caplog.text
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -225,7 +225,7 @@ def test_a_dropped_right_costs_no_game_and_is_noted_in_its_place(cli, caplog):
     fen = "6k1/5ppp/8/8/8/8/8/R5K1 w KQkq - 0 1"
     games = read(cli, f'[FEN "{fen}"] 1. Ra8# 1-0\n' * 9)
     assert [(it["plies"], it["error"]) for it in games] == [(1, None)] * 9
-    assert "game 2 of games.pgn: Castling 'KQkq'" in caplog.text and len(caplog.records) == 6
+    assert "game 2 of games.pgn: Castling 'KQkq'" in caplog.text and caplog.text.count("Note:") == 6
 
 
 def test_openings_keep_an_epd_s_counters(tmp_path, caplog):

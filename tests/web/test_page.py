@@ -289,3 +289,8 @@ def test_a_deal_of_schnapsen_by_mouse(page):
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         sheet(page).nth(plies).wait_for()
     expect(page.locator(".status")).to_contain_text("wins")
+
+
+def test_a_dropped_castling_right_is_noted(page):
+    set_up(page, "chess", "6k1/5ppp/8/8/8/8/8/R5K1 w KQkq - 0 1")
+    expect(page.locator(".status", has_text="to move")).to_contain_text("'KQkq' is dropped")

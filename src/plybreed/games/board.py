@@ -115,5 +115,10 @@ def compress_row(cells: str) -> str:
     return re.sub(r"\.+", lambda gap: str(len(gap[0])), cells)
 
 
+def plain_punctuation(text: str) -> str:
+    """Undo what a word processor makes of hyphens and quotation marks."""
+    return re.sub("[\u2010-\u2014\u2212]", "-", text).replace("“", '"').replace("”", '"')
+
+
 def expand_row(row: str) -> str:
     return re.sub(r"[0-9]{1,3}", lambda gap: "." * int(gap[0]), row)

@@ -102,7 +102,7 @@ def _from_line(notes: FileNotes, game: Game, number: int, line: str) -> Line:
 def _read_line(game: Game, line: str) -> Position:
     text = _without_comment(line)
     if "/" in text or re.match(r"\W*(FEN\W+)?[WB?]:", text, re.IGNORECASE):
-        is_epd = game.protocol == "uci" and "[" not in text  # where ; ends an operation
+        is_epd = game.protocol == "uci" and text[0].isalnum()  # where ; ends an operation
         return game.position(line if is_epd else text)
     position = game.position()
     if game.protocol == "gomocup" and OFFSETS.fullmatch(text):

@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from plybreed.errors import InputError, quote
-from plybreed.games.board import compress_row, square_name
+from plybreed.games.board import compress_row, plain_punctuation, square_name
 from plybreed.games.chess.layout import (
     BACK_RANKS,
     BISHOP,
@@ -39,6 +39,7 @@ SIDE_NAMES = ("White", "Black")
 SQUARE_NAMES = [square_name((square % 8, square // 8)) for square in range(64)]
 CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
 ROOK_FILES = str.maketrans("HAha", "KQkq")  # Shredder-FEN and X-FEN name a right by its rook's file
+BOARD = re.compile(r"\s*(?:\w+/){7}")
 EPD_COUNTER = re.compile(r"(?:^|;)\s*(hmvc|fmvn)\s+([^\s;]+)")
 STARTING_COUNTS = {KNIGHT: 2, BISHOP: 2, ROOK: 2, QUEEN: 1}
 
@@ -86,12 +87,12 @@ def read_fen(text: str) -> Words:
 
 def _split(text: str) -> tuple[list[str], str]:
     """The eight rows, from the top, and what follows them."""
-    text = text.strip().removeprefix("[FEN").lstrip('" ')
+    text = plain_punctuation(text).strip().removeprefix("[FEN").lstrip('" ')
     text = re.sub(r'"[^"\n]*"', "", text).rstrip('"] ')  # no string of an EPD is read
     if "/" in text:
         board, *rest = text.split()
         rows = board.rstrip("/").split("/")
-        if any(word.count("/") == 7 for word in rest):
+        if any(map(BOARD.match, text.splitlines()[1:])):
             raise InputError(SEVERAL_POSITIONS)
     else:
         lines = [line for line in text.splitlines() if line.strip()]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from plybreed.errors import InputError, quote
+from plybreed.games.board import plain_punctuation
 from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
 from plybreed.games.draughts.notation import ALGEBRAIC, number_named
 from plybreed.games.notes import note
@@ -40,7 +41,7 @@ def write_fen(variant: Variant, state: Words) -> str:
 
 
 def read_fen(variant: Variant, text: str) -> Words:
-    packed = "".join(text.upper().split()).removeprefix("[FEN").strip('"].')
+    packed = "".join(plain_punctuation(text).upper().split()).removeprefix("[FEN").strip('"].')
     turn, *fields = packed.split(":")
     if turn not in ("W", "B", "?") or not fields:
         raise InputError(
