@@ -61,5 +61,6 @@ def known_name(name: str, known: Collection[str], what: str) -> str:
 def check_range(what: str, value: int, low: int, high: int) -> int:
     """Return `value` if it is a whole number from `low` to `high`."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
-        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+        shown = "one so large" if isinstance(value, int) and abs(value) > 10**30 else repr(value)
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown}.")
     return int(value)

@@ -33,7 +33,6 @@ class _State:
 
 
 _state = _State()
-atexit.register(lambda: _state.received and kill_descendants(os.getpid()))
 
 
 @contextmanager
@@ -81,6 +80,12 @@ def kill_descendants(process_id: int) -> None:
         for child in psutil.Process(process_id).children(recursive=True):
             with suppress(psutil.Error):
                 child.kill()
+
+
+@atexit.register
+def _leave_no_process() -> None:
+    if _state.received:
+        kill_descendants(os.getpid())
 
 
 def _handle(number: int, frame: Any) -> None:

@@ -1,21 +1,28 @@
 """Running a Python file that the user named, and reporting its faults at its own lines."""
 
+import ast
 import inspect
 import linecache
 import platform
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from plybreed.errors import ClusterError, InputError
+from plybreed.errors import ClusterError, InputError, printable
 from plybreed.files import find_path, read_text
 
+LONGEST_MESSAGE = 300
+
 _module_numbers = count(1)
+
+
+class EndlessError(InputError):
+    """A game's rules loop or recurse without end. That is never a player's fault."""
 
 
 def find_python_file(text: str) -> Path:
@@ -25,10 +32,10 @@ def find_python_file(text: str) -> Path:
     return path
 
 
-def run_file(path: Path, source: str) -> ModuleType:
+def run_file(path: Path, source: str | ast.Module, names: Mapping[str, object]) -> ModuleType:
     """Each load has a module name of its own, since Numba tells functions apart by name."""
     module = ModuleType(f"plybreed_user_file_{next(_module_numbers)}")
-    module.__file__ = str(path)
+    vars(module).update(names, __file__=str(path))
     sys.modules[module.__name__] = module
     with faults_reported(path), redirect_stdout(sys.stderr):
         exec(compile(source, str(path), "exec"), vars(module))
@@ -49,14 +56,38 @@ def faults_reported(path: Path) -> Iterator[None]:
     """Turn an exception that passed through the file into an InputError at its last line there."""
     try:
         yield
+    except EndlessError:
+        raise
     except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        if isinstance(error, SyntaxError):
-            raise InputError(at_line(path, error.lineno, f"SyntaxError: {error.msg}")) from error
-        if not lines:
-            raise
-        raise InputError(at_line(path, lines[-1], f"{type(error).__name__}: {error}")) from error
+        if fault := describe_fault(path, error):
+            raise InputError(fault) from error
+        raise
+
+
+def describe_fault(path: Path, error: BaseException) -> str | None:
+    """The exception and its line, if it passed through the file."""
+    if isinstance(error, SyntaxError) and (
+        place := _innermost(path, [(error.filename or str(path), error.lineno or 0)])
+    ):
+        return at_line(*place, f"{type(error).__name__}: {error.msg}")
+    frames = traceback.walk_tb(error.__traceback__)
+    place = _innermost(path, [(frame.f_code.co_filename, line) for frame, line in frames][::-1])
+    said = printable(str(error)[:LONGEST_MESSAGE].partition("\n")[0])
+    return place and at_line(*place, f"{type(error).__name__}: {said}".removesuffix(": "))
+
+
+def at_innermost(path: Path, stack: Iterable[tuple[str, int]], problem: str) -> str:
+    file, line = _innermost(path, stack) or (path, None)
+    return at_line(file, line, problem)
+
+
+def _innermost(path: Path, stack: Iterable[tuple[str, int]]) -> tuple[Path, int] | None:
+    """Of a stack that is listed from the inside out, the first line in the file or beside it."""
+    folder = path.absolute().parent
+    for name, line in dict.fromkeys(stack):
+        if name.lower().endswith(".py") and Path(name).absolute().parent == folder:
+            return path.with_name(Path(name).name), line
+    return None
 
 
 def check_function(function: Any, name: str, parameters: tuple[str, ...], path: Path) -> None:
@@ -72,5 +103,7 @@ def check_function(function: Any, name: str, parameters: tuple[str, ...], path: 
 
 def at_line(path: Path, line: int | None, problem: str) -> str:
     linecache.checkcache(str(path))
-    source = linecache.getline(str(path), line or 0).strip()
+    source = printable(
+        linecache.getline(str(path), line or 0).strip()[:LONGEST_MESSAGE].expandtabs()
+    )
     return f"{path}, line {line}: {problem}\n    {source}" if source else f"{path}: {problem}"

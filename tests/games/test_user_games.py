@@ -6,6 +6,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.games.perft import perft
+from plybreed.games.user import guards
 from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, script_player
 
 NIM = """\
@@ -85,6 +86,9 @@ def test_a_file_as_an_editor_saves_it_passes(cli):
         ("== 0:", "== 0 and x != 2:", "no move, but winner says ONGOING"),
         ("state.side + 1", "7", "a cell holds EMPTY"),
         ("state.board[move, 0] = state.side + 1", "pass", "past its limit of 1000 plies"),
+        ("5, 1", "10**400, 1", "not one so large"),
+        ("5, 1\n", "5, 1\nFEATURES = {'a': 10**400}\ndef features(s, side): pass\n", "at most"),
+        ("state.side + 1", "10**400", "line 8: OverflowError"),
         ("5, 1\n", "5, 1\nMAX_MOVES = 3\n", "more moves than MAX_MOVES"),
         (
             "    return state.board[2",
@@ -182,3 +186,42 @@ def test_breakthrough_has_its_moves():
     """Each side has 22 moves at first, and the two cannot meet in two plies."""
     start = load_game(str(ROOT / "examples/breakthrough.py")).position()
     assert [len(start.play(move).legal_moves()) for move in start.legal_moves()] == [22] * 22
+
+
+CLIMB = """\
+def climb(n):
+    return 0 if n < 0 else fall(n + 1)
+def fall(n):
+    return 0 if n < 0 else climb(n)
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "plain", "compiled"),
+    [
+        ("while move < 9: move %= 5", *["line 8: this loop never ends"] * 2),
+        ("seen = [1]\n    for n in seen: seen.append(n)", *["line 9: this loop never ends"] * 2),
+        ("climb(move)", "RecursionError", "calls itself without end"),
+        ("play(state, move)", "line 8: RecursionError", "calls itself without end"),
+    ],
+)
+def test_endless_rules_are_named(cli, monkeypatch, fault, plain, compiled):
+    monkeypatch.setattr(guards, "MAX_SECONDS", 0.2)
+    source = NIM.replace("    state.board[move", f"    {fault}\n    state.board[move") + CLIMB
+    Path("nim.py").write_text(source)
+    assert plain in cli("check-game", "nim.py").refusal
+    assert compiled in cli("match", "nim.py", "random", "random").refusal
+
+
+def test_a_file_that_never_finishes_loading_is_named(cli, monkeypatch):
+    monkeypatch.setattr(guards, "MAX_SECONDS", 0.2)
+    Path("nim.py").write_text(NIM + "while True: pass\n")
+    assert "line 12: this loop never ends" in cli("perft", "nim.py", 1).refusal
+
+
+def test_recursion_that_ends_is_left_alone(cli):
+    count = "def count(n, step=1):\n    return 0 if n <= 0 else 1 + count(n - step)\n"
+    Path("nim.py").write_text(
+        NIM.replace("state.side + 1", "state.side + count(700) - 699") + count
+    )
+    assert cli("check-game", "nim.py", "--games=2", "--json").json["games"] == 2

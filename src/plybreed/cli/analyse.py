@@ -21,7 +21,7 @@ from plybreed.errors import InputError, known_name
 from plybreed.files import check_new_file, names_python_file, write_safely
 
 if TYPE_CHECKING:
-    from plybreed.players.teaching import Trace
+    from plybreed.players.strategy import Trace
 
 
 def analyse(

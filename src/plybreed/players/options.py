@@ -1,11 +1,14 @@
 """A player's options, from `SOURCE[,option=value...]`."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
+from plybreed.files import find_path
 from plybreed.games.tactics import Device, all_devices_but
+from plybreed.players.built_in import BUILT_IN
 from plybreed.search.clocks import read_clock, read_seconds
 from plybreed.search.levels import LEVELS, TOP_LEVEL, Level
 from plybreed.search.limits import (
@@ -20,6 +23,7 @@ from plybreed.search.limits import (
 TEACHING_OPTIONS = ("depth", "search", "ordering")
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "table", "selective", "without")
+TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
 OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "timeout", "dir")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
@@ -28,10 +32,16 @@ ALIASES = {"patience": "timeout"}
 
 
 def split_options(text: str) -> tuple[str, "Options"]:
-    """Peel known options off the right, so that the path on the left may hold commas."""
+    """Peel known options off the right, so that the path on the left may hold commas.
+
+    A path may end like an option too. It is kept whole if less of it names nothing, or if a slash
+    follows it.
+    """
     options = Options()
     while "," in text:
         rest, _, last = text.rpartition(",")
+        if find_path(text) and (text.endswith(("/", os.sep)) or not _names_a_source(rest)):
+            break
         key, equals, value = (part.strip() for part in last.partition("="))
         own = key.lower().startswith(ENGINES_OWN)
         typed = ENGINES_OWN + key[len(ENGINES_OWN) :] if own else key.lower()
@@ -45,6 +55,11 @@ def split_options(text: str) -> tuple[str, "Options"]:
     return text, options
 
 
+def _names_a_source(text: str) -> bool:
+    source, _ = split_options(text)
+    return source.strip().lower() in BUILT_IN or find_path(source) is not None
+
+
 class Options(dict[str, str]):
     """Options as typed, with a reader for each kind of value."""
 
@@ -52,15 +67,19 @@ class Options(dict[str, str]):
     """Each as `key=value`, in the order and under the name that it was given."""
     defaults: Mapping[str, str] = MappingProxyType({})
     """A command's, for the players that can take them."""
+    lenient = False
+    """Whether those that a player cannot take are dropped, as a folder's are."""
 
     def allow_only(self, allowed: Collection[str], reason: str) -> "Options":
         """These options, and the defaults that are allowed too."""
-        for key in self:
-            if key.partition(".")[0] not in (*allowed, *COMMON_OPTIONS):
-                raise InputError(f"{reason}, so it takes no {quote(key)}.")
+        own = {
+            key: it for key, it in self.items() if key.split(".")[0] in (*allowed, *COMMON_OPTIONS)
+        }
+        if (refused := self.keys() - own.keys()) and not self.lenient:
+            raise InputError(f"{reason}, so it takes no {quote(min(refused))}.")
         overruled = ("clock",) if "time" in self else ()
         taken = (self.defaults.keys() & allowed).difference(overruled)
-        return Options({key: self.defaults[key] for key in taken} | self)
+        return Options({key: self.defaults[key] for key in taken} | own)
 
     @property
     def bounded(self) -> bool:

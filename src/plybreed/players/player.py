@@ -1,14 +1,14 @@
 """A player: a strategy with a name, loaded for one game."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from plybreed.brains.brain import Brain, Term, ValueBrain
 from plybreed.errors import InputError, check_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
-from plybreed.players.strategy import Strategy
-from plybreed.players.teaching import TeachingSearch, Trace
+from plybreed.players.strategy import Strategy, Trace
 from plybreed.search.analysis import Analysis
 from plybreed.search.minimax import MAX_RECORDED_NODES
 
@@ -22,6 +22,8 @@ class Player:
     strategy: Strategy
     text: str = ""
     """Its source and options, with any that a command gave it."""
+    files: tuple[Path, ...] = ()
+    """Those that decide its play, besides a brain's: its Python file, and its book."""
 
     def analyse(self, position: Position, *, all_moves: bool = False, seed: int = 1) -> Analysis:
         """The move that this player would make. `seed` settles ties."""
@@ -31,11 +33,6 @@ class Player:
     def trace(self, position: Position, seed: int, most_nodes: int = MAX_RECORDED_NODES) -> Trace:
         """As `analyse`, with the record of a teaching search."""
         self.game.require_no_secrets("A search tree")
-        if not isinstance(self.strategy, TeachingSearch):
-            raise InputError(
-                f"{self.name} has no tree to show. That takes an evaluation, such as classic, "
-                "under search=alphabeta or search=minimax."
-            )
         return self.strategy.trace(position, self._check(position, seed), most_nodes)
 
     def terms(self, position: Position) -> list[Term]:

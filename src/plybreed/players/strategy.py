@@ -17,6 +17,7 @@ from plybreed.native import Ints
 from plybreed.protocols.client import Listener
 from plybreed.search.analysis import Analysis, one_move_analysis
 from plybreed.search.clocks import Clock
+from plybreed.search.minimax import Visit
 from plybreed.search.requests import Request
 
 PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
@@ -28,6 +29,14 @@ class ForfeitError(InputError):
 
 class TimeForfeitError(ForfeitError):
     """It failed to give one in time."""
+
+
+class HangError(TimeForfeitError):
+    """It never answered, and had to be stopped."""
+
+
+class UnloadableError(InputError):
+    """A player's file is at fault, and not the command that names it."""
 
 
 class Turn(NamedTuple):
@@ -42,6 +51,20 @@ class Choice(NamedTuple):
     """The code of a legal move."""
     score: float | None = None
     """The position's worth to the mover, if a search found one."""
+
+
+class Trace(NamedTuple):
+    """A recorded search."""
+
+    analysis: Analysis
+    root: Visit
+    pruning: bool
+    minimax_nodes: int | None
+    """How many nodes it would visit without pruning, unless they are too many to count."""
+
+    @property
+    def nodes_saved(self) -> int | None:
+        return None if self.minimax_nodes is None else self.minimax_nodes - self.analysis.nodes
 
 
 class Host(ABC):
@@ -73,6 +96,13 @@ class Strategy(ABC):
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         """A new host. While the token is cancelled it moves at once, as best it can."""
 
+    def trace(self, position: Position, seed: int, most_nodes: int) -> Trace:
+        """As `analyse`, with the record of the search."""
+        raise InputError(
+            "This player has no tree to show. That takes an evaluation, such as classic, "
+            "under search=alphabeta or search=minimax."
+        )
+
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat | Host:
         """The quickest seat for any strategy with this `seating`, up to `capacity` parameters."""
         return self.host(game, cancellation)
@@ -83,6 +113,26 @@ class Strategy(ABC):
 
     def parameters(self) -> Ints:
         return np.zeros(0, np.int32)
+
+
+@dataclass(eq=False)
+class Absent(Strategy, Host):
+    """Stands in for a player that forfeits every game."""
+
+    reason: str
+    games_per_batch = 256
+
+    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
+        raise ForfeitError(self.reason)
+
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
+        return self
+
+    def begin(self) -> None:
+        raise ForfeitError(self.reason)
+
+    def choose(self, turn: Turn) -> Choice:
+        raise ForfeitError(self.reason)
 
 
 @dataclass(frozen=True)

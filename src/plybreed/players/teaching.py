@@ -1,37 +1,26 @@
 """An evaluation under the teaching search."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 from plybreed.brains.brain import UNIT, Evaluator, ValueBrain
 from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.players.strategy import Choice, Host, Strategy, Turn
+from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
-from plybreed.search.minimax import MAX_RECORDED_NODES, Minimax, Visit, count_nodes
+from plybreed.search.clocks import Clock
+from plybreed.search.minimax import MAX_RECORDED_NODES, Minimax, count_nodes
+from plybreed.search.requests import Request
 from plybreed.search.trees import GameTree, TextbookTree
 
 Evaluate = Callable[[Position], float]
 """Scores an unfinished position for its mover."""
-
-
-class Trace(NamedTuple):
-    """A recorded search."""
-
-    analysis: Analysis
-    root: Visit
-    pruning: bool
-    minimax_nodes: int | None
-    """How many nodes it would visit without pruning, unless they are too many to count."""
-
-    @property
-    def nodes_saved(self) -> int | None:
-        return None if self.minimax_nodes is None else self.minimax_nodes - self.analysis.nodes
 
 
 @dataclass(eq=False)
@@ -41,25 +30,26 @@ class TeachingSearch(Strategy):
     depth: int
     pruning: bool
     ordering: bool
+    seconds: float | None = None
+    clock: Clock | None = None
 
-    def host(self, game: Game, cancellation: Cancellation) -> Host:
+    def host(self, game: Game, cancellation: Cancellation) -> "_TeachingHost":
         self.new_evaluate(0)  # compiles, before any clock runs
         return _TeachingHost(self, cancellation)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
+        if not all_moves:
+            host = self.host(position.game, Cancellation())
+            return host.think(Turn(position, seed, Request(self.clock)))
         search = self.start(position, self.new_evaluate(seed))
         started = time.perf_counter()
-        if not all_moves:
-            value, line = search.search(position, self.depth)
-            return self._analysis(position, value, line, search.nodes, started)
         replies = {
             code: search.search(position.after(code), self.depth - 1, ply=1)
             for code in search.tree.moves(position)
         }
         best = max(replies, key=lambda code: replies[code][0])
-        analysis = self._analysis(
-            position, replies[best][0], [best, *replies[best][1]], search.nodes + 1, started
-        )
+        value, line = replies[best]
+        analysis = _analysis(position, value, [best, *line], self.depth, search.nodes + 1, started)
         scores = {position.name(code): value for code, (value, _) in replies.items()}
         return replace(analysis, moves=best_first(scores, analysis.best))
 
@@ -67,7 +57,7 @@ class TeachingSearch(Strategy):
         search = self.start(position, self.new_evaluate(seed))
         started = time.perf_counter()
         root, line = search.trace(position, self.depth, most_nodes)
-        analysis = self._analysis(position, root.value, line, search.nodes, started)
+        analysis = _analysis(position, root.value, line, self.depth, search.nodes, started)
         return Trace(
             analysis, root, self.pruning, count_nodes(search.tree, position, self.depth, most_nodes)
         )
@@ -75,32 +65,48 @@ class TeachingSearch(Strategy):
     def start(self, position: Position, evaluate: Evaluate) -> Minimax[Position]:
         return Minimax(GameTree(position.mover, evaluate), self.pruning, self.ordering)
 
-    def _analysis(
-        self, position: Position, value: float, line: list[int], nodes: int, started: float
-    ) -> Analysis:
-        seconds, names = time.perf_counter() - started, position.name_line(line)
-        mate = moves_to_mate(position, names, value)
-        return Analysis(names[0], value, mate, names, self.depth, nodes, seconds, None)
-
 
 class _TeachingHost(Host):
     def __init__(self, strategy: TeachingSearch, cancellation: Cancellation) -> None:
-        self.strategy, self.cancellation = strategy, cancellation
+        self.strategy, self.cancellation, self.clock = strategy, cancellation, strategy.clock
 
     def choose(self, turn: Turn) -> Choice:
-        """A search that is cut short has no result, so one of a single ply stands in."""
-        position, evaluate = turn.position, self.strategy.new_evaluate(turn.seed)
+        found = self.think(turn)
+        return Choice(turn.position.read_move(found.best), found.score)
 
-        def evaluate_unless_cancelled(leaf: Position) -> float:
-            self.cancellation.check()
-            return evaluate(leaf)
+    def think(self, turn: Turn) -> Analysis:
+        """A search that is cut short has no result, so one that may be deepens iteratively."""
+        started = time.perf_counter()
+        deadline = started + turn.request.budget(self.strategy.seconds).hard
+        deepest, found = min(self.strategy.depth, turn.request.depth), None
+        with suppress(CancelledError):
+            for depth in range(1 if deadline < math.inf or turn.listener else deepest, deepest + 1):
+                found = self._search(turn, depth, started, deadline if depth > 1 else None)
+                if turn.listener:
+                    turn.listener(found, 1)
+        return found or self._search(turn, 1, started, None)
 
-        depth = min(self.strategy.depth, turn.request.depth)
-        try:
-            found = self.strategy.start(position, evaluate_unless_cancelled).search(position, depth)
-        except CancelledError:
-            found = self.strategy.start(position, evaluate).search(position, 1)
-        return Choice(found[1][0], found[0])
+    def _search(self, turn: Turn, depth: int, started: float, deadline: float | None) -> Analysis:
+        """Without a deadline, it cannot be cancelled either."""
+        evaluate = self.strategy.new_evaluate(turn.seed)
+        if deadline is not None:
+            evaluate = partial(self._unless_stopped, evaluate, deadline)
+        search = self.strategy.start(turn.position, evaluate)
+        value, line = search.search(turn.position, depth)
+        return _analysis(turn.position, value, line, depth, search.nodes, started)
+
+    def _unless_stopped(self, evaluate: Evaluate, deadline: float, leaf: Position) -> float:
+        if self.cancellation.cancelled or time.perf_counter() > deadline:
+            raise CancelledError
+        return evaluate(leaf)
+
+
+def _analysis(
+    position: Position, value: float, line: list[int], depth: int, nodes: int, started: float
+) -> Analysis:
+    seconds, names = time.perf_counter() - started, position.name_line(line)
+    mate = moves_to_mate(position, names, value)
+    return Analysis(names[0], value, mate, names, depth, nodes, seconds, None)
 
 
 class BrainEvaluation:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
-from plybreed.players.teaching import Trace
+from plybreed.players.strategy import Trace
 from plybreed.search.minimax import Visit
 
 FORMAT = 1

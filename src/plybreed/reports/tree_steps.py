@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from plybreed.players.teaching import Trace
+from plybreed.players.strategy import Trace
 from plybreed.reports.tree import describe_saving, value_label, window_label
 from plybreed.search.minimax import Visit
 

@@ -41,7 +41,8 @@ class Tree(ABC, Generic[Node]):
     @abstractmethod
     def node_name(self, node: Node) -> str: ...
 
-    def value_name(self, value: float) -> str:
+    @staticmethod
+    def value_name(value: float) -> str:
         if math.isinf(value):
             return "∞" if value > 0 else "-∞"
         return f"{value:z.15g}"

@@ -43,11 +43,12 @@ class GameTree(Tree[Position]):
     def node_name(self, node: Position) -> str:
         return str(node)
 
-    def value_name(self, value: float) -> str:
+    @staticmethod
+    def value_name(value: float) -> str:
         """To the thousandths that evaluations count in, or a small one to three digits."""
         if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:
             return "win" if value > 0 else "loss"
-        return super().value_name(round(value, 3) if abs(value) >= 0.1 else float(f"{value:.3g}"))
+        return Tree.value_name(round(value, 3) if abs(value) >= 0.1 else float(f"{value:.3g}"))
 
 
 class Branch(NamedTuple):

@@ -1,6 +1,5 @@
 """Reading and checking what a game's file declares."""
 
-import math
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -10,6 +9,7 @@ from plybreed.errors import InputError, check_range
 from plybreed.user_code import check_function
 
 MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 64, 4096, 100_000, 256
+MAX_WEIGHT = 1_000_000
 REQUIRED = {"legal_moves": ("state",), "play": ("state", "move"), "winner": ("state",)}
 OPTIONAL = {"start": ("state",), "move_name": ("move",), "features": ("state", "side")}
 SECRETS = {"hide": ("state", "side"), "guess": ("state", "side", "seed")}
@@ -86,7 +86,10 @@ def _read_weights(names: dict[str, Any], path: Path) -> dict[str, float]:
         isinstance(weights, dict)
         and len(weights) <= MAX_FEATURES
         and all(isinstance(name, str) for name in weights)
-        and all(isinstance(it, int | float) and math.isfinite(it) for it in weights.values())
+        and all(isinstance(it, int | float) and abs(it) <= MAX_WEIGHT for it in weights.values())
     ):
-        raise InputError(f'{path}: FEATURES gives each name its weight, as in {{"corners": 5.0}}.')
+        raise InputError(
+            f'{path}: FEATURES gives each name its weight, as in {{"corners": 5.0}}. '
+            f"A weight is at most {MAX_WEIGHT:,}."
+        )
     return weights

@@ -20,7 +20,7 @@ from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, Rules, survey
 from plybreed.games.secrets import Secrets, imagine, no_secrets
 from plybreed.games.senses import Senses
-from plybreed.games.user import adapter
+from plybreed.games.user import adapter, guards
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.state import EMPTY, HIDDEN
 from plybreed.native import WordGrid, Words, bind, twins
@@ -36,7 +36,7 @@ class UserGame(Game):
 
     def __init__(self, path: Path, source: str, compiled: bool = True) -> None:
         self.path_given, self.source, self.compiled = path, source, compiled
-        self.module = run_file(path, source)
+        self.module = run_file(path, guards.guarded(path, source), guards.PLAIN)
         self.definition = definition = read_definition(self.module, path)
         self.name, self.rules_version = path.name, definition.version
         self.side_names = definition.pieces[0], definition.pieces[1]
@@ -189,7 +189,8 @@ class UserGame(Game):
     @cached_property
     def _adapter(self) -> ModuleType:
         name = f"{self.module.__name__}_{'compiled' if self.compiled else 'plain'}"
-        user = twins.twin_module(self.module, name, {}, self.compiled)
+        changes = guards.COMPILED if self.compiled else {}
+        user = twins.twin_module(self.module, name, changes, self.compiled)
         copy = twins.twin_module(adapter, f"{name}_adapter", {"user": user}, self.compiled)
         vars(user).setdefault("start", copy.deal_nothing if self.has_secrets else copy.start_empty)
         vars(user).setdefault("features", copy.no_features)
