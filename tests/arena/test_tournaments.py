@@ -7,9 +7,12 @@ from random import Random
 import numpy as np
 import pytest
 
+from plybreed import load_game, load_player
+from plybreed.arena.events import Event
 from plybreed.arena.joint_rating import Meeting, rate_jointly
 from plybreed.arena.pairings import swiss, swiss_rounds
 from plybreed.arena.rating import effective_size
+from plybreed.arena.tournaments import plan_tournament, play_tournament
 from tests.helpers import ROOT
 
 PLAYERS = "random", "material,depth=1", "classic,depth=3", "classic,depth=5", "zones,depth=2"
@@ -66,8 +69,12 @@ def test_a_resumed_event_is_the_unbroken_one(cli, system, kept):
     ]
 
 
-def test_a_stored_tournament_resumes(cli):
-    shutil.copytree(ROOT / "tests/stored/format-1/tournament", "event")
+@pytest.mark.parametrize(
+    ("version", "last"), [(1, "b3 b1 a1 a3 b2 c3 c2 a2 c1"), (2, "c2 b3 b2 a2 c1 c3 a3")]
+)
+def test_a_stored_tournament_resumes(cli, version, last):
+    """`last` is the game that the release which stored it went on to play."""
+    shutil.copytree(ROOT / f"tests/stored/format-{version}/tournament", "event")
     command = (
         "tournament",
         "tictactoe",
@@ -81,6 +88,9 @@ def test_a_stored_tournament_resumes(cli):
     )
     result = cli(*command, "--json", "--save", "a.pgn").json
     assert (result["resumed_from"], result["games"]) == (5, 6)
+    assert (
+        json.loads(Path("event/games.jsonl").read_text().splitlines()[5])["moves"] == last.split()
+    )
     for change in (["--seed", 2], ["--clock", 5], ["--openings", "none"]):
         assert "cannot go on with" in cli(*command, *change).refusal
 
@@ -149,6 +159,32 @@ def test_joint_intervals_cover_the_truth(pairs, draws):
         ):
             covered.append((low is None or low <= elo) and (high is None or elo <= high))
     assert 0.935 < np.mean(covered) < 0.985
+
+
+@pytest.mark.parametrize(
+    ("game", "player", "system"),
+    [("gomoku,size=9", "random", "round-robin"), ("checkers", "material,depth=1", "swiss")],
+)
+def test_intervals_cover_the_truth_in_real_tournaments(game, player, system):
+    """The players are equal, so each true rating is 0."""
+    game = load_game(game)
+    players, plan = [load_player(player, game)] * 12, plan_tournament(system, 12, 20, None)
+    covered = [
+        it.elo_low <= 0 <= it.elo_high
+        for seed in range(40)
+        for it in play_tournament(Event(game, seed, workers=1), players, plan).standings
+    ]
+    print(f"{np.mean(covered):.1%} of {len(covered)} intervals cover the truth")
+    assert 0.92 <= np.mean(covered) <= 0.98
+
+
+def test_each_meeting_has_openings_of_its_own(cli):
+    openings = [f"{column}{row}" for column in "abcdef" for row in range(1, 7)]
+    Path("openings.txt").write_text("\n".join(openings))
+    command = "tournament", "gomoku,size=9", *["random"] * 4, "--games=4", "--out=event"
+    assert cli(*command, "--openings=openings.txt").code == 0
+    games = map(json.loads, Path("event/games.jsonl").read_text().splitlines())
+    assert list(Counter(it["moves"][0] for it in games).values()) == [2] * 12
 
 
 def test_a_clean_sweep_has_one_bound():

@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from plybreed.arena.batches import Encounter, Played
+from plybreed.arena.batches import Encounter, Played, without_first
 from plybreed.arena.executors import Executor, Job, Result, Task, Threads
 from plybreed.arena.hosting import Conditions
+from plybreed.arena.withdrawals import Withdrawals
 from plybreed.brains.uniform import UniformBrain
 from plybreed.cancellation import Cancellation
 from plybreed.errors import ClusterError
@@ -27,7 +28,7 @@ log = logging.getLogger(__name__)
 class Arena:
     def __init__(self, executor: Executor) -> None:
         self.game, self.conditions, self._executor = executor.game, executor.conditions, executor
-        self.games_played = 0
+        self.games_played, self.withdrawals = 0, Withdrawals()
         self.on_games: Callable[[], None] = lambda: None
 
     def __enter__(self) -> Self:
@@ -52,11 +53,16 @@ class Arena:
 
     def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
-        batches = self._executor.play(list(map(self._as_played, encounters)))
-        for played in self._unless_cancelled(batches):
-            self.games_played += len(played.results)
-            self.on_games()
-            yield played
+        while encounters:
+            batches = self._executor.play(list(map(self._as_played, encounters)))
+            games = 0
+            for played in self.withdrawals.until_one(encounters, self._unless_cancelled(batches)):
+                games += len(played.results)
+                self.games_played += len(played.results)
+                self.on_games()
+                yield played
+            if encounters := without_first(encounters, games):
+                self._executor.drop_work()
 
     def share(self, task: Task[Job, tuple[Result, int]], jobs: Iterable[Job]) -> list[Result]:
         """Give each job to one worker. A task returns its result and how many games it played."""
@@ -70,6 +76,7 @@ class Arena:
             yield result
 
     def _as_played(self, encounter: Encounter) -> Encounter:
+        encounter = self.withdrawals.applied_to(encounter)
         if most := self.conditions.adjudication.max_plies:
             encounter = encounter._replace(
                 opening_plies=min(encounter.opening_plies, most), max_plies=most

@@ -64,11 +64,27 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
             yield batch
 
 
+def without_first(encounters: Sequence[Encounter], games: int) -> list[Encounter]:
+    left = []
+    for each in encounters:
+        skipped, games = min(games, each.games), max(games - each.games, 0)
+        if skipped < each.games:
+            left.append(
+                each._replace(games=each.games - skipped, first_game=each.first_game + skipped)
+            )
+    return left
+
+
 class Played(NamedTuple):
     results: WordGrid
     """A row for each game, with the fields that `loop` names."""
     reports: dict[int, GameReport]
     """By row, in order."""
+
+    def first(self, games: int) -> "Played":
+        return Played(
+            self.results[:games], {at: it for at, it in self.reports.items() if at < games}
+        )
 
 
 class Worker:
@@ -79,6 +95,7 @@ class Worker:
         self._seating: Hashable = None
         self._capacity = 0
         self._hosts: dict[int, Host] = {}
+        self._hosted: dict[int, Strategy] = {}
 
     def play(self, batch: Sequence[Encounter]) -> Played:
         parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
@@ -112,8 +129,7 @@ class Worker:
             self._hosts.popitem()[1].close()
 
     def _lay_table(self, encounter: Encounter, capacity: int) -> None:
-        self.close()
-        game, conditions = self.game, self.conditions
+        self._seating, game, conditions = None, self.game, self.conditions
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
         self._table = loop.Table(
             game.rules,
@@ -140,8 +156,11 @@ class Worker:
         self._seating, self._capacity = encounter.seating(), capacity
 
     def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
-        place = strategy.seat(self.game, capacity, self.cancellation)
+        """A host that stays in its seat keeps its process."""
+        if index in self._hosts and self._hosted[index] is not strategy:
+            self._hosts.pop(index).close()
+        place = self._hosts.get(index) or strategy.seat(self.game, capacity, self.cancellation)
         if not isinstance(place, Host):
             return place
-        self._hosts[index] = place
+        self._hosts[index], self._hosted[index] = place, strategy
         return pausing_seat()

@@ -4,11 +4,11 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from typing import Any
 
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.hosting import BOTH, Conditions
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import find_path
@@ -38,6 +38,8 @@ class Event:
     cancellation: Cancellation | None = None
     """Ends it, with a CancelledError."""
     scheduler: str | None = None
+    cut_short: Callable[[Any], None] = lambda result: None
+    """Called with the result so far, if there is one, when Ctrl-C or a failed write ends it."""
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, MAX_SEED)
@@ -73,15 +75,19 @@ class Event:
 
 
 class Forfeits:
-    """The first few are shown as they happen, and more are kept for the result."""
+    """The first few are shown as they happen. More are kept, and always each player's first."""
 
     def __init__(self) -> None:
         self.reasons: list[str] = []
-        self._count = count()
+        self.first_by: dict[str, str] = {}
 
-    def add(self, game_number: int, name: str, reason: str) -> None:
-        text, earlier = f"Game {game_number} is forfeited by {name}. {reason}", next(self._count)
-        if earlier < FORFEITS_LOGGED:
+    def add(self, game_number: int, names: tuple[str, str], forfeit: int, reason: str) -> None:
+        name = " and ".join(name for seat, name in enumerate(names) if forfeit >> seat & 1)
+        text = f"Game {game_number} is forfeited by {name}. {reason}"
+        if len(self.reasons) < FORFEITS_LOGGED:
             log.warning("%s", text)
-        if earlier < FORFEITS_KEPT:
+        first = forfeit != BOTH and name not in self.first_by
+        if first:
+            self.first_by[name] = reason
+        if first or len(self.reasons) < FORFEITS_KEPT:
             self.reasons.append(text)

@@ -43,6 +43,9 @@ class Executor(ABC):
         with closing(Worker(self.game, self.cancellation, self.conditions)) as worker:
             seat_each(worker, encounters)
 
+    def drop_work(self) -> None:  # noqa: B027 - a cluster drops forgotten tasks itself
+        """Nobody will read the results of the jobs that were started ahead."""
+
     def close(self) -> None:  # noqa: B027 - one that borrows its worker holds nothing
         pass
 
@@ -74,6 +77,11 @@ class Threads(Executor):
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         futures = (self._pool.submit(self._run, task, job) for job in jobs)
         return map(result_of, in_advance(futures, BATCHES_AHEAD * self.workers))
+
+    def drop_work(self) -> None:
+        self.close()
+        self.cancellation.reset()
+        self._by_thread, self._pool = {}, ThreadPoolExecutor(self.workers)
 
     def close(self) -> None:
         self.cancellation.cancel()

@@ -14,10 +14,12 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import DRAW, ONGOING
 from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
-from plybreed.players.strategy import Choice, ForfeitError, Host, TimeForfeitError, Turn
+from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import Line
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.requests import Request
+
+BOTH = 3  # a double forfeit, which a rating counts as a draw and a tournament's table as a loss
 
 
 class Conditions(NamedTuple):
@@ -42,6 +44,8 @@ class GameReport(NamedTuple):
     winner: int | None
     ending: Ending = Ending.NORMAL
     reason: str = ""
+    hung: bool = False
+    """Whether the player that forfeited had to be stopped."""
 
     def played(self, game: Game) -> PlayedGame:
         position = self.line.end(game)
@@ -97,14 +101,23 @@ class _Referee:
         self.adjudicator = Adjudicator(hosted.conditions.adjudication)
         self._seat = 0  # the one that was last asked for anything
         self.start = self._open()
-        self._position, self._plies_followed = Position(hosted.game, self.start.copy()), 0
+        openings = hosted.conditions.openings
+        source = openings[number // 2 % len(openings)].source if openings else ""
+        self._position = Position(hosted.game, self.start.copy(), source=source)
+        self._plies_followed = 0
 
     def play(self) -> GameReport:
-        try:
-            for seat, host in self.hosted.hosts.items():
-                self._seat = seat
+        absences = {}
+        for seat, host in self.hosted.hosts.items():
+            try:
                 host.begin()
-            return self._play_out()
+            except ForfeitError as forfeit:
+                self._seat, absences[seat] = seat, forfeit
+        if len(absences) == 2:
+            self.result[loop.FORFEIT] = BOTH
+            return self._end(None, Ending.UNFINISHED, "Neither player could start.")
+        try:
+            return self._forfeit(absences[self._seat]) if absences else self._play_out()
         except ForfeitError as forfeit:
             return self._forfeit(forfeit)
 
@@ -163,10 +176,11 @@ class _Referee:
         if not isinstance(forfeit, TimeForfeitError):
             return self._end(other, Ending.INFRACTION, str(forfeit))
         if self.hosted.game.can_win(self.hosted.table.state, other):
-            return self._end(other, Ending.TIME, str(forfeit))
-        return self._end(
-            None, Ending.TIME, f"{forfeit} Its opponent could not win, so it is a draw."
-        )
+            report = self._end(other, Ending.TIME, str(forfeit))
+        else:
+            reason = f"{forfeit} Its opponent could not win, so it is a draw."
+            report = self._end(None, Ending.TIME, reason)
+        return report._replace(hung=isinstance(forfeit, HangError))
 
     def _end(self, winner: int | None, ending: Ending, reason: str) -> GameReport:
         self.result[loop.POINTS] = 1 if winner is None else 2 * (winner == self.number % 2)

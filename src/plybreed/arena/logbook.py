@@ -3,18 +3,27 @@
 import json
 import logging
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from plybreed.errors import InputError
-from plybreed.files import check_format, holds_other_files, locked_folder, read_text, write_safely
+from plybreed.files import (
+    check_format,
+    holds_other_files,
+    locked_folder,
+    naming,
+    read_text,
+    write_safely,
+)
 from plybreed.games.game import Game
 from plybreed.records.transcript import Ending, PlayedGame
 
-FORMAT = 1
+FORMAT = 2
 SETTINGS_FILE, GAMES_FILE = "tournament.json", "games.jsonl"
+PYTHON_CLOCK = re.compile(r"(\.py\b.*),\[clock=.*\]", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -28,12 +37,13 @@ class Entry(NamedTuple):
     points: int
     """For A, from 0 to 2."""
     forfeit: int
-    """1 by A, 2 by B, or 0."""
+    """1 by A, 2 by B, 3 by both, or 0."""
     fingerprint: int
     ending: str = Ending.NORMAL.value
     reason: str = ""
     start: str = ""
     moves: list[str] | None = None
+    hung: bool = False
 
     def with_record(self, played: PlayedGame) -> Self:
         start, *rest = played.position.past()
@@ -92,18 +102,40 @@ def open_logbook(folder: Path, settings: Mapping[str, Any]) -> Iterator[Logbook]
             _check_settings(path, json.loads(json.dumps(settings)))
         else:
             write_safely(path, json.dumps({"format": FORMAT, **settings}, indent=2) + "\n")
-        with (folder / GAMES_FILE).open("a+b") as file:
+        with naming(folder / GAMES_FILE), (folder / GAMES_FILE).open("a+b") as file:
             file.seek(0)
-            yield Logbook(file)
-            os.fsync(file.fileno())
+            try:
+                yield Logbook(file)
+            finally:
+                os.fsync(file.fileno())
 
 
-def _check_settings(path: Path, asked: Mapping[str, Any]) -> None:
+def stored_format(folder: Path | None) -> int:
+    """That of the tournament in the folder, or of a new one."""
+    if folder and (folder / SETTINGS_FILE).is_file():
+        return _read_settings(folder / SETTINGS_FILE)["format"]
+    return FORMAT
+
+
+def _read_settings(path: Path) -> dict[str, Any]:
     try:
         stored = dict(json.loads(read_text(path)))
     except (ValueError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged. Choose another --out.") from None
     check_format(stored.get("format"), FORMAT, path)
+    return stored
+
+
+def _check_settings(path: Path, asked: dict[str, Any]) -> None:
+    stored, files = _read_settings(path), asked.pop("files")
+    if stored["format"] == 1:  # which gave a Python file no clock, and kept no digests
+        asked["players"] = [PYTHON_CLOCK.sub(r"\1", text) for text in asked["players"]]
+    digests = stored["files"] if isinstance(stored.get("files"), dict) else {}
+    if edited := [name for name, digest in files.items() if digests.get(name, digest) != digest]:
+        raise InputError(
+            f"{', '.join(edited)} changed after the tournament in {path.parent} began, so its "
+            "games would mix two versions. Undo the edit, or start afresh with another --out."
+        )
     for key, value in asked.items():
         if stored.get(key) != value:
             raise InputError(
@@ -119,5 +151,5 @@ def _read_entry(line: bytes) -> Entry | None:
     except (ValueError, TypeError, RecursionError):
         return None
     numbers = all(type(each) is int for each in entry[:6])
-    whole = line.endswith(b"\n") and numbers and 0 <= entry.points <= 2 and 0 <= entry.forfeit <= 2
+    whole = line.endswith(b"\n") and numbers and 0 <= entry.points <= 2 and 0 <= entry.forfeit <= 3
     return entry if whole else None

@@ -16,6 +16,7 @@ from plybreed.arena.rating import rate, verdict
 from plybreed.arena.sprt import SprtResult, check_hypotheses, sprt
 from plybreed.errors import check_range
 from plybreed.games.game import Game
+from plybreed.interrupts import uninterrupted
 from plybreed.native import WordGrid, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.game_files import game_saver
@@ -89,18 +90,28 @@ def play_match(
     test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
     seed = derive_seed(event.seed, "match")
     encounter = Encounter(a.strategy, b.strategy, games, seed, event.opening_plies)
-    names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), []
+    names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), list[WordGrid]()
+
+    def so_far() -> MatchResult:
+        result = summarise(*names, np.concatenate(parts), time.perf_counter() - started)
+        return replace(result, forfeit_reasons=forfeits.reasons, sprt=test.result if test else None)
+
     with event.arena(event.conditions((games + 1) // 2)) as arena:
         arena.warm_up(a.strategy, b.strategy)
         started, batches = time.perf_counter(), arena.stream([encounter])
-        for results, reports in test.until_decided(batches) if test else batches:
-            parts.append(results)
-            for row, report in reports.items():
-                _account_for(event, names, report, results[row, FORFEIT], forfeits)
-            if event.progress:
-                event.progress(len(results))
-        result = summarise(*names, np.concatenate(parts), time.perf_counter() - started)
-    return replace(result, forfeit_reasons=forfeits.reasons, sprt=test.result if test else None)
+        try:
+            for results, reports in test.until_decided(batches) if test else batches:
+                with uninterrupted():
+                    parts.append(results)
+                    for row, report in reports.items():
+                        _account_for(event, names, report, results[row, FORFEIT], forfeits)
+                if event.progress:
+                    event.progress(len(results))
+        except (KeyboardInterrupt, OSError):
+            if parts:
+                event.cut_short(so_far())
+            raise
+        return so_far()
 
 
 def distinct_names(a: str, b: str) -> tuple[str, str]:
@@ -112,7 +123,6 @@ def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
     score = (wins + draws / 2) / len(results)
     pairs, distinct = count_pairs(results)
     rating = rate(pairs, score, distinct)
-    forfeits_by = np.bincount(results[:, FORFEIT], minlength=3)[1:].tolist()
     return MatchResult(
         games=len(results),
         wins=wins,
@@ -122,8 +132,8 @@ def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
         **rating._asdict(),
         pairs=pairs,
         distinct_pairs=distinct,
-        forfeits=sum(forfeits_by),
-        forfeits_by=forfeits_by,
+        forfeits=int(np.count_nonzero(results[:, FORFEIT])),
+        forfeits_by=[int((results[:, FORFEIT] >> seat & 1).sum()) for seat in (0, 1)],
         verdict=verdict(a, b, rating),
         seconds=seconds,
     )
@@ -140,7 +150,7 @@ def _account_for(
     event: Event, names: tuple[str, str], report: GameReport, forfeit: int, forfeits: Forfeits
 ) -> None:
     if forfeit:
-        forfeits.add(report.number + 1, names[forfeit - 1], report.reason)
+        forfeits.add(report.number + 1, names, forfeit, report.reason)
     if event.save:
         by_side = (names[1], names[0]) if report.number % 2 else names
         event.save(report.played(event.game), Heading("Match", str(report.number + 1), by_side))
@@ -155,14 +165,12 @@ class _SequentialTest:
         self._first: list[int] | None = None
 
     def until_decided(self, batches: Iterator[Played]) -> Iterator[Played]:
-        for results, reports in batches:
-            for row, result in enumerate(results.tolist()):
+        for played in batches:
+            for row, result in enumerate(played.results.tolist()):
                 if self._hear(result):
-                    yield Played(
-                        results[: row + 1], {at: it for at, it in reports.items() if at <= row}
-                    )
+                    yield played.first(row + 1)
                     return
-            yield Played(results, reports)
+            yield played
 
     def _hear(self, result: list[int]) -> bool:
         first, self._first = self._first, None if self._first else result

@@ -1,11 +1,12 @@
 """A tournament's results: each meeting's games, and the table that they make."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from plybreed.arena.hosting import BOTH
 from plybreed.arena.joint_rating import Meeting, rate_jointly
 from plybreed.arena.logbook import Entry
 from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS, RESULT_FIELDS
@@ -32,6 +33,8 @@ class Standing:
     """Its own."""
     points: float | None
     """What the system ranks by: a point for each meeting, or in a knockout, the round reached."""
+    forfeit_reason: str | None
+    """That of its first."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +51,23 @@ class TournamentResult:
 class Ledger:
     def __init__(self) -> None:
         self._games: dict[Pair, list[tuple[int, int, int]]] = defaultdict(list)
+        self.double_forfeits = Counter[int]()
+
+    @property
+    def players(self) -> set[int]:
+        return {player for pair in self._games for player in pair}
 
     def add(self, entry: Entry) -> None:
         self._games[entry.a, entry.b].append((entry.points, entry.forfeit, entry.fingerprint))
+        if entry.forfeit == BOTH:
+            self.double_forfeits.update([entry.a, entry.b])
 
     def standings(
-        self, names: Sequence[str], points: Sequence[float] | None, anchor: tuple[int, float] | None
+        self,
+        names: Sequence[str],
+        points: Sequence[float] | None,
+        anchor: tuple[int, float] | None,
+        reasons: Mapping[str, str],
     ) -> tuple[list[Standing], CrossTable]:
         """Best first, by `points` and then by rating."""
         size = len(names)
@@ -62,22 +76,23 @@ class Ledger:
         for (a, b), games in self._games.items():
             results = np.zeros((len(games), RESULT_FIELDS), np.int64)
             results[:, [POINTS, FORFEIT, FINGERPRINT]] = games
-            counts = np.bincount(results[:, POINTS], minlength=3)
-            tallies[a, b] += counts
-            tallies[b, a] += counts[::-1]
-            forfeits[[a, b]] += np.bincount(results[:, FORFEIT], minlength=3)[1:]
+            played = results[:, FORFEIT] != BOTH
+            tallies[a, b] += np.bincount(results[:, POINTS] * played, minlength=3)
+            tallies[b, a] += np.bincount((2 - results[:, POINTS]) * played, minlength=3)
+            forfeits[[a, b]] += [(results[:, FORFEIT] >> seat & 1).sum() for seat in (0, 1)]
             meetings.append(_meeting(a, b, results))
         ratings, rows = rate_jointly(size, meetings, anchor), []
         for player, (losses, draws, wins) in enumerate(tallies.sum(axis=1).tolist()):
-            played = losses + draws + wins
+            total = losses + draws + wins
             rows.append(
                 Standing(
                     names[player],
-                    played,
-                    (wins + draws / 2) / played,
+                    total,
+                    (wins + draws / 2) / total,
                     *ratings[player],
                     *(wins, draws, losses, int(forfeits[player])),
                     points[player] if points else None,
+                    reasons.get(names[player]),
                 )
             )
         order = sorted(range(size), key=lambda at: (-round(rows[at].points or 0, 9), -rows[at].elo))

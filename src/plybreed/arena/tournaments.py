@@ -1,6 +1,8 @@
 """Tournaments: a pairing system decides who meets, and every meeting is a match."""
 
 import hashlib
+import logging
+import os
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -16,13 +18,16 @@ from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.events import MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.logbook import Entry, Logbook, open_logbook
+from plybreed.arena.logbook import Entry, Logbook, open_logbook, stored_format
 from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS
 from plybreed.arena.pairings import Pair
 from plybreed.arena.standings import Ledger, TournamentResult
 from plybreed.errors import InputError, check_range, known_name, quote, suggest
+from plybreed.files import names_python_file
+from plybreed.interrupts import uninterrupted
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
+from plybreed.players.python.file import neighbours
 from plybreed.records.transcript import Heading
 
 SYSTEMS: dict[str, Callable[..., Sequence[float]]] = {
@@ -33,6 +38,8 @@ SYSTEMS: dict[str, Callable[..., Sequence[float]]] = {
 }
 MAX_PLAYERS, MAX_ROUNDS = 200, 100
 
+log = logging.getLogger(__name__)
+
 
 class Plan(NamedTuple):
     system: str
@@ -42,16 +49,20 @@ class Plan(NamedTuple):
     rounds: int
 
     @property
-    def total_games(self) -> int:
-        meetings = {
+    def meetings(self) -> int:
+        counts = {
             "round-robin": self.players * (self.players - 1) // 2,
             "swiss": self.players // 2 * self.rounds,
         }
-        return self.games * meetings.get(self.system, self.players - 1)
+        return counts.get(self.system, self.players - 1)
+
+    @property
+    def total_games(self) -> int:
+        return self.games * self.meetings
 
     @property
     def stride(self) -> int:
-        """Each round has openings of its own, which all its meetings share."""
+        """How many game numbers a meeting takes. A number decides a game's opening and seeds."""
         return self.games + self.games % 2
 
 
@@ -78,28 +89,31 @@ def play_tournament(
     event.check_players(players)
     names = _distinct_names(players)
     fixed = (_find_player(anchor[0], names), anchor[1]) if anchor else None
-    conditions = event.conditions(plan.rounds * plan.stride // 2)
+    if shared_openings := stored_format(out) == 1:
+        log.warning(
+            "Note: this tournament began under a release whose meetings shared their openings and "
+            "seeds. It goes on in that way, so its intervals may be too narrow."
+        )
+    blocks = plan.rounds if shared_openings else plan.meetings
+    conditions = event.conditions(blocks * plan.stride // 2)
     conditions = conditions._replace(recorded=conditions.recorded or out is not None)
     system = partial(
         SYSTEMS[plan.system], **({"rounds": plan.rounds} if plan.system == "swiss" else {})
     )
     with event.arena(conditions) as arena:
         arena.warm_up(*(player.strategy for player in players))
-        settings = _settings(event, players, plan, conditions)
-        with open_logbook(out, settings) if out else nullcontext() as logbook:
-            director = _Director(event, players, names, plan, arena, logbook)
-            started = time.perf_counter()
-            points = system(
-                len(players), director.play_round, Random(derive_seed(event.seed, "draw"))
-            )
-    ranked_by = points if plan.system != "gauntlet" else None
-    return TournamentResult(
-        *director.ledger.standings(names, ranked_by, fixed),
-        games=director.games,
-        resumed_from=director.games - arena.games_played,
-        forfeit_reasons=director.forfeits.reasons,
-        seconds=time.perf_counter() - started,
-    )
+        with (
+            open_logbook(out, _settings(event, players, plan, conditions)) if out else nullcontext()
+        ) as logbook:
+            director = _Director(event, players, plan, arena, logbook, shared_openings)
+            try:
+                draw = Random(derive_seed(event.seed, "draw"))
+                points = system(len(players), director.play_round, draw)
+            except (KeyboardInterrupt, OSError):
+                if len(director.ledger.players) == len(players):
+                    event.cut_short(director.result(None, fixed))
+                raise
+    return director.result(points if plan.system != "gauntlet" else None, fixed)
 
 
 class _Director:
@@ -109,45 +123,63 @@ class _Director:
         self,
         event: Event,
         players: Sequence[Player],
-        names: Sequence[str],
         plan: Plan,
         arena: Arena,
         logbook: Logbook | None,
+        shared_openings: bool,
     ) -> None:
-        self.event, self.players, self.names, self.plan = event, players, names, plan
-        self.arena, self.logbook = arena, logbook
-        self.ledger, self.forfeits = Ledger(), Forfeits()
-        self.round = self.games = 0
+        self.event, self.plan, self.arena, self.logbook = event, plan, arena, logbook
+        self.names, self.strategies = _distinct_names(players), [it.strategy for it in players]
+        self.shared_openings, self.ledger, self.forfeits = shared_openings, Ledger(), Forfeits()
+        self.round = self.meetings = self.games = self.recalled = 0
+        self.started = time.perf_counter()
 
     def play_round(self, pairs: Sequence[Pair]) -> list[float]:
-        points = Counter[Pair]()
-        for entry in self._games(pairs):
-            points[entry.a, entry.b] += entry.points
-            self._account_for(entry)
+        points, left = Counter[Pair](), []
+        for a, b in pairs:
+            first = (self.round if self.shared_openings else self.meetings) * self.plan.stride
+            numbers = range(first, first + self.plan.games)
+            while numbers and (entry := self._recall(a, b, numbers[0])):
+                numbers = numbers[1:]
+                points[a, b] += self._account_for(entry)
+            left.append((a, b, numbers))
+            self.meetings += 1
+        for entry in self._play(left):
+            with uninterrupted():
+                if self.logbook:
+                    self.logbook.add(entry)
+                points[entry.a, entry.b] += self._account_for(entry)
         self.round += 1
         return [points[pair] / (2 * self.plan.games) for pair in pairs]
 
-    def _games(self, pairs: Sequence[Pair]) -> Iterator[Entry]:
-        first = self.round * self.plan.stride
-        left = []  # of each meeting, the numbers of the games that were not recalled
-        for a, b in pairs:
-            number, end = first, first + self.plan.games
-            while number < end and self.logbook and (entry := self.logbook.recall(a, b, number)):
-                number += 1
-                yield entry
-            left.append((a, b, range(number, end)))
-        for entry in self._play(left):
-            if self.logbook:
-                self.logbook.add(entry)
-            yield entry
+    def result(
+        self, points: Sequence[float] | None, anchor: tuple[int, float] | None
+    ) -> TournamentResult:
+        if points and self.plan.system != "knockout":  # a system takes a double forfeit for a draw
+            unearned = self.ledger.double_forfeits
+            points = [it - unearned[at] / (2 * self.plan.games) for at, it in enumerate(points)]
+        return TournamentResult(
+            *self.ledger.standings(self.names, points, anchor, self.forfeits.first_by),
+            games=self.games,
+            resumed_from=self.recalled,
+            forfeit_reasons=self.forfeits.reasons,
+            seconds=time.perf_counter() - self.started,
+        )
+
+    def _recall(self, a: int, b: int, number: int) -> Entry | None:
+        entry = self.logbook.recall(a, b, number) if self.logbook else None
+        if entry:
+            self.recalled += 1
+            players = self.strategies[a], self.strategies[b]
+            self.arena.withdrawals.hear(players, entry.forfeit, entry.reason if entry.hung else "")
+        return entry
 
     def _play(self, meetings: Sequence[tuple[int, int, range]]) -> Iterator[Entry]:
         seed, plies = derive_seed(self.event.seed, "match"), self.event.opening_plies
         encounters = [
-            Encounter(
-                self.players[a].strategy, self.players[b].strategy, len(it), seed, plies, it.start
-            )
+            Encounter(self.strategies[a], self.strategies[b], len(it), seed, plies, it.start)
             for a, b, it in meetings
+            if it
         ]
         places = ((a, b, number) for a, b, numbers in meetings for number in numbers)
         for results, reports in self.arena.stream(encounters):
@@ -155,20 +187,23 @@ class _Director:
                 entry = Entry(*next(places), *facts)
                 if report := reports.get(row):
                     entry = entry.with_record(report.played(self.event.game))
+                    entry = entry._replace(hung=report.hung)
                 yield entry
 
-    def _account_for(self, entry: Entry) -> None:
+    def _account_for(self, entry: Entry) -> int:
+        """Returns its points."""
         self.games += 1
         self.ledger.add(entry)
         names = self.names[entry.a], self.names[entry.b]
         if entry.forfeit:
-            self.forfeits.add(self.games, names[entry.forfeit - 1], entry.reason)
+            self.forfeits.add(self.games, names, entry.forfeit, entry.reason)
         if self.event.save:
             by_side = (names[1], names[0]) if entry.number % 2 else names
-            place = f"{self.round + 1}.{entry.number - self.round * self.plan.stride + 1}"
+            place = f"{self.round + 1}.{entry.number % self.plan.stride + 1}"
             self.event.save(entry.played(self.event.game), Heading("Tournament", place, by_side))
         if self.event.progress:
             self.event.progress(1)
+        return entry.points
 
 
 def _distinct_names(players: Sequence[Player]) -> list[str]:
@@ -193,6 +228,9 @@ def _settings(
 ) -> dict[str, Any]:
     """All that decides the games. It names the players only to compare them, never to load them."""
     lines = "\n".join(f"{each.end(event.game)}" for each in conditions.openings)
+    files = [path for player in players for path in player.files]
+    files += [Path(str(event.game))] if names_python_file(event.game.title) else []
+    files += [it for path in files if names_python_file(path) for it in neighbours(path)]
     return {
         "game": event.game.title,
         "players": [player.text for player in players],
@@ -205,4 +243,10 @@ def _settings(
         if lines
         else event.opening_plies,
         "adjudication": asdict(event.adjudication),
+        "files": {str(path): _digest(path) for path in files if os.access(path, os.R_OK)},
     }
+
+
+def _digest(path: Path) -> str:
+    """An editor may change a file's line endings, and nothing else."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
-
-if TYPE_CHECKING:
-    from plybreed.games.game import Game
-    from plybreed.players.player import Player
 
 Openings = Annotated[
     str,
@@ -39,12 +35,11 @@ SaveFile = Annotated[
 ]
 
 
-def load_players(texts: list[str], game: Game, clock: str | None) -> list[Player]:
-    from plybreed.players.loading import load_with_defaults
+def defaults(clock: str | None) -> dict[str, str]:
+    """The options that an event gives each player that can take them."""
     from plybreed.search.clocks import read_clock
 
-    defaults = {} if clock is None else {"clock": str(read_clock(clock))}
-    return [load_with_defaults(text, game, defaults) for text in texts]
+    return {} if clock is None else {"clock": str(read_clock(clock))}
 
 
 def describe_interval(low: float | None, high: float | None, form: str = "+.1f") -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -17,6 +17,7 @@ from plybreed.cli.common import (
     Seed,
     Workers,
     report,
+    tell,
 )
 from plybreed.errors import InputError, quote
 
@@ -55,20 +56,24 @@ def match(
     from plybreed.arena.matches import planned_games, play_match
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
-    from plybreed.records.game_files import game_saver
+    from plybreed.players.loading import load_with_defaults
+    from plybreed.records.game_files import saving_games
 
     rules, hypotheses = load_game(game), None if sprt is None else _read_hypotheses(sprt)
-    first, second = shared.load_players([a, b], rules, clock)
-    saver = game_saver(save, rules, force, single=games == 1) if save else None
-    adjudication = Adjudication(resign, draw, max_plies)
-    with games_progress(planned_games(games, sprt is not None), sure=sprt is None) as advance:
-        event = Event(
-            rules, seed, workers, openings, adjudication, saver, advance, scheduler=scheduler
-        )
-        result = play_match(event, first, second, games, hypotheses)
-    heading = f"{first.name} against {second.name} at {rules}"
-    heading += f": {result.games:,} games in {result.seconds:.2f} s"
-    report(as_json, asdict(result), f"{heading}\n{describe_match(result)}")
+    first, second = (load_with_defaults(it, rules, shared.defaults(clock)) for it in (a, b))
+    adjudication, total = Adjudication(resign, draw, max_plies), planned_games(games, bool(sprt))
+    with saving_games(save, rules, force, single=games == 1) as saver:
+        with games_progress(total, sure=sprt is None) as advance:
+            event = Event(rules, seed, workers, openings, adjudication, saver, advance)
+            event = replace(event, scheduler=scheduler, cut_short=_tell_so_far)
+            result = play_match(event, first, second, games, hypotheses)
+        heading = f"{first.name} against {second.name} at {rules}"
+        heading += f": {result.games:,} games in {result.seconds:.2f} s"
+        report(as_json, asdict(result), f"{heading}\n{describe_match(result)}")
+
+
+def _tell_so_far(result: MatchResult) -> None:
+    tell(f"After {result.games:,} games:\n{describe_match(result)}")
 
 
 def describe_match(result: MatchResult) -> str:

@@ -22,6 +22,7 @@ from plybreed.cli.common import (
     tell,
 )
 from plybreed.errors import InputError, check_range, known_name
+from plybreed.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from plybreed.brains.policy.brain import PolicyBrain
@@ -62,27 +63,26 @@ def play(
     seed = (
         random.randint(0, MAX_SEED) if seed is None else check_range("The seed", seed, 0, MAX_SEED)
     )
-    sitting = TerminalGame(
+    terminal = TerminalGame(
         Console(stderr=as_json, markup=False, highlight=False, emoji=False),
         load_player(player, rules),
         SIDES.index(known_name(side, SIDES, "side")),
         read_position(rules, position, moves) if position or moves else rules.position(seed=seed),
         seed,
     )
-    pupil = _policy_network(sitting.player) if learn else None
+    pupil = _policy_network(terminal.player) if learn else None
     if save:
-        check_can_start(save, sitting.position)
+        check_can_start(save, terminal.position)
     try:
-        sitting.run()
-    finally:  # Ctrl-C or a player's fault does not lose the game
-        if saver:
-            saver(
-                PlayedGame.by_the_rules(sitting.position),
-                Heading("Casual game", "-", sitting.names),
-            )
-    taught = {"learned": _teach_copy(pupil, sitting.position)} if pupil else {}
+        terminal.run()
+    finally:  # a signal or a player's fault does not lose the game
+        with uninterrupted():
+            if saver:
+                heading = Heading("Casual game", "-", terminal.names)
+                saver(PlayedGame.by_the_rules(terminal.position), heading)
+    taught = {"learned": _teach_copy(pupil, terminal.position)} if pupil else {}
     if as_json:
-        report(as_json, sitting.summary() | taught, "")
+        report(as_json, terminal.summary() | taught, "")
 
 
 def _policy_network(player: Player) -> PolicyBrain:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +22,7 @@ from plybreed.cli.common import (
     tell,
 )
 from plybreed.errors import InputError, quote
+from plybreed.files import check_new_file
 
 if TYPE_CHECKING:
     from plybreed.arena.standings import TournamentResult
@@ -32,7 +33,12 @@ WIDEST_CROSS_TABLE = 20
 
 def tournament(
     game: GameName,
-    players: Annotated[list[str], Argument(metavar="PLAYER...", help=PLAYER_HELP)],
+    players: Annotated[
+        list[str],
+        Argument(
+            metavar="PLAYER...", help=f"{PLAYER_HELP} Any other folder enters all its players."
+        ),
+    ],
     system: Annotated[
         str,
         Option(
@@ -49,6 +55,9 @@ def tournament(
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Keep the games here; the same command resumes.")
+    ] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the standings for a spreadsheet.")
     ] = None,
     seed: Seed = 1,
     workers: Workers = None,
@@ -68,31 +77,51 @@ def tournament(
     from plybreed.arena.tournaments import plan_tournament, play_tournament
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
-    from plybreed.records.game_files import game_saver
+    from plybreed.players.entrants import list_entrants, load_entrants
+    from plybreed.records.game_files import saving_games
+    from plybreed.reports.standings import write_standings
 
     rules, fixed = load_game(game), None if anchor is None else _read_anchor(anchor)
-    plan = plan_tournament(system, len(players), games, rounds)
-    entrants = shared.load_players(players, rules, clock)
-    saver = game_saver(save, rules, force) if save else None
-    adjudication = Adjudication(resign, draw, max_plies)
-    try:
-        with games_progress(plan.total_games) as advance:
-            event = Event(
-                rules, seed, workers, openings, adjudication, saver, advance, scheduler=scheduler
-            )
-            result = play_tournament(event, entrants, plan, fixed, out)
-    except KeyboardInterrupt:
-        if out:
-            also = f", with --force to write {save} afresh" if save and not force else ""
-            tell(f"\nThe games so far are in {out}. To go on, repeat the command{also}.")
-        raise
+    adjudication, listed = Adjudication(resign, draw, max_plies), list_entrants(players, rules)
+    plan_tournament(system, len(listed), games, rounds)  # a mistake shows before any file loads
+    if csv:
+        check_new_file(csv, force)
+    with saving_games(save, rules, force) as saver:
+        entrants = load_entrants(listed, rules, shared.defaults(clock))
+        plan = plan_tournament(system, len(entrants), games, rounds)
+        try:
+            with games_progress(plan.total_games) as advance:
+                event = Event(rules, seed, workers, openings, adjudication, saver, advance)
+                event = replace(event, scheduler=scheduler, cut_short=_tell_so_far)
+                result = play_tournament(event, entrants, plan, fixed, out)
+        except KeyboardInterrupt:
+            if out:
+                also = f", with --force to write {save} afresh" if save and not force else ""
+                tell(f"The games so far are in {out}. To go on, repeat the command{also}.")
+            raise
+        report(as_json, asdict(result), _describe(result, plan.system, rules, fixed))
+        if csv:
+            write_standings(csv, result.standings)
+
+
+def _tell_so_far(result: TournamentResult) -> None:
+    tell(f"After {result.games:,} games:\n{_standings(result, '')}")
+
+
+def _describe(
+    result: TournamentResult, system: str, game: object, anchor: tuple[str, float] | None
+) -> str:
     resumed = f", {result.resumed_from:,} of them played before" if result.resumed_from else ""
-    heading = f"{plan.system.capitalize()} at {rules}: {result.games:,} games{resumed}"
-    scale = f"{fixed[0]} is {fixed[1]:g}" if fixed else "their mean is 0"
-    blocks = [f"{heading}. Ratings: {scale}.", _standings(result, plan.system)]
-    if len(players) <= WIDEST_CROSS_TABLE:
+    heading = f"{system.capitalize()} at {game}: {result.games:,} games{resumed}"
+    scale = f"{anchor[0]} is {anchor[1]:g}" if anchor else "their mean is 0"
+    blocks = [f"{heading}. Ratings: {scale}.", _standings(result, system)]
+    if len(result.standings) <= WIDEST_CROSS_TABLE:
         blocks.append(_cross_table(result))
-    report(as_json, asdict(result), "\n\n".join(blocks))
+    if reasons := [
+        f"  {it.name}: {it.forfeit_reason}" for it in result.standings if it.forfeit_reason
+    ]:
+        blocks.append("\n".join(["Each player's first forfeit:", *reasons]))
+    return "\n\n".join(blocks)
 
 
 def _standings(result: TournamentResult, system: str) -> str:

@@ -1,0 +1,25 @@
+"""A tournament's standings as CSV."""
+
+import csv
+import io
+from dataclasses import astuple, fields
+from pathlib import Path
+
+from plybreed.arena.standings import Standing
+from plybreed.files import write_safely
+from plybreed.reports.spreadsheet import _as_text
+
+
+def write_standings(path: Path, standings: list[Standing]) -> None:
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(["rank", *(field.name for field in fields(Standing))])
+    for rank, standing in enumerate(standings, 1):
+        writer.writerow([rank, *map(_cell, astuple(standing))])
+    # Excel reads a name's accents rightly only after a byte order mark.
+    write_safely(path, "\N{BYTE ORDER MARK}" * (not text.getvalue().isascii()) + text.getvalue())
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return _as_text(value.replace("\n    ", " | "))
+    return round(value, 4) + 0.0 if isinstance(value, float) else value

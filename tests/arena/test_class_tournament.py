@@ -1,0 +1,95 @@
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import ROOT
+
+WORKING = "import random\ndef choose(position):\n    return random.choice(position.legal_moves())\n"
+BROKEN = {
+    "colon.py": ("def choose(position)\n    pass", "line 1: SyntaxError"),
+    "misspelt.py": ("def chose(position): pass", "must define evaluate"),
+    "loop.py": ("def choose(position):\n    while True: pass", "line 2: it ran out of time"),
+    "loop2.py": ("def evaluate(position):\n    while True: pass", "line 2: it ran out of time"),
+    "quits.py": ("import sys\ndef choose(position):\n    sys.exit()", "line 3: SystemExit"),
+    "weights.toml": ("format = 1\ngame = tictactoe", "not valid TOML"),
+}
+
+
+@pytest.fixture
+def folder(cli):
+    Path("class/__pycache__").mkdir(parents=True)
+    files = {name: source for name, (source, _) in BROKEN.items()} | {
+        "=cmd().py": WORKING,
+        "José K.PY": "from tools import worth\ndef evaluate(position): return worth(position)",
+        "tools.py": "def worth(position): return len(position.pieces(position.mover))",
+        "report.pdf": "",
+        "._loop.py": "",
+    }
+    for name, source in files.items():
+        Path("class", name).write_text(source, "utf-8")
+    return "class,timeout=0.3,depth=1"
+
+
+def test_one_command_grades_a_folder(cli, caplog, folder):
+    command = "tournament", "tictactoe", folder, "random", "--games=4", "--csv=marks.csv"
+    result = cli(*command, "--save=games.pgn", "--json").json
+    standings = {it["name"]: it for it in result["standings"]}
+    assert set(standings) == {*BROKEN, "=cmd().py", "José K.PY", "random"}
+    assert set(list(standings)[:3]).isdisjoint(BROKEN)
+    for name, it in standings.items():
+        assert (BROKEN[name][1] in it["forfeit_reason"]) if name in BROKEN else not it["forfeits"]
+    for name in ("colon.py", "misspelt.py", "weights.toml"):
+        assert [standings[name][key] for key in ("forfeits", "losses", "points")] == [32, 32, 0]
+    assert "report.pdf" in caplog.text and "tools.py is no player" in caplog.text
+    with Path("marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["name"] for row in rows] == [it.replace("=", "'=") for it in standings]
+    assert [int(row["wins"]) for row in rows] == [it["wins"] for it in standings.values()]
+    assert cli("replay", "games.pgn").code == 0
+    assert "marks.csv exists" in cli(*command).refusal
+
+
+def test_a_withdrawal_survives_a_resumption(cli, folder):
+    command = (
+        "tournament",
+        "tictactoe",
+        "class/loop.py,timeout=0.2",
+        "random",
+        "lecture",
+        "--games=2",
+    )
+    whole = cli(*command, "--out=event", "--json").json
+    lines = Path("event/games.jsonl").read_text().splitlines(keepends=True)
+    for kept in (2, 3):
+        Path("event/games.jsonl").write_text("".join(lines[:kept]))
+        resumed = cli(*command, "--out=event", "--json").json
+        assert resumed["forfeit_reasons"] == whole["forfeit_reasons"]
+    assert ["withdrawn" in it for it in whole["forfeit_reasons"]] == [False] * 3 + [True]
+
+
+@pytest.mark.parametrize("edited", ["class/José K.PY", "class/tools.py", "class/colon.py"])
+def test_an_edited_player_is_refused_on_resuming(cli, folder, edited):
+    command = "tournament", "tictactoe", "class/José K.PY", "class/colon.py", "--games=2", "--out=e"
+    assert cli(*command).code == 0
+    Path(edited).write_bytes(Path(edited).read_bytes().replace(b"\n", b"\r\n"))
+    assert cli(*command, "--json").json["resumed_from"] == 2
+    Path(edited).write_text(Path(edited).read_text() + "\n# better\n")
+    assert f"{edited} changed after" in cli(*command).refusal
+
+
+def test_an_edited_game_is_refused_on_resuming(cli):
+    shutil.copy(ROOT / "tests/games/extra_turns.py", "game.py")
+    command = "tournament", "game.py", "random", "random", "--games=2", "--out=event"
+    assert cli(*command).code == 0
+    Path("game.py").write_text(Path("game.py").read_text() + "OPENING_PLIES = 1\n")
+    assert "game.py changed after" in cli(*command).refusal
+
+
+@pytest.mark.parametrize(
+    ("player", "said"),
+    [("class/__pycache__", "holds no player"), ("class,name=x", "no 'name'"), ("a.py", "no file")],
+)
+def test_a_mistake_in_the_command_is_no_forfeit(cli, folder, player, said):
+    assert said in cli("tournament", "tictactoe", player, "random").refusal
