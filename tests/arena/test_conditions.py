@@ -103,5 +103,5 @@ def test_a_match_s_clock_goes_to_those_who_can_use_it(cli):
     assert (result["losses"], result["forfeits"]) == (0, 0)
     assert (
         "clock is in seconds"
-        in cli("match", "chess", "random", "random", "--clock", "3:00").refusal
+        in cli("match", "chess", "random", "random", "--clock", "3min").refusal
     )

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from pathlib import Path
 
@@ -8,8 +9,10 @@ import plybreed
 from plybreed.cancellation import Cancellation
 from plybreed.players.strategy import ForfeitError, Turn
 from plybreed.protocols import hub, uci
+from plybreed.protocols.process import EngineProcess
 from plybreed.search.clocks import Clock
 from plybreed.search.requests import Request
+from plybreed.serving.launcher import engine_command
 from tests.helpers import engine_text, load_game, peer, play_moves
 from tests.protocols.processes import has_ended
 
@@ -108,6 +111,8 @@ def test_an_engine_that_cannot_start_stops_the_event(cli, tmp_path, fault, optio
             "uci:./no-such-engine",
             "cannot be run (No such file or directory). Give its whole",
         ),
+        ("chess", "uci:x,dir=nowhere", "dir must name a folder"),
+        ("chess", "classic,dir=.", "takes no 'dir'"),
         ("chess", "uci:", "needs its command"),
         ("chess", "uci:'open", "No closing quotation"),
         ("chess", "hub:x", "Write uci:COMMAND"),
@@ -204,6 +209,110 @@ def test_a_hub_gui_s_transcript(tmp_path):
     choice = host.choose(Turn(position, 0, Request(Clock(10, 0.5))))
     assert (position.name(choice.move), choice.score) == ("4x31x42x15", 999_999)
     host.close()
+
+
+UCI_HANDSHAKE = "> uci\n< uciok\n> isready\n< readyok\n"
+HUB_HANDSHAKE = "> hub\n< wait\n> init\n< ready\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "go", "level"),
+    [
+        ("depth=64", "go depth 64", "level depth=64"),
+        (f"nodes={10**15}", f"go nodes {10**15}", f"level nodes={10**15}"),
+        ("clock=40/1:30", "go wtime 90000 .* movestogo 40", "level moves=40 time=90.000"),
+        ("clock=0+1", "go wtime 1000 btime 1000 winc 1000 binc 1000", "level time=0.000 inc=1.000"),
+    ],
+)
+def test_limits_reach_the_engine(tmp_path, options, go, level):
+    for protocol, name, transcript, move in (
+        ("uci", "chess", f"{UCI_HANDSHAKE}> position .*\n> {go}\n< bestmove ", "e2e4"),
+        ("hub", "draughts", f"{HUB_HANDSHAKE}> pos .*\n> {level}\n> go.*\n< done move=", "32-28"),
+    ):
+        game = load_game(name)
+        host = scripted(protocol, game, transcript + move, tmp_path, f",{options}")
+        choice = host.choose(Turn(game.position(), 0, Request(host.clock)))
+        assert game.position().name(choice.move) == move
+        host.close()
+
+
+def test_a_brain_s_limits_rise_with_its_clock(tmp_path):
+    game = load_game("gomoku")
+    transcript = """
+        > START 15\n< OK\n> INFO rule 0\n> INFO game_type 1
+        > INFO timeout_turn 1000\n> INFO timeout_match 1000\n> INFO time_increment 1000
+        > INFO time_left 1000\n> BEGIN\n< 7,7
+        > INFO timeout_turn 1750\n> INFO timeout_match 1750
+        > INFO time_left 1750\n> TURN 0,0\n< 7,8
+        > INFO time_left 1250\n> TURN 1,0\n< 7,9
+    """
+    host, position = scripted("gomocup", game, transcript, tmp_path, ",clock=0+1"), game.position()
+    clock = host.clock
+    for seconds, reply in (0.25, "a1"), (1.5, "b1"), (0, "c1"):
+        position = position.after(host.choose(Turn(position, 0, Request(clock))).move).play(reply)
+        clock = clock.after_move(seconds, host.clock)
+    host.close()
+    assert position.pieces(0).keys() == {"h8", "h9", "h10"}
+
+
+@pytest.mark.parametrize(
+    ("infos", "score"),
+    [
+        (["depth 8 score cp 20", "depth 9 score cp -900 upperbound"], 0.2),
+        (["depth 8 score cp 20 pv d2d4", "depth 9 score mate 3 lowerbound pv e2e4"], 0.2),
+        (["depth 8 score cp 20 pv e2e4 string a note", "string score cp 5 pv e2e4"], 0.2),
+        (["score cp 20", "depth 9 multipv 2 score cp -50 pv a2a3", "depth 9 pv e2e4"], 0.2),
+        (["depth 1 score cp -900 upperbound pv e2e4"], None),
+    ],
+)
+def test_the_score_is_the_last_exact_one(tmp_path, infos, score):
+    game, said = load_game("chess"), "".join(f"< info {it}\n" for it in infos)
+    transcript = f"{UCI_HANDSHAKE}> position .*\n> go .*\n{said}< bestmove e2e4"
+    host = scripted("uci", game, transcript, tmp_path)
+    assert host.choose(Turn(game.position(), 0)).score == score
+    host.close()
+
+
+@pytest.mark.parametrize(("info", "score"), [("depth=3 score=0.5", 0.5), ("depth=3", None)])
+def test_a_hub_line_without_a_score_is_no_draw(tmp_path, info, score):
+    game, said = load_game("draughts"), f'< info {info}\n< info depth=4 pv="32-28"\n'
+    transcript = f"{HUB_HANDSHAKE}> pos .*\n> level .*\n> go .*\n{said}< done move=32-28"
+    host = scripted("hub", game, transcript, tmp_path)
+    assert host.choose(Turn(game.position(), 0)).score == score
+    host.close()
+
+
+@pytest.mark.parametrize("command", ["my engine", "./my engine", "home/my engine"])
+@pytest.mark.parametrize("arguments", [False, True])
+def test_an_engine_runs_in_its_folder(cli, tmp_path, command, arguments):
+    program = tmp_path / "home" / "my engine"
+    program.parent.mkdir()
+    words = shlex.join([sys.executable, str(HERE / "mock_engine.py"), "none", "."])
+    program.write_text(f"#!/bin/sh\nexec {words}\n")
+    program.chmod(0o755)
+    player = f"uci:{shlex.join([command, 'uci']) if arguments else command},dir=home"
+    assert cli("analyse", "chess", player, "--json").json["best"] == "a2a3"
+    assert len(list(program.parent.glob("*.pid"))) == 1
+    in_full = engine_text("uci", program, *["uci"] * arguments) + f",dir={program.parent}"
+    assert engine_command(load_game("chess"), player)[-1] == in_full
+
+
+@pytest.mark.parametrize(("fault", "heard"), [("mute", 0), ("hangs", 3)])
+def test_an_interrupt_ends_the_engine(monkeypatch, tmp_path, fault, heard):
+    lines, receive = [], EngineProcess.receive
+
+    def receive_until_interrupted(self, seconds):
+        if len(lines) >= heard and any(tmp_path.glob("*.pid")):
+            raise KeyboardInterrupt
+        lines.extend(filter(None, [line := receive(self, seconds)]))
+        return line
+
+    monkeypatch.setattr(EngineProcess, "receive", receive_until_interrupted)
+    game = load_game("chess")
+    player = plybreed.load_player(mock(fault, tmp_path), game)
+    with pytest.raises(KeyboardInterrupt):
+        player.analyse(game.position())
+    assert_all_ended(tmp_path)
 
 
 def test_hub_lines_keep_text_as_text():

@@ -3,11 +3,14 @@
 import math
 import os
 import shlex
+import shutil
+import subprocess
 import threading
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 from plybreed.brains.brain import UNIT
 from plybreed.cancellation import Cancellation
@@ -24,12 +27,12 @@ from plybreed.protocols.hub import HubClient
 from plybreed.protocols.process import EngineError, EngineTimeoutError
 from plybreed.protocols.uci import UciClient
 from plybreed.search.analysis import Analysis, best_first
-from plybreed.search.limits import Limits
-from plybreed.search.requests import Request
+from plybreed.search.limits import MAX_DEPTH
+from plybreed.search.requests import UNLIMITED, Request
 from plybreed.search.scores import final_score
 
 CLIENTS: dict[str, type[Client]] = {"uci": UciClient, "hub": HubClient, "gomocup": GomocupClient}
-TIME_OPTIONS = ("time", "clock", "timeout", "option")
+PROCESS_OPTIONS = ("time", "clock", "timeout", "option", "dir")
 DEFAULT_SECONDS = 0.1
 
 
@@ -47,13 +50,12 @@ class OutsideEngine(Strategy):
             hint = f" Write {game.protocol}:COMMAND." if game.protocol in CLIENTS else ""
             raise InputError(f"A {protocol.lower()} engine does not play {game}.{hint}")
         self.name, self.client_type = printable(source), CLIENTS[game.protocol]
-        allowed = (
-            *TIME_OPTIONS,
-            *(("depth", "nodes") if self.client_type.searches_to_order else ()),
-        )
+        allowed = PROCESS_OPTIONS + ("depth", "nodes") * self.client_type.has_search_limits
         given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
-        self.limits = options.limits() if options.bounded else Limits(seconds=DEFAULT_SECONDS)
-        self.setup = Setup(_split_command(command), options.for_engine(), options.timeout())
+        self.limits, folder = _own_limits(options, given), _working_folder(options)
+        self.setup = Setup(
+            _split_command(command, folder), options.for_engine(), options.timeout(), folder
+        )
         self._analyst = _OutsideHost(self, game, Cancellation())
         self._analysing, self._request = threading.Lock(), (source, given, game)
 
@@ -66,7 +68,7 @@ class OutsideEngine(Strategy):
         return host
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        if all_moves and not self.client_type.searches_to_order:
+        if all_moves and not self.client_type.has_search_limits:
             raise InputError(f"{self.name} gives no scores, so it cannot score every move.")
         with self._analysing:
             found = self._analyse(position)
@@ -100,9 +102,11 @@ class _OutsideHost(Host):
         self.close()
         try:
             self._running.append(self.client_type(self.setup, self.game, self.cancellation))
-            self._running[0].greet()
-        except (EngineError, InputError) as error:
+            self._running[0].handshake()
+        except BaseException as error:
             _end(self._running, politely=False)
+            if not isinstance(error, EngineError | InputError):
+                raise
             cause = f"It {error}." if isinstance(error, EngineError) else error
             raise InputError(f"The engine {self.name} cannot start. {cause}") from None
 
@@ -120,7 +124,7 @@ class _OutsideHost(Host):
     def think(self, turn: Turn) -> Analysis:
         asked, own = turn.request, self.limits
         request = asked._replace(
-            seconds=min(asked.seconds, own.seconds or math.inf),
+            seconds=min(asked.seconds, own.seconds),
             depth=min(asked.depth, own.depth),
             nodes=min(asked.nodes, own.nodes),
         )
@@ -140,6 +144,9 @@ class _OutsideHost(Host):
             _end(self._running, politely=False)
             kind = TimeForfeitError if isinstance(error, EngineTimeoutError) else ForfeitError
             raise kind(f"The engine {error}.") from None
+        except BaseException:  # such as Ctrl-C, which leaves it searching
+            _end(self._running, politely=False)
+            raise
 
 
 def _end(running: list[Client], politely: bool) -> None:
@@ -147,10 +154,38 @@ def _end(running: list[Client], politely: bool) -> None:
         running.pop().end(politely)
 
 
-def _split_command(command: str) -> list[str]:
+def source_in_full(source: str, options: Options) -> str:
+    """With the program's whole path, so that it names the same engine from any folder."""
+    protocol, _, command = (part.strip() for part in source.partition(":"))
+    words = _split_command(command, _working_folder(options))
+    return f"{protocol}:{subprocess.list2cmdline(words) if os.name == 'nt' else shlex.join(words)}"
+
+
+def _own_limits(options: Options, given: Options) -> Request:
+    """Our own search's ceiling on depth is a limit for another engine only if it was typed."""
+    if not options.bounded:
+        return Request(seconds=DEFAULT_SECONDS)
+    limits = options.limits()
+    return Request(
+        limits.clock,
+        seconds=limits.seconds or math.inf,
+        depth=limits.depth if "depth" in given or limits.depth < MAX_DEPTH else UNLIMITED,
+        nodes=limits.nodes if "nodes" in options else UNLIMITED,
+    )
+
+
+def _working_folder(options: Options) -> Path | None:
+    if "dir" not in options:
+        return None
+    if not (folder := find_path(options["dir"])) or not folder.is_dir():
+        raise InputError(f"dir must name a folder, and {quote(options['dir'])} is none.")
+    return folder.absolute()
+
+
+def _split_command(command: str, folder: Path | None) -> list[str]:
     """The path of a program, which may hold spaces, or else words as a shell would split them."""
-    if (path := find_path(command)) and path.is_file():
-        return [str(path.absolute())]
+    if program := _file_in(folder, command) or _file_in(Path(), command):
+        return [program]
     try:
         words = shlex.split(command, posix=os.name != "nt")
     except ValueError as error:
@@ -158,4 +193,20 @@ def _split_command(command: str) -> list[str]:
     if not words:
         raise InputError("An outside engine needs its command, as in uci:stockfish.")
     words = [word.strip('"') for word in words] if os.name == "nt" else words
-    return [os.path.expanduser(words[0]), *words[1:]]  # noqa: PTH111 - Path's can raise
+    return [_find_program(words[0], folder), *words[1:]]
+
+
+def _find_program(name: str, folder: Path | None) -> str:
+    """In the engine's folder, as cutechess has it, and then where a shell would look.
+
+    The path is whole, since Windows and POSIX start a relative one from different folders.
+    """
+    name = os.path.expanduser(name)  # noqa: PTH111 - Path's can raise
+    places = os.pathsep.join([str(folder), *os.get_exec_path()]) if folder else None
+    found = _file_in(folder, name) or shutil.which(name, path=places)
+    return str(Path(found).absolute()) if found else name
+
+
+def _file_in(folder: Path | None, name: str) -> str | None:
+    path = folder and find_path(str(folder / os.path.expanduser(name)))  # noqa: PTH111
+    return str(path.absolute()) if path and path.is_file() else None

@@ -19,6 +19,8 @@ from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.thinker import Thinker, Thought
 
+FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
+
 
 class LimitedSearch(Strategy):
     """A value brain, and the limits that it searches under."""
@@ -75,7 +77,9 @@ class _ThinkingHost(Host):
     def choose(self, turn: Turn) -> Choice:
         position, seed, request, listener = turn
         if len(moves := position.move_codes()) == 1 and not request.analysing:
-            return Choice(int(moves[0]))
+            if not listener:
+                return Choice(int(moves[0]))
+            request = request._replace(nodes=min(request.nodes, FORCED_MOVE_NODES))
 
         def relay(thought: Thought, rank: int) -> None:
             if listener:

@@ -4,6 +4,7 @@ import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from plybreed.cancellation import Cancellation
@@ -14,15 +15,16 @@ from plybreed.protocols.process import EngineError, EngineProcess, EngineTimeout
 from plybreed.search.analysis import Analysis
 from plybreed.search.requests import Request
 
-GREETING_SECONDS, LOADING_SECONDS = 10.0, 120.0
+HANDSHAKE_SECONDS, LOADING_SECONDS = 10.0, 120.0
 LATE_SECONDS = 5.0  # past a move's fixed time, or for an answer that needs no thought
 UNTIMED_SECONDS = 60.0  # for a move under a depth or node limit
 STOPPING_SECONDS = 1.0
+CLOCK_MARGIN = 0.2  # seconds; whoever keeps the clock, and not the client, judges a close call
 POLL_SECONDS = 0.02
 LARGEST_NUMBER = 10**15
 
 Listener = Callable[[Analysis, int], None]
-"""Hears each line as it is found, with its rank from 1."""
+"""Hears each line as it is found, with its MultiPV number from 1."""
 
 
 class Setup(NamedTuple):
@@ -30,9 +32,10 @@ class Setup(NamedTuple):
     options: Mapping[str, str]
     timeout: float | None = None
     """Seconds to wait for any answer, past a move's own time, in place of those above."""
+    folder: Path | None = None
 
 
-class Declared(NamedTuple):
+class DeclaredOption(NamedTuple):
     """An option that an engine says it has."""
 
     name: str
@@ -44,18 +47,18 @@ class Declared(NamedTuple):
 class Client(ABC):
     """One running engine. Its methods raise EngineError, after which it can only be ended."""
 
-    farewell: ClassVar[str] = "quit"
+    quit_command: ClassVar[str] = "quit"
     stop_command: ClassVar[str | None] = "stop"
     line_ending: ClassVar[str] = "\n"
-    searches_to_order: ClassVar[bool] = True
+    has_search_limits: ClassVar[bool] = True
     """Whether the protocol has limits on depth and nodes, and reports scores."""
 
     def __init__(self, setup: Setup, game: Game, cancellation: Cancellation) -> None:
         self.setup, self.game, self.cancellation = setup, game, cancellation
-        self.process = EngineProcess(setup.command)
+        self.process = EngineProcess(setup.command, setup.folder)
 
     @abstractmethod
-    def greet(self) -> None:
+    def handshake(self) -> None:
         """Set its options, and wait until it is ready. A bad option raises InputError."""
 
     @abstractmethod
@@ -68,7 +71,7 @@ class Client(ABC):
     ) -> Analysis: ...
 
     def end(self, politely: bool) -> None:
-        self.process.end(STOPPING_SECONDS if politely else 0, self.farewell + self.line_ending)
+        self.process.end(STOPPING_SECONDS if politely else 0, self.quit_command + self.line_ending)
 
     def send(self, *lines: str) -> None:
         self.process.send(*lines, ending=self.line_ending)
@@ -79,7 +82,8 @@ class Client(ABC):
 
     def search_lines(self, request: Request) -> Iterator[str]:
         if request.clock:
-            return self._lines(request.clock.base, "ran out of time", self.stop_command)
+            seconds = request.clock.base + CLOCK_MARGIN
+            return self._lines(seconds, "ran out of time", self.stop_command)
         if request.endless:
             return self._lines(math.inf, "sent no move", self.stop_command)
         if request.seconds < math.inf:
@@ -88,7 +92,7 @@ class Client(ABC):
             seconds = self.setup.timeout or UNTIMED_SECONDS
         return self._lines(seconds, f"sent no move within {seconds:g} s", self.stop_command)
 
-    def _lines(self, seconds: float, complaint: str, stop: str | None) -> Iterator[str]:
+    def _lines(self, seconds: float, fault: str, stop: str | None) -> Iterator[str]:
         deadline, stopping = time.perf_counter() + seconds, False
         while (left := deadline - time.perf_counter()) > 0:
             if self.cancellation.cancelled and not stopping:
@@ -97,10 +101,10 @@ class Client(ABC):
                     self.send(stop)
             if line := self.process.receive(min(left, POLL_SECONDS)):
                 yield line
-        raise EngineTimeoutError(complaint)
+        raise EngineTimeoutError(fault)
 
 
-def checked_options(given: Mapping[str, str], declared: Iterable[Declared]) -> dict[str, str]:
+def checked_options(given: Mapping[str, str], declared: Iterable[DeclaredOption]) -> dict[str, str]:
     """The options under the engine's own spelling. Engines ignore bad ones without a word."""
     known = {option.name.lower(): option for option in declared}
     checked = {}
@@ -111,7 +115,7 @@ def checked_options(given: Mapping[str, str], declared: Iterable[Declared]) -> d
     return checked
 
 
-def _checked_value(option: Declared, value: str) -> str:
+def _checked_value(option: DeclaredOption, value: str) -> str:
     if option.choices:
         for choice in option.choices:
             if choice.lower() == value.lower():
@@ -134,6 +138,10 @@ def read_number(text: str | None, default: float = 0.0) -> float:
     return number if abs(number) < LARGEST_NUMBER else default
 
 
+def is_number(text: str | None) -> bool:
+    return not math.isnan(read_number(text, math.nan))
+
+
 def legal_line(
     position: Position, moves: Iterable[str], read: Callable[[Position, str], int]
 ) -> list[str]:
@@ -146,6 +154,11 @@ def legal_line(
             break
         names.append(position.last_move_name)
     return names
+
+
+def principal_variation(line: list[str], best: str | None) -> list[str]:
+    """An engine may play a move that it has given no line for."""
+    return [best] if best and line[:1] != [best] else line
 
 
 def illegal_move(move: str) -> EngineError:

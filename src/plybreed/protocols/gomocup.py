@@ -1,6 +1,5 @@
 """The Gomocup protocol: its coordinates, and a manager's side of it. 0,0 is our a1."""
 
-import math
 import re
 import time
 from collections.abc import Iterator
@@ -39,15 +38,15 @@ def write_move(position: Position, move: str) -> str:
 
 
 class GomocupClient(Client):
-    farewell = "END"
+    quit_command = "END"
     stop_command = None
     line_ending = "\r\n"
-    searches_to_order = False
+    has_search_limits = False
 
-    def greet(self) -> None:
+    def handshake(self) -> None:
         self._size = self.game.position().board().width
         self._known: Position | None = None  # the board after the brain's last move
-        self._time_told = False
+        self._limits_sent: dict[str, int] = {}
         self.send(f"START {self._size}")
         if (answer := self._answer(self.lines_within(LOADING_SECONDS, "OK"))).upper() != "OK":
             raise EngineError(f"answered START with {quote(answer)}")
@@ -57,7 +56,7 @@ class GomocupClient(Client):
     def new_game(self) -> bool:
         if self._known is None:
             return True
-        self._known, self._time_told = None, False
+        self._known, self._limits_sent = None, {}
         self.send("RESTART")
         return self._answer(self.lines_within(LATE_SECONDS, "OK")).upper() == "OK"
 
@@ -86,13 +85,23 @@ class GomocupClient(Client):
         return next(it for it in lines if POINT.fullmatch(it) or it.upper().startswith(words))
 
     def _write_times(self, request: Request) -> Iterator[str]:
-        """The protocol has no increment, which shows only in the time left."""
-        left = request.clock.base if request.clock else math.inf
-        if not self._time_told:
-            self._time_told = True
-            yield f"INFO timeout_turn {_milliseconds(min(request.seconds, left))}"
-            yield f"INFO timeout_match {_milliseconds(left) if request.clock else 0}"
-        yield f"INFO time_left {_milliseconds(left)}"
+        """The protocol has no periods, so its limits are raised when the clock outgrows them.
+
+        `time_increment` is Yixin's extension, which other brains skip.
+        """
+        clock, sent = request.clock, self._limits_sent
+        left = _milliseconds(clock.base) if clock else NO_LIMIT
+        whole = max(left, sent.get("timeout_match", 0))
+        self._limits_sent = {
+            "timeout_turn": min(_milliseconds(request.seconds), whole),
+            "timeout_match": whole if clock else 0,
+        }
+        if clock and clock.increment:
+            self._limits_sent["time_increment"] = _milliseconds(clock.increment)
+        for key, value in self._limits_sent.items():
+            if sent.get(key) != value:
+                yield f"INFO {key} {value}"
+        yield f"INFO time_left {left}"
 
     def _write_turn(self, position: Position, follows: bool) -> list[str]:
         if follows and position.previous:
@@ -110,4 +119,5 @@ class GomocupClient(Client):
 
 
 def _milliseconds(seconds: float) -> int:
-    return int(min(seconds * MILLISECONDS, NO_LIMIT))
+    """At least 1, since 0 can mean no limit."""
+    return max(int(min(seconds * MILLISECONDS, NO_LIMIT)), 1)

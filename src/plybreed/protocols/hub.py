@@ -9,21 +9,22 @@ from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, pr
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.protocols.client import (
-    GREETING_SECONDS,
+    HANDSHAKE_SECONDS,
     LATE_SECONDS,
     LOADING_SECONDS,
     Client,
-    Declared,
+    DeclaredOption,
     Listener,
     checked_options,
     illegal_move,
+    is_number,
     legal_line,
+    principal_variation,
     read_number,
 )
 from plybreed.protocols.process import EngineError
 from plybreed.search.analysis import Analysis, mate_score
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES
-from plybreed.search.requests import Request
+from plybreed.search.requests import UNLIMITED, Request
 
 SQUARES = range(1, 51)
 ARGUMENT = re.compile(r'([^\s="]+)(?:\s*=\s*(?:"([^"]*)"?|([^\s"]*)))?')
@@ -103,10 +104,10 @@ def write_score(analysis: Analysis) -> str:
 
 
 class HubClient(Client):
-    def greet(self) -> None:
+    def handshake(self) -> None:
         self.send("hub")
         declared = []
-        for command, arguments in map(read_line, self.lines_within(GREETING_SECONDS, "wait")):
+        for command, arguments in map(read_line, self.lines_within(HANDSHAKE_SECONDS, "wait")):
             if command == "wait":
                 break
             declared += [_read_declaration(arguments)] if command == "param" else []
@@ -127,16 +128,15 @@ class HubClient(Client):
             _check_for_error(command, arguments)
             if command == "done":
                 break
-            if command == "info" and "pv" in arguments:
+            if command == "info" and is_number(arguments.get("score")):
                 latest = arguments
                 if listener and (found := _read_info(position, latest)):
                     listener(found, 1)
         move = arguments.get("move", "")
         if not (best := legal_line(position, [move], read_move)):
             raise illegal_move(move)
-        found = _read_info(position, latest) or Analysis.unscored(best[0])
-        line = found.pv if found.best == best[0] else best
-        return replace(found, best=line[0], pv=line, seconds=time.perf_counter() - started)
+        found = (latest and _read_info(position, latest, best[0])) or Analysis.unscored(best[0])
+        return replace(found, seconds=time.perf_counter() - started)
 
     def _exchange(self, question: str, answer: str, seconds: float) -> None:
         self.send(question)
@@ -151,10 +151,10 @@ def _check_for_error(command: str, arguments: Arguments) -> None:
         raise EngineError(f"reported the error {quote(arguments.get('message', ''))}")
 
 
-def _read_declaration(arguments: Arguments) -> Declared:
+def _read_declaration(arguments: Arguments) -> DeclaredOption:
     choices = "true false" if arguments.get("type") == "bool" else arguments.get("values", "")
     low, high = arguments.get("min"), arguments.get("max")
-    return Declared(
+    return DeclaredOption(
         arguments.get("name", ""),
         read_number(low, -math.inf),
         read_number(high, math.inf),
@@ -180,13 +180,16 @@ def _write_level(request: Request) -> str:
         limits |= {"time": f"{clock.base - increment:.3f}"}
         limits |= {"inc": f"{increment:.3f}"} if increment else {}
     limits |= {"move-time": f"{request.seconds:.3f}"} if request.seconds < math.inf else {}
-    limits |= {"depth": request.depth} if request.depth < MAX_DEPTH else {}
-    limits |= {"nodes": request.nodes} if request.nodes < MAX_NODES else {}
+    limits |= {"depth": request.depth} if request.depth < UNLIMITED else {}
+    limits |= {"nodes": request.nodes} if request.nodes < UNLIMITED else {}
     return write_line("level", limits) if limits else "level infinite"
 
 
-def _read_info(position: Position, arguments: Arguments) -> Analysis | None:
-    line = legal_line(position, arguments.get("pv", "").split(), read_move)
+def _read_info(
+    position: Position, arguments: Arguments, best: str | None = None
+) -> Analysis | None:
+    moves = arguments.get("pv", "").split()
+    line = principal_variation(legal_line(position, moves, read_move), best)
     if not line:
         return None
     score, depth, nodes, seconds = (
@@ -196,4 +199,6 @@ def _read_info(position: Position, arguments: Arguments) -> Analysis | None:
     if WIN - LONGEST_WIN < abs(score) < WIN:
         mate = int(math.copysign((round((WIN - abs(score)) * 100) + 1) // 2, score))
     score = mate_score(mate) if mate else score
-    return Analysis(line[0], score, mate or None, line, int(depth), int(nodes), seconds, None)
+    return Analysis(
+        line[0], score, mate or None, line, max(int(depth), 1), int(nodes), seconds, None
+    )

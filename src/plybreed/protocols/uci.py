@@ -9,28 +9,30 @@ from itertools import takewhile
 
 from plybreed.games.position import Position
 from plybreed.protocols.client import (
-    GREETING_SECONDS,
+    HANDSHAKE_SECONDS,
     LATE_SECONDS,
     LOADING_SECONDS,
     Client,
-    Declared,
+    DeclaredOption,
     Listener,
     checked_options,
     illegal_move,
+    is_number,
     legal_line,
+    principal_variation,
     read_number,
 )
 from plybreed.search.analysis import Analysis, mate_score
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES
-from plybreed.search.requests import Request
+from plybreed.search.requests import UNLIMITED, Request
 
 CENTIPAWNS, MILLISECONDS = 100, 1000
+BOUNDS = {"lowerbound", "upperbound"}
 
 
 class UciClient(Client):
-    def greet(self) -> None:
+    def handshake(self) -> None:
         self.send("uci")
-        lines = takewhile("uciok".__ne__, self.lines_within(GREETING_SECONDS, "uciok"))
+        lines = takewhile("uciok".__ne__, self.lines_within(HANDSHAKE_SECONDS, "uciok"))
         declared = list(filter(None, map(_read_declaration, lines)))
         options = checked_options(self.setup.options, declared)
         if "UCI_Elo" in options:  # which has no effect without it
@@ -47,18 +49,17 @@ class UciClient(Client):
     def think(self, position: Position, request: Request, listener: Listener | None) -> Analysis:
         started, latest = time.perf_counter(), None
         self.send(_write_position(position), " ".join(_write_go(position, request)))
-        lines = map(str.split, self.search_lines(request))
+        lines = (list(takewhile("string".__ne__, it.split())) for it in self.search_lines(request))
         while (words := next(lines) or [""])[0] != "bestmove":
             if _is_best_line(words):
                 latest = words
                 if listener and (found := _read_info(position, words)):
                     listener(found, 1)
-        best = "".join(words[1:2])
-        if best.lower() not in position.legal_moves():
-            raise illegal_move(best)
-        found = (latest and _read_info(position, latest)) or Analysis.unscored(best.lower())
-        line = found.pv if found.best == best.lower() else [best.lower()]
-        return replace(found, best=line[0], pv=line, seconds=time.perf_counter() - started)
+        played = "".join(words[1:2])
+        if (best := played.lower()) not in position.legal_moves():
+            raise illegal_move(played)
+        found = (latest and _read_info(position, latest, best)) or Analysis.unscored(best)
+        return replace(found, seconds=time.perf_counter() - started)
 
     def _synchronise(self, seconds: float) -> None:
         self.send("isready")
@@ -69,7 +70,7 @@ def word_after(words: list[str], key: str) -> str | None:
     return words[words.index(key) + 1] if key in words[:-1] else None
 
 
-def _read_declaration(line: str) -> Declared | None:
+def _read_declaration(line: str) -> DeclaredOption | None:
     head, _, rest = " ".join(line.split()).partition(" type ")
     if not head.startswith("option name "):
         return None
@@ -77,8 +78,8 @@ def _read_declaration(line: str) -> Declared | None:
     name = head.removeprefix("option name ")
     if words[:1] == ["spin"]:
         low, high = word_after(words, "min"), word_after(words, "max")
-        return Declared(name, read_number(low, -math.inf), read_number(high, math.inf))
-    return Declared(name, choices=("true", "false") if words[:1] == ["check"] else choices)
+        return DeclaredOption(name, read_number(low, -math.inf), read_number(high, math.inf))
+    return DeclaredOption(name, choices=("true", "false") if words[:1] == ["check"] else choices)
 
 
 def _write_position(position: Position) -> str:
@@ -99,26 +100,27 @@ def _write_go(position: Position, request: Request) -> Iterator[str]:
             yield f"movestogo {own.moves_to_go}"
     if request.seconds < math.inf:
         yield f"movetime {max(round(request.seconds * MILLISECONDS), 1)}"
-    if request.depth < MAX_DEPTH:
+    if request.depth < UNLIMITED:
         yield f"depth {request.depth}"
-    if request.nodes < MAX_NODES:
+    if request.nodes < UNLIMITED:
         yield f"nodes {request.nodes}"
     if request.moves:
         yield " ".join(["searchmoves", *map(position.name, request.moves)])
 
 
 def _is_best_line(words: list[str]) -> bool:
+    """A bound, from a search that failed high or low, is no score."""
     return (
         words[0] == "info"
-        and "string" not in words
-        and "score" in words
-        and "pv" in words
+        and is_number(word_after(words, "cp") or word_after(words, "mate"))
+        and BOUNDS.isdisjoint(words)
         and word_after(words, "multipv") in (None, "1")
     )
 
 
-def _read_info(position: Position, words: list[str]) -> Analysis | None:
-    line = legal_line(position, words[words.index("pv") + 1 :], Position.read_move)
+def _read_info(position: Position, words: list[str], best: str | None = None) -> Analysis | None:
+    moves = words[words.index("pv") + 1 :] if "pv" in words else []
+    line = principal_variation(legal_line(position, moves, Position.read_move), best)
     if not line:
         return None
     depth, nodes, milliseconds, centipawns, mate = (
@@ -126,5 +128,5 @@ def _read_info(position: Position, words: list[str]) -> Analysis | None:
     )
     score = mate_score(mate) if mate else centipawns / CENTIPAWNS
     return Analysis(
-        line[0], score, mate or None, line, depth, nodes, milliseconds / MILLISECONDS, None
+        line[0], score, mate or None, line, max(depth, 1), nodes, milliseconds / MILLISECONDS, None
     )

@@ -1,11 +1,12 @@
 """What a GUI or a referee asks of one move, and how much time that allows."""
 
 import math
+import sys
 from typing import NamedTuple
 
-from plybreed.search.clocks import Clock
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES
+from plybreed.search.clocks import MIN_SECONDS, Clock
 
+UNLIMITED = sys.maxsize  # beyond the greatest depth or count of nodes that can be asked for
 MOVES_TO_PLAN_FOR = 25
 SHARE_OF_INCREMENT = 0.8
 OVERRUN = 2.5  # an iteration under way may take this many times the move's share
@@ -28,30 +29,41 @@ class Request(NamedTuple):
     """What the mover has left."""
     other_clock: Clock | None = None
     seconds: float = math.inf
-    depth: int = MAX_DEPTH
-    nodes: int = MAX_NODES
+    depth: int = UNLIMITED
+    nodes: int = UNLIMITED
     moves: tuple[int, ...] = ()
     """The codes of the moves to choose among, if not all."""
     lines: int = 1
     """How many of the best moves to follow."""
     analysing: bool = False
     """The score is wanted too, so a forced move is searched and no book is opened."""
+    overhead: float = 0.0
+    """Seconds that each move loses from the clock on its way to the referee."""
 
     @property
     def endless(self) -> bool:
-        return (self.clock, self.seconds, self.depth, self.nodes) == (
-            None,
-            math.inf,
-            MAX_DEPTH,
-            MAX_NODES,
-        )
+        untimed = self.clock is None and self.seconds == math.inf
+        return untimed and self.depth == self.nodes == UNLIMITED
+
+    def after(self, seconds: float) -> "Request":
+        """What is left of it once so long has passed, which is never quite nothing.
+
+        A GUI that asks for a move on an empty clock must mean the increment to pay for it.
+        """
+        clock = self.clock
+        if clock:
+            left = clock.base if clock.base > 0 else clock.increment
+            clock = clock._replace(base=max(left - seconds, MIN_SECONDS))
+        return self._replace(clock=clock, seconds=max(self.seconds - seconds, MIN_SECONDS))
 
     def budget(self, own_seconds: float | None = None) -> Budget:
         fixed = min(self.seconds, own_seconds or math.inf)
         if self.clock is None:
             return Budget(fixed, fixed)
-        left = max(self.clock.base - RESERVE, self.clock.base / 10, 0)
+        left = self.clock.base - self.overhead
+        left = max(left - RESERVE, left / 10, 0)
         moves = min(self.clock.moves_to_go or MOVES_TO_PLAN_FOR, MOVES_TO_PLAN_FOR)
         share = left / moves + SHARE_OF_INCREMENT * self.clock.increment
+        share = max(share - self.overhead, share / 4)
         hard = min(OVERRUN * share, MOST_OF_CLOCK * left)
         return Budget(min(hard / 4, fixed), min(hard, fixed))

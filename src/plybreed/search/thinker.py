@@ -9,7 +9,7 @@ from plybreed.brains.brain import ValueBrain
 from plybreed.cancellation import LONGEST_WAIT, Cancellation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import bind_all
+from plybreed.native import bind, bind_all
 from plybreed.search import deepening
 from plybreed.search.engine import (
     DEPTH,
@@ -25,6 +25,8 @@ from plybreed.search.engine import (
 )
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
+
+FIRST_ITERATION_NODES = 1000  # which no clock or cancellation cuts short
 
 
 class Thought(NamedTuple):
@@ -54,6 +56,8 @@ class Thinker:
         self._begin, self._set_position, self._deepen = bind_all(
             self._engine, deepening.begin, deepening.set_position, deepening.deepen
         )
+        unstoppable = self._engine._replace(cancelled=Cancellation().flag)
+        self._deepen_regardless = bind(deepening.deepen, unstoppable)
 
     def new_game(self) -> None:
         self._begin(self._brain.parameters())
@@ -90,33 +94,53 @@ class Thinker:
         return search.result()
 
     def _iterate(self, request: Request, seconds: float, listener: Listener | None) -> Thought:
-        engine, root_scores = self._engine, {}
+        engine, status = self._engine, self._engine.status
+        root_scores, lines = {}, list[Thought]()
         while True:
             going_on = self._deepen()
-            if engine.status[SCORE_ALL] and not engine.status[STOPPED]:
+            if not status[DEPTH] and self._cancellation.cancelled:
+                self._finish_first_iteration()
+            if status[SCORE_ALL] and not status[STOPPED]:
                 moves = engine.moves[0, : len(request.moves)].tolist()
                 root_scores = dict(zip(moves, engine.root_scores.tolist(), strict=False))
-            if listener and engine.status[DEPTH]:
-                listener(self._thought({}), 1)
-                self._follow_other_lines(request, listener)
-            if not going_on or engine.status[DEPTH] >= request.depth or self._elapsed() >= seconds:
+            if listener and status[DEPTH]:
+                lines = self._multipv(request, lines) if request.lines > 1 else [self._thought({})]
+                for rank, line in enumerate(lines, 1):
+                    listener(line._replace(nodes=int(status[NODES]), seconds=self._elapsed()), rank)
+            done = status[STOPPED] or status[DEPTH] >= request.depth or self._elapsed() >= seconds
+            if done or not going_on:
                 return self._thought(root_scores)
 
-    def _follow_other_lines(self, request: Request, listener: Listener) -> None:
-        """Search to the same depth again for each, without the moves already shown."""
-        engine, rest = self._engine, list(request.moves)
-        best_line, (depth, score) = engine.best_line.copy(), engine.status[[DEPTH, SCORE]]
-        for rank in range(2, min(request.lines, len(rest)) + 1):
-            if engine.status[STOPPED]:
-                break
-            rest.remove(engine.best_line[FIRST_MOVE])
+    def _finish_first_iteration(self) -> None:
+        """Without it, the answer would be whichever move is listed first."""
+        status = self._engine.status
+        status[STOPPED] = False
+        status[NODE_LIMIT] = min(status[NODE_LIMIT], status[NODES] + FIRST_ITERATION_NODES)
+        self._deepen_regardless()
+
+    def _multipv(self, request: Request, previous: list[Thought]) -> list[Thought]:
+        """The best lines, best first: each is searched without the moves of those before it.
+
+        A selective search may score a later line higher, and then that is the one to play.
+        Lines of two depths cannot be ranked, so an unfinished iteration gives way to `previous`.
+        """
+        status, best_line = self._engine.status, self._engine.best_line
+        lines, rest = [self._thought({})], list(request.moves)
+        while len(lines) < min(request.lines, len(request.moves)) and not status[STOPPED]:
+            rest.remove(lines[-1].line[0])
             self._choose_among(rest)
-            engine.status[DEPTH] = depth - 1
+            status[DEPTH] = lines[0].depth - 1
             self._deepen()
-            if not engine.status[STOPPED]:
-                listener(self._thought({}), rank)
+            if not status[STOPPED]:
+                lines.append(self._thought({}))
+        lines = (
+            previous if status[STOPPED] and previous else sorted(lines, key=lambda it: -it.score)
+        )
         self._choose_among(request.moves)
-        engine.best_line[:], engine.status[[DEPTH, SCORE]] = best_line, (depth, score)
+        best = lines[0]
+        best_line[LENGTH], best_line[FIRST_MOVE:][: len(best.line)] = len(best.line), best.line
+        status[[DEPTH, SCORE]] = best.depth, best.score
+        return lines
 
     def _choose_among(self, moves: Sequence[int]) -> None:
         self._engine.status[ROOT_MOVES] = len(moves)
