@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import threading
@@ -20,11 +21,21 @@ from tests.helpers import PLYBREED
 
 pytestmark = pytest.mark.process
 
+LICHESS_BOT_OPTIONS = {
+    "Move Overhead": 100,
+    "Threads": 4,
+    "Hash": 512,
+    "SyzygyPath": "./syzygy/",
+    "UCI_ShowWDL": True,
+}
+
 
 def test_python_chess_drives_the_uci_engine(cli):
     launcher = cli("launcher", "chess", "classic", "--json").json["launcher"]
     with chess.engine.SimpleEngine.popen_uci(launcher, timeout=300) as engine:
         assert engine.id["name"] == "plybreed 0.1.0 classic"
+        engine.configure(LICHESS_BOT_OPTIONS)
+        assert engine.play(chess.Board(), chess.engine.Limit(depth=1)).move
         engine.configure({"Hash": 4, "Level": 3})
         for game, limit in enumerate(
             [
@@ -84,7 +95,7 @@ def test_a_launcher_needs_no_path_or_folder(cli, tmp_path):
         env=os.environ | {"PATH": ""},
         timeout=300,
     )
-    assert done.stdout.startswith(b"OK\r\nOK\r\n") and done.stdout.count(b",") == 1
+    assert re.fullmatch(rb"OK\r\nMESSAGE Note: .*size=20.\r\nOK\r\n\d+,\d+\r\n", done.stdout)
 
 
 def test_a_bat_file_keeps_text_as_text():

@@ -1,14 +1,15 @@
 """`plybreed engine` and `plybreed launcher`"""
 
+import os
 import sys
-from contextlib import ExitStack, redirect_stdout
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from plybreed.cli.common import AnySeed, AsJson, Force, GameName, PlayerName, report, tell
-from plybreed.errors import InputError, check_range, known_name
+from plybreed.errors import check_range, known_name
 from plybreed.files import check_new_file, write_safely
 
 EXECUTABLE = 0o755
@@ -28,27 +29,21 @@ def engine(
     seed: AnySeed = None,
 ) -> None:
     """Be an engine for a GUI: UCI, Hub, Gomocup, or else JSON lines."""
+    parent = os.getppid()  # before the slow imports, which it may not outlive
+
     from plybreed.games.catalogue import load_game
     from plybreed.native import MAX_SEED
     from plybreed.players.loading import load_player
     from plybreed.serving.service import Service
 
-    answers = sys.stdout.buffer
-    with ExitStack() as stack:
-        stack.enter_context(redirect_stdout(sys.stderr))  # a user's file may print
+    with redirect_stdout(sys.stderr):  # a user's file may print
         rules = load_game(game)
         spoken = known_name(protocol or rules.protocol, {rules.protocol: 0, "json": 0}, "protocol")
         if seed is not None:
             check_range("The seed", seed, 0, MAX_SEED)
-        try:
-            file = (
-                stack.enter_context(log.open("a", buffering=1, encoding="utf-8")) if log else None
-            )
-        except OSError as error:
-            raise InputError(f"Cannot write to {log}: {error.strerror}.") from None
-        service = Service(rules, player, spoken, seed, file)
+        service = Service(rules, player, spoken, seed, log)
         if port is None:
-            service.converse(sys.stdin.buffer, answers)
+            service.serve_standard_streams(parent)
         else:
             load_player(player, rules)  # a mistake shows now, and not at the first connection
             service.listen(

@@ -10,9 +10,9 @@ from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import MAX_SECONDS, Clock
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES
-from plybreed.search.requests import Request
+from plybreed.search.requests import UNLIMITED, Request
 from plybreed.serving.server import VERSION, Server
-from plybreed.serving.session import Answer, Job
+from plybreed.serving.session import Answer, SearchJob
 from plybreed.settings import Settings, validate
 
 PROTOCOL_VERSION = 1
@@ -23,14 +23,16 @@ Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 class Message(Settings):
     command: Literal["hello", "ready", "new", "look", "go", "stop", "quit"]
     level: int | None = None
+    hash: int | None = None
     table: int | None = None
+    """An alias of `hash`."""
     position: str | None = None
     moves: list[str] = Field(default_factory=list)
     time: Seconds | None = None
     clock: Seconds | None = None
     increment: Seconds = 0
-    depth: int = Field(default=MAX_DEPTH, ge=1, le=MAX_DEPTH)
-    nodes: int = Field(default=MAX_NODES, ge=1, le=MAX_NODES)
+    depth: int = Field(default=UNLIMITED, ge=1, le=MAX_DEPTH)
+    nodes: int = Field(default=UNLIMITED, ge=1, le=MAX_NODES)
     lines: int = Field(default=1, ge=1)
     infinite: bool = False
 
@@ -41,7 +43,9 @@ class Message(Settings):
 
 
 class JsonServer(Server):
-    def obey(self, line: str) -> None:
+    keepalive = " "  # which JSON allows before the next object
+
+    def execute(self, line: str) -> None:
         try:
             fields = json.loads(line)
         except (ValueError, RecursionError):
@@ -52,12 +56,13 @@ class JsonServer(Server):
         match message.command:
             case "hello":
                 facts = {"name": session.name, "game": session.game.title, "version": VERSION}
-                self._say("hello", protocol=PROTOCOL_VERSION, **facts)
+                self._send_fields("hello", protocol=PROTOCOL_VERSION, **facts)
                 session.load()
             case "ready" | "new":
-                session.configure(level=message.level, table=message.table)
+                megabytes = message.table if message.hash is None else message.hash
+                session.configure(level=message.level, hash_megabytes=megabytes)
                 (session.new_game if message.command == "new" else session.wait_until_ready)()
-                self._say("ready")
+                self._send_fields("ready")
             case "look":
                 self._describe(self._position(message))
             case "go":
@@ -67,10 +72,10 @@ class JsonServer(Server):
             case "quit":
                 self.open = False
 
-    def complain(self, message: str) -> None:
-        self._say("error", message=message)
+    def report_error(self, message: str) -> None:
+        self._send_fields("error", message=message)
 
-    def _say(self, event: str, **fields: object) -> None:
+    def _send_fields(self, event: str, **fields: object) -> None:
         self.send(json.dumps({"event": event, **fields}, allow_nan=False))
 
     def _position(self, message: Message) -> Position:
@@ -82,23 +87,23 @@ class JsonServer(Server):
     def _describe(self, position: Position) -> None:
         outcome = position.outcome and position.outcome._asdict()
         facts = {"mover": position.mover, "legal_moves": position.legal_moves(), "outcome": outcome}
-        self._say("position", position=str(position), **facts)
+        self._send_fields("position", position=str(position), **facts)
 
     def _go(self, message: Message) -> None:
         position = self._position(message)
         if outcome := position.outcome:
             raise InputError(f"The game is over ({outcome.reason}).")
-        job = Job(position, message.request(), self._inform, self._answer)
+        job = SearchJob(position, message.request(), self._send_info, self._send_answer)
         if message.infinite:
-            self.session.think_until_stopped(job, hold=False)
+            self.session.search_infinite(job, hold=False)
         else:
-            self.session.think(job)
+            self.session.search(job)
 
-    def _inform(self, found: Analysis, rank: int) -> None:
-        self._say("info", rank=rank, **found.as_data())
+    def _send_info(self, found: Analysis, multipv: int) -> None:
+        self._send_fields("info", rank=multipv, **found.as_data())
 
-    def _answer(self, answer: Answer) -> None:
+    def _send_answer(self, answer: Answer) -> None:
         if answer.error:
-            self.complain(answer.error)
+            self.report_error(answer.error)
         else:
-            self._say("move", move=answer.move)
+            self._send_fields("move", move=answer.move)

@@ -11,7 +11,7 @@ from plybreed.files import find_path, names_python_file
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.options import split_options
-from plybreed.players.outside import names_outside_engine
+from plybreed.players.outside import names_outside_engine, source_in_full
 
 GOMOCUP_PREFIX = "pbrain-"
 WINDOWS = os.name == "nt"
@@ -29,10 +29,12 @@ def launcher_name(game: Game, player: str) -> str:
 def engine_command(game: Game, player: str) -> list[str]:
     """It works from any folder and with any PATH, so every file is named in full."""
     source, options = split_options(player)
-    if source.strip().lower() not in BUILT_IN and not names_outside_engine(source):
+    if names_outside_engine(source):
+        source = source_in_full(source, options)
+    elif source.strip().lower() not in BUILT_IN:
         source = _in_full(source)
-    if "book" in options:
-        options["book"] = _in_full(options["book"])
+    for key in options.keys() & {"book", "dir"}:
+        options[key] = _in_full(options[key])
     text = ",".join([source, *(f"{key}={value}" for key, value in reversed(options.items()))])
     rules = _in_full(str(game)) if names_python_file(game.title) else game.title
     return [sys.executable, "-P", "-m", "plybreed", "engine", rules, text]

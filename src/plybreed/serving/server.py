@@ -8,7 +8,8 @@ from typing import ClassVar
 
 from plybreed.errors import InputError, quote
 from plybreed.games.position import Position
-from plybreed.protocols.client import read_number
+from plybreed.protocols.client import LARGEST_NUMBER
+from plybreed.search.requests import UNLIMITED
 from plybreed.serving.session import Session
 
 VERSION = version("plybreed")
@@ -19,30 +20,45 @@ class Server(ABC):
     """Reads commands and drives a session. `send` writes one line, from any thread."""
 
     line_ending: ClassVar[str] = "\n"
+    keepalive: ClassVar[str]
+    """Text that means nothing during a search. Writing it shows whether anyone still reads."""
+    message_prefix: ClassVar[str | None] = None
+    """Starts each line that the process prints, where GUIs read standard error as answers."""
+    last_command: ClassVar[str | None] = None
+    """In upper case: a command that ends the input, where commands wait for the search."""
 
     def __init__(self, session: Session, send: Callable[[str], None]) -> None:
         self.session, self.send = session, send
         self.open = True
 
-    def hear(self, line: str) -> None:
+    def receive(self, line: str) -> None:
         try:
-            self.obey(line)
+            self.execute(line)
         except InputError as error:
-            self.complain(str(error))
+            self.report_error(str(error))
 
     @abstractmethod
-    def obey(self, line: str) -> None:
+    def execute(self, line: str) -> None:
         """The line is not blank."""
 
     @abstractmethod
-    def complain(self, message: str) -> None: ...
+    def report_error(self, message: str) -> None: ...
 
 
 def number(name: str, text: str | None) -> float:
-    value = read_number(text, default=math.nan)
+    """GUIs write "no limit" as the largest integer they have, so one too large is cut down."""
+    try:
+        value = float(text or "")
+    except ValueError:
+        value = math.nan
     if math.isnan(value):
         raise InputError(f"{name} needs a number, not {quote(text or '')}.")
-    return value
+    return min(max(value, -LARGEST_NUMBER), LARGEST_NUMBER)
+
+
+def count_limit(value: float) -> int:
+    """A limit on depth or nodes. Infinity stands for none."""
+    return UNLIMITED if value == math.inf else max(int(value), 1)
 
 
 def follow(

@@ -2,15 +2,21 @@
 
 import os
 import socket
-import threading
+import stat
+import time
 from collections.abc import Callable
-from contextlib import closing, suppress
-from datetime import datetime
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import IO, NamedTuple
 
-from plybreed.errors import InputError, printable
+import psutil
+
+from plybreed.cancellation import LONGEST_WAIT
+from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.serving.connection import Connection, Log
+from plybreed.serving.printing import prints_relayed
 from plybreed.serving.server import Server
 from plybreed.serving.session import Session
 
@@ -21,7 +27,13 @@ SERVERS = {
     "json": "json_lines:JsonServer",
 }
 LOOPBACK = "127.0.0.1"
-MAX_LINE_BYTES = 200_000  # the longest game of chess fits three times
+STDIN, STDOUT = 0, 1
+SCRIPT_SECONDS = 0.5  # a script's input has ended before its last search is this old
+KEEPALIVE_SECONDS = 1.0
+
+
+class GuiGoneError(Exception):
+    pass
 
 
 class Service(NamedTuple):
@@ -29,31 +41,43 @@ class Service(NamedTuple):
     player: str
     protocol: str
     seed: int | None = None
-    log: IO[str] | None = None
+    log: Path | None = None
 
-    def converse(self, reader: IO[bytes], writer: IO[bytes]) -> None:
-        """Until the other side quits or its input ends."""
+    def serve_standard_streams(self, parent: int) -> None:
+        """`parent` is the process that started us. Commands from a file may outlive it."""
+        from_file = stat.S_ISREG(os.fstat(STDIN).st_mode)
+        existed = psutil.pid_exists(parent)
+
+        def orphaned() -> bool:
+            """POSIX gives an orphan a new parent, and Windows keeps the id of the dead one."""
+            return not from_file and (os.getppid(), psutil.pid_exists(parent)) != (parent, existed)
+
+        # Python aborts at exit if a thread is reading sys.stdin, or complains if sys.stdout broke.
+        reader = os.fdopen(STDIN, "rb", closefd=False)
+        writer = os.fdopen(STDOUT, "wb", buffering=0, closefd=False)
+        self.converse(reader, writer, orphaned, relay_prints=True)
+
+    def converse(
+        self,
+        reader: IO[bytes],
+        writer: IO[bytes],
+        orphaned: Callable[[], bool] = lambda: False,
+        relay_prints: bool = False,
+    ) -> None:
+        """Until the other side quits or has gone, or all its commands have been answered."""
         server_type: type[Server] = resolve_name(f"{__package__}.{SERVERS[self.protocol]}")
-        writing = threading.Lock()
-
-        def send(line: str) -> None:
-            with writing, suppress(OSError):  # a GUI that has gone is noticed by the reader
-                self._note("<", line)
-                writer.write((line + server_type.line_ending).encode(errors="replace"))
-                writer.flush()
-
-        with closing(Session(self.game, self.player, self.seed)) as session:
-            server = server_type(session, send)
-            while server.open and (data := reader.readline(MAX_LINE_BYTES)):
-                if len(data) == MAX_LINE_BYTES:
-                    server.complain(f"A line has at most {MAX_LINE_BYTES:,} bytes.")
-                    while data and not data.endswith(b"\n"):
-                        data = reader.readline(MAX_LINE_BYTES)
-                elif line := data.decode("utf-8-sig", "replace").strip():
-                    self._note(">", line)
-                    server.hear(line)
-            if server.open:  # commands piped from a file are answered in full
-                session.finish()
+        with ExitStack() as stack:
+            connection = Connection(writer, server_type.line_ending, Log(self.log))
+            stack.callback(connection.close)
+            if relay_prints and (prefix := server_type.message_prefix):
+                stack.enter_context(prints_relayed(lambda line: connection.send(prefix + line)))
+            session = stack.enter_context(closing(Session(self.game, self.player, self.seed)))
+            server = server_type(session, connection.send)
+            session.while_waiting = lambda: _check_on_gui(connection, server, orphaned)
+            connection.start_reading(reader, server.last_command)
+            with suppress(GuiGoneError):
+                _answer_commands(connection, server)
+            server.open = False
 
     def listen(self, port: int, announce: Callable[[str], None]) -> None:
         """Serve one connection after another, each with a fresh player, for ever."""
@@ -64,17 +88,42 @@ class Service(NamedTuple):
             raise InputError(f"Cannot listen on port {port}: {reason}. Choose another.") from None
         with listener:
             announce(f"{LOOPBACK}:{listener.getsockname()[1]}")
+            listener.settimeout(LONGEST_WAIT)
             while True:
-                connection, _ = listener.accept()
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-                with (
-                    suppress(ConnectionError),
-                    connection,
-                    connection.makefile("rb") as reader,
-                    connection.makefile("wb") as writer,
-                ):
-                    self.converse(reader, writer)
+                with suppress(TimeoutError, ConnectionError):
+                    self._serve_socket(listener.accept()[0])
 
-    def _note(self, direction: str, line: str) -> None:
-        if self.log:
-            self.log.write(f"{datetime.now():%H:%M:%S.%f} {direction} {printable(line)}\n")
+    def _serve_socket(self, peer: socket.socket) -> None:
+        with peer, peer.makefile("rb") as reader, peer.makefile("wb") as writer:
+            peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            try:
+                self.converse(reader, writer)
+            finally:
+                with suppress(OSError):
+                    peer.shutdown(socket.SHUT_RDWR)  # which wakes the thread that reads
+
+
+def _answer_commands(connection: Connection, server: Server) -> None:
+    for command in connection.commands(server.session.while_waiting):
+        if isinstance(command, InputError):
+            server.report_error(str(command))
+        else:
+            server.receive(command)
+        if not server.open:
+            return
+    server.session.finish()
+
+
+def _check_on_gui(connection: Connection, server: Server, orphaned: Callable[[], bool]) -> None:
+    """The end of input may be that of a piped script, whose reader still wants its answers."""
+    if connection.broken or orphaned():
+        raise GuiGoneError
+    searching_since, ended_at = server.session.searching_since, connection.input_ended_at
+    if searching_since is None or ended_at is None:
+        return
+    if ended_at - searching_since > SCRIPT_SECONDS and not connection.has_commands:
+        if connection.told_to_end:
+            raise GuiGoneError
+        server.session.interrupt()
+    elif time.perf_counter() - max(connection.written_at, searching_since) > KEEPALIVE_SECONDS:
+        connection.write(server.keepalive)

@@ -1,12 +1,13 @@
 """One player behind any protocol. It loads and thinks in the background, so commands are heard."""
 
 import random
+import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event, Timer
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from plybreed.cancellation import Cancellation
+from plybreed.cancellation import LONGEST_WAIT, Cancellation, result_of
 from plybreed.errors import InputError, check_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -31,38 +32,46 @@ class Answer(NamedTuple):
     error: str | None = None
 
 
-class Job(NamedTuple):
+class SearchJob(NamedTuple):
     position: Position
     request: Request
     listener: Listener
     answer: Callable[[Answer], None]
+    error: str | None = None
+    """Why no search can be made. It is the answer, and is given when one is due."""
 
 
 class Session:
-    """All methods are called from one thread. Each job gets exactly one answer."""
+    """All methods are called from one thread. Each job gets exactly one answer.
+
+    `while_waiting` is called every so often during any wait, which it may end by raising.
+    """
 
     def __init__(self, game: Game, player: str, seed: int | None) -> None:
         self.game, self._text = game, player
+        self.while_waiting: Callable[[], None] = lambda: None
+        self.searching_since: float | None = None
         self._seed = random.randint(0, MAX_SEED) if seed is None else seed
-        self.level, self.table = TOP_LEVEL, DEFAULT_TABLE_MEGABYTES
+        self.level, self.hash_megabytes = TOP_LEVEL, DEFAULT_TABLE_MEGABYTES
         self.name = load_with_defaults(player, game, {}).name
         self._thread = ThreadPoolExecutor(1)
         self._cancellation, self._released = Cancellation(), Event()
         self._host: Future[Host] | None = None
         self._search: Future[None] | None = None
-        self._pondered: Job | None = None
-        self._silent = self._held = False
+        self._pondered: SearchJob | None = None
+        self._silent = self._held = self._was_ready = False
 
     def configure(
-        self, game: Game | None = None, level: int | None = None, table: int | None = None
+        self, game: Game | None = None, level: int | None = None, hash_megabytes: int | None = None
     ) -> None:
         """The player's own options outrank these."""
         level = check_range("The level", self.level if level is None else level, 1, TOP_LEVEL)
-        table = self.table if table is None else table
-        wanted = game or self.game, level, check_range("The table", table, 1, MAX_TABLE_MEGABYTES)
-        if wanted != (self.game, self.level, self.table):
+        megabytes = self.hash_megabytes if hash_megabytes is None else hash_megabytes
+        megabytes = check_range("The hash size", megabytes, 1, MAX_TABLE_MEGABYTES)
+        wanted = game or self.game, level, megabytes
+        if wanted != (self.game, self.level, self.hash_megabytes):
             self._unload()
-            self.game, self.level, self.table = wanted
+            self.game, self.level, self.hash_megabytes = wanted
 
     def load(self) -> Future[Host]:
         self._host = self._host or self._thread.submit(self._load)
@@ -70,26 +79,29 @@ class Session:
 
     def wait_until_ready(self) -> None:
         """Raises InputError if the player cannot be loaded."""
+        self._wait_for(self.load())
         self.load().result()
+        self._was_ready = True
 
     def new_game(self) -> None:
         self.finish()
+        self.wait_until_ready()
         self.load().result().begin()
         self._seed = derive_seed(self._seed, "next game")
 
-    def think(self, job: Job) -> None:
+    def search(self, job: SearchJob) -> None:
         if job.request.endless and not self._has_own_limit():
             job = job._replace(request=job.request._replace(seconds=SECONDS_UNLESS_TOLD))
         self._start(job, hold=False)
 
-    def think_until_stopped(self, job: Job, hold: bool) -> None:
+    def search_infinite(self, job: SearchJob, hold: bool) -> None:
         """With `hold`, an answer that is ready early still waits for `stop`."""
         self._start(job._replace(request=job.request._replace(analysing=True)), hold)
         self._held = True
 
-    def ponder(self, job: Job) -> None:
-        """Think on the opponent's time, which fills the table for `ponder_hit`."""
-        self.think_until_stopped(job._replace(request=Request(moves=job.request.moves)), hold=True)
+    def ponder(self, job: SearchJob) -> None:
+        """Think on the opponent's time, which fills the hash table for `ponder_hit`."""
+        self.search_infinite(job._replace(request=Request(moves=job.request.moves)), hold=True)
         self._pondered = job
 
     def ponder_hit(self) -> None:
@@ -97,12 +109,16 @@ class Session:
             self._silent = True
             self.stop()
             self._silent = False
-            self.think(job)
+            self.search(job)
+
+    def interrupt(self) -> None:
+        """Cut the search short, without waiting for it."""
+        self._cancellation.cancel()
+        self._released.set()
 
     def stop(self) -> None:
         """Returns once any answer that is owed has been given."""
-        self._cancellation.cancel()
-        self._released.set()
+        self.interrupt()
         self._wait()
 
     def finish(self) -> None:
@@ -112,15 +128,17 @@ class Session:
         self._wait()
 
     def close(self) -> None:
-        self.stop()
-        self._unload()
+        self.interrupt()
+        result_of(self._thread.submit(self._close_host))  # after any load or search
         self._thread.shutdown()
+        if self._search:
+            self._search.result()
 
     def _has_own_limit(self) -> bool:
         return split_options(self._text)[1].bounded
 
     def _load(self) -> Host:
-        defaults = {"depth": str(MAX_DEPTH), "table": str(self.table)}
+        defaults = {"depth": str(MAX_DEPTH), "table": str(self.hash_megabytes)}
         defaults |= {"level": str(self.level)} if self.level < TOP_LEVEL else {}
         player = load_with_defaults(self._text, self.game, defaults)
         host = player.strategy.host(self.game, self._cancellation)
@@ -130,52 +148,70 @@ class Session:
 
     def _unload(self) -> None:
         self.finish()
-        if self._host and not self._host.exception():
-            self._host.result().close()
-        self._host = None
+        if self._host:
+            self._wait_for(self._host)
+        self._close_host()
+
+    def _close_host(self) -> None:
+        host, self._host = self._host, None
+        if host and not host.exception():
+            host.result().close()
+
+    def _wait_for(self, future: Future[Any]) -> None:
+        while not wait([future], LONGEST_WAIT).done:
+            self.while_waiting()
 
     def _wait(self) -> None:
-        search, self._search = self._search, None
-        if search:
-            search.result()
-        self._pondered, self._held = None, False
+        if self._search:
+            self._wait_for(self._search)
+            self._search.result()
+        self._search, self._pondered, self._held = None, None, False
         self._cancellation.reset()
 
-    def _start(self, job: Job, hold: bool) -> None:
+    def _start(self, job: SearchJob, hold: bool) -> None:
+        """Once a GUI has been told that we are ready, its clock runs while the player reloads."""
         self.finish()
         self._released.clear()
-        self._search = self._thread.submit(self._run, self.load(), job, hold)
+        asked = time.perf_counter() if self._was_ready else None
+        self._search = self._thread.submit(self._run, self.load(), job, hold, asked)
 
-    def _run(self, host: Future[Host], job: Job, hold: bool) -> None:
+    def _run(self, host: Future[Host], job: SearchJob, hold: bool, asked: float | None) -> None:
+        self.searching_since = now = time.perf_counter()
+        job = job._replace(request=job.request.after(now - (asked or now)))
         try:
-            answer = self._choose(host.result(), job)
+            answer = (
+                Answer(None, error=job.error) if job.error else self._choose(host.result(), job)
+            )
         except InputError as error:
             answer = Answer(None, error=str(error))
+        self.searching_since = None
         if hold:
             self._released.wait()
         if not self._silent:
             job.answer(answer)
 
-    def _choose(self, host: Host, job: Job) -> Answer:
+    def _choose(self, host: Host, job: SearchJob) -> Answer:
         position, request, line = job.position.played_on(), job.request, list[str]()
         if not len(position.move_codes()):
             return Answer(None)
         if request.endless and not request.analysing:
             request = request._replace(clock=host.clock)
 
-        def listen(found: Analysis, rank: int) -> None:
-            if rank == 1:
+        def listen(found: Analysis, multipv: int) -> None:
+            if multipv == 1:
                 line[:] = found.pv
-            job.listener(found, rank)
+            job.listener(found, multipv)
 
         # The engine keeps time by itself, but other players need to be told when it is up.
         alarm = Timer(min(request.budget().hard, MAX_SECONDS), self._cancellation.cancel)
+        started, seed = time.perf_counter(), derive_seed(self._seed, len(position.past()))
         alarm.start()
         try:
-            seed = derive_seed(self._seed, len(position.past()))
-            move = position.name(
-                host.choose(Turn(position.guessed(seed), seed, request, listen)).move
-            )
+            choice = host.choose(Turn(position.guessed(seed), seed, request, listen))
         finally:
             alarm.cancel()
-        return Answer(move, line[1] if line[1:] and line[0] == move else None)
+        move = position.name(choice.move)
+        if not line:  # as from a book, or a player that does not search
+            job.listener(Analysis.unscored(move, time.perf_counter() - started), 1)
+        forced = len(position.move_codes()) == 1  # and so searched too briefly to predict a reply
+        return Answer(move, line[1] if line[1:] and line[0] == move and not forced else None)

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import takewhile
+from typing import NamedTuple
 
 from plybreed.errors import InputError, check_range, known_name, printable
 from plybreed.games.position import Position
@@ -10,21 +12,52 @@ from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES, MAX_TABLE_MEGABYTES
+from plybreed.search.limits import DEFAULT_TABLE_MEGABYTES, MAX_TABLE_MEGABYTES
 from plybreed.search.requests import Request
-from plybreed.serving.server import AUTHOR, VERSION, Server, follow, number
-from plybreed.serving.session import Answer, Job, Session
+from plybreed.serving.server import AUTHOR, VERSION, Server, count_limit, follow, number
+from plybreed.serving.session import Answer, SearchJob, Session
 
-MAX_LINES = 256
 NULL_MOVE = "0000"
-OPTIONS = ("hash", "level", "multipv", "ponder")
+NO_MOVE = "(none)"  # Stockfish's word. python-chess would play a null move as a pass
+FIXED_LIMITS = {"movetime", "depth", "nodes", "mate"}
+
+
+class Option(NamedTuple):
+    name: str
+    type: str
+    default: int | str
+    bounds: tuple[int, int] | None = None
+    ignored_because: str = ""
+    """Clients refuse to start an engine that lacks an option in their configuration."""
+
+    def __str__(self) -> str:
+        bounds = " min {} max {}".format(*self.bounds) if self.bounds else ""
+        return f"option name {self.name} type {self.type} default {self.default}{bounds}"
+
+
+OPTIONS = {
+    option.name.lower(): option
+    for option in (
+        Option("Hash", "spin", DEFAULT_TABLE_MEGABYTES, (1, MAX_TABLE_MEGABYTES)),
+        Option("Level", "spin", TOP_LEVEL, (1, TOP_LEVEL)),
+        Option("MultiPV", "spin", 1, (1, 256)),
+        Option("Ponder", "check", "false"),
+        Option("Move Overhead", "spin", 0, (0, 60_000)),
+        Option("Threads", "spin", 1, (1, 1024), "the search uses one thread"),
+        Option("SyzygyPath", "string", "<empty>", None, "no tablebases are probed"),
+        Option("UCI_ShowWDL", "check", "false", None, "there is no win-draw-loss model"),
+    )
+}
 
 
 class UciServer(Server):
+    keepalive = "info string thinking\n"
+
     def __init__(self, session: Session, send: Callable[[str], None]) -> None:
         super().__init__(session, send)
         self.position: Position | None = None
-        self.lines, self.lost = 1, False
+        self.position_error: str | None = None
+        self.multipv, self.move_overhead = 1, 0.0
         self.commands: dict[str, Callable[[list[str]], None]] = {
             "uci": self._identify,
             "isready": self._confirm_ready,
@@ -38,25 +71,21 @@ class UciServer(Server):
             "debug": lambda _: None,
         }
 
-    def obey(self, line: str) -> None:
+    def execute(self, line: str) -> None:
         """Unknown words before a command are skipped, as the protocol asks."""
         words = line.split()
         at = next((at for at, word in enumerate(words) if word in self.commands), 0)
         self.commands[known_name(words[at], self.commands, "command")](words[at + 1 :])
 
-    def complain(self, message: str) -> None:
+    def report_error(self, message: str) -> None:
         self.send(f"info string {printable(message)}")
 
     def _identify(self, _: list[str]) -> None:
         session = self.session
         self.send(f"id name plybreed {VERSION} {session.name}")
         self.send(f"id author {AUTHOR}")
-        self.send(
-            f"option name Hash type spin default {session.table} min 1 max {MAX_TABLE_MEGABYTES}"
-        )
-        self.send(f"option name Level type spin default {session.level} min 1 max {TOP_LEVEL}")
-        self.send(f"option name MultiPV type spin default 1 min 1 max {MAX_LINES}")
-        self.send("option name Ponder type check default false")
+        for option in OPTIONS.values():
+            self.send(str(option))
         self.send("uciok")
         session.load()
 
@@ -67,82 +96,102 @@ class UciServer(Server):
             self.send("readyok")
 
     def _set_option(self, words: list[str]) -> None:
-        name = known_name(" ".join(takewhile("value".__ne__, words[1:])), OPTIONS, "option")
-        if name == "ponder":
-            return
-        value = int(number(name, word_after(words, "value")))
-        if name == "multipv":
-            self.lines = check_range("MultiPV", value, 1, MAX_LINES)
-        elif name == "hash":
-            self.session.configure(table=value)
-        else:
-            self.session.configure(level=value)
+        named = list(takewhile("value".__ne__, words))
+        option = OPTIONS[known_name(" ".join(named[1:]), OPTIONS, "option")]
+        text = " ".join(words[len(named) + 1 :])
+        if option.ignored_because:
+            if text.lower() not in (str(option.default), ""):
+                self.report_error(f"{option.name} has no effect: {option.ignored_because}.")
+        elif option.bounds:
+            value = check_range(option.name, int(number(option.name, text)), *option.bounds)
+            match option.name:
+                case "Hash":
+                    self.session.configure(hash_megabytes=value)
+                case "Level":
+                    self.session.configure(level=value)
+                case "MultiPV":
+                    self.multipv = value
+                case "Move Overhead":
+                    self.move_overhead = value / MILLISECONDS
 
     def _set_position(self, words: list[str]) -> None:
-        self.lost = True  # a move for some other position would be worse than none
-        origin = list(takewhile("moves".__ne__, words))
-        if origin != ["startpos"] and origin[:1] != ["fen"]:
-            raise InputError("A position is startpos, or fen and a FEN, and then any moves.")
-        game = self.session.game
-        position = game.position(" ".join(origin[1:]) if origin[0] == "fen" else None)
-        moves = words[len(origin) + 1 :]
-        self.position, self.lost = follow(position, moves, self.position, _read_move), False
+        origin, self.position_error = list(takewhile("moves".__ne__, words)), None
+        try:
+            if origin != ["startpos"] and origin[:1] != ["fen"]:
+                raise InputError("A position is startpos, or fen and a FEN, and then any moves.")
+            start = self.session.game.position(" ".join(origin[1:]) if origin[0] == "fen" else None)
+            self.position = follow(start, words[len(origin) + 1 :], self.position, _read_move)
+        except InputError as error:
+            self.position_error = f"The last position could not be read. {error}"
+            raise
 
     def _go(self, words: list[str]) -> None:
-        try:
-            if self.lost:
-                raise InputError("The last position could not be read.")
-            position = (self.position or self.session.game.position()).played_on()
-            job = Job(position, self._read_request(position, words), self._inform, self._answer)
-        except InputError as error:
-            self.session.finish()
-            self._answer(Answer(None, error=str(error)))
-            return
+        """A GUI waits for `bestmove` whatever happens, and no move beats one for another board."""
+        position = (self.position or self.session.game.position()).played_on()
+        request = self._read_request(position, words)
+        job = SearchJob(position, request, self._send_info, self._send_answer, self.position_error)
         if "ponder" in words:
             self.session.ponder(job)
         elif "infinite" in words:
-            self.session.think_until_stopped(job, hold=True)
+            self.session.search_infinite(job, hold=True)
         else:
-            self.session.think(job)
+            self.session.search(job)
 
     def _read_request(self, position: Position, words: list[str]) -> Request:
-        def given(key: str, default: float) -> float:
-            return number(key, word_after(words, key)) if key in words else default
+        def given(key: str, default: float = math.inf) -> float:
+            try:
+                return number(key, word_after(words, key)) if key in words else default
+            except InputError as error:
+                self.report_error(f"{error} It is ignored.")
+                return default
 
         def clock(side: str) -> Clock | None:
-            base, increment = (given(side + key, 0) / MILLISECONDS for key in ("time", "inc"))
-            moves = max(int(given("movestogo", 0)), 0)
-            return Clock(base, max(increment, 0), moves) if f"{side}time" in words else None
+            left, increment = given(f"{side}time"), max(given(f"{side}inc", 0), 0)
+            if left == math.inf and not increment:
+                return None
+            left = 0 if left == math.inf else left
+            return Clock(left / MILLISECONDS, increment / MILLISECONDS, moves_to_go)
 
-        listed = words[words.index("searchmoves") :] if "searchmoves" in words else []
-        legal = position.legal_moves()
-        depth = given("depth", 2 * given("mate", MAX_DEPTH) + 2)
+        moves_to_go = max(int(given("movestogo", 0)), 0)
+        own, other = clock("wb"[position.mover]), clock("bw"[position.mover])
+        if own == other == Clock(0, 0, moves_to_go) and FIXED_LIMITS.intersection(words):
+            own = other = None  # as Stockfish reads two empty clocks
         return Request(
-            clock("wb"[position.mover]),
-            clock("bw"[position.mover]),
-            seconds=max(given("movetime", math.inf), 1) / MILLISECONDS,
-            depth=min(max(int(depth), 1), MAX_DEPTH),
-            nodes=max(int(given("nodes", MAX_NODES)), 1),
-            moves=tuple(position.read_move(move) for move in legal if move in listed),
-            lines=self.lines,
+            own,
+            other,
+            seconds=given("movetime") / MILLISECONDS,
+            depth=count_limit(given("depth", 2 * given("mate") + 2)),
+            nodes=count_limit(given("nodes")),
+            moves=_read_searchmoves(position, words),
+            lines=self.multipv,
+            overhead=self.move_overhead,
         )
 
-    def _inform(self, found: Analysis, rank: int) -> None:
+    def _send_info(self, found: Analysis, multipv: int) -> None:
         score = f"mate {found.mate}" if found.mate else f"cp {round(found.score * CENTIPAWNS)}"
+        scored = f" score {score}" if found.depth else ""
         self.send(
-            f"info depth {found.depth} multipv {rank} score {score} nodes {found.nodes} "
+            f"info depth {found.depth} multipv {multipv}{scored} nodes {found.nodes} "
             f"nps {round(found.nodes / max(found.seconds, 1e-6))} "
             f"time {round(found.seconds * MILLISECONDS)} pv {' '.join(found.pv)}"
         )
 
-    def _answer(self, answer: Answer) -> None:
+    def _send_answer(self, answer: Answer) -> None:
         if answer.error:
-            self.complain(answer.error)
+            self.report_error(answer.error)
         ponder = f" ponder {answer.ponder}" if answer.ponder else ""
-        self.send(f"bestmove {answer.move or NULL_MOVE}{ponder}")
+        self.send(f"bestmove {answer.move or (NO_MOVE if answer.error else NULL_MOVE)}{ponder}")
 
     def _quit(self, _: list[str]) -> None:
         self.open = False
+
+
+def _read_searchmoves(position: Position, words: list[str]) -> tuple[int, ...]:
+    codes = set()
+    for word in words[words.index("searchmoves") :] if "searchmoves" in words else ():
+        with suppress(InputError):  # other arguments may follow
+            codes.add(position.read_move(word))
+    return tuple(code for code in position.move_codes().tolist() if code in codes)
 
 
 def _read_move(position: Position, move: str) -> Position:
