@@ -1,38 +1,82 @@
-"""The base of all that a recipe or a request can set, and its errors in plain words."""
+"""The base of all that a recipe or a request can set, and its errors in plain words.
+
+A setting is described by the docstring under it. One that has been renamed keeps its released name
+as its `alias`, and may be given under either.
+"""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from plybreed.errors import InputError, known_name, quote, suggest
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class Setting(NamedTuple):
+    key: str
+    """Dotted, as is the alias, which is the same if the setting has had no other name."""
+    alias: str
+    description: str
+
+
 class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        strict=True,
+        allow_inf_nan=False,
+        defer_build=True,
+        populate_by_name=True,
+        use_attribute_docstrings=True,
+    )
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
+    def _check_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
+            if (name := cls._name_of(key)) is None:
                 raise InputError(f"Unknown setting {quote(key)}. {suggest(key, cls.model_fields)}")
+            if name != key and name in given:
+                raise InputError(f"{name} is given twice: {key} is its older name. Keep one.")
         return given
 
+    @classmethod
+    def _name_of(cls, key: str) -> str | None:
+        if key in cls.model_fields:
+            return key
+        return next((name for name, it in cls.model_fields.items() if it.alias == key), None)
 
-def one_of(parts: Sequence[type[Settings]]) -> BeforeValidator:
-    """Validate a table as whichever of `parts` its `kind` names."""
+    @classmethod
+    def section(cls, name: str, table: Mapping[str, Any]) -> type["Settings"] | None:
+        """The class of the table under `name`, if it is one. That may depend on `table`."""
+        kind = cls.model_fields[name].annotation
+        return kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+
+    @classmethod
+    def find(cls, key: str, table: Mapping[str, Any]) -> Setting | None:
+        """The setting of `table` that a dotted key names, or lies within."""
+        first, _, rest = key.partition(".")
+        if (name := cls._name_of(first)) is None:
+            return None
+        inner = table.get(name, {})
+        if rest and isinstance(inner, dict) and (section := cls.section(name, table)):
+            it = section.find(rest, inner)
+            return it and Setting(f"{name}.{it.key}", f"{name}.{it.alias}", it.description)
+        field = cls.model_fields[name]
+        return Setting(name, field.alias or name, " ".join((field.description or "").split()))
+
+    def by_alias(self) -> dict[str, Any]:
+        """Under the released names. Player files use these, since a player's id hashes them."""
+        return self.model_dump(by_alias=True, exclude_none=True)
+
+
+def one_of(parts: Sequence[type[Settings]], table: object) -> type[Settings]:
+    """Whichever of `parts` the table's `kind` names."""
     by_kind = {part.model_fields["kind"].default: part for part in parts}
-
-    def choose(table: Any) -> Any:
-        if not isinstance(table, dict) or "kind" not in table:
-            raise InputError(f"It must be a table with a kind: {', '.join(by_kind)}.")
-        kind = known_name(str(table["kind"]), by_kind, "kind")
-        return by_kind[kind].model_validate(table | {"kind": kind})
-
-    return BeforeValidator(choose)
+    if not isinstance(table, dict) or "kind" not in table:
+        raise InputError(f"It must be a table with a kind: {', '.join(by_kind)}.")
+    return by_kind[known_name(str(table["kind"]), by_kind, "kind")]
 
 
 def validate(model: type[Model], data: object) -> Model:

@@ -20,10 +20,12 @@ from plybreed.training.self_play.model import as_brain, new_model
 from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, random_line
 
 SHAPES = {
-    "draughts": Shape(blocks=[[4, 4, 2], [2, 3]], lines=[3], hidden=16),
-    "chess": Shape(features="classic", blocks=[[2, 2]], hidden=32),
-    "gomoku,size=9": Shape(squares=False, lines=[5, 6], blocks=[[2, 2]], anywhere=True),
-    OTHELLO: Shape(features="classic", blocks=[[3, 2]], hidden=16),
+    "draughts": Shape(ntuple_blocks=[[4, 4, 2], [2, 3]], ntuple_lines=[3], nnue_units=16),
+    "chess": Shape(features="classic", ntuple_blocks=[[2, 2]], nnue_units=32),
+    "gomoku,size=9": Shape(
+        piece_square_tables=False, ntuple_lines=[5, 6], ntuple_blocks=[[2, 2]], weight_sharing=True
+    ),
+    OTHELLO: Shape(features="classic", ntuple_blocks=[[3, 2]], nnue_units=16),
 }
 
 
@@ -46,7 +48,10 @@ def test_incremental_sums_equal_fresh_ones(name):
 
 
 def test_lines_add_up_as_the_board_reads():
-    game, shape = load_game("gomoku,size=7"), Shape(squares=False, lines=[4], anywhere=True)
+    game, shape = (
+        load_game("gomoku,size=7"),
+        Shape(piece_square_tables=False, ntuple_lines=[4], weight_sharing=True),
+    )
     model = new_model(shape, game, 1)
     model.weights.tables[:] = np.random.default_rng(1).integers(-99, 99, (81, 2)) / UNIT
     evaluator = as_brain(model, shape, game, 1).evaluator(game)
@@ -62,18 +67,20 @@ def test_lines_add_up_as_the_board_reads():
 
 
 def test_blocks_lie_a_step_apart():
-    groups = lay_out(load_game("gomoku,size=7"), Shape(squares=False, blocks=[[3, 2, 4]])).groups
-    assert [(it.squares[0], len(it.squares)) for it in groups] == [
+    ntuples = lay_out(
+        load_game("gomoku,size=7"), Shape(piece_square_tables=False, ntuple_blocks=[[3, 2, 4]])
+    ).ntuples
+    assert [(it.squares[0], len(it.squares)) for it in ntuples] == [
         (corner, 6) for corner in product((0, 4), repeat=2)
     ]
 
 
-def test_a_shape_of_too_many_groups_is_refused():
+def test_a_shape_of_too_many_ntuples_is_refused():
     with pytest.raises(plybreed.InputError, match="up to 4,000 squares, blocks and lines"):
-        lay_out(load_game("gomoku,size=20"), Shape(lines=[3, 4, 5], anywhere=True))
+        lay_out(load_game("gomoku,size=20"), Shape(ntuple_lines=[3, 4, 5], weight_sharing=True))
 
 
-def plain_signals(board, colour, inputs):
+def plain_activations(board, colour, inputs):
     """The board is turned so that the side plays upward, with its king on the left."""
     flip = 56 * (not colour) + 7 * (chess.square_file(board.king(colour)) > 3)
     rows = [
@@ -83,8 +90,8 @@ def plain_signals(board, colour, inputs):
     return (inputs[[0, *rows]].sum(axis=0) / 255).clip(0, 1) ** 2
 
 
-def test_the_network_sums_both_sides_outlooks_as_the_board_reads():
-    game, shape, wings = load_game("chess"), Shape(squares=False, hidden=16), set()
+def test_the_network_sums_both_perspectives_as_the_board_reads():
+    game, shape, wings = load_game("chess"), Shape(piece_square_tables=False, nnue_units=16), set()
     model = new_model(shape, game, 1)
     for tensor in (model.weights.inputs, model.weights.outputs):
         tensor += np.random.default_rng(1).uniform(-0.2, 0.2, tensor.shape)
@@ -92,10 +99,10 @@ def test_the_network_sums_both_sides_outlooks_as_the_board_reads():
     evaluate, (_, _, inputs, outputs) = brain.evaluator(game).evaluate, brain.weights
     for position in (it for seed in range(3) for it in random_line(game, Random(seed))[:200:3]):
         board = chess.Board(str(position))
-        signals = [plain_signals(board, it, inputs) for it in (board.turn, not board.turn)]
-        heft = sum((0, 0, 1, 1, 2, 4, 0)[it.piece_type] for it in board.piece_map().values())
-        phase = min(heft / 24, 1)
-        expected = outputs @ np.concatenate(signals) @ [phase, 1 - phase]
+        activations = [plain_activations(board, it, inputs) for it in (board.turn, not board.turn)]
+        material = sum((0, 0, 1, 1, 2, 4, 0)[it.piece_type] for it in board.piece_map().values())
+        phase = min(material / 24, 1)
+        expected = outputs @ np.concatenate(activations) @ [phase, 1 - phase]
         assert evaluate(position.state()) == pytest.approx(expected, abs=4)
         wings.add(tuple(chess.square_file(board.king(it)) > 3 for it in chess.COLORS))
     assert len(wings) == 4
@@ -168,8 +175,8 @@ def test_its_terms_add_up_and_its_lines_suit_any_board(cli):
 @pytest.mark.parametrize(
     ("tensors", "said"),
     [
-        ({"tables": np.zeros((3, 2), np.int16)}, "with the shape"),
-        ({"dense": np.zeros((2, 2), np.float64)}, "float32"),
+        ({"tables": np.zeros((3, 2), np.int16)}, "has the shape (3, 2)"),
+        ({"dense": np.zeros((2, 2), np.int16)}, "float32"),
         ({"dense": np.full((2, 2), np.nan, np.float32)}, "NaN"),
     ],
 )

@@ -165,7 +165,7 @@ def test_stored_networks_play_as_they_did(name, best):
         ),
         (random_mlp, {}, {"layer_2": np.full((6, 1), np.nan, np.float32)}, "NaN"),
         (random_mlp, {}, {"layer_2": np.full((6, 1), 1e300)}, "not within 1,000,000"),
-        (random_mlp, {}, {"layer_2": np.zeros((6, 1), np.int8)}, "tensor of floats"),
+        (random_mlp, {}, {"layer_2": np.zeros((6, 1), np.int8)}, "tensor of float32"),
         (random_mlp, {}, {"layer_3": np.zeros(1)}, "Unknown key 'layer_3'"),
         (random_mlp, {}, {"game": np.zeros(1)}, "not a plybreed player"),
         (random_mlp, {"hidden": [5, 5]}, {}, "missing: layer_3"),

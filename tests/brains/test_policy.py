@@ -8,7 +8,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.brains.policy.learning import NOTHING, Steps, Turns, learn
+from plybreed.brains.policy.learning import NOTHING, Hyperparameters, Turns, learn
 from plybreed.brains.policy.network import Design
 from plybreed.games.views import MAX_TERMS, RECENT_TURNS
 from plybreed.players.storage import write_player
@@ -16,11 +16,11 @@ from tests.helpers import ROOT, load_game, random_line
 
 CHESS = load_game("chess")
 PROMOTING = "r3k3/1P6/8/3p4/4P3/8/8/4K2R b K - 0 37"
-PUBLISHED = Design(view="published", width=16, activation="tanh", memory=50)
+PUBLISHED = Design(encoding="published", width=16, activation="tanh", recurrent_units=50)
 DESIGNS = [
     PUBLISHED,
-    Design(view="published", width=16, layers=3, activation="tanh", random_bits=True),
-    Design(view="moves", width=32, layers=2),
+    Design(encoding="published", width=16, layers=3, activation="tanh", random_bits=True),
+    Design(encoding="moves", width=32, layers=2),
 ]
 
 
@@ -61,8 +61,8 @@ def test_the_published_network_plays_the_largest_product_and_remembers():
         memory = outputs[:129:-1]
 
 
-def one_turn(position, played, advised, reward):
-    fields = ([NOTHING], [7], [position.move_codes()[played]], [advised])
+def one_turn(position, played, taught, reward):
+    fields = ([NOTHING], [7], [position.move_codes()[played]], [taught])
     return Turns(position.state()[None], *map(np.array, fields), np.array([reward]))
 
 
@@ -71,16 +71,16 @@ def check_gradient(brain, turns, steps, objective):
     learn(after.design, after.weights, CHESS, turns, np.array([0]), steps)
     random = np.random.default_rng(0)
     for tensor, stepped in zip(brain.weights, after.weights, strict=True):
-        slopes = ((stepped - tensor) / steps.rate).ravel()
-        places = [*random.choice(np.flatnonzero(slopes), 25), *random.choice(tensor.size, 5)]
+        gradient = ((stepped - tensor) / steps.learning_rate).ravel()
+        places = [*random.choice(np.flatnonzero(gradient), 25), *random.choice(tensor.size, 5)]
         for place in places:
             weight, ends = tensor.flat[place], []
             for change in (0.002, -0.002):
                 tensor.flat[place] = weight + change
                 ends.append(objective())
             tensor.flat[place] = weight
-            assert slopes[place] == pytest.approx((ends[0] - ends[1]) / 0.004, abs=2e-3, rel=0.02)
-        assert np.abs(slopes).max() > 0.02
+            assert gradient[place] == pytest.approx((ends[0] - ends[1]) / 0.004, abs=2e-3, rel=0.02)
+        assert np.abs(gradient).max() > 0.02
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -90,26 +90,30 @@ def test_gradients_match_finite_differences(design):
         CHESS.position(PROMOTING).play("Kd8"),
     )
     brain.weights.matrix[:] *= 3
-    played, advised = (position.legal_moves().index(move) for move in ("b7a8n", "b7b8q"))
+    played, taught = (position.legal_moves().index(move) for move in ("b7a8n", "b7b8q"))
 
     def objective():
         logarithms = np.log(chances(brain, position, 7))
-        return -0.7 * logarithms[played] + 0.4 * logarithms[advised]
+        return -0.7 * logarithms[played] + 0.4 * logarithms[taught]
 
-    check_gradient(brain, one_turn(position, played, advised, -0.7), Steps(0.01, 0.4), objective)
+    check_gradient(
+        brain, one_turn(position, played, taught, -0.7), Hyperparameters(0.01, 0.4), objective
+    )
 
 
-def test_steadying_pulls_the_sum_of_the_outputs_toward_half_their_number():
+def test_activity_regularization_pulls_the_sum_of_the_outputs_toward_half_their_number():
     brain, position = PolicyBrain.at_random(PUBLISHED, CHESS, 0.1, 3), CHESS.position()
     brain.weights.biases[:] = 1
 
     def objective():
         return -((published_outputs(brain, chess.Board(), np.zeros(50)).sum() - 90) ** 2) / 360
 
-    check_gradient(brain, one_turn(position, 0, NOTHING, 0.0), Steps(0.01, 0, 1), objective)
+    check_gradient(
+        brain, one_turn(position, 0, NOTHING, 0.0), Hyperparameters(0.01, 0, 1), objective
+    )
 
 
-def test_the_cured_view_is_the_same_for_either_colour():
+def test_the_moves_encoding_is_the_same_for_either_colour():
     brain = PolicyBrain.at_random(DESIGNS[2], CHESS, 0.1, 4)
     for position in random_line(CHESS, Random(2))[:-1:7]:
         mirror = CHESS.position(chess.Board(str(position)).mirror().fen())

@@ -32,7 +32,7 @@ def home(number):
 
 @pytest.mark.parametrize("recipe", ["gomoku-scripts", "tictactoe-weights"])
 @pytest.mark.parametrize("pause", [3, 4])
-def test_workers_and_sittings_change_nothing(tmp_path, recipe, pause):
+def test_workers_and_resumptions_change_nothing(tmp_path, recipe, pause):
     fewer = {"selection.parents": 4}
     whole = train(tmp_path / "whole", 8, fewer, recipe, workers=1)
     train(tmp_path / "parts", pause, fewer, recipe, workers=2)

@@ -8,7 +8,7 @@ from plybreed.arena.arena import open_arena
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import Jump, calls, script_size
 from plybreed.search.limits import Limits
-from plybreed.training.evolution.contest import Contest, Standing, Terms, ranking
+from plybreed.training.evolution.contest import Contest, GameSettings, Standing, ranking
 from plybreed.training.evolution.individuals import (
     HallEntry,
     Individual,
@@ -21,7 +21,7 @@ from plybreed.training.evolution.scripts.changes import CHANGES
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
 from plybreed.training.evolution.scripts.parts import Parts
 from plybreed.training.evolution.selection import Best, ByRound, ByRoundAndCost
-from plybreed.training.evolution.variation import Species
+from plybreed.training.evolution.variation import GenomeType
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from tests.helpers import script_player
 
@@ -29,22 +29,22 @@ ROUNDS = [stage for stage, count in enumerate([64, 32, 16, 8, 4, 2, 1, 1], 1) fo
 
 
 def children(selection, standings):
-    counts = Counter(selection.select(standings).parents)
+    counts = Counter(selection.select(standings, Random(1)).parents)
     return [counts[player] for player in range(len(standings))]
 
 
-def test_children_by_round_are_the_thesis_numbers():
+def test_children_by_round_are_simonek_s_numbers():
     expected = [[0, 1, 2, 3, 4, 5, 6, 8][stage - 1] for stage in ROUNDS]
     assert children(ByRound(), [Standing(stage, 0, 0) for stage in ROUNDS]) == expected
 
 
-def test_children_by_merit_round_down_and_the_best_gets_the_rest():
+def test_children_by_fitness_round_down_and_the_best_gets_the_rest():
     standings = [Standing(1, 0, 500), Standing(1, 0, 100), Standing(2, 0, 0), Standing(3, 0, 300)]
     # The merits are 0, 100, 400 and 300, out of 800.
     assert children(ByRoundAndCost(), standings) == [0, 0, 3, 1]
 
 
-@pytest.mark.parametrize("selection", [ByRoundAndCost(), Best(parents=1, parents_survive=False)])
+@pytest.mark.parametrize("selection", [ByRoundAndCost(), Best(parents=1, elitism=False)])
 def test_the_least_negative_is_favoured(selection):
     standings = [Standing(1, fitness, 200 - fitness) for fitness in (-3, -1, -2)]
     assert children(selection, standings) == [0, 3, 0]
@@ -53,8 +53,8 @@ def test_the_least_negative_is_favoured(selection):
 @pytest.mark.parametrize("selection", [ByRound(), ByRoundAndCost(), Best(parents=2)])
 @pytest.mark.parametrize("stage", [1, 9])
 def test_equal_players_still_fill_the_population(selection, stage):
-    brood = selection.select([Standing(stage, 0, 200)] * 3)
-    assert len(brood.survivors) + len(brood.parents) == 3
+    pool = selection.select([Standing(stage, 0, 200)] * 3, Random(1))
+    assert len(pool.survivors) + len(pool.parents) == 3
 
 
 @pytest.mark.parametrize("pairing", [Knockout(), Racing(finalists=2, size_penalty=0)])
@@ -64,7 +64,7 @@ def test_a_pairing_finds_the_one_good_player(gomoku, pairing):
     with open_arena(gomoku) as arena:
         hall = [script_player(gomoku, combine="A=T;").brain]
         standings = pairing.compete(
-            Contest(arena, brains, Random(1), Terms(Limits(), 0, 0, ByResult())), hall
+            Contest(arena, brains, Random(1), GameSettings(Limits(), 0, 0, ByResult())), hall
         )
     assert ranking(standings)[0] == 11
     assert standings[11].cost == pytest.approx(100, abs=1)
@@ -74,7 +74,7 @@ def test_a_pairing_finds_the_one_good_player(gomoku, pairing):
 @pytest.mark.parametrize("name", CHANGES)
 def test_each_change_gives_a_different_valid_script(gomoku, name):
     brain = script_player(gomoku, "A=T*3;IA<5)F3;IB=C)B+=VA,1)-D;A-=B;").brain
-    _, rates = ScriptMutation().founder(Species(gomoku, "script", 2, None), Random(0))
+    _, rates = ScriptMutation().initial(GenomeType(gomoku, "script", 2, None), Random(0))
     mate = script_player(gomoku, "A=S;").brain
     results = {
         CHANGES[name](brain.scripts[0], Parts(gomoku, rates, "attack", [mate], Random(seed)))
@@ -88,7 +88,7 @@ def test_each_change_gives_a_different_valid_script(gomoku, name):
 
 def test_jumps_follow_their_line(gomoku):
     script = script_player(gomoku, "IC=1)F3;A=1;A=2;B=77;").brain.scripts[0]
-    _, rates = ScriptMutation().founder(Species(gomoku, "script", 2, None), Random(0))
+    _, rates = ScriptMutation().initial(GenomeType(gomoku, "script", 2, None), Random(0))
     for seed in range(40):
         longer = CHANGES["add_line"](script, Parts(gomoku, rates, "attack", [], Random(seed)))
         target = next(line.action.line for line in longer if isinstance(line.action, Jump))
@@ -97,7 +97,7 @@ def test_jumps_follow_their_line(gomoku):
 
 def descend(variation, game, generations):
     random = Random(4)
-    line = [variation.founder(Species(game, "script", 2, None), random)]
+    line = [variation.initial(GenomeType(game, "script", 2, None), random)]
     for _ in range(generations):
         line.append(variation.child(line[-1], [line[-1][0]], game, random))
     return line

@@ -28,7 +28,7 @@ def train(recipe, out, generations, workers=1, **settings):
 
 
 @pytest.mark.parametrize("recipe", ["chess-policy-classic", "chess-policy"])
-def test_workers_and_sittings_change_nothing(tmp_path, recipe):
+def test_workers_and_resumptions_change_nothing(tmp_path, recipe):
     whole = train(recipe, tmp_path / "a", 5)
     train(recipe, tmp_path / "b", 3, workers=3)
     resumed = plybreed.train(tmp_path / "b", generations=5, workers=2)
@@ -98,12 +98,12 @@ def test_rewards_reach_back_through_the_game():
     )
     games = [episode("e4 d5 exd5 Nf6", 1), episode("Nf3 Nf6", None, repeated=True)]
     turns = gather_turns(CHESS, games, rewards)
-    assert turns.rewards.tolist() == [-0.25 + 0.5, 1 - 2, -1 + 8, 4, -4, -8]
+    assert turns.returns.tolist() == [-0.25 + 0.5, 1 - 2, -1 + 8, 4, -4, -8]
     assert in_each_sides_order(turns, np.arange(6)).tolist() == [0, 2, 1, 3, 4, 5]
     later = rewards.model_copy(update={"capture_generations": 3, "baseline": True})
     assert later.in_generation(3).capture == 8
     plain = np.array([-0.25, 1, -1, 4, -4, -8])
-    assert gather_turns(CHESS, games, later.in_generation(4)).rewards == pytest.approx(
+    assert gather_turns(CHESS, games, later.in_generation(4)).returns == pytest.approx(
         plain - plain.mean()
     )
 
@@ -124,14 +124,14 @@ def test_a_person_s_win_teaches_a_copy(cli, monkeypatch):
 
 def test_a_run_that_diverges_stops(tmp_path):
     with pytest.raises(InputError, match="diverged in generation 1"):
-        train("chess-policy", tmp_path, 3, **{"learning.rate": 100.0})
+        train("chess-policy", tmp_path, 3, **{"learning.learning_rate": 100.0})
 
 
 @pytest.mark.parametrize(
     ("setting", "said"),
     [
         ("game=checkers", "cannot play checkers"),
-        ("design.view=move", "Did you mean 'moves'"),
+        ("design.encoding=move", "Did you mean 'moves'"),
         ("design.width=20", "multiple of 16"),
         ("starts.mates=0.9", "add up to 1"),
         ("teacher.player=random", "must search"),
@@ -142,12 +142,12 @@ def test_bad_settings(cli, setting, said):
     assert said in cli("train", "chess-policy", "--set", setting).refusal
 
 
-def test_a_spread_slows_each_further_network_of_the_league(tmp_path):
+def test_a_rate_ratio_slows_each_further_network_of_the_league(tmp_path):
     def matrices(generations):
         run = train("chess-policy-classic", tmp_path / "run", generations, **settings)
         networks = RunFolder(run.folder).load_checkpoint()["league"]["networks"]
         return np.array([it["matrix"] for it in networks])
 
-    settings = {"league": 3, "learning.spread": 0.01}
+    settings = {"league": 3, "learning.league_rate_ratio": 0.01}
     first, second, third = np.abs(matrices(1) - matrices(2)).mean(axis=(1, 2))
     assert first > 10 * second > 100 * third > 0

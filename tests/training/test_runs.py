@@ -37,7 +37,7 @@ def history(run):
 def test_evolution_learns_from_nothing(tmp_path, gomoku):
     brief = {"playoff.entrants": 4, "playoff.games": 20, "measure.retest_games": 300}
     run = plybreed.train("gomoku-scripts", out=tmp_path, generations=100, settings=brief)
-    assert run.metrics[0]["fitness"] < 100
+    assert run.metrics[0]["benchmark_score"] < 100
     assert run.retest["reference"].score > 0.6
     champion = plybreed.load_player(run.folder, gomoku)
     assert champion.brain.identity() == run.champion_id
@@ -49,7 +49,7 @@ def test_evolution_learns_from_nothing(tmp_path, gomoku):
 
 
 @pytest.mark.parametrize("recipe", RECIPES)
-def test_workers_and_sittings_change_nothing(tmp_path, recipe):
+def test_workers_and_resumptions_change_nothing(tmp_path, recipe):
     whole = train(tmp_path / "whole", 12, recipe, workers=1)
     train(tmp_path / "parts", 5, recipe, workers=2)
     parts = plybreed.train(recipe, out=tmp_path / "parts", generations=12, workers=3)

@@ -16,7 +16,7 @@ from plybreed.games.position import Position
 from plybreed.training import sitting
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
-from plybreed.training.self_play.samples import Blend, sift
+from plybreed.training.self_play.samples import Targets, collect
 from tests.helpers import CONNECT_FOUR, ROOT, load_game
 
 QUICK = {"games": 6, "search.nodes": 40, "measure.games": 2, "measure.retest_games": 2}
@@ -29,8 +29,8 @@ def train(recipe, out, generations, workers=1, **settings):
 
 
 @pytest.mark.parametrize("recipe", ["tictactoe", "gomoku,size=9", "checkers", "draughts", "chess"])
-def test_workers_and_sittings_change_nothing(tmp_path, recipe):
-    network = {"shape.hidden": 16}
+def test_workers_and_resumptions_change_nothing(tmp_path, recipe):
+    network = {"shape.nnue_units": 16}
     whole = train(recipe, tmp_path / "a", 6, **network)
     train(recipe, tmp_path / "b", 3, workers=3, **network)
     resumed = plybreed.train(tmp_path / "b", generations=6, workers=2)
@@ -44,7 +44,7 @@ def test_workers_and_sittings_change_nothing(tmp_path, recipe):
 def test_the_previous_checkpoint_keeps_its_samples_and_older_ones_go(tmp_path, monkeypatch):
     monkeypatch.setattr(sitting, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(sitting, "MAX_SHARE_SPENT_SAVING", float("inf"))
-    whole = train("tictactoe", tmp_path, 10, **{"learning.window": 0.4})
+    whole = train("tictactoe", tmp_path, 10, **{"learning.replay_window": 0.4})
     assert [int(path.stem[-2:]) for path in sorted((tmp_path / "samples").iterdir())] == [
         6,
         7,
@@ -62,7 +62,7 @@ def test_the_previous_checkpoint_keeps_its_samples_and_older_ones_go(tmp_path, m
 
 
 def test_the_window_keeps_to_its_memory(tmp_path):
-    settings = {"games": 100, "learning.window": 1.0, "learning.window_megabytes": 1}
+    settings = {"games": 100, "learning.replay_window": 1.0, "learning.replay_megabytes": 1}
     sizes = [it["positions"] for it in train("checkers", tmp_path, 12, **settings).metrics]
     assert 52 * sizes[-1] > 500_000 and 52 * max(sizes) <= 1_000_000
 
@@ -78,23 +78,26 @@ def test_targets_are_for_the_mover_in_quiet_positions():
     with open_arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
         results = arena.play(games := [Encounter(strong, weak, 1, 1, 2, max_plies=300)])
     assert results[0, POINTS] == 2
-    by_result, by_score = (sift(game, 1, results, games, Blend(trust, 0, 1)) for trust in (0, 1))
+    by_result, by_score = (
+        collect(game, 1, results, games, Targets(weight, 0, 1)) for weight in (0, 1)
+    )
     positions = [Position(game, state.copy()) for state in by_result.states]
     assert by_result.targets.tolist() == [1 - position.mover for position in positions]
     assert all(len(it.legal_moves()) > 1 and "x" not in it.legal_moves()[0] for it in positions)
     assert np.all(abs(by_score.targets - by_result.targets)[-4:] < 0.3)
     assert (
-        sift(game, 1, results, games, Blend(1, 1, 1)).targets.tolist() == by_result.targets.tolist()
+        collect(game, 1, results, games, Targets(1, 1, 1)).targets.tolist()
+        == by_result.targets.tolist()
     )
 
 
-def test_foresight_weighs_each_later_search_less():
+def test_td_lambda_weighs_each_later_search_less():
     game = load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game).strategy
     with open_arena(game, 1, Conditions(last_states=True, trail=9)) as arena:
         results = arena.play(games := [Encounter(player, player, 1, 1, 0, max_plies=3)])
     plain, blended = (
-        2 * sift(game, 1, results, games, Blend(1, it, 3)).targets - 1 for it in (0, 0.5)
+        2 * collect(game, 1, results, games, Targets(1, it, 3)).targets - 1 for it in (0, 0.5)
     )
     assert abs(plain).min() > 0.1
     assert blended[0] == pytest.approx(plain[0] / 2 - plain[1] / 4 + plain[2] / 8)
@@ -138,7 +141,7 @@ def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch)
     )
     monkeypatch.undo()
     with pytest.raises(InputError, match="diverged"):
-        train("checkers", tmp_path / "b", 5, **{"learning.table_rate": 1000.0})
+        train("checkers", tmp_path / "b", 5, **{"learning.table_learning_rate": 1000.0})
 
 
 @pytest.mark.long
@@ -153,15 +156,15 @@ def test_a_user_s_game_needs_no_recipe(cli):
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("side", "anywhere", "games"), [(12, False, 200), (13, True, 200), (26, True, 122)]
+    ("side", "shared", "games"), [(12, False, 200), (13, True, 200), (26, True, 122)]
 )
-def test_a_recipe_makes_room_for_a_large_board(tmp_path, side, anywhere, games):
+def test_a_recipe_makes_room_for_a_large_board(tmp_path, side, shared, games):
     path = tmp_path / "wide.py"
     path.write_text(Path(CONNECT_FOUR).read_text().replace("= 7, 6", f"= {side}, {side}"))
     game = plybreed.load_game(path)
     table, given = read_recipe_table(SHIPPED["any-game"]), {"game": game.title}
     recipe = resolve(table, given, "any-game", game)
-    assert (recipe.shape.anywhere, recipe.shape.squares) == (anywhere, not anywhere)
+    assert (recipe.shape.weight_sharing, recipe.shape.piece_square_tables) == (shared, not shared)
     assert recipe.games == games
     with pytest.raises(InputError, match="200 MB"):
         resolve(table, given | {"games": 10_000}, "any-game", game)
@@ -180,10 +183,10 @@ def test_checkers_learns_that_a_king_is_worth_more_than_a_man(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "said"),
     [
-        ("shape.blocks=[[8,8]]", "up to 12 squares"),
-        ("shape.blocks=[[4,6]]", "4,000,000 entries"),
+        ("shape.ntuple_blocks=[[8,8]]", "up to 12 squares"),
+        ("shape.ntuple_blocks=[[4,6]]", "4,000,000 entries"),
         ("shape.features=clasic", "Did you mean 'classic'"),
-        ("shape.hidden=20", "multiple of 16"),
+        ("shape.nnue_units=20", "multiple of 16"),
         ('search.without=["futile"]', "Did you mean 'futility'"),
         ("games=100000", "200 MB"),
         ("max_plies=5", "below max_plies"),

@@ -16,8 +16,8 @@ import plybreed
 from plybreed.arena.loop import PLIES, POINTS, RESULT_FIELDS
 from plybreed.players.storage import read_player
 from plybreed.training.evolution.scoring import ByMargin, ByResult
-from plybreed.training.evolution.selection import Brood
-from plybreed.training.evolution.variation import Generation, Species
+from plybreed.training.evolution.selection import MatingPool
+from plybreed.training.evolution.variation import Generation, GenomeType
 from plybreed.training.evolution.vectors.cma_es import CmaEs
 from plybreed.training.evolution.vectors.genomes import MlpGenome, SpatialGenome, WeightsGenome
 from plybreed.training.evolution.vectors.variations import (
@@ -49,17 +49,17 @@ def options(settings):
 def breed(variation, genome, name, parents):
     """Two founders, and the children of `parents`."""
     game, random = load_game(name), Random(1)
-    species = Species(game, "", 2, genome.space(game))
-    members = [variation.founder(species, random) for _ in range(2)]
-    played = Generation(members, [0, 1], Brood([], parents), {})
-    return members, variation.offspring(played, species, random).children
+    genome_type = GenomeType(game, "", 2, genome.space(game))
+    members = [variation.initial(genome_type, random) for _ in range(2)]
+    played = Generation(members, [0, 1], MatingPool([], parents), {})
+    return members, variation.offspring(played, genome_type, random).children
 
 
 @pytest.mark.parametrize(
     ("recipe", "extra"),
     [*((name, {}) for name in NEW_RECIPES), ("checkers-weights", {"variation.kind": "cma-es"})],
 )
-def test_workers_and_sittings_change_nothing(tmp_path, recipe, extra):
+def test_workers_and_resumptions_change_nothing(tmp_path, recipe, extra):
     def train(out, generations, workers):
         settings = FEW_PARENTS | extra
         return plybreed.train(
@@ -138,7 +138,7 @@ def test_every_mix_runs(tmp_path, pairing, selection):
         ("draughts-mlp", "genome.hiden=[1]", "Did you mean 'hidden'"),
         ("draughts-mlp", "start_from=['nowhere']", "no player file"),
         ("draughts-weights", "genome.bounds.king=[0,1]", "Did you mean 'kings'"),
-        ("draughts-weights", "genome.others=[1,0]", "in that order"),
+        ("draughts-weights", "genome.default_bounds=[1,0]", "in that order"),
         ("draughts-weights", "genome.others=[0,nan]", "genome.others"),
     ],
 )
@@ -147,8 +147,8 @@ def test_a_mix_that_cannot_work_says_why(cli, recipe, setting, said):
     assert not Path("runs").exists()
 
 
-def test_the_3n_scheme_recombines_one_child_and_mutates_the_other():
-    genome = WeightsGenome(evaluation="squares", others=[0.0, 2.0])
+def test_jurczynski_s_scheme_recombines_one_child_and_mutates_the_other():
+    genome = WeightsGenome(evaluation="squares", default_bounds=[0.0, 2.0])
     members, children = breed(RecombineOrMutate(), genome, "chess", [0, 1, 0, 1])
     first, second = (brain.vector() for brain, _ in members)
     mutant, _, blend, _ = (brain.vector() for brain, _ in children)
@@ -171,7 +171,7 @@ def test_makarov_s_rates():
 def test_blondie_s_steps_and_king():
     members, children = breed(SelfAdaptive(), SpatialGenome(), "checkers", [0] * 20)
     parent = members[0][0].vector()[:-1]
-    steps = np.array([traits["steps"][:-1] for _, traits in children]) * 0.2
+    steps = np.array([parameters["steps"][:-1] for _, parameters in children]) * 0.2
     changes = np.array([brain.vector()[:-1] for brain, _ in children]) - parent
     assert abs(parent).max() == pytest.approx(0.2, abs=0.001)
     assert np.log(steps / 0.05).std() == pytest.approx(0.0839, abs=0.001)
@@ -181,12 +181,15 @@ def test_blondie_s_steps_and_king():
 
 def test_cma_es_finds_an_optimum_from_plain_data():
     game, random, variation = load_game("draughts"), Random(1), CmaEs()
-    species, goal = Species(game, "", 12, WeightsGenome().space(game)), np.linspace(-0.9, 0.9, 7)
-    members, memory = [variation.founder(species, random) for _ in range(12)], {}
+    genome_type, goal = (
+        GenomeType(game, "", 12, WeightsGenome().space(game)),
+        np.linspace(-0.9, 0.9, 7),
+    )
+    members, memory = [variation.initial(genome_type, random) for _ in range(12)], {}
     for _ in range(90):
         errors = [np.logspace(0, 2, 7) @ (brain.vector() - goal) ** 2 for brain, _ in members]
-        played = Generation(members, np.argsort(errors), Brood([], []), memory)
-        _, members, memory = variation.offspring(played, species, random)
+        played = Generation(members, np.argsort(errors), MatingPool([], []), memory)
+        _, members, memory = variation.offspring(played, genome_type, random)
     assert members[0][0].vector() == pytest.approx(goal, abs=0.01)
 
 
@@ -195,9 +198,9 @@ def test_what_a_game_is_worth():
     results = np.zeros((4, RESULT_FIELDS + game.state_size), np.int64)
     results[:, RESULT_FIELDS:] = game.position("B:W30,31,K5:B20").state()
     results[:, POINTS], results[:, PLIES] = [2, 0, 1, 2], [60, 60, 60, 900]
-    a, b = ByMargin().worths(game, results, np.array([0, 1, 0, 0]))
+    a, b = ByMargin().payoffs(game, results, np.array([0, 1, 0, 0]))
     assert a / a[0] * (250 + 2 * 3 + 7 - 60) == pytest.approx([203, -203, 0, 1]) and np.all(a == -b)
-    a, b = ByResult(loss=-2).worths(game, results, np.zeros(4))
+    a, b = ByResult(loss=-2).payoffs(game, results, np.zeros(4))
     assert (1.5 * a - 0.5, 1.5 * b - 0.5) == (
         pytest.approx([1, -2, 0, 1]),
         pytest.approx([-2, 1, 0, -2]),
@@ -210,7 +213,7 @@ def test_survivors_enter_the_hall_and_champions_found_a_run(cli):
     ).json
     stored = json.loads(Path("a/checkpoint.jsonl").read_text().splitlines()[1])
     assert len(stored["population"]["hall"]) > 12
-    still = {"start_from": ["a"], "variation.rate": 0}
+    still = {"start_from": ["a"], "variation.mutation_rate": 0}
     second = cli(
         "train",
         "draughts-mlp",

@@ -11,7 +11,6 @@ import plybreed
 from plybreed.arena.joint_rating import performance
 from plybreed.reports.histories import Follower
 from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table
-from plybreed.web.glossary import MEANINGS
 from tests.helpers import ROOT, load_game, play_moves
 
 pytestmark = pytest.mark.process
@@ -202,12 +201,24 @@ def test_a_follower_notices_metrics_that_were_cut_back(tmp_path):
         assert follower.history().columns["seconds"].tolist() == seconds
 
 
-def test_every_number_in_a_shipped_recipe_is_explained():
-    given = {key: it for path in SHIPPED.values() for key, it in flatten(read_recipe_table(path))}
-    numbers = {key for key, it in given.items() if isinstance(it, int | float)}
-    unexplained = {it for it in numbers - MEANINGS.keys() if not it.startswith("variation.rates.")}
-    assert unexplained == {"format"} and not MEANINGS.keys() - given.keys()
+def test_the_page_offers_every_number_in_a_shipped_recipe(server):
+    for recipe in server.get("recipes")["recipes"]:
+        table = read_recipe_table(SHIPPED[recipe["name"]])
+        numbers = {key for key, it in flatten(table) if isinstance(it, int | float)}
+        hidden = numbers - {it["key"] for it in recipe["settings"]}
+        assert {it for it in hidden if not it.startswith("variation.rates.")} == {"format"}
 
 
 def test_a_run_with_no_generation_yet_has_no_chart(server):
     assert server.post("charts", runs=["not begun"]) == {"charts": []}
+
+
+def test_the_recipe_form_explains_its_settings_and_takes_their_older_names(server):
+    recipes = {it["name"]: it["settings"] for it in server.get("recipes")["recipes"]}
+    assert all(it["meaning"] for settings in recipes.values() for it in settings)
+    chess = {it["key"]: it for it in recipes["chess"]}
+    assert chess["learning.td_lambda"]["alias"] == "learning.foresight"
+    assert "TD(λ)" in chess["learning.td_lambda"]["meaning"]
+    assert not chess.keys() & {"format", "game", "brain", "trainer", "summary"}
+    too_large = {"learning.foresight": "2"}
+    assert "less than or equal to 1" in server.refusal("runs", recipe="chess", settings=too_large)

@@ -81,8 +81,8 @@ class WeightsBrain(ValueBrain, VectorBrain):
 
     def evaluator(self, game: Game) -> Evaluator:
         counter = _feature_set(game, self.evaluation).counter()
-        scale = _Scale(counter, np.zeros(len(self.weights)), np.zeros(len(self.weights)))
-        return Evaluator(*bind_all(scale, _begin, _focus, _evaluate))
+        linear = _Linear(counter, np.zeros(len(self.weights)), np.zeros(len(self.weights)))
+        return Evaluator(*bind_all(linear, _begin, _focus, _evaluate))
 
     def terms(self, position: Position) -> list[Term]:
         counts = np.zeros(len(self.weights))
@@ -122,26 +122,26 @@ def _feature_set(game: Game, name: str) -> Evaluation:
     return game.feature_sets[known_name(name, game.feature_sets, "evaluation")]
 
 
-class _Scale(NamedTuple):
+class _Linear(NamedTuple):
     count_features: CountFeatures
     counts: Floats
     weights: Floats
 
 
 @kernel
-def _begin(scale: _Scale, parameters: Ints) -> None:
-    copy_words(scale.weights.view(np.int32), parameters)
+def _begin(linear: _Linear, parameters: Ints) -> None:
+    copy_words(linear.weights.view(np.int32), parameters)
 
 
 @kernel
-def _focus(scale: _Scale, state: Words) -> None:
+def _focus(linear: _Linear, state: Words) -> None:
     pass
 
 
 @kernel
-def _evaluate(scale: _Scale, state: Words) -> int:
-    scale.count_features(state, scale.counts)
+def _evaluate(linear: _Linear, state: Words) -> int:
+    linear.count_features(state, linear.counts)
     total = 0.0
-    for index in range(len(scale.counts)):
-        total += scale.counts[index] * scale.weights[index]
+    for index in range(len(linear.counts)):
+        total += linear.counts[index] * linear.weights[index]
     return round(min(max(total * UNIT, -MAX_VALUE), MAX_VALUE))

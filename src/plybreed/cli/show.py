@@ -51,9 +51,8 @@ def _show_recipe(path: Path, as_json: bool) -> None:
 
     recipe = resolve(read_recipe_table(path), {}, path)
     text = read_text(path).rstrip()
-    report(
-        as_json, {"recipe": recipe.model_dump(mode="json", exclude_none=True), "text": text}, text
-    )
+    settings = {"settings": recipe.model_dump(exclude_none=True), "recipe": recipe.by_alias()}
+    report(as_json, settings | {"text": text}, text)
 
 
 def _show_player(name: str, game: str | None, as_json: bool) -> None:

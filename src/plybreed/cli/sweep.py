@@ -42,8 +42,8 @@ def sweep(
         try:
             for number, (place, chosen) in enumerate(trials, 1):
                 tell(f"Run {number} of {len(trials)}")
-                with open_sitting(recipe, place, chosen, workers, scheduler) as sitting:
-                    runs.append(train.train_in_view(sitting).summary() | {"settings": chosen})
+                with open_sitting(recipe, place, chosen, workers, scheduler) as resumption:
+                    runs.append(train.train_in_view(resumption).summary() | {"settings": chosen})
         except KeyboardInterrupt:
             there = "" if out else f" with --out {folder}"
             tell(f"\nThe runs so far are saved in {folder}. Repeat the command{there} to go on.")

@@ -21,7 +21,7 @@ from plybreed.cli.progress import Display, clock
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
-    from plybreed.training.sitting import Run, Sitting
+    from plybreed.training.sitting import Resumption, Run
 
 RecipeName = Annotated[
     str, Argument(metavar="RECIPE", help="A shipped name, a game, a TOML file, or a run to resume.")
@@ -60,53 +60,55 @@ def train(
 
     changes = dict(map(read_setting, settings or ()))
     given = gather_settings(changes, game=game, seed=seed, generations=generations, minutes=minutes)
-    sitting = None
+    resumption = None
     try:
-        with open_sitting(recipe, out, given, workers, scheduler) as sitting:
-            run = train_in_view(sitting)
+        with open_sitting(recipe, out, given, workers, scheduler) as resumption:
+            run = train_in_view(resumption)
     except KeyboardInterrupt:
-        if sitting:
+        if resumption:
             resume = command_line(
-                "train", path_argument(sitting.folder.path), *_own_game(sitting.arena.game)
+                "train", path_argument(resumption.folder.path), *_own_game(resumption.arena.game)
             )
-            tell(f"\nSaved at generation {sitting.generation:,}. To resume:\n  {resume}")
+            tell(f"\nSaved at generation {resumption.generation:,}. To resume:\n  {resume}")
         raise
     except OSError:
-        if sitting and (kept := sitting.result):
-            report(as_json, kept.summary(), _describe_run(kept, sitting.arena.game))
+        if resumption and (kept := resumption.result):
+            report(as_json, kept.summary(), _describe_run(kept, resumption.arena.game))
         raise
-    report(as_json, run.summary(), _describe_run(run, sitting.arena.game))
+    report(as_json, run.summary(), _describe_run(run, resumption.arena.game))
 
 
-def train_in_view(sitting: Sitting) -> Run:
+def train_in_view(resumption: Resumption) -> Run:
     from plybreed.cli.training_view import TrainingView
 
-    recipe, workers = sitting.recipe, sitting.arena.workers
+    recipe, workers = resumption.recipe, resumption.arena.workers
     action = (
-        f"Resuming from generation {sitting.resumed_from:,}" if sitting.resumed_from else "Training"
+        f"Resuming from generation {resumption.resumed_from:,}"
+        if resumption.resumed_from
+        else "Training"
     )
     tell(
-        f"{action} in {sitting.folder.path}: {recipe.game}, seed {recipe.seed}, "
+        f"{action} in {resumption.folder.path}: {recipe.game}, seed {recipe.seed}, "
         f"{workers} worker{'s' * (workers > 1)}. Ctrl-C saves."
     )
-    sitting.warm_up()
+    resumption.warm_up()
     with Display() as display:
-        view = TrainingView(sitting, display)
-        for record in sitting.generations():
+        view = TrainingView(resumption, display)
+        for record in resumption.generations():
             view.add(record)
-    if sitting.generation == sitting.resumed_from:
+    if resumption.generation == resumption.resumed_from:
         tell("The run is at its limit. Give more --generations or --minutes to train it further.")
-    return _finish(sitting)
+    return _finish(resumption)
 
 
-def _finish(sitting: Sitting) -> Run:
+def _finish(resumption: Resumption) -> Run:
     tell("Choosing the champion, and retesting it.")
-    arena, before = sitting.arena, sitting.arena.games_played
+    arena, before = resumption.arena, resumption.arena.games_played
     with Display() as display:
         arena.on_games = partial(
             display.update, None, lambda: f"{arena.games_played - before:,} games"
         )
-        return sitting.finish()
+        return resumption.finish()
 
 
 def _describe_run(run: Run, game: Game) -> str:

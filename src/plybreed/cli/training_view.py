@@ -5,60 +5,56 @@ from collections import deque
 from statistics import fmean
 
 from plybreed.cli.progress import Display, clock
-from plybreed.training.sitting import FITNESS_SCALE, Sitting
+from plybreed.training.sitting import BENCHMARK_SCALE, Resumption
 from plybreed.training.trainer import Record
 
 CHART_WIDTH, CHART_HEIGHT = 64, 5
 BLOCKS = " ▁▂▃▄▅▆▇█"
-RECENT = 20  # generations that the shown fitness and pace are averaged over
+RECENT = 20  # generations that the shown score and pace are averaged over
 
 
 class TrainingView:
-    def __init__(self, sitting: Sitting, display: Display) -> None:
-        self.sitting, self.display = sitting, display
-        self.fitness: deque[float] = deque(maxlen=RECENT)
-        self.times = deque([(sitting.generation, sitting.state.seconds)], maxlen=RECENT)
-        self.columns: list[float] = []  # each the mean fitness of `span` generations
+    def __init__(self, resumption: Resumption, display: Display) -> None:
+        self.resumption, self.display = resumption, display
+        self.scores: deque[float] = deque(maxlen=RECENT)
+        self.times = deque([(resumption.generation, resumption.state.seconds)], maxlen=RECENT)
+        self.columns: list[float] = []  # each the mean score of `span` generations
         self.span, self.pending = 1, list[float]()
 
     def add(self, record: Record) -> None:
-        self.fitness.append(record["fitness"])
+        self.scores.append(record["benchmark_score"])
         self.times.append((record["generation"], record["seconds"]))
-        self._extend_chart(record["fitness"])
+        self._extend_chart(record["benchmark_score"])
         share = record["seconds"] / max(record["seconds"] + self._seconds_left(), 1e-9)
         self.display.update(share, self._line, self._details)
 
     def _seconds_left(self) -> float:
-        recipe, state = self.sitting.recipe, self.sitting.state
+        recipe, state = self.resumption.recipe, self.resumption.state
         (first, then), (last, now) = self.times[0], self.times[-1]
         pace = (now - then) / (last - first)
-        by_count = (
-            pace * (recipe.generations - self.sitting.generation)
-            if recipe.generations
-            else math.inf
-        )
+        by_count = pace * (recipe.generations - last) if recipe.generations else math.inf
         by_time = 60 * recipe.minutes - state.seconds if recipe.minutes else math.inf
         return max(min(by_count, by_time), 0)
 
     def _line(self) -> str:
-        limit = self.sitting.recipe.generations
+        limit = self.resumption.recipe.generations
         return (
-            f"generation {self.sitting.generation:,}{f'/{limit:,}' if limit else ''}, "
-            f"fitness {fmean(self.fitness):.0f}, {clock(self._seconds_left())} left"
+            f"generation {self.resumption.generation:,}{f'/{limit:,}' if limit else ''}, "
+            f"benchmark score {fmean(self.scores):.0f}, {clock(self._seconds_left())} left"
         )
 
     def _details(self) -> list[str]:
-        state, opponent = self.sitting.state, self.sitting.recipe.measure.opponents[0]
+        run, opponent = self.resumption, self.resumption.recipe.measure.opponents[0]
         return [
-            f"Fitness against {opponent} (500 is level), after {state.games:,} games:",
+            f"Benchmark score against {opponent} (500 is level), after {run.state.games:,} games:",
             *self._chart(),
             "The latest best:",
-            *(f"  {line}" for line in self.sitting.best.explain(self.sitting.arena.game).brief),
+            *(f"  {line}" for line in run.best.explain(run.arena.game).brief),
         ]
 
-    def _extend_chart(self, fitness: float) -> None:
+    def _extend_chart(self, score: float) -> None:
         """When the chart is full, each two columns become one."""
-        self.pending.append(fitness)
+        self.pending.append(score)
         if len(self.pending) < self.span:
             return
         self.columns.append(fmean(self.pending))
@@ -69,8 +65,8 @@ class TrainingView:
 
     def _chart(self) -> list[str]:
         steps = len(BLOCKS) - 1
-        heights = [round(value / FITNESS_SCALE * CHART_HEIGHT * steps) for value in self.columns]
-        labels = {CHART_HEIGHT - 1: FITNESS_SCALE, CHART_HEIGHT // 2: FITNESS_SCALE // 2, 0: 0}
+        heights = [round(value / BENCHMARK_SCALE * CHART_HEIGHT * steps) for value in self.columns]
+        labels = {CHART_HEIGHT - 1: BENCHMARK_SCALE, CHART_HEIGHT // 2: BENCHMARK_SCALE // 2, 0: 0}
         return [
             f"{labels.get(row, ''):>6} │"
             + "".join(BLOCKS[min(max(height - row * steps, 0), steps)] for height in heights)

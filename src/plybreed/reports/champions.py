@@ -37,7 +37,7 @@ def champion_section(run: History, own_game: Game | None) -> tuple[str, dict[str
     rows = "".join(_ancestry_rows(ancestors, game))
     return (
         f'{own}<h3>Its ancestry</h3><div class="charts">{drawings["ancestry"]}</div>'
-        f"<details><summary>{len(ancestors)} of its line, from the founder</summary>"
+        f"<details><summary>{len(ancestors)} of its line, from the first generation</summary>"
         '<div class="wide"><table><tr><th>Generation<th>Number<th>Parent<th class="text">Player'
         f"{rows}</table></div></details>"
     ), drawings

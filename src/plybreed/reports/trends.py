@@ -19,7 +19,7 @@ PLAIN_CHARTS = {
     "size": ("Size: terms or weights", "mean_size"),
     "diversity": ("Diversity: the share of players that are distinct", ""),
     "loss": ("Logistic loss, where guessing has 0.69", ""),
-    "positions": ("Positions in the window", ""),
+    "positions": ("Positions in the replay buffer", ""),
     "plies": ("Plies in a game", ""),
     "draws": ("Games drawn", ""),
     "repetitions": ("Its games against itself that end by repetition", ""),

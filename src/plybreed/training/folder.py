@@ -93,6 +93,8 @@ class RunFolder:
         except (ValueError, TypeError, RecursionError):
             raise InputError(f"Line {number:,} of {self.metrics} is damaged.") from None
         check_format(record.pop("format", None), FORMAT, self.metrics)
+        if "fitness" in record:  # the older name, and the only one in older runs
+            record.setdefault("benchmark_score", record["fitness"])
         return record
 
     def write_records(self, name: str, records: Iterable[Mapping[str, Any]]) -> None:

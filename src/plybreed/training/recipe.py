@@ -1,12 +1,8 @@
-"""The settings that every recipe has. docs/recipes.md explains each one."""
+"""The settings that every recipe has."""
 
 from typing import Annotated, Any, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, model_validator
 
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.brain import ValueBrain
@@ -36,20 +32,27 @@ DeviceName = Annotated[str, AfterValidator(lambda name: known_name(name, DEVICE_
 
 
 class Measure(Settings):
-    """Games against fixed opponents. They are reported, and never selected on."""
+    """Benchmark games against fixed opponents. They are reported, and never learned from."""
 
     opponents: list[Opponent] = Field(default=["random"], min_length=1, max_length=10)
+    """Built-in players to measure progress against. The first gives the `benchmark_score`."""
     games: int = Field(default=20, ge=2, le=10_000)
+    """Games between each generation's best player and each opponent."""
     opening_plies: int = Field(default=0, ge=0, le=100)
+    """Random moves at the start of each benchmark game."""
     retest_games: int = Field(default=2000, ge=2, le=100_000)
+    """Fresh games between the champion and each opponent, at the end of the run."""
 
 
 class Search(Settings):
-    """For brains that score positions. It stops at whichever limit it meets first."""
+    """For brains that score positions, opponents too. It stops at the first limit that it meets."""
 
     depth: int = Field(default=DEFAULT_DEPTH, ge=1, le=MAX_DEPTH)
+    """The most plies that a search looks ahead, before quiescence."""
     nodes: int | None = Field(default=None, ge=1, le=MAX_NODES)
+    """The most positions that a search visits for one move."""
     without: list[DeviceName] = Field(default=[], max_length=len(DEVICE_NAMES))
+    """Search features to switch off, for both sides."""
 
     def limits(self) -> Limits:
         return Limits(self.depth, self.nodes or MAX_NODES, devices=all_devices_but(self.without))
@@ -67,15 +70,23 @@ class Origin(Settings):
 
 class Recipe(Settings):
     format: int
+    """The version of the recipe format, which is 1."""
     summary: str = ""
+    """One line about the recipe, for `plybreed list`."""
     game: GameText
+    """The game, with any options, such as `gomoku,size=10`."""
     brain: str
+    """The kind of brain that is trained."""
     trainer: str
+    """The method: `evolution`, `islands`, `self-play` or `policy`."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
+    """The same seed gives the same players, with any number of workers."""
     generations: int | None = Field(default=None, ge=1, le=1_000_000_000)
+    """Stop after so many generations in all."""
     minutes: float | None = Field(default=None, gt=0, le=1_000_000)
-
+    """Stop after so many minutes of training in all, or at `generations` if that is sooner."""
     opening_plies: int = Field(default=0, ge=0, le=100)
+    """Random moves at the start of each training game, so that games differ."""
     search: Search = Field(default_factory=Search)
     measure: Measure = Field(default_factory=Measure)
     origin: Origin | None = None

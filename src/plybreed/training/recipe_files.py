@@ -13,11 +13,12 @@ from plybreed.players.built_in import BUILT_IN, built_in_for
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
-from plybreed.training.trainers import validate_recipe
+from plybreed.training.trainers import other_names, validate_recipe
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
 ANY_GAME = "any-game"
 MAX_KEY_DEPTH = 8
+UNSET = object()
 
 Table = dict[str, Any]
 
@@ -128,6 +129,8 @@ def _laid_over(table: Table, settings: Mapping[str, object]) -> Table:
         if key.count(".") >= MAX_KEY_DEPTH:
             raise InputError(f"{quote(key)} cannot be set.")
         table = _with_setting(table, key.split("."), settings[key])
+    for key in other_names(settings, table):
+        table = _with_setting(table, key.split("."), UNSET)
     return table
 
 
@@ -140,7 +143,7 @@ def _with_setting(table: Table, path: list[str], value: object) -> Table:
         return table | {key: _with_setting(inner, deeper, value)}
     if key == "kind" and str(table.get(key)).lower() != str(value).lower():
         return {key: value}
-    return table | {key: value}
+    return {name: it for name, it in (table | {key: value}).items() if it is not UNSET}
 
 
 def _with_room_for(table: Table, game: Game, settings: Mapping[str, object]) -> Table:

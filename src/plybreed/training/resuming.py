@@ -18,6 +18,7 @@ from plybreed.players.storage import check_rules_version
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
 from plybreed.training.recipe_files import RecipeSource, Table, flatten, read_recipe_table, resolve
+from plybreed.training.trainers import other_names
 
 RUNS = Path("runs")
 FREE_TO_CHANGE = (*LIMITS, "summary", "origin")
@@ -69,14 +70,17 @@ def settle_recipe(
 def _continued_recipe(
     folder: RunFolder, source: RecipeSource, settings: Settings, game: Game | None
 ) -> Table:
-    """The stored recipe with any new limits, provided that the request agrees with the rest."""
+    """The stored recipe with any new limits, provided that the request agrees with the rest.
+
+    It keeps the names that it was stored with, which its checkpoints' fingerprint hashes.
+    """
     stored = read_recipe_table(folder.recipe)
     recipe = resolve(stored, {}, folder.recipe, game)
     if recipe.origin is None:
         raise InputError(f"{folder.path} holds a recipe of yours and no run. Choose another --out.")
     check_rules_version(recipe.origin.rules, stored_game(recipe.game, game))
-    earlier = recipe.origin.settings
-    given = {**(_without(earlier, LIMITS) if settings.keys() & LIMITS else earlier), **settings}
+    replaced = (*other_names(settings, stored), *(LIMITS if settings.keys() & LIMITS else ()))
+    given = {**_without(recipe.origin.settings, replaced), **settings}
     same_shipped = source.shipped and source.name == recipe.origin.shipped
     if same_shipped or source.path.resolve() == folder.recipe.resolve():
         asked = _as_table(resolve(stored, settings, folder.recipe, game))

@@ -20,7 +20,7 @@ from plybreed.training.resuming import (
     settle_recipe,
     store_recipe,
 )
-from plybreed.training.sitting import Run, Sitting
+from plybreed.training.sitting import Resumption, Run
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
 
@@ -41,18 +41,18 @@ def train(
 ) -> Run:
     """Train a recipe into the folder `out`, resuming the run there if it holds one.
 
-    `generations` and `minutes` are totals over all sittings. `settings` replaces the recipe's own
-    by dotted key. `scheduler` is the address of a Dask cluster to play on. A KeyboardInterrupt
+    `generations` and `minutes` are totals over all resumptions. `settings` replaces the recipe's
+    own by dotted key. `scheduler` is the address of a Dask cluster to play on. A KeyboardInterrupt
     saves the run before it is passed on.
     """
     given = gather_settings(
         settings or {}, game=game, seed=seed, generations=generations, minutes=minutes
     )
-    with open_sitting(recipe, out, given, workers, scheduler) as sitting:
-        sitting.warm_up()
-        for _ in sitting.generations():
+    with open_sitting(recipe, out, given, workers, scheduler) as resumption:
+        resumption.warm_up()
+        for _ in resumption.generations():
             pass
-        return sitting.finish()
+        return resumption.finish()
 
 
 def gather_settings(settings: Mapping[str, object], /, **options: object) -> dict[str, object]:
@@ -94,7 +94,7 @@ def open_sitting(
     settings: Mapping[str, object],
     workers: int | None,
     scheduler: str | None = None,
-) -> Iterator[Sitting]:
+) -> Iterator[Resumption]:
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
     folder, settings, game, planned = plan_run(source, out, settings)
@@ -103,23 +103,23 @@ def open_sitting(
         locked_folder((folder := folder or new_folder(source)).path, "training"),
     ):
         table = settle_recipe(folder, source, settings, game)  # another writer may have come first
-        sitting = Sitting(folder, validate_recipe(table), fingerprint(table), arena)
+        resumption = Resumption(folder, validate_recipe(table), fingerprint(table), arena)
         store_recipe(folder, table)
         try:
-            yield sitting
+            yield resumption
         except KeyboardInterrupt:
-            sitting.save()
+            resumption.save()
             raise
         except ClusterError as error:
-            sitting.save()
+            resumption.save()
             raise ClusterError(
-                f"{error} The run in {folder.path} is saved at generation {sitting.generation:,}, "
-                "and resumes with or without a cluster."
+                f"{error} The run in {folder.path} is saved at generation "
+                f"{resumption.generation:,}, and resumes with or without a cluster."
             ) from None
         except TrainingFailedError as error:
-            if not sitting.generation:
+            if not resumption.generation:
                 raise
-            run = sitting.finish()
+            run = resumption.finish()
             raise TrainingFailedError(
                 f"{error} The champion of generation {run.generations:,} is kept: {run.champion}"
             ) from None

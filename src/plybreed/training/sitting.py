@@ -1,4 +1,4 @@
-"""One sitting of a run: from its checkpoint to its limit, and then to a champion."""
+"""A run's loop: from its start or its checkpoint to its limit, and then to a champion."""
 
 import time
 from collections.abc import Iterator
@@ -22,12 +22,12 @@ from plybreed.training.trainers import TRAINERS
 
 CHECKPOINT_SECONDS = 2.0
 MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written less often
-FITNESS_SCALE = 1000
+BENCHMARK_SCALE = 1000
 
 
 @dataclass(frozen=True)
 class Run:
-    """A finished run. `games` and `seconds` cover all its sittings, and the last play-off."""
+    """A finished run. `games` and `seconds` cover all its resumptions, and the last play-off."""
 
     folder: Path
     champion: Path
@@ -60,8 +60,8 @@ class State(NamedTuple):
     unsaved_metrics: tuple[Record, ...] = ()
 
 
-class Sitting:
-    """The caller holds the folder's lock."""
+class Resumption:
+    """One command's share of a run. The caller holds the folder's lock."""
 
     def __init__(self, folder: RunFolder, recipe: Recipe, fingerprint: str, arena: Arena) -> None:
         self.folder, self.recipe, self.fingerprint, self.arena = folder, recipe, fingerprint, arena
@@ -168,29 +168,25 @@ class Sitting:
         scores = self._measure(trainer.best, trainer.generations)
         games = state.games + self.arena.games_played - games_before
         seconds = time.perf_counter() - clock_zero
-        record = {
-            "generation": trainer.generations,
-            "games": games,
-            "seconds": round(seconds, 3),
-        }
-        unsaved = (*state.unsaved_metrics, record | scores | details)
+        score = round(BENCHMARK_SCALE * next(iter(scores.values())))
+        totals = {"generation": trainer.generations, "games": games, "seconds": round(seconds, 3)}
+        record = totals | {"fitness": score} | scores | details | {"benchmark_score": score}
+        unsaved = (*state.unsaved_metrics, record)
         self.state = State(trainer, games, seconds, state.metrics_length, unsaved)
-        return unsaved[-1]
+        return record
 
     def _measure(self, best: Brain, generation: int) -> Record:
         scores = {}
         for name in self.opponents:
             encounter = self._meeting(best, name, self.recipe.measure.games, generation)
-            scores[f"score_{name}"] = round(
-                float(self.arena.play([encounter])[:, POINTS].mean()) / 2, 4
-            )
-        return {"fitness": round(FITNESS_SCALE * next(iter(scores.values()))), **scores}
+            points = self.arena.play([encounter])[:, POINTS]
+            scores[f"score_{name}"] = round(float(points.mean()) / 2, 4)
+        return scores
 
     def _retest(self, champion: Brain, name: str) -> MatchResult:
         started = time.perf_counter()
-        results = self.arena.play(
-            [self._meeting(champion, name, self.recipe.measure.retest_games, "retest")]
-        )
+        encounter = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
+        results = self.arena.play([encounter])
         return summarise("the champion", name, results, time.perf_counter() - started)
 
     def _as_player(self, brain: Brain) -> Strategy:
@@ -198,10 +194,5 @@ class Sitting:
 
     def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)
-        return Encounter(
-            self._as_player(brain),
-            self.opponents[name],
-            games,
-            seed,
-            self.recipe.measure.opening_plies,
-        )
+        players = self._as_player(brain), self.opponents[name]
+        return Encounter(*players, games, seed, self.recipe.measure.opening_plies)

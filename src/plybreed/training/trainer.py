@@ -1,4 +1,4 @@
-"""What a sitting needs of any way of training."""
+"""What a run needs of any way of training."""
 
 from abc import ABC, abstractmethod
 from typing import Any, Generic, NamedTuple, Self, TypeVar
@@ -16,17 +16,6 @@ OwnRecipe = TypeVar("OwnRecipe", bound=Recipe)
 
 class TrainingFailedError(InputError):
     """The next generation cannot be made. The last one still stands."""
-
-
-def is_milestone(generation: int) -> bool:
-    """1, 2, 4, 8 and so on."""
-    return generation.bit_count() == 1
-
-
-def diverged(generation: int, sign: object) -> TrainingFailedError:
-    return TrainingFailedError(
-        f"Training diverged in generation {generation:,}: {sign}. Try lower learning rates."
-    )
 
 
 class Champion(NamedTuple):

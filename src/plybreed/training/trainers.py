@@ -1,10 +1,11 @@
 """Every way of training, by its name in a recipe."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from plybreed.errors import known_name
-from plybreed.settings import validate
+from plybreed.errors import InputError, known_name
+from plybreed.settings import Setting, validate
 from plybreed.training.evolution.islands import Archipelago, IslandRecipe
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.trainer import Evolution
@@ -31,6 +32,24 @@ TRAINERS = {
 
 
 def validate_recipe(table: Mapping[str, Any]) -> Recipe:
-    name = known_name(str(table.get("trainer")), TRAINERS, "trainer")
-    name = "islands" if name == "evolution" and "islands" in table else name
+    name = _trainer_of(table)
     return validate(TRAINERS[name].recipe, {**table, "trainer": name})
+
+
+def find_setting(key: str, table: Mapping[str, Any]) -> Setting | None:
+    """None if the key is unknown, or the table too faulty to tell. Validation says which."""
+    with suppress(InputError):
+        return TRAINERS[_trainer_of(table)].recipe.find(key, table)
+    return None
+
+
+def other_names(settings: Mapping[str, object], table: Mapping[str, Any]) -> set[str]:
+    """The keys that would set the same as `settings` do, and are not among them."""
+    found = ((key, find_setting(key, table)) for key in settings)
+    synonyms = ({it.key, it.alias} for key, it in found if it and key in (it.key, it.alias))
+    return set().union(*synonyms) - settings.keys()
+
+
+def _trainer_of(table: Mapping[str, Any]) -> str:
+    name = known_name(str(table.get("trainer")), TRAINERS, "trainer")
+    return "islands" if name == "evolution" and "islands" in table else name

@@ -1,6 +1,7 @@
 """Routes for runs: recipes to start from, starting and stopping, and live charts."""
 
 import json
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -24,13 +25,18 @@ from plybreed.training.recipe_files import (
     read_setting,
 )
 from plybreed.training.runs import plan_run
+from plybreed.training.trainers import find_setting
 from plybreed.web.choices import Choice, save_player
-from plybreed.web.glossary import MEANINGS
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.workshop import Shop, Workshop
 
 MAX_CHARTED, FOLLOWERS_KEPT = 12, 32
 LAST_LINE_BYTES = 50_000
+TEXT_SETTINGS = (
+    *LIMITS,
+    *("genome.activation", "design.activation", "shape.features"),
+    *("variation.start", "measure.opponents"),
+)
 
 routes, _following = APIRouter(), Lock()
 
@@ -70,33 +76,42 @@ def list_recipes() -> Data:
                 "name": name,
                 "summary": table["summary"],
                 "game": table["game"],
-                "settings": [
-                    {"key": key, "value": value, "meaning": MEANINGS[key]}
-                    for key, value in _open_settings(table).items()
-                ],
+                "settings": list(_open_settings(table)),
             }
             for name, table in tables.items()
         ]
     }
 
 
-def _open_settings(table: dict[str, Any]) -> dict[str, str]:
-    """Those that the page may change. None of them can name a file."""
-    given = dict.fromkeys(LIMITS, "") | dict(flatten(table))
-    return {
-        key: value if isinstance(value, str) else json.dumps(value)
-        for key, value in given.items()
-        if key in MEANINGS
-    }
+def _open_settings(table: dict[str, Any]) -> Iterator[dict[str, str]]:
+    """Those that the page may change. Other text than TEXT_SETTINGS might name a file."""
+    for key, value in (dict.fromkeys(LIMITS, "") | dict(flatten(table))).items():
+        setting = find_setting(key, table) if key != "format" else None
+        if setting and (
+            setting.key in TEXT_SETTINGS or (setting.key == key and _is_numeric(value))
+        ):
+            yield {
+                "key": key,
+                "alias": setting.alias if setting.key == key else key,
+                "value": value if isinstance(value, str) else json.dumps(value),
+                "meaning": setting.description.replace("`", ""),
+            }
+
+
+def _is_numeric(value: object) -> bool:
+    if isinstance(value, list):
+        return bool(value) and all(map(_is_numeric, value))
+    return isinstance(value, int | float)
 
 
 @routes.post("/runs")
 def start_run(shop: Shop, wanted: NewRun) -> Data:
     source = find_recipe(known_name(wanted.recipe, SHIPPED, "recipe"))
-    allowed = _open_settings(read_recipe_table(source.path))
+    offered = list(_open_settings(read_recipe_table(source.path)))
+    keys, aliases = ([it[name] for it in offered] for name in ("key", "alias"))
     for key in wanted.settings:
-        if key not in allowed:
-            raise InputError(f"The page cannot set {quote(key)}. {suggest(key, allowed)}")
+        if key not in keys + aliases:
+            raise InputError(f"The page cannot set {quote(key)}. {suggest(key, keys)}")
     changes = [f"{key}={value}" for key, value in wanted.settings.items()]
     games = {"game": shop.game(wanted.game)} if wanted.game else {}
     run = _unused_folder(shop, wanted.name.strip() or source.name)
@@ -161,12 +176,9 @@ def _describe_run(shop: Workshop, folder: RunFolder) -> Data:
         return facts | {"status": "damaged", "error": str(error), "hall": [], "retest": {}}
     finished = bool(last) and result.get("generations") == last.get("generation")
     resting = "finished" if finished else "stopped"
+    status = "training" if ours else "training elsewhere" if is_locked(folder.path) else resting
     return facts | {
-        "status": "training"
-        if ours
-        else "training elsewhere"
-        if is_locked(folder.path)
-        else resting,
+        "status": status,
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
         "retest": {name: it["score"] for name, it in result.get("retest", {}).items() if finished},

@@ -1,6 +1,6 @@
-"""The brain that self-play trains."""
+"""The brain that self-play trains: a tapered sum of features, n-tuples and an NNUE."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -8,22 +8,21 @@ import numpy as np
 from plybreed.brains.brain import UNIT, Evaluator, Explanation, Term, ValueBrain, check_keys
 from plybreed.brains.learned import explaining
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
-from plybreed.brains.learned.reading import EARLY, LATE, dense_inputs
+from plybreed.brains.learned.features import dense_inputs
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.brains.memo import remembering
+from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Ints
 from plybreed.settings import validate
 
 MAX_DENSE_WEIGHT = 1e6
 
 
-class LearnedBrain(ValueBrain):
-    """Its seats read its weights in place, as they are too many to copy for each game."""
-
+class LearnedBrain(ValueBrain, InPlaceBrain):
     kind = "learned"
+    weights: Weights
 
     def __init__(self, shape: Shape, weights: Weights, names: list[str]) -> None:
         """`names` are those of the dense inputs."""
@@ -35,24 +34,14 @@ class LearnedBrain(ValueBrain):
         shape = validate(Shape, fields["shape"])
         if fields["names"] != lay_out(game, shape).dense:
             raise InputError(f"Its pieces and features are not those that {game} has now.")
-        for name, (size, kind) in tensor_forms(shape, game).items():
-            tensor = fields[name]
-            if not isinstance(tensor, np.ndarray) or (tensor.shape, tensor.dtype) != (size, kind):
-                raise InputError(
-                    f"For {game}, {name} must be a tensor of {kind} with the shape {size}."
-                )
-        if not np.all(np.abs(fields["dense"]) <= MAX_DENSE_WEIGHT):
-            raise InputError(
-                f"dense has a weight that is NaN, or not within {MAX_DENSE_WEIGHT:,.0f} of 0."
-            )
-        return cls(
-            shape,
-            Weights(*(np.require(fields[it], requirements=["C", "W"]) for it in Weights._fields)),
-            fields["names"],
+        tensors = (
+            read_tensor(fields, name, size, MAX_DENSE_WEIGHT if name == "dense" else None)
+            for name, size in tensor_shapes(shape, game).items()
         )
+        return cls(shape, Weights(*tensors), fields["names"])
 
     def fields(self) -> dict[str, Any]:
-        return {"shape": self.shape.model_dump(), "names": self.names, **self.weights._asdict()}
+        return {"shape": self.shape.by_alias(), "names": self.names, **self.weights._asdict()}
 
     def editable(self) -> dict[str, float]:
         """The mean of each dense weight's two phases."""
@@ -64,21 +53,13 @@ class LearnedBrain(ValueBrain):
             dense[rows[name]] += np.clip(mean, -1e30, 1e30) - dense[rows[name]].mean()
         return self.fields() | {"dense": dense}
 
-    def parameters(self) -> Ints:
-        return np.zeros(0, np.int32)
-
-    def seating(self) -> Hashable:
-        return self
-
-    def size(self) -> int:
-        return sum(tensor.size for tensor in self.weights)
-
     def evaluator(self, game: Game) -> Evaluator:
         return remembering(new_evaluator(self.shape, self.weights, game), game)
 
     def terms(self, position: Position) -> list[Term]:
         counts, phase = dense_inputs(self.shape, position)
-        weights = phase * self.weights.dense[:, EARLY] + (1 - phase) * self.weights.dense[:, LATE]
+        opening, endgame = self.weights.dense.T
+        weights = phase * opening + (1 - phase) * endgame
         terms: dict[str, Term] = {}  # a feature with a kind's name counts the same pieces
         for name, count, weight in zip(self.names, counts.tolist(), weights.tolist(), strict=True):
             weight += terms[name].weight if name in terms else 0
@@ -91,12 +72,11 @@ class LearnedBrain(ValueBrain):
         return explaining.explain(self.shape, self.weights, game)
 
 
-def tensor_forms(shape: Shape, game: Game) -> dict[str, tuple[tuple[int, int], np.dtype[Any]]]:
-    """The shape and type of each of the weights."""
-    layout, short = lay_out(game, shape), np.dtype(np.int16)
+def tensor_shapes(shape: Shape, game: Game) -> dict[str, tuple[int, int]]:
+    layout, units = lay_out(game, shape), shape.nnue_units
     return {
-        "dense": ((len(layout.dense), 2), np.dtype(np.float32)),
-        "tables": ((layout.entries, 2), short),
-        "inputs": ((layout.input_rows if shape.hidden else 1, shape.hidden), short),
-        "outputs": ((2, 2 * shape.hidden), short),
+        "dense": (len(layout.dense), 2),
+        "tables": (layout.entries, 2),
+        "inputs": (layout.input_rows if units else 1, units),
+        "outputs": (2, 2 * units),
     }

@@ -1,4 +1,4 @@
-"""A learned evaluation in play, in whole numbers.
+"""A learned evaluation in play, with quantised weights.
 
 It keeps its sums, and the pieces that they stand for. To evaluate is to bring them up to date with
 the few pieces that differ, so the game needs no hook and any order will do.
@@ -9,8 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator
-from plybreed.brains.learned.network import Network, change_inputs, network_values, new_network
-from plybreed.brains.learned.reading import EARLY, LATE, Reader, add_digits, new_reader, read
+from plybreed.brains.learned import nnue
+from plybreed.brains.learned.features import (
+    ENDGAME,
+    OPENING,
+    Features,
+    add_digits,
+    extract,
+    new_features,
+)
 from plybreed.brains.learned.shape import Shape
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
@@ -35,29 +42,29 @@ class Weights(NamedTuple):
     tables: ShortGrid
     """By entry and phase, in thousandths of it."""
     inputs: ShortGrid
-    """By row and hidden unit, in parts of FULL_SIGNAL."""
+    """By row and hidden unit, in parts of QUANTISED_ONE."""
     outputs: ShortGrid
     """By phase and hidden unit, the mover's first, in thousandths."""
 
 
 class _Sums(NamedTuple):
-    reader: Reader
+    features: Features
     weights: Weights
     seen: Words
-    """The reader's words, as the sums have them."""
+    """The features' words, as the sums have them."""
     entries: Ints
-    """For each view's groups in turn."""
-    network: Network
+    """For each perspective's n-tuples in turn."""
+    network: nnue.Nnue
 
 
 def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
-    reader = new_reader(shape, game)
+    features = new_features(shape, game)
     sums = _Sums(
-        reader,
+        features,
         weights,
-        seen=np.zeros_like(reader.words),
-        entries=reader.wiring.bases.flatten(),
-        network=new_network(weights.inputs, weights.outputs),
+        seen=np.zeros_like(features.words),
+        entries=features.indexing.bases.flatten(),
+        network=nnue.new_nnue(weights.inputs, weights.outputs),
     )
     return Evaluator(*bind_all(sums, _begin, _focus, _evaluate))
 
@@ -74,22 +81,22 @@ def _focus(sums: _Sums, state: Words) -> None:
 
 @kernel
 def _evaluate(sums: _Sums, state: Words) -> int:
-    phase = read(sums.reader, state)
-    _follow(sums)
-    early, late = _table_values(sums, state[MOVER])
-    for index in range(len(sums.reader.dense)):
-        early += UNIT * sums.reader.dense[index] * sums.weights.dense[index, EARLY]
-        late += UNIT * sums.reader.dense[index] * sums.weights.dense[index, LATE]
-    if sums.network.sums.size:
-        values = network_values(sums.network, sums.reader, state[MOVER])
-        early, late = early + values[EARLY], late + values[LATE]
-    return round(min(max(late + phase * (early - late), -MAX_VALUE), MAX_VALUE))
+    phase = extract(sums.features, state)
+    _update(sums)
+    opening, endgame = _table_values(sums, state[MOVER])
+    for index in range(len(sums.features.dense)):
+        opening += UNIT * sums.features.dense[index] * sums.weights.dense[index, OPENING]
+        endgame += UNIT * sums.features.dense[index] * sums.weights.dense[index, ENDGAME]
+    if sums.network.accumulators.size:
+        values = nnue.outputs(sums.network, sums.features, state[MOVER])
+        opening, endgame = opening + values[OPENING], endgame + values[ENDGAME]
+    return round(min(max(endgame + phase * (opening - endgame), -MAX_VALUE), MAX_VALUE))
 
 
 @inline_kernel
-def _follow(sums: _Sums) -> None:
+def _update(sums: _Sums) -> None:
     """The words that differ are found first, without a branch to mispredict."""
-    words, seen = sums.reader.words, sums.seen
+    words, seen = sums.features.words, sums.seen
     for first in range(0, len(seen), 64):
         differing = 0
         for index in range(min(len(seen) - first, 64)):
@@ -97,26 +104,26 @@ def _follow(sums: _Sums) -> None:
             differing |= bit(index) * (words[at] != seen[at])
         while differing:
             word, differing = first + lowest_bit(differing), without_lowest_bit(differing)
-            _change_word(sums, word, words[unsigned(word)])
+            _update_word(sums, word, words[unsigned(word)])
 
 
 @inline_kernel
-def _change_word(sums: _Sums, word: int, pieces: int) -> None:
+def _update_word(sums: _Sums, word: int, pieces: int) -> None:
     changed, sums.seen[unsigned(word)] = pieces ^ sums.seen[unsigned(word)], pieces
     while changed:
         place, changed = lowest_bit(changed), without_lowest_bit(changed)
         piece, sign = unsigned(64 * word + place), 2 * (pieces >> place & 1) - 1
-        add_digits(sums.entries, sums.reader.wiring.digits[piece], sign)
-        if sums.network.sums.size:
-            change_inputs(sums.network, sums.reader, piece, sign)
+        add_digits(sums.entries, sums.features.indexing.digits[piece], sign)
+        if sums.network.accumulators.size:
+            nnue.update(sums.network, sums.features, piece, sign)
 
 
 @inline_kernel
-def _table_values(sums: _Sums, view: int) -> tuple[float, float]:
+def _table_values(sums: _Sums, mover: int) -> tuple[float, float]:
     """By phase."""
-    tables, groups = sums.weights.tables, len(sums.entries) // 2
-    entries, early, late = sums.entries[view * groups :], 0, 0
-    for group in range(groups):
-        early += tables[unsigned(entries[group]), EARLY]
-        late += tables[unsigned(entries[group]), LATE]
-    return float(early), float(late)
+    tables, ntuples = sums.weights.tables, len(sums.entries) // 2
+    entries, opening, endgame = sums.entries[mover * ntuples :], 0, 0
+    for ntuple in range(ntuples):
+        opening += tables[unsigned(entries[ntuple]), OPENING]
+        endgame += tables[unsigned(entries[ntuple]), ENDGAME]
+    return float(opening), float(endgame)

@@ -1,4 +1,4 @@
-"""What a learned evaluation knows: pieces' worths, good squares, and its strongest patterns."""
+"""What a learned evaluation knows: piece values, good squares, and its strongest patterns."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -7,8 +7,8 @@ import numpy as np
 
 from plybreed.brains.brain import UNIT, Explanation
 from plybreed.brains.learned.evaluation import Weights
-from plybreed.brains.learned.network import FULL_SIGNAL
-from plybreed.brains.learned.shape import Group, Layout, Shape, Wiring, lay_out
+from plybreed.brains.learned.nnue import QUANTISED_ONE
+from plybreed.brains.learned.shape import Indexing, Layout, NTuple, Shape, lay_out
 from plybreed.games.board import square_name
 from plybreed.games.game import Game
 from plybreed.native import Floats, WordGrid
@@ -18,13 +18,13 @@ THINNED_STARTS, SHARE_KEPT = 16, 0.65
 CONTENTS = ".XO"
 
 
-def worths(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
+def piece_values(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
     """Of each kind of piece and each feature, in mid-game: the mean of the two phases."""
     layout = lay_out(game, shape)
-    return _worths(layout, weights, _gains(layout, weights, game))
+    return _piece_values(layout, weights, _gains(layout, weights, game))
 
 
-def _worths(layout: Layout, weights: Weights, gains: dict[str, Floats]) -> dict[str, float]:
+def _piece_values(layout: Layout, weights: Weights, gains: dict[str, Floats]) -> dict[str, float]:
     totals = dict.fromkeys(layout.dense[1:], 0.0)
     for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
         totals[name] += weight
@@ -36,7 +36,7 @@ def _worths(layout: Layout, weights: Weights, gains: dict[str, Floats]) -> dict[
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     layout, maps, squares = lay_out(game, shape), {}, game.pieces.squares.values()
     gains = _gains(layout, weights, game)
-    bars = _worths(layout, weights, gains)
+    bars = _piece_values(layout, weights, gains)
     for kind, own in gains.items():
         if own.any():
             heats = (own - own.mean()).tolist()
@@ -59,20 +59,20 @@ def _gains(layout: Layout, weights: Weights, game: Game) -> dict[str, Floats]:
     """
     pieces = game.pieces
     own = np.add.outer(64 * pieces.words * np.arange(len(pieces.kinds)), list(pieces.squares))
-    gains = _table_gains(layout.wiring, weights, own)
+    gains = _table_gains(layout.indexing, weights, own)
     if weights.outputs.size:
-        gains += _network_gains(layout.wiring, weights, own, game)
+        gains += _nnue_gains(layout.indexing, weights, own, game)
     return dict(zip(pieces.kinds, gains / UNIT, strict=True))
 
 
-def _table_gains(wiring: Wiring, weights: Weights, own: WordGrid) -> Floats:
+def _table_gains(indexing: Indexing, weights: Weights, own: WordGrid) -> Floats:
     """On an empty board."""
-    digits = wiring.digits[own].reshape(*own.shape, *wiring.bases.shape)
-    by_view = weights.tables[wiring.bases + digits].sum(axis=(-2, -1)) / 2
-    return (by_view[..., 0] - by_view[..., 1]) / 2
+    digits = indexing.digits[own].reshape(*own.shape, *indexing.bases.shape)
+    by_perspective = weights.tables[indexing.bases + digits].sum(axis=(-2, -1)) / 2
+    return (by_perspective[..., 0] - by_perspective[..., 1]) / 2
 
 
-def _network_gains(wiring: Wiring, weights: Weights, own: WordGrid, game: Game) -> Floats:
+def _nnue_gains(indexing: Indexing, weights: Weights, own: WordGrid, game: Game) -> Floats:
     """A network never meets an empty board, so these are means over thinned starting positions."""
     sets, random = game.pieces.new_sets(), np.random.default_rng(0)
     game.pieces.lister()(game.position().state(), sets)
@@ -82,55 +82,57 @@ def _network_gains(wiring: Wiring, weights: Weights, own: WordGrid, game: Game) 
     kept |= np.array(game.pieces.kinds)[kinds] == game.pieces.king
     movers, others = weights.outputs.mean(axis=0).reshape(2, -1)
     gains = []
-    for rows in wiring.inputs[-2:]:  # mirrored, as chess's kings start
+    for rows in indexing.nnue_rows[-2:]:  # mirrored, as chess's kings start
         sums = (weights.inputs[0] + kept @ weights.inputs[rows[standing]]).astype(np.float32)
-        after = _signals(sums[:, None, None] + weights.inputs[rows[own]]).mean(axis=0)
-        gains.append((after - _signals(sums).mean(axis=0)) @ (movers - others))
+        after = _activations(sums[:, None, None] + weights.inputs[rows[own]]).mean(axis=0)
+        gains.append((after - _activations(sums).mean(axis=0)) @ (movers - others))
     return (gains[0] - gains[1]) / 2
 
 
-def _signals(sums: Floats) -> Floats:
-    return (sums / FULL_SIGNAL).clip(0, 1) ** 2
+def _activations(sums: Floats) -> Floats:
+    return (sums / QUANTISED_ONE).clip(0, 1) ** 2
 
 
 def _patterns(shape: Shape, layout: Layout, weights: Weights) -> Iterator[str]:
     tables = {
-        int(base): group
-        for base, group in zip(layout.wiring.bases[0], layout.groups, strict=True)
-        if len(group.squares) > 1
+        int(base): ntuple
+        for base, ntuple in zip(layout.indexing.bases[0], layout.ntuples, strict=True)
+        if len(ntuple.squares) > 1
     }
     if not tables:
         return
     entries = np.concatenate(
         [np.arange(base, base + len(CONTENTS) ** len(it.squares)) for base, it in tables.items()]
     )
-    worths = weights.tables[entries].mean(axis=1) / UNIT
-    order = np.argsort(-worths, kind="stable")
+    values = weights.tables[entries].mean(axis=1) / UNIT
+    order = np.argsort(-values, kind="stable")
     for title, chosen in (
         ("best", order[:PATTERNS_SHOWN]),
         ("worst", order[::-1][:PATTERNS_SHOWN]),
     ):
         drawings = []
-        for entry, worth in zip(entries[chosen].tolist(), worths[chosen].tolist(), strict=True):
+        for entry, value in zip(entries[chosen].tolist(), values[chosen].tolist(), strict=True):
             base = max(base for base in tables if base <= entry)
-            drawings.append([f"{worth:+.2f}", *_draw(tables[base], entry - base, shape.anywhere)])
+            drawings.append(
+                [f"{value:+.2f}", *_draw(tables[base], entry - base, shape.weight_sharing)]
+            )
         yield f"The {title} patterns for X, who is to move:\n{_side_by_side(drawings)}"
 
 
-def _draw(group: Group, index: int, anywhere: bool) -> list[str]:
+def _draw(ntuple: NTuple, index: int, shared: bool) -> list[str]:
     """Its squares' contents from the top row down, and then where it lies if that matters."""
     contents = {
         at: CONTENTS[index // len(CONTENTS) ** place % len(CONTENTS)]
-        for place, at in enumerate(group.squares)
+        for place, at in enumerate(ntuple.squares)
     }
-    if group.table == ("line", len(contents)):
+    if ntuple.table == ("line", len(contents)):
         return [" ".join(contents.values())]
     (left, right), (bottom, top) = ((min(axis), max(axis)) for axis in zip(*contents, strict=True))
     rows = [
         " ".join(contents.get((x, y), " ") for x in range(left, right + 1))
         for y in range(top, bottom - 1, -1)
     ]
-    return rows if anywhere else [*rows, f"from {square_name((left, bottom))}"]
+    return rows if shared else [*rows, f"from {square_name((left, bottom))}"]
 
 
 def _side_by_side(drawings: list[list[str]]) -> str:

@@ -1,8 +1,9 @@
 """What a learned evaluation looks at, and where each of its weights lies.
 
-A *group* is some squares whose contents, read as digits, index a table. A square alone is a group,
-and so is each block and line that fits on the board. Everything is seen from the mover's *view*,
-so the two sides share their weights wherever the game says that they are alike.
+An *n-tuple* is some squares whose contents, read as digits, index a table of weights. Each block
+and line that fits on the board is one, and a piece-square table is an n-tuple for each square.
+The board is seen from the mover's *perspective*, so the two sides share their weights wherever the
+game says that they are alike.
 """
 
 from collections.abc import Container, Iterable, Iterator
@@ -21,102 +22,97 @@ from plybreed.native import Grid, Words, shift_left
 from plybreed.native.lanes import LANES
 from plybreed.settings import Settings
 
-MAX_GROUP_SQUARES, MAX_GROUPS, MAX_ENTRIES, MAX_HIDDEN = 12, 4000, 4_000_000, 256
+MAX_NTUPLE_SQUARES, MAX_NTUPLES, MAX_ENTRIES, MAX_HIDDEN = 12, 4000, 4_000_000, 256
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 FULL_BOARD = 64  # pieces: where a game that fills its board is taken to reach its last phase
-MIRRORED = 2  # added to a side, in an outlook
+MIRRORED = 2  # added to a side, in an orientation
 BIAS, COUNTS = 0, 1  # of the dense inputs; the named features follow the counts of each kind
 
-Length = Annotated[int, Field(ge=1, le=MAX_GROUP_SQUARES)]
+Length = Annotated[int, Field(ge=1, le=MAX_NTUPLE_SQUARES)]
+Block = Annotated[list[Length], Field(min_length=2, max_length=3)]
 
 
 class Shape(Settings):
+    """The parts of the evaluation, which are added to a value for each kind of piece."""
+
     features: str = ""
-    """The set of named features that it weighs, if any."""
-    squares: bool = True
-    blocks: list[Annotated[list[Length], Field(min_length=2, max_length=3)]] = Field(
-        default=[], max_length=8
-    )
-    """Each a width, a height and, unless it is 1, the step from one block to the next. Blocks and
-    lines see only the first kind of piece."""
-    lines: list[Length] = Field(default=[], max_length=8)
-    anywhere: bool = False
-    """Whether like groups share one table wherever they lie, which suits any size of board."""
-    hidden: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES)
+    """A set of the game's named features to weigh: `classic`, or its longer list, `details`."""
+    piece_square_tables: bool = Field(default=True, alias="squares")
+    """Whether each kind of piece has a weight on each square."""
+    ntuple_blocks: list[Block] = Field(default=[], max_length=8, alias="blocks")
+    """Rectangular n-tuples that cover the board, each as `[width, height]` or `[width, height,
+    stride]`. N-tuples see only the first kind of piece."""
+    ntuple_lines: list[Length] = Field(default=[], max_length=8, alias="lines")
+    """Lengths of straight n-tuples, which run from every square in four directions."""
+    weight_sharing: bool = Field(default=False, alias="anywhere")
+    """Whether n-tuples of one form share a table wherever they lie, so that it suits any board."""
+    nnue_units: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES, alias="hidden")
+    """Hidden units of an NNUE for each side's perspective, a multiple of 16. 0 leaves it out."""
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())
 
 
-class Group(NamedTuple):
+class NTuple(NamedTuple):
     table: tuple[object, ...]
-    """Equal for groups that share one."""
+    """Equal for n-tuples that share one."""
     squares: tuple[Square, ...]
     kinds: int
 
 
-class Wiring(NamedTuple):
+class Indexing(NamedTuple):
     """For the kernels. A *piece* is a bit of the sets, laid end to end."""
 
-    hefts: Words
-    """By kind: how much it adds to the phase."""
-    full_heft: int
+    phase_weights: Words
+    """By kind: how much it adds to the game phase."""
+    full_phase: int
     bases: Grid
-    """By view and group: its table's first entry, which stands for empty squares and stays 0."""
+    """By perspective and n-tuple: its table's entry for empty squares, which stays 0."""
     digits: Grid
-    """By piece, and each view's groups in turn: what it adds to the group's entry."""
-    inputs: Grid
-    """By outlook and piece: its row of the network's first layer. Row 0 is the biases."""
+    """By piece, and each perspective's n-tuples in turn: what it adds to the n-tuple's entry."""
+    nnue_rows: Grid
+    """By orientation and piece: its row of the NNUE's first layer. Row 0 is the biases."""
     king: int
     right_half: int
-    """A side whose king stands in this set has a mirrored outlook."""
+    """A side whose king stands in this set sees the board mirrored."""
 
 
 class Layout(NamedTuple):
     dense: list[str]
     """The names of the inputs that are numbers."""
-    groups: list[Group]
+    ntuples: list[NTuple]
     entries: int
     input_rows: int
-    wiring: Wiring
+    indexing: Indexing
 
 
 @kept_for_each_game
 def lay_out(game: Game, shape: Shape) -> Layout:
     """Raises InputError for a shape that misfits the game, or is too large."""
-    pieces, groups = game.pieces, list(_groups(shape, game))
-    if len(groups) > MAX_GROUPS:
+    pieces, ntuples = game.pieces, list(_ntuples(shape, game))
+    if len(ntuples) > MAX_NTUPLES:
         raise InputError(
-            f"A shape has up to {MAX_GROUPS:,} squares, blocks and lines on the board, not "
-            f"{len(groups):,}. Use fewer shape.blocks or shape.lines."
+            f"A shape has up to {MAX_NTUPLES:,} squares, blocks and lines on the board, not "
+            f"{len(ntuples):,}. Use fewer shape.ntuple_blocks or shape.ntuple_lines."
         )
-    (starts, entries), views = _tables_of(groups), _views_of(pieces)
-    if views * entries > MAX_ENTRIES:
+    (starts, entries), copies = _tables_of(ntuples), _perspectives_of(pieces)
+    if copies * entries > MAX_ENTRIES:
         raise InputError(
-            f"The tables hold up to {MAX_ENTRIES:,} entries, not {views * entries:,}. "
-            "Use smaller shape.blocks, or shape.anywhere=true."
+            f"The tables hold up to {MAX_ENTRIES:,} entries, not {copies * entries:,}. "
+            "Use smaller shape.ntuple_blocks, or shape.weight_sharing=true."
         )
-    bases = np.array(
-        [[starts[it.table] + view % views * entries for it in groups] for view in (0, 1)], np.int32
-    )
-    hefts = np.array(pieces.hefts or [1] * len(pieces.kinds), np.int64)
-    at_start = int(pieces.counts(game.position().state()[None]).reshape(2, -1).sum(axis=0) @ hefts)
-    full_heft = at_start if 4 * at_start > len(pieces.squares) else FULL_BOARD
-    wiring = Wiring(
-        hefts, full_heft, bases, _digits(groups, game), _network_inputs(game), *_mirroring(pieces)
-    )
-    rows = 1 + views * 2 * len(pieces.kinds) * len(pieces.squares)
-    dense = ["bias", *pieces.kinds, *named_features(shape, game)]
-    return Layout(dense, groups, views * entries, rows, wiring)
+    firsts = np.array([starts[it.table] for it in ntuples], np.int32)
+    bases = np.array([firsts, firsts + (copies - 1) * entries])
+    digits, rows = _digits(ntuples, game), _nnue_rows(game)
+    indexing = Indexing(*_phase_weights(game), bases, digits, rows, *_mirroring(pieces))
+    input_rows = 1 + copies * 2 * len(pieces.kinds) * len(pieces.squares)
+    dense = ["bias", *pieces.kinds, *(feature_set(shape, game).features if shape.features else ())]
+    return Layout(dense, ntuples, copies * entries, input_rows, indexing)
 
 
 def has_too_many_entries(game: Game, shape: Shape) -> bool:
-    _, entries = _tables_of(_groups(shape, game))
-    return _views_of(game.pieces) * entries > MAX_ENTRIES
-
-
-def named_features(shape: Shape, game: Game) -> list[str]:
-    return list(feature_set(shape, game).features) if shape.features else []
+    _, entries = _tables_of(_ntuples(shape, game))
+    return _perspectives_of(game.pieces) * entries > MAX_ENTRIES
 
 
 def feature_set(shape: Shape, game: Game) -> Evaluation:
@@ -124,33 +120,35 @@ def feature_set(shape: Shape, game: Game) -> Evaluation:
     return sets[known_name(shape.features, sets, "set of features")]
 
 
-def _tables_of(groups: Iterable[Group]) -> tuple[dict[tuple[object, ...], int], int]:
-    """Each table's first entry, and the number of entries in all, for one view."""
+def _tables_of(ntuples: Iterable[NTuple]) -> tuple[dict[tuple[object, ...], int], int]:
+    """Each table's first entry, and the number of entries in all, for one perspective."""
     starts, entries = {}, 0
-    for group in groups:
-        if group.table not in starts:
-            starts[group.table] = entries
-            entries += (1 + 2 * group.kinds) ** len(group.squares)
+    for ntuple in ntuples:
+        if ntuple.table not in starts:
+            starts[ntuple.table] = entries
+            entries += (1 + 2 * ntuple.kinds) ** len(ntuple.squares)
     return starts, entries
 
 
-def _views_of(pieces: Pieces) -> int:
+def _perspectives_of(pieces: Pieces) -> int:
     """How many have weights of their own."""
     return 1 if pieces.turned else 2
 
 
-def _groups(shape: Shape, game: Game) -> Iterator[Group]:
+def _ntuples(shape: Shape, game: Game) -> Iterator[NTuple]:
     squares, board = dict.fromkeys(game.pieces.squares.values()), game.position().board()
-    if shape.squares:
-        yield from (Group(("square", at), (at,), len(game.pieces.kinds)) for at in squares)
-    for width, height, step in dict.fromkeys(_cut_to(board, *block) for block in shape.blocks):
+    if shape.piece_square_tables:
+        yield from (NTuple(("square", at), (at,), len(game.pieces.kinds)) for at in squares)
+    blocks = dict.fromkeys(_cut_to(board, *block) for block in shape.ntuple_blocks)
+    shared = shape.weight_sharing
+    for width, height, step in blocks:
         lefts, bottoms = range(board.width - width + 1), range(board.height - height + 1)
         for corner in product(lefts[::step], bottoms[::step]):
-            yield _block(corner, product(range(width), range(height)), squares, shape.anywhere)
-    for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.lines), squares, DIRECTIONS):
+            yield _block(corner, product(range(width), range(height)), squares, shared)
+    for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.ntuple_lines), squares, DIRECTIONS):
         line = tuple((x + step * dx, y + step * dy) for step in range(length))
         if all(at in squares for at in line):
-            yield Group(("line", length if shape.anywhere else line), line, 1)
+            yield NTuple(("line", length if shared else line), line, 1)
 
 
 def _cut_to(board: Board, width: int, height: int, step: int = 1) -> tuple[int, int, int]:
@@ -158,56 +156,65 @@ def _cut_to(board: Board, width: int, height: int, step: int = 1) -> tuple[int, 
 
 
 def _block(
-    corner: Square, offsets: Iterable[Square], squares: Container[Square], anywhere: bool
-) -> Group:
+    corner: Square, offsets: Iterable[Square], squares: Container[Square], shared: bool
+) -> NTuple:
     places = {(dx, dy): (corner[0] + dx, corner[1] + dy) for dx, dy in offsets}
     used = {offset: at for offset, at in places.items() if at in squares}
-    if len(used) > MAX_GROUP_SQUARES:
-        raise InputError(f"A block has up to {MAX_GROUP_SQUARES} squares, not {len(used)}.")
-    return Group(("block", tuple(used), None if anywhere else corner), tuple(used.values()), 1)
+    if len(used) > MAX_NTUPLE_SQUARES:
+        raise InputError(f"A block has up to {MAX_NTUPLE_SQUARES} squares, not {len(used)}.")
+    return NTuple(("block", tuple(used), None if shared else corner), tuple(used.values()), 1)
 
 
 def _pieces(game: Game) -> Iterator[tuple[int, int, int, int | None]]:
-    """For each view and piece in turn: the view, whether the piece is the enemy's, its kind, and
-    the number of its square in that view, or None for a bit that is no square."""
-    pieces, views = game.pieces, game.pieces.views()
-    for view, side, kind, bit in product(
-        (0, 1), (0, 1), range(len(pieces.kinds)), range(64 * pieces.words)
-    ):
-        yield view, side ^ view, kind, int(views[view, bit]) if bit in pieces.squares else None
+    """For each perspective and piece in turn: the former, whether the piece is the enemy's, its
+    kind, and the number of its square from there, or None for a bit that is no square."""
+    pieces, kinds = game.pieces, range(len(game.pieces.kinds))
+    for perspective, numbers in enumerate(pieces.views().tolist()):
+        for side, kind, bit in product((0, 1), kinds, range(len(numbers))):
+            square = numbers[bit] if bit in pieces.squares else None
+            yield perspective, side ^ perspective, kind, square
 
 
-def _digits(groups: list[Group], game: Game) -> Grid:
+def _digits(ntuples: list[NTuple], game: Game) -> Grid:
     numbers = {square: number for number, square in enumerate(game.pieces.squares.values())}
-    worths = np.zeros((len(numbers), len(groups)), np.int32)
-    for index, group in enumerate(groups):
-        for place, square in enumerate(group.squares):
-            worths[numbers[square], index] = (1 + 2 * group.kinds) ** place
-    kinds, size = np.array([group.kinds for group in groups]), 64 * game.pieces.new_sets().size
-    digits = np.zeros((size, 2, len(groups)), np.int32)
-    for index, (view, enemy, kind, number) in enumerate(_pieces(game)):
+    place_values = np.zeros((len(numbers), len(ntuples)), np.int32)
+    for index, ntuple in enumerate(ntuples):
+        for place, square in enumerate(ntuple.squares):
+            place_values[numbers[square], index] = (1 + 2 * ntuple.kinds) ** place
+    kinds, size = np.array([ntuple.kinds for ntuple in ntuples]), 64 * game.pieces.new_sets().size
+    digits = np.zeros((size, 2, len(ntuples)), np.int32)
+    for index, (perspective, enemy, kind, number) in enumerate(_pieces(game)):
         if number is not None:
-            digits[index % size, view] = (1 + 2 * kind + enemy) * worths[number] * (kind < kinds)
-    return digits.reshape(size, 2 * len(groups))
+            digit = (1 + 2 * kind + enemy) * (kind < kinds)
+            digits[index % size, perspective] = digit * place_values[number]
+    return digits.reshape(size, 2 * len(ntuples))
 
 
-def _network_inputs(game: Game) -> Grid:
+def _nnue_rows(game: Game) -> Grid:
     pieces, squares = game.pieces, list(game.pieces.squares.values())
     width, own_weights = max(x for x, _ in squares) + 1, not pieces.turned
     images = [squares.index((width - 1 - x, y)) for x, y in squares] if pieces.king else []
     rows = [
         1
-        + ((2 * view * own_weights + enemy) * len(pieces.kinds) + kind) * len(squares)
+        + ((2 * perspective * own_weights + enemy) * len(pieces.kinds) + kind) * len(squares)
         + numbers[square or 0]
         for numbers in (range(len(squares)), images)
         if numbers
-        for view, enemy, kind, square in _pieces(game)
+        for perspective, enemy, kind, square in _pieces(game)
     ]
     return np.array(rows, np.int32).reshape(-1, 64 * pieces.new_sets().size)
 
 
+def _phase_weights(game: Game) -> tuple[Words, int]:
+    """And their total on a full board."""
+    pieces = game.pieces
+    weights = np.array(pieces.hefts or [1] * len(pieces.kinds), np.int64)
+    at_start = int((pieces.counts(game.position().state()[None]).reshape(2, -1) @ weights).sum())
+    return weights, at_start if 4 * at_start > len(pieces.squares) else FULL_BOARD
+
+
 def _mirroring(pieces: Pieces) -> tuple[int, int]:
-    """As `Wiring` has them."""
+    """As `Indexing` has them."""
     if not pieces.king:
         return 0, 0
     last = max(x for x, _ in pieces.squares.values())

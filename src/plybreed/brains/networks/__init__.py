@@ -1,1 +1,1 @@
-"""Networks of dense layers: one that scores moves, and one that scores positions."""
+"""The networks that evolution breeds: one that scores moves, and one that scores positions."""

@@ -6,15 +6,14 @@ first: 1 for its first kind of piece, 2 for its second and so on, and the negati
 """
 
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain, Seat, VectorBrain, check_keys
-from plybreed.brains.networks import layers
-from plybreed.brains.networks.layers import Matrix, Stack
-from plybreed.errors import InputError, check_range, known_name
+from plybreed.brains import layers
+from plybreed.brains.brain import Explanation, MoveBrain, Seat
+from plybreed.brains.networks import evolved, packed
+from plybreed.errors import check_range, known_name
 from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.rules import MOVER, Rules
@@ -22,6 +21,7 @@ from plybreed.native import (
     Floats,
     Grid,
     Ints,
+    SingleGrid,
     Singles,
     WordGrid,
     Words,
@@ -33,49 +33,38 @@ from plybreed.native import (
     mix,
     without_lowest_bit,
 )
-from plybreed.native.lanes import aligned_singles
 
 MAX_HISTORY = 32
 
 
-class MlpBrain(MoveBrain, VectorBrain):
+class MlpBrain(MoveBrain, evolved.EvolvedNetwork):
     kind = "mlp"
     remembers = True
 
-    def __init__(self, history: int, activation: str, matrices: Sequence[Matrix]) -> None:
-        self.history, self.activation, self.layers = history, activation, matrices
+    def __init__(self, history: int, activation: str, matrices: Sequence[SingleGrid]) -> None:
+        self.history, self.layers = history, matrices
+        self.activation = known_name(activation, evolved.ACTIVATIONS, "activation")
 
     @staticmethod
     def shapes(game: Game, history: int, hidden: Sequence[int]) -> list[tuple[int, int]]:
         boards = 1 + check_range("history", history, 1, MAX_HISTORY)
-        return layers.layer_shapes(boards * len(game.pieces.squares), hidden)
+        return evolved.layer_shapes(boards * len(game.pieces.squares), hidden)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        if not isinstance(fields.get("hidden"), list):
-            raise InputError("A network needs `hidden`: a list of its hidden layers' sizes.")
-        shapes = cls.shapes(game, fields.get("history", 0), fields["hidden"])
-        names = (f"layer_{number + 1}" for number in range(len(shapes)))
-        check_keys(fields, ("history", "hidden", "activation", *names), "key")
-        activation = known_name(str(fields["activation"]), layers.ACTIVATIONS, "activation")
-        return cls(fields["history"], activation, layers.read_layers(fields, shapes))
+        shapes = cls.shapes(game, fields.get("history", 0), evolved.read_hidden(fields))
+        matrices = evolved.read_layers(fields, shapes, "history", "activation")
+        return cls(fields["history"], str(fields["activation"]), matrices)
 
     def fields(self) -> dict[str, Any]:
         shape = {"history": self.history, "hidden": self._hidden, "activation": self.activation}
-        return shape | layers.name_layers(self.layers)
+        return shape | self._named_layers()
 
     def vector(self) -> Floats:
         return np.concatenate([layer.ravel() for layer in self.layers], dtype=np.float64)
 
     def with_vector(self, vector: Floats) -> Self:
-        parts = np.split(
-            vector.astype(np.float32), np.cumsum([layer.size for layer in self.layers])
-        )
-        matrices = [part.reshape(old.shape) for part, old in zip(parts, self.layers, strict=False)]
-        return type(self)(self.history, self.activation, matrices)
-
-    def parameters(self) -> Ints:
-        return self._packed
+        return type(self)(self.history, self.activation, evolved.shaped_like(self.layers, vector))
 
     def size(self) -> int:
         return sum(layer.size for layer in self.layers)
@@ -84,10 +73,9 @@ class MlpBrain(MoveBrain, VectorBrain):
         return self.kind, self.history, self.activation, *self._hidden
 
     def seat(self, game: Game, capacity: int) -> Seat:
-        pieces, stack = game.pieces, layers.new_stack(self.layers, self.activation)
-        width = stack.layout[0, layers.WIDTH]
+        pieces, network = game.pieces, self._new_network()
         scorer = _Scorer(
-            stack,
+            network,
             game.rules,
             pieces.lister(),
             pieces.views(),
@@ -95,8 +83,8 @@ class MlpBrain(MoveBrain, VectorBrain):
             sets_after=pieces.new_sets(),
             after=np.zeros(game.state_size, np.int64),
             boards=np.zeros((self.history, len(pieces.squares)), np.int32),
-            board_sums=aligned_singles(width),
-            move_sums=aligned_singles(width),
+            board_sums=network.new_first_sums(),
+            move_sums=network.new_first_sums(),
             scores=np.zeros(game.max_moves),
             work=np.zeros(1, np.int64),
         )
@@ -104,41 +92,27 @@ class MlpBrain(MoveBrain, VectorBrain):
         return Seat(begin, choose, scorer.scores, scorer.work)
 
     def explain(self, game: Game) -> Explanation:
-        squares = list(game.pieces.squares.values())
-        marks = np.eye(len(squares), len(self.layers[0]) - 1, dtype=np.float32)
-        level = layers.outputs(self.layers, self.activation, 0 * marks[:1])
         maps = {
-            title: dict(
-                zip(
-                    squares,
-                    (layers.outputs(self.layers, self.activation, sign * marks) - level).tolist(),
-                    strict=True,
-                )
-            )
-            for title, sign in (("A move that starts here", -1), ("A move that ends here", 1))
+            "A move that starts here": self._gains(game, -1.0),
+            "A move that ends here": self._gains(game, 1.0),
         }
-        sizes = "-".join(map(str, [len(self.layers[0]) - 1, *self._hidden, 1]))
+        sizes = "-".join(map(str, self._sizes))
         brief = f"A {sizes} network ({self.activation}, {self.size():,} weights) scores each move."
         memory = f" It remembers {self.history - 1} of its earlier turns." * (self.history > 1)
         text = f"{brief}{memory}\nOn an empty board, the first side's moves gain:"
-        return Explanation(
-            text, [brief], {"hidden": self._hidden, "weights": self.size()}, maps=maps
-        )
+        data = {"hidden": self._hidden, "weights": self.size()}
+        return Explanation(text, [brief], data, maps=maps)
 
     @property
     def _hidden(self) -> list[int]:
-        return [len(layer) - 1 for layer in self.layers[1:]]
-
-    @cached_property
-    def _packed(self) -> Ints:
-        return layers.pack(self.layers).view(np.int32)
+        return self._sizes[1:-1]
 
 
 class _Scorer(NamedTuple):
-    stack: Stack
+    network: packed.Network
     rules: Rules
     list_pieces: ListPieces
-    views: WordGrid
+    perspectives: WordGrid
     sets: WordGrid
     sets_after: WordGrid
     after: Words
@@ -152,7 +126,7 @@ class _Scorer(NamedTuple):
 
 @kernel
 def _begin(scorer: _Scorer, parameters: Ints) -> None:
-    copy_words(scorer.stack.weights.view(np.int32), parameters)
+    copy_words(scorer.network.weights.view(np.int32), parameters)
     scorer.boards.fill(0)
 
 
@@ -163,9 +137,9 @@ def _choose(scorer: _Scorer, state: Words, history: Words, moves: Words, seed: i
     _sum_boards(scorer)
     best = 0
     for index in range(len(moves)):
-        layers.copy_sums(scorer.move_sums, scorer.board_sums)
+        packed.copy_sums(scorer.move_sums, scorer.board_sums)
         _mark_move(scorer, state, moves[index])
-        score = scorer.scores[index] = layers.output(scorer.stack, scorer.move_sums)
+        score = scorer.scores[index] = packed.output(scorer.network, scorer.move_sums)
         tied = score == scorer.scores[best]
         if score > scorer.scores[best] or (tied and mix(seed, index) > mix(seed, best)):
             best = index
@@ -183,20 +157,20 @@ def _remember_board(scorer: _Scorer, mover: int) -> None:
         for word in range(len(scorer.sets[row])):
             squares = scorer.sets[row, word]
             while squares:
-                square = scorer.views[mover, 64 * word + lowest_bit(squares)]
+                square = scorer.perspectives[mover, 64 * word + lowest_bit(squares)]
                 scorer.boards[0, square] = kind + 1 if side == mover else -kind - 1
                 squares = without_lowest_bit(squares)
 
 
 @inline_kernel
 def _sum_boards(scorer: _Scorer) -> None:
-    layers.copy_sums(scorer.board_sums, scorer.stack.weights)
+    packed.copy_sums(scorer.board_sums, scorer.network.weights)
     ages, squares = scorer.boards.shape
     for age in range(ages):
         for square in range(squares):
-            if scorer.boards[age, square]:
-                index = (1 + age) * squares + square
-                layers.add_input(scorer.stack, scorer.board_sums, index, scorer.boards[age, square])
+            piece, row = scorer.boards[age, square], 1 + (1 + age) * squares + square
+            if piece:
+                layers.add_input(scorer.board_sums, scorer.network.first_layer, row, piece)
 
 
 @inline_kernel
@@ -211,7 +185,7 @@ def _mark_move(scorer: _Scorer, state: Words, move: int) -> None:
             before, after = before | scorer.sets[row, word], after | scorer.sets_after[row, word]
         changed = before ^ after
         while changed:
-            square = scorer.views[mover, 64 * word + lowest_bit(changed)]
+            square = scorer.perspectives[mover, 64 * word + lowest_bit(changed)]
             mark = 1.0 if after >> lowest_bit(changed) & 1 else -1.0
-            layers.add_input(scorer.stack, scorer.move_sums, square, mark)
+            layers.add_input(scorer.move_sums, scorer.network.first_layer, 1 + square, mark)
             changed = without_lowest_bit(changed)

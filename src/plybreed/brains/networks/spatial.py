@@ -12,19 +12,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import (
-    MAX_VALUE,
-    UNIT,
-    Evaluator,
-    Explanation,
-    Term,
-    ValueBrain,
-    VectorBrain,
-    check_keys,
-)
+from plybreed.brains import layers
+from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator, Explanation, Term, ValueBrain
 from plybreed.brains.memo import remembering
-from plybreed.brains.networks import layers
-from plybreed.brains.networks.layers import Matrix, Stack
+from plybreed.brains.networks import evolved, packed
 from plybreed.errors import InputError
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.pieces import ListPieces
@@ -33,6 +24,7 @@ from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
     Ints,
+    SingleGrid,
     Singles,
     WordGrid,
     Words,
@@ -45,47 +37,44 @@ from plybreed.native import (
     unsigned,
     without_lowest_bit,
 )
-from plybreed.native.lanes import aligned_singles
 
 Mask = np.ndarray[tuple[int, int], np.dtype[np.bool]]
 
 SMALLEST_SUB_BOARD = 3
 LIGHTEST_KING, HEAVIEST_KING = 1.0, 3.0
 UPDATES_BEFORE_REFRESH = 4096  # so that rounding cannot build up in the sums
-VIEWER, UPDATES = range(2)  # in `status`
+ROOT_SIDE, UPDATES = range(2)  # in `status`
 
 
-class SpatialBrain(ValueBrain, VectorBrain):
+class SpatialBrain(ValueBrain, evolved.EvolvedNetwork):
     kind = "spatial"
+    activation = "tanh"
 
-    def __init__(self, king: float, matrices: Sequence[Matrix], links: Mask) -> None:
+    def __init__(self, king: float, matrices: Sequence[SingleGrid], links: Mask) -> None:
         """`links` marks the weights of the first layer that exist. The rest are 0."""
         self.king, self.layers, self.links = king, matrices, links
 
     @classmethod
     def blank(cls, game: Game, hidden: Sequence[int], king: float) -> Self:
         links = _sub_board_links(game)
-        shapes = layers.layer_shapes(len(links) - 1, [len(links.T), *hidden])
+        shapes = evolved.layer_shapes(len(links) - 1, [len(links.T), *hidden])
         return cls(king, [np.zeros(shape, np.float32) for shape in shapes], links)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        hidden, king = fields.get("hidden"), fields.get("king")
-        if not isinstance(hidden, list):
-            raise InputError("A network needs `hidden`: a list of its hidden layers' sizes.")
+        hidden, king = evolved.read_hidden(fields), fields.get("king")
         if not isinstance(king, int | float) or not LIGHTEST_KING <= king <= HEAVIEST_KING:
             raise InputError(
                 f"`king` must be a number from {LIGHTEST_KING:g} to {HEAVIEST_KING:g}."
             )
         blank = cls.blank(game, hidden, king)
-        check_keys(fields, blank.fields(), "key")
-        matrices = layers.read_layers(fields, [layer.shape for layer in blank.layers])
+        matrices = evolved.read_layers(fields, [layer.shape for layer in blank.layers], "king")
         if matrices[0][~blank.links].any():
             raise InputError("layer_1 links a unit to a square outside its sub-board.")
         return cls(float(king), matrices, blank.links)
 
     def fields(self) -> dict[str, Any]:
-        return {"king": self.king, "hidden": self._hidden} | layers.name_layers(self.layers)
+        return {"king": self.king, "hidden": self._hidden} | self._named_layers()
 
     def vector(self) -> Floats:
         """The king comes last."""
@@ -93,15 +82,10 @@ class SpatialBrain(ValueBrain, VectorBrain):
         return np.concatenate([self.layers[0][self.links], *dense, [self.king]])
 
     def with_vector(self, vector: Floats) -> Self:
-        sizes = [self.links.sum(), *(layer.size for layer in self.layers[1:])]
-        linked, *parts = np.split(vector.astype(np.float32), np.cumsum(sizes))
-        first = np.zeros_like(self.layers[0])
-        first[self.links] = linked
-        dense = (part.reshape(old.shape) for part, old in zip(parts, self.layers[1:], strict=False))
+        first, linked = np.zeros_like(self.layers[0]), np.count_nonzero(self.links)
+        first[self.links] = vector[:linked]
+        dense = evolved.shaped_like(self.layers[1:], vector[linked:])
         return type(self)(round(float(vector[-1]), 6), [first, *dense], self.links)
-
-    def parameters(self) -> Ints:
-        return self._packed
 
     def size(self) -> int:
         return int(self.links.sum()) + sum(layer.size for layer in self.layers[1:])
@@ -116,46 +100,34 @@ class SpatialBrain(ValueBrain, VectorBrain):
         return remembering(self.bare_evaluator(game), game)
 
     def bare_evaluator(self, game: Game) -> Evaluator:
-        pieces, stack = game.pieces, layers.new_stack(self.layers, "tanh")
-        eye = _Eye(
-            stack,
+        pieces, network = game.pieces, self._new_network()
+        accumulator = _Accumulator(
+            network,
             pieces.lister(),
             pieces.views(),
             sets=pieces.new_sets(),
             seen=pieces.new_sets(),
-            worths=np.ones(2, np.float32),
-            sums=aligned_singles(stack.layout[0, layers.WIDTH]),
+            piece_values=np.ones(2, np.float32),
+            sums=network.new_first_sums(),
             status=np.zeros(2, np.int64),
         )
-        return Evaluator(*bind_all(eye, _begin, _focus, _evaluate))
+        return Evaluator(*bind_all(accumulator, _begin, _focus, _evaluate))
 
     def terms(self, position: Position) -> list[Term]:
-        pieces, evaluator, state = (
-            position.game.pieces,
-            self.evaluator(position.game),
-            position.state(),
-        )
+        pieces, state = position.game.pieces, position.state()
+        evaluator = self.evaluator(position.game)
         evaluator.begin(self.parameters())
         evaluator.focus(state)
         own, other = pieces.counts(state[None]).reshape(2, -1)[:: -1 if position.mover else 1]
-        terms = [
-            Term(kind, lead, worth, lead * worth)
-            for kind, lead, worth in zip(
-                pieces.kinds, (own - other).tolist(), (1.0, self.king), strict=False
-            )
-        ]
+        leads = zip(pieces.kinds, (own - other).tolist(), (1.0, self.king), strict=False)
+        terms = [Term(kind, lead, value, lead * value) for kind, lead, value in leads]
         rest = evaluator.evaluate(state) / UNIT - sum(term.score for term in terms)
         return [*terms, Term("network", rest, 1.0, rest)]
 
     def explain(self, game: Game) -> Explanation:
-        squares = list(game.pieces.squares.values())
-        alone = np.eye(len(squares), dtype=np.float32)
-        empty = layers.outputs(self.layers, "tanh", 0 * alone[:1])
-        maps = {}
-        for kind, worth in zip(game.pieces.kinds, (1.0, self.king), strict=False):
-            gains = layers.outputs(self.layers, "tanh", worth * alone) - empty
-            maps[f"One of its {kind} here"] = dict(zip(squares, gains.tolist(), strict=True))
-        sizes = "-".join(map(str, [len(squares), len(self.links.T), *self._hidden, 1]))
+        values = zip(game.pieces.kinds, (1.0, self.king), strict=False)
+        maps = {f"One of its {kind} here": self._gains(game, value) for kind, value in values}
+        sizes = "-".join(map(str, self._sizes))
         brief = f"A {sizes} network ({self.size():,} weights) over sub-boards."
         brief += f" A king is {self.king:g} men." * (len(game.pieces.kinds) > 1)
         text = f"{brief}\nOn an empty board, beyond the piece's own worth, the first side gains:"
@@ -164,11 +136,11 @@ class SpatialBrain(ValueBrain, VectorBrain):
 
     @property
     def _hidden(self) -> list[int]:
-        return [len(layer) - 1 for layer in self.layers[2:]]
+        return self._sizes[2:-1]
 
     @cached_property
     def _packed(self) -> Ints:
-        return np.append(layers.pack(self.layers), np.float32(self.king)).view(np.int32)
+        return np.append(packed.pack(self.layers), np.float32(self.king)).view(np.int32)
 
 
 @kept_for_each_game
@@ -190,67 +162,69 @@ def _sub_board_links(game: Game) -> Mask:
     return np.array(units).T
 
 
-class _Eye(NamedTuple):
-    stack: Stack
+class _Accumulator(NamedTuple):
+    """The first layer's sums, updated incrementally: a search's next position differs little."""
+
+    network: packed.Network
     list_pieces: ListPieces
-    views: WordGrid
+    perspectives: WordGrid
     sets: WordGrid
     seen: WordGrid
-    """The pieces that `sums` stands for. A search's next position differs from it in a few."""
-    worths: Singles
-    """By kind."""
+    """The pieces that `sums` stands for."""
+    piece_values: Singles
     sums: Singles
     status: Words
 
 
 @kernel
-def _begin(eye: _Eye, parameters: Ints) -> None:
-    copy_words(eye.stack.weights.view(np.int32), parameters[:-1])
-    eye.worths.view(np.int32)[1] = parameters[-1]
-    _clear(eye)
+def _begin(accumulator: _Accumulator, parameters: Ints) -> None:
+    copy_words(accumulator.network.weights.view(np.int32), parameters[:-1])
+    accumulator.piece_values.view(np.int32)[1] = parameters[-1]
+    _clear(accumulator)
 
 
 @kernel
-def _focus(eye: _Eye, state: Words) -> None:
-    eye.status[VIEWER] = state[MOVER]
-    _clear(eye)
+def _focus(accumulator: _Accumulator, state: Words) -> None:
+    accumulator.status[ROOT_SIDE] = state[MOVER]
+    _clear(accumulator)
 
 
 @kernel
-def _evaluate(eye: _Eye, state: Words) -> int:
-    eye.status[UPDATES] += 1
-    if eye.status[UPDATES] > UPDATES_BEFORE_REFRESH:
-        _clear(eye)
-    eye.list_pieces(state, eye.sets)
-    value, kinds = 0.0, len(eye.sets) // 2
+def _evaluate(accumulator: _Accumulator, state: Words) -> int:
+    accumulator.status[UPDATES] += 1
+    if accumulator.status[UPDATES] > UPDATES_BEFORE_REFRESH:
+        _clear(accumulator)
+    accumulator.list_pieces(state, accumulator.sets)
+    value, kinds, root_side = 0.0, len(accumulator.sets) // 2, accumulator.status[ROOT_SIDE]
     for side in range(2):
         for kind in range(kinds):
-            worth = eye.worths[kind] if side == eye.status[VIEWER] else -eye.worths[kind]
-            value += worth * _follow_set(eye, side * kinds + kind, worth)
-    value += layers.output(eye.stack, eye.sums)
+            piece = accumulator.piece_values[kind]
+            piece = piece if side == root_side else -piece
+            value += piece * _update(accumulator, side * kinds + kind, piece)
+    value += packed.output(accumulator.network, accumulator.sums)
     value = min(max(value * UNIT, -MAX_VALUE), MAX_VALUE)
-    return round(value if state[MOVER] == eye.status[VIEWER] else -value)
+    return round(value if state[MOVER] == root_side else -value)
 
 
 @inline_kernel
-def _clear(eye: _Eye) -> None:
-    layers.copy_sums(eye.sums, eye.stack.weights)
-    eye.seen.fill(0)
-    eye.status[UPDATES] = 0
+def _clear(accumulator: _Accumulator) -> None:
+    packed.copy_sums(accumulator.sums, accumulator.network.weights)
+    accumulator.seen.fill(0)
+    accumulator.status[UPDATES] = 0
 
 
 @inline_kernel
-def _follow_set(eye: _Eye, row: int, worth: float) -> int:
+def _update(accumulator: _Accumulator, row: int, piece: float) -> int:
     """Bring the sums up to date with one set of pieces, and return how many it has."""
-    count, view = 0, eye.views[unsigned(eye.status[VIEWER])]
-    for word in range(len(eye.sets[0])):
-        squares = eye.sets[unsigned(row), word]
-        changed = squares ^ eye.seen[unsigned(row), word]
-        eye.seen[unsigned(row), word] = squares
+    count, numbers = 0, accumulator.perspectives[unsigned(accumulator.status[ROOT_SIDE])]
+    for word in range(len(accumulator.sets[0])):
+        squares = accumulator.sets[unsigned(row), word]
+        changed = squares ^ accumulator.seen[unsigned(row), word]
+        accumulator.seen[unsigned(row), word] = squares
         count += popcount(squares)
         while changed:
-            at = lowest_bit(changed)
-            amount = worth if squares >> at & 1 else -worth
-            layers.add_input(eye.stack, eye.sums, view[unsigned(64 * word + at)], amount)
-            changed = without_lowest_bit(changed)
+            at, changed = lowest_bit(changed), without_lowest_bit(changed)
+            amount = piece if squares >> at & 1 else -piece
+            square = numbers[unsigned(64 * word + at)]
+            layers.add_input(accumulator.sums, accumulator.network.first_layer, 1 + square, amount)
     return count

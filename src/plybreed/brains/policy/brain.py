@@ -1,44 +1,41 @@
 """The policy network as a brain."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from plybreed.brains.brain import Explanation, MoveBrain, Seat, check_keys
-from plybreed.brains.policy.network import (
-    Design,
-    Network,
-    Weights,
-    forget,
-    new_network,
-    score_moves,
-    to_chances,
-)
+from plybreed.brains.layers import softmax
+from plybreed.brains.policy import network
+from plybreed.brains.policy.network import Design, Weights
+from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, Words, bind_all, inline_kernel, kernel, random_below
 from plybreed.settings import validate
 
 MAX_WEIGHT = 1000  # which keeps every sum of the deepest network finite
-FIRST_REACH = 0.1
-LOTS = 1 << 30
+INIT_RANGE = 0.1
+SAMPLING_STEPS = 1 << 30
 FAVOURITES = 8
 
 
-class PolicyBrain(MoveBrain):
+class PolicyBrain(MoveBrain, InPlaceBrain):
     kind = "policy"
     remembers = True
+    weights: Weights
 
-    def __init__(self, design: Design, weights: Weights, rate: float) -> None:
-        """`rate` is the one at which it last learned, and at which a person's game teaches it."""
-        self.design, self.weights, self.rate = design, weights, rate
+    def __init__(self, design: Design, weights: Weights, learning_rate: float) -> None:
+        """`learning_rate` is its latest in training, at which a person's game teaches it."""
+        self.design, self.weights, self.learning_rate = design, weights, learning_rate
 
     @classmethod
-    def at_random(cls, design: Design, game: Game, rate: float, seed: int) -> Self:
+    def at_random(cls, design: Design, game: Game, learning_rate: float, seed: int) -> Self:
         size = design.rows(game).end, design.width
-        matrix = np.random.default_rng(seed).uniform(-FIRST_REACH, FIRST_REACH, size)
-        return cls(design, Weights(matrix.astype(np.float32), np.zeros(size[0], np.float32)), rate)
+        matrix = np.random.default_rng(seed).uniform(-INIT_RANGE, INIT_RANGE, size)
+        weights = Weights(matrix.astype(np.float32), np.zeros(size[0], np.float32))
+        return cls(design, weights, learning_rate)
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
@@ -47,50 +44,32 @@ class PolicyBrain(MoveBrain):
         if not isinstance(rate, float) or not 0 < rate <= MAX_WEIGHT:
             raise InputError(f"rate must be a number such as 0.01, up to {MAX_WEIGHT:,}.")
         rows = design.rows(game).end
-        for name, size in (("matrix", (rows, design.width)), ("biases", (rows,))):
-            tensor = fields[name]
-            if not isinstance(tensor, np.ndarray) or (tensor.shape, tensor.dtype) != (
-                size,
-                np.float32,
-            ):
-                raise InputError(f"{name} must be a tensor of float32 with the shape {size}.")
-        brain = cls(
-            design, Weights(*(np.array(fields[it], order="C") for it in Weights._fields)), rate
-        )
-        if not brain.is_sound():
-            raise InputError(f"It has a weight that is NaN, or not within {MAX_WEIGHT:,} of 0.")
-        return brain
+        matrix = read_tensor(fields, "matrix", (rows, design.width), MAX_WEIGHT)
+        biases = read_tensor(fields, "biases", (rows,), MAX_WEIGHT)
+        return cls(design, Weights(matrix, biases), rate)
 
-    def is_sound(self) -> bool:
-        return all(np.all(np.abs(tensor) <= MAX_WEIGHT) for tensor in self.weights)
+    def has_diverged(self) -> bool:
+        return not all(np.all(np.abs(tensor) <= MAX_WEIGHT) for tensor in self.weights)
 
     def fields(self) -> dict[str, Any]:
-        return {"design": self.design.model_dump(), "rate": self.rate, **self.weights._asdict()}
-
-    def parameters(self) -> Ints:
-        return np.zeros(0, np.int32)
-
-    def seating(self) -> Hashable:
-        return self
-
-    def size(self) -> int:
-        return sum(tensor.size for tensor in self.weights)
+        settings = {"design": self.design.by_alias(), "rate": self.learning_rate}
+        return settings | self.weights._asdict()
 
     def seat(self, game: Game, capacity: int, sampling: bool = False) -> Seat:
-        """With `sampling` it draws each move by its chance, and otherwise plays the likeliest."""
-        network = new_network(self.design, self.weights, game)
-        chooser = _Chooser(network, sampling, np.zeros(game.max_moves))
+        """With `sampling` it samples its moves, and otherwise plays the likeliest."""
+        own = network.new_network(self.design, self.weights, game)
+        chooser = _Chooser(own, sampling, np.zeros(game.max_moves))
         begin, choose = bind_all(chooser, _begin, _choose)
-        return Seat(begin, choose, chooser.chances, np.zeros(1, np.int64))
+        return Seat(begin, choose, chooser.policy, np.zeros(1, np.int64))
 
     def explain(self, game: Game) -> Explanation:
         design, start, seat = self.design, game.position(), self.seat(game, 0)
         seat.choose(start.state(), start.history(), start.move_codes(), 0)
-        chances = zip(map(start.describe, start.legal_moves()), seat.scores.tolist(), strict=False)
-        favourites = dict(sorted(chances, key=lambda each: -each[1])[:FAVOURITES])
-        lines = [f"{move:6} {chance:6.1%}" for move, chance in favourites.items()]
+        moves = zip(map(start.describe, start.legal_moves()), seat.scores.tolist(), strict=False)
+        favourites = dict(sorted(moves, key=lambda each: -each[1])[:FAVOURITES])
+        lines = [f"{move:6} {share:6.1%}" for move, share in favourites.items()]
         heading = (
-            f"A policy network of {self.size():,} weights, with the {design.view} view and "
+            f"A policy network of {self.size():,} weights, with the {design.encoding} encoding and "
             f"{design.layers} x {design.width} hidden units. It does not search.\n"
             "Its likeliest first moves:\n"
         )
@@ -99,29 +78,29 @@ class PolicyBrain(MoveBrain):
 
 
 class _Chooser(NamedTuple):
-    network: Network
+    network: network.Network
     sampling: bool
-    chances: Floats
+    policy: Floats
 
 
 @kernel
 def _begin(chooser: _Chooser, parameters: Ints) -> None:
-    forget(chooser.network)
+    network.forget(chooser.network)
 
 
 @kernel
 def _choose(chooser: _Chooser, state: Words, history: Words, moves: Words, seed: int) -> int:
-    score_moves(chooser.network, state, moves, seed)
-    chances = chooser.chances[: len(moves)]
-    to_chances(chooser.network.scores[: len(moves)], chances)
-    return _draw_lots(chances, seed) if chooser.sampling else int(np.argmax(chances))
+    network.score_moves(chooser.network, state, moves, seed)
+    policy = chooser.policy[: len(moves)]
+    softmax(chooser.network.logits[: len(moves)], policy)
+    return _sample(policy, seed) if chooser.sampling else int(np.argmax(policy))
 
 
 @inline_kernel
-def _draw_lots(chances: Floats, seed: int) -> int:
-    left = random_below(seed, LOTS) / LOTS
-    for index in range(len(chances)):
-        left -= chances[index]
+def _sample(policy: Floats, seed: int) -> int:
+    left = random_below(seed, SAMPLING_STEPS) / SAMPLING_STEPS
+    for index in range(len(policy)):
+        left -= policy[index]
         if left < 0:
             return index
-    return len(chances) - 1
+    return len(policy) - 1

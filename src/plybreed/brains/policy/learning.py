@@ -1,6 +1,7 @@
-"""The policy gradient, and imitation: one step for each position, in a given order.
+"""REINFORCE, and imitation of a teacher: a step of SGD for each position, in a given order.
 
-The memory counts as an input, so no slope goes back through it to earlier turns.
+Gradients are those of the objective, which the steps raise. The recurrent units count as inputs,
+so nothing is propagated back through time.
 """
 
 import math
@@ -8,20 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.policy.network import (
-    INPUTS_ON,
-    OUTPUTS_USED,
-    Design,
-    Network,
-    Weights,
-    forget,
-    hidden_row,
-    new_network,
-    output,
-    score_moves,
-    sigmoid,
-    to_chances,
-)
+from plybreed.brains import layers
+from plybreed.brains.policy import network as policy
+from plybreed.brains.policy.network import INPUTS_ON, OUTPUTS_USED, Design, Network, Weights
 from plybreed.games.game import Game
 from plybreed.games.rules import Rules
 from plybreed.games.views import FACTOR, IF_ON, NO_TERM, PLAIN, USES
@@ -37,11 +27,10 @@ from plybreed.native import (
     kernel,
     unsigned,
 )
-from plybreed.native.lanes import add_scaled
 
-NOTHING = -1  # in `earlier` and `advised`
-STEADY_MEAN = 0.5
-RATE, IMITATION, STEADYING, ENTROPY = range(4)  # in `figures`
+NOTHING = -1  # in `earlier` and `teacher_moves`
+TARGET_ACTIVITY = 0.5
+LEARNING_RATE, IMITATION, REGULARIZATION = range(3)  # in `hyperparameters`
 
 
 class Turns(NamedTuple):
@@ -53,48 +42,47 @@ class Turns(NamedTuple):
     seeds: Words
     played: Words
     """The move's code."""
-    advised: Words
+    teacher_moves: Words
     """The index of the move that a teacher would have played."""
-    rewards: Floats
+    returns: Floats
 
 
-class Steps(NamedTuple):
-    rate: float
-    imitation: float = 0.0
-    """What following a teacher counts for, beside a reward of 1."""
-    steadying: float = 0.0
+class Hyperparameters(NamedTuple):
+    learning_rate: float
+    imitation_weight: float = 0.0
+    activity_regularization: float = 0.0
 
 
 class _Learner(NamedTuple):
     rules: Rules
     network: Network
     turns: Turns
-    figures: Floats
+    hyperparameters: Floats
+    total_entropy: Floats
     moves: Words
-    chances: Floats
-    output_slopes: Floats
-    """Of what is to be raised, as are the next."""
-    slopes: SingleGrid
-    """By hidden layer and unit."""
+    probabilities: Floats
+    output_gradient: Floats
+    hidden_gradients: SingleGrid
 
 
 def learn(
-    design: Design, weights: Weights, game: Game, turns: Turns, order: Words, steps: Steps
+    design: Design, weights: Weights, game: Game, turns: Turns, order: Words, how: Hyperparameters
 ) -> float:
-    """Change `weights` by these rows of `turns`. Returns the mean entropy of the choices."""
-    network = new_network(design, weights, game)
+    """Change `weights` by these rows of `turns`. Returns the policy's mean entropy, in bits."""
+    network = policy.new_network(design, weights, game)
     learner = _Learner(
         game.rules,
         network,
         turns,
-        figures=np.array([*steps, 0.0]),
+        hyperparameters=np.array(how, float),
+        total_entropy=np.zeros(1),
         moves=np.zeros(game.max_moves, np.int64),
-        chances=np.zeros(game.max_moves),
-        output_slopes=np.zeros(len(network.outputs)),
-        slopes=np.zeros_like(network.signals),
+        probabilities=np.zeros(game.max_moves),
+        output_gradient=np.zeros(len(network.outputs)),
+        hidden_gradients=np.zeros_like(network.hidden),
     )
     bind(_learn, learner)(order)
-    return float(learner.figures[ENTROPY]) / max(len(order), 1)
+    return float(learner.total_entropy[0]) / max(len(order), 1)
 
 
 @kernel
@@ -103,21 +91,20 @@ def _learn(learner: _Learner, order: Words) -> None:
     for index in range(len(order)):
         row = order[index]
         moves = learner.moves[: learner.rules.legal_moves(turns.states[row], learner.moves)]
-        _recall(network, turns, row)
-        score_moves(network, turns.states[row], moves, turns.seeds[row])
-        to_chances(network.scores[: len(moves)], learner.chances)
-        _slope_by_choice(learner, row, moves)
-        if learner.figures[STEADYING]:
-            _slope_by_steadying(learner)
-        _step_outputs(learner)
-        _step_hidden_layers(learner)
+        _restore_history(network, turns, row)
+        policy.score_moves(network, turns.states[row], moves, turns.seeds[row])
+        layers.softmax(network.logits[: len(moves)], learner.probabilities)
+        _add_policy_gradient(learner, row, moves)
+        if learner.hyperparameters[REGULARIZATION]:
+            _add_activity_gradient(learner)
+        _backpropagate(learner)
 
 
 @inline_kernel
-def _recall(network: Network, turns: Turns, row: int) -> None:
-    """The memory is right only if a side's turns come in their order."""
+def _restore_history(network: Network, turns: Turns, row: int) -> None:
+    """The recurrent units are right only if a side's turns come in their order."""
     if turns.earlier[row] == NOTHING:
-        forget(network)
+        policy.forget(network)
     network.recent.fill(0)
     for turn in range(len(network.recent)):
         row = turns.earlier[row]
@@ -127,74 +114,68 @@ def _recall(network: Network, turns: Turns, row: int) -> None:
 
 
 @inline_kernel
-def _slope_by_choice(learner: _Learner, row: int, moves: Words) -> None:
-    turns, reward = learner.turns, learner.turns.rewards[row]
-    imitation = learner.figures[IMITATION] * (turns.advised[row] != NOTHING)
+def _add_policy_gradient(learner: _Learner, row: int, moves: Words) -> None:
+    turns, teacher_move = learner.turns, learner.turns.teacher_moves[row]
+    imitation = learner.hyperparameters[IMITATION] * (teacher_move != NOTHING)
     for index in range(len(moves)):
-        chance = learner.chances[index]
-        slope = reward * ((moves[index] == turns.played[row]) - chance)
-        slope += imitation * ((index == turns.advised[row]) - chance)
-        _share_among_terms(learner, learner.network.terms[index], slope)
-        learner.figures[ENTROPY] -= chance * math.log2(max(chance, 1e-30))
+        probability = learner.probabilities[index]
+        gradient = turns.returns[row] * ((moves[index] == turns.played[row]) - probability)
+        gradient += imitation * ((index == teacher_move) - probability)
+        _terms_backward(learner, learner.network.terms[index], gradient)
+        learner.total_entropy[0] -= probability * math.log2(max(probability, 1e-30))
 
 
 @inline_kernel
-def _share_among_terms(learner: _Learner, terms: Ints, slope: float) -> None:
+def _terms_backward(learner: _Learner, terms: Ints, gradient: float) -> None:
+    """From one move's logit to the outputs that it adds up."""
     for index in range(len(terms)):
         if terms[index] == NO_TERM:
             return
         at, use = unsigned(terms[index] // USES), terms[index] % USES
         value = learner.network.outputs[at]
         if use == PLAIN:
-            learner.output_slopes[at] += slope
+            learner.output_gradient[at] += gradient
         elif use == FACTOR:
-            learner.output_slopes[at] += slope * sigmoid(-value)
+            learner.output_gradient[at] += gradient * layers.sigmoid(-value)
+        elif use == IF_ON:
+            learner.output_gradient[at] += gradient * (value < 0)
         else:
-            learner.output_slopes[at] += (
-                slope * (value < 0) if use == IF_ON else -slope * (value > 0)
-            )
+            learner.output_gradient[at] -= gradient * (value > 0)
 
 
 @inline_kernel
-def _slope_by_steadying(learner: _Learner) -> None:
-    """The cost is the squared error of the outputs' sum, over twice their number."""
+def _add_activity_gradient(learner: _Learner) -> None:
+    """The penalty is the squared error of the outputs' sum, over twice their number."""
     network, mean = learner.network, 0.0
     for index in range(len(network.outputs)):
-        mean += sigmoid(output(network, index)) / len(network.outputs)
-    pull = learner.figures[STEADYING] * (STEADY_MEAN - mean)
+        mean += layers.sigmoid(policy.output(network, index)) / len(network.outputs)
+    pull = learner.hyperparameters[REGULARIZATION] * (TARGET_ACTIVITY - mean)
     for index in range(len(network.outputs)):
-        signal = sigmoid(network.outputs[index])
-        learner.output_slopes[index] += pull * signal * (1 - signal)
+        activity = layers.sigmoid(network.outputs[index])
+        learner.output_gradient[index] += pull * activity * (1 - activity)
 
 
 @inline_kernel
-def _step_outputs(learner: _Learner) -> None:
-    network = learner.network
-    learner.slopes.fill(0)
+def _backpropagate(learner: _Learner) -> None:
+    network, gradients = learner.network, learner.hidden_gradients
+    gradients.fill(0)
     for index in network.used[: network.counts[OUTPUTS_USED]]:
-        slope, learner.output_slopes[index] = learner.output_slopes[index], 0
-        _step_unit(learner, network.rows.outputs + index, len(network.signals) - 1, slope)
+        gradient, learner.output_gradient[index] = learner.output_gradient[index], 0
+        _unit_backward(learner, network.rows.outputs + index, len(gradients) - 1, gradient)
+    for layer in range(len(gradients) - 1, -1, -1):
+        layers.activation_backward(network.activation, network.hidden[layer], gradients[layer])
+        for unit in range(len(gradients[0]) if layer else 0):
+            row = policy.hidden_row(network, layer, unit)
+            _unit_backward(learner, row, layer - 1, gradients[layer, unit])
+    inputs = network.inputs[: network.counts[INPUTS_ON]]
+    rate = learner.hyperparameters[LEARNING_RATE]
+    layers.sparse_backward(network.weights.matrix, inputs, network.amounts, gradients[0], rate)
 
 
 @inline_kernel
-def _step_hidden_layers(learner: _Learner) -> None:
-    network, slopes = learner.network, learner.slopes
-    for layer in range(len(slopes) - 1, -1, -1):
-        for unit in range(len(slopes[0])):
-            signal = network.signals[layer, unit]
-            slopes[layer, unit] *= 1 - signal * signal if network.tanh else signal > 0
-            if layer:
-                _step_unit(
-                    learner, hidden_row(network, layer, unit), layer - 1, slopes[layer, unit]
-                )
-    for index in range(network.counts[INPUTS_ON]):
-        links = network.weights.matrix[unsigned(network.inputs[index])]
-        add_scaled(links, slopes[0], learner.figures[RATE] * network.amounts[index])
-
-
-@inline_kernel
-def _step_unit(learner: _Learner, row: int, layer_before: int, slope: float) -> None:
-    weights, step = learner.network.weights, learner.figures[RATE] * slope
-    add_scaled(learner.slopes[layer_before], weights.matrix[unsigned(row)], slope)
-    add_scaled(weights.matrix[unsigned(row)], learner.network.signals[layer_before], step)
-    weights.biases[unsigned(row)] += step
+def _unit_backward(learner: _Learner, row: int, layer_before: int, gradient: float) -> None:
+    weights, at = learner.network.weights, unsigned(row)
+    inputs, rate = learner.network.hidden[layer_before], learner.hyperparameters[LEARNING_RATE]
+    input_gradient = learner.hidden_gradients[layer_before]
+    layers.dense_backward(weights.matrix[at], inputs, input_gradient, gradient, rate)
+    weights.biases[at] += rate * gradient

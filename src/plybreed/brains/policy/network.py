@@ -1,7 +1,7 @@
-"""The policy network's design, and its way from a position to each move's score.
+"""The policy network's design, and its forward pass from a position to each move's logit.
 
-All its weights are one matrix, as wide as a hidden layer. It has a row for each input, which that
-input adds to the first layer, and then a row for each later unit, which weighs the layer before.
+All its weights are one matrix, as wide as a hidden layer. It has a row for each input of the
+sparse first layer, and then a row for each unit of the dense ones.
 """
 
 import math
@@ -10,19 +10,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from plybreed.brains import layers
 from plybreed.errors import InputError, known_name
+from plybreed.games import views
 from plybreed.games.game import Game
-from plybreed.games.views import (
-    FACTOR,
-    IF_ON,
-    MAX_TERMS,
-    NO_TERM,
-    PLAIN,
-    RECENT_TURNS,
-    USES,
-    See,
-    View,
-)
 from plybreed.native import (
     Floats,
     Grid,
@@ -37,14 +28,7 @@ from plybreed.native import (
     mix,
     unsigned,
 )
-from plybreed.native.lanes import (
-    LANES,
-    add_scaled,
-    every_lane,
-    load_lanes,
-    multiply_add,
-    sum_lanes,
-)
+from plybreed.native.lanes import LANES
 from plybreed.settings import Settings
 
 RANDOM_BITS = 8
@@ -52,28 +36,38 @@ INPUTS_ON, OUTPUTS_USED = range(2)  # in `counts`
 
 
 class Design(Settings):
-    view: str
-    width: int = Field(default=64, ge=LANES, le=1024, multiple_of=LANES)
-    layers: int = Field(default=1, ge=1, le=8)
-    activation: Literal["relu", "tanh"] = "relu"
-    memory: int = Field(default=0, ge=0, le=256)
-    random_bits: bool = False
+    """The network's architecture."""
 
-    def view_of(self, game: Game) -> View:
+    encoding: str = Field(alias="view")
+    """Its inputs and outputs. `published` is NeuralChess's: four bits a square in, and a from-board
+    and a to-board out. `moves` has an input for each piece and square, and an output a move."""
+    width: int = Field(default=64, ge=LANES, le=1024, multiple_of=LANES)
+    """Units in each hidden layer, a multiple of 16."""
+    layers: int = Field(default=1, ge=1, le=8)
+    """Hidden layers."""
+    activation: Literal["relu", "tanh"] = "relu"
+    """That of the hidden units: `relu` or `tanh`."""
+    recurrent_units: int = Field(default=0, ge=0, le=256, alias="memory")
+    """Outputs that come back as inputs on its next turn. No gradient goes back through them."""
+    random_bits: bool = False
+    """Whether it has eight inputs of noise."""
+
+    def encoding_of(self, game: Game) -> views.View:
         if not game.views:
             raise InputError(f"A policy network cannot play {game}. It plays chess.")
-        return game.views[known_name(self.view, game.views, "view")]
+        return game.views[known_name(self.encoding, game.views, "encoding")]
 
     def rows(self, game: Game) -> "Rows":
-        view = self.view_of(game)
-        memory = view.inputs + RANDOM_BITS * self.random_bits
-        bias = memory + self.memory
+        encoding = self.encoding_of(game)
+        memory = encoding.inputs + RANDOM_BITS * self.random_bits
+        bias = memory + self.recurrent_units
         outputs = bias + 1 + (self.layers - 1) * self.width
-        return Rows(view.inputs, memory, bias, outputs, outputs + view.outputs + self.memory)
+        end = outputs + encoding.outputs + self.recurrent_units
+        return Rows(encoding.inputs, memory, bias, outputs, end)
 
 
 class Rows(NamedTuple):
-    """Where each part starts. The view's inputs come first, and the memory's outputs last."""
+    """Where each part starts. The encoding's inputs come first, and the memory's outputs last."""
 
     random_bits: int
     memory: int
@@ -92,42 +86,42 @@ class Weights(NamedTuple):
 class Network(NamedTuple):
     """With what it remembers of one game, and its working for the last position."""
 
-    see: See
+    encode: views.See
     weights: Weights
     rows: Rows
-    tanh: bool
+    activation: int
     recent: WordGrid
     memory: Singles
     counts: Words
     inputs: Ints
     amounts: Singles
     """Of each input that is on."""
-    signals: SingleGrid
-    """By hidden layer."""
+    hidden: SingleGrid
+    """The activations, by layer."""
     terms: Grid
     used: Ints
     """The outputs that have been worked out. The rest are NaN."""
     outputs: Singles
-    scores: Floats
+    logits: Floats
 
 
 def new_network(design: Design, weights: Weights, game: Game) -> Network:
     rows = design.rows(game)
     return Network(
-        see=design.view_of(game).seer(),
+        encode=design.encoding_of(game).seer(),
         weights=weights,
         rows=rows,
-        tanh=design.activation == "tanh",
-        recent=np.zeros((RECENT_TURNS, game.state_size), np.int64),
-        memory=np.zeros(design.memory, np.float32),
+        activation=layers.EXACT_TANH if design.activation == "tanh" else layers.RELU,
+        recent=np.zeros((views.RECENT_TURNS, game.state_size), np.int64),
+        memory=np.zeros(design.recurrent_units, np.float32),
         counts=np.zeros(2, np.int64),
         inputs=np.zeros(rows.bias + 1, np.int32),
         amounts=np.zeros(rows.bias + 1, np.float32),
-        signals=np.zeros((design.layers, design.width), np.float32),
-        terms=np.zeros((game.max_moves, MAX_TERMS), np.int32),
+        hidden=np.zeros((design.layers, design.width), np.float32),
+        terms=np.zeros((game.max_moves, views.MAX_TERMS), np.int32),
         used=np.zeros(rows.end - rows.outputs, np.int32),
         outputs=np.full(rows.end - rows.outputs, np.nan, np.float32),
-        scores=np.zeros(game.max_moves),
+        logits=np.zeros(game.max_moves),
     )
 
 
@@ -139,16 +133,16 @@ def forget(network: Network) -> None:
 
 @kernel
 def score_moves(network: Network, state: Words, moves: Words, seed: int) -> None:
-    """Each score is the logarithm of a move's weight in the choice."""
+    """Fill each move's logit."""
     _list_inputs(network, state, moves, seed)
     _run_hidden_layers(network)
     for index in range(network.counts[OUTPUTS_USED]):
         network.outputs[unsigned(network.used[index])] = np.nan
     network.counts[OUTPUTS_USED] = 0
     for index in range(len(moves)):
-        network.scores[index] = _sum_terms(network, network.terms[index])
+        network.logits[index] = _sum_terms(network, network.terms[index])
     for index in range(len(network.memory)):
-        network.memory[index] = sigmoid(output(network, len(network.outputs) - 1 - index))
+        network.memory[index] = layers.sigmoid(output(network, len(network.outputs) - 1 - index))
     for turn in range(len(network.recent) - 1, 0, -1):
         copy_words(network.recent[turn], network.recent[turn - 1])
     copy_words(network.recent[0], state)
@@ -159,31 +153,16 @@ def output(network: Network, index: int) -> float:
     """Only the outputs that are asked for are worked out."""
     at = unsigned(index)
     if np.isnan(network.outputs[at]) and network.counts[OUTPUTS_USED] < len(network.used):
-        network.outputs[at] = _unit_sum(network, network.rows.outputs + index, network.signals[-1])
+        network.outputs[at] = _unit_sum(network, network.rows.outputs + index, network.hidden[-1])
         network.used[network.counts[OUTPUTS_USED]] = index
         network.counts[OUTPUTS_USED] += 1
     return network.outputs[at]
 
 
 @inline_kernel
-def to_chances(scores: Floats, chances: Floats) -> None:
-    highest, total = scores[np.argmax(scores)], 0.0
-    for index in range(len(scores)):
-        chances[index] = math.exp(scores[index] - highest)
-        total += chances[index]
-    for index in range(len(scores)):
-        chances[index] /= total
-
-
-@inline_kernel
-def sigmoid(value: float) -> float:
-    return 1 / (1 + math.exp(min(-value, 80.0)))
-
-
-@inline_kernel
 def _list_inputs(network: Network, state: Words, moves: Words, seed: int) -> None:
     rows, inputs, bits = network.rows, network.inputs, mix(seed, RANDOM_BITS)
-    count = network.see(state, network.recent, moves, inputs, network.terms)
+    count = network.encode(state, network.recent, moves, inputs, network.terms)
     network.amounts[:count].fill(1)
     for row in range(rows.random_bits, rows.bias + 1):
         if row < rows.memory:
@@ -196,33 +175,25 @@ def _list_inputs(network: Network, state: Words, moves: Words, seed: int) -> Non
 
 @inline_kernel
 def _run_hidden_layers(network: Network) -> None:
-    signals, width = network.signals, len(network.signals[0])
-    signals[0].fill(0)
-    for index in range(network.counts[INPUTS_ON]):
-        add_scaled(
-            signals[0],
-            network.weights.matrix[unsigned(network.inputs[index])],
-            network.amounts[index],
-        )
-    for layer in range(len(signals)):
-        for unit in range(width):
+    hidden, inputs = network.hidden, network.inputs[: network.counts[INPUTS_ON]]
+    layers.sparse_forward(hidden[0], network.weights.matrix, inputs, network.amounts)
+    for layer in range(len(hidden)):
+        for unit in range(len(hidden[0]) if layer else 0):
             row = hidden_row(network, layer, unit)
-            total = _unit_sum(network, row, signals[layer - 1]) if layer else signals[0, unit]
-            signals[layer, unit] = 2 * sigmoid(2 * total) - 1 if network.tanh else max(total, 0)
+            hidden[layer, unit] = _unit_sum(network, row, hidden[layer - 1])
+        layers.activate(network.activation, hidden[layer], hidden[layer])
 
 
 @inline_kernel
 def hidden_row(network: Network, layer: int, unit: int) -> int:
     """Of a unit in any layer but the first."""
-    return network.rows.bias + 1 + (layer - 1) * len(network.signals[0]) + unit
+    return network.rows.bias + 1 + (layer - 1) * len(network.hidden[0]) + unit
 
 
 @inline_kernel
-def _unit_sum(network: Network, row: int, signals: Singles) -> float:
-    links, sums = network.weights.matrix[unsigned(row)], every_lane(0.0)
-    for at in range(0, len(signals), LANES):
-        sums = multiply_add(load_lanes(links, at), load_lanes(signals, at), sums)
-    return sum_lanes(sums) + network.weights.biases[unsigned(row)]
+def _unit_sum(network: Network, row: int, inputs: Singles) -> float:
+    weights, at = network.weights, unsigned(row)
+    return layers.dense_forward(weights.matrix[at], inputs) + weights.biases[at]
 
 
 @inline_kernel
@@ -230,13 +201,13 @@ def _sum_terms(network: Network, terms: Ints) -> float:
     total = 0.0
     for index in range(len(terms)):
         term = terms[index]
-        if term == NO_TERM:
+        if term == views.NO_TERM:
             break
-        value, use = float(output(network, term // USES)), term % USES
-        if use == PLAIN:
+        value, use = float(output(network, term // views.USES)), term % views.USES
+        if use == views.PLAIN:
             total += value
-        elif use == FACTOR:
-            total += math.log(sigmoid(value))
+        elif use == views.FACTOR:
+            total += math.log(layers.sigmoid(value))
         else:
-            total += min(value if use == IF_ON else -value, 0.0)
+            total += min(value if use == views.IF_ON else -value, 0.0)
     return total

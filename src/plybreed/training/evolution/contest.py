@@ -1,6 +1,7 @@
 """One generation's games, and what they showed of each player."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from plybreed.players.loading import strategy_for
 from plybreed.search.limits import Limits
 from plybreed.training.evolution.scoring import Scoring
 
-GAMES, WORTH, EFFORT, OFFERS = range(4)  # a player's totals
+GAMES, PAYOFF, EFFORT, LEGAL_MOVES = range(4)  # a player's totals
 COST_PER_TERM = 10  # the gomoku reference executes about ten terms for each move that it scores
 
 
@@ -22,7 +23,7 @@ class Standing(NamedTuple):
     stage: int
     """The round or stage that it reached, from 1."""
     score: float
-    """Its mean result, from -1 to 1, less any penalty. It ranks players within a stage."""
+    """Its fitness: the mean payoff, from -1 to 1, less any penalty. It ranks within a stage."""
     cost: float
     """Its work for each move scored, scaled so that the gomoku reference costs about 100."""
 
@@ -32,7 +33,7 @@ def ranking(standings: Sequence[Standing]) -> list[int]:
     return sorted(range(len(standings)), key=lambda player: standings[player][:2], reverse=True)
 
 
-class Terms(NamedTuple):
+class GameSettings(NamedTuple):
     """How a recipe's games are played and scored."""
 
     limits: Limits
@@ -44,8 +45,10 @@ class Terms(NamedTuple):
 class Contest:
     """Plays a pairing's games and keeps the totals. A player is an index in `brains`."""
 
-    def __init__(self, arena: Arena, brains: Sequence[Brain], random: Random, terms: Terms) -> None:
-        self.arena, self.brains, self.random, self.terms = arena, brains, random, terms
+    def __init__(
+        self, arena: Arena, brains: Sequence[Brain], random: Random, settings: GameSettings
+    ) -> None:
+        self.arena, self.brains, self.random, self.settings = arena, brains, random, settings
         self._totals = np.zeros((len(brains), 4))
 
     def new_seed(self) -> int:
@@ -56,22 +59,23 @@ class Contest:
         meetings = [(self.brains[a], self.brains[b], self.new_seed()) for a, b in pairs]
         totals = self._play(meetings, games)
         np.add.at(self._totals, np.array(pairs), totals)
-        return (0.5 + (totals[:, 0, WORTH] - totals[:, 1, WORTH]) / (4 * games)).tolist()
+        return (0.5 + (totals[:, 0, PAYOFF] - totals[:, 1, PAYOFF]) / (4 * games)).tolist()
 
     def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> None:
         """Play all these players against all the opponents, with the same openings for each."""
         fixtures = [(opponent, self.new_seed()) for opponent in opponents]
         meetings = [(self.brains[player], *fixture) for player in players for fixture in fixtures]
-        np.add.at(
-            self._totals, np.repeat(players, len(fixtures)), self._play(meetings, games)[:, 0]
-        )
+        totals = self._play(meetings, games)[:, 0]
+        np.add.at(self._totals, np.repeat(players, len(fixtures)), totals)
 
     def mean_results(self) -> list[float]:
         """Each player's mean result so far, from -1 to 1."""
-        return (self._totals[:, WORTH] / np.maximum(self._totals[:, GAMES], 1)).tolist()
+        return (self._totals[:, PAYOFF] / np.maximum(self._totals[:, GAMES], 1)).tolist()
 
     def standings(self, stages: Sequence[int], scores: Sequence[float]) -> list[Standing]:
-        costs = COST_PER_TERM * self._totals[:, EFFORT] / np.maximum(self._totals[:, OFFERS], 1)
+        costs = (
+            COST_PER_TERM * self._totals[:, EFFORT] / np.maximum(self._totals[:, LEGAL_MOVES], 1)
+        )
         return list(map(Standing, stages, scores, costs.tolist()))
 
     def standings_by_score(self, scores: Sequence[float]) -> list[Standing]:
@@ -84,24 +88,16 @@ class Contest:
 
     def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> np.ndarray:
         """What each meeting adds to the totals, by seat."""
-        limits, opening_plies, max_plies, scoring = self.terms
+        limits, opening_plies, max_plies, scoring = self.settings
+        player = partial(strategy_for, game=self.arena.game, limits=limits)
         encounters = [
-            Encounter(
-                strategy_for(a, self.arena.game, limits),
-                strategy_for(b, self.arena.game, limits),
-                games,
-                seed,
-                opening_plies,
-                max_plies=max_plies,
-            )
+            Encounter(player(a), player(b), games, seed, opening_plies, max_plies=max_plies)
             for a, b, seed in meetings
         ]
         results = self.arena.play(encounters)
-        worths = scoring.worths(self.arena.game, results, np.arange(len(results)) % games % 2)
+        payoffs = scoring.payoffs(self.arena.game, results, np.arange(len(results)) % games % 2)
         totals = np.ones((len(results), 2, 4))
-        totals[:, :, WORTH] = np.transpose(worths)
-        totals[:, :, EFFORT], totals[:, :, OFFERS] = (
-            results[:, WORK:][:, :2],
-            results[:, CANDIDATES:][:, :2],
-        )
+        totals[:, :, PAYOFF] = np.transpose(payoffs)
+        totals[:, :, EFFORT] = results[:, WORK:][:, :2]
+        totals[:, :, LEGAL_MOVES] = results[:, CANDIDATES:][:, :2]
         return totals.reshape(len(meetings), games, 2, 4).sum(axis=1)

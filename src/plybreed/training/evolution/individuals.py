@@ -15,8 +15,8 @@ ANCESTRY_ERAS = 32
 HALL_ERAS = 64
 HALL_RECENT = 32  # the latest entries, which are all kept
 
-Traits = dict[str, Any]
-"""What a child inherits beside its brain, such as mutation rates. Shared, so never changed."""
+StrategyParameters = dict[str, Any]
+"""Inherited beside a brain, such as mutation rates and step sizes. Shared, so never changed."""
 
 
 class Ancestor(NamedTuple):
@@ -33,7 +33,7 @@ class Individual(NamedTuple):
     """Unique in its run."""
     parent: int | None
     brain: Brain
-    traits: Traits
+    strategy_parameters: StrategyParameters
     ancestors: tuple[Ancestor, ...] = ()
     """Oldest first."""
 

@@ -1,9 +1,10 @@
-"""The ways in which a generation's players are made to compete."""
+"""Pairing: the tournament that gives a generation's players their fitness."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from operator import sub
 from typing import Literal
 
 from pydantic import Field
@@ -29,6 +30,7 @@ class Knockout(Pairing):
 
     kind: Literal["knockout"] = "knockout"
     games: int = Field(default=3, ge=1, le=1000)
+    """Games in each meeting of two players, with colours alternating. A coin settles a tie."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         play_round = partial(contest.play_pairs, games=self.games)
@@ -37,7 +39,7 @@ class Knockout(Pairing):
 
 
 class Racing(Pairing):
-    """All meet the same past champions; the better half meets more, and so on to the finalists.
+    """Successive halving: all meet the same past champions, and the better half meets more.
 
     Games go to the players whose order matters, and sharing opponents and openings takes most of
     the luck out of comparing them.
@@ -45,10 +47,15 @@ class Racing(Pairing):
 
     kind: Literal["racing"] = "racing"
     finalists: int = Field(default=8, ge=1)
+    """The halving ends when so many players are left."""
     first_opponents: int = Field(default=1, ge=1, le=100)
+    """Past champions that everyone meets, with both colours."""
     more_opponents: int = Field(default=2, ge=1, le=100)
+    """Further ones for each half that goes on."""
     recent: int = Field(default=8, ge=1)
+    """Half the opponents are among so many latest champions, and the rest from any generation."""
     size_penalty: float = Field(default=0.002, ge=0, le=1000)
+    """Parsimony pressure: what each term or weight takes off a mean payoff of -1 to 1."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         penalties = [self.size_penalty * brain.size() for brain in contest.brains]
@@ -58,9 +65,7 @@ class Racing(Pairing):
         while True:
             opponents = [self._draw_opponent(contest, hall) for _ in range(meetings)]
             contest.play_against(alive, opponents, games=2)
-            scores = [
-                mean - less for mean, less in zip(contest.mean_results(), penalties, strict=True)
-            ]
+            scores = list(map(sub, contest.mean_results(), penalties))
             for player in alive:
                 stages[player] += 1
             if len(alive) <= self.finalists:
@@ -76,11 +81,13 @@ class Racing(Pairing):
 
 
 class RandomOpponents(Pairing):
-    """Each player starts a meeting with so many others, and is met by as many."""
+    """Each player challenges some others at random, and is challenged by as many."""
 
     kind: Literal["random-opponents"] = "random-opponents"
     opponents: int = Field(default=5, ge=1, le=1000)
+    """How many opponents each player challenges."""
     games: int = Field(default=1, ge=1, le=1000)
+    """Games in each meeting of two players, with colours alternating."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         size, pairs = len(contest.brains), list[tuple[int, int]]()
@@ -95,11 +102,13 @@ class RandomOpponents(Pairing):
 
 
 class Swiss(Pairing):
-    """In each round the top half meets the bottom half."""
+    """In each round the top half meets the bottom half, with no pairing repeated."""
 
     kind: Literal["swiss"] = "swiss"
     rounds: int | None = Field(default=None, ge=1, le=100)
+    """How many rounds are played. Without it, `ceil(log2(population)) + 2`."""
     games: int = Field(default=2, ge=1, le=1000)
+    """Games in each meeting of two players, with colours alternating."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         size, play_round = len(contest.brains), partial(contest.play_pairs, games=self.games)
@@ -108,8 +117,11 @@ class Swiss(Pairing):
 
 
 class RoundRobin(Pairing):
+    """Everyone meets everyone."""
+
     kind: Literal["round-robin"] = "round-robin"
     games: int = Field(default=2, ge=1, le=1000)
+    """Games in each meeting of two players, with colours alternating."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         play_round = partial(contest.play_pairs, games=self.games)

@@ -1,5 +1,6 @@
-"""The settings of evolution. docs/recipes.md explains each one."""
+"""The settings of evolution."""
 
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Annotated, Any, Literal, Self
 
@@ -12,55 +13,82 @@ from pydantic import (
     model_validator,
 )
 
+from plybreed.arena.arena import Arena
 from plybreed.arena.events import MAX_GAMES
 from plybreed.arena.hosting import Conditions
+from plybreed.brains.brain import Brain
 from plybreed.errors import InputError, known_name
 from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
 from plybreed.settings import Settings, one_of
-from plybreed.training.evolution.contest import Terms
+from plybreed.training.evolution.contest import Contest, GameSettings
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scoring import SCORINGS, ByResult, Scoring
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
 from plybreed.training.evolution.selection import SELECTIONS, Selection
-from plybreed.training.evolution.variation import Species, Variation
+from plybreed.training.evolution.variation import GenomeType, Variation
 from plybreed.training.evolution.vectors.cma_es import CmaEs
 from plybreed.training.evolution.vectors.genomes import GENOMES, Genome
-from plybreed.training.evolution.vectors.variations import (
-    CrossAndMutate,
-    RecombineOrMutate,
-    SelfAdaptive,
-)
+from plybreed.training.evolution.vectors.variations import GENETIC_OPERATORS
 from plybreed.training.recipe import Recipe
 
-VARIATIONS = (ScriptMutation, RecombineOrMutate, CrossAndMutate, SelfAdaptive, CmaEs)
+VARIATIONS = (ScriptMutation, *GENETIC_OPERATORS, CmaEs)
+OPERATORS: dict[str, Sequence[type[Settings]]] = {
+    "scoring": SCORINGS,
+    "pairing": PAIRINGS,
+    "selection": SELECTIONS,
+    "variation": VARIATIONS,
+}
 
 BrainKind = Annotated[str, AfterValidator(lambda name: known_name(name, BRAINS, "brain"))]
 
 
 class Playoff(Settings):
+    """The round robin that chooses the champion, since one generation's best may be lucky."""
+
     entrants: int = Field(default=32, ge=1, le=96)
+    """Players from the hall of fame: half are the latest, and half are spread over the rest."""
     games: int = Field(default=20, ge=2, le=200)
+    """Games in each meeting of two entrants."""
 
 
 class EvolutionRecipe(Recipe):
     brain: BrainKind
+    """The kind of brain that is bred: `script`, `weights`, `mlp` or `spatial`."""
     population: int = Field(default=128, ge=2, le=10_000)
+    """Players in each generation, or with islands, on each island."""
     max_plies: int | None = Field(default=None, ge=1, le=1_000_000)
-    hall: Literal["best", "survivors"] = "best"
+    """A training game of this length is a draw."""
+    hall_of_fame: Literal["best", "survivors"] = Field(default="best", alias="hall")
+    """Who enters it: each generation's `best`, or with `survivors` also whoever survives twice."""
     start_from: list[str] = Field(default_factory=list)
+    """Saved players or runs of the same shape. They and their children are the first generation."""
     genome: SerializeAsAny[Genome] | None = Field(default=None, validate_default=True)
-    scoring: Annotated[SerializeAsAny[Scoring], one_of(SCORINGS)] = Field(default_factory=ByResult)
-    pairing: Annotated[SerializeAsAny[Pairing], one_of(PAIRINGS)]
-    selection: Annotated[SerializeAsAny[Selection], one_of(SELECTIONS)]
-    variation: Annotated[SerializeAsAny[Variation], one_of(VARIATIONS)]
+    scoring: SerializeAsAny[Scoring] = Field(default_factory=ByResult)
+    pairing: SerializeAsAny[Pairing]
+    selection: SerializeAsAny[Selection]
+    variation: SerializeAsAny[Variation]
     playoff: Playoff = Field(default_factory=Playoff)
+
+    @classmethod
+    def section(cls, name: str, table: Mapping[str, Any]) -> type[Settings] | None:
+        if name in OPERATORS:
+            return one_of(OPERATORS[name], table.get(name))
+        if name == "genome":
+            return GENOMES.get(known_name(str(table.get("brain")), BRAINS, "brain"))
+        return super().section(name, table)
+
+    @field_validator(*OPERATORS, mode="before")
+    @classmethod
+    def _read_operator(cls, table: Any, known: ValidationInfo) -> Settings:
+        operator = one_of(OPERATORS[str(known.field_name)], table)
+        return operator.model_validate({key: it for key, it in table.items() if key != "kind"})
 
     @field_validator("genome", mode="before")
     @classmethod
     def _read_genome(cls, table: Any, known: ValidationInfo) -> Any:
-        if kind := GENOMES.get(known.data.get("brain", "")):
-            return kind.model_validate(table or {})
+        if genome := GENOMES.get(known.data.get("brain", "")):
+            return genome.model_validate(table or {})
         if table and "brain" in known.data:
             raise InputError(f"A {known.data['brain']} brain has no genome to set.")
         return None
@@ -76,19 +104,19 @@ class EvolutionRecipe(Recipe):
             raise InputError("start_from names more players than the population holds.")
         return self
 
-    @property
-    def terms(self) -> Terms:
-        return Terms(self.search.limits(), self.opening_plies, self.max_plies or 0, self.scoring)
+    def contest(self, arena: Arena, brains: Sequence[Brain], random: Random) -> Contest:
+        limits, max_plies = self.search.limits(), self.max_plies or 0
+        settings = GameSettings(limits, self.opening_plies, max_plies, self.scoring)
+        return Contest(arena, brains, random, settings)
 
     def conditions(self) -> Conditions:
         return Conditions(last_states=self.scoring.needs_last_states)
 
-    def species(self, game: Game) -> Species:
-        return Species(
-            game, self.brain, self.population, self.genome.space(game) if self.genome else None
-        )
+    def genome_type(self, game: Game) -> GenomeType:
+        space = self.genome.space(game) if self.genome else None
+        return GenomeType(game, self.brain, self.population, space)
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
-        self.variation.founder(self.species(game), Random(0))
+        self.variation.initial(self.genome_type(game), Random(0))
         self.scoring.check(game)

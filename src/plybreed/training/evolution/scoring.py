@@ -1,4 +1,4 @@
-"""What a game is worth to each of its players."""
+"""Scoring: the payoff of a game to each of its players."""
 
 from abc import abstractmethod
 from typing import Annotated, ClassVar, Literal
@@ -13,27 +13,32 @@ from plybreed.native import Floats, WordGrid, Words
 from plybreed.settings import Settings
 
 Amount = Annotated[float, Field(ge=0, le=1e6)]
-Worth = Annotated[float, Field(ge=-1e6, le=1e6)]
+Payoff = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class Scoring(Settings):
     needs_last_states: ClassVar[bool] = False
 
     @abstractmethod
-    def worths(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+    def payoffs(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
         """Of each game, to A and to B, on a scale from -1 to 1."""
 
-    @abstractmethod
-    def check(self, game: Game) -> None: ...
+    def check(self, game: Game) -> None:
+        """Raise InputError if these settings cannot score `game`."""
 
 
 class ByResult(Scoring):
-    kind: Literal["result"] = "result"
-    win: Worth = 1.0
-    draw: Worth = 0.0
-    loss: Worth = -1.0
+    """A fixed payoff for each result."""
 
-    def worths(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+    kind: Literal["result"] = "result"
+    win: Payoff = 1.0
+    """The payoff for a win."""
+    draw: Payoff = 0.0
+    """The payoff for a draw."""
+    loss: Payoff = -1.0
+    """The payoff for a loss."""
+
+    def payoffs(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
         by_points = np.array([-1, 2 * (self.draw - self.loss) / (self.win - self.loss) - 1, 1])
         return by_points[results[:, POINTS]], by_points[2 - results[:, POINTS]]
 
@@ -43,22 +48,25 @@ class ByResult(Scoring):
 
 
 class ByMargin(Scoring):
-    """Makarov's: more for the winner's pieces and less for each ply. The loser loses as much."""
+    """A win pays by its margin and speed (Makarov, 2024). The loser pays as much, and a draw 0."""
 
     needs_last_states = True
 
     kind: Literal["margin"] = "margin"
     win: float = Field(default=250, ge=1, le=1e6)
+    """The payoff for a win, before pieces and plies count. A win always pays at least 1."""
     pieces: list[Amount] = Field(default=[3.0, 7.0])
+    """What each of the winner's remaining pieces adds, by kind."""
     ply: Amount = 1.0
+    """What each ply of the game takes off."""
 
-    def worths(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+    def payoffs(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
         sign, kinds = results[:, POINTS] - 1, len(self.pieces)
         counts = game.pieces.counts(results[:, RESULT_FIELDS:]).reshape(-1, 2, kinds)
         kept = counts[np.arange(len(results)), sides_of_a ^ (sign < 0)] @ self.pieces
         prize = np.maximum(self.win + kept - self.ply * results[:, PLIES], 1)
-        worth = sign * prize / (self.win + max(self.pieces) * len(game.pieces.squares))
-        return worth, -worth
+        payoff = sign * prize / (self.win + max(self.pieces) * len(game.pieces.squares))
+        return payoff, -payoff
 
     def check(self, game: Game) -> None:
         if len(self.pieces) != len(game.pieces.kinds):

@@ -12,9 +12,8 @@ from plybreed.training.evolution.loop import Population
 def dump_population(population: Population) -> dict[str, Any]:
     living = [*population.members, *(entry.individual for entry in population.hall)]
     family = {each.number: each for individual in living for each in individual.lineage()}
-    brains = {
-        brain: index for index, brain in enumerate({each.brain: 0 for each in family.values()})
-    }
+    distinct = dict.fromkeys(each.brain for each in family.values())
+    brains = {brain: index for index, brain in enumerate(distinct)}
     return {
         "generations": population.generations,
         "brains": [brain.fields() for brain in brains],
@@ -25,8 +24,8 @@ def dump_population(population: Population) -> dict[str, Any]:
         "members": [_dump_individual(member) for member in population.members],
         "memory": population.memory,
         "hall": [
-            [entry.generation, _dump_individual(entry.individual._replace(traits={}))]
-            for entry in population.hall
+            [generation, _dump_individual(best) | {"traits": {}}]
+            for generation, best in population.hall
         ],
     }
 
@@ -58,4 +57,5 @@ def lineage_records(lineage: Sequence[Ancestor]) -> list[dict[str, Any]]:
 
 
 def _dump_individual(individual: Individual) -> dict[str, Any]:
-    return {"lineage": [each.number for each in individual.lineage()], "traits": individual.traits}
+    lineage = [each.number for each in individual.lineage()]
+    return {"lineage": lineage, "traits": individual.strategy_parameters}

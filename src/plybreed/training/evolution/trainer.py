@@ -1,34 +1,38 @@
-"""Evolution, as a sitting drives it."""
+"""Evolution as a trainer, and the play-off that chooses its champion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from itertools import combinations
+from random import Random
+from typing import Any, Self, TypeVar
 
 from plybreed.arena.arena import Arena
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
+from plybreed.native import derive_seed
 from plybreed.players.storage import BRAINS
-from plybreed.training.evolution.loop import Population, evolve, found_population
-from plybreed.training.evolution.playoff import choose_champion
+from plybreed.training.evolution.individuals import HallEntry
+from plybreed.training.evolution.loop import Population, evolve, initial_population
 from plybreed.training.evolution.recipe import EvolutionRecipe
-from plybreed.training.evolution.snapshot import dump_population, load_population
+from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
 from plybreed.training.folder import RunFolder
 from plybreed.training.trainer import Champion, Record, Trainer
 
+OwnRecipe = TypeVar("OwnRecipe", bound=EvolutionRecipe)
+
 
 @dataclass(frozen=True)
-class Evolution(Trainer[EvolutionRecipe]):
-    recipe: EvolutionRecipe
+class Evolution(Trainer[OwnRecipe]):
+    recipe: OwnRecipe
     game: Game
     population: Population
 
     @classmethod
-    def start(cls, recipe: EvolutionRecipe, game: Game) -> Self:
-        return cls(recipe, game, found_population(recipe, game))
+    def start(cls, recipe: OwnRecipe, game: Game) -> Self:
+        return cls(recipe, game, initial_population(recipe, game))
 
     @classmethod
-    def resume(
-        cls, recipe: EvolutionRecipe, game: Game, data: dict[str, Any], folder: RunFolder
-    ) -> Self:
+    def resume(cls, recipe: OwnRecipe, game: Game, data: dict[str, Any], folder: RunFolder) -> Self:
         return cls(recipe, game, load_population(data, BRAINS[recipe.brain], game))
 
     @property
@@ -52,4 +56,21 @@ class Evolution(Trainer[EvolutionRecipe]):
         folder.write_hall(self.game, brains)
 
     def champion(self, arena: Arena) -> Champion:
-        return choose_champion(self.population.hall, self.recipe, arena)
+        """The winner of a round robin in the hall of fame. A tie goes to the later generation."""
+        entrants = _entrants(self.population.hall, self.recipe.playoff.entrants)
+        random = Random(derive_seed(self.recipe.seed, "play-off", self.generations))
+        contest = self.recipe.contest(arena, [it.individual.brain for it in entrants], random)
+        if pairs := list(combinations(range(len(entrants)), 2)):
+            contest.play_pairs(pairs, self.recipe.playoff.games)
+        results = contest.mean_results()
+        generation, winner = entrants[results.index(max(results))]
+        return Champion(generation, winner.brain, lineage_records(winner.lineage()))
+
+
+def _entrants(hall: Sequence[HallEntry], places: int) -> list[HallEntry]:
+    """Distinct players, latest first: half are the latest, and half are spread over the rest."""
+    distinct = list({entry.individual.brain: entry for entry in hall}.values())
+    distinct.sort(key=lambda entry: -entry.generation)
+    latest, earlier = distinct[: (places + 1) // 2], distinct[(places + 1) // 2 :]
+    spread = min(places // 2, len(earlier))
+    return latest + [earlier[place * len(earlier) // spread] for place in range(spread)]

@@ -1,4 +1,4 @@
-"""How children come to differ from their parents. Each kind of brain has its own ways."""
+"""Variation: how children come to differ from their parents."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -8,16 +8,17 @@ from typing import Any, ClassVar, NamedTuple
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.settings import Settings
-from plybreed.training.evolution.individuals import Traits
-from plybreed.training.evolution.selection import Brood
+from plybreed.training.evolution.individuals import StrategyParameters
+from plybreed.training.evolution.selection import MatingPool
 from plybreed.training.evolution.vectors.genomes import Space
 
-Heritage = tuple[Brain, Traits]
-Memory = dict[str, Any]
-"""What a variation carries from one generation to the next, as plain data."""
+
+class Genotype(NamedTuple):
+    brain: Brain
+    strategy_parameters: StrategyParameters
 
 
-class Species(NamedTuple):
+class GenomeType(NamedTuple):
     """What is being bred."""
 
     game: Game
@@ -32,34 +33,36 @@ class Species(NamedTuple):
 class Generation(NamedTuple):
     """One that has been played."""
 
-    members: Sequence[Heritage]
+    members: Sequence[Genotype]
     best_first: Sequence[int]
-    brood: Brood
-    """As selection would have it."""
-    memory: Memory
+    pool: MatingPool
+    """As selection chose it."""
+    memory: dict[str, Any]
+    """What the variation carries from one generation to the next, as plain data."""
 
     @property
-    def parents(self) -> list[Heritage]:
+    def parents(self) -> list[Genotype]:
         """One for each child."""
-        return [self.members[index] for index in self.brood.parents]
+        return [self.members[index] for index in self.pool.parents]
 
     @property
     def mates(self) -> list[Brain]:
-        return [self.members[index][0] for index in sorted(set(self.brood.parents))]
+        return [self.members[index].brain for index in sorted(set(self.pool.parents))]
 
 
 class Offspring(NamedTuple):
-    brood: Brood
-    children: Sequence[Heritage]
-    memory: Memory
+    pool: MatingPool
+    children: Sequence[Genotype]
+    memory: dict[str, Any]
 
 
 class Variation(Settings):
     takes_migrants: ClassVar[bool] = True
 
     @abstractmethod
-    def founder(self, species: Species, random: Random) -> Heritage:
-        """A member of the first generation. Raises InputError if it cannot breed this species."""
+    def initial(self, genome: GenomeType, random: Random) -> Genotype:
+        """A member of the first generation. Raises InputError for a type that it cannot vary."""
 
     @abstractmethod
-    def offspring(self, generation: Generation, species: Species, random: Random) -> Offspring: ...
+    def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
+        """A child for each parent in the mating pool. It may choose another pool."""

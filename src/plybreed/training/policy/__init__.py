@@ -1,1 +1,1 @@
-"""Training a policy network: by rewards for its own games, and by a teacher's moves."""
+"""Training a policy network: by REINFORCE on its own games, and by imitating a teacher."""

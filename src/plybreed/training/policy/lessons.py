@@ -1,4 +1,4 @@
-"""What games teach: each turn, with the reward that followed it."""
+"""Episodes, and the discounted return of each of their moves."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.brains.policy.learning import NOTHING, Steps, Turns, learn
+from plybreed.brains.policy.learning import NOTHING, Hyperparameters, Turns, learn
 from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.position import Position
@@ -30,7 +30,7 @@ class Episode(NamedTuple):
 
     start: Words
     moves: Words
-    advised: Words
+    teacher_moves: Words
     seeds: Words
     winner: int | None
     repeated: bool
@@ -51,28 +51,26 @@ class _Replayer(NamedTuple):
 
 def gather_turns(game: Game, episodes: Sequence[Episode], rewards: Rewards) -> Turns:
     """Those of every game, end to end."""
-    seeds, played, advised = (
+    seeds, played, teacher_moves = (
         np.concatenate([np.zeros(0, np.int64), *(getattr(each, name) for each in episodes)])
-        for name in ("seeds", "moves", "advised")
+        for name in ("seeds", "moves", "teacher_moves")
     )
     states, count = np.zeros((len(played), game.state_size), np.int64), len(played)
-    turns = Turns(states, np.zeros(count, np.int64), seeds, played, advised, np.zeros(count))
-    state, pieces = np.zeros(game.state_size, np.int64), game.pieces
-    replayer = _Replayer(
-        game.rules, pieces.lister(), pieces.new_sets(), state, turns, np.zeros(count)
-    )
+    turns = Turns(states, np.zeros(count, np.int64), seeds, played, teacher_moves, np.zeros(count))
+    state, sets = np.zeros(game.state_size, np.int64), game.pieces.new_sets()
+    replayer = _Replayer(game.rules, game.pieces.lister(), sets, state, turns, np.zeros(count))
     replay, first = bind(_replay, replayer), 0
     for episode in episodes:
         state[:], end = episode.start, first + len(episode.moves)
-        sizes = rewards.discount, rewards.capture, rewards.capture_discount
-        replay(first, end, np.array([*_final_rewards(episode, rewards), *sizes]))
-        turns.rewards[first:end][: episode.opening_plies], first = 0, end
+        others = rewards.discount, rewards.capture, rewards.capture_discount
+        replay(first, end, np.array([*_terminal_rewards(episode, rewards), *others]))
+        turns.returns[first:end][: episode.opening_plies], first = 0, end
     if rewards.baseline and count:
-        turns.rewards[:] -= turns.rewards.mean()
+        turns.returns[:] -= turns.returns.mean()
     return turns
 
 
-def _final_rewards(episode: Episode, rewards: Rewards) -> list[float]:
+def _terminal_rewards(episode: Episode, rewards: Rewards) -> list[float]:
     """By side."""
     if episode.winner is None:
         return [rewards.draw + rewards.repetition * episode.repeated] * 2
@@ -80,7 +78,7 @@ def _final_rewards(episode: Episode, rewards: Rewards) -> list[float]:
 
 
 @kernel
-def _replay(replayer: _Replayer, first: int, end: int, sizes: Floats) -> None:
+def _replay(replayer: _Replayer, first: int, end: int, rewards: Floats) -> None:
     turns, state, last_turns = replayer.turns, replayer.state, (NOTHING, NOTHING)
     for row in range(first, end):
         copy_words(turns.states[row], state)
@@ -89,12 +87,12 @@ def _replay(replayer: _Replayer, first: int, end: int, sizes: Floats) -> None:
         last_turns = (last_turns[0], row) if mover else (row, last_turns[1])
         replayer.rules.play(state, turns.played[row])
         replayer.captures[row] = before - _count_pieces(replayer)
-    discount, capture, capture_discount = sizes[2], sizes[3], sizes[4]
-    share, spoils = 1.0, 0.0  # of the final reward; and the first side's, from captures
+    discount, capture, capture_discount = rewards[2], rewards[3], rewards[4]
+    share, shaping = 1.0, 0.0  # of the terminal reward; and the first side's return from captures
     for row in range(end - 1, first - 1, -1):
         mover = turns.states[row, MOVER]
-        spoils = capture_discount * spoils + (1 - 2 * mover) * capture * replayer.captures[row]
-        turns.rewards[row] = share * sizes[mover] + (1 - 2 * mover) * spoils
+        shaping = capture_discount * shaping + (1 - 2 * mover) * capture * replayer.captures[row]
+        turns.returns[row] = share * rewards[mover] + (1 - 2 * mover) * shaping
         share *= discount
 
 
@@ -124,5 +122,5 @@ def taught_by(brain: PolicyBrain, end: Position, winner: int) -> PolicyBrain:
     episode = Episode(start.state(), moves, nothing, np.arange(len(moves)), winner, False)
     turns, copy = gather_turns(end.game, [episode], Rewards()), deepcopy(brain)
     order = in_each_sides_order(turns, np.arange(len(moves)))
-    learn(copy.design, copy.weights, end.game, turns, order, Steps(brain.rate))
+    learn(copy.design, copy.weights, end.game, turns, order, Hyperparameters(brain.learning_rate))
     return copy

@@ -1,4 +1,4 @@
-"""The settings of policy training. docs/policy.md explains each one."""
+"""The settings of policy training."""
 
 from typing import Literal
 
@@ -6,34 +6,47 @@ from pydantic import Field
 
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.brain import ValueBrain
-from plybreed.brains.policy.learning import Steps
+from plybreed.brains.policy.learning import Hyperparameters
 from plybreed.brains.policy.network import Design
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.players.built_in import built_in_brain
 from plybreed.settings import Settings
-from plybreed.training.recipe import Opponent, Recipe
+from plybreed.training.gradient import GradientRecipe
+from plybreed.training.recipe import Opponent
 
 MAX_GENERATION_PLIES = 2_000_000
 
 
 class Starts(Settings):
-    """Shares of the games. The rest have the usual start."""
+    """Exploring starts. The other games begin as usual, with `opening_plies`."""
 
     random: float = Field(default=0.25, ge=0, le=1)
+    """The share of games that start from a position reached by random play."""
     mates: float = Field(default=0.25, ge=0, le=1)
+    """The share that start with a mate in one or, a tenth of the time, in two. Such a game is
+    drawn after 6 plies."""
 
 
 class Rewards(Settings):
     win: float = Field(default=1.0, ge=-100, le=100)
+    """The reward for a win."""
     draw: float = Field(default=0.0, ge=-100, le=100)
+    """The reward for a draw."""
     loss: float = Field(default=-1.0, ge=-100, le=100)
+    """The reward for a loss."""
     repetition: float = Field(default=0.0, ge=-100, le=100)
+    """What is added to the reward for a draw, if it was by repetition."""
     discount: float = Field(default=0.95, ge=0, le=1)
+    """The discount factor of those rewards, for each ply before the end."""
     capture: float = Field(default=0.0, ge=-100, le=100)
+    """A shaping reward for each capture, and a like penalty for the other side."""
     capture_discount: float = Field(default=0.5, ge=0, le=1)
+    """The discount factor of that reward, for each ply before the capture."""
     capture_generations: int | None = Field(default=None, ge=0)
+    """The last generation in which captures are rewarded. Without it they always are."""
     baseline: bool = False
+    """Whether the generation's mean return is subtracted from each, to reduce variance."""
 
     def in_generation(self, generation: int) -> "Rewards":
         over = self.capture_generations is not None and generation > self.capture_generations
@@ -42,8 +55,11 @@ class Rewards(Settings):
 
 class Teacher(Settings):
     player: Opponent = "classic"
+    """The built-in player whose search the network imitates."""
     nodes: int = Field(default=400, ge=1, le=10**7)
+    """The positions that the teacher visits for one move."""
     weight: float = Field(default=0.0, ge=0, le=100)
+    """The weight of the imitation loss, beside a return of 1. With 0 there is no teacher."""
 
     def brain(self, game: Game) -> ValueBrain:
         if not isinstance(brain := built_in_brain(self.player, game), ValueBrain):
@@ -52,18 +68,26 @@ class Teacher(Settings):
 
 
 class Learning(Settings):
-    rate: float = Field(default=0.01, gt=0, le=1000)
-    spread: float = Field(default=1.0, gt=0, le=1)
-    halving: int | None = Field(default=None, ge=1)
-    steadying: float = Field(default=0.0, ge=0, le=100)
-    passes: int = Field(default=1, ge=1, le=100)
+    learning_rate: float = Field(default=0.01, gt=0, le=1000, alias="rate")
+    """The learning rate of SGD, which takes a step for each move."""
+    decay_generations: int | None = Field(default=None, ge=1, alias="halving")
+    """Inverse time decay: the learning rate is divided by `1 + generation / decay_generations`."""
+    league_rate_ratio: float = Field(default=1.0, gt=0, le=1, alias="spread")
+    """Each network's learning rate, over that of the one before it in the league."""
+    activity_regularization: float = Field(default=0.0, ge=0, le=100, alias="steadying")
+    """The weight of a penalty that pulls the mean of the outputs' sigmoids toward a half, which
+    keeps them from all saturating together."""
+    epochs: int = Field(default=1, ge=1, le=100, alias="passes")
+    """How many times it goes through each generation's moves."""
 
 
-class PolicyRecipe(Recipe):
+class PolicyRecipe(GradientRecipe):
     brain: Literal["policy"]
-    games: int = Field(default=200, ge=1, le=100_000)
+    """This trainer trains a `policy` brain."""
     max_plies: int = Field(default=200, ge=2, le=10_000)
+    """A training game of this length is a draw."""
     league: int = Field(default=1, ge=1, le=16)
+    """Networks that play each other, each learning from its own moves."""
     design: Design
     starts: Starts = Field(default_factory=Starts)
     rewards: Rewards = Field(default_factory=Rewards)
@@ -73,20 +97,18 @@ class PolicyRecipe(Recipe):
     def conditions(self) -> Conditions:
         return Conditions(last_states=True, trail=self.max_plies)
 
-    def steps_in(self, generation: int, network: int) -> Steps:
+    def hyperparameters(self, generation: int, network: int) -> Hyperparameters:
         learning = self.learning
-        slowing = 1 + generation / learning.halving if learning.halving else 1
-        rate = learning.rate * learning.spread**network / slowing
-        return Steps(rate, self.teacher.weight, learning.steadying)
+        decay = 1 + generation / learning.decay_generations if learning.decay_generations else 1
+        rate = learning.learning_rate * learning.league_rate_ratio**network / decay
+        return Hyperparameters(rate, self.teacher.weight, learning.activity_regularization)
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
-        self.design.view_of(game)
+        self.design.encoding_of(game)
         self.teacher.brain(game)
         if self.starts.random + self.starts.mates > 1:
             raise InputError("starts.random and starts.mates are shares, and add up to 1 at most.")
-        if self.opening_plies >= self.max_plies:
-            raise InputError("opening_plies must be below max_plies, or no move is chosen.")
         if self.games * self.max_plies > MAX_GENERATION_PLIES:
             raise InputError(
                 f"A generation has up to {MAX_GENERATION_PLIES:,} plies. Lower games or max_plies."

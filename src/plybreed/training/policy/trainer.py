@@ -1,11 +1,9 @@
 """The league's loop. Each step is a pure function of the recipe and the generation before."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
 from typing import Any, Self
@@ -24,35 +22,30 @@ from plybreed.native import WordGrid, Words, derive_seed
 from plybreed.players.searching import EngineSearch
 from plybreed.search.limits import Limits
 from plybreed.training.folder import RunFolder
+from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.policy import starts
 from plybreed.training.policy.failures import ended_by_repetition, measure_failures, puzzles
 from plybreed.training.policy.lessons import Episode, gather_turns, in_each_sides_order
-from plybreed.training.policy.pupil import Pupil
 from plybreed.training.policy.recipe import PolicyRecipe
-from plybreed.training.trainer import Champion, Record, Trainer, diverged, is_milestone
+from plybreed.training.policy.sampling import SamplingPolicy
+from plybreed.training.trainer import Record
 
 MATES_IN_TWO = 0.1  # of the starts with a mate
 PUZZLE_PLIES = 6  # after which a game from such a start is drawn
-FORM_KEPT = 0.9  # of a network's running score, from one generation to the next
+SCORE_DECAY = 0.9  # of a network's recent score, from one generation to the next
 
 
 @dataclass(frozen=True)
-class League(Trainer[PolicyRecipe]):
-    recipe: PolicyRecipe
-    game: Game
-    played: int
+class League(GradientTrainer[PolicyRecipe]):
     networks: tuple[PolicyBrain, ...]
-    form: tuple[float, ...]
-    """Each one's recent wins less its losses."""
-    milestones: Mapping[int, PolicyBrain] = field(default_factory=dict)
-    """This sitting's."""
+    recent_scores: tuple[float, ...]
+    """Each one's wins less its losses, in an exponential moving sum."""
 
     @classmethod
     def start(cls, recipe: PolicyRecipe, game: Game) -> Self:
         seeds = (derive_seed(recipe.seed, "first weights", it) for it in range(recipe.league))
-        networks = (
-            PolicyBrain.at_random(recipe.design, game, recipe.learning.rate, it) for it in seeds
-        )
+        rate = recipe.learning.learning_rate
+        networks = (PolicyBrain.at_random(recipe.design, game, rate, seed) for seed in seeds)
         return cls(recipe, game, 0, tuple(networks), (0.0,) * recipe.league)
 
     @classmethod
@@ -63,15 +56,11 @@ class League(Trainer[PolicyRecipe]):
         return cls(recipe, game, data["generations"], networks, tuple(data["form"]))
 
     @property
-    def generations(self) -> int:
-        return self.played
-
-    @property
     def best(self) -> PolicyBrain:
-        return self.networks[int(np.argmax(self.form))]
+        return self.networks[int(np.argmax(self.recent_scores))]
 
     def warm_up(self) -> None:
-        self._pupils()[0].seat(self.game, 0, Cancellation())
+        self._players()[0].seat(self.game, 0, Cancellation())
         self._learn(gather_turns(self.game, [], self.recipe.rewards), np.zeros(0, np.int64), 0)
         for kind in (starts.MATE_IN_ONE, starts.TWO_MATES_IN_ONE):
             puzzles(self.game, kind)
@@ -87,27 +76,18 @@ class League(Trainer[PolicyRecipe]):
         with ThreadPoolExecutor(arena.workers) as pool:
             learned = pool.map(partial(self._learn, turns, owners), range(self.recipe.league))
             networks, entropies = zip(*learned, strict=True)
-        if not all(network.is_sound() for network in networks):
-            raise diverged(number, "its weights are no longer small numbers")
-        after = replace(self, played=number, networks=networks, form=self._form(pairs, results))
-        record = {
+        if any(network.has_diverged() for network in networks):
+            raise self._diverged("its weights are no longer small numbers")
+        after = self._advanced(networks=networks, recent_scores=self._scores_after(pairs, results))
+        return after, {
             "entropy": round(float(np.mean(entropies)), 4),
-            "plies": round(float(results[:, loop.PLIES].mean()), 1),
-            "draws": round(float(np.mean(results[:, loop.POINTS] == 1)), 4),
+            **describe_games(results),
             **measure_failures(after.best, arena, self._seed("failures")),
         }
-        milestone = {number: after.best} if is_milestone(number) else {}
-        return replace(after, milestones={**self.milestones, **milestone}), record
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         networks = [network.fields() for network in self.networks]
-        return {"generations": self.played, "networks": networks, "form": self.form}
-
-    def write_hall(self, folder: RunFolder) -> None:
-        folder.write_hall(self.game, {**self.milestones, self.played: self.best}, is_milestone)
-
-    def champion(self, arena: Arena) -> Champion:
-        return Champion(self.played, self.best, [])
+        return {"generations": self.played, "networks": networks, "form": self.recent_scores}
 
     def _seed(self, *purpose: str | int) -> int:
         """For the next generation."""
@@ -119,19 +99,19 @@ class League(Trainer[PolicyRecipe]):
         games = self.recipe.games
         return pairings[np.sort((self.played * games + np.arange(games)) % len(pairings))]
 
-    def _pupils(self) -> list[Pupil]:
+    def _players(self) -> list[SamplingPolicy]:
         wanted = self.recipe.teacher
         teacher = EngineSearch(wanted.brain(self.game), Limits(nodes=wanted.nodes))
-        return [Pupil(network, teacher if wanted.weight else None) for network in self.networks]
+        return [SamplingPolicy(it, teacher if wanted.weight else None) for it in self.networks]
 
     def _encounters(self, pairs: WordGrid) -> Iterator[Encounter]:
-        recipe, pupils, kinds = self.recipe, self._pupils(), self._kinds_of_start()
+        recipe, players, kinds = self.recipe, self._players(), self._kinds_of_start()
         states = starts.find_starts(self.game, kinds, self._seed("boards")).tolist()
         for index, ((first, second), kind) in enumerate(zip(pairs, kinds, strict=True)):
             puzzle = kind in (starts.MATE_IN_ONE, starts.MATE_IN_TWO)
             yield Encounter(
-                pupils[first],
-                pupils[second],
+                players[first],
+                players[second],
                 games=1,
                 seed=self._seed("game", index),
                 opening_plies=recipe.opening_plies if kind == starts.USUAL else 0,
@@ -151,30 +131,31 @@ class League(Trainer[PolicyRecipe]):
         return random.choice(list(shares), self.recipe.games, p=list(shares.values()))
 
     def _episode(self, encounter: Encounter, result: Words) -> Episode:
-        trail, entry = loop.trail_of(result, self.game.state_size), np.array([encounter.seed])
+        plies, entry = loop.trail_of(result, self.game.state_size), np.array([encounter.seed])
         return Episode(
             start=np.array(encounter.start),
-            moves=trail[:, loop.TRAIL_MOVE],
-            advised=trail[:, loop.TRAIL_SCORE].clip(NOTHING),
-            seeds=loop.move_seeds(entry, len(trail)),
+            moves=plies[:, loop.TRAIL_MOVE],
+            teacher_moves=plies[:, loop.TRAIL_SCORE].clip(NOTHING),
+            seeds=loop.move_seeds(entry, len(plies)),
             winner={2: 0, 0: 1}.get(result[loop.POINTS]),
             repeated=ended_by_repetition(self.game, result, encounter.max_plies),
             opening_plies=encounter.opening_plies,
         )
 
-    def _form(self, pairs: WordGrid, results: WordGrid) -> tuple[float, ...]:
+    def _scores_after(self, pairs: WordGrid, results: WordGrid) -> tuple[float, ...]:
         margins = np.outer(results[:, loop.POINTS] - 1, [1, -1])
         gains = np.bincount(pairs.ravel(), margins.ravel(), self.recipe.league)
-        return tuple((FORM_KEPT * np.array(self.form) + gains).tolist())
+        return tuple((SCORE_DECAY * np.array(self.recent_scores) + gains).tolist())
 
     def _learn(self, turns: Turns, owners: Words, number: int) -> tuple[PolicyBrain, float]:
         """A network's successor, and the entropy of its choices. `owners` are by turn."""
         recipe, weights = self.recipe, deepcopy(self.networks[number].weights)
-        rows, steps = np.flatnonzero(owners == number), recipe.steps_in(self.played, number)
+        rows, recurrent = np.flatnonzero(owners == number), recipe.design.recurrent_units > 0
+        how = recipe.hyperparameters(self.played, number)
         random = np.random.default_rng(self._seed("order", number))
-        passes = [
-            in_each_sides_order(turns, rows) if recipe.design.memory else random.permutation(rows)
-            for _ in range(recipe.learning.passes)
+        epochs = [
+            in_each_sides_order(turns, rows) if recurrent else random.permutation(rows)
+            for _ in range(recipe.learning.epochs)
         ]
-        entropy = learn(recipe.design, weights, self.game, turns, np.concatenate(passes), steps)
-        return PolicyBrain(recipe.design, weights, steps.rate), entropy
+        entropy = learn(recipe.design, weights, self.game, turns, np.concatenate(epochs), how)
+        return PolicyBrain(recipe.design, weights, how.learning_rate), entropy

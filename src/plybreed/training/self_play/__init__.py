@@ -1,1 +1,1 @@
-"""Self-play: search labels the positions of its own games, and the evaluation is fitted to them."""
+"""Self-play: fitting an evaluation to TD(λ) targets from its own games."""

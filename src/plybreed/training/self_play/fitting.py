@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.learned.reading import EARLY, LATE, Reader, add_digits, new_reader, read
+from plybreed.brains.layers import adagrad
+from plybreed.brains.learned import features
+from plybreed.brains.learned.features import ENDGAME, OPENING
 from plybreed.brains.learned.shape import Shape
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
@@ -18,30 +20,22 @@ from plybreed.native import (
     copy_words,
     inline_kernel,
     kernel,
-    lowest_bit,
     unsigned,
-    without_lowest_bit,
 )
-from plybreed.training.self_play.model import USUAL_INPUT, Model, step
-from plybreed.training.self_play.network_fitting import (
-    BATCH,
-    Learner,
-    gather_slopes,
-    network_sum,
-    new_learner,
-    step_network,
-)
+from plybreed.training.self_play import nnue_fitting
+from plybreed.training.self_play.model import USUAL_INPUT, Model
 
-RATE, TABLE_RATE, NETWORK_RATE, LOSS = range(4)  # in `figures`
+DENSE, TABLES, NNUE = range(3)  # in `learning_rates`
 
 
 class _Fitter(NamedTuple):
-    reader: Reader
+    features: features.Features
     model: Model
     entries: Ints
-    """By group, for the position in hand."""
-    network: Learner
-    figures: Floats
+    """By n-tuple, for the position in hand."""
+    nnue: nnue_fitting.NnueFitter
+    learning_rates: Floats
+    total_loss: Floats
 
 
 def fit(
@@ -50,85 +44,65 @@ def fit(
     game: Game,
     states: WordGrid,
     targets: Singles,
-    rates: tuple[float, float, float],
+    learning_rates: tuple[float, float, float],
 ) -> float:
     """Change `model` by each position in turn. Returns their mean loss before their steps."""
-    reader, figures = new_reader(shape, game), np.array([*rates, 0.0])
-    fitter = _Fitter(
-        reader, model, reader.wiring.bases[0].copy(), new_learner(reader, model), figures
-    )
+    inputs, rates = features.new_features(shape, game), np.array(learning_rates, float)
+    nnue = nnue_fitting.new_fitter(inputs, model)
+    fitter = _Fitter(inputs, model, inputs.indexing.bases[0].copy(), nnue, rates, np.zeros(1))
     bind(_fit_all, fitter)(states, targets)
-    return float(figures[LOSS]) / max(len(states), 1)
+    return float(fitter.total_loss[0]) / max(len(states), 1)
 
 
 @kernel
 def _fit_all(fitter: _Fitter, states: WordGrid, targets: Singles) -> None:
-    network, has_network = fitter.network, fitter.network.slopes.size > 0
+    inputs, nnue, has_nnue = fitter.features, fitter.nnue, fitter.nnue.sums.size > 0
     for index in range(len(states)):
-        phase, view = read(fitter.reader, states[index]), states[index, MOVER]
-        if len(fitter.entries):
-            _find_entries(fitter, view)
-        logit = _linear_sum(fitter, view, phase)
-        logit += network_sum(network, view, phase) if has_network else 0
+        phase, mover = features.extract(inputs, states[index]), states[index, MOVER]
+        pieces = inputs.pieces[: features.list_active(inputs)]
+        logit = _linear_forward(fitter, pieces, mover, phase)
+        logit += nnue_fitting.forward(nnue, inputs, pieces, mover, phase) if has_nnue else 0
         softplus = max(logit, 0.0) + math.log1p(math.exp(-abs(logit)))
-        fitter.figures[LOSS] += softplus - targets[index] * logit
+        fitter.total_loss[0] += softplus - targets[index] * logit
         error = math.exp(logit - softplus) - targets[index]
-        _step_linear(fitter, view, error * phase, error * (1 - phase))
-        if has_network:
-            gather_slopes(network, error * phase, error * (1 - phase))
-            if (len(states) - 1 - index) % BATCH == 0:
-                step_network(network, fitter.figures[NETWORK_RATE])
+        _step_linear(fitter, mover, error * phase, error * (1 - phase))
+        if has_nnue:
+            nnue_fitting.backward(nnue, pieces, error * phase, error * (1 - phase))
+            if (len(states) - 1 - index) % nnue_fitting.BATCH == 0:
+                nnue_fitting.step(nnue, fitter.learning_rates[NNUE])
 
 
 @inline_kernel
-def _find_entries(fitter: _Fitter, view: int) -> None:
-    reader, entries = fitter.reader, fitter.entries
-    copy_words(entries, reader.wiring.bases[view])
-    for word in range(len(reader.words)):
-        pieces = reader.words[word]
-        while pieces:
-            digits = reader.wiring.digits[unsigned(64 * word + lowest_bit(pieces))]
-            add_digits(entries, digits[view * len(entries) :], 1)
-            pieces = without_lowest_bit(pieces)
-
-
-@inline_kernel
-def _linear_sum(fitter: _Fitter, view: int, phase: float) -> float:
-    weights, dense = fitter.model.weights, fitter.reader.dense
-    early = late = 0.0
+def _linear_forward(fitter: _Fitter, pieces: Ints, mover: int, phase: float) -> float:
+    weights, dense, entries = fitter.model.weights, fitter.features.dense, fitter.entries
+    copy_words(entries, fitter.features.indexing.bases[mover])
+    for index in range(len(pieces) if len(entries) else 0):
+        digits = fitter.features.indexing.digits[unsigned(pieces[index])]
+        features.add_digits(entries, digits[mover * len(entries) :], 1)
+    opening = endgame = 0.0
     for index in range(len(dense)):
-        early += dense[index] * weights.dense[index, EARLY]
-        late += dense[index] * weights.dense[index, LATE]
-    for group in range(len(fitter.entries)):
-        early += weights.tables[unsigned(fitter.entries[group]), EARLY]
-        late += weights.tables[unsigned(fitter.entries[group]), LATE]
-    return late + phase * (early - late)
+        opening += dense[index] * weights.dense[index, OPENING]
+        endgame += dense[index] * weights.dense[index, ENDGAME]
+    for ntuple in range(len(entries)):
+        opening += weights.tables[unsigned(entries[ntuple]), OPENING]
+        endgame += weights.tables[unsigned(entries[ntuple]), ENDGAME]
+    return endgame + phase * (opening - endgame)
 
 
 @inline_kernel
-def _step_linear(fitter: _Fitter, view: int, early: float, late: float) -> None:
-    """`early` and `late` are the slopes of the loss by the two phases' sums."""
-    model, dense, rate = fitter.model, fitter.reader.dense, fitter.figures[RATE]
+def _step_linear(fitter: _Fitter, mover: int, opening: float, endgame: float) -> None:
+    """`opening` and `endgame` are the gradients of the two phases' sums."""
+    model, dense, rate = fitter.model, fitter.features.dense, fitter.learning_rates[DENSE]
     for index in range(len(dense)):
         model.largest[index] = max(model.largest[index], abs(dense[index]))
+        weights, squares = model.weights.dense[index], model.squares.dense[index]
         own_rate = rate * USUAL_INPUT / model.largest[index]
-        step(
-            model.weights.dense[index],
-            model.squares.dense[index],
-            EARLY,
-            early * dense[index],
-            own_rate,
-        )
-        step(
-            model.weights.dense[index],
-            model.squares.dense[index],
-            LATE,
-            late * dense[index],
-            own_rate,
-        )
-    rate = fitter.figures[TABLE_RATE]
-    for group in range(len(fitter.entries)):
-        entry = unsigned(fitter.entries[group])
-        if entry != fitter.reader.wiring.bases[view, group]:
-            step(model.weights.tables[entry], model.squares.tables[entry], EARLY, early, rate)
-            step(model.weights.tables[entry], model.squares.tables[entry], LATE, late, rate)
+        adagrad(weights, squares, OPENING, opening * dense[index], own_rate)
+        adagrad(weights, squares, ENDGAME, endgame * dense[index], own_rate)
+    rate = fitter.learning_rates[TABLES]
+    for ntuple in range(len(fitter.entries)):
+        entry = unsigned(fitter.entries[ntuple])
+        if entry != fitter.features.indexing.bases[mover, ntuple]:
+            weights, squares = model.weights.tables[entry], model.squares.tables[entry]
+            adagrad(weights, squares, OPENING, opening, rate)
+            adagrad(weights, squares, ENDGAME, endgame, rate)

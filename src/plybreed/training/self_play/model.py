@@ -5,17 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT
-from plybreed.brains.learned.brain import LearnedBrain, tensor_forms
+from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
-from plybreed.brains.learned.network import FULL_SIGNAL
+from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.errors import InputError
 from plybreed.games.game import Game
-from plybreed.native import SingleGrid, Singles, inline_kernel
+from plybreed.native import SingleGrid, Singles
 
-FIRST_SQUARES = 0.25  # Adagrad's sums start here, so that one sighting moves a weight but little
+INITIAL_ACCUMULATOR = 0.25  # Adagrad's, so that one sighting moves a weight but little
 USUAL_INPUT = 8.0  # a dense input that has been larger takes steps that are smaller in proportion
-FIRST_REACH, FIRST_BIAS, FIRST_OUTPUT = 0.05, 0.3, 0.05  # of the network's random start
+INIT_RANGE, INIT_BIAS, INIT_OUTPUT = 0.05, 0.3, 0.05  # of the NNUE's random start
 LARGEST_SHORT = 2**15 - 1
 
 
@@ -24,7 +24,7 @@ class DivergenceError(InputError):
 
 
 class Tensors(NamedTuple):
-    """As `Weights`, but in logits, and with 1 for a hidden unit's full signal."""
+    """As `Weights`, but in logits, and with 1 for a hidden unit's greatest activation."""
 
     dense: SingleGrid
     tables: SingleGrid
@@ -41,31 +41,22 @@ class Model(NamedTuple):
 
 
 def new_model(shape: Shape, game: Game, seed: int) -> Model:
-    """All zeros, but for the network, whose units would otherwise all learn the same."""
-    forms, random = tensor_forms(shape, game), np.random.default_rng(seed)
-    weights = Tensors(*(np.zeros(size, np.float32) for size, _ in forms.values()))
-    weights.inputs[:] = random.uniform(-FIRST_REACH, FIRST_REACH, weights.inputs.shape)
-    weights.inputs[0] = FIRST_BIAS
-    weights.outputs[:] = random.choice([-FIRST_OUTPUT, FIRST_OUTPUT], 2 * shape.hidden)
-    squares = Tensors(*(np.full_like(it, FIRST_SQUARES) for it in weights))
+    """All zeros, but for the NNUE, whose units would otherwise all learn the same."""
+    shapes, random = tensor_shapes(shape, game), np.random.default_rng(seed)
+    weights = Tensors(*(np.zeros(size, np.float32) for size in shapes.values()))
+    weights.inputs[:] = random.uniform(-INIT_RANGE, INIT_RANGE, weights.inputs.shape)
+    weights.inputs[0] = INIT_BIAS
+    weights.outputs[:] = random.choice([-INIT_OUTPUT, INIT_OUTPUT], 2 * shape.nnue_units)
+    squares = Tensors(*(np.full_like(it, INITIAL_ACCUMULATOR) for it in weights))
     return Model(weights, squares, np.full(len(weights.dense), USUAL_INPUT, np.float32))
 
 
 def as_brain(model: Model, shape: Shape, game: Game, scale: float) -> LearnedBrain:
     """`scale` is the evaluation's units for each logit."""
     dense, tables, inputs, outputs = model.weights
-    shorts = [
-        np.rint(it)
-        for it in (tables * (scale * UNIT), inputs * FULL_SIGNAL, outputs * (scale * UNIT))
-    ]
+    scaled = tables * (scale * UNIT), inputs * QUANTISED_ONE, outputs * (scale * UNIT)
+    shorts = [np.rint(it) for it in scaled]
     if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (dense, *shorts)):
         raise DivergenceError("its weights are no longer small numbers")
     weights = Weights(dense * np.float32(scale), *(it.astype(np.int16) for it in shorts))
     return LearnedBrain(shape, weights, lay_out(game, shape).dense)
-
-
-@inline_kernel
-def step(weights: Singles, squares: Singles, index: int, slope: float, rate: float) -> None:
-    gradient = np.float32(slope)
-    squares[index] += gradient * gradient
-    weights[index] -= np.float32(rate) * gradient / np.sqrt(squares[index])

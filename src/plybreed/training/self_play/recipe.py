@@ -1,4 +1,4 @@
-"""The settings of self-play. docs/self-play.md explains each one."""
+"""The settings of self-play."""
 
 from typing import Literal
 
@@ -10,37 +10,55 @@ from plybreed.brains.learned.shape import Shape, has_too_many_entries, lay_out
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.settings import Settings
-from plybreed.training.recipe import Recipe
-from plybreed.training.self_play.samples import Blend
+from plybreed.training.gradient import GradientRecipe
+from plybreed.training.self_play.samples import Targets
 
 MAX_GENERATION_BYTES = 200_000_000
 
 
 class Learning(Settings):
-    trust: float = Field(default=1.0, ge=0, le=1)
-    foresight: float = Field(default=0.8, ge=0, le=1)
+    """The targets, and how the weights are fitted to them."""
+
+    td_lambda: float = Field(default=0.8, ge=0, le=1, alias="foresight")
+    """The λ of TD(λ). At 0 a position's return is its own search score, and at 1 the result."""
+    search_weight: float = Field(default=1.0, ge=0, le=1, alias="trust")
+    """The share of a target that is the λ-return. The rest is the game's result."""
+    initial_search_weight: float = Field(default=0.5, ge=0, le=1, alias="first_trust")
+    """That share in the first generation. It is lower because the first scores are noise."""
+    search_weight_generations: int = Field(default=5, ge=1, alias="trust_generations")
+    """Generations over which the share grows to `search_weight`."""
     scale: float = Field(default=1.0, gt=0, le=100)
-    first_trust: float = Field(default=0.5, ge=0, le=1)
-    trust_generations: int = Field(default=5, ge=1)
-    rate: float = Field(default=0.1, gt=0, le=1e6)
-    table_rate: float = Field(default=0.007, gt=0, le=1e6)
-    network_rate: float = Field(default=0.02, gt=0, le=1e6)
-    updates: int = Field(default=4, ge=1, le=1000)
-    window: float = Field(default=0.2, gt=0, le=1)
-    window_megabytes: int = Field(default=400, ge=1, le=1000)
+    """Units of evaluation for each logit of the expected score. Choose it so that a man or pawn
+    comes out near 1, which futility pruning expects."""
+    learning_rate: float = Field(default=0.1, gt=0, le=1e6, alias="rate")
+    """Adagrad's learning rate for piece values and named features."""
+    table_learning_rate: float = Field(default=0.007, gt=0, le=1e6, alias="table_rate")
+    """The same for piece-square tables and n-tuples. Tables that learn too fast absorb noise, and
+    the piece values are then learned late."""
+    nnue_learning_rate: float = Field(default=0.02, gt=0, le=1e6, alias="network_rate")
+    """The same for the NNUE."""
+    replay_ratio: int = Field(default=4, ge=1, le=1000, alias="updates")
+    """Positions drawn from the replay buffer and fitted, for each new one."""
+    replay_window: float = Field(default=0.2, gt=0, le=1, alias="window")
+    """The share of the generations so far that the replay buffer holds. A long window steadies
+    large tables, but its stale targets hold the piece values back."""
+    replay_megabytes: int = Field(default=400, ge=1, le=1000, alias="window_megabytes")
+    """The most memory that the replay buffer takes. The oldest generations go first."""
 
-    def blend_in(self, generation: int) -> Blend:
-        """Trust grows, because the first evaluations' scores are noise."""
-        grown = min((generation - 1) / self.trust_generations, 1)
-        trust = self.first_trust + grown * (self.trust - self.first_trust)
-        return Blend(trust, self.foresight, self.scale)
+    def targets_in(self, generation: int) -> Targets:
+        grown = min((generation - 1) / self.search_weight_generations, 1)
+        growth = grown * (self.search_weight - self.initial_search_weight)
+        return Targets(self.initial_search_weight + growth, self.td_lambda, self.scale)
 
 
-class SelfPlayRecipe(Recipe):
+class SelfPlayRecipe(GradientRecipe):
     brain: Literal["learned"]
-    games: int = Field(default=200, ge=1, le=100_000)
+    """Self-play trains a `learned` brain."""
     max_plies: int = Field(default=300, ge=2, le=10_000)
+    """A training game of this length is a draw."""
     resign: float = Field(default=0.0, ge=0, le=1000)
+    """A game ends once two searches in a row give one side this lead; 0 plays all out. One game in
+    six is always played out, so that endgames are learned too."""
     shape: Shape = Field(default_factory=Shape)
     learning: Learning = Field(default_factory=Learning)
 
@@ -51,7 +69,7 @@ class SelfPlayRecipe(Recipe):
         settings: dict[str, object] = {"games": max(1, min(self.games, self._most_games(game)))}
         if has_too_many_entries(game, self.shape):
             # On so large a board each square is seldom used, and its weight would learn noise.
-            settings |= {"shape.anywhere": True, "shape.squares": False}
+            settings |= {"shape.weight_sharing": True, "shape.piece_square_tables": False}
         return settings
 
     def _most_games(self, game: Game) -> int:
@@ -60,8 +78,6 @@ class SelfPlayRecipe(Recipe):
     def check_game(self, game: Game) -> None:
         super().check_game(game)
         lay_out(game, self.shape)
-        if self.opening_plies >= self.max_plies:
-            raise InputError("opening_plies must be below max_plies, or no move is searched.")
         if self.games > self._most_games(game):
             raise InputError(
                 f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "

@@ -10,15 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import safetensors.numpy
 
+from plybreed.arena import loop
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import (
-    PLIES,
-    POINTS,
-    TRAIL_MOVE,
-    TRAIL_SCORE,
-    opening_seed,
-    trail_of,
-)
 from plybreed.brains.brain import NO_SCORE, UNIT
 from plybreed.errors import InputError
 from plybreed.files import replacing
@@ -38,7 +31,7 @@ from plybreed.native import (
 
 
 class Shard(NamedTuple):
-    """One generation's."""
+    """One generation's part of the replay buffer."""
 
     generation: int
     states: WordGrid
@@ -50,97 +43,96 @@ class Shard(NamedTuple):
         return zlib.crc32(self.targets.data, zlib.crc32(self.states.data))
 
 
-class Blend(NamedTuple):
-    """What a target is made of."""
+class Targets(NamedTuple):
+    """How they are made, as `Learning` describes."""
 
-    trust: float
-    """The share of the searches' scores, against the game's result."""
-    foresight: float
-    """The lambda of TD(lambda): the weight of each later search, over that of the one before."""
+    search_weight: float
+    td_lambda: float
     scale: float
 
 
-class _Sieve(NamedTuple):
+class _Sampler(NamedTuple):
     rules: Rules
     tactics: Tactics
     has_forcing_moves: bool
-    blend: Floats
+    settings: Floats
     state: Words
     moves: Words
-    ranks: Words
+    ordering_scores: Words
     signs: Words
     """By ply: 1 if the first side is to move, or else -1."""
     quiet: Words
     """By ply: whether it is kept."""
 
 
-def sift(
-    game: Game, generation: int, results: WordGrid, games: Sequence[Encounter], blend: Blend
+def collect(
+    game: Game, generation: int, results: WordGrid, games: Sequence[Encounter], how: Targets
 ) -> Shard:
-    """Each encounter is one game, which A started. `results` have trails."""
-    sieve, most, count = _new_sieve(game, blend, results), results[:, PLIES].sum(), 0
-    keep_quiet, label = bind_all(sieve, _keep_quiet, _label)
-    states, targets = np.zeros((most, game.state_size), np.int64), np.zeros(most, np.float32)
+    """Each encounter is one game, which A started. `results` have their moves and scores."""
+    lengths, count = results[:, loop.PLIES], 0
+    sizes = game.state_size, game.max_moves, game.max_moves, *[lengths.max(initial=0)] * 2
+    buffers = (np.zeros(size, np.int64) for size in sizes)
+    tactics, forcing = game.new_tactics(game.devices), Device.QUIESCENCE in game.devices
+    sampler = _Sampler(game.rules, tactics, forcing, np.array(how, float), *buffers)
+    keep_quiet, label = bind_all(sampler, _keep_quiet, _label)
+    states = np.zeros((lengths.sum(), game.state_size), np.int64)
+    targets = np.zeros(len(states), np.float32)
     for result, played in zip(results, games, strict=True):
-        game.rules.start(sieve.state, opening_seed(np.array([played.seed]), played.first_game))
-        trail = trail_of(result, game.state_size)
-        kept = keep_quiet(trail, states[count:])
-        label(trail, result[POINTS] - 1, targets[count : count + kept])
+        seed = loop.opening_seed(np.array([played.seed]), played.first_game)
+        game.rules.start(sampler.state, seed)
+        plies = loop.trail_of(result, game.state_size)
+        kept = keep_quiet(plies, states[count:])
+        label(plies, result[loop.POINTS] - 1, targets[count : count + kept])
         count += kept
     return Shard(generation, states[:count].copy(), targets[:count].copy())
 
 
-def _new_sieve(game: Game, blend: Blend, results: WordGrid) -> _Sieve:
-    plies, forcing = results[:, PLIES].max(initial=0), Device.QUIESCENCE in game.devices
-    sizes = game.state_size, game.max_moves, game.max_moves, plies, plies
-    buffers = (np.zeros(size, np.int64) for size in sizes)
-    return _Sieve(
-        game.rules, game.new_tactics(game.devices), forcing, np.array(blend, float), *buffers
-    )
-
-
 @kernel
-def _keep_quiet(sieve: _Sieve, trail: WordGrid, states: WordGrid) -> int:
-    """From the start, which the sieve holds."""
+def _keep_quiet(sampler: _Sampler, plies: WordGrid, states: WordGrid) -> int:
+    """From the start, which the sampler holds."""
     kept = 0
-    for ply in range(len(trail)):
-        searched = trail[ply, TRAIL_SCORE] != NO_SCORE
-        sieve.signs[ply] = 1 - 2 * sieve.state[MOVER]
-        sieve.quiet[ply] = searched and _is_quiet(sieve, trail[ply, TRAIL_MOVE])
-        if sieve.quiet[ply]:
-            copy_words(states[kept], sieve.state)
+    for ply in range(len(plies)):
+        searched = plies[ply, loop.TRAIL_SCORE] != NO_SCORE
+        sampler.signs[ply] = 1 - 2 * sampler.state[MOVER]
+        sampler.quiet[ply] = searched and _is_quiet(sampler, plies[ply, loop.TRAIL_MOVE])
+        if sampler.quiet[ply]:
+            copy_words(states[kept], sampler.state)
             kept += 1
-        sieve.rules.play(sieve.state, trail[ply, TRAIL_MOVE])
+        sampler.rules.play(sampler.state, plies[ply, loop.TRAIL_MOVE])
     return kept
 
 
 @kernel
-def _label(sieve: _Sieve, trail: WordGrid, result: int, targets: Singles) -> None:
-    """From the end back. `result` and the outlook are the first side's, from -1 to 1."""
-    trust, foresight, scale = sieve.blend[0], sieve.blend[1], sieve.blend[2]
-    outlook, left = float(result), len(targets)
-    for ply in range(len(trail) - 1, -1, -1):
-        if trail[ply, TRAIL_SCORE] != NO_SCORE:
-            forecast = math.tanh(trail[ply, TRAIL_SCORE] / (2 * UNIT * scale))
-            outlook += (1 - foresight) * (sieve.signs[ply] * forecast - outlook)
-        if sieve.quiet[ply]:
-            left -= 1
-            targets[left] = (1 + sieve.signs[ply] * (result + trust * (outlook - result))) / 2
+def _label(sampler: _Sampler, plies: WordGrid, result: int, targets: Singles) -> None:
+    """From the end back. `result` and the returns are the first side's, from -1 to 1."""
+    search_weight, td_lambda, scale = sampler.settings[0], sampler.settings[1], sampler.settings[2]
+    lambda_return, left = float(result), len(targets)
+    for ply in range(len(plies) - 1, -1, -1):
+        if plies[ply, loop.TRAIL_SCORE] != NO_SCORE:
+            value = sampler.signs[ply] * math.tanh(
+                plies[ply, loop.TRAIL_SCORE] / (2 * UNIT * scale)
+            )
+            lambda_return += (1 - td_lambda) * (value - lambda_return)
+        if sampler.quiet[ply]:
+            left, target = left - 1, result + search_weight * (lambda_return - result)
+            targets[left] = (1 + sampler.signs[ply] * target) / 2
 
 
 @inline_kernel
-def _is_quiet(sieve: _Sieve, best: int) -> bool:
-    """Whether a search could end here: nothing is urgent, and the best move forces nothing."""
-    if not sieve.has_forcing_moves:
+def _is_quiet(sampler: _Sampler, best: int) -> bool:
+    """A static evaluation cannot judge a check, or a capture or threat that is under way."""
+    if not sampler.has_forcing_moves:
         return True
-    if sieve.tactics.is_urgent(sieve.state):
+    if sampler.tactics.is_urgent(sampler.state):
         return False
-    forcing = sieve.tactics.candidates(sieve.state, sieve.moves, sieve.ranks, True)
-    return best not in sieve.moves[:forcing]
+    forcing = sampler.tactics.candidates(
+        sampler.state, sampler.moves, sampler.ordering_scores, True
+    )
+    return best not in sampler.moves[:forcing]
 
 
 def draw(window: Sequence[Shard], count: int, seed: int) -> tuple[WordGrid, Singles]:
-    """So many states and their targets, each from anywhere in the window."""
+    """So many states and their targets, each from anywhere in the replay buffer."""
     random, sizes = np.random.default_rng(seed), np.array([len(it.targets) for it in window])
     shares = random.multinomial(count, sizes / sizes.sum())
     picks = [

@@ -1,11 +1,9 @@
 """The self-play loop. Each step is a pure function of the recipe and the generation before."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, Self
 
@@ -13,26 +11,20 @@ import numpy as np
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import PLIES, POINTS
-from plybreed.brains.brain import Brain
+from plybreed.arena.loop import PLIES
 from plybreed.brains.learned.brain import LearnedBrain
-from plybreed.brains.learned.explaining import worths
+from plybreed.brains.learned.explaining import piece_values
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.loading import strategy_for
 from plybreed.training.folder import RunFolder
+from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.self_play import samples
 from plybreed.training.self_play.fitting import fit
-from plybreed.training.self_play.model import (
-    DivergenceError,
-    Model,
-    Tensors,
-    as_brain,
-    new_model,
-)
+from plybreed.training.self_play.model import DivergenceError, Model, Tensors, as_brain, new_model
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.samples import Shard
-from plybreed.training.trainer import Champion, Record, Trainer, diverged, is_milestone
+from plybreed.training.trainer import Record
 
 SAMPLES_FOLDER = "samples"
 MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
@@ -40,78 +32,50 @@ FIT_AT_ONCE = 100_000  # positions
 
 
 @dataclass(frozen=True)
-class SelfPlay(Trainer[SelfPlayRecipe]):
-    recipe: SelfPlayRecipe
-    game: Game
-    played: int
+class SelfPlay(GradientTrainer[SelfPlayRecipe]):
     model: Model
-    brain: LearnedBrain
     window: tuple[Shard, ...]
-    milestones: Mapping[int, Brain]
-    """This sitting's brains of generations 1, 2, 4, 8 and so on."""
+    """The replay buffer."""
 
     @classmethod
     def start(cls, recipe: SelfPlayRecipe, game: Game) -> Self:
         model = new_model(recipe.shape, game, derive_seed(recipe.seed, "first weights"))
-        return cls._from_model(recipe, game, 0, model, ())
+        return cls(recipe, game, 0, model, ())
 
     @classmethod
     def resume(
         cls, recipe: SelfPlayRecipe, game: Game, data: dict[str, Any], folder: RunFolder
     ) -> Self:
         model = Model(Tensors(*data["weights"]), Tensors(*data["squares"]), data["largest"])
-        window = tuple(
-            samples.read_shard(folder.path / SAMPLES_FOLDER, *it) for it in data["window"]
-        )
-        return cls._from_model(recipe, game, data["generations"], model, window)
+        shards = (samples.read_shard(folder.path / SAMPLES_FOLDER, *it) for it in data["window"])
+        return cls(recipe, game, data["generations"], model, tuple(shards))
 
-    @classmethod
-    def _from_model(
-        cls,
-        recipe: SelfPlayRecipe,
-        game: Game,
-        played: int,
-        model: Model,
-        window: tuple[Shard, ...],
-    ) -> Self:
-        brain = as_brain(model, recipe.shape, game, recipe.learning.scale)
-        return cls(recipe, game, played, model, brain, window, {})
-
-    @property
-    def generations(self) -> int:
-        return self.played
-
-    @property
-    def best(self) -> Brain:
-        return self.brain
+    @cached_property
+    def best(self) -> LearnedBrain:
+        return as_brain(self.model, self.recipe.shape, self.game, self.recipe.learning.scale)
 
     def warm_up(self) -> None:
         no_games = np.zeros((0, PLIES + 1), np.int64)
-        shard = samples.sift(self.game, 0, no_games, [], self.recipe.learning.blend_in(1))
+        shard = samples.collect(self.game, 0, no_games, [], self.recipe.learning.targets_in(1))
         fit(self.model, self.recipe.shape, self.game, shard.states, shard.targets, (0, 0, 0))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
-        recipe, number, learning = self.recipe, self.played + 1, self.recipe.learning
+        number, learning = self.played + 1, self.recipe.learning
         results = arena.play(encounters := self._encounters(number))
-        shard = samples.sift(self.game, number, results, encounters, learning.blend_in(number))
+        shard = samples.collect(self.game, number, results, encounters, learning.targets_in(number))
         window, model = self._window_with(shard), deepcopy(self.model)
         try:
-            loss = self._fit(model, window, learning.updates * len(shard.targets), number)
-            after = self._from_model(recipe, self.game, number, model, window)
+            loss = self._fit(model, window, learning.replay_ratio * len(shard.targets), number)
+            after = self._advanced(model=model, window=window)
+            values = piece_values(self.recipe.shape, after.best.weights, self.game)
         except DivergenceError as error:
-            raise diverged(number, error) from None
-        milestone = {number: after.brain} if is_milestone(number) else {}
-        record = {
+            raise self._diverged(error) from None
+        return after, {
             "positions": sum(len(each.targets) for each in window),
             "loss": round(loss, 5),
-            "plies": round(float(results[:, PLIES].mean()), 1),
-            "draws": round(float(np.mean(results[:, POINTS] == 1)), 4),
-            **{
-                f"weight_{name}": round(it, 4)
-                for name, it in worths(recipe.shape, after.brain.weights, self.game).items()
-            },
+            **describe_games(results),
+            **{f"weight_{name}": round(it, 4) for name, it in values.items()},
         }
-        return replace(after, milestones={**self.milestones, **milestone}), record
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         """The last checkpoint is kept, and so are the samples that it needs."""
@@ -128,17 +92,10 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
             "window": [(shard.generation, shard.checksum) for shard in self.window],
         }
 
-    def write_hall(self, folder: RunFolder) -> None:
-        folder.write_hall(self.game, {**self.milestones, self.played: self.brain}, is_milestone)
-
-    def champion(self, arena: Arena) -> Champion:
-        """Fitting averages over many games, so the latest brain is no luckier than the rest."""
-        return Champion(self.played, self.brain, [])
-
     def _encounters(self, generation: int) -> list[Encounter]:
         """Only the first game of each pair, since the second would open the same way."""
         recipe, seed = self.recipe, derive_seed(self.recipe.seed, "generation", generation)
-        player = strategy_for(self.brain, self.game, recipe.search.limits())
+        player = strategy_for(self.best, self.game, recipe.search.limits())
         return [
             Encounter(player, player, 1, seed, recipe.opening_plies, 2 * pair, recipe.max_plies)
             for pair in range(recipe.games)
@@ -146,13 +103,13 @@ class SelfPlay(Trainer[SelfPlayRecipe]):
 
     def _window_with(self, newest: Shard) -> tuple[Shard, ...]:
         learning = self.recipe.learning
-        recent = (*self.window, newest)[-math.ceil(learning.window * newest.generation) :]
+        recent = (*self.window, newest)[-math.ceil(learning.replay_window * newest.generation) :]
         sizes = accumulate(it.states.nbytes + it.targets.nbytes for it in reversed(recent))
-        return recent[-max(sum(size <= learning.window_megabytes * 1e6 for size in sizes), 1) :]
+        return recent[-max(sum(size <= learning.replay_megabytes * 1e6 for size in sizes), 1) :]
 
     def _fit(self, model: Model, window: tuple[Shard, ...], count: int, generation: int) -> float:
-        recipe, total = self.recipe, 0.0
-        rates = recipe.learning.rate, recipe.learning.table_rate, recipe.learning.network_rate
+        recipe, learning, total = self.recipe, self.recipe.learning, 0.0
+        rates = learning.learning_rate, learning.table_learning_rate, learning.nnue_learning_rate
         for done in range(0, count, FIT_AT_ONCE):
             seed = derive_seed(recipe.seed, "fitting", generation, done)
             states, targets = samples.draw(window, min(count - done, FIT_AT_ONCE), seed)

@@ -16,41 +16,51 @@ from plybreed.training.evolution.scripts.parts import Parts, count, pick
 from plybreed.training.evolution.scripts.rates import HIGHEST, adapt, starting_rates
 from plybreed.training.evolution.variation import (
     Generation,
-    Heritage,
+    GenomeType,
+    Genotype,
     Offspring,
-    Species,
     Variation,
 )
 
 ATTEMPTS = 10  # at finding a change that has something to act on
 
+Rate = Annotated[float, Field(ge=0, le=HIGHEST)]
+
 
 class ScriptMutation(Variation):
+    """Linear genetic programming: random edits to a parent's scripts."""
+
     kind: Literal["script-mutation"] = "script-mutation"
     start: dict[str, str] = Field(default_factory=dict)
+    """The first generation's `attack`, `defence` and `combine` scripts, if they are not empty."""
     max_terms: int = Field(default=200, ge=1, le=MAX_LINES)
+    """The most terms in one script. Without a cost or a low limit, scripts bloat."""
     adaptation: float = Field(default=0.2, ge=0, le=10)
+    """Self-adaptation: each child moves three of its own rates by a log-normal factor with this
+    sigma. 0 fixes them."""
     min_mutations: float = Field(default=0.3, ge=0, le=HIGHEST)
-    rates: dict[str, dict[str, Annotated[float, Field(ge=0, le=HIGHEST)]]] = Field(
-        default_factory=dict
-    )
+    """The floor on a player's self-adapted mean number of mutations. Most mutations do harm, so
+    selection drives it down, and at 0 evolution stalls."""
+    rates: dict[str, dict[str, Rate]] = Field(default_factory=dict)
+    """The initial mutation rates, by group. Outside `amounts` they are relative weights: 1 unless
+    given, up to 20, and 0 for never."""
 
-    def founder(self, species: Species, random: Random) -> Heritage:
-        if species.brain != ScriptBrain.kind:
-            raise InputError(f"This variation breeds script brains, not {species.brain}.")
-        game = species.game
+    def initial(self, genome: GenomeType, random: Random) -> Genotype:
+        if genome.brain != ScriptBrain.kind:
+            raise InputError(f"This variation breeds script brains, not {genome.brain}.")
+        game = genome.game
         brain = ScriptBrain.from_fields(dict.fromkeys(ROLES, "") | self.start, game)
-        return brain, starting_rates(game, CHANGES, self.rates)
+        return Genotype(brain, starting_rates(game, CHANGES, self.rates))
 
-    def offspring(self, generation: Generation, species: Species, random: Random) -> Offspring:
-        mates = generation.mates
-        children = [self.child(each, mates, species.game, random) for each in generation.parents]
-        return Offspring(generation.brood, children, {})
+    def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
+        mates, game = generation.mates, genome.game
+        children = [self.child(each, mates, game, random) for each in generation.parents]
+        return Offspring(generation.pool, children, {})
 
     def child(
-        self, parent: Heritage, mates: Sequence[Brain], game: Game, random: Random
-    ) -> Heritage:
-        scripts, rates = list(cast(ScriptBrain, parent[0]).scripts), parent[1]
+        self, parent: Genotype, mates: Sequence[Brain], game: Game, random: Random
+    ) -> Genotype:
+        scripts, rates = list(cast(ScriptBrain, parent.brain).scripts), parent.strategy_parameters
         if self.adaptation:
             rates = adapt(rates, self.adaptation, self.min_mutations, random)
         mean = rates["amounts"]["mutations"]
@@ -66,7 +76,7 @@ class ScriptMutation(Variation):
             remaining -= 1
             if not remaining:
                 break
-        return ScriptBrain(tuple(scripts)), rates
+        return Genotype(ScriptBrain(tuple(scripts)), rates)
 
     def _outgrows(self, old: Script, new: Script) -> bool:
         """A starting script may be over the limit, and then may change but not grow."""

@@ -18,7 +18,7 @@ from plybreed.brains.scripts.syntax import (
     Term,
 )
 from plybreed.games.game import Game
-from plybreed.training.evolution.individuals import Traits
+from plybreed.training.evolution.individuals import StrategyParameters
 
 SMALL_NUMBERS = range(10)
 LARGEST_NUMBER = 1000
@@ -28,7 +28,7 @@ SHARE_OF_SMALL_NUMBERS = 0.75
 @dataclass
 class Parts:
     game: Game
-    rates: Traits
+    rates: StrategyParameters
     role: str
     """The script that the parts are for."""
     mates: Sequence[ScriptBrain]

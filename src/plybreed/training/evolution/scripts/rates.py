@@ -7,13 +7,15 @@ from random import Random
 from plybreed.brains.scripts.syntax import ASSIGNMENTS, OPERATORS, RESULTS, ROLES, VARIABLES
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.game import Game
-from plybreed.training.evolution.individuals import Traits
+from plybreed.training.evolution.individuals import StrategyParameters
 
 LOWEST, HIGHEST = 0.02, 20.0
 MEAN_AMOUNTS = {"mutations": 1.5, "terms": 2.0, "guards": 0.2}
 
 
-def starting_rates(game: Game, changes: Iterable[str], given: Traits) -> Traits:
+def starting_rates(
+    game: Game, changes: Iterable[str], given: StrategyParameters
+) -> StrategyParameters:
     """Every rate, by group. Outside `amounts` they are weights, of 1 unless `given`."""
     sensors = [*(letter for letter in game.sensors if letter not in VARIABLES), *RESULTS]
     options = {
@@ -37,12 +39,10 @@ def starting_rates(game: Game, changes: Iterable[str], given: Traits) -> Traits:
     return rates
 
 
-def adapt(rates: Traits, step: float, min_mutations: float, random: Random) -> Traits:
-    """Move one amount and two weights, each by a log-normal factor. A rate of 0 stays 0.
-
-    Most mutations do harm, so selection drives their number toward 0 and evolution stalls unless
-    it has a floor.
-    """
+def adapt(
+    rates: StrategyParameters, step: float, min_mutations: float, random: Random
+) -> StrategyParameters:
+    """Move one amount and two weights, each by a log-normal factor. A rate of 0 stays 0."""
     adapted = dict(rates)
     for group in ("amounts", *random.choices([*rates][1:], k=2)):
         name = random.choice([*rates[group]])

@@ -1,4 +1,4 @@
-"""A recipe's `genome`: the shape of its brains, and the room that each weight has."""
+"""A recipe's `genome`: the shape of its brains, and each weight's range."""
 
 from abc import abstractmethod
 from typing import Annotated, NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from plybreed.brains.brain import VectorBrain
-from plybreed.brains.networks import layers, spatial
+from plybreed.brains.networks import spatial
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.weights import MAX_WEIGHT, WeightsBrain
@@ -29,8 +29,8 @@ class Space(NamedTuple):
     model: VectorBrain
     """Any brain of this shape."""
     centre: Floats
-    reach: Floats
-    """Founders' weights are uniform within this of the centre."""
+    init_range: Floats
+    """Initial weights are uniform within this of the centre."""
     lowest: Floats
     highest: Floats
     strides: Floats
@@ -39,7 +39,7 @@ class Space(NamedTuple):
     @property
     def scale(self) -> Floats:
         """A fair unit for each weight's changes."""
-        return np.where(self.reach > 0, self.reach, (self.highest - self.lowest) / 2)
+        return np.where(self.init_range > 0, self.init_range, (self.highest - self.lowest) / 2)
 
     def brain(self, vector: Floats) -> VectorBrain:
         return self.model.with_vector(vector.clip(self.lowest, self.highest))
@@ -52,10 +52,15 @@ class Genome(Settings):
 
 
 class WeightsGenome(Genome):
+    """A linear evaluation: a weight for each feature, under search."""
+
     evaluation: str = ""
-    """Without one, the game's own features if it names any, and else pieces and squares."""
-    others: Bounds = Field(default=[-1.0, 1.0])
+    """The features: `classic`, or `squares` for piece-square tables. Without it, the game's own
+    features if it names any, and else `squares`."""
+    default_bounds: Bounds = Field(default=[-1.0, 1.0], alias="others")
+    """The lowest and highest weight of any feature that `bounds` does not name."""
     bounds: dict[str, Bounds] = Field(default_factory=dict)
+    """Each feature's lowest and highest weight. Initial weights are uniform between them."""
 
     def space(self, game: Game) -> Space:
         name = known_name(self.evaluation or game.usual_features, game.feature_sets, "evaluation")
@@ -64,7 +69,7 @@ class WeightsGenome(Genome):
             raise InputError(
                 f"{game} has no feature {quote(feature)} to bound. {suggest(feature, features)}"
             )
-        low, high = np.array([self.bounds.get(feature, self.others) for feature in features]).T
+        low, high = np.array([self.bounds.get(it, self.default_bounds) for it in features]).T
         if np.any(low > high):
             raise InputError("Bounds are [lowest, highest], in that order.")
         model = WeightsBrain(name, tuple((feature, 0.0) for feature in features))
@@ -72,36 +77,43 @@ class WeightsGenome(Genome):
 
 
 class MlpGenome(Genome):
+    """A multilayer perceptron that scores each move, without search."""
+
     history: int = 1
+    """How many of the latest positions that it moved from are inputs, counting this one."""
     hidden: list[int] = Field(default=[32])
+    """Units in each hidden layer."""
     activation: str = "relu"
-    start: float = Field(default=1.0, gt=0, le=1000)
+    """That of the hidden units: `relu`, `sigmoid` or `tanh`."""
+    init_range: float = Field(default=1.0, gt=0, le=1000, alias="start")
+    """Initial weights are uniform within this of 0. It is also the unit of a mutation's step."""
 
     def space(self, game: Game) -> Space:
-        matrices = [
-            np.zeros(it, np.float32) for it in MlpBrain.shapes(game, self.history, self.hidden)
-        ]
-        activation = known_name(self.activation, layers.ACTIVATIONS, "activation")
-        return _network_space(MlpBrain(self.history, activation, matrices), self.start)
+        shapes = MlpBrain.shapes(game, self.history, self.hidden)
+        blank = MlpBrain(self.history, self.activation, [np.zeros(it, np.float32) for it in shapes])
+        return _network_space(blank, self.init_range)
 
 
 class SpatialGenome(Genome):
+    """Blondie24's network, which scores positions under search."""
+
     hidden: list[int] = Field(default=[40, 10])
+    """Units in each hidden layer, after the first layer's one for each square sub-board."""
     king: float = Field(default=2.0, ge=spatial.LIGHTEST_KING, le=spatial.HEAVIEST_KING)
-    start: float = Field(default=0.2, gt=0, le=1000)
+    """A king's initial value, in men. It evolves, from 1 to 3."""
+    init_range: float = Field(default=0.2, gt=0, le=1000, alias="start")
+    """Initial weights are uniform within this of 0. It is also the unit of a mutation's step."""
 
     def space(self, game: Game) -> Space:
-        space = _network_space(SpatialBrain.blank(game, self.hidden, self.king), self.start)
-        space.reach[-1], space.strides[-1] = 0, KING_STRIDE
+        space = _network_space(SpatialBrain.blank(game, self.hidden, self.king), self.init_range)
+        space.init_range[-1], space.strides[-1] = 0, KING_STRIDE
         space.lowest[-1], space.highest[-1] = spatial.LIGHTEST_KING, spatial.HEAVIEST_KING
         return space
 
 
-def _network_space(blank: VectorBrain, reach: float) -> Space:
+def _network_space(blank: VectorBrain, init_range: float) -> Space:
     centre = blank.vector()
-    arrays = (
-        np.full(len(centre), it) for it in (reach, -layers.MAX_WEIGHT, layers.MAX_WEIGHT, 0.0)
-    )
+    arrays = (np.full(len(centre), it) for it in (init_range, -MAX_WEIGHT, MAX_WEIGHT, 0.0))
     return Space(blank, centre, *arrays)
 
 

@@ -13,8 +13,8 @@ from plybreed.players.searching import EngineSearch
 from plybreed.players.strategy import MoveScoring
 
 
-class Pupil(MoveScoring):
-    """The teacher's choice, as an index, goes into the game's trail in place of a score."""
+class SamplingPolicy(MoveScoring):
+    """The teacher's choice, as an index, is recorded with each move in place of a score."""
 
     brain: PolicyBrain
 
@@ -27,25 +27,25 @@ class Pupil(MoveScoring):
         if not self.teacher:
             return own
         teacher = self.teacher.compiled_seat(game, cancellation)
-        desk = _Desk(own, teacher, self.teacher.parameters(), np.zeros(1, np.int64))
-        begin, choose = bind_all(desk, _begin, _choose)
-        return own._replace(begin=begin, choose=choose, verdict=desk.advice)
+        seats = _Seats(own, teacher, self.teacher.parameters(), np.zeros(1, np.int64))
+        begin, choose = bind_all(seats, _begin, _choose)
+        return own._replace(begin=begin, choose=choose, verdict=seats.teacher_move)
 
 
-class _Desk(NamedTuple):
-    pupil: Seat
+class _Seats(NamedTuple):
+    policy: Seat
     teacher: Seat
     teachers_parameters: Ints
-    advice: Words
+    teacher_move: Words
 
 
 @kernel
-def _begin(desk: _Desk, parameters: Ints) -> None:
-    desk.pupil.begin(parameters)
-    desk.teacher.begin(desk.teachers_parameters)
+def _begin(seats: _Seats, parameters: Ints) -> None:
+    seats.policy.begin(parameters)
+    seats.teacher.begin(seats.teachers_parameters)
 
 
 @kernel
-def _choose(desk: _Desk, state: Words, history: Words, moves: Words, seed: int) -> int:
-    desk.advice[0] = desk.teacher.choose(state, history, moves, mix(seed, 0))
-    return desk.pupil.choose(state, history, moves, seed)
+def _choose(seats: _Seats, state: Words, history: Words, moves: Words, seed: int) -> int:
+    seats.teacher_move[0] = seats.teacher.choose(state, history, moves, mix(seed, 0))
+    return seats.policy.choose(state, history, moves, seed)

@@ -1,0 +1,72 @@
+"""What the trainers that follow a gradient share: a generation is some games, and then a fit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from pydantic import Field
+
+from plybreed.arena.arena import Arena
+from plybreed.arena.loop import PLIES, POINTS
+from plybreed.brains.brain import Brain
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import WordGrid
+from plybreed.training.folder import RunFolder
+from plybreed.training.recipe import Recipe
+from plybreed.training.trainer import Champion, OwnRecipe, Record, Trainer, TrainingFailedError
+
+
+class GradientRecipe(Recipe):
+    games: int = Field(default=200, ge=1, le=100_000)
+    """Training games in each generation."""
+    max_plies: int
+    """A training game of this length is a draw."""
+
+    def check_game(self, game: Game) -> None:
+        super().check_game(game)
+        if self.opening_plies >= self.max_plies:
+            raise InputError("opening_plies must be below max_plies, or no move is chosen.")
+
+
+@dataclass(frozen=True)
+class GradientTrainer(Trainer[OwnRecipe]):
+    recipe: OwnRecipe
+    game: Game
+    played: int
+    milestones: Mapping[int, Brain] = field(default_factory=dict, kw_only=True)
+    """The best of generations 1, 2, 4, 8 and so on, since the run was last resumed."""
+
+    @property
+    def generations(self) -> int:
+        return self.played
+
+    def write_hall(self, folder: RunFolder) -> None:
+        folder.write_hall(self.game, {**self.milestones, self.played: self.best}, _is_milestone)
+
+    def champion(self, arena: Arena) -> Champion:
+        """Fitting averages over many games, so the latest brain is no luckier than the rest."""
+        return Champion(self.played, self.best, [])
+
+    def _advanced(self, **changes: Any) -> Self:
+        """The next generation."""
+        after = replace(self, played=self.played + 1, **changes)
+        milestone = {after.played: after.best} if _is_milestone(after.played) else {}
+        return replace(after, milestones={**self.milestones, **milestone})
+
+    def _diverged(self, sign: object) -> TrainingFailedError:
+        return TrainingFailedError(
+            f"Training diverged in generation {self.played + 1:,}: {sign}. "
+            "Try lower learning rates."
+        )
+
+
+def describe_games(results: WordGrid) -> Record:
+    return {
+        "plies": round(float(results[:, PLIES].mean()), 1),
+        "draws": round(float((results[:, POINTS] == 1).mean()), 4),
+    }
+
+
+def _is_milestone(generation: int) -> bool:
+    return generation.bit_count() == 1

@@ -1,0 +1,93 @@
+"""Fitting the NNUE. A step costs more than a position, so gradients are summed in mini-batches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.brains import layers
+from plybreed.brains.learned.features import ENDGAME, OPENING, Features, orientation_of
+from plybreed.native import Grid, Ints, SingleGrid, Singles, inline_kernel, unsigned
+from plybreed.native.lanes import aligned_singles
+from plybreed.training.self_play.model import Model
+
+BATCH = 512  # positions
+
+
+class NnueFitter(NamedTuple):
+    model: Model
+    rows: Grid
+    """The mover's rows of the first layer for the position in hand, and then the other side's."""
+    ones: Singles
+    sums: Singles
+    """Of the mover's hidden units and then the other side's, as are the next three."""
+    activations: Singles
+    tapered_weights: Singles
+    gradient: Singles
+    input_gradients: SingleGrid
+    """Of the batch's loss, by weight, as are the next."""
+    output_gradients: SingleGrid
+
+
+def new_fitter(features: Features, model: Model) -> NnueFitter:
+    inputs, outputs, most = model.weights.inputs, model.weights.outputs, 1 + len(features.pieces)
+    by_unit = (aligned_singles(outputs.shape[1]) for _ in range(4))
+    by_weight = (aligned_singles(it.size).reshape(it.shape) for it in (inputs, outputs))
+    rows, ones = np.zeros((2, most), np.int32), np.ones(most, np.float32)
+    return NnueFitter._make((model, rows, ones, *by_unit, *by_weight))
+
+
+@inline_kernel
+def forward(nnue: NnueFitter, features: Features, pieces: Ints, mover: int, phase: float) -> float:
+    weights, width = nnue.model.weights, len(nnue.sums) // 2
+    for turn in range(2):
+        row_of = features.indexing.nnue_rows[orientation_of(features, mover ^ turn)]
+        rows = nnue.rows[turn, : 1 + len(pieces)]  # the biases' row stays first
+        for index in range(len(pieces)):
+            rows[1 + index] = row_of[unsigned(pieces[index])]
+        layers.sparse_forward(nnue.sums[turn * width :][:width], weights.inputs, rows, nnue.ones)
+    layers.activate(layers.SCRELU, nnue.sums, nnue.activations)
+    nnue.tapered_weights.fill(0)
+    layers.add_input(nnue.tapered_weights, weights.outputs, ENDGAME, 1 - phase)
+    layers.add_input(nnue.tapered_weights, weights.outputs, OPENING, phase)
+    return layers.dense_forward(nnue.tapered_weights, nnue.activations)
+
+
+@inline_kernel
+def backward(nnue: NnueFitter, pieces: Ints, opening: float, endgame: float) -> None:
+    """`opening` and `endgame` are the gradients of the two phases' outputs."""
+    _output_backward(nnue, np.float32(opening), np.float32(endgame))
+    width = len(nnue.sums) // 2
+    for turn in range(2):
+        rows, gradient = nnue.rows[turn, : 1 + len(pieces)], nnue.gradient[turn * width :]
+        layers.sparse_backward(nnue.input_gradients, rows, nnue.ones, gradient, 1.0)
+
+
+@inline_kernel
+def step(nnue: NnueFitter, rate: float) -> None:
+    weights, squares = nnue.model.weights, nnue.model.squares
+    _step_layer(weights.inputs, squares.inputs, nnue.input_gradients, rate)
+    _step_layer(weights.outputs, squares.outputs, nnue.output_gradients, rate)
+
+
+@inline_kernel
+def _output_backward(nnue: NnueFitter, opening: np.float32, endgame: np.float32) -> None:
+    """The tapered output layer and SCReLU, which no other network has, in one loop.
+
+    The shipped champions can be trained again only with this rounding: no fused multiply-add.
+    """
+    weights, zero, one = nnue.model.weights.outputs, np.float32(0), np.float32(1)
+    for unit in range(len(nnue.sums)):
+        clipped = min(max(nnue.sums[unit], zero), one)
+        gradient = opening * weights[OPENING, unit] + endgame * weights[ENDGAME, unit]
+        nnue.gradient[unit] = gradient * (clipped + clipped if clipped < one else zero)
+        nnue.output_gradients[OPENING, unit] += opening * clipped * clipped
+        nnue.output_gradients[ENDGAME, unit] += endgame * clipped * clipped
+
+
+@inline_kernel
+def _step_layer(weights: SingleGrid, squares: SingleGrid, batch: SingleGrid, rate: float) -> None:
+    for row in range(len(batch)):
+        row_weights, row_squares, gradients = weights[row], squares[row], batch[row]
+        for unit in range(len(gradients)):
+            layers.adagrad(row_weights, row_squares, unit, gradients[unit], rate)
+            gradients[unit] = 0
