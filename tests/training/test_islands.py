@@ -51,9 +51,10 @@ def test_the_best_of_each_island_replace_the_last_of_the_next(tmp_path):
 
 
 @pytest.mark.long
-def test_islands_learn_and_the_lineage_reaches_a_founder(tmp_path):
-    run = plybreed.train("gomoku-islands", out=tmp_path, generations=60)
-    assert run.retest["reference"].score > 0.5
+def test_islands_learn_and_the_lineage_reaches_the_first_generation(tmp_path):
+    brief = {"playoff.entrants": 4, "measure.retest_games": 300}
+    run = plybreed.train("gomoku-islands", out=tmp_path, generations=60, settings=brief)
+    assert run.retest["reference"].score > 0.6  # with parents chosen at random it is 0.25 to 0.5
     assert run.games > 60 * 4 * 64 * 2
     assert json.loads((tmp_path / "lineage.jsonl").read_text().splitlines()[0])["parent"] is None
 

@@ -54,7 +54,7 @@ def test_the_cures_find_mates_and_the_report_charts_each_failure(cli):
         "measure.opponents=['random']",
         "--json",
     ).json
-    assert run["retest"]["random"]["score"] > 0.8
+    assert run["retest"]["random"]["score"] > 0.8  # with no learning it is about 0.5
     page = Path(cli("report", run["folder"], "--json").json["report"]).read_text()
     for title in ("end by repetition", "Mates in one found", "two mates in one", "Entropy"):
         assert title in page

@@ -38,7 +38,7 @@ def test_evolution_learns_from_nothing(tmp_path, gomoku):
     brief = {"playoff.entrants": 4, "playoff.games": 20, "measure.retest_games": 300}
     run = plybreed.train("gomoku-scripts", out=tmp_path, generations=100, settings=brief)
     assert run.metrics[0]["benchmark_score"] < 100
-    assert run.retest["reference"].score > 0.6
+    assert run.retest["reference"].score > 0.6  # with parents chosen at random it is about 0.1
     champion = plybreed.load_player(run.folder, gomoku)
     assert champion.brain.identity() == run.champion_id
     best = tmp_path / "hall" / f"generation-{run.champion_generation:06}.toml"
@@ -248,5 +248,6 @@ def test_format_1_still_opens(tmp_path, gomoku):
 
 @pytest.mark.long
 def test_checkers_scripts_learn_to_beat_random_play(tmp_path):
-    run = plybreed.train("checkers-scripts", out=tmp_path, generations=20)
-    assert run.retest["random"].score > 0.85
+    brief = {"playoff.entrants": 4, "measure.retest_games": 1000}
+    run = plybreed.train("checkers-scripts", out=tmp_path, generations=20, settings=brief)
+    assert run.retest["random"].score > 0.99  # with parents chosen at random it is under 0.98

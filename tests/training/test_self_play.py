@@ -146,9 +146,9 @@ def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch)
 
 @pytest.mark.long
 def test_a_user_s_game_needs_no_recipe(cli):
-    quick = ["--set=games=100", "--set=measure.retest_games=200"]
+    quick = ["--set=games=100", "--set=measure.retest_games=400"]
     run = cli("train", CONNECT_FOUR, "--generations=12", *quick, "--json").json
-    assert run["retest"]["classic"]["score"] > 0.4
+    assert run["retest"]["classic"]["score"] > 0.5  # with no learning it is under 0.1
     page = cli("report", run["folder"], "--game", CONNECT_FOUR, "--json").json["report"]
     assert all(text in Path(page).read_text() for text in ("Logistic loss", "The best patterns"))
     assert re.search(r"from [a-e]\d", cli("show", run["folder"], "--game", CONNECT_FOUR).out)

@@ -26,7 +26,7 @@ from plybreed.training.evolution.vectors.variations import (
     SelfAdaptive,
 )
 from plybreed.training.recipe_files import SHIPPED
-from tests.helpers import CONNECT_FOUR, PLYBREED, ROOT, load_game
+from tests.helpers import PLYBREED, ROOT, load_game
 
 QUICK = {
     "population": 6,
@@ -40,6 +40,26 @@ FEW_PARENTS = QUICK | {"selection.parents": 2}
 NEW_RECIPES = [
     name for name in SHIPPED if name.endswith(("weights", "mlp", "blondie", "e-classic"))
 ]
+TREASURE = """
+from plybreed.kit import DRAW, EMPTY, ONGOING
+
+WIDTH, HEIGHT = 12, 1  # players take cells in turn, and cell n is worth n
+
+def legal_moves(state):
+    return [cell for cell in range(WIDTH) if state.board[cell, 0] == EMPTY]
+
+def play(state, move):
+    state.board[move, 0] = state.side + 1
+    return 1 - state.side
+
+def winner(state):
+    lead = 0
+    for cell in range(WIDTH):
+        if state.board[cell, 0] == EMPTY:
+            return ONGOING
+        lead += cell if state.board[cell, 0] == 1 else -cell
+    return DRAW if lead == 0 else 0 if lead > 0 else 1
+"""
 
 
 def options(settings):
@@ -232,28 +252,23 @@ def test_survivors_enter_the_hall_and_champions_found_a_run(cli):
 
 
 @pytest.mark.long
-def test_a_user_s_game_breeds_square_weights_that_win(cli):
-    source = Path(CONNECT_FOUR).read_text()
-    Path("bare.py").write_text(
-        source.replace("FEATURES", "UNUSED").replace("def features", "def unused")
-    )
-    run = cli(
-        "train",
-        "tictactoe-weights",
-        "--game",
-        "bare.py",
-        "--generations",
-        15,
-        "--set",
-        "measure.retest_games=300",
-        "--json",
-    ).json
-    assert run["retest"]["classic"]["elo_low"] > 0
-    assert "first_side_piece_1:" in cli("show", run["folder"], "--game", "bare.py").out
+def test_a_user_s_game_breeds_square_weights_that_rank_its_squares(cli):
+    Path("treasure.py").write_text(TREASURE)
+    quick = {
+        "search.depth": 1,
+        "playoff.entrants": 2,
+        "measure.games": 2,
+        "measure.retest_games": 2,
+    }
+    game = "--game", "treasure.py"
+    run = cli("train", "tictactoe-weights", *game, "--generations=60", *options(quick), "--json")
+    shown = cli("show", run.json["folder"], *game, "--json").json
+    learned = np.sum([list(squares.values()) for squares in shown["maps"].values()], axis=0)
+    assert np.corrcoef(learned, range(12))[0, 1] > 0.8  # with parents chosen at random, under 0.7
 
 
 @pytest.mark.long
 def test_networks_learn_to_beat_random_play(tmp_path):
     settings = {"playoff.entrants": 4, "measure.retest_games": 400}
     run = plybreed.train("draughts-mlp", out=tmp_path, generations=60, settings=settings)
-    assert run.retest["random"].score > 0.7
+    assert run.retest["random"].score > 0.85  # with parents chosen at random it is under 0.7
