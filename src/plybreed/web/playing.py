@@ -86,13 +86,11 @@ def choose_move(shop: Shop, question: Question) -> Data:
     move = {"move": found.best, "label": position.describe(found.best)}
     if question.hides_mover(position):
         return move
-    return move | {
-        "path": position.path(found.best),
-        "outlook": _outlook(found, 1 - 2 * position.mover),
-    }
+    bar = _evaluation_bar(found, 1 - 2 * position.mover)  # `outlook` is its older key
+    return move | {"path": position.path(found.best), "evaluation": bar, "outlook": bar}
 
 
-def _outlook(found: Analysis, sign: int) -> Data:
+def _evaluation_bar(found: Analysis, sign: int) -> Data:
     """For the first side."""
     if found.samples:
         share = 0.5 + sign * (found.score - 0.5)

@@ -5,14 +5,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain, Seat
+from plybreed.brains.brain import Explanation, MoveBrain, Seat, check_keys
 from plybreed.brains.scripts import interpreter
 from plybreed.brains.scripts.bytecode import encode_program
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
 from plybreed.brains.scripts.simplifier import simplify_player
 from plybreed.brains.scripts.syntax import ROLES, Script, print_script
-from plybreed.errors import InputError, quote, suggest
+from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Ints
 
@@ -36,9 +36,7 @@ class ScriptBrain(MoveBrain):
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         if not game.sensors:
             raise InputError(f"{game.name} has no sensors, so scripts cannot play it.")
-        for key in fields:
-            if key not in ROLES:
-                raise InputError(f"Unknown key {quote(key)}. {suggest(key, ROLES)}")
+        check_keys({**dict.fromkeys(ROLES), **fields}, ROLES, "key")
         for role in ROLES:
             if not isinstance(fields.get(role), str):
                 raise InputError(f'The {role} script is needed, as text: {role} = "A=1;" or "".')

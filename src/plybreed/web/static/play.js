@@ -190,9 +190,9 @@ export function playView(catalogue) {
     bar.hidden = !showBar.input.checked;
     if (bar.hidden) return;
     const ending = view.outcome && { text: "", share: 1 - (view.outcome.winner ?? 0.5) };
-    const outlook = ending || (await guard(advice("bar"))).outlook;
-    if (!outlook) return; // it would tell what the other side holds
-    const { text, share } = outlook;
+    const evaluation = ending || (await guard(advice("bar"))).evaluation;
+    if (!evaluation) return; // it would tell what the other side holds
+    const { text, share } = evaluation;
     const firstIsLight = view.board.bottom === 0;
     bar.classList.toggle("reversed", !firstIsLight);
     bar.firstChild.style.height = `${100 * share}%`;
