@@ -40,7 +40,7 @@ class Board(NamedTuple):
     bottom_side: int | None = None
     """The side that sits at the bottom, in a game where the other would turn the board round."""
     labels: Mapping[Square, str] = MappingProxyType({})
-    """What lies where, on a card table. That has no squares or coordinates to draw."""
+    """What lies where, in a card game. That has no squares or coordinates to draw."""
     notes: Sequence[str] = ()
     """What else a person must know, such as the score."""
 
@@ -55,7 +55,7 @@ class Board(NamedTuple):
         width, height = self.width + 1.2, self.height + 1.2
         ground, scale = (FELT, 2 * CELL_PIXELS) if self.labels else (LIGHT_WOOD, CELL_PIXELS)
         shapes = [f'<rect x="-1.1" y="-1.1" width="{width}" height="{height}" fill="{ground}"/>']
-        shapes += self._table_markings() if self.labels else self._squares()
+        shapes += self._card_labels() if self.labels else self._squares()
         shapes += [self._piece(piece, at) for at, piece in self.pieces.items()]
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1.1 -1.1 {width} {height}" '
@@ -70,7 +70,7 @@ class Board(NamedTuple):
         shapes += [self._label(ascii_lowercase[x], (x, -0.8), 0.35, INK) for x in range(self.width)]
         return shapes + [self._label(str(y + 1), (-0.8, y), 0.35, INK) for y in range(self.height)]
 
-    def _table_markings(self) -> list[str]:
+    def _card_labels(self) -> list[str]:
         texts = {(x, y + 0.5): text for (x, y), text in self.labels.items()}
         notes = self._label(" · ".join(self.notes), (self.width / 2 - 1, -0.8), 0.22, LIGHT_PIECE)
         return [notes, *(self._label(text, at, 0.16, LIGHT_PIECE) for at, text in texts.items())]

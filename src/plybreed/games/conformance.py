@@ -49,7 +49,7 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
         _check_names(position)
         _check_purity(position)
         if game.has_secrets:
-            _check_guess(position, mix(seed, len(moves)))
+            _check_determinization(position, mix(seed, len(moves)))
         if len(moves) % CHECK_EVERY == 0:
             _check_text(position)
             _check_each_move(position)
@@ -90,18 +90,19 @@ def _check_purity(position: Position) -> None:
     _require(set(openers) <= set(position.move_codes()), "An opening move is not legal.")
 
 
-def _check_guess(position: Position, seed: int) -> None:
-    guess, side = position.guessed(seed), position.mover
-    _require(guess == position.guessed(seed), "One seed gave two different guesses.")
+def _check_determinization(position: Position, seed: int) -> None:
+    """The messages use the name of the kit's function."""
+    sample, side = position.guessed(seed), position.mover
+    _require(sample == position.guessed(seed), "One seed gave two different guesses.")
     _require(
-        guess.view(side) == position.view(side),
-        f"The guess '{guess}' does not look like '{position}' to the side to move.",
+        sample.view(side) == position.view(side),
+        f"The guess '{sample}' does not look like '{position}' to the side to move.",
     )
     _require(
-        guess.legal_moves() == position.legal_moves(),
-        f"The guess '{guess}' has other moves than '{position}'. A side must know its own moves.",
+        sample.legal_moves() == position.legal_moves(),
+        f"The guess '{sample}' has other moves than '{position}'. A side must know its own moves.",
     )
-    _check_text(guess)
+    _check_text(sample)
 
 
 def _check_text(position: Position) -> None:

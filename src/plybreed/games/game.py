@@ -1,24 +1,35 @@
-"""What Python knows of a game."""
+"""A game and its positions, as Python knows them. Each leads to the other."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, lru_cache, wraps
 from types import MappingProxyType
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError, check_range
+from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, check_range, quote
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
+from plybreed.games.notation import Notation
 from plybreed.games.notes import gathering_notes
 from plybreed.games.pieces import Pieces, square_evaluation
-from plybreed.games.position import Position
-from plybreed.games.rules import OpeningMoves, Rules, survey
-from plybreed.games.secrets import Secrets, no_secrets
+from plybreed.games.rules import (
+    DRAW,
+    HISTORY_LENGTH,
+    MOVER,
+    ONGOING,
+    OpeningMoves,
+    Rules,
+    list_and_judge,
+)
+from plybreed.games.secrets import Secrets, imagine, no_secrets
 from plybreed.games.senses import Senses, Sensor
-from plybreed.games.tactics import Device, Tactics, plain_tactics
+from plybreed.games.tactics import Facts, Tactics, plain_tactics
 from plybreed.games.views import View
 from plybreed.native import MAX_SEED, Words, bind
 
@@ -31,7 +42,7 @@ SEVERAL_POSITIONS = (
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class Game(ABC):
+class Game(Notation):
     """One game with its options settled. `str(game)` is text that `load_game` reads back.
 
     Kernels compile on first use. Each `new_` method makes kernels for one thread alone.
@@ -62,13 +73,11 @@ class Game(ABC):
     """Sets whose weights are all left to training."""
     usual_features = "classic"
     """The set that evolution weighs unless it is told another."""
-    devices = Device.TABLE | Device.REPETITION
-    landmarks: tuple[int, ...] = ()
-    """For Device.CORRECTION: the words of a state by which positions look alike."""
+    facts = Facts()
     sensors: Mapping[str, Sensor] = MappingProxyType({})
     """By letter. C and D, which take no arguments, are where those script variables start."""
     views: Mapping[str, View] = MappingProxyType({})
-    """The ways in which a policy network can see it."""
+    """The ways in which a policy network can take its positions and score its moves."""
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
 
@@ -119,8 +128,8 @@ class Game(ABC):
     def rules(self) -> Rules: ...
 
     @cached_property
-    def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
-        return bind(survey, self.rules)
+    def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
+        return bind(list_and_judge, self.rules)
 
     @cached_property
     def secrets(self) -> Secrets:
@@ -128,7 +137,7 @@ class Game(ABC):
 
     def require_no_secrets(self, subject: str) -> None:
         if self.has_secrets:
-            raise InputError(f"{subject} needs the whole position in view, and {self} hides some.")
+            raise InputError(f"{subject} needs the whole position, and {self} hides some.")
 
     @property
     @abstractmethod
@@ -143,47 +152,16 @@ class Game(ABC):
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves
 
-    def new_tactics(self, devices: Device) -> Tactics:
+    @property
+    def devices(self) -> tuple[str, ...]:
+        return ("quiescence",) if self.facts.tactical else ()
+
+    def new_tactics(self, devices: object = None) -> Tactics:
         return plain_tactics(self.rules)
 
     def new_senses(self) -> Senses:
         """Only a game that lists `sensors` is asked for them."""
         raise NotImplementedError
-
-    @abstractmethod
-    def read_state(self, text: str) -> Words:
-        """Raises InputError, naming the fault, unless the state is safe for the kernels.
-
-        A field that the board rules out is dropped, with a `note`.
-        """
-
-    @abstractmethod
-    def write_state(self, state: Words) -> str: ...
-
-    def write_view(self, view: Words, side: int) -> str:
-        return self.write_state(view)
-
-    @abstractmethod
-    def read_move(self, state: Words, moves: list[int], text: str) -> int:
-        """Which of the legal `moves` the text names.
-
-        Raises MalformedMoveError, IllegalMoveError or AmbiguousMoveError.
-        """
-
-    @abstractmethod
-    def write_moves(self, state: Words, moves: list[int]) -> list[str]:
-        """The names of all the legal moves, for programs."""
-
-    def write_move(self, state: Words, moves: list[int], move: int) -> str:
-        return self.write_moves(state, moves)[moves.index(move)]
-
-    def describe_move(self, state: Words, moves: list[int], move: int) -> str:
-        """The name of one of the legal moves, for people."""
-        return self.write_move(state, moves, move)
-
-    def move_number(self, state: Words) -> int:
-        """The number that a game file gives the next move, if the game starts here."""
-        return 1
 
     def after_null_move(self, state: Words) -> Words:
         """The state with the turn handed over, as annotated game files may ask."""
@@ -193,17 +171,184 @@ class Game(ABC):
         """False if no play could win it for `side`, so that its opponent's flag only draws."""
         return True
 
-    @abstractmethod
-    def explain_result(self, state: Words, can_move: bool) -> str:
-        """Why a game ended, other than by repetition, in a few words."""
 
-    @abstractmethod
-    def board(self, state: Words) -> Board:
-        """The state may be a view."""
+class Outcome(NamedTuple):
+    winner: int | None
+    """0 for the side that starts the game, 1 for the other, None for a draw."""
+    reason: str
 
-    @abstractmethod
-    def path(self, state: Words, move: int) -> list[Square]:
-        """The squares that a move touches, in order."""
+
+class Position:
+    """Immutable. `str(position)` is text that `game.position` reads back, without the past."""
+
+    previous: Position | None = None
+    last_move: int | None = None
+    """The code of the move that led here from `previous`, unless this is a start or a jump."""
+
+    def __init__(
+        self, game: Game, state: Words, history: Words | None = None, source: str = ""
+    ) -> None:
+        """It takes `state` and `history` for its own. `source` is any text it was read from."""
+        self.game, self._state, self.source = game, state, source
+        self._history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
+        moves = np.empty(game.max_moves, np.int64)
+        count, self._result = game.list_and_judge(state, self._history, moves)
+        self._possible: list[int] = moves[:count].tolist()
+        self._moves = self._possible if self._result == ONGOING else []
+
+    @property
+    def mover(self) -> int:
+        """0 if the side that starts the game is to move, else 1."""
+        return int(self._state[MOVER])
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self._result == ONGOING:
+            return None
+        if self._possible and not self.game.rules.is_drawn(self._state):
+            return Outcome(None, "threefold repetition")
+        winner = None if self._result == DRAW else int(self._result)
+        return Outcome(winner, self.game.explain_result(self._state, bool(self._possible)))
+
+    def played_on(self) -> Position:
+        """This position without a draw that people must claim, as files and GUIs may go past it."""
+        if self._moves or not self._possible:
+            return self
+        position = copy(self)
+        position._result, position._moves = ONGOING, self._possible
+        return position
+
+    def past(self) -> list[Position]:
+        """Every position from the one that was set up to this one."""
+        positions = [self]
+        while earlier := positions[-1].previous:
+            positions.append(earlier)
+        return positions[::-1]
+
+    @cached_property
+    def last_move_name(self) -> str:
+        if self.previous is None or self.last_move is None:
+            return ""
+        return self.previous.name(self.last_move)
+
+    def describe_last_move(self) -> str:
+        if self.previous is None or self.last_move is None:
+            return self.last_move_name
+        return self.game.describe_move(self.previous._state, self.previous._moves, self.last_move)
+
+    def legal_moves(self) -> list[str]:
+        return self.game.write_moves(self._state, self._moves)
+
+    def pieces(self, side: int) -> dict[str, str]:
+        """The symbol of each of a side's pieces, by the name of its square."""
+        board = self.board()
+        return {board.name(at): it.symbol for at, it in board.pieces.items() if it.side == side}
+
+    def play(self, move: str) -> Position:
+        """The position after `move`.
+
+        Raises MalformedMoveError, IllegalMoveError or AmbiguousMoveError.
+        """
+        return self.after(self.read_move(move))
+
+    def read_move(self, move: str) -> int:
+        """The code of a legal move, however it was typed."""
+        if not isinstance(move, str):
+            raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
+        if outcome := self.outcome:
+            raise IllegalMoveError(
+                f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
+            )
+        return self.game.read_move(self._state, self._moves, move)
+
+    def after(self, code: int) -> Position:
+        """The position after one of `move_codes`."""
+        state = self.state()
+        self.game.rules.play(state, code)
+        position = Position(self.game, state, self.history())
+        position.previous, position.last_move = self, code
+        return position
+
+    def jump(self, state: Words, name: str) -> Position:
+        """Go on from any state, as a game file may. `name` stands for the move, if it is one."""
+        position = Position(self.game, state)
+        position.previous, position.last_move_name = self, name
+        return position
+
+    def name(self, code: int) -> str:
+        """A move's code as `legal_moves` writes it."""
+        return self.game.write_move(self._state, self._moves, code)
+
+    def name_line(self, codes: Iterable[int]) -> list[str]:
+        """The names of moves played one after another, as far as the game goes."""
+        position, names = self, []
+        for code in codes:
+            if code not in position._moves:
+                break
+            names.append(position.name(code))
+            position = position.after(code)
+        return names
+
+    def describe(self, move: str) -> str:
+        """A move as people write it."""
+        return self.game.describe_move(self._state, self._moves, self.read_move(move))
+
+    def path(self, move: str) -> list[Square]:
+        return self.game.path(self._state, self.read_move(move))
+
+    def last_path(self) -> list[Square]:
+        """Of the move that led here. With hidden information there is none: it could tell."""
+        if self.previous is None or self.last_move is None or self.game.has_secrets:
+            return []
+        return self.game.path(self.previous._state, self.last_move)
+
+    def board(self, viewer: int | None = None) -> Board:
+        """With only what that side can see."""
+        return self.game.board(self._seen_by(viewer))
+
+    def view(self, side: int) -> str:
+        """That side's observation: as `str`, with only what it can see."""
+        return self.game.write_observation(self._seen_by(side), side)
+
+    def guessed(self, seed: int) -> Position:
+        """What its mover may be given: with hidden information, a determinization with no past."""
+        if not self.game.has_secrets:
+            return self
+        imagine(self.game.secrets, state := self.state(), seed)
+        return Position(self.game, state)
+
+    def _seen_by(self, side: int | None) -> Words:
+        state = self.state()
+        if side is not None and self.game.has_secrets:
+            self.game.secrets.observe(state, check_range("A side", side, 0, 1))
+        return state
+
+    def state(self) -> Words:
+        """A copy of the state, for kernels."""
+        return self._state.copy()
+
+    def history(self) -> Words:
+        """A copy of the history, for kernels."""
+        return self._history.copy()
+
+    def move_codes(self) -> Words:
+        """The legal moves as kernels know them, in the order of `legal_moves`."""
+        return np.array(self._moves, np.int64)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and (self.game, str(self)) == (other.game, str(other))
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __str__(self) -> str:
+        return self.game.write_state(self._state)
+
+    def __repr__(self) -> str:
+        return f"<{self.game} position {self}>"
+
+    def _repr_svg_(self) -> str:
+        return self.board().svg()
 
 
 def kept_for_each_game(function: Function) -> Function:

@@ -31,7 +31,7 @@ class Pieces(NamedTuple):
     """What a square of the second side's is to the first, if the sides are known to be alike."""
     lister: Callable[[], ListPieces]
     hefts: Sequence[int] = ()
-    """By kind, where they differ: how much each piece says that the game is still young."""
+    """By kind, where they differ: what each piece adds to the game phase."""
     king: str = ""
     """A kind of which each side has one, if left and right are alike and the sets are one word."""
 
@@ -45,10 +45,10 @@ class Pieces(NamedTuple):
     def views(self) -> WordGrid:
         """By side and bit: the number of that square as the side sees it."""
         numbers = {square: number for number, square in enumerate(self.squares.values())}
-        views = np.zeros((2, 64 * self.words), np.int64)
+        seen = np.zeros((2, 64 * self.words), np.int64)
         for bit, square in self.squares.items():
-            views[:, bit] = numbers[square], numbers[self.turned(square) if self.turned else square]
-        return views
+            seen[:, bit] = numbers[square], numbers[self.turned(square) if self.turned else square]
+        return seen
 
     def counts(self, states: WordGrid) -> WordGrid:
         """For each state, how many pieces each row of the sets has."""
@@ -69,37 +69,34 @@ def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evalu
 
     def counter() -> Callable[[Words, Floats], None]:
         stride = 0 if pieces.turned else len(pieces.kinds)
-        census = _Census(
-            pieces.lister(), pieces.new_sets(), pieces.views(), len(pieces.squares), stride
-        )
-        return bind(_count_squares, census)
+        parts = pieces.lister(), pieces.new_sets(), pieces.views()
+        return bind(_count_squares, _Counter(*parts, len(pieces.squares), stride))
 
     return Evaluation(features, counter)
 
 
-class _Census(NamedTuple):
+class _Counter(NamedTuple):
     list_pieces: ListPieces
     sets: WordGrid
-    views: WordGrid
+    numbers: WordGrid
     squares: int
     side_stride: int
     """How many tables further on the second side's are: none if the sides share them."""
 
 
 @kernel
-def _count_squares(census: _Census, state: Words, counts: Floats) -> None:
+def _count_squares(counter: _Counter, state: Words, counts: Floats) -> None:
     counts.fill(0)
-    census.list_pieces(state, census.sets)
-    kinds = len(census.sets) // 2
-    for row in range(len(census.sets)):
+    counter.list_pieces(state, counter.sets)
+    kinds = len(counter.sets) // 2
+    for row in range(len(counter.sets)):
         side, kind = divmod(row, kinds)
         sign = 1 if side == state[MOVER] else -1
-        table = kinds + (side * census.side_stride + kind) * census.squares
-        for word in range(len(census.sets[row])):
-            squares = census.sets[row, word]
+        table = kinds + (side * counter.side_stride + kind) * counter.squares
+        for word in range(len(counter.sets[row])):
+            squares = counter.sets[row, word]
             while squares:
                 counts[kind] += sign
-                counts[unsigned(table + census.views[side, 64 * word + lowest_bit(squares)])] += (
-                    sign
-                )
+                square = counter.numbers[side, 64 * word + lowest_bit(squares)]
+                counts[unsigned(table + square)] += sign
                 squares = without_lowest_bit(squares)

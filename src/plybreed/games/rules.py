@@ -9,7 +9,15 @@ word that only its game can read.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from plybreed.native import Words, folded_product, kernel, shared, unsigned, wrapping_product
+from plybreed.native import (
+    Nothing,
+    Words,
+    folded_product,
+    kernel,
+    shared,
+    unsigned,
+    wrapping_product,
+)
 
 MOVER = 0  # 0 for the side that starts the game, else 1
 REVERSIBLE = -1
@@ -49,6 +57,12 @@ OpeningMoves = Callable[[Words, Words], int]
 """As `Rules.legal_moves`, but only those fit for a random opening. There may be none."""
 
 
+@kernel
+def never(_: Nothing, state: Words) -> bool:
+    """For a question about a state that does not arise in some game."""
+    return False
+
+
 @shared
 def position_key(rules: Rules, state: Words) -> int:
     """A 64-bit hash of the position, without its counters."""
@@ -77,7 +91,7 @@ def judge(rules: Rules, state: Words, history: Words, move_count: int) -> int:
 
 
 @kernel
-def survey(rules: Rules, state: Words, history: Words, moves: Words) -> tuple[int, int]:
-    """List the moves and judge the state in one call, for Python. Returns both answers."""
+def list_and_judge(rules: Rules, state: Words, history: Words, moves: Words) -> tuple[int, int]:
+    """The count of moves and the result, in one call from Python."""
     count = rules.legal_moves(state, moves)
     return count, judge(rules, state, history, count)

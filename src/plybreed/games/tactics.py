@@ -1,106 +1,97 @@
-"""What a game may tell the engine, so that it searches the lines that matter."""
+"""Facts about a game beyond its rules. What to make of them is for a search to decide."""
 
-from collections.abc import Callable, Iterable
-from enum import IntFlag, auto
+from collections.abc import Callable
 from typing import NamedTuple
 
-from plybreed.errors import known_name
-from plybreed.games.rules import Rules
+from plybreed.games.rules import Rules, never
 from plybreed.native import Nothing, Words, bind, kernel
 
-FORCING = 1 << 24  # the lowest rank of a capture or threat; a move that loses material is below 0
+FORCING = 1 << 24  # the lowest ordering score of a sound capture, a promotion or a threat to win
+
+# Flags that narrow `Tactics.candidates`. A game heeds the last two if its facts say so.
+FORCING_MOVES, NEAR_STONES, THREAT_REPLIES = 1, 2, 4
 
 
-class Device(IntFlag):
-    """The ways in which the engine departs from minimax. A game offers those that suit it."""
+class Facts(NamedTuple):
+    """What is true of a game as a whole."""
 
-    TABLE = auto()
-    """Trust a stored result for a position that was reached by another path."""
-    REPETITION = auto()
-    """Score a position as a draw as soon as it recurs within the search."""
-    QUIESCENCE = auto()
-    """Go on past the last ply while the position is urgent, and try forcing moves."""
-    EXTENSIONS = auto()
-    """Charge no depth for answering an urgent position."""
-    REDUCTIONS = auto()
-    """Search late, quiet moves less deeply unless they surprise."""
-    FUTILITY = auto()
-    """Near the leaves, give up where the evaluation is far outside the window."""
-    NEARBY = auto()
-    """Look only at moves near the pieces."""
-    PASSING = auto()
-    """The null move: give up on a line in which even passing would be too good."""
-    THINNING = auto()
-    """Near the leaves, try only the first few quiet moves."""
-    SEQUELS = auto()
-    """Order quiet moves by how they have done after the last two, and reduce good ones less."""
-    FORCED = auto()
-    """Charge no depth for the only legal move."""
-    ASPIRATION = auto()
-    """Start each iteration with a narrow window about the last one's score."""
-    RECALL = auto()
-    """Use the table in forcing lines too, and its scores in place of evaluations."""
-    CORRECTION = auto()
-    """Shift the evaluation by its errors earlier in the game, in positions that look alike."""
-    EXCHANGES = auto()
-    """Near the leaves, skip moves that give material away."""
-    PARRIES = auto()
-    """Facing a threat that would win by force, look only at the moves that can stop it."""
-
-
-DEVICE_NAMES = {name.lower(): device for name, device in Device.__members__.items()}
-
-
-def all_devices_but(names: Iterable[str]) -> Device:
-    devices = ~Device(0)
-    for name in names:
-        devices &= ~DEVICE_NAMES[known_name(name, DEVICE_NAMES, "device")]
-    return devices
+    tactical: bool = False
+    """A static evaluation misjudges some positions, and `Tactics.is_urgent` tells which."""
+    has_checks: bool = False
+    """A forced position is a check, which leaves few replies and often starts a combination."""
+    compulsory_captures: bool = False
+    """So a side often has only one legal move."""
+    has_exchanges: bool = False
+    """Captures are optional and come in any order, and `Tactics.loses_material` judges them."""
+    has_threats: bool = False
+    """A move may threaten to win. Then the candidates are only a win or the block, and under
+    THREAT_REPLIES they are only the answers to a double threat that is one move away."""
+    local: bool = False
+    """The cells that matter are NEAR_STONES."""
+    zugzwang_is_rare: bool = False
+    """Some move is nearly always better than `Tactics.null_move`."""
+    wide: bool = False
+    """A position has many quiet moves, of which few matter."""
+    gradual: bool = False
+    """A quiet move seldom changes the evaluation by more than its unit, such as a pawn."""
+    pieces_move: bool = False
+    """They manoeuvre, so scores are steady, and a good reply to a move tends to stay one."""
+    structure: tuple[int, ...] = ()
+    """The words of a state that change slowly and shape a position, as the pawns do."""
 
 
 class Tactics(NamedTuple):
-    """For one seat, with whatever it remembers. States may come in any order."""
+    """What is true of a position or a move. For one seat; states may come in any order."""
 
     is_urgent: Callable[[Words], bool]
-    """(state): whether an evaluation would mislead: in check, with a capture due, or at the end."""
+    """(state): whether the mover is in check, must capture or block, or has no move left."""
 
-    candidates: Callable[[Words, Words, Words, bool], int]
-    """(state, moves, ranks, forcing_only): the moves worth a look, each with a guess at its merit.
+    candidates: Callable[[Words, Words, Words, int], int]
+    """(state, moves, scores, flags): list moves and their ordering scores, and return the count.
 
-    Unless `forcing_only`, there are none only if there is no legal move.
+    Without FORCING_MOVES, there are none only if there is no legal move.
     """
 
-    pass_turn: Callable[[Words], bool]
-    """(state): hand the move over in place, or return False where moving may be a burden."""
+    null_move: Callable[[Words], bool]
+    """(state): hand the turn over in place, or return False where zugzwang is likely."""
 
-    is_reckless: Callable[[Words, int, int], bool]
-    """(state, move, depth): whether it gives away more than so deep a search could win back."""
+    loses_material: Callable[[Words, int, int, int], bool]
+    """(state, move, capture margin, quiet margin): whether static exchange evaluation shows a
+    loss beyond the margin for that kind of move, in pawns."""
 
 
 def basic_tactics(
-    is_urgent: Callable[[Words], bool], candidates: Callable[[Words, Words, Words, bool], int]
+    is_urgent: Callable[[Words], bool], candidates: Callable[[Words, Words, Words, int], int]
 ) -> Tactics:
-    """For a game that offers neither PASSING nor EXCHANGES."""
-    return Tactics(is_urgent, candidates, bind(_never, Nothing()), bind(_always_sound, Nothing()))
+    """For a game with neither a null move nor exchanges."""
+    return Tactics(is_urgent, candidates, bind(never, Nothing()), bind(_loses_nothing, Nothing()))
 
 
 def plain_tactics(rules: Rules) -> Tactics:
-    """For a game that offers no device but TABLE and REPETITION, and so needs only its moves."""
-    return basic_tactics(bind(_never, Nothing()), bind(_all_moves, rules))
+    """All that the rules alone can tell: every legal move, in no order."""
+    return basic_tactics(bind(never, Nothing()), bind(_all_moves, rules))
 
 
 @kernel
-def _always_sound(_: Nothing, state: Words, move: int, depth: int) -> bool:
+def _loses_nothing(_: Nothing, state: Words, move: int, capture: int, quiet: int) -> bool:
     return False
 
 
 @kernel
-def _all_moves(rules: Rules, state: Words, moves: Words, ranks: Words, forcing_only: bool) -> int:
+def _all_moves(rules: Rules, state: Words, moves: Words, scores: Words, flags: int) -> int:
     count = rules.legal_moves(state, moves)
-    ranks[:count].fill(0)
+    scores[:count].fill(0)
     return count
 
 
-@kernel
-def _never(_: Nothing, state: Words) -> bool:
-    return False
+# Earlier names, for training.
+DEVICE_NAMES = (
+    *("table", "repetition", "quiescence", "extensions", "reductions", "futility", "nearby"),
+    *("passing", "thinning", "sequels", "forced", "aspiration", "recall", "correction"),
+    *("exchanges", "parries"),
+)
+all_devices_but = frozenset
+
+
+class Device:
+    QUIESCENCE = "quiescence"

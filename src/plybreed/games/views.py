@@ -1,4 +1,4 @@
-"""How a policy network sees a position, and which of its outputs speak for each move."""
+"""A position as a policy network's inputs, and each move as a sum of its outputs."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -7,28 +7,29 @@ from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
 from plybreed.files import find_path
-from plybreed.games.tactics import Device, all_devices_but
 from plybreed.players.built_in import BUILT_IN
+from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.clocks import read_clock, read_seconds
 from plybreed.search.levels import LEVELS, TOP_LEVEL, Level
 from plybreed.search.limits import (
     DEFAULT_DEPTH,
+    DEFAULT_HASH_MEGABYTES,
     MAX_DEPTH,
+    MAX_HASH_MEGABYTES,
     MAX_NODES,
     MAX_SAMPLES,
-    MAX_TABLE_MEGABYTES,
     Limits,
 )
 
 TEACHING_OPTIONS = ("depth", "search", "ordering")
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
-ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "table", "selective", "without")
+ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "hash", "selective", "without")
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
 OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "timeout", "dir")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 SEARCHES = ("engine", "alphabeta", "minimax")
-ALIASES = {"patience": "timeout"}
+ALIASES = {"patience": "timeout", "table": "hash"}
 
 
 def split_options(text: str) -> tuple[str, "Options"]:
@@ -118,17 +119,15 @@ class Options(dict[str, str]):
 
     def limits(self) -> Limits:
         level = self._level()
-        devices = all_devices_but(filter(None, self.get("without", "").split("+")))
+        without = frozenset(map(feature_name, filter(None, self.get("without", "").split("+"))))
         return Limits(
             depth=self.depth(MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
             nodes=min(self._whole_number("nodes", MAX_NODES, MAX_NODES), level.nodes),
             seconds=read_seconds("time", self["time"]) if "time" in self else None,
             clock=read_clock(self["clock"]) if "clock" in self else None,
-            table_megabytes=self._whole_number(
-                "table", MAX_TABLE_MEGABYTES, Limits().table_megabytes
-            ),
+            hash_megabytes=self._whole_number("hash", MAX_HASH_MEGABYTES, DEFAULT_HASH_MEGABYTES),
             ordering=self.switch("ordering", True),
-            devices=devices if self.switch("selective", True) else Device(0),
+            devices=without if self.switch("selective", True) else frozenset(FEATURES),
             oversight=level.oversight,
             samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
         )

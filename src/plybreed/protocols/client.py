@@ -13,6 +13,7 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.protocols.process import EngineError, EngineProcess, EngineTimeoutError
 from plybreed.search.analysis import Analysis
+from plybreed.search.analysis import Listener as Listener
 from plybreed.search.requests import Request
 
 HANDSHAKE_SECONDS, LOADING_SECONDS = 10.0, 120.0
@@ -22,9 +23,6 @@ STOPPING_SECONDS = 1.0
 CLOCK_MARGIN = 0.2  # seconds; whoever keeps the clock, and not the client, judges a close call
 POLL_SECONDS = 0.02
 LARGEST_NUMBER = 10**15
-
-Listener = Callable[[Analysis, int], None]
-"""Hears each line as it is found, with its MultiPV number from 1."""
 
 
 class Setup(NamedTuple):

@@ -8,9 +8,9 @@ from plybreed.errors import InputError, MalformedMoveError, quote
 from plybreed.games.board import Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.protocols.client import LATE_SECONDS, LOADING_SECONDS, Client, Listener, illegal_move
+from plybreed.protocols.client import LATE_SECONDS, LOADING_SECONDS, Client, illegal_move
 from plybreed.protocols.process import EngineError
-from plybreed.search.analysis import Analysis
+from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.requests import Request
 
 OWN, OPPONENTS = 1, 2

@@ -14,7 +14,6 @@ from plybreed.protocols.client import (
     LOADING_SECONDS,
     Client,
     DeclaredOption,
-    Listener,
     checked_options,
     illegal_move,
     is_number,
@@ -23,7 +22,7 @@ from plybreed.protocols.client import (
     read_number,
 )
 from plybreed.protocols.process import EngineError
-from plybreed.search.analysis import Analysis, mate_score
+from plybreed.search.analysis import Analysis, Listener, mate_score
 from plybreed.search.requests import UNLIMITED, Request
 
 SQUARES = range(1, 51)

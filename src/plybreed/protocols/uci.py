@@ -14,7 +14,6 @@ from plybreed.protocols.client import (
     LOADING_SECONDS,
     Client,
     DeclaredOption,
-    Listener,
     checked_options,
     illegal_move,
     is_number,
@@ -22,7 +21,7 @@ from plybreed.protocols.client import (
     principal_variation,
     read_number,
 )
-from plybreed.search.analysis import Analysis, mate_score
+from plybreed.search.analysis import Analysis, Listener, mate_score
 from plybreed.search.requests import UNLIMITED, Request
 
 CENTIPAWNS, MILLISECONDS = 100, 1000

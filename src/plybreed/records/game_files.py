@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from plybreed.errors import InputError
 from plybreed.files import check_new_file, naming, read_lines, write_safely
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.records import pdn, pgn, psq
+from plybreed.records import pdn, pgn, psq, scanner
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.replay import Record
 from plybreed.records.transcript import Heading, PlayedGame, Transcript
@@ -34,8 +35,8 @@ class FileType(NamedTuple):
 
 
 FILE_TYPES = {
-    ".pgn": FileType(pgn.scan, pgn.read, pgn.write),
-    ".pdn": FileType(pdn.scan, pdn.read, pdn.write),
+    ".pgn": FileType(partial(scanner.scan, results=pgn.RESULTS), pgn.read, pgn.write),
+    ".pdn": FileType(partial(scanner.scan, results=pdn.RESULTS), pdn.read, pdn.write),
     ".psq": FileType(psq.scan, psq.read, psq.write, holds_many=False),
 }
 

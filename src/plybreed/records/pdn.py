@@ -1,6 +1,5 @@
 """PDN 3.0, for international draughts and English checkers."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from plybreed.errors import InputError, quote
@@ -33,10 +32,6 @@ OTHER_VARIANT = (
     "Its moves fit neither international draughts nor English checkers, so it is damaged or is "
     "another variant of draughts, such as Russian."
 )
-
-
-def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
-    return scanner.scan(lines, RESULTS)
 
 
 def read(number: int, transcript: Transcript, game: Game | None) -> Record:

@@ -1,22 +1,16 @@
 """PGN. It is chess unless a Variant tag names another of our games."""
 
-from collections.abc import Iterable, Iterator
-
 from plybreed.errors import InputError, quote
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
-from plybreed.records import movetext, scanner
+from plybreed.records import movetext
 from plybreed.records.replay import Record, replay
 from plybreed.records.transcript import Heading, PlayedGame, Transcript
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 USUAL_GAME = "chess"
 USUAL_VARIANTS = ("standard", "normal", "from position", "fromposition")
-
-
-def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
-    return scanner.scan(lines, RESULTS)
 
 
 def read(number: int, transcript: Transcript, game: Game | None) -> Record:

@@ -1,1 +1,1 @@
-"""Search: one alpha-beta engine for every game, and plain minimax for teaching."""
+"""A folder for each search, over the limits, clocks and results that they share."""

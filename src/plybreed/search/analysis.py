@@ -1,5 +1,6 @@
 """What a player made of a position."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -23,7 +24,7 @@ class Analysis:
     moves: dict[str, float] | None
     """Each legal move's score, best first, if they were asked for."""
     samples: int | None = None
-    """With hidden information: how many guesses it searched. Scores are then chances of winning."""
+    """With hidden information: the determinizations searched. Scores are then chances to win."""
     errors: dict[str, float] | None = None
     """And the standard error of each move's."""
 
@@ -35,6 +36,10 @@ class Analysis:
     @classmethod
     def unscored(cls, best: str, seconds: float = 0.0) -> "Analysis":
         return cls(best, 0.0, None, [best], 0, 0, seconds, None)
+
+
+Listener = Callable[[Analysis, int], None]
+"""Hears each line as it is found, with its MultiPV number from 1."""
 
 
 def one_move_analysis(

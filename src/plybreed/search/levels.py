@@ -6,7 +6,7 @@ afresh for each turn, and holds for both sides throughout that search.
 
 from typing import NamedTuple
 
-from plybreed.games.tactics import FORCING, Tactics
+from plybreed.games.tactics import FORCING, FORCING_MOVES, Tactics
 from plybreed.native import Words, bind, kernel, mix, random_below
 
 CHANCES = 10_000
@@ -42,18 +42,18 @@ class _Sight(NamedTuple):
 
 
 def with_oversights(tactics: Tactics, oversight: float, seed: Words) -> Tactics:
-    """`seed` is one word, which the engine changes with each turn."""
+    """`seed` is one word, which the search changes with each turn."""
     sight = _Sight(tactics, round(CHANCES * oversight), round(CHANCES * oversight**2), seed)
     return tactics._replace(candidates=bind(_seen_moves, sight))
 
 
 @kernel
-def _seen_moves(sight: _Sight, state: Words, moves: Words, ranks: Words, forcing_only: bool) -> int:
+def _seen_moves(sight: _Sight, state: Words, moves: Words, scores: Words, flags: int) -> int:
     """A side that must move always sees one way to."""
-    count, kept = sight.tactics.candidates(state, moves, ranks, forcing_only), 0
+    count, kept = sight.tactics.candidates(state, moves, scores, flags), 0
     for index in range(count):
-        chances = sight.forcing_chances if ranks[index] >= FORCING else sight.quiet_chances
+        chances = sight.forcing_chances if scores[index] >= FORCING else sight.quiet_chances
         if random_below(mix(~sight.seed[0], moves[index]), CHANCES) >= chances:
-            moves[kept], ranks[kept] = moves[index], ranks[index]
+            moves[kept], scores[kept] = moves[index], scores[index]
             kept += 1
-    return kept if forcing_only else max(kept, min(count, 1))
+    return kept if flags & FORCING_MOVES else max(kept, min(count, 1))

@@ -15,7 +15,7 @@ from plybreed.protocols import gomocup
 from plybreed.protocols.gomocup import EXACTLY_FIVE, MILLISECONDS, NO_LIMIT, OPPONENTS, OWN
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
-from plybreed.search.limits import MAX_TABLE_MEGABYTES
+from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.serving.server import AUTHOR, VERSION, Server, count_limit, number
 from plybreed.serving.session import Answer, SearchJob, Session
@@ -157,7 +157,7 @@ class GomocupServer(Server):
             raise InputError(
                 f"Rule {rule:g} is not supported: only 0 (five or more) and 1 (exactly five)."
             )
-        megabytes = min(max(int(memory * SHARE_OF_MEMORY), 1), MAX_TABLE_MEGABYTES)
+        megabytes = min(max(int(memory * SHARE_OF_MEMORY), 1), MAX_HASH_MEGABYTES)
         self.session.configure(
             _gomoku(self.size, exact=rule == EXACTLY_FIVE),
             level=int(self._setting("level", self.session.level)),

@@ -10,7 +10,7 @@ from plybreed.protocols import hub
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
-from plybreed.search.limits import MAX_TABLE_MEGABYTES
+from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.serving.server import AUTHOR, VERSION, Server, count_limit, follow, number
 from plybreed.serving.session import Answer, SearchJob, Session
@@ -74,7 +74,7 @@ class HubServer(Server):
             value=session.hash_megabytes,
             type="int",
             min=1,
-            max=MAX_TABLE_MEGABYTES,
+            max=MAX_HASH_MEGABYTES,
         )
         self._send_fields(
             "param", name="level", value=session.level, type="int", min=1, max=TOP_LEVEL

@@ -15,11 +15,10 @@ from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.loading import load_with_defaults
 from plybreed.players.options import split_options
 from plybreed.players.strategy import Host, Turn
-from plybreed.protocols.client import Listener
-from plybreed.search.analysis import Analysis
+from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.clocks import MAX_SECONDS
 from plybreed.search.levels import TOP_LEVEL
-from plybreed.search.limits import DEFAULT_TABLE_MEGABYTES, MAX_DEPTH, MAX_TABLE_MEGABYTES
+from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_DEPTH, MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 
 SECONDS_UNLESS_TOLD = 1.0
@@ -52,7 +51,7 @@ class Session:
         self.while_waiting: Callable[[], None] = lambda: None
         self.searching_since: float | None = None
         self._seed = random.randint(0, MAX_SEED) if seed is None else seed
-        self.level, self.hash_megabytes = TOP_LEVEL, DEFAULT_TABLE_MEGABYTES
+        self.level, self.hash_megabytes = TOP_LEVEL, DEFAULT_HASH_MEGABYTES
         self.name = load_with_defaults(player, game, {}).name
         self._thread = ThreadPoolExecutor(1)
         self._cancellation, self._released = Cancellation(), Event()
@@ -67,7 +66,7 @@ class Session:
         """The player's own options outrank these."""
         level = check_range("The level", self.level if level is None else level, 1, TOP_LEVEL)
         megabytes = self.hash_megabytes if hash_megabytes is None else hash_megabytes
-        megabytes = check_range("The hash size", megabytes, 1, MAX_TABLE_MEGABYTES)
+        megabytes = check_range("The hash size", megabytes, 1, MAX_HASH_MEGABYTES)
         wanted = game or self.game, level, megabytes
         if wanted != (self.game, self.level, self.hash_megabytes):
             self._unload()
@@ -138,7 +137,7 @@ class Session:
         return split_options(self._text)[1].bounded
 
     def _load(self) -> Host:
-        defaults = {"depth": str(MAX_DEPTH), "table": str(self.hash_megabytes)}
+        defaults = {"depth": str(MAX_DEPTH), "hash": str(self.hash_megabytes)}
         defaults |= {"level": str(self.level)} if self.level < TOP_LEVEL else {}
         player = load_with_defaults(self._text, self.game, defaults)
         host = player.strategy.host(self.game, self._cancellation)
@@ -202,7 +201,7 @@ class Session:
                 line[:] = found.pv
             job.listener(found, multipv)
 
-        # The engine keeps time by itself, but other players need to be told when it is up.
+        # Alpha-beta keeps time by itself, but other players need to be told when it is up.
         alarm = Timer(min(request.budget().hard, MAX_SECONDS), self._cancellation.cancel)
         started, seed = time.perf_counter(), derive_seed(self._seed, len(position.past()))
         alarm.start()

@@ -12,7 +12,7 @@ from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
-from plybreed.search.limits import DEFAULT_TABLE_MEGABYTES, MAX_TABLE_MEGABYTES
+from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.serving.server import AUTHOR, VERSION, Server, count_limit, follow, number
 from plybreed.serving.session import Answer, SearchJob, Session
@@ -38,7 +38,7 @@ class Option(NamedTuple):
 OPTIONS = {
     option.name.lower(): option
     for option in (
-        Option("Hash", "spin", DEFAULT_TABLE_MEGABYTES, (1, MAX_TABLE_MEGABYTES)),
+        Option("Hash", "spin", DEFAULT_HASH_MEGABYTES, (1, MAX_HASH_MEGABYTES)),
         Option("Level", "spin", TOP_LEVEL, (1, TOP_LEVEL)),
         Option("MultiPV", "spin", 1, (1, 256)),
         Option("Ponder", "check", "false"),

@@ -12,6 +12,7 @@ from plybreed.games.chess.attacks import (
     piece_attacks,
     rook_attacks,
 )
+from plybreed.games.chess.features import Side, phase_weight, side_of
 from plybreed.games.chess.layout import (
     BACK_RANKS,
     BISHOP,
@@ -27,12 +28,10 @@ from plybreed.games.chess.layout import (
     forward,
     king_of,
     occupied,
-    pieces_of,
     rank_of_side,
     west,
 )
 from plybreed.games.features import Evaluation, Feature
-from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
     WordGrid,
@@ -111,58 +110,41 @@ ROOMY, MAX_KING_ATTACKS, MAX_KING_STEPS = 4, 12, 5
 HALVES = (-1 << 32, (1 << 32) - 1)  # by side: the enemy's half of the board
 
 
-class Survey(NamedTuple):
+class AttackMaps(NamedTuple):
     tables: Tables
     attacks: WordGrid
     """By side and kind: the squares attacked."""
 
 
-class Side(NamedTuple):
-    side: int
-    sign: int
-    """1 for the mover, and -1 for the other."""
-    own: int
-    enemy: int
-    pawns: int
-    enemy_pawns: int
-
-
 def evaluation(tables: Callable[[], Tables]) -> Evaluation:
     return Evaluation(
         {name: Feature(0, meaning) for name, meaning in MEANINGS.items()},
-        lambda: bind(_count, Survey(tables(), np.zeros((2, KING + 1), np.int64))),
+        lambda: bind(_count, AttackMaps(tables(), np.zeros((2, KING + 1), np.int64))),
     )
 
 
 @kernel
-def _count(survey: Survey, state: Words, counts: Floats) -> None:
+def _count(maps: AttackMaps, state: Words, counts: Floats) -> None:
     counts.fill(0)
     for side in range(2):
-        _count_reach(survey, state, _side(state, side), counts)
+        _count_reach(maps, state, side_of(state, side), counts)
     for side in range(2):
-        it = _side(state, side)
-        _count_threats(survey, state, it, counts)
-        _count_checks(survey, state, it, counts)
-        _count_shelter(survey, state, it, counts)
-        _count_pawns(survey, it, counts)
-        _count_passers(survey, state, it, counts)
-        _count_posts(survey, state, it, counts)
+        it = side_of(state, side)
+        _count_threats(maps, state, it, counts)
+        _count_checks(maps, state, it, counts)
+        _count_shelter(maps, state, it, counts)
+        _count_pawns(maps, it, counts)
+        _count_passers(maps, state, it, counts)
+        _count_posts(maps, state, it, counts)
         _count_endings(state, it, counts)
 
 
 @inline_kernel
-def _side(state: Words, side: int) -> Side:
-    own, enemy = pieces_of(state, side), pieces_of(state, 1 - side)
-    sign = 1 if side == state[MOVER] else -1
-    return Side(side, sign, own, enemy, own & state[PAWN], enemy & state[PAWN])
-
-
-@inline_kernel
-def _count_reach(survey: Survey, state: Words, it: Side, counts: Floats) -> None:
+def _count_reach(maps: AttackMaps, state: Words, it: Side, counts: Floats) -> None:
     """And fill the side's attacks."""
-    tables, attacks = survey.tables, survey.attacks[unsigned(it.side)]
+    tables, attacks = maps.tables, maps.attacks[unsigned(it.side)]
     safe = ~(it.pawns | it.own & state[KING] | pawn_attacks(it.enemy_pawns, 1 - it.side))
-    zone, attackers, blows = tables.king[unsigned(king_of(state, 1 - it.side))], 0, 0
+    zone, attackers, hits = tables.king[unsigned(king_of(state, 1 - it.side))], 0, 0
     attacks[PAWN] = attacks[BUT_KING] = pawn_attacks(it.pawns, it.side)
     for kind in range(KNIGHT, KING):
         pieces, attacked, squares, lacking, near_king = it.own & state[kind], 0, 0, 0, 0
@@ -173,22 +155,20 @@ def _count_reach(survey: Survey, state: Words, it: Side, counts: Floats) -> None
             lacking += max(ROOMY - popcount(reach & safe), 0)
             near_king += popcount(reach & zone)
             attackers += reach & zone != 0
-        attacks[kind], attacks[BUT_KING], blows = (
-            attacked,
-            attacks[BUT_KING] | attacked,
-            blows + near_king,
-        )
+        attacks[kind] = attacked
+        attacks[BUT_KING] |= attacked
+        hits += near_king
         counts[SQUARES + kind - KNIGHT] += it.sign * squares
         counts[CRAMPED + kind - KNIGHT] += it.sign * lacking
         counts[KING_ATTACKS + kind - KNIGHT] += it.sign * near_king
     attacks[ANY] = attacks[BUT_KING] | tables.king[unsigned(king_of(state, it.side))]
     if it.own & state[QUEEN]:
-        counts[KING_PRESSURE] += it.sign * attackers * min(blows, MAX_KING_ATTACKS)
+        counts[KING_PRESSURE] += it.sign * attackers * min(hits, MAX_KING_ATTACKS)
 
 
 @inline_kernel
-def _count_threats(survey: Survey, state: Words, it: Side, counts: Floats) -> None:
-    attacks, guarded = survey.attacks[unsigned(it.side)], survey.attacks[unsigned(1 - it.side), ANY]
+def _count_threats(maps: AttackMaps, state: Words, it: Side, counts: Floats) -> None:
+    attacks, guarded = maps.attacks[unsigned(it.side)], maps.attacks[unsigned(1 - it.side), ANY]
     first = unsigned(OWN_THREATS if it.sign > 0 else ENEMY_THREATS)
     officers, loose = it.enemy & ~(state[PAWN] | state[KING]), attacks[ANY] & ~guarded
     majors = (attacks[KNIGHT] | attacks[BISHOP]) & (state[ROOK] | state[QUEEN])
@@ -205,9 +185,9 @@ def _count_threats(survey: Survey, state: Words, it: Side, counts: Floats) -> No
 
 
 @inline_kernel
-def _count_checks(survey: Survey, state: Words, it: Side, counts: Floats) -> None:
-    tables, king = survey.tables, king_of(state, 1 - it.side)
-    attacks, guards = survey.attacks[unsigned(it.side)], survey.attacks[unsigned(1 - it.side)]
+def _count_checks(maps: AttackMaps, state: Words, it: Side, counts: Floats) -> None:
+    tables, king = maps.tables, king_of(state, 1 - it.side)
+    attacks, guards = maps.attacks[unsigned(it.side)], maps.attacks[unsigned(1 - it.side)]
     diagonal = bishop_attacks(tables, king, occupied(state))
     straight = rook_attacks(tables, king, occupied(state))
     checking = tables.knight[unsigned(king)], diagonal, straight, diagonal | straight
@@ -219,7 +199,7 @@ def _count_checks(survey: Survey, state: Words, it: Side, counts: Floats) -> Non
 
 
 @inline_kernel
-def _count_shelter(survey: Survey, state: Words, it: Side, counts: Floats) -> None:
+def _count_shelter(maps: AttackMaps, state: Words, it: Side, counts: Floats) -> None:
     king, square = it.own & state[KING], king_of(state, it.side)
     front = forward(king | east(king) | west(king), it.side)
     counts[NEAR_SHIELD] += it.sign * popcount(front & it.pawns)
@@ -227,17 +207,16 @@ def _count_shelter(survey: Survey, state: Words, it: Side, counts: Floats) -> No
     covered = it.pawns | ahead_of(it.pawns, 1 - it.side)
     counts[BARE_FILES] += it.sign * popcount(front & ~covered)
     if it.enemy & state[QUEEN]:
-        counts[KING_LINES] += it.sign * popcount(
-            piece_attacks(survey.tables, QUEEN, square, it.own)
-        )
+        lines = piece_attacks(maps.tables, QUEEN, square, it.own)
+        counts[KING_LINES] += it.sign * popcount(lines)
     counts[CASTLING] += it.sign * popcount(state[RIGHTS] & BACK_RANKS & it.own)
 
 
 @inline_kernel
-def _count_pawns(survey: Survey, it: Side, counts: Floats) -> None:
+def _count_pawns(maps: AttackMaps, it: Side, counts: Floats) -> None:
     ahead, pawns = ahead_of(it.pawns, it.side), it.pawns
     files = ahead | pawns | ahead_of(pawns, 1 - it.side)
-    defended = pawns & survey.attacks[unsigned(it.side), PAWN]
+    defended = pawns & maps.attacks[unsigned(it.side), PAWN]
     abreast = pawns & (east(pawns) | west(pawns))
     forsaken = pawns & ~(east(ahead | pawns) | west(ahead | pawns))
     counts[ISOLATED] += it.sign * popcount(pawns & ~(east(files) | west(files)))
@@ -249,12 +228,12 @@ def _count_pawns(survey: Survey, it: Side, counts: Floats) -> None:
 
 
 @inline_kernel
-def _count_passers(survey: Survey, state: Words, it: Side, counts: Floats) -> None:
+def _count_passers(maps: AttackMaps, state: Words, it: Side, counts: Floats) -> None:
     stopped = ahead_of(it.enemy_pawns, 1 - it.side)
     passers = it.pawns & ~(
         stopped | east(stopped) | west(stopped) | ahead_of(it.pawns, 1 - it.side)
     )
-    barred = occupied(state) | survey.attacks[unsigned(1 - it.side), ANY]
+    barred = occupied(state) | maps.attacks[unsigned(1 - it.side), ANY]
     king, pursuer, runs_away = king_of(state, it.side), king_of(state, 1 - it.side), False
     while passers:
         square, passers = lowest_bit(passers), without_lowest_bit(passers)
@@ -263,7 +242,7 @@ def _count_passers(survey: Survey, state: Words, it: Side, counts: Floats) -> No
         counts[PASSED] += promise
         counts[BLOCKED] += promise * (occupied(state) >> stop & 1)
         counts[FREE] += promise * (path & barred == 0)
-        counts[DEFENDED_PASSERS] += promise * (survey.attacks[unsigned(it.side), ANY] >> square & 1)
+        counts[DEFENDED_PASSERS] += promise * (maps.attacks[unsigned(it.side), ANY] >> square & 1)
         counts[ESCORT] += promise * min(_steps(king, stop), MAX_KING_STEPS)
         counts[PURSUIT] += promise * min(_steps(pursuer, stop), MAX_KING_STEPS)
         goal = lowest_bit(path & BACK_RANKS)
@@ -272,10 +251,10 @@ def _count_passers(survey: Survey, state: Words, it: Side, counts: Floats) -> No
 
 
 @inline_kernel
-def _count_posts(survey: Survey, state: Words, it: Side, counts: Floats) -> None:
+def _count_posts(maps: AttackMaps, state: Words, it: Side, counts: Floats) -> None:
     knights, bishops, rooks = it.own & state[KNIGHT], it.own & state[BISHOP], it.own & state[ROOK]
     enemy_ahead = ahead_of(it.enemy_pawns, 1 - it.side)
-    posts = survey.attacks[unsigned(it.side), PAWN] & ~(east(enemy_ahead) | west(enemy_ahead))
+    posts = maps.attacks[unsigned(it.side), PAWN] & ~(east(enemy_ahead) | west(enemy_ahead))
     posts &= HALVES[it.side] | rank_of_side(it.side, 3)
     colours = LIGHT_SQUARES * (bishops & LIGHT_SQUARES != 0) | ~LIGHT_SQUARES * (
         bishops & ~LIGHT_SQUARES != 0
@@ -296,7 +275,7 @@ def _count_posts(survey: Survey, state: Words, it: Side, counts: Floats) -> None
 def _count_endings(state: Words, it: Side, counts: Floats) -> None:
     bishops, officers = state[BISHOP], occupied(state) & ~(state[PAWN] | state[KING])
     if not it.pawns:
-        lead = _heft(state, it.own) - _heft(state, it.enemy)
+        lead = phase_weight(state, it.own) - phase_weight(state, it.enemy)
         counts[PAWNLESS] += it.sign
         counts[BARREN_LEAD] += it.sign * (0 < lead < 2 or (lead == 2 and officers == state[KNIGHT]))
     one_each = popcount(bishops & it.own) == 1 and popcount(bishops & LIGHT_SQUARES) == 1
@@ -304,13 +283,6 @@ def _count_endings(state: Words, it: Side, counts: Floats) -> None:
         counts[OPPOSITE_BISHOPS] += it.sign * popcount(it.pawns)
     if officers and popcount(it.enemy) == 1:
         counts[MATING_DISTANCE] += it.sign * _steps(king_of(state, 0), king_of(state, 1))
-
-
-@inline_kernel
-def _heft(state: Words, pieces: int) -> int:
-    """As the game's phase counts them."""
-    minors = popcount(pieces & (state[KNIGHT] | state[BISHOP]))
-    return minors + 2 * popcount(pieces & state[ROOK]) + 4 * popcount(pieces & state[QUEEN])
 
 
 @inline_kernel

@@ -38,7 +38,7 @@ from plybreed.native import (
 KINDS = ("pawns", "knights", "bishops", "rooks", "queens")
 CENTRE, WIDE_CENTRE, INNER = 0x0000001818000000, 0x00003C3C3C3C0000, 0x007E7E7E7E7E7E00
 MIDDLE_FILES = FILE_A << 3 | FILE_A << 4 | FILE_A << 5
-HEFTS, FULL_PHASE = (0, 1, 1, 2, 4, 0), 24  # what each kind adds to the phase, and its start
+PHASE_WEIGHTS, FULL_PHASE = (0, 1, 1, 2, 4, 0), 24  # by kind, and their sum at the start
 
 
 def _material(*weights: float) -> dict[str, Feature]:
@@ -93,8 +93,21 @@ class Side(NamedTuple):
     """1 for the mover, and -1 for the other."""
     own: int
     enemy: int
-    phase: float
-    """From 1 with all the pieces on, to 0 with none."""
+    pawns: int
+    enemy_pawns: int
+
+
+@inline_kernel
+def side_of(state: Words, side: int) -> Side:
+    own, enemy = pieces_of(state, side), pieces_of(state, 1 - side)
+    sign = 1 if side == state[MOVER] else -1
+    return Side(side, sign, own, enemy, own & state[PAWN], enemy & state[PAWN])
+
+
+@inline_kernel
+def phase_weight(state: Words, pieces: int) -> int:
+    minors = popcount(pieces & (state[KNIGHT] | state[BISHOP]))
+    return minors + 2 * popcount(pieces & state[ROOK]) + 4 * popcount(pieces & state[QUEEN])
 
 
 def evaluations(tables: Callable[[], Tables]) -> dict[str, Evaluation]:
@@ -120,27 +133,21 @@ def _lecture(tables: Tables, state: Words, counts: Floats) -> None:
 @kernel
 def _classic(tables: Tables, state: Words, counts: Floats) -> None:
     counts.fill(0)
-    pieces = (
-        popcount(state[KNIGHT] | state[BISHOP])
-        + 2 * popcount(state[ROOK])
-        + 4 * popcount(state[QUEEN])
-    )
-    phase = min(pieces, FULL_PHASE) / FULL_PHASE
+    phase = min(phase_weight(state, ~0), FULL_PHASE) / FULL_PHASE  # from 1 down to 0
     for side in range(2):
-        sign = 1 if side == state[MOVER] else -1
-        it = Side(side, sign, pieces_of(state, side), pieces_of(state, 1 - side), phase)
+        it = side_of(state, side)
         for kind in range(PAWN, KING):
-            counts[kind - PAWN] += sign * popcount(it.own & state[kind])
+            counts[kind - PAWN] += it.sign * popcount(it.own & state[kind])
         _count_attacks(tables, state, it, counts)
-        _count_pawns(state, it, counts)
+        _count_pawns(state, it, phase, counts)
         _count_placement(state, it, counts)
-        _count_king(state, it, counts)
+        _count_king(state, it, phase, counts)
 
 
 @inline_kernel
 def _count_attacks(tables: Tables, state: Words, it: Side, counts: Floats) -> None:
-    by_pawns = pawn_attacks(it.own & state[PAWN], it.side)
-    useful = ~(it.own | pawn_attacks(it.enemy & state[PAWN], 1 - it.side))
+    by_pawns = pawn_attacks(it.pawns, it.side)
+    useful = ~(it.own | pawn_attacks(it.enemy_pawns, 1 - it.side))
     king_zone, king_attacks = tables.king[unsigned(king_of(state, 1 - it.side))], 0
     attacked = by_pawns | tables.king[unsigned(king_of(state, it.side))]
     for kind in range(KNIGHT, KING):
@@ -161,18 +168,18 @@ def _count_attacks(tables: Tables, state: Words, it: Side, counts: Floats) -> No
 
 
 @inline_kernel
-def _count_pawns(state: Words, it: Side, counts: Floats) -> None:
-    pawns = it.own & state[PAWN]
-    ahead, stopped = ahead_of(pawns, it.side), ahead_of(it.enemy & state[PAWN], 1 - it.side)
+def _count_pawns(state: Words, it: Side, phase: float, counts: Floats) -> None:
+    pawns = it.pawns
+    ahead, stopped = ahead_of(pawns, it.side), ahead_of(it.enemy_pawns, 1 - it.side)
     files = ahead | pawns | ahead_of(pawns, 1 - it.side)
     counts[ISOLATED] += it.sign * popcount(pawns & ~(east(files) | west(files)))
     counts[DOUBLED] += it.sign * popcount(pawns & ahead)
-    counts[CENTRE_PAWNS] += it.sign * popcount(pawns & CENTRE) * it.phase
+    counts[CENTRE_PAWNS] += it.sign * popcount(pawns & CENTRE) * phase
     counts[OPEN_ROOKS] += it.sign * popcount(it.own & state[ROOK] & ~files)
     passed = pawns & ~(stopped | east(stopped) | west(stopped))
     while passed:
         rank = lowest_bit(passed) >> 3 ^ 7 * it.side
-        counts[PASSED] += it.sign * rank**2 * (1 - it.phase / 2)
+        counts[PASSED] += it.sign * rank**2 * (1 - phase / 2)
         passed = without_lowest_bit(passed)
 
 
@@ -185,14 +192,14 @@ def _count_placement(state: Words, it: Side, counts: Floats) -> None:
 
 
 @inline_kernel
-def _count_king(state: Words, it: Side, counts: Floats) -> None:
+def _count_king(state: Words, it: Side, phase: float, counts: Floats) -> None:
     king = it.own & state[KING]
     front = forward(king | east(king) | west(king), it.side)
-    shield = (front | forward(front, it.side)) & it.own & state[PAWN]
+    shield = (front | forward(front, it.side)) & it.pawns
     exposure = popcount(king & MIDDLE_FILES) + popcount(king & ~rank_of_side(it.side, 0))
-    counts[CENTRAL_KING] += it.sign * _steps_from_edge(king) * (1 - it.phase) ** 2
-    counts[EXPOSED_KING] += it.sign * exposure * it.phase**2
-    counts[KING_SHIELD] += it.sign * min(popcount(shield), 3) * it.phase
+    counts[CENTRAL_KING] += it.sign * _steps_from_edge(king) * (1 - phase) ** 2
+    counts[EXPOSED_KING] += it.sign * exposure * phase**2
+    counts[KING_SHIELD] += it.sign * min(popcount(shield), 3) * phase
 
 
 @inline_kernel

@@ -36,7 +36,8 @@ from plybreed.native import Words, bit, lowest_bit, popcount
 LETTERS = dict(zip(range(PAWN, KING + 1), "PNBRQK", strict=True))
 KINDS = {letter: kind for kind, letter in LETTERS.items()}
 SIDE_NAMES = ("White", "Black")
-SQUARE_NAMES = [square_name((square % 8, square // 8)) for square in range(64)]
+SQUARES = [(square % 8, square // 8) for square in range(64)]
+SQUARE_NAMES = list(map(square_name, SQUARES))
 CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
 ROOK_FILES = str.maketrans("HAha", "KQkq")  # Shredder-FEN and X-FEN name a right by its rook's file
 BOARD = re.compile(r"\s*(?:\w+/){7}")

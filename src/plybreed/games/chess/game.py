@@ -13,21 +13,25 @@ from plybreed.games.chess import (
     features,
     fen,
     layout,
-    move_view,
+    move_encoding,
     moves,
     notation,
-    published_view,
+    published_encoding,
     rules,
     tactics,
 )
 from plybreed.games.game import Game
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, REVERSIBLE, OpeningMoves, Rules
-from plybreed.games.tactics import Device, Tactics
+from plybreed.games.tactics import Facts, Tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
-GLYPHS = dict(zip("PNBRQK", "♟♞♝♜♛♚", strict=True))
-FIGURES = dict(zip("PNBRQK", ("pawn", "knight", "bishop", "rook", "queen", "king"), strict=True))
+FIGURES = ("pawn", "knight", "bishop", "rook", "queen", "king")
+PIECES = {
+    letter: Piece(side, letter, glyph, side == layout.WHITE, figure)
+    for side, letters in enumerate(("PNBRQK", "pnbrqk"))
+    for letter, glyph, figure in zip(letters, "♟♞♝♜♛♚", FIGURES, strict=True)
+}
 
 tables = cache(attacks.build_tables)
 
@@ -43,9 +47,22 @@ class Chess(Game):
     opening_plies = 6
     evaluations = features.evaluations(tables)
     further_features = MappingProxyType({"details": details.evaluation(tables)})
-    views = MappingProxyType({"published": published_view.VIEW, "moves": move_view.view(tables)})
-    devices = ~(Device.NEARBY | Device.FORCED)
-    landmarks = (layout.PAWN, layout.KING, layout.COLOUR, layout.COLOUR + 1)
+    views = MappingProxyType(
+        {"published": published_encoding.ENCODING, "moves": move_encoding.encoding(tables)}
+    )
+    facts = Facts(
+        tactical=True,
+        has_checks=True,
+        has_exchanges=True,
+        zugzwang_is_rare=True,
+        wide=True,
+        gradual=True,
+        pieces_move=True,
+        structure=(layout.PAWN, layout.KING, layout.COLOUR, layout.COLOUR + 1),
+    )
+    read_move = staticmethod(notation.read_move)
+    write_state = staticmethod(fen.write_fen)
+    can_win = staticmethod(rules.can_mate)
 
     @cached_property
     def rules(self) -> Rules:
@@ -54,25 +71,18 @@ class Chess(Game):
 
     @cached_property
     def pieces(self) -> Pieces:
-        squares = {square: (square % 8, square // 8) for square in range(64)}
+        kinds, squares = (*features.KINDS, "kings"), dict(enumerate(fen.SQUARES))
         lister = partial(bind, rules.list_pieces, Nothing())
         return Pieces(
-            (*features.KINDS, "kings"),
-            squares,
-            lambda at: (at[0], 7 - at[1]),
-            lister,
-            features.HEFTS,
-            king="kings",
+            kinds, squares, lambda at: (at[0], 7 - at[1]), lister, features.PHASE_WEIGHTS, "kings"
         )
 
     def new_opening_moves(self) -> OpeningMoves:
-        buffers = (
-            np.zeros(size, np.int64) for size in (self.state_size, self.max_moves, self.max_moves)
-        )
-        return bind(tactics.opening_moves, tactics.Opener(tables(), *buffers))
+        buffers = np.zeros(self.state_size, np.int64), *np.zeros((2, self.max_moves), np.int64)
+        return bind(tactics.opening_moves, tactics.OpeningBuffers(tables(), *buffers))
 
-    def new_tactics(self, devices: Device) -> Tactics:
-        kernels = tactics.is_urgent, tactics.candidates, tactics.pass_turn, tactics.is_reckless
+    def new_tactics(self, devices: object = None) -> Tactics:
+        kernels = tactics.in_check, tactics.candidates, tactics.null_move, tactics.loses_material
         return Tactics(*bind_all(tables(), *kernels))
 
     def read_state(self, text: str) -> Words:
@@ -85,16 +95,8 @@ class Chess(Game):
         target = state[layout.RIGHTS] & ~layout.BACK_RANKS
         pawn_moves = (move for move in self._moves(state) if layout.piece_of(move) == layout.PAWN)
         if not any(target >> layout.end_of(move) & 1 for move in pawn_moves):
-            state[layout.RIGHTS] ^= (
-                target  # a right that cannot be used does not tell positions apart
-            )
+            state[layout.RIGHTS] ^= target  # a right that is of no use tells no positions apart
         return state
-
-    def write_state(self, state: Words) -> str:
-        return fen.write_fen(state)
-
-    def read_move(self, state: Words, moves: list[int], text: str) -> int:
-        return notation.read_move(state, moves, text)
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))
@@ -121,33 +123,18 @@ class Chess(Game):
         after[MOVER] ^= 1
         return after
 
-    def can_win(self, state: Words, side: int) -> bool:
-        return rules.can_mate(state, side)
-
     def explain_result(self, state: Words, can_move: bool) -> str:
         if not can_move:
             return "checkmate" if self._in_check(state) else "stalemate"
         return "insufficient material" if rules.lacks_material(state) else "the fifty-move rule"
 
     def board(self, state: Words) -> Board:
-        letters = {(square % 8, square // 8): fen.letter_on(state, square) for square in range(64)}
-        pieces = {
-            at: Piece(
-                int(letter.islower()),
-                letter,
-                GLYPHS[letter.upper()],
-                letter.isupper(),
-                FIGURES[letter.upper()],
-            )
-            for at, letter in letters.items()
-            if letter != "."
-        }
+        letters = {at: fen.letter_on(state, square) for square, at in enumerate(fen.SQUARES)}
+        pieces = {at: PIECES[letter] for at, letter in letters.items() if letter != "."}
         return Board(8, 8, pieces, chequered=True, bottom_side=layout.WHITE)
 
     def path(self, state: Words, move: int) -> list[Square]:
-        return [
-            (square % 8, square // 8) for square in (layout.start_of(move), layout.end_of(move))
-        ]
+        return [fen.SQUARES[layout.start_of(move)], fen.SQUARES[layout.end_of(move)]]
 
     def _in_check(self, state: Words) -> bool:
         return self.rules.result(state) != DRAW

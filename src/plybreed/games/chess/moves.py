@@ -42,7 +42,7 @@ from plybreed.native import (
 EVERYWHERE = -1
 
 
-class Limits(NamedTuple):
+class Masks(NamedTuple):
     """What keeps the mover's pieces, other than the king, from going where they like."""
 
     king: int
@@ -60,26 +60,22 @@ def legal_moves(tables: Tables, state: Words, moves: Words) -> int:
 def list_moves(tables: Tables, state: Words, moves: Words, forcing_only: bool) -> int:
     """All the legal moves, or only captures and promotions."""
     side = state[MOVER]
-    king, targets = (
-        king_of(state, side),
-        pieces_of(state, 1 - side) if forcing_only else ~pieces_of(state, side),
-    )
+    king = king_of(state, side)
+    targets = pieces_of(state, 1 - side) if forcing_only else ~pieces_of(state, side)
     checkers, pinned = _checks_and_pins(tables, state, king)
     count = _add_king_moves(tables, state, king, targets, moves)
     if without_lowest_bit(checkers):
         return count
-    answers = (
-        checkers | tables.between[unsigned(64 * king + lowest_bit(checkers))]
-        if checkers
-        else EVERYWHERE
-    )
-    limits = Limits(king, pinned, targets & answers)
-    count = _add_piece_moves(tables, state, KNIGHT, limits, moves, count)
-    count = _add_piece_moves(tables, state, BISHOP, limits, moves, count)
-    count = _add_piece_moves(tables, state, ROOK, limits, moves, count)
-    count = _add_piece_moves(tables, state, QUEEN, limits, moves, count)
-    limits = Limits(king, pinned, (targets | BACK_RANKS) & answers)
-    count = _add_all_pawn_moves(tables, state, limits, moves, count)
+    evasions = EVERYWHERE
+    if checkers:
+        evasions = checkers | tables.between[unsigned(64 * king + lowest_bit(checkers))]
+    masks = Masks(king, pinned, targets & evasions)
+    count = _add_piece_moves(tables, state, KNIGHT, masks, moves, count)
+    count = _add_piece_moves(tables, state, BISHOP, masks, moves, count)
+    count = _add_piece_moves(tables, state, ROOK, masks, moves, count)
+    count = _add_piece_moves(tables, state, QUEEN, masks, moves, count)
+    masks = Masks(king, pinned, (targets | BACK_RANKS) & evasions)
+    count = _add_all_pawn_moves(tables, state, masks, moves, count)
     return _add_en_passant(tables, state, moves, count)
 
 
@@ -120,14 +116,14 @@ def _add_king_moves(tables: Tables, state: Words, king: int, targets: int, moves
 
 @inline_kernel
 def _add_piece_moves(
-    tables: Tables, state: Words, kind: int, limits: Limits, moves: Words, count: int
+    tables: Tables, state: Words, kind: int, masks: Masks, moves: Words, count: int
 ) -> int:
     pieces = state[kind] & pieces_of(state, state[MOVER])
     while pieces:
         start = lowest_bit(pieces)
-        ends = piece_attacks(tables, kind, start, occupied(state)) & limits.targets
-        if limits.pinned & bit(start):
-            ends &= tables.line[unsigned(64 * limits.king + start)]
+        ends = piece_attacks(tables, kind, start, occupied(state)) & masks.targets
+        if masks.pinned & bit(start):
+            ends &= tables.line[unsigned(64 * masks.king + start)]
         count = _add_moves(pack_move(start, 0, kind, kind), ends, moves, count)
         pieces = without_lowest_bit(pieces)
     return count
@@ -144,28 +140,25 @@ def _add_moves(move_without_end: int, ends: int, moves: Words, count: int) -> in
 
 @inline_kernel
 def _add_all_pawn_moves(
-    tables: Tables, state: Words, limits: Limits, moves: Words, count: int
+    tables: Tables, state: Words, masks: Masks, moves: Words, count: int
 ) -> int:
     """The free pawns move as one set, and then each pinned one along its line."""
     pawns = state[PAWN] & pieces_of(state, state[MOVER])
-    group, targets, pinned = pawns & ~limits.pinned, limits.targets, pawns & limits.pinned
+    group, targets, pinned = pawns & ~masks.pinned, masks.targets, pawns & masks.pinned
     while True:
         count = _add_pawn_moves(state, group, targets, moves, count)
         if not pinned:
             return count
         group = bit(lowest_bit(pinned))
-        targets = limits.targets & tables.line[unsigned(64 * limits.king + lowest_bit(pinned))]
+        targets = masks.targets & tables.line[unsigned(64 * masks.king + lowest_bit(pinned))]
         pinned ^= group
 
 
 @inline_kernel
 def _add_pawn_moves(state: Words, pawns: int, targets: int, moves: Words, count: int) -> int:
     side, empty = state[MOVER], ~occupied(state)
-    step, ahead, victims = (
-        -8 if side else 8,
-        forward(pawns, side),
-        pieces_of(state, 1 - side) & targets,
-    )
+    step, ahead = -8 if side else 8, forward(pawns, side)
+    victims = pieces_of(state, 1 - side) & targets
     double = forward(ahead & empty & rank_of_side(side, 2), side) & empty
     count = _add_pawn_steps(west(ahead) & victims, step - 1, moves, count)
     count = _add_pawn_steps(east(ahead) & victims, step + 1, moves, count)

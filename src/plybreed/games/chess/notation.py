@@ -19,8 +19,7 @@ MAX_LENGTH = 30
 
 
 def write_move(move: int) -> str:
-    promotion = LETTERS[arrival_of(move)].lower() if arrival_of(move) != piece_of(move) else ""
-    return SQUARE_NAMES[start_of(move)] + SQUARE_NAMES[end_of(move)] + promotion
+    return SQUARE_NAMES[start_of(move)] + SQUARE_NAMES[end_of(move)] + _promotion(move)
 
 
 def write_san(state: Words, moves: list[int], move: int) -> str:
@@ -81,13 +80,16 @@ def _fits(move: int, piece: str, file: str, rank: str, end: str, promotion: str)
     start = SQUARE_NAMES[start_of(move)]
     if not piece and not (file and rank):  # a pawn's move, which is straight unless a file is given
         piece, file = "p", file or end[0]
-    promotes_to = LETTERS[arrival_of(move)].lower() if arrival_of(move) != piece_of(move) else ""
     return (
         file in ("", start[0])
         and rank in ("", start[1])
         and (not piece or piece_of(move) == KINDS[piece.upper()])
-        and promotion in ("", promotes_to)
+        and promotion in ("", _promotion(move))
     )
+
+
+def _promotion(move: int) -> str:
+    return LETTERS[arrival_of(move)].lower() if arrival_of(move) != piece_of(move) else ""
 
 
 def _castling(move: int) -> str | None:

@@ -1,4 +1,4 @@
-"""Checks, captures and exchanges, for the engine and for choosing sound openings."""
+"""Checks, captures and exchanges, and the choice of sound openings."""
 
 from typing import NamedTuple
 
@@ -29,68 +29,68 @@ from plybreed.games.chess.layout import (
 from plybreed.games.chess.moves import legal_moves, list_moves
 from plybreed.games.chess.rules import play
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.games.tactics import FORCING
+from plybreed.games.tactics import FORCING, FORCING_MOVES
 from plybreed.native import Words, bit, copy_words, inline_kernel, kernel, lowest_bit
 
-WORTH = (0,) * PAWN + (1, 3, 3, 5, 9, 100)  # by kind
+VALUES = (0,) * PAWN + (1, 3, 3, 5, 9, 100)  # by kind
 LOSING = -FORCING
-HINT = 6000  # in a quiet move's rank, beside its history
+ESCAPE = 6000  # a quiet move's ordering score, if it leaves a lesser piece's attack
 
 
 @kernel
-def is_urgent(tables: Tables, state: Words) -> bool:
+def in_check(tables: Tables, state: Words) -> bool:
     return checkers_of(tables, state, state[MOVER]) != 0
 
 
 @kernel
-def candidates(tables: Tables, state: Words, moves: Words, ranks: Words, forcing_only: bool) -> int:
-    """Captures come first, the greatest victim by the least attacker, unless they lose material."""
-    kept = 0
+def candidates(tables: Tables, state: Words, moves: Words, scores: Words, flags: int) -> int:
+    """Captures come first, in MVV-LVA order, unless they lose material. Then they come last."""
+    kept, forcing_only = 0, flags & FORCING_MOVES != 0
     for index in range(list_moves(tables, state, moves, forcing_only)):
         move = moves[index]
-        rank = _rank(tables, state, move)
-        if rank >= FORCING or not forcing_only:
-            moves[kept], ranks[kept] = move, rank
+        score = _score_capture(tables, state, move)
+        if score >= FORCING or not forcing_only:
+            moves[kept], scores[kept] = move, score
             kept += 1
     if not forcing_only:
-        _rank_quiet_moves(tables, state, moves[:kept], ranks)
+        _score_quiet_moves(tables, state, moves[:kept], scores)
     return kept
 
 
 @kernel
-def is_reckless(tables: Tables, state: Words, move: int, depth: int) -> bool:
-    """Each ply excuses a pawn for a capture, and less for a quiet move."""
-    victim = WORTH[kind_on(state, end_of(move))]
-    excused = depth if victim else 2 * (depth - 1) // 3
-    gain = victim + WORTH[arrival_of(move)] - WORTH[piece_of(move)] + excused
+def loses_material(tables: Tables, state: Words, move: int, capture: int, quiet: int) -> bool:
+    victim = VALUES[kind_on(state, end_of(move))]
+    gain = (
+        victim + VALUES[arrival_of(move)] - VALUES[piece_of(move)] + (capture if victim else quiet)
+    )
     return not _is_safe(tables, state, move, gain)
 
 
 @kernel
-def pass_turn(tables: Tables, state: Words) -> bool:
-    """A side with only its king and pawns may well prefer not to move."""
+def null_move(tables: Tables, state: Words) -> bool:
+    """A side with only its king and pawns may well be in zugzwang."""
     if not pieces_of(state, state[MOVER]) & ~(state[PAWN] | state[KING]):
         return False
     state[MOVER] ^= 1
     state[RIGHTS] &= BACK_RANKS
-    state[REVERSIBLE] = 0  # no position before a pass is repeated after it
+    state[REVERSIBLE] = 0  # no position before a null move is repeated after it
     return True
 
 
 @inline_kernel
-def _rank(tables: Tables, state: Words, move: int) -> int:
+def _score_capture(tables: Tables, state: Words, move: int) -> int:
     piece, arrival = piece_of(move), arrival_of(move)
     en_passant = state[RIGHTS] if piece == PAWN else 0
     if piece == arrival and not bit(end_of(move)) & (occupied(state) | en_passant):
         return 0
-    gain = max(WORTH[kind_on(state, end_of(move))], 1) + WORTH[arrival] - WORTH[piece]
+    gain = max(VALUES[kind_on(state, end_of(move))], 1) + VALUES[arrival] - VALUES[piece]
     if piece != arrival and arrival != QUEEN:
         return LOSING + gain
     return (FORCING if _is_safe(tables, state, move, gain) else LOSING) + 16 * gain - piece + KING
 
 
 @inline_kernel
-def _rank_quiet_moves(tables: Tables, state: Words, moves: Words, ranks: Words) -> None:
+def _score_quiet_moves(tables: Tables, state: Words, moves: Words, scores: Words) -> None:
     """It is good to leave a square that a lesser piece attacks, and bad to go to one."""
     enemy, standing = pieces_of(state, 1 - state[MOVER]), occupied(state)
     by_pawns = pawn_attacks(enemy & state[PAWN], 1 - state[MOVER])
@@ -100,26 +100,23 @@ def _rank_quiet_moves(tables: Tables, state: Words, moves: Words, ranks: Words) 
     dangers = 0, by_pawns, by_pawns, by_minors, by_rooks, 0
     for index in range(len(moves)):
         move = moves[index]
-        if ranks[index] == 0:
+        if scores[index] == 0:
             danger = dangers[piece_of(move) - PAWN]
-            ranks[index] = HINT * ((danger >> start_of(move) & 1) - (danger >> end_of(move) & 1))
+            scores[index] = ESCAPE * ((danger >> start_of(move) & 1) - (danger >> end_of(move) & 1))
 
 
 @inline_kernel
 def _is_safe(tables: Tables, state: Words, move: int, gain: int) -> bool:
-    beyond_doubt = piece_of(move) == KING or gain >= WORTH[arrival_of(move)]
+    beyond_doubt = piece_of(move) == KING or gain >= VALUES[arrival_of(move)]
     return beyond_doubt or _holds_exchange(tables, state, move, gain)
 
 
 @kernel
 def _holds_exchange(tables: Tables, state: Words, move: int, gain: int) -> bool:
-    """Whether the mover loses nothing when both sides recapture, least piece first, or stop."""
+    """SEE: whether the mover loses nothing if both sides recapture, least piece first, or stop."""
     square, mover = end_of(move), state[MOVER]
-    side, standing, at_stake = (
-        1 - mover,
-        occupied(state) ^ bit(start_of(move)),
-        WORTH[arrival_of(move)],
-    )
+    side, at_stake = 1 - mover, VALUES[arrival_of(move)]
+    standing = occupied(state) ^ bit(start_of(move))
     while (gain >= 0) != (side == mover):  # the side to take is the one that is not content
         attackers = attackers_of(tables, state, square, side, standing)
         if not attackers:
@@ -128,32 +125,29 @@ def _holds_exchange(tables: Tables, state: Words, move: int, gain: int) -> bool:
         while not attackers & state[kind]:
             kind += 1
         gain += at_stake if side == mover else -at_stake
-        side, standing, at_stake = (
-            1 - side,
-            standing ^ bit(lowest_bit(attackers & state[kind])),
-            WORTH[kind],
-        )
+        side, at_stake = 1 - side, VALUES[kind]
+        standing ^= bit(lowest_bit(attackers & state[kind]))
     return gain >= 0
 
 
-class Opener(NamedTuple):
+class OpeningBuffers(NamedTuple):
     tables: Tables
     after: Words
     replies: Words
-    ranks: Words
+    scores: Words
 
 
 @kernel
-def opening_moves(opener: Opener, state: Words, moves: Words) -> int:
+def opening_moves(buffers: OpeningBuffers, state: Words, moves: Words) -> int:
     """Pawn and minor-piece moves that neither capture nor leave a sound capture."""
-    kept, tables, after = 0, opener.tables, opener.after
+    kept, tables, after = 0, buffers.tables, buffers.after
     for index in range(legal_moves(tables, state, moves)):
         move = moves[index]
         if piece_of(move) not in (PAWN, KNIGHT, BISHOP) or bit(end_of(move)) & occupied(state):
             continue
         copy_words(after, state)
         play(tables, after, move)
-        if not candidates(tables, after, opener.replies, opener.ranks, True):
+        if not candidates(tables, after, buffers.replies, buffers.scores, FORCING_MOVES):
             moves[kept] = move
             kept += 1
     return kept

@@ -42,11 +42,6 @@ def _material(variant: Variant, state: Words, counts: Floats) -> None:
 
 @kernel
 def _zones(variant: Variant, state: Words, counts: Floats) -> None:
-    _count_zones(variant, state, counts)
-
-
-@inline_kernel
-def _count_zones(variant: Variant, state: Words, counts: Floats) -> None:
     counts[KING_COUNT] = _lead(state, state[KINGS])
     for zone in range(3):
         counts[ZONES + zone] = _lead(state, variant.zones[zone] & ~state[KINGS])
@@ -55,7 +50,7 @@ def _count_zones(variant: Variant, state: Words, counts: Floats) -> None:
 @kernel
 def _classic(variant: Variant, state: Words, counts: Floats) -> None:
     own, other = state[MOVER], 1 - state[MOVER]
-    _count_zones(variant, state, counts)
+    _zones(variant, state, counts)
     counts[ADVANCEMENT] = advancement(variant, state, own) - advancement(variant, state, other)
     counts[BACK_ROW] = back_row(variant, state, own) - back_row(variant, state, other)
     counts[MOBILITY] = mobility(variant, state, own) - mobility(variant, state, other)

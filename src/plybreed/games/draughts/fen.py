@@ -51,9 +51,7 @@ def read_fen(variant: Variant, text: str) -> Words:
     state = np.zeros(STATE_SIZE, np.int64)
     state[MOVER] = max(colours(variant).find(turn), 0)
     for field in fields:
-        if counter := re.fullmatch(
-            r"([HF])([0-9]{1,6})", field
-        ):  # as pydraughts and lidraughts add
+        if counter := re.fullmatch(r"([HF])([0-9]{1,6})", field):  # from pydraughts or lidraughts
             state[REVERSIBLE] = int(counter[2]) if counter[1] == "H" else state[REVERSIBLE]
         elif field[:1] in COLOUR_NAMES:
             for item in filter(None, field[1:].split(",")):

@@ -21,10 +21,8 @@ from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, REVERSIBLE, OpeningMoves, Rules
 from plybreed.games.senses import Senses
-from plybreed.games.tactics import Device, Tactics, basic_tactics
+from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Words, bind, bind_all, popcount
-
-DEVICES = Device.FUTILITY | Device.FORCED | Device.REDUCTIONS | Device.SEQUELS | Device.ASPIRATION
 
 
 class DraughtsGame(Game):
@@ -34,7 +32,7 @@ class DraughtsGame(Game):
     max_moves = layout.MAX_MOVES
     opening_plies = 6
     sensors = sensors.SENSORS
-    devices = Game.devices | Device.QUIESCENCE | DEVICES
+    facts = Facts(tactical=True, compulsory_captures=True, gradual=True, pieces_move=True)
 
     def __init__(self, name: str, variant: layout.Variant) -> None:
         self.name, self.variant = name, variant
@@ -65,13 +63,12 @@ class DraughtsGame(Game):
         return bind(rules.opening_moves, self.variant)
 
     def new_senses(self) -> Senses:
-        gauge = sensors.Gauge(self.variant, np.zeros(self.max_moves, np.int64))
-        return lookahead_senses(self, bind(sensors.measure, gauge))
+        buffers = sensors.Buffers(self.variant, np.zeros(self.max_moves, np.int64))
+        return lookahead_senses(self, bind(sensors.measure, buffers))
 
-    def new_tactics(self, devices: Device) -> Tactics:
-        """It never passes, because having to move is often a burden in draughts."""
-        is_urgent, candidates = bind_all(self.variant, tactics.is_urgent, tactics.candidates)
-        return basic_tactics(is_urgent, candidates)
+    def new_tactics(self, devices: object = None) -> Tactics:
+        """It has no null move, because zugzwang is common in draughts."""
+        return basic_tactics(*bind_all(self.variant, tactics.is_urgent, tactics.candidates))
 
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)

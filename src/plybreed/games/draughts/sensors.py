@@ -32,16 +32,16 @@ SENSORS = {
 C, D, M, K, T, N, P, R, Z = map(sensor_code, SENSORS)
 
 
-class Gauge(NamedTuple):
+class Buffers(NamedTuple):
     variant: Variant
     moves: Words
 
 
 @kernel
 def measure(
-    gauge: Gauge, before: Words, move: int, after: Words, sensor: int, side: int, argument: int
+    buffers: Buffers, before: Words, move: int, after: Words, sensor: int, side: int, argument: int
 ) -> int:
-    variant = gauge.variant
+    variant = buffers.variant
     if sensor in (C, D):
         x, y = square_of(variant.size, number_of(variant.size, end_of(move)))
         return x if sensor == C else y
@@ -50,7 +50,7 @@ def measure(
     if sensor == K:
         return popcount(after[PIECES + side] & after[KINGS])
     if sensor == T:
-        return _largest_capture(gauge, after, side)
+        return _largest_capture(buffers, after, side)
     if sensor == N:
         return mobility(variant, after, side)
     if sensor == P:
@@ -61,8 +61,8 @@ def measure(
 
 
 @inline_kernel
-def _largest_capture(gauge: Gauge, state: Words, side: int) -> int:
-    attackers, most = find_attackers(gauge.variant, state, side), 0
-    for index in range(list_captures(gauge.variant, state, side, attackers, gauge.moves)):
-        most = max(most, popcount(taken_by(gauge.moves[index])))
+def _largest_capture(buffers: Buffers, state: Words, side: int) -> int:
+    attackers, most = find_attackers(buffers.variant, state, side), 0
+    for index in range(list_captures(buffers.variant, state, side, attackers, buffers.moves)):
+        most = max(most, popcount(taken_by(buffers.moves[index])))
     return most

@@ -1,8 +1,8 @@
-"""What lines and blocks cannot see in gomoku: the cells where threats cross.
+"""What n-tuples cannot see in gomoku: the cells where threats cross.
 
 Along each axis, a stone on an empty cell would make a *shape*, such as an open three. Cells are
-counted by their two best shapes, for each side. The counts follow the search by comparing each
-state with the last. Overlines count as five, whatever the rules say.
+counted by their two best shapes, for each side. The counts are updated incrementally, by
+comparing each state with the last. Overlines count as five, whatever the rules say.
 """
 
 from functools import cache
@@ -11,21 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.features import CountFeatures, Evaluation, Feature
-from plybreed.games.mnk.geometry import AXES, STONES, Geometry
+from plybreed.games.mnk.geometry import AXES, STONES, Geometry, copy_stone, no_stones
 from plybreed.games.rules import MOVER
-from plybreed.native import (
-    Floats,
-    Grid,
-    Ints,
-    Shorts,
-    Words,
-    bind,
-    inline_kernel,
-    kernel,
-    lowest_bit,
-    unsigned,
-    without_lowest_bit,
-)
+from plybreed.native import Floats, Grid, Ints, Shorts, Words, bind, inline_kernel, kernel, unsigned
 
 # One more stone can turn each shape into the one two places on. An open four has two ways to five.
 SHAPES = ("", "two", "open_two", "three", "open_three", "four", "open_four", "five")
@@ -44,7 +32,7 @@ SIDE_BITS = AXES * SHAPE_BITS
 TAKEN = 1 << 2 * SIDE_BITS
 
 
-class _Survey(NamedTuple):
+class _Memory(NamedTuple):
     board: Geometry
     shapes_by_line: Shorts
     """The first side's, and SIDE_BITS higher the second's."""
@@ -68,16 +56,10 @@ def evaluation(board: Geometry) -> Evaluation:
             features[f"{owner}_{'_and_'.join(shapes)}"] = Feature(0, meaning)
 
     def counter() -> CountFeatures:
-        cells = len(board.reach)
-        survey = _Survey(
-            board,
-            *_tables(),
-            seen=np.zeros(STONES + 2 * len(board.all_cells), np.int64),
-            lines=_empty_lines(board),
-            shapes=np.zeros(cells, np.int32),
-            counts=np.zeros((2, UNCOUNTED + 1), np.int32),
-        )
-        return bind(_count, survey)
+        shapes = np.zeros(len(board.reach), np.int32)
+        counts = np.zeros((2, UNCOUNTED + 1), np.int32)
+        own = _Memory(board, *_tables(), no_stones(board), _empty_lines(board), shapes, counts)
+        return bind(_count, own)
 
     return Evaluation(features, counter)
 
@@ -92,7 +74,7 @@ def _empty_lines(board: Geometry) -> Grid:
 
 @cache
 def _tables() -> tuple[Shorts, Shorts]:
-    """As `_Survey` has them."""
+    """As `_Memory` has them."""
     axes = np.arange(1 << SIDE_BITS)[:, None] >> SHAPE_BITS * np.arange(AXES) & SHAPE_MASK
     second, best = np.sort(axes)[:, -2:].T
     numbers = np.full((len(SHAPES), len(SHAPES)), UNCOUNTED, np.int16)
@@ -115,46 +97,44 @@ def _shapes_for(side: int) -> Words:
 
 
 @kernel
-def _count(survey: _Survey, state: Words, counts: Floats) -> None:
-    _catch_up(survey, state)
+def _count(memory: _Memory, state: Words, counts: Floats) -> None:
+    _catch_up(memory, state)
     for turn in range(2):
-        own = survey.counts[unsigned(state[MOVER] ^ turn)]
+        own = memory.counts[unsigned(state[MOVER] ^ turn)]
         for crossing in range(UNCOUNTED):
             counts[unsigned(turn * UNCOUNTED + crossing)] = own[crossing]
 
 
 @inline_kernel
-def _catch_up(survey: _Survey, state: Words) -> None:
+def _catch_up(memory: _Memory, state: Words) -> None:
     """A cell that changes hands may hold both stones for a moment, and is then like an EDGE."""
     for index in range(STONES, len(state)):
-        differing, survey.seen[index] = state[index] ^ survey.seen[index], state[index]
-        word, side = divmod(index - STONES, 2)
-        while differing:
-            place, differing = lowest_bit(differing), without_lowest_bit(differing)
-            _change_stone(survey, side, 64 * word + place, 2 * (state[index] >> place & 1) - 1)
+        while memory.seen[index] != state[index]:
+            side, cell, change = copy_stone(memory.seen, state, index)
+            _change_stone(memory, side, cell, change)
 
 
 @inline_kernel
-def _change_stone(survey: _Survey, side: int, cell: int, change: int) -> None:
-    _set_shapes(survey, unsigned(cell), survey.shapes[unsigned(cell)] ^ TAKEN)
+def _change_stone(memory: _Memory, side: int, cell: int, change: int) -> None:
+    _set_shapes(memory, unsigned(cell), memory.shapes[unsigned(cell)] ^ TAKEN)
     for direction in range(2 * AXES):
         axis = direction % AXES
-        for distance in range(1, min(survey.board.reach[unsigned(cell), direction], REACH) + 1):
-            other = unsigned(cell + distance * survey.board.steps[direction])
+        for distance in range(1, min(memory.board.reach[unsigned(cell), direction], REACH) + 1):
+            other = unsigned(cell + distance * memory.board.steps[direction])
             place = REACH - distance if direction < AXES else REACH - 1 + distance
-            before = survey.lines[other, axis]
-            after = survey.lines[other, axis] = before + (change * (side + 1) << 2 * place)
-            flips = survey.shapes_by_line[unsigned(before)] ^ survey.shapes_by_line[unsigned(after)]
+            before = memory.lines[other, axis]
+            after = memory.lines[other, axis] = before + (change * (side + 1) << 2 * place)
+            flips = memory.shapes_by_line[unsigned(before)] ^ memory.shapes_by_line[unsigned(after)]
             if flips:
-                _set_shapes(survey, other, survey.shapes[other] ^ int(flips) << SHAPE_BITS * axis)
+                _set_shapes(memory, other, memory.shapes[other] ^ int(flips) << SHAPE_BITS * axis)
 
 
 @inline_kernel
-def _set_shapes(survey: _Survey, cell: int, shapes: int) -> None:
-    before, survey.shapes[cell] = survey.shapes[cell], shapes
+def _set_shapes(memory: _Memory, cell: int, shapes: int) -> None:
+    before, memory.shapes[cell] = memory.shapes[cell], shapes
     for side in range(2):
-        counts, shift = survey.counts[side], side * SIDE_BITS
-        old = survey.crossings[unsigned(before >> shift & (1 << SIDE_BITS) - 1)]
-        new = survey.crossings[unsigned(shapes >> shift & (1 << SIDE_BITS) - 1)]
+        counts, shift = memory.counts[side], side * SIDE_BITS
+        old = memory.crossings[unsigned(before >> shift & (1 << SIDE_BITS) - 1)]
+        new = memory.crossings[unsigned(shapes >> shift & (1 << SIDE_BITS) - 1)]
         counts[unsigned(old)] -= before < TAKEN
         counts[unsigned(new)] += shapes < TAKEN

@@ -7,15 +7,17 @@ from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import details, features, geometry, notation, rules, sensors, tactics
 from plybreed.games.pieces import Pieces
-from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules
+from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never
 from plybreed.games.senses import Senses
-from plybreed.games.tactics import Device, Tactics
-from plybreed.native import Words, bind, bind_all, bit
+from plybreed.games.tactics import Facts, Tactics
+from plybreed.native import Nothing, Words, bind, bind_all, bit
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
-PRUNING = Device.FUTILITY | Device.PASSING | Device.THINNING | Device.REDUCTIONS
-DEVICES = Device.TABLE | Device.NEARBY | Device.QUIESCENCE | Device.PARRIES | PRUNING
+MIN_TACTICAL_GOAL = 4  # with shorter rows, nearly every move is forcing
+FACTS = Facts(
+    tactical=True, has_threats=True, local=True, zugzwang_is_rare=True, wide=True, gradual=True
+)
 PIECES = (Piece(0, "X", DISC, light=False), Piece(1, "O", DISC, light=True))
 # The opponent in Jan Šimonek's thesis (2007).
 GOMOKU_REFERENCE = {
@@ -35,12 +37,12 @@ class MnkGame(Game):
         self.width, self.height, self.goal, self.exact = width, height, goal, exact
         self.geometry = geometry.build_geometry(width, height, goal, exact)
         self.max_moves = self.max_plies = width * height
-        self.state_size = geometry.STONES + 2 * len(self.geometry.all_cells)
+        self.state_size = len(geometry.no_stones(self.geometry))
         self.opening_plies = min(goal - 1, MAX_OPENING_PLIES)
         self._names = [square_name(self._square(cell)) for cell in range(self.max_moves)]
         self.sensors = sensors.describe_sensors(goal)
         self.evaluations = {"classic": features.classic(self.geometry)}
-        self.devices = DEVICES if goal >= tactics.MIN_GOAL else Device.TABLE
+        self.facts = FACTS if goal >= MIN_TACTICAL_GOAL else Facts()
 
     @property
     def title(self) -> str:
@@ -48,8 +50,10 @@ class MnkGame(Game):
 
     @cached_property
     def rules(self) -> Rules:
-        kernels = rules.start, rules.legal_moves, rules.play, rules.result, rules.is_drawn
-        return Rules(self.state_size, False, *bind_all(self.geometry, *kernels))
+        kernels = rules.start, rules.legal_moves, rules.play, rules.result
+        start, legal_moves, play, result = bind_all(self.geometry, *kernels)
+        is_drawn = bind(never, Nothing())
+        return Rules(self.state_size, False, start, legal_moves, play, result, is_drawn)
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -64,10 +68,8 @@ class MnkGame(Game):
     def new_senses(self) -> Senses:
         return sensors.new_senses(self.geometry)
 
-    def new_tactics(self, devices: Device) -> Tactics:
-        if not devices & ~Device.TABLE:
-            return super().new_tactics(devices)
-        return tactics.new_tactics(self.geometry, devices)
+    def new_tactics(self, devices: object = None) -> Tactics:
+        return tactics.new_tactics(self.geometry) if self.facts.tactical else super().new_tactics()
 
     def read_state(self, text: str) -> Words:
         """Find a last move before which nobody had won, and replay the game through it."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.rules import MOVER
-from plybreed.native import WordGrid, Words, bit, shared, unsigned
+from plybreed.native import WordGrid, Words, bit, lowest_bit, shared, unsigned
 
 MAX_SIDE = 20
 CENTRE_RADIUS = 3
@@ -62,6 +62,11 @@ def cell_set(members: Iterable[bool]) -> Words:
     return words
 
 
+def no_stones(board: Geometry) -> Words:
+    """Zeros, as long as a state."""
+    return np.zeros(STONES + 2 * len(board.all_cells), np.int64)
+
+
 def _room(coordinate: int, step: int, size: int) -> int:
     return {-1: coordinate, 0: MAX_SIDE, 1: size - 1 - coordinate}[step]
 
@@ -75,3 +80,15 @@ def stones_index(side: int, word: int) -> int:
 @shared
 def has_stone(state: Words, side: int, cell: int) -> bool:
     return state[stones_index(side, cell >> 6)] >> (cell & 63) & 1 != 0
+
+
+@shared
+def copy_stone(seen: Words, state: Words, index: int) -> tuple[int, int, int]:
+    """Make `seen` agree with a state on one more cell of a word in which they differ.
+
+    Returns the side, the cell, and 1 for a stone that has come or -1 for one that has gone.
+    """
+    place = lowest_bit(seen[index] ^ state[index])
+    seen[index] ^= bit(place)
+    word, side = divmod(index - STONES, 2)
+    return side, 64 * word + place, 2 * (state[index] >> place & 1) - 1

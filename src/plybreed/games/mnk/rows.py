@@ -1,7 +1,7 @@
 """Each side's rows through each cell, updated only along the lines of a new stone.
 
 A *row* is the unbroken line of a side's stones through a cell, counting a stone on that cell. Its
-*rank* is its length shifted left by END_BITS, plus the number of its ends that touch no enemy
+*score* is its length shifted left by END_BITS, plus the number of its ends that touch no enemy
 stone, so the highest is the longest row with the fewest blocked ends. Only empty cells keep count
 of the ends.
 """
@@ -14,7 +14,7 @@ from plybreed.games.mnk.geometry import AXES, Geometry
 from plybreed.native import Grid, Ints, inline_kernel, unsigned
 
 END_BITS = 2
-LONE_STONE = (1 << END_BITS) + 2  # the rank of every cell on an empty board
+LONE_STONE = (1 << END_BITS) + 2  # the score of every cell on an empty board
 EMPTY, EDGE = 2, 3  # beside the two sides
 
 
@@ -22,10 +22,10 @@ class Rows(NamedTuple):
     board: Geometry
     stones: Ints
     """By cell: a side, or EMPTY."""
-    ranks: Grid
+    scores: Grid
     """By `side * AXES + axis`, and cell."""
     best: Grid
-    """By side and cell: the highest of its ranks."""
+    """By side and cell: the highest of its scores."""
 
 
 def new_rows(board: Geometry) -> Rows:
@@ -37,7 +37,7 @@ def new_rows(board: Geometry) -> Rows:
 @inline_kernel
 def clear_rows(rows: Rows) -> None:
     rows.stones.fill(EMPTY)
-    rows.ranks.fill(LONE_STONE)
+    rows.scores.fill(LONE_STONE)
     rows.best.fill(LONE_STONE)
 
 
@@ -57,23 +57,23 @@ def _join(rows: Rows, side: int, cell: int, axis: int) -> None:
     behind, back_end = _follow_run(rows, side, cell, axis + AXES)
     length = behind + 1 + ahead
     for offset in range(-behind, ahead + 1):
-        _set_rank(rows, side, axis, cell + offset * step, length << END_BITS)
+        _set_score(rows, side, axis, cell + offset * step, length << END_BITS)
     if front_end == EMPTY:
         gain = ((length - ahead) << END_BITS) - (back_end == 1 - side)
-        _add_rank(rows, side, axis, cell + (ahead + 1) * step, gain)
+        _add_score(rows, side, axis, cell + (ahead + 1) * step, gain)
     if back_end == EMPTY:
         gain = ((length - behind) << END_BITS) - (front_end == 1 - side)
-        _add_rank(rows, side, axis, cell - (behind + 1) * step, gain)
+        _add_score(rows, side, axis, cell - (behind + 1) * step, gain)
 
 
 @inline_kernel
 def _block(rows: Rows, side: int, cell: int, axis: int) -> None:
     """An enemy stone on `cell` closes one end of `side`'s rows on either hand."""
-    _set_rank(rows, side, axis, cell, 0)
+    _set_score(rows, side, axis, cell, 0)
     for direction in (axis, axis + AXES):
         run, end = _follow_run(rows, side, cell, direction)
         if end == EMPTY:
-            _add_rank(rows, side, axis, cell + (run + 1) * rows.board.steps[direction], -1)
+            _add_score(rows, side, axis, cell + (run + 1) * rows.board.steps[direction], -1)
 
 
 @inline_kernel
@@ -88,15 +88,15 @@ def _follow_run(rows: Rows, side: int, cell: int, direction: int) -> tuple[int, 
 
 
 @inline_kernel
-def _add_rank(rows: Rows, side: int, axis: int, cell: int, change: int) -> None:
-    rank = rows.ranks[unsigned(side * AXES + axis), unsigned(cell)]
-    _set_rank(rows, side, axis, cell, rank + change)
+def _add_score(rows: Rows, side: int, axis: int, cell: int, change: int) -> None:
+    score = rows.scores[unsigned(side * AXES + axis), unsigned(cell)]
+    _set_score(rows, side, axis, cell, score + change)
 
 
 @inline_kernel
-def _set_rank(rows: Rows, side: int, axis: int, cell: int, rank: int) -> None:
-    rows.ranks[unsigned(side * AXES + axis), unsigned(cell)] = rank
+def _set_score(rows: Rows, side: int, axis: int, cell: int, score: int) -> None:
+    rows.scores[unsigned(side * AXES + axis), unsigned(cell)] = score
     best = 0
     for each in range(AXES):
-        best = max(best, rows.ranks[unsigned(side * AXES + each), unsigned(cell)])
+        best = max(best, rows.scores[unsigned(side * AXES + each), unsigned(cell)])
     rows.best[unsigned(side), unsigned(cell)] = best

@@ -20,8 +20,7 @@ from plybreed.native import (
 
 @kernel
 def start(board: Geometry, state: Words, seed: int) -> None:
-    for word in range(len(state)):
-        state[word] = 0
+    state.fill(0)
     state[RESULT] = DRAW
 
 
@@ -47,11 +46,6 @@ def play(board: Geometry, state: Words, move: int) -> None:
 @kernel
 def result(board: Geometry, state: Words) -> int:
     return state[RESULT]
-
-
-@kernel
-def is_drawn(board: Geometry, state: Words) -> bool:
-    return False
 
 
 @inline_kernel

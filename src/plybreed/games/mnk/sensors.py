@@ -4,21 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.mnk.geometry import AXES, STONES, Geometry, stones_index
+from plybreed.games.mnk.geometry import AXES, STONES, Geometry, copy_stone, no_stones
 from plybreed.games.mnk.rows import EMPTY, END_BITS, Rows, clear_rows, new_rows, update_rows
 from plybreed.games.mnk.windows import Windows, clear_windows, level, new_windows, update_windows
 from plybreed.games.senses import Senses, Sensor, sensor_code
-from plybreed.native import (
-    Grid,
-    Ints,
-    Words,
-    bind_all,
-    inline_kernel,
-    kernel,
-    lowest_bit,
-    unsigned,
-    without_lowest_bit,
-)
+from plybreed.native import Grid, Ints, Words, bind_all, inline_kernel, kernel, unsigned
 
 C, D, T, S, W, K, V, N, H, J = map(sensor_code, "CDTSWKVNHJ")
 ROW_SENSORS = sum(1 << sensor for sensor in (T, S, W, V, N))
@@ -63,8 +53,8 @@ class Memory(NamedTuple):
 
 
 def new_senses(board: Geometry) -> Senses:
-    seen = np.zeros(STONES + 2 * len(board.all_cells), np.int64)
-    memory = Memory(board, new_rows(board), new_windows(board), seen, np.zeros(1, np.int64))
+    wanted = np.zeros(1, np.int64)
+    memory = Memory(board, new_rows(board), new_windows(board), no_stones(board), wanted)
     return Senses(*bind_all(memory, _reset, _observe, _sense))
 
 
@@ -78,14 +68,10 @@ def _reset(memory: Memory, wanted: int) -> None:
 
 @kernel
 def _observe(memory: Memory, state: Words, moves: Words) -> None:
-    for word in range(len(memory.board.all_cells)):
-        for side in range(2):
-            index = stones_index(side, word)
-            fresh = state[index] ^ memory.seen[index]
-            memory.seen[index] = state[index]
-            while fresh:
-                _add_stone(memory, side, 64 * word + lowest_bit(fresh))
-                fresh = without_lowest_bit(fresh)
+    for index in range(STONES, len(state)):
+        while memory.seen[index] != state[index]:
+            side, cell, _ = copy_stone(memory.seen, state, index)
+            _add_stone(memory, side, cell)
 
 
 @inline_kernel
@@ -94,7 +80,7 @@ def _add_stone(memory: Memory, side: int, cell: int) -> None:
     if memory.wanted[0] & ROW_SENSORS:
         update_rows(memory.rows, side, cell)
     if memory.wanted[0] & 1 << K:
-        update_windows(memory.windows, side, cell, 1)
+        update_windows(memory.windows, side, cell)
 
 
 @kernel
@@ -132,13 +118,13 @@ def _count_windows(windows: Windows, side: int, moves: Words, stones: Ints, valu
 
 
 @inline_kernel
-def _read_best_rows(ranks: Ints, sensor: int, moves: Words, values: Ints) -> None:
+def _read_best_rows(scores: Ints, sensor: int, moves: Words, values: Ints) -> None:
     if sensor == T:
         for lane in range(len(moves)):
-            values[lane] = ranks[unsigned(moves[lane])] >> END_BITS
+            values[lane] = scores[unsigned(moves[lane])] >> END_BITS
     else:
         for lane in range(len(moves)):
-            values[lane] = 2 - (ranks[unsigned(moves[lane])] & (2**END_BITS - 1))
+            values[lane] = 2 - (scores[unsigned(moves[lane])] & (2**END_BITS - 1))
 
 
 @inline_kernel
@@ -149,7 +135,7 @@ def _gather(by_cell: Words | Ints, moves: Words, values: Ints) -> None:
 
 @inline_kernel
 def _row_length(rows: Rows, side: int, direction: int, cell: int) -> int:
-    return rows.ranks[unsigned(side * AXES + (direction & AXES - 1)), unsigned(cell)] >> END_BITS
+    return rows.scores[unsigned(side * AXES + (direction & AXES - 1)), unsigned(cell)] >> END_BITS
 
 
 @inline_kernel

@@ -1,6 +1,4 @@
-"""Which cells the engine tries, and in what order. A move that threatens to win is forcing."""
-
-from typing import NamedTuple
+"""Which cells matter, and in what order. A move that threatens to win is forcing."""
 
 from plybreed.games.mnk.geometry import RESULT, Geometry, stones_index
 from plybreed.games.mnk.rules import list_empty_cells
@@ -16,68 +14,67 @@ from plybreed.games.mnk.threats import (
     winning_cell,
 )
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.games.tactics import FORCING, Device, Tactics, basic_tactics
+from plybreed.games.tactics import (
+    FORCING,
+    FORCING_MOVES,
+    NEAR_STONES,
+    THREAT_REPLIES,
+    Tactics,
+    basic_tactics,
+)
 from plybreed.native import Words, bind_all, inline_kernel, kernel, popcount
 
-# What a window is worth to a move's rank if it lacks 2, 3 or 4 stones: one's own, and the enemy's.
+# What a window adds to an ordering score if it lacks 2, 3 or 4 stones: one's own, and the enemy's.
 OWN_WORTH, ENEMY_WORTH = (6000, 1500, 200), (5000, 900, 150)
-MIN_GOAL = 4  # with shorter rows, nearly every move is forcing
 
 
-class _Scout(NamedTuple):
-    threats: Threats
-    nearby_only: bool
-    parries_only: bool
-
-
-def new_tactics(board: Geometry, devices: Device) -> Tactics:
-    scout = _Scout(new_threats(board), Device.NEARBY in devices, Device.PARRIES in devices)
-    is_urgent, candidates, pass_turn = bind_all(scout, _is_urgent, _candidates, _pass_turn)
-    return basic_tactics(is_urgent, candidates)._replace(pass_turn=pass_turn)
+def new_tactics(board: Geometry) -> Tactics:
+    *basic, null_move = bind_all(new_threats(board), _is_forced, _candidates, _null_move)
+    return basic_tactics(*basic)._replace(null_move=null_move)
 
 
 @kernel
-def _is_urgent(scout: _Scout, state: Words) -> bool:
+def _is_forced(threats: Threats, state: Words) -> bool:
     if state[RESULT] != DRAW:
         return True
-    catch_up(scout.threats, state)
+    catch_up(threats, state)
     for side in range(2):
-        if winning_cell(scout.threats, side) != NO_CELL:
+        if winning_cell(threats, side) != NO_CELL:
             return True
-    return _count_stones(scout.threats.board, state) == len(scout.threats.cells)
+    return _count_stones(threats.board, state) == len(threats.cells)
 
 
 @kernel
-def _candidates(scout: _Scout, state: Words, moves: Words, ranks: Words, forcing_only: bool) -> int:
+def _candidates(threats: Threats, state: Words, moves: Words, scores: Words, flags: int) -> int:
     if state[RESULT] != DRAW:
         return 0
-    threats, mover = scout.threats, state[MOVER]
     catch_up(threats, state)
-    count = (
-        list_lacking(threats, mover, 2, 1, moves) if forcing_only else _list(scout, state, moves)
-    )
+    if flags & FORCING_MOVES:
+        count = list_lacking(threats, state[MOVER], 2, 1, moves)
+    else:
+        count = _list(threats, state, moves, flags)
     for index in range(count):
-        ranks[index] = _rank(threats.tallies, mover, moves[index])
+        scores[index] = _ordering_score(threats.tallies, state[MOVER], moves[index])
     return count
 
 
 @kernel
-def _pass_turn(scout: _Scout, state: Words) -> bool:
+def _null_move(threats: Threats, state: Words) -> bool:
     state[MOVER] = 1 - state[MOVER]
     return True
 
 
 @inline_kernel
-def _list(scout: _Scout, state: Words, moves: Words) -> int:
-    """A win if there is one, or else a block, the parries, the cells near stones, or the centre."""
-    threats, board, mover = scout.threats, scout.threats.board, state[MOVER]
+def _list(threats: Threats, state: Words, moves: Words, flags: int) -> int:
+    """A win if there is one, or else a block, or else the cells that the flags ask for."""
+    board, mover = threats.board, state[MOVER]
     for side in (mover, 1 - mover):
         moves[0] = winning_cell(threats, side)
         if moves[0] != NO_CELL:
             return 1
-    if scout.parries_only and find_fork(threats, 1 - mover):
-        return _list_parries(threats, mover, moves)
-    if not scout.nearby_only:
+    if flags & THREAT_REPLIES and find_fork(threats, 1 - mover):
+        return _list_threat_replies(threats, mover, moves)
+    if not flags & NEAR_STONES:
         return list_empty_cells(state, board.all_cells, moves)
     if _count_stones(board, state) == 0:
         moves[0] = board.height // 2 * board.width + board.width // 2
@@ -86,7 +83,7 @@ def _list(scout: _Scout, state: Words, moves: Words) -> int:
 
 
 @inline_kernel
-def _list_parries(threats: Threats, mover: int, moves: Words) -> int:
+def _list_threat_replies(threats: Threats, mover: int, moves: Words) -> int:
     """The mover's own threats to win, and the fork's cells. Any other move loses."""
     count = list_lacking(threats, mover, 2, 1, moves)
     for index in range(len(threats.fork)):
@@ -97,12 +94,12 @@ def _list_parries(threats: Threats, mover: int, moves: Words) -> int:
 
 
 @inline_kernel
-def _rank(tallies: Tallies, mover: int, cell: int) -> int:
-    rank = FORCING if count_at(tallies, cell, mover, 2) else 0
+def _ordering_score(tallies: Tallies, mover: int, cell: int) -> int:
+    score = FORCING if count_at(tallies, cell, mover, 2) else 0
     for index in range(len(OWN_WORTH)):
-        rank += OWN_WORTH[index] * count_at(tallies, cell, mover, 2 + index)
-        rank += ENEMY_WORTH[index] * count_at(tallies, cell, 1 - mover, 2 + index)
-    return rank
+        score += OWN_WORTH[index] * count_at(tallies, cell, mover, 2 + index)
+        score += ENEMY_WORTH[index] * count_at(tallies, cell, 1 - mover, 2 + index)
+    return score
 
 
 @inline_kernel

@@ -1,14 +1,22 @@
 """What each side threatens, and which cells lie near the stones.
 
-A window that lacks one stone is a threat to win. The counts follow the search by comparing each
-state with the last, which differs by a stone or two.
+A window that lacks one stone is a threat to win. The counts are updated incrementally, by
+comparing each state with the last, which usually differs by a stone or two.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.mnk.geometry import AXES, STONES, Geometry, has_stone, stones_index
+from plybreed.games.mnk.geometry import (
+    AXES,
+    STONES,
+    Geometry,
+    copy_stone,
+    has_stone,
+    no_stones,
+    stones_index,
+)
 from plybreed.games.mnk.rules import completes_row
 from plybreed.games.mnk.tallies import (
     BYTE,
@@ -47,20 +55,18 @@ class Threats(NamedTuple):
 
 
 def new_threats(board: Geometry) -> Threats:
-    sizes = len(board.reach), STONES + 2 * len(board.all_cells), len(board.reach), 3
-    return Threats(board, new_tallies(board), *(np.zeros(size, np.int64) for size in sizes))
+    neighbours, cells = np.zeros((2, len(board.reach)), np.int64)
+    fork = np.zeros(3, np.int64)
+    return Threats(board, new_tallies(board), neighbours, no_stones(board), cells, fork)
 
 
 @kernel
 def catch_up(threats: Threats, state: Words) -> None:
     for index in range(STONES, len(state)):
-        differing, threats.seen[index] = state[index] ^ threats.seen[index], state[index]
-        word, side = divmod(index - STONES, 2)
-        while differing:
-            place, differing = lowest_bit(differing), without_lowest_bit(differing)
-            change = 2 * (state[index] >> place & 1) - 1
-            update_tallies(threats.tallies, side, 64 * word + place, change)
-            _update_neighbours(threats, 64 * word + place, change)
+        while threats.seen[index] != state[index]:
+            side, cell, change = copy_stone(threats.seen, state, index)
+            update_tallies(threats.tallies, side, cell, change)
+            _update_neighbours(threats, cell, change)
 
 
 @inline_kernel

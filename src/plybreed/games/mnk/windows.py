@@ -1,4 +1,4 @@
-"""How full each window is, updated only around a stone that comes or goes.
+"""How full each window is, updated only around a new stone.
 
 A *window* is `goal` cells in a line on the board. It is *open* to a side while it holds none of
 the other's stones.
@@ -52,30 +52,28 @@ def clear_windows(windows: Windows) -> None:
 
 
 @inline_kernel
-def update_windows(windows: Windows, side: int, cell: int, change: int) -> None:
-    """Add a stone (`change` is 1) or take one away (-1)."""
+def update_windows(windows: Windows, side: int, cell: int) -> None:
+    """Add a stone."""
     board = windows.board
     for axis in range(AXES):
         earliest = -min(board.reach[unsigned(cell), axis + AXES], board.goal - 1)
         latest = min(board.reach[unsigned(cell), axis] - (board.goal - 1), 0)
         for offset in range(earliest, latest + 1):
-            _update_window(windows, side, axis, cell + offset * board.steps[axis], change)
+            _update_window(windows, side, axis, cell + offset * board.steps[axis])
 
 
 @inline_kernel
-def _update_window(windows: Windows, side: int, axis: int, first: int, change: int) -> None:
+def _update_window(windows: Windows, side: int, axis: int, first: int) -> None:
     """With the stone, the window is a level higher for its side and closed to the other."""
     before = windows.fills[axis, unsigned(first)]
-    after = before + (change << FILL_BITS * side)
-    windows.fills[axis, unsigned(first)] = after
-    without = min(before, after)
-    own = (without >> FILL_BITS * side) & (2**FILL_BITS - 1)
-    other = (without >> FILL_BITS * (1 - side)) & (2**FILL_BITS - 1)
+    windows.fills[axis, unsigned(first)] += 1 << FILL_BITS * side
+    own = (before >> FILL_BITS * side) & (2**FILL_BITS - 1)
+    other = (before >> FILL_BITS * (1 - side)) & (2**FILL_BITS - 1)
     if other == 0:
-        _count(windows, level(side, own), axis, first, -change)
-        _count(windows, level(side, own + 1), axis, first, change)
+        _count(windows, level(side, own), axis, first, -1)
+        _count(windows, level(side, own + 1), axis, first, 1)
     if own == 0:
-        _count(windows, level(1 - side, other), axis, first, -change)
+        _count(windows, level(1 - side, other), axis, first, -1)
 
 
 @inline_kernel

@@ -1,4 +1,4 @@
-"""What a side cannot see, and deals that agree with all that it has seen."""
+"""A side's observation, and determinizations: deals that agree with all that it has seen."""
 
 from plybreed.games.schnapsen.layout import (
     BARRED,
@@ -31,35 +31,35 @@ from plybreed.native import (
 
 
 @kernel
-def conceal(_: Nothing, state: Words, side: int) -> None:
+def observe(_: Nothing, state: Words, side: int) -> None:
     state[HANDS + 1 - side] &= state[SHOWN]
     state[TALON] &= CARD_MASK
 
 
 @kernel
-def guess(_: Nothing, view: Words, side: int, seed: int) -> bool:
-    """Each deal that agrees with the view is as likely. A closed talon's order does not matter."""
-    other, unseen = 1 - side, unseen_cards(view)
-    missing = hand_size(view, other) - popcount(view[HANDS + other])
-    in_doubt = 0 < missing < popcount(unseen & ~view[BARRED + other])
+def fill_in(_: Nothing, state: Words, side: int, seed: int) -> bool:
+    """All deals that fit are equally likely. A closed talon's order does not matter."""
+    other, unseen = 1 - side, unseen_cards(state)
+    missing = hand_size(state, other) - popcount(state[HANDS + other])
+    in_doubt = 0 < missing < popcount(unseen & ~state[BARRED + other])
     for draw in range(missing):
-        card = bit(pick_card(unseen & ~view[BARRED + other], mix(seed, draw)))
-        view[HANDS + other] |= card
+        card = bit(pick_card(unseen & ~state[BARRED + other], mix(seed, draw)))
+        state[HANDS + other] |= card
         unseen ^= card
-    for height in range(1, view[TALON_SIZE]):
+    for height in range(1, state[TALON_SIZE]):
         next_up = pick_card(unseen, mix(seed, -height))
-        view[TALON] |= shift_left(next_up, CARD_BITS * height)
+        state[TALON] |= shift_left(next_up, CARD_BITS * height)
         unseen ^= bit(next_up)
-    return in_doubt or (is_open(view) and view[TALON_SIZE] > 2)
+    return in_doubt or (is_open(state) and state[TALON_SIZE] > 2)
 
 
 @shared
-def unseen_cards(view: Words) -> int:
-    seen = view[HANDS] | view[HANDS + 1] | view[GONE]
-    if view[LED] != NONE:
-        seen |= bit(view[LED])
-    if view[TALON_SIZE]:
-        seen |= bit(view[TALON] & CARD_MASK)
+def unseen_cards(state: Words) -> int:
+    seen = state[HANDS] | state[HANDS + 1] | state[GONE]
+    if state[LED] != NONE:
+        seen |= bit(state[LED])
+    if state[TALON_SIZE]:
+        seen |= bit(state[TALON] & CARD_MASK)
     return PACK & ~seen
 
 

@@ -3,59 +3,46 @@
 from functools import cached_property
 from types import MappingProxyType
 
-from plybreed.games.board import Board, Square
 from plybreed.games.game import Game
-from plybreed.games.pieces import Pieces
-from plybreed.games.rules import OpeningMoves, Rules
-from plybreed.games.schnapsen import dealing, features, layout, notation, rules, table
+from plybreed.games.rules import OpeningMoves, Rules, never
+from plybreed.games.schnapsen import dealing, display, features, layout, notation, rules
 from plybreed.games.secrets import Secrets
-from plybreed.games.tactics import Device, Tactics, basic_tactics
+from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
 
 class Schnapsen(Game):
     name = "schnapsen"
     rules_version = 1
-    side_names = table.SIDE_NAMES
+    side_names = display.SIDE_NAMES
     has_secrets = True
     state_size = layout.STATE_SIZE
     max_moves = layout.HAND_SIZE + 2
     max_plies = layout.CARDS + 2  # one exchange, and one closing
     opening_plies = 0  # each pair of games has a deal of its own
     evaluations = MappingProxyType({"classic": features.CLASSIC})
-    devices = Device.TABLE | Device.QUIESCENCE
+    facts = Facts(tactical=True)
+    pieces = display.PIECES
+    read_state = staticmethod(notation.read_deal)
+    write_state = write_observation = staticmethod(notation.write_deal)
+    read_move = staticmethod(notation.read_move)
+    board = staticmethod(display.lay_out)
+    path = staticmethod(display.path_of)
 
     @cached_property
     def rules(self) -> Rules:
-        kernels = rules.start, rules.legal_moves, rules.play, rules.result, rules.is_drawn
+        kernels = rules.start, rules.legal_moves, rules.play, rules.result, never
         return Rules(layout.IDENTITY_WORDS, False, *bind_all(Nothing(), *kernels))
 
     @cached_property
     def secrets(self) -> Secrets:
-        return Secrets(*bind_all(Nothing(), dealing.conceal, dealing.guess))
-
-    @property
-    def pieces(self) -> Pieces:
-        return table.PIECES
+        return Secrets(*bind_all(Nothing(), dealing.observe, dealing.fill_in))
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.card_moves, Nothing())
 
-    def new_tactics(self, devices: Device) -> Tactics:
-        is_urgent, candidates = bind_all(Nothing(), rules.is_urgent, rules.candidates)
-        return basic_tactics(is_urgent, candidates)
-
-    def read_state(self, text: str) -> Words:
-        return notation.read_deal(text)
-
-    def write_state(self, state: Words) -> str:
-        return notation.write_deal(state)
-
-    def write_view(self, view: Words, side: int) -> str:
-        return notation.write_deal(view, side)
-
-    def read_move(self, state: Words, moves: list[int], text: str) -> int:
-        return notation.read_move(state, moves, text)
+    def new_tactics(self, devices: object = None) -> Tactics:
+        return basic_tactics(*bind_all(Nothing(), rules.is_urgent, rules.candidates))
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))
@@ -65,9 +52,3 @@ class Schnapsen(Game):
             return f"{points} points"
         closed = state[layout.CLOSER] != layout.NONE
         return "the closer fell short of 66" if closed else "the last trick"
-
-    def board(self, state: Words) -> Board:
-        return table.lay_table(state)
-
-    def path(self, state: Words, move: int) -> list[Square]:
-        return table.path_of(state, move)

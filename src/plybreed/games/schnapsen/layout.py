@@ -77,7 +77,7 @@ def is_open(state: Words) -> bool:
 
 @shared
 def hand_size(state: Words, side: int) -> int:
-    """From what both sides have seen, so it holds in a view too."""
+    """From what both sides have seen, so it holds in an observation too."""
     has_led = state[LED] != NONE and side != state[MOVER]
     return (CARDS - state[TALON_SIZE] - popcount(state[GONE])) // 2 - int(has_led)
 

@@ -56,7 +56,7 @@ def read_move(state: Words, moves: list[int], text: str) -> int:
 
 
 def write_deal(state: Words, viewer: int | None = None) -> str:
-    """A viewer's is written from its view, with UNKNOWN for each card that it cannot see."""
+    """With a viewer, the state is its observation, and each hidden card is written as UNKNOWN."""
     hands = [[*map(name_of, cards_in(state[HANDS + side]))] for side in (0, 1)]
     for side, hand in enumerate(hands):
         hand += UNKNOWN * (layout.hand_size(state, side) - len(hand))

@@ -1,7 +1,7 @@
 """Playing a deal, and noting what each move gives away."""
 
 from plybreed.games.rules import MOVER
-from plybreed.games.schnapsen.dealing import guess, pick_card
+from plybreed.games.schnapsen.dealing import fill_in, pick_card
 from plybreed.games.schnapsen.layout import (
     BARRED,
     CARD_BITS,
@@ -35,6 +35,7 @@ from plybreed.games.schnapsen.layout import (
     value_of,
     whole_suit,
 )
+from plybreed.games.tactics import FORCING_MOVES
 from plybreed.native import (
     Nothing,
     Words,
@@ -49,14 +50,14 @@ from plybreed.native import (
 
 @kernel
 def start(nothing: Nothing, state: Words, seed: int) -> None:
-    """The first side gets its cards and sees the turn-up. The rest is as it would guess."""
+    """The first side gets its cards and sees the turn-up. The rest is a determinization."""
     state.fill(0)
     state[LED] = state[CLOSER] = state[LAST_TRICK] = state[LAST_TRICK + 1] = NONE
     for draw in range(HAND_SIZE):
         state[HANDS] |= bit(pick_card(PACK & ~state[HANDS], mix(seed, draw)))
     state[TALON] = pick_card(PACK & ~state[HANDS], mix(seed, HAND_SIZE))
     state[TALON_SIZE], state[TRUMP] = 2 * HAND_SIZE, suit_of(state[TALON])
-    guess(nothing, state, state[MOVER], mix(seed, -1))
+    fill_in(nothing, state, state[MOVER], mix(seed, -1))
 
 
 @kernel
@@ -106,23 +107,16 @@ def result(_: Nothing, state: Words) -> int:
 
 
 @kernel
-def is_drawn(_: Nothing, state: Words) -> bool:
-    return False
-
-
-@kernel
 def is_urgent(_: Nothing, state: Words) -> bool:
-    """A search finishes each trick."""
+    """In the middle of a trick, the points say little."""
     return state[LED] != NONE or is_over(state)
 
 
 @kernel
-def candidates(
-    nothing: Nothing, state: Words, moves: Words, ranks: Words, forcing_only: bool
-) -> int:
-    count = 0 if forcing_only else legal_moves(nothing, state, moves)
+def candidates(nothing: Nothing, state: Words, moves: Words, scores: Words, flags: int) -> int:
+    count = 0 if flags & FORCING_MOVES else legal_moves(nothing, state, moves)
     for index in range(count):
-        ranks[index] = 100 * (moves[index] == EXCHANGE) - 100 * (moves[index] == CLOSE)
+        scores[index] = 100 * (moves[index] == EXCHANGE) - 100 * (moves[index] == CLOSE)
     return count
 
 

@@ -35,7 +35,7 @@ class Shape(NamedTuple):
     """Where they begin in a state."""
 
 
-def view(shape: Shape, state: Words, side: int) -> State:
+def as_state(shape: Shape, state: Words, side: int) -> State:
     return State(
         state[shape.cells :].reshape((shape.width, shape.height)), side, state[EXTRA : shape.cells]
     )
@@ -43,28 +43,28 @@ def view(shape: Shape, state: Words, side: int) -> State:
 
 def start(shape: Shape, state: Words, seed: int) -> None:
     state[:] = 0
-    user.start(view(shape, state, int(state[MOVER])))
+    user.start(as_state(shape, state, int(state[MOVER])))
 
 
 def deal(shape: Shape, state: Words, seed: int) -> None:
     state[:] = 0
-    user.start(view(shape, state, int(state[MOVER])), seed)
+    user.start(as_state(shape, state, int(state[MOVER])), seed)
 
 
-def conceal(shape: Shape, state: Words, side: int) -> None:
-    user.hide(view(shape, state, int(state[MOVER])), int(side))
+def observe(shape: Shape, state: Words, side: int) -> None:
+    user.hide(as_state(shape, state, int(state[MOVER])), int(side))
 
 
-def guess(shape: Shape, state: Words, side: int, seed: int) -> bool:
+def fill_in(shape: Shape, state: Words, side: int, seed: int) -> bool:
     in_doubt = (state == HIDDEN).any()
-    user.guess(view(shape, state, int(state[MOVER])), int(side), seed)
+    user.guess(as_state(shape, state, int(state[MOVER])), int(side), seed)
     if (state == HIDDEN).any():
         raise InputError("guess must replace all that is HIDDEN, which nothing else may equal.")
     return bool(in_doubt)
 
 
 def legal_moves(shape: Shape, state: Words, moves: Words) -> int:
-    seen, count = view(shape, state, int(state[MOVER])), 0
+    seen, count = as_state(shape, state, int(state[MOVER])), 0
     if user.winner(seen) != ONGOING:
         return 0
     listed = user.legal_moves(seen)
@@ -85,14 +85,14 @@ def legal_moves(shape: Shape, state: Words, moves: Words) -> int:
 
 
 def play(shape: Shape, state: Words, move: int) -> None:
-    side = user.play(view(shape, state, int(state[MOVER])), int(move))
+    side = user.play(as_state(shape, state, int(state[MOVER])), int(move))
     if side != 0 and side != 1:
         raise InputError("play must return the side to move next: 0 or 1.")
     state[MOVER] = side
 
 
 def result(shape: Shape, state: Words) -> int:
-    winner = user.winner(view(shape, state, int(state[MOVER])))
+    winner = user.winner(as_state(shape, state, int(state[MOVER])))
     if winner != 0 and winner != 1 and winner != DRAW:
         raise InputError("winner must return 0, 1, DRAW or ONGOING.")
     return winner
@@ -120,7 +120,7 @@ def list_pieces(shape: Shape, state: Words, sets: WordGrid) -> None:
 
 
 def count_features(shape: Shape, state: Words, counts: Floats) -> None:
-    seen = view(shape, state, int(state[MOVER]))
+    seen = as_state(shape, state, int(state[MOVER]))
     own, other = user.features(seen, seen.side), user.features(seen, 1 - seen.side)
     if len(own) != len(counts):
         raise InputError("features must return one number for each name in FEATURES.")
@@ -133,9 +133,9 @@ def count_features(shape: Shape, state: Words, counts: Floats) -> None:
 def measure(
     shape: Shape, before: Words, move: int, after: Words, sensor: int, side: int, argument: int
 ) -> int:
-    seen, total = view(shape, after, side), 0
+    seen, total = as_state(shape, after, side), 0
     if sensor == W:
-        winner = user.winner(view(shape, after, int(after[MOVER])))
+        winner = user.winner(as_state(shape, after, int(after[MOVER])))
         return 1 if winner == side else -1 if winner == 1 - side else 0
     if sensor == E:
         features = user.features(seen, side)

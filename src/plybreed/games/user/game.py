@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
+from itertools import product
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,7 +18,7 @@ from plybreed.games.features import Evaluation, Feature
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
-from plybreed.games.rules import MOVER, Rules, survey
+from plybreed.games.rules import MOVER, Rules, list_and_judge
 from plybreed.games.secrets import Secrets, imagine, no_secrets
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter, guards
@@ -64,25 +65,21 @@ class UserGame(Game):
         return Rules(self.state_size, False, *map(self._bind, names))
 
     @cached_property
-    def survey(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
-        return bind(survey if self.compiled else twins.uncompiled(survey), self.rules)
+    def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
+        function = list_and_judge if self.compiled else twins.uncompiled(list_and_judge)
+        return bind(function, self.rules)
 
     @cached_property
     def secrets(self) -> Secrets:
         if not self.has_secrets:
             return no_secrets()
-        return Secrets(self._bind("conceal"), self._bind("guess"))
+        return Secrets(self._bind("observe"), self._bind("fill_in"))
 
     @cached_property
     def pieces(self) -> Pieces:
-        squares = dict(enumerate(np.ndindex(self.shape.width, self.shape.height)))
+        squares = dict(enumerate(product(range(self.shape.width), range(self.shape.height))))
         kinds = tuple(self.evaluations["material"].features)
-        return Pieces(
-            kinds,
-            {bit: (x, y) for bit, (x, y) in squares.items()},
-            None,
-            partial(self._bind, "list_pieces"),
-        )
+        return Pieces(kinds, squares, None, partial(self._bind, "list_pieces"))
 
     def new_senses(self) -> Senses:
         return lookahead_senses(self, self._bind("measure"))
@@ -161,13 +158,9 @@ class UserGame(Game):
         return [(x, y) for change in changes for x, y in np.argwhere(change).tolist()]
 
     def _cells(self, state: Words) -> WordGrid:
-        cells = adapter.view(self.shape, state, 0).board
-        if (
-            not (HIDDEN if self.has_secrets else EMPTY)
-            <= cells.min()
-            <= cells.max()
-            <= len(self.definition.pieces)
-        ):
+        cells = adapter.as_state(self.shape, state, 0).board
+        lowest = HIDDEN if self.has_secrets else EMPTY
+        if not lowest <= cells.min() <= cells.max() <= len(self.definition.pieces):
             raise InputError(
                 f"{self}: a cell holds EMPTY, or 1 to {len(self.definition.pieces)} for the PIECES."
             )

@@ -7,10 +7,10 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.cancellation import Cancellation
+from plybreed.search.alpha_beta.driver import AlphaBeta
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
-from plybreed.search.thinker import Thinker
 from tests.helpers import (
     EXAMPLES,
     ROOT,
@@ -38,7 +38,7 @@ def analyse(game, player, position, **options):
     ],
     ids=lambda name: name.split("/")[-1],
 )
-def test_with_no_device_the_value_is_minimaxs(name):
+def test_with_no_feature_the_value_is_minimaxs(name):
     game, random, decisive = load_game(name), Random(name), 0
     for lines in range(100):
         if lines >= 8 and decisive:
@@ -168,17 +168,17 @@ def test_the_deepest_search_fits_its_stack():
     assert analyse(game, "classic,depth=64", position).depth == 64
 
 
-def test_the_stop_flag_ends_a_search_without_limits():
+def test_cancelling_ends_a_search_without_limits():
     game = load_game("chess")
     brain = plybreed.load_player("classic", game).brain
-    thinker = Thinker(game, brain, Limits(), Cancellation())
-    thinker.new_game()
+    driver = AlphaBeta(game, brain, Limits(), cancellation := Cancellation())
+    driver.new_game()
     with ThreadPoolExecutor(1) as pool:
-        search = pool.submit(thinker.think, game.position(), 1, Request())
-        while thinker._engine.status[0] < 50_000:
+        search = pool.submit(driver.search, game.position(), 1, Request())
+        while driver._root.nodes[0] < 50_000:
             assert not search.done()
-        thinker.stop()
-    assert search.result().line[0] in game.position().move_codes()
+        cancellation.cancel()
+    assert search.result().best in game.position().legal_moves()
     assert 3 < search.result().depth < 64
 
 

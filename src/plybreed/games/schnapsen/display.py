@@ -1,4 +1,4 @@
-"""The card table as a board: a hand at each edge, and the talon and tricks between them."""
+"""The cards as a board: a hand at each edge, and the talon and tricks between them."""
 
 from plybreed.games.board import BACK, CARD, Board, Piece, Square
 from plybreed.games.pieces import Pieces
@@ -41,8 +41,8 @@ def slot(side: int, place: int) -> Square:
     return 1 + place, side * (HEIGHT - 1)
 
 
-def lay_table(state: Words) -> Board:
-    """In a view, the cards that a hand is short of lie face down."""
+def lay_out(state: Words) -> Board:
+    """In an observation, the cards that a hand is short of lie face down."""
     cards: dict[Square, Piece] = {}
     for side in (0, 1):
         hand = [_face(card, side) for card in cards_in(state[HANDS + side])]

@@ -27,7 +27,7 @@ from plybreed.games.chess.layout import (
     pieces_of,
     start_of,
 )
-from plybreed.games.chess.tactics import WORTH
+from plybreed.games.chess.tactics import VALUES
 from plybreed.games.rules import MOVER
 from plybreed.games.views import PLAIN, View, term
 from plybreed.native import (
@@ -45,17 +45,17 @@ from plybreed.native import (
     without_lowest_bit,
 )
 
-KINDS, RANKS, FEW = 6, 7, 3  # a *rank* is 0 for no piece, or 1 for a pawn up to 6 for a king
-PLACES, CENSUS = 2 * KINDS * 64, 2 * KINDS * 2  # the inputs: by square, and by being in danger
+KINDS, GRADES, FEW = 6, 7, 3  # a *grade* is 0 for no piece, or 1 for a pawn up to 6 for a king
+PLACES, DANGERS = 2 * KINDS * 64, 2 * KINDS * 2  # the inputs: by square, and by being in danger
 TRAIT_SIZES = (
     64 * 64,  # the move itself
     KINDS * 64,  # what arrives where
-    KINDS * RANKS * RANKS * FEW * FEW,  # the exchange there
-    KINDS * 2 * 2 * RANKS * 2,  # the dangers that it leaves
-    KINDS * 2 * FEW * 2,  # the enemy king's plight
-    KINDS * RANKS * 2 * 2,  # what it threatens
+    KINDS * GRADES * GRADES * FEW * FEW,  # the exchange there
+    KINDS * 2 * 2 * GRADES * 2,  # the dangers that it leaves
+    KINDS * 2 * FEW * 2,  # the enemy king's flight squares
+    KINDS * GRADES * 2 * 2,  # what it threatens
     KINDS * 8 * 8,  # how far it lands from the enemy king
-    KINDS * 2 * RANKS * RANKS * 2,  # what it stops and starts defending, and whether it goes back
+    KINDS * 2 * GRADES * GRADES * 2,  # what it stops and starts defending, and whether it goes back
 )
 TRAIT_STARTS = (0, *accumulate(TRAIT_SIZES))
 
@@ -83,15 +83,15 @@ class Landing(NamedTuple):
     risky: bool
 
 
-def view(tables: Callable[[], Tables]) -> View:
-    return View(PLACES + CENSUS, TRAIT_STARTS[-1], lambda: bind(_see, tables()))
+def encoding(tables: Callable[[], Tables]) -> View:
+    return View(PLACES + DANGERS, TRAIT_STARTS[-1], lambda: bind(_encode, tables()))
 
 
 @kernel
-def _see(
+def _encode(
     tables: Tables, state: Words, recent: WordGrid, moves: Words, inputs: Ints, terms: Grid
 ) -> int:
-    scene = _survey(tables, state)
+    scene = _read_scene(tables, state)
     for index in range(len(moves)):
         it = _land(tables, state, scene, moves[index])
         kind, flip = it.piece - PAWN, 56 * scene.side
@@ -100,10 +100,10 @@ def _see(
             64 * (arrival_of(moves[index]) - PAWN) + (it.end ^ flip),
             kind + KINDS * _exchange(state, it),
             kind + KINDS * _dangers(tables, state, scene, it),
-            kind + KINDS * _plight(tables, state, scene, it),
+            kind + KINDS * _king_pressure(tables, state, scene, it),
             kind + KINDS * _threats(state, scene, it),
             kind + KINDS * _offset(it.end, king_of(state, 1 - scene.side)),
-            kind + KINDS * (_goes_back(recent, scene, it) + 2 * _duties(tables, state, scene, it)),
+            kind + KINDS * (_goes_back(recent, scene, it) + 2 * _guards(tables, state, scene, it)),
         )
         for trait in range(len(traits)):
             terms[index, trait] = term(TRAIT_STARTS[trait] + traits[trait], PLAIN)
@@ -111,7 +111,7 @@ def _see(
 
 
 @inline_kernel
-def _survey(tables: Tables, state: Words) -> Scene:
+def _read_scene(tables: Tables, state: Words) -> Scene:
     side, squares, endangered = state[MOVER], occupied(state), 0
     while squares:
         square, squares = lowest_bit(squares), without_lowest_bit(squares)
@@ -147,16 +147,14 @@ def _land(tables: Tables, state: Words, scene: Scene, move: int) -> Landing:
 @inline_kernel
 def _exchange(state: Words, it: Landing) -> int:
     numbers = FEW * min(popcount(it.attackers), FEW - 1) + min(popcount(it.defenders), FEW - 1)
-    return _greatest(state, bit(it.end)) + RANKS * (_least(state, it.attackers) + RANKS * numbers)
+    return _greatest(state, bit(it.end)) + GRADES * (_least(state, it.attackers) + GRADES * numbers)
 
 
 @inline_kernel
 def _dangers(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
     """Whether it flees, and the greatest other piece that is then at risk."""
-    watched, left = (
-        scene.own & (scene.endangered | ~state[PAWN]) & ~(bit(it.start) | state[KING]),
-        0,
-    )
+    watched = scene.own & (scene.endangered | ~state[PAWN]) & ~(bit(it.start) | state[KING])
+    left = 0
     while watched:
         square, watched = lowest_bit(watched), without_lowest_bit(watched)
         attackers = attackers_of(tables, state, square, 1 - scene.side, it.standing) & ~bit(it.end)
@@ -165,11 +163,11 @@ def _dangers(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
             defenders |= it.reach & bit(square)
             left |= bit(square) * _outmatches(state, attackers, defenders, kind_on(state, square))
     flees, takes_prey = scene.endangered >> it.start & 1, scene.endangered >> it.end & 1
-    return flees + 2 * (it.risky + 2 * (_greatest(state, left) + RANKS * takes_prey))
+    return flees + 2 * (it.risky + 2 * (_greatest(state, left) + GRADES * takes_prey))
 
 
 @inline_kernel
-def _plight(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
+def _king_pressure(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
     """Whether it gives check, and how many squares the enemy king then has."""
     king, flights = king_of(state, 1 - scene.side), 0
     past_king = it.standing & ~bit(king)
@@ -186,18 +184,18 @@ def _plight(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
 def _threats(state: Words, scene: Scene, it: Landing) -> int:
     prey = ~scene.enemy_guard | state[KING]
     for kind in range(PAWN, KING):
-        prey |= state[kind] if WORTH[kind] > WORTH[it.piece] else 0
+        prey |= state[kind] if VALUES[kind] > VALUES[it.piece] else 0
     prey &= it.reach & scene.enemy
-    return _greatest(state, prey & ~state[KING]) + RANKS * ((popcount(prey) > 1) + 2 * it.risky)
+    return _greatest(state, prey & ~state[KING]) + GRADES * ((popcount(prey) > 1) + 2 * it.risky)
 
 
 @inline_kernel
-def _duties(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
+def _guards(tables: Tables, state: Words, scene: Scene, it: Landing) -> int:
     """The greatest attacked piece that it stops defending, and that it starts to."""
     before = _reach(tables, it.piece, it.start, scene.side, occupied(state))
     attacked = scene.own & scene.enemy_guard & ~bit(it.start)
     dropped, taken_up = attacked & before & ~it.reach, attacked & it.reach & ~before
-    return _greatest(state, dropped) + RANKS * (_greatest(state, taken_up) + RANKS * it.risky)
+    return _greatest(state, dropped) + GRADES * (_greatest(state, taken_up) + GRADES * it.risky)
 
 
 @inline_kernel
@@ -217,11 +215,9 @@ def _offset(square: int, other: int) -> int:
 def _reach(tables: Tables, kind: int, square: int, side: int, standing: int) -> int:
     if kind == PAWN:
         return pawn_attacks(bit(square), side)
-    return (
-        tables.king[unsigned(square)]
-        if kind == KING
-        else piece_attacks(tables, kind, square, standing)
-    )
+    if kind == KING:
+        return tables.king[unsigned(square)]
+    return piece_attacks(tables, kind, square, standing)
 
 
 @inline_kernel
@@ -235,7 +231,7 @@ def _is_at_risk(tables: Tables, state: Words, square: int, owner: int, standing:
 def _outmatches(state: Words, attackers: int, defenders: int, kind: int) -> bool:
     if not attackers:
         return False
-    return not defenders or WORTH[PAWN - 1 + _least(state, attackers)] < WORTH[kind]
+    return not defenders or VALUES[PAWN - 1 + _least(state, attackers)] < VALUES[kind]
 
 
 @inline_kernel

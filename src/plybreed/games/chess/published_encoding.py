@@ -1,8 +1,5 @@
 """The inputs and outputs of NeuralChess (Nilsson and Wibom, 1998), but for its memory."""
 
-from collections.abc import Callable
-from functools import partial
-
 from plybreed.games.chess.layout import (
     KNIGHT,
     MOVE_NUMBER,
@@ -16,7 +13,7 @@ from plybreed.games.chess.layout import (
     start_of,
 )
 from plybreed.games.rules import MOVER
-from plybreed.games.views import FACTOR, IF_OFF, IF_ON, NO_TERM, See, View, term
+from plybreed.games.views import FACTOR, IF_OFF, IF_ON, NO_TERM, View, term
 from plybreed.native import (
     Grid,
     Ints,
@@ -35,7 +32,7 @@ FROM_BOARD, TO_BOARD, PROMOTION, PROMOTION_BITS = 0, 64, 128, 2
 
 
 @kernel
-def _see(
+def _encode(
     _: Nothing, state: Words, recent: WordGrid, moves: Words, inputs: Ints, terms: Grid
 ) -> int:
     for index in range(len(moves)):
@@ -67,5 +64,6 @@ def _list_terms(move: int, terms: Ints) -> None:
         terms[2 + place] = term(PROMOTION + place, IF_ON if on else IF_OFF)
 
 
-_seer: Callable[[], See] = partial(bind, _see, Nothing())
-VIEW = View(64 * SQUARE_BITS + NUMBER_BITS, PROMOTION + PROMOTION_BITS, _seer)
+ENCODING = View(
+    64 * SQUARE_BITS + NUMBER_BITS, PROMOTION + PROMOTION_BITS, lambda: bind(_encode, Nothing())
+)

@@ -59,7 +59,7 @@ def test_the_game_loop_gives_a_seat_no_more(text):
         assert len(set(map(tuple, trails.tolist()))) == 1
 
 
-def test_a_python_player_sees_only_guesses(cli):
+def test_a_python_player_sees_only_determinizations(cli):
     Path("spy.py").write_text(
         "def choose(position):\n"
         "    print(len(position.past()), position, file=open('seen.txt', 'a'))\n"

@@ -1,0 +1,111 @@
+"""Iterative deepening with aspiration windows: the search's entry points."""
+
+import numpy as np
+
+from plybreed.brains.brain import UNIT
+from plybreed.games.rules import REVERSIBLE
+from plybreed.native import Ints, Words, copy_words, inline_kernel, kernel
+from plybreed.search.alpha_beta import features, selectivity
+from plybreed.search.alpha_beta.search import search
+from plybreed.search.alpha_beta.thread import ROOT_KEY, Thread, uses
+from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
+
+ASPIRATION_DEPTH, ASPIRATION_MARGIN = 4, UNIT // 4
+
+
+@kernel
+def begin(thread: Thread, parameters: Ints) -> None:
+    """Start a game with clean tables, so that it plays the same whatever came before it."""
+    thread.evaluator.begin(parameters)
+    thread.tables.shallow.fill(0)
+    thread.tables.deep.fill(0)
+    thread.tables.history.fill(0)
+    thread.tables.continuation_history.fill(0)
+    thread.tables.correction_history.fill(0)
+
+
+@kernel
+def choose(thread: Thread, state: Words, history: Words, moves: Words, seed: int) -> int:
+    """A seat's `choose`. A forced move takes no search."""
+    set_position(thread, state, history, moves, seed)
+    while len(moves) > 1 and deepen(thread):
+        pass
+    for index in range(len(moves)):
+        if moves[index] == thread.root.pv[0]:
+            return index
+    return 0
+
+
+@kernel
+def set_position(thread: Thread, state: Words, history: Words, moves: Words, seed: int) -> None:
+    """Until an iteration finishes, the answer is the first move and the static evaluation."""
+    stack, root, reversible = thread.stack, thread.root, state[REVERSIBLE]
+    copy_words(stack.states[0], state)
+    thread.evaluator.focus(state)
+    if thread.settings.rules.repeats and reversible < len(history):  # a GUI may play past a draw
+        copy_words(stack.position_keys[ROOT_KEY - reversible :], history[:reversible])
+    stack.killers.fill(0)
+    root.seed[0], root.node_limit[0] = seed, thread.settings.max_nodes
+    root.score_all[0] = root.move_count[0] = root.nodes[0] = root.stopped[0] = root.depth[0] = 0
+    root.score[0], root.pv_length[0], root.pv[0] = thread.evaluator.evaluate(state), 1, moves[0]
+
+
+@kernel
+def deepen(thread: Thread) -> bool:
+    """Search one ply deeper than before, and return whether to go on."""
+    root, before = thread.root, thread.root.score[0]
+    score = _search_root(thread)
+    if root.stopped[0]:
+        _keep_partial_result(thread)
+        return False
+    root.depth[0] += 1
+    _keep_result(thread, score)
+    proven = is_decisive(score) and plies_to_end(score) <= root.depth[0] and not root.score_all[0]
+    if uses(thread, features.PRUNING) and score != before:
+        proven = False  # nothing is pruned beside a known win, so the next may find a quicker one
+    return root.depth[0] < thread.settings.max_depth and not proven
+
+
+@inline_kernel
+def _search_root(thread: Thread) -> int:
+    """An aspiration window about the last score is widened until it holds the new one."""
+    root, ply = thread.root, int(np.int64(0))  # a literal would crash the cached recursion
+    forced = selectivity.is_forced(thread, thread.stack.states[0])
+    steady = root.depth[0] >= ASPIRATION_DEPTH and not is_decisive(root.score[0])
+    narrow = uses(thread, features.ASPIRATION) and steady and not root.score_all[0]
+    margin = ASPIRATION_MARGIN if narrow else 2 * INFINITY
+    low, high = max(root.score[0] - margin, -INFINITY), min(root.score[0] + margin, INFINITY)
+    while True:
+        score = search(thread, ply, root.depth[0] + 1, low, high, forced)
+        if root.stopped[0] or low < score < high:
+            return score
+        margin = 2 * INFINITY if is_decisive(score) else 2 * margin
+        if score <= low:
+            low = max(score - margin, -INFINITY)
+        else:
+            high = min(score + margin, INFINITY)
+            _keep_result(thread, score)
+
+
+@inline_kernel
+def _keep_result(thread: Thread, score: int) -> None:
+    thread.root.score[0], thread.root.pv_length[0] = score, thread.stack.pv_lengths[0]
+    copy_words(thread.root.pv, thread.stack.pvs[0])
+
+
+@inline_kernel
+def _keep_partial_result(thread: Thread) -> None:
+    """The last iteration's best move is searched first, so one that has beaten it is better."""
+    stack, root = thread.stack, thread.root
+    comparable = thread.settings.orders_moves and not root.score_all[0]
+    if stack.pv_lengths[0] and (comparable or root.depth[0] == 0):
+        _keep_result(thread, root_score(thread, stack.pvs[0, 0]))
+
+
+@inline_kernel
+def root_score(thread: Thread, move: int) -> int:
+    """Of a move that the iteration under way has searched."""
+    index = 0
+    while thread.stack.moves[0, index] != move:
+        index += 1
+    return thread.root.scores[index]

@@ -1,0 +1,144 @@
+"""Move ordering: the hash move, then forcing moves, killers, and quiet moves by history.
+
+A move is known here by its *key*, a 16-bit hash, so nothing depends on how a game packs moves.
+"""
+
+from plybreed.games.rules import KEY_SALT, MOVER
+from plybreed.games.tactics import FORCING, FORCING_MOVES
+from plybreed.native import (
+    Words,
+    copy_words,
+    inline_kernel,
+    mix,
+    random_below,
+    shift_right,
+    unsigned,
+    wrapping_product,
+)
+from plybreed.search.alpha_beta.thread import (
+    CONTINUATION_PLIES,
+    HISTORY_BITS,
+    MOVE_KEY_BITS,
+    Node,
+    Thread,
+)
+
+HASH_MOVE = 4 * FORCING  # and one more if it is forcing too
+KILLER = FORCING - 2  # and one more for the newer of the two
+PRUNED = FORCING  # given to a move that was not searched, so that its history stays as it is
+ROOT_NOISE = 64  # added at the root, so that equal moves take turns with the seed
+MAX_HISTORY, MAX_BONUS = 1 << 13, 1200
+
+
+@inline_kernel
+def move_key(move: int) -> int:
+    return shift_right(wrapping_product(~move, KEY_SALT), 64 - MOVE_KEY_BITS)
+
+
+@inline_kernel
+def push_move_key(thread: Thread, ply: int, key: int) -> None:
+    thread.stack.move_keys[unsigned(CONTINUATION_PLIES + ply)] = key
+
+
+@inline_kernel
+def earlier_move_key(thread: Thread, ply: int, back: int) -> int:
+    """Of the move that led to this ply, or of one so many before it."""
+    return thread.stack.move_keys[unsigned(CONTINUATION_PLIES + ply - 1 - back)]
+
+
+@inline_kernel
+def is_quiet(ordering_score: int) -> bool:
+    return ordering_score < FORCING or ordering_score == HASH_MOVE
+
+
+@inline_kernel
+def list_moves(thread: Thread, node: Node, hash_key: int) -> tuple[Words, Words]:
+    """The moves and their ordering scores. At the root, the last best move is the hash move."""
+    settings, stack, root = thread.settings, thread.stack, thread.root
+    moves, scores = stack.moves[node.ply], stack.ordering_scores[node.ply]
+    if node.ply == 0 and root.move_count[0]:
+        count = root.move_count[0]
+        copy_words(moves, root.moves[:count])
+        scores.fill(0)
+    else:
+        flags = FORCING_MOVES if node.depth <= 0 and not node.forced else settings.candidate_flags
+        count = thread.tactics.candidates(stack.states[node.ply], moves, scores, flags)
+    moves, scores = moves[:count], scores[:count]
+    if not settings.orders_moves:  # with no order, no move is late enough to reduce or prune
+        scores.fill(KILLER)
+    if node.ply == 0:
+        hash_key = move_key(root.pv[0])
+        for index in range(count):
+            scores[index] += random_below(mix(root.seed[0], moves[index]), ROOT_NOISE)
+    if settings.orders_moves and node.depth > 0 and count > 1:
+        _add_histories(thread, node.ply, hash_key, moves, scores)
+    return moves, scores
+
+
+@inline_kernel
+def pick_move(moves: Words, scores: Words, index: int) -> tuple[int, int]:
+    """A step of selection sort, since a cutoff often spares the rest. Returns a move and score."""
+    best, best_score = index, scores[index]
+    for other in range(index + 1, len(moves)):
+        if scores[unsigned(other)] > best_score:
+            best, best_score = other, scores[unsigned(other)]
+    moves[index], moves[best] = moves[best], moves[index]
+    scores[index], scores[best] = scores[best], scores[index]
+    return moves[index], best_score
+
+
+@inline_kernel
+def update_histories(thread: Thread, node: Node, tried: Words, scores: Words) -> None:
+    """The last of the moves tried caused a cutoff, and those before it did not."""
+    last = len(tried) - 1
+    if node.depth <= 0 or not is_quiet(scores[last]):
+        return
+    killers, key = thread.stack.killers[node.ply], move_key(tried[last])
+    if killers[0] != key:
+        killers[0], killers[1] = key, killers[0]
+    history = thread.tables.history[thread.stack.states[node.ply, MOVER]]
+    continuations = thread.tables.continuation_history
+    # Each continuation is seldom met, so with them even a shallow cutoff has to count.
+    bonus = min(200 * node.depth - 100 if len(continuations) else 24 * node.depth**2, MAX_BONUS)
+    for index in range(len(tried)):
+        if is_quiet(scores[index]):
+            key, change = move_key(tried[index]), bonus if index == last else -bonus
+            history[_history_slot(key)] = _with_gravity(history[_history_slot(key)], change)
+            for back in range(CONTINUATION_PLIES if len(continuations) else 0):
+                slot = _continuation_slot(thread, node.ply, back, key)
+                continuations[slot] = _with_gravity(continuations[slot], change)
+
+
+@inline_kernel
+def _add_histories(thread: Thread, ply: int, hash_key: int, moves: Words, scores: Words) -> None:
+    """Add what the search has learned to the scores that the game gave."""
+    newer, older = thread.stack.killers[ply, 0], thread.stack.killers[ply, 1]
+    history = thread.tables.history[thread.stack.states[ply, MOVER]]
+    continuations = thread.tables.continuation_history
+    for index in range(len(moves)):
+        key, score = move_key(moves[index]), scores[index]
+        if key == hash_key:
+            scores[index] = HASH_MOVE + (score >= FORCING)
+        elif score < FORCING and key in (newer, older):
+            scores[index] = KILLER + (key == newer)
+        elif score < FORCING:
+            scores[index] = score + int(history[_history_slot(key)])
+            for back in range(CONTINUATION_PLIES if len(continuations) else 0):
+                scores[index] += continuations[_continuation_slot(thread, ply, back, key)]
+
+
+@inline_kernel
+def _with_gravity(history: int, change: int) -> int:
+    """The old value fades by as much as keeps it within MAX_HISTORY."""
+    return history + change - int(history) * abs(change) // MAX_HISTORY
+
+
+@inline_kernel
+def _history_slot(key: int) -> int:
+    return unsigned(key >> MOVE_KEY_BITS - HISTORY_BITS)
+
+
+@inline_kernel
+def _continuation_slot(thread: Thread, ply: int, back: int, key: int) -> int:
+    mixed = key + earlier_move_key(thread, ply, back) * (3 + 2 * back)
+    return unsigned(mixed & (1 << MOVE_KEY_BITS) - 1)

@@ -1,0 +1,210 @@
+"""One alpha-beta for every game: a fail-soft principal variation search, in negamax form.
+
+With no feature on, `search` returns the minimax value at its depth if that lies inside the window,
+and otherwise a bound on the same side of it.
+"""
+
+from typing import NamedTuple
+
+from plybreed.brains.brain import UNIT
+from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, position_key
+from plybreed.native import copy_words, inline_kernel, is_raised, kernel
+from plybreed.search.alpha_beta import evaluation, ordering, selectivity, transpositions
+from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL
+from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, Thread, uses
+from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
+
+MAX_QUIESCENCE_PLIES = 16
+
+
+class Child(NamedTuple):
+    """The position after a move."""
+
+    sign: int
+    """What turns its score into the parent's: 1 if the same side moves again."""
+    depth: int
+    forced: bool
+    reducible: bool
+    """Whether the move is quiet, and is neither a killer, a check nor an evasion."""
+
+
+class Window(NamedTuple):
+    """For one search of a child, as the parent sees it."""
+
+    depth: int
+    low: int
+    high: int
+
+
+@kernel
+def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: bool) -> int:
+    """The score of `states[ply]` for its mover. Once it has stopped, the result means nothing."""
+    node = Node(ply, depth, alpha, beta, forced)
+
+    # 1. Leaf nodes: limits, mate distance pruning, draws and the horizon
+    score = _leaf_score(thread, node)
+    if score != UNKNOWN:
+        return score
+
+    # 2. Transposition table cutoff
+    entry = transpositions.probe(thread, node)
+    if selectivity.allows_tt_cutoff(thread, node) and transpositions.cuts(entry, ply, depth, beta):
+        return transpositions.score_in(entry, ply)
+
+    # 3. Static evaluation
+    static, best, futile = evaluation.evaluate(thread, node, entry), -INFINITY, False
+
+    # 4. Quiescence search: stand pat
+    if depth <= 0 and not forced:
+        if static.estimate >= beta:
+            return static.estimate
+        best, alpha = static.estimate, max(alpha, static.estimate)
+    elif selectivity.allows_pruning(thread, node):
+        # 5. Reverse futility pruning
+        if selectivity.is_far_ahead(thread, node, static.estimate, static.improving):
+            return (static.estimate + beta) // 2
+        # 6. Null move pruning
+        if selectivity.make_null_move(thread, node, static.estimate):
+            reduced = selectivity.null_move_depth(node, static.estimate)
+            if -search(thread, ply + 1, reduced, -beta, 1 - beta, forced) >= beta:
+                return beta
+        futile = selectivity.is_far_behind(thread, node, static.estimate)
+
+    # 7. Move generation and ordering
+    best_key, best_is_quiet = transpositions.move_in(entry), True
+    moves, order = ordering.list_moves(thread, node, best_key)
+    if len(moves) == 0 and best == -INFINITY:
+        return _final_score(thread, ply)
+    for index in range(len(moves)):
+        move, ordering_score = ordering.pick_move(moves, order, index)
+
+        # 8. Late move pruning and SEE pruning
+        may_prune = depth > 0 and not is_decisive(best) and not is_decisive(alpha)
+        if may_prune and selectivity.is_too_late(thread, node, index, ordering_score, futile):
+            break
+        if may_prune and selectivity.fails_see(thread, node, move, ordering_score):
+            order[index] = ordering.PRUNED
+            continue
+
+        # 9. Make the move, with any extension
+        child = _make_move(thread, node, move, ordering_score, len(moves))
+
+        # 10. Futility pruning
+        if may_prune and child.reducible and futile:
+            order[index] = ordering.PRUNED
+            continue
+
+        # 11. Principal variation search, with late move reductions
+        window, done = _first_window(thread, node, child, index, alpha, static.improving), False
+        while not done:
+            low, high = (window.low, window.high) if child.sign > 0 else (-window.high, -window.low)
+            score = child.sign * search(thread, ply + 1, window.depth, low, high, child.forced)
+            window, done = _re_search_window(node, child, window, score)
+        if thread.root.stopped[0]:
+            return 0
+
+        # 12. New best move, and beta cutoff
+        if ply == 0:
+            thread.root.scores[index] = score
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_key = score, ordering.move_key(move)
+            best_is_quiet = ordering.is_quiet(ordering_score)
+            _update_pv(thread, ply, move)
+        if score >= beta:
+            ordering.update_histories(thread, node, moves[: index + 1], order)
+            break
+
+    # 13. Update the correction history and the transposition table
+    if best_is_quiet:
+        evaluation.update_corrections(thread, node, static.value, best)
+    transpositions.store(thread, node, entry, best, best_key)
+    return best
+
+
+@inline_kernel
+def _leaf_score(thread: Thread, node: Node) -> int:
+    """Count the node, and return its score if that needs no search, or else UNKNOWN."""
+    rules, stack, root = thread.settings.rules, thread.stack, thread.root
+    state = stack.states[node.ply]
+    stack.pv_lengths[node.ply] = 0
+    if root.nodes[0] >= root.node_limit[0] or is_raised(thread.settings.cancelled):
+        root.stopped[0] = 1
+        return 0
+    root.nodes[0] += 1
+    keyed = node.depth >= 0 or uses(thread, TT_EVAL)
+    stack.position_keys[ROOT_KEY + node.ply] = position_key(rules, state) if keyed else 0
+    if node.ply == 0:
+        return UNKNOWN
+    quickest = WIN - node.ply * UNIT  # nothing is pruned beside a known win, but this bounds it
+    if uses(thread, PRUNING) and max(node.alpha, -node.beta) >= quickest:
+        return quickest if node.alpha > 0 else -quickest
+    drawn = rules.is_drawn(state) or _is_repetition(thread, node)
+    horizon = -MAX_QUIESCENCE_PLIES if uses(thread, QUIESCENCE) else 0
+    if not drawn and node.depth > horizon and node.ply < MAX_PLY:
+        return UNKNOWN
+    if rules.legal_moves(state, stack.moves[node.ply]) == 0:
+        return _final_score(thread, node.ply)
+    return 0 if drawn else thread.evaluator.evaluate(state)
+
+
+@inline_kernel
+def _is_repetition(thread: Thread, node: Node) -> bool:
+    """Quiescence search is not checked: it takes material, and so cannot repeat for long."""
+    if not thread.settings.rules.repeats or node.depth < 0:
+        return False
+    keys, here, occurrences = thread.stack.position_keys, ROOT_KEY + node.ply, 1
+    for earlier in range(here - thread.stack.states[node.ply, REVERSIBLE], here - 1):
+        if keys[earlier] == keys[here]:
+            occurrences += 2 if uses(thread, REPETITION) and earlier > ROOT_KEY else 1
+    return occurrences >= REPETITIONS
+
+
+@inline_kernel
+def _final_score(thread: Thread, ply: int) -> int:
+    state = thread.stack.states[ply]
+    return final_score(thread.settings.rules.result(state), state[MOVER], ply)
+
+
+@inline_kernel
+def _make_move(thread: Thread, node: Node, move: int, ordering_score: int, choices: int) -> Child:
+    """Copy-make, into the next ply."""
+    state, after = thread.stack.states[node.ply], thread.stack.states[node.ply + 1]
+    ordering.push_move_key(thread, node.ply, ordering.move_key(move))
+    copy_words(after, state)
+    thread.settings.rules.play(after, move)
+    forced = selectivity.is_forced(thread, after)
+    sign = 1 if after[MOVER] == state[MOVER] else -1
+    depth = node.depth - 1 + selectivity.extension(thread, node, forced, choices)
+    reducible = ordering_score < ordering.KILLER and not node.forced and not forced
+    return Child(sign, depth, forced, reducible)
+
+
+@inline_kernel
+def _first_window(
+    thread: Thread, node: Node, child: Child, index: int, alpha: int, improving: bool
+) -> Window:
+    """The first move gets the full window, and each later one a null window."""
+    if node.ply == 0 and thread.root.score_all[0]:
+        return Window(child.depth, -INFINITY, INFINITY)
+    depth = child.depth
+    if child.reducible and not is_decisive(alpha):
+        depth -= selectivity.reduction(thread, node, index, improving)
+    return Window(depth, alpha, node.beta if index == 0 or node.depth <= 0 else alpha + 1)
+
+
+@inline_kernel
+def _re_search_window(node: Node, child: Child, last: Window, score: int) -> tuple[Window, bool]:
+    """A move that fails high gets its full depth, and then the full window. Or else it is done."""
+    if score > last.low and last.depth < child.depth:
+        return Window(child.depth, last.low, last.high), False
+    if last.low < score < node.beta and last.high < node.beta:
+        return Window(last.depth, last.low, node.beta), False
+    return last, True
+
+
+@inline_kernel
+def _update_pv(thread: Thread, ply: int, move: int) -> None:
+    pvs, lengths = thread.stack.pvs, thread.stack.pv_lengths
+    pvs[ply, 0], lengths[ply] = move, lengths[ply + 1] + 1
+    copy_words(pvs[ply][1:], pvs[ply + 1][: lengths[ply + 1]])

@@ -1,0 +1,124 @@
+"""Pruning, reductions and extensions: where the search looks less deeply, or more."""
+
+import numpy as np
+
+from plybreed.brains.brain import UNIT
+from plybreed.games.tactics import FORCING
+from plybreed.native import Words, copy_words, inline_kernel, unsigned
+from plybreed.search.alpha_beta import features, ordering
+from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, uses
+from plybreed.search.limits import MAX_DEPTH
+from plybreed.search.scores import is_decisive
+
+REVERSE_FUTILITY_DEPTH, REVERSE_FUTILITY_MARGIN = 7, 3 * UNIT // 4  # a margin is for each ply
+FUTILITY_DEPTH, FUTILITY_MARGIN = 4, UNIT
+IMPROVING_MARGIN = 3 * UNIT // 5
+NULL_MOVE_DEPTH, NULL_MOVE_REDUCTION = 2, 4  # the least of each
+LMP_DEPTH, LMP_MOVES = 6, 3
+SEE_DEPTH = 8
+
+PLY = 1024  # reductions are summed in parts of it
+BASE_REDUCTION, IMPROVING_REDUCTION = 900, 400
+HISTORY_PER_PLY = 6000  # for which a move is reduced by one ply less
+# By depth and the move's place in the order. Both logarithms and the divisor are the usual ones.
+_LOGARITHMS = np.log(np.arange(MAX_DEPTH + 1).clip(1))
+REDUCTIONS = (BASE_REDUCTION + PLY * np.outer(_LOGARITHMS, _LOGARITHMS) / 2.25).astype(np.int16)
+
+
+@inline_kernel
+def is_null_window(node: Node) -> bool:
+    """Whether the search only asks on which side of `beta` the score lies. The root never does."""
+    return node.beta - node.alpha == 1 and node.ply > 0
+
+
+@inline_kernel
+def is_forced(thread: Thread, state: Words) -> bool:
+    matters = uses(thread, features.QUIESCENCE | features.CHECK_EXTENSION | features.PRUNING)
+    return matters and thread.tactics.is_urgent(state)
+
+
+@inline_kernel
+def allows_tt_cutoff(thread: Thread, node: Node) -> bool:
+    return uses(thread, features.TT_CUTOFFS) and is_null_window(node)
+
+
+@inline_kernel
+def allows_pruning(thread: Thread, node: Node) -> bool:
+    """Whether the static evaluation may be trusted to cut the search short here."""
+    quiet = not node.forced and not is_decisive(node.beta)
+    return uses(thread, features.PRUNING) and is_null_window(node) and quiet
+
+
+@inline_kernel
+def is_far_ahead(thread: Thread, node: Node, estimate: int, improving: bool) -> bool:
+    margin = REVERSE_FUTILITY_MARGIN * node.depth - IMPROVING_MARGIN * improving
+    near_leaves = uses(thread, features.FUTILITY) and node.depth <= REVERSE_FUTILITY_DEPTH
+    return near_leaves and estimate - margin >= node.beta
+
+
+@inline_kernel
+def is_far_behind(thread: Thread, node: Node, estimate: int) -> bool:
+    """Then no quiet move is likely to reach `alpha`."""
+    near_leaves = uses(thread, features.FUTILITY) and node.depth <= FUTILITY_DEPTH
+    return near_leaves and estimate + FUTILITY_MARGIN * node.depth <= node.alpha
+
+
+@inline_kernel
+def make_null_move(thread: Thread, node: Node, estimate: int) -> bool:
+    """Set up the next ply with the turn handed over, if that is worth a search.
+
+    A reply to the root is never null, so that no waiting move's mate in two stays hidden.
+    """
+    if not uses(thread, features.NULL_MOVE) or node.depth < NULL_MOVE_DEPTH or estimate < node.beta:
+        return False
+    if node.ply == 1 or ordering.earlier_move_key(thread, node.ply, 0) == NO_MOVE:
+        return False
+    ordering.push_move_key(thread, node.ply, NO_MOVE)
+    copy_words(thread.stack.states[node.ply + 1], thread.stack.states[node.ply])
+    return thread.tactics.null_move(thread.stack.states[node.ply + 1])
+
+
+@inline_kernel
+def null_move_depth(node: Node, estimate: int) -> int:
+    lead = min((estimate - node.beta) // (2 * UNIT), 2)
+    return max(node.depth - NULL_MOVE_REDUCTION - node.depth // 4 - lead, 0)
+
+
+@inline_kernel
+def is_too_late(thread: Thread, node: Node, index: int, ordering_score: int, futile: bool) -> bool:
+    """Whether to prune this move and all the rest, checks too."""
+    if not uses(thread, features.LMP) or node.depth > LMP_DEPTH:
+        return False
+    late = futile or index >= LMP_MOVES + node.depth**2
+    return late and ordering_score < ordering.KILLER and is_null_window(node) and not node.forced
+
+
+@inline_kernel
+def fails_see(thread: Thread, node: Node, move: int, ordering_score: int) -> bool:
+    """Each ply excuses the loss of a pawn by a capture, and of less by a quiet move."""
+    if not uses(thread, features.SEE) or node.ply == 0 or node.depth > SEE_DEPTH:
+        return False
+    state, quiet = thread.stack.states[node.ply], 2 * (node.depth - 1) // 3
+    doubtful = ordering_score < FORCING
+    return doubtful and thread.tactics.loses_material(state, move, node.depth, quiet)
+
+
+@inline_kernel
+def extension(thread: Thread, node: Node, gives_check: bool, choices: int) -> int:
+    check = gives_check and uses(thread, features.CHECK_EXTENSION)
+    single_reply = choices == 1 and uses(thread, features.SINGLE_REPLY)
+    return 1 if (check or single_reply) and node.depth > 0 else 0
+
+
+@inline_kernel
+def reduction(thread: Thread, node: Node, index: int, improving: bool) -> int:
+    """The plies to take off a late move. It keeps one at least."""
+    if not uses(thread, features.LMR) or node.depth <= 2 or index < 1 + (node.ply == 0):
+        return 0
+    parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
+    parts += -IMPROVING_REDUCTION if improving else IMPROVING_REDUCTION
+    parts -= 0 if is_null_window(node) else PLY
+    if uses(thread, features.CONTINUATION_HISTORY):
+        history = thread.stack.ordering_scores[node.ply, index]
+        parts -= min(max(history * PLY // HISTORY_PER_PLY, -2 * PLY), 2 * PLY)
+    return min(max(parts // PLY, 0), node.depth - 2)

@@ -1,0 +1,179 @@
+"""All that a search reads and writes: settings, one thread's stack and root, and the tables."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plybreed.brains.brain import Evaluator
+from plybreed.cancellation import Cancellation
+from plybreed.games import tactics
+from plybreed.games.game import Game
+from plybreed.games.rules import HISTORY_LENGTH, Rules
+from plybreed.native import Grid, Shorts, WordGrid, Words, inline_kernel
+from plybreed.search.alpha_beta import features
+from plybreed.search.levels import with_oversights
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+
+MAX_PLY = 2 * MAX_DEPTH  # extensions and quiescence go beyond the depth, but never beyond this
+ROOT_KEY = HISTORY_LENGTH  # where the root is in `position_keys`, after the game's past
+CONTINUATION_PLIES = 2  # and where it is in `move_keys`
+NO_MOVE = -1  # the key of a null move, and of the moves before the root
+
+MOVE_KEY_BITS, HISTORY_BITS, CORRECTION_BITS = 16, 13, 13
+ENTRY_BYTES, MIN_ENTRIES, SHALLOW_ENTRIES = 16, 1 << 10, 1 << 15
+NODES_PER_SECOND = 4_000_000  # a generous guess, which only sizes the transposition table
+
+
+class Settings(NamedTuple):
+    """The same for every thread and every search."""
+
+    rules: Rules
+    features: int
+    candidate_flags: int
+    orders_moves: bool
+    max_depth: int
+    max_nodes: int
+    structure: Words
+    """The words of a state that index the correction history."""
+    cancelled: Words
+    """A cancellation token's flag: finish now, with the best move so far."""
+
+
+class Stack(NamedTuple):
+    """Each is by ply, along the line being searched."""
+
+    states: WordGrid
+    position_keys: Words
+    static_evals: Words
+    moves: WordGrid
+    ordering_scores: WordGrid
+    move_keys: Words
+    killers: WordGrid
+    pvs: WordGrid
+    """The principal variation from there."""
+    pv_lengths: Words
+
+
+class Root(NamedTuple):
+    """What a thread was asked, and what it has found. All but the last three are single words."""
+
+    seed: Words
+    """Orders the root's moves, and so settles ties."""
+    node_limit: Words
+    score_all: Words
+    """Whether each of the root's moves needs its exact score."""
+    move_count: Words
+    """How many of `moves` to choose among, or 0 to leave that to the game."""
+    nodes: Words
+    stopped: Words
+    depth: Words
+    """Of the last iteration to finish, as are the score and the principal variation."""
+    score: Words
+    pv_length: Words
+    pv: Words
+    moves: Words
+    scores: Words
+    """In the order of the stack's `moves[0]`, for the iteration under way."""
+
+
+class SharedTables(NamedTuple):
+    """What searches have learned during this game. Threads could share them."""
+
+    deep: WordGrid
+    shallow: WordGrid
+    """The transposition table's two parts. A row is a position's key and its entry."""
+    history: Grid
+    """By side and move key."""
+    continuation_history: Shorts
+    """By a hash of two moves' keys."""
+    correction_history: Grid
+    """By side, and a hash of one word of the structure."""
+
+
+class Thread(NamedTuple):
+    settings: Settings
+    tables: SharedTables
+    stack: Stack
+    root: Root
+    tactics: tactics.Tactics
+    evaluator: Evaluator
+    """These two are a thread's own because they update their memory incrementally."""
+
+
+class Node(NamedTuple):
+    """A position being searched, as it was entered."""
+
+    ply: int
+    depth: int
+    """Plies left. Quiescence search is from 0 down."""
+    alpha: int
+    beta: int
+    forced: bool
+    """In check, or the like: the mover may not stand pat."""
+
+
+@inline_kernel
+def uses(thread: Thread, any_of: int) -> bool:
+    return thread.settings.features & any_of != 0
+
+
+def new_thread(
+    game: Game, evaluator: Evaluator, limits: Limits, cancellation: Cancellation
+) -> Thread:
+    settings = _new_settings(game, limits, cancellation)
+    root = Root._make([*_zeros(9, 1), _zeros(MAX_PLY), *_zeros(2, game.max_moves)])
+    # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
+    is_plain = not settings.features & ~(features.TT_CUTOFFS | features.REPETITION)
+    exhaustive = is_plain and game.facts.has_threats
+    own = tactics.plain_tactics(game.rules) if exhaustive else game.new_tactics()
+    if limits.oversight:
+        own = with_oversights(own, limits.oversight, root.seed)
+    tables = _new_tables(settings.features, limits)
+    return Thread(settings, tables, _new_stack(game), root, own, evaluator)
+
+
+def _new_settings(game: Game, limits: Limits, cancellation: Cancellation) -> Settings:
+    chosen = features.choose_features(game.facts, limits.devices)
+    if limits.oversight:
+        chosen &= ~features.THREAT_REPLIES  # which would show a weak level every threat
+    flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
+    flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
+    words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
+    own = limits.ordering, limits.depth, limits.nodes
+    return Settings(game.rules, chosen, flags, *own, words, cancellation.flag)
+
+
+def _new_stack(game: Game) -> Stack:
+    plies = MAX_PLY + 1
+    return Stack(
+        states=_zeros(plies, game.state_size),
+        position_keys=_zeros(ROOT_KEY + plies),
+        static_evals=_zeros(plies),
+        moves=_zeros(plies, game.max_moves),
+        ordering_scores=_zeros(plies, game.max_moves),
+        move_keys=np.full(CONTINUATION_PLIES + plies, NO_MOVE, np.int64),
+        killers=_zeros(plies, 2),
+        pvs=_zeros(plies, MAX_PLY),
+        pv_lengths=_zeros(plies),
+    )
+
+
+def _new_tables(chosen: int, limits: Limits) -> SharedTables:
+    """None is larger than the features and limits could use, because each game clears them."""
+    seconds = limits.seconds or (limits.clock and limits.clock.base / 10 + limits.clock.increment)
+    by_time = round(seconds * NODES_PER_SECOND) if seconds else MAX_NODES
+    useful = max(min(4 ** (limits.depth + 1), limits.nodes, by_time), MIN_ENTRIES)
+    entries = 1 << min(useful, (limits.hash_megabytes << 20) // ENTRY_BYTES).bit_length() - 1
+    continuations = bool(chosen & features.CONTINUATION_HISTORY) << MOVE_KEY_BITS
+    corrections = bool(chosen & features.CORRECTION_HISTORY) << CORRECTION_BITS
+    return SharedTables(
+        deep=_zeros(entries, 2),
+        shallow=_zeros(min(entries, SHALLOW_ENTRIES), 2),
+        history=np.zeros((2, 1 << HISTORY_BITS), np.int32),
+        continuation_history=np.zeros(continuations, np.int16),
+        correction_history=np.zeros((2, corrections), np.int32),
+    )
+
+
+def _zeros(*shape: int) -> Any:
+    return np.zeros(shape, np.int64)

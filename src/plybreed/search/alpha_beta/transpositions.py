@@ -1,0 +1,78 @@
+"""The transposition table, in two parts that each always replace.
+
+Most nodes are near the leaves. Their part is small enough to stay in the processor's cache, where
+a miss would cost as much as the node, and they never push a deep entry out.
+"""
+
+from plybreed.brains.brain import UNIT
+from plybreed.native import WordGrid, inline_kernel, unsigned
+from plybreed.search.alpha_beta.features import TT_EVAL
+from plybreed.search.alpha_beta.thread import ROOT_KEY, Node, Thread, uses
+from plybreed.search.scores import is_decisive
+
+KEY, ENTRY = 0, 1
+SHALLOW_DEPTH = 3
+
+# An entry is one word. From its lowest bits: the best move's key, the depth, bounds and score.
+DEPTH_SHIFT, BOUNDS_SHIFT, SCORE_SHIFT = 16, 24, 32
+LOWER_BOUND, UPPER_BOUND = 1, 2  # an exact score has both
+
+
+@inline_kernel
+def probe(thread: Thread, node: Node) -> int:
+    """The node's entry, or 0."""
+    if node.depth <= 0 and not uses(thread, TT_EVAL):
+        return 0
+    key = thread.stack.position_keys[ROOT_KEY + node.ply]
+    deep_too = node.depth > (0 if uses(thread, TT_EVAL) else SHALLOW_DEPTH)
+    entry = _find(thread.tables.deep, key) if deep_too else 0
+    return entry or _find(thread.tables.shallow, key)
+
+
+@inline_kernel
+def store(thread: Thread, node: Node, old_entry: int, score: int, move_key: int) -> None:
+    """Quiescence search never replaces the main search's entry for the same position."""
+    if node.depth > 0 or (uses(thread, TT_EVAL) and _depth_in(old_entry) == 0):
+        bounds = LOWER_BOUND * (score > node.alpha) | UPPER_BOUND * (score < node.beta)
+        entry = _delayed(score, -node.ply) << SCORE_SHIFT | bounds << BOUNDS_SHIFT
+        key = thread.stack.position_keys[ROOT_KEY + node.ply]
+        rows = thread.tables.deep if node.depth > SHALLOW_DEPTH else thread.tables.shallow
+        slot = unsigned(key & len(rows) - 1)
+        rows[slot, KEY] = key
+        rows[slot, ENTRY] = entry | max(node.depth, 0) << DEPTH_SHIFT | move_key
+
+
+@inline_kernel
+def cuts(entry: int, ply: int, depth: int, beta: int) -> bool:
+    """Whether an entry is deep enough, and says on which side of `beta` the score lies."""
+    needed = LOWER_BOUND if score_in(entry, ply) >= beta else UPPER_BOUND
+    return _depth_in(entry) >= depth and entry >> BOUNDS_SHIFT & needed != 0
+
+
+@inline_kernel
+def move_in(entry: int) -> int:
+    return entry & (1 << DEPTH_SHIFT) - 1
+
+
+@inline_kernel
+def score_in(entry: int, ply: int) -> int:
+    return _delayed(entry >> SCORE_SHIFT, ply)
+
+
+@inline_kernel
+def _depth_in(entry: int) -> int:
+    return entry >> DEPTH_SHIFT & 255
+
+
+@inline_kernel
+def _delayed(score: int, plies: int) -> int:
+    """A mate so many plies further off. Entries count from their position, not from the root."""
+    if not is_decisive(score):
+        return score
+    return score - plies * UNIT if score > 0 else score + plies * UNIT
+
+
+@inline_kernel
+def _find(rows: WordGrid, key: int) -> int:
+    slot = unsigned(key & len(rows) - 1)
+    return rows[slot, ENTRY] if rows[slot, KEY] == key else 0
