@@ -18,7 +18,7 @@ SEARCHES = {
     "minimax": ("#555555", "search=minimax", None),
     "alpha-beta": ("#d55e00", "search=alphabeta", "selective=false,ordering=false"),
     "alpha-beta, ordered": ("#0072b2", "search=alphabeta,ordering=true", "selective=false"),
-    "engine, with devices": ("#009e73", "search=engine", "search=engine"),
+    "engine, selective": ("#009e73", "search=engine", "search=engine"),
 }
 DASHES = dict(zip(SEARCHES, ("2 3", "8 3", "none", "8 3 2 3"), strict=True))
 WIDTH, HEIGHT, TOP = 320, 220, 40
