@@ -77,7 +77,7 @@ def activate(activation: int, sums: Singles, outputs: Singles) -> None:
             outputs[unit] = 2 * sigmoid(2 * sums[unit]) - 1
         return
     for at in range(0, len(sums), LANES):
-        lanes.store_lanes(outputs, at, _activate_lanes(activation, load_lanes(sums, at)))
+        lanes.store_lanes(outputs, at, activate_lanes(activation, load_lanes(sums, at)))
 
 
 @inline_kernel
@@ -112,14 +112,15 @@ def softmax(logits: Floats, probabilities: Floats) -> None:
 
 
 @inline_kernel
-def _activate_lanes(activation: int, sums: Lanes) -> Lanes:
+def activate_lanes(activation: int, sums: Lanes) -> Lanes:
+    """Any but EXACT_TANH."""
+    if activation == TANH:
+        return _tanh(sums)
     if activation == RELU:
         return lanes.clamp_lanes(sums, every_lane(0.0), every_lane(MAX_ACTIVATION))
     if activation == SCRELU:
         clipped = lanes.clamp_lanes(sums, every_lane(0.0), every_lane(1.0))
         return clipped * clipped
-    if activation == TANH:
-        return _tanh(sums)
     half = every_lane(0.5)
     return multiply_add(_tanh(sums * half), half, half)
 

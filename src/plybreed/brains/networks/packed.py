@@ -80,13 +80,14 @@ def copy_sums(target: Singles, source: Singles) -> None:
 def output(network: Network, first_sums: Singles) -> float:
     sums = first_sums
     for layer in range(1, len(network.layout)):
-        layers.activate(network.activation, sums, network.inputs)
-        width = network.layout[layer, WIDTH]
+        for at in range(0, network.layout[layer - 1, WIDTH], LANES):
+            activated = layers.activate_lanes(network.activation, load_lanes(sums, at))
+            store_lanes(network.inputs, at, activated)
+        sums, width = network.sums, network.layout[layer, WIDTH]
         for unit in range(0, width - width % BLOCK, BLOCK):
             _sum_block(network, layer, unit)
         for unit in range(width - width % BLOCK, width, LANES):
             _sum_lanes(network, layer, unit)
-        sums = network.sums[:width]
     return sums[0]
 
 
