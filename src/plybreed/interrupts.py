@@ -30,6 +30,7 @@ class _State:
     """Whether its KeyboardInterrupt is still to be raised."""
     held = 0
     """How many `uninterrupted` blocks the main thread is in."""
+    acknowledged = threading.Lock()
 
 
 _state = _State()
@@ -93,7 +94,15 @@ def _handle(number: int, frame: Any) -> None:
         _state.received, _state.owed = number, True
         if signal.Signals(number).name == "SIGHUP":
             _leave_terminal()
+        _acknowledge()
     _raise_if_owed()
+
+
+def _acknowledge() -> None:
+    """Once, from whichever thread hears first."""
+    if _state.acknowledged.acquire(blocking=False):
+        with suppress(OSError):
+            os.write(2, b"\nStopping. Press Ctrl-C again to stop at once.\n")
 
 
 def _raise_if_owed() -> None:
@@ -128,8 +137,7 @@ def _listen(reader: socket.socket) -> None:
         # The web server handles signals itself for a time, and then passes them on.
         ours = (number for number in numbers if signal.getsignal(number) is _handle)
         if first := next(ours, 0):
-            with suppress(OSError):
-                os.write(2, b"\nStopping. Press Ctrl-C again to stop at once.\n")
+            _acknowledge()
             _later(KERNEL_SECONDS, lambda: _state.received or _exit(first))
             echoes_end = time.monotonic() + ECHO_SECONDS
             if any(it == signal.SIGINT and time.monotonic() > echoes_end for it in ours):

@@ -4,12 +4,13 @@ A setting is described by the docstring under it. One that has been renamed keep
 as its `alias`, and may be given under either.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from plybreed.errors import InputError, known_name, quote, suggest
+from plybreed.registry import Registry
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -71,12 +72,16 @@ class Settings(BaseModel):
         return self.model_dump(by_alias=True, exclude_none=True)
 
 
-def one_of(parts: Sequence[type[Settings]], table: object) -> type[Settings]:
+def operators(role: str, base: type[Settings], *own: type[Settings]) -> Registry[type[Settings]]:
+    """The registry of the operators that a recipe's table `role` chooses among by its `kind`."""
+    return Registry(role, base, {it.model_fields["kind"].default: it for it in own})
+
+
+def one_of(parts: Registry[type[Settings]], table: object) -> type[Settings]:
     """Whichever of `parts` the table's `kind` names."""
-    by_kind = {part.model_fields["kind"].default: part for part in parts}
     if not isinstance(table, dict) or "kind" not in table:
-        raise InputError(f"It must be a table with a kind: {', '.join(by_kind)}.")
-    return by_kind[known_name(str(table["kind"]), by_kind, "kind")]
+        raise InputError(f"It must be a table with a kind: {', '.join(parts)}.")
+    return parts[known_name(str(table["kind"]), parts, "kind")]
 
 
 def validate(model: type[Model], data: object) -> Model:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from plybreed.arena.adjudication import Adjudication, Adjudicator
+from plybreed.arena.adjudication import Adjudication, agreed_result, hear, start_hearing
 from plybreed.games.rules import DRAW, ONGOING
 from plybreed.records.game_files import GameFile
 from plybreed.records.openings import read_openings
@@ -75,8 +75,13 @@ def test_bad_openings(cli, name, text, said):
 
 def test_adjudication_needs_both_sides_to_agree_for_long_enough():
     def verdicts(scores, first_ply=0):
-        judge = Adjudicator(Adjudication(resign=5, draw=0.1))
-        return [judge.hear(ply % 2, score, first_ply + ply) for ply, score in enumerate(scores)]
+        judge, agreed = Adjudication(resign=5, draw=0.1).new_adjudicator(), []
+        start_hearing(judge)
+        for ply, score in enumerate(scores):
+            if score is not None:
+                hear(judge, ply % 2, 1000 * score, first_ply + ply)
+            agreed.append(agreed_result(judge, 1))
+        return agreed
 
     assert verdicts([-6, 6] * 3) == [ONGOING] * 5 + [1]
     assert verdicts([6, None, 6, -6, 6, -6, 6, -6])[-2:] == [ONGOING, 0]

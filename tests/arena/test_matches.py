@@ -9,7 +9,6 @@ import plybreed
 from plybreed import InputError
 from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import FINGERPRINT, PLIES, POINTS
 from plybreed.arena.pairings import knockout
 from tests.helpers import play_batch, script_player
 
@@ -20,9 +19,9 @@ def test_random_tictactoe_has_its_known_odds():
     """The starter wins 737 games in 1260, and 160 are drawn."""
     game = plybreed.load_game("tictactoe")
     strategy = plybreed.load_player("random", game).strategy
-    points = play_batch(game, [Encounter(strategy, strategy, 200_000, seed=3, opening_plies=0)])[
-        :, POINTS
-    ]
+    points = play_batch(
+        game, [Encounter(strategy, strategy, 200_000, seed=3, opening_plies=0)]
+    ).points
     odds = np.array([363, 160, 737]) / 1260
     assert np.bincount(points[::2]) / 100_000 == pytest.approx(odds, abs=0.006)
     assert np.bincount(points[1::2]) / 100_000 == pytest.approx(odds[::-1], abs=0.006)
@@ -37,15 +36,15 @@ def test_the_loop_plays_the_moves_that_analyse_gives(gomoku):
             position = position.play(players[position.mover ^ side_of_a].analyse(position).best)
             plies += 1
         points = {side_of_a: 2, None: 1, 1 - side_of_a: 0}[position.outcome.winner]
-        assert results[side_of_a, [POINTS, PLIES]].tolist() == [points, plies]
+        assert (results.points[side_of_a], results.plies[side_of_a]) == (points, plies)
 
 
 def test_each_opening_is_played_from_both_sides(gomoku):
     strategy = script_player(gomoku, combine=NO_TIES).strategy
     results = play_batch(gomoku, [Encounter(strategy, strategy, 200, 1, gomoku.opening_plies)])
-    assert np.array_equal(results[::2, FINGERPRINT], results[1::2, FINGERPRINT])
-    assert np.all(results[::2, POINTS] + results[1::2, POINTS] == 2)
-    assert len(set(results[:, FINGERPRINT])) == 100
+    assert np.array_equal(results[::2].fingerprints, results[1::2].fingerprints)
+    assert np.all(results[::2].points + results[1::2].points == 2)
+    assert len(set(results.fingerprints)) == 100
 
 
 def test_results_ignore_workers_and_batching(gomoku):
@@ -53,10 +52,10 @@ def test_results_ignore_workers_and_batching(gomoku):
     encounters = [
         Encounter(*pair, 7 * n, n, 2) for n, pair in enumerate([(a, a), (a, b), (b, a)] * 3)
     ]
-    alone = np.concatenate([play_batch(gomoku, [encounter]) for encounter in encounters])
+    alone = np.concatenate([play_batch(gomoku, [encounter]).rows for encounter in encounters])
     for workers in (1, 2, 7):
         with open_arena(gomoku, workers) as arena:
-            assert np.array_equal(arena.play(encounters), alone)
+            assert np.array_equal(arena.play(encounters).rows, alone)
 
 
 def test_seeds_matter_and_repeat(gomoku):

@@ -14,7 +14,7 @@ from plybreed.brains.brain import UNIT
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.weights import WeightsBrain
-from plybreed.players.loading import strategy_for
+from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import read_player, write_player
 from tests.helpers import OTHELLO, ROOT, load_game, random_line
 

@@ -15,7 +15,6 @@ import plybreed
 from plybreed import InputError
 from plybreed.arena.batches import Encounter, Worker
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.loop import RESULT_FIELDS
 from plybreed.cancellation import Cancellation
 from tests.helpers import BLUFF, load_game
 from tests.plain_schnapsen import Deal
@@ -50,13 +49,12 @@ def test_deals_that_look_alike_get_the_same_move_and_estimates(name, text, deal,
 @pytest.mark.parametrize("text", ["classic,nodes=300", "classic,depth=6,samples=1"])
 def test_the_game_loop_gives_a_seat_no_more(text):
     player = plybreed.load_player(text, GAME).strategy
-    worker = Worker(GAME, Cancellation(), Conditions(last_states=True, trail=1))
+    worker = Worker(GAME, Cancellation(), Conditions(last_states=True, plies_kept=1))
     for deal in range(20):
         position = somewhere(GAME, deal, 4)
         starts = (tuple(position.guessed(it).state().tolist()) for it in range(4))
         games = [Encounter(player, player, 1, 1, 0, max_plies=1, start=it) for it in starts]
-        trails = worker.play(games).results[:, RESULT_FIELDS + GAME.state_size :]
-        assert len(set(map(tuple, trails.tolist()))) == 1
+        assert len({(*it.moves, *it.scores) for it in worker.play(games).results}) == 1
 
 
 def test_a_python_player_sees_only_determinizations(cli):

@@ -7,10 +7,10 @@ import pytest
 
 import plybreed
 from plybreed import InputError
+from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.loop import POINTS, TRAIL_SCORE, trail_of
 from plybreed.brains.brain import NO_SCORE
 from plybreed.games.position import Position
 from plybreed.training import sitting
@@ -75,9 +75,9 @@ def test_a_stored_run_resumes(tmp_path):
 def test_targets_are_for_the_mover_in_quiet_positions():
     game = load_game("checkers")
     strong, weak = (plybreed.load_player(f"material,depth={n}", game).strategy for n in (6, 1))
-    with open_arena(game, 1, Conditions(last_states=True, trail=300)) as arena:
+    with open_arena(game, 1, Conditions(last_states=True, plies_kept=300)) as arena:
         results = arena.play(games := [Encounter(strong, weak, 1, 1, 2, max_plies=300)])
-    assert results[0, POINTS] == 2
+    assert results.points[0] == 2
     by_result, by_score = (
         collect(game, 1, results, games, Targets(weight, 0, 1)) for weight in (0, 1)
     )
@@ -94,7 +94,7 @@ def test_targets_are_for_the_mover_in_quiet_positions():
 def test_td_lambda_weighs_each_later_search_less():
     game = load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game).strategy
-    with open_arena(game, 1, Conditions(last_states=True, trail=9)) as arena:
+    with open_arena(game, 1, Conditions(last_states=True, plies_kept=9)) as arena:
         results = arena.play(games := [Encounter(player, player, 1, 1, 0, max_plies=3)])
     plain, blended = (
         2 * collect(game, 1, results, games, Targets(1, it, 3)).targets - 1 for it in (0, 0.5)
@@ -108,24 +108,26 @@ def test_most_games_are_resigned_once_both_sides_agree():
     player = plybreed.load_player("classic,nodes=100", game).strategy
 
     def play(resign):
-        with open_arena(game, 1, Conditions(last_states=True, trail=300, resign=resign)) as arena:
+        resigning = Adjudication(resign, for_training=True)
+        with open_arena(
+            game, 1, Conditions((), resigning, last_states=True, plies_kept=300)
+        ) as arena:
             return arena.play([Encounter(player, player, 120, 1, 6, max_plies=300)])
 
     shortened = decisive = 0
-    for number, (whole, short) in enumerate(zip(play(0), play(1500), strict=True)):
-        all_plies, plies = (trail_of(it, game.state_size) for it in (whole, short))
-        assert plies.tolist() == all_plies[: len(plies)].tolist()
-        decisive += whole[POINTS] != 1
-        if len(plies) < len(all_plies):
+    for number, (whole, short) in enumerate(zip(play(None), play(1.5), strict=True)):
+        assert short.moves.tolist() == whole.moves[: short.plies].tolist()
+        decisive += whole.points != 1
+        if short.plies < whole.plies:
             shortened += 1
             leads = [
                 score * (-1) ** (ply + number)
-                for ply, score in enumerate(plies[:, TRAIL_SCORE])
+                for ply, score in enumerate(short.scores)
                 if score != NO_SCORE
             ]
-            assert all(lead * (short[POINTS] - 1) >= 1500 for lead in leads[-2:])
+            assert all(lead * (short.points - 1) >= 1500 for lead in leads[-2:])
         else:
-            assert short[POINTS] == whole[POINTS]
+            assert short.points == whole.points
     assert decisive / 2 < shortened < 120
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.arena.loop import PLIES, POINTS, RESULT_FIELDS
+from plybreed.arena.results import Results
 from plybreed.players.storage import read_player
 from plybreed.training.evolution.scoring import ByMargin, ByResult
 from plybreed.training.evolution.selection import MatingPool
@@ -215,9 +215,9 @@ def test_cma_es_finds_an_optimum_from_plain_data():
 
 def test_what_a_game_is_worth():
     game = load_game("draughts")
-    results = np.zeros((4, RESULT_FIELDS + game.state_size), np.int64)
-    results[:, RESULT_FIELDS:] = game.position("B:W30,31,K5:B20").state()
-    results[:, POINTS], results[:, PLIES] = [2, 0, 1, 2], [60, 60, 60, 900]
+    results = Results.blank(4, game.state_size)
+    results.last_states[:] = game.position("B:W30,31,K5:B20").state()
+    results.points[:], results.plies[:] = [2, 0, 1, 2], [60, 60, 60, 900]
     a, b = ByMargin().payoffs(game, results, np.array([0, 1, 0, 0]))
     assert a / a[0] * (250 + 2 * 3 + 7 - 60) == pytest.approx([203, -203, 0, 1]) and np.all(a == -b)
     a, b = ByResult(loss=-2).payoffs(game, results, np.zeros(4))

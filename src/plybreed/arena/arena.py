@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from typing import Self
 
-import numpy as np
-
 from plybreed.arena.batches import Encounter, Played, without_first
 from plybreed.arena.executors import Executor, Job, Result, Task, Threads
 from plybreed.arena.hosting import Conditions
+from plybreed.arena.results import Results
 from plybreed.arena.withdrawals import Withdrawals
 from plybreed.brains.uniform import UniformBrain
 from plybreed.cancellation import Cancellation
 from plybreed.errors import ClusterError
 from plybreed.games.game import Game
-from plybreed.native import WordGrid
-from plybreed.players.strategy import Hosted, MoveScoring, Strategy
+from plybreed.players.strategy import MoveScoring, Strategy
 
 USUAL = Conditions()
 
@@ -47,9 +45,9 @@ class Arena:
             [self._as_played(Encounter(each, _STAND_IN, 0, 0, 0)) for each in strategies]
         )
 
-    def play(self, encounters: Sequence[Encounter]) -> WordGrid:
+    def play(self, encounters: Sequence[Encounter]) -> Results:
         """Every game's results, in order."""
-        return np.concatenate([played.results for played in self.stream(encounters)])
+        return Results.joined(played.results for played in self.stream(encounters))
 
     def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
@@ -81,9 +79,7 @@ class Arena:
             encounter = encounter._replace(
                 opening_plies=min(encounter.opening_plies, most), max_plies=most
             )
-        if not self.conditions.adjudication.needs_scores:
-            return encounter
-        return encounter._replace(a=Hosted(encounter.a), b=Hosted(encounter.b))
+        return encounter
 
 
 def open_arena(

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena import loop
-from plybreed.arena.hosting import Conditions, GameReport, HostedTable, pausing_seat
+from plybreed.arena.hosting import Conditions, GameReport, HostedLoop, overrun, pausing_seat
+from plybreed.arena.results import Results
 from plybreed.brains.brain import Seat
 from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
-from plybreed.native import WordGrid, bind
+from plybreed.native import bind
 from plybreed.players.strategy import Host, Strategy
 
 MIN_BATCH = 6  # games
@@ -76,8 +76,7 @@ def without_first(encounters: Sequence[Encounter], games: int) -> list[Encounter
 
 
 class Played(NamedTuple):
-    results: WordGrid
-    """A row for each game, with the fields that `loop` names."""
+    results: Results
     reports: dict[int, GameReport]
     """By row, in order."""
 
@@ -88,7 +87,7 @@ class Played(NamedTuple):
 
 
 class Worker:
-    """Plays one batch at a time, and keeps its table for the next batch that fits it."""
+    """Plays one batch at a time, and keeps its seats for the next batch that fits them."""
 
     def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
         self.game, self.cancellation, self.conditions = game, cancellation, conditions
@@ -96,28 +95,29 @@ class Worker:
         self._capacity = 0
         self._hosts: dict[int, Host] = {}
         self._hosted: dict[int, Strategy] = {}
+        self._refereed: HostedLoop | None = None
 
     def play(self, batch: Sequence[Encounter]) -> Played:
         parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
         bounds = np.cumsum([0, *map(len, parameters)])
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
-            self._lay_table(batch[0], capacity=2 * int(bounds[-1]))
-        np.concatenate(parameters, out=self._table.parameters[: bounds[-1]])
+            self._build_loop(batch[0], capacity=2 * int(bounds[-1]))
+        np.concatenate(parameters, out=self._loop.parameters[: bounds[-1]])
         spans = np.stack([bounds[:-1], bounds[1:]], axis=1).reshape(len(batch), -1)
         runs = [
             (each.seed, each.first_game, each.games, each.opening_plies, each.max_plies)
             for each in batch
         ]
         starts = np.array([each.start for each in batch], np.int64)
-        fields = loop.RESULT_FIELDS + self.conditions.last_states * self.game.state_size
-        fields += loop.TRAIL_FIELDS * self.conditions.trail
-        results = np.zeros((sum(each.games for each in batch), fields), np.int64)
-        reports = self._play_schedule(np.hstack([runs, spans, starts]), results) or {}
-        if loop.OVERRUN in results[:, loop.POINTS]:
-            raise InputError(
-                f"A game of {self.game} went on past its limit of {self.game.max_plies} plies."
-            )
-        return Played(results, reports)
+        state_size = self.conditions.last_states * self.game.state_size
+        games = sum(each.games for each in batch)
+        results = Results.blank(games, state_size, self.conditions.plies_kept)
+        schedule = np.hstack([runs, spans, starts])
+        if self._refereed:
+            return Played(results, self._refereed.play_schedule(schedule, results))
+        if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
+            raise overrun(self.game)
+        return Played(results, {})
 
     def dismiss_hosts(self) -> None:
         if self._hosts:
@@ -128,31 +128,30 @@ class Worker:
         while self._hosts:
             self._hosts.popitem()[1].close()
 
-    def _lay_table(self, encounter: Encounter, capacity: int) -> None:
+    def _build_loop(self, encounter: Encounter, capacity: int) -> None:
         self._seating, game, conditions = None, self.game, self.conditions
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
-        self._table = loop.Table(
+        self._loop = loop.Loop(
             game.rules,
             game.has_secrets,
             game.secrets,
             game.new_opening_moves(),
             game.max_plies,
-            conditions.resign,
+            conditions.adjudication.new_adjudicator(),
             self._seat(0, encounter.a, capacity),
             self._seat(1, encounter.b, capacity),
             parameters=np.zeros(capacity, np.int32),
             state=np.zeros(game.state_size, np.int64),
-            guess=np.zeros(game.state_size, np.int64),
+            determinization=np.zeros(game.state_size, np.int64),
             history=np.zeros(HISTORY_LENGTH, np.int64),
             moves=np.zeros(game.max_moves, np.int64),
             played=np.zeros(longest, np.int64),
             cancelled=self.cancellation.flag,
         )
-        self._play_schedule = (
-            HostedTable(game, self._table, self._hosts, conditions).play_schedule
-            if self._hosts or conditions.openings or conditions.recorded
-            else bind(loop.play_schedule, self._table)
-        )
+        if self._hosts or conditions.openings or conditions.recorded:
+            self._refereed = HostedLoop(game, self._loop, self._hosts, conditions)
+        else:
+            self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
         self._seating, self._capacity = encounter.seating(), capacity
 
     def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:

@@ -8,7 +8,8 @@ from typing import Any
 
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
-from plybreed.arena.hosting import BOTH, Conditions
+from plybreed.arena.hosting import Conditions
+from plybreed.arena.results import Forfeit
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import find_path
@@ -86,7 +87,7 @@ class Forfeits:
         text = f"Game {game_number} is forfeited by {name}. {reason}"
         if len(self.reasons) < FORFEITS_LOGGED:
             log.warning("%s", text)
-        first = forfeit != BOTH and name not in self.first_by
+        first = forfeit != Forfeit.BOTH and name not in self.first_by
         if first:
             self.first_by[name] = reason
         if first or len(self.reasons) < FORFEITS_KEPT:

@@ -7,19 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena import loop
-from plybreed.arena.adjudication import Adjudication, Adjudicator
-from plybreed.brains.brain import Seat
+from plybreed.arena.adjudication import Adjudication
+from plybreed.arena.results import AGREED, FINGERPRINT, FORFEIT, PLIES, POINTS, Forfeit, Results
+from plybreed.brains.brain import NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
+from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.games.rules import DRAW, ONGOING
 from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import Line
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.requests import Request
-
-BOTH = 3  # a double forfeit, which a rating counts as a draw and a tournament's table as a loss
 
 
 class Conditions(NamedTuple):
@@ -31,11 +30,9 @@ class Conditions(NamedTuple):
     recorded: bool = False
     """Whether every game is reported, and not only forfeits."""
     last_states: bool = False
-    """Whether each row of results ends with its game's last state."""
-    trail: int = 0
-    """And then with the moves and scores of so many plies."""
-    resign: int = 0
-    """For training: the search score at which most games end early, unrecorded, if above 0."""
+    """Whether the results keep each game's last state."""
+    plies_kept: int = 0
+    """And with it, the moves and scores of so many plies."""
 
 
 class GameReport(NamedTuple):
@@ -63,30 +60,34 @@ def pausing_seat() -> Seat:
 
 @kernel
 def _pause(_: Nothing, state: Words, history: Words, moves: Words, seed: int) -> int:
-    return loop.PAUSED
+    return loop.ASK_PYTHON
 
 
-class HostedTable:
+def overrun(game: Game) -> InputError:
+    return InputError(f"A game of {game} went on past its limit of {game.max_plies} plies.")
+
+
+class HostedLoop:
     """`hosts` holds the host of each seat that has one, by its index."""
 
     def __init__(
-        self, game: Game, table: loop.Table, hosts: dict[int, Host], conditions: Conditions
+        self, game: Game, record: loop.Loop, hosts: dict[int, Host], conditions: Conditions
     ) -> None:
-        self.game, self.table, self.hosts, self.conditions = game, table, hosts, conditions
+        self.game, self.loop, self.hosts, self.conditions = game, record, hosts, conditions
         self.open_game, self.play_on, self.make_move = bind_all(
-            table, loop.open_game, loop.play_on, loop.follow_move
+            record, loop.open_game, loop.play_on, loop.follow_move
         )
 
-    def play_schedule(self, schedule: WordGrid, results: WordGrid) -> dict[int, GameReport]:
+    def play_schedule(self, schedule: WordGrid, results: Results) -> dict[int, GameReport]:
         """As `loop.play_schedule`. Returns the reports by their rows of the results."""
         reports, row = {}, 0
         for entry in schedule:
             first = int(entry[loop.FIRST_GAME])
             for number in range(first, first + entry[loop.GAME_COUNT]):
-                if self.table.cancelled[0]:
+                if self.loop.cancelled[0]:
                     return {}
-                report = _Referee(self, entry, number, results[row]).play()
-                if self.conditions.recorded or results[row, loop.FORFEIT]:
+                report = _Referee(self, entry, number, results.rows[row]).play()
+                if self.conditions.recorded or results.forfeits[row]:
                     reports[row] = report
                 row += 1
         return reports
@@ -95,16 +96,12 @@ class HostedTable:
 class _Referee:
     """Runs one game. A *seat* is 0 for A and 1 for B, and A has the side `number % 2`."""
 
-    def __init__(self, hosted: HostedTable, entry: Words, number: int, result: Words) -> None:
+    def __init__(self, hosted: HostedLoop, entry: Words, number: int, result: Words) -> None:
         self.hosted, self.entry, self.number, self.result = hosted, entry, number, result
         self.clocks = {seat: host.clock for seat, host in hosted.hosts.items()}
-        self.adjudicator = Adjudicator(hosted.conditions.adjudication)
         self._seat = 0  # the one that was last asked for anything
-        self.start = self._open()
-        openings = hosted.conditions.openings
-        source = openings[number // 2 % len(openings)].source if openings else ""
-        self._position = Position(hosted.game, self.start.copy(), source=source)
-        self._plies_followed = 0
+        self._position, self._plies_followed = self._open(), 0
+        self.start = self._position.state()
 
     def play(self) -> GameReport:
         absences = {}
@@ -114,53 +111,58 @@ class _Referee:
             except ForfeitError as forfeit:
                 self._seat, absences[seat] = seat, forfeit
         if len(absences) == 2:
-            self.result[loop.FORFEIT] = BOTH
+            self.result[FORFEIT] = Forfeit.BOTH
             return self._end(None, Ending.UNFINISHED, "Neither player could start.")
         try:
             return self._forfeit(absences[self._seat]) if absences else self._play_out()
         except ForfeitError as forfeit:
             return self._forfeit(forfeit)
 
-    def _open(self) -> Words:
-        hosted, table, openings = self.hosted, self.hosted.table, self.hosted.conditions.openings
+    def _open(self) -> Position:
+        """Play the opening, and return the position that it starts from."""
+        hosted, state, openings = (
+            self.hosted,
+            self.hosted.loop.state,
+            self.hosted.conditions.openings,
+        )
         hosted.open_game(self.entry, self.number, self.result)
         if not openings:
-            start = np.zeros_like(table.state)
-            hosted.game.rules.start(start, loop.opening_seed(self.entry, self.number))
-            return start
-        index = self.number // 2 % len(openings)
-        table.state[:] = openings[index].start
-        self.result[loop.FINGERPRINT] = hash(tuple(table.state.tolist()))
-        for move in openings[index].moves:
-            hosted.make_move(move, self.result)
-        return openings[index].start
+            seed = loop.opening_seed(self.entry[loop.SEED], self.number)
+            hosted.game.rules.start(start := np.zeros_like(state), seed)
+            return Position(hosted.game, start)
+        opening = openings[self.number // 2 % len(openings)]
+        state[:] = opening.start
+        self.result[FINGERPRINT] = hash(tuple(state.tolist()))
+        for move in opening.moves:
+            hosted.make_move(move, NO_SCORE, self.result)
+        return Position(hosted.game, opening.start.copy(), source=opening.source)
 
     def _play_out(self) -> GameReport:
         hosted, result = self.hosted, self.result
-        hosted.play_on(self.entry, self.number, result)
-        while result[loop.POINTS] == loop.PAUSED and not hosted.table.cancelled[0]:
-            position = self._catch_up()
-            choice = self._ask(position)
-            hosted.make_move(choice.move, result)
-            agreed = self.adjudicator.hear(position.mover, choice.score, result[loop.PLIES])
-            hosted.play_on(self.entry, self.number, result)
-            if agreed != ONGOING and result[loop.POINTS] == loop.PAUSED:
-                winner = None if agreed == DRAW else agreed
-                return self._end(winner, Ending.ADJUDICATION, "both players' scores agree")
+        while (status := hosted.play_on(self.entry, self.number, result)) == loop.PAUSED:
+            if hosted.loop.cancelled[0]:
+                break
+            move, score = self._ask(self._catch_up())
+            hosted.make_move(move, NO_SCORE if score is None else round(score * UNIT), result)
+        if status == loop.OVERRUN:
+            raise overrun(hosted.game)
         side_of_a = self.number % 2
-        return self._report({2: side_of_a, 0: 1 - side_of_a}.get(result[loop.POINTS]))
+        winner = {2: side_of_a, 0: 1 - side_of_a}.get(result[POINTS])
+        if result[AGREED]:
+            return self._end(winner, Ending.ADJUDICATION, "both players' scores agree")
+        return self._report(winner)
 
     def _catch_up(self) -> Position:
-        """The position on the table, with its past."""
-        for move in self.hosted.table.played[self._plies_followed : self.result[loop.PLIES]]:
+        """The position in the loop, with its past."""
+        for move in self.hosted.loop.played[self._plies_followed : self.result[PLIES]]:
             self._position = self._position.played_on().after(int(move))
-        self._plies_followed = self.result[loop.PLIES]
+        self._plies_followed = self.result[PLIES]
         return self._position
 
     def _ask(self, position: Position) -> Choice:
         seat = self._seat = position.mover ^ self.number % 2
         clock, started = self.clocks[seat], time.perf_counter()
-        seed = loop.move_seed(self.entry, self.number, self.result[loop.PLIES])
+        seed = loop.move_seed(self.entry[loop.SEED], self.number, self.result[PLIES])
         turn = Turn(position.guessed(seed), seed, Request(clock, self.clocks.get(1 - seat)))
         choice = self.hosted.hosts[seat].choose(turn)
         if clock:
@@ -171,11 +173,11 @@ class _Referee:
         return choice
 
     def _forfeit(self, forfeit: ForfeitError) -> GameReport:
-        self.result[loop.FORFEIT] = 1 + self._seat
+        self.result[FORFEIT] = Forfeit.B if self._seat else Forfeit.A
         other = 1 - (self._seat ^ self.number % 2)
         if not isinstance(forfeit, TimeForfeitError):
             return self._end(other, Ending.INFRACTION, str(forfeit))
-        if self.hosted.game.can_win(self.hosted.table.state, other):
+        if self.hosted.game.can_win(self.hosted.loop.state, other):
             report = self._end(other, Ending.TIME, str(forfeit))
         else:
             reason = f"{forfeit} Its opponent could not win, so it is a draw."
@@ -183,9 +185,9 @@ class _Referee:
         return report._replace(hung=isinstance(forfeit, HangError))
 
     def _end(self, winner: int | None, ending: Ending, reason: str) -> GameReport:
-        self.result[loop.POINTS] = 1 if winner is None else 2 * (winner == self.number % 2)
+        self.result[POINTS] = 1 if winner is None else 2 * (winner == self.number % 2)
         return self._report(winner)._replace(ending=ending, reason=reason)
 
     def _report(self, winner: int | None) -> GameReport:
-        moves = self.hosted.table.played[: self.result[loop.PLIES]].tolist()
+        moves = self.hosted.loop.played[: self.result[PLIES]].tolist()
         return GameReport(self.number, Line(self.start, tuple(moves)), winner)

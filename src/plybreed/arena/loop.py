@@ -4,6 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.arena.adjudication import Adjudicator, agreed_result, hear, start_hearing
+from plybreed.arena.results import (
+    ADVICE,
+    AGREED,
+    CANDIDATES,
+    FINGERPRINT,
+    LAST_STATE,
+    MOVE,
+    PLIES,
+    PLY_FIELDS,
+    POINTS,
+    SCORE,
+    WORK,
+)
 from plybreed.brains.brain import NO_SCORE, Seat
 from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
 from plybreed.games.secrets import Secrets, imagine
@@ -29,38 +43,27 @@ MAX_PLIES = 4  # at which a game is drawn, or 0 to leave that to the rules
 PARAMETERS = 5  # by seat: where its player's parameters start and end
 START = PARAMETERS + 4  # a longer row goes on with the state to start from
 
-# A row of the results is one game.
-POINTS = 0  # for A: 2 for a win, 1 for a draw, 0 for a loss, or one of the two values below
-PLIES = 1
-FINGERPRINT = 2  # a hash of the moves
-WORK = 3  # by seat: the work that it reported
-CANDIDATES = WORK + 2  # by seat: the moves that it was offered
-FORFEIT = CANDIDATES + 2  # bit 0 if A broke a rule or ran out of time, and bit 1 if B did
-RESULT_FIELDS = FORFEIT + 1  # a longer row goes on with the last state, and then with a trail
-TRAIL_MOVE, TRAIL_SCORE, TRAIL_FIELDS = range(3)  # for each of the first plies
-OVERRUN = -1  # the game went past its stated longest length
-PAUSED = -2  # a seat returned this in place of a move, because Python chooses for it
-
-PLAYED_OUT = 6  # one opening in so many is never resigned
-AGREEING_MOVES = 2  # in a row, with scores beyond `resign` for the same side
+FINISHED, PAUSED, OVERRUN = range(
+    3
+)  # how `play_on` ends; the last is past the game's longest length
+ASK_PYTHON = -1  # a seat returns this in place of a move's index, to pause the game
 
 
-class Table(NamedTuple):
-    """Where one game at a time is played."""
+class Loop(NamedTuple):
+    """All that it takes to play one game at a time."""
 
     rules: Rules
     has_secrets: bool
     secrets: Secrets
     opening_moves: OpeningMoves
     max_plies: int
-    resign: int
-    """The score at which compiled seats give up, or 0."""
+    adjudicator: Adjudicator
     seat_a: Seat
     seat_b: Seat
     parameters: Ints
     """Those of every player in the schedule, end to end."""
     state: Words
-    guess: Words
+    determinization: Words
     """What a seat is given in its place, where it holds secrets."""
     history: Words
     moves: Words
@@ -71,128 +74,118 @@ class Table(NamedTuple):
 
 
 @kernel
-def play_schedule(table: Table, schedule: WordGrid, results: WordGrid) -> None:
-    """Play every game of the schedule, filling `results`, which start as zeros, in order."""
+def play_schedule(loop: Loop, schedule: WordGrid, results: WordGrid) -> int:
+    """Play every game, filling `results`, which start as zeros. Returns FINISHED or OVERRUN."""
     row = 0
     for index in range(len(schedule)):
         entry = schedule[index]
         for number in range(entry[FIRST_GAME], entry[FIRST_GAME] + entry[GAME_COUNT]):
-            if is_raised(table.cancelled):
-                return
-            open_game(table, entry, number, results[row])
-            play_on(table, entry, number, results[row])
+            if is_raised(loop.cancelled):
+                return FINISHED
+            open_game(loop, entry, number, results[row])
+            if play_on(loop, entry, number, results[row]) == OVERRUN:
+                return OVERRUN
             row += 1
+    return FINISHED
 
 
 @kernel
-def open_game(table: Table, entry: Words, number: int, result: Words) -> None:
+def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
     """Seat the players and play the random opening."""
-    table.seat_a.begin(table.parameters[entry[PARAMETERS] : entry[PARAMETERS + 1]])
-    table.seat_b.begin(table.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
-    seed = opening_seed(entry, number)
-    table.rules.start(table.state, seed)
-    copy_words(table.state, entry[START:])
-    for ply in range(min(entry[OPENING_PLIES], table.max_plies)):
-        count = table.opening_moves(table.state, table.moves)
-        if count == 0 or judge(table.rules, table.state, table.history, count) != ONGOING:
+    loop.seat_a.begin(loop.parameters[entry[PARAMETERS] : entry[PARAMETERS + 1]])
+    loop.seat_b.begin(loop.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
+    start_hearing(loop.adjudicator)
+    seed = opening_seed(entry[SEED], number)
+    loop.rules.start(loop.state, seed)
+    copy_words(loop.state, entry[START:])
+    for ply in range(min(entry[OPENING_PLIES], loop.max_plies)):
+        count = loop.opening_moves(loop.state, loop.moves)
+        if count == 0 or judge(loop.rules, loop.state, loop.history, count) != ONGOING:
             break
-        _make_move(table, table.moves[random_below(mix(seed, ply), count)], NO_SCORE, result)
+        move = loop.moves[random_below(mix(seed, ply), count)]
+        _make_move(loop, move, NO_SCORE, NO_SCORE, result)
 
 
 @kernel
-def play_on(table: Table, entry: Words, number: int, result: Words) -> None:
-    """Play until the game ends or a seat pauses it, and leave the reason in POINTS."""
-    side_of_a, streak = number % 2, 0
-    may_resign = table.resign > 0 and opening_seed(entry, number) % PLAYED_OUT != 0
+def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
+    """Play until the game is FINISHED, a seat has PAUSED it, or it has OVERRUN."""
+    side_of_a, opening = number % 2, opening_seed(entry[SEED], number)
     while True:
-        count = table.rules.legal_moves(table.state, table.moves)
-        winner = judge(table.rules, table.state, table.history, count)
-        if winner == ONGOING and may_resign and abs(streak) >= AGREEING_MOVES:
-            winner = int(streak < 0)
+        count = loop.rules.legal_moves(loop.state, loop.moves)
+        winner = judge(loop.rules, loop.state, loop.history, count)
+        if winner == ONGOING:
+            winner = agreed_result(loop.adjudicator, opening)
+            result[AGREED] = winner != ONGOING
         if winner == ONGOING and 0 < entry[MAX_PLIES] <= result[PLIES]:
             winner = DRAW
         if winner != ONGOING:
-            copy_words(result[RESULT_FIELDS:], table.state[: len(result) - RESULT_FIELDS])
+            copy_words(result[LAST_STATE:], loop.state[: len(result) - LAST_STATE])
             result[POINTS] = 1 if winner == DRAW else 2 if winner == side_of_a else 0
-            return
-        if result[PLIES] >= table.max_plies:
-            result[POINTS] = OVERRUN
-            return
-        seed = move_seed(entry, number, result[PLIES])
-        index = table.state[MOVER] ^ side_of_a
-        choice = _ask(table, index, count, seed, result)
-        if choice == PAUSED:
-            result[POINTS] = PAUSED
-            return
-        score = (table.seat_b if index else table.seat_a).verdict[0] if count > 1 else NO_SCORE
-        if may_resign and score != NO_SCORE:
-            streak = _lengthened(streak, -score if table.state[MOVER] else score, table.resign)
-        _make_move(table, table.moves[choice], score, result)
+            return FINISHED
+        if result[PLIES] >= loop.max_plies:
+            return OVERRUN
+        index = loop.state[MOVER] ^ side_of_a
+        choice = _ask(loop, index, count, move_seed(entry[SEED], number, result[PLIES]), result)
+        if choice == ASK_PYTHON:
+            return PAUSED
+        seat = loop.seat_b if index else loop.seat_a
+        score, advice = (seat.verdict[0], seat.advice[0]) if count > 1 else (NO_SCORE, NO_SCORE)
+        if score != NO_SCORE:
+            hear(loop.adjudicator, loop.state[MOVER], score, result[PLIES] + 1)
+        _make_move(loop, loop.moves[choice], score, advice, result)
 
 
 @kernel
-def follow_move(table: Table, move: int, result: Words) -> None:
-    """Play a legal move that Python chose."""
-    judge(table.rules, table.state, table.history, 1)  # which enters the position in the history
-    _make_move(table, move, NO_SCORE, result)
+def follow_move(loop: Loop, move: int, score: int, result: Words) -> None:
+    """Play a legal move that Python chose. Its score is in thousandths, or is NO_SCORE."""
+    judge(loop.rules, loop.state, loop.history, 1)  # which enters the position in the history
+    if score != NO_SCORE:
+        hear(loop.adjudicator, loop.state[MOVER], score, result[PLIES] + 1)
+    _make_move(loop, move, NO_SCORE, NO_SCORE, result)
 
 
 @shared
-def opening_seed(entry: Words, number: int) -> int:
-    return mix(entry[SEED], number // 2)
+def opening_seed(seed: int, number: int) -> int:
+    return mix(seed, number // 2)
 
 
 @shared
-def move_seed(entry: Words, number: int, ply: int) -> int:
-    return mix(mix(opening_seed(entry, number), -1 - number % 2), ply)
+def move_seed(seed: int, number: int, ply: int) -> int:
+    return mix(mix(opening_seed(seed, number), -1 - number % 2), ply)
 
 
-def move_seeds(entry: Words, plies: int) -> Words:
-    """Those of the entry's game 0, by ply."""
-    seeds = np.zeros(plies, np.int64)
-    bind(_fill_move_seeds, Nothing())(entry, seeds)
+def move_seeds(seed: int, plies: int) -> Words:
+    """Those of game 0, by ply."""
+    bind(_fill_move_seeds, Nothing())(seed, seeds := np.zeros(plies, np.int64))
     return seeds
 
 
-def trail_of(result: Words, state_size: int) -> WordGrid:
-    """A row for each ply."""
-    return result[RESULT_FIELDS + state_size :].reshape(-1, TRAIL_FIELDS)[: result[PLIES]]
-
-
 @kernel
-def _fill_move_seeds(_: Nothing, entry: Words, seeds: Words) -> None:
+def _fill_move_seeds(_: Nothing, seed: int, seeds: Words) -> None:
     for ply in range(len(seeds)):
-        seeds[ply] = move_seed(entry, 0, ply)
+        seeds[ply] = move_seed(seed, 0, ply)
 
 
 @inline_kernel
-def _lengthened(streak: int, score: int, resign: int) -> int:
-    """Both are the first side's. A streak counts moves after which the game looked won, or lost."""
-    if abs(score) < resign:
-        return 0
-    return max(streak, 0) + 1 if score > 0 else min(streak, 0) - 1
-
-
-@inline_kernel
-def _make_move(table: Table, move: int, score: int, result: Words) -> None:
-    trail = RESULT_FIELDS + len(table.state) + TRAIL_FIELDS * result[PLIES]
-    if trail < len(result):
-        result[trail + TRAIL_MOVE], result[trail + TRAIL_SCORE] = move, score
-    table.rules.play(table.state, move)
-    table.played[result[PLIES]] = move
+def _make_move(loop: Loop, move: int, score: int, advice: int, result: Words) -> None:
+    at = LAST_STATE + len(loop.state) + PLY_FIELDS * result[PLIES]
+    if at < len(result):
+        result[at + MOVE], result[at + SCORE], result[at + ADVICE] = move, score, advice
+    loop.rules.play(loop.state, move)
+    loop.played[result[PLIES]] = move
     result[PLIES] += 1
     result[FINGERPRINT] = mix(result[FINGERPRINT], move)
 
 
 @inline_kernel
-def _ask(table: Table, index: int, count: int, seed: int, result: Words) -> int:
-    seat = table.seat_b if index else table.seat_a
-    seat.work[0], state = 0, table.state
-    if table.has_secrets:
-        state = table.guess
-        copy_words(state, table.state)
-        imagine(table.secrets, state, seed)
-    choice = seat.choose(state, table.history, table.moves[:count], seed)
+def _ask(loop: Loop, index: int, count: int, seed: int, result: Words) -> int:
+    seat = loop.seat_b if index else loop.seat_a
+    seat.work[0], state = 0, loop.state
+    if loop.has_secrets:
+        state = loop.determinization
+        copy_words(state, loop.state)
+        imagine(loop.secrets, state, seed)
+    choice = seat.choose(state, loop.history, loop.moves[:count], seed)
     result[WORK + index] += seat.work[0]
     result[CANDIDATES + index] += count
     return choice

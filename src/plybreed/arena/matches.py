@@ -11,13 +11,13 @@ import numpy as np
 from plybreed.arena.batches import Encounter, Played
 from plybreed.arena.events import MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import GameReport
-from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS
 from plybreed.arena.rating import rate, verdict
+from plybreed.arena.results import Results
 from plybreed.arena.sprt import SprtResult, check_hypotheses, sprt
 from plybreed.errors import check_range
 from plybreed.games.game import Game
 from plybreed.interrupts import uninterrupted
-from plybreed.native import WordGrid, derive_seed
+from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.records.game_files import game_saver
 from plybreed.records.transcript import Heading
@@ -90,10 +90,10 @@ def play_match(
     test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
     seed = derive_seed(event.seed, "match")
     encounter = Encounter(a.strategy, b.strategy, games, seed, event.opening_plies)
-    names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), list[WordGrid]()
+    names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), list[Results]()
 
     def so_far() -> MatchResult:
-        result = summarise(*names, np.concatenate(parts), time.perf_counter() - started)
+        result = summarise(*names, Results.joined(parts), time.perf_counter() - started)
         return replace(result, forfeit_reasons=forfeits.reasons, sprt=test.result if test else None)
 
     with event.arena(event.conditions((games + 1) // 2)) as arena:
@@ -104,7 +104,7 @@ def play_match(
                 with uninterrupted():
                     parts.append(results)
                     for row, report in reports.items():
-                        _account_for(event, names, report, results[row, FORFEIT], forfeits)
+                        _account_for(event, names, report, results.forfeits[row], forfeits)
                 if event.progress:
                     event.progress(len(results))
         except (KeyboardInterrupt, OSError):
@@ -118,8 +118,8 @@ def distinct_names(a: str, b: str) -> tuple[str, str]:
     return (f"{a} (A)", f"{b} (B)") if a == b else (a, b)
 
 
-def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
-    losses, draws, wins = np.bincount(results[:, POINTS], minlength=3).tolist()
+def summarise(a: str, b: str, results: Results, seconds: float) -> MatchResult:
+    losses, draws, wins = np.bincount(results.points, minlength=3).tolist()
     score = (wins + draws / 2) / len(results)
     pairs, distinct = count_pairs(results)
     rating = rate(pairs, score, distinct)
@@ -132,18 +132,18 @@ def summarise(a: str, b: str, results: WordGrid, seconds: float) -> MatchResult:
         **rating._asdict(),
         pairs=pairs,
         distinct_pairs=distinct,
-        forfeits=int(np.count_nonzero(results[:, FORFEIT])),
-        forfeits_by=[int((results[:, FORFEIT] >> seat & 1).sum()) for seat in (0, 1)],
+        forfeits=int(np.count_nonzero(results.forfeits)),
+        forfeits_by=results.forfeits_by_seat(),
         verdict=verdict(a, b, rating),
         seconds=seconds,
     )
 
 
-def count_pairs(results: WordGrid) -> tuple[list[int], int]:
+def count_pairs(results: Results) -> tuple[list[int], int]:
     """How many pairs took each score, and how many repeat no other. An odd game is in none."""
     first, second = results[:-1:2], results[1::2]
-    pairs = np.bincount(first[:, POINTS] + second[:, POINTS], minlength=5).tolist()
-    return pairs, len(np.unique(first[:, FINGERPRINT] ^ (second[:, FINGERPRINT] >> 1)))
+    pairs = np.bincount(first.points + second.points, minlength=5).tolist()
+    return pairs, len(np.unique(first.fingerprints ^ (second.fingerprints >> 1)))
 
 
 def _account_for(
@@ -162,24 +162,27 @@ class _SequentialTest:
     def __init__(self, elo0: float, elo1: float) -> None:
         self.pairs, self.seen, self.stale = [0] * 5, set[tuple[int, int]](), 0
         self.result = sprt(self.pairs, elo0, elo1)
-        self._first: list[int] | None = None
+        self._first: tuple[int, int] | None = None
 
     def until_decided(self, batches: Iterator[Played]) -> Iterator[Played]:
         for played in batches:
-            for row, result in enumerate(played.results.tolist()):
-                if self._hear(result):
+            results = played.results
+            for row, game in enumerate(
+                zip(results.points.tolist(), results.fingerprints.tolist(), strict=True)
+            ):
+                if self._hear(*game):
                     yield played.first(row + 1)
                     return
             yield played
 
-    def _hear(self, result: list[int]) -> bool:
-        first, self._first = self._first, None if self._first else result
+    def _hear(self, points: int, fingerprint: int) -> bool:
+        first, self._first = self._first, None if self._first else (points, fingerprint)
         if first is None:
             return False
-        moves = first[FINGERPRINT], result[FINGERPRINT]
+        moves = first[1], fingerprint
         self.stale = self.stale + 1 if moves in self.seen else 0
         self.seen.add(moves)
-        self.pairs[first[POINTS] + result[POINTS]] += 1
+        self.pairs[first[0] + points] += 1
         independent = [count * len(self.seen) / sum(self.pairs) for count in self.pairs]
         self.result = sprt(independent, self.result.elo0, self.result.elo1)
         return self.result.accepted is not None or self.stale >= STALE_PAIRS

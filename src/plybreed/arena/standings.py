@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plybreed.arena.hosting import BOTH
 from plybreed.arena.joint_rating import Meeting, rate_jointly
 from plybreed.arena.logbook import Entry
-from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS, RESULT_FIELDS
 from plybreed.arena.matches import count_pairs
 from plybreed.arena.pairings import Pair
 from plybreed.arena.rating import effective_size
-from plybreed.native import WordGrid, Words
+from plybreed.arena.results import Forfeit, Results
+from plybreed.native import Words
 
 CrossTable = list[list[float | None]]
 
@@ -59,7 +58,7 @@ class Ledger:
 
     def add(self, entry: Entry) -> None:
         self._games[entry.a, entry.b].append((entry.points, entry.forfeit, entry.fingerprint))
-        if entry.forfeit == BOTH:
+        if entry.forfeit == Forfeit.BOTH:
             self.double_forfeits.update([entry.a, entry.b])
 
     def standings(
@@ -74,12 +73,12 @@ class Ledger:
         tallies, forfeits = np.zeros((size, size, 3), int), np.zeros(size, int)
         meetings = []
         for (a, b), games in self._games.items():
-            results = np.zeros((len(games), RESULT_FIELDS), np.int64)
-            results[:, [POINTS, FORFEIT, FINGERPRINT]] = games
-            played = results[:, FORFEIT] != BOTH
-            tallies[a, b] += np.bincount(results[:, POINTS] * played, minlength=3)
-            tallies[b, a] += np.bincount((2 - results[:, POINTS]) * played, minlength=3)
-            forfeits[[a, b]] += [(results[:, FORFEIT] >> seat & 1).sum() for seat in (0, 1)]
+            results = Results.blank(len(games))
+            results.points[:], results.forfeits[:], results.fingerprints[:] = np.transpose(games)
+            played = results.forfeits != Forfeit.BOTH
+            tallies[a, b] += np.bincount(results.points * played, minlength=3)
+            tallies[b, a] += np.bincount((2 - results.points) * played, minlength=3)
+            forfeits[[a, b]] += results.forfeits_by_seat()
             meetings.append(_meeting(a, b, results))
         ratings, rows = rate_jointly(size, meetings, anchor), []
         for player, (losses, draws, wins) in enumerate(tallies.sum(axis=1).tolist()):
@@ -99,8 +98,8 @@ class Ledger:
         return [rows[at] for at in order], [[_score(tallies[a, b]) for b in order] for a in order]
 
 
-def _meeting(a: int, b: int, results: WordGrid) -> Meeting:
-    score, (pairs, distinct) = float(results[:, POINTS].mean()) / 2, count_pairs(results)
+def _meeting(a: int, b: int, results: Results) -> Meeting:
+    score, (pairs, distinct) = results.score, count_pairs(results)
     return Meeting(a, b, len(results), score, effective_size(pairs, score, distinct))
 
 

@@ -7,11 +7,12 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from plybreed.arena import pairings
 from plybreed.arena.arena import Arena
@@ -19,7 +20,6 @@ from plybreed.arena.batches import Encounter
 from plybreed.arena.events import MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.logbook import Entry, Logbook, open_logbook, stored_format
-from plybreed.arena.loop import FINGERPRINT, FORFEIT, POINTS
 from plybreed.arena.pairings import Pair
 from plybreed.arena.standings import Ledger, TournamentResult
 from plybreed.errors import InputError, check_range, known_name, quote, suggest
@@ -183,7 +183,8 @@ class _Director:
         ]
         places = ((a, b, number) for a, b, numbers in meetings for number in numbers)
         for results, reports in self.arena.stream(encounters):
-            for row, facts in enumerate(results[:, [POINTS, FORFEIT, FINGERPRINT]].tolist()):
+            columns = results.points, results.forfeits, results.fingerprints
+            for row, facts in enumerate(np.transpose(columns).tolist()):
                 entry = Entry(*next(places), *facts)
                 if report := reports.get(row):
                     entry = entry.with_record(report.played(self.event.game))
@@ -242,7 +243,9 @@ def _settings(
         "openings": hashlib.sha256(lines.encode()).hexdigest()[:16]
         if lines
         else event.opening_plies,
-        "adjudication": asdict(event.adjudication),
+        "adjudication": {
+            it: getattr(event.adjudication, it) for it in ("resign", "draw", "max_plies")
+        },
         "files": {str(path): _digest(path) for path in files if os.access(path, os.R_OK)},
     }
 

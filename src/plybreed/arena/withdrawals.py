@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from plybreed.arena.batches import Encounter, Played
-from plybreed.arena.loop import FORFEIT
 from plybreed.players.strategy import Absent, Strategy
 
 MOST_HANGS = 3  # in a row
@@ -46,7 +45,7 @@ class Withdrawals:
             for row in range(len(played.results)) if self._hangs or played.reports else ():
                 encounter, report = encounters[bisect(ends, done + row)], played.reports.get(row)
                 hang = report.reason if report and report.hung else ""
-                if self.hear((encounter.a, encounter.b), played.results[row, FORFEIT], hang):
+                if self.hear((encounter.a, encounter.b), played.results.forfeits[row], hang):
                     yield played.first(row + 1)
                     return
             done += len(played.results)

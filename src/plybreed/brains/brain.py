@@ -1,7 +1,7 @@
 """What all brains share: read-only parameters, and working memory for each seat.
 
-A *move brain* scores each legal move directly. A *value brain* scores a position, and sits under
-a search.
+A brain offers a value for a position, a score for each move, or both. Ours are compiled: a
+`ValueBrain` gives the search an evaluator, and a `MoveBrain` takes a seat in the game loop.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from enum import Flag, auto
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, Self
@@ -25,6 +26,22 @@ from plybreed.plain_data import to_json
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
 MAX_VALUE = 900_000 * UNIT
 NO_SCORE = -(1 << 62)
+
+
+class Offer(Flag):
+    """What a brain can give a searcher."""
+
+    VALUE = auto()
+    MOVE_SCORES = auto()
+    COMPILED = auto()
+
+    def __str__(self) -> str:
+        names = {
+            "VALUE": "a position's value",
+            "MOVE_SCORES": "move scores",
+            "COMPILED": "compiled code",
+        }
+        return " and ".join(names[str(it.name)] for it in self)
 
 
 class Seat(NamedTuple):
@@ -44,6 +61,9 @@ class Seat(NamedTuple):
 
     verdict: Words = np.array([NO_SCORE])
     """One word, in which a search leaves the position's score for the mover."""
+
+    advice: Words = np.array([NO_SCORE])
+    """One word, in which a learner's seat leaves the move that its coach would play."""
 
 
 class Evaluator(NamedTuple):
@@ -90,6 +110,7 @@ class Brain(ABC):
 
     kind: ClassVar[str]
     """Its name in player files and recipes."""
+    offers: ClassVar[Offer]
 
     @classmethod
     @abstractmethod
@@ -100,16 +121,29 @@ class Brain(ABC):
     def fields(self) -> dict[str, Any]:
         """The brain as plain data."""
 
-    @abstractmethod
+    def value_function(self, game: Game) -> Callable[[Position], float]:
+        """With Offer.VALUE: a function from an unfinished position to its value for the mover."""
+        raise NotImplementedError
+
+    def policy(self, game: Game) -> Callable[[Position], Sequence[float]]:
+        """With Offer.MOVE_SCORES: a function from a position to a score for each legal move."""
+        raise NotImplementedError
+
     def parameters(self) -> Ints:
         """The brain as its kernels read it."""
+        return np.zeros(0, np.int32)
 
-    @abstractmethod
     def size(self) -> int:
         """How much there is to read: terms, weights or the like."""
+        return len(self.fields())
 
-    @abstractmethod
-    def explain(self, game: Game) -> Explanation: ...
+    def explain(self, game: Game) -> Explanation:
+        lines = [f"  {key} = {value}" for key, value in self.fields().items()]
+        return Explanation("\n".join(lines), lines, {})
+
+    def terms(self, position: Position) -> list[Term]:
+        """What the position's value is made of, if it has parts."""
+        return []
 
     def vitals(self) -> dict[str, float]:
         """A few weights that are worth following from generation to generation."""
@@ -168,6 +202,7 @@ class VectorBrain(Brain):
 
 
 class MoveBrain(Brain):
+    offers = Offer.MOVE_SCORES | Offer.COMPILED
     remembers: ClassVar[bool] = False
     """Whether its choice depends on the positions that it has moved from in this game."""
 
@@ -175,15 +210,33 @@ class MoveBrain(Brain):
     def seat(self, game: Game, capacity: int) -> Seat:
         """A new seat for any brain of this kind with up to `capacity` parameters."""
 
+    def policy(self, game: Game) -> Callable[[Position], Sequence[float]]:
+        seat = self.seat(game, len(parameters := self.parameters()))
+
+        def score_moves(position: Position) -> list[float]:
+            seat.begin(parameters)
+            seat.choose(position.state(), position.history(), moves := position.move_codes(), 0)
+            return seat.scores[: len(moves)].tolist()
+
+        return score_moves
+
 
 class ValueBrain(Brain):
+    offers = Offer.VALUE | Offer.COMPILED
+
     @abstractmethod
     def evaluator(self, game: Game) -> Evaluator:
         """A new one, for any brain with this `seating`."""
 
-    @abstractmethod
-    def terms(self, position: Position) -> list[Term]:
-        """What the position's evaluation is made of."""
+    def value_function(self, game: Game) -> Callable[[Position], float]:
+        evaluator = self.evaluator(game)
+        evaluator.begin(self.parameters())
+
+        def evaluate(position: Position) -> float:
+            evaluator.focus(state := position.state())
+            return evaluator.evaluate(state) / UNIT
+
+        return evaluate
 
 
 def check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:

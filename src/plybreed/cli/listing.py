@@ -1,19 +1,23 @@
 """`plybreed list`"""
 
-from collections.abc import Mapping
+from inspect import getdoc
 
 from plybreed.cli.common import AsJson, report
 
 
 def list_names(as_json: AsJson = False) -> None:
-    """List the games, built-in players and recipes."""
-    from plybreed.games.catalogue import GAMES
+    """List the games, built-in players, searchers and recipes."""
+    from plybreed.games.catalogue import GAMES, describe_game
     from plybreed.players.built_in import BUILT_IN
+    from plybreed.players.searchers import SEARCHERS
     from plybreed.training.recipe_files import SHIPPED, read_recipe_table
 
     sections = {
-        "games": {name: kind.summary + _defaults(kind.defaults) for name, kind in GAMES.items()},
+        "games": {name: describe_game(name) for name in GAMES},
         "players": BUILT_IN,
+        "searchers": {
+            name: (getdoc(it) or "").partition("\n")[0] for name, it in SEARCHERS.items()
+        },
         "recipes": {name: read_recipe_table(path)["summary"] for name, path in SHIPPED.items()},
     }
     width = max(len(name) for section in sections.values() for name in section)
@@ -24,8 +28,3 @@ def list_names(as_json: AsJson = False) -> None:
         for title, section in sections.items()
     ]
     report(as_json, sections, "\n\n".join(blocks))
-
-
-def _defaults(options: Mapping[str, object]) -> str:
-    text = ",".join(f"{key}={value}".lower() for key, value in options.items())
-    return f" ({text})" if text else ""

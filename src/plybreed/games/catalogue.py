@@ -4,11 +4,13 @@ import os
 from collections.abc import Mapping
 from functools import lru_cache
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import NamedTuple
 
 from plybreed.errors import InputError, known_name, quote
 from plybreed.files import names_python_file
 from plybreed.games.game import Game
+from plybreed.registry import Registry
 
 
 class GameKind(NamedTuple):
@@ -18,7 +20,7 @@ class GameKind(NamedTuple):
     summary: str
 
 
-GAMES = {
+OWN_GAMES = {
     "tictactoe": GameKind("mnk.game:tictactoe", {}, "Three in a row on 3x3"),
     "gomoku": GameKind(
         "mnk.game:gomoku", {"size": 15, "exact": False}, "Five in a row, up to 20x20"
@@ -31,6 +33,8 @@ GAMES = {
     "chess": GameKind("chess.game:Chess", {}, "Chess"),
     "schnapsen": GameKind("schnapsen.game:Schnapsen", {}, "A card game, with hidden hands"),
 }
+GAMES = Registry[GameKind | ModuleType]("game", ModuleType, OWN_GAMES)
+"""An installed game is a module that is written with the kit."""
 
 
 def load_game(text: str | os.PathLike[str]) -> Game:
@@ -39,13 +43,13 @@ def load_game(text: str | os.PathLike[str]) -> Game:
         from plybreed.games.user.game import load_user_game
 
         return load_user_game(os.fspath(text))
-    return _load_built_in_game(os.fspath(text))
+    return _load_by_name(os.fspath(text))
 
 
 def stored_game(title: str, loaded: Game | None) -> Game:
     """The game that a file names. A file never runs code, so a user's game must be `loaded`."""
     if not names_python_file(title):
-        return _load_built_in_game(title)
+        return _load_by_name(title)
     if loaded is None or loaded.title != title:
         raise InputError(
             f"It is for the game in {quote(title)}. Name that file as the command's game."
@@ -54,15 +58,29 @@ def stored_game(title: str, loaded: Game | None) -> Game:
 
 
 @lru_cache(maxsize=32)
-def _load_built_in_game(text: str) -> Game:
+def _load_by_name(text: str) -> Game:
     name, *settings = text.split(",")
-    name = known_name(name, GAMES, "game")
-    return resolve_name(f"{__package__}.{GAMES[name].builder}")(**_read_options(name, settings))
+    kind = GAMES[name := GAMES.name(name)]
+    if isinstance(kind, GameKind):
+        options = _read_options(name, kind.defaults, settings)
+        return resolve_name(f"{__package__}.{kind.builder}")(**options)
+    from plybreed.games.user.installed import InstalledGame
+
+    _read_options(name, {}, settings)
+    return InstalledGame(name, kind)
 
 
-def _read_options(name: str, settings: list[str]) -> dict[str, int | bool]:
+def describe_game(name: str) -> str:
+    if not isinstance(kind := GAMES[name], GameKind):
+        return (kind.__doc__ or "").strip().partition("\n")[0]
+    options = ",".join(f"{key}={value}".lower() for key, value in kind.defaults.items())
+    return f"{kind.summary} ({options})" if options else kind.summary
+
+
+def _read_options(
+    name: str, defaults: Mapping[str, int | bool], settings: list[str]
+) -> dict[str, int | bool]:
     """Every option of a game, from `key=value` texts and the defaults."""
-    defaults = GAMES[name].defaults
     given: dict[str, int | bool] = {}
     for setting in settings:
         key, _, text = setting.partition("=")

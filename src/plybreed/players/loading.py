@@ -2,40 +2,28 @@
 
 import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import cast
 
-from plybreed.brains.brain import Brain, MoveBrain, ValueBrain
+from plybreed.brains.brain import Brain
 from plybreed.errors import InputError, known_name, printable, quote, suggest
-from plybreed.files import find_path, names_python_file, read_text
+from plybreed.files import find_path, names_python_file
 from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
 from plybreed.players.booked import Booked
 from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
 from plybreed.players.options import (
-    ENGINE_OPTIONS,
     OPTIONS,
-    TEACHING_OPTIONS,
-    TIME_OPTIONS,
     Options,
     split_options,
 )
 from plybreed.players.outside import OutsideEngine, names_outside_engine
 from plybreed.players.player import Player
-from plybreed.players.python.file import PythonChoice, PythonFile
-from plybreed.players.sampling import SampledSearch
-from plybreed.players.searching import EngineSearch
+from plybreed.players.searchers import brain_strategy
 from plybreed.players.storage import read_player
-from plybreed.players.strategy import MoveScoring, Strategy, UnloadableError
-from plybreed.players.teaching import BrainEvaluation, Evaluate, TeachingSearch
+from plybreed.players.strategy import Strategy, UnloadableError
 from plybreed.records.books import open_book
-from plybreed.search.limits import DEFAULT_DEPTH, Limits
 from plybreed.user_code import find_python_file
-
-PYTHON_DEPTH = 2
-TEACHING_LIMITS = "The teaching search goes to a depth, if time allows, and does no more"
-USUAL_LIMITS = Limits(depth=DEFAULT_DEPTH)
 
 log = logging.getLogger(__name__)
 
@@ -60,8 +48,10 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
     if isinstance(source, str) and names_outside_engine(name):
         strategy = OutsideEngine(name, options, game)
     elif _is_python_file(name):
+        from plybreed.players.python.player import load_python_player
+
         files.append(find_python_file(name))
-        strategy = _python_strategy(files[0], options, game)
+        strategy = load_python_player(files[0], options, game)
     else:
         if isinstance(source, str) and name.strip().lower() in BUILT_IN:
             name = name.strip().lower()
@@ -81,13 +71,6 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
     return Player(shown, game, brain, strategy, text, tuple(files))
 
 
-def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Strategy:
-    """How a brain plays: under these limits if it searches."""
-    if isinstance(brain, ValueBrain):
-        return (SampledSearch if game.has_secrets else EngineSearch)(brain, limits)
-    return MoveScoring(cast(MoveBrain, brain))
-
-
 def home_game(text: str) -> Game:
     """The game that a player was made for."""
     source, _ = split_options(text)
@@ -98,7 +81,7 @@ def home_game(text: str) -> Game:
         return load_game(next(iter(GAMES)))
     if name not in BUILT_IN:
         return read_player(find_source(source), None).game
-    games = [game for game in map(load_game, GAMES) if name in built_in_for(game)]
+    games = [game for game in map(load_game, GAMES.built_in) if name in built_in_for(game)]
     if len({built_in_brain(name, game).identity() for game in games}) > 1:
         names = ", ".join(game.name for game in games)
         raise InputError(f"{name} differs from game to game. Add --game with one of: {names}.")
@@ -131,47 +114,3 @@ def _stored_brain(path: Path, game: Game) -> Brain:
     if stored.game != game:
         log.warning("Note: %s was made for %s, and is playing %s.", path, stored.game, game)
     return stored.brain
-
-
-def brain_strategy(name: str, brain: Brain, options: Options, game: Game) -> Strategy:
-    if not isinstance(brain, ValueBrain):
-        options.allow_only((), f"{name} scores moves without searching")
-        return strategy_for(brain, game)
-    if options.search("engine") == "engine":
-        if game.has_secrets:
-            options.default_to_top_level()
-        elif "samples" in options:
-            raise InputError(f"{game} hides nothing, so there are no samples to take.")
-        options = options.allow_only((*ENGINE_OPTIONS, "samples"), f"{name} is no outside engine")
-        return strategy_for(brain, game, options.limits())
-    options.defaults = {key: it for key, it in options.defaults.items() if key == "search"}
-    options = options.allow_only((*TEACHING_OPTIONS, "time", "clock"), TEACHING_LIMITS)
-    return _teaching(BrainEvaluation(brain, game), options, DEFAULT_DEPTH)
-
-
-def _python_strategy(path: Path, options: Options, game: Game) -> Strategy:
-    from plybreed.players.python.player import PythonPlayer, TimeLimits, playing_function
-
-    options.defaults = {k: it for k, it in options.defaults.items() if k in ("search", "clock")}
-    given = options.allow_only((*TEACHING_OPTIONS, *TIME_OPTIONS), TEACHING_LIMITS)
-    limits = TimeLimits(given.limits().seconds, given.limits().clock, given.timeout())
-    try:
-        file = PythonFile(path, read_text(path))
-    except InputError as error:
-        raise UnloadableError(str(error)) from None
-    if playing_function(file, game, limits) == "choose":
-        options.allow_only(TIME_OPTIONS, f"{path} chooses its own moves")
-        return PythonPlayer(file, PythonChoice(file), limits, game)
-    if options.search("alphabeta") == "engine":
-        raise InputError(
-            f"The compiled engine cannot call {path}. Use search=alphabeta or minimax."
-        )
-    return PythonPlayer(file, _teaching(file.new_evaluate, given, PYTHON_DEPTH), limits, game)
-
-
-def _teaching(new_evaluate: Callable[[int], Evaluate], options: Options, depth: int) -> Strategy:
-    pruning, limits = options.search("alphabeta") == "alphabeta", options.limits()
-    ordering = options.switch("ordering", False)
-    return TeachingSearch(
-        new_evaluate, options.depth(depth), pruning, ordering, limits.seconds, limits.clock
-    )

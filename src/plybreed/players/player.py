@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from plybreed.brains.brain import Brain, Term, ValueBrain
+from plybreed.brains.brain import Brain, Term
 from plybreed.errors import InputError, check_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -37,7 +37,7 @@ class Player:
 
     def terms(self, position: Position) -> list[Term]:
         """The parts of its evaluation of a position, if it has such parts and may see them."""
-        if self.game.has_secrets or not isinstance(self.brain, ValueBrain):
+        if self.game.has_secrets or self.brain is None:
             return []
         return self.brain.terms(position)
 

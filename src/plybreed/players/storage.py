@@ -17,21 +17,20 @@ from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
-from plybreed.errors import InputError, known_name
+from plybreed.errors import InputError
 from plybreed.files import check_format, parse_toml, read_toml, replacing
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.records.file_kinds import Kind, expecting
+from plybreed.registry import Registry
 
 FORMAT = 1
 CHAMPION = "champion"
 TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
-BRAINS: dict[str, type[Brain]] = {
-    brain.kind: brain
-    for brain in (ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain, LearnedBrain, PolicyBrain)
-}
+OWN_BRAINS = ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain, LearnedBrain, PolicyBrain
+BRAINS = Registry[type[Brain]]("brain", Brain, {brain.kind: brain for brain in OWN_BRAINS})
 
 
 class StoredPlayer(NamedTuple):
@@ -133,7 +132,7 @@ def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
     game = stored_game(_take_text(fields, "game", "gomoku,size=10"), wanted)
     if wanted and wanted.name != game.name:
         raise InputError(f"This is a player for {game}, and cannot play {wanted}.")
-    kind = known_name(_take_text(fields, "brain", "script"), BRAINS, "brain")
+    kind = BRAINS.name(_take_text(fields, "brain", "script"))
     check_rules_version(fields.pop("rules", game.rules_version), game)
     return StoredPlayer(game, BRAINS[kind].from_fields(fields, wanted or game))
 

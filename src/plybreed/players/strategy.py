@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from plybreed.native import Ints
 from plybreed.protocols.client import Listener
 from plybreed.search.analysis import Analysis, one_move_analysis
 from plybreed.search.clocks import Clock
+from plybreed.search.limits import Limits
 from plybreed.search.minimax import Visit
 from plybreed.search.requests import Request
 
@@ -135,17 +136,27 @@ class Absent(Strategy, Host):
         raise ForfeitError(self.reason)
 
 
-@dataclass(frozen=True)
-class Hosted(Strategy):
-    """The same play, always through a host, so that its scores can be heard."""
+@dataclass(eq=False)
+class Scored(Strategy, Host):
+    """Plays the move that a Python function scores highest."""
 
-    strategy: Strategy
-
-    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        return self.strategy.analyse(position, all_moves, seed)
+    score_moves: Callable[[Position, Limits, int], Mapping[str, float]]
+    limits: Limits
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
-        return self.strategy.host(game, cancellation)
+        self.clock = self.limits.clock
+        return self
+
+    def choose(self, turn: Turn) -> Choice:
+        limits = self.limits._replace(clock=turn.request.clock)
+        scores = self.score_moves(turn.position, limits, turn.seed)
+        return Choice(turn.position.read_move(max(scores, key=scores.__getitem__)))
+
+    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
+        started, given = time.perf_counter(), self.score_moves(position, self.limits, seed)
+        scores = {move: float(score) for move, score in given.items()}
+        best = max(scores, key=scores.__getitem__)
+        return one_move_analysis(position, best, scores, all_moves, time.perf_counter() - started)
 
 
 class MoveScoring(Strategy):

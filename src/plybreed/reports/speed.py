@@ -10,7 +10,8 @@ from plybreed.arena.events import MAX_GAMES
 from plybreed.arena.executors import available_cores
 from plybreed.arena.matches import match
 from plybreed.games.catalogue import load_game
-from plybreed.players.loading import load_player, strategy_for
+from plybreed.players.loading import load_player
+from plybreed.players.searchers import strategy_for
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from plybreed.training.trainers import TRAINERS
 

@@ -7,11 +7,10 @@ from typing import Any, Self
 from pydantic import Field
 
 from plybreed.arena.arena import Arena
-from plybreed.arena.loop import PLIES, POINTS
+from plybreed.arena.results import Results
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
-from plybreed.native import WordGrid
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.trainer import Champion, OwnRecipe, Record, Trainer, TrainingFailedError
@@ -61,10 +60,10 @@ class GradientTrainer(Trainer[OwnRecipe]):
         )
 
 
-def describe_games(results: WordGrid) -> Record:
+def describe_games(results: Results) -> Record:
     return {
-        "plies": round(float(results[:, PLIES].mean()), 1),
-        "draws": round(float((results[:, POINTS] == 1).mean()), 4),
+        "plies": round(float(results.plies.mean()), 1),
+        "draws": round(float((results.points == 1).mean()), 4),
     }
 
 

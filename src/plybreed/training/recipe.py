@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from plybreed.arena.hosting import Conditions
-from plybreed.brains.brain import ValueBrain
+from plybreed.brains.brain import Offer
 from plybreed.errors import InputError, known_name
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game
@@ -13,7 +13,7 @@ from plybreed.games.game import Game
 from plybreed.games.tactics import DEVICE_NAMES, all_devices_but
 from plybreed.native import MAX_SEED
 from plybreed.players.built_in import BUILT_IN, built_in_brain
-from plybreed.players.loading import strategy_for
+from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import BRAINS
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
@@ -114,6 +114,6 @@ class Recipe(Settings):
 
     def check_game(self, game: Game) -> None:
         """Raise InputError unless every part can work with `game`."""
-        if not issubclass(BRAINS[self.brain], ValueBrain):
+        if Offer.VALUE not in BRAINS[self.brain].offers:
             game.require_no_secrets(f"A {self.brain} brain moves without searching. It")
         self.opponents(game)

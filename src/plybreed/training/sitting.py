@@ -8,12 +8,11 @@ from typing import Any, NamedTuple
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import POINTS
 from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
-from plybreed.players.loading import strategy_for
+from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
@@ -179,8 +178,7 @@ class Resumption:
         scores = {}
         for name in self.opponents:
             encounter = self._meeting(best, name, self.recipe.measure.games, generation)
-            points = self.arena.play([encounter])[:, POINTS]
-            scores[f"score_{name}"] = round(float(points.mean()) / 2, 4)
+            scores[f"score_{name}"] = round(self.arena.play([encounter]).score, 4)
         return scores
 
     def _retest(self, champion: Brain, name: str) -> MatchResult:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from plybreed.errors import InputError, known_name
+from plybreed.errors import InputError
+from plybreed.registry import Registry
 from plybreed.settings import Setting, validate
 from plybreed.training.evolution.islands import Archipelago, IslandRecipe
 from plybreed.training.evolution.recipe import EvolutionRecipe
@@ -23,12 +24,13 @@ class Method(NamedTuple):
     checkpoint_key: str
 
 
-TRAINERS = {
+OWN_TRAINERS = {
     "evolution": Method(EvolutionRecipe, Evolution, "population"),
     "islands": Method(IslandRecipe, Archipelago, "archipelago"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
     "policy": Method(PolicyRecipe, League, "league"),
 }
+TRAINERS = Registry("trainer", Method, OWN_TRAINERS)
 
 
 def validate_recipe(table: Mapping[str, Any]) -> Recipe:
@@ -51,5 +53,5 @@ def other_names(settings: Mapping[str, object], table: Mapping[str, Any]) -> set
 
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
-    name = known_name(str(table.get("trainer")), TRAINERS, "trainer")
+    name = TRAINERS.name(str(table.get("trainer")))
     return "islands" if name == "evolution" and "islands" in table else name

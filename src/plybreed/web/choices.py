@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from plybreed.brains.brain import Brain, ValueBrain
+from plybreed.brains.brain import Brain, Offer
 from plybreed.errors import InputError, quote
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
-from plybreed.players.loading import brain_strategy
 from plybreed.players.options import Options
 from plybreed.players.player import Player
+from plybreed.players.searchers import brain_strategy
 from plybreed.players.storage import (
     SUFFIXES,
     find_champion,
@@ -60,8 +60,9 @@ class Choice(Body):
     def player(self, shop: Workshop, game: Game, timed: bool = True) -> Player:
         """Whatever its limits, it stops at the most nodes and, if `timed`, at the most time."""
         brain, options = self.brain(shop, game), Options()
+        options.lenient = True
         name = self.source.removeprefix("./") + " (edited)" * bool(self.edits)
-        if isinstance(brain, ValueBrain):
+        if Offer.VALUE in brain.offers:
             limits = self.model_dump(exclude={"source", "edits"}, exclude_none=True)
             options.update(
                 {key: f"{it:.10g}" for key, it in limits.items()} or {"level": str(TOP_LEVEL)}
@@ -83,7 +84,7 @@ def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
         if header and header.game.partition(",")[0] == game.name:
             kinds[f"./{shop.name(place)}"] = header.kind
     return [
-        {"source": it, "label": it.removeprefix("./"), "searches": issubclass(kind, ValueBrain)}
+        {"source": it, "label": it.removeprefix("./"), "searches": Offer.VALUE in kind.offers}
         for it, kind in kinds.items()
     ]
 

@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.brains.brain import ValueBrain
+from plybreed.brains.brain import Offer
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.interpreter import follow_move
 from plybreed.brains.scripts.pseudocode import write_line
@@ -16,9 +16,10 @@ from plybreed.errors import InputError
 from plybreed.games.board import Square
 from plybreed.games.position import Position
 from plybreed.players.player import Player
-from plybreed.players.teaching import BrainEvaluation, TeachingSearch, trace_textbook_tree
+from plybreed.players.teaching import TeachingSearch, trace_textbook_tree
 from plybreed.reports.tree_steps import tell_search
 from plybreed.search.analysis import moves_to_mate
+from plybreed.search.limits import Limits
 from plybreed.search.minimax import count_nodes
 from plybreed.search.trees import GameTree
 from plybreed.web.choices import Choice, save_player
@@ -61,7 +62,7 @@ def score_moves(shop: Shop, question: Question) -> Data:
         return {"moves": [], "depth": None, "terms": [], "total": None}
     with shop.turn_to_think():
         found = player.analyse(position, all_moves=True)
-    scores, searched = found.moves or {}, isinstance(player.brain, ValueBrain)
+    scores, searched = found.moves or {}, bool(player.brain and Offer.VALUE in player.brain.offers)
     ranked = sorted(scores.values())
     moves = [
         {
@@ -146,13 +147,11 @@ def save_edit(shop: Shop, subject: Subject) -> Data:
 def search_tree(shop: Shop, question: TreeQuestion) -> Data:
     position = position_of(shop, question)
     brain, game = question.player.brain(shop, position.game), position.game
-    if not isinstance(brain, ValueBrain):
+    if Offer.VALUE not in brain.offers:
         raise InputError("This player does not search. Choose an evaluation, such as classic.")
     game.require_no_secrets("A search tree")
     depth = question.depth or _handy_depth(position)
-    search = TeachingSearch(
-        BrainEvaluation(brain, game), depth, question.pruning, question.ordering
-    )
+    search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
     with shop.turn_to_think():
         return tell_search(Player("", game, brain, search).trace(position, 1, MAX_TREE_NODES))
 

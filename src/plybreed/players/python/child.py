@@ -25,7 +25,7 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.interrupts import kill_descendants
 from plybreed.native import Words
-from plybreed.players.python.file import load
+from plybreed.players.python.file import load, seed_generators
 from plybreed.players.strategy import Choice, ForfeitError, Strategy, Turn
 from plybreed.search.requests import Request
 from plybreed.user_code import EndlessError, at_innermost, describe_fault
@@ -88,11 +88,13 @@ class Session(io.RawIOBase):
         self.host.begin()
 
     def choose(self, route: Route, seed: int, request: Request, listening: bool) -> Choice:
+        seed_generators(seed)
         listener = (lambda *line: self._send(FOUND, line)) if listening else None
         return self.host.choose(Turn(self._follow(route), seed, request, listener))
 
-    def examine(self, route: Route, method: str, *arguments: object) -> Any:
-        return getattr(self.strategy, method)(self._follow(route), *arguments)
+    def examine(self, route: Route, method: str, arguments: dict[str, Any]) -> Any:
+        seed_generators(arguments["seed"])
+        return getattr(self.strategy, method)(self._follow(route), **arguments)
 
     def writable(self) -> bool:
         return True

@@ -4,20 +4,26 @@ import sys
 import threading
 import time
 from contextlib import closing, suppress
+from copy import copy
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.errors import InputError, printable
+from plybreed.files import read_text
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.players.options import TIME_OPTIONS, Options
 from plybreed.players.python.child import PRINTED, Route, Session
-from plybreed.players.python.file import PythonFile
+from plybreed.players.python.file import FileBrain, PythonFile
 from plybreed.players.python.process import PlayerProcess
+from plybreed.players.searchers import brain_strategy
 from plybreed.players.strategy import (
     Choice,
     ForfeitError,
     HangError,
     Host,
+    Scored,
     Strategy,
     TimeForfeitError,
     Trace,
@@ -26,8 +32,10 @@ from plybreed.players.strategy import (
 )
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
+from plybreed.search.limits import Limits
 from plybreed.user_code import check_own_copy
 
+USUAL_DEPTH = 2
 MOVE_SECONDS, LOADING_SECONDS = 10.0, 20.0
 LATE_SECONDS = 0.1  # past a move's `time`, for a busy machine
 HANG_SECONDS = 1.0  # past its time, a move is no longer late but hung
@@ -50,13 +58,27 @@ class TimeLimits(NamedTuple):
         return min([*own, *filter(None, [self.timeout])], default=MOVE_SECONDS)
 
 
-def playing_function(file: PythonFile, game: Game, limits: TimeLimits) -> str:
-    """Load the file once, to check it and to learn which function it plays by."""
-    with closing(PlayerProcess(file, game, Cancellation())) as process:
-        try:
-            return process.ask(limits.loading, _Output().show, Session.load)
-        except InputError as error:
-            raise UnloadableError(str(error)) from None
+def load_python_player(path: Path, options: Options, game: Game) -> Strategy:
+    """The file is loaded once now, to check it and to learn which function it plays by."""
+    options.defaults = {k: it for k, it in options.defaults.items() if k in ("search", "clock")}
+    timed = copy(options)
+    timed.lenient = True
+    timed = timed.allow_only(TIME_OPTIONS, "")
+    limits = TimeLimits(timed.limits().seconds, timed.limits().clock, timed.timeout())
+    try:
+        file = PythonFile(path, read_text(path))
+        with closing(PlayerProcess(file, game, Cancellation())) as process:
+            function = process.ask(limits.loading, _Output().show, Session.load)
+    except InputError as error:
+        raise UnloadableError(str(error)) from None
+    if function == "choose":
+        options.allow_only(TIME_OPTIONS, f"{path} chooses its own moves")
+        return PythonPlayer(file, Scored(file.score_moves, Limits()), limits, game)
+    searched = copy(options)
+    searched.pop("timeout", None)
+    implied = {"depth": str(USUAL_DEPTH), **timed}
+    strategy = brain_strategy(str(path), FileBrain(file), searched, game, implied)
+    return PythonPlayer(file, strategy, limits, game)
 
 
 class PythonPlayer(Strategy):
@@ -79,11 +101,11 @@ class PythonPlayer(Strategy):
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         with self._analysing:
-            return self._analyst.examine(position, "analyse", all_moves, seed)
+            return self._analyst.examine(position, "analyse", all_moves=all_moves, seed=seed)
 
     def trace(self, position: Position, seed: int, most_nodes: int) -> Trace:
         with self._analysing:
-            return self._analyst.examine(position, "trace", seed, most_nodes)
+            return self._analyst.examine(position, "trace", seed=seed, most_nodes=most_nodes)
 
 
 class _PythonHost(Host):
@@ -125,13 +147,11 @@ class _PythonHost(Host):
         self._check(choice, position, time.perf_counter() - started)
         return choice
 
-    def examine(self, position: Position, method: str, *arguments: object) -> Any:
+    def examine(self, position: Position, method: str, **arguments: object) -> Any:
         process, seconds = self._running(), self.limits.longest_wait(None)
         route = self._route_to(position)
         try:
-            return process.ask(
-                seconds, self.output.show, Session.examine, route, method, *arguments
-            )
+            return process.ask(seconds, self.output.show, Session.examine, route, method, arguments)
         except HangError as error:
             raise HangError(f"{error}\nTo wait longer, add ,timeout=SECONDS.") from None
 

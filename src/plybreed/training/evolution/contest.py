@@ -9,9 +9,8 @@ import numpy as np
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import CANDIDATES, WORK
 from plybreed.brains.brain import Brain
-from plybreed.players.loading import strategy_for
+from plybreed.players.searchers import strategy_for
 from plybreed.search.limits import Limits
 from plybreed.training.evolution.scoring import Scoring
 
@@ -98,6 +97,6 @@ class Contest:
         payoffs = scoring.payoffs(self.arena.game, results, np.arange(len(results)) % games % 2)
         totals = np.ones((len(results), 2, 4))
         totals[:, :, PAYOFF] = np.transpose(payoffs)
-        totals[:, :, EFFORT] = results[:, WORK:][:, :2]
-        totals[:, :, LEGAL_MOVES] = results[:, CANDIDATES:][:, :2]
+        totals[:, :, EFFORT] = results.work
+        totals[:, :, LEGAL_MOVES] = results.candidates
         return totals.reshape(len(meetings), games, 2, 4).sum(axis=1)

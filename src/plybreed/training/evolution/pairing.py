@@ -11,7 +11,7 @@ from pydantic import Field
 
 from plybreed.arena.pairings import knockout, round_robin, swiss, swiss_rounds
 from plybreed.brains.brain import Brain
-from plybreed.settings import Settings
+from plybreed.settings import Settings, operators
 from plybreed.training.evolution.contest import Contest, Standing
 
 
@@ -132,4 +132,4 @@ class RoundRobin(Pairing):
         return population * (population - 1) // 2 * self.games
 
 
-PAIRINGS = (Knockout, Racing, RandomOpponents, Swiss, RoundRobin)
+PAIRINGS = operators("pairing", Pairing, Knockout, Racing, RandomOpponents, Swiss, RoundRobin)

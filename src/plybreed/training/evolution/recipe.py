@@ -17,10 +17,10 @@ from plybreed.arena.arena import Arena
 from plybreed.arena.events import MAX_GAMES
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError, known_name
+from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
-from plybreed.settings import Settings, one_of
+from plybreed.settings import Settings, one_of, operators
 from plybreed.training.evolution.contest import Contest, GameSettings
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scoring import SCORINGS, ByResult, Scoring
@@ -32,15 +32,10 @@ from plybreed.training.evolution.vectors.genomes import GENOMES, Genome
 from plybreed.training.evolution.vectors.variations import GENETIC_OPERATORS
 from plybreed.training.recipe import Recipe
 
-VARIATIONS = (ScriptMutation, *GENETIC_OPERATORS, CmaEs)
-OPERATORS: dict[str, Sequence[type[Settings]]] = {
-    "scoring": SCORINGS,
-    "pairing": PAIRINGS,
-    "selection": SELECTIONS,
-    "variation": VARIATIONS,
-}
+VARIATIONS = operators("variation", Variation, ScriptMutation, *GENETIC_OPERATORS, CmaEs)
+OPERATORS = {it.kind: it for it in (SCORINGS, PAIRINGS, SELECTIONS, VARIATIONS)}
 
-BrainKind = Annotated[str, AfterValidator(lambda name: known_name(name, BRAINS, "brain"))]
+BrainKind = Annotated[str, AfterValidator(BRAINS.name)]
 
 
 class Playoff(Settings):
@@ -75,7 +70,7 @@ class EvolutionRecipe(Recipe):
         if name in OPERATORS:
             return one_of(OPERATORS[name], table.get(name))
         if name == "genome":
-            return GENOMES.get(known_name(str(table.get("brain")), BRAINS, "brain"))
+            return GENOMES.get(BRAINS.name(str(table.get("brain"))))
         return super().section(name, table)
 
     @field_validator(*OPERATORS, mode="before")

@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from plybreed.arena.loop import PLIES, POINTS, RESULT_FIELDS
+from plybreed.arena.results import Results
 from plybreed.errors import InputError
 from plybreed.games.game import Game
-from plybreed.native import Floats, WordGrid, Words
-from plybreed.settings import Settings
+from plybreed.native import Floats, Words
+from plybreed.settings import Settings, operators
 
 Amount = Annotated[float, Field(ge=0, le=1e6)]
 Payoff = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -20,7 +20,7 @@ class Scoring(Settings):
     needs_last_states: ClassVar[bool] = False
 
     @abstractmethod
-    def payoffs(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+    def payoffs(self, game: Game, results: Results, sides_of_a: Words) -> tuple[Floats, Floats]:
         """Of each game, to A and to B, on a scale from -1 to 1."""
 
     def check(self, game: Game) -> None:
@@ -38,9 +38,9 @@ class ByResult(Scoring):
     loss: Payoff = -1.0
     """The payoff for a loss."""
 
-    def payoffs(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
+    def payoffs(self, game: Game, results: Results, sides_of_a: Words) -> tuple[Floats, Floats]:
         by_points = np.array([-1, 2 * (self.draw - self.loss) / (self.win - self.loss) - 1, 1])
-        return by_points[results[:, POINTS]], by_points[2 - results[:, POINTS]]
+        return by_points[results.points], by_points[2 - results.points]
 
     def check(self, game: Game) -> None:
         if not self.loss <= self.draw <= self.win or self.loss == self.win:
@@ -60,11 +60,11 @@ class ByMargin(Scoring):
     ply: Amount = 1.0
     """What each ply of the game takes off."""
 
-    def payoffs(self, game: Game, results: WordGrid, sides_of_a: Words) -> tuple[Floats, Floats]:
-        sign, kinds = results[:, POINTS] - 1, len(self.pieces)
-        counts = game.pieces.counts(results[:, RESULT_FIELDS:]).reshape(-1, 2, kinds)
+    def payoffs(self, game: Game, results: Results, sides_of_a: Words) -> tuple[Floats, Floats]:
+        sign, kinds = results.points - 1, len(self.pieces)
+        counts = game.pieces.counts(results.last_states).reshape(-1, 2, kinds)
         kept = counts[np.arange(len(results)), sides_of_a ^ (sign < 0)] @ self.pieces
-        prize = np.maximum(self.win + kept - self.ply * results[:, PLIES], 1)
+        prize = np.maximum(self.win + kept - self.ply * results.plies, 1)
         payoff = sign * prize / (self.win + max(self.pieces) * len(game.pieces.squares))
         return payoff, -payoff
 
@@ -75,4 +75,4 @@ class ByMargin(Scoring):
             )
 
 
-SCORINGS = (ByResult, ByMargin)
+SCORINGS = operators("scoring", Scoring, ByResult, ByMargin)

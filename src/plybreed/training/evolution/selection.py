@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from plybreed.errors import InputError
-from plybreed.settings import Settings
+from plybreed.settings import Settings, operators
 from plybreed.training.evolution.contest import Standing, ranking
 
 FITNESS_PER_STAGE = 200
@@ -92,4 +92,4 @@ def _allot(children: Sequence[int], best_first: Sequence[int]) -> MatingPool:
     return MatingPool([], parents + [best_first[0]] * (len(children) - len(parents)))
 
 
-SELECTIONS = (ByRound, ByRoundAndCost, Best)
+SELECTIONS = operators("selection", Selection, ByRound, ByRoundAndCost, Best)

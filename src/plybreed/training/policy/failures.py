@@ -6,12 +6,12 @@ import numpy as np
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import PLIES, POINTS, RESULT_FIELDS
+from plybreed.arena.results import GameResult
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.position import Position
 from plybreed.native import Words, derive_seed
-from plybreed.players.loading import strategy_for
+from plybreed.players.searchers import strategy_for
 from plybreed.training.policy.starts import MATE_IN_ONE, TWO_MATES_IN_ONE, find_starts
 
 PUZZLES, GAMES = 200, 10
@@ -34,11 +34,11 @@ def measure_failures(brain: PolicyBrain, arena: Arena, seed: int) -> dict[str, f
     }
 
 
-def ended_by_repetition(game: Game, result: Words, max_plies: int) -> bool:
+def ended_by_repetition(game: Game, result: GameResult, max_plies: int) -> bool:
     """It did if it was drawn early, and its last position is no end without its past."""
-    if result[POINTS] != 1 or result[PLIES] == max_plies:
+    if result.points != 1 or result.plies == max_plies:
         return False
-    return Position(game, result[RESULT_FIELDS:][: game.state_size].copy()).outcome is None
+    return Position(game, result.last_state.copy()).outcome is None
 
 
 def _share_solved(brain: PolicyBrain, game: Game, kind: int) -> float:

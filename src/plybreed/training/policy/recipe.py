@@ -95,7 +95,7 @@ class PolicyRecipe(GradientRecipe):
     learning: Learning = Field(default_factory=Learning)
 
     def conditions(self) -> Conditions:
-        return Conditions(last_states=True, trail=self.max_plies)
+        return Conditions(last_states=True, plies_kept=self.max_plies)
 
     def hyperparameters(self, generation: int, network: int) -> Hyperparameters:
         learning = self.learning

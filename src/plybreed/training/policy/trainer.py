@@ -13,6 +13,7 @@ import numpy as np
 from plybreed.arena import loop
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
+from plybreed.arena.results import GameResult, Results
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Turns, learn
 from plybreed.cancellation import Cancellation
@@ -71,7 +72,7 @@ class League(GradientTrainer[PolicyRecipe]):
         results = arena.play(encounters)
         episodes = list(map(self._episode, encounters, results))
         turns = gather_turns(self.game, episodes, self.recipe.rewards.in_generation(number))
-        games = np.repeat(np.arange(len(pairs)), results[:, loop.PLIES])
+        games = np.repeat(np.arange(len(pairs)), results.plies)
         owners = pairs[games, turns.states[:, MOVER]]
         with ThreadPoolExecutor(arena.workers) as pool:
             learned = pool.map(partial(self._learn, turns, owners), range(self.recipe.league))
@@ -130,20 +131,19 @@ class League(GradientTrainer[PolicyRecipe]):
         random = np.random.default_rng(self._seed("starts"))
         return random.choice(list(shares), self.recipe.games, p=list(shares.values()))
 
-    def _episode(self, encounter: Encounter, result: Words) -> Episode:
-        plies, entry = loop.trail_of(result, self.game.state_size), np.array([encounter.seed])
+    def _episode(self, encounter: Encounter, result: GameResult) -> Episode:
         return Episode(
             start=np.array(encounter.start),
-            moves=plies[:, loop.TRAIL_MOVE],
-            teacher_moves=plies[:, loop.TRAIL_SCORE].clip(NOTHING),
-            seeds=loop.move_seeds(entry, len(plies)),
-            winner={2: 0, 0: 1}.get(result[loop.POINTS]),
+            moves=result.moves,
+            teacher_moves=result.advice.clip(NOTHING),
+            seeds=loop.move_seeds(encounter.seed, result.plies),
+            winner={2: 0, 0: 1}.get(result.points),
             repeated=ended_by_repetition(self.game, result, encounter.max_plies),
             opening_plies=encounter.opening_plies,
         )
 
-    def _scores_after(self, pairs: WordGrid, results: WordGrid) -> tuple[float, ...]:
-        margins = np.outer(results[:, loop.POINTS] - 1, [1, -1])
+    def _scores_after(self, pairs: WordGrid, results: Results) -> tuple[float, ...]:
+        margins = np.outer(results.points - 1, [1, -1])
         gains = np.bincount(pairs.ravel(), margins.ravel(), self.recipe.league)
         return tuple((SCORE_DECAY * np.array(self.recent_scores) + gains).tolist())
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.hosting import Conditions
-from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.shape import Shape, has_too_many_entries, lay_out
 from plybreed.errors import InputError
 from plybreed.games.game import Game
@@ -63,7 +63,8 @@ class SelfPlayRecipe(GradientRecipe):
     learning: Learning = Field(default_factory=Learning)
 
     def conditions(self) -> Conditions:
-        return Conditions(last_states=True, trail=self.max_plies, resign=round(self.resign * UNIT))
+        resigning = Adjudication(round(self.resign, 3) or None, for_training=True)
+        return Conditions((), resigning, last_states=True, plies_kept=self.max_plies)
 
     def concessions(self, game: Game) -> dict[str, object]:
         settings: dict[str, object] = {"games": max(1, min(self.games, self._most_games(game)))}

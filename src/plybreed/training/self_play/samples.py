@@ -12,6 +12,7 @@ import safetensors.numpy
 
 from plybreed.arena import loop
 from plybreed.arena.batches import Encounter
+from plybreed.arena.results import Results
 from plybreed.brains.brain import NO_SCORE, UNIT
 from plybreed.errors import InputError
 from plybreed.files import replacing
@@ -66,10 +67,10 @@ class _Sampler(NamedTuple):
 
 
 def collect(
-    game: Game, generation: int, results: WordGrid, games: Sequence[Encounter], how: Targets
+    game: Game, generation: int, results: Results, games: Sequence[Encounter], how: Targets
 ) -> Shard:
     """Each encounter is one game, which A started. `results` have their moves and scores."""
-    lengths, count = results[:, loop.PLIES], 0
+    lengths, count = results.plies, 0
     sizes = game.state_size, game.max_moves, game.max_moves, *[lengths.max(initial=0)] * 2
     buffers = (np.zeros(size, np.int64) for size in sizes)
     tactics, forcing = game.new_tactics(game.devices), Device.QUIESCENCE in game.devices
@@ -78,40 +79,37 @@ def collect(
     states = np.zeros((lengths.sum(), game.state_size), np.int64)
     targets = np.zeros(len(states), np.float32)
     for result, played in zip(results, games, strict=True):
-        seed = loop.opening_seed(np.array([played.seed]), played.first_game)
+        seed = loop.opening_seed(played.seed, played.first_game)
         game.rules.start(sampler.state, seed)
-        plies = loop.trail_of(result, game.state_size)
-        kept = keep_quiet(plies, states[count:])
-        label(plies, result[loop.POINTS] - 1, targets[count : count + kept])
+        kept = keep_quiet(result.moves, result.scores, states[count:])
+        label(result.scores, result.points - 1, targets[count : count + kept])
         count += kept
     return Shard(generation, states[:count].copy(), targets[:count].copy())
 
 
 @kernel
-def _keep_quiet(sampler: _Sampler, plies: WordGrid, states: WordGrid) -> int:
+def _keep_quiet(sampler: _Sampler, moves: Words, scores: Words, states: WordGrid) -> int:
     """From the start, which the sampler holds."""
     kept = 0
-    for ply in range(len(plies)):
-        searched = plies[ply, loop.TRAIL_SCORE] != NO_SCORE
+    for ply in range(len(scores)):
+        searched = scores[ply] != NO_SCORE
         sampler.signs[ply] = 1 - 2 * sampler.state[MOVER]
-        sampler.quiet[ply] = searched and _is_quiet(sampler, plies[ply, loop.TRAIL_MOVE])
+        sampler.quiet[ply] = searched and _is_quiet(sampler, moves[ply])
         if sampler.quiet[ply]:
             copy_words(states[kept], sampler.state)
             kept += 1
-        sampler.rules.play(sampler.state, plies[ply, loop.TRAIL_MOVE])
+        sampler.rules.play(sampler.state, moves[ply])
     return kept
 
 
 @kernel
-def _label(sampler: _Sampler, plies: WordGrid, result: int, targets: Singles) -> None:
+def _label(sampler: _Sampler, scores: Words, result: int, targets: Singles) -> None:
     """From the end back. `result` and the returns are the first side's, from -1 to 1."""
     search_weight, td_lambda, scale = sampler.settings[0], sampler.settings[1], sampler.settings[2]
     lambda_return, left = float(result), len(targets)
-    for ply in range(len(plies) - 1, -1, -1):
-        if plies[ply, loop.TRAIL_SCORE] != NO_SCORE:
-            value = sampler.signs[ply] * math.tanh(
-                plies[ply, loop.TRAIL_SCORE] / (2 * UNIT * scale)
-            )
+    for ply in range(len(scores) - 1, -1, -1):
+        if scores[ply] != NO_SCORE:
+            value = sampler.signs[ply] * math.tanh(scores[ply] / (2 * UNIT * scale))
             lambda_return += (1 - td_lambda) * (value - lambda_return)
         if sampler.quiet[ply]:
             left, target = left - 1, result + search_weight * (lambda_return - result)

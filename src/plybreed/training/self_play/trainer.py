@@ -7,16 +7,14 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, Self
 
-import numpy as np
-
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
-from plybreed.arena.loop import PLIES
+from plybreed.arena.results import Results
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.explaining import piece_values
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
-from plybreed.players.loading import strategy_for
+from plybreed.players.searchers import strategy_for
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.self_play import samples
@@ -55,7 +53,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         return as_brain(self.model, self.recipe.shape, self.game, self.recipe.learning.scale)
 
     def warm_up(self) -> None:
-        no_games = np.zeros((0, PLIES + 1), np.int64)
+        no_games = Results.blank(0)
         shard = samples.collect(self.game, 0, no_games, [], self.recipe.learning.targets_in(1))
         fit(self.model, self.recipe.shape, self.game, shard.states, shard.targets, (0, 0, 0))
 

@@ -1,0 +1,21 @@
+"""A game that a package installs. It is written as a user's file is, and goes by its name."""
+
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from plybreed.files import read_text
+from plybreed.games.game import Game
+from plybreed.games.user.game import UserGame
+
+
+class InstalledGame(UserGame):
+    def __init__(self, name: str, module: ModuleType) -> None:
+        super().__init__(path := Path(str(module.__file__)), read_text(path))
+        self.name = name
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game.__reduce__(self)
