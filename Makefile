@@ -6,7 +6,7 @@ KERNEL_TESTS := $(patsubst %,tests/games/test_%.py,chess draughts mnk schnapsen 
 	$(patsubst %,tests/brains/test_%.py,interpreter networks learned policy) \
 	$(patsubst %,tests/arena/test_%.py,matches conditions) tests/search/test_engine.py tests/test_fuzzing.py
 
-.PHONY: demo test test-long lint benchmark
+.PHONY: demo test test-long lint docs benchmark
 
 # Each demo breeds afresh, in a folder of its own.
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
@@ -29,6 +29,11 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual, as a site in site/. Its reference pages are written from the code.
+docs: $(VENV)/installed-dev
+	$(BIN)/python docs/generate.py
+	$(BIN)/mkdocs build --strict
 
 benchmark: $(VENV)/installed-dev
 	$(BIN)/python -m benchmarks.speed

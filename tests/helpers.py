@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -14,8 +15,8 @@ from plybreed.arena.hosting import Conditions
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.cancellation import Cancellation
 from plybreed.games.catalogue import GAMES
-from plybreed.players.loading import strategy_for
 from plybreed.players.player import Player
+from plybreed.players.searchers import strategy_for
 
 ROOT = Path(__file__).parents[1]
 PLYBREED = [sys.executable, "-m", "plybreed"]
@@ -85,3 +86,9 @@ def peer(name):
 
 def engine_text(protocol, *command):
     return f"{protocol}:{shlex.join(map(str, command))}"
+
+
+def code_blocks(page):
+    """Each one's language, title and text."""
+    block = r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```'
+    return re.findall(block, page.read_text("utf-8"), re.MULTILINE | re.DOTALL)

@@ -15,24 +15,23 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT
+from docs import generate
+from tests.helpers import ROOT, code_blocks
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def has_examples(page):
-    return any(
-        kind in ("console", "python") for kind, _, _ in BLOCK.findall(page.read_text("utf-8"))
-    )
+    return any(kind in ("console", "python") and not title for kind, title, _ in code_blocks(page))
 
 
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, cli, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
     monkeypatch.setattr(sys, "stdin", io.StringIO())
-    for kind, title, body in BLOCK.findall(page.read_text("utf-8")):
+    for kind, title, body in code_blocks(page):
         if title:
+            Path(title).parent.mkdir(exist_ok=True)
             Path(title).write_text(body, "utf-8")
         elif kind == "python":
             exec(body, {})
@@ -52,6 +51,11 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / target).read_text("utf-8", errors="replace")
         assert not anchor or f"#-{anchor}\n" in text.lower().replace(" ", "-")
+
+
+def test_the_reference_is_what_the_code_says():
+    for path, text in generate.pages().items():
+        assert path.read_text("utf-8") == text, "Run `make docs`."
 
 
 def test_the_notebook_runs(tmp_path, monkeypatch, capsys):

@@ -1,0 +1,53 @@
+site_name: plybreed
+use_directory_urls: false
+theme:
+  name: readthedocs
+  highlightjs: false
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+markdown_extensions:
+  - pymdownx.superfences
+  - pymdownx.highlight:
+      noclasses: true
+exclude_docs: "*.py"
+nav:
+  - index.md
+  - Tutorials:
+      - tutorials/class.md
+      - tutorials/bot.md
+      - tutorials/experiment.md
+      - tutorials/engine.md
+  - Playing and rating:
+      - commands.md
+      - games.md
+      - players.md
+      - python-players.md
+      - search.md
+      - hidden-information.md
+      - ratings.md
+      - engines.md
+      - game-files.md
+      - web.md
+  - Training:
+      - recipes.md
+      - scripts.md
+      - self-play.md
+      - policy.md
+      - runs.md
+      - reports.md
+      - experiments.md
+      - cluster.md
+  - Your own code:
+      - your-game.md
+      - python.md
+      - extending.md
+      - architecture.md
+  - Reference:
+      - reference/commands.md
+      - reference/settings.md
+      - reference/python.md
+      - glossary.md
+      - limits.md
+      - performance.md
