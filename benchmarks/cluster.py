@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.commands import print_medians
 from benchmarks.loopback import LoopbackCluster
-from plybreed.training.runs import open_sitting
+from plybreed.training.runs import open_run
 
 RUNS = {"checkers-blondie": 8, "gomoku-islands": 60}  # generations
 ROUNDS = 5
@@ -18,10 +18,10 @@ ROUNDS = 5
 
 def train(recipe: str, folder: Path, scheduler: str | None) -> dict[str, float]:
     out, settings = tempfile.mkdtemp(dir=folder), {"generations": RUNS[recipe]}
-    with open_sitting(recipe, out, settings, None if scheduler else 2, scheduler) as sitting:
-        sitting.warm_up()
+    with open_run(recipe, out, settings, None if scheduler else 2, scheduler) as resumption:
+        resumption.warm_up()
         started, own_started = time.perf_counter(), time.process_time()
-        *_, last = sitting.generations()
+        *_, last = resumption.generations()
         return {
             "seconds": time.perf_counter() - started,
             "own": time.process_time() - own_started,

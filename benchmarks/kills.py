@@ -2,7 +2,7 @@
 
 python -m benchmarks.kills [KILLS]
 
-Each sitting is forked from this warm process and saves after every generation, so kills land in
+Each resumption is forked from this warm process and saves after every generation, so kills land in
 training, saving and finishing, and not in start-up.
 """
 
@@ -23,7 +23,7 @@ import plybreed
 from benchmarks.small_runs import SMALL_RUNS
 from plybreed.arena.events import Event
 from plybreed.arena.tournaments import plan_tournament, play_tournament
-from plybreed.training import sitting
+from plybreed.training import run_loop
 
 GENERATIONS = 12
 
@@ -66,7 +66,7 @@ def kill_until_done(job: Callable[[Path], object], folder: Path, random: Random)
 
 def main(wanted: str = "200") -> None:
     logging.disable()
-    sitting.CHECKPOINT_SECONDS, sitting.MAX_SHARE_SPENT_SAVING = 0, math.inf
+    run_loop.CHECKPOINT_SECONDS, run_loop.MAX_SHARE_SPENT_SAVING = 0, math.inf
     random = Random(1)
     for name, job in JOBS.items():
         kills = runs = 0

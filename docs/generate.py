@@ -21,7 +21,7 @@ from plybreed.settings import Settings
 from plybreed.training.evolution.recipe import OPERATORS
 from plybreed.training.evolution.vectors.genomes import GENOMES
 from plybreed.training.recipe import Recipe
-from plybreed.training.sitting import Run
+from plybreed.training.run_loop import Run
 from plybreed.training.trainers import TRAINERS
 
 NOTICE = "<!-- Written by docs/generate.py from the code. Edit the code, and run `make docs`. -->"

@@ -15,7 +15,7 @@ from plybreed import InputError
 from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.cluster import connection, executor, tasks
-from plybreed.training.runs import open_sitting
+from plybreed.training.runs import open_run
 from tests.helpers import CONNECT_FOUR, ROOT, engine_text, peer
 
 pytestmark = pytest.mark.process
@@ -62,15 +62,15 @@ def test_a_worker_killed_and_another_added_change_nothing(tmp_path, cluster, mon
         return wait_for(self, future)
 
     settings = settings | {"generations": 6}
-    with open_sitting(recipe, tmp_path / "far", settings, None, cluster.address) as sitting:
-        sitting.warm_up()
-        generations = sitting.generations()
+    with open_run(recipe, tmp_path / "far", settings, None, cluster.address) as resumption:
+        resumption.warm_up()
+        generations = resumption.generations()
         next(generations)
         monkeypatch.setattr(connection.Connection, "wait_for", wait_through_a_death)
         next(generations)
         cluster.add_worker()
         assert len(list(generations)) >= 1
-        far = sitting.finish()
+        far = resumption.finish()
     assert (far.champion_id, far.games) == (local.champion_id, local.games)
     assert list(map(without_times, far.metrics)) == list(map(without_times, local.metrics))
 
@@ -165,9 +165,9 @@ def test_a_run_outlives_its_cluster(tmp_path, own_cluster, impatient, victim, bl
     process = own_cluster.scheduler if victim == "scheduler" else own_cluster.workers[0]
     with (
         pytest.raises(InputError, match=f"{cause}. The run .* is saved at generation 3"),
-        open_sitting(recipe, out, settings, None, own_cluster.address) as sitting,
+        open_run(recipe, out, settings, None, own_cluster.address) as resumption,
     ):
-        for record in sitting.generations():
+        for record in resumption.generations():
             if record["generation"] == 3:
                 process.send_signal(blow)
     resumed, whole = (

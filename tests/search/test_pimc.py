@@ -138,10 +138,21 @@ def test_samples_need_something_hidden():
 
 
 @pytest.mark.long
-@pytest.mark.parametrize(("recipe", "generations"), [("schnapsen", 3), ("schnapsen-weights", 6)])
-def test_training_from_nothing_beats_random_play(tmp_path, recipe, generations):
+def test_self_play_draws_level_with_classic(tmp_path):
     quick = {"search.nodes": 100, "measure.retest_games": 400}
-    run = plybreed.train(recipe, out=tmp_path, generations=generations, settings=quick)
+    run = plybreed.train("schnapsen", out=tmp_path, generations=3, settings=quick)
+    assert run.retest["classic"].score > 0.45  # with no learning it is under 0.25
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_evolution_beats_random_play_from_every_seed(tmp_path, seed):
+    """Random weights are often good here. With parents chosen at random, two of these fail."""
+    quick = {"search.nodes": 30, "pairing.games": 4, "playoff.entrants": 1}
+    quick |= {"measure.games": 2, "measure.retest_games": 600}
+    run = plybreed.train(
+        "schnapsen-weights", out=tmp_path, generations=30, seed=seed, settings=quick
+    )
     assert run.retest["random"].score > 0.7
 
 

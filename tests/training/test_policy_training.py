@@ -12,7 +12,7 @@ from plybreed import InputError
 from plybreed.games.position import Position
 from plybreed.training.folder import RunFolder
 from plybreed.training.policy import starts
-from plybreed.training.policy.lessons import Episode, gather_turns, in_each_sides_order
+from plybreed.training.policy.episodes import Episode, gather_turns, in_each_sides_order
 from plybreed.training.policy.recipe import Rewards
 from tests.helpers import ROOT, load_game, play_moves
 

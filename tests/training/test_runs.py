@@ -9,7 +9,7 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.training import recipe_files, sitting
+from plybreed.training import recipe_files, run_loop
 from plybreed.training.folder import RunFolder
 from tests.helpers import PLYBREED, ROOT, folder_contents
 
@@ -195,8 +195,8 @@ def test_a_crash_at_any_write_resumes_to_the_same_run(tmp_path, monkeypatch, cra
 
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", fsync)
-        patch.setattr(sitting, "CHECKPOINT_SECONDS", 0)
-        patch.setattr(sitting, "MAX_SHARE_SPENT_SAVING", float("inf"))
+        patch.setattr(run_loop, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(run_loop, "MAX_SHARE_SPENT_SAVING", float("inf"))
         with pytest.raises(OSError, match="power cut"):
             train(tmp_path / "run", 3)
     assert history(train(tmp_path / "run", 3)) == expected

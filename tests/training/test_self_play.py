@@ -13,7 +13,7 @@ from plybreed.arena.batches import Encounter
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.brain import NO_SCORE
 from plybreed.games.position import Position
-from plybreed.training import sitting
+from plybreed.training import run_loop
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from plybreed.training.self_play.samples import Targets, collect
@@ -42,8 +42,8 @@ def test_workers_and_resumptions_change_nothing(tmp_path, recipe):
 
 
 def test_the_previous_checkpoint_keeps_its_samples_and_older_ones_go(tmp_path, monkeypatch):
-    monkeypatch.setattr(sitting, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(sitting, "MAX_SHARE_SPENT_SAVING", float("inf"))
+    monkeypatch.setattr(run_loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(run_loop, "MAX_SHARE_SPENT_SAVING", float("inf"))
     whole = train("tictactoe", tmp_path, 10, **{"learning.replay_window": 0.4})
     assert [int(path.stem[-2:]) for path in sorted((tmp_path / "samples").iterdir())] == [
         6,

@@ -70,7 +70,7 @@ def play(
         read_position(rules, position, moves) if position or moves else rules.position(seed=seed),
         seed,
     )
-    pupil = _policy_network(terminal.player) if learn else None
+    network = _policy_network(terminal.player) if learn else None
     if save:
         check_can_start(save, terminal.position)
     try:
@@ -80,7 +80,7 @@ def play(
             if saver:
                 heading = Heading("Casual game", "-", terminal.names)
                 saver(PlayedGame.by_the_rules(terminal.position), heading)
-    taught = {"learned": _teach_copy(pupil, terminal.position)} if pupil else {}
+    taught = {"learned": _teach_copy(network, terminal.position)} if network else {}
     if as_json:
         report(as_json, terminal.summary() | taught, "")
 
@@ -99,7 +99,7 @@ def _policy_network(player: Player) -> PolicyBrain:
 def _teach_copy(brain: PolicyBrain, end: Position) -> str | None:
     """The copy's file. It is named by its id, so it replaces no other player."""
     from plybreed.players.storage import suffix_for, write_player
-    from plybreed.training.policy.lessons import taught_by
+    from plybreed.training.policy.episodes import taught_by
 
     if end.outcome is None or end.outcome.winner is None:
         tell("Nobody won, so there is nothing to learn.")

@@ -31,7 +31,7 @@ def sweep(
     """Train a recipe over several seeds and settings."""
     from plybreed.reports.histories import read_groups
     from plybreed.training.recipe_files import read_setting
-    from plybreed.training.runs import gather_settings, open_sitting
+    from plybreed.training.runs import gather_settings, open_run
     from plybreed.training.sweeps import open_sweep, read_seeds, read_variation
 
     changes = dict(map(read_setting, settings or ()))
@@ -42,7 +42,7 @@ def sweep(
         try:
             for number, (place, chosen) in enumerate(trials, 1):
                 tell(f"Run {number} of {len(trials)}")
-                with open_sitting(recipe, place, chosen, workers, scheduler) as resumption:
+                with open_run(recipe, place, chosen, workers, scheduler) as resumption:
                     runs.append(train.train_in_view(resumption).summary() | {"settings": chosen})
         except KeyboardInterrupt:
             there = "" if out else f" with --out {folder}"

@@ -21,7 +21,7 @@ from plybreed.cli.progress import Display, clock
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
-    from plybreed.training.sitting import Resumption, Run
+    from plybreed.training.run_loop import Resumption, Run
 
 RecipeName = Annotated[
     str, Argument(metavar="RECIPE", help="A shipped name, a game, a TOML file, or a run to resume.")
@@ -56,13 +56,13 @@ def train(
 ) -> None:
     """Breed a player from a recipe, or resume a run."""
     from plybreed.training.recipe_files import read_setting
-    from plybreed.training.runs import gather_settings, open_sitting
+    from plybreed.training.runs import gather_settings, open_run
 
     changes = dict(map(read_setting, settings or ()))
     given = gather_settings(changes, game=game, seed=seed, generations=generations, minutes=minutes)
     resumption = None
     try:
-        with open_sitting(recipe, out, given, workers, scheduler) as resumption:
+        with open_run(recipe, out, given, workers, scheduler) as resumption:
             run = train_in_view(resumption)
     except KeyboardInterrupt:
         if resumption:

@@ -5,7 +5,7 @@ from collections import deque
 from statistics import fmean
 
 from plybreed.cli.progress import Display, clock
-from plybreed.training.sitting import BENCHMARK_SCALE, Resumption
+from plybreed.training.run_loop import BENCHMARK_SCALE, Resumption
 from plybreed.training.trainer import Record
 
 CHART_WIDTH, CHART_HEIGHT = 64, 5

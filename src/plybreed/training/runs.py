@@ -20,7 +20,7 @@ from plybreed.training.resuming import (
     settle_recipe,
     store_recipe,
 )
-from plybreed.training.sitting import Resumption, Run
+from plybreed.training.run_loop import Resumption, Run
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
 
@@ -48,7 +48,7 @@ def train(
     given = gather_settings(
         settings or {}, game=game, seed=seed, generations=generations, minutes=minutes
     )
-    with open_sitting(recipe, out, given, workers, scheduler) as resumption:
+    with open_run(recipe, out, given, workers, scheduler) as resumption:
         resumption.warm_up()
         for _ in resumption.generations():
             pass
@@ -88,7 +88,7 @@ def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, 
 
 
 @contextmanager
-def open_sitting(
+def open_run(
     recipe: Location,
     out: Location | None,
     settings: Mapping[str, object],

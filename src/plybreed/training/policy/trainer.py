@@ -25,8 +25,8 @@ from plybreed.search.limits import Limits
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.policy import starts
+from plybreed.training.policy.episodes import Episode, gather_turns, in_each_sides_order
 from plybreed.training.policy.failures import ended_by_repetition, measure_failures, puzzles
-from plybreed.training.policy.lessons import Episode, gather_turns, in_each_sides_order
 from plybreed.training.policy.recipe import PolicyRecipe
 from plybreed.training.policy.sampling import SamplingPolicy
 from plybreed.training.trainer import Record
