@@ -1,4 +1,7 @@
-"""Many more features of a chess position than `classic` has. Their weights are left to learning."""
+"""Many more features of a chess position than `classic` has. Their weights are left to learning.
+
+An *officer* is a knight, bishop, rook or queen.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -152,12 +152,8 @@ def measure(
     return total if sensor == P else 0
 
 
-def start_empty(state: State) -> None:
+def start_empty(state: State, seed: int = 0) -> None:
     """For a game that defines no `start`."""
-
-
-def deal_nothing(state: State, seed: int) -> None:
-    """The same, with hidden information."""
 
 
 def no_features(state: State, side: int) -> tuple[int]:

@@ -61,7 +61,8 @@ class UserGame(Game):
     def rules(self) -> Rules:
         if self.compiled:
             log.warning("Compiling %s", self)
-        names = "deal" if self.has_secrets else "start", "legal_moves", "play", "result", "is_drawn"
+        start = "deal" if self.has_secrets else "start"
+        names = start, "legal_moves", "play", "result", "is_drawn"
         return Rules(self.state_size, False, *map(self._bind, names))
 
     @cached_property
@@ -185,7 +186,7 @@ class UserGame(Game):
         changes = guards.COMPILED if self.compiled else {}
         user = twins.twin_module(self.module, name, changes, self.compiled)
         copy = twins.twin_module(adapter, f"{name}_adapter", {"user": user}, self.compiled)
-        vars(user).setdefault("start", copy.deal_nothing if self.has_secrets else copy.start_empty)
+        vars(user).setdefault("start", copy.start_empty)
         vars(user).setdefault("features", copy.no_features)
         return copy
 
