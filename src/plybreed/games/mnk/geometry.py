@@ -88,7 +88,7 @@ def copy_stone(seen: Words, state: Words, index: int) -> tuple[int, int, int]:
 
     Returns the side, the cell, and 1 for a stone that has come or -1 for one that has gone.
     """
-    place = lowest_bit(seen[index] ^ state[index])
-    seen[index] ^= bit(place)
-    word, side = divmod(index - STONES, 2)
-    return side, 64 * word + place, 2 * (state[index] >> place & 1) - 1
+    at, word, side = unsigned(index), index - STONES >> 1, index - STONES & 1
+    place = lowest_bit(seen[at] ^ state[at])
+    seen[at] ^= bit(place)
+    return side, 64 * word + place, 2 * (state[at] >> place & 1) - 1
