@@ -21,14 +21,12 @@ from plybreed.search.limits import (
     Limits,
 )
 
-TEACHING_OPTIONS = ("depth", "search", "ordering")
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "hash", "selective", "without")
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
 OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "timeout", "dir")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
-SEARCHES = ("engine", "alphabeta", "minimax")
 ALIASES = {"patience": "timeout", "table": "hash"}
 
 
@@ -90,10 +88,6 @@ class Options(dict[str, str]):
         """Unless it has some limit."""
         if not self.bounded and not self.defaults.keys() & LIMIT_OPTIONS:
             self.defaults = {**self.defaults, "level": str(TOP_LEVEL)}
-
-    def search(self, default: str) -> str:
-        given = self.get("search", self.defaults.get("search", default))
-        return known_name(given, SEARCHES, "search")
 
     def for_engine(self) -> dict[str, str]:
         own = {
