@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from plybreed import InputError, load_game, load_player
 from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import read_player, write_player
 from plybreed.protocols import hub, uci

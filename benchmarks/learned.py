@@ -4,7 +4,7 @@ from random import Random
 
 import plybreed
 from benchmarks.commands import print_medians
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 
 GAMES = {"gomoku": 8, "checkers": 12, "draughts": 24, "chess": 24}  # plies into a game
 ROUNDS, POSITIONS, SECONDS = 5, 4, 0.15

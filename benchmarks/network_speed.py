@@ -22,8 +22,7 @@ from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import Turns, learn
 from plybreed.brains.policy.network import Design
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.games.rules import Rules
 from plybreed.native import Floats, WordGrid, Words, bind, kernel
 from plybreed.training.self_play.fitting import fit

@@ -20,7 +20,7 @@ from plybreed.brains.learned.evaluation import new_evaluator
 from plybreed.brains.learned.shape import Shape
 from plybreed.brains.networks import packed
 from plybreed.brains.networks.spatial import SpatialBrain
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import Ints, SingleGrid, Singles, WordGrid, bind, kernel
 from plybreed.native.lanes import aligned_singles

@@ -13,13 +13,12 @@ import plybreed
 from plybreed import kit, parts
 from plybreed.arena.matches import MatchResult
 from plybreed.cli import app
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.players.player import Player
 from plybreed.search.analysis import Analysis
 from plybreed.settings import Settings
+from plybreed.training.evolution.genomes import GENOMES
 from plybreed.training.evolution.recipe import OPERATORS
-from plybreed.training.evolution.vectors.genomes import GENOMES
 from plybreed.training.recipe import Recipe
 from plybreed.training.run_loop import Run
 from plybreed.training.trainers import TRAINERS

@@ -46,7 +46,7 @@ def play_moves(position, moves):
 
 def open_games():
     """The built-in ones that hide nothing."""
-    return [name for name in GAMES if not load_game(name).has_secrets]
+    return [name for name in GAMES if not load_game(name).hides_information]
 
 
 def random_line(game, random):

@@ -10,7 +10,7 @@ from plybreed import InputError
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Hyperparameters, Turns, learn
 from plybreed.brains.policy.network import Design
-from plybreed.games.views import MAX_TERMS, RECENT_TURNS
+from plybreed.games.encodings import MAX_TERMS, RECENT_TURNS
 from plybreed.players.storage import write_player
 from tests.helpers import ROOT, load_game, random_line
 
@@ -125,10 +125,10 @@ def test_the_moves_encoding_is_the_same_for_either_colour():
         )
 
 
-@pytest.mark.parametrize("name", CHESS.views)
+@pytest.mark.parametrize("name", CHESS.encodings)
 def test_a_view_keeps_to_its_inputs_and_outputs(name):
-    view, recent = CHESS.views[name], np.zeros((RECENT_TURNS, CHESS.state_size), np.int64)
-    see, inputs = view.seer(), np.zeros(view.inputs, np.int32)
+    view, recent = CHESS.encodings[name], np.zeros((RECENT_TURNS, CHESS.state_size), np.int64)
+    see, inputs = view.encoder(), np.zeros(view.inputs, np.int32)
     for position in (it for seed in range(8) for it in random_line(CHESS, Random(seed))[:-1]):
         terms = np.zeros((len(position.move_codes()), MAX_TERMS), np.int32)
         count = see(position.state(), recent, position.move_codes(), inputs, terms)

@@ -105,7 +105,9 @@ def test_guesses_are_just_the_hands_that_fit_the_play(seed):
         for cards in combinations(unseen, len(hand(position, 1 - viewer)))
         if could_have_happened(line, viewer, cards)
     }
-    guesses = {frozenset(hand(position.guessed(it), 1 - viewer)) for it in range(15 * len(fitting))}
+    guesses = {
+        frozenset(hand(position.determinized(it), 1 - viewer)) for it in range(15 * len(fitting))
+    }
     assert guesses == fitting
 
 

@@ -47,10 +47,10 @@ def read(options):
 
 @pytest.mark.parametrize(("released", "name"), RELEASED_NAMES.items())
 def test_a_released_name_switches_the_same_feature_off(released, name):
-    expected = Limits(depth=4, devices=frozenset([name]))
+    expected = Limits(depth=4, without=frozenset([name]))
     assert read(f"without={released.upper()}") == read(f"without={name}") == expected
     limits = validate(Search, {"without": [released]}).limits()
-    assert set(map(feature_name, limits.devices)) == {name}
+    assert set(map(feature_name, limits.without)) == {name}
 
 
 def test_table_is_the_released_name_of_hash():

@@ -41,7 +41,7 @@ def test_deals_that_look_alike_get_the_same_move_and_estimates(name, text, deal,
     )
     one, other = (
         player.analyse(it, all_moves=True, seed=seed).as_data() | {"seconds": 0}
-        for it in (position, position.guessed(deal))
+        for it in (position, position.determinized(deal))
     )
     assert one == other
 
@@ -52,7 +52,7 @@ def test_the_game_loop_gives_a_seat_no_more(text):
     worker = Worker(GAME, Cancellation(), Conditions(last_states=True, plies_kept=1))
     for deal in range(20):
         position = somewhere(GAME, deal, 4)
-        starts = (tuple(position.guessed(it).state().tolist()) for it in range(4))
+        starts = (tuple(position.determinized(it).state().tolist()) for it in range(4))
         games = [Encounter(player, player, 1, 1, 0, max_plies=1, start=it) for it in starts]
         assert len({(*it.moves, *it.scores) for it in worker.play(games).results}) == 1
 

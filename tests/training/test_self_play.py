@@ -12,7 +12,7 @@ from plybreed.arena.arena import open_arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.hosting import Conditions
 from plybreed.brains.brain import NO_SCORE
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.training import run_loop
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve

@@ -15,11 +15,11 @@ import pytest
 import plybreed
 from plybreed.arena.results import Results
 from plybreed.players.storage import read_player
+from plybreed.training.evolution.genomes import MlpGenome, SpatialGenome, WeightsGenome
 from plybreed.training.evolution.scoring import ByMargin, ByResult
 from plybreed.training.evolution.selection import MatingPool
 from plybreed.training.evolution.variation import Generation, GenomeType
 from plybreed.training.evolution.vectors.cma_es import CmaEs
-from plybreed.training.evolution.vectors.genomes import MlpGenome, SpatialGenome, WeightsGenome
 from plybreed.training.evolution.vectors.variations import (
     CrossAndMutate,
     RecombineOrMutate,

@@ -133,8 +133,8 @@ class Worker:
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
         self._loop = loop.Loop(
             game.rules,
-            game.has_secrets,
-            game.secrets,
+            game.hides_information,
+            game.observer,
             game.new_opening_moves(),
             game.max_plies,
             conditions.adjudication.new_adjudicator(),

@@ -12,8 +12,7 @@ from plybreed.arena.results import AGREED, FINGERPRINT, FORFEIT, PLIES, POINTS, 
 from plybreed.brains.brain import NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.errors import InputError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import Line
@@ -163,7 +162,7 @@ class _Referee:
         seat = self._seat = position.mover ^ self.number % 2
         clock, started = self.clocks[seat], time.perf_counter()
         seed = loop.move_seed(self.entry[loop.SEED], self.number, self.result[PLIES])
-        turn = Turn(position.guessed(seed), seed, Request(clock, self.clocks.get(1 - seat)))
+        turn = Turn(position.determinized(seed), seed, Request(clock, self.clocks.get(1 - seat)))
         choice = self.hosted.hosts[seat].choose(turn)
         if clock:
             control = self.hosted.hosts[seat].clock or clock

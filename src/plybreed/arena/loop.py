@@ -19,8 +19,8 @@ from plybreed.arena.results import (
     WORK,
 )
 from plybreed.brains.brain import NO_SCORE, Seat
+from plybreed.games.observations import Observer, determinize
 from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
-from plybreed.games.secrets import Secrets, imagine
 from plybreed.native import (
     Ints,
     Nothing,
@@ -53,8 +53,8 @@ class Loop(NamedTuple):
     """All that it takes to play one game at a time."""
 
     rules: Rules
-    has_secrets: bool
-    secrets: Secrets
+    hides_information: bool
+    observer: Observer
     opening_moves: OpeningMoves
     max_plies: int
     adjudicator: Adjudicator
@@ -64,7 +64,7 @@ class Loop(NamedTuple):
     """Those of every player in the schedule, end to end."""
     state: Words
     determinization: Words
-    """What a seat is given in its place, where it holds secrets."""
+    """What a seat is given in its place, where information is hidden."""
     history: Words
     moves: Words
     played: Words
@@ -181,10 +181,10 @@ def _make_move(loop: Loop, move: int, score: int, advice: int, result: Words) ->
 def _ask(loop: Loop, index: int, count: int, seed: int, result: Words) -> int:
     seat = loop.seat_b if index else loop.seat_a
     seat.work[0], state = 0, loop.state
-    if loop.has_secrets:
+    if loop.hides_information:
         state = loop.determinization
         copy_words(state, loop.state)
-        imagine(loop.secrets, state, seed)
+        determinize(loop.observer, state, seed)
     choice = seat.choose(state, loop.history, loop.moves[:count], seed)
     result[WORK + index] += seat.work[0]
     result[CANDIDATES + index] += count

@@ -7,7 +7,7 @@ from random import Random
 from plybreed.arena.batches import Encounter
 from plybreed.arena.events import Event
 from plybreed.arena.hosting import Conditions
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.records.openings import Line

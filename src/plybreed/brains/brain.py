@@ -18,8 +18,7 @@ import numpy as np
 
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.board import Square
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import Floats, Ints, Words
 from plybreed.plain_data import to_json
 

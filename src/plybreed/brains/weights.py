@@ -19,8 +19,7 @@ from plybreed.brains.brain import (
 from plybreed.errors import InputError, known_name
 from plybreed.games.board import Square
 from plybreed.games.features import CountFeatures, Evaluation
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import Floats, Ints, Words, bind_all, copy_words, kernel
 
 MAX_WEIGHT = 1e6

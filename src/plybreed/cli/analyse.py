@@ -95,7 +95,7 @@ def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: b
 
 def _most_nodes(path: Path | None) -> int:
     from plybreed.reports.tree import MAX_DRAWN_NODES
-    from plybreed.search.minimax import MAX_RECORDED_NODES
+    from plybreed.search.teaching.minimax import MAX_RECORDED_NODES
 
     return MAX_DRAWN_NODES if path and path.suffix.lower() == ".svg" else MAX_RECORDED_NODES
 

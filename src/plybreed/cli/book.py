@@ -26,8 +26,7 @@ from plybreed.files import check_new_file
 
 if TYPE_CHECKING:
     from plybreed.arena.events import Event
-    from plybreed.games.game import Game
-    from plybreed.games.position import Position
+    from plybreed.games.game import Game, Position
     from plybreed.records.books import BookBuilder
 
 MAX_PLIES = 200

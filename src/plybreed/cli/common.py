@@ -18,8 +18,7 @@ from plybreed.errors import InputError
 from plybreed.files import find_path, read_text
 
 if TYPE_CHECKING:
-    from plybreed.games.game import Game
-    from plybreed.games.position import Position
+    from plybreed.games.game import Game, Position
 
 PLAYER_HELP = "A built-in name, a file, a run folder or uci:COMMAND, then any ,option=value."
 

@@ -5,7 +5,7 @@ import sys
 from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.records.replay import Record, move_numbers
 
 PROMPT = "Enter for the next move, b for back, a ply's number, or q: "

@@ -7,7 +7,7 @@ from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
 from plybreed.errors import InputError, MalformedMoveError
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 

@@ -59,6 +59,12 @@ def stored_game(title: str, loaded: Game | None) -> Game:
 
 @lru_cache(maxsize=32)
 def _load_by_name(text: str) -> Game:
+    game = _build(text)
+    game.loader = load_game
+    return game
+
+
+def _build(text: str) -> Game:
     name, *settings = text.split(",")
     kind = GAMES[name := GAMES.name(name)]
     if isinstance(kind, GameKind):

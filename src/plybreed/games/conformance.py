@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.errors import InputError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import mix
 
 CHECK_EVERY = 5  # plies between the checks that try every legal move
@@ -48,7 +47,7 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
         )
         _check_names(position)
         _check_purity(position)
-        if game.has_secrets:
+        if game.hides_information:
             _check_determinization(position, mix(seed, len(moves)))
         if len(moves) % CHECK_EVERY == 0:
             _check_text(position)
@@ -92,8 +91,8 @@ def _check_purity(position: Position) -> None:
 
 def _check_determinization(position: Position, seed: int) -> None:
     """The messages use the name of the kit's function."""
-    sample, side = position.guessed(seed), position.mover
-    _require(sample == position.guessed(seed), "One seed gave two different guesses.")
+    sample, side = position.determinized(seed), position.mover
+    _require(sample == position.determinized(seed), "One seed gave two different guesses.")
     _require(
         sample.view(side) == position.view(side),
         f"The guess '{sample}' does not look like '{position}' to the side to move.",

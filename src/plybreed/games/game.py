@@ -14,9 +14,11 @@ import numpy as np
 
 from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, check_range, quote
 from plybreed.games.board import Board, Square
+from plybreed.games.encodings import Encoding
 from plybreed.games.features import Evaluation
 from plybreed.games.notation import Notation
 from plybreed.games.notes import gathering_notes
+from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.rules import (
     DRAW,
@@ -27,10 +29,8 @@ from plybreed.games.rules import (
     Rules,
     list_and_judge,
 )
-from plybreed.games.secrets import Secrets, imagine, no_secrets
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
-from plybreed.games.views import View
 from plybreed.native import MAX_SEED, Words, bind
 
 MAX_POSITION_LENGTH = 10_000
@@ -51,13 +51,15 @@ class Game(Notation):
     name: str
     rules_version: int
     """Raised when a change of rules or sensors would change how a stored player plays."""
+    loader: Callable[[str], Game]
+    """What made it from its title."""
     side_names: tuple[str, str]
     protocol = "json"
     """The one that its engines and GUIs speak."""
     file_type = ".pgn"
     """The one that its games are usually kept in. PGN can hold any game."""
-    has_secrets = False
-    """Whether a side may be unable to see all of a state. If so it overrides `secrets`."""
+    hides_information = False
+    """Whether a side may be unable to see all of a state. If so it overrides `observer`."""
 
     state_size: int
     max_moves: int
@@ -76,7 +78,7 @@ class Game(Notation):
     facts = Facts()
     sensors: Mapping[str, Sensor] = MappingProxyType({})
     """By letter. C and D, which take no arguments, are where those script variables start."""
-    views: Mapping[str, View] = MappingProxyType({})
+    encodings: Mapping[str, Encoding] = MappingProxyType({})
     """The ways in which a policy network can take its positions and score its moves."""
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
@@ -119,9 +121,7 @@ class Game(Notation):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Kernels belong to their process, so another one loads the game afresh."""
-        from plybreed.games.catalogue import load_game
-
-        return load_game, (self.title,)
+        return self.loader, (self.title,)
 
     @property
     @abstractmethod
@@ -132,11 +132,11 @@ class Game(Notation):
         return bind(list_and_judge, self.rules)
 
     @cached_property
-    def secrets(self) -> Secrets:
-        return no_secrets()
+    def observer(self) -> Observer:
+        return perfect_information()
 
-    def require_no_secrets(self, subject: str) -> None:
-        if self.has_secrets:
+    def require_perfect_information(self, subject: str) -> None:
+        if self.hides_information:
             raise InputError(f"{subject} needs the whole position, and {self} hides some.")
 
     @property
@@ -152,11 +152,7 @@ class Game(Notation):
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves
 
-    @property
-    def devices(self) -> tuple[str, ...]:
-        return ("quiescence",) if self.facts.tactical else ()
-
-    def new_tactics(self, devices: object = None) -> Tactics:
+    def new_tactics(self) -> Tactics:
         return plain_tactics(self.rules)
 
     def new_senses(self) -> Senses:
@@ -298,7 +294,7 @@ class Position:
 
     def last_path(self) -> list[Square]:
         """Of the move that led here. With hidden information there is none: it could tell."""
-        if self.previous is None or self.last_move is None or self.game.has_secrets:
+        if self.previous is None or self.last_move is None or self.game.hides_information:
             return []
         return self.game.path(self.previous._state, self.last_move)
 
@@ -310,17 +306,17 @@ class Position:
         """That side's observation: as `str`, with only what it can see."""
         return self.game.write_observation(self._seen_by(side), side)
 
-    def guessed(self, seed: int) -> Position:
+    def determinized(self, seed: int) -> Position:
         """What its mover may be given: with hidden information, a determinization with no past."""
-        if not self.game.has_secrets:
+        if not self.game.hides_information:
             return self
-        imagine(self.game.secrets, state := self.state(), seed)
+        determinize(self.game.observer, state := self.state(), seed)
         return Position(self.game, state)
 
     def _seen_by(self, side: int | None) -> Words:
         state = self.state()
-        if side is not None and self.game.has_secrets:
-            self.game.secrets.observe(state, check_range("A side", side, 0, 1))
+        if side is not None and self.game.hides_information:
+            self.game.observer.observe(state, check_range("A side", side, 0, 1))
         return state
 
     def state(self) -> Words:

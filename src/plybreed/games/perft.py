@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.errors import check_range
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.games.rules import Rules
 from plybreed.native import WordGrid, Words, bind, copy_words, kernel
 

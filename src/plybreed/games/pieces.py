@@ -30,7 +30,7 @@ class Pieces(NamedTuple):
     turned: Callable[[Square], Square] | None
     """What a square of the second side's is to the first, if the sides are known to be alike."""
     lister: Callable[[], ListPieces]
-    hefts: Sequence[int] = ()
+    phase_weights: Sequence[int] = ()
     """By kind, where they differ: what each piece adds to the game phase."""
     king: str = ""
     """A kind of which each side has one, if left and right are alike and the sets are one word."""
@@ -42,7 +42,7 @@ class Pieces(NamedTuple):
     def new_sets(self) -> WordGrid:
         return np.zeros((2 * len(self.kinds), self.words), np.int64)
 
-    def views(self) -> WordGrid:
+    def perspectives(self) -> WordGrid:
         """By side and bit: the number of that square as the side sees it."""
         numbers = {square: number for number, square in enumerate(self.squares.values())}
         seen = np.zeros((2, 64 * self.words), np.int64)
@@ -69,7 +69,7 @@ def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evalu
 
     def counter() -> Callable[[Words, Floats], None]:
         stride = 0 if pieces.turned else len(pieces.kinds)
-        parts = pieces.lister(), pieces.new_sets(), pieces.views()
+        parts = pieces.lister(), pieces.new_sets(), pieces.perspectives()
         return bind(_count_squares, _Counter(*parts, len(pieces.squares), stride))
 
     return Evaluation(features, counter)

@@ -16,7 +16,7 @@ class Facts(NamedTuple):
     """What is true of a game as a whole."""
 
     tactical: bool = False
-    """A static evaluation misjudges some positions, and `Tactics.is_urgent` tells which."""
+    """A static evaluation misjudges some positions, and `Tactics.is_forced` tells which."""
     has_checks: bool = False
     """A forced position is a check, which leaves few replies and often starts a combination."""
     compulsory_captures: bool = False
@@ -43,7 +43,7 @@ class Facts(NamedTuple):
 class Tactics(NamedTuple):
     """What is true of a position or a move. For one seat; states may come in any order."""
 
-    is_urgent: Callable[[Words], bool]
+    is_forced: Callable[[Words], bool]
     """(state): whether the mover is in check, must capture or block, or has no move left."""
 
     candidates: Callable[[Words, Words, Words, int], int]
@@ -61,10 +61,10 @@ class Tactics(NamedTuple):
 
 
 def basic_tactics(
-    is_urgent: Callable[[Words], bool], candidates: Callable[[Words, Words, Words, int], int]
+    is_forced: Callable[[Words], bool], candidates: Callable[[Words, Words, Words, int], int]
 ) -> Tactics:
     """For a game with neither a null move nor exchanges."""
-    return Tactics(is_urgent, candidates, bind(never, Nothing()), bind(_loses_nothing, Nothing()))
+    return Tactics(is_forced, candidates, bind(never, Nothing()), bind(_loses_nothing, Nothing()))
 
 
 def plain_tactics(rules: Rules) -> Tactics:
@@ -82,16 +82,3 @@ def _all_moves(rules: Rules, state: Words, moves: Words, scores: Words, flags: i
     count = rules.legal_moves(state, moves)
     scores[:count].fill(0)
     return count
-
-
-# Earlier names, for training.
-DEVICE_NAMES = (
-    *("table", "repetition", "quiescence", "extensions", "reductions", "futility", "nearby"),
-    *("passing", "thinning", "sequels", "forced", "aspiration", "recall", "correction"),
-    *("exchanges", "parries"),
-)
-all_devices_but = frozenset
-
-
-class Device:
-    QUIESCENCE = "quiescence"

@@ -3,8 +3,7 @@
 from random import Random
 
 from plybreed.cancellation import Cancellation
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.records.books import Book
 from plybreed.search.analysis import Analysis

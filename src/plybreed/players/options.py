@@ -121,7 +121,7 @@ class Options(dict[str, str]):
             clock=read_clock(self["clock"]) if "clock" in self else None,
             hash_megabytes=self._whole_number("hash", MAX_HASH_MEGABYTES, DEFAULT_HASH_MEGABYTES),
             ordering=self.switch("ordering", True),
-            devices=without if self.switch("selective", True) else frozenset(FEATURES),
+            without=without if self.switch("selective", True) else frozenset(FEATURES),
             oversight=level.oversight,
             samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
         )

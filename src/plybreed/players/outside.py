@@ -16,8 +16,7 @@ from plybreed.brains.brain import UNIT
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, printable, quote
 from plybreed.files import find_path
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.games.rules import DRAW
 from plybreed.players.options import Options
 from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, TimeForfeitError, Turn

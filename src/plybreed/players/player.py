@@ -5,12 +5,11 @@ from pathlib import Path
 
 from plybreed.brains.brain import Brain, Term
 from plybreed.errors import InputError, check_range
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.strategy import Strategy, Trace
 from plybreed.search.analysis import Analysis
-from plybreed.search.minimax import MAX_RECORDED_NODES
+from plybreed.search.teaching.minimax import MAX_RECORDED_NODES
 
 
 @dataclass(frozen=True)
@@ -28,16 +27,16 @@ class Player:
     def analyse(self, position: Position, *, all_moves: bool = False, seed: int = 1) -> Analysis:
         """The move that this player would make. `seed` settles ties."""
         seed = self._check(position, seed)
-        return self.strategy.analyse(position.guessed(seed), all_moves, seed)
+        return self.strategy.analyse(position.determinized(seed), all_moves, seed)
 
     def trace(self, position: Position, seed: int, most_nodes: int = MAX_RECORDED_NODES) -> Trace:
         """As `analyse`, with the record of a teaching search."""
-        self.game.require_no_secrets("A search tree")
+        self.game.require_perfect_information("A search tree")
         return self.strategy.trace(position, self._check(position, seed), most_nodes)
 
     def terms(self, position: Position) -> list[Term]:
         """The parts of its evaluation of a position, if it has such parts and may see them."""
-        if self.game.has_secrets or self.brain is None:
+        if self.game.hides_information or self.brain is None:
             return []
         return self.brain.terms(position)
 

@@ -8,11 +8,9 @@ from typing import ClassVar, cast
 
 from plybreed.brains.brain import Brain, MoveBrain, Offer, ValueBrain
 from plybreed.errors import InputError, known_name
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.players.options import ENGINE_OPTIONS, Options
-from plybreed.players.sampling import SampledSearch
-from plybreed.players.searching import EngineSearch
+from plybreed.players.searching import AlphaBetaSearch, PimcSearch
 from plybreed.players.strategy import MoveScoring, Scored, Strategy
 from plybreed.players.teaching import TeachingSearch
 from plybreed.registry import Registry
@@ -54,11 +52,11 @@ class Engine(Searcher):
     needs, options = Offer.VALUE | Offer.COMPILED, (*ENGINE_OPTIONS, "samples")
 
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
-        search = SampledSearch if game.has_secrets else EngineSearch
+        search = PimcSearch if game.hides_information else AlphaBetaSearch
         return search(cast(ValueBrain, brain), limits)
 
     def settle_defaults(self, options: Options, game: Game) -> None:
-        if game.has_secrets:
+        if game.hides_information:
             options.default_to_top_level()
         elif "samples" in options:
             raise InputError(f"{game} hides nothing, so there are no samples to take.")

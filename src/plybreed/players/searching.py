@@ -5,8 +5,7 @@ from typing import ClassVar
 
 from plybreed.brains.brain import Seat, ValueBrain
 from plybreed.cancellation import Cancellation
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import Ints
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.alpha_beta.driver import AlphaBeta
@@ -50,11 +49,11 @@ class LimitedSearch(Strategy):
         return driver.search(position, seed, Request(self.limits.clock), all_moves=all_moves)
 
 
-class EngineSearch(LimitedSearch):
+class AlphaBetaSearch(LimitedSearch):
     driver = AlphaBeta
 
 
-class SampledSearch(LimitedSearch):
+class PimcSearch(LimitedSearch):
     driver = Pimc
 
 

@@ -11,15 +11,13 @@ import numpy as np
 from plybreed.brains.brain import MoveBrain, Seat
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import Ints
-from plybreed.protocols.client import Listener
-from plybreed.search.analysis import Analysis, one_move_analysis
+from plybreed.search.analysis import Analysis, Listener, one_move_analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
-from plybreed.search.minimax import Visit
 from plybreed.search.requests import Request
+from plybreed.search.teaching.minimax import Visit
 
 PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
 

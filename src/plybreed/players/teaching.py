@@ -8,14 +8,13 @@ from dataclasses import dataclass, replace
 
 from plybreed.brains.brain import Brain
 from plybreed.cancellation import Cancellation, CancelledError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.limits import Limits
-from plybreed.search.minimax import MAX_RECORDED_NODES, Minimax, count_nodes
 from plybreed.search.requests import Request
-from plybreed.search.trees import GameTree, TextbookTree
+from plybreed.search.teaching.minimax import MAX_RECORDED_NODES, Minimax, count_nodes
+from plybreed.search.teaching.trees import GameTree, TextbookTree
 
 
 @dataclass(eq=False)

@@ -9,11 +9,9 @@ from typing import ClassVar, NamedTuple
 
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, quote, suggest
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.protocols.process import EngineError, EngineProcess, EngineTimeoutError
-from plybreed.search.analysis import Analysis
-from plybreed.search.analysis import Listener as Listener
+from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.requests import Request
 
 HANDSHAKE_SECONDS, LOADING_SECONDS = 10.0, 120.0

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from plybreed.errors import InputError, MalformedMoveError, quote
 from plybreed.games.board import Square, square_name
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.protocols.client import LATE_SECONDS, LOADING_SECONDS, Client, illegal_move
 from plybreed.protocols.process import EngineError
 from plybreed.search.analysis import Analysis, Listener

@@ -6,8 +6,7 @@ import time
 from dataclasses import replace
 
 from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, printable, quote
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.protocols.client import (
     HANDSHAKE_SECONDS,
     LATE_SECONDS,

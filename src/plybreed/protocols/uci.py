@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.protocols.client import (
     HANDSHAKE_SECONDS,
     LATE_SECONDS,

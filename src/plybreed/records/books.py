@@ -10,8 +10,7 @@ from typing import Any, Protocol
 
 from plybreed.errors import InputError, quote
 from plybreed.files import check_format, find_path, read_lines, replacing
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
 
@@ -26,7 +25,7 @@ class Book(Protocol):
 
 
 def open_book(text: str, game: Game) -> Book:
-    game.require_no_secrets("A book")
+    game.require_perfect_information("A book")
     path = find_path(text)
     if path is None or not path.is_file():
         raise InputError(f"There is no book at {quote(text)}. Build one with `plybreed book`.")
@@ -77,7 +76,7 @@ class BookBuilder:
     """A move's weight is 2 for each game that it won and 1 for each draw or unknown result."""
 
     def __init__(self, game: Game, plies: int) -> None:
-        game.require_no_secrets("A book")
+        game.require_perfect_information("A book")
         self.game, self.plies, self.games = game, plies, 0
         self._tallies: dict[Any, dict[Any, list[int]]] = defaultdict(dict)  # games and weight
 

@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from plybreed.errors import InputError
 from plybreed.files import check_new_file, naming, read_lines, write_safely
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.records import pdn, pgn, psq, scanner
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.replay import Record

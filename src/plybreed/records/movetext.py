@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 from plybreed.errors import printable
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.records.replay import move_numbers
 from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame
 

@@ -14,7 +14,7 @@ import chess.polyglot
 import numpy as np
 
 from plybreed.errors import InputError
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 
 ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])
 MAX_WEIGHT = 0xFFFF

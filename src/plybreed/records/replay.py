@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plybreed.errors import AmbiguousMoveError, InputError
-from plybreed.games.game import Game
+from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
-from plybreed.games.position import Position
 from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import (
     FIRST_SCORES,

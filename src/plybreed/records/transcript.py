@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 
 UNKNOWN_RESULT = "*"
 FIRST_SCORES = (

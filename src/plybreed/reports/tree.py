@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from plybreed.players.strategy import Trace
-from plybreed.search.minimax import Visit
+from plybreed.search.teaching.minimax import Visit
 
 FORMAT = 1
 MAX_DRAWN_NODES = 3000

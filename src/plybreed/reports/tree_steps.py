@@ -5,7 +5,7 @@ from typing import Any
 
 from plybreed.players.strategy import Trace
 from plybreed.reports.tree import describe_saving, value_label, window_label
-from plybreed.search.minimax import Visit
+from plybreed.search.teaching.minimax import Visit
 
 Data = dict[str, Any]
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from plybreed.brains.brain import UNIT
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.search.scores import WIN, is_decisive, plies_to_end
 
 

@@ -19,7 +19,7 @@ class Limits(NamedTuple):
     clock: Clock | None = None
     hash_megabytes: int = DEFAULT_HASH_MEGABYTES
     ordering: bool = True
-    devices: frozenset[str] = frozenset()
+    without: frozenset[str] = frozenset()
     """The names of the search features to switch off."""
     oversight: float = 0.0
     """As a `Level` has it."""

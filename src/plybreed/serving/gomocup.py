@@ -9,8 +9,7 @@ from functools import cache
 from plybreed.errors import InputError, printable, quote
 from plybreed.games.board import Square
 from plybreed.games.catalogue import load_game
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.protocols import gomocup
 from plybreed.protocols.gomocup import EXACTLY_FIVE, MILLISECONDS, NO_LIMIT, OPPONENTS, OWN
 from plybreed.search.analysis import Analysis

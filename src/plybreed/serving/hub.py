@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from plybreed.errors import InputError, known_name, quote
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.protocols import hub
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from plybreed.errors import InputError
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import MAX_SECONDS, Clock
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES

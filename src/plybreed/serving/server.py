@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import ClassVar
 
 from plybreed.errors import InputError, quote
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.protocols.client import LARGEST_NUMBER
 from plybreed.search.requests import UNLIMITED
 from plybreed.serving.session import Session

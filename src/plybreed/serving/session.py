@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from plybreed.cancellation import LONGEST_WAIT, Cancellation, result_of
 from plybreed.errors import InputError, check_range
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.loading import load_with_defaults
 from plybreed.players.options import split_options
@@ -206,7 +205,7 @@ class Session:
         started, seed = time.perf_counter(), derive_seed(self._seed, len(position.past()))
         alarm.start()
         try:
-            choice = host.choose(Turn(position.guessed(seed), seed, request, listen))
+            choice = host.choose(Turn(position.determinized(seed), seed, request, listen))
         finally:
             alarm.cancel()
         move = position.name(choice.move)

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from plybreed.errors import InputError, check_range, known_name, printable
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock

@@ -10,12 +10,12 @@ from plybreed.errors import InputError, known_name
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
-from plybreed.games.tactics import DEVICE_NAMES, all_devices_but
 from plybreed.native import MAX_SEED
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import BRAINS
 from plybreed.players.strategy import Strategy
+from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
 from plybreed.settings import Settings
 
@@ -28,7 +28,7 @@ GameText = Annotated[
 Opponent = Annotated[
     str, AfterValidator(lambda name: known_name(name, BUILT_IN, "built-in player"))
 ]
-DeviceName = Annotated[str, AfterValidator(lambda name: known_name(name, DEVICE_NAMES, "device"))]
+FeatureName = Annotated[str, AfterValidator(feature_name)]
 
 
 class Measure(Settings):
@@ -51,11 +51,11 @@ class Search(Settings):
     """The most plies that a search looks ahead, before quiescence."""
     nodes: int | None = Field(default=None, ge=1, le=MAX_NODES)
     """The most positions that a search visits for one move."""
-    without: list[DeviceName] = Field(default=[], max_length=len(DEVICE_NAMES))
+    without: list[FeatureName] = Field(default=[], max_length=len(FEATURES))
     """Search features to switch off, for both sides."""
 
     def limits(self) -> Limits:
-        return Limits(self.depth, self.nodes or MAX_NODES, devices=all_devices_but(self.without))
+        return Limits(self.depth, self.nodes or MAX_NODES, without=frozenset(self.without))
 
 
 class Origin(Settings):
@@ -115,5 +115,5 @@ class Recipe(Settings):
     def check_game(self, game: Game) -> None:
         """Raise InputError unless every part can work with `game`."""
         if Offer.VALUE not in BRAINS[self.brain].offers:
-            game.require_no_secrets(f"A {self.brain} brain moves without searching. It")
+            game.require_perfect_information(f"A {self.brain} brain moves without searching. It")
         self.opponents(game)

@@ -14,14 +14,14 @@ from plybreed.brains.scripts.pseudocode import write_line
 from plybreed.brains.scripts.syntax import ROLES, VARIABLES, print_line
 from plybreed.errors import InputError
 from plybreed.games.board import Square
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.players.player import Player
 from plybreed.players.teaching import TeachingSearch, trace_textbook_tree
 from plybreed.reports.tree_steps import tell_search
 from plybreed.search.analysis import moves_to_mate
 from plybreed.search.limits import Limits
-from plybreed.search.minimax import count_nodes
-from plybreed.search.trees import GameTree
+from plybreed.search.teaching.minimax import count_nodes
+from plybreed.search.teaching.trees import GameTree
 from plybreed.web.choices import Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of
@@ -117,7 +117,7 @@ def _show_map(values: Mapping[Square, float]) -> list[Data]:
 def follow_script(shop: Shop, question: ScriptQuestion) -> Data:
     position = position_of(shop, question)
     brain, sensors = question.player.brain(shop, position.game), position.game.sensors
-    position.game.require_no_secrets("Following a script")
+    position.game.require_perfect_information("Following a script")
     if not isinstance(brain, ScriptBrain):
         raise InputError("This player has no scripts.")
     index = position.move_codes().tolist().index(position.read_move(question.move))
@@ -149,7 +149,7 @@ def search_tree(shop: Shop, question: TreeQuestion) -> Data:
     brain, game = question.player.brain(shop, position.game), position.game
     if Offer.VALUE not in brain.offers:
         raise InputError("This player does not search. Choose an evaluation, such as classic.")
-    game.require_no_secrets("A search tree")
+    game.require_perfect_information("A search tree")
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
     with shop.turn_to_think():

@@ -12,9 +12,8 @@ from pydantic import ConfigDict, Field
 from plybreed.errors import InputError
 from plybreed.files import write_safely
 from plybreed.games.board import Board
-from plybreed.games.game import Game
+from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
-from plybreed.games.position import Position
 from plybreed.native import MAX_SEED
 from plybreed.settings import Settings
 
@@ -41,7 +40,7 @@ class Line(Body):
     """The side that the page shows it to, or None to show everything. Each has other deals."""
 
     def hides_mover(self, position: Position) -> bool:
-        return position.game.has_secrets and self.viewer == 1 - position.mover
+        return position.game.hides_information and self.viewer == 1 - position.mover
 
 
 class Replayed(NamedTuple):
@@ -61,7 +60,7 @@ class Lines:
         self._lock, self._key_file = Lock(), key_file
 
     def replay(self, game: Game, line: Line) -> Replayed:
-        moves, seed = tuple(line.moves), self._seed_of(line) if game.has_secrets else 0
+        moves, seed = tuple(line.moves), self._seed_of(line) if game.hides_information else 0
         for known in (len(moves), max(len(moves) - 1, 0), 0):
             if found := self._kept.get((game, line.start, seed, moves[:known])):
                 break
@@ -110,7 +109,7 @@ def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
             {"move": after.last_move_name, "label": label, "side": before.mover, "number": number}
         )
         number += before.mover == 1 and after.mover == 0
-    may_tell = line.viewer is None or not first.game.has_secrets
+    may_tell = line.viewer is None or not first.game.hides_information
     return show_position(position, line) | {"sheet": sheet, "notes": replayed.notes * may_tell}
 
 

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from plybreed.errors import InputError, known_name
 from plybreed.files import MAX_TEXT_BYTES, names_python_file
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.native import MAX_SEED
 from plybreed.records.game_files import FILE_TYPES, GameFile
 from plybreed.records.replay import Record
@@ -62,7 +62,7 @@ def position_of(shop: Workshop, line: Line) -> Position:
 
 @routes.get("/games")
 def list_games(shop: Shop) -> Data:
-    hiding = [title for title, game in shop.games.items() if game.has_secrets]
+    hiding = [title for title, game in shop.games.items() if game.hides_information]
     return {"games": list(shop.games), "levels": TOP_LEVEL, "hiding": hiding}
 
 
@@ -127,7 +127,7 @@ def _uploaded(record: Record) -> Data:
 @routes.post("/write-game")
 def write_game(shop: Shop, finished: Finished) -> Data:
     played, (first, second) = finished.played(shop), finished.names
-    if played.position.game.has_secrets and played.ending is Ending.UNFINISHED:
+    if played.position.game.hides_information and played.ending is Ending.UNFINISHED:
         raise InputError("The file would show what is hidden. Finish the game, or resign.")
     heading, suffix = Heading("Casual game", "-", (first, second)), played.position.game.file_type
     return {"name": f"game{suffix}", "text": FILE_TYPES[suffix].write(played, heading)}

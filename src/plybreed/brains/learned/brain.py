@@ -13,8 +13,7 @@ from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.brains.memo import remembering
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.errors import InputError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.settings import validate
 
 MAX_DENSE_WEIGHT = 1e6

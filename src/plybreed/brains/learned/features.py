@@ -14,9 +14,8 @@ from plybreed.brains.learned.shape import (
     lay_out,
 )
 from plybreed.games.features import CountFeatures
-from plybreed.games.game import Game
+from plybreed.games.game import Game, Position
 from plybreed.games.pieces import ListPieces
-from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,

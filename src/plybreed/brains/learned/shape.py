@@ -169,7 +169,7 @@ def _pieces(game: Game) -> Iterator[tuple[int, int, int, int | None]]:
     """For each perspective and piece in turn: the former, whether the piece is the enemy's, its
     kind, and the number of its square from there, or None for a bit that is no square."""
     pieces, kinds = game.pieces, range(len(game.pieces.kinds))
-    for perspective, numbers in enumerate(pieces.views().tolist()):
+    for perspective, numbers in enumerate(pieces.perspectives().tolist()):
         for side, kind, bit in product((0, 1), kinds, range(len(numbers))):
             square = numbers[bit] if bit in pieces.squares else None
             yield perspective, side ^ perspective, kind, square
@@ -208,7 +208,7 @@ def _nnue_rows(game: Game) -> Grid:
 def _phase_weights(game: Game) -> tuple[Words, int]:
     """And their total on a full board."""
     pieces = game.pieces
-    weights = np.array(pieces.hefts or [1] * len(pieces.kinds), np.int64)
+    weights = np.array(pieces.phase_weights or [1] * len(pieces.kinds), np.int64)
     at_start = int((pieces.counts(game.position().state()[None]).reshape(2, -1) @ weights).sum())
     return weights, at_start if 4 * at_start > len(pieces.squares) else FULL_BOARD
 

@@ -78,7 +78,7 @@ class MlpBrain(MoveBrain, evolved.EvolvedNetwork):
             network,
             game.rules,
             pieces.lister(),
-            pieces.views(),
+            pieces.perspectives(),
             sets=pieces.new_sets(),
             sets_after=pieces.new_sets(),
             after=np.zeros(game.state_size, np.int64),

@@ -17,9 +17,8 @@ from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator, Explanation, Term,
 from plybreed.brains.memo import remembering
 from plybreed.brains.networks import evolved, packed
 from plybreed.errors import InputError
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.game import Game, Position, kept_for_each_game
 from plybreed.games.pieces import ListPieces
-from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
@@ -104,7 +103,7 @@ class SpatialBrain(ValueBrain, evolved.EvolvedNetwork):
         accumulator = _Accumulator(
             network,
             pieces.lister(),
-            pieces.views(),
+            pieces.perspectives(),
             sets=pieces.new_sets(),
             seen=pieces.new_sets(),
             piece_values=np.ones(2, np.float32),

@@ -12,9 +12,9 @@ import numpy as np
 from plybreed.brains import layers
 from plybreed.brains.policy import network as policy
 from plybreed.brains.policy.network import INPUTS_ON, OUTPUTS_USED, Design, Network, Weights
+from plybreed.games.encodings import FACTOR, IF_ON, NO_TERM, PLAIN, USES
 from plybreed.games.game import Game
 from plybreed.games.rules import Rules
-from plybreed.games.views import FACTOR, IF_ON, NO_TERM, PLAIN, USES
 from plybreed.native import (
     Floats,
     Ints,

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from plybreed.brains import layers
 from plybreed.errors import InputError, known_name
-from plybreed.games import views
+from plybreed.games import encodings
 from plybreed.games.game import Game
 from plybreed.native import (
     Floats,
@@ -52,10 +52,10 @@ class Design(Settings):
     random_bits: bool = False
     """Whether it has eight inputs of noise."""
 
-    def encoding_of(self, game: Game) -> views.View:
-        if not game.views:
+    def encoding_of(self, game: Game) -> encodings.Encoding:
+        if not game.encodings:
             raise InputError(f"A policy network cannot play {game}. It plays chess.")
-        return game.views[known_name(self.encoding, game.views, "encoding")]
+        return game.encodings[known_name(self.encoding, game.encodings, "encoding")]
 
     def rows(self, game: Game) -> "Rows":
         encoding = self.encoding_of(game)
@@ -86,7 +86,7 @@ class Weights(NamedTuple):
 class Network(NamedTuple):
     """With what it remembers of one game, and its working for the last position."""
 
-    encode: views.See
+    encode: encodings.Encode
     weights: Weights
     rows: Rows
     activation: int
@@ -108,17 +108,17 @@ class Network(NamedTuple):
 def new_network(design: Design, weights: Weights, game: Game) -> Network:
     rows = design.rows(game)
     return Network(
-        encode=design.encoding_of(game).seer(),
+        encode=design.encoding_of(game).encoder(),
         weights=weights,
         rows=rows,
         activation=layers.EXACT_TANH if design.activation == "tanh" else layers.RELU,
-        recent=np.zeros((views.RECENT_TURNS, game.state_size), np.int64),
+        recent=np.zeros((encodings.RECENT_TURNS, game.state_size), np.int64),
         memory=np.zeros(design.recurrent_units, np.float32),
         counts=np.zeros(2, np.int64),
         inputs=np.zeros(rows.bias + 1, np.int32),
         amounts=np.zeros(rows.bias + 1, np.float32),
         hidden=np.zeros((design.layers, design.width), np.float32),
-        terms=np.zeros((game.max_moves, views.MAX_TERMS), np.int32),
+        terms=np.zeros((game.max_moves, encodings.MAX_TERMS), np.int32),
         used=np.zeros(rows.end - rows.outputs, np.int32),
         outputs=np.full(rows.end - rows.outputs, np.nan, np.float32),
         logits=np.zeros(game.max_moves),
@@ -201,13 +201,13 @@ def _sum_terms(network: Network, terms: Ints) -> float:
     total = 0.0
     for index in range(len(terms)):
         term = terms[index]
-        if term == views.NO_TERM:
+        if term == encodings.NO_TERM:
             break
-        value, use = float(output(network, term // views.USES)), term % views.USES
-        if use == views.PLAIN:
+        value, use = float(output(network, term // encodings.USES)), term % encodings.USES
+        if use == encodings.PLAIN:
             total += value
-        elif use == views.FACTOR:
+        elif use == encodings.FACTOR:
             total += math.log(layers.sigmoid(value))
         else:
-            total += min(value if use == views.IF_ON else -value, 0.0)
+            total += min(value if use == encodings.IF_ON else -value, 0.0)
     return total

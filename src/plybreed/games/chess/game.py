@@ -47,7 +47,7 @@ class Chess(Game):
     opening_plies = 6
     evaluations = features.evaluations(tables)
     further_features = MappingProxyType({"details": details.evaluation(tables)})
-    views = MappingProxyType(
+    encodings = MappingProxyType(
         {"published": published_encoding.ENCODING, "moves": move_encoding.encoding(tables)}
     )
     facts = Facts(
@@ -81,7 +81,7 @@ class Chess(Game):
         buffers = np.zeros(self.state_size, np.int64), *np.zeros((2, self.max_moves), np.int64)
         return bind(tactics.opening_moves, tactics.OpeningBuffers(tables(), *buffers))
 
-    def new_tactics(self, devices: object = None) -> Tactics:
+    def new_tactics(self) -> Tactics:
         kernels = tactics.in_check, tactics.candidates, tactics.null_move, tactics.loses_material
         return Tactics(*bind_all(tables(), *kernels))
 

@@ -28,8 +28,8 @@ from plybreed.games.chess.layout import (
     start_of,
 )
 from plybreed.games.chess.tactics import VALUES
+from plybreed.games.encodings import PLAIN, Encoding, term
 from plybreed.games.rules import MOVER
-from plybreed.games.views import PLAIN, View, term
 from plybreed.native import (
     Grid,
     Ints,
@@ -83,8 +83,8 @@ class Landing(NamedTuple):
     risky: bool
 
 
-def encoding(tables: Callable[[], Tables]) -> View:
-    return View(PLACES + DANGERS, TRAIT_STARTS[-1], lambda: bind(_encode, tables()))
+def encoding(tables: Callable[[], Tables]) -> Encoding:
+    return Encoding(PLACES + DANGERS, TRAIT_STARTS[-1], lambda: bind(_encode, tables()))
 
 
 @kernel

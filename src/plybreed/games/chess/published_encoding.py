@@ -12,8 +12,8 @@ from plybreed.games.chess.layout import (
     pieces_of,
     start_of,
 )
+from plybreed.games.encodings import FACTOR, IF_OFF, IF_ON, NO_TERM, Encoding, term
 from plybreed.games.rules import MOVER
-from plybreed.games.views import FACTOR, IF_OFF, IF_ON, NO_TERM, View, term
 from plybreed.native import (
     Grid,
     Ints,
@@ -64,6 +64,6 @@ def _list_terms(move: int, terms: Ints) -> None:
         terms[2 + place] = term(PROMOTION + place, IF_ON if on else IF_OFF)
 
 
-ENCODING = View(
+ENCODING = Encoding(
     64 * SQUARE_BITS + NUMBER_BITS, PROMOTION + PROMOTION_BITS, lambda: bind(_encode, Nothing())
 )

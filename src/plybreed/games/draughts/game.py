@@ -66,9 +66,9 @@ class DraughtsGame(Game):
         buffers = sensors.Buffers(self.variant, np.zeros(self.max_moves, np.int64))
         return lookahead_senses(self, bind(sensors.measure, buffers))
 
-    def new_tactics(self, devices: object = None) -> Tactics:
+    def new_tactics(self) -> Tactics:
         """It has no null move, because zugzwang is common in draughts."""
-        return basic_tactics(*bind_all(self.variant, tactics.is_urgent, tactics.candidates))
+        return basic_tactics(*bind_all(self.variant, tactics.is_forced, tactics.candidates))
 
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)

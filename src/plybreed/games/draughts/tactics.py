@@ -8,7 +8,7 @@ from plybreed.native import Words, kernel, popcount, unsigned
 
 
 @kernel
-def is_urgent(variant: Variant, state: Words) -> bool:
+def is_forced(variant: Variant, state: Words) -> bool:
     side = state[MOVER]
     return find_attackers(variant, state, side) != 0 or state[unsigned(PIECES + side)] == 0
 

@@ -68,7 +68,7 @@ class MnkGame(Game):
     def new_senses(self) -> Senses:
         return sensors.new_senses(self.geometry)
 
-    def new_tactics(self, devices: object = None) -> Tactics:
+    def new_tactics(self) -> Tactics:
         return tactics.new_tactics(self.geometry) if self.facts.tactical else super().new_tactics()
 
     def read_state(self, text: str) -> Words:

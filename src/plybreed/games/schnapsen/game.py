@@ -4,9 +4,9 @@ from functools import cached_property
 from types import MappingProxyType
 
 from plybreed.games.game import Game
+from plybreed.games.observations import Observer
 from plybreed.games.rules import OpeningMoves, Rules, never
 from plybreed.games.schnapsen import dealing, display, features, layout, notation, rules
-from plybreed.games.secrets import Secrets
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
@@ -15,7 +15,7 @@ class Schnapsen(Game):
     name = "schnapsen"
     rules_version = 1
     side_names = display.SIDE_NAMES
-    has_secrets = True
+    hides_information = True
     state_size = layout.STATE_SIZE
     max_moves = layout.HAND_SIZE + 2
     max_plies = layout.CARDS + 2  # one exchange, and one closing
@@ -35,14 +35,14 @@ class Schnapsen(Game):
         return Rules(layout.IDENTITY_WORDS, False, *bind_all(Nothing(), *kernels))
 
     @cached_property
-    def secrets(self) -> Secrets:
-        return Secrets(*bind_all(Nothing(), dealing.observe, dealing.fill_in))
+    def observer(self) -> Observer:
+        return Observer(*bind_all(Nothing(), dealing.observe, dealing.fill_in))
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.card_moves, Nothing())
 
-    def new_tactics(self, devices: object = None) -> Tactics:
-        return basic_tactics(*bind_all(Nothing(), rules.is_urgent, rules.candidates))
+    def new_tactics(self) -> Tactics:
+        return basic_tactics(*bind_all(Nothing(), rules.is_forced, rules.candidates))
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))

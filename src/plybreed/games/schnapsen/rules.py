@@ -107,7 +107,7 @@ def result(_: Nothing, state: Words) -> int:
 
 
 @kernel
-def is_urgent(_: Nothing, state: Words) -> bool:
+def is_forced(_: Nothing, state: Words) -> bool:
     """In the middle of a trick, the points say little."""
     return state[LED] != NONE or is_over(state)
 

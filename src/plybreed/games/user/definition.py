@@ -26,14 +26,14 @@ class Definition(NamedTuple):
     version: int
     weights: dict[str, float]
     move_name: Callable[[int], object]
-    has_secrets: bool
+    hides_information: bool
 
 
 def read_definition(module: ModuleType, path: Path) -> Definition:
     names = vars(module)
-    has_secrets = _read_switch(names, "HIDDEN_INFORMATION", path)
-    required = REQUIRED | SECRETS if has_secrets else REQUIRED
-    optional = OPTIONAL | {"start": ("state", "seed")} if has_secrets else OPTIONAL
+    hides_information = _read_switch(names, "HIDDEN_INFORMATION", path)
+    required = REQUIRED | SECRETS if hides_information else REQUIRED
+    optional = OPTIONAL | {"start": ("state", "seed")} if hides_information else OPTIONAL
     for name, parameters in (required | optional).items():
         if name in names or name in required:
             check_function(names.get(name), name, parameters, path)
@@ -55,7 +55,7 @@ def read_definition(module: ModuleType, path: Path) -> Definition:
         number("VERSION", 1, 10**9, 1),
         _read_weights(names, path),
         names.get("move_name", str),
-        has_secrets,
+        hides_information,
     )
 
 

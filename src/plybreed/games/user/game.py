@@ -17,9 +17,9 @@ from plybreed.games.board import DISC, Board, Piece, Square, compress_row, expan
 from plybreed.games.features import Evaluation, Feature
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
+from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import MOVER, Rules, list_and_judge
-from plybreed.games.secrets import Secrets, imagine, no_secrets
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter, guards
 from plybreed.games.user.definition import read_definition
@@ -41,7 +41,7 @@ class UserGame(Game):
         self.definition = definition = read_definition(self.module, path)
         self.name, self.rules_version = path.name, definition.version
         self.side_names = definition.pieces[0], definition.pieces[1]
-        self.has_secrets = definition.has_secrets
+        self.hides_information = definition.hides_information
         self.shape = adapter.Shape(
             definition.width, definition.height, adapter.EXTRA + definition.extra
         )
@@ -61,7 +61,7 @@ class UserGame(Game):
     def rules(self) -> Rules:
         if self.compiled:
             log.warning("Compiling %s", self)
-        start = "deal" if self.has_secrets else "start"
+        start = "deal" if self.hides_information else "start"
         names = start, "legal_moves", "play", "result", "is_drawn"
         return Rules(self.state_size, False, *map(self._bind, names))
 
@@ -71,10 +71,10 @@ class UserGame(Game):
         return bind(function, self.rules)
 
     @cached_property
-    def secrets(self) -> Secrets:
-        if not self.has_secrets:
-            return no_secrets()
-        return Secrets(self._bind("observe"), self._bind("fill_in"))
+    def observer(self) -> Observer:
+        if not self.hides_information:
+            return perfect_information()
+        return Observer(self._bind("observe"), self._bind("fill_in"))
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -115,7 +115,7 @@ class UserGame(Game):
         symbols = f".{self.definition.pieces}{UNKNOWN}"  # HIDDEN counts from the end
         rows = ("".join(symbols[cell] for cell in row) for row in self._cells(state).T[::-1])
         extra = (
-            UNKNOWN if self.has_secrets and word == HIDDEN else str(word)
+            UNKNOWN if self.hides_information and word == HIDDEN else str(word)
             for word in state[adapter.EXTRA : self.shape.cells]
         )
         return " ".join(["/".join(map(compress_row, rows)), self.side_names[state[MOVER]], *extra])
@@ -150,8 +150,8 @@ class UserGame(Game):
 
     def path(self, state: Words, move: int) -> list[Square]:
         """The squares that the move empties, and then those that it fills."""
-        if self.has_secrets:  # what a move does may depend on them
-            imagine(self.secrets, state := state.copy(), 0)
+        if self.hides_information:  # what a move does may depend on them
+            determinize(self.observer, state := state.copy(), 0)
         after = state.copy()
         self.rules.play(after, move)
         was_empty, is_empty = (self._cells(each) == EMPTY for each in (state, after))
@@ -160,7 +160,7 @@ class UserGame(Game):
 
     def _cells(self, state: Words) -> WordGrid:
         cells = adapter.as_state(self.shape, state, 0).board
-        lowest = HIDDEN if self.has_secrets else EMPTY
+        lowest = HIDDEN if self.hides_information else EMPTY
         if not lowest <= cells.min() <= cells.max() <= len(self.definition.pieces):
             raise InputError(
                 f"{self}: a cell holds EMPTY, or 1 to {len(self.definition.pieces)} for the PIECES."

@@ -21,8 +21,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.interrupts import kill_descendants
 from plybreed.native import Words
 from plybreed.players.python.file import load, seed_generators
@@ -176,7 +175,7 @@ def main() -> None:
 def _compile(game: Game) -> None:
     """What is wrong with the game shows when it is played."""
     with suppress(InputError):
-        game.position().guessed(0).legal_moves()
+        game.position().determinized(0).legal_moves()
 
 
 def _serve_as_fork(game: Game, connection: Connection) -> NoReturn:

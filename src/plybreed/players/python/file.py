@@ -17,8 +17,7 @@ import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT, Brain, Offer
 from plybreed.errors import InputError, quote
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.players.strategy import ForfeitError
 from plybreed.search.limits import Limits
 from plybreed.user_code import at_line, check_function, run_file

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.errors import InputError, printable
 from plybreed.files import read_text
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.players.options import TIME_OPTIONS, Options
 from plybreed.players.python.child import PRINTED, Route, Session
 from plybreed.players.python.file import FileBrain, PythonFile

@@ -10,8 +10,7 @@ import numpy as np
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
 from plybreed.cancellation import LONGEST_WAIT, Cancellation
 from plybreed.errors import InputError
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening
 from plybreed.search.alpha_beta.thread import new_thread

@@ -34,7 +34,7 @@ def is_null_window(node: Node) -> bool:
 @inline_kernel
 def is_forced(thread: Thread, state: Words) -> bool:
     matters = uses(thread, features.QUIESCENCE | features.CHECK_EXTENSION | features.PRUNING)
-    return matters and thread.tactics.is_urgent(state)
+    return matters and thread.tactics.is_forced(state)
 
 
 @inline_kernel

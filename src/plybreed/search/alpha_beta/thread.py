@@ -133,7 +133,7 @@ def new_thread(
 
 
 def _new_settings(game: Game, limits: Limits, cancellation: Cancellation) -> Settings:
-    chosen = features.choose_features(game.facts, limits.devices)
+    chosen = features.choose_features(game.facts, limits.without)
     if limits.oversight:
         chosen &= ~features.THREAT_REPLIES  # which would show a weak level every threat
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0

@@ -7,8 +7,7 @@ import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
 from plybreed.cancellation import Cancellation
-from plybreed.games.game import Game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position
 from plybreed.native import bind_all
 from plybreed.search.analysis import Analysis, Listener, best_first
 from plybreed.search.limits import Limits

@@ -8,7 +8,7 @@ import numpy as np
 from plybreed.brains.brain import UNIT, Evaluator
 from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
-from plybreed.games.secrets import Secrets, imagine
+from plybreed.games.observations import Observer, determinize
 from plybreed.native import Floats, Ints, Words, copy_words, inline_kernel, kernel, mix
 from plybreed.search.alpha_beta import deepening
 from plybreed.search.alpha_beta.thread import Thread, new_thread
@@ -46,7 +46,7 @@ class Totals(NamedTuple):
 
 class Sampler(NamedTuple):
     thread: Thread
-    secrets: Secrets
+    observer: Observer
     plan: Plan
     totals: Totals
     determinization: Words
@@ -62,7 +62,7 @@ def new_sampler(
     totals = Totals._make([*np.zeros((5, 1), np.int64), *np.zeros((3, game.max_moves))])
     buffers = (np.zeros(size, np.int64) for size in (game.state_size, game.max_moves))
     thread = new_thread(game, evaluator, limits, cancellation)
-    return Sampler(thread, game.secrets, plan, totals, *buffers)
+    return Sampler(thread, game.observer, plan, totals, *buffers)
 
 
 def plan_turn(plan: Plan, limits: Limits) -> None:
@@ -99,7 +99,7 @@ def add_sample(sampler: Sampler, state: Words, history: Words, moves: Words, see
     """Add one determinization's chances for these moves, and return whether to go on."""
     plan, totals, seed = sampler.plan, sampler.totals, mix(seed, sampler.totals.samples[0])
     copy_words(sampler.determinization, state)
-    totals.certain[0] = certain = not imagine(sampler.secrets, sampler.determinization, seed)
+    totals.certain[0] = certain = not determinize(sampler.observer, sampler.determinization, seed)
     deepening.set_position(sampler.thread, sampler.determinization, history, moves, seed)
     if not _score_moves(sampler, moves, plan.nodes_each[0] * (plan.samples[0] if certain else 1)):
         return False

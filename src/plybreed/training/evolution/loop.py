@@ -14,6 +14,7 @@ from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.storage import read_player
 from plybreed.training.evolution.contest import Standing, ranking
+from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import (
     HallEntry,
     Individual,
@@ -23,7 +24,6 @@ from plybreed.training.evolution.individuals import (
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.selection import MatingPool
 from plybreed.training.evolution.variation import Generation, GenomeType, Genotype, Offspring
-from plybreed.training.evolution.vectors.genomes import Space
 from plybreed.training.evolution.vectors.variations import vector_of
 from plybreed.training.trainer import Record
 

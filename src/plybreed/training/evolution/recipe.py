@@ -22,13 +22,13 @@ from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
 from plybreed.settings import Settings, one_of, operators
 from plybreed.training.evolution.contest import Contest, GameSettings
+from plybreed.training.evolution.genomes import GENOMES, Genome
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scoring import SCORINGS, ByResult, Scoring
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
 from plybreed.training.evolution.selection import SELECTIONS, Selection
 from plybreed.training.evolution.variation import GenomeType, Variation
 from plybreed.training.evolution.vectors.cma_es import CmaEs
-from plybreed.training.evolution.vectors.genomes import GENOMES, Genome
 from plybreed.training.evolution.vectors.variations import GENETIC_OPERATORS
 from plybreed.training.recipe import Recipe
 

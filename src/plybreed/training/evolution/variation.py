@@ -8,9 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.settings import Settings
+from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import StrategyParameters
 from plybreed.training.evolution.selection import MatingPool
-from plybreed.training.evolution.vectors.genomes import Space
 
 
 class Genotype(NamedTuple):

@@ -8,8 +8,7 @@ from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.results import GameResult
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.games.game import Game, kept_for_each_game
-from plybreed.games.position import Position
+from plybreed.games.game import Game, Position, kept_for_each_game
 from plybreed.native import Words, derive_seed
 from plybreed.players.searchers import strategy_for
 from plybreed.training.policy.starts import MATE_IN_ONE, TWO_MATES_IN_ONE, find_starts

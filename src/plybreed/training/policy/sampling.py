@@ -9,7 +9,7 @@ from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.native import Ints, Words, bind_all, kernel, mix
-from plybreed.players.searching import EngineSearch
+from plybreed.players.searching import AlphaBetaSearch
 from plybreed.players.strategy import MoveScoring
 
 
@@ -18,7 +18,7 @@ class SamplingPolicy(MoveScoring):
 
     brain: PolicyBrain
 
-    def __init__(self, brain: PolicyBrain, teacher: EngineSearch | None) -> None:
+    def __init__(self, brain: PolicyBrain, teacher: AlphaBetaSearch | None) -> None:
         super().__init__(brain)
         self.teacher = teacher
 

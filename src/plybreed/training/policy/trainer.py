@@ -20,7 +20,7 @@ from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import WordGrid, Words, derive_seed
-from plybreed.players.searching import EngineSearch
+from plybreed.players.searching import AlphaBetaSearch
 from plybreed.search.limits import Limits
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
@@ -102,7 +102,7 @@ class League(GradientTrainer[PolicyRecipe]):
 
     def _players(self) -> list[SamplingPolicy]:
         wanted = self.recipe.teacher
-        teacher = EngineSearch(wanted.brain(self.game), Limits(nodes=wanted.nodes))
+        teacher = AlphaBetaSearch(wanted.brain(self.game), Limits(nodes=wanted.nodes))
         return [SamplingPolicy(it, teacher if wanted.weight else None) for it in self.networks]
 
     def _encounters(self, pairs: WordGrid) -> Iterator[Encounter]:

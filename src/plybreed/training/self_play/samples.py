@@ -18,7 +18,7 @@ from plybreed.errors import InputError
 from plybreed.files import replacing
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, Rules
-from plybreed.games.tactics import Device, Tactics
+from plybreed.games.tactics import FORCING_MOVES, Tactics
 from plybreed.native import (
     Floats,
     Singles,
@@ -73,7 +73,7 @@ def collect(
     lengths, count = results.plies, 0
     sizes = game.state_size, game.max_moves, game.max_moves, *[lengths.max(initial=0)] * 2
     buffers = (np.zeros(size, np.int64) for size in sizes)
-    tactics, forcing = game.new_tactics(game.devices), Device.QUIESCENCE in game.devices
+    tactics, forcing = game.new_tactics(), game.facts.tactical
     sampler = _Sampler(game.rules, tactics, forcing, np.array(how, float), *buffers)
     keep_quiet, label = bind_all(sampler, _keep_quiet, _label)
     states = np.zeros((lengths.sum(), game.state_size), np.int64)
@@ -121,10 +121,10 @@ def _is_quiet(sampler: _Sampler, best: int) -> bool:
     """A static evaluation cannot judge a check, or a capture or threat that is under way."""
     if not sampler.has_forcing_moves:
         return True
-    if sampler.tactics.is_urgent(sampler.state):
+    if sampler.tactics.is_forced(sampler.state):
         return False
     forcing = sampler.tactics.candidates(
-        sampler.state, sampler.moves, sampler.ordering_scores, True
+        sampler.state, sampler.moves, sampler.ordering_scores, FORCING_MOVES
     )
     return best not in sampler.moves[:forcing]
 

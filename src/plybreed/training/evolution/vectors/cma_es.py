@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 
 from plybreed.errors import InputError
+from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.selection import MatingPool
 from plybreed.training.evolution.variation import Generation, GenomeType, Genotype, Offspring
-from plybreed.training.evolution.vectors.genomes import Space
 from plybreed.training.evolution.vectors.variations import VectorVariation, vector_of
 
 MIN_WEIGHTS, MAX_WEIGHTS = 2, 1000  # each generation decomposes a matrix of their number squared

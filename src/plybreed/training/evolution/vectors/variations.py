@@ -13,6 +13,7 @@ from pydantic import Field
 from plybreed.brains.brain import Brain, VectorBrain
 from plybreed.errors import InputError
 from plybreed.native import Floats
+from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import StrategyParameters
 from plybreed.training.evolution.variation import (
     Generation,
@@ -21,7 +22,6 @@ from plybreed.training.evolution.variation import (
     Offspring,
     Variation,
 )
-from plybreed.training.evolution.vectors.genomes import Space
 
 # Checkpoints hold the population, the hall of fame and their ancestors.
 MAX_BRED_WEIGHTS, MAX_POPULATION_WEIGHTS = 50_000, 5_000_000

@@ -11,7 +11,7 @@ from plybreed.games.rules import MOVER
 from plybreed.native import Nothing, Words, bind_all, kernel, shared
 
 
-class Secrets(NamedTuple):
+class Observer(NamedTuple):
     observe: Callable[[Words, int], None]
     """(state, side): make it that side's observation, in place."""
 
@@ -19,15 +19,15 @@ class Secrets(NamedTuple):
     """(observation, side, seed): determinize it in place. False if there was only one way."""
 
 
-def no_secrets() -> Secrets:
-    return Secrets(*bind_all(Nothing(), _observe_all, _fill_in_nothing))
+def perfect_information() -> Observer:
+    return Observer(*bind_all(Nothing(), _observe_all, _fill_in_nothing))
 
 
 @shared
-def imagine(secrets: Secrets, state: Words, seed: int) -> bool:
+def determinize(observer: Observer, state: Words, seed: int) -> bool:
     """Replace a state by a determinization for its mover. Returns whether that could be wrong."""
-    secrets.observe(state, state[MOVER])
-    return secrets.fill_in(state, state[MOVER], seed)
+    observer.observe(state, state[MOVER])
+    return observer.fill_in(state, state[MOVER], seed)
 
 
 @kernel

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from plybreed.brains.brain import MAX_VALUE, UNIT
 from plybreed.errors import InputError, quote
-from plybreed.games.position import Position
+from plybreed.games.game import Position
 from plybreed.games.rules import DRAW
 from plybreed.search.limits import MAX_DEPTH
-from plybreed.search.minimax import Tree
 from plybreed.search.scores import WIN, final_score
+from plybreed.search.teaching.minimax import Tree
 
 MAX_TEXTBOOK_LENGTH = 100_000
 

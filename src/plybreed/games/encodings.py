@@ -15,15 +15,15 @@ FACTOR = 1  # the logarithm of its sigmoid, so that the sum stands for a product
 IF_ON, IF_OFF = 2, 3  # nothing if its sign is the one named, or else less by its size
 USES = 4
 
-See = Callable[[Words, WordGrid, Words, Ints, Grid], int]
+Encode = Callable[[Words, WordGrid, Words, Ints, Grid], int]
 """(state, recent, moves, inputs, terms): list the inputs that are on and return their count, and
 fill each move's row of `terms`. `recent` has the mover's last states, or zeros."""
 
 
-class View(NamedTuple):
+class Encoding(NamedTuple):
     inputs: int
     outputs: int
-    seer: Callable[[], See]
+    encoder: Callable[[], Encode]
 
 
 @shared

@@ -1,0 +1,1 @@
+"""Minimax and alpha-beta as the textbook has them, in plain Python."""
