@@ -40,11 +40,15 @@ def commands() -> Iterator[str]:
     yield "[Commands](../commands.md) says what all of them share, and what each prints as JSON."
     for name, command in typer.main.get_command(app).commands.items():
         context = typer.Context(command, info_name=name)
+        usage = re.sub("[{}]", "", " ".join(command.collect_usage_pieces(context)))
         yield f"## {name}"
         yield command.help
-        yield f"```text\nplybreed {name} {' '.join(command.collect_usage_pieces(context))}\n```"
+        yield f"```text\nplybreed {name} {usage}\n```"
         records = filter(None, (it.get_help_record(context) for it in command.params))
-        yield _table(["Argument", "Meaning"], [[f"`{flag}`", about] for flag, about in records])
+        yield _table(
+            ["Argument", "Meaning"],
+            [[f"`{re.sub(' <.*>', '', flag)}`", about] for flag, about in records],
+        )
 
 
 def settings() -> Iterator[str]:
@@ -54,11 +58,12 @@ def settings() -> Iterator[str]:
         "where the recipe is silent, and `plybreed show RECIPE` prints what a shipped one sets."
     )
     yield "## Every recipe"
-    yield from _settings(Recipe, "", set())
+    yield from _settings(Recipe, "", {"origin"})  # which only a run writes
     seen = set(Recipe.model_fields)
     for name, method in TRAINERS.built_in.items():
         yield f"## Trainer: {name}"
-        inherited = method.recipe.__mro__[1].model_fields
+        inherited = TRAINERS["evolution"].recipe.model_fields if name == "islands" else {}
+        yield "It takes evolution's settings too." if inherited else ""
         yield from _settings(method.recipe, "", {*seen, *inherited, *OPERATORS, "genome"})
     for name, genome in GENOMES.items():
         yield f"## Genome: {name}"
@@ -123,6 +128,8 @@ def _member(name: str, value: Any) -> Iterator[str]:
     elif inspect.isclass(value):
         yield from (f"### {name}", _prose(value.__doc__))
         rows = [*_attributes(value), *(_method(value, it) for it in PUBLIC_METHODS.get(value, ()))]
+        plain, rows = [name for name, about in rows if not about], [row for row in rows if row[1]]
+        yield f"It has {', '.join(plain)}{', and these:' if rows else '.'}" if plain else ""
         yield _table(["Member", "Meaning"], rows) if rows else ""
     else:
         yield from (f"### {name}", f"The constant {value}.")
@@ -152,12 +159,13 @@ def _signature(function: Any) -> str:
 
 
 def _prose(docstring: str | None) -> str:
-    return inspect.cleandoc(docstring or "")
+    """A record without one is given its own signature, which says nothing new."""
+    return "" if re.match(r"\w+\(", docstring or "") else inspect.cleandoc(docstring or "")
 
 
 def _table(heading: list[str], rows: list[list[str]]) -> str:
     def cell(text: str) -> str:
-        return " ".join(text.split()).replace("|", " or ")
+        return " ".join(text.split()).replace("|", " / ")
 
     lines = [heading, ["---"] * len(heading), *rows]
     return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)

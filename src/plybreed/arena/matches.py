@@ -28,7 +28,10 @@ STALE_PAIRS = 500  # an SPRT gives up after so many in a row that repeat earlier
 
 @dataclass(frozen=True)
 class MatchResult:
-    """Everything is from the first player's point of view."""
+    """From the first player's point of view. `elo_low` to `elo_high` is the 95% interval.
+
+    A figure that the games do not bound is None. docs/ratings.md explains each.
+    """
 
     games: int
     wins: int

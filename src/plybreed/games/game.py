@@ -199,6 +199,7 @@ class Position:
 
     @property
     def outcome(self) -> Outcome | None:
+        """None while the game goes on, and then its `winner` (0, 1 or None) and `reason`."""
         if self._result == ONGOING:
             return None
         if self._possible and not self.game.rules.is_drawn(self._state):
@@ -233,6 +234,7 @@ class Position:
         return self.game.describe_move(self.previous._state, self.previous._moves, self.last_move)
 
     def legal_moves(self) -> list[str]:
+        """Their names, as `play` takes them. There are none once the game is over."""
         return self.game.write_moves(self._state, self._moves)
 
     def pieces(self, side: int) -> dict[str, str]:

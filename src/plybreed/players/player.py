@@ -14,6 +14,8 @@ from plybreed.search.teaching.minimax import MAX_RECORDED_NODES
 
 @dataclass(frozen=True)
 class Player:
+    """A player that is ready for one game. Its `name` is the one that results show."""
+
     name: str
     game: Game
     brain: Brain | None

@@ -132,13 +132,13 @@ def brain_strategy(
             f"{brain.offers}. "
             f"Try search={' or '.join(fitting)}."
         )
-    own, parameters = options.for_engine(), inspect.signature(kind).parameters
-    searcher = kind(
-        **{known_name(key, parameters, f"{search} option"): it for key, it in own.items()}
-    )
+    parameters = inspect.signature(kind).parameters
+    own = options.for_engine().items() if parameters else ()
+    searcher = kind(**{known_name(key, parameters, f"{search} option"): it for key, it in own})
     searcher.settle_defaults(options, game)
     manner = "scores moves without searching" if search == "none" else f"has search={search}"
-    taken = options.allow_only(("search", "option", *kind.options), f"{name} {manner}")
+    allowed = ("search", *kind.options, *["option"] * bool(parameters))
+    taken = options.allow_only(allowed, f"{name} {manner}")
     taken.update({key: it for key, it in implied.items() if key in kind.options} | taken)
     return searcher.strategy(brain, game, taken.limits())
 

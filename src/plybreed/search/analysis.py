@@ -11,6 +11,8 @@ from plybreed.search.scores import WIN, is_decisive, plies_to_end
 
 @dataclass(frozen=True)
 class Analysis:
+    """The `best` move and its principal variation, `pv`, with the search's `nodes` and `seconds`."""
+
     best: str
     score: float
     """For the side to move, in the player's own unit."""

@@ -23,6 +23,8 @@ class MatingPool(NamedTuple):
 
 
 class Selection(Settings):
+    """Decides who survives and who has children. Its fields are settings of the recipe."""
+
     @abstractmethod
     def select(self, standings: Sequence[Standing], random: Random) -> MatingPool:
         """A player is an index in `standings`. Any chance must come from `random`."""
