@@ -119,6 +119,7 @@ def _survivors(trial: str) -> list[psutil.Process]:
 def main() -> None:
     tries = int(sys.argv[1]) if len(sys.argv) > 1 else 50
     commands = list(COMMANDS)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the commands would inherit nohup's deafness
     with ThreadPoolExecutor(2) as pool:
         for number in SIGNALS:
             trials = [

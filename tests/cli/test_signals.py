@@ -14,6 +14,13 @@ from tests.helpers import PLYBREED
 pytestmark = pytest.mark.process
 
 
+@pytest.fixture(autouse=True)
+def as_if_without_nohup():
+    handler = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, handler)
+
+
 @pytest.mark.parametrize(
     ("command", "number"), list(zip(COMMANDS, SIGNALS[::-1] * 2, strict=False))
 )

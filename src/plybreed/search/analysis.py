@@ -11,7 +11,7 @@ from plybreed.search.scores import WIN, is_decisive, plies_to_end
 
 @dataclass(frozen=True)
 class Analysis:
-    """The `best` move and its principal variation, `pv`, with the search's `nodes` and `seconds`."""
+    """The `best` move and its principal variation, `pv`, and its `nodes` and `seconds`."""
 
     best: str
     score: float
