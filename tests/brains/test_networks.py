@@ -81,6 +81,15 @@ def test_the_move_scorer(activation, history, hidden):
             )
 
 
+def test_the_policy_function_remembers_earlier_turns_as_play_does():
+    game = load_game("draughts")
+    brain = random_mlp(game, history=3)
+    policy = brain.policy(game)
+    for position in random_line(game, Random(3))[8::-1]:
+        played = strategy_for(brain, game).analyse(position, True, 1).moves
+        assert dict(zip(position.legal_moves(), policy(position), strict=True)) == played
+
+
 def test_the_spatial_network_has_the_published_shape():
     brain = random_spatial(load_game("checkers"))
     assert (brain.size(), brain.links[1:].sum(), len(brain.links.T)) == (5046, 854, 91)

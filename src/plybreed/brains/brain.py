@@ -214,8 +214,10 @@ class MoveBrain(Brain):
 
         def score_moves(position: Position) -> list[float]:
             seat.begin(parameters)
-            seat.choose(position.state(), position.history(), moves := position.move_codes(), 0)
-            return seat.scores[: len(moves)].tolist()
+            for turn in position.past() if self.remembers else [position]:
+                if turn.mover == position.mover:
+                    seat.choose(turn.state(), turn.history(), turn.move_codes(), 0)
+            return seat.scores[: len(position.move_codes())].tolist()
 
         return score_moves
 
