@@ -62,7 +62,7 @@ class Seat(NamedTuple):
     """One word, in which a search leaves the position's score for the mover."""
 
     advice: Words = np.array([NO_SCORE])
-    """One word, in which a learner's seat leaves the move that its coach would play."""
+    """One word, in which a seat with a teacher leaves the index of the teacher's move."""
 
 
 class Evaluator(NamedTuple):
@@ -240,9 +240,13 @@ class ValueBrain(Brain):
         return evaluate
 
 
-def check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:
+def check_known(given: Mapping[str, Any], known: Collection[str], what: str) -> None:
     for key in given:
-        if key not in wanted:
-            raise InputError(f"Unknown {what} {quote(key)}. {suggest(key, wanted)}")
+        if key not in known:
+            raise InputError(f"Unknown {what} {quote(key)}. {suggest(key, known)}")
+
+
+def check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:
+    check_known(given, wanted, what)
     if missing := [key for key in wanted if key not in given]:
         raise InputError(f"Each {what} is needed, and these are missing: {', '.join(missing)}.")

@@ -7,7 +7,6 @@ import numpy as np
 
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
-from plybreed.native import Ints
 
 Tensor = np.ndarray[Any, Any]
 
@@ -16,9 +15,6 @@ class InPlaceBrain(Brain):
     """Its seats read its weights in place, as they are too many to copy for each game."""
 
     weights: Sequence[Tensor]
-
-    def parameters(self) -> Ints:
-        return np.zeros(0, np.int32)
 
     def seating(self) -> Hashable:
         return self

@@ -20,15 +20,9 @@ class UniformBrain(MoveBrain):
     def fields(self) -> dict[str, Any]:
         return {}
 
-    def parameters(self) -> Ints:
-        return np.zeros(0, np.int32)
-
     def seat(self, game: Game, capacity: int) -> Seat:
         begin, choose = bind_all(Nothing(), ignore_parameters, _choose_any)
         return Seat(begin, choose, scores=np.zeros(game.max_moves), work=np.zeros(1, np.int64))
-
-    def size(self) -> int:
-        return 0
 
     def explain(self, game: Game) -> Explanation:
         return Explanation("It plays any legal move, each with the same chance.", [], {})

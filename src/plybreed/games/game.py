@@ -102,7 +102,7 @@ class Game(Notation):
             return True
         return False
 
-    @property
+    @cached_property
     def title(self) -> str:
         """How files name it: the name with any options."""
         return self.name

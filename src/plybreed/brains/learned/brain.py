@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Evaluator, Explanation, Term, ValueBrain, check_keys
+from plybreed.brains.brain import Evaluator, Explanation, Term, ValueBrain, check_keys
 from plybreed.brains.learned import explaining
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.features import dense_inputs
@@ -63,7 +63,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         for name, count, weight in zip(self.names, counts.tolist(), weights.tolist(), strict=True):
             weight += terms[name].weight if name in terms else 0
             terms[name] = Term(name, count, weight, count * weight + 0.0)
-        whole = self.evaluator(position.game).evaluate(position.state()) / UNIT
+        whole = self.value_function(position.game)(position)
         rest = whole - sum(term.score for term in terms.values())
         return [*terms.values(), Term("placement", rest, 1.0, rest)]
 

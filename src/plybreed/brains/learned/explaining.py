@@ -21,14 +21,10 @@ CONTENTS = ".XO"
 def piece_values(shape: Shape, weights: Weights, game: Game) -> dict[str, float]:
     """Of each kind of piece and each feature, in mid-game: the mean of the two phases."""
     layout = lay_out(game, shape)
-    return _piece_values(layout, weights, _gains(layout, weights, game))
-
-
-def _piece_values(layout: Layout, weights: Weights, gains: dict[str, Floats]) -> dict[str, float]:
     totals = dict.fromkeys(layout.dense[1:], 0.0)
     for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
         totals[name] += weight
-    for kind, own in gains.items():
+    for kind, own in _gains(layout, weights, game).items():
         totals[kind] += float(own.mean())
     return totals
 
@@ -36,7 +32,7 @@ def _piece_values(layout: Layout, weights: Weights, gains: dict[str, Floats]) ->
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     layout, maps, squares = lay_out(game, shape), {}, game.pieces.squares.values()
     gains = _gains(layout, weights, game)
-    bars = _piece_values(layout, weights, gains)
+    bars = piece_values(shape, weights, game)
     for kind, own in gains.items():
         if own.any():
             heats = (own - own.mean()).tolist()

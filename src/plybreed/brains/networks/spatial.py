@@ -114,13 +114,10 @@ class SpatialBrain(ValueBrain, evolved.EvolvedNetwork):
 
     def terms(self, position: Position) -> list[Term]:
         pieces, state = position.game.pieces, position.state()
-        evaluator = self.evaluator(position.game)
-        evaluator.begin(self.parameters())
-        evaluator.focus(state)
         own, other = pieces.counts(state[None]).reshape(2, -1)[:: -1 if position.mover else 1]
         leads = zip(pieces.kinds, (own - other).tolist(), (1.0, self.king), strict=False)
         terms = [Term(kind, lead, value, lead * value) for kind, lead, value in leads]
-        rest = evaluator.evaluate(state) / UNIT - sum(term.score for term in terms)
+        rest = self.value_function(position.game)(position) - sum(term.score for term in terms)
         return [*terms, Term("network", rest, 1.0, rest)]
 
     def explain(self, game: Game) -> Explanation:

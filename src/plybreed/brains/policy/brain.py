@@ -63,9 +63,8 @@ class PolicyBrain(MoveBrain, InPlaceBrain):
         return Seat(begin, choose, chooser.policy, np.zeros(1, np.int64))
 
     def explain(self, game: Game) -> Explanation:
-        design, start, seat = self.design, game.position(), self.seat(game, 0)
-        seat.choose(start.state(), start.history(), start.move_codes(), 0)
-        moves = zip(map(start.describe, start.legal_moves()), seat.scores.tolist(), strict=False)
+        design, start = self.design, game.position()
+        moves = zip(map(start.describe, start.legal_moves()), self.policy(game)(start), strict=True)
         favourites = dict(sorted(moves, key=lambda each: -each[1])[:FAVOURITES])
         lines = [f"{move:6} {share:6.1%}" for move, share in favourites.items()]
         heading = (

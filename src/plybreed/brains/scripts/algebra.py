@@ -6,7 +6,7 @@ to a product's last division stays in its order, as one opaque *quotient*. Three
 language's division are used: `x/1 = x/0 = x`, `0/x = 0`, and `x/-1 = x*-1`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from plybreed.brains.scripts.syntax import MIN_NUMBER, Call, Expression, Term
@@ -84,10 +84,6 @@ def variables_in(expression: Expression) -> set[str]:
         for operand in (term.arguments if isinstance(term, Call) else (term,))
     )
     return {operand for operand in operands if isinstance(operand, str)}
-
-
-def map_terms(expression: Expression, change: Callable[[Term], Term]) -> Expression:
-    return tuple((operator, change(term)) for operator, term in expression)
 
 
 def _products(expression: Expression) -> Iterator[Expression]:

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain, Seat, check_keys
+from plybreed.brains.brain import Explanation, MoveBrain, Seat, check_known
 from plybreed.brains.scripts import interpreter
 from plybreed.brains.scripts.bytecode import encode_program
 from plybreed.brains.scripts.parser import parse_script
@@ -36,7 +36,7 @@ class ScriptBrain(MoveBrain):
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         if not game.sensors:
             raise InputError(f"{game.name} has no sensors, so scripts cannot play it.")
-        check_keys({**dict.fromkeys(ROLES), **fields}, ROLES, "key")
+        check_known(fields, ROLES, "key")
         for role in ROLES:
             if not isinstance(fields.get(role), str):
                 raise InputError(f'The {role} script is needed, as text: {role} = "A=1;" or "".')

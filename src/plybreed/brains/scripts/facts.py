@@ -57,7 +57,7 @@ class Facts:
         return tuple(dict.fromkeys(undecided))
 
     def _value(self, action: Assign) -> algebra.Polynomial:
-        expression = algebra.map_terms(action.expression, self._resolve_term)
+        expression = tuple((sign, self._resolve_term(term)) for sign, term in action.expression)
         return assigned_value(action._replace(expression=expression), self._resolve(action.target))
 
     def _resolve(self, operand: Operand) -> Operand:

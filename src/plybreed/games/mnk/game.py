@@ -32,7 +32,7 @@ class MnkGame(Game):
     side_names = ("X (black)", "O (white)")
 
     def __init__(self, title: str, width: int, height: int, goal: int, exact: bool) -> None:
-        self._title = title + (",exact=true" if exact else "")
+        self.title = title + (",exact=true" if exact else "")
         self.name = title.partition(",")[0]
         self.width, self.height, self.goal, self.exact = width, height, goal, exact
         self.geometry = geometry.build_geometry(width, height, goal, exact)
@@ -43,10 +43,6 @@ class MnkGame(Game):
         self.sensors = sensors.describe_sensors(goal)
         self.evaluations = {"classic": features.classic(self.geometry)}
         self.facts = FACTS if goal >= MIN_TACTICAL_GOAL else Facts()
-
-    @property
-    def title(self) -> str:
-        return self._title
 
     @cached_property
     def rules(self) -> Rules:

@@ -14,7 +14,7 @@ from plybreed.players.strategy import MoveScoring
 
 
 class SamplingPolicy(MoveScoring):
-    """The teacher's choice, as an index, is recorded with each move in place of a score."""
+    """The teacher's choice, as an index, is recorded with each move as its `advice`."""
 
     brain: PolicyBrain
 

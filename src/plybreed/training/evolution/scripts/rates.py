@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterable
 from random import Random
 
+from plybreed.brains.brain import check_known
 from plybreed.brains.scripts.syntax import ASSIGNMENTS, OPERATORS, RESULTS, ROLES, VARIABLES
-from plybreed.errors import InputError, quote, suggest
+from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.training.evolution.individuals import StrategyParameters
 
@@ -29,10 +30,9 @@ def starting_rates(
     }
     rates = {"amounts": dict(MEAN_AMOUNTS)}
     rates |= {group: dict.fromkeys(names, 1.0) for group, names in options.items()}
+    check_known(given, rates, "group of rates")
     for group, values in given.items():
-        _check_known(group, rates, "group of rates")
-        for name in values:
-            _check_known(name, rates[group], f"rate in '{group}'")
+        check_known(values, rates[group], f"rate in '{group}'")
         rates[group] |= values
         if not any(rates[group].values()):
             raise InputError(f"At least one rate in '{group}' must be above 0.")
@@ -51,8 +51,3 @@ def adapt(
             lowest = min_mutations if name == "mutations" else LOWEST
             adapted[group] = adapted[group] | {name: round(min(max(moved, lowest), HIGHEST), 4)}
     return adapted
-
-
-def _check_known(name: str, known: Iterable[str], what: str) -> None:
-    if name not in known:
-        raise InputError(f"Unknown {what} {quote(name)}. {suggest(name, [*known])}")
