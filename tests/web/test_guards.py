@@ -140,7 +140,7 @@ def test_searches_that_wait_are_counted(tmp_path):
     shop, (held, release) = Workshop(tmp_path, []), socket.socketpair()
 
     def think():
-        with shop.turn_to_think():
+        with shop.search_slot():
             held.recv(1)
 
     with held, release, ThreadPoolExecutor(MAX_WAITING + 1) as pool:

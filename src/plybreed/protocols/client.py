@@ -15,7 +15,7 @@ from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.requests import Request
 
 HANDSHAKE_SECONDS, LOADING_SECONDS = 10.0, 120.0
-LATE_SECONDS = 5.0  # past a move's fixed time, or for an answer that needs no thought
+LATE_SECONDS = 5.0  # past a move's fixed time, or for an answer that needs no search
 UNTIMED_SECONDS = 60.0  # for a move under a depth or node limit
 STOPPING_SECONDS = 1.0
 CLOCK_MARGIN = 0.2  # seconds; whoever keeps the clock, and not the client, judges a close call

@@ -27,18 +27,18 @@ def write_csv(path: Path, groups: Sequence[Group]) -> None:
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         writer = csv.writer(text)
-        writer.writerow(["group", "run", "seed", *map(_as_text, keys)])
+        writer.writerow(["group", "run", "seed", *map(text_cell, keys)])
         for group in groups:
             writer.writerows(_rows(group, keys))
         text.detach()
 
 
 def _rows(group: Group, keys: list[str]) -> Iterator[Sequence[object]]:
-    label, tables = _as_text(group.label), []
+    label, tables = text_cell(group.label), []
     for run in group.runs:
         missing = np.full(len(run.columns["generation"]), math.nan)
         tables.append(np.transpose([run.columns.get(key, missing) for key in keys]))
-        name = _as_text(str(run.folder.path))
+        name = text_cell(str(run.folder.path))
         yield from ([label, name, run.recipe.seed, *map(_cell, row)] for row in tables[-1])
     if len(tables) > 1:
         shared = np.array([table[: min(map(len, tables))] for table in tables])
@@ -51,6 +51,6 @@ def _cell(value: float) -> str:
     return "" if math.isnan(value) else f"{value:.12g}"
 
 
-def _as_text(text: str) -> str:
+def text_cell(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return "'" * text.lstrip().startswith(FORMULA_STARTS) + printable(text)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from plybreed.arena.standings import Standing
 from plybreed.files import write_safely
-from plybreed.reports.spreadsheet import _as_text
+from plybreed.reports.spreadsheet import text_cell
 
 
 def write_standings(path: Path, standings: list[Standing]) -> None:
@@ -21,5 +21,5 @@ def write_standings(path: Path, standings: list[Standing]) -> None:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return _as_text(value.replace("\n    ", " | "))
+        return text_cell(value.replace("\n    ", " | "))
     return round(value, 4) + 0.0 if isinstance(value, float) else value

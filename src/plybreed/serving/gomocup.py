@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
 from plybreed.errors import InputError, printable, quote
 from plybreed.games.board import Square
@@ -188,6 +187,5 @@ class GomocupServer(Server):
             )
 
 
-@cache
 def _gomoku(size: int, exact: bool) -> Game:
     return load_game(f"gomoku,size={size},exact={exact}")

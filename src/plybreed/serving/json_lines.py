@@ -23,9 +23,7 @@ Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 class Message(Settings):
     command: Literal["hello", "ready", "new", "look", "go", "stop", "quit"]
     level: int | None = None
-    hash: int | None = None
-    table: int | None = None
-    """An alias of `hash`."""
+    hash: int | None = Field(default=None, alias="table")
     position: str | None = None
     moves: list[str] = Field(default_factory=list)
     time: Seconds | None = None
@@ -59,8 +57,7 @@ class JsonServer(Server):
                 self._send_fields("hello", protocol=PROTOCOL_VERSION, **facts)
                 session.load()
             case "ready" | "new":
-                megabytes = message.table if message.hash is None else message.hash
-                session.configure(level=message.level, hash_megabytes=megabytes)
+                session.configure(level=message.level, hash_megabytes=message.hash)
                 (session.new_game if message.command == "new" else session.wait_until_ready)()
                 self._send_fields("ready")
             case "look":

@@ -31,15 +31,9 @@ class Server(ABC):
         self.session, self.send = session, send
         self.open = True
 
-    def receive(self, line: str) -> None:
-        try:
-            self.execute(line)
-        except InputError as error:
-            self.report_error(str(error))
-
     @abstractmethod
     def execute(self, line: str) -> None:
-        """The line is not blank."""
+        """The line is not blank. An InputError goes to `report_error`."""
 
     @abstractmethod
     def report_error(self, message: str) -> None: ...

@@ -105,10 +105,12 @@ class Service(NamedTuple):
 
 def _answer_commands(connection: Connection, server: Server) -> None:
     for command in connection.commands(server.session.while_waiting):
-        if isinstance(command, InputError):
-            server.report_error(str(command))
-        else:
-            server.receive(command)
+        try:
+            if isinstance(command, InputError):
+                raise command
+            server.execute(command)
+        except InputError as error:
+            server.report_error(str(error))
         if not server.open:
             return
     server.session.finish()

@@ -1,4 +1,4 @@
-"""One player behind any protocol. It loads and thinks in the background, so commands are heard."""
+"""One player behind any protocol. It loads and searches in the background, to hear commands."""
 
 import random
 import time
@@ -88,7 +88,7 @@ class Session:
         self._seed = derive_seed(self._seed, "next game")
 
     def search(self, job: SearchJob) -> None:
-        if job.request.endless and not self._has_own_limit():
+        if job.request.endless and not split_options(self._text)[1].bounded:
             job = job._replace(request=job.request._replace(seconds=SECONDS_UNLESS_TOLD))
         self._start(job, hold=False)
 
@@ -98,7 +98,7 @@ class Session:
         self._held = True
 
     def ponder(self, job: SearchJob) -> None:
-        """Think on the opponent's time, which fills the hash table for `ponder_hit`."""
+        """Search on the opponent's time, which fills the hash table for `ponder_hit`."""
         self.search_infinite(job._replace(request=Request(moves=job.request.moves)), hold=True)
         self._pondered = job
 
@@ -131,9 +131,6 @@ class Session:
         self._thread.shutdown()
         if self._search:
             self._search.result()
-
-    def _has_own_limit(self) -> bool:
-        return split_options(self._text)[1].bounded
 
     def _load(self) -> Host:
         defaults = {"depth": str(MAX_DEPTH), "hash": str(self.hash_megabytes)}

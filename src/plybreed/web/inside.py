@@ -60,7 +60,7 @@ def score_moves(shop: Shop, question: Question) -> Data:
     player = question.player.player(shop, position.game)
     if question.hides_mover(position):
         return {"moves": [], "depth": None, "terms": [], "total": None}
-    with shop.turn_to_think():
+    with shop.search_slot():
         found = player.analyse(position, all_moves=True)
     scores, searched = found.moves or {}, bool(player.brain and Offer.VALUE in player.brain.offers)
     ranked = sorted(scores.values())
@@ -152,7 +152,7 @@ def search_tree(shop: Shop, question: TreeQuestion) -> Data:
     game.require_perfect_information("A search tree")
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
-    with shop.turn_to_think():
+    with shop.search_slot():
         return tell_search(Player("", game, brain, search).trace(position, 1, MAX_TREE_NODES))
 
 

@@ -81,7 +81,7 @@ def choose_move(shop: Shop, question: Question) -> Data:
     position = position_of(shop, question)
     player = question.player.player(shop, position.game)
     seed = random.randint(0, MAX_SEED) if question.seed is None else question.seed
-    with shop.turn_to_think():
+    with shop.search_slot():
         found = player.analyse(position, seed=seed)
     move = {"move": found.best, "label": position.describe(found.best)}
     if question.hides_mover(position):

@@ -68,7 +68,7 @@ class Workshop:
         return sorted(found, key=lambda run: -(run / RECIPE_FILE).stat().st_mtime)[:MAX_RUNS]
 
     @contextmanager
-    def turn_to_think(self) -> Iterator[None]:
+    def search_slot(self) -> Iterator[None]:
         if not self._waiting.acquire(blocking=False):
             raise BusyError(f"{MAX_WAITING} searches are waiting already. Try again soon.")
         try:
