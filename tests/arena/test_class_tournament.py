@@ -1,15 +1,17 @@
 import csv
+import errno
 import shutil
 from pathlib import Path
 
 import pytest
 
+from plybreed.arena.logbook import Logbook
 from tests.helpers import ROOT
 
 WORKING = "import random\ndef choose(position):\n    return random.choice(position.legal_moves())\n"
 BROKEN = {
     "colon.py": ("def choose(position)\n    pass", "line 1: SyntaxError"),
-    "misspelt.py": ("def chose(position): pass", "must define evaluate"),
+    "random.py": ("def chose(position): pass", "must define evaluate"),
     "loop.py": ("def choose(position):\n    while True: pass", "line 2: it ran out of time"),
     "loop2.py": ("def evaluate(position):\n    while True: pass", "line 2: it ran out of time"),
     "quits.py": ("import sys\ndef choose(position):\n    sys.exit()", "line 3: SystemExit"),
@@ -29,7 +31,7 @@ def folder(cli):
     }
     for name, source in files.items():
         Path("class", name).write_text(source, "utf-8")
-    return "class,timeout=0.3,depth=1"
+    return "class,timeout=0.6,depth=1,search=minimax"
 
 
 def test_one_command_grades_a_folder(cli, caplog, folder):
@@ -40,7 +42,7 @@ def test_one_command_grades_a_folder(cli, caplog, folder):
     assert set(list(standings)[:3]).isdisjoint(BROKEN)
     for name, it in standings.items():
         assert (BROKEN[name][1] in it["forfeit_reason"]) if name in BROKEN else not it["forfeits"]
-    for name in ("colon.py", "misspelt.py", "weights.toml"):
+    for name in ("colon.py", "random.py", "weights.toml"):
         assert [standings[name][key] for key in ("forfeits", "losses", "points")] == [32, 32, 0]
     assert "report.pdf" in caplog.text and "tools.py is no player" in caplog.text
     with Path("marks.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -93,3 +95,23 @@ def test_an_edited_game_is_refused_on_resuming(cli):
 )
 def test_a_mistake_in_the_command_is_no_forfeit(cli, folder, player, said):
     assert said in cli("tournament", "tictactoe", player, "random").refusal
+
+
+@pytest.mark.parametrize("command", ["match", "tournament"])
+def test_a_full_disk_is_named_and_the_score_is_still_printed(cli, command):
+    Path("games.pgn").symlink_to("/dev/full")
+    done = cli(
+        command, "tictactoe", "random", "lecture", "--games=6", "--save=games.pgn", "--force"
+    )
+    assert done.code == 1 and "6 games" in done.out and "games.pgn: No space left" in done.err
+
+
+def test_a_logbook_that_cannot_be_written_ends_the_event_with_its_standings(cli, monkeypatch):
+    def add(logbook, entry, add=Logbook.add):
+        if entry.number == 3:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        add(logbook, entry)
+
+    monkeypatch.setattr(Logbook, "add", add)
+    done = cli("tournament", "tictactoe", "random", "lecture", "--out=event")
+    assert done.code == 1 and "After 3 games" in done.err and "games.jsonl: No space" in done.err

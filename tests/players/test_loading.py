@@ -2,6 +2,8 @@ import pytest
 
 import plybreed
 from plybreed import InputError
+from plybreed.players.searchers import SEARCHERS
+from tests.helpers import play_moves
 
 FILE = """format = 1
 game = "gomoku,size=10"
@@ -106,3 +108,22 @@ def test_bad_player_text(gomoku, text, cause):
 
 def test_a_name_cannot_drive_the_terminal(gomoku):
     assert plybreed.load_player("random,name=a\x1b[2Jb", gomoku).name == "a\\x1b[2Jb"
+
+
+@pytest.mark.parametrize("search", SEARCHERS.built_in)
+@pytest.mark.parametrize("source", ["reference", "classic"])
+def test_a_brain_plays_under_each_searcher_that_it_can_serve(gomoku, source, search):
+    """A script scores moves, and an evaluation positions. Each can see a five."""
+    text = f"{source},search={search}" + ",depth=1" * (search != "none")
+    if (source == "reference") != (search == "none"):
+        with pytest.raises(plybreed.InputError, match=r"it needs (move scores|a position's value)"):
+            plybreed.load_player(text, gomoku)
+    else:
+        position = play_moves(gomoku.position(), "a1 j1 a2 j3 a3 j5 a4 j7")
+        assert plybreed.load_player(text, gomoku).analyse(position).best == "a5"
+
+
+def test_a_compiled_policy_can_be_read_from_python(gomoku):
+    player, position = plybreed.load_player("reference", gomoku), gomoku.position().play("e5")
+    scores = dict(zip(position.legal_moves(), player.brain.policy(gomoku)(position), strict=True))
+    assert scores == player.analyse(position, all_moves=True).moves

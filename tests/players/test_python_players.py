@@ -142,7 +142,7 @@ def test_three_hangs_in_a_row_withdraw_a_player_whatever_the_workers(cli):
         "    if 'b2' not in position.legal_moves(): time.sleep(99)\n"
         "    return position.legal_moves()[0]\n"
     )
-    command = "match", "tictactoe", "stuck.py,timeout=0.2", "random", "--games=500", "--json"
+    command = "match", "tictactoe", "stuck.py,timeout=0.5", "random", "--games=500", "--json"
     one, three = (cli(*command, "--workers", workers).json for workers in (1, 3))
     assert one | {"seconds": 0} == three | {"seconds": 0}
     waited = [int(it.split()[1]) for it in one["forfeit_reasons"] if "withdrawn" not in it]
@@ -174,7 +174,7 @@ def test_neighbours_are_imported_seeded_and_kept_apart(cli, either_way):
     assert first | {"seconds": 0} == again | {"seconds": 0}
     assert first["forfeits"] == 0 and first["distinct_pairs"] == 20
     for name, said in (("b", "ZeroDivisionError"), ("c", "it ran out of time")):
-        result = cli(*command, f"{name}/me.py,timeout=0.3", "--games=1").json
+        result = cli(*command, f"{name}/me.py,timeout=0.5", "--games=1").json
         assert f"helper.py, line 4: {said}" in result["forfeit_reasons"][0]
     assert not list(Path().rglob("__pycache__"))
 

@@ -51,24 +51,17 @@ def load_entrants(
 ) -> list[Player]:
     """One that will not load is absent from its games. One from a folder has its file's name."""
     loaded = [_load(entrant, game, defaults) for entrant in entrants]
-    absent = [it for it in loaded if isinstance(it.strategy, Absent)]
-    imported = (
-        {path for it in loaded for file in it.files[:1] for path in neighbours(file)}
-        if absent
-        else ()
-    )
-    file_names = Counter(Path(entrant.source).name for entrant in entrants)
-    players = []
+    files = (it.files[0] for it in loaded if it.files and names_python_file(it.files[0]))
+    imported = {path for file in files for path in neighbours(file)}
+    file_names, players = Counter(Path(entrant.source).name for entrant in entrants), []
     for (source, _), player in zip(entrants, loaded, strict=True):
-        if isinstance(source, Path):
-            if player in absent and source in imported:
-                log.warning(
-                    "Note: %s is no player, but a module that one imports.", printable(str(source))
-                )
-                continue
+        if not isinstance(source, Path):
+            players.append(player)
+        elif source in imported and isinstance(player.strategy, Absent):
+            log.warning("Note: %s is no player, but one imports it.", printable(str(source)))
+        else:
             name = source.name if file_names[source.name] == 1 else str(source)
-            player = replace(player, name=printable(name))
-        players.append(player)
+            players.append(replace(player, name=printable(name)))
     return players
 
 
@@ -81,15 +74,8 @@ def _load(entrant: Entrant, game: Game, defaults: Mapping[str, str]) -> Player:
         if not (isinstance(source, Path) or names_python_file(source)):
             raise
         text = ",".join([str(source), *options.typed])
-        absent, path = Absent(f"It will not load. {error}"), find_path(str(source))
-        return Player(
-            printable(options.get("name") or text),
-            game,
-            None,
-            absent,
-            text,
-            (path,) if path else (),
-        )
+        name, files = printable(options.get("name") or text), filter(None, [find_path(str(source))])
+        return Player(name, game, None, Absent(f"It will not load. {error}"), text, tuple(files))
 
 
 def _is_run(folder: Path) -> bool:

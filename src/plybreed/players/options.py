@@ -103,10 +103,7 @@ class Options(dict[str, str]):
     def timeout(self) -> float | None:
         return read_seconds("timeout", self["timeout"]) if "timeout" in self else None
 
-    def depth(self, default: int) -> int:
-        return self._whole_number("depth", MAX_DEPTH, default)
-
-    def switch(self, key: str, default: bool) -> bool:
+    def _switch(self, key: str, default: bool) -> bool:
         return (
             known_name(self.get(key, str(default)), ("true", "false"), f"value of {key}") == "true"
         )
@@ -115,13 +112,15 @@ class Options(dict[str, str]):
         level = self._level()
         without = frozenset(map(feature_name, filter(None, self.get("without", "").split("+"))))
         return Limits(
-            depth=self.depth(MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
+            depth=self._whole_number(
+                "depth", MAX_DEPTH, MAX_DEPTH if self.bounded else DEFAULT_DEPTH
+            ),
             nodes=min(self._whole_number("nodes", MAX_NODES, MAX_NODES), level.nodes),
             seconds=read_seconds("time", self["time"]) if "time" in self else None,
             clock=read_clock(self["clock"]) if "clock" in self else None,
             hash_megabytes=self._whole_number("hash", MAX_HASH_MEGABYTES, DEFAULT_HASH_MEGABYTES),
-            ordering=self.switch("ordering", True),
-            without=without if self.switch("selective", True) else frozenset(FEATURES),
+            ordering=self._switch("ordering", True),
+            without=without if self._switch("selective", True) else frozenset(FEATURES),
             oversight=level.oversight,
             samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
         )

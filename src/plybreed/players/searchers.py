@@ -122,15 +122,15 @@ def brain_strategy(
     name: str, brain: Brain, options: Options, game: Game, implied: Mapping[str, str] = NONE
 ) -> Strategy:
     """How the player `name` plays under its options, and any `implied` ones that it can take."""
-    wanted = options.defaults.get("search", USUAL_SEARCHERS[0])
-    search = SEARCHERS.name(options.get("search") or _first_fit(brain, wanted, *USUAL_SEARCHERS))
+    search = SEARCHERS.name(options.get("search") or options.defaults.get("search", "engine"))
+    if options.lenient or "search" not in options:
+        search = _first_fit(brain, search, *USUAL_SEARCHERS)
     kind = SEARCHERS[search]
     if missing := kind.needs & ~brain.offers:
         fitting = [each for each, it in SEARCHERS.items() if it.needs in brain.offers]
         raise InputError(
             f"search={search} cannot call on {name}: it needs {missing}, and is offered only "
-            f"{brain.offers}. "
-            f"Try search={' or '.join(fitting)}."
+            f"{brain.offers}. Try search={' or '.join(fitting)}."
         )
     parameters = inspect.signature(kind).parameters
     own = options.for_engine().items() if parameters else ()

@@ -141,8 +141,10 @@ class Scored(Strategy, Host):
     score_moves: Callable[[Position, Limits, int], Mapping[str, float]]
     limits: Limits
 
-    def host(self, game: Game, cancellation: Cancellation) -> Host:
+    def __post_init__(self) -> None:
         self.clock = self.limits.clock
+
+    def host(self, game: Game, cancellation: Cancellation) -> Host:
         return self
 
     def choose(self, turn: Turn) -> Choice:

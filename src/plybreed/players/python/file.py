@@ -4,6 +4,7 @@ All that runs the file's code is called only in the player's own process.
 """
 
 import random
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -86,7 +87,11 @@ def neighbours(path: Path) -> list[Path]:
     finder = ModuleFinder([str(folder := path.absolute().parent)])
     with suppress(Exception):  # whatever is wrong with the file shows when it is loaded
         finder.run_script(str(path.absolute()))
-    found = (vars(module)["__file__"] for module in finder.modules.values())
+    found = (
+        vars(module)["__file__"]
+        for name, module in finder.modules.items()
+        if name not in sys.stdlib_module_names
+    )
     return sorted({path.parent / Path(it).relative_to(folder) for it in found if it} - {path})
 
 
