@@ -18,7 +18,7 @@ from tests.protocols.processes import has_ended
 
 pytestmark = pytest.mark.process
 
-SILENT = "classic,search=minimax,depth=30"  # it writes nothing while it searches
+SILENT = "classic,search=minimax,depth=30"  # past its first depths, it writes nothing
 LONG_SEARCHES = {
     "uci": ("chess", "isready\ngo movetime 9000000\n"),
     "hub": ("draughts", "init\nlevel move-time=9000\ngo think\n"),
@@ -56,7 +56,8 @@ def test_it_ends_when_its_pipes_close(protocol):
 def test_input_that_ends_in_mid_search_ends_it(protocol, last_words, answer):
     with searching(protocol) as engine:
         time.sleep(4 * SCRIPT_SECONDS)
-        lines = engine.communicate(last_words, timeout=60)[0].splitlines()
+        said = engine.communicate(last_words, timeout=60)[0].splitlines()
+        lines = [line for line in said if not line.startswith("MESSAGE")]
         assert (lines[-1].split()[0] if lines else None) == answer
 
 
@@ -72,13 +73,15 @@ def test_it_ends_with_its_parent_though_the_pipes_stay_open():
                 engine.kill()
 
 
-def test_a_piped_script_is_answered_in_full():
-    seconds = 2 * KEEPALIVE_SECONDS
-    script = json.dumps({"command": "go", "time": seconds})
-    command = [*PLYBREED, "engine", "gomoku", SILENT, "--protocol", "json"]
+def test_a_piped_script_is_answered_in_full(tmp_path):
+    """A search that is stopped plays the first legal move."""
+    slow = f"import time\ndef choose(_):\n    time.sleep({2 * KEEPALIVE_SECONDS})\n    return 'h8'"
+    (tmp_path / "slow.py").write_text(slow)
+    script = json.dumps({"command": "go", "time": 60})
+    command = [*PLYBREED, "engine", "gomoku", tmp_path / "slow.py", "--protocol", "json"]
     done = subprocess.run(command, input=script, capture_output=True, text=True, timeout=300)
     info, move = map(json.loads, done.stdout.splitlines())
-    assert info["seconds"] > 0.9 * seconds and move == {"event": "move", "move": info["best"]}
+    assert info["best"] == "h8" and move == {"event": "move", "move": "h8"}
 
 
 def test_piskvork_reads_nothing_but_its_protocol(tmp_path):

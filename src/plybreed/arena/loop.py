@@ -6,7 +6,6 @@ import numpy as np
 
 from plybreed.arena.adjudication import Adjudicator, agreed_result, hear, start_hearing
 from plybreed.arena.results import (
-    ADVICE,
     AGREED,
     CANDIDATES,
     FINGERPRINT,
@@ -16,6 +15,7 @@ from plybreed.arena.results import (
     PLY_FIELDS,
     POINTS,
     SCORE,
+    TEACHER_MOVE,
     WORK,
 )
 from plybreed.brains.brain import NO_SCORE, Seat
@@ -129,10 +129,12 @@ def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
         if choice == ASK_PYTHON:
             return PAUSED
         seat = loop.seat_b if index else loop.seat_a
-        score, advice = (seat.verdict[0], seat.advice[0]) if count > 1 else (NO_SCORE, NO_SCORE)
+        score, taught = (
+            (seat.search_score[0], seat.teacher_move[0]) if count > 1 else (NO_SCORE, NO_SCORE)
+        )
         if score != NO_SCORE:
             hear(loop.adjudicator, loop.state[MOVER], score, result[PLIES] + 1)
-        _make_move(loop, loop.moves[choice], score, advice, result)
+        _make_move(loop, loop.moves[choice], score, taught, result)
 
 
 @kernel
@@ -167,10 +169,10 @@ def _fill_move_seeds(_: Nothing, seed: int, seeds: Words) -> None:
 
 
 @inline_kernel
-def _make_move(loop: Loop, move: int, score: int, advice: int, result: Words) -> None:
+def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) -> None:
     at = LAST_STATE + len(loop.state) + PLY_FIELDS * result[PLIES]
     if at < len(result):
-        result[at + MOVE], result[at + SCORE], result[at + ADVICE] = move, score, advice
+        result[at + MOVE], result[at + SCORE], result[at + TEACHER_MOVE] = move, score, taught
     loop.rules.play(loop.state, move)
     loop.played[result[PLIES]] = move
     result[PLIES] += 1

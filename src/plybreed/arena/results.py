@@ -13,7 +13,7 @@ POINTS, PLIES, FINGERPRINT, FORFEIT, AGREED = range(5)
 WORK = AGREED + 1  # by seat
 CANDIDATES = WORK + 2  # by seat
 LAST_STATE = CANDIDATES + 2  # if it is kept. The move list follows, if that is
-MOVE, SCORE, ADVICE, PLY_FIELDS = range(4)  # for each ply of the move list
+MOVE, SCORE, TEACHER_MOVE, PLY_FIELDS = range(4)  # for each ply of the move list
 
 
 class Forfeit(IntFlag):
@@ -34,8 +34,8 @@ class GameResult(NamedTuple):
     moves: Words
     scores: Words
     """By ply: the mover's search score, or NO_SCORE."""
-    advice: Words
-    """By ply: the move that the mover's coach advised, or NO_SCORE."""
+    teacher_moves: Words
+    """By ply: the index of the move that the mover's teacher chose, or NO_SCORE."""
 
 
 @dataclass(frozen=True)

@@ -58,10 +58,10 @@ class Seat(NamedTuple):
     work: Words
     """One word, to which `choose` adds the work that it does, in a unit of its own."""
 
-    verdict: Words = np.array([NO_SCORE])
+    search_score: Words = np.array([NO_SCORE])
     """One word, in which a search leaves the position's score for the mover."""
 
-    advice: Words = np.array([NO_SCORE])
+    teacher_move: Words = np.array([NO_SCORE])
     """One word, in which a seat with a teacher leaves the index of the teacher's move."""
 
 

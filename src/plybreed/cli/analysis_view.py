@@ -23,10 +23,10 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
     side, best = position.game.side_names[position.mover], position.describe(analysis.best)
     if analysis.samples:
         return [f"{side} to move: {name} plays {best}.", _chances(position, analysis)]
-    outlook = _mate(analysis.mate) if analysis.mate else f"score {analysis.score:.10g}"
+    score = _mate(analysis.mate) if analysis.mate else f"score {analysis.score:.10g}"
     if analysis.depth == 0 and analysis.nodes == 0:
-        outlook = "no score"
-    lines = [f"{side} to move: {name} plays {best} ({outlook})."]
+        score = "no score"
+    lines = [f"{side} to move: {name} plays {best} ({score})."]
     if analysis.depth > 1 or len(analysis.pv) > 1:
         lines.append(
             f"Depth {analysis.depth}, {analysis.nodes:,} nodes in {analysis.seconds:.2f} s."

@@ -14,7 +14,7 @@ from plybreed.players.strategy import MoveScoring
 
 
 class SamplingPolicy(MoveScoring):
-    """The teacher's choice, as an index, is recorded with each move as its `advice`."""
+    """The teacher's choice, as an index, is recorded with each move."""
 
     brain: PolicyBrain
 
@@ -29,7 +29,7 @@ class SamplingPolicy(MoveScoring):
         teacher = self.teacher.compiled_seat(game, cancellation)
         seats = _Seats(own, teacher, self.teacher.parameters(), np.zeros(1, np.int64))
         begin, choose = bind_all(seats, _begin, _choose)
-        return own._replace(begin=begin, choose=choose, advice=seats.teacher_move)
+        return own._replace(begin=begin, choose=choose, teacher_move=seats.teacher_move)
 
 
 class _Seats(NamedTuple):

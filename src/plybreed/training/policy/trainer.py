@@ -135,7 +135,7 @@ class League(GradientTrainer[PolicyRecipe]):
         return Episode(
             start=np.array(encounter.start),
             moves=result.moves,
-            teacher_moves=result.advice.clip(NOTHING),
+            teacher_moves=result.teacher_moves.clip(NOTHING),
             seeds=loop.move_seeds(encounter.seed, result.plies),
             winner={2: 0, 0: 1}.get(result.points),
             repeated=ended_by_repetition(self.game, result, encounter.max_plies),
