@@ -1,73 +1,137 @@
-"""The time that this checkout takes for the same work, over the time that another takes.
+"""The processor time that this checkout takes for the same work, over that of another.
 
-    python -m benchmarks.against OTHER_CHECKOUT [ROUNDS] [NAME...]
+    python -m benchmarks.against OTHER_CHECKOUT [NAME...]
 
-The two take turns, on one core. The table gives the median of the rounds' ratios, and the ratio of
-the best times, which a busy machine disturbs least.
+A shared machine's pace drifts by far more than the differences that matter here. So both checkouts
+repeat the work at the same time on the same core, where any drift falls on both alike. That takes
+Linux. The table gives the median ratio of a few such rounds, and their range.
 """
 
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, redirect_stdout
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.commands import PLYBREED
+import plybreed
+from plybreed.cli import app
 
 ROOT = Path(__file__).parents[1]
-FOUR, GREEDY = ROOT / "examples/connect_four.py", ROOT / "examples/greedy.py"
-BRIEF = "--workers=1 --set=measure.retest_games=2"
-EVOLVE = f"{BRIEF} --set=playoff.entrants=1"
+ROUNDS, ROUND_SECONDS = 3, 4
+BRIEF = {"measure.retest_games": 2}
+EVOLVE = BRIEF | {"playoff.entrants": 1}
+
+Work = Callable[[], object]
+
+
+def command(text: str) -> Work:
+    return partial(app, text.split(), standalone_mode=False)
+
+
+def search(name: str, player: str, *moves: str) -> Work:
+    position = (game := plybreed.load_game(name)).position()
+    for move in moves:
+        position = position.play(move)
+    return partial(plybreed.load_player(player, game).analyse, position)
+
+
+def match(name: str | Path, text: str, games: int) -> Work:
+    player = plybreed.load_player(text, game := plybreed.load_game(name))
+    return partial(plybreed.match, game, player, player, games=games, workers=1)
+
+
+def train(recipe: str, generations: int, settings: dict[str, int]) -> Work:
+    def work() -> None:
+        with tempfile.TemporaryDirectory() as out:
+            plybreed.train(recipe, out=out, generations=generations, workers=1, settings=settings)
+
+    return work
+
+
+def new_process(text: str) -> Work:
+    words = [sys.executable, "-m", "plybreed", *text.split()]
+    return partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True)
+
+
 WORK = {
-    "chess perft": "perft chess 6",
-    "draughts perft": "perft draughts 10",
-    "chess search": "analyse chess classic,nodes=1000000",
-    "chess search, NNUE": "analyse chess champion,nodes=600000",
-    "draughts search": "analyse draughts champion,nodes=1500000",
-    "gomoku search": "analyse gomoku champion,nodes=500000 --moves=h8,i9,g9",
-    "Schnapsen search": "analyse schnapsen classic,nodes=4000000",
-    "random games": "match gomoku,size=10 random random --games=60000 --workers=1",
-    "script games": "match gomoku,size=10 reference reference --games=6000 --workers=1",
-    "a user's game": f"match {FOUR} classic classic --games=150 --workers=1",
-    "a Python evaluation": f"match checkers {GREEDY} random --games=6 --workers=1",
-    "evolving scripts": f"train gomoku-scripts --generations=30 {EVOLVE}",
-    "evolving Blondie": f"train checkers-blondie --generations=1 {EVOLVE}",
-    "self-play": f"train draughts --generations=1 --set=games=200 {BRIEF}",
-    "policy gradient": f"train chess-policy-classic --generations=4 {BRIEF}",
-    "start-up": "perft tictactoe 1",
+    "chess perft": partial(command, "perft chess 6"),
+    "draughts perft": partial(command, "perft draughts 9"),
+    "chess search": partial(search, "chess", "classic,nodes=400000"),
+    "chess search, NNUE": partial(search, "chess", "champion,nodes=300000"),
+    "draughts search": partial(search, "draughts", "champion,nodes=800000"),
+    "gomoku search": partial(search, "gomoku", "champion,nodes=300000", "h8", "i9", "g9"),
+    "Schnapsen search": partial(search, "schnapsen", "classic,nodes=2000000"),
+    "random games": partial(match, "gomoku,size=10", "random", 30_000),
+    "script games": partial(match, "gomoku,size=10", "reference", 4000),
+    "a user's game": partial(match, ROOT / "examples/connect_four.py", "classic", 20),
+    "evolving scripts": partial(train, "gomoku-scripts", 6, EVOLVE),
+    "evolving Blondie": partial(train, "checkers-blondie", 1, EVOLVE | {"population": 16}),
+    "self-play": partial(train, "draughts", 1, BRIEF | {"games": 100}),
+    "policy gradient": partial(train, "chess-policy-classic", 1, BRIEF),
+    "a short match, with start-up": partial(new_process, "match gomoku reference random"),
+    "--help": partial(new_process, "--help"),
 }
 
 
-def seconds(checkout: Path, name: str) -> float:
-    """As the command reports them, so without its start, unless that is what is measured."""
-    with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
-        done = subprocess.run(
-            [*PLYBREED, *WORK[name].split(), "--json"],
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(checkout.absolute() / "src")},
-            capture_output=True,
-            check=True,
-        )
-    return (
-        time.perf_counter() - started if name == "start-up" else json.loads(done.stdout)["seconds"]
-    )
+def repeat(name: str, core: int) -> None:
+    """In a checkout's own process: a round for each line of input, after one run to compile."""
+    os.sched_setaffinity(0, {core})
+    answer = partial(print, file=sys.stdout, flush=True)
+    with redirect_stdout(sys.stderr):
+        (work := WORK[name]())()
+        answer("ready")
+        for _ in sys.stdin:
+            started, end, runs = sum(os.times()[:4]), time.monotonic() + ROUND_SECONDS, 0
+            while time.monotonic() < end:
+                work()
+                runs += 1
+            answer((sum(os.times()[:4]) - started) / runs)
+
+
+def compare(other: Path, name: str, core: int) -> str:
+    with ExitStack() as stack:
+        rivals = [
+            stack.enter_context(
+                subprocess.Popen(
+                    [
+                        sys.executable,
+                        "-c",
+                        f"from {__spec__.name} import *; repeat({name!r}, {core})",
+                    ],
+                    env=os.environ | {"PYTHONPATH": str(checkout.absolute() / "src")},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,
+                    bufsize=0,
+                )
+            )
+            for checkout in (ROOT, other)
+        ]
+        assert all(it.stdout.readline() for it in rivals), f"{name} failed"
+        ratios = []
+        for _ in range(ROUNDS):
+            for it in rivals:
+                it.stdin.write(b"\n")
+            ours, theirs = (float(it.stdout.readline()) for it in rivals)
+            ratios.append(ours / theirs)
+    return f"{name:30}{median(ratios):5.2f}  ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def main() -> None:
-    other, rounds = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 7
-    print(f"{'':24}Median    Best  Its seconds")
-    for name in sys.argv[3:] or WORK:
-        times = {ROOT: [], other: []}
-        for turn in range(rounds):
-            for checkout in (ROOT, other)[:: (-1) ** turn]:
-                times[checkout].append(seconds(checkout, name))
-        ours, theirs = times.values()
-        middle = median(mine / its for mine, its in zip(ours, theirs, strict=True))
-        print(f"{name:24}{middle:6.2f}{min(ours) / min(theirs):8.2f}{min(theirs):8.2f}", flush=True)
+    other, names, cores = Path(sys.argv[1]), sys.argv[2:] or list(WORK), os.sched_getaffinity(0)
+
+    def take_turns(core: int, share: list[str]) -> None:
+        for name in share:
+            print(compare(other, name, core), flush=True)
+
+    with ThreadPoolExecutor(len(cores)) as pool:
+        list(pool.map(take_turns, cores, [names[at :: len(cores)] for at in range(len(cores))]))
 
 
 if __name__ == "__main__":

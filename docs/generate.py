@@ -104,9 +104,9 @@ def _setting_rows(model: type[Settings], prefix: str, skipped: set[str]) -> Iter
         if section:
             yield from _setting_rows(section, f"{prefix}{name}.", set())
             continue
-        assert field.description, f"{model.__name__}.{name} needs a docstring"
+        assert model.describe(name), f"{model.__name__}.{name} needs a docstring"
         older = f" Also accepted as `{field.alias}`." if field.alias else ""
-        yield [f"`{prefix}{name}`", _default(field), field.description + older]
+        yield [f"`{prefix}{name}`", _default(field), model.describe(name) + older]
 
 
 def _default(field: Any) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
+from contextlib import suppress
 from typing import TypeVar
 from weakref import WeakSet
 
@@ -56,5 +57,6 @@ class Cancellation:
 def result_of(future: Future[Result]) -> Result:
     """As `future.result()`, which Ctrl-C cannot interrupt on Windows."""
     while not future.done():
-        wait([future], LONGEST_WAIT)
+        with suppress(TimeoutError):
+            future.exception(LONGEST_WAIT)
     return future.result()

@@ -12,7 +12,7 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -74,19 +74,27 @@ def uninterrupted() -> Iterator[None]:
             _raise_if_owed()
 
 
-def kill_descendants(process_id: int) -> None:
+def descendants(process_id: int) -> list[Any]:
     import psutil
 
-    with suppress(psutil.Error):
-        for child in psutil.Process(process_id).children(recursive=True):
-            with suppress(psutil.Error):
-                child.kill()
+    try:
+        return psutil.Process(process_id).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def kill_all(processes: Iterable[Any]) -> None:
+    import psutil
+
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
 
 
 @atexit.register
 def _leave_no_process() -> None:
     if _state.received:
-        kill_descendants(os.getpid())
+        kill_all(descendants(os.getpid()))
 
 
 def _handle(number: int, frame: Any) -> None:
@@ -151,5 +159,5 @@ def _later(seconds: float, function: Callable[..., object], *arguments: object) 
 
 
 def _exit(number: int) -> NoReturn:
-    kill_descendants(os.getpid())
+    kill_all(descendants(os.getpid()))
     os._exit(128 + number)

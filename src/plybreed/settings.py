@@ -4,7 +4,12 @@ A setting is described by the docstring under it. One that has been renamed keep
 as its `alias`, and may be given under either.
 """
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -19,7 +24,11 @@ class Setting(NamedTuple):
     key: str
     """Dotted, as is the alias, which is the same if the setting has had no other name."""
     alias: str
-    description: str
+    owner: type["Settings"]
+
+    @property
+    def description(self) -> str:
+        return self.owner.describe(self.key.rpartition(".")[2])
 
 
 class Settings(BaseModel):
@@ -29,7 +38,6 @@ class Settings(BaseModel):
         allow_inf_nan=False,
         defer_build=True,
         populate_by_name=True,
-        use_attribute_docstrings=True,
     )
 
     @model_validator(mode="before")
@@ -63,13 +71,28 @@ class Settings(BaseModel):
         inner = table.get(name, {})
         if rest and isinstance(inner, dict) and (section := cls.section(name, table)):
             it = section.find(rest, inner)
-            return it and Setting(f"{name}.{it.key}", f"{name}.{it.alias}", it.description)
-        field = cls.model_fields[name]
-        return Setting(name, field.alias or name, " ".join((field.description or "").split()))
+            return it and Setting(f"{name}.{it.key}", f"{name}.{it.alias}", it.owner)
+        return Setting(name, cls.model_fields[name].alias or name, cls)
+
+    @classmethod
+    def describe(cls, name: str) -> str:
+        """Pydantic can find these too, but it would read the source at every start."""
+        texts = (_field_docstrings(it).get(name) for it in cls.__mro__ if issubclass(it, Settings))
+        return " ".join(next(filter(None, texts), "").split())
 
     def by_alias(self) -> dict[str, Any]:
         """Under the released names. Player files use these, since a player's id hashes them."""
         return self.model_dump(by_alias=True, exclude_none=True)
+
+
+@cache
+def _field_docstrings(model: type) -> dict[str, str]:
+    [definition] = ast.parse(textwrap.dedent(inspect.getsource(model))).body
+    return {
+        ast.unparse(field.target): ast.literal_eval(after.value)
+        for field, after in pairwise(ast.iter_child_nodes(definition))
+        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
+    }
 
 
 def operators(role: str, base: type[Settings], *own: type[Settings]) -> Registry[type[Settings]]:

@@ -138,7 +138,7 @@ def test_every_setting_is_described():
     bare = [
         (kind.__name__, name)
         for kind in kinds
-        for name, field in kind.model_fields.items()
-        if not field.description and name not in tables
+        for name in kind.model_fields
+        if not kind.describe(name) and name not in tables
     ]
     assert Recipe in kinds and bare == []

@@ -65,14 +65,12 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
 
 
 def without_first(encounters: Sequence[Encounter], games: int) -> list[Encounter]:
-    left = []
-    for each in encounters:
-        skipped, games = min(games, each.games), max(games - each.games, 0)
-        if skipped < each.games:
-            left.append(
-                each._replace(games=each.games - skipped, first_game=each.first_game + skipped)
-            )
-    return left
+    for index, each in enumerate(encounters):
+        if games < each.games:
+            rest = each._replace(games=each.games - games, first_game=each.first_game + games)
+            return [rest, *encounters[index + 1 :]]
+        games -= each.games
+    return []
 
 
 class Played(NamedTuple):

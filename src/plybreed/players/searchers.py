@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from types import MappingProxyType
 from typing import ClassVar, cast
 
@@ -115,7 +115,7 @@ SEARCHERS = Registry[type[Searcher]](
 
 def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Strategy:
     """How a brain plays unless it is told otherwise."""
-    return SEARCHERS[_first_fit(brain, *USUAL_SEARCHERS)]().strategy(brain, game, limits)
+    return _usual_searcher(type(brain)).strategy(brain, game, limits)
 
 
 def brain_strategy(
@@ -124,7 +124,7 @@ def brain_strategy(
     """How the player `name` plays under its options, and any `implied` ones that it can take."""
     search = SEARCHERS.name(options.get("search") or options.defaults.get("search", "engine"))
     if options.lenient or "search" not in options:
-        search = _first_fit(brain, search, *USUAL_SEARCHERS)
+        search = _first_fit(type(brain), search, *USUAL_SEARCHERS)
     kind = SEARCHERS[search]
     if missing := kind.needs & ~brain.offers:
         fitting = [each for each, it in SEARCHERS.items() if it.needs in brain.offers]
@@ -143,5 +143,10 @@ def brain_strategy(
     return searcher.strategy(brain, game, taken.limits())
 
 
-def _first_fit(brain: Brain, *names: str) -> str:
+@cache
+def _usual_searcher(brain: type[Brain]) -> Searcher:
+    return SEARCHERS[_first_fit(brain, *USUAL_SEARCHERS)]()
+
+
+def _first_fit(brain: type[Brain], *names: str) -> str:
     return next(name for name in names if SEARCHERS[name].needs in brain.offers)

@@ -14,10 +14,9 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
 
-import psutil
-
 from plybreed.cancellation import LONGEST_WAIT
 from plybreed.errors import quote
+from plybreed.interrupts import descendants, kill_all
 
 MAX_UNANSWERED_LINES, MAX_UNANSWERED_BYTES = 200_000, 16_000_000  # between two of our commands
 MAX_LINE_BYTES = 100_000
@@ -34,16 +33,7 @@ class EngineTimeoutError(EngineError):
     pass
 
 
-def descendants(pid: int) -> list[psutil.Process]:
-    try:
-        return psutil.Process(pid).children(recursive=True)
-    except psutil.Error:
-        return []
-
-
-def kill_process_tree(
-    process: subprocess.Popen[bytes], known: Iterable[psutil.Process] = ()
-) -> None:
+def kill_process_tree(process: subprocess.Popen[bytes], known: Iterable[object] = ()) -> None:
     """Kill a process and all that it started, and wait for it.
 
     A process that has exited has no children to list. Its orphans are found among `known`, its
@@ -51,9 +41,7 @@ def kill_process_tree(
     """
     family = {*known, *(descendants(process.pid) if process.poll() is None else ())}
     process.kill()
-    for member in family:
-        with suppress(psutil.Error):
-            member.kill()
+    kill_all(family)
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)

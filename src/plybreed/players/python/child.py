@@ -22,7 +22,7 @@ from typing import Any, NamedTuple, NoReturn
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
-from plybreed.interrupts import kill_descendants
+from plybreed.interrupts import descendants, kill_all
 from plybreed.native import Words
 from plybreed.players.python.file import load, seed_generators
 from plybreed.players.strategy import Choice, ForfeitError, Strategy, Turn
@@ -169,7 +169,7 @@ def main() -> None:
                     _serve_and_forget(game, connection)
                 elif os.fork() == 0:
                     _serve_as_fork(game, connection)
-    kill_descendants(os.getpid())
+    kill_all(descendants(os.getpid()))
 
 
 def _compile(game: Game) -> None:

@@ -21,7 +21,7 @@ import psutil
 
 from plybreed.cancellation import LONGEST_WAIT, Cancellation, CancelledError
 from plybreed.games.game import Game, kept_for_each_game
-from plybreed.interrupts import kill_descendants
+from plybreed.interrupts import descendants, kill_all
 from plybreed.players.python import child
 from plybreed.players.python.file import PythonFile
 from plybreed.players.strategy import ForfeitError, HangError
@@ -128,9 +128,7 @@ class PlayerProcess:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         if self._busy:
-            kill_descendants(self._process.pid)
-            with suppress(psutil.Error):
-                self._process.kill()
+            kill_all([*descendants(self._process.pid), self._process])
         elif not FORKING:
             self._servers.free.append(self._server)
         self._tidy()
