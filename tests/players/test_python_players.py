@@ -207,3 +207,12 @@ def test_a_folder_may_have_any_name(cli, folder):
     game = tomllib.loads(Path(folder, "champion.toml").read_text())["game"]
     assert cli("analyse", game, f"{folder},depth=1", "--json").json["depth"] == 1
     assert cli("analyse", game, folder, "--json").json["depth"] == 4
+
+
+def test_a_game_is_played_as_it_was_loaded_though_its_file_has_changed(cli):
+    shutil.copy(ROOT / "tests/games/extra_turns.py", "game.py")
+    game = plybreed.load_game("game.py")
+    Path("game.py").write_text("half an edit")
+    Path("any.py").write_text(CHOOSER)
+    start = game.position()
+    assert plybreed.load_player("any.py", game).analyse(start).best in start.legal_moves()

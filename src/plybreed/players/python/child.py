@@ -156,8 +156,8 @@ def main() -> None:
     for stream in (0, 1):
         os.dup2(nowhere, stream)
     with redirect_stderr(io.StringIO()):  # the parent has shown it all
-        game, key, forking = pickle.load(orders)
-        _compile(game)
+        build, key, forking = pickle.load(orders)
+        _compile(game := build())
     os.dup2(nowhere, 2)
     with Listener(authkey=key) as listener:
         if forking:

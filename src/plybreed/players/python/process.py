@@ -13,6 +13,7 @@ import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Client, Connection
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,9 @@ from typing import Any
 import psutil
 
 from plybreed.cancellation import LONGEST_WAIT, Cancellation, CancelledError
+from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.user.game import UserGame
 from plybreed.interrupts import descendants, kill_all
 from plybreed.players.python import child
 from plybreed.players.python.file import PythonFile
@@ -55,11 +58,21 @@ class _Server:
         self._key = secrets.token_bytes()
         assert self.process.stdin and self.process.stdout
         self._orders, self._answers = self.process.stdin, self.process.stdout
-        self._orders.write(pickle.dumps((game, self._key, FORKING)))
+        self._orders.write(pickle.dumps((_builder(game), self._key, FORKING)))
 
     def connect(self) -> Connection:
-        self._orders.write(b"+")
-        return Client(pickle.load(self._answers), authkey=self._key)
+        try:
+            self._orders.write(b"+")
+            return Client(pickle.load(self._answers), authkey=self._key)
+        except (EOFError, BrokenPipeError):
+            raise OSError("The process that Python players run in could not start") from None
+
+
+def _builder(game: Game) -> Callable[[], Game]:
+    """A user's file may have been edited since it was loaded, so its text is sent."""
+    if type(game) is UserGame:
+        return partial(UserGame, game.path_given, game.source)
+    return partial(load_game, game.title)
 
 
 def _end_server(process: subprocess.Popen[bytes]) -> None:
