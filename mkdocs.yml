@@ -3,6 +3,7 @@ use_directory_urls: false
 theme:
   name: readthedocs
   highlightjs: false
+extra_css: [site.css]
 validation:
   omitted_files: warn
   unrecognized_links: warn

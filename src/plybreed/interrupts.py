@@ -74,6 +74,25 @@ def uninterrupted() -> Iterator[None]:
             _raise_if_owed()
 
 
+def run_then_save(work: Callable[[], None], save: Callable[[], None]) -> None:
+    """Save however the work ends, even if a signal comes just as it ends by itself.
+
+    A closed terminal does that: it fails a read, and then signals. Only one KeyboardInterrupt is
+    ever raised, so if it strikes before signals are held, it cannot strike the saving too.
+    """
+    try:
+        try:
+            work()
+        finally:
+            _state.held = 1
+    finally:
+        try:
+            save()
+        finally:
+            _state.held = 0
+    _raise_if_owed()
+
+
 def descendants(process_id: int) -> list[Any]:
     import psutil
 

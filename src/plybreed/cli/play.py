@@ -22,7 +22,7 @@ from plybreed.cli.common import (
     tell,
 )
 from plybreed.errors import InputError, check_range, known_name
-from plybreed.interrupts import uninterrupted
+from plybreed.interrupts import run_then_save
 
 if TYPE_CHECKING:
     from plybreed.brains.policy.brain import PolicyBrain
@@ -73,13 +73,13 @@ def play(
     network = _policy_network(terminal.player) if learn else None
     if save:
         check_can_start(save, terminal.position)
-    try:
-        terminal.run()
-    finally:  # a signal or a player's fault does not lose the game
-        with uninterrupted():
-            if saver:
-                heading = Heading("Casual game", "-", terminal.names)
-                saver(PlayedGame.by_the_rules(terminal.position), heading)
+
+    def save_game() -> None:
+        if saver:
+            heading = Heading("Casual game", "-", terminal.names)
+            saver(PlayedGame.by_the_rules(terminal.position), heading)
+
+    run_then_save(terminal.run, save_game)
     taught = {"learned": _teach_copy(network, terminal.position)} if network else {}
     if as_json:
         report(as_json, terminal.summary() | taught, "")
