@@ -3,12 +3,15 @@
 Run as `python -m benchmarks.classroom`.
 """
 
-import statistics
+import json
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+
+from benchmarks.commands import print_medians
 
 GAME = Path(__file__).parents[1] / "examples" / "connect_four.py"
 BROKEN = {
@@ -42,6 +45,12 @@ def timed(*arguments: object) -> tuple[float, str]:
     return time.perf_counter() - started, done.stdout
 
 
+def gains(*arguments: object) -> dict[str, float]:
+    (one, alone), (two, together) = (timed(*arguments, f"--workers={it}") for it in (1, 2))
+    playing = json.loads(alone)["seconds"] / json.loads(together)["seconds"]
+    return {"two workers over one": playing, "the same, with start-up": one / two}
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -50,13 +59,8 @@ def main() -> None:
             (folder / f"{student}.py").write_text(source)
         seconds, table = timed("tournament", GAME, folder, "--games=4")
         print(f"{table}\nIt took {seconds:.0f} s.")
-        match = "match", GAME, folder / "student01.py", folder / "student03.py", "--games=400"
-        gains = [
-            timed(*match, "--workers=1")[0] / timed(*match, "--workers=2")[0] for _ in range(ROUNDS)
-        ]
-        print(
-            f"Two workers are {statistics.median(gains):.2f} times as fast as one, start included."
-        )
+        players = [f"{folder / name}.py,depth=3" for name in ("student01", "student03")]
+        print_medians(partial(gains, "match", GAME, *players, "--games=200", "--json"), ROUNDS)
 
 
 if __name__ == "__main__":

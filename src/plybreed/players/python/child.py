@@ -157,7 +157,7 @@ def main() -> None:
         os.dup2(nowhere, stream)
     with redirect_stderr(io.StringIO()):  # the parent has shown it all
         build, key, forking = pickle.load(orders)
-        _compile(game := build())
+        compile_rules(game := build())
     os.dup2(nowhere, 2)
     with Listener(authkey=key) as listener:
         if forking:
@@ -172,7 +172,7 @@ def main() -> None:
     kill_all(descendants(os.getpid()))
 
 
-def _compile(game: Game) -> None:
+def compile_rules(game: Game) -> None:
     """What is wrong with the game shows when it is played."""
     with suppress(InputError):
         game.position().determinized(0).legal_moves()

@@ -59,6 +59,7 @@ class _Server:
         assert self.process.stdin and self.process.stdout
         self._orders, self._answers = self.process.stdin, self.process.stdout
         self._orders.write(pickle.dumps((_builder(game), self._key, FORKING)))
+        child.compile_rules(game)  # ours, while it compiles its own
 
     def connect(self) -> Connection:
         try:
