@@ -60,7 +60,7 @@ def main() -> None:
         seconds, table = timed("tournament", GAME, folder, "--games=4")
         print(f"{table}\nIt took {seconds:.0f} s.")
         players = [f"{folder / name}.py,depth=3" for name in ("student01", "student03")]
-        print_medians(partial(gains, "match", GAME, *players, "--games=200", "--json"), ROUNDS)
+        print_medians(partial(gains, "match", GAME, *players, "--games=60", "--json"), ROUNDS)
 
 
 if __name__ == "__main__":

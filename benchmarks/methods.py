@@ -18,7 +18,7 @@ import numpy as np
 import plybreed
 from plybreed.arena.joint_rating import Meeting, rate_jointly
 from plybreed.arena.rating import effective_size
-from plybreed.brains.brain import ValueBrain
+from plybreed.brains.brain import Offer
 from plybreed.games.game import Game
 from plybreed.players.player import Player
 from plybreed.reports.charts import LineChart, Series
@@ -61,7 +61,7 @@ def train(game: str, recipe: str, folder: Path) -> list[tuple[float, Path]]:
 
 def load(path: Path, game: Game) -> Player:
     player = plybreed.load_player(path, game)
-    searches = isinstance(player.brain, ValueBrain)
+    searches = Offer.VALUE in player.brain.offers
     return plybreed.load_player(f"{path},nodes={NODES}", game) if searches else player
 
 
