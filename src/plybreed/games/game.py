@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, lru_cache, wraps
@@ -30,6 +30,7 @@ from plybreed.games.rules import (
     list_and_judge,
 )
 from plybreed.games.senses import Senses, Sensor
+from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
 from plybreed.native import MAX_SEED, Words, bind
 
@@ -60,8 +61,18 @@ class Game(Notation):
     """The one that its games are usually kept in. PGN can hold any game."""
     hides_information = False
     """Whether a side may be unable to see all of a state. If so it overrides `observer`."""
+    has_chance = False
+    """Whether CHANCE is ever the mover."""
+    holds_counts = False
+    """Whether a cell holds a number, such as of seeds, which belongs to neither side."""
+    symmetries: Sequence[Symmetry] | None = None
+    """Ways to turn the board that the rules cannot tell apart. None leaves them to be found."""
 
     state_size: int
+    cell_words = range(0)
+    """Where a state has a word for each cell, column by column, if that is how it is laid out."""
+    extra_words = range(0)
+    """Where a state has numbers that are not on the board, which learning must see too."""
     max_moves: int
     """No position has more legal moves."""
     max_plies: int

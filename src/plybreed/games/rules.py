@@ -1,9 +1,9 @@
 """What compiled code knows of a game's rules.
 
 A *state* is a small array of words. Its first says who is to move; one side may move twice in a
-row. Where positions can repeat, its last counts the plies since a move that cannot be undone, and
-a *history* holds the key of each position since then, at the index of its count. A *move* is one
-word that only its game can read.
+row, and dice are the mover CHANCE. Where positions can repeat, its last counts the plies since a
+move that cannot be undone, and a *history* holds the key of each position since then, at the index
+of its count. A *move* is one word that only its game can read.
 """
 
 from collections.abc import Callable
@@ -12,14 +12,17 @@ from typing import NamedTuple
 from plybreed.native import (
     Nothing,
     Words,
+    bind,
     folded_product,
     kernel,
+    random_below,
     shared,
     unsigned,
     wrapping_product,
 )
 
-MOVER = 0  # 0 for the side that starts the game, else 1
+MOVER = 0  # 0 for the side that starts the game, 1 for the other, or CHANCE
+CHANCE = -2  # neither 2 nor -1, which a game with three players or with signs for sides would give
 REVERSIBLE = -1
 HISTORY_LENGTH = 128  # a game must be drawn before its count of reversible plies reaches this
 
@@ -41,7 +44,10 @@ class Rules(NamedTuple):
     """(state, seed): fill `state` with a new game. The seed settles any deal."""
 
     legal_moves: Callable[[Words, Words], int]
-    """(state, moves): fill `moves` and return their count. It knows nothing of `is_drawn`."""
+    """(state, moves): fill `moves` and return their count. It knows nothing of `is_drawn`.
+
+    Where CHANCE is to move, these are the outcomes.
+    """
 
     play: Callable[[Words, int], None]
     """(state, move): make a legal move in place. To keep a state, copy it first."""
@@ -52,6 +58,9 @@ class Rules(NamedTuple):
     is_drawn: Callable[[Words], bool]
     """(state): whether a counter or a lack of material ends the game, though moves are left."""
 
+    chances: Callable[[Words, Words, Words], int]
+    """(state, moves, weights): as `legal_moves` where CHANCE is to move, with whole weights."""
+
 
 OpeningMoves = Callable[[Words, Words], int]
 """As `Rules.legal_moves`, but only those fit for a random opening. There may be none."""
@@ -61,6 +70,29 @@ OpeningMoves = Callable[[Words, Words], int]
 def never(_: Nothing, state: Words) -> bool:
     """For a question about a state that does not arise in some game."""
     return False
+
+
+def no_chances() -> Callable[[Words, Words, Words], int]:
+    """For a game without dice."""
+    return bind(_no_outcomes, Nothing())
+
+
+@kernel
+def _no_outcomes(_: Nothing, state: Words, moves: Words, weights: Words) -> int:
+    return 0
+
+
+@shared
+def roll(weights: Words, seed: int) -> int:
+    """The index of an outcome, drawn by its weight. The weights sum to less than 2**31."""
+    total = 0
+    for weight in weights:
+        total += weight
+    left, index = random_below(seed, total) - weights[0], 0
+    while left >= 0:
+        index += 1
+        left -= weights[index]
+    return index
 
 
 @shared

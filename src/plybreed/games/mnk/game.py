@@ -7,7 +7,7 @@ from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import details, features, geometry, notation, rules, sensors, tactics
 from plybreed.games.pieces import Pieces
-from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never
+from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Facts, Tactics
 from plybreed.native import Nothing, Words, bind, bind_all, bit
@@ -49,7 +49,8 @@ class MnkGame(Game):
         kernels = rules.start, rules.legal_moves, rules.play, rules.result
         start, legal_moves, play, result = bind_all(self.geometry, *kernels)
         is_drawn = bind(never, Nothing())
-        return Rules(self.state_size, False, start, legal_moves, play, result, is_drawn)
+        kernels = start, legal_moves, play, result, is_drawn, no_chances()
+        return Rules(self.state_size, False, *kernels)
 
     @cached_property
     def pieces(self) -> Pieces:

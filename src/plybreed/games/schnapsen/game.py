@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
-from plybreed.games.rules import OpeningMoves, Rules, never
+from plybreed.games.rules import OpeningMoves, Rules, never, no_chances
 from plybreed.games.schnapsen import dealing, display, features, layout, notation, rules
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, Words, bind, bind_all
@@ -32,7 +32,7 @@ class Schnapsen(Game):
     @cached_property
     def rules(self) -> Rules:
         kernels = rules.start, rules.legal_moves, rules.play, rules.result, never
-        return Rules(layout.IDENTITY_WORDS, False, *bind_all(Nothing(), *kernels))
+        return Rules(layout.IDENTITY_WORDS, False, *bind_all(Nothing(), *kernels), no_chances())
 
     @cached_property
     def observer(self) -> Observer:

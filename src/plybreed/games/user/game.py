@@ -19,7 +19,7 @@ from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
-from plybreed.games.rules import MOVER, Rules, list_and_judge
+from plybreed.games.rules import MOVER, Rules, list_and_judge, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter, guards
 from plybreed.games.user.definition import read_definition
@@ -46,6 +46,8 @@ class UserGame(Game):
             definition.width, definition.height, adapter.EXTRA + definition.extra
         )
         self.state_size = self.shape.cells + definition.width * definition.height
+        self.extra_words = range(adapter.EXTRA, self.shape.cells)
+        self.cell_words = range(self.shape.cells, self.state_size)
         self.max_moves, self.max_plies = definition.max_moves, definition.max_plies
         self.opening_plies = definition.opening_plies
         self.evaluations = self._evaluations()
@@ -63,7 +65,7 @@ class UserGame(Game):
             log.warning("Compiling %s", self)
         start = "deal" if self.hides_information else "start"
         names = start, "legal_moves", "play", "result", "is_drawn"
-        return Rules(self.state_size, False, *map(self._bind, names))
+        return Rules(self.state_size, False, *map(self._bind, names), no_chances())
 
     @cached_property
     def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
