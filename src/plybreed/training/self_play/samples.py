@@ -1,21 +1,15 @@
 """The positions that self-play learns from: the quiet ones of its games, each with a target."""
 
 import math
-import zlib
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import safetensors.numpy
 
 from plybreed.arena import loop
 from plybreed.arena.batches import Encounter
 from plybreed.arena.results import Results
 from plybreed.brains.brain import NO_SCORE, UNIT
-from plybreed.errors import InputError
-from plybreed.files import replacing
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, Rules
 from plybreed.games.tactics import FORCING_MOVES, Tactics
@@ -38,10 +32,6 @@ class Shard(NamedTuple):
     states: WordGrid
     targets: Singles
     """The mover's expected score, from 0 to 1."""
-
-    @property
-    def checksum(self) -> int:
-        return zlib.crc32(self.targets.data, zlib.crc32(self.states.data))
 
 
 class Targets(NamedTuple):
@@ -140,23 +130,3 @@ def draw(window: Sequence[Shard], count: int, seed: int) -> tuple[WordGrid, Sing
     states = np.concatenate([shard.states[at] for shard, at in zip(window, picks, strict=True)])
     targets = np.concatenate([shard.targets[at] for shard, at in zip(window, picks, strict=True)])
     return states[order], targets[order]
-
-
-def shard_path(folder: Path, generation: int) -> Path:
-    return folder / f"generation-{generation:06}.safetensors"
-
-
-def write_shard(folder: Path, shard: Shard) -> None:
-    with replacing(shard_path(folder, shard.generation)) as file:
-        file.write(safetensors.numpy.save({"states": shard.states, "targets": shard.targets}))
-
-
-def read_shard(folder: Path, generation: int, checksum: int) -> Shard:
-    path = shard_path(folder, generation)
-    with suppress(OSError, safetensors.SafetensorError, KeyError, TypeError):
-        shard = Shard(generation, **safetensors.numpy.load_file(path))
-        if shard.checksum == checksum:
-            return shard
-    raise InputError(
-        f"{path} is missing or damaged, so the run cannot go on. Its champion still plays."
-    )

@@ -4,7 +4,6 @@ import math
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 from typing import Any, Self
 
 from plybreed.arena.arena import Arena
@@ -15,6 +14,7 @@ from plybreed.brains.learned.explaining import piece_values
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.searchers import strategy_for
+from plybreed.training import replay
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.self_play import samples
@@ -24,7 +24,6 @@ from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.samples import Shard
 from plybreed.training.trainer import Record
 
-SAMPLES_FOLDER = "samples"
 MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
 FIT_AT_ONCE = 100_000  # positions
 
@@ -45,8 +44,8 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         cls, recipe: SelfPlayRecipe, game: Game, data: dict[str, Any], folder: RunFolder
     ) -> Self:
         model = Model(Tensors(*data["weights"]), Tensors(*data["squares"]), data["largest"])
-        shards = (samples.read_shard(folder.path / SAMPLES_FOLDER, *it) for it in data["window"])
-        return cls(recipe, game, data["generations"], model, tuple(shards))
+        window = replay.read_window(folder, data["window"], Shard)
+        return cls(recipe, game, data["generations"], model, window)
 
     @cached_property
     def best(self) -> LearnedBrain:
@@ -61,7 +60,8 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         number, learning = self.played + 1, self.recipe.learning
         results = arena.play(encounters := self._encounters(number))
         shard = samples.collect(self.game, number, results, encounters, learning.targets_in(number))
-        window, model = self._window_with(shard), deepcopy(self.model)
+        bounds = learning.replay_window, learning.replay_megabytes
+        window, model = replay.window_with(self.window, shard, *bounds), deepcopy(self.model)
         try:
             loss = self._fit(model, window, learning.replay_ratio * len(shard.targets), number)
             after = self._advanced(model=model, window=window)
@@ -76,18 +76,10 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         }
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
-        """The last checkpoint is kept, and so are the samples that it needs."""
-        (shards := folder.path / SAMPLES_FOLDER).mkdir(exist_ok=True)
-        for shard in self.window:
-            if shard.generation > saved.played:
-                samples.write_shard(shards, shard)
-        needed = {samples.shard_path(shards, it.generation) for it in (*saved.window, *self.window)}
-        for path in set(shards.glob("generation-*")) - needed:
-            path.unlink()
         return {
             "generations": self.played,
             **self.model._asdict(),
-            "window": [(shard.generation, shard.checksum) for shard in self.window],
+            "window": replay.write_window(folder, self.window, saved.window),
         }
 
     def _encounters(self, generation: int) -> list[Encounter]:
@@ -98,12 +90,6 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
             Encounter(player, player, 1, seed, recipe.opening_plies, 2 * pair, recipe.max_plies)
             for pair in range(recipe.games)
         ]
-
-    def _window_with(self, newest: Shard) -> tuple[Shard, ...]:
-        learning = self.recipe.learning
-        recent = (*self.window, newest)[-math.ceil(learning.replay_window * newest.generation) :]
-        sizes = accumulate(it.states.nbytes + it.targets.nbytes for it in reversed(recent))
-        return recent[-max(sum(size <= learning.replay_megabytes * 1e6 for size in sizes), 1) :]
 
     def _fit(self, model: Model, window: tuple[Shard, ...], count: int, generation: int) -> float:
         recipe, learning, total = self.recipe, self.recipe.learning, 0.0
