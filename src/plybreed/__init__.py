@@ -12,10 +12,12 @@ from plybreed.errors import AmbiguousMoveError, IllegalMoveError, InputError, Ma
 if TYPE_CHECKING:
     from plybreed.arena.matches import match
     from plybreed.games.catalogue import load_game
+    from plybreed.games.rules import CHANCE
     from plybreed.players.loading import load_player
     from plybreed.training.runs import train
 
 __all__ = [
+    "CHANCE",
     "AmbiguousMoveError",
     "IllegalMoveError",
     "InputError",
@@ -27,6 +29,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "CHANCE": "plybreed.games.rules",
     "load_game": "plybreed.games.catalogue",
     "load_player": "plybreed.players.loading",
     "match": "plybreed.arena.matches",

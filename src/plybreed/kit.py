@@ -1,6 +1,6 @@
 """The kit for writing a game in one file. It is public; docs/your-game.md is its tutorial."""
 
-from plybreed.games.rules import DRAW, ONGOING
+from plybreed.games.rules import CHANCE, DRAW, ONGOING
 from plybreed.games.user.state import EMPTY, HIDDEN, State, random_number, square_name
 
-__all__ = ["DRAW", "EMPTY", "HIDDEN", "ONGOING", "State", "random_number", "square_name"]
+__all__ = ["CHANCE", "DRAW", "EMPTY", "HIDDEN", "ONGOING", "State", "random_number", "square_name"]

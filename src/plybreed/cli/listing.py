@@ -6,14 +6,15 @@ from plybreed.cli.common import AsJson, report
 
 
 def list_names(as_json: AsJson = False) -> None:
-    """List the games, built-in players, searchers and recipes."""
-    from plybreed.games.catalogue import GAMES, describe_game
+    """List the games, example games, built-in players, searchers and recipes."""
+    from plybreed.games.catalogue import EXAMPLES, GAMES, describe_game
     from plybreed.players.built_in import BUILT_IN
     from plybreed.players.searchers import SEARCHERS
     from plybreed.training.recipe_files import SHIPPED, read_recipe_table
 
     sections = {
         "games": {name: describe_game(name) for name in GAMES},
+        "examples": EXAMPLES,
         "players": BUILT_IN,
         "searchers": {
             name: (getdoc(it) or "").partition("\n")[0] for name, it in SEARCHERS.items()

@@ -43,6 +43,12 @@ class Board(NamedTuple):
     """What lies where, in a card game. That has no squares or coordinates to draw."""
     notes: Sequence[str] = ()
     """What else a person must know, such as the score."""
+    hexagonal: bool = False
+    """Each row lies half a cell to the right of the one below, and so a cell touches six."""
+    counts: Mapping[Square, int] = MappingProxyType({})
+    """The number in each cell, in a game whose cells hold numbers."""
+    picture: str = ""
+    """The game's own drawing, as lines of text for a fixed-width font."""
 
     def name(self, square: Square) -> str:
         return self.numbers[square] if self.numbers else square_name(square)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from functools import lru_cache
+from pathlib import Path
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import NamedTuple
@@ -35,6 +36,25 @@ OWN_GAMES = {
 }
 GAMES = Registry[GameKind | ModuleType]("game", ModuleType, OWN_GAMES)
 """An installed game is a module that is written with the kit."""
+EXAMPLES = {
+    "connect-four": "Four in a row, with discs that drop",
+    "othello": "Discs flip the lines that they close, 8x8",
+    "breakthrough": "A race of pawns, 8x8",
+    "hex": "Join two edges of a 9x9 board of hexagons",
+    "kalah": "A mancala game, with six pits a side",
+    "pig": "A dice game: roll again, or hold",
+    "einstein": "EinStein würfelt nicht: a race in which a die picks the piece",
+}
+"""Games that are written with the kit, and ship with it. An installed game may take such a name."""
+
+
+def game_names() -> list[str]:
+    """All that `load_game` knows by name."""
+    return list(dict.fromkeys([*GAMES, *EXAMPLES]))
+
+
+def example_file(name: str) -> Path:
+    return Path(__file__).parents[1] / "examples" / f"{name.replace('-', '_')}.py"
 
 
 def load_game(text: str | os.PathLike[str]) -> Game:
@@ -66,14 +86,15 @@ def _load_by_name(text: str) -> Game:
 
 def _build(text: str) -> Game:
     name, *settings = text.split(",")
-    kind = GAMES[name := GAMES.name(name)]
+    name = known_name(name, OWN_GAMES if name in OWN_GAMES else game_names(), "game")
+    kind = GAMES.get(name)
     if isinstance(kind, GameKind):
         options = _read_options(name, kind.defaults, settings)
         return resolve_name(f"{__package__}.{kind.builder}")(**options)
     from plybreed.games.user.installed import InstalledGame
 
     _read_options(name, {}, settings)
-    return InstalledGame(name, kind)
+    return InstalledGame(name, Path(str(kind.__file__)) if kind else example_file(name))
 
 
 def describe_game(name: str) -> str:

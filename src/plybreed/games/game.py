@@ -21,6 +21,7 @@ from plybreed.games.notes import gathering_notes
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.rules import (
+    CHANCE,
     DRAW,
     HISTORY_LENGTH,
     MOVER,
@@ -28,11 +29,12 @@ from plybreed.games.rules import (
     OpeningMoves,
     Rules,
     list_and_judge,
+    roll,
 )
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
-from plybreed.native import MAX_SEED, Words, bind
+from plybreed.native import MAX_SEED, Words, bind, mix
 
 MAX_POSITION_LENGTH = 10_000
 RESULTS_KEPT = 16
@@ -106,6 +108,10 @@ class Game(Notation):
         if len(text) > MAX_POSITION_LENGTH:
             raise InputError(f"A position has at most {MAX_POSITION_LENGTH:,} characters.")
         return Position(self, self.read_state(text), source=text)
+
+    def mover_name(self, mover: int) -> str:
+        """A side's name, or `chance`."""
+        return "chance" if mover == CHANCE else self.side_names[mover]
 
     def _is_position(self, text: str) -> bool:
         with suppress(InputError), gathering_notes():
@@ -205,7 +211,7 @@ class Position:
 
     @property
     def mover(self) -> int:
-        """0 if the side that starts the game is to move, else 1."""
+        """0 if the side that starts the game is to move, 1 if the other is, or CHANCE for dice."""
         return int(self._state[MOVER])
 
     @property
@@ -247,6 +253,29 @@ class Position:
     def legal_moves(self) -> list[str]:
         """Their names, as `play` takes them. There are none once the game is over."""
         return self.game.write_moves(self._state, self._moves)
+
+    def chances(self) -> dict[str, float]:
+        """Each outcome's probability, by its name. It is empty unless CHANCE is to move."""
+        weights = self._weights()
+        shares: dict[str, float] = {}
+        for name, weight in zip(self.legal_moves(), weights.tolist(), strict=False):
+            shares[name] = shares.get(name, 0) + weight
+        return {name: weight / int(weights.sum()) for name, weight in shares.items()}
+
+    def rolled(self, seed: int) -> Position:
+        """The position once CHANCE has made its moves, which `seed` settles. It may be this one."""
+        position, seed = self, check_range("The seed", seed, 0, MAX_SEED)
+        for ply in range(self.game.max_plies + 1):
+            if len(weights := position._weights()) == 0:
+                return position
+            position = position.after(position._moves[roll(weights, mix(seed, ply))])
+        raise InputError(f"In {self.game}, CHANCE moves on past the limit of {ply:,} plies.")
+
+    def _weights(self) -> Words:
+        if self.mover != CHANCE or not self._moves:
+            return np.zeros(0, np.int64)
+        moves, weights = np.zeros((2, self.game.max_moves), np.int64)
+        return weights[: self.game.rules.chances(self._state, moves, weights)]
 
     def pieces(self, side: int) -> dict[str, str]:
         """The symbol of each of a side's pieces, by the name of its square."""
@@ -321,7 +350,7 @@ class Position:
 
     def determinized(self, seed: int) -> Position:
         """What its mover may be given: with hidden information, a determinization with no past."""
-        if not self.game.hides_information:
+        if not self.game.hides_information or self.mover == CHANCE:
             return self
         determinize(self.game.observer, state := self.state(), seed)
         return Position(self.game, state)

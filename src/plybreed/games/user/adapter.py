@@ -1,22 +1,31 @@
 """The game interface in terms of a user's functions.
 
 This module is a template. Each game gets a copy of it, compiled or not, in which `user` is that
-game's module. A state is the mover, the extra words, and then a word for each cell.
+game's module and its sizes are constants. A state is the mover, the extra words, and then a word
+for each cell.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from plybreed.errors import InputError
-from plybreed.games.rules import DRAW, MOVER, ONGOING
+from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING
 from plybreed.games.senses import Sensor, sensor_code
+from plybreed.games.user.definition import TWO_SIDES
 from plybreed.games.user.state import EMPTY, HIDDEN, State
-from plybreed.native import Floats, WordGrid, Words, bit
+from plybreed.native import Floats, Nothing, WordGrid, Words, bit
 
 user: Any = None
+WIDTH = HEIGHT = 0
+CELLS = END = 0  # where the cells begin and end in a state
+HAS_CHANCE = HOLDS_COUNTS = False
 
 EXTRA = MOVER + 1
+MAX_TOTAL_WEIGHT = 2**31 - 1
+BAD_MOVER = "play must return the side to move next: 0, 1, or CHANCE in a game with chances(state)."
+BAD_WINNER = "winner must return 0, 1, DRAW or ONGOING."
+THIRD_MOVER, THIRD_WINNER = f"{BAD_MOVER} {TWO_SIDES}", f"{BAD_WINNER} {TWO_SIDES}"
 SENSORS = {
     "C": Sensor("x", (), "the column of the first square that the move fills"),
     "D": Sensor("y", (), "the row of that square"),
@@ -28,54 +37,56 @@ SENSORS = {
 C, D, W, P, N, E = map(sensor_code, SENSORS)
 
 
-class Shape(NamedTuple):
-    width: int
-    height: int
-    cells: int
-    """Where they begin in a state."""
+def as_state(state: Words, side: int) -> State:
+    return State(state[CELLS:END].reshape((WIDTH, HEIGHT)), side, state[EXTRA:CELLS])
 
 
-def as_state(shape: Shape, state: Words, side: int) -> State:
-    return State(
-        state[shape.cells :].reshape((shape.width, shape.height)), side, state[EXTRA : shape.cells]
-    )
-
-
-def start(shape: Shape, state: Words, seed: int) -> None:
+def start(unused: Nothing, state: Words, seed: int) -> None:
     state[:] = 0
-    user.start(as_state(shape, state, int(state[MOVER])))
+    set_first_mover(state, user.start(as_state(state, int(state[MOVER]))))
 
 
-def deal(shape: Shape, state: Words, seed: int) -> None:
+def deal(unused: Nothing, state: Words, seed: int) -> None:
     state[:] = 0
-    user.start(as_state(shape, state, int(state[MOVER])), seed)
+    set_first_mover(state, user.start(as_state(state, int(state[MOVER])), seed))
 
 
-def observe(shape: Shape, state: Words, side: int) -> None:
-    user.hide(as_state(shape, state, int(state[MOVER])), int(side))
+def set_first_mover(state: Words, mover: Any) -> None:
+    if HAS_CHANCE:
+        if mover == CHANCE:
+            state[MOVER] = CHANCE
+        elif mover is not None and mover != 0:
+            raise InputError("start returns CHANCE if dice move first, and otherwise nothing.")
 
 
-def fill_in(shape: Shape, state: Words, side: int, seed: int) -> bool:
+def observe(unused: Nothing, state: Words, side: int) -> None:
+    user.hide(as_state(state, int(state[MOVER])), int(side))
+
+
+def fill_in(unused: Nothing, state: Words, side: int, seed: int) -> bool:
     in_doubt = (state == HIDDEN).any()
-    user.guess(as_state(shape, state, int(state[MOVER])), int(side), seed)
+    user.guess(as_state(state, int(state[MOVER])), int(side), seed)
     if (state == HIDDEN).any():
         raise InputError("guess must replace all that is HIDDEN, which nothing else may equal.")
     return bool(in_doubt)
 
 
-def legal_moves(shape: Shape, state: Words, moves: Words) -> int:
-    seen, count = as_state(shape, state, int(state[MOVER])), 0
+def is_whole(number: Any) -> bool:
+    return isinstance(number, (int, np.int8, np.int16, np.int32, np.int64))
+
+
+def legal_moves(unused: Nothing, state: Words, moves: Words) -> int:
+    if HAS_CHANCE:  # noqa: SIM102 - the compiler drops what a constant alone rules out
+        if state[MOVER] == CHANCE:
+            return chances(unused, state, moves, moves)
+    seen, count = as_state(state, int(state[MOVER])), 0
     if user.winner(seen) != ONGOING:
         return 0
     listed = user.legal_moves(seen)
     if listed is None:
         raise InputError("legal_moves must yield the moves, or return a list of them.")
     for move in listed:
-        if not isinstance(move, (int, np.int8, np.int16, np.int32, np.int64)):
-            raise InputError("Moves are whole numbers. Give them names with move_name.")
-        if count == len(moves):
-            raise InputError("legal_moves gave more moves than MAX_MOVES. Set it higher.")
-        moves[count] = move
+        add_move(moves, count, move)
         count += 1
     if count == 0:
         raise InputError(
@@ -84,34 +95,81 @@ def legal_moves(shape: Shape, state: Words, moves: Words) -> int:
     return count
 
 
-def play(shape: Shape, state: Words, move: int) -> None:
-    side = user.play(as_state(shape, state, int(state[MOVER])), int(move))
-    if side != 0 and side != 1:
-        raise InputError("play must return the side to move next: 0 or 1.")
+def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
+    """A move is written after its weight, so `moves` may stand for `weights` too."""
+    seen, count, total = as_state(state, int(state[MOVER])), 0, 0
+    if user.winner(seen) != ONGOING:
+        return 0
+    listed = user.chances(seen)
+    if listed is None:
+        raise InputError("chances must yield (move, weight) for each outcome, or return a list.")
+    for outcome in listed:
+        if is_whole(outcome):
+            raise InputError("chances must yield pairs: (move, weight).")
+        move, weight = outcome
+        if not is_whole(weight) or weight < 0:
+            raise InputError("Weights in chances are whole numbers from 0, such as 1 for a face.")
+        if weight > MAX_TOTAL_WEIGHT - total:
+            raise InputError("The weights in chances must add up to less than 2**31.")
+        if weight > 0:
+            if count < len(weights):
+                weights[count] = weight
+            add_move(moves, count, move)
+            count, total = count + 1, total + int(weight)
+    if count == 0:
+        raise InputError("chances gave no outcome with a weight, but winner says ONGOING.")
+    return count
+
+
+def add_move(moves: Words, count: int, move: Any) -> None:
+    if not is_whole(move):
+        raise InputError("Moves are whole numbers. Give them names with move_name.")
+    if count >= len(moves):
+        raise InputError("A position has more moves than MAX_MOVES. Set it higher.")
+    moves[count] = move
+
+
+def play(unused: Nothing, state: Words, move: int) -> None:
+    side = user.play(as_state(state, int(state[MOVER])), int(move))
+    if side == 2 or side == 3:
+        raise InputError(THIRD_MOVER)
+    if side != 0 and side != 1 and not (HAS_CHANCE and side == CHANCE):
+        raise InputError(BAD_MOVER)
     state[MOVER] = side
 
 
-def result(shape: Shape, state: Words) -> int:
-    winner = user.winner(as_state(shape, state, int(state[MOVER])))
+def result(unused: Nothing, state: Words) -> int:
+    winner = user.winner(as_state(state, int(state[MOVER])))
+    if winner == 3 or winner == 4:
+        raise InputError(THIRD_WINNER)
     if winner != 0 and winner != 1 and winner != DRAW:
-        raise InputError("winner must return 0, 1, DRAW or ONGOING.")
+        raise InputError(BAD_WINNER)
     return winner
 
 
-def is_drawn(shape: Shape, state: Words) -> bool:
+def is_drawn(unused: Nothing, state: Words) -> bool:
     return False
 
 
-def count_pieces(shape: Shape, state: Words, counts: Floats) -> None:
+def viewer(state: Words) -> int:
+    """Whose lead an evaluation counts: the mover's, or the first side's while dice roll."""
+    return max(int(state[MOVER]), 0)
+
+
+def count_pieces(unused: Nothing, state: Words, counts: Floats) -> None:
     counts[:] = 0
-    for cell in state[shape.cells :]:
+    if HOLDS_COUNTS:
+        return
+    for cell in state[CELLS:END]:
         if cell != EMPTY:
-            counts[(cell - 1) // 2] += 1 if (cell - 1) % 2 == state[MOVER] else -1
+            counts[(cell - 1) // 2] += 1 if (cell - 1) % 2 == viewer(state) else -1
 
 
-def list_pieces(shape: Shape, state: Words, sets: WordGrid) -> None:
+def list_pieces(unused: Nothing, state: Words, sets: WordGrid) -> None:
     sets[:] = 0
-    for square, cell in enumerate(state[shape.cells :]):
+    if HOLDS_COUNTS:
+        return
+    for square, cell in enumerate(state[CELLS:END]):
         if not EMPTY <= cell <= len(sets):
             raise InputError("A cell holds EMPTY, or the number of one of the PIECES, from 1.")
         if cell != EMPTY:
@@ -119,9 +177,9 @@ def list_pieces(shape: Shape, state: Words, sets: WordGrid) -> None:
             sets[side * (len(sets) // 2) + kind, square >> 6] |= bit(square & 63)
 
 
-def count_features(shape: Shape, state: Words, counts: Floats) -> None:
-    seen = as_state(shape, state, int(state[MOVER]))
-    own, other = user.features(seen, seen.side), user.features(seen, 1 - seen.side)
+def count_features(unused: Nothing, state: Words, counts: Floats) -> None:
+    seen = as_state(state, int(state[MOVER]))
+    own, other = user.features(seen, viewer(state)), user.features(seen, 1 - viewer(state))
     if len(own) != len(counts):
         raise InputError("features must return one number for each name in FEATURES.")
     for index in range(len(counts)):
@@ -131,24 +189,25 @@ def count_features(shape: Shape, state: Words, counts: Floats) -> None:
 
 
 def measure(
-    shape: Shape, before: Words, move: int, after: Words, sensor: int, side: int, argument: int
+    unused: Nothing, before: Words, move: int, after: Words, sensor: int, side: int, argument: int
 ) -> int:
-    seen, total = as_state(shape, after, side), 0
+    seen, total = as_state(after, side), 0
     if sensor == W:
-        winner = user.winner(as_state(shape, after, int(after[MOVER])))
+        winner = user.winner(as_state(after, int(after[MOVER])))
         return 1 if winner == side else -1 if winner == 1 - side else 0
     if sensor == E:
         features = user.features(seen, side)
         return int(features[argument]) if 0 <= argument < len(features) else 0
     if sensor == N:
-        for _ in user.legal_moves(seen):
-            total += 1
+        if after[MOVER] != CHANCE:
+            for _ in user.legal_moves(seen):
+                total += 1
         return total
-    for cell in range(shape.width * shape.height):
-        piece = after[shape.cells + cell]
-        if sensor != P and piece != EMPTY and piece != before[shape.cells + cell]:
-            return cell // shape.height if sensor == C else cell % shape.height
-        total += piece != EMPTY and (piece - 1) % 2 == side
+    for cell in range(WIDTH * HEIGHT):
+        piece = after[CELLS + cell]
+        if sensor != P and piece != EMPTY and piece != before[CELLS + cell]:
+            return cell // HEIGHT if sensor == C else cell % HEIGHT
+        total += not HOLDS_COUNTS and piece != EMPTY and (piece - 1) % 2 == side
     return total if sensor == P else 0
 
 

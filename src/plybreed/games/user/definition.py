@@ -1,17 +1,29 @@
 """Reading and checking what a game's file declares."""
 
-from collections.abc import Callable
+import ast
+import re
+from collections.abc import Callable, Collection
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from plybreed.errors import InputError, check_range
+from plybreed.errors import InputError, check_range, known_name
+from plybreed.games.rules import CHANCE
+from plybreed.games.symmetries import SYMMETRIES, Symmetry
+from plybreed.games.user.state import State
 from plybreed.user_code import check_function
 
 MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 64, 4096, 100_000, 256
-MAX_WEIGHT = 1_000_000
+MAX_WEIGHT, MAX_REPETITIONS = 1_000_000, 100
 REQUIRED = {"legal_moves": ("state",), "play": ("state", "move"), "winner": ("state",)}
-OPTIONAL = {"start": ("state",), "move_name": ("move",), "features": ("state", "side")}
+OPTIONAL = {
+    "start": ("state",),
+    "move_name": ("move",),
+    "features": ("state", "side"),
+    "chances": ("state",),
+    "describe": ("state",),
+}
+TWO_SIDES = "plybreed plays only games of two players, whose sides are 0 and 1."
 SECRETS = {"hide": ("state", "side"), "guess": ("state", "side", "seed")}
 
 
@@ -27,10 +39,19 @@ class Definition(NamedTuple):
     weights: dict[str, float]
     move_name: Callable[[int], object]
     hides_information: bool
+    has_chance: bool
+    holds_counts: bool
+    hexagonal: bool
+    describe: Callable[[State], object] | None
+    symmetries: dict[str, Symmetry] | None
+    repetitions: int
+    """0 if no repetition is a draw."""
 
 
-def read_definition(module: ModuleType, path: Path) -> Definition:
-    names = vars(module)
+def read_definition(module: ModuleType, path: Path, tree: ast.Module) -> Definition:
+    names = _declarations(vars(module), tree, path)
+    if names.get("PLAYERS", 2) != 2:
+        raise InputError(f"{path} sets PLAYERS = {names['PLAYERS']!r}. {TWO_SIDES}")
     hides_information = _read_switch(names, "HIDDEN_INFORMATION", path)
     required = REQUIRED | SECRETS if hides_information else REQUIRED
     optional = OPTIONAL | {"start": ("state", "seed")} if hides_information else OPTIONAL
@@ -56,7 +77,62 @@ def read_definition(module: ModuleType, path: Path) -> Definition:
         _read_weights(names, path),
         names.get("move_name", str),
         hides_information,
+        "chances" in names,
+        _read_switch(names, "COUNTS", path),
+        _read_choice(names.get("GRID", "square"), ("square", "hex"), "GRID", path) == "hex",
+        names.get("describe"),
+        _read_symmetries(names, width, height, path),
+        number("REPETITIONS", 2, MAX_REPETITIONS) if "REPETITIONS" in names else 0,
     )
+
+
+def _declarations(names: dict[str, Any], tree: ast.Module, path: Path) -> dict[str, Any]:
+    """A file may use some of the kit's names for its own ends, as in `GRID = 8`.
+
+    Such a name is one that the file itself reads, and that is not of the kit's form.
+    """
+    read = {
+        node.id if isinstance(node, ast.Name) else node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
+    }
+    symmetries, describe = names.get("SYMMETRIES"), names.get("describe")
+    has_form = {
+        "chances": "CHANCE" in read,
+        "describe": isinstance(describe, FunctionType) and "state" in _parameters(describe),
+        "COUNTS": isinstance(names.get("COUNTS"), bool),
+        "GRID": isinstance(grid := names.get("GRID"), str) and grid.lower() in ("square", "hex"),
+        "PLAYERS": isinstance(names.get("PLAYERS"), int),
+        "REPETITIONS": False,  # a file that reads it does its own counting
+        "SYMMETRIES": isinstance(symmetries, list) and all(type(it) is str for it in symmetries),
+    }
+    if "CHANCE" in read and names.get("CHANCE") is CHANCE and "chances" not in names:
+        raise InputError(f"{path} uses CHANCE, and so must define chances(state).")
+    return {key: it for key, it in names.items() if key not in read or has_form.get(key, True)}
+
+
+def _parameters(function: FunctionType) -> tuple[str, ...]:
+    return function.__code__.co_varnames[: function.__code__.co_argcount]
+
+
+def _read_choice(value: object, choices: Collection[str], what: str, path: Path) -> str:
+    try:
+        return known_name(re.sub("[_ ]", "-", str(value).strip()), choices, what)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _read_symmetries(
+    names: dict[str, Any], width: int, height: int, path: Path
+) -> dict[str, Symmetry] | None:
+    if (given := names.get("SYMMETRIES")) is None:
+        return None
+    listed = given if isinstance(given, list | tuple) else [given]
+    chosen = [_read_choice(each, SYMMETRIES, "symmetry", path) for each in listed]
+    for name in chosen:
+        if not SYMMETRIES[name].fits(width, height):
+            raise InputError(f"{path}: the symmetry {name} needs a board as wide as it is high.")
+    return {name: SYMMETRIES[name] for name in chosen}
 
 
 def _read_switch(names: dict[str, Any], name: str, path: Path) -> bool:

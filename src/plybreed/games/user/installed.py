@@ -1,7 +1,6 @@
-"""A game that a package installs. It is written as a user's file is, and goes by its name."""
+"""A game that comes in a package. It is written as a user's file is, and goes by its name."""
 
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from plybreed.files import read_text
@@ -10,8 +9,8 @@ from plybreed.games.user.game import UserGame
 
 
 class InstalledGame(UserGame):
-    def __init__(self, name: str, module: ModuleType) -> None:
-        super().__init__(path := Path(str(module.__file__)), read_text(path))
+    def __init__(self, name: str, path: Path) -> None:
+        super().__init__(path, read_text(path))
         self.name = name
 
     def __str__(self) -> str:

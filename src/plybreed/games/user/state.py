@@ -10,9 +10,12 @@ EMPTY, HIDDEN = 0, -1
 
 class State(NamedTuple):
     board: WordGrid
-    """`board[x, y]`, from the bottom left: EMPTY, or n for the nth symbol of PIECES."""
+    """`board[x, y]`, from the bottom left: EMPTY, or n for the nth symbol of PIECES.
+
+    With COUNTS it is a number.
+    """
     side: int
-    """Who is to move: 0 for the side that starts, else 1."""
+    """Who is to move: 0 for the side that starts, 1 for the other, or CHANCE."""
     extra: Words
     """EXTRA whole numbers, for whatever else the rules must remember."""
 

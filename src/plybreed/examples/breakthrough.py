@@ -1,0 +1,50 @@
+"""Breakthrough, by Dan Troyka. A pawn steps forward, straight or diagonally, and captures only
+diagonally. The first to reach the far row wins, and so does the last with any pawn."""
+
+from collections.abc import Iterator
+
+from plybreed.kit import EMPTY, ONGOING, State, square_name
+
+WIDTH, HEIGHT = 8, 8
+
+
+def start(state: State) -> None:
+    state.board[:, :2] = 1
+    state.board[:, -2:] = 2
+
+
+def legal_moves(state: State) -> Iterator[int]:
+    for x in range(WIDTH):
+        for y in range(HEIGHT):
+            if state.board[x, y] == state.side + 1:
+                for to_x in range(max(x - 1, 0), min(x + 2, WIDTH)):
+                    target = state.board[to_x, y + 1 - 2 * state.side]
+                    if target == EMPTY or (to_x != x and target != state.side + 1):
+                        yield (x * HEIGHT + y) * WIDTH + to_x
+
+
+def play(state: State, move: int) -> int:
+    x, y, to_x = move // WIDTH // HEIGHT, move // WIDTH % HEIGHT, move % WIDTH
+    state.board[x, y] = EMPTY
+    state.board[to_x, y + 1 - 2 * state.side] = state.side + 1
+    return 1 - state.side
+
+
+def winner(state: State) -> int:
+    if count_pawns(state, 0, HEIGHT - 1, HEIGHT) or not count_pawns(state, 1, 0, HEIGHT):
+        return 0
+    if count_pawns(state, 1, 0, 1) or not count_pawns(state, 0, 0, HEIGHT):
+        return 1
+    return ONGOING
+
+
+def count_pawns(state: State, side: int, first_row: int, end_row: int) -> int:
+    pawns = 0
+    for x in range(WIDTH):
+        for y in range(first_row, end_row):
+            pawns += state.board[x, y] == side + 1
+    return pawns
+
+
+def move_name(move: int) -> str:
+    return square_name(move // WIDTH // HEIGHT, move // WIDTH % HEIGHT) + "abcdefgh"[move % WIDTH]

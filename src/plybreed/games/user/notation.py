@@ -1,0 +1,148 @@
+"""A user's game as text and as a board."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from plybreed.errors import IllegalMoveError, InputError, printable, quote
+from plybreed.games.board import DISC, Board, Piece, compress_row, expand_row
+from plybreed.games.game import Game
+from plybreed.games.rules import CHANCE, MOVER
+from plybreed.games.user.definition import Definition
+from plybreed.games.user.state import EMPTY, HIDDEN, State
+from plybreed.native import WordGrid, Words
+from plybreed.user_code import faults_reported
+
+UNKNOWN = "?"
+
+
+class UserNotation(Game):
+    """A position is the rows from the top, the mover, and the extra numbers."""
+
+    definition: Definition
+    path_given: Path
+
+    def read_state(self, text: str) -> Words:
+        try:
+            rows, fields = self._split(text)
+            words = [*self._read_fields(fields), *self._read_rows(rows).flat]
+        except InputError as error:
+            raise InputError(f"{error} The start is '{self.position()}'.") from None
+        return np.pad(np.array(words, np.int64), (0, self.state_size - len(words)))
+
+    def write_state(self, state: Words) -> str:
+        rows = "/".join(map(self._write_row, self._cells(state).T[::-1]))
+        extra = map(self._write_number, state[self.extra_words].tolist())
+        return " ".join([rows, self.mover_name(state[MOVER]), *extra])
+
+    def read_move(self, state: Words, moves: list[int], text: str) -> int:
+        names = self.write_moves(state, moves)
+        for fold in (str, str.lower):
+            if fold(text.strip()) in (folded := list(map(fold, names))):
+                return moves[folded.index(fold(text.strip()))]
+        raise IllegalMoveError(
+            f"{quote(text)} is not legal here. The moves are: {' '.join(names)}."
+        )
+
+    def write_moves(self, state: Words, moves: list[int]) -> list[str]:
+        with faults_reported(self.path_given):
+            return [printable(str(self.definition.move_name(move))) for move in moves]
+
+    def explain_result(self, state: Words, can_move: bool) -> str:
+        return f"by the rules of {self.path_given.stem}"
+
+    def board(self, state: Words) -> Board:
+        pieces, counts = {}, {}
+        for (x, y), cell in np.ndenumerate(self._cells(state)):
+            if cell == HIDDEN and self.hides_information:
+                pieces[x, y] = Piece(None, UNKNOWN, UNKNOWN, light=True)
+            elif self.holds_counts:
+                counts[x, y] = int(cell)
+            elif cell != EMPTY:
+                pieces[x, y] = self._pieces[cell - 1]
+        return Board(
+            self.definition.width,
+            self.definition.height,
+            pieces,
+            hexagonal=self.definition.hexagonal,
+            counts=counts,
+            picture=self._picture(state),
+        )
+
+    @cached_property
+    def _pieces(self) -> list[Piece]:
+        symbols = self.definition.pieces
+        return [
+            Piece(index % 2, symbol, DISC if len(symbols) == 2 else symbol, light=index % 2 == 1)
+            for index, symbol in enumerate(symbols)
+        ]
+
+    def _picture(self, state: Words) -> str:
+        if self.definition.describe is None:
+            return ""
+        seen = State(self._cells(state), int(state[MOVER]), state[self.extra_words])
+        with faults_reported(self.path_given):
+            picture = self.definition.describe(seen)
+        if not isinstance(picture, str):
+            raise InputError(f"{self}: describe must return its text, not print it.")
+        return "\n".join(map(printable, picture.expandtabs().strip("\r\n").splitlines()))
+
+    def _cells(self, state: Words) -> WordGrid:
+        """A copy of them."""
+        cells = state[self.cell_words].reshape(self.definition.width, self.definition.height)
+        lowest, highest = HIDDEN if self.hides_information else EMPTY, len(self.definition.pieces)
+        if not (self.holds_counts or lowest <= cells.min() <= cells.max() <= highest):
+            raise InputError(
+                f"{self}: a cell holds EMPTY, or 1 to {highest} for the PIECES. "
+                "For cells that hold numbers, set COUNTS = True."
+            )
+        return cells
+
+    def _write_row(self, cells: Words) -> str:
+        if self.holds_counts:
+            return ",".join(map(self._write_number, cells.tolist()))
+        symbols = f".{self.definition.pieces}{UNKNOWN}"  # HIDDEN counts from the end
+        return compress_row("".join(symbols[cell] for cell in cells))
+
+    def _write_number(self, word: int) -> str:
+        return UNKNOWN if self.hides_information and word == HIDDEN else str(word)
+
+    def _split(self, text: str) -> tuple[list[str], list[str]]:
+        """The rows, which slashes or line ends part, and the fields that follow them."""
+        height = self.definition.height
+        if self.holds_counts:
+            text = re.sub(r"[ \t]*([,/])[ \t]*", r"\1", text)
+        if "/" in text or (height == 1 and text.strip()):
+            rows, *fields = text.split()
+            return rows.split("/"), fields
+        lines = [line.split() for line in text.splitlines() if line.strip()]
+        between = "," if self.holds_counts else ""
+        fields = [field for line in lines[height:] for field in line]
+        return list(map(between.join, lines[:height])), fields
+
+    def _read_rows(self, rows: list[str]) -> WordGrid:
+        width, height = self.definition.width, self.definition.height
+        cells = [row.split(",") if self.holds_counts else list(expand_row(row)) for row in rows]
+        if list(map(len, cells)) != [width] * height:
+            raise InputError(f"A position has {height} rows of {width} cells.")
+        return np.array([list(map(self._read_cell, row)) for row in reversed(cells)], np.int64).T
+
+    def _read_cell(self, text: str) -> int:
+        symbols = "." + self.definition.pieces
+        if not (_is_word(text) if self.holds_counts else text in symbols):
+            raise InputError(f"A position cannot hold {quote(text)}.")
+        return int(text) if self.holds_counts else symbols.index(text)
+
+    def _read_fields(self, fields: list[str]) -> list[int]:
+        movers = {self.mover_name(it): it for it in ((0, 1, CHANCE) if self.has_chance else (0, 1))}
+        name, *extra = fields or [""]
+        mover = movers.get(name if len(name) == 1 else name.lower())
+        if mover is None or len(extra) != self.definition.extra or not all(map(_is_word, extra)):
+            raise InputError("The side to move follows the rows, and then any extra numbers.")
+        return [mover, *map(int, extra)]
+
+
+def _is_word(text: str) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]{1,19}", text)) and -(2**63) <= int(text) < 2**63
