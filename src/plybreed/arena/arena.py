@@ -76,9 +76,7 @@ class Arena:
     def _as_played(self, encounter: Encounter) -> Encounter:
         encounter = self.withdrawals.applied_to(encounter)
         if most := self.conditions.adjudication.max_plies:
-            encounter = encounter._replace(
-                opening_plies=min(encounter.opening_plies, most), max_plies=most
-            )
+            encounter = encounter._replace(max_plies=most)
         return encounter
 
 

@@ -84,6 +84,11 @@ class Played(NamedTuple):
         )
 
 
+class _Seated(NamedTuple):
+    strategy: Strategy
+    host: Host
+
+
 class Worker:
     """Plays one batch at a time, and keeps its seats for the next batch that fits them."""
 
@@ -91,8 +96,7 @@ class Worker:
         self.game, self.cancellation, self.conditions = game, cancellation, conditions
         self._seating: Hashable = None
         self._capacity = 0
-        self._hosts: dict[int, Host] = {}
-        self._hosted: dict[int, Strategy] = {}
+        self._hosts: dict[int, _Seated] = {}
         self._refereed: HostedLoop | None = None
 
     def play(self, batch: Sequence[Encounter]) -> Played:
@@ -124,7 +128,7 @@ class Worker:
     def close(self) -> None:
         self._seating = None
         while self._hosts:
-            self._hosts.popitem()[1].close()
+            self._hosts.popitem()[1].host.close()
 
     def _build_loop(self, encounter: Encounter, capacity: int) -> None:
         self._seating, game, conditions = None, self.game, self.conditions
@@ -143,21 +147,25 @@ class Worker:
             determinization=np.zeros(game.state_size, np.int64),
             history=np.zeros(HISTORY_LENGTH, np.int64),
             moves=np.zeros(game.max_moves, np.int64),
+            weights=np.zeros(game.max_moves, np.int64),
+            last_mover=np.zeros(1, np.int64),
             played=np.zeros(longest, np.int64),
             cancelled=self.cancellation.flag,
         )
         if self._hosts or conditions.openings or conditions.recorded:
-            self._refereed = HostedLoop(game, self._loop, self._hosts, conditions)
+            hosts = {index: seated.host for index, seated in self._hosts.items()}
+            self._refereed = HostedLoop(game, self._loop, hosts, conditions)
         else:
             self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
         self._seating, self._capacity = encounter.seating(), capacity
 
     def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
         """A host that stays in its seat keeps its process."""
-        if index in self._hosts and self._hosted[index] is not strategy:
-            self._hosts.pop(index).close()
-        place = self._hosts.get(index) or strategy.seat(self.game, capacity, self.cancellation)
-        if not isinstance(place, Host):
-            return place
-        self._hosts[index], self._hosted[index] = place, strategy
+        if index in self._hosts and self._hosts[index].strategy is not strategy:
+            self._hosts.pop(index).host.close()
+        if index not in self._hosts:
+            place = strategy.seat(self.game, capacity, self.cancellation)
+            if not isinstance(place, Host):
+                return place
+            self._hosts[index] = _Seated(strategy, place)
         return pausing_seat()

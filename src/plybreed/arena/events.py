@@ -9,7 +9,7 @@ from typing import Any
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.results import Forfeit
+from plybreed.arena.results import FORFEIT_BY_SEAT, Forfeit
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import find_path
@@ -83,7 +83,8 @@ class Forfeits:
         self.first_by: dict[str, str] = {}
 
     def add(self, game_number: int, names: tuple[str, str], forfeit: int, reason: str) -> None:
-        name = " and ".join(name for seat, name in enumerate(names) if forfeit >> seat & 1)
+        seats = zip(names, FORFEIT_BY_SEAT, strict=True)
+        name = " and ".join(name for name, seat in seats if forfeit & seat)
         text = f"Game {game_number} is forfeited by {name}. {reason}"
         if len(self.reasons) < FORFEITS_LOGGED:
             log.warning("%s", text)

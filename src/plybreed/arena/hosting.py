@@ -8,7 +8,16 @@ import numpy as np
 
 from plybreed.arena import loop
 from plybreed.arena.adjudication import Adjudication
-from plybreed.arena.results import AGREED, FINGERPRINT, FORFEIT, PLIES, POINTS, Forfeit, Results
+from plybreed.arena.results import (
+    AGREED,
+    FINGERPRINT,
+    FORFEIT,
+    FORFEIT_BY_SEAT,
+    PLIES,
+    POINTS,
+    Forfeit,
+    Results,
+)
 from plybreed.brains.brain import NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.errors import InputError
@@ -172,7 +181,7 @@ class _Referee:
         return choice
 
     def _forfeit(self, forfeit: ForfeitError) -> GameReport:
-        self.result[FORFEIT] = Forfeit.B if self._seat else Forfeit.A
+        self.result[FORFEIT] = FORFEIT_BY_SEAT[self._seat]
         other = 1 - (self._seat ^ self.number % 2)
         if not isinstance(forfeit, TimeForfeitError):
             return self._end(other, Ending.INFRACTION, str(forfeit))

@@ -1,4 +1,9 @@
-"""The one game loop, for any game and any two seats."""
+"""The one game loop, for any game and any two seats.
+
+It rolls any dice itself. Each side has a stream of dice, which serves the rolls that follow its
+moves, and both games of a pair have the same two streams. With one stream for both sides, a single
+extra roll would hand one side's luck to the other, and the pair would cancel none of it.
+"""
 
 from typing import NamedTuple
 
@@ -14,13 +19,14 @@ from plybreed.arena.results import (
     PLIES,
     PLY_FIELDS,
     POINTS,
+    ROLLS,
     SCORE,
     TEACHER_MOVE,
     WORK,
 )
 from plybreed.brains.brain import NO_SCORE, Seat
 from plybreed.games.observations import Observer, determinize
-from plybreed.games.rules import DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge
+from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge, roll
 from plybreed.native import (
     Ints,
     Nothing,
@@ -38,15 +44,17 @@ from plybreed.native import (
 
 # A row of the schedule is a run of games between two players, A and B. Game n takes its opening
 # from n // 2 and gives A the side n % 2, so each opening is played from both sides.
-SEED, FIRST_GAME, GAME_COUNT, OPENING_PLIES = range(4)
+SEED, FIRST_GAME, GAME_COUNT, OPENING_PLIES = range(4)  # the last counts no rolls
 MAX_PLIES = 4  # at which a game is drawn, or 0 to leave that to the rules
 PARAMETERS = 5  # by seat: where its player's parameters start and end
 START = PARAMETERS + 4  # a longer row goes on with the state to start from
 
-FINISHED, PAUSED, OVERRUN = range(
-    3
-)  # how `play_on` ends; the last is past the game's longest length
+# How `play_on` ends. The last is past the game's longest length.
+FINISHED, PAUSED, OVERRUN = range(3)
 ASK_PYTHON = -1  # a seat returns this in place of a move's index, to pause the game
+
+# Addresses under an opening's seed, which no seat is given. From 0 up are its random moves.
+SEATS, DICE = -1, -3  # less the game's place in its pair, and less the side
 
 
 class Loop(NamedTuple):
@@ -67,6 +75,9 @@ class Loop(NamedTuple):
     """What a seat is given in its place, where information is hidden."""
     history: Words
     moves: Words
+    weights: Words
+    last_mover: Words
+    """The side whose stream the next roll is from."""
     played: Words
     """The game's moves so far."""
     cancelled: Words
@@ -98,12 +109,18 @@ def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
     seed = opening_seed(entry[SEED], number)
     loop.rules.start(loop.state, seed)
     copy_words(loop.state, entry[START:])
-    for ply in range(min(entry[OPENING_PLIES], loop.max_plies)):
+    loop.last_mover[0] = moves_made = 0
+    longest = min(entry[MAX_PLIES] or loop.max_plies, loop.max_plies)
+    while moves_made < entry[OPENING_PLIES] and result[PLIES] < longest:
         count = loop.opening_moves(loop.state, loop.moves)
         if count == 0 or judge(loop.rules, loop.state, loop.history, count) != ONGOING:
             break
-        move = loop.moves[random_below(mix(seed, ply), count)]
+        if loop.state[MOVER] == CHANCE:
+            _roll_dice(loop, seed, result)
+            continue
+        move = loop.moves[random_below(mix(seed, moves_made), count)]
         _make_move(loop, move, NO_SCORE, NO_SCORE, result)
+        moves_made += 1
 
 
 @kernel
@@ -124,6 +141,9 @@ def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
             return FINISHED
         if result[PLIES] >= loop.max_plies:
             return OVERRUN
+        if loop.state[MOVER] == CHANCE:
+            _roll_dice(loop, opening, result)
+            continue
         index = loop.state[MOVER] ^ side_of_a
         choice = _ask(loop, index, count, move_seed(entry[SEED], number, result[PLIES]), result)
         if choice == ASK_PYTHON:
@@ -153,7 +173,7 @@ def opening_seed(seed: int, number: int) -> int:
 
 @shared
 def move_seed(seed: int, number: int, ply: int) -> int:
-    return mix(mix(opening_seed(seed, number), -1 - number % 2), ply)
+    return mix(mix(opening_seed(seed, number), SEATS - number % 2), ply)
 
 
 def move_seeds(seed: int, plies: int) -> Words:
@@ -168,11 +188,25 @@ def _fill_move_seeds(_: Nothing, seed: int, seeds: Words) -> None:
         seeds[ply] = move_seed(seed, 0, ply)
 
 
+@kernel
+def _roll_dice(loop: Loop, opening: int, result: Words) -> None:
+    side = loop.last_mover[0]
+    seed = mix(mix(opening, DICE - side), result[ROLLS + side])
+    count = loop.rules.chances(loop.state, loop.moves, loop.weights)
+    _make_move(loop, loop.moves[roll(loop.weights[:count], seed)], NO_SCORE, NO_SCORE, result)
+    if count > 1:  # a game that fresh dice happen to repeat is still a fresh sample
+        result[FINGERPRINT] = mix(result[FINGERPRINT], seed)
+
+
 @inline_kernel
 def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) -> None:
     at = LAST_STATE + len(loop.state) + PLY_FIELDS * result[PLIES]
     if at < len(result):
         result[at + MOVE], result[at + SCORE], result[at + TEACHER_MOVE] = move, score, taught
+    if loop.state[MOVER] == CHANCE:
+        result[ROLLS + loop.last_mover[0]] += 1
+    else:
+        loop.last_mover[0] = loop.state[MOVER]
     loop.rules.play(loop.state, move)
     loop.played[result[PLIES]] = move
     result[PLIES] += 1

@@ -12,7 +12,8 @@ from plybreed.native import WordGrid, Words
 POINTS, PLIES, FINGERPRINT, FORFEIT, AGREED = range(5)
 WORK = AGREED + 1  # by seat
 CANDIDATES = WORK + 2  # by seat
-LAST_STATE = CANDIDATES + 2  # if it is kept. The move list follows, if that is
+ROLLS = CANDIDATES + 2  # by the side that moved last
+LAST_STATE = ROLLS + 2  # if it is kept. The move list follows, if that is
 MOVE, SCORE, TEACHER_MOVE, PLY_FIELDS = range(4)  # for each ply of the move list
 
 
@@ -23,6 +24,9 @@ class Forfeit(IntFlag):
     B = 2
     BOTH = 3
     """A rating counts that as a draw, and a tournament's table as a loss for each."""
+
+
+FORFEIT_BY_SEAT = Forfeit.A, Forfeit.B
 
 
 class GameResult(NamedTuple):
@@ -63,11 +67,16 @@ class Results:
 
     @property
     def plies(self) -> Words:
+        """With any rolls of dice."""
         return self.rows[:, PLIES]
 
     @property
+    def rolls(self) -> Words:
+        return self.rows[:, ROLLS] + self.rows[:, ROLLS + 1]
+
+    @property
     def fingerprints(self) -> Words:
-        """A hash of the moves."""
+        """A hash of the moves, and of the seeds of any dice."""
         return self.rows[:, FINGERPRINT]
 
     @property
@@ -83,7 +92,7 @@ class Results:
     @property
     def candidates(self) -> WordGrid:
         """By seat: how many moves it was offered in all."""
-        return self.rows[:, CANDIDATES:LAST_STATE]
+        return self.rows[:, CANDIDATES:ROLLS]
 
     @property
     def last_states(self) -> WordGrid:
@@ -95,7 +104,7 @@ class Results:
         return float(self.points.mean()) / 2
 
     def forfeits_by_seat(self) -> list[int]:
-        return [int(np.count_nonzero(self.forfeits & seat)) for seat in (Forfeit.A, Forfeit.B)]
+        return [int(np.count_nonzero(self.forfeits & seat)) for seat in FORFEIT_BY_SEAT]
 
     def __len__(self) -> int:
         return len(self.rows)

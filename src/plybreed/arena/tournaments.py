@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -87,8 +88,8 @@ def play_tournament(
     out: Path | None = None,
 ) -> TournamentResult:
     event.check_players(players)
-    names = _distinct_names(players)
-    fixed = (_find_player(anchor[0], names), anchor[1]) if anchor else None
+    named = _distinctly_named(players)
+    fixed = (_find_player(anchor[0], [it.name for it in named]), anchor[1]) if anchor else None
     if shared_openings := stored_format(out) == 1:
         log.warning(
             "Note: this tournament began under a release whose meetings shared their openings and "
@@ -105,7 +106,7 @@ def play_tournament(
         with (
             open_logbook(out, _settings(event, players, plan, conditions)) if out else nullcontext()
         ) as logbook:
-            director = _Director(event, players, plan, arena, logbook, shared_openings)
+            director = _Director(event, named, plan, arena, logbook, shared_openings)
             try:
                 draw = Random(derive_seed(event.seed, "draw"))
                 points = system(len(players), director.play_round, draw)
@@ -129,7 +130,7 @@ class _Director:
         shared_openings: bool,
     ) -> None:
         self.event, self.plan, self.arena, self.logbook = event, plan, arena, logbook
-        self.names, self.strategies = _distinct_names(players), [it.strategy for it in players]
+        self.names, self.strategies = [it.name for it in players], [it.strategy for it in players]
         self.shared_openings, self.ledger, self.forfeits = shared_openings, Ledger(), Forfeits()
         self.round = self.meetings = self.games = self.recalled = 0
         self.started = time.perf_counter()
@@ -207,10 +208,10 @@ class _Director:
         return entry.points
 
 
-def _distinct_names(players: Sequence[Player]) -> list[str]:
+def _distinctly_named(players: Sequence[Player]) -> list[Player]:
     uses = Counter(player.name for player in players)
     return [
-        player.name if uses[player.name] == 1 else f"{player.name} ({place})"
+        player if uses[player.name] == 1 else replace(player, name=f"{player.name} ({place})")
         for place, player in enumerate(players, 1)
     ]
 

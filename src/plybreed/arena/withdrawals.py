@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from plybreed.arena.batches import Encounter, Played
+from plybreed.arena.results import Forfeit
 from plybreed.players.strategy import Absent, Strategy
 
 MOST_HANGS = 3  # in a row
@@ -19,8 +20,8 @@ class Withdrawals:
 
     def hear(self, players: tuple[Strategy, Strategy], forfeit: int, hang: str) -> bool:
         """Whether a game withdraws a player. One that its opponent forfeits shows nothing of it."""
-        for seat, player in enumerate(players):
-            if player in self._stand_ins or forfeit >> (1 - seat) & 1:
+        for player, by_opponent in zip(players, (Forfeit.B, Forfeit.A), strict=True):
+            if player in self._stand_ins or forfeit & by_opponent:
                 continue
             self._hangs[player] = self._hangs[player] + 1 if hang else 0
             if self._hangs[player] == MOST_HANGS:
