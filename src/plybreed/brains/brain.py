@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from copy import copy
 from enum import Flag, auto
 from functools import cached_property
 from types import MappingProxyType
@@ -19,7 +20,7 @@ import numpy as np
 from plybreed.errors import InputError, quote, suggest
 from plybreed.games.board import Square
 from plybreed.games.game import Game, Position
-from plybreed.native import Floats, Ints, Words
+from plybreed.native import Floats, Ints, Singles, Words
 from plybreed.plain_data import to_json
 
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
@@ -33,12 +34,16 @@ class Offer(Flag):
     VALUE = auto()
     MOVE_SCORES = auto()
     COMPILED = auto()
+    PRIORS = auto()
+    PLAYOUTS = auto()
 
     def __str__(self) -> str:
         names = {
             "VALUE": "a position's value",
             "MOVE_SCORES": "move scores",
             "COMPILED": "compiled code",
+            "PRIORS": "move probabilities",
+            "PLAYOUTS": "playouts",
         }
         return " and ".join(names[str(it.name)] for it in self)
 
@@ -78,6 +83,19 @@ class Evaluator(NamedTuple):
     """(state): its worth to the mover, within MAX_VALUE of 0. States may come in any order."""
 
 
+class Predictor(NamedTuple):
+    """A brain in one seat of a tree search."""
+
+    begin: Callable[[Ints], None]
+    focus: Callable[[Words], None]
+    """These two are as an evaluator's."""
+
+    predict: Callable[[Words, Words, Singles], int]
+    """(state, moves, priors): as `evaluate`. A policy also fills in each move's probability."""
+
+    has_priors: bool
+
+
 class Term(NamedTuple):
     """One feature's part in an evaluation."""
 
@@ -110,6 +128,8 @@ class Brain(ABC):
     kind: ClassVar[str]
     """Its name in player files and recipes."""
     offers: ClassVar[Offer]
+    searcher = ""
+    """What it plays under unless it is told otherwise, with any options: `mcts,rave=false`."""
 
     @classmethod
     @abstractmethod
@@ -166,6 +186,11 @@ class Brain(ABC):
 
     def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return {**self.fields(), **changes}
+
+    def under(self, searcher: str) -> Self:
+        """A copy that usually plays under that searcher."""
+        vars(brain := copy(self))["searcher"] = searcher
+        return brain
 
     def seating(self) -> Hashable:
         """Equal for brains whose kernels differ only in their parameters."""
@@ -238,6 +263,13 @@ class ValueBrain(Brain):
             return evaluator.evaluate(state) / UNIT
 
         return evaluate
+
+
+class PriorBrain(ValueBrain):
+    offers = ValueBrain.offers | Offer.PRIORS
+
+    @abstractmethod
+    def predictor(self, game: Game) -> Predictor: ...
 
 
 def check_known(given: Mapping[str, Any], known: Collection[str], what: str) -> None:

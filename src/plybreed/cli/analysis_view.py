@@ -11,7 +11,7 @@ from plybreed.cli.common import columns
 from plybreed.games.game import Position
 from plybreed.search.analysis import Analysis, moves_to_mate
 
-PAGE_WIDTH = 79
+PAGE_WIDTH, MOVES_SHOWN = 79, 8
 
 
 def draw(position: Position, best: str) -> None:
@@ -23,13 +23,14 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
     side, best = position.game.side_names[position.mover], position.describe(analysis.best)
     if analysis.samples:
         return [f"{side} to move: {name} plays {best}.", _chances(position, analysis)]
-    score = _mate(analysis.mate) if analysis.mate else f"score {analysis.score:.10g}"
+    score = _mate(analysis.mate) if analysis.mate else _verdict(analysis)
     if analysis.depth == 0 and analysis.nodes == 0:
         score = "no score"
     lines = [f"{side} to move: {name} plays {best} ({score})."]
     if analysis.depth > 1 or len(analysis.pv) > 1:
+        unit = "simulations" if analysis.visits else "nodes"
         lines.append(
-            f"Depth {analysis.depth}, {analysis.nodes:,} nodes in {analysis.seconds:.2f} s."
+            f"Depth {analysis.depth}, {analysis.nodes:,} {unit} in {analysis.seconds:.2f} s."
         )
         lines.append(
             fill(
@@ -41,9 +42,35 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
             )
         )
     blocks = ["\n".join(lines)]
-    if analysis.moves:
+    if analysis.visits:
+        blocks.append(_visits(position, analysis))
+    elif analysis.moves and analysis.chances:
+        rows = [[position.describe(move), f"{it:.2%}"] for move, it in analysis.moves.items()]
+        blocks.append(f"Chances of winning:\n{indent(columns(rows, left={0}), '  ')}")
+    elif analysis.moves:
         blocks.append(_scores(position, analysis.moves, searched=bool(terms) or analysis.depth > 1))
     return [*blocks, _terms(side, terms)] if terms else blocks
+
+
+def _verdict(analysis: Analysis) -> str:
+    if analysis.win_rates:
+        return f"win rate {analysis.win_rates[analysis.best]:.1%}"
+    if analysis.chances:
+        return f"chance of winning {analysis.score:.2%}"
+    return f"score {analysis.score:.10g}"
+
+
+def _visits(position: Position, analysis: Analysis) -> str:
+    """The best few moves, unless all were asked for."""
+    visits, win_rates = analysis.visits or {}, analysis.win_rates or {}
+    shown = [*visits][: None if analysis.moves else MOVES_SHOWN]
+    rows = [
+        [position.describe(it), f"{visits[it]:,}", f"{win_rates[it]:.1%}" * bool(visits[it])]
+        for it in shown
+    ]
+    table = indent(columns([["move", "visits", "win rate"], *rows], left={0}), "  ")
+    rest = len(visits) - len(shown)
+    return f"{table}\n  and {rest:,} more, which --all lists" if rest else table
 
 
 def _chances(position: Position, analysis: Analysis) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.uniform import UniformBrain
 from plybreed.brains.weights import WeightsBrain
@@ -12,6 +13,7 @@ from plybreed.players.storage import TENSOR_SUFFIX, read_player
 
 BUILT_IN = {
     "random": "Any legal move, in any game",
+    "mcts": "Monte Carlo tree search, which plays any game from its rules alone",
     "reference": "A hand-written gomoku script that extends and blocks rows",
     "material": "Counts the pieces, in draughts, checkers and your own games",
     "zones": "Draughts and checkers: a man's worth depends on where it stands",
@@ -25,13 +27,15 @@ CHAMPIONS = Path(__file__).parent / "champions"
 def built_in_for(game: Game) -> list[str]:
     reference = ["reference"] if game.reference_scripts else []
     champion = ["champion"] if _champion_file(game).exists() else []
-    return ["random", *reference, *game.evaluations, *champion]
+    return ["random", "mcts", *reference, *game.evaluations, *champion]
 
 
 def built_in_brain(name: str, game: Game) -> Brain:
     name = known_name(name, BUILT_IN, "built-in player")
     if name == "random":
         return UniformBrain()
+    if name == "mcts":
+        return PlayoutBrain()
     if name == "reference" and game.reference_scripts:
         return ScriptBrain.from_fields(game.reference_scripts, game)
     if name in game.evaluations:

@@ -1,8 +1,9 @@
 """A player's options, from `SOURCE[,option=value...]`."""
 
+import math
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 
 from plybreed.errors import InputError, check_range, known_name, quote
@@ -23,9 +24,11 @@ from plybreed.search.limits import (
 
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "hash", "selective", "without")
+TREE_SWITCHES, TREE_NUMBERS = ("rave", "mast", "solver"), {"exploration": 100, "playouts": 1}
+TREE_OPTIONS = (*TREE_NUMBERS, *TREE_SWITCHES)
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
-OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, "samples", "timeout", "dir")
+OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, *TREE_OPTIONS, "samples", "timeout", "dir")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 ALIASES = {"patience": "timeout", "table": "hash"}
 
@@ -108,8 +111,8 @@ class Options(dict[str, str]):
             known_name(self.get(key, str(default)), ("true", "false"), f"value of {key}") == "true"
         )
 
-    def limits(self) -> Limits:
-        level = self._level()
+    def limits(self, levels: Sequence[Level] = LEVELS) -> Limits:
+        level = self._level(levels)
         without = frozenset(map(feature_name, filter(None, self.get("without", "").split("+"))))
         return Limits(
             depth=self._whole_number(
@@ -123,14 +126,28 @@ class Options(dict[str, str]):
             without=without if self._switch("selective", True) else frozenset(FEATURES),
             oversight=level.oversight,
             samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
+            tree_options=tuple(
+                (key, self._tree_option(key)) for key in TREE_OPTIONS if key in self
+            ),
         )
 
-    def _level(self) -> Level:
+    def _tree_option(self, key: str) -> float:
+        if key in TREE_SWITCHES:
+            return self._switch(key, True)
+        try:
+            number = float(self[key])
+        except ValueError:
+            number = math.nan
+        if not 0 <= number <= (most := TREE_NUMBERS[key]):
+            raise InputError(f"{key} needs a number from 0 to {most}, not {quote(self[key])}.")
+        return number
+
+    def _level(self, levels: Sequence[Level]) -> Level:
         """The top one holds nothing back, so its nodes count only where no other limit is given."""
         number = self._whole_number("level", TOP_LEVEL, TOP_LEVEL)
         if number == TOP_LEVEL and self.keys() & LIMIT_OPTIONS != {"level"}:
             return Level(MAX_NODES, 0)
-        return LEVELS[number - 1]
+        return levels[number - 1]
 
     def _whole_number(self, key: str, most: int, default: int) -> int:
         text = self.get(key, str(default))

@@ -1,19 +1,26 @@
 """A player is a brain, a searcher and limits. A brain goes with any searcher that it can serve."""
 
 import inspect
-from collections.abc import Mapping
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 from typing import ClassVar, cast
 
 from plybreed.brains.brain import Brain, MoveBrain, Offer, ValueBrain
-from plybreed.errors import InputError, known_name
+from plybreed.errors import InputError, known_name, quote
 from plybreed.games.game import Game, Position
-from plybreed.players.options import ENGINE_OPTIONS, Options
-from plybreed.players.searching import AlphaBetaSearch, PimcSearch
+from plybreed.players.options import (
+    ENGINE_OPTIONS,
+    LIMIT_OPTIONS,
+    TREE_OPTIONS,
+    Options,
+    split_options,
+)
+from plybreed.players.searching import AlphaBetaSearch, PimcSearch, TreeSearch
 from plybreed.players.strategy import MoveScoring, Scored, Strategy
 from plybreed.players.teaching import TeachingSearch
 from plybreed.registry import Registry
+from plybreed.search.levels import LEVELS, TREE_LEVELS, Level
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
 
 NONE: Mapping[str, str] = MappingProxyType({})
@@ -31,6 +38,11 @@ class Searcher:
     needs: ClassVar[Offer] = Offer.VALUE
     options: ClassVar[tuple[str, ...]] = ()
     """The limits that it heeds, such as `depth`, `nodes` and `time`."""
+    _levels: ClassVar[Sequence[Level]] = LEVELS
+
+    @classmethod
+    def _can_use(cls, brain: Brain) -> bool:
+        return cls.needs in brain.offers
 
     def score_moves(
         self, brain: Brain, position: Position, limits: Limits, seed: int
@@ -58,8 +70,31 @@ class Engine(Searcher):
     def settle_defaults(self, options: Options, game: Game) -> None:
         if game.hides_information:
             options.default_to_top_level()
-        elif "samples" in options:
-            raise InputError(f"{game} hides nothing, so there are no samples to take.")
+        _check_samples(options, game)
+
+
+class MonteCarlo(Searcher):
+    """Monte Carlo tree search, over an evaluation, a policy and value network, or playouts"""
+
+    options, _levels = (*LIMIT_OPTIONS, *TREE_OPTIONS, "hash", "samples"), TREE_LEVELS
+
+    @classmethod
+    def _can_use(cls, brain: Brain) -> bool:
+        return bool(brain.offers & (Offer.VALUE | Offer.PLAYOUTS))
+
+    def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
+        if Offer.VALUE not in brain.offers and dict(limits.tree_options).get("playouts", 1) < 1:
+            raise InputError("With no evaluation to mix them with, playouts can only be 1.")
+        return TreeSearch(brain, limits)
+
+    def settle_defaults(self, options: Options, game: Game) -> None:
+        options.default_to_top_level()
+        _check_samples(options, game)
+
+
+def _check_samples(options: Options, game: Game) -> None:
+    if "samples" in options and not game.hides_information:
+        raise InputError(f"{game} hides nothing, so there are no samples to take.")
 
 
 class NoSearch(Searcher):
@@ -106,6 +141,7 @@ SEARCHERS = Registry[type[Searcher]](
     Searcher,
     {
         "engine": Engine,
+        "mcts": MonteCarlo,
         "none": NoSearch,
         "alphabeta": TextbookAlphaBeta,
         "minimax": TextbookMinimax,
@@ -115,19 +151,26 @@ SEARCHERS = Registry[type[Searcher]](
 
 def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Strategy:
     """How a brain plays unless it is told otherwise."""
-    return _usual_searcher(type(brain)).strategy(brain, game, limits)
+    if brain.searcher:
+        name, options = _own_searcher(brain)
+        limits = limits._replace(tree_options=options.limits().tree_options)
+    else:
+        name = _first_fit(brain, *USUAL_SEARCHERS)
+    return SEARCHERS[name]().strategy(brain, game, limits)
 
 
 def brain_strategy(
     name: str, brain: Brain, options: Options, game: Game, implied: Mapping[str, str] = NONE
 ) -> Strategy:
     """How the player `name` plays under its options, and any `implied` ones that it can take."""
-    search = SEARCHERS.name(options.get("search") or options.defaults.get("search", "engine"))
+    usual, recorded = _own_searcher(brain) if brain.searcher else ("engine", Options())
+    search = SEARCHERS.name(options.get("search") or options.defaults.get("search", usual))
     if options.lenient or "search" not in options:
-        search = _first_fit(type(brain), search, *USUAL_SEARCHERS)
+        search = _first_fit(brain, search, usual, *USUAL_SEARCHERS)
     kind = SEARCHERS[search]
-    if missing := kind.needs & ~brain.offers:
-        fitting = [each for each, it in SEARCHERS.items() if it.needs in brain.offers]
+    if not kind._can_use(brain):
+        missing = kind.needs & ~brain.offers
+        fitting = [each for each, it in SEARCHERS.items() if it._can_use(brain)]
         raise InputError(
             f"search={search} cannot call on {name}: it needs {missing}, and is offered only "
             f"{brain.offers}. Try search={' or '.join(fitting)}."
@@ -139,14 +182,19 @@ def brain_strategy(
     manner = "scores moves without searching" if search == "none" else f"has search={search}"
     allowed = ("search", *kind.options, *["option"] * bool(parameters))
     taken = options.allow_only(allowed, f"{name} {manner}")
-    taken.update({key: it for key, it in implied.items() if key in kind.options} | taken)
-    return searcher.strategy(brain, game, taken.limits())
+    taken.update(
+        {key: it for key, it in {**implied, **recorded}.items() if key in kind.options} | taken
+    )
+    return searcher.strategy(brain, game, taken.limits(kind._levels))
 
 
-@cache
-def _usual_searcher(brain: type[Brain]) -> Searcher:
-    return SEARCHERS[_first_fit(brain, *USUAL_SEARCHERS)]()
+def _own_searcher(brain: Brain) -> tuple[str, Options]:
+    """The one that its file records. A file may tune a search, and set nothing else."""
+    name, options = split_options(brain.searcher)
+    if strays := options.keys() - TREE_OPTIONS:
+        raise InputError(f"A player file's searcher cannot set {quote(min(strays))}.")
+    return SEARCHERS.name(name), options
 
 
-def _first_fit(brain: type[Brain], *names: str) -> str:
-    return next(name for name in names if SEARCHERS[name].needs in brain.offers)
+def _first_fit(brain: Brain, *names: str) -> str:
+    return next(name for name in names if SEARCHERS[name]._can_use(brain))

@@ -1,9 +1,9 @@
-"""A value brain under a compiled search."""
+"""A brain under a compiled search."""
 
 from collections.abc import Hashable
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from plybreed.brains.brain import Seat, ValueBrain
+from plybreed.brains.brain import Brain, Offer, Seat
 from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.native import Ints
@@ -11,6 +11,7 @@ from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.alpha_beta.driver import AlphaBeta
 from plybreed.search.analysis import Analysis
 from plybreed.search.limits import Limits
+from plybreed.search.mcts.driver import Mcts
 from plybreed.search.pimc.driver import Pimc
 from plybreed.search.requests import Request
 
@@ -18,19 +19,18 @@ FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
 
 
 class LimitedSearch(Strategy):
-    """A value brain, and the limits that it searches under."""
+    """A brain, and the limits that it searches under."""
 
-    driver: ClassVar[type[AlphaBeta | Pimc]]
+    driver: ClassVar[Any]
 
-    def __init__(self, brain: ValueBrain, limits: Limits) -> None:
+    def __init__(self, brain: Brain, limits: Limits) -> None:
         self.brain, self.limits = brain, limits
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         return _SearchHost(self.driver(game, self.brain, self.limits, cancellation), self.limits)
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat | Host:
-        """No clock compiles, so a timed search takes its turns through Python."""
-        if self.limits.timed:
+        if self._needs_python:
             return self.host(game, cancellation)
         return self.compiled_seat(game, cancellation)
 
@@ -38,7 +38,12 @@ class LimitedSearch(Strategy):
         return self.driver.seat(game, self.brain, self.limits, cancellation)
 
     def seating(self) -> Hashable:
-        return self if self.limits.timed else (self.brain.seating(), self.limits)
+        return self if self._needs_python else (self.brain.seating(), self.limits)
+
+    @property
+    def _needs_python(self) -> bool:
+        """No clock compiles, so a timed search takes its turns through Python."""
+        return self.limits.timed or Offer.COMPILED not in self.brain.offers
 
     def parameters(self) -> Ints:
         return self.brain.parameters()
@@ -57,8 +62,12 @@ class PimcSearch(LimitedSearch):
     driver = Pimc
 
 
+class TreeSearch(LimitedSearch):
+    driver = Mcts
+
+
 class _SearchHost(Host):
-    def __init__(self, driver: AlphaBeta | Pimc, limits: Limits) -> None:
+    def __init__(self, driver: AlphaBeta | Pimc | Mcts, limits: Limits) -> None:
         self.driver, self.clock = driver, limits.clock
 
     def begin(self) -> None:

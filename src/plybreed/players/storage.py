@@ -15,6 +15,7 @@ from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.policy.brain import PolicyBrain
+from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
@@ -29,7 +30,15 @@ CHAMPION = "champion"
 TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
-OWN_BRAINS = ScriptBrain, WeightsBrain, MlpBrain, SpatialBrain, LearnedBrain, PolicyBrain
+OWN_BRAINS = (
+    ScriptBrain,
+    WeightsBrain,
+    MlpBrain,
+    SpatialBrain,
+    LearnedBrain,
+    PolicyBrain,
+    PlayoutBrain,
+)
 BRAINS = Registry[type[Brain]]("brain", Brain, {brain.kind: brain for brain in OWN_BRAINS})
 
 
@@ -56,6 +65,8 @@ def write_player(path: Path, game: Game, brain: Brain) -> None:
         "rules": game.rules_version,
         "brain": brain.kind,
     }
+    if brain.searcher != type(brain).searcher:
+        header["searcher"] = brain.searcher
     fields = header | brain.fields()
     # safetensors scrambles an array that is not contiguous.
     tensors = {
@@ -113,7 +124,7 @@ def _read_tensors(path: Path) -> dict[str, Any]:
         fields = parse_toml(header or "")
     except (safetensors.SafetensorError, OSError, ValueError, TypeError) as error:
         raise InputError(f"{path} is cut short, damaged, or no weights file ({error}).") from None
-    if header is None or tensors.keys() & {"format", "game", "rules", "brain", *fields}:
+    if header is None or tensors.keys() & {"format", "game", "rules", "brain", "searcher", *fields}:
         raise InputError(f"{path} holds tensors, but is not a plybreed player.")
     return fields | tensors
 
@@ -134,7 +145,9 @@ def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
         raise InputError(f"This is a player for {game}, and cannot play {wanted}.")
     kind = BRAINS.name(_take_text(fields, "brain", "script"))
     check_rules_version(fields.pop("rules", game.rules_version), game)
-    return StoredPlayer(game, BRAINS[kind].from_fields(fields, wanted or game))
+    searcher = _take_text(fields, "searcher", "mcts") if "searcher" in fields else None
+    brain = BRAINS[kind].from_fields(fields, wanted or game)
+    return StoredPlayer(game, brain.under(searcher) if searcher else brain)
 
 
 def _take_text(fields: dict[str, Any], key: str, example: str) -> str:

@@ -29,10 +29,16 @@ class Analysis:
     """With hidden information: the determinizations searched. Scores are then chances to win."""
     errors: dict[str, float] | None = None
     """And the standard error of each move's."""
+    chances: bool = False
+    """Whether the scores are chances to win, as they are in a game with dice."""
+    visits: dict[str, int] | None = None
+    """From tree search: the simulations through each move, best first."""
+    win_rates: dict[str, float] | None = None
+    """And each move's mean result, from 0 to 1. One with no visit has the position's."""
 
     def as_data(self) -> dict[str, Any]:
         """Without the fields that only some analyses have."""
-        optional = ("moves", "samples", "errors")
+        optional = ("moves", "samples", "errors", "chances", "visits", "win_rates")
         return {key: it for key, it in asdict(self).items() if it or key not in optional}
 
     @classmethod

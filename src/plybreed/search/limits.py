@@ -25,6 +25,8 @@ class Limits(NamedTuple):
     """As a `Level` has it."""
     samples: int | None = None
     """How many determinizations to search, where information is hidden. They share the nodes."""
+    tree_options: tuple[tuple[str, float], ...] = ()
+    """Those of tree search that were given, such as `exploration`. A switch is 0 or 1."""
 
     @property
     def timed(self) -> bool:

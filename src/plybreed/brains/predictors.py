@@ -1,0 +1,60 @@
+"""Any brain as tree search sees it, and the brain that leaves everything to playouts."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from plybreed.brains.brain import (
+    Brain,
+    Evaluator,
+    Explanation,
+    Offer,
+    Predictor,
+    PriorBrain,
+    ValueBrain,
+    check_keys,
+)
+from plybreed.brains.uniform import ignore_parameters
+from plybreed.games.game import Game
+from plybreed.native import Nothing, Singles, Words, bind, bind_all, kernel
+
+
+class PlayoutBrain(Brain):
+    kind, offers, searcher = "playouts", Offer.PLAYOUTS | Offer.COMPILED, "mcts"
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
+        check_keys(fields, (), "key")
+        return cls()
+
+    def fields(self) -> dict[str, Any]:
+        return {}
+
+    def explain(self, game: Game) -> Explanation:
+        text = "It knows only the rules, and judges a position by playing games out from it."
+        return Explanation(text, [], {})
+
+
+def predictor_for(brain: Brain, game: Game) -> Predictor:
+    """One that is not compiled gets a stand-in, since Python must give its values."""
+    if isinstance(brain, PriorBrain):
+        return brain.predictor(game)
+    if isinstance(brain, ValueBrain):
+        evaluator = brain.evaluator(game)
+    else:
+        evaluator = Evaluator(*bind_all(Nothing(), ignore_parameters, ignore_focus, _level))
+    return Predictor(evaluator.begin, evaluator.focus, bind(_evaluate, evaluator), False)
+
+
+@kernel
+def ignore_focus(_: Nothing, state: Words) -> None:
+    pass
+
+
+@kernel
+def _level(_: Nothing, state: Words) -> int:
+    return 0
+
+
+@kernel
+def _evaluate(evaluator: Evaluator, state: Words, moves: Words, priors: Singles) -> int:
+    return evaluator.evaluate(state)

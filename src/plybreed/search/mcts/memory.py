@@ -1,0 +1,131 @@
+"""All that a tree search reads and writes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.brains.brain import Predictor
+from plybreed.cancellation import Cancellation
+from plybreed.games.game import Game
+from plybreed.games.observations import Observer
+from plybreed.games.rules import HISTORY_LENGTH, Rules
+from plybreed.native import Floats, Singles, Words
+from plybreed.search.limits import MAX_DEPTH, Limits
+from plybreed.search.mcts.settings import Settings, plan_turn
+from plybreed.search.mcts.tree import Tree, new_tree
+
+MAX_PATH = 1024  # nodes, from the root to a leaf
+MAX_PLAYOUT = 2000  # plies, after which a playout counts as a draw
+MOVE_KEY_BITS = 12  # for each side
+DICE_KEY = 2 << MOVE_KEY_BITS  # of every roll, which is nobody's choice
+EXPLORATION, PLAYOUT_SHARE = range(2)  # of `Search.constants`
+
+
+class Simulation(NamedTuple):
+    """The one under way. The first five are single words."""
+
+    number: Words
+    seed: Words
+    length: Words
+    """Of its path."""
+    depth: Words
+    """The players' moves along that."""
+    plies: Words
+    """Those of its path, and then of its playout."""
+    path: Words
+    move_keys: Words
+    """By ply."""
+    state: Words
+    history: Words
+    moves: Words
+    weights: Words
+    priors: Singles
+
+
+class MoveStatistics(NamedTuple):
+    """By move key: how a move has fared, wherever it was played."""
+
+    means: Singles
+    counts: Singles
+    last_played: Words
+    """The number of the last simulation in which it was."""
+
+
+class Turn(NamedTuple):
+    """What the search was asked, and what its trees have found. The first ten are single words."""
+
+    simulation_limit: Words
+    tree_limit: Words
+    """The simulations that each determinization gets."""
+    depth_limit: Words
+    seed: Words
+    move_count: Words
+    simulations: Words
+    tree_end: Words
+    """The count of simulations at which the present tree is finished."""
+    trees: Words
+    deepest: Words
+    score: Words
+    """The log odds of the best move's chance, or a proven result as alpha-beta scores it."""
+    state: Words
+    determinization: Words
+    history: Words
+    moves: Words
+    visits: Words
+    """By move, and summed over the trees, as are the next two."""
+    votes: Floats
+    chances: Floats
+
+
+class Search(NamedTuple):
+    rules: Rules
+    hides_information: bool
+    observer: Observer
+    predictor: Predictor
+    rave: bool
+    mast: bool
+    solver: bool
+    constants: Floats
+    longest_playout: int
+    cancelled: Words
+    tree: Tree
+    turn: Turn
+    simulation: Simulation
+    statistics: MoveStatistics
+
+
+def new_search(
+    game: Game, predictor: Predictor, settings: Settings, limits: Limits, cancellation: Cancellation
+) -> Search:
+    longest_playout = min(game.max_plies, MAX_PLAYOUT)
+    state, moves, keys = game.state_size, game.max_moves, DICE_KEY + 1
+    turn_sizes = *[1] * 10, state, state, HISTORY_LENGTH, moves, moves
+    turn = Turn._make([*map(_words, turn_sizes), *np.zeros((2, moves))])
+    turn.simulation_limit[0], turn.tree_limit[0] = plan_turn(game, limits)
+    turn.depth_limit[0] = depth_limit(limits.depth)
+    sizes = *[1] * 5, MAX_PATH, MAX_PATH + longest_playout, state, HISTORY_LENGTH, moves, moves
+    return Search(
+        game.rules,
+        game.hides_information,
+        game.observer,
+        predictor,
+        settings.rave,
+        settings.mast,
+        settings.solver,
+        np.array([settings.exploration, settings.playouts], float),
+        longest_playout,
+        cancellation.flag,
+        new_tree(limits.hash_megabytes, moves),
+        turn,
+        Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32)]),
+        MoveStatistics._make([*np.zeros((2, keys), np.float32), _words(keys)]),
+    )
+
+
+def depth_limit(depth: int) -> int:
+    """The greatest depth that can be asked for stands for no limit."""
+    return MAX_PATH if depth >= MAX_DEPTH else depth
+
+
+def _words(size: int) -> Words:
+    return np.zeros(size, np.int64)

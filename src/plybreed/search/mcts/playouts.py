@@ -1,0 +1,80 @@
+"""Playing a game out, at random or by MAST: mostly the moves that have done best so far."""
+
+from plybreed.games.random_play import random_move
+from plybreed.games.rules import CHANCE, KEY_MULTIPLIER, MOVER, ONGOING, judge
+from plybreed.native import (
+    Words,
+    inline_kernel,
+    kernel,
+    mix,
+    random_below,
+    shared,
+    shift_right,
+    unsigned,
+    wrapping_product,
+)
+from plybreed.search.mcts.memory import DICE_KEY, MOVE_KEY_BITS, MoveStatistics, Search
+from plybreed.search.mcts.tree import for_side, value_of
+
+RANDOM_MOVES = 100  # in 256, under MAST
+MEMORY = 0.2  # the share of its weight that a move's mean keeps from one turn to the next
+
+
+@shared
+def move_key(move: int, side: int) -> int:
+    """Small moves never share one."""
+    if side == CHANCE:
+        return DICE_KEY
+    high = shift_right(wrapping_product(move >> MOVE_KEY_BITS, KEY_MULTIPLIER), 64 - MOVE_KEY_BITS)
+    return side << MOVE_KEY_BITS | (move ^ high) & (1 << MOVE_KEY_BITS) - 1
+
+
+@kernel
+def play_out(search: Search, move_count: int) -> float:
+    """From the simulation's leaf, whose moves are listed. Returns the result's value."""
+    rules, simulation, state = search.rules, search.simulation, search.simulation.state
+    first = simulation.plies[0]
+    for ply in range(first, first + search.longest_playout):
+        move = _choose(search, simulation.moves[:move_count], mix(simulation.seed[0], ply))
+        simulation.move_keys[ply], simulation.plies[0] = move_key(move, state[MOVER]), ply + 1
+        rules.play(state, move)
+        move_count = rules.legal_moves(state, simulation.moves)
+        result = judge(rules, state, simulation.history, move_count)
+        if result != ONGOING:
+            return value_of(result)
+    return 0.5
+
+
+@inline_kernel
+def _choose(search: Search, moves: Words, seed: int) -> int:
+    state, means = search.simulation.state, search.statistics.means
+    if state[MOVER] == CHANCE:
+        return random_move(search.rules, state, moves, search.simulation.weights, seed)
+    best, side = moves[unsigned(random_below(seed, len(moves)))], state[MOVER]
+    if search.mast and seed & 255 >= RANDOM_MOVES:
+        highest = means[unsigned(move_key(best, side))]
+        for move in moves:
+            mean = means[unsigned(move_key(int(move), side))]
+            if mean > highest:
+                best, highest = move, mean
+    return best
+
+
+@inline_kernel
+def credit_moves(statistics: MoveStatistics, move_keys: Words, value: float) -> None:
+    for key in move_keys:
+        statistics.counts[key] += 1
+        error = for_side(value, int(key) >> MOVE_KEY_BITS) - statistics.means[key]
+        statistics.means[key] += error / (statistics.counts[key] + 1)
+
+
+@inline_kernel
+def forget_moves(statistics: MoveStatistics) -> None:
+    statistics.means.fill(0.5)
+    statistics.counts.fill(0)
+
+
+@inline_kernel
+def age_moves(statistics: MoveStatistics) -> None:
+    for key in range(len(statistics.counts)):
+        statistics.counts[key] = int(MEMORY * statistics.counts[key])

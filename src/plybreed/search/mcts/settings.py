@@ -1,0 +1,64 @@
+"""What a tree search does unless it is told otherwise, which depends on the game and the brain."""
+
+import math
+from typing import NamedTuple
+
+from plybreed.brains.brain import Offer
+from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.random_play import random_games
+from plybreed.games.rules import CHANCE, MOVER
+from plybreed.search.levels import TREE_LEVELS
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+
+USUAL_SIMULATIONS = TREE_LEVELS[-1].nodes  # where a depth is the only limit
+SIMULATIONS_PER_SAMPLE = 400  # where a time is the only limit
+UCT_EXPLORATION, RAVE_EXPLORATION, PUCT_EXPLORATION = 0.7, 0.25, 1.0
+MOST_REPEATED = 0.35  # the share of moves beyond which their statistics mislead
+
+
+class Settings(NamedTuple):
+    """As the player options of the same names."""
+
+    exploration: float
+    playouts: float
+    rave: bool
+    mast: bool
+    solver: bool
+
+
+def settle(game: Game, offers: Offer, limits: Limits) -> Settings:
+    tuning, has_policy = dict(limits.tree_options), Offer.PRIORS in offers
+    playouts = tuning.get("playouts", 0.0 if Offer.VALUE in offers else 1.0)
+    helpful = playouts > 0 and not has_policy and repeated_share(game) < MOST_REPEATED
+    rave, mast = (bool(tuning.get(name, helpful)) for name in ("rave", "mast"))
+    usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
+    exploration, solver = tuning.get("exploration", usual), bool(tuning.get("solver", True))
+    return Settings(exploration, playouts, rave and not has_policy, mast, solver)
+
+
+@kept_for_each_game
+def repeated_share(game: Game) -> float:
+    """How many of a side's moves in a random game it has made before.
+
+    RAVE and MAST suppose that a move means much the same whenever it is made. One that comes round
+    again and again, as a column or a pit does, means something else each time.
+    """
+    made = distinct = 0
+    for states, moves in random_games(game):
+        turns = zip(states[:-1, MOVER].tolist(), moves.tolist(), strict=True)
+        chosen = [turn for turn in turns if turn[0] != CHANCE]
+        made, distinct = made + len(chosen), distinct + len(set(chosen))
+    return 1 - distinct / max(made, 1)
+
+
+def plan_turn(game: Game, limits: Limits) -> tuple[int, int]:
+    """The most simulations in a turn, and in each tree. More buy both more and larger trees."""
+    only_depth = limits.nodes == MAX_NODES and not limits.timed and limits.depth < MAX_DEPTH
+    simulations = USUAL_SIMULATIONS if only_depth else limits.nodes
+    if not game.hides_information:
+        return simulations, simulations
+    if simulations == MAX_NODES:
+        in_all = SIMULATIONS_PER_SAMPLE * limits.samples if limits.samples else simulations
+        return in_all, SIMULATIONS_PER_SAMPLE
+    samples = limits.samples or math.isqrt(simulations) // 4 + 1
+    return simulations, -(-simulations // samples)

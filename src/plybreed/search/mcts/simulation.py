@@ -1,0 +1,158 @@
+"""One simulation: descend to a leaf, grow the tree there, judge the leaf, and back that up."""
+
+import math
+
+from plybreed.brains.brain import UNIT
+from plybreed.games.rules import CHANCE, MOVER, ONGOING, REVERSIBLE, Rules, judge, position_key
+from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, shared
+from plybreed.search.mcts import tree as trees
+from plybreed.search.mcts.backup import back_up
+from plybreed.search.mcts.memory import MAX_PATH, PLAYOUT_SHARE, Search
+from plybreed.search.mcts.playouts import move_key, play_out
+from plybreed.search.mcts.selection import select
+from plybreed.search.mcts.tree import NO_NODE, for_side, value_of
+
+INITIAL_RAVE_VISITS = 4  # at the move's mean over the whole search
+
+
+@kernel
+def simulate(search: Search, first_move: int) -> None:
+    """Through the root's move of that index, or through any if it is NO_NODE."""
+    simulation, move_count, score = search.simulation, descend(search, first_move), 0
+    if needs_prediction(search, move_count):
+        moves = simulation.moves[:move_count]
+        score = search.predictor.predict(simulation.state, moves, simulation.priors)
+    finish(search, move_count, score)
+
+
+@kernel
+def descend(search: Search, first_move: int) -> int:
+    """Leave the simulation at a leaf. Returns its number of moves, or 0 if its result is known."""
+    tree, simulation, rules = search.tree, search.simulation, search.rules
+    _start(search)
+    root = tree.root[0]
+    node = select(search, root) if first_move == NO_NODE else tree.first_children[root] + first_move
+    while True:
+        _step_into(search, node)
+        if tree.proofs[node] != ONGOING:
+            return 0
+        if tree.child_counts[node] == 0:
+            count = rules.legal_moves(simulation.state, simulation.moves)
+            tree.proofs[node] = judge(rules, simulation.state, simulation.history, count)
+            if tree.proofs[node] != ONGOING:
+                return 0
+            if not _grows(search, node, count):
+                return count
+        elif rules.repeats:
+            judge(rules, simulation.state, simulation.history, 1)  # which extends the history
+        node = select(search, node)
+
+
+@kernel
+def needs_prediction(search: Search, move_count: int) -> bool:
+    guided = search.predictor.has_priors or search.constants[PLAYOUT_SHARE] < 1
+    return guided and move_count > 0 and search.simulation.state[MOVER] != CHANCE
+
+
+@kernel
+def finish(search: Search, move_count: int, score: int) -> None:
+    """`score` is the brain's for the leaf's mover, if one was needed."""
+    simulation, turn = search.simulation, search.turn
+    leaf, side = simulation.path[simulation.length[0] - 1], simulation.state[MOVER]
+    turn.deepest[0] = max(turn.deepest[0], simulation.depth[0])
+    if move_count == 0:
+        back_up(search, value_of(search.tree.proofs[leaf]))
+        return
+    value = for_side(chance_of(score), side)
+    if search.predictor.has_priors and side != CHANCE and _has_room(search, move_count):
+        expand(search, leaf, simulation.moves[:move_count])
+    share = 1.0 if side == CHANCE else search.constants[PLAYOUT_SHARE]
+    if share > 0:
+        value += share * (play_out(search, move_count) - value)
+    back_up(search, value)
+
+
+@kernel
+def expand(search: Search, node: int, moves: Words) -> None:
+    """The simulation is at that node, and holds the priors."""
+    tree, simulation, side = search.tree, search.simulation, search.simulation.state[MOVER]
+    trees.add_children(tree, node, moves)
+    tree.movers[node] = side
+    tree.position_keys[node] = reuse_key(search.rules, simulation.state, simulation.history)
+    for index in range(len(moves)):
+        child, key = tree.first_children[node] + index, move_key(moves[index], side)
+        tree.priors[child], tree.move_keys[child] = simulation.priors[index], key
+        tree.rave_visits[child] = INITIAL_RAVE_VISITS
+        tree.rave_means[child] = search.statistics.means[key]
+
+
+@shared
+def chance_of(score: int) -> float:
+    """A score is read as log odds."""
+    return (1 + math.tanh(score / (2 * UNIT))) / 2
+
+
+@inline_kernel
+def reuse_key(rules: Rules, state: Words, history: Words) -> int:
+    """A subtree's proofs depend on the counters and on the past, as well as on the position."""
+    key = position_key(rules, state)
+    for word in state[rules.identity_words :]:
+        key = mix(key, word)
+    for earlier in history[: state[REVERSIBLE] if rules.repeats else 0]:
+        key = mix(key, earlier)
+    return key
+
+
+@inline_kernel
+def _start(search: Search) -> None:
+    simulation, turn = search.simulation, search.turn
+    if trees.room(search.tree) < search.tree.reserve:
+        trees.prune(search.tree)
+    copy_words(simulation.state, turn.determinization)
+    if search.rules.repeats:
+        copy_words(simulation.history, turn.history)
+    simulation.number[0] += 1
+    turn.simulations[0] += 1
+    simulation.seed[0] = mix(turn.seed[0], turn.simulations[0])
+    simulation.path[0], simulation.length[0] = search.tree.root[0], 1
+    simulation.depth[0] = simulation.plies[0] = 0
+
+
+@inline_kernel
+def _step_into(search: Search, node: int) -> None:
+    simulation = search.simulation
+    simulation.depth[0] += simulation.state[MOVER] != CHANCE
+    search.rules.play(simulation.state, search.tree.moves[node])
+    simulation.move_keys[simulation.plies[0]] = search.tree.move_keys[node]
+    simulation.path[simulation.length[0]] = node
+    simulation.plies[0] += 1
+    simulation.length[0] += 1
+
+
+@inline_kernel
+def _grows(search: Search, node: int, move_count: int) -> bool:
+    """Give a leaf its children, if the simulation is to go on through it.
+
+    Dice get theirs at once. With a policy, a position gets them as it is judged. Without one it
+    waits for a second visit, which most leaves never have.
+    """
+    simulation = search.simulation
+    if not _has_room(search, move_count):
+        return False
+    if simulation.state[MOVER] == CHANCE:
+        search.rules.chances(simulation.state, simulation.moves, simulation.weights)
+        total = simulation.weights[:move_count].sum()
+        for index in range(move_count):
+            simulation.priors[index] = simulation.weights[index] / total
+    elif search.predictor.has_priors or search.tree.visits[node] == 0:
+        return False
+    expand(search, node, simulation.moves[:move_count])
+    return True
+
+
+@inline_kernel
+def _has_room(search: Search, move_count: int) -> bool:
+    simulation = search.simulation
+    fits = trees.room(search.tree) >= move_count and simulation.length[0] < MAX_PATH
+    within_depth = simulation.depth[0] < search.turn.depth_limit[0]
+    return fits and (within_depth or simulation.state[MOVER] == CHANCE)

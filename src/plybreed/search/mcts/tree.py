@@ -1,0 +1,155 @@
+"""The tree, in bounded memory.
+
+A node is an index into its arrays, and a node's children lie side by side. The tree lives in one
+half of the arrays. To drop nodes, those that stay are copied into the other half.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.games.rules import DRAW, ONGOING
+from plybreed.native import Floats, Ints, Shorts, Singles, Words, inline_kernel, kernel, shared
+
+RESERVE = 8  # so many nodes can get all their children in one simulation
+NO_NODE = -1
+
+
+class Tree(NamedTuple):
+    root: Words
+    end: Words
+    """These two are single words. The nodes in use lie between them."""
+    reserve: int
+    """The room that is made before each simulation."""
+
+    moves: Words
+    """By node, as are the rest: the move that leads to it."""
+    move_keys: Shorts
+    priors: Singles
+    """The policy's probability for that move, or that of the dice."""
+    visits: Words
+    totals: Floats
+    """The sum of the visits' values."""
+    rave_visits: Singles
+    rave_means: Singles
+    """The mean score of the side that makes the move, wherever it made it later on."""
+    proofs: Shorts
+    """The result with best play, or ONGOING if that is unknown."""
+    distances: Shorts
+    """The plies to that result."""
+    first_children: Ints
+    child_counts: Shorts
+    movers: Shorts
+    position_keys: Words
+    """These two are set once it has children."""
+
+
+def new_tree(megabytes: int, max_moves: int) -> Tree:
+    """Memory that no node has reached is not yet taken from the system."""
+    types = [kind.__args__[1].__args__[0] for kind in [*Tree.__annotations__.values()][3:]]
+    reserve, node_bytes = RESERVE * max_moves, sum(np.dtype(it).itemsize for it in types)
+    half = max((megabytes << 20) // node_bytes // 2, 4 * reserve)
+    arrays = (np.zeros(2 * half, kind) for kind in types)
+    return Tree._make([*np.zeros((2, 1), np.int64), reserve, *arrays])
+
+
+@shared
+def value_of(result: int) -> float:
+    return 0.5 if result == DRAW else 1.0 - result
+
+
+@shared
+def for_side(value: float, side: int) -> float:
+    """A value as that side's expected score, or the other way round."""
+    return 1.0 - value if side == 1 else value
+
+
+@shared
+def node_value(tree: Tree, node: int) -> float:
+    """It is proven, or has been visited."""
+    if tree.proofs[node] != ONGOING:
+        return value_of(tree.proofs[node])
+    return tree.totals[node] / tree.visits[node]
+
+
+@shared
+def children(tree: Tree, node: int) -> range:
+    return range(tree.first_children[node], tree.first_children[node] + tree.child_counts[node])
+
+
+@inline_kernel
+def room(tree: Tree) -> int:
+    return tree.root[0] + len(tree.moves) // 2 - tree.end[0]
+
+
+@inline_kernel
+def clear(tree: Tree) -> None:
+    tree.root[0], tree.end[0] = 0, 1
+    _reset(tree, 0, 0)
+
+
+@inline_kernel
+def add_children(tree: Tree, node: int, moves: Words) -> None:
+    first = tree.end[0]
+    tree.first_children[node], tree.child_counts[node] = first, len(moves)
+    tree.end[0] += len(moves)
+    for index in range(len(moves)):
+        _reset(tree, first + index, moves[index])
+
+
+@kernel
+def find(tree: Tree, position_key: int) -> int:
+    """The most visited node that has this position and children, or NO_NODE."""
+    found, most = NO_NODE, 0
+    for node in range(tree.root[0], tree.end[0]):
+        matches = tree.position_keys[node] == position_key and tree.child_counts[node] > 0
+        if matches and tree.visits[node] > most:
+            found, most = node, tree.visits[node]
+    return found
+
+
+@kernel
+def prune(tree: Tree) -> None:
+    """Free half of the room. The least visited nodes lose their children."""
+    least_visits, kept = 1, len(tree.moves)
+    while kept > len(tree.moves) // 4:
+        least_visits, kept = 2 * least_visits, 0
+        for node in range(tree.root[0], tree.end[0]):
+            kept += tree.child_counts[node] * (tree.visits[node] >= least_visits)
+    keep_subtree(tree, tree.root[0], least_visits)
+
+
+@kernel
+def keep_subtree(tree: Tree, root: int, least_visits: int) -> None:
+    """Make a node the root. This is Cheney's copying collection."""
+    start = len(tree.moves) // 2 - tree.root[0]
+    _copy(tree, start, root)
+    node, end = start, start + 1
+    while node < end:
+        if tree.visits[node] < least_visits and node != start:
+            tree.child_counts[node] = 0
+        old_children, tree.first_children[node] = children(tree, node), end
+        for child in old_children:
+            _copy(tree, end, child)
+            end += 1
+        node += 1
+    tree.root[0], tree.end[0] = start, end
+
+
+@inline_kernel
+def _reset(tree: Tree, node: int, move: int) -> None:
+    tree.moves[node], tree.proofs[node] = move, ONGOING
+    tree.visits[node] = tree.child_counts[node] = tree.distances[node] = 0
+    tree.totals[node] = 0.0
+
+
+@inline_kernel
+def _copy(tree: Tree, to: int, node: int) -> None:
+    tree.moves[to], tree.move_keys[to] = tree.moves[node], tree.move_keys[node]
+    tree.priors[to], tree.movers[to] = tree.priors[node], tree.movers[node]
+    tree.visits[to], tree.totals[to] = tree.visits[node], tree.totals[node]
+    tree.rave_visits[to], tree.rave_means[to] = tree.rave_visits[node], tree.rave_means[node]
+    tree.proofs[to], tree.distances[to] = tree.proofs[node], tree.distances[node]
+    tree.first_children[to] = tree.first_children[node]
+    tree.child_counts[to] = tree.child_counts[node]
+    tree.position_keys[to] = tree.position_keys[node]
