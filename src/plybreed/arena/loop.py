@@ -188,7 +188,7 @@ def _fill_move_seeds(_: Nothing, seed: int, seeds: Words) -> None:
         seeds[ply] = move_seed(seed, 0, ply)
 
 
-@kernel
+@inline_kernel
 def _roll_dice(loop: Loop, opening: int, result: Words) -> None:
     side = loop.last_mover[0]
     seed = mix(mix(opening, DICE - side), result[ROLLS + side])
