@@ -26,6 +26,7 @@ from plybreed.games.rules import (
     HISTORY_LENGTH,
     MOVER,
     ONGOING,
+    REVERSIBLE,
     OpeningMoves,
     Rules,
     list_and_judge,
@@ -203,9 +204,10 @@ class Position:
     ) -> None:
         """It takes `state` and `history` for its own. `source` is any text it was read from."""
         self.game, self._state, self.source = game, state, source
-        self._history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
+        history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
         moves = np.empty(game.max_moves, np.int64)
-        count, self._result = game.list_and_judge(state, self._history, moves)
+        count, self._result = game.list_and_judge(state, history, moves)
+        self._history = history[: state[REVERSIBLE] + 1 if game.rules.repeats else 0].copy()
         self._possible: list[int] = moves[:count].tolist()
         self._moves = self._possible if self._result == ONGOING else []
 
@@ -220,7 +222,7 @@ class Position:
         if self._result == ONGOING:
             return None
         if self._possible and not self.game.rules.is_drawn(self._state):
-            return Outcome(None, "threefold repetition")
+            return Outcome(None, "threefold " * (self.game.rules.repeats == 3) + "repetition")
         winner = None if self._result == DRAW else int(self._result)
         return Outcome(winner, self.game.explain_result(self._state, bool(self._possible)))
 
@@ -367,7 +369,9 @@ class Position:
 
     def history(self) -> Words:
         """A copy of the history, for kernels."""
-        return self._history.copy()
+        history = np.zeros(HISTORY_LENGTH, np.int64)
+        history[: len(self._history)] = self._history
+        return history
 
     def move_codes(self) -> Words:
         """The legal moves as kernels know them, in the order of `legal_moves`."""

@@ -2,8 +2,9 @@
 
 A *state* is a small array of words. Its first says who is to move; one side may move twice in a
 row, and dice are the mover CHANCE. Where positions can repeat, its last counts the plies since a
-move that cannot be undone, and a *history* holds the key of each position since then, at the index
-of its count. A *move* is one word that only its game can read.
+move that cannot be undone, or all of them in a game that cannot tell. A *history* holds the key of
+each position since then at the index of its count, going round once it is full. A *move* is one
+word that only its game can read.
 """
 
 from collections.abc import Callable
@@ -24,11 +25,11 @@ from plybreed.native import (
 MOVER = 0  # 0 for the side that starts the game, 1 for the other, or CHANCE
 CHANCE = -2  # neither 2 nor -1, which a game with three players or with signs for sides would give
 REVERSIBLE = -1
-HISTORY_LENGTH = 128  # a game must be drawn before its count of reversible plies reaches this
+HISTORY_LENGTH = 1024  # a position that is further back is forgotten
 
 DRAW = 2  # a result; the other two are the winning side
 ONGOING = -1
-REPETITIONS = 3  # a position's third occurrence is a draw
+REPETITIONS = 3  # in chess and draughts, a position's third occurrence is a draw
 
 KEY_SALT, KEY_MULTIPLIER = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D  # any odd, well-mixed words
 
@@ -37,8 +38,8 @@ class Rules(NamedTuple):
     identity_words: int
     """How many leading words of a state tell positions apart. Counters follow them."""
 
-    repeats: bool
-    """Whether a position can recur, so that a history is worth keeping."""
+    repeats: int
+    """Which occurrence of a position is a draw. With 0 none is, and no history is kept."""
 
     start: Callable[[Words, int], None]
     """(state, seed): fill `state` with a new game. The seed settles any deal."""
@@ -87,11 +88,11 @@ def roll(weights: Words, seed: int) -> int:
     """The index of an outcome, drawn by its weight. The weights sum to less than 2**31."""
     total = 0
     for weight in weights:
-        total += weight
-    left, index = random_below(seed, total) - weights[0], 0
+        total += int(weight)
+    left, index = random_below(seed, total) - int(weights[0]), 0
     while left >= 0:
         index += 1
-        left -= weights[index]
+        left -= int(weights[index])
     return index
 
 
@@ -115,11 +116,11 @@ def judge(rules: Rules, state: Words, history: Words, move_count: int) -> int:
     if not rules.repeats:
         return ONGOING
     plies, key = state[REVERSIBLE], position_key(rules, state)
-    history[unsigned(plies)] = key
+    history[unsigned(plies % HISTORY_LENGTH)] = key
     occurrences = 0
-    for earlier in range(plies + 1):
+    for earlier in range(min(plies + 1, HISTORY_LENGTH)):
         occurrences += history[earlier] == key
-    return DRAW if occurrences >= REPETITIONS else ONGOING
+    return DRAW if occurrences >= rules.repeats else ONGOING
 
 
 @kernel

@@ -18,6 +18,7 @@ from plybreed.native.arrays import (
     Words,
     copy_words,
     is_raised,
+    view,
 )
 from plybreed.native.bits import (
     bit,
@@ -69,6 +70,7 @@ __all__ = [
     "shift_right",
     "twins",
     "unsigned",
+    "view",
     "without_lowest_bit",
     "wrap32",
     "wrapping_product",

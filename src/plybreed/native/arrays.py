@@ -1,10 +1,13 @@
 """The array types that kernels take, all contiguous, and what kernels cannot write as slices."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
+from numba.np.arrayobj import populate_array
 
 from plybreed.native.compiler import shared
 
@@ -24,6 +27,28 @@ def copy_words(target: Words | Ints | Floats, source: Words | Ints) -> None:
     """`target[:len(source)] = source`, which Numba would do through a temporary array."""
     for index in range(len(source)):
         target[index] = source[index]
+
+
+def view(words: Words, start: int, shape: tuple[int, ...]) -> Any:
+    """Some of the words, in a shape. Compiled, it checks nothing and counts no references."""
+    return words[start : start + math.prod(shape)].reshape(shape)
+
+
+@type_callable(view)
+def _type_view(context: Any) -> Any:
+    return lambda words, start, shape: words.copy(ndim=len(shape))
+
+
+@lower_builtin(view, types.Array, types.Integer, types.BaseTuple)
+def _lower_view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    words = context.make_array(signature.args[0])(context, builder, values[0])
+    shape = cgutils.unpack_tuple(builder, values[2])
+    strides = [context.get_constant(types.intp, np.dtype(np.int64).itemsize)]
+    for length in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    made = context.make_array(signature.return_type)(context, builder)
+    populate_array(made, builder.gep(words.data, [values[1]]), shape, strides, strides[-1], None)
+    return made._getvalue()
 
 
 def is_raised(flag: Words) -> bool:

@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,8 @@ import numpy as np
 import platformdirs
 from llvmlite import binding
 from numba.core import caching, compiler, serialize
+from numba.core.codegen import RuntimeLinker
+from numba.core.runtime import rtsys
 
 from plybreed.native.fingerprints import fingerprint
 
@@ -50,7 +53,7 @@ class KernelCache(caching.NullCache):
                 with suppress(OSError):  # a read-only cache still serves
                     os.utime(path)
                 return compiler.CompileResult._rebuild(context, *pickle.loads(code))
-        _announce(self.function.__module__)
+        self._announce()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -68,8 +71,43 @@ class KernelCache(caching.NullCache):
     def _path(self, signature: Any, codegen: Any) -> Path:
         arguments, _ = numba.core.sigutils.normalize_signature(signature)
         key = (self.function.__module__, [str(kind) for kind in arguments], codegen.magic_tuple())
-        digest = _digest(repr(key).encode() + fingerprint(self.function))
+        digest = _digest(repr(key).encode() + self._fingerprint())
         return cache_folder() / f"{self.function.__name__}-{digest}"
+
+    def _fingerprint(self) -> bytes:
+        return fingerprint(self.function)
+
+    def _announce(self) -> None:
+        _announce(self.function.__module__)
+
+
+class UserCache(KernelCache):
+    """For a function whose module is named by a hash of all that it depends on."""
+
+    def __init__(
+        self, function: Callable[..., Any], holds: Callable[[], bool], announce: Callable[[], None]
+    ) -> None:
+        """`holds` says whether that hash is still right. Nothing is saved unless it is."""
+        super().__init__(function)
+        self.holds, self.announce = holds, announce
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Users' code may allocate and hash. Readying all of Numba would take far longer."""
+        rtsys.initialize(context)
+        import_module("numba.cpython.hashing")
+        return super().load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Recursion calls through addresses that only the compiling process fills in."""
+        variables = compiled.library._final_module.global_variables
+        if not any(it.name.startswith(RuntimeLinker.PREFIX) for it in variables) and self.holds():
+            super().save_overload(signature, compiled)
+
+    def _fingerprint(self) -> bytes:
+        return b""
+
+    def _announce(self) -> None:
+        self.announce()
 
 
 @cache

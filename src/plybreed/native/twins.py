@@ -1,13 +1,18 @@
 """Compiling functions that were written as ordinary Python, and reading Numba's complaints."""
 
 import re
+import secrets
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numba
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
+
+from plybreed.native.cache import UserCache
+from plybreed.native.contents import content_hash
+from plybreed.native.inlining import InliningCompiler, small_functions
 
 COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError)
 
@@ -33,31 +38,70 @@ class Complaint(NamedTuple):
     problem: str
 
 
-def twin_module(
-    module: ModuleType, name: str, changes: Mapping[str, Any], compiled: bool
-) -> ModuleType:
+def twin_module(module: ModuleType, changes: Mapping[str, Any]) -> ModuleType:
     """A copy of a module whose functions see each other's copies, and `changes` to its globals.
 
-    Compiled copies check their bounds, may allocate, and are never cached. Global lists become
-    tuples for them, because Numba reads only those.
+    Global lists become tuples, because Numba reads only those.
     """
-    twin = ModuleType(name)
+    twin = ModuleType(module.__name__)
     namespace = vars(twin)
     for key, value in vars(module).items():
         if isinstance(value, FunctionType) and value.__module__ == module.__name__:
             copy = FunctionType(
                 value.__code__, namespace, key, value.__defaults__, value.__closure__
             )
-            copy.__annotations__, copy.__module__ = value.__annotations__, name
-            value = (
-                numba.njit(nogil=True, boundscheck=True, no_cfunc_wrapper=True)(copy)
-                if compiled
-                else copy
-            )
+            copy.__annotations__, copy.__qualname__ = value.__annotations__, key
+            value = copy
         namespace.setdefault(key, _frozen(value))
     namespace.update(changes)
-    sys.modules[name] = twin
     return twin
+
+
+def compile_twins(
+    entry: ModuleType,
+    other: ModuleType,
+    entry_points: Collection[str],
+    announce: Callable[[], None],
+) -> None:
+    """Have their functions compiled on first use. They check their bounds, and may allocate.
+
+    `entry_points` names those of `entry` that Python binds, whose machine code is kept for later
+    processes. `announce` is called before one is compiled. Numba tells functions apart by name, so
+    the modules are named by their content, or at random if that cannot be hashed.
+    """
+    if numba.config.DISABLE_JIT:
+        return
+    homes, roots = (entry, other), [getattr(entry, name) for name in entry_points]
+    content = content_hash(roots, homes)
+    for index, home in enumerate(homes):
+        _compile_module(home, f"plybreed_twin_{content or secrets.token_hex()}_{index}", roots)
+
+    def holds() -> bool:
+        return content is not None and content == content_hash(roots, homes)
+
+    for name, root in zip(entry_points, roots, strict=True):
+        getattr(entry, name)._cache = UserCache(root, holds, announce)
+
+
+def _compile_module(twin: ModuleType, name: str, entry_points: Collection[FunctionType]) -> None:
+    twin.__name__, sys.modules[name] = name, twin
+    functions = {
+        key: value
+        for key, value in vars(twin).items()
+        if isinstance(value, FunctionType) and value.__globals__ is vars(twin)
+    }
+    small = small_functions(functions)
+    for key, function in functions.items():
+        function.__module__ = name
+        vars(twin)[key] = numba.njit(
+            function,
+            nogil=True,
+            boundscheck=True,
+            no_cfunc_wrapper=True,
+            no_cpython_wrapper=function not in entry_points,
+            forceinline=key in small,
+            pipeline_class=InliningCompiler,
+        )
 
 
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -2,6 +2,7 @@
 
 from functools import cache, cached_property, partial
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,15 @@ from plybreed.games.chess import (
 )
 from plybreed.games.game import Game
 from plybreed.games.pieces import Pieces
-from plybreed.games.rules import DRAW, MOVER, REVERSIBLE, OpeningMoves, Rules, no_chances
+from plybreed.games.rules import (
+    DRAW,
+    MOVER,
+    REPETITIONS,
+    REVERSIBLE,
+    OpeningMoves,
+    Rules,
+    no_chances,
+)
 from plybreed.games.tactics import Facts, Tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
@@ -67,7 +76,8 @@ class Chess(Game):
     @cached_property
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
-        return Rules(layout.IDENTITY_WORDS, True, *bind_all(tables(), *kernels), no_chances())
+        bound: list[Any] = [*bind_all(tables(), *kernels), no_chances()]
+        return Rules(layout.IDENTITY_WORDS, REPETITIONS, *bound)
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -83,7 +93,7 @@ class Chess(Game):
 
     def new_tactics(self) -> Tactics:
         kernels = tactics.in_check, tactics.candidates, tactics.null_move, tactics.loses_material
-        return Tactics(*bind_all(tables(), *kernels), no_chances())
+        return Tactics(*bind_all(tables(), *kernels))
 
     def read_state(self, text: str) -> Words:
         state = fen.read_fen(text)

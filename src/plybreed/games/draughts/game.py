@@ -1,6 +1,7 @@
 """International draughts and English checkers."""
 
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from plybreed.games.draughts import (
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
-from plybreed.games.rules import MOVER, REVERSIBLE, OpeningMoves, Rules, no_chances
+from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, OpeningMoves, Rules, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Words, bind, bind_all, popcount
@@ -47,7 +48,8 @@ class DraughtsGame(Game):
     @cached_property
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
-        return Rules(layout.IDENTITY_WORDS, True, *bind_all(self.variant, *kernels), no_chances())
+        bound: list[Any] = [*bind_all(self.variant, *kernels), no_chances()]
+        return Rules(layout.IDENTITY_WORDS, REPETITIONS, *bound)
 
     @cached_property
     def pieces(self) -> Pieces:

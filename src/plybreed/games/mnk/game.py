@@ -9,6 +9,7 @@ from plybreed.games.mnk import details, features, geometry, notation, rules, sen
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never, no_chances
 from plybreed.games.senses import Senses
+from plybreed.games.symmetries import SYMMETRIES
 from plybreed.games.tactics import Facts, Tactics
 from plybreed.native import Nothing, Words, bind, bind_all, bit
 
@@ -42,6 +43,7 @@ class MnkGame(Game):
         self._names = [square_name(self._square(cell)) for cell in range(self.max_moves)]
         self.sensors = sensors.describe_sensors(goal)
         self.evaluations = {"classic": features.classic(self.geometry)}
+        self.symmetries = [it for it in SYMMETRIES.values() if it.fits(width, height)]
         self.facts = FACTS if goal >= MIN_TACTICAL_GOAL else Facts()
 
     @cached_property
@@ -49,8 +51,7 @@ class MnkGame(Game):
         kernels = rules.start, rules.legal_moves, rules.play, rules.result
         start, legal_moves, play, result = bind_all(self.geometry, *kernels)
         is_drawn = bind(never, Nothing())
-        kernels = start, legal_moves, play, result, is_drawn, no_chances()
-        return Rules(self.state_size, False, *kernels)
+        return Rules(self.state_size, 0, start, legal_moves, play, result, is_drawn, no_chances())
 
     @cached_property
     def pieces(self) -> Pieces:

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from types import MappingProxyType
+from typing import Any
 
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
@@ -32,7 +33,8 @@ class Schnapsen(Game):
     @cached_property
     def rules(self) -> Rules:
         kernels = rules.start, rules.legal_moves, rules.play, rules.result, never
-        return Rules(layout.IDENTITY_WORDS, False, *bind_all(Nothing(), *kernels), no_chances())
+        bound: list[Any] = [*bind_all(Nothing(), *kernels), no_chances()]
+        return Rules(layout.IDENTITY_WORDS, 0, *bound)
 
     @cached_property
     def observer(self) -> Observer:

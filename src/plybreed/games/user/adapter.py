@@ -2,7 +2,7 @@
 
 This module is a template. Each game gets a copy of it, compiled or not, in which `user` is that
 game's module and its sizes are constants. A state is the mover, the extra words, and then a word
-for each cell.
+for each cell. Where repetition is a draw, a count of the plies follows.
 """
 
 from typing import Any
@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 
 from plybreed.errors import InputError
-from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING
+from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE
 from plybreed.games.senses import Sensor, sensor_code
 from plybreed.games.user.definition import TWO_SIDES
 from plybreed.games.user.state import EMPTY, HIDDEN, State
-from plybreed.native import Floats, Nothing, WordGrid, Words, bit
+from plybreed.native import Floats, Nothing, WordGrid, Words, bit, view
 
 user: Any = None
 WIDTH = HEIGHT = 0
 CELLS = END = 0  # where the cells begin and end in a state
-HAS_CHANCE = HOLDS_COUNTS = False
+HAS_CHANCE = HOLDS_COUNTS = REPEATS = False
 
 EXTRA = MOVER + 1
 MAX_TOTAL_WEIGHT = 2**31 - 1
@@ -34,11 +34,15 @@ SENSORS = {
     "N": Sensor("mobility", (), "the moves that the side would then have, were it to move"),
     "E": Sensor("feature", ("n",), "the side's feature number n after the move, or 0", range(4)),
 }
+ENTRY_POINTS = (
+    *("start", "deal", "observe", "fill_in", "legal_moves", "chances", "play", "result"),
+    *("is_drawn", "count_pieces", "list_pieces", "count_features", "measure"),
+)
 C, D, W, P, N, E = map(sensor_code, SENSORS)
 
 
 def as_state(state: Words, side: int) -> State:
-    return State(state[CELLS:END].reshape((WIDTH, HEIGHT)), side, state[EXTRA:CELLS])
+    return State(view(state, CELLS, (WIDTH, HEIGHT)), side, view(state, EXTRA, (CELLS - EXTRA,)))
 
 
 def start(unused: Nothing, state: Words, seed: int) -> None:
@@ -136,6 +140,8 @@ def play(unused: Nothing, state: Words, move: int) -> None:
     if side != 0 and side != 1 and not (HAS_CHANCE and side == CHANCE):
         raise InputError(BAD_MOVER)
     state[MOVER] = side
+    if REPEATS:
+        state[REVERSIBLE] += 1
 
 
 def result(unused: Nothing, state: Words) -> int:
@@ -209,11 +215,3 @@ def measure(
             return cell // HEIGHT if sensor == C else cell % HEIGHT
         total += not HOLDS_COUNTS and piece != EMPTY and (piece - 1) % 2 == side
     return total if sensor == P else 0
-
-
-def start_empty(state: State, seed: int = 0) -> None:
-    """For a game that defines no `start`."""
-
-
-def no_features(state: State, side: int) -> tuple[int]:
-    return (0,)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from pathlib import Path
 from types import ModuleType
@@ -22,7 +22,7 @@ from plybreed.games.senses import Senses
 from plybreed.games.user import adapter, guards
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.notation import UserNotation
-from plybreed.games.user.state import EMPTY
+from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import Nothing, Words, bind, twins
 from plybreed.user_code import at_line, check_own_copy, find_python_file, run_file
 
@@ -46,7 +46,7 @@ class UserGame(UserNotation):
         cells = adapter.EXTRA + definition.extra
         self.extra_words = range(adapter.EXTRA, cells)
         self.cell_words = range(cells, cells + definition.width * definition.height)
-        self.state_size = self.cell_words.stop
+        self.state_size = self.cell_words.stop + bool(definition.repetitions)
         self.max_moves, self.max_plies = definition.max_moves, definition.max_plies
         self.opening_plies = definition.opening_plies
         self.evaluations = self._evaluations()
@@ -60,12 +60,11 @@ class UserGame(UserNotation):
 
     @cached_property
     def rules(self) -> Rules:
-        if self.compiled:
-            log.warning("Compiling %s", self)
         start = "deal" if self.hides_information else "start"
         names = start, "legal_moves", "play", "result", "is_drawn"
         chances = self._bind("chances") if self.has_chance else no_chances()
-        return Rules(self.state_size, False, *map(self._bind, names), chances)
+        bound: list[Any] = [*map(self._bind, names), chances]
+        return Rules(self.cell_words.stop, self.definition.repetitions, *bound)
 
     @cached_property
     def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
@@ -120,12 +119,13 @@ class UserGame(UserNotation):
 
     @cached_property
     def _adapter(self) -> ModuleType:
-        name = f"{self.module.__name__}_{'compiled' if self.compiled else 'plain'}"
-        changes = guards.COMPILED if self.compiled else {}
-        user = twins.twin_module(self.module, name, changes, self.compiled)
-        copy = twins.twin_module(adapter, f"{name}_adapter", self._constants(user), self.compiled)
-        vars(user).setdefault("start", copy.start_empty)
-        vars(user).setdefault("features", copy.no_features)
+        user = twins.twin_module(self.module, guards.COMPILED if self.compiled else {})
+        copy = twins.twin_module(adapter, self._constants(user))
+        vars(user).setdefault("start", start_empty)
+        vars(user).setdefault("features", no_features)
+        if self.compiled:
+            announce = cache(lambda: log.warning("Compiling %s", self))
+            twins.compile_twins(copy, user, adapter.ENTRY_POINTS, announce)
         return copy
 
     def _constants(self, user: ModuleType) -> dict[str, Any]:
@@ -137,6 +137,7 @@ class UserGame(UserNotation):
             "CELLS": self.cell_words.start,
             "END": self.cell_words.stop,
             "HAS_CHANCE": self.has_chance,
+            "REPEATS": bool(self.definition.repetitions),
             "HOLDS_COUNTS": self.holds_counts,
         }
 

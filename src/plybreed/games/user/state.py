@@ -26,6 +26,16 @@ def random_number(seed: int, draw: int, count: int) -> int:
     return random_below(mix(seed, draw), count)
 
 
+@shared
+def start_empty(state: State, seed: int = 0) -> None:
+    """For a game that defines no `start`."""
+
+
+@shared
+def no_features(state: State, side: int) -> tuple[int]:
+    return (0,)
+
+
 def square_name(x: int, y: int) -> str:
     """`a1` for 0, 0. It is for `move_name`, which is never compiled."""
     return board.square_name((x, y))
