@@ -26,7 +26,7 @@ from plybreed.training.trainers import TRAINERS
 NOTICE = "<!-- Written by docs/generate.py from the code. Edit the code, and run `make docs`. -->"
 PUBLIC_METHODS = {
     Game: ["position"],
-    Position: ["legal_moves", "play", "mover", "outcome", "pieces", "view"],
+    Position: ["legal_moves", "play", "mover", "outcome", "pieces", "view", "chances", "rolled"],
     Player: ["analyse"],
     Run: ["metrics"],
     parts.Brain: ["from_fields", "fields", "value_function", "policy"],

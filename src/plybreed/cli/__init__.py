@@ -17,6 +17,7 @@ from plybreed.cli import (
     engine,
     listing,
     match,
+    new_game,
     perft,
     play,
     replay,
@@ -53,6 +54,7 @@ app.command()(engine.launcher)
 app.command()(replay.replay)
 app.command()(book.book)
 app.command()(perft.perft)
+app.command("new-game")(new_game.new_game)
 app.command("check-game")(check_game.check_game)
 app.command("list")(listing.list_names)
 app.command()(bench.bench)

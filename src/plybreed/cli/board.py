@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from string import ascii_lowercase
+from textwrap import indent
 from typing import NamedTuple
 
 from rich.console import Console
@@ -23,6 +24,9 @@ class Marks(NamedTuple):
 
 def print_board(console: Console, board: Board, marks: Marks, viewer: int | None = None) -> None:
     """Draw the board from `viewer`'s side. Where squares have numbers, a key stands beside it."""
+    if board.picture:
+        console.print(Text(indent(board.picture, "  ")), soft_wrap=True)
+        return
     coloured = (
         bool(console.color_system) and not console.no_color and not console.options.ascii_only
     )
@@ -34,19 +38,31 @@ def print_board(console: Console, board: Board, marks: Marks, viewer: int | None
     if board.labels:
         _print_table(console, board, marks, rows)
         return
-    lines = []
+    lines, width = [], _cell_width(board)
     for y in rows:
-        cells = [_cell(board, (x, y), marks, coloured) for x in columns]
+        cells = [_cell(board, (x, y), marks, coloured, width) for x in columns]
         if board.numbers:
             key = "".join(f"{board.numbers.get((x, y), ''):>2} " for x in columns)
             lines.append(Text.assemble("  ", *cells, (f"    {key.rstrip()}", "dim")))
         else:
-            lines.append(Text.assemble((f"{y + 1:>3} ", "dim"), *cells, (f" {y + 1}", "dim")))
+            number = f"{_slant(board, y)}{y + 1:>3} "
+            lines.append(Text.assemble((number, "dim"), *cells, (f" {y + 1}", "dim")))
     if not board.numbers:
-        letters = Text("     " + "  ".join(ascii_lowercase[x] for x in columns), "dim")
-        lines = [letters, *lines, letters]
+        letters = "     " + "  ".join(ascii_lowercase[x].rjust(width) for x in columns)
+        above, below = (Text(_slant(board, y) + letters, "dim") for y in (board.height, -1))
+        lines = [above, *lines, below]
     for line in lines:
         console.print(line, soft_wrap=True)
+
+
+def _cell_width(board: Board) -> int:
+    """Between its brackets. A hexagon's is even, so that a row can be shifted by half a cell."""
+    width = max((len(str(count)) for count in board.counts.values()), default=1)
+    return width + width % 2 if board.hexagonal else width
+
+
+def _slant(board: Board, row: int) -> str:
+    return " " * ((row + 1) * (_cell_width(board) // 2 + 1)) if board.hexagonal else ""
 
 
 def _print_table(console: Console, board: Board, marks: Marks, rows: range) -> None:
@@ -70,15 +86,18 @@ def _card(board: Board, square: Square, marks: Marks) -> Text:
     )
 
 
-def _cell(board: Board, square: Square, marks: Marks, coloured: bool) -> Text:
+def _cell(board: Board, square: Square, marks: Marks, coloured: bool, width: int) -> Text:
     left, right = "<>" if square in marks.hint else "[]" if square in marks.last_move else "  "
-    piece = board.pieces.get(square)
-    if not coloured:
+    if piece := board.pieces.get(square):
+        plain, glyph, ink = piece.symbol, piece.glyph, LIGHT_PIECE if piece.light else DARK_PIECE
+    elif square in board.counts:
+        plain, glyph, ink = str(board.counts[square]), str(board.counts[square]), DARK_PIECE
+    else:
         unused = bool(board.numbers) and square not in board.numbers
-        return Text(left + (piece.symbol if piece else " " if unused else ".") + right)
-    centre = (" " if board.chequered else "·", LINES)
-    if piece:
-        centre = piece.glyph, LIGHT_PIECE if piece.light else DARK_PIECE
+        plain, glyph, ink = " " if unused else ".", " " if board.chequered else "·", LINES
+    if not coloured:
+        return Text(left + plain.rjust(width) + right)
+    centre = glyph.rjust(width), ink
     edge = "bold #005f00" if square in marks.hint else "bold #af0000"
     return Text.assemble(
         (left, edge), centre, (right, edge), style=DARK_WOOD if board.is_dark(square) else WOOD

@@ -7,7 +7,8 @@ from plybreed.cli.common import AsJson, report
 
 def list_names(as_json: AsJson = False) -> None:
     """List the games, example games, built-in players, searchers and recipes."""
-    from plybreed.games.catalogue import EXAMPLES, GAMES, describe_game
+    from plybreed.games.catalogue import GAMES, describe_game
+    from plybreed.games.examples import EXAMPLES
     from plybreed.players.built_in import BUILT_IN
     from plybreed.players.searchers import SEARCHERS
     from plybreed.training.recipe_files import SHIPPED, read_recipe_table

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 Square = tuple[int, int]  # x from the left and y from the bottom, both from 0
 
-CELL_PIXELS = 36
+CELL_PIXELS, LETTER_PIXELS, LINE_PIXELS = 36, 10, 20
+HEX_ROW = 3**0.5 / 2  # from one row of hexagons to the next, in cells
+HEX_CORNERS = [(0, -2), (0.5, -1), (0.5, 1), (0, 2), (-0.5, 1), (-0.5, -1)]  # y in thirds of that
 LIGHT_WOOD, DARK_WOOD, INK = "#e3bd7a", "#b5854b", "#4a3a1c"
 DARK_PIECE, LIGHT_PIECE = "#1c1c1c", "#fafafa"
 FELT, RED_INK, CARD_BACK = "#1f6b4a", "#c01c28", "#27408b"
@@ -58,16 +60,25 @@ class Board(NamedTuple):
 
     def svg(self) -> str:
         """A drawing whose unit is one cell, with a margin for the labels."""
-        width, height = self.width + 1.2, self.height + 1.2
+        if self.picture:
+            return _picture_svg(self.picture)
+        right, bottom = self._centre((self.width - 1, self.height - 1))[0], self._centre((0, 0))[1]
+        width, height = round(right + 2.2, 3), round(bottom + 2.2, 3)
         ground, scale = (FELT, 2 * CELL_PIXELS) if self.labels else (LIGHT_WOOD, CELL_PIXELS)
         shapes = [f'<rect x="-1.1" y="-1.1" width="{width}" height="{height}" fill="{ground}"/>']
         shapes += self._card_labels() if self.labels else self._squares()
         shapes += [self._piece(piece, at) for at, piece in self.pieces.items()]
+        shapes += [self._count(count, at) for at, count in self.counts.items()]
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1.1 -1.1 {width} {height}" '
             f'width="{width * scale:.0f}" height="{height * scale:.0f}" '
             f'font-family="sans-serif" text-anchor="middle">{"".join(shapes)}</svg>'
         )
+
+    def _centre(self, at: tuple[float, float]) -> tuple[float, float]:
+        """In the drawing, where y runs downwards."""
+        x, down = at[0], self.height - 1 - at[1]
+        return (x + at[1] / 2, down * HEX_ROW) if self.hexagonal else (x, down)
 
     def _squares(self) -> list[str]:
         shapes = [self._cell((x, y)) for x in range(self.width) for y in range(self.height)]
@@ -88,8 +99,17 @@ class Board(NamedTuple):
             f'fill="{CARD_BACK if card.figure == BACK else LIGHT_PIECE}"/>'
         ) + self._label(card.glyph, square, 0.28, RED_INK if card.light else DARK_PIECE)
 
+    def _count(self, count: int, square: Square) -> str:
+        return self._label(str(count), square, min(0.55, 1.4 / len(str(count))), DARK_PIECE)
+
     def _cell(self, square: Square) -> str:
-        x, y = square[0], self.height - 1 - square[1]
+        x, y = self._centre(square)
+        if self.hexagonal:
+            corners = " ".join(f"{x + dx:g},{y + dy * HEX_ROW / 3:g}" for dx, dy in HEX_CORNERS)
+            return (
+                f'<polygon points="{corners}" stroke="{INK}" stroke-width="0.02" '
+                f'fill="{LIGHT_WOOD}"/>'
+            )
         return (
             f'<rect x="{x - 0.5}" y="{y - 0.5}" width="1" height="1" stroke="{INK}" '
             f'stroke-width="0.02" fill="{DARK_WOOD if self.is_dark(square) else LIGHT_WOOD}"/>'
@@ -99,17 +119,30 @@ class Board(NamedTuple):
         if piece.figure in (CARD, BACK):
             return self._card(piece, square)
         fill, ink = (LIGHT_PIECE, DARK_PIECE) if piece.light else (DARK_PIECE, LIGHT_PIECE)
-        disc = (
-            f'<circle cx="{square[0]}" cy="{self.height - 1 - square[1]}" r="0.43" fill="{fill}"/>'
-        )
+        x, y = self._centre(square)
+        disc = f'<circle cx="{x:g}" cy="{y:g}" r="0.43" fill="{fill}"/>'
         return disc if piece.glyph == DISC else disc + self._label(piece.glyph, square, 0.7, ink)
 
     def _label(self, text: str, at: tuple[float, float], size: float, colour: str) -> str:
         """Browsers round tiny font sizes, so the text is drawn large and scaled down."""
-        place = (
-            f"translate({at[0]:g} {self.height - 1 - at[1] + 0.35 * size:g}) scale({size / 20:g})"
-        )
+        x, y = self._centre(at)
+        place = f"translate({x:g} {y + 0.35 * size:g}) scale({size / 20:g})"
         return f'<text transform="{place}" font-size="20" fill="{colour}">{escape(text)}</text>'
+
+
+def _picture_svg(picture: str) -> str:
+    lines = picture.splitlines()
+    width, height = LETTER_PIXELS * (max(map(len, lines)) + 2), LINE_PIXELS * (len(lines) + 1)
+    texts = (
+        f'<text x="{LETTER_PIXELS}" y="{LINE_PIXELS * row + 4}">{escape(line)}</text>'
+        for row, line in enumerate(lines, 1)
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="monospace" font-size="16" '
+        f'xml:space="preserve" fill="{DARK_PIECE}">'
+        f'<rect width="100%" height="100%" fill="{LIGHT_WOOD}"/>{"".join(texts)}</svg>'
+    )
 
 
 def square_name(square: Square) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from plybreed.errors import InputError, known_name, quote
 from plybreed.files import names_python_file
+from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
 from plybreed.registry import Registry
 
@@ -36,25 +37,11 @@ OWN_GAMES = {
 }
 GAMES = Registry[GameKind | ModuleType]("game", ModuleType, OWN_GAMES)
 """An installed game is a module that is written with the kit."""
-EXAMPLES = {
-    "connect-four": "Four in a row, with discs that drop",
-    "othello": "Discs flip the lines that they close, 8x8",
-    "breakthrough": "A race of pawns, 8x8",
-    "hex": "Join two edges of a 9x9 board of hexagons",
-    "kalah": "A mancala game, with six pits a side",
-    "pig": "A dice game: roll again, or hold",
-    "einstein": "EinStein würfelt nicht: a race in which a die picks the piece",
-}
-"""Games that are written with the kit, and ship with it. An installed game may take such a name."""
 
 
 def game_names() -> list[str]:
-    """All that `load_game` knows by name."""
+    """All that `load_game` knows by name. An installed game may take an example's."""
     return list(dict.fromkeys([*GAMES, *EXAMPLES]))
-
-
-def example_file(name: str) -> Path:
-    return Path(__file__).parents[1] / "examples" / f"{name.replace('-', '_')}.py"
 
 
 def load_game(text: str | os.PathLike[str]) -> Game:

@@ -8,8 +8,10 @@ import numpy as np
 
 from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
+from plybreed.games.rules import CHANCE
 from plybreed.native import mix
 
+MOVES_SHOWN = 300
 CHECK_EVERY = 5  # plies between the checks that try every legal move
 
 
@@ -29,7 +31,8 @@ def playthroughs(game: Game, count: int) -> Iterator[Playthrough]:
         try:
             yield _play_through(game, seed, moves)
         except InputError as error:
-            place = f'after the moves "{" ".join(moves)}"' if moves else "at the start"
+            shown = ["...", *moves[-MOVES_SHOWN:]] if len(moves) > MOVES_SHOWN else moves
+            place = f'after the moves "{" ".join(shown)}"' if moves else "at the start"
             raise InputError(f"{error}\nThis happened {place}.") from error
 
 
@@ -43,11 +46,13 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
     )
     while position.outcome is None:
         _require(
-            len(moves) < game.max_plies, f"A game went on past its limit of {game.max_plies} plies."
+            len(moves) < game.max_plies,
+            f"A game went on past its limit of {game.max_plies} plies. If it can go round in "
+            "circles, set REPETITIONS = 3. If it is just long, raise MAX_PLIES.",
         )
         _check_names(position)
         _check_purity(position)
-        if game.hides_information:
+        if game.hides_information and position.mover != CHANCE:
             _check_determinization(position, mix(seed, len(moves)))
         if len(moves) % CHECK_EVERY == 0:
             _check_text(position)
@@ -56,16 +61,25 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
             counts = np.zeros(size)
             counter(position.state(), counts)
             features.append(counts.tolist())
-        moves.append(random.choice(position.legal_moves()))
+        moves.append(_random_move(position, random))
         position = position.play(moves[-1])
     _check_text(position)
     return Playthrough(moves, str(position), position.outcome.winner, features)
 
 
+def _random_move(position: Position, random: Random) -> str:
+    if position.mover != CHANCE:
+        return random.choice(position.legal_moves())
+    chances = position.chances()
+    _require(chances == position.chances(), "The chances differ from one call to the next.")
+    return random.choices(list(chances), list(chances.values()))[0]
+
+
 def _check_names(position: Position) -> None:
     codes, names = position.move_codes().tolist(), position.legal_moves()
+    cure = " List it once, with the sum of its weights." if position.mover == CHANCE else ""
     for index, name in enumerate(names):
-        _require(codes.index(codes[index]) == index, f"The move {name} is listed twice.")
+        _require(codes.index(codes[index]) == index, f"The move {name} is listed twice.{cure}")
         _require(names.index(name) == index, f"Two legal moves have the same name, {name}.")
         _require(
             name.split() == [name] and "," not in name,
@@ -95,7 +109,8 @@ def _check_determinization(position: Position, seed: int) -> None:
     _require(sample == position.determinized(seed), "One seed gave two different guesses.")
     _require(
         sample.view(side) == position.view(side),
-        f"The guess '{sample}' does not look like '{position}' to the side to move.",
+        f"The guess '{sample}' does not look like '{position}' to the side to move. "
+        "Either guess changed what was in view, or hide hides too little.",
     )
     _require(
         sample.legal_moves() == position.legal_moves(),
@@ -108,6 +123,8 @@ def _check_text(position: Position) -> None:
     copy, words = position.game.position(str(position)), position.game.rules.identity_words
     same = np.array_equal(copy.state()[:words], position.state()[:words])
     _require(same, f"The position '{position}' does not read back as itself.")
+    for viewer in (0, 1):
+        position.board(viewer)  # which runs any hide and describe
 
 
 def _check_each_move(position: Position) -> None:

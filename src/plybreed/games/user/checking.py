@@ -2,6 +2,7 @@
 
 from plybreed.errors import InputError
 from plybreed.games.conformance import Playthrough, playthroughs
+from plybreed.games.symmetry_finding import holds
 from plybreed.games.user.game import UserGame
 from plybreed.user_code import faults_reported
 
@@ -18,4 +19,15 @@ def compare_compiled(game: UserGame, expected: list[Playthrough]) -> None:
             raise InputError(
                 f'Compiled, the game "{" ".join(plain.moves)}" goes differently. Look for a number '
                 "that outgrows 64 bits, or a global that the rules change, which compiling freezes."
+            )
+
+
+def check_symmetries(game: UserGame) -> None:
+    definition = game.definition
+    for name, symmetry in (definition.symmetries or {}).items():
+        if not holds(game, symmetry.sources(definition.width, definition.height)):
+            raise InputError(
+                f"{game}: the rules do not have the symmetry {name}. With the board so turned, and "
+                "extra left as it is, a position has other moves or another result. "
+                "Take it out of SYMMETRIES."
             )

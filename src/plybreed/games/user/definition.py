@@ -149,7 +149,7 @@ def _read_pieces(pieces: object, path: Path) -> str:
     ):
         raise InputError(
             f"{path}: PIECES is a different symbol for each piece, with the sides in turn, "
-            'such as "XO" or "wbWB". A symbol is no digit, dot, slash or space.'
+            'such as "XO" or "wbWB". A symbol is no digit, dot, slash or space. ' + TWO_SIDES
         )
     return pieces
 

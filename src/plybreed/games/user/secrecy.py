@@ -1,0 +1,128 @@
+"""Checking that `hide` hides enough.
+
+Only its author knows what a game means to keep secret: a card that is left face up looks like a
+rule. So these checks look for a `hide` that does nothing, or that contradicts `start` or `guess`.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.games.observations import determinize
+from plybreed.games.random_play import random_move, random_states
+from plybreed.games.rules import CHANCE, MOVER, Rules
+from plybreed.native import WordGrid, Words, bind, kernel, mix
+
+POSITIONS_TRIED, DEALS_TRIED, BATCH = 2000, 200, 4000
+MOST_DEALS = 20_000  # a game with more cannot have them all listed
+SAMPLES_PER_DEAL, LEAST_SAMPLES = (
+    20,
+    3,
+)  # on average, and of the rarest, before all are thought seen
+MISFITS_ALLOWED = 0.1  # the share of guesses that may be deals too rare to have been seen
+
+
+def check_secrecy(game: Game) -> list[int]:
+    """Raises InputError at a leak. Returns any side from which nothing was hidden."""
+    states = random_states(game)
+    states = states[:: -(-len(states) // POSITIONS_TRIED)]
+    views = [_observed(game, states, side) for side in (0, 1)]
+    all_seeing = [side for side in (0, 1) if np.array_equal(views[side], states)]
+    if len(all_seeing) == 2:
+        raise InputError(
+            "hide never hid anything. It must change state.board or state.extra in place, putting "
+            "HIDDEN where the side cannot see. A game without secrets needs no HIDDEN_INFORMATION."
+        )
+    decisions = states[states[:, MOVER] != CHANCE]
+    if np.array_equal(_guessed(game, decisions), decisions):
+        raise InputError(
+            "hide hides too little: from what it left in view, guess always found the truth."
+        )
+    if np.array_equal(views[0], views[1]):
+        _check_mover_is_ignored(game, decisions)
+    _check_seed_is_hidden(game)
+    _check_guessed_deals(game)
+    return all_seeing
+
+
+def _check_mover_is_ignored(game: Game, states: WordGrid) -> None:
+    """Both sides see the same, which is right if all that is hidden is a pile of cards."""
+    handed_over = states.copy()
+    handed_over[:, MOVER] ^= 1
+    changes = _observed(game, states, 0) != _observed(game, handed_over, 0)
+    if np.delete(changes, MOVER, axis=1).any():
+        raise InputError(
+            "hide shows the mover's secrets to both sides. Use its argument side, not state.side."
+        )
+
+
+def _check_seed_is_hidden(game: Game) -> None:
+    state = game.position(seed=(seed := mix(0, 0))).state()
+    if any(seed in _observed(game, state[None], side) for side in (0, 1)):
+        raise InputError("hide hides too little: it leaves in view the seed that made the deal.")
+
+
+def _check_guessed_deals(game: Game) -> None:
+    """A guess that ignores a clue to what was hidden is often a deal that cannot be."""
+    if (deals := _all_deals(game)) is None:
+        return
+    known = set(map(np.ndarray.tobytes, deals))
+    tried = deals[np.arange(DEALS_TRIED) % len(deals)]
+    guesses = zip(tried, _guessed(game, tried), strict=True)
+    misfits = [(true, guess) for true, guess in guesses if guess.tobytes() not in known]
+    if len(misfits) > MISFITS_ALLOWED * DEALS_TRIED:
+        true, guess = map(game.write_state, misfits[0])
+        raise InputError(
+            f"For '{true}', guess gave '{guess}', which is never dealt. Either hide hides too "
+            "little, and what it leaves tells of the rest, or guess ignores what the side can see."
+        )
+
+
+def _all_deals(game: Game) -> WordGrid | None:
+    """Each state in which a side first moves, if there are few enough to be sure of them all."""
+    deal = bind(_deal, _Dealer(game.rules, *np.zeros((2, game.max_moves), np.int64)))
+    states, seen = np.zeros((BATCH, game.state_size), np.int64), Counter[bytes]()
+    while seen.total() <= SAMPLES_PER_DEAL * len(seen) <= SAMPLES_PER_DEAL * MOST_DEALS:
+        deal(states, seen.total(), game.max_plies)
+        seen.update(map(np.ndarray.tobytes, states))
+    if len(seen) > MOST_DEALS or min(seen.values()) < LEAST_SAMPLES:
+        return None
+    deals = np.array([np.frombuffer(each, np.int64) for each in seen])
+    return deals if (deals[:, MOVER] != CHANCE).all() else None
+
+
+class _Dealer(NamedTuple):
+    rules: Rules
+    moves: Words
+    weights: Words
+
+
+@kernel
+def _deal(dealer: _Dealer, states: WordGrid, first_seed: int, most_plies: int) -> None:
+    rules = dealer.rules
+    for index in range(len(states)):
+        state, seed = states[index], mix(first_seed, index)
+        rules.start(state, seed)
+        for ply in range(most_plies):
+            count = rules.legal_moves(state, dealer.moves) if state[MOVER] == CHANCE else 0
+            if count == 0:
+                break
+            moves = dealer.moves[:count]
+            rules.play(state, random_move(rules, state, moves, dealer.weights, mix(seed, ~ply)))
+
+
+def _observed(game: Game, states: WordGrid, side: int) -> WordGrid:
+    views = states.copy()
+    for view in views:
+        game.observer.observe(view, side)
+    return views
+
+
+def _guessed(game: Game, states: WordGrid) -> WordGrid:
+    guesses = states.copy()
+    for index, guess in enumerate(guesses):
+        determinize(game.observer, guess, mix(1, index))
+    return guesses
