@@ -78,7 +78,7 @@ def test_table_is_the_released_name_of_hash():
     ],
 )
 def test_a_games_facts_give_it_the_features_that_won_their_matches(name, expected):
-    chosen = choose_features(load_game(name).facts, ["tt-cutoffs", "repetition"])
+    chosen = choose_features(load_game(name).facts, ["tt-cutoffs", "repetition", "star1"])
     assert [it for bit, it in enumerate(FEATURES) if chosen >> bit & 1] == expected.split()
 
 

@@ -6,15 +6,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from plybreed.brains.brain import Brain
+from plybreed.brains.brain import UNIT, Brain
 from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.games.game import Game, Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
+from plybreed.search.alpha_beta.linear_scores import CERTAIN, log_odds
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
-from plybreed.search.teaching.minimax import MAX_RECORDED_NODES, Minimax, count_nodes
-from plybreed.search.teaching.trees import GameTree, TextbookTree
+from plybreed.search.teaching.minimax import MAX_RECORDED_NODES, Minimax, as_chance, count_nodes
+from plybreed.search.teaching.trees import DiceTree, GameTree, TextbookTree
 
 
 @dataclass(eq=False)
@@ -40,7 +41,8 @@ class TeachingSearch(Strategy):
         )
 
     def start(self, position: Position, evaluate: Callable[[Position], float]) -> Minimax[Position]:
-        return Minimax(GameTree(position.mover, evaluate), self.pruning, self.limits.ordering)
+        tree = DiceTree if position.game.has_chance else GameTree
+        return Minimax(tree(position.mover, evaluate), self.pruning, self.limits.ordering)
 
 
 class _TeachingHost(Host):
@@ -55,7 +57,8 @@ class _TeachingHost(Host):
 
     def choose(self, turn: Turn) -> Choice:
         found = self.think(turn, all_moves=False)
-        return Choice(turn.position.read_move(found.best), found.score)
+        score = _log_odds(found.score) if turn.position.game.has_chance else found.score
+        return Choice(turn.position.read_move(found.best), score)
 
     def think(self, turn: Turn, all_moves: bool) -> Analysis:
         """A search that is cut short has no result, so one that may be deepens iteratively."""
@@ -96,7 +99,7 @@ def _score_each_move(
     best = max(replies, key=lambda code: replies[code][0])
     value, line = replies[best]
     analysis = _analysis(root, value, [best, *line], depth, search.nodes + 1, started)
-    scores = {root.name(code): value for code, (value, _) in replies.items()}
+    scores = {root.name(code): _shown(root, value) for code, (value, _) in replies.items()}
     return replace(analysis, moves=best_first(scores, analysis.best))
 
 
@@ -105,7 +108,16 @@ def _analysis(
 ) -> Analysis:
     seconds, names = time.perf_counter() - started, position.name_line(line)
     mate = moves_to_mate(position, names, value)
-    return Analysis(names[0], value, mate, names, depth, nodes, seconds, None)
+    score, chances = _shown(position, value), position.game.has_chance
+    return Analysis(names[0], score, mate, names, depth, nodes, seconds, None, chances=chances)
+
+
+def _shown(position: Position, value: float) -> float:
+    return as_chance(value) if position.game.has_chance else value
+
+
+def _log_odds(chance: float) -> float:
+    return log_odds(round((2 * chance - 1) * CERTAIN)) / UNIT
 
 
 def trace_textbook_tree(text: str, pruning: bool, most_nodes: int = MAX_RECORDED_NODES) -> Trace:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from fractions import Fraction
 from html import escape
 from typing import NamedTuple
 
@@ -21,8 +22,8 @@ STYLE = """
 .tree .level, .tree .value { font-weight: bold } .tree .value { font-size: 14px }
 .tree line { stroke: #999 } .tree line.best { stroke: #1a7f37; stroke-width: 3 }
 .tree line.cut { stroke: #c62828; stroke-dasharray: 4 4 } .tree text.cut { fill: #c62828 }
-.tree polygon, .tree .leaf { stroke: #333 } .tree .leaf { fill: #fff }
-.tree .max { fill: #cfe3ff } .tree .min { fill: #ffe2bd }
+.tree polygon, .tree circle, .tree .leaf { stroke: #333 } .tree .leaf { fill: #fff }
+.tree .max { fill: #cfe3ff } .tree .min { fill: #ffe2bd } .tree .chance { fill: #ddd }
 """
 
 
@@ -49,11 +50,12 @@ def describe_saving(trace: Trace) -> str:
 def tree_svg(trace: Trace) -> str:
     drawing = _Drawing(trace.pruning)
     drawing.place(trace.root, 0)
+    has_chance = any("Chance" in names for names in drawing.levels.values())
     width, height = (
-        max(LEFT + drawing.columns * COLUMN + 30, MIN_WIDTH),
+        max(LEFT + drawing.columns * COLUMN + 30, MIN_WIDTH + COLUMN * has_chance),
         TOP + len(drawing.levels) * LEVEL - 80,
     )
-    key = "▲ Max  ▼ Min  □ evaluated.  Thick: where a value came from."
+    key = f"▲ Max  ▼ Min  {'● Chance  ' * has_chance}□ evaluated.  Thick: where a value came from."
     if trace.pruning:
         key += "  [\N{GREEK SMALL LETTER ALPHA}, β] on entry.  Dashed: cut."
     heading = [
@@ -89,7 +91,7 @@ class _Drawing:
         self.marks: list[str] = []
 
     def place(self, visit: Visit, ply: int) -> Point:
-        self.levels.setdefault(ply, set()).add("Max" if visit.is_max else "Min")
+        self.levels.setdefault(ply, set()).add(visit.level.title())
         below = [self.place(child, ply + 1) for child in visit.children]
         stub = [self._next_column(ply + 1)] if visit.cut else []
         spread = below + stub
@@ -98,8 +100,8 @@ class _Drawing:
             if spread
             else self._next_column(ply)
         )
-        for index, (child, end) in enumerate(zip(visit.children, below, strict=True)):
-            self._edge(at, end, "best" if index == visit.best else "", child.move or "")
+        for index, end in enumerate(below):
+            self._edge(at, end, "best" if index == visit.best else "", move_label(visit, index))
         for end in stub:
             self._edge(at, end, "cut", visit.cut[0] + "…" * (len(visit.cut) > 1))
             self.marks.append(_text(f"{len(visit.cut)} cut", Point(end.x, end.y + 4), "cut"))
@@ -110,7 +112,8 @@ class _Drawing:
 
     def level_labels(self) -> Iterator[str]:
         for ply, names in self.levels.items():
-            yield _text("/".join(sorted(names)), Point(LEFT / 2, TOP + ply * LEVEL + 4), "level")
+            for line, name in enumerate(sorted(names)):
+                yield _text(name, Point(LEFT / 2, TOP + ply * LEVEL + 4 + 14 * line), "level")
 
     def _next_column(self, ply: int) -> Point:
         self.columns += 1
@@ -129,10 +132,7 @@ class _Drawing:
             yield f'<rect class="leaf" {corner} width="50" height="26" rx="3"/>'
             yield _text(value, Point(at.x, at.y + 5), "value")
             return
-        tip = -RADIUS if visit.is_max else RADIUS
-        offsets = (0, tip), (-RADIUS, -tip), (RADIUS, -tip)
-        corners = " ".join(f"{at.x + dx:g},{at.y + dy:g}" for dx, dy in offsets)
-        yield f'<polygon class="{"max" if visit.is_max else "min"}" points="{corners}"/>'
+        yield _shape(visit.level, at)
         yield _text(value, Point(at.x + RADIUS + 4 + 4.5 * len(value), at.y + 5), "value")
         if self.windows:
             yield _text(
@@ -142,8 +142,27 @@ class _Drawing:
             )
 
 
+def _shape(level: str, at: Point) -> str:
+    if level == "chance":
+        return f'<circle class="chance" cx="{at.x:g}" cy="{at.y:g}" r="{RADIUS}"/>'
+    tip = -RADIUS if level == "max" else RADIUS
+    offsets = (0, tip), (-RADIUS, -tip), (RADIUS, -tip)
+    corners = " ".join(f"{at.x + dx:g},{at.y + dy:g}" for dx, dy in offsets)
+    return f'<polygon class="{level}" points="{corners}"/>'
+
+
 def _text(text: str, at: Point, style: str) -> str:
     return f'<text class="{style}" x="{at.x:g}" y="{at.y:g}">{escape(text)}</text>'
+
+
+def move_label(visit: Visit, child: int) -> str:
+    """With its probability, if it is an outcome."""
+    move = visit.children[child].move or ""
+    return f"{move} ({probability_label(visit, child)})" if visit.probabilities else move
+
+
+def probability_label(visit: Visit, child: int) -> str:
+    return str(Fraction(visit.probabilities[child]).limit_denominator())
 
 
 def value_label(visit: Visit) -> str:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from plybreed.players.strategy import Trace
-from plybreed.reports.tree import describe_saving, value_label, window_label
+from plybreed.reports.tree import describe_saving, probability_label, value_label, window_label
 from plybreed.search.teaching.minimax import Visit
 
 Data = dict[str, Any]
@@ -29,9 +29,11 @@ class _Story:
         self.steps: list[Data] = []
 
     def visit(self, visit: Visit, parent: int | None, ply: int) -> int:
-        kind = "leaf" if not visit.children else "max" if visit.is_max else "min"
+        kind = "leaf" if not visit.children else visit.level
         number = self._add_node(kind, visit.move or "", parent, ply)
-        if visit.children:
+        if visit.probabilities:
+            self._average(visit, number)
+        elif visit.children:
             self._search(visit, number)
         else:
             value = value_label(visit)
@@ -70,21 +72,38 @@ class _Story:
             so_far = ("≥" if visit.is_max else "≤") + visit.value_name(best)
             self._step(number, text, value=so_far, best=last, **self._shown(window))
         if visit.cut:
-            last = self._cut(visit, number, window)
-        self.nodes[number]["column"] = (
-            self.nodes[numbers[0]]["column"] + self.nodes[last]["column"]
-        ) / 2
+            other = "Min" if visit.is_max else "Max"
+            reason = f"The window {window} has closed, as {other} can do as well elsewhere."
+            last = self._cut(visit, number, reason)
+        self._centre(number, numbers[0], last)
         text = f"{name} is done: the value is {_in_words(visit)}."
         self._step(number, text, value=value_label(visit), best=numbers[visit.best or 0])
 
-    def _cut(self, visit: Visit, parent: int, window: str) -> int:
-        label, other = visit.cut[0] + "…" * (len(visit.cut) > 1), "Min" if visit.is_max else "Max"
+    def _average(self, visit: Visit, number: int) -> None:
+        window, numbers = window_label(visit, visit.alpha, visit.beta), list[int]()
+        text = "Chance is to move, so the value is the weighted mean of the outcomes."
+        self._step(number, text, **self._shown(window))
+        for index, child in enumerate(visit.children):
+            numbers.append(self.visit(child, number, self.nodes[number]["ply"] + 1))
+            share = probability_label(visit, index)
+            self._step(number, f"{child.move} passes up {_in_words(child)}, with weight {share}.")
+        if visit.cut:
+            reason = f"No other outcome can bring the mean into the window {window}."
+            numbers.append(self._cut(visit, number, reason))
+        self._centre(number, numbers[0], numbers[-1])
+        self._step(number, f"The mean is {_in_words(visit)}.", value=value_label(visit))
+
+    def _centre(self, parent: int, first: int, last: int) -> None:
+        columns = self.nodes[first]["column"], self.nodes[last]["column"]
+        self.nodes[parent]["column"] = sum(columns) / 2
+
+    def _cut(self, visit: Visit, parent: int, reason: str) -> int:
+        label = visit.cut[0] + "…" * (len(visit.cut) > 1)
         number = self._add_node("cut", label, parent, self.nodes[parent]["ply"] + 1)
         rest = (
             "The last move is" if len(visit.cut) == 1 else f"The other {len(visit.cut)} moves are"
         )
-        text = f"The window {window} has closed, as {other} can do as well elsewhere."
-        self._step(number, f"{text} {rest} cut.", value=f"{len(visit.cut)} cut")
+        self._step(number, f"{reason} {rest} cut.", value=f"{len(visit.cut)} cut")
         return number
 
     def _add_node(self, kind: str, move: str, parent: int | None, ply: int) -> int:

@@ -5,9 +5,10 @@ import numpy as np
 from plybreed.brains.brain import UNIT
 from plybreed.games.rules import REVERSIBLE
 from plybreed.native import Ints, Words, copy_words, inline_kernel, kernel
-from plybreed.search.alpha_beta import features, selectivity
+from plybreed.search.alpha_beta import features, linear_scores, selectivity
 from plybreed.search.alpha_beta.search import search
 from plybreed.search.alpha_beta.thread import ROOT_KEY, Thread, uses
+from plybreed.search.limits import MAX_NODES
 from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
 
 ASPIRATION_DEPTH, ASPIRATION_MARGIN = 4, UNIT // 4
@@ -30,6 +31,8 @@ def choose(thread: Thread, state: Words, history: Words, moves: Words, seed: int
     set_position(thread, state, history, moves, seed)
     while len(moves) > 1 and deepen(thread):
         pass
+    if thread.settings.has_chance:
+        thread.root.score[0] = linear_scores.log_odds(thread.root.score[0])
     for index in range(len(moves)):
         if moves[index] == thread.root.pv[0]:
             return index
@@ -42,8 +45,9 @@ def set_position(thread: Thread, state: Words, history: Words, moves: Words, see
     stack, root, reversible = thread.stack, thread.root, state[REVERSIBLE]
     copy_words(stack.states[0], state)
     thread.evaluator.focus(state)
-    if thread.settings.rules.repeats and reversible < len(history):  # a GUI may play past a draw
-        copy_words(stack.position_keys[ROOT_KEY - reversible :], history[:reversible])
+    if thread.settings.rules.repeats:
+        for back in range(1, min(reversible + 1, len(history))):
+            stack.position_keys[ROOT_KEY - back] = history[(reversible - back) % len(history)]
     stack.killers.fill(0)
     root.seed[0], root.node_limit[0] = seed, thread.settings.max_nodes
     root.score_all[0] = root.move_count[0] = root.nodes[0] = root.stopped[0] = root.depth[0] = 0
@@ -53,8 +57,11 @@ def set_position(thread: Thread, state: Words, history: Words, moves: Words, see
 @kernel
 def deepen(thread: Thread) -> bool:
     """Search one ply deeper than before, and return whether to go on."""
-    root, before = thread.root, thread.root.score[0]
+    root, before, node_limit = thread.root, thread.root.score[0], thread.root.node_limit[0]
+    if thread.settings.has_chance and root.depth[0] == 0:
+        root.node_limit[0] = MAX_NODES  # or one move's dice could take them all
     score = _search_root(thread)
+    root.node_limit[0] = node_limit
     if root.stopped[0]:
         _keep_partial_result(thread)
         return False

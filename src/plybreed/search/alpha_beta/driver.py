@@ -12,7 +12,7 @@ from plybreed.cancellation import LONGEST_WAIT, Cancellation
 from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
-from plybreed.search.alpha_beta import deepening
+from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.thread import new_thread
 from plybreed.search.analysis import Analysis, Listener, best_first, moves_to_mate
 from plybreed.search.limits import Limits
@@ -58,7 +58,8 @@ class AlphaBeta:
     @property
     def score(self) -> float:
         """The last search's, in the evaluation's unit."""
-        return int(self._root.score[0]) / UNIT
+        score = int(self._root.score[0])
+        return (linear_scores.log_odds(score) if self._thread.settings.has_chance else score) / UNIT
 
     def search(
         self,
@@ -152,11 +153,18 @@ class AlphaBeta:
         return SearchResult(pv, int(root.score[0]), int(root.depth[0]))
 
     def _analysis(self, result: SearchResult, root_scores: dict[int, int]) -> Analysis:
-        position, score, seconds = self._position, result.score / UNIT, self._elapsed()
+        position, score, seconds = self._position, self._shown(result.score), self._elapsed()
         pv, nodes = position.name_line(result.pv), int(self._root.nodes[0])
-        scores = {position.name(code): each / UNIT for code, each in root_scores.items()}
-        mate, moves = moves_to_mate(position, pv, score), best_first(scores, pv[0]) or None
-        return Analysis(pv[0], score, mate, pv, result.depth, nodes, seconds, moves)
+        scores = {position.name(code): self._shown(each) for code, each in root_scores.items()}
+        mate = moves_to_mate(position, pv, result.score / UNIT)
+        moves, chances = best_first(scores, pv[0]) or None, self._thread.settings.has_chance
+        return Analysis(
+            pv[0], score, mate, pv, result.depth, nodes, seconds, moves, chances=chances
+        )
+
+    def _shown(self, score: int) -> float:
+        has_chance = self._thread.settings.has_chance
+        return linear_scores.chance_to_win(score) if has_chance else score / UNIT
 
     def _elapsed(self) -> float:
         return time.perf_counter() - self._started

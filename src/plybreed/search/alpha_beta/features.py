@@ -35,7 +35,9 @@ CONTINUATION_HISTORY = _feature("continuation-history", lambda it: it.pieces_mov
 CORRECTION_HISTORY = _feature("correction-history", lambda it: it.structure, alias="correction")
 NEAR_STONES = _feature("near-stones", lambda it: it.local, alias="nearby")
 THREAT_REPLIES = _feature("threat-replies", lambda it: it.has_threats, alias="parries")
+STAR1 = _feature("star1", lambda _: True)
 
+PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
 PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE
 
 

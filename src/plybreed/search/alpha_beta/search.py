@@ -1,15 +1,15 @@
 """One alpha-beta for every game: a fail-soft principal variation search, in negamax form.
 
-With no feature on, `search` returns the minimax value at its depth if that lies inside the window,
-and otherwise a bound on the same side of it.
+With no feature on, `search` returns the minimax value at its depth (with dice, the expectimax
+value) if that lies inside the window, and otherwise a bound on the same side of it.
 """
 
 from typing import NamedTuple
 
 from plybreed.brains.brain import UNIT
-from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, position_key
+from plybreed.games.rules import CHANCE, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
 from plybreed.native import copy_words, inline_kernel, is_raised, kernel
-from plybreed.search.alpha_beta import evaluation, ordering, selectivity, transpositions
+from plybreed.search.alpha_beta import chance, evaluation, ordering, selectivity, transpositions
 from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL
 from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, Thread, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
@@ -26,6 +26,8 @@ class Child(NamedTuple):
     forced: bool
     reducible: bool
     """Whether the move is quiet, and is neither a killer, a check nor an evasion."""
+    is_chance: bool
+    """Then a null window would prune hardly more, and cost a second search."""
 
 
 class Window(NamedTuple):
@@ -46,31 +48,41 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
     if score != UNKNOWN:
         return score
 
-    # 2. Transposition table cutoff
+    # 2. Chance nodes: the mean of the outcomes, at the same depth
+    if thread.stack.states[ply, MOVER] == CHANCE:
+        mean = chance.begin(thread, node)
+        while mean.score == UNKNOWN:
+            outcome = chance.play_outcome(thread, node, mean)
+            low, high = _as_child_sees(outcome.sign, outcome.low, outcome.high)
+            score = outcome.sign * search(thread, ply + 1, depth, low, high, forced)
+            mean = chance.add_outcome(thread, node, mean, outcome, score)
+        return mean.score
+
+    # 3. Transposition table cutoff
     entry = transpositions.probe(thread, node)
     if selectivity.allows_tt_cutoff(thread, node) and transpositions.cuts(entry, ply, depth, beta):
         return transpositions.score_in(entry, ply)
 
-    # 3. Static evaluation
+    # 4. Static evaluation
     static, best, futile = evaluation.evaluate(thread, node, entry), -INFINITY, False
 
-    # 4. Quiescence search: stand pat
+    # 5. Quiescence search: stand pat
     if depth <= 0 and not forced:
         if static.estimate >= beta:
             return static.estimate
         best, alpha = static.estimate, max(alpha, static.estimate)
     elif selectivity.allows_pruning(thread, node):
-        # 5. Reverse futility pruning
+        # 6. Reverse futility pruning
         if selectivity.is_far_ahead(thread, node, static.estimate, static.improving):
             return (static.estimate + beta) // 2
-        # 6. Null move pruning
+        # 7. Null move pruning
         if selectivity.make_null_move(thread, node, static.estimate):
             reduced = selectivity.null_move_depth(node, static.estimate)
             if -search(thread, ply + 1, reduced, -beta, 1 - beta, forced) >= beta:
                 return beta
         futile = selectivity.is_far_behind(thread, node, static.estimate)
 
-    # 7. Move generation and ordering
+    # 8. Move generation and ordering
     best_key, best_is_quiet = transpositions.move_in(entry), True
     moves, order = ordering.list_moves(thread, node, best_key)
     if len(moves) == 0 and best == -INFINITY:
@@ -78,7 +90,7 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
     for index in range(len(moves)):
         move, ordering_score = ordering.pick_move(moves, order, index)
 
-        # 8. Late move pruning and SEE pruning
+        # 9. Late move pruning and SEE pruning
         may_prune = depth > 0 and not is_decisive(best) and not is_decisive(alpha)
         if may_prune and selectivity.is_too_late(thread, node, index, ordering_score, futile):
             break
@@ -86,24 +98,24 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
             order[index] = ordering.PRUNED
             continue
 
-        # 9. Make the move, with any extension
+        # 10. Make the move, with any extension
         child = _make_move(thread, node, move, ordering_score, len(moves))
 
-        # 10. Futility pruning
+        # 11. Futility pruning
         if may_prune and child.reducible and futile:
             order[index] = ordering.PRUNED
             continue
 
-        # 11. Principal variation search, with late move reductions
+        # 12. Principal variation search, with late move reductions
         window, done = _first_window(thread, node, child, index, alpha, static.improving), False
         while not done:
-            low, high = (window.low, window.high) if child.sign > 0 else (-window.high, -window.low)
+            low, high = _as_child_sees(child.sign, window.low, window.high)
             score = child.sign * search(thread, ply + 1, window.depth, low, high, child.forced)
             window, done = _re_search_window(node, child, window, score)
         if thread.root.stopped[0]:
             return 0
 
-        # 12. New best move, and beta cutoff
+        # 13. New best move, and beta cutoff
         if ply == 0:
             thread.root.scores[index] = score
         best = max(best, score)
@@ -115,7 +127,7 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
             ordering.update_histories(thread, node, moves[: index + 1], order)
             break
 
-    # 13. Update the correction history and the transposition table
+    # 14. Update the correction history and the transposition table
     if best_is_quiet:
         evaluation.update_corrections(thread, node, static.value, best)
     transpositions.store(thread, node, entry, best, best_key)
@@ -141,11 +153,11 @@ def _leaf_score(thread: Thread, node: Node) -> int:
         return quickest if node.alpha > 0 else -quickest
     drawn = rules.is_drawn(state) or _is_repetition(thread, node)
     horizon = -MAX_QUIESCENCE_PLIES if uses(thread, QUIESCENCE) else 0
-    if not drawn and node.depth > horizon and node.ply < MAX_PLY:
+    if not drawn and (node.depth > horizon or state[MOVER] == CHANCE) and node.ply < MAX_PLY:
         return UNKNOWN
     if rules.legal_moves(state, stack.moves[node.ply]) == 0:
         return _final_score(thread, node.ply)
-    return 0 if drawn else thread.evaluator.evaluate(state)
+    return 0 if drawn or state[MOVER] == CHANCE else thread.evaluator.evaluate(state)
 
 
 @inline_kernel
@@ -154,16 +166,17 @@ def _is_repetition(thread: Thread, node: Node) -> bool:
     if not thread.settings.rules.repeats or node.depth < 0:
         return False
     keys, here, occurrences = thread.stack.position_keys, ROOT_KEY + node.ply, 1
-    for earlier in range(here - thread.stack.states[node.ply, REVERSIBLE], here - 1):
+    repeats, reversible = thread.settings.rules.repeats, thread.stack.states[node.ply, REVERSIBLE]
+    for earlier in range(here - min(reversible, HISTORY_LENGTH - 1), here):
         if keys[earlier] == keys[here]:
-            occurrences += 2 if uses(thread, REPETITION) and earlier > ROOT_KEY else 1
-    return occurrences >= REPETITIONS
+            occurrences += repeats if uses(thread, REPETITION) and earlier > ROOT_KEY else 1
+    return occurrences >= repeats
 
 
 @inline_kernel
 def _final_score(thread: Thread, ply: int) -> int:
     state = thread.stack.states[ply]
-    return final_score(thread.settings.rules.result(state), state[MOVER], ply)
+    return final_score(thread.settings.rules.result(state), chance.side_of(state[MOVER]), ply)
 
 
 @inline_kernel
@@ -174,10 +187,15 @@ def _make_move(thread: Thread, node: Node, move: int, ordering_score: int, choic
     copy_words(after, state)
     thread.settings.rules.play(after, move)
     forced = selectivity.is_forced(thread, after)
-    sign = 1 if after[MOVER] == state[MOVER] else -1
+    sign = 1 if chance.side_of(after[MOVER]) == state[MOVER] else -1
     depth = node.depth - 1 + selectivity.extension(thread, node, forced, choices)
     reducible = ordering_score < ordering.KILLER and not node.forced and not forced
-    return Child(sign, depth, forced, reducible)
+    return Child(sign, depth, forced, reducible, after[MOVER] == CHANCE)
+
+
+@inline_kernel
+def _as_child_sees(sign: int, low: int, high: int) -> tuple[int, int]:
+    return (low, high) if sign > 0 else (-high, -low)
 
 
 @inline_kernel
@@ -190,7 +208,8 @@ def _first_window(
     depth = child.depth
     if child.reducible and not is_decisive(alpha):
         depth -= selectivity.reduction(thread, node, index, improving)
-    return Window(depth, alpha, node.beta if index == 0 or node.depth <= 0 else alpha + 1)
+    full = index == 0 or node.depth <= 0 or child.is_chance
+    return Window(depth, alpha, node.beta if full else alpha + 1)
 
 
 @inline_kernel

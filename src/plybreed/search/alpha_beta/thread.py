@@ -11,6 +11,7 @@ from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.native import Grid, Shorts, WordGrid, Words, inline_kernel
 from plybreed.search.alpha_beta import features
+from plybreed.search.alpha_beta.linear_scores import linear_evaluator
 from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
 
@@ -28,6 +29,8 @@ class Settings(NamedTuple):
     """The same for every thread and every search."""
 
     rules: Rules
+    has_chance: bool
+    """Then every score is one of `linear_scores`."""
     features: int
     candidate_flags: int
     orders_moves: bool
@@ -47,6 +50,9 @@ class Stack(NamedTuple):
     static_evals: Words
     moves: WordGrid
     ordering_scores: WordGrid
+    """At a chance node, the outcomes' weights."""
+    chain_outcomes: Words
+    """How many more may be searched from a chance node that follows another."""
     move_keys: Words
     killers: WordGrid
     pvs: WordGrid
@@ -123,24 +129,27 @@ def new_thread(
     settings = _new_settings(game, limits, cancellation)
     root = Root._make([*_zeros(9, 1), _zeros(MAX_PLY), *_zeros(2, game.max_moves)])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
-    is_plain = not settings.features & ~(features.TT_CUTOFFS | features.REPETITION)
+    is_plain = not settings.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
     own = tactics.plain_tactics(game.rules) if exhaustive else game.new_tactics()
     if limits.oversight:
         own = with_oversights(own, limits.oversight, root.seed)
-    tables = _new_tables(settings.features, limits)
+    tables = _new_tables(settings, limits)
+    evaluator = linear_evaluator(evaluator) if game.has_chance else evaluator
     return Thread(settings, tables, _new_stack(game), root, own, evaluator)
 
 
 def _new_settings(game: Game, limits: Limits, cancellation: Cancellation) -> Settings:
     chosen = features.choose_features(game.facts, limits.without)
+    if game.has_chance:
+        chosen &= features.PLAIN
     if limits.oversight:
         chosen &= ~features.THREAT_REPLIES  # which would show a weak level every threat
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
     own = limits.ordering, limits.depth, limits.nodes
-    return Settings(game.rules, chosen, flags, *own, words, cancellation.flag)
+    return Settings(game.rules, game.has_chance, chosen, flags, *own, words, cancellation.flag)
 
 
 def _new_stack(game: Game) -> Stack:
@@ -151,6 +160,7 @@ def _new_stack(game: Game) -> Stack:
         static_evals=_zeros(plies),
         moves=_zeros(plies, game.max_moves),
         ordering_scores=_zeros(plies, game.max_moves),
+        chain_outcomes=_zeros(plies),
         move_keys=np.full(CONTINUATION_PLIES + plies, NO_MOVE, np.int64),
         killers=_zeros(plies, 2),
         pvs=_zeros(plies, MAX_PLY),
@@ -158,11 +168,12 @@ def _new_stack(game: Game) -> Stack:
     )
 
 
-def _new_tables(chosen: int, limits: Limits) -> SharedTables:
+def _new_tables(settings: Settings, limits: Limits) -> SharedTables:
     """None is larger than the features and limits could use, because each game clears them."""
+    chosen, growth = settings.features, 16 if settings.has_chance else 4
     seconds = limits.seconds or (limits.clock and limits.clock.base / 10 + limits.clock.increment)
     by_time = round(seconds * NODES_PER_SECOND) if seconds else MAX_NODES
-    useful = max(min(4 ** (limits.depth + 1), limits.nodes, by_time), MIN_ENTRIES)
+    useful = max(min(growth ** (limits.depth + 1), limits.nodes, by_time), MIN_ENTRIES)
     entries = 1 << min(useful, (limits.hash_megabytes << 20) // ENTRY_BYTES).bit_length() - 1
     continuations = bool(chosen & features.CONTINUATION_HISTORY) << MOVE_KEY_BITS
     corrections = bool(chosen & features.CORRECTION_HISTORY) << CORRECTION_BITS

@@ -50,6 +50,14 @@ def cuts(entry: int, ply: int, depth: int, beta: int) -> bool:
 
 
 @inline_kernel
+def settles(entry: int, node: Node) -> bool:
+    """Whether an entry is deep enough, and is exact or a bound outside the node's window."""
+    score = score_in(entry, node.ply)
+    needed = LOWER_BOUND * (score > node.alpha) | UPPER_BOUND * (score < node.beta)
+    return _depth_in(entry) >= node.depth and entry >> BOUNDS_SHIFT & needed == needed
+
+
+@inline_kernel
 def move_in(entry: int) -> int:
     return entry & (1 << DEPTH_SHIFT) - 1
 

@@ -10,7 +10,7 @@ from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
 from plybreed.native import Floats, Ints, Words, copy_words, inline_kernel, kernel, mix
-from plybreed.search.alpha_beta import deepening
+from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.thread import Thread, new_thread
 from plybreed.search.limits import MAX_NODES, Limits
 from plybreed.search.scores import is_decisive
@@ -104,7 +104,7 @@ def add_sample(sampler: Sampler, state: Words, history: Words, moves: Words, see
     if not _score_moves(sampler, moves, plan.nodes_each[0] * (plan.samples[0] if certain else 1)):
         return False
     for index in range(len(moves)):
-        chance = (1 + math.tanh(sampler.scores[index] / (2 * UNIT))) / 2
+        chance = _chance_to_win(sampler, sampler.scores[index])
         totals.chances[index] += chance
         totals.squares[index] += chance * chance
         totals.scores[index] += sampler.scores[index]
@@ -122,6 +122,13 @@ def best_move(sampler: Sampler, count: int) -> int:
     chance = min(max(chances[best] / max(sampler.totals.samples[0], 1), 1 - SUREST), SUREST)
     sampler.totals.log_odds[0] = round(UNIT * math.log(chance / (1 - chance)))
     return best
+
+
+@inline_kernel
+def _chance_to_win(sampler: Sampler, score: int) -> float:
+    if sampler.thread.settings.has_chance:
+        return linear_scores.chance_to_win(score)
+    return (1 + math.tanh(score / (2 * UNIT))) / 2
 
 
 @inline_kernel

@@ -1,7 +1,7 @@
 """The teaching search: minimax as the textbook has it, with alpha-beta pruning as a switch.
 
 It is plain Python, so it can record its tree and call a student's evaluation. The root is Max, and
-every value is Max's.
+every value is Max's. Where dice move it is expectiminimax, and prunes by Ballard's Star1.
 """
 
 from __future__ import annotations
@@ -22,6 +22,8 @@ COUNTED_PARENTS = 4  # for each node that may be recorded
 class Tree(ABC, Generic[Node]):
     """What is searched. A move is a number that only the tree need understand."""
 
+    has_chance = False
+
     @abstractmethod
     def moves(self, node: Node) -> list[int]: ...
 
@@ -30,6 +32,13 @@ class Tree(ABC, Generic[Node]):
 
     @abstractmethod
     def is_max(self, node: Node) -> bool: ...
+
+    def chances(self, node: Node) -> dict[int, float]:
+        """At a chance node, each outcome's probability.
+
+        A tree with such nodes has chances to win for its values, and proven results beyond them.
+        """
+        return {}
 
     @abstractmethod
     def value(self, node: Node, ply: int) -> float:
@@ -65,6 +74,12 @@ class Visit:
     children: list[Visit] = field(default_factory=list)
     cut: list[str] = field(default_factory=list)
     """The moves that pruning skipped."""
+    probabilities: list[float] = field(default_factory=list)
+    """At a chance node, those of the children and then of the outcomes that were cut."""
+
+    @property
+    def level(self) -> str:
+        return "chance" if self.probabilities else "max" if self.is_max else "min"
 
     @property
     def bound(self) -> str:
@@ -77,7 +92,7 @@ class Visit:
         return {
             "move": self.move,
             "position": self.position,
-            "level": "max" if self.is_max else "min",
+            "level": self.level,
             "alpha": None if math.isinf(self.alpha) else self.alpha,
             "beta": None if math.isinf(self.beta) else self.beta,
             "value": self.value,
@@ -85,6 +100,7 @@ class Visit:
             "best": self.best,
             "children": [child.as_data() for child in self.children],
             "cut": self.cut,
+            **({"probabilities": self.probabilities} if self.probabilities else {}),
         }
 
 
@@ -106,6 +122,8 @@ class Minimax(Generic[Node]):
     ) -> tuple[float, list[int]]:
         """A node's value, and the moves that lead to it. It fills `visit` in, if given one."""
         self.nodes += 1
+        if self.tree.chances(node):
+            return self._expect(node, depth, ply, alpha, beta, visit), []
         moves = self._moves(node, ply) if depth else []
         if not moves:
             return self.tree.value(node, ply), []
@@ -140,11 +158,41 @@ class Minimax(Generic[Node]):
         visit.value, line = self.search(root, depth, visit=visit)
         return visit, line
 
+    def _expect(
+        self, node: Node, depth: int, ply: int, alpha: float, beta: float, visit: Visit | None
+    ) -> float:
+        """A chance node's value. Dice use up no depth, and do not make a win slower."""
+        chances, values, total = self.tree.chances(node), [], 0.0
+        moves, shares = list(chances), list(chances.values())
+        if visit:
+            visit.probabilities = shares
+        for index, (move, share) in enumerate(chances.items()):
+            # The outcomes still to come add between 0 and `left`.
+            child, left = self.tree.child(node, move), sum(shares[index + 1 :])
+            low, high = _window((alpha - total - left) / share, (beta - total) / share)
+            record = visit and self._record(
+                visit, self.tree.move_name(node, move), child, low, high
+            )
+            value, _ = self.search(child, depth, ply, low, high, record)
+            if record:
+                record.value = value
+            values.append(value)
+            total += share * as_chance(value)
+            if not low < value < high:
+                if visit:
+                    visit.cut = [self.tree.move_name(node, rest) for rest in moves[index + 1 :]]
+                return min(total + left, alpha) if value <= low else max(total, beta)
+        agreed = min(values) > 1 or max(values) < 0
+        if agreed and set(moves) == set(self.tree.moves(node)):
+            return min(values, key=abs)
+        return as_chance(total)
+
     def _moves(self, node: Node, ply: int) -> list[int]:
         moves = self.tree.moves(node)
         if not self.ordering:
             return moves
-        values = {move: self.tree.value(self.tree.child(node, move), ply + 1) for move in moves}
+        glance = Minimax(self.tree, pruning=False).search
+        values = {move: glance(self.tree.child(node, move), 0, ply + 1)[0] for move in moves}
         return sorted(moves, key=values.__getitem__, reverse=self.tree.is_max(node))
 
     def _record(self, parent: Visit, move: str, node: Node, alpha: float, beta: float) -> Visit:
@@ -160,6 +208,16 @@ class Minimax(Generic[Node]):
         return Visit(move, tree.node_name(node), tree.is_max(node), alpha, beta, tree.value_name)
 
 
+def as_chance(value: float) -> float:
+    """A proven result counts as a chance of 0 or 1."""
+    return min(max(value, 0.0), 1.0)
+
+
+def _window(low: float, high: float) -> tuple[float, float]:
+    """For an outcome. A bound that no chance can reach is none, so proven results stay exact."""
+    return min(low, 1) if low >= 0 else -math.inf, max(high, 0) if high <= 1 else math.inf
+
+
 def count_nodes(
     tree: Tree[Node], root: Node, depth: int, most_nodes: int = MAX_RECORDED_NODES
 ) -> int | None:
@@ -169,8 +227,9 @@ def count_nodes(
         if not waiting:
             return nodes
         node, left = waiting.pop()
-        moves = tree.moves(node) if left else []
+        outcomes = list(tree.chances(node))
+        moves = outcomes or (tree.moves(node) if left else [])
         nodes += len(moves)
-        if left > 1:
-            waiting += [(tree.child(node, move), left - 1) for move in moves]
+        if left > 1 or tree.has_chance:
+            waiting += [(tree.child(node, move), left - (not outcomes)) for move in moves]
     return None

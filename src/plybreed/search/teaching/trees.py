@@ -1,18 +1,23 @@
 """The trees that the teaching search can walk: a game's, and a textbook's."""
 
 import json
+import math
 from collections.abc import Callable
+from random import Random
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT
 from plybreed.errors import InputError, quote
 from plybreed.games.game import Position
-from plybreed.games.rules import DRAW
+from plybreed.games.rules import CHANCE, DRAW
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import WIN, final_score
 from plybreed.search.teaching.minimax import Tree
 
 MAX_TEXTBOOK_LENGTH = 100_000
+LEAST_LIKELY_CHAIN, LONGEST_CHAIN = 1 / 1000, 32  # dice that lead to more dice could do so for ever
 
 
 class GameTree(Tree[Position]):
@@ -49,6 +54,57 @@ class GameTree(Tree[Position]):
         if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:
             return "win" if value > 0 else "loss"
         return Tree.value_name(round(value, 3) if abs(value) >= 0.1 else float(f"{value:.3g}"))
+
+
+class DiceTree(GameTree):
+    """Values are chances to win, and the evaluation is read as their log odds."""
+
+    has_chance = True
+
+    def chances(self, node: Position) -> dict[int, float]:
+        """Far down a chain of dice, one outcome stands for them all."""
+        if node.mover != CHANCE or node.outcome:
+            return {}
+        chances, (rolls, likelihood) = _chances(node), _chain_before(node)
+        if len(rolls) >= LONGEST_CHAIN:
+            return {}
+        if likelihood >= LEAST_LIKELY_CHAIN:
+            return chances
+        [drawn] = Random(f"{node} {rolls}").choices(list(chances), list(chances.values()))
+        return {drawn: 1.0}
+
+    def moves(self, node: Position) -> list[int]:
+        """A chain of dice that has gone on too long ends as a leaf."""
+        too_long = node.mover == CHANCE and not self.chances(node)
+        return [] if too_long else super().moves(node)
+
+    def value(self, node: Position, ply: int) -> float:
+        if outcome := node.outcome:
+            return 0.5 if outcome.winner is None else super().value(node, ply)
+        return 0.5 if node.mover == CHANCE else (1 + math.tanh(super().value(node, ply) / 2)) / 2
+
+
+def _chances(position: Position) -> dict[int, float]:
+    moves, weights = np.zeros((2, position.game.max_moves), np.int64)
+    count = position.game.rules.chances(position.state(), moves, weights)
+    chances = dict.fromkeys(moves[:count].tolist(), 0.0)
+    for move, share in zip(
+        moves.tolist(), (weights[:count] / weights.sum()).tolist(), strict=False
+    ):
+        chances[move] += share  # a game may list an outcome twice
+    return chances
+
+
+def _chain_before(position: Position) -> tuple[list[int], float]:
+    """The rolls in a row that led here, and how likely they were."""
+    rolls, likelihood = [], 1.0
+    while (
+        (before := position.previous) and before.mover == CHANCE and position.last_move is not None
+    ):
+        rolls.append(position.last_move)
+        likelihood *= _chances(before)[position.last_move]
+        position = before
+    return rolls, likelihood
 
 
 class Branch(NamedTuple):
