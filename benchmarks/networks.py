@@ -65,9 +65,9 @@ def forward_all(fitter: InFitting, states: WordGrid) -> int:
     total = 0.0
     for index in range(len(states)):
         phase = features.extract(fitter.features, states[index])
-        pieces = fitter.features.pieces[: features.list_active(fitter.features)]
+        active = features.active_inputs(fitter.features, states[index])
         mover = states[index, MOVER]
-        total += nnue_fitting.forward(fitter.nnue, fitter.features, pieces, mover, phase)
+        total += nnue_fitting.forward(fitter.nnue, fitter.features, active, mover, phase)
     return int(total)
 
 

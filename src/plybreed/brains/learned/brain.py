@@ -1,4 +1,4 @@
-"""The brain that self-play trains: a tapered sum of features, n-tuples and an NNUE."""
+"""The brain that self-play trains: a tapered sum of features, n-tuples, ramps and an NNUE."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -9,7 +9,7 @@ from plybreed.brains.brain import Evaluator, Explanation, Term, ValueBrain, chec
 from plybreed.brains.learned import explaining
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.features import dense_inputs
-from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.memo import remembering
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.errors import InputError
@@ -30,7 +30,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         check_keys(fields, ("shape", "names", *Weights._fields), "key")
-        shape = validate(Shape, fields["shape"])
+        shape = validate(CalibratedShape, fields["shape"])
         if fields["names"] != lay_out(game, shape).dense:
             raise InputError(f"Its pieces and features are not those that {game} has now.")
         tensors = (
@@ -65,7 +65,8 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
             terms[name] = Term(name, count, weight, count * weight + 0.0)
         whole = self.value_function(position.game)(position)
         rest = whole - sum(term.score for term in terms.values())
-        return [*terms.values(), Term("placement", rest, 1.0, rest)]
+        label = "placement and numbers" if self.shape.calibration() else "placement"
+        return [*terms.values(), Term(label, rest, 1.0, rest)]
 
     def explain(self, game: Game) -> Explanation:
         return explaining.explain(self.shape, self.weights, game)

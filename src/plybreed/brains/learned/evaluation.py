@@ -1,7 +1,7 @@
 """A learned evaluation in play, with quantised weights.
 
 It keeps its sums, and the pieces that they stand for. To evaluate is to bring them up to date with
-the few pieces that differ, so the game needs no hook and any order will do.
+the few pieces and numbers that differ, so the game needs no hook and any order will do.
 """
 
 from typing import NamedTuple
@@ -18,13 +18,16 @@ from plybreed.brains.learned.features import (
     extract,
     new_features,
 )
+from plybreed.brains.learned.ramps import LEVEL_BITS, level_of, row_of
 from plybreed.brains.learned.shape import Shape
 from plybreed.games.game import Game
+from plybreed.games.number_encoding import WORD
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Ints,
     ShortGrid,
     SingleGrid,
+    WordGrid,
     Words,
     bind_all,
     bit,
@@ -55,16 +58,26 @@ class _Sums(NamedTuple):
     entries: Ints
     """For each perspective's n-tuples in turn."""
     network: nnue.Nnue
+    numbers: Words
+    """The game's, as the sums have them, and then whether they have any yet."""
+    levels: Words
+    """By ramp."""
+    ramp_values: WordGrid
+    """By side to move and phase: the sum of each ramp's weight times its level."""
 
 
 def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
     features = new_features(shape, game)
+    levels = np.zeros(len(features.ramps.rows), np.int64)
     sums = _Sums(
         features,
         weights,
         seen=np.zeros_like(features.words),
         entries=features.indexing.bases.flatten(),
-        network=nnue.new_nnue(weights.inputs, weights.outputs),
+        network=nnue.new_nnue(weights.inputs, weights.outputs, levels),
+        numbers=np.zeros_like(features.ramps.firsts),
+        levels=levels,
+        ramp_values=np.zeros((2, 2), np.int64),
     )
     return Evaluator(*bind_all(sums, _begin, _focus, _evaluate))
 
@@ -84,6 +97,10 @@ def _evaluate(sums: _Sums, state: Words) -> int:
     phase = extract(sums.features, state)
     _update(sums)
     opening, endgame = _table_values(sums, state[MOVER])
+    if len(sums.levels):
+        _update_numbers(sums, state)
+        opening += sums.ramp_values[state[MOVER], OPENING] / (1 << LEVEL_BITS)
+        endgame += sums.ramp_values[state[MOVER], ENDGAME] / (1 << LEVEL_BITS)
     for index in range(len(sums.features.dense)):
         opening += UNIT * sums.features.dense[index] * sums.weights.dense[index, OPENING]
         endgame += UNIT * sums.features.dense[index] * sums.weights.dense[index, ENDGAME]
@@ -116,6 +133,32 @@ def _update_word(sums: _Sums, word: int, pieces: int) -> None:
         add_digits(sums.entries, sums.features.indexing.digits[piece], sign)
         if sums.network.accumulators.size:
             nnue.update(sums.network, sums.features, piece, sign)
+
+
+@kernel
+def _update_numbers(sums: _Sums, state: Words) -> None:
+    ramps, seen = sums.features.ramps, sums.numbers
+    for index in range(len(seen) - 1):
+        number = state[unsigned(ramps.rows[ramps.firsts[index], WORD])]
+        if number != seen[index] or not seen[-1]:
+            seen[index] = number
+            for ramp in range(ramps.firsts[index], ramps.firsts[index + 1]):
+                level = level_of(ramps, ramp, number)
+                if level != sums.levels[unsigned(ramp)]:
+                    _move_ramp(sums, ramp, level)
+    seen[-1] = 1
+
+
+@inline_kernel
+def _move_ramp(sums: _Sums, ramp: int, level: int) -> None:
+    tables, old = sums.weights.tables, sums.levels[unsigned(ramp)]
+    sums.levels[unsigned(ramp)] = level
+    for side in range(2):
+        row = row_of(sums.features.ramps, len(tables), side, ramp)
+        sums.ramp_values[side, OPENING] += (level - old) * int(tables[row, OPENING])
+        sums.ramp_values[side, ENDGAME] += (level - old) * int(tables[row, ENDGAME])
+        if sums.network.accumulators.size:
+            nnue.move_ramp(sums.network, sums.features, side, ramp, old, level)
 
 
 @inline_kernel

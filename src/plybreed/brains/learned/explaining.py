@@ -1,4 +1,4 @@
-"""What a learned evaluation knows: piece values, good squares, and its strongest patterns."""
+"""What a learned evaluation knows: piece values, good squares, numbers and patterns."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -8,6 +8,8 @@ import numpy as np
 from plybreed.brains.brain import UNIT, Explanation
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.nnue import QUANTISED_ONE
+from plybreed.brains.learned.number_worths import explain_numbers
+from plybreed.brains.learned.ramps import has_pieces
 from plybreed.brains.learned.shape import Indexing, Layout, NTuple, Shape, lay_out
 from plybreed.games.board import square_name
 from plybreed.games.game import Game
@@ -15,6 +17,7 @@ from plybreed.native import Floats, WordGrid
 
 PATTERNS_SHOWN = 5  # of the best, and of the worst
 THINNED_STARTS, SHARE_KEPT = 16, 0.65
+NUMBERS_IN_BRIEF = 6
 CONTENTS = ".XO"
 
 
@@ -26,7 +29,8 @@ def piece_values(shape: Shape, weights: Weights, game: Game) -> dict[str, float]
         totals[name] += weight
     for kind, own in _gains(layout, weights, game).items():
         totals[kind] += float(own.mean())
-    return totals
+    unused = game.pieces.kinds if shape.calibration() and not has_pieces(game) else ()
+    return {name: total for name, total in totals.items() if name not in unused}
 
 
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
@@ -34,18 +38,33 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     gains = _gains(layout, weights, game)
     bars = piece_values(shape, weights, game)
     for kind, own in gains.items():
-        if own.any():
+        if own.any() and kind in bars:
             heats = (own - own.mean()).tolist()
             maps[f"Where its {kind} stand well"] = dict(zip(squares, heats, strict=True))
-    width = max(map(len, bars))
+    width = max(map(len, bars), default=0)
     lines = [f"{name:{width}} {weight:8.3f}" for name, weight in bars.items()]
     size = sum(tensor.size for tensor in weights)
-    heading = f"{size:,} weights, learned by self-play. What each piece and feature is worth:"
-    text = "\n".join([heading, "", *(f"  {line}" for line in lines)])
-    data = {"weights": size, "worths": bars}
-    return Explanation(
-        text, lines[: len(gains)], data, bars, maps, list(_patterns(shape, layout, weights))
+    text = f"{size:,} weights, learned by self-play."
+    if lines:
+        text += "\n".join(
+            [" What each piece and feature is worth:", "", *(f"  {it}" for it in lines)]
+        )
+    numbers = (
+        explain_numbers(shape, weights, game) if shape.calibration() else Explanation("", [], {})
     )
+    return Explanation(
+        "\n\n".join(filter(None, [text, numbers.text])),
+        lines[: len(gains)] or numbers.brief[:NUMBERS_IN_BRIEF],
+        {"weights": size, "worths": bars, **numbers.data},
+        bars,
+        {**maps, **numbers.maps},
+        list(_patterns(shape, layout, weights, _symbols(game))),
+    )
+
+
+def _symbols(game: Game) -> str:
+    """For an empty square and each side's first kind of piece, after which the kit names sides."""
+    return "." + "".join(game.side_names) if game.cell_words else CONTENTS
 
 
 def _gains(layout: Layout, weights: Weights, game: Game) -> dict[str, Floats]:
@@ -89,7 +108,7 @@ def _activations(sums: Floats) -> Floats:
     return (sums / QUANTISED_ONE).clip(0, 1) ** 2
 
 
-def _patterns(shape: Shape, layout: Layout, weights: Weights) -> Iterator[str]:
+def _patterns(shape: Shape, layout: Layout, weights: Weights, symbols: str) -> Iterator[str]:
     tables = {
         int(base): ntuple
         for base, ntuple in zip(layout.indexing.bases[0], layout.ntuples, strict=True)
@@ -110,15 +129,15 @@ def _patterns(shape: Shape, layout: Layout, weights: Weights) -> Iterator[str]:
         for entry, value in zip(entries[chosen].tolist(), values[chosen].tolist(), strict=True):
             base = max(base for base in tables if base <= entry)
             drawings.append(
-                [f"{value:+.2f}", *_draw(tables[base], entry - base, shape.weight_sharing)]
+                [f"{value:+.2f}", *_draw(tables[base], entry - base, shape.weight_sharing, symbols)]
             )
-        yield f"The {title} patterns for X, who is to move:\n{_side_by_side(drawings)}"
+        yield f"The {title} patterns for {symbols[1]}, who is to move:\n{_side_by_side(drawings)}"
 
 
-def _draw(ntuple: NTuple, index: int, shared: bool) -> list[str]:
+def _draw(ntuple: NTuple, index: int, shared: bool, symbols: str) -> list[str]:
     """Its squares' contents from the top row down, and then where it lies if that matters."""
     contents = {
-        at: CONTENTS[index // len(CONTENTS) ** place % len(CONTENTS)]
+        at: symbols[index // len(CONTENTS) ** place % len(CONTENTS)]
         for place, at in enumerate(ntuple.squares)
     }
     if ntuple.table == ("line", len(contents)):

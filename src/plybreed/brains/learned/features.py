@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.brains.learned.ramps import Ramps, list_raised
 from plybreed.brains.learned.shape import (
     BIAS,
     COUNTS,
@@ -21,6 +22,7 @@ from plybreed.native import (
     Floats,
     Ints,
     Nothing,
+    Singles,
     WordGrid,
     Words,
     bind,
@@ -37,6 +39,7 @@ OPENING, ENDGAME = range(2)  # a tapered weight's values: with a full board, and
 
 class Features(NamedTuple):
     indexing: Indexing
+    ramps: Ramps
     list_pieces: ListPieces
     count_features: CountFeatures
     sets: WordGrid
@@ -45,13 +48,26 @@ class Features(NamedTuple):
     pieces: Ints
     """The numbers of their bits."""
     dense: Floats
+    raised: Ints
+    """Room for the ramps that are above 0, and in the next for their heights."""
+    heights: Singles
+
+
+class Active(NamedTuple):
+    """A position's sparse inputs."""
+
+    pieces: Ints
+    ramps: Ints
+    heights: Singles
 
 
 def new_features(shape: Shape, game: Game) -> Features:
     layout, lister, sets = lay_out(game, shape), game.pieces.lister(), game.pieces.new_sets()
     counter = feature_set(shape, game).counter() if shape.features else bind(_count_none, Nothing())
     pieces, dense = np.zeros(64 * sets.size, np.int32), np.zeros(len(layout.dense))
-    return Features(layout.indexing, lister, counter, sets, sets.ravel(), pieces, dense)
+    by_ramp = (np.zeros(len(layout.ramps.rows), kind) for kind in (np.int32, np.float32))
+    parts = layout.indexing, layout.ramps, lister, counter, sets, sets.ravel(), pieces, dense
+    return Features._make((*parts, *by_ramp))
 
 
 @kernel
@@ -86,6 +102,14 @@ def list_active(features: Features) -> int:
             features.pieces[unsigned(count)] = 64 * word + lowest_bit(bits)
             bits, count = without_lowest_bit(bits), count + 1
     return count
+
+
+@inline_kernel
+def active_inputs(features: Features, state: Words) -> Active:
+    """Of the state that was last extracted."""
+    pieces = features.pieces[: list_active(features)]
+    count = list_raised(features.ramps, state, features.raised, features.heights)
+    return Active(pieces, features.raised[:count], features.heights[:count])
 
 
 @inline_kernel

@@ -13,6 +13,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from plybreed.brains.learned.ramps import MAX_RAMPS, Ramps, calibrate, locate, number_words
 from plybreed.errors import InputError, known_name
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
@@ -24,12 +25,16 @@ from plybreed.settings import Settings
 
 MAX_NTUPLE_SQUARES, MAX_NTUPLES, MAX_ENTRIES, MAX_HIDDEN = 12, 4000, 4_000_000, 256
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
+HEX_DIRECTIONS = ((1, 0), (0, 1), (1, -1))
 FULL_BOARD = 64  # pieces: where a game that fills its board is taken to reach its last phase
 MIRRORED = 2  # added to a side, in an orientation
 BIAS, COUNTS = 0, 1  # of the dense inputs; the named features follow the counts of each kind
 
 Length = Annotated[int, Field(ge=1, le=MAX_NTUPLE_SQUARES)]
 Block = Annotated[list[Length], Field(min_length=2, max_length=3)]
+Ramp = Annotated[
+    list[Annotated[int, Field(ge=-(2**63), lt=2**63)]], Field(min_length=3, max_length=3)
+]
 
 
 class Shape(Settings):
@@ -43,14 +48,38 @@ class Shape(Settings):
     """Rectangular n-tuples that cover the board, each as `[width, height]` or `[width, height,
     stride]`. N-tuples see only the first kind of piece."""
     ntuple_lines: list[Length] = Field(default=[], max_length=8, alias="lines")
-    """Lengths of straight n-tuples, which run from every square in four directions."""
+    """Lengths of straight n-tuples, which run from every square in each direction."""
     weight_sharing: bool = Field(default=False, alias="anywhere")
     """Whether n-tuples of one form share a table wherever they lie, so that it suits any board."""
     nnue_units: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES, alias="hidden")
     """Hidden units of an NNUE for each side's perspective, a multiple of 16. 0 leaves it out."""
+    numbers: bool | None = None
+    """Whether a game's `extra` numbers, and the counts in its cells, are inputs. Each then has a
+    piecewise linear worth for each side, and feeds any NNUE."""
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())
+
+    def calibration(self) -> list[Ramp]:
+        return []
+
+
+class CalibratedShape(Shape):
+    """A shape as a brain holds it."""
+
+    ramps: list[Ramp] | None = Field(default=None, max_length=MAX_RAMPS)
+    """How it reads the game's numbers, as `ramps.calibrate` gave them."""
+
+    def calibration(self) -> list[Ramp]:
+        return self.ramps or []
+
+
+def calibrated(shape: Shape, game: Game, ramps: list[Ramp] | None = None) -> CalibratedShape:
+    """With `ramps`, or else with new ones. A shape says nothing of numbers that it never sees."""
+    seen: dict[str, object] = {}
+    if shape.numbers and number_words(game):
+        seen = {"numbers": True, "ramps": ramps or calibrate(game)}
+    return CalibratedShape.model_validate(shape.model_dump(exclude={"numbers"}) | seen)
 
 
 class NTuple(NamedTuple):
@@ -84,6 +113,7 @@ class Layout(NamedTuple):
     entries: int
     input_rows: int
     indexing: Indexing
+    ramps: Ramps
 
 
 @kept_for_each_game
@@ -107,7 +137,9 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     indexing = Indexing(*_phase_weights(game), bases, digits, rows, *_mirroring(pieces))
     input_rows = 1 + copies * 2 * len(pieces.kinds) * len(pieces.squares)
     dense = ["bias", *pieces.kinds, *(feature_set(shape, game).features if shape.features else ())]
-    return Layout(dense, ntuples, copies * entries, input_rows, indexing)
+    ramps = locate(shape.calibration(), game)
+    more = 2 * len(ramps.rows)
+    return Layout(dense, ntuples, copies * entries + more, input_rows + more, indexing, ramps)
 
 
 def has_too_many_entries(game: Game, shape: Shape) -> bool:
@@ -145,7 +177,8 @@ def _ntuples(shape: Shape, game: Game) -> Iterator[NTuple]:
         lefts, bottoms = range(board.width - width + 1), range(board.height - height + 1)
         for corner in product(lefts[::step], bottoms[::step]):
             yield _block(corner, product(range(width), range(height)), squares, shared)
-    for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.ntuple_lines), squares, DIRECTIONS):
+    directions = HEX_DIRECTIONS if board.hexagonal else DIRECTIONS
+    for length, (x, y), (dx, dy) in product(dict.fromkeys(shape.ntuple_lines), squares, directions):
         line = tuple((x + step * dx, y + step * dy) for step in range(length))
         if all(at in squares for at in line):
             yield NTuple(("line", length if shared else line), line, 1)

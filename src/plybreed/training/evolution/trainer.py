@@ -11,12 +11,14 @@ from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.storage import BRAINS
+from plybreed.training.evolution.genomes import WeightsGenome
 from plybreed.training.evolution.individuals import HallEntry
 from plybreed.training.evolution.loop import Population, evolve, initial_population
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
 from plybreed.training.folder import RunFolder
 from plybreed.training.trainer import Champion, Record, Trainer
+from plybreed.training.unseen import note_unseen_numbers
 
 OwnRecipe = TypeVar("OwnRecipe", bound=EvolutionRecipe)
 
@@ -43,6 +45,11 @@ class Evolution(Trainer[OwnRecipe]):
     def best(self) -> Brain:
         members, hall = self.population.members, self.population.hall
         return hall[-1].individual.brain if hall else members[0].brain
+
+    def warm_up(self) -> None:
+        genome = self.recipe.genome
+        named = isinstance(genome, WeightsGenome) and genome.evaluation.lower() in ("", "classic")
+        note_unseen_numbers(self.game, f"the {self.recipe.brain} brain", named)
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         population, record = evolve(self.population, self.recipe, arena)

@@ -7,7 +7,8 @@ import numpy as np
 
 from plybreed.brains.layers import adagrad
 from plybreed.brains.learned import features
-from plybreed.brains.learned.features import ENDGAME, OPENING
+from plybreed.brains.learned.features import ENDGAME, OPENING, Active
+from plybreed.brains.learned.ramps import row_of
 from plybreed.brains.learned.shape import Shape
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
@@ -59,15 +60,17 @@ def _fit_all(fitter: _Fitter, states: WordGrid, targets: Singles) -> None:
     inputs, nnue, has_nnue = fitter.features, fitter.nnue, fitter.nnue.sums.size > 0
     for index in range(len(states)):
         phase, mover = features.extract(inputs, states[index]), states[index, MOVER]
-        pieces = inputs.pieces[: features.list_active(inputs)]
-        logit = _linear_forward(fitter, pieces, mover, phase)
-        logit += nnue_fitting.forward(nnue, inputs, pieces, mover, phase) if has_nnue else 0
+        active = features.active_inputs(inputs, states[index])
+        logit = _linear_forward(fitter, active.pieces, mover, phase)
+        logit += _ramps_forward(fitter, active, mover, phase)
+        logit += nnue_fitting.forward(nnue, inputs, active, mover, phase) if has_nnue else 0
         softplus = max(logit, 0.0) + math.log1p(math.exp(-abs(logit)))
         fitter.total_loss[0] += softplus - targets[index] * logit
         error = math.exp(logit - softplus) - targets[index]
         _step_linear(fitter, mover, error * phase, error * (1 - phase))
+        _step_ramps(fitter, active, mover, error * phase, error * (1 - phase))
         if has_nnue:
-            nnue_fitting.backward(nnue, pieces, error * phase, error * (1 - phase))
+            nnue_fitting.backward(nnue, active, error * phase, error * (1 - phase))
             if (len(states) - 1 - index) % nnue_fitting.BATCH == 0:
                 nnue_fitting.step(nnue, fitter.learning_rates[NNUE])
 
@@ -106,3 +109,25 @@ def _step_linear(fitter: _Fitter, mover: int, opening: float, endgame: float) ->
             weights, squares = model.weights.tables[entry], model.squares.tables[entry]
             adagrad(weights, squares, OPENING, opening, rate)
             adagrad(weights, squares, ENDGAME, endgame, rate)
+
+
+@inline_kernel
+def _ramps_forward(fitter: _Fitter, active: Active, mover: int, phase: float) -> float:
+    tables, opening, endgame = fitter.model.weights.tables, 0.0, 0.0
+    for index in range(len(active.ramps)):
+        row = row_of(fitter.features.ramps, len(tables), mover, active.ramps[index])
+        opening += active.heights[index] * tables[row, OPENING]
+        endgame += active.heights[index] * tables[row, ENDGAME]
+    return endgame + phase * (opening - endgame)
+
+
+@inline_kernel
+def _step_ramps(
+    fitter: _Fitter, active: Active, mover: int, opening: float, endgame: float
+) -> None:
+    model, rate = fitter.model, fitter.learning_rates[TABLES]
+    for index in range(len(active.ramps)):
+        row = row_of(fitter.features.ramps, len(model.weights.tables), mover, active.ramps[index])
+        weights, squares = model.weights.tables[row], model.squares.tables[row]
+        adagrad(weights, squares, OPENING, opening * active.heights[index], rate)
+        adagrad(weights, squares, ENDGAME, endgame * active.heights[index], rate)

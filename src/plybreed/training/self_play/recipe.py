@@ -11,6 +11,7 @@ from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.settings import Settings
 from plybreed.training.gradient import GradientRecipe
+from plybreed.training.self_play import adapting
 from plybreed.training.self_play.samples import Targets
 
 MAX_GENERATION_BYTES = 200_000_000
@@ -59,6 +60,12 @@ class SelfPlayRecipe(GradientRecipe):
     resign: float = Field(default=0.0, ge=0, le=1000)
     """A game ends once two searches in a row give one side this lead; 0 plays all out. One game in
     six is always played out, so that endgames are learned too."""
+    opening_spread: int | None = Field(default=None, ge=0, le=10_000)
+    """Up to so many more random moves open each game, so that it also learns the positions which
+    its own play avoids."""
+    adapt: bool | None = None
+    """Whether a new run that is given a game suits itself to it. That may change `shape`,
+    `learning`, `games`, `max_plies`, `opening_spread` and `measure.retest_games`."""
     shape: Shape = Field(default_factory=Shape)
     learning: Learning = Field(default_factory=Learning)
 
@@ -67,20 +74,29 @@ class SelfPlayRecipe(GradientRecipe):
         return Conditions((), resigning, last_states=True, plies_kept=self.max_plies)
 
     def concessions(self, game: Game) -> dict[str, object]:
-        settings: dict[str, object] = {"games": max(1, min(self.games, self._most_games(game)))}
+        settings: dict[str, object] = {}
+        games, max_plies = self.games, self.max_plies
+        if self.adapt and not self.origin:
+            games = min(games, adapting.affordable_games(game, self.search.nodes or 1))
+            max_plies = max(max_plies, adapting.usual_lengths(game).most_plies)
+            retest = min(self.measure.retest_games, adapting.RETEST_GENERATIONS * games)
+            settings = adapting.suitable_settings(game)
+            settings |= {"max_plies": max_plies, "measure.retest_games": 2 * (retest // 2)}
+        settings["games"] = max(1, min(games, _most_games(game, max_plies)))
         if has_too_many_entries(game, self.shape):
             # On so large a board each square is seldom used, and its weight would learn noise.
             settings |= {"shape.weight_sharing": True, "shape.piece_square_tables": False}
         return settings
 
-    def _most_games(self, game: Game) -> int:
-        return MAX_GENERATION_BYTES // (8 * self.max_plies * (game.state_size + 4))
-
     def check_game(self, game: Game) -> None:
         super().check_game(game)
         lay_out(game, self.shape)
-        if self.games > self._most_games(game):
+        if self.games > _most_games(game, self.max_plies):
             raise InputError(
                 f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
                 "Lower games or max_plies."
             )
+
+
+def _most_games(game: Game, max_plies: int) -> int:
+    return MAX_GENERATION_BYTES // (8 * max_plies * (game.state_size + 4))

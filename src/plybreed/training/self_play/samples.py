@@ -11,7 +11,7 @@ from plybreed.arena.batches import Encounter
 from plybreed.arena.results import Results
 from plybreed.brains.brain import NO_SCORE, UNIT
 from plybreed.games.game import Game
-from plybreed.games.rules import MOVER, Rules
+from plybreed.games.rules import CHANCE, MOVER, Rules
 from plybreed.games.tactics import FORCING_MOVES, Tactics
 from plybreed.native import (
     Floats,
@@ -46,12 +46,13 @@ class _Sampler(NamedTuple):
     rules: Rules
     tactics: Tactics
     has_forcing_moves: bool
+    has_chance: bool
     settings: Floats
     state: Words
     moves: Words
     ordering_scores: Words
     signs: Words
-    """By ply: 1 if the first side is to move, or else -1."""
+    """By ply: -1 if the second side is to move, or else 1."""
     quiet: Words
     """By ply: whether it is kept."""
 
@@ -63,8 +64,8 @@ def collect(
     lengths, count = results.plies, 0
     sizes = game.state_size, game.max_moves, game.max_moves, *[lengths.max(initial=0)] * 2
     buffers = (np.zeros(size, np.int64) for size in sizes)
-    tactics, forcing = game.new_tactics(), game.facts.tactical
-    sampler = _Sampler(game.rules, tactics, forcing, np.array(how, float), *buffers)
+    tactics, facts = game.new_tactics(), (game.facts.tactical, game.has_chance)
+    sampler = _Sampler(game.rules, tactics, *facts, np.array(how, float), *buffers)
     keep_quiet, label = bind_all(sampler, _keep_quiet, _label)
     states = np.zeros((lengths.sum(), game.state_size), np.int64)
     targets = np.zeros(len(states), np.float32)
@@ -80,11 +81,12 @@ def collect(
 @kernel
 def _keep_quiet(sampler: _Sampler, moves: Words, scores: Words, states: WordGrid) -> int:
     """From the start, which the sampler holds."""
-    kept = 0
+    kept, opened = 0, False
     for ply in range(len(scores)):
-        searched = scores[ply] != NO_SCORE
-        sampler.signs[ply] = 1 - 2 * sampler.state[MOVER]
-        sampler.quiet[ply] = searched and _is_quiet(sampler, moves[ply])
+        opened |= scores[ply] != NO_SCORE
+        wanted = scores[ply] != NO_SCORE or (opened and _has_no_choice(sampler))
+        sampler.signs[ply] = -1 if sampler.state[MOVER] == 1 else 1
+        sampler.quiet[ply] = wanted and _is_quiet(sampler, moves[ply])
         if sampler.quiet[ply]:
             copy_words(states[kept], sampler.state)
             kept += 1
@@ -104,6 +106,14 @@ def _label(sampler: _Sampler, scores: Words, result: int, targets: Singles) -> N
         if sampler.quiet[ply]:
             left, target = left - 1, result + search_weight * (lambda_return - result)
             targets[left] = (1 + sampler.signs[ply] * target) / 2
+
+
+@inline_kernel
+def _has_no_choice(sampler: _Sampler) -> bool:
+    """Dice often leave a side one move. No search is made there, but many searches end there."""
+    if not sampler.has_chance or sampler.state[MOVER] == CHANCE:
+        return False
+    return sampler.rules.legal_moves(sampler.state, sampler.moves) == 1
 
 
 @inline_kernel

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.results import Results
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.explaining import piece_values
+from plybreed.brains.learned.shape import CalibratedShape, calibrated
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.searchers import strategy_for
@@ -23,6 +26,7 @@ from plybreed.training.self_play.model import DivergenceError, Model, Tensors, a
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.samples import Shard
 from plybreed.training.trainer import Record
+from plybreed.training.unseen import note_unseen_numbers
 
 MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
 FIT_AT_ONCE = 100_000  # positions
@@ -30,14 +34,16 @@ FIT_AT_ONCE = 100_000  # positions
 
 @dataclass(frozen=True)
 class SelfPlay(GradientTrainer[SelfPlayRecipe]):
+    shape: CalibratedShape
     model: Model
     window: tuple[Shard, ...]
     """The replay buffer."""
 
     @classmethod
     def start(cls, recipe: SelfPlayRecipe, game: Game) -> Self:
-        model = new_model(recipe.shape, game, derive_seed(recipe.seed, "first weights"))
-        return cls(recipe, game, 0, model, ())
+        shape = calibrated(recipe.shape, game)
+        model = new_model(shape, game, derive_seed(recipe.seed, "first weights"))
+        return cls(recipe, game, 0, shape, model, ())
 
     @classmethod
     def resume(
@@ -45,16 +51,20 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
     ) -> Self:
         model = Model(Tensors(*data["weights"]), Tensors(*data["squares"]), data["largest"])
         window = replay.read_window(folder, data["window"], Shard)
-        return cls(recipe, game, data["generations"], model, window)
+        shape = calibrated(recipe.shape, game, data.get("ramps"))
+        return cls(recipe, game, data["generations"], shape, model, window)
 
     @cached_property
     def best(self) -> LearnedBrain:
-        return as_brain(self.model, self.recipe.shape, self.game, self.recipe.learning.scale)
+        return as_brain(self.model, self.shape, self.game, self.recipe.learning.scale)
 
     def warm_up(self) -> None:
+        if not self.shape.numbers:
+            subject = "without shape.numbers=true, the brain"
+            note_unseen_numbers(self.game, subject, bool(self.shape.features))
         no_games = Results.blank(0)
         shard = samples.collect(self.game, 0, no_games, [], self.recipe.learning.targets_in(1))
-        fit(self.model, self.recipe.shape, self.game, shard.states, shard.targets, (0, 0, 0))
+        fit(self.model, self.shape, self.game, shard.states, shard.targets, (0, 0, 0))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         number, learning = self.played + 1, self.recipe.learning
@@ -65,7 +75,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         try:
             loss = self._fit(model, window, learning.replay_ratio * len(shard.targets), number)
             after = self._advanced(model=model, window=window)
-            values = piece_values(self.recipe.shape, after.best.weights, self.game)
+            values = piece_values(self.shape, after.best.weights, self.game)
         except DivergenceError as error:
             raise self._diverged(error) from None
         return after, {
@@ -79,6 +89,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         return {
             "generations": self.played,
             **self.model._asdict(),
+            "ramps": self.shape.ramps,
             "window": replay.write_window(folder, self.window, saved.window),
         }
 
@@ -86,9 +97,14 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         """Only the first game of each pair, since the second would open the same way."""
         recipe, seed = self.recipe, derive_seed(self.recipe.seed, "generation", generation)
         player = strategy_for(self.best, self.game, recipe.search.limits())
+        spread = np.random.default_rng(seed).integers(
+            1 + (recipe.opening_spread or 0), size=recipe.games
+        )
         return [
-            Encounter(player, player, 1, seed, recipe.opening_plies, 2 * pair, recipe.max_plies)
-            for pair in range(recipe.games)
+            Encounter(
+                player, player, 1, seed, recipe.opening_plies + more, 2 * pair, recipe.max_plies
+            )
+            for pair, more in enumerate(spread.tolist())
         ]
 
     def _fit(self, model: Model, window: tuple[Shard, ...], count: int, generation: int) -> float:
@@ -97,7 +113,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         for done in range(0, count, FIT_AT_ONCE):
             seed = derive_seed(recipe.seed, "fitting", generation, done)
             states, targets = samples.draw(window, min(count - done, FIT_AT_ONCE), seed)
-            total += len(states) * fit(model, recipe.shape, self.game, states, targets, rates)
+            total += len(states) * fit(model, self.shape, self.game, states, targets, rates)
         if not total <= MAX_LOSS * count:
             raise DivergenceError(f"its loss is {total / count:.3g}, where guessing has 0.69")
         return total / max(count, 1)
