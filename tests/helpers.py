@@ -25,7 +25,7 @@ EXAMPLES = CONNECT_FOUR, OTHELLO = [
 ]
 BLUFF = str(ROOT / "examples" / "bluff.py")
 
-load_game = cache(plybreed.load_game)  # a user's game compiles each time that it is loaded
+load_game = cache(plybreed.load_game)  # a user's file is run each time that it is loaded
 
 
 def script_player(game, attack="", defence="", combine=""):

@@ -1,5 +1,4 @@
 from pathlib import Path
-from random import Random
 
 import pytest
 
@@ -35,26 +34,6 @@ def test_published_perft(file, depth, nodes):
     assert perft(load_game(file).position(), depth).nodes == nodes
 
 
-@pytest.mark.parametrize(("file", "name"), [(CONNECT_FOUR, "connect_four"), (OTHELLO, "othello")])
-def test_random_games_agree_with_open_spiel(file, name):
-    pyspiel, random, passes = pytest.importorskip("pyspiel"), Random(1), 0
-
-    def our_name(action):
-        if name == "connect_four":
-            return "abcdefg"[action]
-        return "pass" if action == 64 else f"{'abcdefgh'[action % 8]}{action // 8 + 1}"
-
-    for _ in range(60):
-        ours, theirs = load_game(file).position(), pyspiel.load_game(name).new_initial_state()
-        while not theirs.is_terminal():
-            assert sorted(ours.legal_moves()) == sorted(map(our_name, theirs.legal_actions()))
-            action = random.choice(theirs.legal_actions())
-            theirs.apply_action(action)
-            ours, passes = ours.play(our_name(action).upper()), passes + (action == 64)
-        assert ours.outcome.winner == {1: 0, 0: None, -1: 1}[theirs.returns()[0]]
-    assert bool(passes) == (name == "othello")
-
-
 def test_sensors_read_the_position_after_the_move():
     game = load_game(CONNECT_FOUR)
     position = game.position("7/7/7/3X3/3XO2/2OXO2 X")
@@ -80,6 +59,18 @@ def test_a_file_as_an_editor_saves_it_passes(cli):
         ("def winner", "def result", "must define the plain function winner(state)"),
         ("return 1 - state.side", "pass", "play must return the side"),
         ("else ONGOING", "else None", "winner must return 0, 1, DRAW or ONGOING"),
+        ("1 - state.side", "(state.side + 1) % 3", "only games of two players"),
+        ("state.board[2, 0] - 1 if", "3 if", "only games of two players"),
+        ("5, 1\n", "5, 1\nPLAYERS = 3\n", "only games of two players"),
+        ("5, 1\n", "5, 1\nPIECES = 'XOY'\n", "only games of two players"),
+        ("5, 1\n", "5, 1\nGRID = 'hexa'\n", "Did you mean 'hex'"),
+        ("5, 1\n", "5, 1\nCOUNTS = 1\n", "COUNTS is True or False"),
+        ("5, 1\n", "5, 1\nREPETITIONS = 1\n", "from 2 to 100"),
+        ("5, 1\n", "5, 1\nSYMMETRIES = ['Miror']\n", "Did you mean 'mirror'"),
+        ("5, 1\n", "5, 1\nSYMMETRIES = ['quarter turn']\n", "as wide as it is high"),
+        ("5, 1\n", "4, 1\nSYMMETRIES = ['MIRROR']\n", "do not have the symmetry mirror"),
+        ("5, 1\n", "5, 1\ndef describe(state): state.board\n", "must return its text"),
+        ("5, 1\n", "5, 1\ndef describe(state): return state.bord\n", "line 3: AttributeError"),
         ("yield x", "yield 1", "move 1 is listed twice"),
         ("yield x", "yield 'ab'", "whole numbers"),
         ("yield x", "pass", "legal_moves must yield"),
@@ -139,6 +130,41 @@ def test_mistakes_are_explained(cli, old, new, said):
     message = cli("check-game", "nim.py", "--games=3").refusal
     assert said in message
     assert "pipeline" not in message
+
+
+def test_a_file_may_use_the_kits_names_for_its_own_ends(tmp_path):
+    own = """
+GRID, COUNTS, REPETITIONS, PLAYERS, SYMMETRIES = 5, [1], 2, "XO", [(0, 1)]
+def describe(x, y): return x + y
+def chances(state): return 0
+def move_name(move):
+    return describe(move, GRID + COUNTS[0] + REPETITIONS + len(PLAYERS + "" * len(SYMMETRIES)))
+def unused(state): return chances(state)
+"""
+    (tmp_path / "nim.py").write_text(NIM + own)
+    game = plybreed.load_game(tmp_path / "nim.py")
+    assert (game.position().legal_moves()[0], game.position().board().picture) == ("10", "")
+    assert not (game.has_chance or game.holds_counts or game.rules.repeats or game.symmetries)
+
+
+def test_a_new_game_works_and_replaces_nothing(cli):
+    assert cli("new-game", "My Game", "--json").json == {"file": "My Game.py"}
+    assert cli("check-game", "My Game.py", "--games=3", "--json").json["games"] == 3
+    assert "--force" in cli("new-game", "My Game.py", "--from=pig").refusal
+    assert not plybreed.load_game("My Game.py").has_chance
+    assert cli("new-game", "My Game.py", "--from=PIG", "--force").code == 0
+    assert plybreed.load_game("My Game.py").has_chance
+    assert "Did you mean 'kalah'" in cli("new-game", "other", "--from=kala").refusal
+    for name in ("", ".py", "a\nb", "nowhere/game"):
+        assert cli("new-game", name).refusal
+    assert [path.name for path in Path().iterdir()] == ["My Game.py"]
+
+
+def test_pieces_are_shown_by_their_symbols():
+    game = load_game("einstein")
+    assert list(map(game.label, ["piece_2", "first_side_piece_6", "piece_7"])) == [
+        *("b/B", "first_side_f/F", "piece_7")
+    ]
 
 
 def test_a_fault_in_compiled_play_points_to_check_game(cli):

@@ -114,6 +114,10 @@ class Game(Notation):
         """A side's name, or `chance`."""
         return "chance" if mover == CHANCE else self.side_names[mover]
 
+    def label(self, name: str) -> str:
+        """A feature's name, as player files have it, in the words that people are shown."""
+        return name
+
     def _is_position(self, text: str) -> bool:
         with suppress(InputError), gathering_notes():
             self.read_state(text)

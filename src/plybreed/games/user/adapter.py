@@ -25,6 +25,10 @@ EXTRA = MOVER + 1
 MAX_TOTAL_WEIGHT = 2**31 - 1
 BAD_MOVER = "play must return the side to move next: 0, 1, or CHANCE in a game with chances(state)."
 BAD_WINNER = "winner must return 0, 1, DRAW or ONGOING."
+BAD_CELL = (
+    "A cell holds EMPTY, or the number of one of the PIECES, from 1. "
+    "For cells that hold numbers, set COUNTS = True."
+)
 THIRD_MOVER, THIRD_WINNER = f"{BAD_MOVER} {TWO_SIDES}", f"{BAD_WINNER} {TWO_SIDES}"
 SENSORS = {
     "C": Sensor("x", (), "the column of the first square that the move fills"),
@@ -108,7 +112,7 @@ def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
     if listed is None:
         raise InputError("chances must yield (move, weight) for each outcome, or return a list.")
     for outcome in listed:
-        if is_whole(outcome):
+        if is_whole(outcome) or len(outcome) != 2:
             raise InputError("chances must yield pairs: (move, weight).")
         move, weight = outcome
         if not is_whole(weight) or weight < 0:
@@ -135,6 +139,11 @@ def add_move(moves: Words, count: int, move: Any) -> None:
 
 def play(unused: Nothing, state: Words, move: int) -> None:
     side = user.play(as_state(state, int(state[MOVER])), int(move))
+    if side == 1 - CHANCE and state[MOVER] == CHANCE:
+        raise InputError(
+            "play returned 1 - state.side, but state.side is CHANCE while dice roll. "
+            "Keep whose turn it is in state.extra."
+        )
     if side == 2 or side == 3:
         raise InputError(THIRD_MOVER)
     if side != 0 and side != 1 and not (HAS_CHANCE and side == CHANCE):
@@ -167,6 +176,8 @@ def count_pieces(unused: Nothing, state: Words, counts: Floats) -> None:
     if HOLDS_COUNTS:
         return
     for cell in state[CELLS:END]:
+        if not EMPTY <= cell <= 2 * len(counts):
+            raise InputError(BAD_CELL)
         if cell != EMPTY:
             counts[(cell - 1) // 2] += 1 if (cell - 1) % 2 == viewer(state) else -1
 
@@ -177,7 +188,7 @@ def list_pieces(unused: Nothing, state: Words, sets: WordGrid) -> None:
         return
     for square, cell in enumerate(state[CELLS:END]):
         if not EMPTY <= cell <= len(sets):
-            raise InputError("A cell holds EMPTY, or the number of one of the PIECES, from 1.")
+            raise InputError(BAD_CELL)
         if cell != EMPTY:
             kind, side = divmod(cell - 1, 2)
             sets[side * (len(sets) // 2) + kind, square >> 6] |= bit(square & 63)

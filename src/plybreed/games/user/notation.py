@@ -53,6 +53,12 @@ class UserNotation(Game):
     def explain_result(self, state: Words, can_move: bool) -> str:
         return f"by the rules of {self.path_given.stem}"
 
+    def label(self, name: str) -> str:
+        """Files number the kinds of piece, so that they outlast a change of symbols."""
+        pairs = re.findall("..", self.definition.pieces)
+        symbols = {f"piece_{number}": "/".join(pair) for number, pair in enumerate(pairs, 1)}
+        return re.sub(r"piece_[0-9]+", lambda kind: symbols.get(kind[0], kind[0]), name)
+
     def board(self, state: Words) -> Board:
         pieces, counts = {}, {}
         for (x, y), cell in np.ndenumerate(self._cells(state)):
