@@ -44,6 +44,18 @@ def test_a_game_ends_at_the_occurrence_that_it_names(ring, road):
         assert position.outcome == (None, "repetition")
 
 
+def test_alpha_beta_counts_as_the_game_does(tmp_path):
+    """A move loses at once, and standing still keeps the turn until that is a draw."""
+    losing = RING.format(repetitions=4).replace(
+        "return ONGOING", "return 1 if state.side else ONGOING"
+    )
+    (tmp_path / "ring.py").write_text(losing)
+    game = plybreed.load_game(tmp_path / "ring.py")
+    player = plybreed.load_player("classic,depth=5", game)
+    found = player.analyse(game.position().play("0"))
+    assert (found.best, found.score, found.mate) == ("0", 0, None)
+
+
 def test_a_match_ends_in_draws(ring):
     players = (plybreed.load_player(name, ring[0]) for name in ("random", "mcts,nodes=20"))
     assert plybreed.match(ring[0], *players, games=4).draws == 4

@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import BLUFF
 
 DICE = '''\
-"""Each side rolls a die in secret. X says which is higher, and O may insist on a new roll."""
+"""Each side rolls a die in secret. X says which is higher, and O may roll again."""
 from plybreed.kit import CHANCE, DRAW, HIDDEN, ONGOING, random_number
 WIDTH, HEIGHT = 2, 1
 HIDDEN_INFORMATION = COUNTS = True
@@ -50,7 +50,9 @@ def check(cli, text):
 
 
 def test_secret_dice_pass(cli):
-    done = check(cli, DICE)
+    """A guess may be loose about what no deal settles."""
+    loose = DICE.replace(HIDE, HIDE + "    state.extra[SPARE] = HIDDEN\n")
+    done = check(cli, loose + "    state.extra[SPARE] = seed % 2\n")
     assert done.json["games"] == 3 and "Note" not in done.err
 
 

@@ -50,8 +50,8 @@ class Definition(NamedTuple):
 
 def read_definition(module: ModuleType, path: Path, tree: ast.Module) -> Definition:
     names = _declarations(vars(module), tree, path)
-    if names.get("PLAYERS", 2) != 2:
-        raise InputError(f"{path} sets PLAYERS = {names['PLAYERS']!r}. {TWO_SIDES}")
+    if isinstance(players := names.get("PLAYERS"), int) and players != 2:
+        raise InputError(f"{path} sets PLAYERS to another number than 2. {TWO_SIDES}")
     hides_information = _read_switch(names, "HIDDEN_INFORMATION", path)
     required = REQUIRED | SECRETS if hides_information else REQUIRED
     optional = OPTIONAL | {"start": ("state", "seed")} if hides_information else OPTIONAL
@@ -102,7 +102,6 @@ def _declarations(names: dict[str, Any], tree: ast.Module, path: Path) -> dict[s
         "describe": isinstance(describe, FunctionType) and "state" in _parameters(describe),
         "COUNTS": isinstance(names.get("COUNTS"), bool),
         "GRID": isinstance(grid := names.get("GRID"), str) and grid.lower() in ("square", "hex"),
-        "PLAYERS": isinstance(names.get("PLAYERS"), int),
         "REPETITIONS": False,  # a file that reads it does its own counting
         "SYMMETRIES": isinstance(symmetries, list) and all(type(it) is str for it in symmetries),
     }

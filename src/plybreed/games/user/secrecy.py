@@ -69,10 +69,11 @@ def _check_guessed_deals(game: Game) -> None:
     """A guess that ignores a clue to what was hidden is often a deal that cannot be."""
     if (deals := _all_deals(game)) is None:
         return
-    known = set(map(np.ndarray.tobytes, deals))
+    dealt = (deals != deals[0]).any(axis=0)  # the words that luck settles
+    known = {deal[dealt].tobytes() for deal in deals}
     tried = deals[np.arange(DEALS_TRIED) % len(deals)]
     guesses = zip(tried, _guessed(game, tried), strict=True)
-    misfits = [(true, guess) for true, guess in guesses if guess.tobytes() not in known]
+    misfits = [(true, guess) for true, guess in guesses if guess[dealt].tobytes() not in known]
     if len(misfits) > MISFITS_ALLOWED * DEALS_TRIED:
         true, guess = map(game.write_state, misfits[0])
         raise InputError(
