@@ -7,8 +7,9 @@ from random import Random
 from plybreed.arena.batches import Encounter
 from plybreed.arena.events import Event
 from plybreed.arena.hosting import Conditions
+from plybreed.games.dice import awaits_roll
 from plybreed.games.game import Position
-from plybreed.native import derive_seed
+from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.openings import Line
 from plybreed.records.transcript import PlayedGame
@@ -32,8 +33,12 @@ def self_play(
     def opening() -> Line:
         position = event.game.position()
         for _ in range(plies):
-            moves = good_moves(position)
-            after = position.play(random.choices(moves, CHOICE_WEIGHTS[: len(moves)])[0])
+            after = position
+            if awaits_roll(after):
+                after = after.rolled(random.randint(0, MAX_SEED))
+            if not after.outcome:
+                moves = good_moves(after)
+                after = after.play(random.choices(moves, CHOICE_WEIGHTS[: len(moves)])[0])
             if after.outcome:
                 break
             position = after

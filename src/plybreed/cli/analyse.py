@@ -21,6 +21,7 @@ from plybreed.errors import InputError, known_name
 from plybreed.files import check_new_file, names_python_file, write_safely
 
 if TYPE_CHECKING:
+    from plybreed.games.game import Position
     from plybreed.players.strategy import Trace
 
 
@@ -63,6 +64,7 @@ def analyse(
     defaults = {"search": "alphabeta"} if tree else {}
     analyst = load_with_defaults(player or "classic", rules, defaults)
     start = read_position(rules, position, moves)
+    _refuse_chance(start, moves, seed)
     trace = analyst.trace(start, seed, _most_nodes(tree)) if tree else None
     analysis = (
         trace.analysis
@@ -78,6 +80,14 @@ def analyse(
     if not as_json:
         analysis_view.draw(start, analysis.best)
     report(as_json, data, "\n\n".join(blocks))
+
+
+def _refuse_chance(start: Position, moves: str, seed: int) -> None:
+    from plybreed.games.dice import require_player_to_move
+
+    rolls = [it.last_move_name for it in start.rolled(seed).past()[len(start.past()) :]]
+    example = " ".join([*moves.split(), *rolls])
+    require_player_to_move(start, f'Name each roll as a move, as in --moves "{example}".')
 
 
 def _analyse_textbook_tree(text: str, search: str, tree: Path | None, as_json: bool) -> None:

@@ -38,7 +38,7 @@ Scheduler = Annotated[
 ]
 AnySeed = Annotated[
     int | None,
-    Option("--seed", metavar="N", help="Settles the player's ties, and any deal.  [default: any]"),
+    Option("--seed", metavar="N", help="Settles ties, and any deal or dice.  [default: any]"),
 ]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]

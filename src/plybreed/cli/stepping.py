@@ -6,7 +6,8 @@ from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
 from plybreed.games.game import Position
-from plybreed.records.replay import Record, move_numbers
+from plybreed.games.rules import CHANCE
+from plybreed.records.replay import Record, move_numbers, numbering
 
 PROMPT = "Enter for the next move, b for back, a ply's number, or q: "
 MAX_LINE = 100
@@ -39,5 +40,6 @@ def _show(console: Console, position: Position, place: str, number: int) -> None
     console.print()
     print_board(console, position.board(), Marks(touched))
     if before:
-        place += f": {number}{'...' if before.mover else '.'} {position.describe_last_move()}"
+        lead = "chance gives" if before.mover == CHANCE else numbering(number, before.mover)
+        place += f": {lead} {position.describe_last_move()}"
     console.print(f"{place} ({position.outcome.reason})" if position.outcome else place)

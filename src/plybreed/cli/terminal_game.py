@@ -2,12 +2,15 @@
 
 import sys
 from difflib import get_close_matches
+from itertools import groupby, pairwise
 
 from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
 from plybreed.errors import InputError, MalformedMoveError
+from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
 from plybreed.games.game import Position
+from plybreed.games.rules import CHANCE
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 
@@ -87,7 +90,7 @@ class TerminalGame:
                 self._try_move(line)
 
     def _help(self) -> None:
-        legal = self.position.legal_moves()
+        legal = [] if awaits_roll(self.position) else self.position.legal_moves()
         example = f" such as {self.position.describe(legal[len(legal) // 2])}" if legal else ""
         self.console.print(f"Type a move{example}, or: {', '.join(COMMANDS)}.", style="dim")
 
@@ -116,7 +119,7 @@ class TerminalGame:
             self.console.print("There is no move of yours to undo.")
             return
         del self.moves[turns[-1] :], self.positions[turns[-1] + 1 :]
-        self._show("Move taken back.")
+        self._show(f"Move taken back. {self._tell_rolls(before_last_rolls(self.position)[1])}")
 
     def _hint(self) -> None:
         if self.position.outcome:
@@ -129,12 +132,11 @@ class TerminalGame:
         return self.player.analyse(self.position, seed=derive_seed(self.seed, len(self.moves))).best
 
     def _reply_and_show(self) -> None:
-        replies = []
+        known = len(self.moves)
         while self.position.mover != self.side and not self.position.outcome:
-            move = self._players_move()
-            replies.append(self.position.describe(move))
-            self._make(move)
-        self._show(f"{self.player.name} plays {', '.join(replies)}." if replies else "")
+            rolling = self.position.mover == CHANCE
+            self._make(next_roll(self.position, self.seed) if rolling else self._players_move())
+        self._show(self._tell_replies(self.positions[known:]))
         if outcome := self.position.outcome:
             results = {
                 None: "A draw",
@@ -143,10 +145,27 @@ class TerminalGame:
             }
             self.console.print(f"{results[outcome.winner]}: {outcome.reason}.", style="bold")
 
+    def _tell_replies(self, positions: list[Position]) -> str:
+        """A line for the player's moves in a row, with the rolls that follow them."""
+        text = ""
+        for mover, plies in groupby(pairwise(positions), lambda ply: ply[0].mover):
+            names = [after.describe_last_move() for _, after in plies]
+            if mover == CHANCE:
+                text += f" {self._tell_rolls(names)}"
+            else:
+                text += f"\n{self.player.name} plays {', '.join(names)}."
+        return text
+
+    def _tell_rolls(self, rolls: list[str]) -> str:
+        """Where information is hidden a roll may be too, so only the board tells of it."""
+        if not rolls or self.player.game.hides_information:
+            return ""
+        return f"Chance gives {', '.join(rolls)}."
+
     def _show(self, message: str, hint: str = "") -> None:
-        last_move = self.position.last_path() if self.moves else ()
+        last_move = touched_lately(self.position) if self.moves else ()
         self.console.print()
         marks = Marks(last_move, self.position.path(hint) if hint else ())
         print_board(self.console, self.position.board(self.side), marks, self.side)
-        if message:
+        if message := message.strip():
             self.console.print(message)

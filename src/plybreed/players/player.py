@@ -5,6 +5,7 @@ from pathlib import Path
 
 from plybreed.brains.brain import Brain, Term
 from plybreed.errors import InputError, check_range
+from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Game, Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.strategy import Strategy, Trace
@@ -53,4 +54,5 @@ class Player:
         self.check_game(position.game)
         if outcome := position.outcome:
             raise InputError(f"There is nothing to analyse: the game is over ({outcome.reason}).")
+        require_player_to_move(position, "Play one first, by its name, as you would a move.")
         return derive_seed(check_range("The seed", seed, 0, MAX_SEED), "analysis")

@@ -4,13 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
 from plybreed.errors import InputError, quote
 from plybreed.files import check_format, find_path, read_lines, replacing
 from plybreed.games.game import Game, Position
+from plybreed.games.rules import CHANCE
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
 
@@ -82,7 +83,8 @@ class BookBuilder:
 
     def add(self, positions: Sequence[Position], first_score: float | None) -> None:
         self.games += 1
-        for before, after in pairwise(positions[: self.plies + 1]):
+        moves = (plies for plies in pairwise(positions) if plies[0].mover != CHANCE)
+        for before, after in islice(moves, self.plies):
             if after.last_move is None:
                 return
             key, move = self._entry(before, after.last_move_name)

@@ -75,7 +75,13 @@ class GameFile:
         return (self.read(*each) for each in enumerate(self.transcripts(), 1))
 
     def openings(self, plies: int) -> Iterator[Record]:
-        """Games with a known result are played no further than `plies`, which is much quicker."""
+        """Games with a known result are played no further than `plies`, which is much quicker.
+
+        Rolls do not count, so a game with dice is played to its end.
+        """
+        if self.game and self.game.has_chance:
+            yield from self
+            return
         for number, transcript in enumerate(self.transcripts(), 1):
             if Record(number, transcript, None).first_score is not None and not transcript.fault:
                 record = self.read(number, replace(transcript, moves=transcript.moves[: 2 * plies]))

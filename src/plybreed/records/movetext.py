@@ -6,7 +6,8 @@ from datetime import date
 
 from plybreed.errors import printable
 from plybreed.games.game import Position
-from plybreed.records.replay import move_numbers
+from plybreed.games.rules import CHANCE
+from plybreed.records.replay import move_numbers, numbering
 from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame
 
 LINE_WIDTH = 79
@@ -46,16 +47,20 @@ def as_text(name: str) -> str:
 
 
 def _numbered_moves(positions: Sequence[Position]) -> Iterator[str]:
+    """With dice a turn may have many plies, so the second side's turns are numbered too."""
+    dice, turn = positions[0].game.has_chance, ""
     for before, after, number in zip(
         positions, positions[1:], move_numbers(positions), strict=False
     ):
         move = after.describe_last_move()
-        if not BARE_MOVE.fullmatch(move) or move in FIRST_SCORES:  # only in a user's game
-            move = _string(move)
-        if before.mover == 0:
-            yield f"{number}. {move}"
-        else:
-            yield move if before.previous else f"{number}... {move}"
+        joins_a_roll = dice and move.startswith("x")  # 3 x2 would be read as the capture 3x2
+        if not BARE_MOVE.fullmatch(move) or move in FIRST_SCORES or joins_a_roll:
+            move = _string(move)  # only in a user's game
+        numbered = not before.previous or (before.mover != CHANCE if dice else before.mover == 0)
+        if numbered and turn != numbering(number, before.mover):
+            turn = numbering(number, before.mover)
+            move = f"{turn} {move}"
+        yield move
 
 
 def _string(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -104,6 +105,9 @@ def _read_line(game: Game, line: str) -> Position:
         is_epd = game.protocol == "uci" and text[0].isalnum()  # where ; ends an operation
         return game.position(line if is_epd else text)
     position = game.position()
+    if position.board().height == 1:  # so that a position has no slash to be known by
+        with suppress(InputError):
+            return game.position(text)
     if game.protocol == "gomocup" and OFFSETS.fullmatch(text):
         moves = _moves_from_centre(position.board().width, text)
     else:

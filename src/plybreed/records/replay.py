@@ -6,6 +6,7 @@ from typing import NamedTuple
 from plybreed.errors import AmbiguousMoveError, InputError
 from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
+from plybreed.games.rules import CHANCE
 from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import (
     FIRST_SCORES,
@@ -113,12 +114,23 @@ def _follow(position: Position, move: str | SetUp, faults: list[InputError]) -> 
 
 def _at_move(position: Position, fault: InputError) -> str:
     *_, number = move_numbers(position.past())
-    return f"Move {number}, {position.game.side_names[position.mover]}: {fault}"
+    return f"Move {number}, {position.game.mover_name(position.mover)}: {fault}"
 
 
-def move_numbers(positions: Sequence[Position]) -> Iterator[int]:
-    """The number of the move that is due in each of a game's positions."""
-    number = positions[0].game.move_number(positions[0].state())
+def move_numbers(positions: Sequence[Position], by_turns: bool = False) -> Iterator[int]:
+    """The number of the move that is due in each of a game's positions.
+
+    `by_turns`, and always with dice, a side's moves in a row share one. A roll starts no new one.
+    """
+    game, last_mover = positions[0].game, None
+    number = game.move_number(positions[0].state())
+    ending_a_move = (1,) if by_turns or game.has_chance else (0, 1)
     for position in positions:
-        number += position.previous is not None and position.mover == 0
+        number += position.mover == 0 and last_mover in ending_a_move
         yield number
+        last_mover = last_mover if position.mover == CHANCE else position.mover
+
+
+def numbering(number: int, mover: int) -> str:
+    """What stands before a move in a file."""
+    return f"{number}..." if mover == 1 else f"{number}."

@@ -23,7 +23,7 @@ STRING = rf'"((?:[^"\\\n]|\\.){{0,{MAX_TAG_LENGTH}}})"'
 TAG = re.compile(rf"\[\s*(\w+)\s*{STRING}\s*\]")
 CARELESS_TAG = re.compile(rf'\[\s*(\w+)\s*["“](.{{0,{MAX_TAG_LENGTH}}})["”]\s*\]\s*$')
 TOKEN = re.compile(
-    r"(?P<skip>[\s\ufeff\x1a]+|;.*|\$[0-9]+|[.…]+)|(?P<number>[0-9]{1,5}[.…])|(?P<mark>[{()\[])"
+    r"(?P<skip>[\s\ufeff\x1a]+|;.*|\$[0-9]+|[.…]+)|(?P<number>[0-9]{1,5}[.…]+)|(?P<mark>[{()\[])"
     rf'|/FEN\s*"(?P<setup>[^"]{{0,{MAX_TAG_LENGTH}}})"\s*/|(?P<string>{STRING})'
     r"|(?P<word>[0-9]{1,2}(?: *[-x:] *[0-9]{1,2}){1,25}(?![0-9/-])|\*|[^\s\ufeff\x1a{()\[;$*]+|\$)"
 )
@@ -135,7 +135,7 @@ class _Scanner:
         elif token["skip"] or self.depth:
             pass
         elif token["number"]:
-            if int(token["number"][:-1]) == 1 and self._is_past_first_move():
+            if token["number"].lstrip("0") == "1." and self._is_past_first_move():
                 yield from self.finish()  # the game before had no result
             self.numbered = self.in_moves = True
         elif token["setup"] is not None:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from plybreed.errors import InputError
+from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import MAX_SECONDS, Clock
@@ -84,12 +85,14 @@ class JsonServer(Server):
     def _describe(self, position: Position) -> None:
         outcome = position.outcome and position.outcome._asdict()
         facts = {"mover": position.mover, "legal_moves": position.legal_moves(), "outcome": outcome}
-        self._send_fields("position", position=str(position), **facts)
+        chances = {"chances": position.chances()} if position.game.has_chance else {}
+        self._send_fields("position", position=str(position), **facts | chances)
 
     def _go(self, message: Message) -> None:
         position = self._position(message)
         if outcome := position.outcome:
             raise InputError(f"The game is over ({outcome.reason}).")
+        require_player_to_move(position, 'Add the one that was rolled to "moves".')
         job = SearchJob(position, message.request(), self._send_info, self._send_answer)
         if message.infinite:
             self.session.search_infinite(job, hold=False)
