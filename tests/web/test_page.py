@@ -1,5 +1,6 @@
 """The page in Chromium, used by mouse and keyboard. Any console error fails a test."""
 
+import math
 import re
 from pathlib import Path
 from random import Random
@@ -7,7 +8,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import OTHELLO, load_game, peer, random_line
+from tests.helpers import OTHELLO, load_game, peer, play_moves, random_line
 
 pytestmark = pytest.mark.process
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -75,13 +76,22 @@ def sheet(page):
     return page.locator(".sheet button")
 
 
+def cell_centres(page):
+    return page.evaluate(
+        """() => Object.fromEntries([...document.querySelectorAll(".cell")].map((cell) => {
+            const box = cell.getBoundingClientRect();
+            return [cell.dataset.at, [box.x + box.width / 2, box.y + box.height / 2]];
+        }))"""
+    )
+
+
 def short_game(rules):
     lines = (random_line(rules, Random(seed)) for seed in range(50))
     return [position.last_move_name for position in min(lines, key=len)[1:]]
 
 
 @pytest.mark.parametrize(
-    "game", ["tictactoe", "mnk", "gomoku", "checkers", "draughts", "chess", OTHELLO]
+    "game", ["tictactoe", "mnk", "gomoku", "checkers", "draughts", "chess", OTHELLO, "hex"]
 )
 def test_a_whole_game_by_mouse(page, game):
     rules = set_up(page, game)
@@ -91,12 +101,7 @@ def test_a_whole_game_by_mouse(page, game):
         "Bf7+ Nxf7 f3 Bc5+ Kh1 Qxf6 h3 Qf4 a3 Qg3 a4 Bd6 a5 Qh2#",
         "gomoku": "h8 a1 i9 a2 j10 a3 k11 o15 l12",
     }.get(game, "").split() or short_game(rules)
-    centres = page.evaluate(
-        """() => Object.fromEntries([...document.querySelectorAll(".cell")].map((cell) => {
-            const box = cell.getBoundingClientRect();
-            return [cell.dataset.at, [box.x + box.width / 2, box.y + box.height / 2]];
-        }))"""
-    )
+    centres = cell_centres(page)
     for move in script:
         for x, y in position.path(move):
             page.mouse.click(*centres[f"{x},{y}"])
@@ -106,6 +111,85 @@ def test_a_whole_game_by_mouse(page, game):
         expect(sheet(page)).to_have_count(len(position.past()) - 1)
     expect(page.locator(".status")).to_contain_text(position.outcome.reason)
     expect(page.locator(".piece")).to_have_count(len(position.board().pieces))
+
+
+def own_turn(page):
+    """Waits until it is the person's, and says whether the game goes on."""
+    status = page.locator(".status")
+    expect(status).to_have_attribute("data-state", re.compile("waiting|over"))
+    return status.get_attribute("data-state") == "waiting"
+
+
+def test_pig_is_played_by_buttons_and_undo_keeps_the_roll(page):
+    set_up(page, "pig", "1 X 88 88 2 0", opponent="mcts")
+    expect(page.locator(".board-picture")).to_contain_text("X has 88 and O has 88.")
+    expect(page.locator(".board")).to_be_hidden()
+    page.get_by_label("Evaluation bar").check()
+    expect(page.locator(".bar")).to_contain_text("%")
+    press(page, "Hint")
+    expect(page.locator(".status")).to_contain_text("Try roll")
+    choose(page, "O", "")
+    rolls = set()
+    for _ in range(4):
+        press(page, "roll")
+        rolls.add(page.locator(".sheet .roll").inner_text())
+        expect(page.locator(".status")).to_contain_text(f"Chance gives {min(rolls)}.")
+        press(page, "Undo")
+        expect(sheet(page)).to_have_count(0)
+    assert len(rolls) == 1
+    choose(page, "O", "mcts")
+    press(page, "hold")
+    expect(sheet(page).nth(2)).to_be_visible()
+    while own_turn(page):
+        plies = sheet(page).count()
+        page.locator(".choices").get_by_role("button", name="roll").click()
+        expect(sheet(page).nth(plies + 1)).to_be_visible()
+    expect(page.locator(".status")).to_contain_text("wins")
+    expect(page.locator(".sheet li").nth(1)).to_contain_text("1…roll")
+
+
+def test_einstein_is_dealt_played_replayed_and_looked_into(page):
+    rules = set_up(page, "einstein", opponent="random")
+    expect(page.locator(".piece")).to_have_count(12)
+    while own_turn(page):
+        position = play_moves(rules.position(), " ".join(sheet(page).all_inner_texts()))
+        expect(page.locator(".status")).to_contain_text(f"{position.last_move_name}.")
+        move = position.legal_moves()[-1]
+        for x, y in position.path(move):
+            page.locator(f'[data-at="{x},{y}"]').click()
+        if page.locator(".choices button").count():
+            page.locator(".choices").get_by_role("button", name=move).click()
+        expect(sheet(page).nth(len(position.past()) - 1)).to_have_text(move)
+    sheet(page).nth(13).click()
+    expect(page.locator(".status")).to_have_text("Chance to move")
+    press(page, "Hint")
+    go_to(page, "Look inside")
+    expect(page.locator(".chips button")).to_have_text([f"{face}16.7%" for face in range(1, 7)])
+    press(page, "Play 1")
+    expect(page.get_by_role("heading", name="Moves, best first")).to_be_visible()
+    press(page, "Take back")
+    expect(page.get_by_role("heading", name="Outcomes")).to_be_visible()
+    go_to(page, "Search tree")
+    expect(page.locator(".node.chance path").first).to_be_visible()
+
+
+def test_kalah_shows_its_counts(page):
+    set_up(page, "kalah")
+    square(page, "d1").click()
+    expect(page.locator(".status")).to_contain_text("S to move")
+    expect(sheet(page)).to_have_text(["d1"])
+    expect(page.locator("text.count")).to_have_text(list("0044440454545410"))
+
+
+def test_hexagons_touch_the_cells_that_the_rules_say(page):
+    set_up(page, "hex")
+    for _ in ("upright", "flipped"):
+        centres = cell_centres(page)
+        away = [
+            math.dist(centres["4,4"], centres[at]) for at in ("5,3", "3,5", "5,4", "4,5", "5,5")
+        ]
+        assert [it / away[0] for it in away] == pytest.approx([1, 1, 1, 1, 3**0.5], abs=0.01)
+        press(page, "Flip")
 
 
 def test_an_ambiguous_capture_goes_hop_by_hop(page):

@@ -30,6 +30,7 @@ from plybreed.web.workshop import Workshop
 
 MAX_NODES, MAX_SECONDS = 20_000_000, 10
 PLAYERS_FOLDER, MAX_SAVED_PLAYERS = "players", 1000
+SEARCHED = Offer.VALUE | Offer.PLAYOUTS  # a brain with either takes limits
 
 _saving = Lock()
 
@@ -62,7 +63,7 @@ class Choice(Body):
         brain, options = self.brain(shop, game), Options()
         options.lenient = True
         name = self.source.removeprefix("./") + " (edited)" * bool(self.edits)
-        if Offer.VALUE in brain.offers:
+        if brain.offers & SEARCHED:
             limits = self.model_dump(exclude={"source", "edits"}, exclude_none=True)
             options.update(
                 {key: f"{it:.10g}" for key, it in limits.items()} or {"level": str(TOP_LEVEL)}
@@ -74,9 +75,17 @@ class Choice(Body):
         return Player(name, game, brain, brain_strategy(name, brain, options, game), name)
 
 
+def strongest_first(game: Game) -> list[str]:
+    """The built-in players. Tree search leads where the only evaluation counts the pieces."""
+    names = built_in_for(game)[::-1]
+    if names[0] == "classic" and game.evaluations["classic"] is game.evaluations.get("material"):
+        names.sort(key=lambda name: name != "mcts")
+    return names
+
+
 def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
     """The strongest built-in first, and then the folder's runs and files."""
-    kinds = {name: type(built_in_brain(name, game)) for name in reversed(built_in_for(game))}
+    kinds = {name: type(built_in_brain(name, game)) for name in strongest_first(game)}
     loose = sorted([*shop.folder.glob("*.*"), *shop.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
     files = {run: _best_of_run(run) for run in shop.runs()}
     for place, file in (*files.items(), *((it, it) for it in loose if it.is_file())):
@@ -84,7 +93,12 @@ def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
         if header and header.game.partition(",")[0] == game.name:
             kinds[f"./{shop.name(place)}"] = header.kind
     return [
-        {"source": it, "label": it.removeprefix("./"), "searches": Offer.VALUE in kind.offers}
+        {
+            "source": it,
+            "label": it.removeprefix("./"),
+            "searches": bool(kind.offers & SEARCHED),
+            "evaluates": Offer.VALUE in kind.offers,
+        }
         for it, kind in kinds.items()
     ]
 

@@ -14,6 +14,7 @@ from plybreed.brains.scripts.pseudocode import write_line
 from plybreed.brains.scripts.syntax import ROLES, VARIABLES, print_line
 from plybreed.errors import InputError
 from plybreed.games.board import Square
+from plybreed.games.dice import awaits_roll
 from plybreed.games.game import Position
 from plybreed.players.player import Player
 from plybreed.players.teaching import TeachingSearch, trace_textbook_tree
@@ -21,8 +22,8 @@ from plybreed.reports.tree_steps import tell_search
 from plybreed.search.analysis import moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.teaching.minimax import count_nodes
-from plybreed.search.teaching.trees import GameTree
-from plybreed.web.choices import Choice, save_player
+from plybreed.search.teaching.trees import DiceTree, GameTree
+from plybreed.web.choices import SEARCHED, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workshop import Shop
@@ -58,20 +59,22 @@ class TextbookQuestion(Body):
 def score_moves(shop: Shop, question: Question) -> Data:
     position = position_of(shop, question)
     player = question.player.player(shop, position.game)
-    if question.hides_mover(position):
-        return {"moves": [], "depth": None, "terms": [], "total": None}
+    if question.hides_mover(position) or awaits_roll(position):
+        chances = {} if question.hides_mover(position) else position.chances()
+        outcomes = [_show_move(position, move, f"{it:.1%}", 0.5) for move, it in chances.items()]
+        return {"moves": outcomes, "depth": None, "terms": [], "total": None}
     with shop.search_slot():
         found = player.analyse(position, all_moves=True)
-    scores, searched = found.moves or {}, bool(player.brain and Offer.VALUE in player.brain.offers)
+    scores, searched = found.moves or {}, bool(player.brain and player.brain.offers & SEARCHED)
+    as_chances = found.samples or found.chances
     ranked = sorted(scores.values())
     moves = [
-        {
-            "move": move,
-            "label": position.describe(move),
-            "path": position.path(move),
-            "text": f"{score:.0%}" if found.samples else _show_score(position, score, searched),
-            "heat": (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 / len(ranked),
-        }
+        _show_move(
+            position,
+            move,
+            f"{score:.0%}" if as_chances else _show_score(position, score, searched),
+            (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 / len(ranked),
+        )
         for move, score in scores.items()
     ]
     terms = player.terms(position)
@@ -81,6 +84,11 @@ def score_moves(shop: Shop, question: Question) -> Data:
         "terms": [term._asdict() for term in terms if term.lead],
         "total": sum(term.score for term in terms) if terms else None,
     }
+
+
+def _show_move(position: Position, move: str, text: str, heat: float) -> Data:
+    label, path = position.describe(move), position.path(move)
+    return {"move": move, "label": label, "path": path, "text": text, "heat": heat}
 
 
 def _show_score(position: Position, score: float, searched: bool) -> str:
@@ -148,7 +156,9 @@ def search_tree(shop: Shop, question: TreeQuestion) -> Data:
     position = position_of(shop, question)
     brain, game = question.player.brain(shop, position.game), position.game
     if Offer.VALUE not in brain.offers:
-        raise InputError("This player does not search. Choose an evaluation, such as classic.")
+        raise InputError(
+            "This player has no evaluation to search with. Choose one, such as classic."
+        )
     game.require_perfect_information("A search tree")
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
@@ -157,7 +167,8 @@ def search_tree(shop: Shop, question: TreeQuestion) -> Data:
 
 
 def _handy_depth(position: Position) -> int:
-    tree, depth = GameTree(position.mover, lambda _: 0), 1
+    kind = DiceTree if position.game.has_chance else GameTree
+    tree, depth = kind(position.mover, lambda _: 0), 1
     while depth < MAX_TREE_DEPTH and (count_nodes(tree, position, depth + 1) or 0) in HANDY_SIZES:
         depth += 1
     return depth

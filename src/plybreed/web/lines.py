@@ -12,13 +12,16 @@ from pydantic import ConfigDict, Field
 from plybreed.errors import InputError
 from plybreed.files import write_safely
 from plybreed.games.board import Board
+from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
 from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
 from plybreed.native import MAX_SEED
+from plybreed.records.replay import move_numbers
 from plybreed.settings import Settings
 
 MAX_PLIES = 2000
 LINES_KEPT = 128
+HIDDEN_ROLL = "?"  # stands in a line for a roll that its viewer may not see
 
 Text = Annotated[str, Field(max_length=250)]
 Data = dict[str, Any]
@@ -35,12 +38,15 @@ class Line(Body):
     start: str | None = None
     moves: list[Text] = Field(default=[], max_length=MAX_PLIES)
     deal: Text = ""
-    """Where information is hidden, this stands for a start that only the server can work out."""
+    """This stands for any dice, and any hidden start, which only the server can work out."""
     viewer: int | None = Field(default=None, ge=0, le=1)
     """The side that the page shows it to, or None to show everything. Each has other deals."""
 
     def hides_mover(self, position: Position) -> bool:
-        return position.game.hides_information and self.viewer == 1 - position.mover
+        return position.game.hides_information and self.viewer not in (None, position.mover)
+
+    def hides_roll(self, position: Position) -> bool:
+        return self.hides_mover(position) and awaits_roll(position)
 
 
 class Replayed(NamedTuple):
@@ -67,16 +73,23 @@ class Lines:
         with gathering_notes() as new:
             position, labels, notes = found or (game.position(line.start, seed=seed), (), new)
         for move in moves[known:]:
-            if line.hides_mover(position) and move not in position.legal_moves():
-                raise InputError("That move is not the other side's.")  # and no more is said
-            position = position.played_on().play(move)
-            labels = (*labels, position.describe_last_move())
+            position, label = _follow(line, position, move, seed)
+            labels = (*labels, label)
         with self._lock:
             self._kept.pop((game, line.start, seed, moves), None)
             self._kept[game, line.start, seed, moves] = replayed = Replayed(position, labels, notes)
             if len(self._kept) > LINES_KEPT:
                 self._kept.popitem(last=False)
         return replayed
+
+    def rolls(self, game: Game, line: Line) -> list[str]:
+        """Those that are due at the line's end. Taking one back does not change it."""
+        position, rolls = self.replay(game, line).end, list[str]()
+        while awaits_roll(position) and len(rolls) < MAX_PLIES:
+            roll = next_roll(position, self._seed_of(line))
+            rolls.append(HIDDEN_ROLL if line.hides_roll(position) else roll)
+            position = position.play(roll)
+        return rolls
 
     def _seed_of(self, line: Line) -> int:
         with self._lock:
@@ -88,13 +101,26 @@ class Lines:
         )
 
 
+def _follow(line: Line, position: Position, move: str, seed: int) -> tuple[Position, str]:
+    """The next position, and the move's label."""
+    if line.hides_roll(position):
+        if move != HIDDEN_ROLL:
+            raise InputError("A hidden roll cannot be chosen.")
+        return position.play(next_roll(position, seed)), HIDDEN_ROLL
+    if line.hides_mover(position) and move not in position.legal_moves():
+        raise InputError("That move is not the other side's.")  # and no more is said
+    position = position.played_on().play(move)
+    return position, position.describe_last_move()
+
+
 def line_to(end: Position) -> Data:
     start, *rest = end.past()
     if any(position.last_move is None for position in rest):
         raise InputError(
             "It skips a turn or jumps to another position, which the page cannot show."
         )
-    text = None if start == end.game.position() else start.source or str(start)
+    usual = start == end.game.position() and not end.game.hides_information  # or it is dealt anew
+    text = None if usual else start.source or str(start)
     moves = [position.last_move_name for position in rest]
     return {"game": end.game.title, "start": text, "moves": moves}
 
@@ -103,14 +129,21 @@ def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
     """The position after so many plies, and the whole list of moves."""
     positions = replayed.end.past()
     position, first = positions[-1 if ply is None else min(ply, len(positions) - 1)], positions[0]
-    number, sheet = first.game.move_number(first.state()), []
-    for before, after, label in zip(positions, positions[1:], replayed.labels, strict=False):
-        sheet.append(
-            {"move": after.last_move_name, "label": label, "side": before.mover, "number": number}
+    numbers = move_numbers(positions, by_turns=True)
+    sheet = [
+        {
+            "move": HIDDEN_ROLL if line.hides_roll(before) else after.last_move_name,
+            "label": label,
+            "side": before.mover,
+            "number": number,
+        }
+        for before, after, label, number in zip(
+            positions, positions[1:], replayed.labels, numbers, strict=False
         )
-        number += before.mover == 1 and after.mover == 0
+    ]
     may_tell = line.viewer is None or not first.game.hides_information
-    return show_position(position, line) | {"sheet": sheet, "notes": replayed.notes * may_tell}
+    told = {"notes": replayed.notes * may_tell, "rolls": before_last_rolls(position)[1] * may_tell}
+    return show_position(position, line) | {"sheet": sheet} | told
 
 
 def show_position(position: Position, line: Line) -> Data:
@@ -123,7 +156,7 @@ def show_position(position: Position, line: Line) -> Data:
         "sides": game.side_names,
         "mover": position.mover,
         "outcome": outcome and outcome._asdict(),
-        "last": position.last_path(),
+        "last": touched_lately(position),
         "legal": [
             {
                 "move": move,
@@ -152,5 +185,8 @@ def show_board(game: Game, board: Board) -> Data:
         "numbers": [{"at": at, "name": name} for at, name in board.numbers.items()],
         "labels": [{"at": at, "name": name} for at, name in board.labels.items()],
         "notes": board.notes,
+        "hexagonal": board.hexagonal,
+        "counts": [{"at": at, "count": count} for at, count in board.counts.items()],
+        "picture": board.picture,
         "pieces": pieces,
     }

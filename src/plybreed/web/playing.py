@@ -11,6 +11,7 @@ from pydantic import Field
 
 from plybreed.errors import InputError, known_name
 from plybreed.files import MAX_TEXT_BYTES, names_python_file
+from plybreed.games.catalogue import game_names
 from plybreed.games.game import Position
 from plybreed.native import MAX_SEED
 from plybreed.records.game_files import FILE_TYPES, GameFile
@@ -63,7 +64,8 @@ def position_of(shop: Workshop, line: Line) -> Position:
 @routes.get("/games")
 def list_games(shop: Shop) -> Data:
     hiding = [title for title, game in shop.games.items() if game.hides_information]
-    return {"games": list(shop.games), "levels": TOP_LEVEL, "hiding": hiding}
+    titles = list(dict.fromkeys([*shop.games, *game_names()]))  # an example loads once chosen
+    return {"games": titles, "levels": TOP_LEVEL, "hiding": hiding}
 
 
 @routes.get("/players")
@@ -76,9 +78,16 @@ def show(shop: Shop, look: Look) -> Data:
     return show_line(shop.lines.replay(shop.game(look.game), look), look, look.ply)
 
 
+@routes.post("/roll")
+def roll_dice(shop: Shop, line: Line) -> Data:
+    return {"moves": shop.lines.rolls(shop.game(line.game), line)}
+
+
 @routes.post("/move")
 def choose_move(shop: Shop, question: Question) -> Data:
     position = position_of(shop, question)
+    if question.hides_roll(position):  # the player's own refusal would list the outcomes
+        raise InputError("Chance is to move, and not a player.")
     player = question.player.player(shop, position.game)
     seed = random.randint(0, MAX_SEED) if question.seed is None else question.seed
     with shop.search_slot():
@@ -92,7 +101,7 @@ def choose_move(shop: Shop, question: Question) -> Data:
 
 def _evaluation_bar(found: Analysis, sign: int) -> Data:
     """For the first side."""
-    if found.samples:
+    if found.samples or found.chances:
         share = 0.5 + sign * (found.score - 0.5)
         return {"text": f"{share:.0%}", "share": share}
     text = f"#{sign * found.mate}" if found.mate else f"{sign * found.score:+z.1f}"

@@ -13,11 +13,10 @@ from pydantic import Field
 from plybreed.arena.joint_rating import performance
 from plybreed.errors import InputError
 from plybreed.files import check_format, read_lines, write_safely
-from plybreed.players.built_in import built_in_for
 from plybreed.records.transcript import Ending
 from plybreed.search.levels import ELO_PER_LEVEL
 from plybreed.settings import validate
-from plybreed.web.choices import Choice
+from plybreed.web.choices import Choice, strongest_first
 from plybreed.web.lines import Body, Data, Line, Text, line_to
 from plybreed.web.playing import Finished
 from plybreed.web.workshop import Shop, Workshop
@@ -81,7 +80,7 @@ def add_game(shop: Shop, report: Report) -> Data:
     if played.ending is Ending.UNFINISHED:
         raise InputError("A profile keeps only finished games.")
     game, line = played.position.game, Line(**line_to(played.position))
-    standard = Choice(source=built_in_for(game)[-1], level=report.opponent.level)
+    standard = Choice(source=strongest_first(game)[0], level=report.opponent.level)
     usual = report.start is None or line.start is None
     counts = report.opponent == standard and not report.helped and usual
     entry = Entry(

@@ -1,7 +1,7 @@
 // One board for every game. It draws what the server describes, and reports the squares picked.
 import { clamp, fill, html, svg } from "./dom.js";
+import { CELL, Grid } from "./grid.js";
 
-const CELL = 100;
 const MARGIN = 44;
 const CROWN = "M-22 14-27-13-12-1 0-20 12-1 27-13 22 14z";
 const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -11,6 +11,7 @@ export const same = (a, b) => a[0] === b[0] && a[1] === b[1];
 export class Board {
   flipped = false;
   #layout = null;
+  #grid = null;
   #marks = {};
   #cursor = [0, 0];
   #dragged = null;
@@ -21,7 +22,9 @@ export class Board {
     this.drawing = svg("svg", { class: "board", role: onPick ? "application" : "img" });
     this.speech = html("span", { class: "unseen", "aria-live": "polite" });
     this.notes = html("p", { class: "board-notes" });
-    this.element = html("div", { class: "board-frame" }, this.drawing, this.notes, this.speech);
+    this.picture = html("pre", { class: "board-picture" });
+    const parts = [this.drawing, this.picture, this.notes, this.speech];
+    this.element = html("div", { class: "board-frame" }, parts);
     const keys = ". Arrow keys move over it, and Enter picks a square.";
     this.drawing.setAttribute("aria-label", `The board${onPick ? keys : ""}`);
     if (onPick) this.#listen();
@@ -31,17 +34,16 @@ export class Board {
   draw(layout = this.#layout, marks = this.#marks) {
     [this.#layout, this.#marks] = [layout, marks];
     const { width, height } = layout;
-    const margin =
-      layout.numbers.length || layout.labels.length ? 12 : MARGIN * Math.max(1, width / 12);
-    const [across, down] = [width, height].map((size) => size * CELL + 2 * margin);
-    const squares = [...Array(width * height).keys()].map((at) => [
-      at % width,
-      Math.floor(at / width),
-    ]);
+    const grid = (this.#grid = new Grid(layout, this.flipped));
+    const labelled = layout.numbers.length || layout.labels.length;
+    const margin = labelled ? 12 : MARGIN * Math.max(1, grid.across / (12 * CELL));
+    const [across, down] = [grid.across, grid.down].map((size) => size + 2 * margin);
     this.#cursor = [clamp(this.#cursor[0], width - 1), clamp(this.#cursor[1], height - 1)];
     this.drawing.setAttribute("viewBox", `${-margin} ${-margin} ${across} ${down}`);
     this.element.style.setProperty("--shape", across / down);
     this.drawing.classList.toggle("card-table", layout.labels.length > 0);
+    this.drawing.classList.toggle("pictured", width * height === 1 && layout.picture !== "");
+    this.picture.textContent = layout.picture;
     fill(
       this.notes,
       layout.notes.map((text) => html("span", {}, text)),
@@ -49,11 +51,12 @@ export class Board {
     fill(
       this.drawing,
       svg("rect", { class: "rim", x: -margin, y: -margin, width: across, height: down, rx: 12 }),
-      squares.map((at) => this.#cell(at)),
+      grid.squares.map((at) => this.#cell(at)),
       marks.last?.map((at) => this.#square(at, "last", 4)),
       marks.heat?.map((cell) => this.#heat(cell)),
       this.#labels(margin),
       layout.pieces.map((piece) => this.#piece(piece)),
+      layout.counts.map((cell) => this.#count(cell)),
       marks.chosen?.map((at) => this.#square(at, "chosen", 5)),
       marks.targets?.map((at) => this.#target(at)),
       marks.arrow?.length ? this.#arrow(marks.arrow) : null,
@@ -73,16 +76,9 @@ export class Board {
     return String.fromCharCode(97 + at[0]) + (at[1] + 1);
   }
 
-  #centre([x, y]) {
-    const { width, height } = this.#layout;
-    const place = this.flipped ? [width - 1 - x, y] : [x, height - 1 - y];
-    return place.map((it) => (it + 0.5) * CELL);
-  }
-
   #square(at, kind, inset = 0, more = {}) {
-    const [x, y] = this.#centre(at).map((it) => it - CELL / 2 + inset);
-    const size = CELL - 2 * inset;
-    return svg("rect", { class: kind, x, y, width: size, height: size, ...more });
+    const points = this.#grid.outline(at, inset).join(" ");
+    return svg("polygon", { class: kind, points, ...more });
   }
 
   #cell(at) {
@@ -95,24 +91,35 @@ export class Board {
     const { width, height, numbers, labels } = this.#layout;
     if (labels.length) {
       return labels.map(({ at, name }) => {
-        const [x, y] = this.#centre(at);
+        const [x, y] = this.#grid.centre(at);
         return svg("text", { class: "place-name", x, y: y - 48 }, name);
       });
     }
     if (numbers.length) {
       return numbers.map(({ at, name }) => {
-        const [x, y] = this.#centre(at);
+        const [x, y] = this.#grid.centre(at);
         return svg("text", { class: "square-number", x: x - 47, y: y - 38 }, name);
       });
     }
     const label = (x, y, text) =>
       svg("text", { class: "coordinate", x, y, "font-size": margin * 0.55 }, text);
+    const [left, bottom] = this.flipped ? [width - 1, height - 1] : [0, 0];
+    const below = this.#grid.down + margin / 2;
     return [
       [...Array(width).keys()].map((x) =>
-        label(this.#centre([x, 0])[0], height * CELL + margin / 2, this.#name([x, 0])[0]),
+        label(this.#grid.centre([x, bottom])[0], below, this.#name([x, 0])[0]),
       ),
-      [...Array(height).keys()].map((y) => label(-margin / 2, this.#centre([0, y])[1], y + 1)),
+      [...Array(height).keys()].map((row) => {
+        const [x, y] = this.#grid.centre([left, row]);
+        return label(x - (CELL + margin) / 2, y, row + 1);
+      }),
     ];
+  }
+
+  #count({ at, count }) {
+    const [x, y] = this.#grid.centre(at);
+    const size = Math.min(44, 130 / String(count).length);
+    return svg("text", { class: "count", x, y, "font-size": size }, count);
   }
 
   #piece({ at, light, glyph, figure }) {
@@ -136,7 +143,7 @@ export class Board {
             ? svg("path", { class: "crown", d: CROWN })
             : glyph !== "●" && svg("text", {}, glyph),
         ];
-    const transform = `translate(${this.#centre(place)})`;
+    const transform = `translate(${this.#grid.centre(place)})`;
     return svg("g", { class: `piece ${shade}`, transform, "data-piece": place.join() }, shapes);
   }
 
@@ -145,7 +152,7 @@ export class Board {
       "g",
       {
         class: `playing-${figure} ${red ? "red" : ""}`,
-        transform: `translate(${this.#centre(at)})`,
+        transform: `translate(${this.#grid.centre(at)})`,
       },
       svg("rect", { x: -31, y: -39, width: 62, height: 80, rx: 7 }),
       svg("text", { y: -16 }, glyph.slice(0, -1)),
@@ -157,9 +164,17 @@ export class Board {
     return this.#layout.pieces.find((piece) => same(piece.at, at));
   }
 
+  #countOn(at) {
+    return this.#layout.counts.find((cell) => same(cell.at, at));
+  }
+
+  #isTaken(at) {
+    return Boolean(this.#pieceOn(at) ?? this.#countOn(at));
+  }
+
   #target(at) {
-    const [cx, cy] = this.#centre(at);
-    const taken = this.#pieceOn(at);
+    const [cx, cy] = this.#grid.centre(at);
+    const taken = this.#isTaken(at);
     if (this.#layout.labels.length)
       return svg("rect", {
         class: "playable",
@@ -173,7 +188,7 @@ export class Board {
   }
 
   #arrow(path) {
-    const points = path.map((at) => this.#centre(at));
+    const points = path.map((at) => this.#grid.centre(at));
     const [x, y] = points.at(-1);
     if (points.length === 1) return svg("circle", { class: "arrow", cx: x, cy: y, r: 42 });
     const [fromX, fromY] = points.at(-2);
@@ -195,11 +210,11 @@ export class Board {
   }
 
   #figure({ at, text }) {
-    const [x, y] = this.#centre(at);
+    const [x, y] = this.#grid.centre(at);
     const size = Math.min(this.#layout.width > 10 ? 40 : 27, 170 / text.length);
     return svg(
       "text",
-      { class: "figure", x, y: y + (this.#pieceOn(at) ? 32 : 0), "font-size": size },
+      { class: "figure", x, y: y + (this.#isTaken(at) ? 32 : 0), "font-size": size },
       text,
     );
   }
@@ -221,11 +236,8 @@ export class Board {
   }
 
   #squareUnder(event) {
-    const { width, height } = this.#layout;
-    const point = this.#point(event);
-    const [x, y] = [Math.floor(point.x / CELL), Math.floor(point.y / CELL)];
-    if (x < 0 || y < 0 || x >= width || y >= height) return null;
-    return this.flipped ? [width - 1 - x, y] : [x, height - 1 - y];
+    const cell = document.elementFromPoint(event.clientX, event.clientY);
+    return (this.drawing.contains(cell) && cell.dataset.at?.split(",").map(Number)) || null;
   }
 
   #press(event) {
@@ -265,7 +277,8 @@ export class Board {
     this.draw();
     const piece = this.#pieceOn(this.#cursor);
     const kind = piece?.figure === "card" ? piece.glyph : piece?.figure || piece?.symbol;
-    const contents = piece ? `${piece.owner} ${kind}` : "empty";
+    const count = this.#countOn(this.#cursor)?.count;
+    const contents = piece ? `${piece.owner} ${kind}` : (count ?? "empty");
     this.speech.textContent = `${this.#name(this.#cursor)} ${contents}`;
   }
 }

@@ -4,8 +4,8 @@ import { Board, same } from "./board.js";
 import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
 import { brainEditor } from "./editor.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
-import { newLine, study } from "./shared.js";
-import { describeTurn } from "./sheet.js";
+import { CHANCE, newLine, study } from "./shared.js";
+import { describeRolls, describeTurn } from "./sheet.js";
 
 const SCORES = "";
 const signed = (number) => (number > 0 ? "+" : "") + number.toFixed(3);
@@ -144,10 +144,14 @@ export function insideView(catalogue) {
   }
 
   function draw() {
+    const rolling = view.mover === CHANCE;
+    const verb = rolling ? "has a chance of" : "scores";
+    const depth = scores.depth ? `, at depth ${scores.depth}` : "";
     fill(
       status,
       describeTurn(view),
-      chosen && html("small", {}, `${chosen.label} scores ${chosen.text}`),
+      describeRolls(view),
+      chosen && html("small", {}, `${chosen.label} ${verb} ${chosen.text}`),
     );
     playChosen.disabled = !chosen;
     playChosen.textContent = chosen ? `Play ${chosen.label}` : "Play it";
@@ -160,12 +164,12 @@ export function insideView(catalogue) {
     );
     fill(
       ranking,
-      html("h2", {}, `Moves, best first${scores.depth ? `, at depth ${scores.depth}` : ""}`),
+      html("h2", {}, rolling ? "Outcomes" : `Moves, best first${depth}`),
       html("div", { class: "chips" }, chips),
     );
     if (focused) ranking.querySelector("[aria-current]")?.focus();
     if (overlay.value !== SCORES)
-      return board.draw({ ...view.board, pieces: [] }, { heat: brain.maps[overlay.value] });
+      return board.draw({ ...view.board, pieces: [], counts: [] }, { heat: brain.maps[overlay.value] });
     const cells = new Map(); // each shows the best move that ends there
     for (const it of shownMoves().toReversed())
       if (it.path.length) cells.set(String(it.path.at(-1)), { ...it, at: it.path.at(-1) });

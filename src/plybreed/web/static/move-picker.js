@@ -52,13 +52,12 @@ export class MovePicker {
     const complete = open.filter(({ path }) => path.length === squares.length);
     if (squares.length && open.length === 1 && complete.length) return this.#play(open[0]);
     this.#chosen = squares;
+    const rolled = this.#view.rolls.length > 0; // and so the pieces that may move are worth marking
     const next = open.filter(({ path }) =>
-      squares.length ? path.length > squares.length : path.length === 1,
+      squares.length || rolled ? path.length > squares.length : path.length === 1,
     );
-    const targets =
-      squares.length || next.length <= FEW_TARGETS
-        ? next.map(({ path }) => path[squares.length])
-        : [];
+    const hops = new Map(next.map(({ path }) => [`${path[squares.length]}`, path[squares.length]]));
+    const targets = squares.length || hops.size <= FEW_TARGETS ? [...hops.values()] : [];
     this.board.draw(this.#view.board, {
       last: this.#view.last,
       chosen: squares,
@@ -70,6 +69,7 @@ export class MovePicker {
 
   #offer(moves, prompt) {
     const buttons = moves.map((move) => button(move.label, () => this.#play(move)));
+    this.choices.classList.toggle("over-board", this.#chosen.length > 0);
     fill(this.choices, moves.length > 0 && [html("span", {}, prompt), buttons]);
     if (document.activeElement === this.board.drawing) buttons[0]?.focus();
   }

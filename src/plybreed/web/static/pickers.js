@@ -43,7 +43,7 @@ export class PlayerPicker {
   #players = [];
   #start = latestOnly();
 
-  /** `kinds` may ask for a `person`, for `searchers` alone, or for no `limits`. */
+  /** `kinds` may ask for a `person`, for `evaluators` alone, or for no `limits`. */
   constructor(label, catalogue, onchange, kinds = {}) {
     this.kinds = { limits: true, ...kinds };
     const changed = () => {
@@ -76,7 +76,7 @@ export class PlayerPicker {
   async load(game, wanted = null) {
     const before = this.source.options.length ? this.source.value : undefined;
     const { players } = await this.#start()(get("players", { game }));
-    this.#players = players.filter((it) => it.searches || !this.kinds.searchers);
+    this.#players = players.filter((it) => it.evaluates || !this.kinds.evaluators);
     if (wanted?.source && !this.#players.some((it) => it.source === wanted.source)) {
       this.#players.push({
         source: wanted.source,

@@ -5,8 +5,8 @@ import { gameFiles } from "./game-files.js";
 import { MovePicker } from "./move-picker.js";
 import { GamePicker, PERSON, PlayerPicker, nameOf } from "./pickers.js";
 import { profilePanel } from "./profile.js";
-import { newLine, recall, remember, study } from "./shared.js";
-import { describeTurn, scoreSheet } from "./sheet.js";
+import { CHANCE, newLine, recall, remember, study } from "./shared.js";
+import { describeRolls, describeTurn, scoreSheet } from "./sheet.js";
 
 const LEAST_THOUGHT = 250; // milliseconds, so that a reply can be seen to happen
 const ADVISER_NODES = { bar: 20_000, hint: 200_000 };
@@ -15,7 +15,7 @@ const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseco
 
 function freshGame(line, more = {}) {
   return {
-    line,
+    line: { ...line, deal: line.deal || crypto.randomUUID() },
     ply: line.moves.length,
     helped: false,
     resigned: null,
@@ -96,6 +96,7 @@ export function playView(catalogue) {
   );
 
   const people = () => [0, 1].filter((side) => seats[side].value.source === PERSON);
+  const movesMade = () => view.sheet.filter(({ side }) => side !== CHANCE).length;
   const shownLine = () => ({ ...game.line, moves: game.line.moves.slice(0, game.ply) });
   const advice = (purpose) =>
     post("move", {
@@ -118,8 +119,7 @@ export function playView(catalogue) {
     const persons = [0, 1].filter((side) => players[side]?.source === PERSON);
     const viewer = persons.length === 1 ? persons[0] : null;
     if (line.start !== null) return { ...next, line: { ...line, viewer } };
-    if (line.deal && line.viewer === viewer) return next;
-    return freshGame({ ...newLine(line.game), deal: crypto.randomUUID(), viewer });
+    return line.viewer === viewer ? next : freshGame({ ...newLine(line.game), viewer });
   }
 
   /** Shows `next`, which becomes the game only once the server has accepted it. */
@@ -168,7 +168,8 @@ export function playView(catalogue) {
     fill(
       status,
       turn,
-      thinking && ", thinking…",
+      thinking && (view.mover === CHANCE ? ", rolling…" : ", thinking…"),
+      describeRolls(view),
       game.names && html("small", {}, game.names.join(" – ")),
       ...(game.ply ? [] : view.notes).map((text) => html("small", {}, text)),
     );
@@ -181,14 +182,18 @@ export function playView(catalogue) {
   }
 
   async function reply(guard) {
-    const asking = post("move", { ...game.line, player: seats[view.mover].value });
-    const [{ move }] = await guard(Promise.all([asking, sleep(LEAST_THOUGHT)]));
-    advance(move); // not awaited, so that a long game builds no chain of promises
+    const [moves] = await guard(Promise.all([dueMoves(), sleep(LEAST_THOUGHT)]));
+    advance(...moves); // not awaited, so that a long game builds no chain of promises
+  }
+
+  async function dueMoves() {
+    if (view.mover === CHANCE) return (await post("roll", game.line)).moves;
+    return [(await post("move", { ...game.line, player: seats[view.mover].value })).move];
   }
 
   async function weigh(guard) {
     bar.hidden = !showBar.input.checked;
-    if (bar.hidden) return;
+    if (bar.hidden || (view.mover === CHANCE && !view.outcome)) return;
     const ending = view.outcome && { text: "", share: 1 - (view.outcome.winner ?? 0.5) };
     const evaluation = ending || (await guard(advice("bar"))).evaluation;
     if (!evaluation) return; // it would tell what the other side holds
@@ -212,8 +217,8 @@ export function playView(catalogue) {
     });
   }
 
-  function advance(move) {
-    const line = { ...game.line, moves: [...shownLine().moves, move] };
+  function advance(...moves) {
+    const line = { ...game.line, moves: [...shownLine().moves, ...moves] };
     const helped = game.helped || game.ply < game.line.moves.length;
     return refresh({ ...game, line, ply: line.moves.length, resigned: null, helped, names: null });
   }
@@ -242,21 +247,22 @@ export function playView(catalogue) {
   }
 
   async function hint() {
+    if (view.mover === CHANCE && !view.outcome) return;
     const asked = view;
     game.helped = true;
     const { path, label } = await advice("hint");
     if (asked !== view || !path) return;
     picker.point(path);
-    fill(status, `${describeTurn(view)}. Try ${label}.`);
+    fill(status, `${describeTurn(view)}. Try ${label}.`, describeRolls(view));
   }
 
   function changeSeats() {
-    game.helped ||= game.line.moves.length > 1;
+    game.helped ||= movesMade() > 1;
     return refresh();
   }
 
   function swapSides() {
-    const helped = game.helped || game.line.moves.length > 0;
+    const helped = game.helped || movesMade() > 0;
     return refresh({ ...game, helped }, [seats[1].value, seats[0].value]);
   }
 

@@ -1,5 +1,7 @@
 // What the views have in common.
 
+export const CHANCE = -2; // the mover, where dice are to be rolled
+
 /** `open(view, errand)` goes to another view, and hands it something to do. */
 export const links = { open: null };
 

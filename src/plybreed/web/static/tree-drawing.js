@@ -7,6 +7,7 @@ const MARGIN = 64;
 const SHAPES = {
   max: "M0-16 17 14H-17z",
   min: "M0 16 17-14H-17z",
+  chance: "M-15 0a15 15 0 1 0 30 0a15 15 0 1 0-30 0z",
   leaf: "M-27-14h54v28h-54z",
   cut: "M-27-14h54v28h-54z",
 };
@@ -36,7 +37,7 @@ export class TreeDrawing {
   }
 
   #build({ kind, move, parent, column, ply }, number) {
-    const [x, y, inner] = [column * COLUMN, ply * LEVEL, kind === "max" || kind === "min"];
+    const [x, y, inner] = [column * COLUMN, ply * LEVEL, kind !== "leaf" && kind !== "cut"];
     const above = this.#story.nodes[parent];
     const edge =
       above &&

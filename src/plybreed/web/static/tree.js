@@ -21,7 +21,7 @@ import { TreeDrawing } from "./tree-drawing.js";
 
 const PACE = 900; // milliseconds for each step, while it runs by itself
 const KEY =
-  "▲ Max  ▼ Min  ▭ evaluated. A thick line shows where a value came from, and a dashed one a cut. Pick a node to see its board.";
+  "▲ Max  ▼ Min  ● Chance  ▭ evaluated. A thick line shows where a value came from, and a dashed one a cut. Pick a node to see its board.";
 
 export function treeView(catalogue) {
   let story = null;
@@ -36,7 +36,7 @@ export function treeView(catalogue) {
   ]);
   const games = new GamePicker(catalogue, (game) => ((study.line = newLine(game)), enter()));
   const player = new PlayerPicker("Evaluation", catalogue, search, {
-    searchers: true,
+    evaluators: true,
     limits: false,
   });
   const depth = setOptions(html("select", { onchange: search }), [
@@ -113,22 +113,31 @@ export function treeView(catalogue) {
     forTextbook.hidden = onBoard;
     results.hidden = true;
     const asked = { pruning: pruning.input.checked };
-    story = await startTask()(
+    const guard = startTask();
+    const root = onBoard ? await guard(pastRolls(study.line)) : null;
+    story = await guard(
       onBoard
         ? post("tree", {
             ...asked,
-            ...study.line,
+            ...root,
             player: player.value,
             depth: Number(depth.value) || null,
             ordering: ordering.input.checked,
           })
         : post("textbook-tree", { ...asked, tree: textbook.value }),
     );
-    line = onBoard ? study.line : null;
+    line = root;
     results.hidden = false;
     slider.max = story.steps.length - 1;
     drawing.lay(story);
     await goTo(0);
+  }
+
+  /** A search starts where a player moves. These dice are not the game's, which it would reveal. */
+  async function pastRolls(from) {
+    if (catalogue.hiding.includes(from.game)) return from;
+    const { moves } = await post("roll", { ...from, deal: "" });
+    return { ...from, moves: [...from.moves, ...moves] };
   }
 
   function goTo(wanted) {
