@@ -27,7 +27,9 @@ nav:
       - python-players.md
       - search.md
       - hidden-information.md
+      - dice.md
       - ratings.md
+      - balance.md
       - engines.md
       - game-files.md
       - web.md

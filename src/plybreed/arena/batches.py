@@ -31,7 +31,7 @@ class Encounter(NamedTuple):
     max_plies: int = 0
     """At which a game is drawn, if above 0."""
     start: tuple[int, ...] = ()
-    """A state with no past, in place of the usual one. Only compiled seats can play from it."""
+    """A state with no past, in place of the usual one."""
 
     def seating(self) -> Hashable:
         return self.a.seating(), self.b.seating(), bool(self.start)

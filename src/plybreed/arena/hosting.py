@@ -137,6 +137,7 @@ class _Referee:
         if not openings:
             seed = loop.opening_seed(self.entry[loop.SEED], self.number)
             hosted.game.rules.start(start := np.zeros_like(state), seed)
+            start[: len(self.entry) - loop.START] = self.entry[loop.START :]
             return Position(hosted.game, start)
         opening = openings[self.number // 2 % len(openings)]
         state[:] = opening.start

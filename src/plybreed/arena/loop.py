@@ -108,7 +108,9 @@ def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
     start_hearing(loop.adjudicator)
     seed = opening_seed(entry[SEED], number)
     loop.rules.start(loop.state, seed)
-    copy_words(loop.state, entry[START:])
+    if len(entry) > START:
+        copy_words(loop.state, entry[START:])
+        loop.history[:] = 0  # or the last game's positions would pass for its past
     loop.last_mover[0] = moves_made = 0
     longest = min(entry[MAX_PLIES] or loop.max_plies, loop.max_plies)
     while moves_made < entry[OPENING_PLIES] and result[PLIES] < longest:

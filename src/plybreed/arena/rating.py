@@ -68,9 +68,9 @@ def _dispersion(squares: float, size: int, score: float) -> float:
     return min((squares / (score * (1 - score)) + PRIOR_SAMPLES) / (size - 1 + PRIOR_SAMPLES), 1.0)
 
 
-def wilson_interval(score: float, size: float) -> tuple[float, float]:
-    centre = (size * score + Z**2 / 2) / (size + Z**2)
-    margin = Z * math.sqrt(size * score * (1 - score) + Z**2 / 4) / (size + Z**2)
+def wilson_interval(score: float, size: float, z: float = Z) -> tuple[float, float]:
+    centre = (size * score + z**2 / 2) / (size + z**2)
+    margin = z * math.sqrt(size * score * (1 - score) + z**2 / 4) / (size + z**2)
     return 0.0 if score == 0 else centre - margin, 1.0 if score == 1 else centre + margin
 
 

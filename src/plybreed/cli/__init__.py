@@ -11,6 +11,7 @@ import typer
 
 from plybreed.cli import (
     analyse,
+    balance,
     bench,
     book,
     check_game,
@@ -45,6 +46,7 @@ app.command()(sweep.sweep)
 app.command()(report.report)
 app.command()(match.match)
 app.command()(tournament.tournament)
+app.command()(balance.balance)
 app.command()(play.play)
 app.command()(analyse.analyse)
 app.command()(show.show)

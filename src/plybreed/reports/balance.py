@@ -1,0 +1,121 @@
+"""A game's balance in a few plain sentences. They claim only what the intervals show."""
+
+from plybreed.arena.balance.estimates import FirstMove, Interval, Strength
+from plybreed.arena.balance.study import Balance
+from plybreed.games.game import Game
+
+LARGE_EDGE = 0.15  # above an even score
+NARROW = 0.15  # an interval no wider than this, around an even score, rules out a large edge
+MOVES_NAMED = 3
+
+
+def conclusions(game: Game, balance: Balance) -> list[str]:
+    strongest = balance.strengths[-1]
+    sentences = [
+        _fairness(game, balance.strengths),
+        _forced_win(game, balance),
+        _draws(strongest),
+        _skill(balance.strengths),
+        f"A game of {strongest.player} lasts {strongest.mean_moves:.0f} moves on average, "
+        f"with {strongest.branching:.1f} to choose from at each.",
+        _first_moves(balance),
+        *map(_repeats, balance.strengths),
+    ]
+    return list(filter(None, sentences))
+
+
+def _fairness(game: Game, strengths: list[Strength]) -> str:
+    """By the strongest player whose games show anything."""
+    uneven = [it for it in strengths if not _first_score(it)[0] <= 0.5 <= _first_score(it)[1]]
+    telling = [it for it in strengths if it in uneven or _width(_first_score(it)) <= NARROW]
+    if not telling:
+        return f"The games are too few to show a side's advantage: {_scores(game, strengths[-1])}."
+    if telling[-1] in uneven:
+        large = min(abs(end - 0.5) for end in _first_score(telling[-1])) > LARGE_EDGE
+        size = "a large" if large else "an"
+        return f"One side has {size} advantage: {_scores(game, telling[-1])}."
+    weaker = f" In weaker play one has: {_scores(game, uneven[-1])}." if uneven else ""
+    return f"Neither side has a clear advantage: {_scores(game, telling[-1])}.{weaker}"
+
+
+def _scores(game: Game, strength: Strength) -> str:
+    """For the side that leads."""
+    side, figures = 0, (strength.first_score, *_first_score(strength))
+    if figures[0] < 0.5:
+        side, figures = 1, (1 - figures[0], 1 - figures[2], 1 - figures[1])
+    return (
+        f"the {('first', 'second')[side]}, {game.side_names[side]}, scores {_share(*figures)} "
+        f"when {strength.player} plays itself"
+    )
+
+
+def _first_score(strength: Strength) -> Interval:
+    return strength.intervals["first_score"] or (0.0, 1.0)
+
+
+def _width(interval: Interval) -> float:
+    return interval[1] - interval[0]
+
+
+def _forced_win(game: Game, balance: Balance) -> str:
+    if balance.forced_winner is None:
+        return ""
+    finder, side = balance.strengths[-1].player, game.side_names[balance.forced_winner]
+    return f"{finder} finds a forced win for {side} from the start."
+
+
+def _draws(strength: Strength) -> str:
+    low, high = strength.intervals["draws"] or (0.0, 1.0)
+    if low <= 0.5:
+        return ""
+    return f"Most games of {strength.player} are drawn: {_share(strength.draws, low, high)}."
+
+
+def _skill(strengths: list[Strength]) -> str:
+    steps = [(it.player, it.skill) for it in strengths if it.skill]
+    paying = [(player, skill) for player, skill in steps if skill.low > 0.5]
+    if not paying:
+        return "These games show no reward for skill: no player beats a weaker one." * bool(steps)
+    player, skill = paying[-1]
+    text = (
+        f"Skill matters: {player} scores {_share(skill.score, skill.low, skill.high)} "
+        f"against {skill.opponent}."
+    )
+    return text + " These games show no gain above that." * (paying[-1] != steps[-1])
+
+
+def _first_moves(balance: Balance) -> str:
+    if balance.chance_picks_first_moves:
+        return (
+            "Chance decides which first moves there are, so they are not ranked. "
+            "To rank those of one start, give it with --position or --moves."
+        )
+    if not balance.first_moves:
+        return "There is no choice of first move."
+    best, *_, worst = moves = balance.first_moves
+    if best.low <= worst.high:
+        return f"The games of {balance.first_moves_player} show no first move to be the best."
+    rivals = [it.move for it in moves[1:] if it.high >= best.low]
+    listed = ", ".join(rivals) if len(rivals) <= MOVES_NAMED else f"{len(rivals):,} others"
+    doubt = f", though {listed} may be as good" * bool(rivals)
+    return (
+        f"For {balance.first_moves_player}, the best first move is {_scoring(best)}{doubt}. "
+        f"The lowest score is for {_scoring(worst)}."
+    )
+
+
+def _scoring(move: FirstMove) -> str:
+    return f"{move.move}, at {_share(move.score, move.low, move.high)}"
+
+
+def _repeats(strength: Strength) -> str:
+    if 2 * strength.independent_games > strength.games:
+        return ""
+    return (
+        f"{strength.player} repeats itself, so its intervals count only "
+        f"{strength.independent_games:,} of its {strength.games:,} games. mcts varies its play."
+    )
+
+
+def _share(share: float, low: float, high: float) -> str:
+    return f"{share:.0%} ({low:.0%} to {high:.0%})"
