@@ -3,8 +3,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 KERNEL_TESTS := $(patsubst %,tests/games/test_%.py,chess draughts mnk schnapsen conformance perft_tables) \
-	$(patsubst %,tests/brains/test_%.py,interpreter layers networks learned policy) \
-	$(patsubst %,tests/arena/test_%.py,matches conditions) tests/search/test_alpha_beta.py tests/test_fuzzing.py
+	$(patsubst %,tests/brains/test_%.py,interpreter layers networks learned policy resnet) \
+	$(patsubst %,tests/arena/test_%.py,matches conditions) tests/search/test_alpha_beta.py tests/search/test_mcts.py tests/test_fuzzing.py
 
 .PHONY: demo test test-long lint docs benchmark
 

@@ -10,5 +10,6 @@ SMALL_RUNS = {
         PLAYOFF | {"population": 4, "selection.parents": 2, "search.depth": 1},
     ),
     "self-play": ("checkers", MEASURE | {"games": 8, "search.nodes": 30}),
+    "alphazero": ("alphazero", MEASURE | {"games": 6, "network.channels": 16, "network.blocks": 1}),
     "policy": ("chess-policy", MEASURE | {"games": 4, "max_plies": 20, "design.width": 16}),
 }

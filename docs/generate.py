@@ -62,8 +62,9 @@ def settings() -> Iterator[str]:
     seen = set(Recipe.model_fields)
     for name, method in TRAINERS.built_in.items():
         yield f"## Trainer: {name}"
-        inherited = TRAINERS["evolution"].recipe.model_fields if name == "islands" else {}
-        yield "It takes evolution's settings too." if inherited else ""
+        base = {"islands": "evolution", "auto": "self-play"}.get(name)
+        inherited = TRAINERS[base].recipe.model_fields if base else {}
+        yield f"It takes the settings of {base} too." if base else ""
         yield from _settings(method.recipe, "", {*seen, *inherited, *OPERATORS, "genome"})
     for name, genome in GENOMES.items():
         yield f"## Genome: {name}"

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import partial
 from importlib.util import find_spec
 from typing import Self
 
@@ -67,6 +69,10 @@ class Arena:
         done = list(self._unless_cancelled(self._executor.map(task, jobs)))
         self.games_played += sum(games for _, games in done)
         return [result for result, _ in done]
+
+    def start_here(self, work: Callable[[Cancellation], Result]) -> Future[Result]:
+        """Do other work on this machine, while games are played. Closing the arena cancels it."""
+        return self._executor.start_here(partial(work, self._executor.cancellation))
 
     def _unless_cancelled(self, results: Iterator[Result]) -> Iterator[Result]:
         for result in results:

@@ -5,7 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice
 from typing import TypeVar
@@ -37,6 +37,12 @@ class Executor(ABC):
 
     def play(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
         return self.map(Worker.play, split_into_batches(encounters, self.workers))
+
+    def start_here(self, work: Callable[[], Result]) -> Future[Result]:
+        """Do other work on this machine, while games are played."""
+        future = (pool := ThreadPoolExecutor(1)).submit(work)
+        pool.shutdown(wait=False)
+        return future
 
     def warm_up(self, encounters: Sequence[Encounter]) -> None:
         """Seat the players of these encounters, which have no games."""
@@ -77,6 +83,10 @@ class Threads(Executor):
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         futures = (self._pool.submit(self._run, task, job) for job in jobs)
         return map(result_of, in_advance(futures, BATCHES_AHEAD * self.workers))
+
+    def start_here(self, work: Callable[[], Result]) -> Future[Result]:
+        """It takes a worker's place until it is done, and so has a core to itself."""
+        return self._pool.submit(work)
 
     def drop_work(self) -> None:
         self.close()

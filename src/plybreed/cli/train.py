@@ -22,6 +22,7 @@ from plybreed.cli.progress import Display, clock
 if TYPE_CHECKING:
     from plybreed.games.game import Game
     from plybreed.training.run_loop import Resumption, Run
+    from plybreed.training.trainer import Choice
 
 RecipeName = Annotated[
     str, Argument(metavar="RECIPE", help="A shipped name, a game, a TOML file, or a run to resume.")
@@ -51,6 +52,10 @@ def train(
     scheduler: Scheduler = None,
     generations: Generations = None,
     minutes: Minutes = None,
+    device: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Where PyTorch fits a network, such as cuda.  [default: cpu]"),
+    ] = None,
     settings: Changes = None,
     as_json: AsJson = False,
 ) -> None:
@@ -59,7 +64,9 @@ def train(
     from plybreed.training.runs import gather_settings, open_run
 
     changes = dict(map(read_setting, settings or ()))
-    given = gather_settings(changes, game=game, seed=seed, generations=generations, minutes=minutes)
+    given = gather_settings(
+        changes, game=game, seed=seed, generations=generations, minutes=minutes, device=device
+    )
     resumption = None
     try:
         with open_run(recipe, out, given, workers, scheduler) as resumption:
@@ -73,9 +80,9 @@ def train(
         raise
     except OSError:
         if resumption and (kept := resumption.result):
-            report(as_json, kept.summary(), _describe_run(kept, resumption.arena.game))
+            report(as_json, kept.summary(), _describe_run(kept, resumption))
         raise
-    report(as_json, run.summary(), _describe_run(run, resumption.arena.game))
+    report(as_json, run.summary(), _describe_run(run, resumption))
 
 
 def train_in_view(resumption: Resumption) -> Run:
@@ -111,13 +118,15 @@ def _finish(resumption: Resumption) -> Run:
         return resumption.finish()
 
 
-def _describe_run(run: Run, game: Game) -> str:
-    folder = path_argument(run.folder)
+def _describe_run(run: Run, resumption: Resumption) -> str:
+    folder, game = path_argument(run.folder), resumption.arena.game
     lines = [
         f"Trained {run.generations:,} generations and {run.games:,} games in {clock(run.seconds)}.",
         f"The champion is from generation {run.champion_generation:,}: "
         f"{run.champion} (id {run.champion_id})",
     ]
+    if resumption.choice:
+        lines += ["", *_describe_choice(resumption.choice)]
     for opponent, result in run.retest.items():
         lines += [
             "",
@@ -127,6 +136,21 @@ def _describe_run(run: Run, game: Game) -> str:
     lines += ["", f"Chart it: {command_line('report', folder, *_own_game(game))}"]
     lines.append(f"Read it:  {command_line('show', folder, *_own_game(game))}")
     return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])
+
+
+def _describe_choice(choice: Choice) -> list[str]:
+    pace = f"{choice.move_seconds:g} s a move" if choice.move_seconds else "like efforts"
+    lines = [f"The play-off, at {pace}:"]
+    lines += [
+        f"  {challenger} scored {result.score:.0%} in {result.games} games against {holder}"
+        for challenger, holder, result in choice.play_off
+    ]
+    if choice.name == "mcts":
+        return [*lines, "Chosen: mcts. Nothing that was learned beats it yet: try more --minutes."]
+    return [
+        *lines,
+        f"Chosen: {choice.name}. It scores {choice.score_against_mcts:.0%} against mcts.",
+    ]
 
 
 def _own_game(game: Game) -> list[str]:

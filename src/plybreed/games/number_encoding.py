@@ -13,6 +13,7 @@ from plybreed.native import WordGrid, Words, shared, shift_right
 
 WORD, LOW, SPAN = range(3)  # of a ramp. With a span of 0 it is the bit LOW
 STRETCHES = 16
+BEYOND = (0.15, 0.35, 0.6, 1, 2, 4)  # further edges, in spans of the values seen
 WIDEST_QUANTITY = 4096
 MAX_RAMPS = 1024
 
@@ -28,7 +29,7 @@ def extra_ramps(game: Game) -> WordGrid:
 
 
 def fit_ramps(values: Words, word: int = 0) -> WordGrid:
-    """Their stretches are short where `values` are many."""
+    """Their stretches are short where `values` are many. Skilled play may go beyond them all."""
     low, high = int(values.min()), int(values.max())
     if high - low > WIDEST_QUANTITY:
         varying = int(np.bitwise_or.reduce(values ^ values[0]))
@@ -36,6 +37,9 @@ def fit_ramps(values: Words, word: int = 0) -> WordGrid:
     shares = np.linspace(0, 1, STRETCHES + 1)
     even = np.round(shares * max(high - low, 1)).astype(np.int64)
     edges = np.union1d(even, np.quantile(values - low, shares, method="nearest"))
+    if high - low > 1:
+        beyond = np.ceil(np.array(BEYOND) * (high - low)).astype(np.int64)
+        edges = np.union1d(edges, [*edges[-1] + beyond, *-beyond[: len(beyond) * (low < 0)]])
     return np.column_stack([np.full(len(edges) - 1, word), low + edges[:-1], np.diff(edges)])
 
 

@@ -138,7 +138,8 @@ class Options(dict[str, str]):
             number = float(self[key])
         except ValueError:
             number = math.nan
-        if not 0 <= number <= (most := TREE_NUMBERS[key]):
+        most = TREE_NUMBERS[key]
+        if not 0 <= number <= most:
             raise InputError(f"{key} needs a number from 0 to {most}, not {quote(self[key])}.")
         return number
 

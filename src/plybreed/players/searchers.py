@@ -178,6 +178,8 @@ def brain_strategy(
     parameters = inspect.signature(kind).parameters
     own = options.for_engine().items() if parameters else ()
     searcher = kind(**{known_name(key, parameters, f"{search} option"): it for key, it in own})
+    if brain.searcher:
+        options.default_to_top_level()
     searcher.settle_defaults(options, game)
     manner = "scores moves without searching" if search == "none" else f"has search={search}"
     allowed = ("search", *kind.options, *["option"] * bool(parameters))

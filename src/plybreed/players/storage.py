@@ -16,6 +16,7 @@ from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.predictors import PlayoutBrain
+from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
@@ -38,6 +39,7 @@ OWN_BRAINS = (
     LearnedBrain,
     PolicyBrain,
     PlayoutBrain,
+    ResNetBrain,
 )
 BRAINS = Registry[type[Brain]]("brain", Brain, {brain.kind: brain for brain in OWN_BRAINS})
 

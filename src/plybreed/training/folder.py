@@ -13,7 +13,7 @@ from plybreed.errors import InputError
 from plybreed.files import check_format, holds_other_files, write_from, write_safely
 from plybreed.games.game import Game
 from plybreed.plain_data import from_json, to_json
-from plybreed.players.storage import CHAMPION, find_champion, suffix_for, write_player
+from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"
@@ -105,6 +105,8 @@ class RunFolder:
         (self.path / "champions").mkdir(exist_ok=True)
         write_player(self.path / "champions" / (brain.identity() + suffix_for(brain)), game, brain)
         write_player(path := self.path / (CHAMPION + suffix_for(brain)), game, brain)
+        for suffix in set(SUFFIXES) - {path.suffix}:  # an earlier champion of another kind
+            path.with_suffix(suffix).unlink(missing_ok=True)
         return path
 
     def read_records(self, name: str) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from plybreed.arena.hosting import Conditions
-from plybreed.brains.brain import Offer
+from plybreed.brains.brain import Brain, Offer
 from plybreed.errors import InputError, known_name
 from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game
@@ -78,7 +78,7 @@ class Recipe(Settings):
     brain: str
     """The kind of brain that is trained."""
     trainer: str
-    """The method: `evolution`, `islands`, `self-play` or `policy`."""
+    """The method: `evolution`, `islands`, `self-play`, `policy`, `alphazero` or `auto`."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
     """The same seed gives the same players, with any number of workers."""
     generations: int | None = Field(default=None, ge=1, le=1_000_000_000)
@@ -101,12 +101,14 @@ class Recipe(Settings):
         """What its arena must keep of each game."""
         return Conditions()
 
+    def player(self, brain: Brain, game: Game) -> Strategy:
+        """How one of its brains plays in the benchmark."""
+        return strategy_for(brain, game, self.search.limits())
+
     def opponents(self, game: Game) -> dict[str, Strategy]:
         """Those that search do so as the recipe's own players do."""
         brains = {name: built_in_brain(name, game) for name in self.measure.opponents}
-        return {
-            name: strategy_for(brain, game, self.search.limits()) for name, brain in brains.items()
-        }
+        return {name: self.player(brain, game) for name, brain in brains.items()}
 
     def concessions(self, game: Game) -> dict[str, object]:
         """The settings, by dotted key, that must give way for it to fit so large a game."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from plybreed.errors import InputError, known_name, quote, suggest
 from plybreed.files import check_format, find_path, names_python_file, parse_toml, read_toml
-from plybreed.games.catalogue import GAMES, stored_game
+from plybreed.games.catalogue import game_names, stored_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_for
 from plybreed.records.file_kinds import Kind, expecting
@@ -16,7 +16,7 @@ from plybreed.training.recipe import FORMAT, LIMITS, Recipe
 from plybreed.training.trainers import other_names, validate_recipe
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
-ANY_GAME = "any-game"
+AUTO, ANY_GAME = "auto", "any-game"
 MAX_KEY_DEPTH = 8
 UNSET = object()
 
@@ -38,7 +38,9 @@ class RecipeSource(NamedTuple):
 
     @property
     def folder_name(self) -> str:
-        return Path(self.game).stem if self.game and names_python_file(self.game) else self.name
+        if self.game and self.name == AUTO:
+            return Path(self.game).stem if names_python_file(self.game) else self.game.lower()
+        return self.name
 
 
 def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
@@ -48,8 +50,8 @@ def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
     if isinstance(recipe, str) and name in SHIPPED:
         return RecipeSource(name, SHIPPED[name], shipped=True)
     path, game = find_path(text), name.partition(",")[0].strip()
-    if names_python_file(text) or (path is None and game in GAMES):
-        best = game if game in SHIPPED else ANY_GAME
+    if names_python_file(text) or (path is None and game in game_names()):
+        best = game if game in SHIPPED else ANY_GAME if game == "mnk" else AUTO
         return RecipeSource(best, SHIPPED[best], shipped=True, game=text)
     if path is None:
         raise InputError(f"{quote(text)} is no shipped recipe or file. {suggest(text, SHIPPED)}")

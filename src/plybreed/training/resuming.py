@@ -17,11 +17,19 @@ from plybreed.games.game import Game
 from plybreed.players.storage import check_rules_version
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
-from plybreed.training.recipe_files import RecipeSource, Table, flatten, read_recipe_table, resolve
+from plybreed.training.recipe_files import (
+    ANY_GAME,
+    AUTO,
+    RecipeSource,
+    Table,
+    flatten,
+    read_recipe_table,
+    resolve,
+)
 from plybreed.training.trainers import other_names
 
 RUNS = Path("runs")
-FREE_TO_CHANGE = (*LIMITS, "summary", "origin")
+FREE_TO_CHANGE = (*LIMITS, "device", "summary", "origin")
 
 Settings = Mapping[str, object]
 
@@ -81,19 +89,21 @@ def _continued_recipe(
     check_rules_version(recipe.origin.rules, stored_game(recipe.game, game))
     replaced = (*other_names(settings, stored), *(LIMITS if settings.keys() & LIMITS else ()))
     given = {**_without(recipe.origin.settings, replaced), **settings}
-    same_shipped = source.shipped and source.name == recipe.origin.shipped
+    # A game's own name once stood for any-game, and its runs go on under that recipe.
+    meant = (source.name, ANY_GAME) if source.game and source.name == AUTO else (source.name,)
+    same_shipped = source.shipped and recipe.origin.shipped in meant
     if same_shipped or source.path.resolve() == folder.recipe.resolve():
         asked = _as_table(resolve(stored, settings, folder.recipe, game))
     else:
         asked = _as_table(resolve(read_recipe_table(source.path), given, source.label, game))
     _refuse_contradiction(folder, _as_table(recipe), asked)
-    limits = {key: asked[key] for key in LIMITS if key in asked}
+    limits = {key: asked[key] for key in (*LIMITS, "device") if key in asked}
     origin = recipe.origin.model_dump() | {"settings": given}
     return _without(stored, LIMITS) | limits | {"origin": origin}
 
 
 def store_recipe(folder: RunFolder, table: Table) -> None:
-    heading = "# The settings of this run. Only generations and minutes may change.\n"
+    heading = "# The settings of this run. Only generations, minutes and device may change.\n"
     write_safely(folder.recipe, heading + tomli_w.dumps(table))
 
 

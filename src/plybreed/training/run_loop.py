@@ -12,11 +12,10 @@ from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
-from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
-from plybreed.training.trainer import Record, Trainer
+from plybreed.training.trainer import Choice, Record, Trainer
 from plybreed.training.trainers import TRAINERS
 
 CHECKPOINT_SECONDS = 2.0
@@ -38,6 +37,10 @@ class Run:
     seconds: float
     retest: dict[str, MatchResult]
     """The champion against each fixed opponent, in games that did not choose it."""
+    method: str | None = None
+    """Where several were tried, the champion's: `alphazero`, `self-play` or `mcts`."""
+    score_against_mcts: float | None = None
+    """And then its score in those games against `mcts`, at an equal time for each move."""
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
@@ -46,7 +49,8 @@ class Run:
 
     def summary(self) -> dict[str, Any]:
         """The fields, as JSON can hold them."""
-        return asdict(self) | {"folder": str(self.folder), "champion": str(self.champion)}
+        fields = {key: it for key, it in asdict(self).items() if it is not None}
+        return fields | {"folder": str(self.folder), "champion": str(self.champion)}
 
 
 class State(NamedTuple):
@@ -71,6 +75,7 @@ class Resumption:
         self.resumed_from = self.generation
         self.result: Run | None = None
         """Set once the champion is saved and retested, even if the disk then takes no more."""
+        self.choice: Choice | None = None
 
     @property
     def generation(self) -> int:
@@ -125,7 +130,11 @@ class Resumption:
         self.state.trainer.write_hall(self.folder)  # which a kill may have left ahead
         champion = self.state.trainer.champion(self.arena)
         path = self.folder.write_champion(self.arena.game, champion.brain)
-        retest = {name: self._retest(champion.brain, name) for name in self.opponents}
+        if choice := champion.choice:
+            retest = choice.retest
+        else:
+            retest = {name: self._retest(champion.brain, name) for name in self.opponents}
+        self.choice = choice
         self.result = Run(
             folder=self.folder.path,
             champion=path,
@@ -136,6 +145,8 @@ class Resumption:
             games=self.state.games + self.arena.games_played - games_before,
             seconds=self.state.seconds + time.perf_counter() - started,
             retest=retest,
+            method=choice.method if choice else None,
+            score_against_mcts=choice.score_against_mcts if choice else None,
         )
         if champion.lineage:
             self.folder.write_records("lineage.jsonl", champion.lineage)
@@ -188,7 +199,7 @@ class Resumption:
         return summarise("the champion", name, results, time.perf_counter() - started)
 
     def _as_player(self, brain: Brain) -> Strategy:
-        return strategy_for(brain, self.arena.game, self.recipe.search.limits())
+        return self.recipe.player(brain, self.arena.game)
 
     def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from plybreed.arena.arena import Arena
+from plybreed.arena.matches import MatchResult
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
@@ -18,10 +19,28 @@ class TrainingFailedError(InputError):
     """The next generation cannot be made. The last one still stands."""
 
 
+class Choice(NamedTuple):
+    """How a trainer that tries several methods came to its champion."""
+
+    method: str
+    name: str
+    play_off: list[tuple[str, str, MatchResult]]
+    """Each challenger, the holder of the title that it met, and how it fared."""
+    move_seconds: float | None
+    retest: dict[str, MatchResult]
+    """In place of the recipe's own, whose limits may not suit the champion."""
+
+    @property
+    def score_against_mcts(self) -> float:
+        """A half, if the champion is `mcts` itself."""
+        return self.retest["mcts"].score if "mcts" in self.retest else 0.5
+
+
 class Champion(NamedTuple):
     generation: int
     brain: Brain
     lineage: list[dict[str, Any]]
+    choice: Choice | None = None
 
 
 class Trainer(ABC, Generic[OwnRecipe]):

@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 from plybreed.errors import InputError
 from plybreed.registry import Registry
 from plybreed.settings import Setting, validate
+from plybreed.training.alphazero.recipe import AlphaZeroRecipe
+from plybreed.training.alphazero.trainer import AlphaZero
+from plybreed.training.auto.recipe import AutoRecipe
+from plybreed.training.auto.trainer import Auto
 from plybreed.training.evolution.islands import Archipelago, IslandRecipe
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.trainer import Evolution
@@ -29,6 +33,8 @@ OWN_TRAINERS = {
     "islands": Method(IslandRecipe, Archipelago, "archipelago"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
     "policy": Method(PolicyRecipe, League, "league"),
+    "alphazero": Method(AlphaZeroRecipe, AlphaZero, "learner"),
+    "auto": Method(AutoRecipe, Auto, "methods"),
 }
 TRAINERS = Registry("trainer", Method, OWN_TRAINERS)
 

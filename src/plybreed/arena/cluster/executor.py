@@ -63,6 +63,7 @@ class Cluster(Executor):
             self._receive(future)
 
     def close(self) -> None:
+        self.cancellation.cancel()
         self._connection.close()
 
     def _cut(self, encounters: Sequence[Encounter]) -> Iterator[list[Share]]:

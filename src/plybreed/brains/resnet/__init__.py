@@ -1,0 +1,1 @@
+"""A small residual policy and value network, for any game."""

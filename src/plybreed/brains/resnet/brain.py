@@ -1,0 +1,114 @@
+"""The brain that `alphazero` trains. It plays with no library but ours."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from plybreed.brains.brain import (
+    UNIT,
+    Evaluator,
+    Explanation,
+    MoveBrain,
+    Offer,
+    Predictor,
+    PriorBrain,
+    Seat,
+    check_keys,
+)
+from plybreed.brains.memo import remembering
+from plybreed.brains.predictors import ignore_focus
+from plybreed.brains.resnet import forward
+from plybreed.brains.resnet.inputs import Inputs
+from plybreed.brains.resnet.weights import Architecture, Size, Weights
+from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
+from plybreed.games.game import Game
+from plybreed.native import Floats, Nothing, Singles, Words, bind, bind_all, kernel
+from plybreed.native.lanes import aligned_singles
+from plybreed.settings import validate
+
+MAX_WEIGHT = 1e4
+MOVES_SHOWN = 8
+
+
+class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
+    kind, offers, searcher = "resnet", PriorBrain.offers | Offer.MOVE_SCORES, "mcts"
+    weights: Weights[Tensor]
+
+    def __init__(self, architecture: Architecture, vector: Singles) -> None:
+        """`vector` has all the weights, end to end."""
+        self.architecture, self._vector = architecture, aligned_singles(len(vector))
+        self._vector[:] = vector
+        self.weights = architecture.split(self._vector)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy's weights must be aligned too."""
+        return type(self), (self.architecture, self._vector), {"searcher": self.searcher}
+
+    @classmethod
+    def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
+        check_keys(fields, ("network", "inputs", *Weights._fields), "key")
+        (inputs := validate(Inputs, fields["inputs"])).check_game(game)
+        architecture = Architecture.of(validate(Size, fields["network"]), inputs)
+        shapes = architecture.shapes._asdict().items()
+        tensors = [read_tensor(fields, name, shape, MAX_WEIGHT).ravel() for name, shape in shapes]
+        return cls(architecture, np.concatenate(tensors))
+
+    def fields(self) -> dict[str, Any]:
+        inputs, blocks, channels = self.architecture
+        size = {"blocks": blocks, "channels": channels}
+        return {"network": size, "inputs": inputs.model_dump(), **self.weights._asdict()}
+
+    def predictor(self, game: Game) -> Predictor:
+        begin, predict = bind_all(self._network(game), forward.begin, forward.predict)
+        return Predictor(begin, bind(ignore_focus, Nothing()), predict, True)
+
+    def evaluator(self, game: Game) -> Evaluator:
+        begin, evaluate = bind_all(self._network(game), forward.begin, forward.evaluate)
+        return remembering(Evaluator(begin, bind(ignore_focus, Nothing()), evaluate), game)
+
+    def seat(self, game: Game, capacity: int) -> Seat:
+        predictor, scores = self.predictor(game), np.zeros(game.max_moves)
+        policy = _Policy(predictor.predict, np.zeros(game.max_moves, np.float32), scores)
+        return Seat(predictor.begin, bind(_likeliest, policy), scores, np.zeros(1, np.int64))
+
+    def explain(self, game: Game) -> Explanation:
+        """A network has no rules to read, so this shows what it makes of the start."""
+        inputs, blocks, channels = self.architecture
+        position = game.position().rolled(0)
+        priors = np.zeros(len(names := position.legal_moves()), np.float32)
+        score = self.predictor(game).predict(position.state(), position.move_codes(), priors)
+        chance = float(1 + np.tanh(score / (2 * UNIT))) / 2
+        policy = {names[at]: float(priors[at]) for at in np.argsort(-priors, kind="stable")}
+        bars = {position.describe(move): policy[move] for move in [*policy][:MOVES_SHOWN]}
+        brief = [
+            f"{game.side_names[position.mover]} expects to score {chance:.0%} from the start",
+            "and would try " + ", ".join(f"{move} ({it:.0%})" for move, it in bars.items()),
+        ]
+        text = (
+            f"A residual policy and value network: {blocks} blocks of {channels} channels, and "
+            f"{self.size():,} weights.\nIt sees {inputs.planes} planes of {inputs.width}x"
+            f"{inputs.height} cells, and {inputs.scalars} other numbers.\n\n"
+            f"Without search, {brief[0]},\n{brief[1]}."
+        )
+        data = {"network": self.fields()["network"], "start": {"value": chance, "policy": policy}}
+        return Explanation(text, brief, data, bars)
+
+    def _network(self, game: Game) -> forward.Network:
+        return forward.new_network(self.architecture, self.weights, game)
+
+
+class _Policy(NamedTuple):
+    predict: Callable[[Words, Words, Singles], int]
+    priors: Singles
+    scores: Floats
+
+
+@kernel
+def _likeliest(policy: _Policy, state: Words, history: Words, moves: Words, seed: int) -> int:
+    best = 0
+    policy.predict(state, moves, policy.priors)
+    for index in range(len(moves)):
+        policy.scores[index] = policy.priors[index]
+        best = index if policy.priors[index] > policy.priors[best] else best
+    return best

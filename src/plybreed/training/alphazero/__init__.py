@@ -1,0 +1,1 @@
+"""AlphaZero with few simulations: Gumbel self-play, and fitting with PyTorch."""

@@ -1,0 +1,157 @@
+"""Fitting the network with PyTorch. Only this module imports it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from plybreed.brains.resnet.inputs import NO_CELL, NUMBER
+from plybreed.brains.resnet.weights import Architecture, Weights
+from plybreed.cancellation import Cancellation
+from plybreed.errors import InputError, quote
+from plybreed.training.alphazero.batches import Batch
+from plybreed.training.alphazero.model import Model
+from plybreed.training.alphazero.recipe import Fitting
+
+MOMENTUM, SQUARES_DECAY, EPSILON = 0.9, 0.99, 1e-8
+WARM_UP_STEPS, MOST_AVERAGED_STEPS = 30, 1000
+VALUE_WEIGHT = 2.0  # of the value's loss, beside the policy's
+NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # the quintic of Jordan and others' Muon, 2024
+MUON_SCALE = 0.2  # which gives its steps about the size of Adam's
+ILLEGAL = -1e9
+
+
+class Losses(NamedTuple):
+    """Mean cross-entropies."""
+
+    policy: float
+    value: float
+
+
+def check_device(name: str) -> None:
+    try:
+        torch.ones(1, device=name).item()
+    except Exception as error:  # each backend has errors of its own
+        reason = str(error).strip().partition("\n")[0].partition(". ")[0]
+        raise InputError(
+            f"PyTorch cannot use the device {quote(name)}: {reason}. Try cpu, cuda or mps."
+        ) from None
+
+
+def fit(
+    model: Model,
+    architecture: Architecture,
+    batches: Iterable[Batch],
+    settings: Fitting,
+    rate: float,
+    device: str,
+    cancellation: Cancellation,
+) -> tuple[Model, Losses]:
+    """A step for each batch. `model` is left as it was."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(settings.threads)
+    try:
+        optimiser = Optimiser(model, architecture, settings.weight_decay, device)
+        losses = []
+        for batch in batches:
+            cancellation.check()
+            losses.append(optimiser.step(batch, rate))
+        return optimiser.model(), Losses(*torch.stack(losses).mean(0).tolist())
+    finally:
+        torch.set_num_threads(threads)
+
+
+def forward(
+    architecture: Architecture, weights: Weights[Tensor], planes: Tensor, scalars: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The values' log odds, the outputs by cell, and the outputs by a move's number."""
+    (inputs, blocks, channels), (width, height) = architecture, architecture.window
+
+    def as_board(cells: Tensor) -> Tensor:
+        return cells.view(len(cells), inputs.width, inputs.height, -1).permute(0, 3, 1, 2)
+
+    def as_cells(board: Tensor) -> Tensor:
+        return board.permute(0, 2, 3, 1).flatten(1, 2)
+
+    def convolve(cells: Tensor, matrix: Tensor, bias: Tensor | None = None) -> Tensor:
+        if inputs.cells == 1:
+            return functional.linear(cells, matrix.T, bias)
+        kernel = matrix.view(width, height, -1, channels).permute(3, 2, 0, 1)
+        return as_cells(functional.conv2d(as_board(cells), kernel, bias, padding="same"))
+
+    cell_biases = (scalars[:, :2] @ weights.cell_biases).view(len(planes), -1, channels)
+    x = (
+        convolve(planes, weights.stem) + cell_biases + (scalars @ weights.scalars)[:, None]
+    ).relu_()
+    matrices, biases = weights.convolutions.chunk(2 * blocks), weights.biases.unbind()
+    for block, pooling in enumerate(weights.pooling.chunk(blocks)):
+        bias = torch.addmm(biases[2 * block], x.sum(1) / inputs.cells, pooling)
+        inner = (convolve(x, matrices[2 * block]) + bias[:, None]).relu_()
+        x = (x + convolve(inner, matrices[2 * block + 1], biases[2 * block + 1])).relu_()
+    pooled = torch.cat([x.sum(1) / inputs.cells, x.max(1).values], 1)
+    head = torch.addmm(weights.head_biases, pooled, weights.head).relu_()
+    return head @ weights.value[0], x @ weights.cell_outputs.T, head @ weights.number_outputs.T
+
+
+def move_logits(by_cell: Tensor, by_number: Tensor, terms: Tensor) -> Tensor:
+    cells, numbers = terms[:, :, :NUMBER], terms[:, :, NUMBER]
+    changes = (by_cell.gather(1, cells.clamp(min=0)) * (cells != NO_CELL)).sum(2)
+    return (changes + by_number.gather(1, numbers.clamp(min=0))).masked_fill(
+        numbers == NO_CELL, ILLEGAL
+    )
+
+
+class Optimiser:
+    """Muon for the blocks' convolutions, and AdamW for the rest, over one vector of weights."""
+
+    def __init__(self, model: Model, architecture: Architecture, decay: float, device: str) -> None:
+        self.architecture, self.decay, self.device = architecture, decay, device
+        vectors = (torch.tensor(each, device=device) for each in model[:-1])
+        self.weights, self.averaged, self.momentum, self.squares = vectors
+        self.steps = model.steps
+        self.matrices: Weights[Tensor] = Weights._make(
+            it.requires_grad_() for it in architecture.split(self.weights.data)
+        )
+
+    def model(self) -> Model:
+        vectors = self.weights, self.averaged, self.momentum, self.squares
+        return Model._make([*(each.cpu().numpy() for each in vectors), self.steps])
+
+    def step(self, batch: Batch, rate: float) -> Tensor:
+        """Returns the two losses."""
+        planes, scalars, values, terms, policies = (
+            torch.from_numpy(each).to(self.device) for each in batch
+        )
+        log_odds, by_cell, by_number = forward(self.architecture, self.matrices, planes, scalars)
+        policy_loss = functional.cross_entropy(
+            move_logits(by_cell, by_number, terms.long()), policies
+        )
+        value_loss = functional.binary_cross_entropy_with_logits(log_odds, values)
+        gradients = torch.autograd.grad(policy_loss + VALUE_WEIGHT * value_loss, self.matrices)
+        self._descend(torch.cat([each.flatten() for each in gradients]), rate)
+        return torch.stack([policy_loss, value_loss]).detach()
+
+    def _descend(self, gradient: Tensor, rate: float) -> None:
+        self.steps += 1
+        self.momentum.lerp_(gradient, 1 - MOMENTUM)
+        self.squares.lerp_(gradient * gradient, 1 - SQUARES_DECAY)
+        ahead = gradient.lerp(self.momentum, MOMENTUM)  # Nesterov's
+        update = ahead / ((self.squares / (1 - SQUARES_DECAY**self.steps)).sqrt() + EPSILON)
+        shape = 2 * self.architecture.blocks, -1, self.architecture.channels
+        matrices = self.architecture.split(ahead).convolutions.view(shape)
+        self.architecture.split(update).convolutions.view(shape).copy_(_orthogonalised(matrices))
+        rate *= min(self.steps / WARM_UP_STEPS, 1)
+        self.weights.mul_(1 - rate * self.decay).sub_(update, alpha=rate)
+        self.averaged.lerp_(self.weights, 1 / min(1 + self.steps / 25, MOST_AVERAGED_STEPS))
+
+
+def _orthogonalised(matrices: Tensor) -> Tensor:
+    """Each is at least as tall as it is wide."""
+    x = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + EPSILON)
+    a, b, c = NEWTON_SCHULZ
+    for _ in range(5):
+        gram = x.mT @ x
+        x = torch.baddbmm(x, x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), beta=a)
+    return x * (MUON_SCALE * matrices.shape[1] ** 0.5)

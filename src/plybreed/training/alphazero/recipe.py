@@ -1,0 +1,98 @@
+"""The settings of `alphazero`."""
+
+from statistics import fmean
+from typing import Literal
+
+from pydantic import Field
+
+from plybreed.brains.resnet.weights import Size
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.games.random_play import random_games
+from plybreed.settings import Settings
+from plybreed.training.gradient import GradientRecipe
+
+USUAL_POSITIONS = 4000  # in a generation
+USUAL_MAX_PLIES = 1000
+MAX_GENERATION_BYTES = 400_000_000
+
+
+class Gumbel(Settings):
+    """The search in self-play. `search.nodes` gives its simulations for each move."""
+
+    candidates: int = Field(default=8, ge=2, le=256)
+    """The moves that are drawn from the policy, to share the simulations."""
+    playouts: float = Field(default=0.5, ge=0, le=1)
+    """In the first generation, the share of a leaf's value that comes from a random playout. It
+    teaches while the network knows nothing."""
+    playout_generations: int = Field(default=10, ge=1)
+    """Generations over which that share fades to 0."""
+
+    def playouts_in(self, generation: int) -> float:
+        return self.playouts * max(1 - (generation - 1) / self.playout_generations, 0)
+
+
+class Fitting(Settings):
+    """The targets, and how the network is fitted to them."""
+
+    td_lambda: float = Field(default=0.7, ge=0, le=1)
+    """The λ of TD(λ). At 0 a position's target is its own search's value, and at 1 the result."""
+    learning_rate: float = Field(default=0.006, gt=0, le=10)
+    """For Muon on the convolutions and Adam on the rest, at the start."""
+    decay_generations: int = Field(default=30, ge=1)
+    """The learning rate falls as the inverse square root of the generations, on this scale."""
+    weight_decay: float = Field(default=0.05, ge=0, le=1)
+    """As in AdamW."""
+    batch_size: int = Field(default=128, ge=1, le=8192)
+    """Positions in each step."""
+    replay_ratio: float = Field(default=5.0, gt=0, le=100)
+    """Positions drawn from the replay buffer and fitted, for each new one."""
+    replay_window: float = Field(default=0.4, gt=0, le=1)
+    """The share of the generations so far that the replay buffer holds."""
+    replay_megabytes: int = Field(default=200, ge=1, le=100_000)
+    """The most memory that the replay buffer takes. The oldest generations go first."""
+    threads: int = Field(default=1, ge=1, le=256)
+    """PyTorch's threads, which fit while the workers play. They change the rounding, and so the
+    champion."""
+
+    def rate_in(self, generation: int) -> float:
+        return self.learning_rate / (1 + generation / self.decay_generations) ** 0.5
+
+
+class Learner(Settings):
+    network: Size = Field(default_factory=Size)
+    gumbel: Gumbel = Field(default_factory=Gumbel)
+    learning: Fitting = Field(default_factory=Fitting)
+
+
+class AlphaZeroRecipe(Learner, GradientRecipe):
+    brain: Literal["resnet"]
+    """It trains a `resnet` brain."""
+    max_plies: int = Field(default=USUAL_MAX_PLIES, ge=2, le=10_000)
+    """A training game of this length is a draw."""
+    device: str = Field(default="cpu", max_length=40)
+    """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
+
+    def concessions(self, game: Game) -> dict[str, object]:
+        return {"games": usual_games(game)}
+
+    def check_game(self, game: Game) -> None:
+        super().check_game(game)
+        if self.search.nodes is None:
+            raise InputError("alphazero needs search.nodes, the simulations for each move.")
+        if self.games > _most_games(game, self.max_plies):
+            raise InputError(
+                f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
+                "Lower games or max_plies."
+            )
+
+
+def usual_games(game: Game) -> int:
+    """A generation has about as many positions in any game."""
+    plies = fmean(len(each.moves) for each in random_games(game))
+    return max(min(round(USUAL_POSITIONS / max(plies, 4)), _most_games(game, USUAL_MAX_PLIES)), 1)
+
+
+def _most_games(game: Game, max_plies: int) -> int:
+    position_bytes = 2 * (game.state_size + min(game.max_moves, 128))
+    return MAX_GENERATION_BYTES // (min(max_plies, game.max_plies) * position_bytes)

@@ -1,0 +1,135 @@
+"""The AlphaZero loop. Each step is a pure function of the recipe and the generation before.
+
+While the workers play a generation's games, the network is fitted to the generations before it.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from typing import Any, Self
+
+import numpy as np
+
+from plybreed.arena.arena import Arena
+from plybreed.arena.batches import Encounter, Worker
+from plybreed.arena.results import Results
+from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain
+from plybreed.brains.resnet.inputs import Inputs
+from plybreed.brains.resnet.weights import Architecture
+from plybreed.cancellation import Cancellation, result_of
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import derive_seed
+from plybreed.players.strategy import Absent
+from plybreed.settings import validate
+from plybreed.training import replay
+from plybreed.training.alphazero.batches import Batches
+from plybreed.training.alphazero.games import Job, Shard, play_games
+from plybreed.training.alphazero.model import Model, new_model
+from plybreed.training.alphazero.recipe import AlphaZeroRecipe
+from plybreed.training.folder import RunFolder
+from plybreed.training.gradient import GradientTrainer, describe_games
+from plybreed.training.trainer import Record
+
+JOBS_PER_WORKER = 8
+HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
+_NOBODY = Absent("A job seats its own players.")
+
+
+def has_pytorch() -> bool:
+    return find_spec("torch") is not None
+
+
+@dataclass(frozen=True)
+class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
+    architecture: Architecture
+    model: Model
+    window: tuple[Shard, ...]
+    """The replay buffer."""
+
+    @classmethod
+    def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
+        _check_pytorch(recipe.device)
+        architecture = Architecture.of(recipe.network, Inputs.of(game))
+        model = new_model(architecture, derive_seed(recipe.seed, "first weights"))
+        return cls(recipe, game, 0, architecture, model, ())
+
+    @classmethod
+    def resume(
+        cls, recipe: AlphaZeroRecipe, game: Game, data: dict[str, Any], folder: RunFolder
+    ) -> Self:
+        _check_pytorch(recipe.device)
+        (inputs := validate(Inputs, data["inputs"])).check_game(game)
+        architecture, model = Architecture.of(recipe.network, inputs), Model(**data["model"])
+        window = replay.read_window(folder, data["window"], Shard)
+        return cls(recipe, game, data["generations"], architecture, model, window)
+
+    @cached_property
+    def best(self) -> ResNetBrain:
+        return ResNetBrain(self.architecture, self.model.averaged)
+
+    def warm_up(self) -> None:
+        Batches(self.architecture.inputs, self.game)
+        job = self._jobs(1)[0]
+        no_games = job._replace(games=[job.games[0]._replace(games=0)])
+        play_games(Worker(self.game, Cancellation(), self.recipe.conditions()), no_games)
+
+    def step(self, arena: Arena) -> tuple[Self, Record]:
+        learning, fitting = self.recipe.learning, arena.start_here(self._fit)
+        shards, results = zip(*arena.share(play_games, self._jobs(arena.workers)), strict=True)
+        model, losses = result_of(fitting)
+        if not np.all(np.abs(model.weights) <= MAX_WEIGHT):
+            raise self._diverged(f"a weight is NaN, or beyond {MAX_WEIGHT:,.0f}")
+        limits = learning.replay_window, learning.replay_megabytes
+        window = replay.window_with(self.window, Shard.joined(shards), *limits)
+        return self._advanced(model=model, window=window), {
+            "positions": sum(len(each.values) for each in window),
+            **losses,
+            **describe_games(Results.joined(results)),
+        }
+
+    def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
+        return {
+            "generations": self.played,
+            "inputs": self.architecture.inputs.model_dump(),
+            "model": self.model._asdict(),
+            "window": replay.write_window(folder, self.window, saved.window),
+        }
+
+    def _jobs(self, workers: int) -> list[Job]:
+        """Each game opens with its own number of random moves, so that the start is learned too."""
+        recipe, number = self.recipe, self.played + 1
+        seed, openings = derive_seed(recipe.seed, "generation", number), recipe.opening_plies + 1
+        games = [
+            Encounter(_NOBODY, _NOBODY, 1, seed, pair % openings, 2 * pair, recipe.max_plies)
+            for pair in range(recipe.games)
+        ]
+        options = (("playouts", recipe.gumbel.playouts_in(number)),)
+        limits = recipe.search.limits()._replace(tree_options=options)
+        how = number, self.best, limits, recipe.gumbel.candidates, recipe.learning.td_lambda
+        size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))
+        return [Job(*how, games[first : first + size]) for first in range(0, len(games), size)]
+
+    def _fit(self, cancellation: Cancellation) -> tuple[Model, Record]:
+        from plybreed.training.alphazero.fitting import fit
+
+        recipe, learning, number = self.recipe, self.recipe.learning, self.played + 1
+        fresh = len(self.window[-1].values) if self.window else 0
+        if not (steps := math.ceil(learning.replay_ratio * fresh / learning.batch_size)):
+            return self.model, dict.fromkeys(("policy_loss", "value_loss"))
+        seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)
+        batches = Batches(self.architecture.inputs, self.game)
+        drawn = batches.draw(self.window, steps, learning.batch_size, seed)
+        model, (policy, value) = fit(
+            self.model, self.architecture, drawn, learning, rate, recipe.device, cancellation
+        )
+        return model, {"policy_loss": round(policy, 5), "value_loss": round(value, 5)}
+
+
+def _check_pytorch(device: str) -> None:
+    if not has_pytorch():
+        raise InputError(f"alphazero fits its network with PyTorch. {HOW_TO_INSTALL}")
+    from plybreed.training.alphazero.fitting import check_device
+
+    check_device(device)

@@ -1,0 +1,131 @@
+from random import Random
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import torch
+
+import plybreed
+from plybreed import InputError
+from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.brains.resnet.inputs import CAPTURED, FILLED, NO_CELL, REPLACED, VACATED, Inputs
+from plybreed.brains.resnet.weights import Architecture, Size
+from plybreed.games.symmetry_finding import second_side_view, symmetries_of
+from plybreed.players.storage import read_player, write_player
+from plybreed.training.alphazero.batches import Batches
+from plybreed.training.alphazero.fitting import forward, move_logits
+from tests.helpers import ROOT, load_game, play_moves, random_line
+
+EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")
+
+
+def random_brain(game, **size):
+    architecture = Architecture.of(Size(**size), Inputs.of(game))
+    weights = np.random.default_rng(1).normal(0, 0.08, sum(architecture.sizes))
+    return ResNetBrain(architecture, weights.astype(np.float32))
+
+
+def turns_of(game, seed):
+    return [it for it in random_line(game, Random(seed))[:-1] if it.mover != plybreed.CHANCE]
+
+
+def encoded(positions, turn=0):
+    game, states = positions[0].game, np.array([it.state() for it in positions])
+    policies = [np.zeros(len(it.legal_moves())) for it in positions]
+    turns, values = np.full(len(states), turn), np.zeros(len(states), np.float32)
+    return Batches(Inputs.of(game), game).encode(states, turns, values, policies)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("hex", {}),
+        ("kalah", {"blocks": 1}),
+        ("pig", {}),
+        ("checkers", {"channels": 32, "blocks": 2}),
+        ("schnapsen", {"channels": 16}),
+        (EXTRA_TURNS, {}),
+    ],
+)
+def test_the_compiled_network_is_pytorch_s(name, size):
+    game = load_game(name)
+    brain, positions = random_brain(game, **size), turns_of(game, 2)[:40]
+    batch, architecture = encoded(positions), brain.architecture
+    weights = architecture.split(torch.from_numpy(np.concatenate(brain.weights, axis=None)))
+    values, *outputs = forward(architecture, weights, *map(torch.from_numpy, batch[:2]))
+    policies = move_logits(*outputs, torch.from_numpy(batch.terms).long()).softmax(1).numpy()
+    evaluate, policy = brain.value_function(game), brain.policy(game)
+    assert values.std() > 0.001
+    for position, value, expected in [*zip(positions, values, policies, strict=True)] * 2:
+        assert evaluate(position) == pytest.approx(float(value), abs=0.001)
+        own = policy(position)
+        assert own == pytest.approx(expected[: len(own)], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "sides_alike"),
+    [
+        ("connect-four", 2, True),
+        ("othello", 8, True),
+        ("breakthrough", 2, True),
+        ("hex", 2, True),
+        ("kalah", 1, True),
+        ("pig", 1, False),
+        (EXTRA_TURNS, 1, True),
+    ],
+)
+def test_symmetries_are_found_from_the_rules(name, count, sides_alike, monkeypatch):
+    game = plybreed.load_game(name)
+    monkeypatch.setattr(game, "symmetries", None)
+    assert len(symmetries_of.__wrapped__(game)) == count
+    assert (second_side_view(game) is not None) == sides_alike
+
+
+def test_the_second_side_sees_hex_as_the_first_does():
+    first = load_game("hex").position("9/9/9/9/9/9/9/1O7/2X6 X")
+    second = load_game("hex").position("9/9/9/9/9/9/O8/1X7/9 O")
+    planes = encoded([first, second]).planes
+    assert planes[0].sum() == 2
+    assert np.array_equal(planes[0], planes[1])
+
+
+def test_a_turned_board_has_its_moves_turned_with_it():
+    start = load_game("connect-four").position()
+    plain = encoded([play_moves(start, "a a c")], turn=1)
+    mirrored = encoded([play_moves(start, "g g e")])
+    assert np.array_equal(plain.planes, mirrored.planes)
+    assert np.array_equal(plain.terms[0], mirrored.terms[0, ::-1])
+
+
+def test_a_move_is_known_by_the_cells_that_it_changes():
+    position = play_moves(load_game("chess").position(), "e4 a6 e5 d5 Bc4 f5")
+    terms = dict(zip(position.legal_moves(), encoded([position]).terms[0], strict=True))
+    cell = {f"{x}{y + 1}": 8 * column + y for column, x in enumerate("abcdefgh") for y in range(8)}
+    kinds = [VACATED, FILLED, REPLACED, CAPTURED]
+    assert terms["e5f6"][kinds].tolist() == [cell["e5"], cell["f6"], NO_CELL, cell["f5"]]
+    assert terms["c4d5"][kinds].tolist() == [cell["c4"], NO_CELL, cell["d5"], NO_CELL]
+
+
+def test_it_sees_extra_beyond_what_random_games_reach():
+    game = load_game("pig")
+    scalars = encoded([game.position(f"1 X 0 0 {total} 0") for total in (2, 20, 50, 90)]).scalars
+    assert len(np.unique(scalars, axis=0)) == 4
+
+
+def test_a_player_file_holds_it_whole_and_is_checked(tmp_path):
+    game, path = load_game("tictactoe"), tmp_path / "net.safetensors"
+    write_player(path, game, brain := random_brain(game))
+    assert read_player(path, game).brain.identity() == brain.identity()
+    with safetensors.safe_open(path, "numpy") as file:
+        header = file.metadata()["plybreed"]
+    tensors = safetensors.numpy.load_file(path)
+    for changes, old, new, said in [
+        ({"head": tensors["head"] * np.nan}, "", "", "head has a weight that is NaN"),
+        ({}, "blocks = 3", "blocks = 2", "convolutions has the shape"),
+        ({}, "width = 3", "width = 4", "for a board of 4x3"),
+        ({}, "    8,", "    80,", "for a board of 3x3"),
+        ({}, "extra_ramps = []", "extra_ramps = [[99, 0, 1]]", "extra numbers"),
+    ]:
+        safetensors.numpy.save_file(tensors | changes, path, {"plybreed": header.replace(old, new)})
+        with pytest.raises(InputError, match=said):
+            read_player(path, game)

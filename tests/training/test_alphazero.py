@@ -1,0 +1,185 @@
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+import plybreed
+from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.cancellation import Cancellation
+from plybreed.native import bind
+from plybreed.search.limits import Limits
+from plybreed.search.mcts import gumbel
+from plybreed.search.mcts.driver import search_for
+from plybreed.training.alphazero import trainer
+from plybreed.training.alphazero.batches import Batches
+from plybreed.training.alphazero.fitting import Optimiser, _orthogonalised
+from plybreed.training.alphazero.games import lambda_returns
+from plybreed.training.recipe_files import find_recipe
+from plybreed.training.runs import plan_run
+from tests.helpers import PLYBREED, ROOT, load_game, play_moves, random_line
+
+SMALL = {
+    "games": 12,
+    "network.channels": 16,
+    "network.blocks": 1,
+    "learning.batch_size": 32,
+    "measure.games": 2,
+    "measure.retest_games": 2,
+}
+FLAGS = [word for key, it in SMALL.items() for word in ("--set", f"{key}={it}")]
+STORED = ROOT / "tests" / "stored" / "format-1" / "alphazero-run"
+
+
+def train(game, out, generations, workers=1, **settings):
+    options = {"generations": generations, "workers": workers, "settings": SMALL | settings}
+    return plybreed.train("alphazero", game=game, out=out, **options)
+
+
+def fresh(game):
+    plan = plan_run(find_recipe("alphazero"), None, SMALL | {"game": game})
+    return trainer.AlphaZero.start(plan.recipe, plan.game)
+
+
+@pytest.mark.parametrize("game", ["connect-four", "pig", "schnapsen"])
+def test_workers_and_resumptions_change_nothing(tmp_path, game):
+    whole = train(game, tmp_path / "whole", 4)
+    halfway = train(game, tmp_path / "parts", 2, workers=2)
+    assert halfway.champion_id != whole.champion_id
+    assert train(game, tmp_path / "parts", 4, workers=3).champion_id == whole.champion_id
+
+
+@pytest.mark.process
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
+def test_a_killed_run_resumes_to_the_same_champion(tmp_path):
+    command = [*PLYBREED, "train", "alphazero", "--game", "tictactoe", "--out", tmp_path / "run"]
+    with subprocess.Popen([*command, *FLAGS, "--generations", "100000"]) as process:
+        while not (tmp_path / "run" / "checkpoint.jsonl").exists():
+            assert process.poll() is None
+            time.sleep(0.05)
+        time.sleep(0.3)
+        process.send_signal(signal.SIGKILL)
+    limit = len((tmp_path / "run" / "metrics.jsonl").read_text().splitlines()) + 3
+    resumed = plybreed.train(tmp_path / "run", generations=limit)
+    assert resumed.resumed_from > 0
+    assert resumed.champion_id == train("tictactoe", tmp_path / "whole", limit).champion_id
+
+
+def test_a_stored_run_resumes(tmp_path):
+    shutil.copytree(STORED, tmp_path / "run")
+    assert plybreed.train(tmp_path / "run", generations=3).resumed_from == 2
+
+
+@pytest.mark.process
+def test_a_saved_player_needs_no_pytorch():
+    script = (
+        "import sys; sys.modules['torch'] = None; import plybreed\n"
+        "game = plybreed.load_game('tictactoe')\n"
+        "position = game.position().play('a1').play('b1').play('a2').play('b2')\n"
+        "print(plybreed.load_player(sys.argv[1], game).analyse(position).best)"
+    )
+    done = subprocess.run([sys.executable, "-c", script, STORED], capture_output=True, text=True)
+    assert done.stdout == "a3\n", done.stderr
+
+
+def test_it_plays_under_every_searcher_and_can_be_read(cli):
+    for options in (
+        "",
+        ",level=2",
+        ",depth=2",
+        ",search=none",
+        ",search=engine",
+        ",search=minimax",
+    ):
+        assert cli("analyse", "tictactoe", f"{STORED}{options}", "--json").json["best"]
+    assert "residual policy and value network" in cli("show", STORED).out
+    shutil.copytree(STORED, "run")
+    assert cli("report", "run").code == 0
+
+
+def test_lambda_returns_stay_within_a_game_and_pass_over_forced_moves():
+    values, games = np.array([0.2, np.nan, 0.6, 0.4]), np.array([0, 0, 0, 1])
+    returns = lambda_returns(values, games, np.array([1.0, 0.0]), 0.75)
+    assert returns == pytest.approx([0.725, 0.9, 0.9, 0.1])
+
+
+def test_gumbel_search_improves_on_a_policy_that_knows_nothing():
+    learner = fresh("connect-four")
+    brain = ResNetBrain(learner.architecture, np.zeros_like(learner.model.weights))
+    search = search_for(learner.game, brain, Limits(nodes=200), Cancellation())
+    choose = bind(gumbel.choose, root := gumbel.new_gumbel(search, 8))
+
+    def choices(position):
+        given = position.state(), position.history(), position.move_codes()
+        return [position.legal_moves()[choose(*given, seed)] for seed in range(140)]
+
+    assert set(choices(play_moves(learner.game.position(), "a g a g a g"))) == {"a"}
+    assert choices(play_moves(learner.game.position(), "a g a g a")).count("a") > 125
+    assert root.policy[0] > 0.9
+    counts = np.unique(choices(learner.game.position()), return_counts=True)[1]
+    assert (len(counts), counts.max() < 35) == (7, True)
+    assert root.policy[:7] == pytest.approx(1 / 7)
+
+
+def test_muon_s_steps_are_nearly_orthogonal():
+    torch.manual_seed(1)
+    matrices = torch.randn(2, 144, 16) * torch.logspace(0, -1.5, 16)
+    singular = torch.linalg.svdvals(_orthogonalised(matrices))
+    assert singular.max() / singular.min() < 2
+
+
+def test_a_step_stays_on_its_device():
+    """`meta` holds no numbers, but it refuses a tensor from the processor, as a GPU does."""
+    learner = fresh("kalah")
+    positions = random_line(learner.game, Random(1))[:8]
+    batch = Batches(learner.architecture.inputs, learner.game).encode(
+        np.array([it.state() for it in positions]),
+        np.zeros(8, np.int64),
+        np.zeros(8, np.float32),
+        [np.ones(len(it.legal_moves())) for it in positions],
+    )
+    optimiser = Optimiser(learner.model, learner.architecture, 0.01, "meta")
+    assert optimiser.step(batch, 0.01).device.type == "meta"
+
+
+def test_a_run_may_change_its_device(cli):
+    start = "train", "alphazero", "--game", "tictactoe", *FLAGS, "--json"
+    whole = cli(*start, "--generations", 3, "--out", "whole").json
+    assert cli(*start, "--generations", 2, "--out", "parts").code == 0
+    resumed = cli("train", "parts", "--generations", 3, "--device", "cpu:0", "--json").json
+    assert resumed["champion_id"] == whole["champion_id"]
+    assert "cannot use the device" in cli("train", "parts", "--device", "cuda:99").refusal
+    assert cli("train", "parts").code == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--device", "gpu"], "cannot use the device 'gpu'"),
+        (["--device", "cuda:99"], "cannot use the device 'cuda:99'"),
+        (["--set", "network.channels=20"], "multiple of 16"),
+        (["--set", "network.channels=256", "--set", "network.blocks=20"], "fewer blocks"),
+        (["--set", "games=100000"], "Lower games"),
+    ],
+)
+def test_bad_settings_make_no_folder(cli, tmp_path, flags, said):
+    assert said in cli("train", "alphazero", "--game", "hex", *flags).refusal
+    assert not any(tmp_path.iterdir())
+
+
+def test_without_pytorch_it_says_what_to_install(cli, monkeypatch):
+    monkeypatch.setattr(trainer, "find_spec", lambda name: None)
+    assert ".[deep]" in cli("train", "alphazero").refusal
+
+
+@pytest.mark.long
+def test_it_learns_connect_four_from_zero(tmp_path):
+    game, settings = load_game("connect-four"), {"games": 120, "learning.batch_size": 64}
+    run = train("connect-four", tmp_path, 12, 2, **settings)
+    players = (plybreed.load_player(f"{it},nodes=40", game) for it in (run.folder, "mcts"))
+    assert plybreed.match(game, *players, games=100).elo_low > 50
