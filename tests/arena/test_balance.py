@@ -5,7 +5,7 @@ import pytest
 
 import plybreed
 from plybreed.arena.balance import study
-from plybreed.arena.balance.estimates import rank_first_moves, strength_of
+from plybreed.arena.balance.estimates import group_first_moves, rank_first_moves, strength_of
 from plybreed.arena.results import CANDIDATES, Results
 from tests.helpers import load_game
 
@@ -68,6 +68,22 @@ def test_intervals_cover_the_truth_and_first_moves_do_so_together():
         rank_first_moves(player, 1, {str(it): games(40) for it in range(20)}) for _ in range(200)
     ]
     assert np.mean([all(it.low <= 0.4 <= it.high for it in table) for table in tables]) > 0.91
+
+
+def test_groups_of_first_moves_are_scored_by_games_that_did_not_pick_them():
+    player = plybreed.load_player("random", load_game("tictactoe"))
+    random = np.random.default_rng(1)
+
+    def groups(chances):
+        games = {str(move): Results.blank(100) for move in range(len(chances))}
+        for results, chance in zip(games.values(), chances, strict=True):
+            results.points[:] = 2 * (random.random(100) < chance)
+        return group_first_moves(player, 0, games)
+
+    alike = [groups([0.5] * 40) for _ in range(300)]
+    assert 0.91 < np.mean([it.low <= 0 <= it.high for it in alike]) < 0.985
+    unlike = groups(np.linspace(0.3, 0.7, 40))
+    assert 0.1 < unlike.low < 0.3 and len(unlike.better) == len(unlike.worse) == 10
 
 
 def test_an_obvious_flaw_is_named(cli):

@@ -4,7 +4,7 @@ from plybreed.arena.balance.estimates import FirstMove, Interval, Strength
 from plybreed.arena.balance.study import Balance
 from plybreed.games.game import Game
 
-LARGE_EDGE = 0.15  # above an even score
+SLIGHT_EDGE, LARGE_EDGE = 0.05, 0.15  # above an even score
 NARROW = 0.15  # an interval no wider than this, around an even score, rules out a large edge
 MOVES_NAMED = 3
 
@@ -25,15 +25,19 @@ def conclusions(game: Game, balance: Balance) -> list[str]:
 
 
 def _fairness(game: Game, strengths: list[Strength]) -> str:
-    """By the strongest player whose games show anything."""
-    uneven = [it for it in strengths if not _first_score(it)[0] <= 0.5 <= _first_score(it)[1]]
-    telling = [it for it in strengths if it in uneven or _width(_first_score(it)) <= NARROW]
+    """By the strongest player whose games show anything.
+
+    Among several wide intervals one may miss 50% by luck, so such a one must miss it by more.
+    """
+    telling = [it for it in strengths if _edge(it) > SLIGHT_EDGE or _is_narrow(it)]
     if not telling:
         return f"The games are too few to show a side's advantage: {_scores(game, strengths[-1])}."
-    if telling[-1] in uneven:
-        large = min(abs(end - 0.5) for end in _first_score(telling[-1])) > LARGE_EDGE
-        size = "a large" if large else "an"
-        return f"One side has {size} advantage: {_scores(game, telling[-1])}."
+    uneven, (low, high) = [it for it in telling if _edge(it) > 0], _first_score(telling[-1])
+    if uneven and low <= uneven[-1].first_score <= high:
+        edge = _edge(uneven[-1])
+        slight = abs(uneven[-1].first_score - 0.5) < SLIGHT_EDGE
+        size = "a large" if edge > LARGE_EDGE else "a slight" if slight else "an"
+        return f"One side has {size} advantage: {_scores(game, uneven[-1])}."
     weaker = f" In weaker play one has: {_scores(game, uneven[-1])}." if uneven else ""
     return f"Neither side has a clear advantage: {_scores(game, telling[-1])}.{weaker}"
 
@@ -53,8 +57,15 @@ def _first_score(strength: Strength) -> Interval:
     return strength.intervals["first_score"] or (0.0, 1.0)
 
 
-def _width(interval: Interval) -> float:
-    return interval[1] - interval[0]
+def _edge(strength: Strength) -> float:
+    """By how much its interval misses an even score."""
+    low, high = _first_score(strength)
+    return max(low - 0.5, 0.5 - high)
+
+
+def _is_narrow(strength: Strength) -> bool:
+    low, high = _first_score(strength)
+    return high - low <= NARROW
 
 
 def _forced_win(game: Game, balance: Balance) -> str:
@@ -74,6 +85,8 @@ def _draws(strength: Strength) -> str:
 def _skill(strengths: list[Strength]) -> str:
     steps = [(it.player, it.skill) for it in strengths if it.skill]
     paying = [(player, skill) for player, skill in steps if skill.low > 0.5]
+    if not paying and any(skill.high > 0.5 + LARGE_EDGE for _, skill in steps):
+        return "The games are too few to show whether skill matters."
     if not paying:
         return "These games show no reward for skill: no player beats a weaker one." * bool(steps)
     player, skill = paying[-1]
@@ -94,7 +107,7 @@ def _first_moves(balance: Balance) -> str:
         return "There is no choice of first move."
     best, *_, worst = moves = balance.first_moves
     if best.low <= worst.high:
-        return f"The games of {balance.first_moves_player} show no first move to be the best."
+        return _first_move_groups(balance)
     rivals = [it.move for it in moves[1:] if it.high >= best.low]
     listed = ", ".join(rivals) if len(rivals) <= MOVES_NAMED else f"{len(rivals):,} others"
     doubt = f", though {listed} may be as good" * bool(rivals)
@@ -102,6 +115,21 @@ def _first_moves(balance: Balance) -> str:
         f"For {balance.first_moves_player}, the best first move is {_scoring(best)}{doubt}. "
         f"The lowest score is for {_scoring(worst)}."
     )
+
+
+def _first_move_groups(balance: Balance) -> str:
+    player, groups = balance.first_moves_player, balance.first_move_groups
+    if not groups or groups.low <= 0:
+        return f"The games of {player} show no first move to be better than another."
+    return (
+        f"For {player}, the better first moves ({_some_of(groups.better)}) lead the worse "
+        f"({_some_of(groups.worse)}) by {_share(groups.lead, groups.low, groups.high)}."
+    )
+
+
+def _some_of(moves: list[str]) -> str:
+    rest = len(moves) - MOVES_NAMED
+    return ", ".join(moves[:MOVES_NAMED]) + f" and {rest:,} more" * (rest > 0)
 
 
 def _scoring(move: FirstMove) -> str:

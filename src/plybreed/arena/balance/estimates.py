@@ -63,6 +63,17 @@ class FirstMove:
     high: float
 
 
+@dataclass(frozen=True)
+class FirstMoveGroups:
+    """Moves that half the games picked, and by how much the better ones lead in the other half."""
+
+    better: list[str]
+    worse: list[str]
+    lead: float
+    low: float
+    high: float
+
+
 def plays_by_lot(player: Player) -> bool:
     """Whether its moves or playouts are random, so that even a repeated game is a new sample."""
     return isinstance(player.brain, UniformBrain | PlayoutBrain)
@@ -101,10 +112,32 @@ def rank_first_moves(player: Player, side: int, games: Mapping[str, Results]) ->
     """Best first. Bonferroni's correction allows for the luck of being the best of many."""
     z, moves = NormalDist().inv_cdf(1 - 0.025 / len(games)), []
     for move, results in games.items():
-        points = 2 - results.points if side else results.points
-        score, interval = _score(points, _independent(player, results), z)
+        score, interval = _score(_points_of(side, results), _independent(player, results), z)
         moves.append(FirstMove(move, len(results), score, *interval))
     return sorted(moves, key=lambda move: -move.score)
+
+
+def group_first_moves(
+    player: Player, side: int, games: Mapping[str, Results]
+) -> FirstMoveGroups | None:
+    """The best and the worst quarter, which far fewer games tell apart than they do single moves.
+
+    Each move's nth game has the same seeds, so all the nth games make one sample.
+    """
+    picking = {move: results[::2] for move, results in games.items()}
+    ranked = [it.move for it in rank_first_moves(player, side, picking)]
+    size = max(len(ranked) // 4, 1)
+    better, worse = ranked[:size], ranked[::-1][:size]
+    fresh = [games[move][1::2] for move in (*better, *worse)]
+    points = np.array([_points_of(side, results) for results in fresh])
+    leads = points[:size].sum(axis=0) - points[size:].sum(axis=0)
+    independent = min(_independent(player, results) for results in fresh)
+    lead, interval = _ratio(leads, np.full_like(leads, 2 * size), independent)
+    return FirstMoveGroups(better, worse, lead, *interval) if interval else None
+
+
+def _points_of(side: int, results: Results) -> Words:
+    return 2 - results.points if side else results.points
 
 
 def _independent(player: Player, results: Results) -> int:
@@ -123,4 +156,4 @@ def _ratio(totals: Words, counts: Words, independent: int) -> tuple[float, Inter
         return ratio, None
     spread = float(np.std(totals - ratio * counts, ddof=1) / counts.mean())
     margin = Z * spread / math.sqrt(independent)
-    return ratio, (max(ratio - margin, 0.0), ratio + margin)
+    return ratio, (ratio - margin, ratio + margin)

@@ -9,8 +9,10 @@ from itertools import count
 from plybreed.arena.arena import Arena, open_arena
 from plybreed.arena.balance.estimates import (
     FirstMove,
+    FirstMoveGroups,
     Skill,
     Strength,
+    group_first_moves,
     plays_by_lot,
     rank_first_moves,
     skill_of,
@@ -50,6 +52,7 @@ class Balance:
     """At the greatest strength."""
     first_moves: list[FirstMove]
     """Best first. There are none if there is no choice, or if chance decides what the choice is."""
+    first_move_groups: FirstMoveGroups | None
     first_moves_player: str | None
     chance_picks_first_moves: bool
     forced_winner: int | None
@@ -103,10 +106,12 @@ class _Study:
         deals = [self._deal(number) for number in range(DEALS_COMPARED)]
         by_chance = len(set(map(_choice_in, deals))) > 1
         tester = None if by_chance or len(deals[0].legal_moves()) < 2 else self._tester(deals[0])
+        moves, groups = self._first_moves(tester, deals[0]) if tester else ([], None)
         return Balance(
             strengths,
             strengths[-1].branching,
-            self._first_moves(tester, deals[0]) if tester else [],
+            moves,
+            groups,
             tester.name if tester else None,
             by_chance,
             self._forced_winner(),
@@ -149,7 +154,9 @@ class _Study:
         able = (player for player, pace in self.paces[::-1] if pace * FIRST_MOVE_SECONDS >= needed)
         return next(able, self.paces[0][0])
 
-    def _first_moves(self, player: Player, usual: Position) -> list[FirstMove]:
+    def _first_moves(
+        self, player: Player, usual: Position
+    ) -> tuple[list[FirstMove], FirstMoveGroups | None]:
         """In each round every move has the same deal and the same dice."""
         names, seed = usual.legal_moves(), derive_seed(self.seed, "first moves")
         after_usual = [usual.play(name) for name in names]
@@ -165,7 +172,8 @@ class _Study:
             rounds = (math.ceil(FIRST_MOVE_SHARE * self.games / len(names)),) * 2
         results = self._play(f"First moves, by {player.name}", round_of, rounds, FIRST_MOVE_SECONDS)
         by_move = {name: results[index :: len(names)] for index, name in enumerate(names)}
-        return rank_first_moves(player, usual.mover, by_move)
+        ranked = rank_first_moves(player, usual.mover, by_move)
+        return ranked, group_first_moves(player, usual.mover, by_move)
 
     def _forced_winner(self) -> int | None:
         start = self.start or self.game.position()
