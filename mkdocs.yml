@@ -26,6 +26,7 @@ nav:
       - players.md
       - python-players.md
       - search.md
+      - tree-search.md
       - hidden-information.md
       - dice.md
       - ratings.md
@@ -37,6 +38,7 @@ nav:
       - recipes.md
       - scripts.md
       - self-play.md
+      - alphazero.md
       - policy.md
       - runs.md
       - reports.md
