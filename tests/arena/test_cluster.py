@@ -1,7 +1,6 @@
 """Every cluster here is started by the test, on loopback."""
 
 import pickle
-import shutil
 import signal
 import socket
 from pathlib import Path
@@ -106,7 +105,8 @@ def test_an_outside_engine_runs_on_the_workers(cli, cluster):
 
 
 def test_a_users_game_is_sent_and_compiled_once_and_another_copy_is_refused(cli, own_cluster):
-    text = Path(shutil.copy(CONNECT_FOUR, "game.py")).read_text()
+    never_cached = "import numba\nhas_four = numba.njit(has_four)\n"
+    Path("game.py").write_text(text := Path(CONNECT_FOUR).read_text() + never_cached)
     match = ["match", "game.py", "material,depth=2", "random", "--games=20", "--json"]
     far = [*match, "--scheduler", own_cluster.address]
     assert without_times(cli(*far).json) == without_times(cli(*match).json)

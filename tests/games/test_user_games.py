@@ -1,4 +1,6 @@
+import re
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -6,7 +8,7 @@ import plybreed
 from plybreed import InputError
 from plybreed.games.perft import perft
 from plybreed.games.user import guards
-from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, script_player
+from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, random_line, script_player
 
 NIM = """\
 from plybreed.kit import ONGOING
@@ -167,6 +169,17 @@ def test_pieces_are_shown_by_their_symbols():
     ]
 
 
+def test_show_and_analyse_use_the_symbols(cli):
+    Path("nim.py").write_text(NIM + "PIECES = 'rb'\n")
+    for command in (
+        ["show", "material", "--game=nim.py"],
+        ["analyse", "nim.py", "material,depth=1", "--moves=0"],
+    ):
+        shown = cli(*command).out
+        assert "r/b" in shown and "piece_1" not in shown
+    assert cli("show", "material", "--game=nim.py", "--json").json["weights"] == {"piece_1": 1}
+
+
 def test_a_fault_in_compiled_play_points_to_check_game(cli):
     Path("nim.py").write_text(NIM.replace("state.board[move, 0] =", "state.board[move + 1, 0] ="))
     assert "check-game" in cli("match", "nim.py", "random", "random").refusal
@@ -251,3 +264,11 @@ def test_recursion_that_ends_is_left_alone(cli):
         NIM.replace("state.side + 1", "state.side + count(700) - 699") + count
     )
     assert cli("check-game", "nim.py", "--games=2", "--json").json["games"] == 2
+
+
+@pytest.mark.parametrize("name", ["kalah", "breakthrough", "hex"])
+def test_a_move_s_path_is_the_squares_that_it_names_even_if_it_captures(name):
+    for position in random_line(load_game(name), Random(1)):
+        for move in position.legal_moves():
+            named = re.findall("[a-z][0-9]+", move)
+            assert list(map(position.board().name, position.path(move))) == named

@@ -98,15 +98,16 @@ class WeightsBrain(ValueBrain, VectorBrain):
         return dict(self.weights) if len(self.weights) <= MAX_VITALS else super().vitals()
 
     def explain(self, game: Game) -> Explanation:
-        features, bars = _feature_set(game, self.evaluation).features, {}
+        features, bars, meanings = _feature_set(game, self.evaluation).features, {}, {}
         maps: dict[str, dict[Square, float]] = {}
         for name, weight in self.weights:
             if square := features[name].square:
-                maps.setdefault(features[name].meaning, {})[square] = weight
+                maps.setdefault(game.label(features[name].meaning), {})[square] = weight
             else:
-                bars[name] = weight
+                label = game.label(name)
+                bars[label], meanings[label] = weight, features[name].meaning
         width = max(map(len, bars), default=0)
-        lines = [f"{name:{width}} {it:8.4g}  {features[name].meaning}" for name, it in bars.items()]
+        lines = [f"{name:{width}} {it:8.4g}  {meanings[name]}" for name, it in bars.items()]
         heading = (
             "A position's score adds up these weights, each times the mover's lead in its feature."
         )

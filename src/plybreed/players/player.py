@@ -41,7 +41,9 @@ class Player:
         """The parts of its evaluation of a position, if it has such parts and may see them."""
         if self.game.hides_information or self.brain is None:
             return []
-        return self.brain.terms(position)
+        return [
+            it._replace(feature=self.game.label(it.feature)) for it in self.brain.terms(position)
+        ]
 
     def check_game(self, game: Game) -> None:
         if game != self.game:

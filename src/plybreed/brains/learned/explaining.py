@@ -36,11 +36,14 @@ def piece_values(shape: Shape, weights: Weights, game: Game) -> dict[str, float]
 def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     layout, maps, squares = lay_out(game, shape), {}, game.pieces.squares.values()
     gains = _gains(layout, weights, game)
-    bars = piece_values(shape, weights, game)
+    worths = piece_values(shape, weights, game)
+    bars = {game.label(name): worth for name, worth in worths.items()}
     for kind, own in gains.items():
-        if own.any() and kind in bars:
+        if own.any() and kind in worths:
             heats = (own - own.mean()).tolist()
-            maps[f"Where its {kind} stand well"] = dict(zip(squares, heats, strict=True))
+            maps[f"Where its {game.label(kind)} stand well"] = dict(
+                zip(squares, heats, strict=True)
+            )
     width = max(map(len, bars), default=0)
     lines = [f"{name:{width}} {weight:8.3f}" for name, weight in bars.items()]
     size = sum(tensor.size for tensor in weights)
@@ -55,7 +58,7 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     return Explanation(
         "\n\n".join(filter(None, [text, numbers.text])),
         lines[: len(gains)] or numbers.brief[:NUMBERS_IN_BRIEF],
-        {"weights": size, "worths": bars, **numbers.data},
+        {"weights": size, "worths": worths, **numbers.data},
         bars,
         {**maps, **numbers.maps},
         list(_patterns(shape, layout, weights, _symbols(game))),

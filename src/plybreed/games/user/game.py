@@ -1,6 +1,7 @@
 """A user's file as a game."""
 
 import logging
+import re
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache, partial
 from itertools import product
@@ -12,7 +13,7 @@ import numpy as np
 
 from plybreed.errors import InputError
 from plybreed.files import read_text
-from plybreed.games.board import Square
+from plybreed.games.board import Square, square_name
 from plybreed.games.features import Evaluation, Feature
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
@@ -89,15 +90,20 @@ class UserGame(UserNotation):
         return lookahead_senses(self, self._bind("measure"))
 
     def path(self, state: Words, move: int) -> list[Square]:
-        """The squares that the move empties, and then those that it fills.
+        """The squares in the move's name, as in a1b2, if it changes them all.
 
-        Where cells hold counts, it is those that it takes from, or else those that it adds to.
+        Otherwise it is those that it empties, and then those that it fills. Where cells hold
+        counts, it is those that it takes from, or else those that it adds to.
         """
         if self.hides_information and state[MOVER] != CHANCE:  # what a move does may depend on them
             determinize(self.observer, state := state.copy(), 0)
         played = state.copy()
         self.rules.play(played, move)
         before, after = self._cells(state), self._cells(played)
+        changed = {square_name((x, y)): (x, y) for x, y in np.argwhere(before != after).tolist()}
+        named = re.findall("[a-z][0-9]+", self.write_moves(state, [move])[0])
+        if named and changed.keys() >= set(named):
+            return [changed[name] for name in named]
         if self.holds_counts:
             changes = [after < before if (after < before).any() else after > before]
         else:

@@ -7,7 +7,9 @@ from plybreed.native import MAX_SEED, inline_kernel, mix, random_below, shared
 from plybreed.search.mcts.memory import EXPLORATION, Search
 from plybreed.search.mcts.tree import children, for_side, node_value
 
-RAVE_EQUIVALENCE = 500  # the visits at which a move's own mean weighs as much as RAVE's at its best
+# For each legal move: the visits at which a move's own mean weighs as much as RAVE's can. Where
+# moves are few, each soon has visits enough, and RAVE's bias costs more than it saves.
+RAVE_EQUIVALENCE = 6
 FIRST_PLAY_REDUCTION = 0.15  # how much worse than its parent an untried move is taken to be
 GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
@@ -56,11 +58,12 @@ def _by_rave(search: Search, node: int) -> int:
     tree, side = search.tree, search.tree.movers[node]
     reach = search.constants[EXPLORATION] * math.sqrt(math.log(tree.visits[node] + 1))
     best, highest = tree.first_children[node], -1.0
+    equivalence = RAVE_EQUIVALENCE * tree.child_counts[node]
     for child in children(tree, node):
         visits, bound = tree.visits[child], tree.rave_means[child] + reach
         if visits:
             own, others = for_side(node_value(tree, child), side), tree.rave_visits[child]
-            weight = others / (others + visits + others * visits / RAVE_EQUIVALENCE)
+            weight = others / (others + visits + others * visits / equivalence)
             weight *= tree.proofs[child] == ONGOING
             bound = own + weight * (tree.rave_means[child] - own) + reach / math.sqrt(visits + 1)
         if bound > highest and not is_refuted(search, node, child):
