@@ -47,6 +47,9 @@ nav:
   - Your own code:
       - your-game.md
       - python.md
+      - datasets.md
+      - environments.md
+      - export.md
       - extending.md
       - architecture.md
   - Reference:

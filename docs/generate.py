@@ -12,7 +12,9 @@ import typer
 import plybreed
 from plybreed import kit, parts
 from plybreed.arena.matches import MatchResult
+from plybreed.arena.standings import Standing, TournamentResult
 from plybreed.cli import app
+from plybreed.datasets.writing import Dataset
 from plybreed.games.game import Game, Position
 from plybreed.players.player import Player
 from plybreed.search.analysis import Analysis
@@ -25,9 +27,12 @@ from plybreed.training.trainers import TRAINERS
 
 NOTICE = "<!-- Written by docs/generate.py from the code. Edit the code, and run `make docs`. -->"
 PUBLIC_METHODS = {
-    Game: ["position"],
-    Position: ["legal_moves", "play", "mover", "outcome", "pieces", "view", "chances", "rolled"],
-    Player: ["analyse"],
+    Game: ["position", "plane_names"],
+    Position: [
+        *("legal_moves", "play", "mover", "outcome", "pieces", "view", "chances", "rolled"),
+        *("to_array", "features"),
+    ],
+    Player: ["analyse", "weights", "weight_names", "with_weights", "save"],
     Run: ["metrics"],
     parts.Brain: ["from_fields", "fields", "value_function", "policy"],
     parts.Searcher: ["score_moves"],
@@ -85,7 +90,7 @@ def python() -> Iterator[str]:
         for name in module.__all__:
             yield from _member(name, getattr(module, name))
     yield "## What the functions return"
-    for kind in (Game, Position, Player, Analysis, MatchResult, Run):
+    for kind in (Analysis, MatchResult, TournamentResult, Standing, Run, Dataset):
         yield from _member(kind.__name__, kind)
 
 

@@ -28,6 +28,7 @@ def has_examples(page):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, cli, monkeypatch):
     shutil.copytree(ROOT / "examples", "examples")
+    monkeypatch.syspath_prepend(Path.cwd())
     monkeypatch.setattr(sys, "stdin", io.StringIO())
     for kind, title, body in code_blocks(page):
         if title:
@@ -50,7 +51,7 @@ def test_examples_run(page, cli, monkeypatch):
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         text = (page.parent / target).read_text("utf-8", errors="replace")
-        assert not anchor or f"#-{anchor}\n" in text.lower().replace(" ", "-")
+        assert not anchor or f"#-{anchor}\n" in text.lower().replace(":", "").replace(" ", "-")
 
 
 def test_the_reference_is_what_the_code_says():

@@ -10,31 +10,46 @@ from typing import TYPE_CHECKING
 from plybreed.errors import AmbiguousMoveError, IllegalMoveError, InputError, MalformedMoveError
 
 if TYPE_CHECKING:
-    from plybreed.arena.matches import match
-    from plybreed.games.catalogue import load_game
+    from plybreed.api.arguments import load_game, load_player, make_player
+    from plybreed.api.events import match, play_pairs, tournament
+    from plybreed.api.extras import dataset, export, gymnasium_env, pettingzoo_env
+    from plybreed.api.training import train
+    from plybreed.games.game import Game, Position
     from plybreed.games.rules import CHANCE
-    from plybreed.players.loading import load_player
-    from plybreed.training.runs import train
+    from plybreed.players.player import Player
 
 __all__ = [
     "CHANCE",
     "AmbiguousMoveError",
+    "Game",
     "IllegalMoveError",
     "InputError",
     "MalformedMoveError",
+    "Player",
+    "Position",
+    "dataset",
+    "export",
+    "gymnasium_env",
     "load_game",
     "load_player",
+    "make_player",
     "match",
+    "pettingzoo_env",
+    "play_pairs",
+    "tournament",
     "train",
 ]
 
-_HOMES = {
-    "CHANCE": "plybreed.games.rules",
-    "load_game": "plybreed.games.catalogue",
-    "load_player": "plybreed.players.loading",
-    "match": "plybreed.arena.matches",
-    "train": "plybreed.training.runs",
+_NAMES = {
+    "api.arguments": ("load_game", "load_player", "make_player"),
+    "api.events": ("match", "play_pairs", "tournament"),
+    "api.extras": ("dataset", "export", "gymnasium_env", "pettingzoo_env"),
+    "api.training": ("train",),
+    "games.game": ("Game", "Position"),
+    "games.rules": ("CHANCE",),
+    "players.player": ("Player",),
 }
+_HOMES = {name: f"plybreed.{module}" for module, names in _NAMES.items() for name in names}
 
 
 def __getattr__(name: str) -> object:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from importlib.util import find_spec
 
 QUOTE_LENGTH = 80
 
@@ -64,3 +65,10 @@ def check_range(what: str, value: int, low: int, high: int) -> int:
         shown = "one so large" if isinstance(value, int) and abs(value) > 10**30 else repr(value)
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown}.")
     return int(value)
+
+
+def require_extra(extra: str, subject: str, *modules: str) -> None:
+    if missing := [name for name in modules if not find_spec(name)]:
+        raise InputError(
+            f'{subject} needs {" and ".join(missing)}. In the clone, run: pip install ".[{extra}]"'
+        )

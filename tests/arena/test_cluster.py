@@ -176,6 +176,17 @@ def test_a_run_outlives_its_cluster(tmp_path, own_cluster, impatient, victim, bl
     assert (resumed.resumed_from, resumed.champion_id) == (3, whole.champion_id)
 
 
+def test_pairs_go_to_the_cluster_and_a_users_object_stays_here(cluster):
+    base = plybreed.load_player("classic,depth=2", "checkers")
+    rivals = [base.with_weights(base.weights * k) for k in (-1, 0.5)]
+    pairs = [(it, base) for it in (*rivals, lambda position: position.legal_moves()[0], "random")]
+    near, far = (
+        plybreed.play_pairs("checkers", pairs, games=6, scheduler=it).tolist()
+        for it in (None, cluster.address)
+    )
+    assert near == far and len(set(near)) > 1
+
+
 def test_an_address_where_nothing_answers(cli, impatient):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))

@@ -132,9 +132,10 @@ def test_every_setting_is_described():
 
     ours = ("plybreed.training", "plybreed.brains")
     kinds = {it for it in sections(Settings) if it.__module__.startswith(ours)} - {Origin}
+    kinds -= {it for it in kinds if it.__module__.endswith("own_operators")}  # in no recipe
     tables = {"search", "measure", "origin", "genome", "scoring", "pairing", "selection"}
     tables |= {"variation", "playoff", "islands", "shape", "design", "learning", "starts"}
-    tables |= {"rewards", "teacher", "kind"}
+    tables |= {"rewards", "teacher", "kind", "network", "gumbel", "alphazero"}
     bare = [
         (kind.__name__, name)
         for kind in kinds

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from importlib.util import find_spec
+from itertools import groupby
 from typing import Self
 
 from plybreed.arena.batches import Encounter, Played, without_first
-from plybreed.arena.executors import Executor, Job, Result, Task, Threads
+from plybreed.arena.executors import CallingThread, Executor, Job, Result, Task, Threads
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.results import Results
 from plybreed.arena.withdrawals import Withdrawals
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 class Arena:
     def __init__(self, executor: Executor) -> None:
         self.game, self.conditions, self._executor = executor.game, executor.conditions, executor
+        self._here = CallingThread(self.game, executor.cancellation, self.conditions)
         self.games_played, self.withdrawals = 0, Withdrawals()
         self.on_games: Callable[[], None] = lambda: None
 
@@ -36,6 +38,7 @@ class Arena:
 
     def __exit__(self, *exception: object) -> None:
         self._executor.close()
+        self._here.close()
 
     @property
     def workers(self) -> int:
@@ -43,9 +46,8 @@ class Arena:
 
     def warm_up(self, *strategies: Strategy) -> None:
         """Compile what these strategies need, and see that they start, before any clock runs."""
-        self._executor.warm_up(
-            [self._as_played(Encounter(each, _STAND_IN, 0, 0, 0)) for each in strategies]
-        )
+        sent = (each for each in strategies if not each.needs_calling_thread)
+        self._executor.warm_up([self._as_played(Encounter(it, _STAND_IN, 0, 0, 0)) for it in sent])
 
     def play(self, encounters: Sequence[Encounter]) -> Results:
         """Every game's results, in order."""
@@ -54,7 +56,7 @@ class Arena:
     def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
         while encounters:
-            batches = self._executor.play(list(map(self._as_played, encounters)))
+            batches = self._batches(map(self._as_played, encounters))
             games = 0
             for played in self.withdrawals.until_one(encounters, self._unless_cancelled(batches)):
                 games += len(played.results)
@@ -73,6 +75,10 @@ class Arena:
     def start_here(self, work: Callable[[Cancellation], Result]) -> Future[Result]:
         """Do other work on this machine, while games are played. Closing the arena cancels it."""
         return self._executor.start_here(partial(work, self._executor.cancellation))
+
+    def _batches(self, encounters: Iterable[Encounter]) -> Iterator[Played]:
+        for here, alike in groupby(encounters, Encounter.needs_calling_thread):
+            yield from (self._here if here else self._executor).play(list(alike))
 
     def _unless_cancelled(self, results: Iterator[Result]) -> Iterator[Result]:
         for result in results:

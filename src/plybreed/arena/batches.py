@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena import loop
-from plybreed.arena.hosting import Conditions, GameReport, HostedLoop, overrun, pausing_seat
+from plybreed.arena.hosting import Conditions, GameReport, HostedLoop, Steps, overrun, pausing_seat
 from plybreed.arena.results import Results
 from plybreed.brains.brain import Seat
 from plybreed.cancellation import Cancellation
@@ -35,6 +35,12 @@ class Encounter(NamedTuple):
 
     def seating(self) -> Hashable:
         return self.a.seating(), self.b.seating(), bool(self.start)
+
+    def needs_calling_thread(self) -> bool:
+        return self.a.needs_calling_thread or self.b.needs_calling_thread
+
+    def games_at_once(self) -> int:
+        return min(self.a.games_at_once, self.b.games_at_once)
 
 
 def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterator[list[Encounter]]:
@@ -84,6 +90,19 @@ class Played(NamedTuple):
         )
 
 
+def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
+    """Play them all to their ends, a turn of each at a time."""
+    under_way, finished = dict(enumerate(batches)), {}
+    while under_way:
+        for index, steps in list(under_way.items()):
+            try:
+                next(steps)
+            except StopIteration as end:
+                finished[index] = end.value
+                del under_way[index]
+    return [finished[index] for index in range(len(batches))]
+
+
 class _Seated(NamedTuple):
     strategy: Strategy
     host: Host
@@ -100,6 +119,10 @@ class Worker:
         self._refereed: HostedLoop | None = None
 
     def play(self, batch: Sequence[Encounter]) -> Played:
+        [played] = side_by_side([self.start(batch)])
+        return played
+
+    def start(self, batch: Sequence[Encounter]) -> Steps[Played]:
         parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
         bounds = np.cumsum([0, *map(len, parameters)])
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
@@ -116,7 +139,7 @@ class Worker:
         results = Results.blank(games, state_size, self.conditions.plies_kept)
         schedule = np.hstack([runs, spans, starts])
         if self._refereed:
-            return Played(results, self._refereed.play_schedule(schedule, results))
+            return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
         if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
             raise overrun(self.game)
         return Played(results, {})

@@ -51,8 +51,6 @@ class Event:
 
     def check_players(self, players: Sequence[Player]) -> None:
         for player in players:
-            if not isinstance(player, Player):
-                raise InputError(f"{player!r} is not a player. Load it with plybreed.load_player.")
             player.check_game(self.game)
 
     def arena(self, conditions: Conditions) -> Arena:

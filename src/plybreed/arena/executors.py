@@ -7,10 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from itertools import islice
+from functools import partial
+from itertools import groupby, islice
 from typing import TypeVar
 
-from plybreed.arena.batches import Encounter, Played, Worker, split_into_batches
+from plybreed.arena.batches import Encounter, Played, Worker, side_by_side, split_into_batches
 from plybreed.arena.hosting import Conditions
 from plybreed.cancellation import Cancellation, result_of
 from plybreed.errors import check_range
@@ -65,6 +66,25 @@ class Inline(Executor):
 
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         return (task(self._worker, job) for job in jobs)
+
+
+class CallingThread:
+    """Plays the games of users' own objects, and none before its result is asked for."""
+
+    def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
+        self._new_worker = partial(Worker, game, cancellation, conditions)
+        self._workers: list[Worker] = []
+
+    def play(self, encounters: Iterable[Encounter]) -> Iterator[Played]:
+        for width, alike in groupby(encounters, Encounter.games_at_once):
+            batches = split_into_batches(list(alike), workers=0)
+            while chosen := list(islice(batches, width)):
+                self._workers += [self._new_worker() for _ in chosen[len(self._workers) :]]
+                yield from side_by_side(list(map(Worker.start, self._workers, chosen)))
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
 
 
 class Threads(Executor):

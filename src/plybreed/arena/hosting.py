@@ -1,8 +1,8 @@
 """Games that Python referees: the loop pauses for hosts, and Python keeps clocks and records."""
 
 import time
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Generator, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,6 +27,10 @@ from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, Tim
 from plybreed.records.openings import Line
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.requests import Request
+
+Result = TypeVar("Result")
+Steps = Generator[None, None, Result]
+"""Games under way. They yield before each turn of a host's, so that others can catch up."""
 
 
 class Conditions(NamedTuple):
@@ -86,7 +90,7 @@ class HostedLoop:
             record, loop.open_game, loop.play_on, loop.follow_move
         )
 
-    def play_schedule(self, schedule: WordGrid, results: Results) -> dict[int, GameReport]:
+    def play_schedule(self, schedule: WordGrid, results: Results) -> Steps[dict[int, GameReport]]:
         """As `loop.play_schedule`. Returns the reports by their rows of the results."""
         reports, row = {}, 0
         for entry in schedule:
@@ -94,7 +98,7 @@ class HostedLoop:
             for number in range(first, first + entry[loop.GAME_COUNT]):
                 if self.loop.cancelled[0]:
                     return {}
-                report = _Referee(self, entry, number, results.rows[row]).play()
+                report = yield from _Referee(self, entry, number, results.rows[row]).play()
                 if self.conditions.recorded or results.forfeits[row]:
                     reports[row] = report
                 row += 1
@@ -111,7 +115,7 @@ class _Referee:
         self._position, self._plies_followed = self._open(), 0
         self.start = self._position.state()
 
-    def play(self) -> GameReport:
+    def play(self) -> Steps[GameReport]:
         absences = {}
         for seat, host in self.hosted.hosts.items():
             try:
@@ -122,9 +126,21 @@ class _Referee:
             self.result[FORFEIT] = Forfeit.BOTH
             return self._end(None, Ending.UNFINISHED, "Neither player could start.")
         try:
-            return self._forfeit(absences[self._seat]) if absences else self._play_out()
+            if absences:
+                return self._forfeit(absences[self._seat])
+            return (yield from self._play_out())
         except ForfeitError as forfeit:
             return self._forfeit(forfeit)
+        except Exception as error:
+            error.add_note(self._whereabouts())
+            raise
+
+    def _whereabouts(self) -> str:
+        moves = " ".join(it.last_move_name for it in self._position.past()[1:])
+        return (
+            f"This was in game {self.number + 1} of {self.hosted.game}, at the position "
+            f"'{self._position}'. The moves so far: {moves or 'none'}"
+        )
 
     def _open(self) -> Position:
         """Play the opening, and return the position that it starts from."""
@@ -146,12 +162,12 @@ class _Referee:
             hosted.make_move(move, NO_SCORE, self.result)
         return Position(hosted.game, opening.start.copy(), source=opening.source)
 
-    def _play_out(self) -> GameReport:
+    def _play_out(self) -> Steps[GameReport]:
         hosted, result = self.hosted, self.result
         while (status := hosted.play_on(self.entry, self.number, result)) == loop.PAUSED:
             if hosted.loop.cancelled[0]:
                 break
-            move, score = self._ask(self._catch_up())
+            move, score = yield from self._ask(self._catch_up())
             hosted.make_move(move, NO_SCORE if score is None else round(score * UNIT), result)
         if status == loop.OVERRUN:
             raise overrun(hosted.game)
@@ -168,14 +184,17 @@ class _Referee:
         self._plies_followed = self.result[PLIES]
         return self._position
 
-    def _ask(self, position: Position) -> Choice:
+    def _ask(self, position: Position) -> Steps[Choice]:
         seat = self._seat = position.mover ^ self.number % 2
-        clock, started = self.clocks[seat], time.perf_counter()
+        clock, host = self.clocks[seat], self.hosted.hosts[seat]
         seed = loop.move_seed(self.entry[loop.SEED], self.number, self.result[PLIES])
         turn = Turn(position.determinized(seed), seed, Request(clock, self.clocks.get(1 - seat)))
-        choice = self.hosted.hosts[seat].choose(turn)
+        host.prepare(turn)
+        yield
+        started = time.perf_counter()
+        choice = host.choose(turn)
         if clock:
-            control = self.hosted.hosts[seat].clock or clock
+            control = host.clock or clock
             self.clocks[seat] = clock.after_move(time.perf_counter() - started, control)
             if self.clocks[seat] is None:
                 raise TimeForfeitError("It ran out of time.")

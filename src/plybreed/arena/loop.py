@@ -165,7 +165,7 @@ def follow_move(loop: Loop, move: int, score: int, result: Words) -> None:
     judge(loop.rules, loop.state, loop.history, 1)  # which enters the position in the history
     if score != NO_SCORE:
         hear(loop.adjudicator, loop.state[MOVER], score, result[PLIES] + 1)
-    _make_move(loop, move, NO_SCORE, NO_SCORE, result)
+    _make_move(loop, move, score, NO_SCORE, result)
 
 
 @shared

@@ -1,10 +1,8 @@
 """A match: two players, paired openings, and a rating."""
 
-import os
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -15,11 +13,9 @@ from plybreed.arena.rating import rate, verdict
 from plybreed.arena.results import Results
 from plybreed.arena.sprt import SprtResult, check_hypotheses, sprt
 from plybreed.errors import check_range
-from plybreed.games.game import Game
 from plybreed.interrupts import uninterrupted
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
-from plybreed.records.game_files import game_saver
 from plybreed.records.transcript import Heading
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 1000, 50_000
@@ -52,31 +48,6 @@ class MatchResult:
     """By the first player, and by the second."""
     forfeit_reasons: list[str] = field(default_factory=list)
     sprt: SprtResult | None = None
-
-
-def match(
-    game: Game,
-    a: Player,
-    b: Player,
-    *,
-    games: int | None = None,
-    seed: int = 1,
-    workers: int | None = None,
-    openings: str | os.PathLike[str] = "random",
-    sprt: Sequence[float] | None = None,
-    save: str | os.PathLike[str] | None = None,
-    progress: Callable[[int], None] | None = None,
-    scheduler: str | None = None,
-) -> MatchResult:
-    """Play each opening twice, with sides swapped, and rate `a` against `b`.
-
-    `openings` is "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends once it can
-    tell the two apart. `save` names a new game file. `progress` is called with the number of games
-    played since its last call. `scheduler` is the address of a Dask cluster to play on.
-    """
-    saver = None if save is None else game_saver(Path(save), game, force=False)
-    event = Event(game, seed, workers, openings, save=saver, progress=progress, scheduler=scheduler)
-    return play_match(event, a, b, games, sprt)
 
 
 def planned_games(games: int | None, sequential: bool) -> int:

@@ -88,7 +88,7 @@ def play_tournament(
     out: Path | None = None,
 ) -> TournamentResult:
     event.check_players(players)
-    named = _distinctly_named(players)
+    named = distinctly_named(players)
     fixed = (_find_player(anchor[0], [it.name for it in named]), anchor[1]) if anchor else None
     if shared_openings := stored_format(out) == 1:
         log.warning(
@@ -208,7 +208,7 @@ class _Director:
         return entry.points
 
 
-def _distinctly_named(players: Sequence[Player]) -> list[Player]:
+def distinctly_named(players: Sequence[Player]) -> list[Player]:
     uses = Counter(player.name for player in players)
     return [
         player if uses[player.name] == 1 else replace(player, name=f"{player.name} ({place})")

@@ -187,6 +187,17 @@ class Brain(ABC):
     def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return {**self.fields(), **changes}
 
+    def flat_weights(self) -> Floats:
+        """A copy of all its weights, end to end."""
+        raise InputError(f"A {self.kind} brain has no weights. Try classic, or a trained player.")
+
+    def flat_names(self) -> list[str] | None:
+        return None
+
+    def with_flat_weights(self, weights: Floats, game: Game) -> Self:
+        """There are as many as `flat_weights` gives. Raises InputError if one is too large."""
+        raise NotImplementedError
+
     def under(self, searcher: str) -> Self:
         """A copy that usually plays under that searcher."""
         vars(brain := copy(self))["searcher"] = searcher
@@ -210,6 +221,12 @@ class VectorBrain(Brain):
 
     @abstractmethod
     def with_vector(self, vector: Floats) -> Self: ...
+
+    def flat_weights(self) -> Floats:
+        return self.vector().astype(np.float64)
+
+    def with_flat_weights(self, weights: Floats, game: Game) -> Self:
+        return self.from_fields(self.with_vector(weights).fields(), game)
 
     def vitals(self) -> dict[str, float]:
         return {"typical": float(abs(self.vector()).mean())}

@@ -1,12 +1,15 @@
 """What the brains that are stored as tensors share."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from types import MappingProxyType
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import Floats
 
 Tensor = np.ndarray[Any, Any]
 
@@ -15,12 +18,36 @@ class InPlaceBrain(Brain):
     """Its seats read its weights in place, as they are too many to copy for each game."""
 
     weights: Sequence[Tensor]
+    """A named tuple, whose names are among its fields."""
+    scales: ClassVar[Mapping[str, int]] = MappingProxyType({})
+    """For each tensor of whole numbers, the one that stands for a weight of 1."""
 
     def seating(self) -> Hashable:
         return self
 
     def size(self) -> int:
         return sum(tensor.size for tensor in self.weights)
+
+    def flat_weights(self) -> Floats:
+        scaled = (it.ravel() / self.scales.get(name, 1) for name, it in self._tensors().items())
+        return np.concatenate(list(scaled), dtype=np.float64)
+
+    def with_flat_weights(self, weights: Floats, game: Game) -> Self:
+        tensors, start = {}, 0
+        for name, old in self._tensors().items():
+            new, start = weights[start : start + old.size].reshape(old.shape), start + old.size
+            tensors[name] = _quantised(new, name, self.scales[name]) if name in self.scales else new
+        return self.from_fields(self.fields() | tensors, game)
+
+    def _tensors(self) -> dict[str, Tensor]:
+        return cast(Any, self.weights)._asdict()
+
+
+def _quantised(weights: Tensor, name: str, scale: int) -> Tensor:
+    whole, limits = np.rint(weights * scale), np.iinfo(np.int16)
+    if np.any(whole != whole.clip(limits.min, limits.max)):
+        raise InputError(f"{name} has a weight that is not within {limits.max / scale:.1f} of 0.")
+    return whole.astype(np.int16)
 
 
 def read_tensor(

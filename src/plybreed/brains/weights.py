@@ -75,6 +75,13 @@ class WeightsBrain(ValueBrain, VectorBrain):
         rounded = (float(f"{weight:.5g}") for weight in vector.tolist())
         return type(self)(self.evaluation, tuple(zip(dict(self.weights), rounded, strict=True)))
 
+    def flat_names(self) -> list[str]:
+        return [name for name, _ in self.weights]
+
+    def with_flat_weights(self, weights: Floats, game: Game) -> Self:
+        named = dict(zip(self.flat_names(), weights.tolist(), strict=True))
+        return self.from_fields(self._fields_with(named), game)
+
     def seating(self) -> tuple[str, str]:
         return self.kind, self.evaluation
 

@@ -15,7 +15,9 @@ from plybreed.cli import (
     bench,
     book,
     check_game,
+    dataset,
     engine,
+    export,
     listing,
     match,
     new_game,
@@ -55,6 +57,8 @@ app.command()(engine.engine)
 app.command()(engine.launcher)
 app.command()(replay.replay)
 app.command()(book.book)
+app.command()(dataset.dataset)
+app.command()(export.export)
 app.command()(perft.perft)
 app.command("new-game")(new_game.new_game)
 app.command("check-game")(check_game.check_game)

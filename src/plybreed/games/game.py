@@ -7,19 +7,28 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property, lru_cache, wraps
+from threading import get_ident
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, check_range, quote
+from plybreed.errors import (
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+    check_range,
+    known_name,
+    quote,
+)
 from plybreed.games.board import Board, Square
 from plybreed.games.encodings import Encoding
-from plybreed.games.features import Evaluation
+from plybreed.games.features import CountFeatures, Evaluation
 from plybreed.games.notation import Notation
 from plybreed.games.notes import gathering_notes
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces, square_evaluation
+from plybreed.games.planes import Array, PiecePlanes, Planes
 from plybreed.games.rules import (
     CHANCE,
     DRAW,
@@ -82,6 +91,10 @@ class Game(Notation):
     """No game is longer."""
     opening_plies: int
     """How many random moves open a match game."""
+    has_own_numbers = False
+    """Whether its author numbered its moves, so that only play can tell how far they range."""
+    marks: Mapping[str, int] = MappingProxyType({})
+    """Words of a state that are sets of squares and no pieces, by the names of their planes."""
 
     evaluations: Mapping[str, Evaluation]
     """The hand-set ones, by their built-in players' names. Every game has `classic`."""
@@ -171,6 +184,30 @@ class Game(Notation):
         squares = square_evaluation(self.pieces, self.position().board().name)
         return {**self.evaluations, **self.further_features, "squares": squares}
 
+    @cached_property
+    def planes(self) -> Planes:
+        """How a side's observation becomes an array."""
+        return self.board_planes
+
+    @cached_property
+    def board_planes(self) -> Planes:
+        """The same for the pieces as brains have them, which only a card game tells apart."""
+        width, height = self.position().board()[:2]
+        return PiecePlanes(self.pieces, height, width, self.marks)
+
+    @property
+    def plane_names(self) -> list[str]:
+        """What each plane of `position.to_array()` holds."""
+        return list(self.planes.names)
+
+    @property
+    def fewest_actions(self) -> int:
+        return self.max_moves
+
+    def action_of(self, move: int, side: int) -> int:
+        """A move's number for a network, on the board as its `planes` show it to the mover."""
+        return move
+
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves
 
@@ -202,6 +239,8 @@ class Position:
     previous: Position | None = None
     last_move: int | None = None
     """The code of the move that led here from `previous`, unless this is a start or a jump."""
+    _names: Sequence[str] = ()
+    """Those of the legal moves, once they have been asked for."""
 
     def __init__(
         self, game: Game, state: Words, history: Words | None = None, source: str = ""
@@ -258,7 +297,8 @@ class Position:
 
     def legal_moves(self) -> list[str]:
         """Their names, as `play` takes them. There are none once the game is over."""
-        return self.game.write_moves(self._state, self._moves)
+        self._names = self._names or self.game.write_moves(self._state, self._moves)
+        return list(self._names)
 
     def chances(self) -> dict[str, float]:
         """Each outcome's probability, by its name. It is empty unless CHANCE is to move."""
@@ -288,6 +328,25 @@ class Position:
         board = self.board()
         return {board.name(at): it.symbol for at, it in board.pieces.items() if it.side == side}
 
+    def to_array(self) -> Array:
+        """Float32 planes by height by width, with only what the mover can see, as it sees it.
+
+        `game.plane_names` says what they hold. While dice roll, the view is the first side's.
+        """
+        return self.array_for(max(self.mover, 0))
+
+    def array_for(self, side: int) -> Array:
+        return self.game.planes.of(self._seen_by(side), side)
+
+    def features(self, name: str = "classic") -> dict[str, float]:
+        """The mover's lead in each feature of a set, such as `classic`, `details` or `squares`.
+
+        With hidden information they are those of a guess, and give nothing away.
+        """
+        features, count = _feature_counter(self.game, str(name), get_ident())
+        count(self.determinized(0)._state, counts := np.zeros(len(features)))
+        return dict(zip(features, (counts + 0.0).tolist(), strict=True))
+
     def play(self, move: str) -> Position:
         """The position after `move`.
 
@@ -299,6 +358,8 @@ class Position:
         """The code of a legal move, however it was typed."""
         if not isinstance(move, str):
             raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
+        if move in self._names:
+            return self._moves[self._names.index(move)]
         if outcome := self.outcome:
             raise IllegalMoveError(
                 f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
@@ -409,3 +470,10 @@ def kept_for_each_game(function: Function) -> Function:
         return function(*arguments)
 
     return cast(Function, wraps(function)(lambda game, *rest: cached(id(game), game, *rest)))
+
+
+@kept_for_each_game
+def _feature_counter(game: Game, name: str, thread: int) -> tuple[list[str], CountFeatures]:
+    """A counter has working memory, so each thread gets its own."""
+    evaluation = game.feature_sets[known_name(name, game.feature_sets, "set of features")]
+    return list(evaluation.features), evaluation.counter()

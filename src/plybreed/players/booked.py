@@ -13,7 +13,7 @@ class Booked(Strategy):
     """In the book, it picks a move in proportion to its weight. Out of it, `strategy` plays."""
 
     def __init__(self, book: Book, strategy: Strategy) -> None:
-        self.book, self.strategy = book, strategy
+        self.book, self.strategy, self.games_at_once = book, strategy, strategy.games_at_once
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         return _BookedHost(self.book, self.strategy.host(game, cancellation))

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from plybreed.brains.brain import Brain
@@ -22,14 +23,13 @@ from plybreed.players.player import Player
 from plybreed.players.searchers import brain_strategy
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import Strategy, UnloadableError
-from plybreed.records.books import open_book
+from plybreed.records.books import Book, open_book
 from plybreed.user_code import find_python_file
 
 log = logging.getLogger(__name__)
 
 
 def load_player(source: str | os.PathLike[str], game: Game) -> Player:
-    """The player that `SOURCE[,option=value...]` or a path names, ready to play `game`."""
     if isinstance(source, str):
         return load_with_defaults(source, game, {})
     return build_player(Path(source), Options(), game)
@@ -61,14 +61,23 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
         else:
             brain = _stored_brain(find_source(name), game)
         strategy = brain_strategy(name, brain, options, game)
-    if "book" in options:
-        strategy = Booked(open_book(options["book"], game), strategy)
+    book = open_book(options["book"], game) if "book" in options else None
+    if book is not None:
+        strategy = Booked(book, strategy)
         files += filter(None, [find_path(options["book"])])
     shown = printable(options.get("name") or ",".join([name, *options.typed]))
     text = ",".join(
         [name, *options.typed, *(f"[{key}={it}]" for key, it in options.defaults.items())]
     )
-    return Player(shown, game, brain, strategy, text, tuple(files))
+    strategy_of = partial(_strategy_of, name, options, game, book)
+    return Player(shown, game, brain, strategy, text, tuple(files), strategy_of)
+
+
+def _strategy_of(
+    name: str, options: Options, game: Game, book: Book | None, brain: Brain
+) -> Strategy:
+    strategy = brain_strategy(name, brain, options, game)
+    return strategy if book is None else Booked(book, strategy)
 
 
 def home_game(text: str) -> Game:

@@ -43,6 +43,8 @@ def names_outside_engine(source: str) -> bool:
 class OutsideEngine(Strategy):
     """Each seat runs a process of its own, and `analyse` keeps another."""
 
+    games_at_once = 1
+
     def __init__(self, source: str, options: Options, game: Game) -> None:
         protocol, _, command = (part.strip() for part in source.partition(":"))
         if game.protocol != protocol.lower():

@@ -1,19 +1,28 @@
 """A player: a strategy with a name, loaded for one game."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from plybreed.brains.brain import Brain, Term
-from plybreed.errors import InputError, check_range
+from plybreed.callbacks import finite_numbers
+from plybreed.errors import InputError, check_range, printable
 from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Game, Position
-from plybreed.native import MAX_SEED, derive_seed
+from plybreed.native import MAX_SEED, Floats, derive_seed
+from plybreed.players.storage import save_player
 from plybreed.players.strategy import Strategy, Trace
 from plybreed.search.analysis import Analysis
 from plybreed.search.teaching.minimax import MAX_RECORDED_NODES
 
+REWEIGHTED = " (reweighted)"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Player:
     """A player that is ready for one game. Its `name` is the one that results show."""
 
@@ -26,6 +35,46 @@ class Player:
     """Its source and options, with any that a command gave it."""
     files: tuple[Path, ...] = ()
     """Those that decide its play, besides a brain's: its Python file, and its book."""
+    strategy_of: Callable[[Brain], Strategy] | None = field(default=None, compare=False)
+    """How another brain would play under the same search, limits and book."""
+
+    def __repr__(self) -> str:
+        return f"<{self.game} player {self.name}>"
+
+    @property
+    def weights(self) -> Floats:
+        """A copy of its brain's weights, as a 1-D array."""
+        return self.require_brain("has no weights to read").flat_weights()
+
+    @property
+    def weight_names(self) -> list[str] | None:
+        """The feature of each weight, or None where they have no names, as in a network."""
+        return self.brain.flat_names() if self.brain else None
+
+    def with_weights(self, weights: ArrayLike, name: str | None = None) -> "Player":
+        """A player with other weights in the same shape, and the same search and limits."""
+        old = self.require_brain("has no weights to change")
+        numbers = finite_numbers(
+            weights, len(old.flat_weights()), f"{self.name} takes its weights as numbers"
+        )
+        with np.errstate(over="ignore"):  # a weight that large is refused
+            brain = old.with_flat_weights(numbers, self.game)
+        if brain.searcher != old.searcher:
+            brain = brain.under(old.searcher)
+        assert self.strategy_of
+        name = printable(name or self.name.removesuffix(REWEIGHTED) + REWEIGHTED)
+        return replace(self, name=name, brain=brain, strategy=self.strategy_of(brain))
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write its brain as a player file, which may replace another. Limits are not saved."""
+        return save_player(
+            Path(path).expanduser(), self.game, self.require_brain("cannot be saved")
+        )
+
+    def require_brain(self, otherwise: str) -> Brain:
+        if self.brain is None:
+            raise InputError(f"{self.name} is code and no brain of plybreed's, so it {otherwise}.")
+        return self.brain
 
     def analyse(self, position: Position, *, all_moves: bool = False, seed: int = 1) -> Analysis:
         """The move that this player would make. `seed` settles ties."""

@@ -20,7 +20,7 @@ from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
-from plybreed.files import check_format, parse_toml, read_toml, replacing
+from plybreed.files import check_format, check_new_file, parse_toml, read_toml, replacing
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.records.file_kinds import Kind, expecting
@@ -79,6 +79,19 @@ def write_player(path: Path, game: Game, brain: Brain) -> None:
         file.write(
             safetensors.numpy.save(tensors, {METADATA_KEY: text}) if tensors else text.encode()
         )
+
+
+def save_player(path: Path, game: Game, brain: Brain) -> Path:
+    """As `write_player`, to a path that a user chose."""
+    if brain.kind not in BRAINS:
+        raise InputError(f"A {brain.kind} brain has nothing to save.")
+    if path.suffix.lower() != (suffix := suffix_for(brain)):
+        raise InputError(f"A {brain.kind} brain is saved as {suffix}: try {path.stem}{suffix}.")
+    check_new_file(path, force=True)
+    if path.exists() and not read_header(path):
+        raise InputError(f"{path} exists and is no player, so it is kept. Choose another name.")
+    write_player(path, game, brain)
+    return path
 
 
 def find_champion(folder: Path) -> Path | None:

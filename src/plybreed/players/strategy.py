@@ -75,6 +75,9 @@ class Host(ABC):
     def begin(self) -> None:  # noqa: B027 - most hosts remember nothing
         """Start a game. May raise ForfeitError."""
 
+    def prepare(self, turn: Turn) -> None:  # noqa: B027 - or share work between games
+        """It will be asked for this turn, once any games beside this one have reached theirs."""
+
     @abstractmethod
     def choose(self, turn: Turn) -> Choice:
         """Raises ForfeitError if it has no move."""
@@ -86,6 +89,10 @@ class Host(ABC):
 class Strategy(ABC):
     games_per_batch = 2
     """Enough to be worth handing to a worker, and few enough to share the work evenly."""
+    needs_calling_thread = False
+    """Whether its games must be played in order, on the thread that asked for them."""
+    games_at_once = 32
+    """How many it can have under way on that thread. One that keeps a process has 1."""
 
     @abstractmethod
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:

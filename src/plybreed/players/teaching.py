@@ -24,8 +24,8 @@ class TeachingSearch(Strategy):
     limits: Limits
     pruning: bool
 
-    def host(self, game: Game, cancellation: Cancellation) -> "_TeachingHost":
-        return _TeachingHost(self, self.brain.value_function(game), cancellation)
+    def host(self, game: Game, cancellation: Cancellation) -> "TeachingHost":
+        return TeachingHost(self, self.brain.value_function(game), cancellation)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
         host = self.host(position.game, Cancellation())
@@ -45,7 +45,7 @@ class TeachingSearch(Strategy):
         return Minimax(tree(position.mover, evaluate), self.pruning, self.limits.ordering)
 
 
-class _TeachingHost(Host):
+class TeachingHost(Host):
     def __init__(
         self,
         strategy: TeachingSearch,

@@ -115,7 +115,12 @@ def bar_chart(title: str, values: Mapping[str, float]) -> str:
             _text(left - 8, y + 11, name, "end"),
             f'<rect x="{min(zero, end):.1f}" y="{y}" width="{max(abs(end - zero), 1):.1f}" '
             f'height="14" fill="{BELOW_ZERO if value < 0 else ABOVE_ZERO}"/>',
-            _text(max(zero, end) + 6, y + 11, f"{value:.3g}", "start"),
+            _text(
+                max(zero, end) + 6,
+                y + 11,
+                f"{value:z.0f}" if abs(value) >= 100 else f"{value:z.3g}",
+                "start",
+            ),
         ]
     return _document(title, WIDTH, TOP + len(values) * LINE_HEIGHT + 8, shapes)
 

@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from plybreed.arena.arena import open_arena
-from plybreed.arena.events import MAX_GAMES
+from plybreed.arena.events import MAX_GAMES, Event
 from plybreed.arena.executors import available_cores
-from plybreed.arena.matches import match
+from plybreed.arena.matches import play_match
 from plybreed.games.catalogue import load_game
 from plybreed.players.loading import load_player
 from plybreed.players.searchers import strategy_for
@@ -42,7 +42,9 @@ def match_rate(game_text: str, player_text: str, seconds: float, workers: int) -
     """Games a second, from the starting position, in a match that lasts about `seconds`."""
     game = load_game(game_text)
     player = load_player(player_text, game)
-    play = partial(match, game, player, player, workers=workers, openings="none")
+    play = partial(
+        play_match, Event(game, workers=workers, openings="none"), player, player, hypotheses=None
+    )
     trial = play(games=1000)
     result = play(games=min(max(round(seconds * trial.games / trial.seconds), 2), MAX_GAMES))
     return result.games / result.seconds

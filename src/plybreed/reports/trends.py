@@ -15,6 +15,7 @@ PER_CHART = 7  # weights, as there are colours
 SECONDS_PER_MINUTE = 60
 # By metric: its chart's title, and the population's metric that goes beside the best player's.
 PLAIN_CHARTS = {
+    "best_fitness": ("Your fitness", "mean_fitness"),
     "cost": ("Cost: work for each move on offer", "mean_cost"),
     "size": ("Size: terms or weights", "mean_size"),
     "diversity": ("Diversity: the share of players that are distinct", ""),

@@ -1,7 +1,8 @@
 """A run's loop: from its start or its checkpoint to its limit, and then to a champion."""
 
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.native import derive_seed
+from plybreed.players.player import Player
 from plybreed.players.strategy import Strategy
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
@@ -66,9 +68,18 @@ class State(NamedTuple):
 class Resumption:
     """One command's share of a run. The caller holds the folder's lock."""
 
-    def __init__(self, folder: RunFolder, recipe: Recipe, fingerprint: str, arena: Arena) -> None:
+    def __init__(
+        self,
+        folder: RunFolder,
+        recipe: Recipe,
+        fingerprint: str,
+        arena: Arena,
+        opponents: Sequence[Player] = (),
+    ) -> None:
+        """`opponents` take the place of the recipe's."""
         self.folder, self.recipe, self.fingerprint, self.arena = folder, recipe, fingerprint, arena
-        self.opponents = recipe.opponents(arena.game)
+        self._given = {it.name: it.strategy for it in opponents}
+        self.opponents = self._given or recipe.opponents(arena.game)
         self.method = TRAINERS[recipe.trainer]
         self.state = self._load()
         self._saved = self.state.trainer
@@ -87,6 +98,12 @@ class Resumption:
         """The latest generation's best."""
         return self.state.trainer.best
 
+    @property
+    def share_done(self) -> float:
+        """Of the way to whichever limit is nearer."""
+        generations, minutes = self.recipe.generations or math.inf, self.recipe.minutes or math.inf
+        return min(max(self.generation / generations, self.state.seconds / (60 * minutes)), 1)
+
     def warm_up(self) -> None:
         self.arena.warm_up(self._as_player(self.best), *self.opponents.values())
         self.state.trainer.warm_up()
@@ -95,7 +112,7 @@ class Resumption:
         """Train up to the limit, yielding each generation's metrics."""
         clock_zero = time.perf_counter() - self.state.seconds
         next_save = time.perf_counter() + CHECKPOINT_SECONDS
-        while not self._at_limit():
+        while self.share_done < 1:
             yield self._step(clock_zero)
             if (now := time.perf_counter()) >= next_save:
                 self.save()
@@ -130,10 +147,10 @@ class Resumption:
         self.state.trainer.write_hall(self.folder)  # which a kill may have left ahead
         champion = self.state.trainer.champion(self.arena)
         path = self.folder.write_champion(self.arena.game, champion.brain)
-        if choice := champion.choice:
-            retest = choice.retest
-        else:
-            retest = {name: self._retest(champion.brain, name) for name in self.opponents}
+        choice = champion.choice
+        retest = choice.retest if choice else {}
+        names = self._given if choice else self.opponents
+        retest = retest | {name: self._retest(champion.brain, name) for name in names}
         self.choice = choice
         self.result = Run(
             folder=self.folder.path,
@@ -165,12 +182,6 @@ class Resumption:
         data = stored[self.method.checkpoint_key]
         trainer = self.method.trainer.resume(self.recipe, game, data, self.folder)
         return State(trainer, stored["games"], stored["seconds"], stored["metrics_length"])
-
-    def _at_limit(self) -> bool:
-        generations, minutes = self.recipe.generations, self.recipe.minutes
-        return (generations is not None and self.generation >= generations) or (
-            minutes is not None and self.state.seconds >= 60 * minutes
-        )
 
     def _step(self, clock_zero: float) -> Record:
         state, games_before = self.state, self.arena.games_played

@@ -1,8 +1,10 @@
 """Starting or resuming a run."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from types import MappingProxyType
 from typing import NamedTuple
 
 from plybreed.arena.arena import open_arena
@@ -10,9 +12,11 @@ from plybreed.errors import ClusterError, InputError
 from plybreed.files import locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.players.player import Player
+from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
-from plybreed.training.recipe_files import RecipeSource, find_recipe
+from plybreed.training.recipe_files import RecipeSource, find_recipe, read_recipe_table
 from plybreed.training.resuming import (
     choose_folder,
     fingerprint,
@@ -20,39 +24,22 @@ from plybreed.training.resuming import (
     settle_recipe,
     store_recipe,
 )
-from plybreed.training.run_loop import Resumption, Run
+from plybreed.training.run_loop import Resumption
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
 
 Location = str | os.PathLike[str]
 
 
-def train(
-    recipe: Location,
-    *,
-    game: Game | str | None = None,
-    out: Location | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    generations: int | None = None,
-    minutes: float | None = None,
-    settings: Mapping[str, object] | None = None,
-    scheduler: str | None = None,
-) -> Run:
-    """Train a recipe into the folder `out`, resuming the run there if it holds one.
+class Own(NamedTuple):
+    """What a caller in Python brings to a run."""
 
-    `generations` and `minutes` are totals over all resumptions. `settings` replaces the recipe's
-    own by dotted key. `scheduler` is the address of a Dask cluster to play on. A KeyboardInterrupt
-    saves the run before it is passed on.
-    """
-    given = gather_settings(
-        settings or {}, game=game, seed=seed, generations=generations, minutes=minutes
-    )
-    with open_run(recipe, out, given, workers, scheduler) as resumption:
-        resumption.warm_up()
-        for _ in resumption.generations():
-            pass
-        return resumption.finish()
+    operators: Operators = MappingProxyType({})
+    opponents: Callable[[Game], Sequence[Player]] | None = None
+    """Loads those to measure against, in place of the recipe's."""
+
+
+NOTHING_OWN = Own()
 
 
 def gather_settings(settings: Mapping[str, object], /, **options: object) -> dict[str, object]:
@@ -94,16 +81,23 @@ def open_run(
     settings: Mapping[str, object],
     workers: int | None,
     scheduler: str | None = None,
+    own: Own = NOTHING_OWN,
 ) -> Iterator[Resumption]:
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
+    if own.operators:
+        settings = {**settings, "own_operators": _roles_for(source, own.operators, settings)}
     folder, settings, game, planned = plan_run(source, out, settings)
+    equipped = partial(with_operators, operators=own.operators, on_cluster=bool(scheduler))
+    equipped(planned)
+    opponents = own.opponents(game) if own.opponents else ()
     with (
         open_arena(game, workers, planned.conditions(), scheduler=scheduler) as arena,
         locked_folder((folder := folder or new_folder(source)).path, "training"),
     ):
         table = settle_recipe(folder, source, settings, game)  # another writer may have come first
-        resumption = Resumption(folder, validate_recipe(table), fingerprint(table), arena)
+        settled = equipped(validate_recipe(table))
+        resumption = Resumption(folder, settled, fingerprint(table), arena, opponents)
         store_recipe(folder, table)
         try:
             yield resumption
@@ -123,3 +117,15 @@ def open_run(
             raise TrainingFailedError(
                 f"{error} The champion of generation {run.generations:,} is kept: {run.champion}"
             ) from None
+
+
+def _roles_for(
+    source: RecipeSource, operators: Operators, settings: Mapping[str, object]
+) -> list[str]:
+    trainer = str({**read_recipe_table(source.path), **settings}.get("trainer"))
+    if "own_operators" not in TRAINERS[TRAINERS.name(trainer)].recipe.model_fields:
+        raise InputError(
+            f"{source.label} trains by {trainer}, and only evolution takes a {min(operators)}. "
+            "Try a recipe such as checkers-weights, with any game."
+        )
+    return sorted(operators)

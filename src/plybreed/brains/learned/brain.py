@@ -1,14 +1,16 @@
 """The brain that self-play trains: a tapered sum of features, n-tuples, ramps and an NNUE."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Evaluator, Explanation, Term, ValueBrain, check_keys
+from plybreed.brains.brain import UNIT, Evaluator, Explanation, Term, ValueBrain, check_keys
 from plybreed.brains.learned import explaining
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.features import dense_inputs
+from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.memo import remembering
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
@@ -22,6 +24,7 @@ MAX_DENSE_WEIGHT = 1e6
 class LearnedBrain(ValueBrain, InPlaceBrain):
     kind = "learned"
     weights: Weights
+    scales = MappingProxyType({"tables": UNIT, "inputs": QUANTISED_ONE, "outputs": UNIT})
 
     def __init__(self, shape: Shape, weights: Weights, names: list[str]) -> None:
         """`names` are those of the dense inputs."""

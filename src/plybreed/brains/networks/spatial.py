@@ -86,6 +86,11 @@ class SpatialBrain(ValueBrain, evolved.EvolvedNetwork):
         dense = evolved.shaped_like(self.layers[1:], vector[linked:])
         return type(self)(round(float(vector[-1]), 6), [first, *dense], self.links)
 
+    def with_flat_weights(self, weights: Floats, game: Game) -> Self:
+        """An optimiser need not know the king's bounds."""
+        king = weights[-1].clip(LIGHTEST_KING, HEAVIEST_KING)
+        return super().with_flat_weights(np.append(weights[:-1], king), game)
+
     def size(self) -> int:
         return int(self.links.sum()) + sum(layer.size for layer in self.layers[1:])
 

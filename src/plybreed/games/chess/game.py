@@ -54,6 +54,7 @@ class Chess(Game):
     max_moves = layout.MAX_MOVES
     max_plies = layout.MAX_PLIES
     opening_plies = 6
+    marks = MappingProxyType({"castling rooks and en passant square": layout.RIGHTS})
     evaluations = features.evaluations(tables)
     further_features = MappingProxyType({"details": details.evaluation(tables)})
     encodings = MappingProxyType(
@@ -86,6 +87,17 @@ class Chess(Game):
         return Pieces(
             kinds, squares, lambda at: (at[0], 7 - at[1]), lister, features.PHASE_WEIGHTS, "kings"
         )
+
+    @property
+    def fewest_actions(self) -> int:
+        return 64 * (64 + layout.QUEEN - layout.KNIGHT)
+
+    def action_of(self, move: int, side: int) -> int:
+        """By its start and end. Then come the underpromotions, by their piece and two files."""
+        start, end = (square ^ 56 * side for square in (layout.start_of(move), layout.end_of(move)))
+        if layout.arrival_of(move) in (layout.piece_of(move), layout.QUEEN):
+            return 64 * start + end
+        return 64 * (64 + layout.arrival_of(move) - layout.KNIGHT) + 8 * (start % 8) + end % 8
 
     def new_opening_moves(self) -> OpeningMoves:
         buffers = np.zeros(self.state_size, np.int64), *np.zeros((2, self.max_moves), np.int64)

@@ -5,6 +5,7 @@ Castling may also be the king's move onto its rook (`e1h1`), as Chess960 program
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from plybreed.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
 from plybreed.games.chess.fen import KINDS, LETTERS, SQUARE_NAMES
@@ -18,6 +19,7 @@ ANNOTATION = re.compile(r"(e\.?p\.?)?[+#!?]*$")
 MAX_LENGTH = 30
 
 
+@cache
 def write_move(move: int) -> str:
     return SQUARE_NAMES[start_of(move)] + SQUARE_NAMES[end_of(move)] + _promotion(move)
 

@@ -61,6 +61,21 @@ class DraughtsGame(Game):
             ("men", "kings"), squares, lambda at: (size - 1 - at[0], size - 1 - at[1]), lister
         )
 
+    @property
+    def fewest_actions(self) -> int:
+        return len(self.pieces.squares) ** 2
+
+    def action_of(self, move: int, side: int) -> int:
+        """By the numbers of its start and end, counted from 0."""
+        numbers = self._numbers[side]
+        return (
+            len(self.pieces.squares) * numbers[layout.start_of(move)] + numbers[layout.end_of(move)]
+        )
+
+    @cached_property
+    def _numbers(self) -> list[list[int]]:
+        return self.pieces.perspectives().tolist()
+
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.variant)
 

@@ -6,8 +6,10 @@ from typing import Any
 
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
+from plybreed.games.planes import Planes
 from plybreed.games.rules import OpeningMoves, Rules, never, no_chances
 from plybreed.games.schnapsen import dealing, display, features, layout, notation, rules
+from plybreed.games.schnapsen.planes import CardPlanes
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, Words, bind, bind_all
 
@@ -39,6 +41,14 @@ class Schnapsen(Game):
     @cached_property
     def observer(self) -> Observer:
         return Observer(*bind_all(Nothing(), dealing.observe, dealing.fill_in))
+
+    @cached_property
+    def planes(self) -> Planes:
+        return CardPlanes()
+
+    @property
+    def fewest_actions(self) -> int:
+        return layout.CLOSE + 1
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.card_moves, Nothing())

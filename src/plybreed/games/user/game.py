@@ -18,11 +18,13 @@ from plybreed.games.features import Evaluation, Feature
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
+from plybreed.games.planes import Planes
 from plybreed.games.rules import CHANCE, MOVER, Rules, list_and_judge, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter, guards
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.notation import UserNotation
+from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import Nothing, Words, bind, twins
 from plybreed.user_code import at_line, check_own_copy, find_python_file, run_file
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 
 class UserGame(UserNotation):
     sensors = adapter.SENSORS
+    has_own_numbers = True
 
     def __init__(self, path: Path, source: str, compiled: bool = True) -> None:
         self.path_given, self.source, self.compiled = path, source, compiled
@@ -85,6 +88,14 @@ class UserGame(UserNotation):
         )
         kinds = tuple(self.evaluations["material"].features)
         return Pieces(kinds, squares, None, partial(self._bind, "list_pieces"))
+
+    @cached_property
+    def board_planes(self) -> Planes:
+        return CellPlanes(self.definition, self.cell_words, self.extra_words)
+
+    @property
+    def fewest_actions(self) -> int:
+        return self.max_moves if "MAX_MOVES" in vars(self.module) else 1
 
     def new_senses(self) -> Senses:
         return lookahead_senses(self, self._bind("measure"))

@@ -1,7 +1,8 @@
 """A user's game as text and as a board."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from plybreed.native import WordGrid, Words
 from plybreed.user_code import faults_reported
 
 UNKNOWN = "?"
+NAMES_KEPT = 1 << 16
 
 
 class UserNotation(Game):
@@ -47,8 +49,16 @@ class UserNotation(Game):
         )
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
-        with faults_reported(self.path_given):
-            return [printable(str(self.definition.move_name(move))) for move in moves]
+        return list(map(self._move_name, moves))
+
+    @cached_property
+    def _move_name(self) -> Callable[[int], str]:
+        @lru_cache(maxsize=NAMES_KEPT)
+        def name(move: int) -> str:
+            with faults_reported(self.path_given):
+                return printable(str(self.definition.move_name(move)))
+
+        return name
 
     def explain_result(self, state: Words, can_move: bool) -> str:
         return f"by the rules of {self.path_given.stem}"

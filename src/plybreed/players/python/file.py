@@ -25,6 +25,7 @@ from plybreed.user_code import at_line, check_function, run_file
 
 FUNCTIONS = ("choose", "evaluate")  # a file with both has written its own search
 LARGEST_SCORE = MAX_VALUE / UNIT
+USUAL_DEPTH = 2
 
 
 class PythonFile(NamedTuple):

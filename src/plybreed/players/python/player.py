@@ -14,7 +14,7 @@ from plybreed.files import read_text
 from plybreed.games.game import Game, Position
 from plybreed.players.options import TIME_OPTIONS, Options
 from plybreed.players.python.child import PRINTED, Route, Session
-from plybreed.players.python.file import FileBrain, PythonFile
+from plybreed.players.python.file import USUAL_DEPTH, FileBrain, PythonFile
 from plybreed.players.python.process import PlayerProcess
 from plybreed.players.searchers import brain_strategy
 from plybreed.players.strategy import (
@@ -34,7 +34,6 @@ from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
 from plybreed.user_code import check_own_copy
 
-USUAL_DEPTH = 2
 MOVE_SECONDS, LOADING_SECONDS = 10.0, 20.0
 LATE_SECONDS = 0.1  # past a move's `time`, for a busy machine
 HANG_SECONDS = 1.0  # past its time, a move is no longer late but hung
@@ -83,7 +82,7 @@ def load_python_player(path: Path, options: Options, game: Game) -> Strategy:
 class PythonPlayer(Strategy):
     """Each seat runs `strategy` in a process of its own, and analysis keeps another."""
 
-    games_per_batch = 1
+    games_per_batch = games_at_once = 1
 
     def __init__(
         self, file: PythonFile, strategy: Strategy, limits: TimeLimits, game: Game

@@ -87,6 +87,7 @@ def evolve(
         hall = enter_hall(hall, HallEntry(number, members[index]))
     successors = _successors(members, offspring, number + 1, population.place)
     record = _describe(members, standings, order[0], genome.space)
+    record |= recipe.pairing.describe_standings(standings)
     return Population(number, successors, hall, offspring.memory, population.place), record
 
 

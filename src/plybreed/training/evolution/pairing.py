@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from operator import sub
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -16,6 +16,9 @@ from plybreed.training.evolution.contest import Contest, Standing
 
 
 class Pairing(Settings):
+    has_stages: ClassVar[bool] = False
+    """Whether players drop out, so that scores compare only within a stage."""
+
     @abstractmethod
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         """Play a generation's games. `hall` holds past generations' best, oldest first."""
@@ -24,9 +27,15 @@ class Pairing(Settings):
         """The most in one round, where that could outgrow memory."""
         return population
 
+    def describe_standings(self, standings: Sequence[Standing]) -> dict[str, float]:
+        """Any metrics of its own."""
+        return {}
+
 
 class Knockout(Pairing):
     """Losers go out, so a player's stage is the round that it reached."""
+
+    has_stages = True
 
     kind: Literal["knockout"] = "knockout"
     games: int = Field(default=3, ge=1, le=1000)
@@ -44,6 +53,8 @@ class Racing(Pairing):
     Games go to the players whose order matters, and sharing opponents and openings takes most of
     the luck out of comparing them.
     """
+
+    has_stages = True
 
     kind: Literal["racing"] = "racing"
     finalists: int = Field(default=8, ge=1)

@@ -64,6 +64,8 @@ class EvolutionRecipe(Recipe):
     selection: SerializeAsAny[Selection]
     variation: SerializeAsAny[Variation]
     playoff: Playoff = Field(default_factory=Playoff)
+    own_operators: list[Literal["fitness", "selection", "variation"]] | None = None
+    """In a run's recipe: those that were given from Python, and must be again to resume it."""
 
     @classmethod
     def section(cls, name: str, table: Mapping[str, Any]) -> type[Settings] | None:

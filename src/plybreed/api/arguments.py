@@ -1,0 +1,101 @@
+"""Games and players, from whatever a caller has for them."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol
+
+from plybreed.callbacks import shown
+from plybreed.errors import InputError, known_name
+from plybreed.games import catalogue
+from plybreed.games.game import Game, Position
+from plybreed.players import loading
+from plybreed.players.objects import method_of, name_of, object_player
+from plybreed.players.options import OPTIONS, Options
+from plybreed.players.player import Player
+
+
+class Chooses(Protocol):
+    def choose(self, position: Position, /) -> str: ...
+
+
+class Evaluates(Protocol):
+    def evaluate(self, position: Position, /) -> Any: ...
+
+
+class EvaluatesMany(Protocol):
+    def evaluate_many(self, positions: list[Position], /) -> Any: ...
+
+
+Location = str | os.PathLike[str]
+AnyGame = Game | Location
+OwnPlayer = Chooses | Evaluates | EvaluatesMany | Callable[[Position], str]
+AnyPlayer = Player | Location | OwnPlayer
+
+
+def load_game(text: AnyGame) -> Game:
+    """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
+    if isinstance(text, Game):
+        return text
+    if not isinstance(text, str | os.PathLike):
+        raise InputError(f"{shown(text)} is not a game. Give a name such as 'checkers', or a file.")
+    return catalogue.load_game(text)
+
+
+def load_player(source: AnyPlayer, game: AnyGame) -> Player:
+    """The player that `SOURCE[,option=value...]`, a path or an object is, ready to play `game`."""
+    game = load_game(game)
+    if isinstance(source, Player):
+        source.check_game(game)
+        return source
+    if isinstance(source, str | os.PathLike):
+        return loading.load_player(source, game)
+    if isinstance(champion := getattr(source, "champion", None), os.PathLike):  # a run
+        return loading.load_player(champion, game)
+    return make_player(game, source)
+
+
+def make_player(
+    game: AnyGame,
+    player: OwnPlayer | None = None,
+    *,
+    choose: Callable[[Position], str] | None = None,
+    evaluate: Callable[[Position], Any] | None = None,
+    evaluate_many: Callable[[list[Position]], Any] | None = None,
+    name: str | None = None,
+    **options: str | float | bool,
+) -> Player:
+    """A player from your own object, or from one function.
+
+    `choose` returns a move. `evaluate` returns a position's worth to its mover, and `evaluate_many`
+    does so for a list of positions. `options` are a player's, such as `depth=3` or `search="mcts"`.
+    """
+    functions = {"choose": choose, "evaluate": evaluate, "evaluate_many": evaluate_many}
+    given: list[tuple[str, Any]] = [it for it in functions.items() if it[1] is not None]
+    given += [] if player is None and given else [method_of(player)]
+    if len(given) > 1:
+        raise InputError("Give just one of an object, choose, evaluate and evaluate_many.")
+    [(method, function)] = given
+    typed = Options(
+        {known_name(key, OPTIONS, "player option"): str(it) for key, it in options.items()}
+    )
+    name = str(name or name_of(function if player is None else player))
+    return object_player(load_game(game), method, function, name, typed)
+
+
+def listed(given: Any, expected: str) -> Sequence[Any]:
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"{expected}, not {shown(given)}.")
+    return list(given)
+
+
+def player_loader(game: Game) -> Callable[[AnyPlayer], Player]:
+    """As `load_player`, but each text or object is loaded once."""
+    loaded: dict[object, tuple[AnyPlayer, Player]] = {}  # an object that is kept keeps its id
+
+    def load(source: AnyPlayer) -> Player:
+        key = source if isinstance(source, str | os.PathLike) else id(source)
+        if key not in loaded:
+            loaded[key] = source, load_player(source, game)
+        return loaded[key][1]
+
+    return load

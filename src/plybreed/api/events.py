@@ -1,0 +1,120 @@
+"""Matches, tournaments and lists of pairings."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from plybreed.api.arguments import AnyGame, AnyPlayer, Location, listed, load_game, player_loader
+from plybreed.api.notebooks import TournamentResult, counting_games
+from plybreed.arena.events import Event
+from plybreed.arena.matches import MatchResult, planned_games, play_match
+from plybreed.arena.pairs import play_pairings
+from plybreed.arena.tournaments import plan_tournament, play_tournament
+from plybreed.callbacks import finite_number, shown
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import Floats
+from plybreed.players.entrants import list_entrants, load_entrants
+from plybreed.players.player import Player
+from plybreed.records.game_files import Save, game_saver
+
+
+def match(
+    game: AnyGame,
+    a: AnyPlayer,
+    b: AnyPlayer,
+    *,
+    games: int | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    openings: Location = "random",
+    sprt: Sequence[float] | None = None,
+    save: Location | None = None,
+    progress: Callable[[int], None] | None = None,
+    scheduler: str | None = None,
+) -> MatchResult:
+    """Play each opening twice, with sides swapped, and rate `a` against `b`.
+
+    `openings` is "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends once it can
+    tell the two apart. `save` names a new game file. `progress` is called with the number of games
+    played since its last call. `scheduler` is the address of a Dask cluster to play on.
+    """
+    load = player_loader(game := load_game(game))
+    first, second, saver = load(a), load(b), _saver(save, game)
+    with counting_games(planned_games(games, sprt is not None), progress) as advance:
+        event = Event(
+            game, seed, workers, openings, save=saver, progress=advance, scheduler=scheduler
+        )
+        return play_match(event, first, second, games, sprt)
+
+
+def tournament(
+    game: AnyGame,
+    players: Iterable[AnyPlayer],
+    *,
+    system: str = "round-robin",
+    games: int = 100,
+    rounds: int | None = None,
+    anchor: tuple[str, float] | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    openings: Location = "random",
+    save: Location | None = None,
+    progress: Callable[[int], None] | None = None,
+    scheduler: str | None = None,
+) -> TournamentResult:
+    """Rate several players on one scale, with `games` in each meeting of two.
+
+    `system` is "round-robin", "swiss", "knockout" or "gauntlet". `anchor=("random", 0)` fixes one
+    player's rating. A text that names a folder enters all its players. The rest is as in `match`.
+    """
+    load, entrants = player_loader(game := load_game(game)), list[Player]()
+    for given in listed(players, "players must be a list"):
+        texts = isinstance(given, str)
+        entrants += (
+            load_entrants(list_entrants([given], game), game, {}) if texts else [load(given)]
+        )
+    plan, saver = plan_tournament(str(system), len(entrants), games, rounds), _saver(save, game)
+    with counting_games(plan.total_games, progress) as advance:
+        event = Event(
+            game, seed, workers, openings, save=saver, progress=advance, scheduler=scheduler
+        )
+        return TournamentResult(**vars(play_tournament(event, entrants, plan, _anchor(anchor))))
+
+
+def play_pairs(
+    game: AnyGame,
+    pairs: Iterable[tuple[AnyPlayer, AnyPlayer]],
+    *,
+    games: int = 2,
+    seed: int = 1,
+    workers: int | None = None,
+    openings: Location = "random",
+    progress: Callable[[int], None] | None = None,
+    scheduler: str | None = None,
+) -> Floats:
+    """Play `games` between each pair of players. Returns the first one's scores, from 0 to 1.
+
+    All the pairs get the same openings, which takes luck out of comparing them. So give each
+    generation of an optimiser another `seed`. The rest is as in `match`.
+    """
+    load, loaded = player_loader(game := load_game(game)), []
+    for pair in listed(pairs, "pairs must be a list of pairs of players"):
+        if len(both := listed(pair, "Each pair must be two players")) != 2:
+            raise InputError(f"Each pair must be two players, not {shown(pair)}.")
+        loaded.append((load(both[0]), load(both[1])))
+    with counting_games(planned_games(games, False) * len(loaded), progress) as advance:
+        event = Event(game, seed, workers, openings, progress=advance, scheduler=scheduler)
+        return play_pairings(event, loaded, games)
+
+
+def _saver(path: Location | None, game: Game) -> Save | None:
+    return None if path is None else game_saver(Path(path), game, force=False)
+
+
+def _anchor(given: object) -> tuple[str, float] | None:
+    match given:
+        case None:
+            return None
+        case (str(name), elo):
+            return name, finite_number(elo, "The anchor's rating must be a number")
+    raise InputError(f"anchor is a name and a rating, such as ('random', 0), not {shown(given)}.")

@@ -1,0 +1,85 @@
+"""Data sets, exports and environments. Each imports its optional libraries only when it is used."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from plybreed.api.arguments import AnyGame, AnyPlayer, Location, listed, load_game, load_player
+from plybreed.api.notebooks import progress_bar
+from plybreed.arena.events import Event
+from plybreed.datasets.writing import Dataset, Source, write_dataset
+from plybreed.errors import InputError, require_extra
+from plybreed.exporting.forms import export_player
+from plybreed.players.loading import home_game
+from plybreed.players.player import Player
+
+if TYPE_CHECKING:
+    from plybreed.bridges.one_agent import OneAgentEnv
+    from plybreed.bridges.two_agents import TwoAgentEnv
+
+
+def dataset(
+    game: AnyGame,
+    out: Location,
+    files: Iterable[Location] = (),
+    *,
+    player: AnyPlayer | None = None,
+    games: int | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+    force: bool = False,
+) -> Dataset:
+    """Write positions, moves, scores and results to `out`, a `.npz` or `.parquet` file.
+
+    They come from `games` of `player` against itself, or else from game files, whose positions any
+    `player` then scores. With `force` it replaces a file that exists.
+    """
+    game = load_game(game)
+    paths = [Path(it).expanduser() for it in listed(files, "files must be a list of paths")]
+    source = Source(paths, None if player is None else load_player(player, game), games)
+    with progress_bar() as show:
+        return write_dataset(
+            Path(out).expanduser(), Event(game, seed, workers), source, force, show
+        )
+
+
+def export(
+    player: AnyPlayer, out: Location, *, game: AnyGame | None = None, force: bool = False
+) -> Path:
+    """Write a player for use without plybreed. `out` ends in `.onnx`, `.json` or `.py`.
+
+    A text needs `game` if it is for your own game, or names a player that several games have.
+    """
+    if game is None and isinstance(player, Player):
+        game = player.game
+    elif game is None and isinstance(source := getattr(player, "champion", player), str | PathLike):
+        game = home_game(str(source))
+    elif game is None:
+        raise InputError("Only a player with a brain of plybreed's can be exported.")
+    return export_player(load_player(player, game), Path(out).expanduser(), force)
+
+
+def pettingzoo_env(game: AnyGame, *, render_mode: str | None = None) -> "TwoAgentEnv":
+    """The game as a PettingZoo AEC environment, with action masks. It needs the extra `rl`."""
+    require_extra("rl", "A PettingZoo environment", "pettingzoo", "gymnasium")
+    from plybreed.bridges.two_agents import TwoAgentEnv
+
+    return TwoAgentEnv(load_game(game), render_mode)
+
+
+def gymnasium_env(
+    game: AnyGame,
+    opponent: AnyPlayer = "random",
+    *,
+    side: int | None = None,
+    render_mode: str | None = None,
+) -> "OneAgentEnv":
+    """The game against `opponent` as a Gymnasium environment. It needs the extra `rl`.
+
+    The agent has `side`, which is 0 for the one that starts. Unless given, each episode draws it.
+    """
+    require_extra("rl", "A Gymnasium environment", "gymnasium")
+    from plybreed.bridges.one_agent import OneAgentEnv
+
+    return OneAgentEnv(load_player(opponent, game), side, render_mode)

@@ -1,0 +1,108 @@
+"""Training, with the caller's own operators, opponents and callback."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from plybreed.api.arguments import AnyGame, AnyPlayer, Location, listed, load_game, load_player
+from plybreed.api.notebooks import Run, progress_bar
+from plybreed.arena.tournaments import distinctly_named
+from plybreed.callbacks import call, check_callable, shown
+from plybreed.errors import InputError
+from plybreed.games.game import Game
+from plybreed.native import Floats
+from plybreed.players.built_in import BUILT_IN
+from plybreed.players.player import Player
+from plybreed.training.run_loop import Resumption
+from plybreed.training.runs import Own, gather_settings, open_run
+
+OPPONENTS = "measure.opponents"
+
+
+def train(
+    recipe: Location,
+    *,
+    game: AnyGame | None = None,
+    out: Location | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    generations: int | None = None,
+    minutes: float | None = None,
+    settings: Mapping[str, object] | None = None,
+    scheduler: str | None = None,
+    opponents: Iterable[AnyPlayer] | None = None,
+    fitness: Callable[[list[Player]], ArrayLike] | None = None,
+    selection: Callable[[Floats, int, np.random.Generator], ArrayLike] | None = None,
+    variation: Callable[..., ArrayLike] | None = None,
+    on_generation: Callable[[dict[str, Any]], object] | None = None,
+) -> Run:
+    """Train a recipe into the folder `out`, resuming the run there if it holds one.
+
+    `generations` and `minutes` are totals over all resumptions. `settings` replaces the recipe's
+    own by dotted key. `scheduler` is the address of a Dask cluster to play on. `opponents` are the
+    players that progress is measured against.
+
+    In evolution, `fitness(players)` scores a generation, `selection(scores, count, rng)` picks each
+    child's parent, and `variation(weights, rng)` makes a child. `on_generation(record)` is given
+    each generation's metrics, and stops the run by returning True. An exception or an interrupt
+    saves the run before it is passed on.
+    """
+    if not isinstance(recipe, str | PathLike):
+        raise InputError(f"recipe is a name or a path, such as 'checkers', not {shown(recipe)}.")
+    if not isinstance(settings or {}, Mapping):
+        raise InputError(f"settings is a dict by dotted key, not {shown(settings)}.")
+    if on_generation is not None:
+        check_callable(on_generation, "on_generation", "record")
+    game = game if game is None or isinstance(game, str) else load_game(game)
+    limits = {"seed": seed, "generations": generations, "minutes": minutes}
+    plain = {str(key): _plain(it) for key, it in (settings or {}).items()}
+    given = gather_settings(plain, game=game, **{key: _plain(it) for key, it in limits.items()})
+    if opponents is None and _has_others(given.get(OPPONENTS)):
+        opponents = listed(given.pop(OPPONENTS), "")
+    roles = {"fitness": fitness, "selection": selection, "variation": variation}
+    operators = {role: it for role, it in roles.items() if it is not None}
+    own = Own(operators, None if opponents is None else partial(_load_opponents, opponents))
+    with open_run(recipe, out, given, workers, scheduler, own) as resumption:
+        try:
+            _run_generations(resumption, on_generation)
+            return Run(**vars(resumption.finish()))
+        except (Exception, KeyboardInterrupt) as error:
+            resumption.save()
+            error.add_note(
+                f"The run is saved at generation {resumption.generation:,}. To resume it, train "
+                f"again with out={str(resumption.folder.path)!r}."
+            )
+            raise
+
+
+def _run_generations(resumption: Resumption, on_generation: Callable[..., object] | None) -> None:
+    resumption.warm_up()
+    opponent = next(iter(resumption.opponents))
+    with progress_bar() as show:
+        for record in resumption.generations():
+            score = f"{record[f'score_{opponent}']:.0%} against {opponent}"
+            show(resumption.share_done, f"Generation {resumption.generation:,}: {score}")
+            answer = on_generation and call(on_generation, dict(record))
+            if answer is True or answer is np.True_:
+                return
+
+
+def _load_opponents(given: Iterable[AnyPlayer], game: Game) -> Sequence[Player]:
+    players = listed(given, "opponents must be a list of players")
+    return distinctly_named([load_player(each, game) for each in players])
+
+
+def _has_others(opponents: object) -> bool:
+    """Than those that a recipe can name."""
+    return isinstance(opponents, list) and not all(
+        isinstance(it, str) and it.strip().lower() in BUILT_IN for it in opponents
+    )
+
+
+def _plain(value: object) -> object:
+    """A loop over `np.arange` gives NumPy's numbers, which no recipe holds."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value

@@ -1,0 +1,1 @@
+"""Games as data for machine learning: a row for each position that a player moved from."""

@@ -1,0 +1,56 @@
+"""A game's rows, and the columns that many rows make. docs/datasets.md describes each."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from plybreed.games.actions import action_count, legal_actions
+from plybreed.games.game import Position
+from plybreed.games.rules import CHANCE
+
+CHUNK_BYTES = 8_000_000
+MOST_ROWS = 20_000  # in a chunk
+
+Column = np.ndarray[Any, Any]
+Chunk = dict[str, Column]
+
+
+class ScoredGame(NamedTuple):
+    positions: Sequence[Position]
+    """From the first that belongs in the data to the last of the game."""
+    first_ply: int
+    scores: Sequence[float]
+    """By position, for its mover. NaN where there is none."""
+    first_score: float | None
+    """The result for the side that starts the game, if it is known."""
+
+
+def rows_of(number: int, game: ScoredGame) -> Iterator[dict[str, Any]]:
+    """Rolls of dice have none, nor do a file's null moves and jumps."""
+    for index, (position, after) in enumerate(pairwise(game.positions)):
+        if position.mover == CHANCE or after.last_move is None:
+            continue
+        position = position.played_on()
+        actions = legal_actions(position, action_count(position.game))
+        known = math.nan if game.first_score is None else game.first_score
+        yield {
+            "positions": position.to_array(),
+            "texts": position.view(position.mover),
+            "moves": position.name(after.last_move),
+            "actions": np.int32(next(it for it in actions if actions[it] == after.last_move)),
+            "scores": np.float32(game.scores[index]),
+            "results": np.float32(1 - known if position.mover else known),
+            "movers": np.int8(position.mover),
+            "games": np.int32(number),
+            "plies": np.int32(game.first_ply + index),
+        }
+
+
+def in_chunks(rows: Iterable[dict[str, Any]], shape: tuple[int, ...]) -> Iterator[Chunk]:
+    """`shape` is a position's."""
+    rows, size = iter(rows), min(CHUNK_BYTES // (4 * math.prod(shape)), MOST_ROWS)
+    while chunk := list(islice(rows, size)):
+        yield {name: np.array([row[name] for row in chunk]) for name in chunk[0]}

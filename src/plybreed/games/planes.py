@@ -1,0 +1,60 @@
+"""A position as an array for a neural network: planes by height by width, as one side sees it.
+
+Row 0 is the bottom row. Where the sides are known to be alike, the second sees the board turned,
+and so plays up it as the first does. A number that is not on the board fills a plane of its own.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from plybreed.games.pieces import Pieces
+from plybreed.native import Words
+
+Array = np.ndarray[Any, np.dtype[np.float32]]
+SECOND_SIDE = "second side"
+
+
+class Planes(ABC):
+    def __init__(self, flags: Sequence[str], numbers: Sequence[str], height: int, width: int):
+        """The planes of `flags`, which hold only 0 and 1, come before those of `numbers`."""
+        self.names, self.flag_count = [*flags, *numbers], len(flags)
+        self.shape = len(self.names), height, width
+
+    @abstractmethod
+    def of(self, state: Words, side: int) -> Array:
+        """The state may be that side's observation."""
+
+
+def piece_names(kinds: Sequence[str]) -> list[str]:
+    return [f"{owner} {kind}" for owner in ("own", "enemy") for kind in kinds]
+
+
+class PiecePlanes(Planes):
+    """For a game whose sides are alike. `marks` names any other sets of squares, by their words."""
+
+    def __init__(self, pieces: Pieces, height: int, width: int, marks: Mapping[str, int]) -> None:
+        super().__init__([*piece_names(pieces.kinds), *marks], (), height, width)
+        self._list_pieces, self._marks = pieces.lister(), list(marks.values())
+        self._sets = len(self.names), pieces.words
+        self._bits = [self._bits_seen_by(side, pieces) for side in (0, 1)]
+
+    def of(self, state: Words, side: int) -> Array:
+        sets = np.zeros((self._sets[0] + 1, self._sets[1]), np.int64)
+        first_mark = self._sets[0] - len(self._marks)
+        self._list_pieces(state, sets[:first_mark])
+        sets[first_mark:-1, 0] = state[self._marks]
+        bits = np.unpackbits(sets.view(np.uint8), bitorder="little")
+        return bits[self._bits[side]].astype(np.float32)
+
+    def _bits_seen_by(self, side: int, pieces: Pieces) -> np.ndarray[Any, Any]:
+        """For each cell of each plane, its bit. A cell that is no square takes the last, a 0."""
+        rows, kinds = np.arange(len(self.names)), len(pieces.kinds)
+        rows[: 2 * kinds] = np.roll(rows[: 2 * kinds], side * kinds)
+        bits = np.full(self.shape, -1)
+        for bit, square in pieces.squares.items():
+            x, y = pieces.turned(square) if side and pieces.turned else square
+            bits[:, y, x] = 64 * pieces.words * rows + bit
+        return bits

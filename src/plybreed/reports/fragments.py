@@ -1,0 +1,64 @@
+"""A run and a tournament as pieces of HTML, for a notebook. They bring no styles or scripts."""
+
+from collections.abc import Iterable
+
+from plybreed.arena.standings import TournamentResult
+from plybreed.errors import InputError
+from plybreed.reports.charts import as_text, bar_chart
+from plybreed.reports.histories import read_groups
+from plybreed.reports.trends import charts_of
+from plybreed.training.run_loop import Run
+
+
+def run_fragment(run: Run) -> str:
+    heading = (
+        f"{run.folder}: {run.generations:,} generations and {run.games:,} games in "
+        f"{run.seconds:,.0f} s. The champion is from generation {run.champion_generation:,}."
+    )
+    retests = (
+        [name, f"{it.games:,}", f"{it.score:.1%}", _elo(it.elo), _interval(it.elo_low, it.elo_high)]
+        for name, it in run.retest.items()
+    )
+    try:
+        charts = charts_of(read_groups([str(run.folder)]))
+    except InputError:  # its folder has gone
+        charts = []
+    shown = (it for it in charts if it.name.endswith(("by-generation", "fitness", "loss")))
+    table = _table(["Against", "Games", "Score", "Elo", "95% interval"], retests)
+    return f"<p>{as_text(heading)}</p>{table}{_on_paper(it.svg() for it in shown)}"
+
+
+def tournament_fragment(result: TournamentResult) -> str:
+    places = [str(place + 1) for place in range(len(result.standings))]
+    rows = (
+        [
+            *(place, it.name, _elo(it.elo), _interval(it.elo_low, it.elo_high), f"{it.score:.1%}"),
+            *("" if score is None else f"{score:.0%}" for score in scores),
+        ]
+        for place, it, scores in zip(places, result.standings, result.cross_table, strict=True)
+    )
+    table = _table(
+        ["", "Player", "Elo", "95% interval", "Score", *(f"v {it}" for it in places)], rows
+    )
+    ratings = {it.name: round(it.elo) for it in result.standings}
+    return table + _on_paper([bar_chart(f"Elo, from {result.games:,} games", ratings)])
+
+
+def _elo(elo: float | None) -> str:
+    return "unbounded" if elo is None else f"{elo:z.0f}"
+
+
+def _interval(low: float | None, high: float | None) -> str:
+    return f"{_elo(low)} to {_elo(high)}"
+
+
+def _table(heading: list[str], rows: Iterable[list[str]]) -> str:
+    def line(tag: str, cells: list[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{as_text(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    return f"<table>{line('th', heading)}{''.join(line('td', row) for row in rows)}</table>"
+
+
+def _on_paper(drawings: Iterable[str]) -> str:
+    """A chart's paper is white, whatever the colour of a dark theme's text."""
+    return f'<div style="color:#222">{"".join(drawings)}</div>'
