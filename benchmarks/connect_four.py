@@ -5,8 +5,10 @@ python -m benchmarks.connect_four runs/connect-four,time=0.1
 
 import sys
 from collections.abc import Iterator
+from functools import reduce
 from itertools import count, islice
 from random import Random
+from typing import Any
 
 import numpy as np
 from bitbully import BitBully, Board
@@ -14,7 +16,7 @@ from bitbully import BitBully, Board
 import plybreed
 from plybreed.arena.rating import wilson_interval
 
-POSITIONS, EACH_GAME = 1000, 3
+POSITIONS, EACH_GAME, OPENING_PLIES = 1000, 3, 10
 COLUMNS = "abcdefg"
 
 
@@ -46,19 +48,22 @@ def critical_positions() -> list[tuple[str, str]]:
     return list(islice((it for it in cases if not (it[0] in seen or seen.add(it[0]))), POSITIONS))
 
 
-def kept_share(text: str, cases: list[tuple[str, str]]) -> float:
+def keeps(text: str, cases: list[tuple[str, str]]) -> list[bool]:
     game = plybreed.load_game("connect-four")
-    player, kept = plybreed.load_player(text, game), 0
-    for moves, keeping in cases:
-        position = game.position()
-        for move in moves:
-            position = position.play(move)
-        kept += player.analyse(position).best in keeping
-    return kept / len(cases)
+    player = plybreed.load_player(text, game)
+    positions = (reduce(plybreed.Position.play, moves, game.position()) for moves, _ in cases)
+    return [player.analyse(it).best in case[1] for it, case in zip(positions, cases, strict=True)]
+
+
+def describe(kept: Any) -> str:
+    low, high = wilson_interval(kept.mean(), len(kept))
+    return f"{kept.mean():.1%} ({low:.1%} to {high:.1%}) of {len(kept):,} positions"
 
 
 if __name__ == "__main__":
     cases = critical_positions()
+    early = np.array([len(moves) < OPENING_PLIES for moves, _ in cases])
     for text in sys.argv[1:]:
-        low, high = wilson_interval(share := kept_share(text, cases), len(cases))
-        print(f"{text}: {share:.1%} ({low:.1%} to {high:.1%}) of {len(cases):,} positions")
+        print(f"{text}: {describe(kept := np.array(keeps(text, cases)))}")
+        print(f"  before ply {OPENING_PLIES}: {describe(kept[early])}")
+        print(f"  later: {describe(kept[~early])}")

@@ -44,12 +44,17 @@ def truncation(scores: Any, count: int, rng: object) -> Any:
 
 
 def training(selection: Any) -> float:
-    settings = {"selection.parents": 8, "selection.elitism": False, "playoff.entrants": 1}
+    settings = {
+        "search.depth": 2,
+        "selection.parents": 8,
+        "selection.elitism": False,
+        "playoff.entrants": 1,
+    }
     with tempfile.TemporaryDirectory() as out:
         last = plybreed.train(
             "checkers-weights",
             out=out,
-            generations=4,
+            generations=3,
             settings=settings | {"measure.retest_games": 2},
             selection=selection,
         ).metrics[-1]
@@ -97,7 +102,7 @@ def compare(label: str, ours: Rate, theirs: Rate) -> None:
 
 
 if __name__ == "__main__":
-    for text in ("classic,depth=2", "classic,depth=4"):
+    for text in ("classic,depth=1", "classic,depth=2"):
         compare(f"Games of play_pairs over match's, {text}", *pairings(text))
     compare(
         "Games with a Python selection over without",

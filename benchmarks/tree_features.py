@@ -5,7 +5,7 @@ Each cell is the score of the player with that technique against the one without
 """
 
 import plybreed
-from plybreed.examples import EXAMPLES
+from plybreed.games.examples import EXAMPLES
 
 GAMES, NODES = 100, 200
 

@@ -1,4 +1,4 @@
-"""DEAP's CMA-ES tunes the weights of checkers' evaluation, from zero, in plybreed's arena."""
+"""DEAP's CMA-ES tunes the weights of checkers' hand-set evaluation, in plybreed's arena."""
 
 import numpy as np
 from deap import base, cma, creator
@@ -11,12 +11,12 @@ classic = plybreed.load_player("classic,depth=2", game)
 creator.create("Score", base.Fitness, weights=(1.0,))
 creator.create("Individual", list, fitness=creator.Score)
 np.random.seed(1)
-strategy = cma.Strategy(centroid=np.zeros_like(classic.weights), sigma=1.0, lambda_=24)
+strategy = cma.Strategy(centroid=classic.weights, sigma=0.05, lambda_=16)
 
-for generation in range(30):
+for generation in range(15):
     population = strategy.generate(creator.Individual)
     pairs = [(classic.with_weights(individual), classic) for individual in population]
-    scores = plybreed.play_pairs(game, pairs, games=20, seed=generation)
+    scores = plybreed.play_pairs(game, pairs, games=30, seed=generation)
     for individual, score in zip(population, scores, strict=True):
         individual.fitness.values = (score,)
     strategy.update(population)

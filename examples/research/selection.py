@@ -13,14 +13,14 @@ def boltzmann(scores, count, rng):
     return rng.choice(len(scores), count, p=chances / chances.sum())
 
 
-settings = {"search.depth": 2, "measure.games": 40, "measure.retest_games": 200}
+settings = {"population": 16, "search.depth": 2, "playoff.games": 2, "measure.retest_games": 200}
 for name, selection in {"truncation": None, "boltzmann": boltzmann}.items():
     runs = [
         plybreed.train(
             "checkers-weights",
             out=f"runs/{name}-{seed}",
             seed=seed,
-            generations=10,
+            generations=8,
             settings=settings,
             selection=selection,
         )

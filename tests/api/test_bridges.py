@@ -65,6 +65,8 @@ def test_the_agent_meets_its_opponent_from_both_sides_and_is_paid_by_the_result(
 
 def test_an_illegal_action_loses_and_nonsense_is_an_error():
     env = plybreed.gymnasium_env("tictactoe", lambda position: position.legal_moves()[0], side=1)
+    with pytest.raises(InputError, match="reset"):
+        env.step(1)
     env.reset()
     for nonsense in ("a1", 9, -1, 0.5, None, [1]):
         with pytest.raises(InputError, match="whole number below 9"):

@@ -15,11 +15,14 @@ from plybreed import CHANCE
 from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.shape import Shape, calibrated, lay_out
-from plybreed.brains.policy.network import new_network
+from plybreed.brains.networks.spatial import SpatialBrain
+from plybreed.brains.policy import network
+from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture, Size
 from plybreed.brains.weights import WeightsBrain
+from plybreed.native import bind
 from plybreed.players.loading import home_game
 from plybreed.players.player import Player
 from plybreed.players.searchers import strategy_for
@@ -59,6 +62,9 @@ def random_brain(kind, game):
     if kind == "resnet":
         architecture = Architecture.of(Size(blocks=2, channels=16), Inputs.of(game))
         return ResNetBrain(architecture, random.normal(0, 0.08, sum(architecture.sizes)))
+    if kind == "spatial":
+        blank = SpatialBrain.blank(game, [8], 2.0)
+        return blank.with_vector(np.append(random.normal(0, 0.2, blank.size()), 2))
     if kind != "learned":
         return WeightsBrain(
             kind, tuple((it, random.normal()) for it in game.feature_sets[kind].features)
@@ -109,6 +115,7 @@ def feeding(positions):
 OWN_GAMES = ["connect-four", "hex", "kalah", "pig", "einstein", "bits", BLUFF]
 CASES = [(kind, name) for kind in ("resnet", "learned") for name in OWN_GAMES]
 CASES += [("squares", "breakthrough"), ("material", "einstein"), ("classic", "othello")]
+CASES += [("spatial", "othello")]
 BUILT_IN_CASES = [
     (kind, name) for kind in ("resnet", "learned") for name in ("chess", "checkers", "schnapsen")
 ]
@@ -156,13 +163,10 @@ def test_onnxruntime_gives_an_mlps_scores(tmp_path):
     ],
 )
 def test_onnxruntime_gives_a_policys_outputs(design, tmp_path):
-    from plybreed.brains.policy import brain, network
-    from plybreed.native import bind
-
     game = load_game("chess")
-    policy = brain.PolicyBrain.at_random(network.Design(**design), game, 0.01, 1)
+    policy = PolicyBrain.at_random(network.Design(**design), game, 0.01, 1)
     policy.weights.biases[:] = np.random.default_rng(1).normal(size=len(policy.weights.biases))
-    ours, position = new_network(policy.design, policy.weights, game), turns(game)[20]
+    ours, position = network.new_network(policy.design, policy.weights, game), turns(game)[20]
     bind(network.score_moves, ours)(position.state(), position.move_codes(), 0)
     on, inputs = ours.counts[network.INPUTS_ON], np.zeros(ours.rows.bias + 1)
     np.add.at(inputs, ours.inputs[:on], ours.amounts[:on])

@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 from tests.helpers import ROOT
 
 FOLDER = ROOT / "examples/research"
-LEAST_SCORES = {"deap_weights": 40, "torch_value": 70, "q_learning": 90}
+LEAST_SCORES = {"deap_weights": 54, "torch_value": 70, "q_learning": 90}
 
 
 def run(name, capsys):

@@ -36,12 +36,12 @@ class Episodes:
     def __init__(self, game: Game, render_mode: str | None) -> None:
         self.game, self.action_count = game, action_count(game)
         self.render_mode = render_mode and known_name(render_mode, RENDER_MODES, "render mode")
-        self.start(np.random.default_rng(0))
-
-    def start(self, random: np.random.Generator) -> None:
-        self._random, self._plies = random, 0
+        self.position, self._moves = game.position(), dict[int, int]()
         self.offender: int | None = None
         """The side that has lost by an illegal action."""
+
+    def start(self, random: np.random.Generator) -> None:
+        self._random, self._plies, self.offender = random, 0, None
         self._arrive(self.game.position(seed=self.new_seed()))
 
     def new_seed(self) -> int:
@@ -58,7 +58,7 @@ class Episodes:
     def act(self, action: Any) -> None:
         """An illegal one loses, since agents and checkers that ignore the mask expect no error."""
         if self.terminated or self.truncated:
-            raise IllegalMoveError("The episode is over. Call reset to start another.")
+            raise IllegalMoveError("No episode is under way. Call reset to start one.")
         if (move := self._moves.get(self._read(action))) is None:
             _warn_of_illegal_actions()
             self.offender = self.position.mover
@@ -81,14 +81,14 @@ class Episodes:
     def mask(self, side: int) -> np.ndarray[Any, Any]:
         mask = np.zeros(self.action_count, np.int8)
         if side == self.position.mover and self.offender is None:
-            mask[list(self._moves)] = 1
+            mask.put(list(self._moves), 1)
         return mask
 
     def info(self) -> dict[str, Any]:
         return {} if self.offender is None else {"illegal_action": True}
 
     def legal_actions(self) -> dict[str, int]:
-        return {self.position.name(move): action for action, move in self._moves.items()}
+        return {self.position.name(move): action for action, move in sorted(self._moves.items())}
 
     def render(self, side: int) -> str | None:
         text = self.position.view(side) if self.render_mode else None

@@ -28,6 +28,7 @@ class TwoAgentEnv(AECEnv):
         self.action_spaces = {
             agent: spaces.Discrete(self._episodes.action_count) for agent in AGENTS
         }
+        self.reset()
 
     @property
     def position(self) -> Position:

@@ -19,7 +19,7 @@ from plybreed.exporting.graph import Graph
 from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
 
-KINDS = ("resnet", "learned", "weights", "playouts")
+KINDS = ("resnet", "learned", "weights", "spatial", "playouts")
 SUPPLIED = ("numpy", "plybreed", "numba")  # the file stands in for the last two
 MARK = "# What follows is this bot's own.\n"
 ENDING = '\nif __name__ == "__main__":\n    main()\n'

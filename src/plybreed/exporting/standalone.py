@@ -195,6 +195,7 @@ OPERATIONS: dict[str, Callable[..., Array]] = {
     "Div": np.divide,
     "MatMul": np.matmul,
     "Floor": np.floor,
+    "Tanh": np.tanh,
     "BitwiseAnd": np.bitwise_and,
     "Identity": np.asarray,
     "Clip": lambda x, low, high: np.minimum(np.maximum(x, low), high),

@@ -28,9 +28,10 @@ def legal_actions(position: Position, count: int) -> dict[int, int]:
             f"{position!r} has more moves than the {count:,} actions that random games call for. "
             "Set MAX_MOVES in the game's file."
         )
-    actions: dict[int, int] = {}
     wanted = [(game.action_of(code, side) % count, code) for code in codes]
-    for action, code in [it for it in wanted if actions.setdefault(*it) != it[1]]:
+    if len(actions := dict(reversed(wanted))) == len(codes):
+        return actions
+    for action, code in [it for it in wanted if actions[it[0]] != it[1]]:
         while action in actions:
             action = (action + 1) % count
         actions[action] = code

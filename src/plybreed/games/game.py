@@ -247,7 +247,8 @@ class Position:
     ) -> None:
         """It takes `state` and `history` for its own. `source` is any text it was read from."""
         self.game, self._state, self.source = game, state, source
-        history = np.zeros(HISTORY_LENGTH, np.int64) if history is None else history
+        if history is None:
+            history = np.zeros(HISTORY_LENGTH if game.rules.repeats else 0, np.int64)
         moves = np.empty(game.max_moves, np.int64)
         count, self._result = game.list_and_judge(state, history, moves)
         self._history = history[: state[REVERSIBLE] + 1 if game.rules.repeats else 0].copy()
@@ -370,7 +371,7 @@ class Position:
         """The position after one of `move_codes`."""
         state = self.state()
         self.game.rules.play(state, code)
-        position = Position(self.game, state, self.history())
+        position = Position(self.game, state, self.history() if len(self._history) else None)
         position.previous, position.last_move = self, code
         return position
 
