@@ -30,6 +30,8 @@ nav:
       - hidden-information.md
       - dice.md
       - ratings.md
+      - tuning.md
+      - reviews.md
       - balance.md
       - engines.md
       - game-files.md

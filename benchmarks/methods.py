@@ -29,7 +29,7 @@ RECIPES = {
     "gomoku": ("gomoku", "gomoku-weights", "gomoku-scripts", NETWORK),
     "checkers": ("checkers", "checkers-weights", SCRIPTS, NETWORK, "checkers-blondie"),
     "draughts": ("draughts", "draughts-weights", SCRIPTS, NETWORK),
-    "chess": ("chess", "chess-weights", "chess-policy", "chess-policy-classic"),
+    "chess": ("chess", "chess-weights", "chess-policy", "chess-policy-weak-partner"),
     "schnapsen": ("schnapsen", "schnapsen-weights"),
 }
 BUDGETS = (5, 15, 30, 60)  # seconds

@@ -336,7 +336,6 @@ def test_options_without_effect_say_so():
         > setoption name SyzygyPath value <empty>
         > setoption name UCI_ShowWDL value false
         > setoption name Threads value 4
-        < info string Threads has no effect: .*
         > setoption name SyzygyPath value C:/my tables
         < info string SyzygyPath has no effect: .*
         > setoption name UCI_ShowWDL value true

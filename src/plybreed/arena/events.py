@@ -8,6 +8,7 @@ from typing import Any
 
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
+from plybreed.arena.executors import count_workers
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.results import FORFEIT_BY_SEAT, Forfeit
 from plybreed.cancellation import Cancellation
@@ -53,8 +54,11 @@ class Event:
         for player in players:
             player.check_game(self.game)
 
-    def arena(self, conditions: Conditions) -> Arena:
-        return open_arena(self.game, self.workers, conditions, self.cancellation, self.scheduler)
+    def arena(self, conditions: Conditions, players: Sequence[Player] = ()) -> Arena:
+        """Unless told otherwise, it leaves a core for each thread of these players' searches."""
+        threads = max((player.strategy.threads for player in players), default=1)
+        workers = self.workers if self.scheduler else count_workers(self.workers, threads)
+        return open_arena(self.game, workers, conditions, self.cancellation, self.scheduler)
 
     def conditions(self, pairs: int) -> Conditions:
         """For an event in which so many pairs of games need different openings."""

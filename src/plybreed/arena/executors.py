@@ -92,11 +92,7 @@ class Threads(Executor):
         self, game: Game, cancellation: Cancellation, conditions: Conditions, workers: int | None
     ) -> None:
         super().__init__(game, cancellation, conditions)
-        self.workers = (
-            available_cores()
-            if workers is None
-            else check_range("workers", workers, 1, MAX_WORKERS)
-        )
+        self.workers = count_workers(workers)
         self._by_thread: dict[int, Worker] = {}
         self._pool = ThreadPoolExecutor(self.workers)
 
@@ -136,6 +132,13 @@ def in_advance(items: Iterator[Job], count: int) -> Iterator[Job]:
     while ahead:
         yield ahead.popleft()
         ahead.extend(islice(items, 1))
+
+
+def count_workers(given: int | None, threads: int = 1) -> int:
+    """Unless given, as many as leave a core for each of a search's `threads`."""
+    if given is None:
+        return max(available_cores() // threads, 1)
+    return check_range("workers", given, 1, MAX_WORKERS)
 
 
 def available_cores() -> int:

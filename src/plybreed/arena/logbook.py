@@ -113,21 +113,21 @@ def open_logbook(folder: Path, settings: Mapping[str, Any]) -> Iterator[Logbook]
 def stored_format(folder: Path | None) -> int:
     """That of the tournament in the folder, or of a new one."""
     if folder and (folder / SETTINGS_FILE).is_file():
-        return _read_settings(folder / SETTINGS_FILE)["format"]
+        return read_stored(folder / SETTINGS_FILE, FORMAT)["format"]
     return FORMAT
 
 
-def _read_settings(path: Path) -> dict[str, Any]:
+def read_stored(path: Path, newest_format: int) -> dict[str, Any]:
     try:
         stored = dict(json.loads(read_text(path)))
     except (ValueError, TypeError, RecursionError):
         raise InputError(f"{path} is damaged. Choose another --out.") from None
-    check_format(stored.get("format"), FORMAT, path)
+    check_format(stored.get("format"), newest_format, path)
     return stored
 
 
 def _check_settings(path: Path, asked: dict[str, Any]) -> None:
-    stored, files = _read_settings(path), asked.pop("files")
+    stored, files = read_stored(path, FORMAT), asked.pop("files")
     if stored["format"] == 1:  # which gave a Python file no clock, and kept no digests
         asked["players"] = [PYTHON_CLOCK.sub(r"\1", text) for text in asked["players"]]
     digests = stored["files"] if isinstance(stored.get("files"), dict) else {}
@@ -136,10 +136,14 @@ def _check_settings(path: Path, asked: dict[str, Any]) -> None:
             f"{', '.join(edited)} changed after the tournament in {path.parent} began, so its "
             "games would mix two versions. Undo the edit, or start afresh with another --out."
         )
+    check_unchanged(f"The tournament in {path.parent}", stored, asked)
+
+
+def check_unchanged(subject: str, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> None:
     for key, value in asked.items():
         if stored.get(key) != value:
             raise InputError(
-                f"The tournament in {path.parent} has {key} = {json.dumps(stored.get(key))}, and "
+                f"{subject} has {key} = {json.dumps(stored.get(key))}, and "
                 f"cannot go on with {json.dumps(value)}. Repeat its command, or change --out."
             )
 

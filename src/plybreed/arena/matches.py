@@ -70,7 +70,7 @@ def play_match(
         result = summarise(*names, Results.joined(parts), time.perf_counter() - started)
         return replace(result, forfeit_reasons=forfeits.reasons, sprt=test.result if test else None)
 
-    with event.arena(event.conditions((games + 1) // 2)) as arena:
+    with event.arena(event.conditions((games + 1) // 2), (a, b)) as arena:
         arena.warm_up(a.strategy, b.strategy)
         started, batches = time.perf_counter(), arena.stream([encounter])
         try:

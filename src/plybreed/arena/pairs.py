@@ -20,7 +20,7 @@ def play_pairings(event: Event, pairs: Sequence[tuple[Player, Player]], games: i
     seed, plies = derive_seed(event.seed, "match"), event.opening_plies
     encounters = [Encounter(a.strategy, b.strategy, games, seed, plies) for a, b in pairs]
     points, forfeits, done = np.zeros(games * len(pairs)), Forfeits(), 0
-    with event.arena(event.conditions((games + 1) // 2)) as arena:
+    with event.arena(event.conditions((games + 1) // 2), players) as arena:
         arena.warm_up(
             *{(type(it.strategy), type(it.brain)): it.strategy for it in players}.values()
         )

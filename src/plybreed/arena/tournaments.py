@@ -101,7 +101,7 @@ def play_tournament(
     system = partial(
         SYSTEMS[plan.system], **({"rounds": plan.rounds} if plan.system == "swiss" else {})
     )
-    with event.arena(conditions) as arena:
+    with event.arena(conditions, players) as arena:
         arena.warm_up(*(player.strategy for player in players))
         with (
             open_logbook(out, _settings(event, players, plan, conditions)) if out else nullcontext()

@@ -25,11 +25,14 @@ from plybreed.cli import (
     play,
     replay,
     report,
+    review,
     serve,
     show,
+    suite,
     sweep,
     tournament,
     train,
+    tune,
 )
 from plybreed.cli.common import tell
 from plybreed.errors import InputError
@@ -48,6 +51,9 @@ app.command()(sweep.sweep)
 app.command()(report.report)
 app.command()(match.match)
 app.command()(tournament.tournament)
+app.command()(tune.tune)
+app.command()(suite.suite)
+app.command()(review.review)
 app.command()(balance.balance)
 app.command()(play.play)
 app.command()(analyse.analyse)

@@ -17,13 +17,26 @@ from plybreed.search.limits import (
     DEFAULT_HASH_MEGABYTES,
     MAX_DEPTH,
     MAX_HASH_MEGABYTES,
+    MAX_MARGIN,
     MAX_NODES,
     MAX_SAMPLES,
+    MAX_THREADS,
     Limits,
+    Margins,
 )
 
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
-ENGINE_OPTIONS = (*LIMIT_OPTIONS, "search", "ordering", "hash", "selective", "without")
+MARGIN_OPTIONS = tuple(f"{name}_margin" for name in Margins._fields)
+ENGINE_OPTIONS = (
+    *LIMIT_OPTIONS,
+    "search",
+    "ordering",
+    "hash",
+    "selective",
+    "without",
+    "threads",
+    *MARGIN_OPTIONS,
+)
 TREE_SWITCHES, TREE_NUMBERS = ("rave", "mast", "solver"), {"exploration": 100, "playouts": 1}
 TREE_OPTIONS = (*TREE_NUMBERS, *TREE_SWITCHES)
 TIME_OPTIONS = ("time", "clock", "timeout")
@@ -129,16 +142,23 @@ class Options(dict[str, str]):
             tree_options=tuple(
                 (key, self._tree_option(key)) for key in TREE_OPTIONS if key in self
             ),
+            margins=Margins._make(
+                self._number(key, MAX_MARGIN) if key in self else usual
+                for key, usual in zip(MARGIN_OPTIONS, Margins(), strict=True)
+            ),
+            threads=self._whole_number("threads", MAX_THREADS, 1),
         )
 
     def _tree_option(self, key: str) -> float:
         if key in TREE_SWITCHES:
             return self._switch(key, True)
+        return self._number(key, TREE_NUMBERS[key])
+
+    def _number(self, key: str, most: float) -> float:
         try:
             number = float(self[key])
         except ValueError:
             number = math.nan
-        most = TREE_NUMBERS[key]
         if not 0 <= number <= most:
             raise InputError(f"{key} needs a number from 0 to {most}, not {quote(self[key])}.")
         return number

@@ -70,6 +70,8 @@ class Engine(Searcher):
     def settle_defaults(self, options: Options, game: Game) -> None:
         if game.hides_information:
             options.default_to_top_level()
+            if options.get("threads", "1") != "1" and not options.lenient:
+                raise InputError(f"{game} hides information, and that search has one thread.")
         _check_samples(options, game)
 
 

@@ -24,7 +24,7 @@ class LimitedSearch(Strategy):
     driver: ClassVar[Any]
 
     def __init__(self, brain: Brain, limits: Limits) -> None:
-        self.brain, self.limits = brain, limits
+        self.brain, self.limits, self.threads = brain, limits, limits.threads
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         return _SearchHost(self.driver(game, self.brain, self.limits, cancellation), self.limits)
@@ -42,8 +42,8 @@ class LimitedSearch(Strategy):
 
     @property
     def _needs_python(self) -> bool:
-        """No clock compiles, so a timed search takes its turns through Python."""
-        return self.limits.timed or Offer.COMPILED not in self.brain.offers
+        """No clock or thread compiles, so such a search takes its turns through Python."""
+        return self.limits.timed or self.threads > 1 or Offer.COMPILED not in self.brain.offers
 
     def parameters(self) -> Ints:
         return self.brain.parameters()

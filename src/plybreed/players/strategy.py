@@ -89,6 +89,8 @@ class Host(ABC):
 class Strategy(ABC):
     games_per_batch = 2
     """Enough to be worth handing to a worker, and few enough to share the work evenly."""
+    threads = 1
+    """How many cores one of its moves keeps busy."""
     needs_calling_thread = False
     """Whether its games must be played in order, on the thread that asked for them."""
     games_at_once = 32

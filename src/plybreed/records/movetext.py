@@ -32,11 +32,17 @@ def write_game(
     }
     setup = {} if start == game.position() else {"SetUp": "1", "FEN": str(start)}
     facts = {"PlyCount": str(len(positions) - 1), "Termination": played.ending.value}
+    if heading.tags is not None:
+        facts, copied = {}, {name: it for name, it in heading.tags.items() if name != "Result"}
+        roster |= {"Date": "????.??.??"} | copied
     lines = [
         f"[{name} {_string(text)}]" for name, text in {**roster, **tags, **setup, **facts}.items()
     ]
-    words = list(_numbered_moves(positions))
-    if played.ending is not Ending.UNFINISHED:
+    words = []
+    for ply, move in enumerate(_numbered_moves(positions)):
+        note = heading.notes.get(ply)
+        words += [move, f"${note.glyph}", _comment(note.comment)] if note else [move]
+    if played.ending is not Ending.UNFINISHED and heading.tags is None:
         words.append(_comment(played.reason))
     return "\n".join([*lines, "", *_wrap([*words, terminator]), "", ""])
 

@@ -1,7 +1,9 @@
 """A game as a file has it, before any rules are applied, and a game that is ready to be written."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from plybreed.games.game import Position
@@ -71,8 +73,18 @@ class PlayedGame(NamedTuple):
         return {0: "1-0", 1: "0-1", None: "1/2-1/2"}[self.winner]
 
 
+class Note(NamedTuple):
+    glyph: int
+    """A numeric annotation glyph, such as 2 for a question mark."""
+    comment: str
+
+
 class Heading(NamedTuple):
     event: str
     round: str
     names: tuple[str, str]
     """By side."""
+    tags: Mapping[str, str] | None = None
+    """Those of the file that the game was read from, if it is being copied."""
+    notes: Mapping[int, Note] = MappingProxyType({})
+    """By the index of the ply that each follows."""

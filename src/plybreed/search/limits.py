@@ -8,6 +8,18 @@ MAX_DEPTH, MAX_SAMPLES = 64, 100_000
 MAX_NODES = 10**15
 DEFAULT_DEPTH = 4
 DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES = 32, 4096
+MAX_THREADS, MAX_MARGIN = 256, 100
+
+
+class Margins(NamedTuple):
+    """Those of alpha-beta's pruning, in the evaluation's unit. Each is a player's option."""
+
+    futility: float = 1.0
+    reverse_futility: float = 0.75
+    """These two are for each ply."""
+    improving: float = 0.6
+    """What comes off the second when the evaluation has risen."""
+    aspiration: float = 0.25
 
 
 class Limits(NamedTuple):
@@ -27,6 +39,8 @@ class Limits(NamedTuple):
     """How many determinizations to search, where information is hidden. They share the nodes."""
     tree_options: tuple[tuple[str, float], ...] = ()
     """Those of tree search that were given, such as `exploration`. A switch is 0 or 1."""
+    margins: Margins = Margins()
+    threads: int = 1
 
     @property
     def timed(self) -> bool:

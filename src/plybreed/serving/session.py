@@ -50,7 +50,7 @@ class Session:
         self.while_waiting: Callable[[], None] = lambda: None
         self.searching_since: float | None = None
         self._seed = random.randint(0, MAX_SEED) if seed is None else seed
-        self.level, self.hash_megabytes = TOP_LEVEL, DEFAULT_HASH_MEGABYTES
+        self.level, self.hash_megabytes, self.threads = TOP_LEVEL, DEFAULT_HASH_MEGABYTES, 1
         self.name = load_with_defaults(player, game, {}).name
         self._thread = ThreadPoolExecutor(1)
         self._cancellation, self._released = Cancellation(), Event()
@@ -60,16 +60,20 @@ class Session:
         self._silent = self._held = self._was_ready = False
 
     def configure(
-        self, game: Game | None = None, level: int | None = None, hash_megabytes: int | None = None
+        self,
+        game: Game | None = None,
+        level: int | None = None,
+        hash_megabytes: int | None = None,
+        threads: int | None = None,
     ) -> None:
         """The player's own options outrank these."""
         level = check_range("The level", self.level if level is None else level, 1, TOP_LEVEL)
         megabytes = self.hash_megabytes if hash_megabytes is None else hash_megabytes
         megabytes = check_range("The hash size", megabytes, 1, MAX_HASH_MEGABYTES)
-        wanted = game or self.game, level, megabytes
-        if wanted != (self.game, self.level, self.hash_megabytes):
+        wanted = game or self.game, level, megabytes, threads or self.threads
+        if wanted != (self.game, self.level, self.hash_megabytes, self.threads):
             self._unload()
-            self.game, self.level, self.hash_megabytes = wanted
+            self.game, self.level, self.hash_megabytes, self.threads = wanted
 
     def load(self) -> Future[Host]:
         self._host = self._host or self._thread.submit(self._load)
@@ -134,6 +138,7 @@ class Session:
 
     def _load(self) -> Host:
         defaults = {"depth": str(MAX_DEPTH), "hash": str(self.hash_megabytes)}
+        defaults |= {"threads": str(self.threads)}
         defaults |= {"level": str(self.level)} if self.level < TOP_LEVEL else {}
         player = load_with_defaults(self._text, self.game, defaults)
         host = player.strategy.host(self.game, self._cancellation)

@@ -12,7 +12,7 @@ from plybreed.protocols.uci import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
-from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES
+from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS
 from plybreed.search.requests import Request
 from plybreed.serving.server import AUTHOR, VERSION, Server, count_limit, follow, number
 from plybreed.serving.session import Answer, SearchJob, Session
@@ -43,7 +43,7 @@ OPTIONS = {
         Option("MultiPV", "spin", 1, (1, 256)),
         Option("Ponder", "check", "false"),
         Option("Move Overhead", "spin", 0, (0, 60_000)),
-        Option("Threads", "spin", 1, (1, 1024), "the search uses one thread"),
+        Option("Threads", "spin", 1, (1, 1024)),
         Option("SyzygyPath", "string", "<empty>", None, "no tablebases are probed"),
         Option("UCI_ShowWDL", "check", "false", None, "there is no win-draw-loss model"),
     )
@@ -109,6 +109,8 @@ class UciServer(Server):
                     self.session.configure(hash_megabytes=value)
                 case "Level":
                     self.session.configure(level=value)
+                case "Threads":
+                    self.session.configure(threads=min(value, MAX_THREADS))
                 case "MultiPV":
                     self.multipv = value
                 case "Move Overhead":

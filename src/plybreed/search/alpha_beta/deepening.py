@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT
 from plybreed.games.rules import REVERSIBLE
 from plybreed.native import Ints, Words, copy_words, inline_kernel, kernel
 from plybreed.search.alpha_beta import features, linear_scores, selectivity
@@ -11,7 +10,7 @@ from plybreed.search.alpha_beta.thread import ROOT_KEY, Thread, uses
 from plybreed.search.limits import MAX_NODES
 from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
 
-ASPIRATION_DEPTH, ASPIRATION_MARGIN = 4, UNIT // 4
+ASPIRATION_DEPTH = 4
 
 
 @kernel
@@ -80,7 +79,7 @@ def _search_root(thread: Thread) -> int:
     forced = selectivity.is_forced(thread, thread.stack.states[0])
     steady = root.depth[0] >= ASPIRATION_DEPTH and not is_decisive(root.score[0])
     narrow = uses(thread, features.ASPIRATION) and steady and not root.score_all[0]
-    margin = ASPIRATION_MARGIN if narrow else 2 * INFINITY
+    margin = max(thread.settings.aspiration_margin, 1) if narrow else 2 * INFINITY
     low, high = max(root.score[0] - margin, -INFINITY), min(root.score[0] + margin, INFINITY)
     while True:
         score = search(thread, ply, root.depth[0] + 1, low, high, forced)

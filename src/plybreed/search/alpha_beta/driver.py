@@ -13,6 +13,7 @@ from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening, linear_scores
+from plybreed.search.alpha_beta.helpers import Helpers
 from plybreed.search.alpha_beta.thread import new_thread
 from plybreed.search.analysis import Analysis, Listener, best_first, moves_to_mate
 from plybreed.search.limits import Limits
@@ -30,7 +31,7 @@ class SearchResult(NamedTuple):
 
 
 class AlphaBeta:
-    """One search thread with one brain. It keeps its tables from move to move until `new_game`."""
+    """A search with one brain. It keeps its tables from move to move until `new_game`."""
 
     @staticmethod
     def seat(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Seat:
@@ -45,7 +46,7 @@ class AlphaBeta:
         self._brain, self._limits = brain, limits
         self._cancellation = Cancellation(cancellation)  # which the clock cancels too
         self._thread = thread = new_thread(game, brain.evaluator(game), limits, self._cancellation)
-        self._root = thread.root
+        self._root, self._helpers = thread.root, Helpers(game, brain, limits, thread.tables)
         self._begin, self._set_position, self._deepen = bind_all(
             thread, deepening.begin, deepening.set_position, deepening.deepen
         )
@@ -54,6 +55,7 @@ class AlphaBeta:
 
     def new_game(self) -> None:
         self._begin(self._brain.parameters())
+        self._helpers.new_game()
 
     @property
     def score(self) -> float:
@@ -75,11 +77,12 @@ class AlphaBeta:
         self._cancellation.reset()
         self._set_position(position.state(), position.history(), position.move_codes(), seed)
         self._root.score_all[0] = all_moves
-        self._root.node_limit[0] = min(request.nodes, self._limits.nodes)
+        share = -(-min(request.nodes, self._limits.nodes) // self._limits.threads)
+        self._root.node_limit[0] = share
         if not request.moves and (all_moves or request.lines > 1):
             request = request._replace(moves=tuple(position.move_codes().tolist()))
         self._choose_among(request.moves)
-        with ThreadPoolExecutor(1) as pool:
+        with self._helpers.searching(position, seed, share), ThreadPoolExecutor(1) as pool:
             try:
                 search = pool.submit(self._iterate, request, budget.soft, listener)
                 while not search.done() and (left := budget.hard - self._elapsed()) > 0:
@@ -154,7 +157,7 @@ class AlphaBeta:
 
     def _analysis(self, result: SearchResult, root_scores: dict[int, int]) -> Analysis:
         position, score, seconds = self._position, self._shown(result.score), self._elapsed()
-        pv, nodes = position.name_line(result.pv), int(self._root.nodes[0])
+        pv, nodes = position.name_line(result.pv), int(self._root.nodes[0]) + self._helpers.nodes
         scores = {position.name(code): self._shown(each) for code, each in root_scores.items()}
         mate = moves_to_mate(position, pv, result.score / UNIT)
         moves, chances = best_first(scores, pv[0]) or None, self._thread.settings.has_chance

@@ -10,9 +10,7 @@ from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, uses
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import is_decisive
 
-REVERSE_FUTILITY_DEPTH, REVERSE_FUTILITY_MARGIN = 7, 3 * UNIT // 4  # a margin is for each ply
-FUTILITY_DEPTH, FUTILITY_MARGIN = 4, UNIT
-IMPROVING_MARGIN = 3 * UNIT // 5
+REVERSE_FUTILITY_DEPTH, FUTILITY_DEPTH = 7, 4
 NULL_MOVE_DEPTH, NULL_MOVE_REDUCTION = 2, 4  # the least of each
 LMP_DEPTH, LMP_MOVES = 6, 3
 SEE_DEPTH = 8
@@ -51,7 +49,8 @@ def allows_pruning(thread: Thread, node: Node) -> bool:
 
 @inline_kernel
 def is_far_ahead(thread: Thread, node: Node, estimate: int, improving: bool) -> bool:
-    margin = REVERSE_FUTILITY_MARGIN * node.depth - IMPROVING_MARGIN * improving
+    settings = thread.settings
+    margin = settings.reverse_futility_margin * node.depth - settings.improving_margin * improving
     near_leaves = uses(thread, features.FUTILITY) and node.depth <= REVERSE_FUTILITY_DEPTH
     return near_leaves and estimate - margin >= node.beta
 
@@ -60,7 +59,7 @@ def is_far_ahead(thread: Thread, node: Node, estimate: int, improving: bool) -> 
 def is_far_behind(thread: Thread, node: Node, estimate: int) -> bool:
     """Then no quiet move is likely to reach `alpha`."""
     near_leaves = uses(thread, features.FUTILITY) and node.depth <= FUTILITY_DEPTH
-    return near_leaves and estimate + FUTILITY_MARGIN * node.depth <= node.alpha
+    return near_leaves and estimate + thread.settings.futility_margin * node.depth <= node.alpha
 
 
 @inline_kernel

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Evaluator
+from plybreed.brains.brain import UNIT, Evaluator
 from plybreed.cancellation import Cancellation
 from plybreed.games import tactics
 from plybreed.games.game import Game
@@ -36,6 +36,10 @@ class Settings(NamedTuple):
     orders_moves: bool
     max_depth: int
     max_nodes: int
+    futility_margin: int
+    reverse_futility_margin: int
+    improving_margin: int
+    aspiration_margin: int
     structure: Words
     """The words of a state that index the correction history."""
     cancelled: Words
@@ -83,11 +87,11 @@ class Root(NamedTuple):
 
 
 class SharedTables(NamedTuple):
-    """What searches have learned during this game. Threads could share them."""
+    """What searches have learned during this game. Threads share the first two."""
 
     deep: WordGrid
     shallow: WordGrid
-    """The transposition table's two parts. A row is a position's key and its entry."""
+    """The transposition table's two parts. A row is a check word and an entry."""
     history: Grid
     """By side and move key."""
     continuation_history: Shorts
@@ -149,7 +153,10 @@ def _new_settings(game: Game, limits: Limits, cancellation: Cancellation) -> Set
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
     own = limits.ordering, limits.depth, limits.nodes
-    return Settings(game.rules, game.has_chance, chosen, flags, *own, words, cancellation.flag)
+    margins = (round(UNIT * margin) for margin in limits.margins)
+    return Settings._make(
+        (game.rules, game.has_chance, chosen, flags, *own, *margins, words, cancellation.flag)
+    )
 
 
 def _new_stack(game: Game) -> Stack:
@@ -172,7 +179,7 @@ def _new_tables(settings: Settings, limits: Limits) -> SharedTables:
     """None is larger than the features and limits could use, because each game clears them."""
     chosen, growth = settings.features, 16 if settings.has_chance else 4
     seconds = limits.seconds or (limits.clock and limits.clock.base / 10 + limits.clock.increment)
-    by_time = round(seconds * NODES_PER_SECOND) if seconds else MAX_NODES
+    by_time = round(seconds * limits.threads * NODES_PER_SECOND) if seconds else MAX_NODES
     useful = max(min(growth ** (limits.depth + 1), limits.nodes, by_time), MIN_ENTRIES)
     entries = 1 << min(useful, (limits.hash_megabytes << 20) // ENTRY_BYTES).bit_length() - 1
     continuations = bool(chosen & features.CONTINUATION_HISTORY) << MOVE_KEY_BITS

@@ -2,6 +2,9 @@
 
 Most nodes are near the leaves. Their part is small enough to stay in the processor's cache, where
 a miss would cost as much as the node, and they never push a deep entry out.
+
+Threads share it without locks. A row holds its key mixed with its entry, so one that two writers
+have torn matches no position (Hyatt and Mann's lockless hashing).
 """
 
 from plybreed.brains.brain import UNIT
@@ -10,7 +13,7 @@ from plybreed.search.alpha_beta.features import TT_EVAL
 from plybreed.search.alpha_beta.thread import ROOT_KEY, Node, Thread, uses
 from plybreed.search.scores import is_decisive
 
-KEY, ENTRY = 0, 1
+CHECK, ENTRY = 0, 1
 SHALLOW_DEPTH = 3
 
 # An entry is one word. From its lowest bits: the best move's key, the depth, bounds and score.
@@ -38,8 +41,8 @@ def store(thread: Thread, node: Node, old_entry: int, score: int, move_key: int)
         key = thread.stack.position_keys[ROOT_KEY + node.ply]
         rows = thread.tables.deep if node.depth > SHALLOW_DEPTH else thread.tables.shallow
         slot = unsigned(key & len(rows) - 1)
-        rows[slot, KEY] = key
-        rows[slot, ENTRY] = entry | max(node.depth, 0) << DEPTH_SHIFT | move_key
+        entry |= max(node.depth, 0) << DEPTH_SHIFT | move_key
+        rows[slot, CHECK], rows[slot, ENTRY] = key ^ entry, entry
 
 
 @inline_kernel
@@ -83,4 +86,5 @@ def _delayed(score: int, plies: int) -> int:
 @inline_kernel
 def _find(rows: WordGrid, key: int) -> int:
     slot = unsigned(key & len(rows) - 1)
-    return rows[slot, ENTRY] if rows[slot, KEY] == key else 0
+    entry = rows[slot, ENTRY]
+    return entry if rows[slot, CHECK] ^ entry == key else 0

@@ -1,0 +1,88 @@
+"""Test suites in EPD: a position on each line, and then operations such as `bm Nf3; id "one";`.
+
+EPD is chess's format. In another game a line starts with that game's own text for a position.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from plybreed.errors import InputError, printable, quote
+from plybreed.files import read_lines
+from plybreed.games.game import Game, Position
+from plybreed.games.notes import gathering_notes
+from plybreed.games.rules import CHANCE
+from plybreed.records.file_kinds import Kind, expecting
+from plybreed.records.game_files import FileNotes
+
+MAX_PROBLEMS = 100_000
+TOKEN = re.compile(r'"[^"]*"?|;|[^\s;"]+')
+OPCODE = re.compile(r"bm|am|dm|id|sm|pm|pv|ce|eco|nic|ac[dns]|hmvc|fmvn|[cv][0-9]", re.IGNORECASE)
+FEN_FIELDS = 4  # of which the last, as c3 or c6, may look like an opcode
+
+
+class Problem(NamedTuple):
+    id: str
+    position: Position
+    best: list[str]
+    avoid: list[str]
+    """These two are as `legal_moves` names them."""
+    mate: int | None
+    """In so many of the mover's moves."""
+
+
+def read_problems(path: Path, game: Game) -> list[Problem]:
+    with expecting(path, Kind.POSITIONS):
+        problems = list(_problems(path, game))
+        if not problems:
+            raise InputError(f"{path} holds no position.")
+    return problems
+
+
+def _problems(path: Path, game: Game) -> Iterator[Problem]:
+    lines = ((at, it) for at, it in enumerate(read_lines(path), 1) if it.strip()[:1] not in "#%;")
+    notes = FileNotes(path)
+    for count, (number, line) in enumerate(lines):
+        if count == MAX_PROBLEMS:
+            raise InputError(f"A suite has up to {MAX_PROBLEMS:,} positions, and {path} has more.")
+        try:
+            with gathering_notes() as found:
+                problem = _read_problem(game, line, f"line {number}")
+        except InputError as error:
+            raise InputError(f"{path}, line {number:,}: {error}") from None
+        notes.add(f"line {number:,}", found)
+        yield problem
+
+
+def _read_problem(game: Game, line: str, place: str) -> Problem:
+    tokens, fixed = TOKEN.findall(line), FEN_FIELDS if game.protocol == "uci" else 1
+    fields = [
+        *tokens[:fixed],
+        *takewhile(lambda it: it != ";" and not OPCODE.fullmatch(it), tokens[fixed:]),
+    ]
+    runs = (list(run) for is_end, run in groupby(tokens[len(fields) :], ";".__eq__) if not is_end)
+    operations = {opcode.lower(): operands for opcode, *operands in runs}
+    counters = [f"{it} {' '.join(operations[it])};" for it in ("hmvc", "fmvn") if it in operations]
+    position = game.position(" ".join([*fields, *counters]))
+    if position.outcome or position.mover == CHANCE:
+        raise InputError("No player is to move in this position.")
+    if not any(operations.get(it) for it in ("bm", "am", "dm")):
+        raise InputError(
+            "It needs bm, am or dm: the best moves, moves to avoid, or a mate's length."
+        )
+    best, avoid = (_moves(position, operations.get(it, [])) for it in ("bm", "am"))
+    name = printable(" ".join(operations.get("id", [])).strip('"')) or place
+    return Problem(name, position, best, avoid, _mate(operations.get("dm")))
+
+
+def _moves(position: Position, operands: list[str]) -> list[str]:
+    texts = (it.strip('",') for it in operands if it.rstrip(",") not in ("e.p.", ""))
+    return [position.name(position.read_move(text)) for text in texts]
+
+
+def _mate(operands: list[str] | None) -> int | None:
+    if operands and not re.fullmatch("[1-9][0-9]{0,3}", text := " ".join(operands)):
+        raise InputError(f"dm is the number of moves to a mate, not {quote(text)}.")
+    return int(text) if operands else None

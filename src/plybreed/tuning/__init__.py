@@ -1,0 +1,1 @@
+"""Tuning a player's numeric options by SPSA."""
