@@ -15,7 +15,7 @@ import chess.engine
 import chess.pgn
 import numpy as np
 
-GAMES, MOST_PLIES, NODES = 50, 120, 50_000
+GAMES, MOST_PLIES, NODES = 50, 80, 50_000
 LOGITS_PER_CENTIPAWN = 0.004
 
 

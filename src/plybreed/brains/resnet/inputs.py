@@ -49,7 +49,9 @@ class Inputs(Settings):
     """What was found out about the game before training. A player keeps it."""
 
     width: int
+    """The board's."""
     height: int
+    """The board's."""
     kinds: int
     """Of piece. There are none where cells hold counts."""
     second_side_view: list[int]
@@ -57,7 +59,9 @@ class Inputs(Settings):
     symmetric: bool
     """Whether it learned from turned boards, on which a move's number would be wrong."""
     count_ramps: Ramps
+    """How it reads a cell that holds a count."""
     extra_ramps: Ramps
+    """How it reads the numbers that are off the board."""
 
     @classmethod
     def of(cls, game: Game) -> Self:
