@@ -15,7 +15,7 @@ from plybreed.callbacks import call, check_callable, shown
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Floats
-from plybreed.players.built_in import BUILT_IN
+from plybreed.players.objects import METHODS
 from plybreed.players.player import Player
 from plybreed.training.run_loop import Resumption
 from plybreed.training.runs import Own, gather_settings, open_run
@@ -61,7 +61,7 @@ def train(
     limits = {"seed": seed, "generations": generations, "minutes": minutes}
     plain = {str(key): _plain(it) for key, it in (settings or {}).items()}
     given = gather_settings(plain, game=game, **{key: _plain(it) for key, it in limits.items()})
-    if opponents is None and _has_others(given.get(OPPONENTS)):
+    if opponents is None and _has_objects(given.get(OPPONENTS)):
         opponents = listed(given.pop(OPPONENTS), "")
     roles = {"fitness": fitness, "selection": selection, "variation": variation}
     operators = {role: it for role, it in roles.items() if it is not None}
@@ -96,10 +96,11 @@ def _load_opponents(given: Iterable[AnyPlayer], game: Game) -> Sequence[Player]:
     return distinctly_named([load_player(each, game) for each in players])
 
 
-def _has_others(opponents: object) -> bool:
-    """Than those that a recipe can name."""
-    return isinstance(opponents, list) and not all(
-        isinstance(it, str) and it.strip().lower() in BUILT_IN for it in opponents
+def _has_objects(opponents: object) -> bool:
+    """A setting's texts name built-in players alone, as a recipe's do."""
+    return isinstance(opponents, list) and any(
+        isinstance(it, Player) or callable(it) or any(hasattr(it, name) for name in METHODS)
+        for it in opponents
     )
 
 

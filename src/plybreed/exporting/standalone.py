@@ -71,7 +71,9 @@ def _import(name: str, *rest: Any) -> Any:
 @cache
 def rules() -> Any:
     module = sys.modules[f"{__name__}_rules"] = ModuleType(f"{__name__}_rules")
-    vars(module).update(__builtins__=vars(builtins) | {"__import__": _import}, __file__=__file__)
+    vars(module).update(
+        __builtins__=vars(builtins) | {"__import__": _import}, __file__=str(__file__)
+    )
     exec(compile(RULES, SETTINGS["game"], "exec"), vars(module))
     return module
 

@@ -87,7 +87,7 @@ class UserCache(KernelCache):
     def __init__(
         self, function: Callable[..., Any], holds: Callable[[], bool], announce: Callable[[], None]
     ) -> None:
-        """`holds` says whether that hash is still right. Nothing is saved unless it is."""
+        """`holds` says whether that hash is still right. If not, nothing is saved or loaded."""
         super().__init__(function)
         self.holds, self.announce = holds, announce
 
@@ -95,6 +95,9 @@ class UserCache(KernelCache):
         """Users' code may allocate and hash. Readying all of Numba would take far longer."""
         rtsys.initialize(context)
         import_module("numba.cpython.hashing")
+        if not self.holds():
+            self.announce()
+            return None
         return super().load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
