@@ -303,7 +303,8 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
         return most
 
     peak(1)
-    assert peak(3000) < 1.2 * peak(300) + 200_000
+    # Python's own list of free tuples takes 2,000 games to fill.
+    assert peak(6000) < 1.2 * peak(2000) + 200_000
 
 
 @pytest.mark.parametrize("kind", ["pgn", "pdn", "psq"])

@@ -147,9 +147,11 @@ def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch)
 
 
 @pytest.mark.long
-def test_a_user_s_game_needs_no_recipe(cli):
+def test_any_game_learns_a_user_s_game(cli):
     quick = ["--set=games=100", "--set=measure.retest_games=400"]
-    run = cli("train", CONNECT_FOUR, "--generations=12", *quick, "--json").json
+    run = cli(
+        "train", "any-game", "--game", CONNECT_FOUR, "--generations=12", *quick, "--json"
+    ).json
     assert run["retest"]["classic"]["score"] > 0.5  # with no learning it is under 0.1
     page = cli("report", run["folder"], "--game", CONNECT_FOUR, "--json").json["report"]
     assert all(text in Path(page).read_text() for text in ("Logistic loss", "The best patterns"))
@@ -164,7 +166,7 @@ def test_a_recipe_makes_room_for_a_large_board(tmp_path, side, shared, games):
     path = tmp_path / "wide.py"
     path.write_text(Path(CONNECT_FOUR).read_text().replace("= 7, 6", f"= {side}, {side}"))
     game = plybreed.load_game(path)
-    table, given = read_recipe_table(SHIPPED["any-game"]), {"game": game.title}
+    table, given = read_recipe_table(SHIPPED["any-game"]), {"game": game.title, "adapt": False}
     recipe = resolve(table, given, "any-game", game)
     assert (recipe.shape.weight_sharing, recipe.shape.piece_square_tables) == (shared, not shared)
     assert recipe.games == games
