@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import json
 import re
@@ -296,6 +297,7 @@ def test_psq(cli):
 def test_memory_does_not_grow_with_the_file(tmp_path):
     def peak(games):
         (path := tmp_path / "a.pgn").write_text('[Event "a"]\n\n1. e4 e5 2. Nf3 Nc6 *\n\n' * games)
+        gc.collect()  # which empties Python's list of free tuples. 2,000 games fill it again
         tracemalloc.start()
         assert sum(record.plies for record in GameFile(path)) == 4 * games
         most = tracemalloc.get_traced_memory()[1]
@@ -303,7 +305,6 @@ def test_memory_does_not_grow_with_the_file(tmp_path):
         return most
 
     peak(1)
-    # Python's own list of free tuples takes 2,000 games to fill.
     assert peak(6000) < 1.2 * peak(2000) + 200_000
 
 
