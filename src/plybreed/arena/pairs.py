@@ -1,9 +1,10 @@
 """Many short matches in one call, for an optimiser that wants only their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.events import MAX_GAMES, Event, Forfeits
 from plybreed.errors import check_range
@@ -19,20 +20,28 @@ def play_pairings(event: Event, pairs: Sequence[tuple[Player, Player]], games: i
     event.check_players(players)
     seed, plies = derive_seed(event.seed, "match"), event.opening_plies
     encounters = [Encounter(a.strategy, b.strategy, games, seed, plies) for a, b in pairs]
-    points, forfeits, done = np.zeros(games * len(pairs)), Forfeits(), 0
+    points, of_each_kind = list[int](), {(type(it.strategy), type(it.brain)): it for it in players}
     with event.arena(event.conditions((games + 1) // 2), players) as arena:
-        arena.warm_up(
-            *{(type(it.strategy), type(it.brain)): it.strategy for it in players}.values()
-        )
-        for results, reports in arena.stream(encounters):
-            points[done : done + len(results)] = results.points
-            for row, report in reports.items():
-                if results.forfeits[row]:
-                    a, b = pairs[(done + row) // games]
-                    forfeits.add(
-                        done + row + 1, (a.name, b.name), results.forfeits[row], report.reason
-                    )
-            done += len(results)
+        arena.warm_up(*(player.strategy for player in of_each_kind.values()))
+        for batch in stream_points(arena, encounters, pairs, Forfeits()):
+            points += batch
             if event.progress:
-                event.progress(len(results))
-    return points.reshape(-1, games).mean(axis=1) / 2
+                event.progress(len(batch))
+    return np.reshape(points, (-1, games)).mean(axis=1) / 2
+
+
+def stream_points(
+    arena: Arena,
+    encounters: Sequence[Encounter],
+    pairs: Sequence[tuple[Player, Player]],
+    forfeits: Forfeits,
+) -> Iterator[list[int]]:
+    """The first players' points, a batch at a time. Each pair has an encounter of equal length."""
+    done = 0
+    for results, reports in arena.stream(encounters):
+        for row in np.flatnonzero(results.forfeits).tolist():
+            a, b = pairs[(done + row) // encounters[0].games]
+            number = encounters[0].first_game + done + row + 1
+            forfeits.add(number, (a.name, b.name), results.forfeits[row], reports[row].reason)
+        done += len(results)
+        yield results.points.tolist()

@@ -17,7 +17,6 @@ class Attempt(NamedTuple):
     solved: bool
     move: str | None
     """None if the player gave none, and then `fault` says why."""
-    mate: int | None = None
     fault: str | None = None
 
 
@@ -42,4 +41,4 @@ def _attempt(host: Host, problem: Problem, seed: int) -> Attempt:
     mate = 1 if ending and ending.winner == position.mover else mate
     mates = problem.mate is not None and 0 < (mate or 0) <= problem.mate
     found = move in problem.best or mates or not (problem.best or problem.mate)
-    return Attempt(problem, found and move not in problem.avoid, move, mate)
+    return Attempt(problem, found and move not in problem.avoid, move)

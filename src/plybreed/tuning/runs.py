@@ -15,6 +15,7 @@ from plybreed.arena.matches import MatchResult, play_match
 from plybreed.errors import InputError, check_range
 from plybreed.files import holds_other_files, locked_folder, write_safely
 from plybreed.native import derive_seed
+from plybreed.players.player import Player
 from plybreed.tuning.parameters import Parameters
 from plybreed.tuning.spsa import Progress, rounds
 
@@ -38,13 +39,10 @@ def tune(
 ) -> Tuned:
     pairs = (check_range("The number of games", games, 2, MAX_GAMES) + 1) // 2
     check_range("The number of games in the last match", match_games, 2, MAX_GAMES)
-    start, conditions, advance = (
-        parameters.player({}),
-        event.conditions(pairs),
-        event.progress or (lambda _: None),
-    )
+    start, conditions = parameters.player({}), event.conditions(pairs)
+    advance = event.progress or (lambda _: None)
     progress = Progress(0, parameters.start.tolist(), parameters.start.tolist())
-    with _kept_in(out, _settings(event, parameters, pairs), progress) as (progress, save):
+    with _kept_in(out, _settings(event, parameters, start, pairs), progress) as (progress, save):
         resumed_from = played = progress.pairs
         advance(2 * played)
         with event.arena(conditions, [start]) as arena:
@@ -53,25 +51,15 @@ def tune(
                 save(progress)
                 advance(2 * (progress.pairs - played))
                 played = progress.pairs
-    values, fresh = (
-        parameters.values(np.array(progress.mean)),
-        replace(event, seed=derive_seed(event.seed, "result")),
-    )
-    players = (
-        replace(parameters.player(values), name="the result"),
-        replace(start, name="the start"),
-    )
-    return Tuned(
-        values,
-        parameters.text(values),
-        2 * resumed_from,
-        play_match(fresh, *players, match_games, None),
-    )
+    values = parameters.values(np.array(progress.mean))
+    result = replace(parameters.player(values), name="the result")
+    fresh = replace(event, seed=derive_seed(event.seed, "result"))
+    match = play_match(fresh, result, replace(start, name="the start"), match_games, None)
+    return Tuned(values, parameters.text(values), 2 * resumed_from, match)
 
 
-def _settings(event: Event, parameters: Parameters, pairs: int) -> dict[str, Any]:
+def _settings(event: Event, parameters: Parameters, start: Player, pairs: int) -> dict[str, Any]:
     """All that decides the games. It names the player only to compare it, never to load it."""
-    start = parameters.player({})
     return {
         "game": event.game.title,
         "player": start.text,

@@ -12,14 +12,12 @@ import numpy as np
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.events import Event, Forfeits
+from plybreed.arena.pairs import stream_points
 from plybreed.native import derive_seed
 from plybreed.tuning.parameters import Parameters
 
-STEP_DECAY, PERTURBATION_DECAY, STABILITY = (
-    0.602,
-    0.101,
-    0.1,
-)  # Spall's alpha, gamma, and A over the run's length
+STEP_DECAY, PERTURBATION_DECAY = 0.602, 0.101  # Spall's alpha and gamma
+STABILITY = 0.1  # his A, over the run's length
 LAST_PERTURBATION = 0.15  # of an option's range
 TRAVEL = 0.12  # the last step for each point won, times the square root of the number of pairs
 AVERAGED_SHARE = 0.25  # the answer is the mean over this much of the run's end
@@ -68,20 +66,11 @@ def _leads(
     forfeits: Forfeits,
 ) -> np.ndarray:
     """For each pair: the first copy's wins less its losses."""
-    seed, points = derive_seed(event.seed, "tuning"), list[int]()
+    seed = derive_seed(event.seed, "tuning")
     players = [(parameters.player(first), parameters.player(second)) for first, second in copies]
     encounters = [
         Encounter(a.strategy, b.strategy, 2, seed, event.opening_plies, 2 * number)
         for (a, b), number in zip(players, numbers, strict=True)
     ]
-    for results, reports in arena.stream(encounters):
-        for row in np.flatnonzero(results.forfeits).tolist():
-            a, b = players[(len(points) + row) // 2]
-            forfeits.add(
-                reports[row].number + 1,
-                (a.name, b.name),
-                results.forfeits[row],
-                reports[row].reason,
-            )
-        points += results.points.tolist()
-    return np.reshape(points, (-1, 2)).sum(axis=1) - 2
+    points = np.concatenate(list(stream_points(arena, encounters, players, forfeits)))
+    return points.reshape(-1, 2).sum(axis=1) - 2
