@@ -6,6 +6,7 @@ as its `alias`, and may be given under either.
 
 import ast
 import inspect
+import re
 import textwrap
 from collections.abc import Mapping
 from functools import cache
@@ -18,6 +19,23 @@ from plybreed.errors import InputError, known_name, quote, suggest
 from plybreed.registry import Registry
 
 Model = TypeVar("Model", bound=BaseModel)
+
+COMMA = re.compile(r"-?[0-9]+(,[0-9]+)+")
+DEMANDS = {  # by the type of pydantic's error
+    "int_type": "be a whole number",
+    "float_type": "be a number",
+    "finite_number": "be a finite number",
+    "bool_type": "be true or false",
+    "string_type": "be text",
+    "list_type": "be a list in square brackets",
+    "greater_than": "be above {gt:,}",
+    "greater_than_equal": "be at least {ge:,}",
+    "less_than": "be below {lt:,}",
+    "less_than_equal": "be at most {le:,}",
+    "multiple_of": "be a multiple of {multiple_of}",
+    "literal_error": "be {expected}",
+    "string_too_long": "have at most {max_length:,} characters",
+}
 
 
 class Setting(NamedTuple):
@@ -117,11 +135,19 @@ def validate(model: type[Model], data: object) -> Model:
 
 def describe_fault(error: Mapping[str, Any]) -> str:
     """One of pydantic's errors."""
-    if error["type"] == "value_error":
-        problem = str(error["ctx"]["error"])
-    elif error["type"] == "missing":
+    kind, context = error["type"], error.get("ctx", {})
+    if kind == "value_error":
+        problem = str(context["error"])
+    elif kind == "missing":
         problem = "This setting is required."
     else:
-        problem = f"{error['msg']}, not {quote(str(error['input']))}."
+        limits = {
+            key: int(it) if isinstance(it, float) and it.is_integer() else it
+            for key, it in context.items()
+        }
+        given = str(error["input"])
+        demand = f"It must {DEMANDS[kind].format_map(limits)}" if kind in DEMANDS else error["msg"]
+        hint = " Write a number with no comma, as in 1.5 or 1500." * bool(COMMA.fullmatch(given))
+        problem = f"{demand}, not {quote(given)}.{hint}"
     where = ".".join(map(str, error["loc"]))
     return f"{where}: {problem}" if where else problem

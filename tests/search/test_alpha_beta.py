@@ -92,11 +92,11 @@ def test_full_depth_never_loses_at_tictactoe():
     ("name", "depth", "nodes"),
     [
         ("tictactoe", 9, 6_839),
-        ("gomoku", 6, 2_908),
+        ("gomoku", 6, 3_342),
         ("mnk", 6, 2_683),
         ("checkers", 9, 25_568),
         ("draughts", 7, 16_791),
-        ("chess", 9, 24_450),
+        ("chess", 9, 16_718),
     ],
 )
 def test_node_counts_are_pinned(name, depth, nodes):

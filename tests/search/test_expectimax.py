@@ -181,6 +181,8 @@ def test_the_story_of_a_search_tells_of_each_node():
         whole = player("depth=4,search=minimax").analyse(position)
         assert trace.analysis.nodes + trace.nodes_saved == whole.nodes
         story = tell_search(trace)
-        assert {it["node"] for it in story["steps"]} == set(range(len(story["nodes"])))
+        for number, node in enumerate(story["nodes"]):  # one step tells of all that a node cuts
+            told_of = story["steps"][node["step"]]["node"]
+            assert told_of == number or story["nodes"][told_of]["kind"] == node["kind"] == "cut"
         told += [it["text"] for it in story["steps"]]
     assert any(text.startswith("No other outcome can bring the mean") for text in told)

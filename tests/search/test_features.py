@@ -65,13 +65,13 @@ def test_table_is_the_released_name_of_hash():
         (
             "chess",
             "quiescence check-extension futility lmr lmp null-move see tt-eval aspiration "
-            "continuation-history correction-history",
+            "continuation-history correction-history singular-extension",
         ),
         (
             "draughts",
             "quiescence single-reply-extension futility lmr aspiration continuation-history",
         ),
-        ("gomoku", "quiescence futility lmr lmp null-move near-stones threat-replies"),
+        ("gomoku", "quiescence futility lmr lmp null-move near-stones threat-replies vcf vct"),
         ("schnapsen", "quiescence"),
         ("tictactoe", ""),
         (CONNECT_FOUR, ""),

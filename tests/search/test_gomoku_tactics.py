@@ -36,7 +36,7 @@ def plain_score(position, cell):
     return score
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", [*GAMES[2:], "mnk,m=7,n=7,k=5,exact=true"])
 def test_ordering_scores_are_as_the_board_reads_in_any_order(name):
     game = load_game(name)
     tactics = game.new_tactics()

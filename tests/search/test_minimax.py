@@ -111,7 +111,7 @@ def visits(visit):
     yield visit
     for child in visit.children:
         yield from visits(child)
-    yield from [None] * bool(visit.cut)
+    yield from [None] * len(visit.cut)
 
 
 def true_value_of(visit):

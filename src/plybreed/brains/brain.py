@@ -17,10 +17,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.errors import InputError, quote, suggest
+from plybreed.errors import InputError, printable, quote, suggest
 from plybreed.games.board import Square
 from plybreed.games.game import Game, Position
-from plybreed.native import Floats, Ints, Singles, Words
+from plybreed.native import Floats, Ints, Shorts, Singles, Words
 from plybreed.plain_data import to_json
 
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
@@ -130,6 +130,8 @@ class Brain(ABC):
     offers: ClassVar[Offer]
     searcher = ""
     """What it plays under unless it is told otherwise, with any options: `mcts,rave=false`."""
+    started_from: tuple[str, ...] = ()
+    """The players and data that its training did not make itself, oldest first."""
 
     @classmethod
     @abstractmethod
@@ -182,7 +184,8 @@ class Brain(ABC):
                 raise InputError(
                     f"{name} takes {'a number' if isinstance(value, str) else 'text'}."
                 )
-        return self.from_fields(self._fields_with(changes), game) if changes else self
+        brain = self.from_fields(self._fields_with(changes), game) if changes else self
+        return brain.descended_from(self.started_from)
 
     def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return {**self.fields(), **changes}
@@ -201,6 +204,12 @@ class Brain(ABC):
     def under(self, searcher: str) -> Self:
         """A copy that usually plays under that searcher."""
         vars(brain := copy(self))["searcher"] = searcher
+        return brain
+
+    def descended_from(self, sources: Sequence[str]) -> Self:
+        if tuple(sources) == self.started_from:
+            return self
+        vars(brain := copy(self))["started_from"] = tuple(sources)
         return brain
 
     def seating(self) -> Hashable:
@@ -266,6 +275,8 @@ class MoveBrain(Brain):
 
 class ValueBrain(Brain):
     offers = Offer.VALUE | Offer.COMPILED
+    move_weights: Shorts | None = None
+    """For the game's `move_patterns`, if it has learned an order to search moves in."""
 
     @abstractmethod
     def evaluator(self, game: Game) -> Evaluator:
@@ -287,6 +298,10 @@ class PriorBrain(ValueBrain):
 
     @abstractmethod
     def predictor(self, game: Game) -> Predictor: ...
+
+
+def describe_sources(sources: Sequence[str]) -> str:
+    return printable(f"It started from {', and from '.join(sources)}.")
 
 
 def check_known(given: Mapping[str, Any], known: Collection[str], what: str) -> None:

@@ -24,6 +24,7 @@ from plybreed.errors import (
 from plybreed.games.board import Board, Square
 from plybreed.games.encodings import Encoding
 from plybreed.games.features import CountFeatures, Evaluation
+from plybreed.games.move_patterns import MovePatterns
 from plybreed.games.notation import Notation
 from plybreed.games.notes import gathering_notes
 from plybreed.games.observations import Observer, determinize, perfect_information
@@ -44,7 +45,7 @@ from plybreed.games.rules import (
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
-from plybreed.native import MAX_SEED, Words, bind, mix
+from plybreed.native import MAX_SEED, WordGrid, Words, bind, mix
 
 MAX_POSITION_LENGTH = 10_000
 RESULTS_KEPT = 16
@@ -107,6 +108,7 @@ class Game(Notation):
     """By letter. C and D, which take no arguments, are where those script variables start."""
     encodings: Mapping[str, Encoding] = MappingProxyType({})
     """The ways in which a policy network can take its positions and score its moves."""
+    move_patterns: MovePatterns | None = None
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
 
@@ -122,6 +124,13 @@ class Game(Notation):
         if len(text) > MAX_POSITION_LENGTH:
             raise InputError(f"A position has at most {MAX_POSITION_LENGTH:,} characters.")
         return Position(self, self.read_state(text), source=text)
+
+    def read_plain_states(self, texts: Sequence[str]) -> tuple[WordGrid, Sequence[int]]:
+        """A row for each text, and the indices of those that are left for `position` to read.
+
+        It is for a game that can read its usual form much faster, many at a time.
+        """
+        return np.zeros((len(texts), self.state_size), np.int64), range(len(texts))
 
     def mover_name(self, mover: int) -> str:
         """A side's name, or `chance`."""

@@ -54,3 +54,11 @@ class Notation(ABC):
     @abstractmethod
     def path(self, state: Words, move: int) -> list[Square]:
         """The squares that a move touches, in order."""
+
+    def paths(self, state: Words, move: int) -> list[list[Square]]:
+        """Every way in which a person may point a move out. The first is its `path`."""
+        return [self.path(state, move)]
+
+    def caption(self, state: Words, move: int) -> str:
+        """What a move does, where neither its name nor the board shows that."""
+        return ""

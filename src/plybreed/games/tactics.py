@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from plybreed.games.rules import Rules, never
-from plybreed.native import Nothing, Words, bind, kernel
+from plybreed.native import Nothing, Words, bind, bind_all, kernel
 
 FORCING = 1 << 24  # the lowest ordering score of a sound capture, a promotion or a threat to win
 
@@ -26,6 +28,8 @@ class Facts(NamedTuple):
     has_threats: bool = False
     """A move may threaten to win. Then the candidates are only a win or the block, and under
     THREAT_REPLIES they are only the answers to a double threat that is one move away."""
+    finds_wins: bool = False
+    """`Tactics.find_win` follows runs of threats, far more cheaply than a search could."""
     local: bool = False
     """The cells that matter are NEAR_STONES."""
     zugzwang_is_rare: bool = False
@@ -59,12 +63,25 @@ class Tactics(NamedTuple):
     """(state, move, capture margin, quiet margin): whether static exchange evaluation shows a
     loss beyond the margin for that kind of move, in pawns."""
 
+    find_win: Callable[[Words, int, int], int]
+    """(state, slow threats, nodes): the plies in which the mover is sure to win by threats, or 0.
+
+    A slow threat, such as an open three, leaves a choice of replies. The numbers are limits.
+    """
+
+    nodes: Words
+    line: Words
+    """What the last `find_win` left: one word for the nodes that it took, and any win's moves."""
+
 
 def basic_tactics(
     is_forced: Callable[[Words], bool], candidates: Callable[[Words, Words, Words, int], int]
 ) -> Tactics:
-    """For a game with neither a null move nor exchanges."""
-    return Tactics(is_forced, candidates, bind(never, Nothing()), bind(_loses_nothing, Nothing()))
+    """For a game with no null move, exchanges or runs of threats."""
+    null_move, loses_material, find_win = bind_all(Nothing(), never, _loses_nothing, _finds_no_win)
+    return Tactics(
+        is_forced, candidates, null_move, loses_material, find_win, *np.zeros((2, 1), np.int64)
+    )
 
 
 def plain_tactics(rules: Rules) -> Tactics:
@@ -75,6 +92,11 @@ def plain_tactics(rules: Rules) -> Tactics:
 @kernel
 def _loses_nothing(_: Nothing, state: Words, move: int, capture: int, quiet: int) -> bool:
     return False
+
+
+@kernel
+def _finds_no_win(_: Nothing, state: Words, slow_threats: int, nodes: int) -> int:
+    return 0
 
 
 @kernel

@@ -11,7 +11,7 @@ from plybreed.files import find_path
 from plybreed.players.built_in import BUILT_IN
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.clocks import read_clock, read_seconds
-from plybreed.search.levels import LEVELS, TOP_LEVEL, Level
+from plybreed.search.levels import LEVELS, TOP_LEVEL, Level, level_at
 from plybreed.search.limits import (
     DEFAULT_DEPTH,
     DEFAULT_HASH_MEGABYTES,
@@ -154,21 +154,23 @@ class Options(dict[str, str]):
             return self._switch(key, True)
         return self._number(key, TREE_NUMBERS[key])
 
-    def _number(self, key: str, most: float) -> float:
+    def _number(self, key: str, most: float, least: float = 0) -> float:
         try:
             number = float(self[key])
         except ValueError:
             number = math.nan
-        if not 0 <= number <= most:
-            raise InputError(f"{key} needs a number from 0 to {most}, not {quote(self[key])}.")
+        if not least <= number <= most:
+            raise InputError(
+                f"{key} needs a number from {least} to {most}, not {quote(self[key])}."
+            )
         return number
 
     def _level(self, levels: Sequence[Level]) -> Level:
         """The top one holds nothing back, so its nodes count only where no other limit is given."""
-        number = self._whole_number("level", TOP_LEVEL, TOP_LEVEL)
+        number = self._number("level", TOP_LEVEL, least=1) if "level" in self else TOP_LEVEL
         if number == TOP_LEVEL and self.keys() & LIMIT_OPTIONS != {"level"}:
             return Level(MAX_NODES, 0)
-        return levels[number - 1]
+        return level_at(number, levels)
 
     def _whole_number(self, key: str, most: int, default: int) -> int:
         text = self.get(key, str(default))

@@ -58,7 +58,7 @@ class Player:
             weights, len(old.flat_weights()), f"{self.name} takes its weights as numbers"
         )
         with np.errstate(over="ignore"):  # a weight that large is refused
-            brain = old.with_flat_weights(numbers, self.game)
+            brain = old.with_flat_weights(numbers, self.game).descended_from(old.started_from)
         if brain.searcher != old.searcher:
             brain = brain.under(old.searcher)
         assert self.strategy_of

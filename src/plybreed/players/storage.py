@@ -29,6 +29,7 @@ from plybreed.registry import Registry
 FORMAT = 1
 CHAMPION = "champion"
 TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
+HEADER_KEYS = ("format", "game", "rules", "brain", "searcher", "started_from")
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
 OWN_BRAINS = (
@@ -69,6 +70,8 @@ def write_player(path: Path, game: Game, brain: Brain) -> None:
     }
     if brain.searcher != type(brain).searcher:
         header["searcher"] = brain.searcher
+    if brain.started_from:
+        header["started_from"] = list(brain.started_from)
     fields = header | brain.fields()
     # safetensors scrambles an array that is not contiguous.
     tensors = {
@@ -139,7 +142,7 @@ def _read_tensors(path: Path) -> dict[str, Any]:
         fields = parse_toml(header or "")
     except (safetensors.SafetensorError, OSError, ValueError, TypeError) as error:
         raise InputError(f"{path} is cut short, damaged, or no weights file ({error}).") from None
-    if header is None or tensors.keys() & {"format", "game", "rules", "brain", "searcher", *fields}:
+    if header is None or tensors.keys() & {*HEADER_KEYS, *fields}:
         raise InputError(f"{path} holds tensors, but is not a plybreed player.")
     return fields | tensors
 
@@ -161,7 +164,10 @@ def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
     kind = BRAINS.name(_take_text(fields, "brain", "script"))
     check_rules_version(fields.pop("rules", game.rules_version), game)
     searcher = _take_text(fields, "searcher", "mcts") if "searcher" in fields else None
-    brain = BRAINS[kind].from_fields(fields, wanted or game)
+    sources = fields.pop("started_from", [])
+    if not isinstance(sources, list) or not all(isinstance(it, str) for it in sources):
+        raise InputError("started_from is a list of texts.")
+    brain = BRAINS[kind].from_fields(fields, wanted or game).descended_from(sources)
     return StoredPlayer(game, brain.under(searcher) if searcher else brain)
 
 

@@ -56,7 +56,8 @@ def _problems(path: Path, game: Game) -> Iterator[Problem]:
         yield problem
 
 
-def _read_problem(game: Game, line: str, place: str) -> Problem:
+def split_line(game: Game, line: str) -> tuple[str, dict[str, list[str]]]:
+    """The position's text, and each opcode's operands."""
     tokens, fixed = TOKEN.findall(line), FEN_FIELDS if game.protocol == "uci" else 1
     fields = [
         *tokens[:fixed],
@@ -65,7 +66,12 @@ def _read_problem(game: Game, line: str, place: str) -> Problem:
     runs = (list(run) for is_end, run in groupby(tokens[len(fields) :], ";".__eq__) if not is_end)
     operations = {opcode.lower(): operands for opcode, *operands in runs}
     counters = [f"{it} {' '.join(operations[it])};" for it in ("hmvc", "fmvn") if it in operations]
-    position = game.position(" ".join([*fields, *counters]))
+    return " ".join([*fields, *counters]), operations
+
+
+def _read_problem(game: Game, line: str, place: str) -> Problem:
+    text, operations = split_line(game, line)
+    position = game.position(text)
     if position.outcome or position.mover == CHANCE:
         raise InputError("No player is to move in this position.")
     if not any(operations.get(it) for it in ("bm", "am", "dm")):

@@ -24,7 +24,7 @@ def write_game(
     roster = {
         "Event": as_text(heading.event),
         "Site": "?",
-        "Date": f"{date.today():%Y.%m.%d}",
+        "Date": f"{heading.day or date.today():%Y.%m.%d}",
         "Round": heading.round,
         "White": white,
         "Black": black,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
@@ -88,3 +89,5 @@ class Heading(NamedTuple):
     """Those of the file that the game was read from, if it is being copied."""
     notes: Mapping[int, Note] = MappingProxyType({})
     """By the index of the ply that each follows."""
+    day: date | None = None
+    """On which it was played, if not today."""

@@ -4,6 +4,8 @@ It never picks a move at random: it plays the best that it sees. What it overloo
 afresh for each turn, and holds for both sides throughout that search.
 """
 
+import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from plybreed.games.tactics import FORCING, FORCING_MOVES, Tactics
@@ -34,6 +36,13 @@ TOP_LEVEL = len(LEVELS)
 TREE_LEVELS = tuple(Level(nodes, 0) for nodes in (4, 10, 25, 60, 150, 350, 800, 2000, 4500, 10_000))
 """Tree search needs no oversights: with few simulations it overlooks moves by itself."""
 ELO_PER_LEVEL = 200  # about the mean step of docs/performance.md
+
+
+def level_at(number: float, levels: Sequence[Level]) -> Level:
+    """Between two levels the nodes grow geometrically, as strength goes by their logarithm."""
+    low, high, part = levels[math.floor(number) - 1], levels[math.ceil(number) - 1], number % 1
+    nodes = round(low.nodes * (high.nodes / low.nodes) ** part)
+    return Level(nodes, low.oversight + part * (high.oversight - low.oversight))
 
 
 class _Sight(NamedTuple):

@@ -16,9 +16,11 @@ from plybreed.brains.memo import remembering
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
+from plybreed.native import Shorts
 from plybreed.settings import validate
 
 MAX_DENSE_WEIGHT = 1e6
+MOVE_WEIGHTS = "move_weights"
 
 
 class LearnedBrain(ValueBrain, InPlaceBrain):
@@ -26,13 +28,17 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
     weights: Weights
     scales = MappingProxyType({"tables": UNIT, "inputs": QUANTISED_ONE, "outputs": UNIT})
 
-    def __init__(self, shape: Shape, weights: Weights, names: list[str]) -> None:
+    def __init__(
+        self, shape: Shape, weights: Weights, names: list[str], move_weights: Shorts | None = None
+    ) -> None:
         """`names` are those of the dense inputs."""
         self.shape, self.weights, self.names = shape, weights, names
+        self.move_weights = move_weights
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        check_keys(fields, ("shape", "names", *Weights._fields), "key")
+        keys = ("shape", "names", *Weights._fields)
+        check_keys({key: it for key, it in fields.items() if key != MOVE_WEIGHTS}, keys, "key")
         shape = validate(CalibratedShape, fields["shape"])
         if fields["names"] != lay_out(game, shape).dense:
             raise InputError(f"Its pieces and features are not those that {game} has now.")
@@ -40,10 +46,17 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
             read_tensor(fields, name, size, MAX_DENSE_WEIGHT if name == "dense" else None)
             for name, size in tensor_shapes(shape, game).items()
         )
-        return cls(shape, Weights(*tensors), fields["names"])
+        move_weights = None
+        if shape.move_order and game.move_patterns:
+            check_keys(fields, (*keys, MOVE_WEIGHTS), "key")
+            move_weights = read_tensor(fields, MOVE_WEIGHTS, (game.move_patterns.total,), None)
+        return cls(shape, Weights(*tensors), fields["names"], move_weights)
 
     def fields(self) -> dict[str, Any]:
-        return {"shape": self.shape.by_alias(), "names": self.names, **self.weights._asdict()}
+        order = {} if self.move_weights is None else {MOVE_WEIGHTS: self.move_weights}
+        return (
+            {"shape": self.shape.by_alias(), "names": self.names} | self.weights._asdict() | order
+        )
 
     def editable(self) -> dict[str, float]:
         """The mean of each dense weight's two phases."""
@@ -58,13 +71,19 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
     def evaluator(self, game: Game) -> Evaluator:
         return remembering(new_evaluator(self.shape, self.weights, game), game)
 
+    def worths(self, game: Game) -> dict[str, float]:
+        """The one figure for each piece and feature, wherever its parts lie among the weights."""
+        return explaining.piece_values(self.shape, self.weights, game)
+
     def terms(self, position: Position) -> list[Term]:
         counts, phase = dense_inputs(self.shape, position)
         opening, endgame = self.weights.dense.T
         weights = phase * opening + (1 - phase) * endgame
+        worths, kinds = self.worths(position.game), position.game.pieces.kinds
         terms: dict[str, Term] = {}  # a feature with a kind's name counts the same pieces
         for name, count, weight in zip(self.names, counts.tolist(), weights.tolist(), strict=True):
             weight += terms[name].weight if name in terms else 0
+            weight = worths.get(name, weight) if name in kinds else weight
             terms[name] = Term(name, count, weight, count * weight + 0.0)
         whole = self.value_function(position.game)(position)
         rest = whole - sum(term.score for term in terms.values())

@@ -14,7 +14,6 @@ from plybreed.brains.learned.features import (
     ENDGAME,
     OPENING,
     Features,
-    add_digits,
     extract,
     new_features,
 )
@@ -57,6 +56,8 @@ class _Sums(NamedTuple):
     """The features' words, as the sums have them."""
     entries: Ints
     """For each perspective's n-tuples in turn."""
+    table_values: WordGrid
+    """By perspective and phase: the sum of those entries' weights."""
     network: nnue.Nnue
     numbers: Words
     """The game's, as the sums have them, and then whether they have any yet."""
@@ -74,6 +75,7 @@ def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
         weights,
         seen=np.zeros_like(features.words),
         entries=features.indexing.bases.flatten(),
+        table_values=weights.tables[features.indexing.bases].sum(axis=1, dtype=np.int64),
         network=nnue.new_nnue(weights.inputs, weights.outputs, levels),
         numbers=np.zeros_like(features.ramps.firsts),
         levels=levels,
@@ -96,7 +98,8 @@ def _focus(sums: _Sums, state: Words) -> None:
 def _evaluate(sums: _Sums, state: Words) -> int:
     phase = extract(sums.features, state)
     _update(sums)
-    opening, endgame = _table_values(sums, state[MOVER])
+    tables = sums.table_values[unsigned(state[MOVER])]
+    opening, endgame = float(tables[OPENING]), float(tables[ENDGAME])
     if len(sums.levels):
         _update_numbers(sums, state)
         opening += sums.ramp_values[state[MOVER], OPENING] / (1 << LEVEL_BITS)
@@ -130,9 +133,26 @@ def _update_word(sums: _Sums, word: int, pieces: int) -> None:
     while changed:
         place, changed = lowest_bit(changed), without_lowest_bit(changed)
         piece, sign = unsigned(64 * word + place), 2 * (pieces >> place & 1) - 1
-        add_digits(sums.entries, sums.features.indexing.digits[piece], sign)
+        for side in range(2):
+            _update_tables(sums, side, 64 * word + place, sign)
         if sums.network.accumulators.size:
             nnue.update(sums.network, sums.features, piece, sign)
+
+
+@inline_kernel
+def _update_tables(sums: _Sums, side: int, piece: int, sign: int) -> None:
+    """A square that changes hands may hold two pieces for a moment, and point past the tables."""
+    indexing, tables, opening, endgame = sums.features.indexing, sums.weights.tables, 0, 0
+    first = unsigned(2 * piece + side)
+    for touch in range(indexing.first_touches[first], indexing.first_touches[first + unsigned(1)]):
+        ntuple = unsigned(indexing.touches[unsigned(touch), 0])
+        before = sums.entries[ntuple]
+        after = sums.entries[ntuple] = before + sign * indexing.touches[unsigned(touch), 1]
+        old, new = unsigned(min(before, len(tables) - 1)), unsigned(min(after, len(tables) - 1))
+        opening += int(tables[new, OPENING]) - int(tables[old, OPENING])
+        endgame += int(tables[new, ENDGAME]) - int(tables[old, ENDGAME])
+    sums.table_values[side, OPENING] += opening
+    sums.table_values[side, ENDGAME] += endgame
 
 
 @kernel
@@ -159,14 +179,3 @@ def _move_ramp(sums: _Sums, ramp: int, level: int) -> None:
         sums.ramp_values[side, ENDGAME] += (level - old) * int(tables[row, ENDGAME])
         if sums.network.accumulators.size:
             nnue.move_ramp(sums.network, sums.features, side, ramp, old, level)
-
-
-@inline_kernel
-def _table_values(sums: _Sums, mover: int) -> tuple[float, float]:
-    """By phase."""
-    tables, ntuples = sums.weights.tables, len(sums.entries) // 2
-    entries, opening, endgame = sums.entries[mover * ntuples :], 0, 0
-    for ntuple in range(ntuples):
-        opening += tables[unsigned(entries[ntuple]), OPENING]
-        endgame += tables[unsigned(entries[ntuple]), ENDGAME]
-    return float(opening), float(endgame)

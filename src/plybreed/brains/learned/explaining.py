@@ -1,6 +1,6 @@
 """What a learned evaluation knows: piece values, good squares, numbers and patterns."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import zip_longest
 
 import numpy as np
@@ -12,12 +12,13 @@ from plybreed.brains.learned.number_worths import explain_numbers
 from plybreed.brains.learned.ramps import has_pieces
 from plybreed.brains.learned.shape import Indexing, Layout, NTuple, Shape, lay_out
 from plybreed.games.board import square_name
-from plybreed.games.game import Game
+from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.random_play import random_states
 from plybreed.native import Floats, WordGrid
 
 PATTERNS_SHOWN = 5  # of the best, and of the worst
 THINNED_STARTS, SHARE_KEPT = 16, 0.65
-NUMBERS_IN_BRIEF = 6
+NUMBERS_IN_BRIEF, STATES_APART = 6, 5
 CONTENTS = ".XO"
 
 
@@ -40,14 +41,13 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     bars = {game.label(name): worth for name, worth in worths.items()}
     for kind, own in gains.items():
         if own.any() and kind in worths:
-            heats = (own - own.mean()).tolist()
-            maps[f"Where its {game.label(kind)} stand well"] = dict(
-                zip(squares, heats, strict=True)
-            )
+            heats, rows = (own - own.mean()).tolist(), _rows_reached(game, kind)
+            cells = {at: heat for at, heat in zip(squares, heats, strict=True) if at[1] in rows}
+            maps[table_title(game, kind)] = cells
     width = max(map(len, bars), default=0)
-    lines = [f"{name:{width}} {weight:8.3f}" for name, weight in bars.items()]
+    lines = [f"{name:{width}} {weight:z8.3f}" for name, weight in bars.items()]
     size = sum(tensor.size for tensor in weights)
-    text = f"{size:,} weights, learned by self-play."
+    text = f"{size:,} learned weights."
     if lines:
         text += "\n".join(
             [" What each piece and feature is worth:", "", *(f"  {it}" for it in lines)]
@@ -63,6 +63,23 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
         {**maps, **numbers.maps},
         list(_patterns(shape, layout, weights, _symbols(game))),
     )
+
+
+def table_title(game: Game, kind: str) -> str:
+    return f"Where its {game.label(kind)} stand well"
+
+
+@kept_for_each_game
+def _rows_reached(game: Game, kind: str) -> Container[int]:
+    """By the first side's pieces in random games. A pawn never stands on the last rank."""
+    pieces = game.pieces
+    lister, sets, seen = pieces.lister(), pieces.new_sets(), pieces.new_sets()
+    for state in random_states(game)[::STATES_APART]:
+        lister(state, sets)
+        seen |= sets
+    own, height = seen[pieces.kinds.index(kind)], game.position().board().height
+    rows = {y for bit, (_, y) in pieces.squares.items() if own[bit >> 6] >> (bit & 63) & 1}
+    return rows if len(rows) >= height - 2 and pieces.turned else range(height)
 
 
 def _symbols(game: Game) -> str:
@@ -132,7 +149,10 @@ def _patterns(shape: Shape, layout: Layout, weights: Weights, symbols: str) -> I
         for entry, value in zip(entries[chosen].tolist(), values[chosen].tolist(), strict=True):
             base = max(base for base in tables if base <= entry)
             drawings.append(
-                [f"{value:+.2f}", *_draw(tables[base], entry - base, shape.weight_sharing, symbols)]
+                [
+                    f"{value:+z.2f}",
+                    *_draw(tables[base], entry - base, shape.weight_sharing, symbols),
+                ]
             )
         yield f"The {title} patterns for {symbols[1]}, who is to move:\n{_side_by_side(drawings)}"
 

@@ -56,6 +56,8 @@ class Shape(Settings):
     numbers: bool | None = None
     """Whether a game's `extra` numbers, and the counts in its cells, are inputs. Each then has a
     piecewise linear worth for each side, and feeds any NNUE."""
+    move_order: bool | None = None
+    """Whether it also learns which moves to search first. Gomoku can."""
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())
@@ -99,6 +101,10 @@ class Indexing(NamedTuple):
     """By perspective and n-tuple: its table's entry for empty squares, which stays 0."""
     digits: Grid
     """By piece, and each perspective's n-tuples in turn: what it adds to the n-tuple's entry."""
+    touches: Grid
+    """Those that are not 0, each as its place in that row and its value."""
+    first_touches: Words
+    """By twice the piece, plus the perspective: where its touches start."""
     nnue_rows: Grid
     """By orientation and piece: its row of the NNUE's first layer. Row 0 is the biases."""
     king: int
@@ -120,12 +126,14 @@ class Layout(NamedTuple):
 def lay_out(game: Game, shape: Shape) -> Layout:
     """Raises InputError for a shape that misfits the game, or is too large."""
     pieces, ntuples = game.pieces, list(_ntuples(shape, game))
+    if shape.move_order and not game.move_patterns:
+        raise InputError(f"{game} has no move order to learn. Set shape.move_order=false.")
     if len(ntuples) > MAX_NTUPLES:
         raise InputError(
             f"A shape has up to {MAX_NTUPLES:,} squares, blocks and lines on the board, not "
             f"{len(ntuples):,}. Use fewer shape.ntuple_blocks or shape.ntuple_lines."
         )
-    (starts, entries), copies = _tables_of(ntuples), _perspectives_of(pieces)
+    (starts, entries), copies = tables_of(ntuples), _perspectives_of(pieces)
     if copies * entries > MAX_ENTRIES:
         raise InputError(
             f"The tables hold up to {MAX_ENTRIES:,} entries, not {copies * entries:,}. "
@@ -134,7 +142,9 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     firsts = np.array([starts[it.table] for it in ntuples], np.int32)
     bases = np.array([firsts, firsts + (copies - 1) * entries])
     digits, rows = _digits(ntuples, game), _nnue_rows(game)
-    indexing = Indexing(*_phase_weights(game), bases, digits, rows, *_mirroring(pieces))
+    indexing = Indexing(
+        *_phase_weights(game), bases, digits, *_touches(digits), rows, *_mirroring(pieces)
+    )
     input_rows = 1 + copies * 2 * len(pieces.kinds) * len(pieces.squares)
     dense = ["bias", *pieces.kinds, *(feature_set(shape, game).features if shape.features else ())]
     ramps = locate(shape.calibration(), game)
@@ -143,7 +153,7 @@ def lay_out(game: Game, shape: Shape) -> Layout:
 
 
 def has_too_many_entries(game: Game, shape: Shape) -> bool:
-    _, entries = _tables_of(_ntuples(shape, game))
+    _, entries = tables_of(_ntuples(shape, game))
     return _perspectives_of(game.pieces) * entries > MAX_ENTRIES
 
 
@@ -152,7 +162,7 @@ def feature_set(shape: Shape, game: Game) -> Evaluation:
     return sets[known_name(shape.features, sets, "set of features")]
 
 
-def _tables_of(ntuples: Iterable[NTuple]) -> tuple[dict[tuple[object, ...], int], int]:
+def tables_of(ntuples: Iterable[NTuple]) -> tuple[dict[tuple[object, ...], int], int]:
     """Each table's first entry, and the number of entries in all, for one perspective."""
     starts, entries = {}, 0
     for ntuple in ntuples:
@@ -221,6 +231,12 @@ def _digits(ntuples: list[NTuple], game: Game) -> Grid:
             digit = (1 + 2 * kind + enemy) * (kind < kinds)
             digits[index % size, perspective] = digit * place_values[number]
     return digits.reshape(size, 2 * len(ntuples))
+
+
+def _touches(digits: Grid) -> tuple[Grid, Words]:
+    counts = np.count_nonzero(digits.reshape(2 * len(digits), digits.shape[1] // 2), axis=1)
+    touches = np.column_stack([np.nonzero(digits)[1], digits[digits != 0]])
+    return touches.astype(np.int32), np.append(0, np.cumsum(counts))
 
 
 def _nnue_rows(game: Game) -> Grid:

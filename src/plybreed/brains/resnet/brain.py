@@ -43,7 +43,11 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy's weights must be aligned too."""
-        return type(self), (self.architecture, self._vector), {"searcher": self.searcher}
+        return (
+            type(self),
+            (self.architecture, self._vector),
+            {"searcher": self.searcher, "started_from": self.started_from},
+        )
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:

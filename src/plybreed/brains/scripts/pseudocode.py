@@ -77,6 +77,17 @@ def _write_term(term: Term, sensors: Mapping[str, Sensor]) -> str:
     return f"{name}({f',{NO_BREAK}'.join(map(str, term.arguments))})" if term.arguments else name
 
 
+def describe_sensors(sensors: Mapping[str, Sensor]) -> dict[str, str]:
+    """What each means, by the way in which a readable script writes it."""
+    meanings = {name: f"in combine, what the {name} script gave" for name in RESULTS.values()}
+    for letter, sensor in sensors.items():
+        call = _write_term(Call(letter, sensor.parameters), sensors).replace(NO_BREAK, " ")
+        meanings |= (
+            {letter: f"starts as {sensor.meaning}"} if letter in "CD" else {call: sensor.meaning}
+        )
+    return meanings
+
+
 def _write_legend(scripts: Sequence[Script], sensors: Mapping[str, Sensor]) -> str:
     """The meaning of each sensor in use, and of C and D if they appear."""
     letters = {call.letter for script in scripts for call in calls(script)}

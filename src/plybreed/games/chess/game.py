@@ -1,5 +1,6 @@
 """Chess."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from types import MappingProxyType
 from typing import Any
@@ -17,6 +18,7 @@ from plybreed.games.chess import (
     move_encoding,
     moves,
     notation,
+    plain_fen,
     published_encoding,
     rules,
     tactics,
@@ -32,8 +34,8 @@ from plybreed.games.rules import (
     Rules,
     no_chances,
 )
-from plybreed.games.tactics import Facts, Tactics
-from plybreed.native import Nothing, Words, bind, bind_all
+from plybreed.games.tactics import Facts, Tactics, basic_tactics
+from plybreed.native import Nothing, WordGrid, Words, bind, bind_all
 
 FIGURES = ("pawn", "knight", "bishop", "rook", "queen", "king")
 PIECES = {
@@ -105,7 +107,8 @@ class Chess(Game):
 
     def new_tactics(self) -> Tactics:
         kernels = tactics.in_check, tactics.candidates, tactics.null_move, tactics.loses_material
-        return Tactics(*bind_all(tables(), *kernels))
+        *basic, null_move, loses_material = bind_all(tables(), *kernels)
+        return basic_tactics(*basic)._replace(null_move=null_move, loses_material=loses_material)
 
     def read_state(self, text: str) -> Words:
         state = fen.read_fen(text)
@@ -119,6 +122,9 @@ class Chess(Game):
         if not any(target >> layout.end_of(move) & 1 for move in pawn_moves):
             state[layout.RIGHTS] ^= target  # a right that is of no use tells no positions apart
         return state
+
+    def read_plain_states(self, texts: Sequence[str]) -> tuple[WordGrid, Sequence[int]]:
+        return plain_fen.read_states(tables(), texts)
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))
@@ -157,6 +163,12 @@ class Chess(Game):
 
     def path(self, state: Words, move: int) -> list[Square]:
         return [fen.SQUARES[layout.start_of(move)], fen.SQUARES[layout.end_of(move)]]
+
+    def paths(self, state: Words, move: int) -> list[list[Square]]:
+        """A king may castle by moving onto its rook."""
+        start, end = path = self.path(state, move)
+        castles = layout.piece_of(move) == layout.KING and abs(end[0] - start[0]) == 2
+        return [path, [start, (7 * (end > start), end[1])]] if castles else [path]
 
     def _in_check(self, state: Words) -> bool:
         return self.rules.result(state) != DRAW

@@ -121,8 +121,11 @@ class DraughtsGame(Game):
         return Board(size, size, pieces, chequered=True, numbers=names, bottom_side=bottom_side)
 
     def path(self, state: Words, move: int) -> list[Square]:
-        numbers = notation.paths(self.variant, state, move)[0]
-        return [layout.square_of(self.variant.size, number) for number in numbers]
+        return self.paths(state, move)[0]
+
+    def paths(self, state: Words, move: int) -> list[list[Square]]:
+        ways = notation.paths(self.variant, state, move)
+        return [[layout.square_of(self.variant.size, number) for number in way] for way in ways]
 
 
 def draughts() -> Game:

@@ -5,7 +5,16 @@ from functools import cached_property, partial
 from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
-from plybreed.games.mnk import details, features, geometry, notation, rules, sensors, tactics
+from plybreed.games.mnk import (
+    details,
+    features,
+    geometry,
+    gomoku_tactics,
+    notation,
+    rules,
+    sensors,
+    tactics,
+)
 from plybreed.games.pieces import Pieces
 from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never, no_chances
 from plybreed.games.senses import Senses
@@ -141,6 +150,19 @@ class MnkGame(Game):
         return self._after(state, square, side)[geometry.RESULT] == side
 
 
+class Gomoku(MnkGame):
+    reference_scripts, protocol, file_type = GOMOKU_REFERENCE, "gomocup", ".psq"
+
+    def __init__(self, title: str, size: int, exact: bool) -> None:
+        super().__init__(title, size, size, 5, exact)
+        self.further_features = {"details": details.evaluation(self.geometry)}
+        self.facts = FACTS._replace(finds_wins=True)
+        self.move_patterns = gomoku_tactics.move_patterns(self.geometry)
+
+    def new_tactics(self) -> Tactics:
+        return gomoku_tactics.new_tactics(self.geometry)
+
+
 def tictactoe() -> Game:
     game = MnkGame("tictactoe", 3, 3, 3, exact=False)
     game.evaluations = {"lecture": features.lecture(game.geometry), **game.evaluations}
@@ -150,10 +172,7 @@ def tictactoe() -> Game:
 def gomoku(size: int, exact: bool) -> Game:
     check_range("gomoku's size", size, 5, geometry.MAX_SIDE)
     title = "gomoku" if size == GOMOKU_SIZE else f"gomoku,size={size}"
-    game = MnkGame(title, size, size, 5, exact)
-    game.reference_scripts, game.protocol, game.file_type = GOMOKU_REFERENCE, "gomocup", ".psq"
-    game.further_features = {"details": details.evaluation(game.geometry)}
-    return game
+    return Gomoku(title, size, exact)
 
 
 def mnk(m: int, n: int, k: int, exact: bool) -> Game:

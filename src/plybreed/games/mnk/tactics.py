@@ -1,4 +1,4 @@
-"""Which cells matter, and in what order. A move that threatens to win is forcing."""
+"""Which cells matter in any m,n,k game, and in what order. A threat to win is forcing."""
 
 from plybreed.games.mnk.geometry import RESULT, Geometry, stones_index
 from plybreed.games.mnk.rules import list_empty_cells
@@ -22,15 +22,15 @@ from plybreed.games.tactics import (
     Tactics,
     basic_tactics,
 )
-from plybreed.native import Words, bind_all, inline_kernel, kernel, popcount
+from plybreed.native import Nothing, Words, bind, bind_all, inline_kernel, kernel, popcount
 
 # What a window adds to an ordering score if it lacks 2, 3 or 4 stones: one's own, and the enemy's.
 OWN_WORTH, ENEMY_WORTH = (6000, 1500, 200), (5000, 900, 150)
 
 
 def new_tactics(board: Geometry) -> Tactics:
-    *basic, null_move = bind_all(new_threats(board), _is_forced, _candidates, _null_move)
-    return basic_tactics(*basic)._replace(null_move=null_move)
+    basic = basic_tactics(*bind_all(new_threats(board), _is_forced, _candidates))
+    return basic._replace(null_move=bind(pass_turn, Nothing()))
 
 
 @kernel
@@ -41,7 +41,7 @@ def _is_forced(threats: Threats, state: Words) -> bool:
     for side in range(2):
         if winning_cell(threats, side) != NO_CELL:
             return True
-    return _count_stones(threats.board, state) == len(threats.cells)
+    return count_stones(threats.board, state) == len(threats.cells)
 
 
 @kernel
@@ -59,7 +59,7 @@ def _candidates(threats: Threats, state: Words, moves: Words, scores: Words, fla
 
 
 @kernel
-def _null_move(threats: Threats, state: Words) -> bool:
+def pass_turn(_: Nothing, state: Words) -> bool:
     state[MOVER] = 1 - state[MOVER]
     return True
 
@@ -76,7 +76,7 @@ def _list(threats: Threats, state: Words, moves: Words, flags: int) -> int:
         return _list_threat_replies(threats, mover, moves)
     if not flags & NEAR_STONES:
         return list_empty_cells(state, board.all_cells, moves)
-    if _count_stones(board, state) == 0:
+    if count_stones(board, state) == 0:
         moves[0] = board.height // 2 * board.width + board.width // 2
         return 1
     return list_marked(threats, threats.neighbours, -1, moves)
@@ -103,7 +103,7 @@ def _ordering_score(tallies: Tallies, mover: int, cell: int) -> int:
 
 
 @inline_kernel
-def _count_stones(board: Geometry, state: Words) -> int:
+def count_stones(board: Geometry, state: Words) -> int:
     count = 0
     for word in range(len(board.all_cells)):
         count += popcount(state[stones_index(0, word)] | state[stones_index(1, word)])

@@ -65,6 +65,16 @@ def path_of(state: Words, move: int) -> list[Square]:
     return [PILE if move == layout.CLOSE else TURN_UP]
 
 
+def caption_of(state: Words, move: int) -> str:
+    if move >= layout.CARDS:
+        return "close the talon" if move == layout.CLOSE else "exchange the trump jack"
+    suit, hand = suit_of(move), cards_in(state[HANDS + state[MOVER]])
+    couple = {suit * RANK_COUNT + rank for rank in (layout.QUEEN, layout.KING)}
+    if state[LED] != NONE or move not in couple or not couple <= set(hand):
+        return ""
+    return f"marriage, {layout.MARRIAGE * (2 if suit == state[TRUMP] else 1)}"
+
+
 def _face(card: int, side: int | None) -> Piece:
     name, sign = layout.name_of(card), SUIT_SIGNS[suit_of(card)]
     return Piece(side, name, name[0].replace("T", "10") + sign, light=sign in RED, figure=CARD)

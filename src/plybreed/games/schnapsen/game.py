@@ -30,6 +30,7 @@ class Schnapsen(Game):
     write_state = write_observation = staticmethod(notation.write_deal)
     read_move = staticmethod(notation.read_move)
     board = staticmethod(display.lay_out)
+    caption = staticmethod(display.caption_of)
     path = staticmethod(display.path_of)
 
     @cached_property

@@ -14,6 +14,7 @@ from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.helpers import Helpers
+from plybreed.search.alpha_beta.pacing import Pacer
 from plybreed.search.alpha_beta.thread import new_thread
 from plybreed.search.analysis import Analysis, Listener, best_first, moves_to_mate
 from plybreed.search.limits import Limits
@@ -36,7 +37,7 @@ class AlphaBeta:
     @staticmethod
     def seat(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Seat:
         """The same search for the compiled game loop, which has no clock."""
-        thread = new_thread(game, brain.evaluator(game), limits, cancellation)
+        thread = new_thread(game, brain.evaluator(game), limits, cancellation, brain.move_weights)
         begin, choose = bind_all(thread, deepening.begin, deepening.choose)
         return Seat(begin, choose, np.zeros(0), thread.root.nodes, thread.root.score)
 
@@ -45,7 +46,9 @@ class AlphaBeta:
     ) -> None:
         self._brain, self._limits = brain, limits
         self._cancellation = Cancellation(cancellation)  # which the clock cancels too
-        self._thread = thread = new_thread(game, brain.evaluator(game), limits, self._cancellation)
+        self._thread = thread = new_thread(
+            game, brain.evaluator(game), limits, self._cancellation, brain.move_weights
+        )
         self._root, self._helpers = thread.root, Helpers(game, brain, limits, thread.tables)
         self._begin, self._set_position, self._deepen = bind_all(
             thread, deepening.begin, deepening.set_position, deepening.deepen
@@ -84,7 +87,7 @@ class AlphaBeta:
         self._choose_among(request.moves)
         with self._helpers.searching(position, seed, share), ThreadPoolExecutor(1) as pool:
             try:
-                search = pool.submit(self._iterate, request, budget.soft, listener)
+                search = pool.submit(self._iterate, request, Pacer(budget), listener)
                 while not search.done() and (left := budget.hard - self._elapsed()) > 0:
                     wait([search], timeout=min(left, LONGEST_WAIT))
             finally:
@@ -95,9 +98,7 @@ class AlphaBeta:
             )
         return self._analysis(self._result(), root_scores)
 
-    def _iterate(
-        self, request: Request, seconds: float, listener: Listener | None
-    ) -> dict[int, int]:
+    def _iterate(self, request: Request, pacer: Pacer, listener: Listener | None) -> dict[int, int]:
         """Returns each root move's score, if those were wanted and an iteration finished."""
         root, root_scores, lines = self._root, {}, list[SearchResult]()
         while True:
@@ -111,6 +112,7 @@ class AlphaBeta:
                 lines = self._multipv(request, lines) if request.lines > 1 else [self._result()]
                 for number, line in enumerate(lines, 1):
                     listener(self._analysis(line, {}), number)
+            seconds = pacer.seconds_after(int(root.pv[0]), int(root.score[0]))
             spent = root.depth[0] >= request.depth or self._elapsed() >= seconds
             if spent or root.stopped[0] or not going_on:
                 return root_scores

@@ -36,8 +36,12 @@ CORRECTION_HISTORY = _feature("correction-history", lambda it: it.structure, ali
 NEAR_STONES = _feature("near-stones", lambda it: it.local, alias="nearby")
 THREAT_REPLIES = _feature("threat-replies", lambda it: it.has_threats, alias="parries")
 STAR1 = _feature("star1", lambda _: True)
+VCF = _feature("vcf", lambda it: it.finds_wins)
+VCT = _feature("vct", lambda it: it.finds_wins)
+SINGULAR = _feature("singular-extension", lambda it: it.has_exchanges)
 
 PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
+THREATS = THREAT_REPLIES | VCF | VCT
 PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE
 
 

@@ -20,7 +20,9 @@ class Helpers:
     def __init__(self, game: Game, brain: ValueBrain, limits: Limits, shared: SharedTables) -> None:
         self._brain, self._cancellation, self._threads = brain, Cancellation(), list[Thread]()
         for _ in range(limits.threads - 1):
-            thread = new_thread(game, brain.evaluator(game), limits, self._cancellation)
+            thread = new_thread(
+                game, brain.evaluator(game), limits, self._cancellation, brain.move_weights
+            )
             tables = thread.tables._replace(deep=shared.deep, shallow=shared.shallow)
             self._threads.append(thread._replace(tables=tables))
         steps = deepening.begin, deepening.set_position, _deepen_until_stopped

@@ -9,8 +9,16 @@ from typing import NamedTuple
 from plybreed.brains.brain import UNIT
 from plybreed.games.rules import CHANCE, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
 from plybreed.native import copy_words, inline_kernel, is_raised, kernel
-from plybreed.search.alpha_beta import chance, evaluation, ordering, selectivity, transpositions
-from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL
+from plybreed.search.alpha_beta import (
+    chance,
+    evaluation,
+    ordering,
+    selectivity,
+    singular,
+    threats,
+    transpositions,
+)
+from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL, VCF
 from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, Thread, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
 
@@ -63,50 +71,67 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
     if selectivity.allows_tt_cutoff(thread, node) and transpositions.cuts(entry, ply, depth, beta):
         return transpositions.score_in(entry, ply)
 
-    # 4. Static evaluation
+    # 4. Threat search
+    score = threats.winning_score(thread, node)
+    if score != UNKNOWN:
+        transpositions.store(thread, node, entry, score, 0)
+        return score
+
+    # 5. Static evaluation
     static, best, futile = evaluation.evaluate(thread, node, entry), -INFINITY, False
 
-    # 5. Quiescence search: stand pat
+    # 6. Quiescence search: stand pat. Threat search has already tried any fours
     if depth <= 0 and not forced:
-        if static.estimate >= beta:
+        if static.estimate >= beta or uses(thread, VCF):
             return static.estimate
         best, alpha = static.estimate, max(alpha, static.estimate)
     elif selectivity.allows_pruning(thread, node):
-        # 6. Reverse futility pruning
+        # 7. Reverse futility pruning
         if selectivity.is_far_ahead(thread, node, static.estimate, static.improving):
             return (static.estimate + beta) // 2
-        # 7. Null move pruning
+        # 8. Null move pruning
         if selectivity.make_null_move(thread, node, static.estimate):
             reduced = selectivity.null_move_depth(node, static.estimate)
             if -search(thread, ply + 1, reduced, -beta, 1 - beta, forced) >= beta:
                 return beta
         futile = selectivity.is_far_behind(thread, node, static.estimate)
 
-    # 8. Move generation and ordering
-    best_key, best_is_quiet = transpositions.move_in(entry), True
+    # 9. Singular extension, and multi-cut
+    best_key, best_is_quiet, extension = transpositions.move_in(entry), True, 0
+    bar = singular.bar_for_others(thread, node, entry)
+    if bar != UNKNOWN:
+        thread.stack.testing[ply] = True
+        others = search(thread, ply, (depth - 1) // 2, bar - 1, bar, forced)
+        thread.stack.testing[ply] = False
+        if others >= bar >= beta:
+            return bar
+        extension = singular.extension(node, entry, bar, others)
+
+    # 10. Move generation and ordering
     moves, order = ordering.list_moves(thread, node, best_key)
     if len(moves) == 0 and best == -INFINITY:
         return _final_score(thread, ply)
     for index in range(len(moves)):
         move, ordering_score = ordering.pick_move(moves, order, index)
 
-        # 9. Late move pruning and SEE pruning
+        # 11. Late move pruning and SEE pruning
         may_prune = depth > 0 and not is_decisive(best) and not is_decisive(alpha)
         if may_prune and selectivity.is_too_late(thread, node, index, ordering_score, futile):
             break
-        if may_prune and selectivity.fails_see(thread, node, move, ordering_score):
+        excluded = ordering_score >= ordering.HASH_MOVE and singular.is_testing(thread, node)
+        if excluded or (may_prune and selectivity.fails_see(thread, node, move, ordering_score)):
             order[index] = ordering.PRUNED
             continue
 
-        # 10. Make the move, with any extension
-        child = _make_move(thread, node, move, ordering_score, len(moves))
+        # 12. Make the move, with any extension
+        child = _make_move(thread, node, move, ordering_score, len(moves), extension * (index == 0))
 
-        # 11. Futility pruning
+        # 13. Futility pruning
         if may_prune and child.reducible and futile:
             order[index] = ordering.PRUNED
             continue
 
-        # 12. Principal variation search, with late move reductions
+        # 14. Principal variation search, with late move reductions
         window, done = _first_window(thread, node, child, index, alpha, static.improving), False
         while not done:
             low, high = _as_child_sees(child.sign, window.low, window.high)
@@ -115,7 +140,7 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
         if thread.root.stopped[0]:
             return 0
 
-        # 13. New best move, and beta cutoff
+        # 15. New best move, and beta cutoff
         if ply == 0:
             thread.root.scores[index] = score
         best = max(best, score)
@@ -127,7 +152,9 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
             ordering.update_histories(thread, node, moves[: index + 1], order)
             break
 
-    # 14. Update the correction history and the transposition table
+    # 16. Update the correction history and the transposition table
+    if singular.is_testing(thread, node):
+        return best
     if best_is_quiet:
         evaluation.update_corrections(thread, node, static.value, best)
     transpositions.store(thread, node, entry, best, best_key)
@@ -180,7 +207,14 @@ def _final_score(thread: Thread, ply: int) -> int:
 
 
 @inline_kernel
-def _make_move(thread: Thread, node: Node, move: int, ordering_score: int, choices: int) -> Child:
+def _make_move(
+    thread: Thread,
+    node: Node,
+    move: int,
+    ordering_score: int,
+    choices: int,
+    singular_extension: int,
+) -> Child:
     """Copy-make, into the next ply."""
     state, after = thread.stack.states[node.ply], thread.stack.states[node.ply + 1]
     ordering.push_move_key(thread, node.ply, ordering.move_key(move))
@@ -188,7 +222,11 @@ def _make_move(thread: Thread, node: Node, move: int, ordering_score: int, choic
     thread.settings.rules.play(after, move)
     forced = selectivity.is_forced(thread, after)
     sign = 1 if chance.side_of(after[MOVER]) == state[MOVER] else -1
-    depth = node.depth - 1 + selectivity.extension(thread, node, forced, choices)
+    depth = (
+        node.depth
+        - 1
+        + (singular_extension or selectivity.extension(thread, node, forced, choices))
+    )
     reducible = ordering_score < ordering.KILLER and not node.forced and not forced
     return Child(sign, depth, forced, reducible, after[MOVER] == CHANCE)
 

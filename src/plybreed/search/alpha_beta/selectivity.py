@@ -6,6 +6,7 @@ from plybreed.brains.brain import UNIT
 from plybreed.games.tactics import FORCING
 from plybreed.native import Words, copy_words, inline_kernel, unsigned
 from plybreed.search.alpha_beta import features, ordering
+from plybreed.search.alpha_beta.singular import is_testing
 from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, uses
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import is_decisive
@@ -37,13 +38,15 @@ def is_forced(thread: Thread, state: Words) -> bool:
 
 @inline_kernel
 def allows_tt_cutoff(thread: Thread, node: Node) -> bool:
-    return uses(thread, features.TT_CUTOFFS) and is_null_window(node)
+    return (
+        uses(thread, features.TT_CUTOFFS) and is_null_window(node) and not is_testing(thread, node)
+    )
 
 
 @inline_kernel
 def allows_pruning(thread: Thread, node: Node) -> bool:
     """Whether the static evaluation may be trusted to cut the search short here."""
-    quiet = not node.forced and not is_decisive(node.beta)
+    quiet = not node.forced and not is_decisive(node.beta) and not is_testing(thread, node)
     return uses(thread, features.PRUNING) and is_null_window(node) and quiet
 
 

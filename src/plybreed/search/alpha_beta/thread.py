@@ -58,6 +58,8 @@ class Stack(NamedTuple):
     chain_outcomes: Words
     """How many more may be searched from a chance node that follows another."""
     move_keys: Words
+    testing: Words
+    """Whether the node is being searched without its hash move, for a singular extension."""
     killers: WordGrid
     pvs: WordGrid
     """The principal variation from there."""
@@ -128,14 +130,18 @@ def uses(thread: Thread, any_of: int) -> bool:
 
 
 def new_thread(
-    game: Game, evaluator: Evaluator, limits: Limits, cancellation: Cancellation
+    game: Game,
+    evaluator: Evaluator,
+    limits: Limits,
+    cancellation: Cancellation,
+    move_weights: Shorts | None = None,
 ) -> Thread:
     settings = _new_settings(game, limits, cancellation)
     root = Root._make([*_zeros(9, 1), _zeros(MAX_PLY), *_zeros(2, game.max_moves)])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
     is_plain = not settings.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
-    own = tactics.plain_tactics(game.rules) if exhaustive else game.new_tactics()
+    own = tactics.plain_tactics(game.rules) if exhaustive else _new_tactics(game, move_weights)
     if limits.oversight:
         own = with_oversights(own, limits.oversight, root.seed)
     tables = _new_tables(settings, limits)
@@ -143,12 +149,18 @@ def new_thread(
     return Thread(settings, tables, _new_stack(game), root, own, evaluator)
 
 
+def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
+    if move_weights is None or game.move_patterns is None:
+        return game.new_tactics()
+    return game.move_patterns.tactics(move_weights)
+
+
 def _new_settings(game: Game, limits: Limits, cancellation: Cancellation) -> Settings:
     chosen = features.choose_features(game.facts, limits.without)
     if game.has_chance:
         chosen &= features.PLAIN
     if limits.oversight:
-        chosen &= ~features.THREAT_REPLIES  # which would show a weak level every threat
+        chosen &= ~features.THREATS  # which would show a weak level every threat
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
@@ -169,6 +181,7 @@ def _new_stack(game: Game) -> Stack:
         ordering_scores=_zeros(plies, game.max_moves),
         chain_outcomes=_zeros(plies),
         move_keys=np.full(CONTINUATION_PLIES + plies, NO_MOVE, np.int64),
+        testing=_zeros(plies),
         killers=_zeros(plies, 2),
         pvs=_zeros(plies, MAX_PLY),
         pv_lengths=_zeros(plies),

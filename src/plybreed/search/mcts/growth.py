@@ -1,0 +1,40 @@
+"""Watching the real tree search grow its tree, a simulation at a time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plybreed.brains.brain import Brain
+from plybreed.cancellation import Cancellation
+from plybreed.games.game import Position
+from plybreed.games.rules import ONGOING
+from plybreed.native import bind_all
+from plybreed.search.limits import Limits
+from plybreed.search.mcts import turns
+from plybreed.search.mcts.driver import search_for
+
+
+class Simulation(NamedTuple):
+    moves: list[int]
+    """From the root to the leaf."""
+    value: float
+    """What it passed up: the first side's score, from 0 to 1."""
+    is_proven: bool
+    best: int
+    """The move that the search would play after it."""
+
+
+def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iterator[Simulation]:
+    """By plain UCT, as it is taught. They end early if the root is solved."""
+    plain = Limits(nodes=count, tree_options=(("rave", 0), ("mast", 0)))
+    search = search_for(position.game, brain, plain, Cancellation())
+    steps = turns.begin, turns.start_turn, turns.advance, turns.conclude
+    begin, start_turn, advance, conclude = bind_all(search, *steps)
+    begin(brain.parameters())
+    start_turn(position.state(), position.history(), position.move_codes(), seed)
+    tree, simulation, totals = search.tree, search.simulation, dict[int, float]()
+    while advance(1):
+        _, *path = simulation.path[: simulation.length[0]].tolist()
+        value, totals[path[0]] = tree.totals[path[0]] - totals.get(path[0], 0), tree.totals[path[0]]
+        best = int(position.move_codes()[conclude()])
+        is_proven = bool(tree.proofs[path[-1]] != ONGOING)
+        yield Simulation(tree.moves[path].tolist(), float(value), is_proven, best)
