@@ -26,7 +26,7 @@ def match(
     games: int | None = None,
     seed: int = 1,
     workers: int | None = None,
-    openings: Location = "random",
+    openings: Location = "balanced",
     sprt: Sequence[float] | None = None,
     save: Location | None = None,
     progress: Callable[[int], None] | None = None,
@@ -34,9 +34,9 @@ def match(
 ) -> MatchResult:
     """Play each opening twice, with sides swapped, and rate `a` against `b`.
 
-    `openings` is "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends once it can
-    tell the two apart. `save` names a new game file. `progress` is called with the number of games
-    played since its last call. `scheduler` is the address of a Dask cluster to play on.
+    `openings` is "balanced", "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends
+    once it can tell the two apart. `save` names a new game file. `progress` is called with the
+    number of games played since its last call. `scheduler` is the address of a Dask cluster.
     """
     load = player_loader(game := load_game(game))
     first, second, saver = load(a), load(b), _saver(save, game)
@@ -57,7 +57,7 @@ def tournament(
     anchor: tuple[str, float] | None = None,
     seed: int = 1,
     workers: int | None = None,
-    openings: Location = "random",
+    openings: Location = "balanced",
     save: Location | None = None,
     progress: Callable[[int], None] | None = None,
     scheduler: str | None = None,
@@ -88,7 +88,7 @@ def play_pairs(
     games: int = 2,
     seed: int = 1,
     workers: int | None = None,
-    openings: Location = "random",
+    openings: Location = "balanced",
     progress: Callable[[int], None] | None = None,
     scheduler: str | None = None,
 ) -> Floats:

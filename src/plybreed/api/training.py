@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from os import PathLike
+from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,8 @@ def train(
     generations: int | None = None,
     minutes: float | None = None,
     settings: Mapping[str, object] | None = None,
+    start_from: Location | Iterable[Location] | None = None,
+    data: Location | Iterable[Location] | None = None,
     scheduler: str | None = None,
     opponents: Iterable[AnyPlayer] | None = None,
     fitness: Callable[[list[Player]], ArrayLike] | None = None,
@@ -44,7 +46,8 @@ def train(
 
     `generations` and `minutes` are totals over all resumptions. `settings` replaces the recipe's
     own by dotted key. `scheduler` is the address of a Dask cluster to play on. `opponents` are the
-    players that progress is measured against.
+    players that progress is measured against. `start_from` is a saved player to go on from, and
+    `data` is files to fit to in place of playing.
 
     In evolution, `fitness(players)` scores a generation, `selection(scores, count, rng)` picks each
     child's parent, and `variation(weights, rng)` makes a child. `on_generation(record)` is given
@@ -61,6 +64,7 @@ def train(
     limits = {"seed": seed, "generations": generations, "minutes": minutes}
     plain = {str(key): _plain(it) for key, it in (settings or {}).items()}
     given = gather_settings(plain, game=game, **{key: _plain(it) for key, it in limits.items()})
+    given = gather_settings(given, start_from=_paths(start_from), data=_paths(data))
     if opponents is None and _has_objects(given.get(OPPONENTS)):
         opponents = listed(given.pop(OPPONENTS), "")
     roles = {"fitness": fitness, "selection": selection, "variation": variation}
@@ -102,6 +106,18 @@ def _has_objects(opponents: object) -> bool:
         isinstance(it, Player) or callable(it) or any(hasattr(it, name) for name in METHODS)
         for it in opponents
     )
+
+
+def _paths(given: Location | Iterable[Location] | None) -> list[str] | None:
+    if given is None:
+        return None
+    paths = (
+        listed(given, "") if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    )
+    for path in paths:
+        if not isinstance(path, str | PathLike):
+            raise InputError(f"start_from and data take paths, not {shown(path)}. Save it first.")
+    return [fspath(path) for path in paths]
 
 
 def _plain(value: object) -> object:

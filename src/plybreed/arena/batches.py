@@ -2,18 +2,19 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from plybreed.arena import loop
+from plybreed.arena.balanced_openings import new_chooser
 from plybreed.arena.hosting import Conditions, GameReport, HostedLoop, Steps, overrun, pausing_seat
 from plybreed.arena.results import Results
 from plybreed.brains.brain import Seat
 from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
-from plybreed.native import bind
+from plybreed.native import Nothing, bind
 from plybreed.players.strategy import Host, Strategy
 
 MIN_BATCH = 6  # games
@@ -32,9 +33,12 @@ class Encounter(NamedTuple):
     """At which a game is drawn, if above 0."""
     start: tuple[int, ...] = ()
     """A state with no past, in place of the usual one."""
+    judge: Strategy | None = None
+    """A compiled search that balances the openings. Without one they are plain random."""
 
     def seating(self) -> Hashable:
-        return self.a.seating(), self.b.seating(), bool(self.start)
+        judge = self.judge and (self.judge.seating(), self.judge.parameters().tobytes())
+        return self.a.seating(), self.b.seating(), bool(self.start), judge
 
     def needs_calling_thread(self) -> bool:
         return self.a.needs_calling_thread or self.b.needs_calling_thread
@@ -52,14 +56,14 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
     left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
         batch: list[Encounter] = []
-        for a, b, games, seed, opening_plies, first_game, max_plies, start in alike:
+        for a, b, games, seed, opening_plies, first_game, max_plies, start, judge in alike:
             while games:
                 if not batch:
                     share = max(left // (workers + 1), MIN_BATCH)
                     room = min(share, a.games_per_batch, b.games_per_batch)
                 taken = min(games, room)
                 batch.append(
-                    Encounter(a, b, taken, seed, opening_plies, first_game, max_plies, start)
+                    Encounter(a, b, taken, seed, opening_plies, first_game, max_plies, start, judge)
                 )
                 games, first_game = games - taken, first_game + taken
                 room, left = room - taken, left - taken
@@ -155,16 +159,35 @@ class Worker:
 
     def _build_loop(self, encounter: Encounter, capacity: int) -> None:
         self._seating, game, conditions = None, self.game, self.conditions
+        seats = self._seat(0, encounter.a, capacity), self._seat(1, encounter.b, capacity)
+        self._loop = self._new_loop(seats, capacity)
+        if encounter.judge:
+            trial, parameters = (
+                self._new_loop([pausing_seat()] * 2, 0),
+                encounter.judge.parameters(),
+            )
+            judge = cast(Seat, encounter.judge.seat(game, len(parameters), self.cancellation))
+            self._loop = self._loop._replace(choose_opening=new_chooser(trial, judge, parameters))
+        if self._hosts or conditions.openings or conditions.recorded:
+            hosts = {index: seated.host for index, seated in self._hosts.items()}
+            self._refereed = HostedLoop(game, self._loop, hosts, conditions)
+        else:
+            self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
+        self._seating, self._capacity = encounter.seating(), capacity
+
+    def _new_loop(self, seats: Sequence[Seat], capacity: int) -> loop.Loop:
+        game, conditions = self.game, self.conditions
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
-        self._loop = loop.Loop(
+        return loop.Loop(
             game.rules,
             game.hides_information,
             game.observer,
             game.new_opening_moves(),
+            bind(loop.first_candidate, Nothing()),
             game.max_plies,
             conditions.adjudication.new_adjudicator(),
-            self._seat(0, encounter.a, capacity),
-            self._seat(1, encounter.b, capacity),
+            seat_a=seats[0],
+            seat_b=seats[1],
             parameters=np.zeros(capacity, np.int32),
             state=np.zeros(game.state_size, np.int64),
             determinization=np.zeros(game.state_size, np.int64),
@@ -175,12 +198,6 @@ class Worker:
             played=np.zeros(longest, np.int64),
             cancelled=self.cancellation.flag,
         )
-        if self._hosts or conditions.openings or conditions.recorded:
-            hosts = {index: seated.host for index, seated in self._hosts.items()}
-            self._refereed = HostedLoop(game, self._loop, hosts, conditions)
-        else:
-            self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
-        self._seating, self._capacity = encounter.seating(), capacity
 
     def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
         """A host that stays in its seat keeps its process."""

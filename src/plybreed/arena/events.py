@@ -3,11 +3,13 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
+from plybreed.arena.balanced_openings import usual_judge
+from plybreed.arena.batches import Encounter
 from plybreed.arena.executors import count_workers
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.results import FORFEIT_BY_SEAT, Forfeit
@@ -17,11 +19,12 @@ from plybreed.files import find_path
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
+from plybreed.players.strategy import Strategy
 from plybreed.records.game_files import Save
 from plybreed.records.openings import read_openings
 
 MAX_GAMES = 1_000_000
-OPENINGS = ("random", "none")
+BALANCED, RANDOM, NONE = OPENINGS = "balanced", "random", "none"
 FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
 
 log = logging.getLogger(__name__)
@@ -32,7 +35,7 @@ class Event:
     game: Game
     seed: int = 1
     workers: int | None = None
-    openings: str | os.PathLike[str] = "random"
+    openings: str | os.PathLike[str] = BALANCED
     adjudication: Adjudication = field(default_factory=Adjudication)
     save: Save | None = None
     progress: Callable[[int], None] | None = None
@@ -41,14 +44,31 @@ class Event:
     """Ends it, with a CancelledError."""
     scheduler: str | None = None
     cut_short: Callable[[Any], None] = lambda result: None
-    """Called with the result so far, if there is one, when Ctrl-C or a failed write ends it."""
+    """Called with the result so far, if there is one, when it is stopped or a write fails."""
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, MAX_SEED)
 
     @property
     def opening_plies(self) -> int:
-        return self.game.opening_plies if self._named_openings == "random" else 0
+        return self.game.opening_plies if self._named_openings in (BALANCED, RANDOM) else 0
+
+    @property
+    def is_balanced(self) -> bool:
+        return self._named_openings == BALANCED and self.opening_plies > 0
+
+    def encounter(
+        self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0
+    ) -> Encounter:
+        judge = usual_judge(self.game) if self.is_balanced else None
+        return Encounter(a, b, games, seed, self.opening_plies, first, judge=judge)
+
+    def as_begun(self, was_balanced: bool) -> "Event":
+        """A stored event keeps its openings, although the default is now another."""
+        if not self.is_balanced or was_balanced:
+            return self
+        log.warning("Note: this began with random openings, and goes on with them.")
+        return replace(self, openings=RANDOM)
 
     def check_players(self, players: Sequence[Player]) -> None:
         for player in players:

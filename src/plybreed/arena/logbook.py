@@ -110,11 +110,11 @@ def open_logbook(folder: Path, settings: Mapping[str, Any]) -> Iterator[Logbook]
                 os.fsync(file.fileno())
 
 
-def stored_format(folder: Path | None) -> int:
-    """That of the tournament in the folder, or of a new one."""
+def stored_settings(folder: Path | None) -> dict[str, Any]:
+    """Those of the tournament in the folder, if there is one."""
     if folder and (folder / SETTINGS_FILE).is_file():
-        return read_stored(folder / SETTINGS_FILE, FORMAT)["format"]
-    return FORMAT
+        return read_stored(folder / SETTINGS_FILE, FORMAT)
+    return {}
 
 
 def read_stored(path: Path, newest_format: int) -> dict[str, Any]:

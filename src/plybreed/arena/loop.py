@@ -5,6 +5,7 @@ moves, and both games of a pair have the same two streams. With one stream for b
 extra roll would hand one side's luck to the other, and the pair would cancel none of it.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ FINISHED, PAUSED, OVERRUN = range(3)
 ASK_PYTHON = -1  # a seat returns this in place of a move's index, to pause the game
 
 # Addresses under an opening's seed, which no seat is given. From 0 up are its random moves.
+CANDIDATE_STRIDE = 1 << 16  # between those of one candidate for the opening and the next
 SEATS, DICE = -1, -3  # less the game's place in its pair, and less the side
 
 
@@ -64,6 +66,8 @@ class Loop(NamedTuple):
     hides_information: bool
     observer: Observer
     opening_moves: OpeningMoves
+    choose_opening: Callable[[Words, int], int]
+    """(entry, game number): which of the pair's candidate openings to play."""
     max_plies: int
     adjudicator: Adjudicator
     seat_a: Seat
@@ -102,10 +106,21 @@ def play_schedule(loop: Loop, schedule: WordGrid, results: WordGrid) -> int:
 
 @kernel
 def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
-    """Seat the players and play the random opening."""
+    """Seat the players and play the opening."""
     loop.seat_a.begin(loop.parameters[entry[PARAMETERS] : entry[PARAMETERS + 1]])
     loop.seat_b.begin(loop.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
     start_hearing(loop.adjudicator)
+    play_opening(loop, entry, number, loop.choose_opening(entry, number), result)
+
+
+@kernel
+def first_candidate(_: Nothing, entry: Words, number: int) -> int:
+    return 0
+
+
+@kernel
+def play_opening(loop: Loop, entry: Words, number: int, candidate: int, result: Words) -> None:
+    """Set up the start, and make random moves."""
     seed = opening_seed(entry[SEED], number)
     loop.rules.start(loop.state, seed)
     if len(entry) > START:
@@ -120,7 +135,7 @@ def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
         if loop.state[MOVER] == CHANCE:
             _roll_dice(loop, seed, result)
             continue
-        move = loop.moves[random_below(mix(seed, moves_made), count)]
+        move = loop.moves[random_below(mix(seed, candidate * CANDIDATE_STRIDE + moves_made), count)]
         _make_move(loop, move, NO_SCORE, NO_SCORE, result)
         moves_made += 1
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from plybreed.arena.batches import Encounter, Played
+from plybreed.arena.batches import Played
 from plybreed.arena.events import MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import GameReport
 from plybreed.arena.rating import rate, verdict
 from plybreed.arena.results import Results
 from plybreed.arena.sprt import SprtResult, check_hypotheses, sprt
+from plybreed.cancellation import CancelledError
 from plybreed.errors import check_range
 from plybreed.interrupts import uninterrupted
 from plybreed.native import derive_seed
@@ -63,7 +64,7 @@ def play_match(
     games = planned_games(games, hypotheses is not None)
     test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
     seed = derive_seed(event.seed, "match")
-    encounter = Encounter(a.strategy, b.strategy, games, seed, event.opening_plies)
+    encounter = event.encounter(a.strategy, b.strategy, games, seed)
     names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), list[Results]()
 
     def so_far() -> MatchResult:
@@ -81,7 +82,7 @@ def play_match(
                         _account_for(event, names, report, results.forfeits[row], forfeits)
                 if event.progress:
                     event.progress(len(results))
-        except (KeyboardInterrupt, OSError):
+        except (KeyboardInterrupt, CancelledError, OSError):
             if parts:
                 event.cut_short(so_far())
             raise

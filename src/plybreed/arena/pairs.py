@@ -18,8 +18,8 @@ def play_pairings(event: Event, pairs: Sequence[tuple[Player, Player]], games: i
     check_range("The number of games in all", games * len(pairs), 0, MAX_GAMES)
     players = [player for pair in pairs for player in pair]
     event.check_players(players)
-    seed, plies = derive_seed(event.seed, "match"), event.opening_plies
-    encounters = [Encounter(a.strategy, b.strategy, games, seed, plies) for a, b in pairs]
+    seed = derive_seed(event.seed, "match")
+    encounters = [event.encounter(a.strategy, b.strategy, games, seed) for a, b in pairs]
     points, of_each_kind = list[int](), {(type(it.strategy), type(it.brain)): it for it in players}
     with event.arena(event.conditions((games + 1) // 2), players) as arena:
         arena.warm_up(*(player.strategy for player in of_each_kind.values()))

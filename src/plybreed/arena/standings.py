@@ -68,7 +68,9 @@ class Ledger:
         anchor: tuple[int, float] | None,
         reasons: Mapping[str, str],
     ) -> tuple[list[Standing], CrossTable]:
-        """Best first, by `points` and then by rating."""
+        """Best first, by `points` and then by rating. One that has not played yet is left out."""
+        if len(self.players) < len(names):
+            return self._of_those_that_played(names, points, anchor, reasons)
         size = len(names)
         tallies, forfeits = np.zeros((size, size, 3), int), np.zeros(size, int)
         meetings = []
@@ -96,6 +98,19 @@ class Ledger:
             )
         order = sorted(range(size), key=lambda at: (-round(rows[at].points or 0, 9), -rows[at].elo))
         return [rows[at] for at in order], [[_score(tallies[a, b]) for b in order] for a in order]
+
+    def _of_those_that_played(
+        self,
+        names: Sequence[str],
+        points: Sequence[float] | None,
+        anchor: tuple[int, float] | None,
+        reasons: Mapping[str, str],
+    ) -> tuple[list[Standing], CrossTable]:
+        places, ledger = {player: at for at, player in enumerate(sorted(self.players))}, Ledger()
+        ledger._games.update({(places[a], places[b]): it for (a, b), it in self._games.items()})
+        fixed = (places[anchor[0]], anchor[1]) if anchor and anchor[0] in places else None
+        own_points = [points[it] for it in places] if points else None
+        return ledger.standings([names[it] for it in places], own_points, fixed, reasons)
 
 
 def _meeting(a: int, b: int, results: Results) -> Meeting:

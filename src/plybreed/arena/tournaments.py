@@ -17,12 +17,12 @@ import numpy as np
 
 from plybreed.arena import pairings
 from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.events import MAX_GAMES, Event, Forfeits
+from plybreed.arena.events import BALANCED, MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.logbook import Entry, Logbook, open_logbook, stored_format
+from plybreed.arena.logbook import Entry, Logbook, open_logbook, stored_settings
 from plybreed.arena.pairings import Pair
 from plybreed.arena.standings import Ledger, TournamentResult
+from plybreed.cancellation import CancelledError
 from plybreed.errors import InputError, check_range, known_name, quote, suggest
 from plybreed.files import names_python_file
 from plybreed.interrupts import uninterrupted
@@ -90,7 +90,9 @@ def play_tournament(
     event.check_players(players)
     named = distinctly_named(players)
     fixed = (_find_player(anchor[0], [it.name for it in named]), anchor[1]) if anchor else None
-    if shared_openings := stored_format(out) == 1:
+    if stored := stored_settings(out):
+        event = event.as_begun(stored.get("openings") != event.opening_plies)
+    if shared_openings := stored.get("format") == 1:
         log.warning(
             "Note: this tournament began under a release whose meetings shared their openings and "
             "seeds. It goes on in that way, so its intervals may be too narrow."
@@ -110,8 +112,8 @@ def play_tournament(
             try:
                 draw = Random(derive_seed(event.seed, "draw"))
                 points = system(len(players), director.play_round, draw)
-            except (KeyboardInterrupt, OSError):
-                if len(director.ledger.players) == len(players):
+            except (KeyboardInterrupt, CancelledError, OSError):
+                if director.games:
                     event.cut_short(director.result(None, fixed))
                 raise
     return director.result(points if plan.system != "gauntlet" else None, fixed)
@@ -176,9 +178,9 @@ class _Director:
         return entry
 
     def _play(self, meetings: Sequence[tuple[int, int, range]]) -> Iterator[Entry]:
-        seed, plies = derive_seed(self.event.seed, "match"), self.event.opening_plies
+        seed = derive_seed(self.event.seed, "match")
         encounters = [
-            Encounter(self.strategies[a], self.strategies[b], len(it), seed, plies, it.start)
+            self.event.encounter(self.strategies[a], self.strategies[b], len(it), seed, it.start)
             for a, b, it in meetings
             if it
         ]
@@ -230,6 +232,7 @@ def _settings(
 ) -> dict[str, Any]:
     """All that decides the games. It names the players only to compare them, never to load them."""
     lines = "\n".join(f"{each.end(event.game)}" for each in conditions.openings)
+    made = BALANCED if event.is_balanced else event.opening_plies
     files = [path for player in players for path in player.files]
     files += [Path(str(event.game))] if names_python_file(event.game.title) else []
     files += [it for path in files if names_python_file(path) for it in neighbours(path)]
@@ -241,9 +244,7 @@ def _settings(
         "games": plan.games,
         "rounds": plan.rounds,
         "seed": event.seed,
-        "openings": hashlib.sha256(lines.encode()).hexdigest()[:16]
-        if lines
-        else event.opening_plies,
+        "openings": hashlib.sha256(lines.encode()).hexdigest()[:16] if lines else made,
         "adjudication": {
             it: getattr(event.adjudication, it) for it in ("resign", "draw", "max_plies")
         },

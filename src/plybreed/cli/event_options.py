@@ -10,8 +10,8 @@ from typer import Option
 Openings = Annotated[
     str,
     Option(
-        metavar="FILE|random|none",
-        help="Games, or lines of moves or positions. With none, games begin at the start.",
+        metavar="FILE|balanced|random|none",
+        help="A file of games, moves or positions; or random moves, which a search balances.",
     ),
 ]
 ClockText = Annotated[

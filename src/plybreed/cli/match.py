@@ -37,7 +37,7 @@ def match(
     seed: Seed = 1,
     workers: Workers = None,
     scheduler: Scheduler = None,
-    openings: shared.Openings = "random",
+    openings: shared.Openings = "balanced",
     sprt: Annotated[
         str | None,
         Option(metavar="ELO0,ELO1", help="Stop once the games favour one of these leads for A."),

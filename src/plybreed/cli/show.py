@@ -56,6 +56,7 @@ def _show_recipe(path: Path, as_json: bool) -> None:
 
 
 def _show_player(name: str, game: str | None, as_json: bool) -> None:
+    from plybreed.brains.brain import describe_sources
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import home_game, load_player
 
@@ -65,13 +66,16 @@ def _show_player(name: str, game: str | None, as_json: bool) -> None:
             f"{player.name} is Python, so it has learned nothing to show: read the file."
         )
     explanation, identity = player.brain.explain(player.game), player.brain.identity()
-    facts = {
+    facts: dict[str, object] = {
         "name": player.name,
         "game": str(player.game),
         "brain": player.brain.kind,
         "id": identity,
     }
-    text = f"{player.name}, playing {player.game} (id {identity})\n{explanation.text}"
+    heading = f"{player.name}, playing {player.game} (id {identity})"
+    if sources := player.brain.started_from:
+        facts["started_from"], heading = sources, f"{heading}\n{describe_sources(sources)}"
+    text = f"{heading}\n{explanation.text}"
     board = player.game.position().board() if explanation.maps else None
     maps = {
         title: {board.name(square): value for square, value in values.items()}

@@ -62,7 +62,7 @@ def tournament(
     seed: Seed = 1,
     workers: Workers = None,
     scheduler: Scheduler = None,
-    openings: shared.Openings = "random",
+    openings: shared.Openings = "balanced",
     clock: shared.ClockText = None,
     resign: shared.Resign = None,
     draw: shared.Draw = None,

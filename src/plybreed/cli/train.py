@@ -18,6 +18,7 @@ from plybreed.cli.common import (
 )
 from plybreed.cli.match import describe_match
 from plybreed.cli.progress import Display, clock
+from plybreed.errors import InputError, quote
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
@@ -40,7 +41,16 @@ Changes = Annotated[
 
 def train(
     recipe: RecipeName,
+    more_data: Annotated[list[str] | None, Argument(metavar="", hidden=True)] = None,
     game: OtherGame = None,
+    start: Annotated[
+        list[str] | None,
+        Option("--from", metavar="PLAYER", help="Start from a saved player, not from zero."),
+    ] = None,
+    data: Annotated[
+        list[str] | None,
+        Option(metavar="FILE...", help="Fit to games or scored positions, in place of playing."),
+    ] = None,
     out: Annotated[
         str | None,
         Option(
@@ -64,9 +74,11 @@ def train(
     from plybreed.training.runs import gather_settings, open_run
 
     changes = dict(map(read_setting, settings or ()))
-    given = gather_settings(
-        changes, game=game, seed=seed, generations=generations, minutes=minutes, device=device
-    )
+    if more_data and not data:
+        raise InputError(f"train takes one recipe. If {quote(more_data[0])} is data, add --data.")
+    sources = {"start_from": start or None, "data": [*data, *(more_data or ())] if data else None}
+    limits = {"generations": generations, "minutes": minutes}
+    given = gather_settings(changes, game=game, seed=seed, device=device, **limits, **sources)
     resumption = None
     try:
         with open_run(recipe, out, given, workers, scheduler) as resumption:
@@ -98,6 +110,8 @@ def train_in_view(resumption: Resumption) -> Run:
         f"{action} in {resumption.folder.path}: {recipe.game}, seed {recipe.seed}, "
         f"{workers} worker{'s' * (workers > 1)}. Ctrl-C saves."
     )
+    if recipe.trainer == "supervised" and not resumption.resumed_from:
+        tell("Reading the data.")
     resumption.warm_up()
     with Display() as display:
         view = TrainingView(resumption, display)
@@ -119,12 +133,16 @@ def _finish(resumption: Resumption) -> Run:
 
 
 def _describe_run(run: Run, resumption: Resumption) -> str:
+    from plybreed.brains.brain import describe_sources
+
     folder, game = path_argument(run.folder), resumption.arena.game
     lines = [
         f"Trained {run.generations:,} generations and {run.games:,} games in {clock(run.seconds)}.",
         f"The champion is from generation {run.champion_generation:,}: "
         f"{run.champion} (id {run.champion_id})",
     ]
+    if run.started_from:
+        lines.append(describe_sources(run.started_from))
     if resumption.choice:
         lines += ["", *_describe_choice(resumption.choice)]
     for opponent, result in run.retest.items():

@@ -27,7 +27,7 @@ def tune(
     seed: Seed = 1,
     workers: Workers = None,
     scheduler: Scheduler = None,
-    openings: shared.Openings = "random",
+    openings: shared.Openings = "balanced",
     clock: shared.ClockText = None,
     resign: shared.Resign = None,
     draw: shared.Draw = None,

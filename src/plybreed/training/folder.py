@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,8 @@ class RunFolder:
         self.checkpoint = path / "checkpoint.jsonl"
         self.previous_checkpoint = path / "checkpoint.previous.jsonl"
         self._first_save = path / ".first-save"
+        self.started_from: Sequence[str] = ()
+        """What the players that are written here say that they started from."""
 
     def check_usable(self) -> None:
         """Refuse a path that holds anything but a run, or the first traces of one."""
@@ -103,6 +105,7 @@ class RunFolder:
     def write_champion(self, game: Game, brain: Brain) -> Path:
         """A longer run may choose another, so each is also kept under its id."""
         (self.path / "champions").mkdir(exist_ok=True)
+        brain = brain.descended_from(self.started_from)
         write_player(self.path / "champions" / (brain.identity() + suffix_for(brain)), game, brain)
         write_player(path := self.path / (CHAMPION + suffix_for(brain)), game, brain)
         for suffix in set(SUFFIXES) - {path.suffix}:  # an earlier champion of another kind
@@ -135,7 +138,7 @@ class RunFolder:
         (hall := self.path / "hall").mkdir(exist_ok=True)
         present = self.hall()
         for number in brains.keys() - present.keys():
-            brain = brains[number]
+            brain = brains[number].descended_from(self.started_from)
             write_player(hall / f"generation-{number:06}{suffix_for(brain)}", game, brain)
         for number in present.keys() - brains.keys():
             if not (stays and stays(number)):

@@ -13,6 +13,7 @@ from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
+from plybreed.training.starting import Start
 from plybreed.training.trainer import Champion, OwnRecipe, Record, Trainer, TrainingFailedError
 
 
@@ -22,8 +23,13 @@ class GradientRecipe(Recipe):
     max_plies: int
     """A training game of this length is a draw."""
 
+    def start(self, game: Game) -> Start | None:
+        return Start.load(self.start_from[0], game) if self.start_from else None
+
     def check_game(self, game: Game) -> None:
         super().check_game(game)
+        if len(self.start_from) > 1:
+            raise InputError(f"Only evolution starts from several players, and not {self.trainer}.")
         if self.opening_plies >= self.max_plies:
             raise InputError("opening_plies must be below max_plies, or no move is chosen.")
 

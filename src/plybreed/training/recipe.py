@@ -1,5 +1,6 @@
 """The settings that every recipe has."""
 
+from itertools import chain
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -18,6 +19,7 @@ from plybreed.players.strategy import Strategy
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
 from plybreed.settings import Settings
+from plybreed.training.starting import Start
 
 FORMAT = 1
 LIMITS = ("generations", "minutes")
@@ -42,6 +44,8 @@ class Measure(Settings):
     """Random moves at the start of each benchmark game."""
     retest_games: int = Field(default=2000, ge=2, le=100_000)
     """Fresh games between the champion and each opponent, at the end of the run."""
+    balanced: bool = True
+    """Whether a search picks level openings for the retest from among the random ones."""
 
 
 class Search(Settings):
@@ -78,7 +82,8 @@ class Recipe(Settings):
     brain: str
     """The kind of brain that is trained."""
     trainer: str
-    """The method: `evolution`, `islands`, `self-play`, `policy`, `alphazero` or `auto`."""
+    """The method: `evolution`, `islands`, `self-play`, `supervised`, `policy`, `alphazero` or
+    `auto`."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
     """The same seed gives the same players, with any number of workers."""
     generations: int | None = Field(default=None, ge=1, le=1_000_000_000)
@@ -87,15 +92,31 @@ class Recipe(Settings):
     """Stop after so many minutes of training in all, or at `generations` if that is sooner."""
     opening_plies: int = Field(default=0, ge=0, le=100)
     """Random moves at the start of each training game, so that games differ."""
+    start_from: list[str] = Field(default_factory=list, max_length=10_000)
+    """Saved players or runs to start from, of the same shape or a smaller one. In evolution they
+    and their children are the first generation. The other methods take one."""
     search: Search = Field(default_factory=Search)
     measure: Measure = Field(default_factory=Measure)
     origin: Origin | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_stored_openings(cls, table: Any) -> Any:
+        """A run whose recipe says nothing of balance began before there was any."""
+        if isinstance(table, dict) and "origin" in table and isinstance(table.get("measure"), dict):
+            return table | {"measure": {"balanced": False} | table["measure"]}
+        return table
 
     @model_validator(mode="after")
     def _check_limit(self) -> Self:
         if self.generations is None and self.minutes is None:
             raise InputError("It needs a limit: generations or minutes.")
         return self
+
+    def sources(self, game: Game) -> list[str]:
+        """What a run of it takes from elsewhere, oldest first."""
+        each = (Start.load(text, game).sources for text in self.start_from)
+        return list(dict.fromkeys(chain.from_iterable(each)))
 
     def conditions(self) -> Conditions:
         """What its arena must keep of each game."""

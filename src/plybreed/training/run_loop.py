@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.arena.arena import Arena
+from plybreed.arena.balanced_openings import usual_judge
 from plybreed.arena.batches import Encounter
 from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
@@ -43,6 +44,8 @@ class Run:
     """Where several were tried, the champion's: `alphazero`, `self-play` or `mcts`."""
     score_against_mcts: float | None = None
     """And then its score in those games against `mcts`, at an equal time for each move."""
+    started_from: list[str] | None = None
+    """Any players and data that it did not make itself, oldest first. None is from zero."""
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
@@ -107,6 +110,7 @@ class Resumption:
     def warm_up(self) -> None:
         self.arena.warm_up(self._as_player(self.best), *self.opponents.values())
         self.state.trainer.warm_up()
+        self.state = self.state._replace(trainer=self.state.trainer.prepared(self.folder))
 
     def generations(self) -> Iterator[Record]:
         """Train up to the limit, yielding each generation's metrics."""
@@ -131,6 +135,7 @@ class Resumption:
         self.folder.save_checkpoint(
             {
                 "recipe": self.fingerprint,
+                "started_from": self.folder.started_from,
                 "games": state.games,
                 "seconds": state.seconds,
                 "metrics_length": length,
@@ -164,6 +169,7 @@ class Resumption:
             retest=retest,
             method=choice.method if choice else None,
             score_against_mcts=choice.score_against_mcts if choice else None,
+            started_from=list(self.folder.started_from) or None,
         )
         if champion.lineage:
             self.folder.write_records("lineage.jsonl", champion.lineage)
@@ -173,12 +179,14 @@ class Resumption:
     def _load(self) -> State:
         game, stored = self.arena.game, self.folder.load_checkpoint()
         if stored is None:
+            self.folder.started_from = self.recipe.sources(game)
             return State(self.method.trainer.start(self.recipe, game))
         if stored["recipe"] != self.fingerprint:
             raise InputError(
                 f"{self.folder.recipe} has been edited since the run's checkpoint. "
                 "Undo the edit, or train the edited recipe into another --out."
             )
+        self.folder.started_from = stored.get("started_from", [])
         data = stored[self.method.checkpoint_key]
         trainer = self.method.trainer.resume(self.recipe, game, data, self.folder)
         return State(trainer, stored["games"], stored["seconds"], stored["metrics_length"])
@@ -206,6 +214,8 @@ class Resumption:
     def _retest(self, champion: Brain, name: str) -> MatchResult:
         started = time.perf_counter()
         encounter = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
+        if self.recipe.measure.balanced and encounter.opening_plies:
+            encounter = encounter._replace(judge=usual_judge(self.arena.game))
         results = self.arena.play([encounter])
         return summarise("the champion", name, results, time.perf_counter() - started)
 

@@ -15,7 +15,7 @@ from plybreed.games.game import Game
 from plybreed.players.player import Player
 from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder
-from plybreed.training.recipe import Recipe
+from plybreed.training.recipe import LIMITS, Recipe
 from plybreed.training.recipe_files import RecipeSource, find_recipe, read_recipe_table
 from plybreed.training.resuming import (
     choose_folder,
@@ -25,6 +25,7 @@ from plybreed.training.resuming import (
     store_recipe,
 )
 from plybreed.training.run_loop import Resumption
+from plybreed.training.supervised.trainer import USUAL_PASSES
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
 
@@ -64,6 +65,8 @@ class Plan(NamedTuple):
 def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, object]) -> Plan:
     """Check a request to train, and write nothing."""
     settings = gather_settings(settings, game=source.game)
+    if "data" in settings and not settings.keys() & LIMITS and source.shipped:
+        settings = {**settings, "generations": USUAL_PASSES}
     folder, named = choose_folder(source, out), settings.get("game")
     own = named if named is None or isinstance(named, Game) else load_game(str(named))
     settings = {**settings, "game": own.title} if own else settings

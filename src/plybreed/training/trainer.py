@@ -68,6 +68,10 @@ class Trainer(ABC, Generic[OwnRecipe]):
     def warm_up(self) -> None:
         """Compile its own kernels."""
 
+    def prepared(self, folder: RunFolder) -> Self:
+        """Ready for a step, once it has made any files that it needs in the run's folder."""
+        return self
+
     @abstractmethod
     def step(self, arena: Arena) -> tuple[Self, Record]: ...
 

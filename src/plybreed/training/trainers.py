@@ -19,6 +19,7 @@ from plybreed.training.policy.trainer import League
 from plybreed.training.recipe import Recipe
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.trainer import SelfPlay
+from plybreed.training.supervised.trainer import Supervised, SupervisedRecipe
 from plybreed.training.trainer import Trainer
 
 
@@ -32,6 +33,7 @@ OWN_TRAINERS = {
     "evolution": Method(EvolutionRecipe, Evolution, "population"),
     "islands": Method(IslandRecipe, Archipelago, "archipelago"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
+    "supervised": Method(SupervisedRecipe, Supervised, "fitter"),
     "policy": Method(PolicyRecipe, League, "league"),
     "alphazero": Method(AlphaZeroRecipe, AlphaZero, "learner"),
     "auto": Method(AutoRecipe, Auto, "methods"),
@@ -60,4 +62,11 @@ def other_names(settings: Mapping[str, object], table: Mapping[str, Any]) -> set
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
     name = TRAINERS.name(str(table.get("trainer")))
+    if "data" in table and name in ("evolution", "islands", "policy", "alphazero"):
+        raise InputError(
+            f"Only a learned brain is fitted to data, and this recipe trains by {name}. "
+            "Use a game's own recipe, such as chess, or any-game."
+        )
+    if "data" in table and name in ("self-play", "auto"):
+        return "supervised"
     return "islands" if name == "evolution" and "islands" in table else name

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.arena.events import MAX_GAMES, Event
+from plybreed.arena.events import MAX_GAMES, RANDOM, Event
 from plybreed.arena.logbook import check_unchanged, read_stored
 from plybreed.arena.matches import MatchResult, play_match
 from plybreed.errors import InputError, check_range
@@ -39,6 +39,8 @@ def tune(
 ) -> Tuned:
     pairs = (check_range("The number of games", games, 2, MAX_GAMES) + 1) // 2
     check_range("The number of games in the last match", match_games, 2, MAX_GAMES)
+    if out and (out / STATE_FILE).is_file():
+        event = event.as_begun(read_stored(out / STATE_FILE, FORMAT).get("openings") != RANDOM)
     start, conditions = parameters.player({}), event.conditions(pairs)
     advance = event.progress or (lambda _: None)
     progress = Progress(0, parameters.start.tolist(), parameters.start.tolist())

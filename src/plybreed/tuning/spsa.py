@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
 from plybreed.arena.events import Event, Forfeits
 from plybreed.arena.pairs import stream_points
 from plybreed.native import derive_seed
@@ -69,7 +68,7 @@ def _leads(
     seed = derive_seed(event.seed, "tuning")
     players = [(parameters.player(first), parameters.player(second)) for first, second in copies]
     encounters = [
-        Encounter(a.strategy, b.strategy, 2, seed, event.opening_plies, 2 * number)
+        event.encounter(a.strategy, b.strategy, 2, seed, 2 * number)
         for (a, b), number in zip(players, numbers, strict=True)
     ]
     points = np.concatenate(list(stream_points(arena, encounters, players, forfeits)))

@@ -30,6 +30,7 @@ from plybreed.training.alphazero.model import Model, new_model
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
+from plybreed.training.growing import grow_resnet
 from plybreed.training.trainer import Record
 
 JOBS_PER_WORKER = 8
@@ -51,8 +52,13 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     @classmethod
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
         _check_pytorch(recipe.device)
-        architecture = Architecture.of(recipe.network, Inputs.of(game))
+        start = recipe.start(game)
+        inputs = start.as_kind(ResNetBrain).architecture.inputs if start else Inputs.of(game)
+        architecture = Architecture.of(recipe.network, inputs)
         model = new_model(architecture, derive_seed(recipe.seed, "first weights"))
+        if start:
+            grow_resnet(start, architecture, model.weights)
+            model.averaged[:] = model.weights
         return cls(recipe, game, 0, architecture, model, ())
 
     @classmethod
@@ -105,7 +111,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             Encounter(_NOBODY, _NOBODY, 1, seed, pair % openings, 2 * pair, recipe.max_plies)
             for pair in range(recipe.games)
         ]
-        options = (("playouts", recipe.gumbel.playouts_in(number)),)
+        options = (("playouts", 0.0 if recipe.start_from else recipe.gumbel.playouts_in(number)),)
         limits = recipe.search.limits()._replace(tree_options=options)
         how = number, self.best, limits, recipe.gumbel.candidates, recipe.learning.td_lambda
         size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))

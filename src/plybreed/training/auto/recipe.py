@@ -37,7 +37,7 @@ class AutoRecipe(SelfPlayRecipe):
 
     def for_alphazero(self, game: Game) -> AlphaZeroRecipe:
         part = self.alphazero
-        shared = {"format", "game", "seed", "generations", "minutes", "device"}
+        shared = {"format", "game", "seed", "generations", "minutes", "device", "start_from"}
         table = self.model_dump(include=shared) | part.model_dump(exclude={"simulations"})
         own = {
             "brain": "resnet",

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Self
 from plybreed.arena.arena import Arena
 from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
+from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.built_in import built_in_brain
@@ -58,6 +59,8 @@ class Auto(GradientTrainer[AutoRecipe]):
     @classmethod
     def start(cls, recipe: AutoRecipe, game: Game) -> Self:
         methods = recipe.methods or [NETWORK] * has_pytorch() + [TABLES]
+        if start := recipe.start(game):
+            methods = [NETWORK if isinstance(start.brain, ResNetBrain) else TABLES]
         parts = {name: _part(name, recipe, game) for name in methods}
         learners = {name: kind.start(own, game) for name, (kind, own) in parts.items()}
         return cls(recipe, game, 0, learners, Race())
@@ -79,7 +82,7 @@ class Auto(GradientTrainer[AutoRecipe]):
     def warm_up(self) -> None:
         for learner in self.learners.values():
             learner.warm_up()
-        if self.recipe.methods is None and not has_pytorch():
+        if not (self.recipe.methods or self.recipe.start_from or has_pytorch()):
             log.warning(
                 "Note: without PyTorch, alphazero is not tried. Its network learns what tables "
                 "cannot, and is far stronger in games such as Hex. %s",

@@ -1,7 +1,6 @@
 """One generation's games, and what they showed of each player."""
 
 from collections.abc import Sequence
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.brains.brain import Brain
 from plybreed.players.searchers import strategy_for
+from plybreed.players.strategy import Strategy
 from plybreed.search.limits import Limits
 from plybreed.training.evolution.scoring import Scoring
 
@@ -49,6 +49,8 @@ class Contest:
     ) -> None:
         self.arena, self.brains, self.random, self.settings = arena, brains, random, settings
         self._totals = np.zeros((len(brains), 4))
+        self._players: dict[int, Strategy] = {}
+        """By the identity of the brain, which each keeps alive."""
 
     def new_seed(self) -> int:
         return self.random.getrandbits(63)
@@ -85,12 +87,18 @@ class Contest:
             stages[player] = 1 + (len(order) - 1).bit_length() - rank.bit_length()
         return self.standings(stages, scores)
 
+    def _player(self, brain: Brain) -> Strategy:
+        if id(brain) not in self._players:
+            self._players[id(brain)] = strategy_for(brain, self.arena.game, self.settings.limits)
+        return self._players[id(brain)]
+
     def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> np.ndarray:
         """What each meeting adds to the totals, by seat."""
-        limits, opening_plies, max_plies, scoring = self.settings
-        player = partial(strategy_for, game=self.arena.game, limits=limits)
+        _, opening_plies, max_plies, scoring = self.settings
         encounters = [
-            Encounter(player(a), player(b), games, seed, opening_plies, max_plies=max_plies)
+            Encounter(
+                self._player(a), self._player(b), games, seed, opening_plies, max_plies=max_plies
+            )
             for a, b, seed in meetings
         ]
         results = self.arena.play(encounters)

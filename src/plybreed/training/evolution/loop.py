@@ -8,11 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.arena.arena import Arena
-from plybreed.errors import InputError, quote
-from plybreed.files import find_path
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
-from plybreed.players.storage import read_player
 from plybreed.training.evolution.contest import Standing, ranking
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import (
@@ -25,6 +22,8 @@ from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.selection import MatingPool
 from plybreed.training.evolution.variation import Generation, GenomeType, Genotype, Offspring
 from plybreed.training.evolution.vectors.variations import vector_of
+from plybreed.training.growing import grown_for_evolution
+from plybreed.training.starting import Start
 from plybreed.training.trainer import Record
 
 
@@ -94,16 +93,10 @@ def evolve(
 def _saved_players_and_children(
     recipe: EvolutionRecipe, genome: GenomeType, model: Genotype, random: Random
 ) -> list[Genotype]:
-    saved: list[Genotype] = []
-    for text in recipe.start_from:
-        if (path := find_path(text)) is None:
-            raise InputError(f"start_from: {quote(text)} is no player file or run folder.")
-        brain = read_player(path, genome.game).brain
-        if brain.seating() != model.brain.seating():
-            raise InputError(
-                f"start_from: {path} is not the kind or shape of brain in this recipe."
-            )
-        saved.append(model._replace(brain=brain))
+    starts = (Start.load(text, genome.game) for text in recipe.start_from)
+    saved = [
+        model._replace(brain=grown_for_evolution(it, model.brain, genome.game)) for it in starts
+    ]
     copies = [place % len(saved) for place in range(recipe.population)]
     members, pool = [saved[index] for index in copies], MatingPool([], copies[len(saved) :])
     played = Generation(members, range(len(members)), pool, {})

@@ -56,8 +56,6 @@ class EvolutionRecipe(Recipe):
     """A training game of this length is a draw."""
     hall_of_fame: Literal["best", "survivors"] = Field(default="best", alias="hall")
     """Who enters it: each generation's `best`, or with `survivors` also whoever survives twice."""
-    start_from: list[str] = Field(default_factory=list)
-    """Saved players or runs of the same shape. They and their children are the first generation."""
     genome: SerializeAsAny[Genome] | None = Field(default=None, validate_default=True)
     scoring: SerializeAsAny[Scoring] = Field(default_factory=ByResult)
     pairing: SerializeAsAny[Pairing]

@@ -24,6 +24,7 @@ from plybreed.players.searching import AlphaBetaSearch
 from plybreed.search.limits import Limits
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
+from plybreed.training.growing import grown_policy
 from plybreed.training.policy import starts
 from plybreed.training.policy.episodes import Episode, gather_turns, in_each_sides_order
 from plybreed.training.policy.failures import ended_by_repetition, measure_failures, puzzles
@@ -46,7 +47,9 @@ class League(GradientTrainer[PolicyRecipe]):
     def start(cls, recipe: PolicyRecipe, game: Game) -> Self:
         seeds = (derive_seed(recipe.seed, "first weights", it) for it in range(recipe.league))
         rate = recipe.learning.learning_rate
-        networks = (PolicyBrain.at_random(recipe.design, game, rate, seed) for seed in seeds)
+        networks = [PolicyBrain.at_random(recipe.design, game, rate, seed) for seed in seeds]
+        if start := recipe.start(game):
+            networks = [grown_policy(start, blank, game) for blank in networks]
         return cls(recipe, game, 0, tuple(networks), (0.0,) * recipe.league)
 
     @classmethod

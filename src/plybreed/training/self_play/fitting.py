@@ -24,9 +24,15 @@ from plybreed.native import (
     unsigned,
 )
 from plybreed.training.self_play import nnue_fitting
-from plybreed.training.self_play.model import USUAL_INPUT, Model
+from plybreed.training.self_play.model import (
+    INITIAL_ACCUMULATOR,
+    USUAL_INPUT,
+    DivergenceError,
+    Model,
+)
 
 DENSE, TABLES, NNUE = range(3)  # in `learning_rates`
+MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
 
 
 class _Fitter(NamedTuple):
@@ -53,6 +59,24 @@ def fit(
     fitter = _Fitter(inputs, model, inputs.indexing.bases[0].copy(), nnue, rates, np.zeros(1))
     bind(_fit_all, fitter)(states, targets)
     return float(fitter.total_loss[0]) / max(len(states), 1)
+
+
+def check_loss(loss: float) -> float:
+    if not loss <= MAX_LOSS:
+        raise DivergenceError(f"its loss is {loss:.3g}, where guessing has 0.69")
+    return loss
+
+
+def warm_start(
+    model: Model, shape: Shape, game: Game, states: WordGrid, targets: Singles, positions: int
+) -> None:
+    """Set Adagrad's accumulators as if so many positions like these had been fitted.
+
+    Its first steps are otherwise large enough to wreck what the weights already know.
+    """
+    fit(model, shape, game, states, targets, (0, 0, 0))
+    for squares in model.squares:
+        squares += (squares - INITIAL_ACCUMULATOR) * (positions / max(len(states), 1) - 1)
 
 
 @kernel

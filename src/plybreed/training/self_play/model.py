@@ -1,22 +1,28 @@
 """A learned evaluation as fitting holds it, and the brain that it stands for."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
+from plybreed.brains.learned.growing import places_in
 from plybreed.brains.learned.nnue import QUANTISED_ONE
-from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
+from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.games.move_patterns import LOGIT
 from plybreed.native import SingleGrid, Singles
 
 INITIAL_ACCUMULATOR = 0.25  # Adagrad's, so that one sighting moves a weight but little
 USUAL_INPUT = 8.0  # a dense input that has been larger takes steps that are smaller in proportion
 INIT_RANGE, INIT_BIAS, INIT_OUTPUT = 0.05, 0.3, 0.05  # of the NNUE's random start
 LARGEST_SHORT = 2**15 - 1
+NO_MOVE_ORDER = np.zeros((2, 0), np.float32)
 
 
 class DivergenceError(InputError):
@@ -38,6 +44,8 @@ class Model(NamedTuple):
     """The sum of each weight's squared gradients."""
     largest: Singles
     """By dense input: the most that it has been."""
+    move_order: SingleGrid = NO_MOVE_ORDER
+    """By move pattern: its weight in logits, and in a second row its squared gradients."""
 
 
 def new_model(shape: Shape, game: Game, seed: int) -> Model:
@@ -48,7 +56,54 @@ def new_model(shape: Shape, game: Game, seed: int) -> Model:
     weights.inputs[0] = INIT_BIAS
     weights.outputs[:] = random.choice([-INIT_OUTPUT, INIT_OUTPUT], 2 * shape.nnue_units)
     squares = Tensors(*(np.full_like(it, INITIAL_ACCUMULATOR) for it in weights))
-    return Model(weights, squares, np.full(len(weights.dense), USUAL_INPUT, np.float32))
+    patterns = game.move_patterns.total if shape.move_order and game.move_patterns else 0
+    move_order = np.repeat(np.array([[0], [INITIAL_ACCUMULATOR]], np.float32), patterns, axis=1)
+    return Model(weights, squares, np.full(len(weights.dense), USUAL_INPUT, np.float32), move_order)
+
+
+def model_of(
+    brain: LearnedBrain, shape: Shape, game: Game, scale: float, seed: int
+) -> Model | None:
+    """One that evaluates just as `brain` does, or None if `shape` has no room for it."""
+    if (places := places_in(shape, brain.shape, game)) is None:
+        return None
+    model, old, units = new_model(shape, game, seed), brain.weights, brain.shape.nnue_units
+    dense, tables, inputs, outputs = model.weights
+    dense[places.dense] = old.dense / scale
+    tables[places.tables] = old.tables / (scale * UNIT)
+    inputs[:, :units] = 0
+    inputs[places.inputs, :units] = old.inputs[: len(places.inputs)] / QUANTISED_ONE
+    halves = outputs.reshape(2, 2, shape.nnue_units)  # by phase, perspective and unit
+    halves[..., :units] = old.outputs.reshape(2, 2, units) / (scale * UNIT)
+    # New units come in twins that cancel, and soon part. With outputs of 0 they would hardly learn.
+    inputs[:, units + 1 :: 2] = inputs[:, units::2]
+    halves[..., units + 1 :: 2] = -halves[..., units::2]
+    if brain.move_weights is not None:
+        model.move_order[0] = brain.move_weights / LOGIT
+    return model
+
+
+def moved_toward(average: Tensors, latest: Tensors, share: float) -> Tensors:
+    """A step of a moving average."""
+    if share >= 1:
+        return deepcopy(latest)
+    return Tensors._make(
+        old + share * (new - old) for old, new in zip(average, latest, strict=True)
+    )
+
+
+def as_learned(brain: WeightsBrain, game: Game) -> LearnedBrain:
+    """The same evaluation, as a shape that has nothing but its features."""
+    shape = CalibratedShape(features=brain.evaluation, squares=False)
+    model = new_model(shape, game, 0)
+    model.weights.dense[len(model.weights.dense) - len(brain.weights) :] = brain.vector()[:, None]
+    return as_brain(model, shape, game, 1)
+
+
+def read_model(data: Mapping[str, Any]) -> Model:
+    """From a checkpoint, which holds its fields."""
+    tensors = Tensors(*data["weights"]), Tensors(*data["squares"])
+    return Model(*tensors, data["largest"], data.get("move_order", NO_MOVE_ORDER))
 
 
 def as_brain(model: Model, shape: Shape, game: Game, scale: float) -> LearnedBrain:
@@ -59,4 +114,6 @@ def as_brain(model: Model, shape: Shape, game: Game, scale: float) -> LearnedBra
     if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (dense, *shorts)):
         raise DivergenceError("its weights are no longer small numbers")
     weights = Weights(dense * np.float32(scale), *(it.astype(np.int16) for it in shorts))
-    return LearnedBrain(shape, weights, lay_out(game, shape).dense)
+    order = np.rint(model.move_order[0] * LOGIT).clip(-LARGEST_SHORT, LARGEST_SHORT)
+    move_weights = order.astype(np.int16) if len(order) else None
+    return LearnedBrain(shape, weights, lay_out(game, shape).dense, move_weights)

@@ -6,12 +6,22 @@ from pydantic import Field
 
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.hosting import Conditions
-from plybreed.brains.learned.shape import Shape, has_too_many_entries, lay_out
+from plybreed.brains.learned.brain import LearnedBrain
+from plybreed.brains.learned.shape import (
+    CalibratedShape,
+    Shape,
+    calibrated,
+    has_too_many_entries,
+    lay_out,
+)
+from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.native import derive_seed
 from plybreed.settings import Settings
 from plybreed.training.gradient import GradientRecipe
 from plybreed.training.self_play import adapting
+from plybreed.training.self_play.model import Model, as_learned, model_of, new_model
 from plybreed.training.self_play.samples import Targets
 
 MAX_GENERATION_BYTES = 200_000_000
@@ -45,6 +55,16 @@ class Learning(Settings):
     large tables, but its stale targets hold the piece values back."""
     replay_megabytes: int = Field(default=400, ge=1, le=1000, alias="window_megabytes")
     """The most memory that the replay buffer takes. The oldest generations go first."""
+    average_window: float = Field(default=0.0, ge=0, le=1)
+    """What plays is a moving average of the weights, over this share of the generations so far.
+    That takes out the noise of the last steps. At 0 the latest weights play."""
+    prior_positions: int = Field(default=20_000_000, ge=0, le=10**12)
+    """A run that starts from a saved player's weights takes steps as small as if it had fitted so
+    many positions. More keeps closer to that player."""
+
+    @property
+    def rates(self) -> tuple[float, float, float]:
+        return self.learning_rate, self.table_learning_rate, self.nnue_learning_rate
 
     def targets_in(self, generation: int) -> Targets:
         grown = min((generation - 1) / self.search_weight_generations, 1)
@@ -66,8 +86,31 @@ class SelfPlayRecipe(GradientRecipe):
     adapt: bool | None = None
     """Whether a new run that is given a game suits itself to it. That may change `shape`,
     `learning`, `games`, `max_plies`, `opening_spread` and `measure.retest_games`."""
+    balanced: bool = False
+    """Whether the learner's own search picks a level opening from among a few random ones."""
+    overlap: bool = False
+    """Whether one worker fits while the rest play. The games are then one fit behind."""
     shape: Shape = Field(default_factory=Shape)
     learning: Learning = Field(default_factory=Learning)
+
+    def targets_in(self, generation: int) -> Targets:
+        """A saved player's scores are worth their full weight from the start."""
+        head_start = self.learning.search_weight_generations * bool(self.start_from)
+        return self.learning.targets_in(generation + head_start)
+
+    def first_model(self, game: Game) -> tuple[CalibratedShape, Model]:
+        seed = derive_seed(self.seed, "first weights")
+        if not (start := self.start(game)):
+            shape = calibrated(self.shape, game)
+            return shape, new_model(shape, game, seed)
+        old = start.brain
+        brain = (
+            as_learned(old, game) if isinstance(old, WeightsBrain) else start.as_kind(LearnedBrain)
+        )
+        shape = calibrated(self.shape, game, brain.shape.calibration())
+        if (model := model_of(brain, shape, game, self.learning.scale, seed)) is None:
+            raise start.misfit(brain.shape.model_dump(exclude_none=True, exclude={"ramps"}))
+        return shape, model
 
     def conditions(self) -> Conditions:
         resigning = Adjudication(round(self.resign, 3) or None, for_training=True)

@@ -18,11 +18,14 @@ from plybreed.native import (
     Singles,
     WordGrid,
     Words,
+    bind,
     bind_all,
     copy_words,
     inline_kernel,
     kernel,
 )
+
+VCF_NODES = 100
 
 
 class Shard(NamedTuple):
@@ -62,10 +65,7 @@ def collect(
 ) -> Shard:
     """Each encounter is one game, which A started. `results` have their moves and scores."""
     lengths, count = results.plies, 0
-    sizes = game.state_size, game.max_moves, game.max_moves, *[lengths.max(initial=0)] * 2
-    buffers = (np.zeros(size, np.int64) for size in sizes)
-    tactics, facts = game.new_tactics(), (game.facts.tactical, game.has_chance)
-    sampler = _Sampler(game.rules, tactics, *facts, np.array(how, float), *buffers)
+    sampler = _new_sampler(game, how, lengths.max(initial=0))
     keep_quiet, label = bind_all(sampler, _keep_quiet, _label)
     states = np.zeros((lengths.sum(), game.state_size), np.int64)
     targets = np.zeros(len(states), np.float32)
@@ -76,6 +76,30 @@ def collect(
         label(result.scores, result.points - 1, targets[count : count + kept])
         count += kept
     return Shard(generation, states[:count].copy(), targets[:count].copy())
+
+
+def find_quiet(game: Game, states: WordGrid, best_moves: Words) -> Words:
+    """The indices of those that are fit to learn from. A move that is unknown is NO_SCORE."""
+    sampler = _new_sampler(game, Targets(0, 0, 1), len(states))
+    bind(_mark_quiet, sampler)(states, best_moves)
+    return np.flatnonzero(sampler.quiet)
+
+
+def _new_sampler(game: Game, how: Targets, plies: int) -> _Sampler:
+    sizes = game.state_size, game.max_moves, game.max_moves, plies, plies
+    buffers = (np.zeros(size, np.int64) for size in sizes)
+    tactics, facts = game.new_tactics(), (game.facts.tactical, game.has_chance)
+    return _Sampler(game.rules, tactics, *facts, np.array(how, float), *buffers)
+
+
+@kernel
+def _mark_quiet(sampler: _Sampler, states: WordGrid, best_moves: Words) -> None:
+    for index in range(len(states)):
+        copy_words(sampler.state, states[index])
+        if sampler.state[MOVER] != CHANCE and sampler.rules.legal_moves(
+            sampler.state, sampler.moves
+        ):
+            sampler.quiet[index] = _is_quiet(sampler, best_moves[index])
 
 
 @kernel
@@ -121,7 +145,9 @@ def _is_quiet(sampler: _Sampler, best: int) -> bool:
     """A static evaluation cannot judge a check, or a capture or threat that is under way."""
     if not sampler.has_forcing_moves:
         return True
-    if sampler.tactics.is_forced(sampler.state):
+    if sampler.tactics.is_forced(sampler.state) or sampler.tactics.find_win(
+        sampler.state, 0, VCF_NODES
+    ):
         return False
     forcing = sampler.tactics.candidates(
         sampler.state, sampler.moves, sampler.ordering_scores, FORCING_MOVES

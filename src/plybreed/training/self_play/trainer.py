@@ -1,6 +1,5 @@
 """The self-play loop. Each step is a pure function of the recipe and the generation before."""
 
-import math
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +11,8 @@ from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.results import Results
 from plybreed.brains.learned.brain import LearnedBrain
-from plybreed.brains.learned.explaining import piece_values
 from plybreed.brains.learned.shape import CalibratedShape, calibrated
+from plybreed.cancellation import result_of
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.searchers import strategy_for
@@ -21,14 +20,21 @@ from plybreed.training import replay
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.self_play import samples
-from plybreed.training.self_play.fitting import fit
-from plybreed.training.self_play.model import DivergenceError, Model, Tensors, as_brain, new_model
+from plybreed.training.self_play.fitting import check_loss, fit, warm_start
+from plybreed.training.self_play.model import (
+    DivergenceError,
+    Model,
+    Tensors,
+    as_brain,
+    moved_toward,
+    read_model,
+)
+from plybreed.training.self_play.move_order import fit_move_order
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.samples import Shard
 from plybreed.training.trainer import Record
 from plybreed.training.unseen import note_unseen_numbers
 
-MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
 FIT_AT_ONCE = 100_000  # positions
 
 
@@ -36,27 +42,29 @@ FIT_AT_ONCE = 100_000  # positions
 class SelfPlay(GradientTrainer[SelfPlayRecipe]):
     shape: CalibratedShape
     model: Model
+    averaged: Tensors
+    """The weights that play."""
     window: tuple[Shard, ...]
     """The replay buffer."""
 
     @classmethod
     def start(cls, recipe: SelfPlayRecipe, game: Game) -> Self:
-        shape = calibrated(recipe.shape, game)
-        model = new_model(shape, game, derive_seed(recipe.seed, "first weights"))
-        return cls(recipe, game, 0, shape, model, ())
+        shape, model = recipe.first_model(game)
+        return cls(recipe, game, 0, shape, model, model.weights, ())
 
     @classmethod
     def resume(
         cls, recipe: SelfPlayRecipe, game: Game, data: dict[str, Any], folder: RunFolder
     ) -> Self:
-        model = Model(Tensors(*data["weights"]), Tensors(*data["squares"]), data["largest"])
         window = replay.read_window(folder, data["window"], Shard)
         shape = calibrated(recipe.shape, game, data.get("ramps"))
-        return cls(recipe, game, data["generations"], shape, model, window)
+        averaged = Tensors(*data.get("averaged") or data["weights"])
+        return cls(recipe, game, data["generations"], shape, read_model(data), averaged, window)
 
     @cached_property
     def best(self) -> LearnedBrain:
-        return as_brain(self.model, self.shape, self.game, self.recipe.learning.scale)
+        model = self.model._replace(weights=self.averaged)
+        return as_brain(model, self.shape, self.game, self.recipe.learning.scale)
 
     def warm_up(self) -> None:
         if not self.shape.numbers:
@@ -67,28 +75,42 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         fit(self.model, self.shape, self.game, shard.states, shard.targets, (0, 0, 0))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
-        number, learning = self.played + 1, self.recipe.learning
-        results = arena.play(encounters := self._encounters(number))
-        shard = samples.collect(self.game, number, results, encounters, learning.targets_in(number))
-        bounds = learning.replay_window, learning.replay_megabytes
-        window, model = replay.window_with(self.window, shard, *bounds), deepcopy(self.model)
         try:
-            loss = self._fit(model, window, learning.replay_ratio * len(shard.targets), number)
-            after = self._advanced(model=model, window=window)
-            values = piece_values(self.shape, after.best.weights, self.game)
+            after, record = self._play_and_fit(arena)
+            return after, record | weight_metrics(after.best, self.game)
         except DivergenceError as error:
             raise self._diverged(error) from None
-        return after, {
-            "positions": sum(len(each.targets) for each in window),
-            "loss": round(loss, 5),
-            **describe_games(results),
-            **{f"weight_{name}": round(it, 4) for name, it in values.items()},
-        }
+
+    def _play_and_fit(self, arena: Arena) -> tuple[Self, Record]:
+        number, learning, model = self.played + 1, self.recipe.learning, deepcopy(self.model)
+        overlaps = self.recipe.overlap and self.window
+        fitting = arena.start_here(lambda _: self._fit(model, self.window)) if overlaps else None
+        results = arena.play(encounters := self._encounters(number))
+        shard = samples.collect(
+            self.game, number, results, encounters, self.recipe.targets_in(number)
+        )
+        bounds = learning.replay_window, learning.replay_megabytes
+        window = replay.window_with(self.window, shard, *bounds)
+        if self.recipe.start_from and number == 1:
+            prior = learning.prior_positions
+            warm_start(model, self.shape, self.game, shard.states, shard.targets, prior)
+        loss = result_of(fitting) if fitting else self._fit(model, window)
+        record = {"positions": sum(len(each.targets) for each in window), "loss": round(loss, 5)}
+        if self.shape.move_order:
+            record["move_accuracy"] = round(
+                fit_move_order(model, self.game, results, encounters), 4
+            )
+        share = 1 / max(learning.average_window * number, 1)
+        averaged = moved_toward(self.averaged, model.weights, share)
+        return self._advanced(
+            model=model, averaged=averaged, window=window
+        ), record | describe_games(results)
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         return {
             "generations": self.played,
             **self.model._asdict(),
+            "averaged": self.averaged if self.recipe.learning.average_window else None,
             "ramps": self.shape.ramps,
             "window": replay.write_window(folder, self.window, saved.window),
         }
@@ -102,18 +124,29 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         )
         return [
             Encounter(
-                player, player, 1, seed, recipe.opening_plies + more, 2 * pair, recipe.max_plies
+                player,
+                player,
+                1,
+                seed,
+                recipe.opening_plies + more,
+                2 * pair,
+                recipe.max_plies,
+                judge=player if recipe.balanced else None,
             )
             for pair, more in enumerate(spread.tolist())
         ]
 
-    def _fit(self, model: Model, window: tuple[Shard, ...], count: int, generation: int) -> float:
+    def _fit(self, model: Model, window: tuple[Shard, ...]) -> float:
         recipe, learning, total = self.recipe, self.recipe.learning, 0.0
-        rates = learning.learning_rate, learning.table_learning_rate, learning.nnue_learning_rate
+        count, generation = learning.replay_ratio * len(window[-1].targets), self.played + 1
         for done in range(0, count, FIT_AT_ONCE):
             seed = derive_seed(recipe.seed, "fitting", generation, done)
             states, targets = samples.draw(window, min(count - done, FIT_AT_ONCE), seed)
-            total += len(states) * fit(model, self.shape, self.game, states, targets, rates)
-        if not total <= MAX_LOSS * count:
-            raise DivergenceError(f"its loss is {total / count:.3g}, where guessing has 0.69")
-        return total / max(count, 1)
+            total += len(states) * fit(
+                model, self.shape, self.game, states, targets, learning.rates
+            )
+        return check_loss(total / max(count, 1))
+
+
+def weight_metrics(brain: LearnedBrain, game: Game) -> Record:
+    return {f"weight_{name}": round(it, 4) for name, it in brain.worths(game).items()}

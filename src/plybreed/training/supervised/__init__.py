@@ -1,0 +1,1 @@
+"""Fitting a learned evaluation to positions that come from elsewhere."""

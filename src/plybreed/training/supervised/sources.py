@@ -1,0 +1,91 @@
+"""The files that a run can be fitted to, told apart by their names."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from plybreed.errors import InputError, printable, quote
+from plybreed.files import find_path, read_toml
+from plybreed.games.game import Game
+from plybreed.games.rules import MOVER
+from plybreed.native import Singles, WordGrid
+from plybreed.records.game_files import FILE_TYPES, GameFile
+from plybreed.training import replay
+from plybreed.training.folder import RunFolder
+from plybreed.training.self_play.recipe import Learning
+from plybreed.training.self_play.samples import Shard
+from plybreed.training.supervised.examples import CHUNK, Examples
+from plybreed.training.supervised.lines import read_scored_lines
+from plybreed.training.supervised.tables import read_dataset
+
+ERRORS_SHOWN = 5
+
+log = logging.getLogger(__name__)
+
+
+def find_data(text: str) -> Path:
+    if (path := find_path(text)) is None:
+        raise InputError(f"data: {quote(text)} is no file or run folder.")
+    return path
+
+
+def describe_data(path: Path) -> list[str]:
+    """As a player's `started_from` has it."""
+    name = printable(path.resolve().name)
+    if not path.is_dir():
+        return [f"the data in {name}"]
+    return [*_checkpoint(path).get("started_from", []), f"the games of the run {name}"]
+
+
+def read_data(path: Path, game: Game, learning: Learning) -> Iterator[tuple[WordGrid, Singles]]:
+    """Its quiet positions and their targets, some at a time."""
+    if path.is_dir():
+        return _replay_buffer(path, game)
+    suffix = path.suffix.lower()
+    read = _read_games if suffix in FILE_TYPES else read_scored_lines
+    read = read_dataset if suffix in (".npz", ".parquet") else read
+    return (examples.labelled(game, learning) for examples in read(path, game))
+
+
+def _read_games(path: Path, game: Game) -> Iterator[Examples]:
+    rows = _game_rows(path, game)
+    while chunk := list(islice(rows, CHUNK)):
+        states, first_scores, moves = map(np.array, zip(*chunk, strict=True))
+        results = abs((states[:, MOVER] == 1) - first_scores)
+        yield Examples(states, np.full(len(states), np.nan), results, moves)
+
+
+def _game_rows(path: Path, game: Game) -> Iterator[tuple[object, float, int]]:
+    errors = unfinished = 0
+    for record in GameFile(path, game):
+        if record.error:
+            if (errors := errors + 1) <= ERRORS_SHOWN:
+                log.warning("Left out of %s: %s", path, record.error)
+        elif (score := record.first_score) is None:
+            unfinished += 1
+        else:
+            for position, after in pairwise(record.positions()):
+                if after.last_move is not None:
+                    yield position.state(), score, after.last_move
+    if errors or unfinished:
+        message = "Note: games left out of %s: %s with an error, and %s with no result."
+        log.warning(message, path, f"{errors:,}", f"{unfinished:,}")
+
+
+def _replay_buffer(path: Path, game: Game) -> Iterator[tuple[WordGrid, Singles]]:
+    folder, stored = RunFolder(path), _checkpoint(path).get("learner", {})
+    if "squares" not in stored or "window" not in stored:
+        raise InputError(f"The folder {path} is no run of self-play. Name the files in it.")
+    if (own := read_toml(folder.recipe).get("game")) != game.title:
+        raise InputError(f"The run in {path} played {own}, not {game}.")
+    for entry in stored["window"]:
+        [shard] = replay.read_window(folder, [entry], Shard)
+        yield shard.states, shard.targets
+
+
+def _checkpoint(path: Path) -> dict[str, Any]:
+    return RunFolder(path).load_checkpoint() or {}

@@ -1,0 +1,75 @@
+"""A run's data, packed into one file, from which it is drawn in a new order for each pass.
+
+A row is a state and then its target. Rows are read in blocks, from all over the file, and those of
+many blocks are shuffled together. So memory does not grow with the data.
+"""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.files import replacing
+from plybreed.native import Singles, WordGrid, Words
+
+WHOLE_TARGET = 1 << 24
+MOST_BLOCK_ROWS, FEWEST_BLOCKS = 512, 200
+SHUFFLED_BYTES = 25_000_000
+HELD_OUT, MOST_HELD_OUT = 20, 400  # one block in so many, up to so many blocks
+
+
+class Store(NamedTuple):
+    path: Path
+    width: int
+    """Of a row, in words."""
+    rows: int
+    checksum: int
+
+    @classmethod
+    def write(cls, path: Path, width: int, parts: Iterable[tuple[WordGrid, Singles]]) -> "Store":
+        rows = checksum = 0
+        with replacing(path) as file:
+            for states, targets in parts:
+                data = np.column_stack([states, np.rint(targets * WHOLE_TARGET).astype(np.int64)])
+                file.write(data.data)
+                rows, checksum = rows + len(data), zlib.crc32(data.data, checksum)
+        return cls(path, width, rows, checksum)
+
+    def is_whole(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size == 8 * self.width * self.rows
+
+    def held_out(self) -> Iterator[tuple[WordGrid, Singles]]:
+        """Whole blocks, so that few of their games have positions among the rest."""
+        return self._read(self._blocks()[:: self._stride], np.random.default_rng(0))
+
+    def shuffled(self, seed: int) -> Iterator[tuple[WordGrid, Singles]]:
+        """All but those that are held out."""
+        random, blocks = np.random.default_rng(seed), self._blocks()
+        return self._read(random.permutation(blocks[blocks % self._stride > 0]), random)
+
+    @property
+    def _block_rows(self) -> int:
+        return min(max(self.rows // FEWEST_BLOCKS, 1), MOST_BLOCK_ROWS)
+
+    @property
+    def _stride(self) -> int:
+        return max(HELD_OUT, self.rows // self._block_rows // MOST_HELD_OUT)
+
+    def _blocks(self) -> Words:
+        return np.arange(-(-self.rows // self._block_rows))
+
+    def _read(
+        self, blocks: Words, random: np.random.Generator
+    ) -> Iterator[tuple[WordGrid, Singles]]:
+        size = 8 * self.width * self._block_rows
+        with self.path.open("rb") as file:
+            for some in np.array_split(blocks, -(-len(blocks) * size // SHUFFLED_BYTES)):
+                data = bytearray()
+                for block in np.sort(some).tolist():
+                    file.seek(block * size)
+                    data += file.read(size)
+                rows = np.frombuffer(data, np.int64).reshape(-1, self.width)
+                order = random.permutation(len(rows))
+                yield rows[order, :-1], (rows[order, -1] / WHOLE_TARGET).astype(np.float32)
