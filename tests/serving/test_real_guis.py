@@ -120,3 +120,21 @@ def test_a_port_serves_one_connection_after_another(cli):
         finally:
             server.kill()
     assert Path("lines.log").read_text().count('< {"event": "move"') == 2
+
+
+def test_python_chess_reads_the_chances_and_limits_the_strength(cli):
+    launcher = cli("launcher", "chess", "champion", "--json").json["launcher"]
+    with chess.engine.SimpleEngine.popen_uci(launcher, timeout=300) as engine:
+        engine.configure({"UCI_ShowWDL": True})
+        start, queen_down = (
+            engine.analyse(chess.Board(fen), chess.engine.Limit(depth=5))["wdl"].white()
+            for fen in (chess.STARTING_FEN, chess.STARTING_FEN.replace("RNBQ", "RNB1"))
+        )
+        assert start.total() == queen_down.total() == 1000
+        assert 0.45 < start.expectation() < 0.65 and queen_down.losses > 950
+
+        def nodes(elo):
+            engine.configure({"UCI_LimitStrength": True, "UCI_Elo": elo})
+            return engine.analyse(chess.Board(), chess.engine.Limit(time=60))["nodes"]
+
+        assert [nodes(1000), nodes(1150), nodes(1300)] == [200, round(200 * 2**0.5), 400]

@@ -339,7 +339,6 @@ def test_options_without_effect_say_so():
         > setoption name SyzygyPath value C:/my tables
         < info string SyzygyPath has no effect: .*
         > setoption name UCI_ShowWDL value true
-        < info string UCI_ShowWDL has no effect: .*
         """,
     )
 

@@ -1,5 +1,6 @@
 """One player behind any protocol. It loads and searches in the background, to hear commands."""
 
+import math
 import random
 import time
 from collections.abc import Callable
@@ -50,7 +51,8 @@ class Session:
         self.while_waiting: Callable[[], None] = lambda: None
         self.searching_since: float | None = None
         self._seed = random.randint(0, MAX_SEED) if seed is None else seed
-        self.level, self.hash_megabytes, self.threads = TOP_LEVEL, DEFAULT_HASH_MEGABYTES, 1
+        self.level: float = TOP_LEVEL
+        self.hash_megabytes, self.threads = DEFAULT_HASH_MEGABYTES, 1
         self.name = load_with_defaults(player, game, {}).name
         self._thread = ThreadPoolExecutor(1)
         self._cancellation, self._released = Cancellation(), Event()
@@ -62,12 +64,13 @@ class Session:
     def configure(
         self,
         game: Game | None = None,
-        level: int | None = None,
+        level: float | None = None,
         hash_megabytes: int | None = None,
         threads: int | None = None,
     ) -> None:
         """The player's own options outrank these."""
-        level = check_range("The level", self.level if level is None else level, 1, TOP_LEVEL)
+        level = self.level if level is None else level
+        check_range("The level", math.floor(level), 1, TOP_LEVEL)
         megabytes = self.hash_megabytes if hash_megabytes is None else hash_megabytes
         megabytes = check_range("The hash size", megabytes, 1, MAX_HASH_MEGABYTES)
         wanted = game or self.game, level, megabytes, threads or self.threads

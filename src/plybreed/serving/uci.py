@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS
 from plybreed.search.requests import Request
+from plybreed.serving import chess_scales
 from plybreed.serving.server import AUTHOR, VERSION, Server, count_limit, follow, number
 from plybreed.serving.session import Answer, SearchJob, Session
 
 NULL_MOVE = "0000"
 NO_MOVE = "(none)"  # Stockfish's word. python-chess would play a null move as a pass
 FIXED_LIMITS = {"movetime", "depth", "nodes", "mate"}
+USUAL_ELO = 1500
 
 
 class Option(NamedTuple):
@@ -45,7 +48,9 @@ OPTIONS = {
         Option("Move Overhead", "spin", 0, (0, 60_000)),
         Option("Threads", "spin", 1, (1, 1024)),
         Option("SyzygyPath", "string", "<empty>", None, "no tablebases are probed"),
-        Option("UCI_ShowWDL", "check", "false", None, "there is no win-draw-loss model"),
+        Option("UCI_ShowWDL", "check", "false"),
+        Option("UCI_LimitStrength", "check", "false"),
+        Option("UCI_Elo", "spin", USUAL_ELO, (chess_scales.LOWEST_ELO, chess_scales.HIGHEST_ELO)),
     )
 }
 
@@ -58,6 +63,12 @@ class UciServer(Server):
         self.position: Position | None = None
         self.position_error: str | None = None
         self.multipv, self.move_overhead = 1, 0.0
+        self.level, self.elo, self.limits_strength, self.shows_wdl = (
+            TOP_LEVEL,
+            USUAL_ELO,
+            False,
+            False,
+        )
         self.commands: dict[str, Callable[[list[str]], None]] = {
             "uci": self._identify,
             "isready": self._confirm_ready,
@@ -108,13 +119,22 @@ class UciServer(Server):
                 case "Hash":
                     self.session.configure(hash_megabytes=value)
                 case "Level":
-                    self.session.configure(level=value)
+                    self.level = value
+                case "UCI_Elo":
+                    self.elo = value
                 case "Threads":
                     self.session.configure(threads=min(value, MAX_THREADS))
                 case "MultiPV":
                     self.multipv = value
                 case "Move Overhead":
                     self.move_overhead = value / MILLISECONDS
+        elif option.name == "UCI_ShowWDL":
+            self.shows_wdl = _is_true(option, text)
+        elif option.name == "UCI_LimitStrength":
+            self.limits_strength = _is_true(option, text)
+        self.session.configure(
+            level=chess_scales.level_for(self.elo) if self.limits_strength else self.level
+        )
 
     def _set_position(self, words: list[str]) -> None:
         origin, self.position_error = list(takewhile("moves".__ne__, words)), None
@@ -131,7 +151,10 @@ class UciServer(Server):
         """A GUI waits for `bestmove` whatever happens, and no move beats one for another board."""
         position = (self.position or self.session.game.position()).played_on()
         request = self._read_request(position, words)
-        job = SearchJob(position, request, self._send_info, self._send_answer, self.position_error)
+        send_info = partial(
+            self._send_info, chess_scales.share_of_material(position) if self.shows_wdl else None
+        )
+        job = SearchJob(position, request, send_info, self._send_answer, self.position_error)
         if "ponder" in words:
             self.session.ponder(job)
         elif "infinite" in words:
@@ -169,8 +192,10 @@ class UciServer(Server):
             overhead=self.move_overhead,
         )
 
-    def _send_info(self, found: Analysis, multipv: int) -> None:
+    def _send_info(self, material: float | None, found: Analysis, multipv: int) -> None:
         score = f"mate {found.mate}" if found.mate else f"cp {round(found.score * CENTIPAWNS)}"
+        if material is not None:
+            score += " wdl {} {} {}".format(*chess_scales.win_draw_loss(found, material))
         scored = f" score {score}" if found.depth else ""
         self.send(
             f"info depth {found.depth} multipv {multipv}{scored} nodes {found.nodes} "
@@ -186,6 +211,10 @@ class UciServer(Server):
 
     def _quit(self, _: list[str]) -> None:
         self.open = False
+
+
+def _is_true(option: Option, text: str) -> bool:
+    return known_name(text, ("true", "false"), f"value of {option.name}") == "true"
 
 
 def _read_searchmoves(position: Position, words: list[str]) -> tuple[int, ...]:
