@@ -6,8 +6,12 @@ from pathlib import Path
 
 import httpx
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.helpers import OTHELLO, PLYBREED
+from tests.helpers import OTHELLO, PLYBREED, peer
+from tests.web.pages import SCREENS, visiting
+
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 class Server:
@@ -63,3 +67,26 @@ def serving():
 def server(tmp_path_factory):
     with _serving(tmp_path_factory.mktemp("outside") / "served", "--game", OTHELLO) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=peer("chromium"), args=OFFLINE)
+
+
+@pytest.fixture
+def screen():
+    return "desktop"
+
+
+@pytest.fixture
+def context(browser, screen):
+    with browser.new_context(**SCREENS[screen]) as context:
+        yield context
+
+
+@pytest.fixture
+def page(context, server):
+    with visiting(context, server.address) as page:
+        yield page

@@ -6,74 +6,14 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.helpers import OTHELLO, load_game, peer, play_moves, random_line
+from tests.helpers import OTHELLO, play_moves, random_line
+from tests.web.pages import choose, go_to, own_turn, press, set_up, sheet, square
 
 pytestmark = pytest.mark.process
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 MARKUP = "<img src=x onerror=alert(1)>"
 TWO_WAYS = "W:WK4:B13,20,32,37"
-
-PATIENCE = 120_000
-expect.set_options(timeout=PATIENCE)  # a first use compiles
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=peer("chromium"), args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser, server):
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        page, faults = context.new_page(), []
-        page.set_default_timeout(PATIENCE)
-        page.on("console", lambda it: it.type == "error" and faults.append(it.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", lambda it: it.url.startswith(server.address) or faults.append(it.url))
-        page.faults = faults
-        page.goto(server.address)
-        expect(page.locator(".status")).to_contain_text("to move")
-        yield page
-        assert faults == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def choose(page, label, value):
-    page.get_by_role("combobox", name=label, exact=True).select_option(value)
-
-
-def go_to(page, view):
-    page.get_by_role("link", name=view, exact=True).click()
-
-
-def square(page, name):
-    return page.locator(f'[data-square="{name}"]')
-
-
-def set_up(page, game, position=None, opponent=""):
-    rules = load_game(game)
-    choose(page, "Game", rules.title)
-    expect(page.locator(".cell")).to_have_count(
-        rules.position().board().width * rules.position().board().height
-    )
-    choose(page, rules.side_names[1], opponent)
-    if position:
-        page.get_by_text("Positions and game files").click()
-        page.get_by_label("A position").fill(position)
-        with page.expect_response(lambda it: position in (it.request.post_data or "")):
-            press(page, "Start from it")
-        expect(page.locator(".piece")).to_have_count(len(rules.position(position).board().pieces))
-    return rules
-
-
-def sheet(page):
-    return page.locator(".sheet button")
 
 
 def cell_centres(page):
@@ -101,8 +41,9 @@ def test_a_whole_game_by_mouse(page, game):
         "Bf7+ Nxf7 f3 Bc5+ Kh1 Qxf6 h3 Qf4 a3 Qg3 a4 Bd6 a5 Qh2#",
         "gomoku": "h8 a1 i9 a2 j10 a3 k11 o15 l12",
     }.get(game, "").split() or short_game(rules)
-    centres = cell_centres(page)
     for move in script:
+        page.evaluate("scrollTo(0, 0)")
+        centres = cell_centres(page)
         for x, y in position.path(move):
             page.mouse.click(*centres[f"{x},{y}"])
         if not position.path(move):
@@ -111,13 +52,6 @@ def test_a_whole_game_by_mouse(page, game):
         expect(sheet(page)).to_have_count(len(position.past()) - 1)
     expect(page.locator(".status")).to_contain_text(position.outcome.reason)
     expect(page.locator(".piece")).to_have_count(len(position.board().pieces))
-
-
-def own_turn(page):
-    """Waits until it is the person's, and says whether the game goes on."""
-    status = page.locator(".status")
-    expect(status).to_have_attribute("data-state", re.compile("waiting|over"))
-    return status.get_attribute("data-state") == "waiting"
 
 
 def test_pig_is_played_by_buttons_and_undo_keeps_the_roll(page):
@@ -237,7 +171,6 @@ def test_playing_a_level_by_keyboard_with_hint_undo_and_bar(page):
     page.get_by_label("Type a move").fill("Nf6")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Nf6")
-    assert "400" in page.faults.pop()  # the browser logs every refusal
 
 
 def test_a_seat_cannot_change_until_the_chosen_game_has_come(page):
@@ -316,7 +249,7 @@ def test_editing_a_script_changes_the_heat_map_and_plays_the_original(page):
     choose(page, "Player", "reference")
     square(page, "a1").click()
     expect(page.get_by_role("heading", name="The scripts for a1")).to_be_visible()
-    page.get_by_role("textbox", name="combine").fill("A=7;")
+    page.get_by_role("textbox", name="combine").fill("A = 7")
     page.keyboard.press("Tab")
     expect(page.locator(".figure")).to_have_text(["7"] * 224)
     press(page, "Match it against the original")
@@ -341,12 +274,13 @@ def test_stepping_through_a_search(page):
     page.keyboard.press("ArrowRight")
     expect(page.locator(".piece")).to_have_count(2)
     choose(page, "Search", "textbook")
-    expect(page.locator(".node")).to_have_count(12)
+    expect(page.locator(".node")).to_have_count(13)
     press(page, "To the end")
     expect(page.locator(".telling")).to_contain_text("11 of 13 nodes")
-    expect(page.locator(".node.cut")).to_contain_text("2 cut")
     page.get_by_label("Alpha-beta pruning").uncheck()
-    expect(page.locator(".node")).to_have_count(13)
+    expect(page.locator(".telling")).to_contain_text("Step 1 of")
+    press(page, "To the end")
+    expect(page.locator(".telling")).to_contain_text("all 13 nodes")
 
 
 def test_a_tournament_and_a_replay(page):
@@ -372,6 +306,7 @@ def test_a_deal_of_schnapsen_by_mouse(page):
         plies, box = sheet(page).count(), page.locator(".playable").first.bounding_box()
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         sheet(page).nth(plies).wait_for()
+        page.wait_for_timeout(500)  # or the next click would be half of a double one
     expect(page.locator(".status")).to_contain_text("wins")
 
 

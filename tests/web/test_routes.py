@@ -14,6 +14,7 @@ from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table
 from tests.helpers import ROOT, load_game, play_moves
 
 pytestmark = pytest.mark.process
+ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
 FOOLS_MATE = ["f3", "e5", "g4", "Qh4"]
 QUICK = {"population": "16", "measure.retest_games": "2", "playoff.entrants": "2"}
 
@@ -81,11 +82,11 @@ def test_a_script_is_followed_line_by_line(server):
 def test_the_textbook_tree_is_told_step_by_step(server):
     story = server.post("textbook-tree", tree="[[3,12,8],[2,4,6],[14,5,2]]", pruning=True)
     texts = [step["text"] for step in story["steps"]]
-    assert "1 passes up 3, the best for Max so far. The window narrows to [3, ∞]." in texts
+    assert f"Branch 1 passes up 3, the best for Max so far. So {ALPHA} rises to 3." in texts
     assert [it for it in texts if "cut" in it] == [
-        "The window [3, 2] has closed, as Max can do as well elsewhere. The other 2 moves are cut."
+        f"Now {ALPHA} ≥ β (3 ≥ 2): Max can do as well elsewhere. The other 2 moves are cut."
     ]
-    assert texts[-1] == "Max is done: the value is 3." and "11 of 13" in story["summary"]
+    assert texts[-2] == "Max is done: the value is 3." and "11 of 13" in story["summary"]
 
 
 def test_a_match_is_the_command_line_s(server, cli):
@@ -221,4 +222,20 @@ def test_the_recipe_form_explains_its_settings_and_takes_their_older_names(serve
     assert "TD(λ)" in chess["learning.td_lambda"]["meaning"]
     assert not chess.keys() & {"format", "game", "brain", "trainer", "summary"}
     too_large = {"learning.foresight": "2"}
-    assert "less than or equal to 1" in server.refusal("runs", recipe="chess", settings=too_large)
+    assert "It must be at most 1, not" in server.refusal("runs", recipe="chess", settings=too_large)
+
+
+@pytest.mark.parametrize(("game", "moves"), [("tictactoe", ["b2", "a1"]), ("pig", [])])
+def test_a_growing_tree_s_visits_add_up(server, game, moves):
+    story = server.post(
+        "growing-tree", game=game, moves=moves, player={"source": "mcts"}, simulations=60
+    )
+    tallies = {}
+    for step in story["steps"]:
+        tallies |= {int(node): it["value"] for node, it in step["others"].items() if "value" in it}
+    visits = {node: int(it.partition("/")[2]) for node, it in tallies.items()}
+    for number in visits:
+        below = sum(visits[at] for at, it in enumerate(story["nodes"]) if it["parent"] == number)
+        assert below <= visits[number] and (number or below == 60)
+    firsts = {it["move"]: visits[at] for at, it in enumerate(story["nodes"]) if it["parent"] == 0}
+    assert f"which had {max(firsts.values())} of the 60" in story["steps"][-1]["text"]

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from plybreed.brains.brain import Brain, VectorBrain
+from plybreed.brains.brain import Brain, VectorBrain, describe_sources
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.players.storage import read_player
@@ -29,6 +29,8 @@ def champion_section(run: History, own_game: Game | None) -> tuple[str, dict[str
     for number, (title, values) in enumerate(explanation.maps.items(), 1):
         drawings[f"champion-board-{number}"] = heat_map(title, game.position().board(), values)
     text = "" if explanation.bars else f"<pre>{escape(explanation.text)}</pre>"
+    if brain.started_from:
+        text = f"<p>{escape(describe_sources(brain.started_from))}</p>{text}"
     own = f'{text}<div class="charts">{"".join(drawings.values())}</div>'
     own += "".join(f"<pre>{escape(sketch)}</pre>" for sketch in explanation.sketches)
     if not ancestors:

@@ -1,19 +1,24 @@
 """A recorded search as a sequence of small steps, each told in a sentence."""
 
+import json
 import math
 from typing import Any
 
 from plybreed.players.strategy import Trace
 from plybreed.reports.tree import describe_saving, probability_label, value_label, window_label
-from plybreed.search.teaching.minimax import Visit
+from plybreed.search.teaching.minimax import Tree, Visit
+
+ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
+AT_LEAST = "\N{GREATER-THAN OR EQUAL TO}"
 
 Data = dict[str, Any]
 
 
-def tell_search(trace: Trace) -> Data:
-    """Nodes are placed by column and ply. Each step names a node, and what it now shows."""
-    story = _Story(trace.pruning)
-    story.visit(trace.root, None, 0)
+def tell_search(trace: Trace, is_textbook: bool = False) -> Data:
+    """Each step names a node, and what it now shows. Each node names the step that reaches it."""
+    story, root = _Story(trace.pruning, is_textbook), trace.root
+    story.visit(root, None, 0)
+    story.name_best_move(root)
     return {
         "nodes": story.nodes,
         "steps": story.steps,
@@ -23,8 +28,8 @@ def tell_search(trace: Trace) -> Data:
 
 
 class _Story:
-    def __init__(self, pruning: bool) -> None:
-        self.pruning, self.columns = pruning, 0
+    def __init__(self, pruning: bool, is_textbook: bool) -> None:
+        self.pruning, self.is_textbook, self.columns = pruning, is_textbook, 0
         self.nodes: list[Data] = []
         self.steps: list[Data] = []
 
@@ -42,16 +47,20 @@ class _Story:
             )
         return number
 
+    def name_best_move(self, root: Visit) -> None:
+        best = root.children[root.best or 0]
+        self._step(0, f"The best move is {self._name(best)}, with the value {_in_words(root)}.")
+
     def _search(self, visit: Visit, number: int) -> None:
         name, ply = "Max" if visit.is_max else "Min", self.nodes[number]["ply"]
         better, best = max if visit.is_max else min, -math.inf if visit.is_max else math.inf
         alpha, beta, numbers = visit.alpha, visit.beta, list[int]()
-        window = window_label(visit, alpha, beta)
-        within = f", within the window {window}" if self.pruning else ""
-        self._step(number, f"{name} is to move{within}.", **self._shown(window))
+        shown = self._window(visit, alpha, beta)
+        within = f", with {shown['alpha']} and {shown['beta']}" if self.pruning else ""
+        self._step(number, f"{name} is to move{within}.", **shown)
         for child in visit.children:
             numbers.append(last := self.visit(child, number, ply + 1))
-            arrival = f"{child.move} passes up {_in_words(child)}"
+            arrival = self._arrival(child)
             if child.bound == ("at most" if visit.is_max else "at least"):
                 # It may be far worse than its figure, which therefore promises the mover nothing.
                 limit = visit.value_name(alpha if visit.is_max else beta)
@@ -63,18 +72,18 @@ class _Story:
                 continue
             best, before = child.value, (alpha, beta)
             alpha, beta = (max(alpha, best), beta) if visit.is_max else (alpha, min(beta, best))
-            window = window_label(visit, alpha, beta)
             if (alpha, beta) == before:  # so an earlier move's bound may hide a better value
                 text = f"{arrival}, the best that {name} is sure of here so far."
             else:
+                change = f"{ALPHA} rises" if visit.is_max else f"{BETA} falls"
                 text = f"{arrival}, the best for {name} so far."
-                text += f" The window narrows to {window}." * self.pruning
+                text += f" So {change} to {visit.value_name(best)}." * self.pruning
             so_far = ("≥" if visit.is_max else "≤") + visit.value_name(best)
-            self._step(number, text, value=so_far, best=last, **self._shown(window))
+            self._step(number, text, value=so_far, best=last, **self._window(visit, alpha, beta))
         if visit.cut:
-            other = "Min" if visit.is_max else "Max"
-            reason = f"The window {window} has closed, as {other} can do as well elsewhere."
-            last = self._cut(visit, number, reason)
+            other, bounds = "Min" if visit.is_max else "Max", map(visit.value_name, (alpha, beta))
+            closed = f"{ALPHA} {AT_LEAST} {BETA} ({f' {AT_LEAST} '.join(bounds)})"
+            last = self._cut(visit, number, f"Now {closed}: {other} can do as well elsewhere.")
         self._centre(number, numbers[0], last)
         text = f"{name} is done: the value is {_in_words(visit)}."
         self._step(number, text, value=value_label(visit), best=numbers[visit.best or 0])
@@ -82,11 +91,11 @@ class _Story:
     def _average(self, visit: Visit, number: int) -> None:
         window, numbers = window_label(visit, visit.alpha, visit.beta), list[int]()
         text = "Chance is to move, so the value is the weighted mean of the outcomes."
-        self._step(number, text, **self._shown(window))
+        self._step(number, text, **self._window(visit, visit.alpha, visit.beta))
         for index, child in enumerate(visit.children):
             numbers.append(self.visit(child, number, self.nodes[number]["ply"] + 1))
             share = probability_label(visit, index)
-            self._step(number, f"{child.move} passes up {_in_words(child)}, with weight {share}.")
+            self._step(number, f"{self._arrival(child)}, with weight {share}.")
         if visit.cut:
             reason = f"No other outcome can bring the mean into the window {window}."
             numbers.append(self._cut(visit, number, reason))
@@ -98,23 +107,44 @@ class _Story:
         self.nodes[parent]["column"] = sum(columns) / 2
 
     def _cut(self, visit: Visit, parent: int, reason: str) -> int:
-        label = visit.cut[0] + "…" * (len(visit.cut) > 1)
-        number = self._add_node("cut", label, parent, self.nodes[parent]["ply"] + 1)
-        rest = (
-            "The last move is" if len(visit.cut) == 1 else f"The other {len(visit.cut)} moves are"
-        )
-        self._step(number, f"{reason} {rest} cut.", value=f"{len(visit.cut)} cut")
+        """Returns the last node. A textbook shows what was never looked at, and a game cannot."""
+        count = len(visit.cut)
+        below = json.loads(visit.position)[-count:] if self.is_textbook else [None] * count
+        numbers = [self._add_cut(*each, parent) for each in zip(visit.cut, below, strict=True)]
+        rest = "The last move is" if count == 1 else f"The other {count} moves are"
+        self._step(numbers[0], f"{reason} {rest} cut.")
+        return numbers[-1]
+
+    def _add_cut(self, move: str, contents: Any, parent: int) -> int:
+        number = self._add_node("cut", move, parent, self.nodes[parent]["ply"] + 1)
+        if isinstance(contents, list):
+            self.columns -= 1
+            below = [self._add_cut(str(at), it, number) for at, it in enumerate(contents, 1)]
+            self._centre(number, below[0], below[-1])
+        elif contents is not None:
+            self.nodes[number]["value"] = Tree.value_name(contents)
         return number
 
     def _add_node(self, kind: str, move: str, parent: int | None, ply: int) -> int:
-        self.nodes.append(
-            {"kind": kind, "move": move, "parent": parent, "ply": ply, "column": self.columns}
-        )
+        place = {"parent": parent, "ply": ply, "column": self.columns, "step": len(self.steps)}
+        self.nodes.append({"kind": kind, "move": move} | place)
         self.columns += kind in ("leaf", "cut")
         return len(self.nodes) - 1
 
-    def _shown(self, window: str) -> Data:
-        return {"window": window} if self.pruning else {}
+    def _name(self, visit: Visit) -> str:
+        return f"branch {visit.move}" if self.is_textbook else str(visit.move)
+
+    def _arrival(self, child: Visit) -> str:
+        return f"{'Branch ' * self.is_textbook}{child.move} passes up {_in_words(child)}"
+
+    def _window(self, visit: Visit, alpha: float, beta: float) -> Data:
+        if not self.pruning:
+            return {}
+        return {
+            "window": window_label(visit, alpha, beta),
+            "alpha": f"{ALPHA} = {visit.value_name(alpha)}",
+            "beta": f"{BETA} = {visit.value_name(beta)}",
+        }
 
     def _step(self, node: int, text: str, **shows: object) -> None:
         self.steps.append({"node": node, "text": text, "shows": shows})

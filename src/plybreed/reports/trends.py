@@ -20,6 +20,8 @@ PLAIN_CHARTS = {
     "size": ("Size: terms or weights", "mean_size"),
     "diversity": ("Diversity: the share of players that are distinct", ""),
     "loss": ("Logistic loss, where guessing has 0.69", ""),
+    "validation_loss": ("The same, on positions that are held out", ""),
+    "move_accuracy": ("Moves that its move order puts first", ""),
     "policy_loss": ("The policy's cross-entropy with the search's", ""),
     "value_loss": ("The value's logistic loss, where guessing has 0.69", ""),
     "alphazero_share": ("The share of the time that alphazero gets", ""),
@@ -32,7 +34,15 @@ PLAIN_CHARTS = {
     "entropy": ("Entropy of its choice of move, in bits", ""),
     "spread": ("Diversity: the spread of the weights, over their scale", ""),
 }
-SHARES = ("diversity", "draws", "repetitions", "mates", "double_mates", "alphazero_share")
+SHARES = (
+    "move_accuracy",
+    "diversity",
+    "draws",
+    "repetitions",
+    "mates",
+    "double_mates",
+    "alphazero_share",
+)
 
 
 def charts_of(groups: Sequence[Group]) -> list[LineChart]:

@@ -1,4 +1,4 @@
-"""Routes for matches and tournaments, and for their games."""
+"""Routes for matches and tournaments, for their games, and for a game's balance."""
 
 import sys
 from dataclasses import asdict
@@ -7,13 +7,16 @@ from functools import partial
 from fastapi import APIRouter
 from pydantic import Field
 
+from plybreed.arena.balance.study import measure_balance
 from plybreed.arena.events import Event
-from plybreed.arena.matches import distinct_names, play_match
+from plybreed.arena.matches import MatchResult, distinct_names, play_match
+from plybreed.arena.standings import TournamentResult
 from plybreed.arena.tournaments import Plan, plan_tournament, play_tournament
 from plybreed.errors import check_range
 from plybreed.native import MAX_SEED
 from plybreed.players.player import Player
-from plybreed.records.transcript import Heading, PlayedGame
+from plybreed.records.transcript import FIRST_SCORES, Heading, PlayedGame
+from plybreed.reports.balance import conclusions
 from plybreed.web.choices import Choice
 from plybreed.web.jobs import Contest, KeptGame
 from plybreed.web.lines import Body, Data, Text
@@ -31,6 +34,13 @@ class NewEvent(Body):
     games: int = Field(ge=1)
     """In each meeting."""
     system: Text = "round-robin"
+    seed: int = Field(default=1, ge=0, le=MAX_SEED)
+
+
+class NewStudy(Body):
+    game: Text
+    games: int | None = Field(default=None, ge=1, le=MAX_GAMES)
+    """At each strength. Unless given, as many as fit in half a minute."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
 
 
@@ -60,10 +70,32 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
             KeptGame(heading.names, played.result, played.reason, str(start), moves)
         )
 
-    event = Event(contest.game, seed, save=keep, cancellation=contest.cancellation)
+    def cut_short(result: MatchResult | TournamentResult) -> None:
+        contest.result = asdict(result)
+
+    event = Event(
+        contest.game, seed, save=keep, cancellation=contest.cancellation, cut_short=cut_short
+    )
     if len(players) == 2:
         return asdict(play_match(event, players[0], players[1], plan.games, None))
     return asdict(play_tournament(event, players, plan))
+
+
+@routes.post("/balance")
+def start_study(shop: Shop, wanted: NewStudy) -> Data:
+    game = shop.game(wanted.game)
+    return _summary(shop.events.start("Balance", game, 0, partial(_study, wanted)))
+
+
+def _study(wanted: NewStudy, contest: Contest) -> Data:
+    def show(title: str, done: int) -> None:
+        contest.cancellation.check()
+        contest.stage = f"{title}: {done:,} games"
+
+    found = measure_balance(contest.game, [], None, wanted.games, wanted.seed, None, show)
+    contest.stage = f"{found.games:,} games"
+    told = {"sides": contest.game.side_names, "conclusions": conclusions(contest.game, found)}
+    return asdict(found) | told
 
 
 @routes.get("")
@@ -79,6 +111,7 @@ def show_event(shop: Shop, number: int, first: int = 0) -> Data:
             "number": place,
             "names": it.names,
             "result": it.result,
+            "score": FIRST_SCORES.get(it.result),
             "reason": it.reason,
             "line": {"game": contest.game.title, "start": it.start, "moves": it.moves},
         }
@@ -101,5 +134,6 @@ def _summary(contest: Contest) -> Data:
         "status": contest.status,
         "played": len(contest.games),
         "planned": contest.planned,
+        "stage": contest.stage,
         "error": contest.error,
     }

@@ -1,7 +1,9 @@
-"""Routes for runs: recipes to start from, starting and stopping, and live charts."""
+"""Routes for runs: starting, stopping and deleting them, and their live charts."""
 
 import json
-from collections.abc import Iterator
+import re
+import shutil
+import unicodedata
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -9,13 +11,15 @@ from threading import Lock
 from typing import Annotated, Any
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from plybreed.errors import InputError, known_name, quote, suggest
 from plybreed.files import is_locked, names_python_file
-from plybreed.reports.histories import Follower, History, in_groups
+from plybreed.games.game import Game
+from plybreed.players.storage import find_champion
+from plybreed.reports.histories import Follower, Group, History
 from plybreed.reports.trends import charts_of
-from plybreed.training.folder import RunFolder
+from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import (
     SHIPPED,
@@ -24,29 +28,41 @@ from plybreed.training.recipe_files import (
     read_recipe_table,
     read_setting,
 )
+from plybreed.training.resuming import RUNS
 from plybreed.training.runs import plan_run
-from plybreed.training.trainers import find_setting
-from plybreed.web.choices import Choice, save_player
+from plybreed.web.choices import PLAYERS_FOLDER, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
+from plybreed.web.profiles import PROFILES_FOLDER
+from plybreed.web.recipes import open_settings
 from plybreed.web.workshop import Shop, Workshop
 
 MAX_CHARTED, FOLLOWERS_KEPT = 12, 32
 LAST_LINE_BYTES = 50_000
-TEXT_SETTINGS = (
-    *LIMITS,
-    *("genome.activation", "design.activation", "shape.features"),
-    *("variation.start", "measure.opponents"),
-)
+FURTHEST = "generations=1000000000"  # for a run that is to have no limit
+FOLDER_NAME = re.compile(r"\w[\w .-]*(?<!\.)")
 
 routes, _following = APIRouter(), Lock()
+
+
+def _folder_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", text.strip())
+    letters = "".join(it for it in name if not unicodedata.category(it).startswith("M"))
+    if name and not FOLDER_NAME.fullmatch(letters):
+        raise InputError(
+            f"{quote(name)} cannot name a folder. Use letters and digits, with any spaces, dots "
+            "or dashes between them."
+        )
+    return name
 
 
 class NewRun(Body):
     recipe: Text
     game: Text | None = None
-    name: Annotated[str, Field(max_length=60, pattern=r"^(\w[\w .-]*)?$")] = ""
+    name: Annotated[str, Field(max_length=60), AfterValidator(_folder_name)] = ""
     settings: dict[Text, Text] = Field(default={}, max_length=200)
     """As they are typed after --set."""
+    asks: bool = False
+    """Whether a name that is taken is reported, and not given a number."""
 
 
 class NamedRun(Body):
@@ -67,78 +83,90 @@ class Charted(Body):
     everything: bool = False
 
 
-@routes.get("/recipes")
-def list_recipes() -> Data:
-    tables = {name: read_recipe_table(path) for name, path in SHIPPED.items()}
-    return {
-        "recipes": [
-            {
-                "name": name,
-                "summary": table["summary"],
-                "game": table["game"],
-                "settings": list(_open_settings(table)),
-            }
-            for name, table in tables.items()
-        ]
-    }
-
-
-def _open_settings(table: dict[str, Any]) -> Iterator[dict[str, str]]:
-    """Those that the page may change. Other text than TEXT_SETTINGS might name a file."""
-    for key, value in (dict.fromkeys(LIMITS, "") | dict(flatten(table))).items():
-        setting = find_setting(key, table) if key != "format" else None
-        if setting and (
-            setting.key in TEXT_SETTINGS or (setting.key == key and _is_numeric(value))
-        ):
-            yield {
-                "key": key,
-                "alias": setting.alias if setting.key == key else key,
-                "value": value if isinstance(value, str) else json.dumps(value),
-                "meaning": setting.description.replace("`", ""),
-            }
-
-
-def _is_numeric(value: object) -> bool:
-    if isinstance(value, list):
-        return bool(value) and all(map(_is_numeric, value))
-    return isinstance(value, int | float)
-
-
 @routes.post("/runs")
 def start_run(shop: Shop, wanted: NewRun) -> Data:
     source = find_recipe(known_name(wanted.recipe, SHIPPED, "recipe"))
-    offered = list(_open_settings(read_recipe_table(source.path)))
-    keys, aliases = ([it[name] for it in offered] for name in ("key", "alias"))
-    for key in wanted.settings:
-        if key not in keys + aliases:
-            raise InputError(f"The page cannot set {quote(key)}. {suggest(key, keys)}")
-    changes = [f"{key}={value}" for key, value in wanted.settings.items()]
+    changes = _changes(wanted.settings, list(open_settings(read_recipe_table(source.path))))
     games = {"game": shop.game(wanted.game)} if wanted.game else {}
-    run = _unused_folder(shop, wanted.name.strip() or source.name)
+    named, run = _folders_for(shop, wanted.name or source.name)
     plan_run(source, run, dict(map(read_setting, changes)) | games)
+    if wanted.asks and run != named:
+        return {"taken": shop.name(named), "free": run.name}
     options = [*(f"--set={it}" for it in changes), *(f"--game={it}" for it in games.values())]
     shop.trainers.start(run, [source.name, *options])
     return {"run": shop.name(run)}
 
 
-def _unused_folder(shop: Workshop, name: str) -> Path:
-    """It goes where `plybreed train` would have put it, if that is inside the served folder."""
-    home = "runs/" if (shop.folder / "runs").is_dir() else ""
-    paths = (shop.path(home + name + f"-{number}" * (number > 1)) for number in count(1))
-    return next(it for it in paths if not it.exists() and it not in shop.trainers.running())
+def _changes(settings: dict[str, str], offered: list[dict[str, str]]) -> list[str]:
+    """As --set takes them. A limit that is blank is none."""
+    keys, aliases = ([it[name] for it in offered] for name in ("key", "alias"))
+    for key in settings.keys() - {*keys, *aliases}:
+        raise InputError(f"The page cannot set {quote(key)}. {suggest(key, keys)}")
+    blank = {key for key in LIMITS if not settings.get(key, "?").strip()}
+    changes = [f"{key}={value}" for key, value in settings.items() if key not in blank]
+    return changes + [FURTHEST] * (blank == set(LIMITS))
+
+
+def _folders_for(shop: Workshop, name: str) -> tuple[Path, Path]:
+    """The one with that name, and the first like it that is free.
+
+    They lie where `plybreed train` would have put them, if that is inside the served folder.
+    """
+    has_home = (shop.folder / RUNS).is_dir() and not (shop.folder / RUNS / RECIPE_FILE).exists()
+    is_reserved = name.lower() in (RUNS.name, PLAYERS_FOLDER, PROFILES_FOLDER)
+    stem = f"{RUNS}/{name}" if has_home or is_reserved else name
+    paths = (shop.path(stem + f"-{number}" * (number > 1)) for number in count(1))
+    free = next(it for it in paths if not it.exists() and it not in shop.trainers.running())
+    return shop.path(stem), free
 
 
 @routes.post("/resume")
 def resume_run(shop: Shop, wanted: Resumption) -> Data:
     folder = _run_folder(shop, wanted.run)
-    if is_locked(folder.path):
-        raise InputError(f"{wanted.run} is training already.")
-    game = shop.game(str(read_recipe_table(folder.recipe).get("game")))
-    options = [f"--game={game}"] if names_python_file(game.title) else []
-    if wanted.minutes:
-        options.append(f"--minutes={_last_record(folder).get('seconds', 0) / 60 + wanted.minutes}")
-    shop.trainers.start(folder.path, [str(folder.path), *options])
+    _check_idle(folder, wanted.run)
+    spent = _last_record(folder).get("seconds", 0) / 60
+    _train_on(shop, folder, *[f"--minutes={spent + wanted.minutes}"] if wanted.minutes else ())
     return {"run": wanted.run}
+
+
+@routes.post("/finish")
+def finish_run(shop: Shop, wanted: NamedRun) -> Data:
+    """Its limit becomes the generation that it has reached, so it goes on to choose a champion."""
+    folder = _run_folder(shop, wanted.run)
+    if not _last_record(folder):
+        raise InputError(f"{wanted.run} has saved no generation yet.")
+    if folder.path in shop.trainers.running():
+        shop.trainers.stop(folder.path)
+    _check_idle(folder, wanted.run)
+    _train_on(shop, folder, f"--generations={_last_record(folder)['generation']}")
+    return {"run": wanted.run}
+
+
+def _train_on(shop: Workshop, folder: RunFolder, *limits: str) -> None:
+    game = _game_of(shop, folder)
+    options = [f"--game={game}"] if names_python_file(game.title) else []
+    shop.trainers.start(folder.path, [str(folder.path), *options, *limits])
+
+
+@routes.post("/delete")
+def delete_run(shop: Shop, wanted: NamedRun) -> Data:
+    """One that failed before it had a folder is only forgotten."""
+    if (path := shop.path(wanted.run)) in shop.trainers.running():
+        raise InputError(f"{wanted.run} is training. Stop it first.")
+    if path not in shop.trainers.known() or (path / RECIPE_FILE).exists():
+        _check_idle(_run_folder(shop, wanted.run), wanted.run)
+        if any(path.glob(f"*/{RECIPE_FILE}")):
+            raise InputError(f"{wanted.run} has other runs inside it. Delete those first.")
+        shutil.rmtree(path)
+    shop.trainers.forget(path)
+    return {"run": wanted.run}
+
+
+@routes.get("/settings")
+def show_settings(shop: Shop, run: Text) -> Data:
+    table = read_recipe_table(_run_folder(shop, run).recipe)
+    settings = flatten({key: it for key, it in table.items() if key != "origin"})
+    return {"settings": {key: json.dumps(it, ensure_ascii=False) for key, it in settings}}
 
 
 @routes.post("/stop")
@@ -151,7 +179,7 @@ def stop_run(shop: Shop, wanted: NamedRun) -> Data:
 def keep_generation(shop: Shop, wanted: Generation) -> Data:
     """Copy a player out of a run's hall, which changes as it trains. The nearest kept stands in."""
     folder = _run_folder(shop, wanted.run)
-    game = shop.game(str(read_recipe_table(folder.recipe).get("game")))
+    game = _game_of(shop, folder)
     if not (hall := folder.hall()):
         raise InputError(f"{wanted.run} has kept no generation yet.")
     number = min(hall, key=lambda kept: abs(kept - wanted.generation))
@@ -179,9 +207,11 @@ def _describe_run(shop: Workshop, folder: RunFolder) -> Data:
     status = "training" if ours else "training elsewhere" if is_locked(folder.path) else resting
     return facts | {
         "status": status,
+        "activity": shop.trainers.activity(folder.path),
+        "champion": find_champion(folder.path) is not None,
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
-        "retest": {name: it["score"] for name, it in result.get("retest", {}).items() if finished},
+        "retest": {name: it["score"] for name, it in result.get("retest", {}).items()},
         "hall": list(folder.hall()),
     }
 
@@ -194,16 +224,12 @@ def _last_record(folder: RunFolder) -> dict[str, Any]:
 
 @routes.post("/charts")
 def draw_charts(shop: Shop, wanted: Charted) -> Data:
-    """Those of `plybreed report`. A run with no generation yet has no line."""
+    """Those of `plybreed report`, but with a line for each run that has a generation."""
     folders = [RunFolder(shop.path(name)) for name in dict.fromkeys(wanted.runs)]
     histories = [_history(folder.path) for folder in folders if _last_record(folder)]
     if not histories:
         return {"charts": []}
-    groups = [
-        group._replace(label=", ".join(shop.name(run.folder.path) for run in group.runs))
-        for group in in_groups(histories)
-    ]
-    charts = charts_of(groups)
+    charts = charts_of([Group(shop.name(run.folder.path), [run]) for run in histories])
     shown = [it for it in charts if wanted.everything or it.name.startswith("strength")]
     return {"charts": [{"name": chart.name, "svg": chart.svg()} for chart in shown]}
 
@@ -220,3 +246,12 @@ def _run_folder(shop: Workshop, name: str) -> RunFolder:
     if not (folder := RunFolder(shop.path(name))).recipe.is_file():
         raise InputError(f"{quote(name)} is no run.")
     return folder
+
+
+def _game_of(shop: Workshop, folder: RunFolder) -> Game:
+    return shop.game(str(read_recipe_table(folder.recipe).get("game")))
+
+
+def _check_idle(folder: RunFolder, name: str) -> None:
+    if is_locked(folder.path):
+        raise InputError(f"{name} is training already.")

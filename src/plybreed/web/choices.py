@@ -1,6 +1,5 @@
 """A player as a request names one: only a brain, which is data, and bounded limits."""
 
-from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any
@@ -86,18 +85,21 @@ def strongest_first(game: Game) -> list[str]:
 def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
     """The strongest built-in first, and then the folder's runs and files."""
     kinds = {name: type(built_in_brain(name, game)) for name in strongest_first(game)}
+    homes: dict[str, str] = {}
     loose = sorted([*shop.folder.glob("*.*"), *shop.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
     files = {run: _best_of_run(run) for run in shop.runs()}
     for place, file in (*files.items(), *((it, it) for it in loose if it.is_file())):
         header = read_header(file) if file and not file.is_symlink() else None
         if header and header.game.partition(",")[0] == game.name:
-            kinds[f"./{shop.name(place)}"] = header.kind
+            kinds[source := f"./{shop.name(place)}"], homes[source] = header.kind, header.game
     return [
         {
             "source": it,
             "label": it.removeprefix("./"),
             "searches": bool(kind.offers & SEARCHED),
             "evaluates": Offer.VALUE in kind.offers,
+            "simulates": kind.searcher.startswith("mcts"),
+            "game": homes.get(it, game.title),
         }
         for it, kind in kinds.items()
     ]
@@ -115,9 +117,6 @@ def save_player(shop: Workshop, name: str, game: Game, brain: Brain) -> str:
 
 
 def _best_of_run(path: Path) -> Path | None:
-    """Its champion, unless it has trained on since that was chosen."""
-    hall, chosen_at = RunFolder(path).hall(), 0
-    with suppress(InputError):
-        chosen_at = RunFolder(path).result().get("generations", 0)
-    newest = max(hall, default=0)
-    return hall[newest] if newest > chosen_at else find_champion(path)
+    """Its champion, which stays until another is chosen, or before that its latest generation."""
+    hall = RunFolder(path).hall()
+    return find_champion(path) or (hall[max(hall)] if hall else None)

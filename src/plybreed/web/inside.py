@@ -1,4 +1,4 @@
-"""Routes that look inside a player: its scores, terms, tables, scripts and search tree."""
+"""Routes that look inside a player: its scores, terms, tables and scripts."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
@@ -7,29 +7,24 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.brains.brain import Offer
+from plybreed.brains.learned.brain import LearnedBrain
+from plybreed.brains.learned.explaining import table_title
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.interpreter import follow_move
-from plybreed.brains.scripts.pseudocode import write_line
-from plybreed.brains.scripts.syntax import ROLES, VARIABLES, print_line
+from plybreed.brains.scripts.parser import ScriptError
+from plybreed.brains.scripts.pseudocode import describe_sensors, write_line
+from plybreed.brains.scripts.reading import read_readable, write_readable
+from plybreed.brains.scripts.syntax import ROLES, VARIABLES, print_line, print_script
 from plybreed.errors import InputError
 from plybreed.games.board import Square
 from plybreed.games.dice import awaits_roll
-from plybreed.games.game import Position
-from plybreed.players.player import Player
-from plybreed.players.teaching import TeachingSearch, trace_textbook_tree
-from plybreed.reports.tree_steps import tell_search
+from plybreed.games.features import Evaluation
+from plybreed.games.game import Game, Position
 from plybreed.search.analysis import moves_to_mate
-from plybreed.search.limits import Limits
-from plybreed.search.teaching.minimax import count_nodes
-from plybreed.search.teaching.trees import DiceTree, GameTree
 from plybreed.web.choices import SEARCHED, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workshop import Shop
-
-MAX_TREE_NODES, MAX_TREE_DEPTH = 1000, 9
-HANDY_SIZES = range(1, 100)  # nodes
 
 routes = APIRouter()
 
@@ -43,16 +38,9 @@ class ScriptQuestion(Question):
     move: Text
 
 
-class TreeQuestion(Question):
-    depth: int | None = Field(default=None, ge=1, le=MAX_TREE_DEPTH)
-    """Unless given, the deepest whose whole tree is easy to take in."""
-    pruning: bool
-    ordering: bool = False
-
-
-class TextbookQuestion(Body):
-    tree: str = Field(max_length=10_000)
-    pruning: bool
+class ReadableScript(Body):
+    game: Text
+    text: str = Field(max_length=20_000)
 
 
 @routes.post("/scores")
@@ -77,10 +65,13 @@ def score_moves(shop: Shop, question: Question) -> Data:
         )
         for move, score in scores.items()
     ]
+    for move in moves if found.visits else ():
+        move |= _show_visits(found.visits or {}, move["move"])
     terms = player.terms(position)
     return {
         "moves": moves,
         "depth": found.depth if searched else None,
+        "simulations": found.nodes if found.visits else None,
         "terms": [term._asdict() for term in terms if term.lead],
         "total": sum(term.score for term in terms) if terms else None,
     }
@@ -89,6 +80,11 @@ def score_moves(shop: Shop, question: Question) -> Data:
 def _show_move(position: Position, move: str, text: str, heat: float) -> Data:
     label, path = position.describe(move), position.path(move)
     return {"move": move, "label": label, "path": path, "text": text, "heat": heat}
+
+
+def _show_visits(visits: Mapping[str, int], move: str) -> Data:
+    """The best few take nearly all of them, so the heat goes by their square root."""
+    return {"visits": visits[move], "visit_heat": (visits[move] / max(visits.values())) ** 0.5}
 
 
 def _show_score(position: Position, score: float, searched: bool) -> str:
@@ -110,11 +106,52 @@ def explain(shop: Shop, subject: Subject) -> Data:
         "text": "\n\n".join([explanation.text, *explanation.sketches]),
         "maps": {title: _show_map(values) for title, values in explanation.maps.items()},
         "editable": brain.editable(),
+        "meanings": {
+            name: it.meaning for each in _feature_sets(game) for name, it in each.features.items()
+        },
+        **(_show_learned(brain, game) if isinstance(brain, LearnedBrain) else {}),
+        **(_show_scripts(brain, game) if isinstance(brain, ScriptBrain) else {}),
     }
 
 
+def _feature_sets(game: Game) -> list[Evaluation]:
+    return [*game.evaluations.values(), *game.further_features.values()]
+
+
+def _show_learned(brain: LearnedBrain, game: Game) -> Data:
+    """A king that both sides always have is worth nothing that could be shown."""
+    worths, pieces, (first, second) = brain.worths(game), game.pieces, game.side_names
+    other = f"{second} has the same table, from its own side." * bool(pieces.turned)
+    return {
+        "worths": {name: worth for name, worth in worths.items() if name != pieces.king},
+        "pieces": {it: game.label(it) for it in pieces.kinds if it in worths and it != pieces.king},
+        "captions": {
+            table_title(game, kind): f"{first}'s {game.label(kind)}: what each square adds to the "
+            f"worth of one. {other}".strip()
+            for kind in pieces.kinds
+        },
+    }
+
+
+def _show_scripts(brain: ScriptBrain, game: Game) -> Data:
+    texts = (write_readable(script, game.sensors) for script in brain.scripts)
+    return {
+        "readable": dict(zip(ROLES, texts, strict=True)),
+        "sensors": describe_sensors(game.sensors),
+    }
+
+
+@routes.post("/read-script")
+def read_script(shop: Shop, script: ReadableScript) -> Data:
+    """Its compact form, which an edit takes, or else its fault."""
+    try:
+        return {"script": print_script(read_readable(script.text, shop.game(script.game).sensors))}
+    except ScriptError as error:
+        return {"fault": {"message": str(error), "offset": error.offset}}
+
+
 def _show_map(values: Mapping[Square, float]) -> list[Data]:
-    largest = max(map(abs, values.values())) or 1
+    largest = max(map(abs, values.values()), default=0) or 1
     return [
         {"at": at, "text": f"{value:+z.2f}", "heat": (1 + value / largest) / 2}
         for at, value in values.items()
@@ -149,33 +186,3 @@ def save_edit(shop: Shop, subject: Subject) -> Data:
     game = shop.game(subject.game)
     brain = subject.player.brain(shop, game)
     return {"source": save_player(shop, f"{game.name.removesuffix('.py')}-edit", game, brain)}
-
-
-@routes.post("/tree")
-def search_tree(shop: Shop, question: TreeQuestion) -> Data:
-    position = position_of(shop, question)
-    brain, game = question.player.brain(shop, position.game), position.game
-    if Offer.VALUE not in brain.offers:
-        raise InputError(
-            "This player has no evaluation to search with. Choose one, such as classic."
-        )
-    game.require_perfect_information("A search tree")
-    depth = question.depth or _handy_depth(position)
-    search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
-    with shop.search_slot():
-        return tell_search(Player("", game, brain, search).trace(position, 1, MAX_TREE_NODES))
-
-
-def _handy_depth(position: Position) -> int:
-    kind = DiceTree if position.game.has_chance else GameTree
-    tree, depth = kind(position.mover, lambda _: 0), 1
-    while depth < MAX_TREE_DEPTH and (count_nodes(tree, position, depth + 1) or 0) in HANDY_SIZES:
-        depth += 1
-    return depth
-
-
-@routes.post("/textbook-tree")
-def textbook_tree(question: TextbookQuestion) -> Data:
-    if not question.tree.lstrip().startswith("["):
-        raise InputError("A textbook tree is nested lists of numbers, such as [[3,12,8],[2,4,6]].")
-    return tell_search(trace_textbook_tree(question.tree, question.pruning, MAX_TREE_NODES))

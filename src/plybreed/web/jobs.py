@@ -1,6 +1,7 @@
 """Work that outlasts a request. Training has a process of its own, and an event a thread."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -20,6 +21,9 @@ from plybreed.games.game import Game
 MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
 NICENESS = 10  # so that a person's opponent comes first
 SECONDS_TO_SAVE = 20
+LAST_WORDS_BYTES = 10_000
+ACTIVITIES = {"Compiling": "compiling", "Choosing|[0-9,]+ games": "choosing its champion"}
+"""By how the last line that `plybreed train` has written starts."""
 
 
 class BusyError(InputError):
@@ -56,7 +60,7 @@ class Trainers:
             if len(self.running()) >= MAX_TRAINING:
                 raise BusyError(f"{MAX_TRAINING} runs are training already. Stop one first.")
             command = [sys.executable, "-P", "-m", "plybreed", "train", *arguments, f"--out={run}"]
-            errors = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the child
+            errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - it lives as long as the child
             process = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
@@ -85,10 +89,20 @@ class Trainers:
         child = self._children.get(run)
         if child is None or child.process.poll() not in (1, 2):
             return None
+        return self._last_words(child).removeprefix("Error: ") or None
+
+    def activity(self, run: Path) -> str | None:
+        """What it is doing, if it is running and that is not training."""
+        words = self._last_words(self._children[run]) if run in self.running() else ""
+        return next((it for start, it in ACTIVITIES.items() if re.match(start, words)), None)
+
+    def forget(self, run: Path) -> None:
+        self._children.pop(run, None)
+
+    def _last_words(self, child: _Child) -> str:
         with self._lock:
-            child.errors.seek(0)
-            lines = child.errors.read().decode(errors="replace").splitlines()
-        return lines[-1].removeprefix("Error: ") if lines else None
+            child.errors.seek(max(child.errors.seek(0, os.SEEK_END) - LAST_WORDS_BYTES, 0))
+            return child.errors.read().decode(errors="replace").strip().rpartition("\n")[2]
 
     def close(self) -> None:
         for run in self.running():
@@ -106,7 +120,7 @@ class KeptGame(NamedTuple):
 
 @dataclass
 class Contest:
-    """A match or tournament, with its games so far."""
+    """A match, a tournament or a study of a game's balance, with its games so far."""
 
     number: int
     title: str
@@ -116,6 +130,8 @@ class Contest:
     status: str = "playing"
     result: dict[str, Any] | None = None
     error: str | None = None
+    stage: str = ""
+    """How far a study has come, since it plans no number of games."""
     cancellation: Cancellation = field(default_factory=Cancellation)
 
 
@@ -149,11 +165,12 @@ class Events:
 
 
 def _see_through(contest: Contest, play: Callable[[Contest], dict[str, Any]]) -> None:
+    status = "stopped"
     try:
-        contest.result = play(contest)
+        contest.result, status = play(contest), "finished"
     except InputError as error:
         contest.error = str(error)
     except CancelledError:
         pass
     finally:
-        contest.status = "finished" if contest.result else "stopped"
+        contest.status = status

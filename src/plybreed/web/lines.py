@@ -134,6 +134,7 @@ def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
         {
             "move": HIDDEN_ROLL if line.hides_roll(before) else after.last_move_name,
             "label": label,
+            "caption": _caption(line, before, after),
             "side": before.mover,
             "number": number,
         }
@@ -143,7 +144,14 @@ def show_line(replayed: Replayed, line: Line, ply: int | None) -> Data:
     ]
     may_tell = line.viewer is None or not first.game.hides_information
     told = {"notes": replayed.notes * may_tell, "rolls": before_last_rolls(position)[1] * may_tell}
-    return show_position(position, line) | {"sheet": sheet} | told
+    whole = {"sheet": sheet, "ended": replayed.end.outcome is not None}
+    return show_position(position, line) | whole | told
+
+
+def _caption(line: Line, before: Position, after: Position) -> str:
+    if after.last_move is None or line.hides_roll(before):
+        return ""
+    return before.game.caption(before.state(), after.last_move)
 
 
 def show_position(position: Position, line: Line) -> Data:
@@ -161,9 +169,12 @@ def show_position(position: Position, line: Line) -> Data:
             {
                 "move": move,
                 "label": game.describe_move(state, codes, code),
-                "path": game.path(state, code),
+                "caption": game.caption(state, code),
+                "path": paths[0],
+                "other_paths": paths[1:],
             }
             for move, code in legal
+            for paths in [game.paths(state, code)]
         ],
     }
 

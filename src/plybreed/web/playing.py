@@ -1,29 +1,24 @@
-"""Routes for a board: positions, players' moves, and game files."""
+"""Routes for a board: positions, and players' moves."""
 
+import datetime
 import math
 import random
-import tempfile
-from itertools import islice
-from pathlib import Path
+from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.errors import InputError, known_name
-from plybreed.files import MAX_TEXT_BYTES, names_python_file
+from plybreed.errors import InputError
 from plybreed.games.catalogue import game_names
 from plybreed.games.game import Position
 from plybreed.native import MAX_SEED
-from plybreed.records.game_files import FILE_TYPES, GameFile
-from plybreed.records.replay import Record
-from plybreed.records.transcript import Ending, Heading, PlayedGame
+from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.analysis import Analysis
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.web.choices import Choice, players_for
-from plybreed.web.lines import Body, Data, Line, Text, line_to, show_line
+from plybreed.web.lines import Data, Line, Text, show_line
 from plybreed.web.workshop import Shop, Workshop
 
-MAX_UPLOADED_GAMES = 200
 BAR_SCALE = 2.5  # the lead, in pawns or men, that fills about three quarters of the bar
 
 routes = APIRouter()
@@ -38,23 +33,21 @@ class Question(Line):
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
 
 
-class Upload(Body):
-    name: Text
-    text: str = Field(max_length=MAX_TEXT_BYTES)
-    game: Text
-    """The one on the board, which a file of a user's game needs."""
-
-
 class Finished(Line):
     names: list[Text] = Field(min_length=2, max_length=2)
     resigned: int | None = Field(default=None, ge=0, le=1)
     """The side that did."""
+    score: float | None = Field(default=None, ge=0, le=1)
+    """The first side's, where a file or an event gave a result that the board does not show."""
+    date: Annotated[datetime.date | None, Field(strict=False)] = None
 
     def played(self, shop: Workshop) -> PlayedGame:
         end = position_of(shop, self)
-        if self.resigned is None or end.outcome:
-            return PlayedGame.by_the_rules(end)
-        return PlayedGame(end, 1 - self.resigned, Ending.NORMAL, "resignation")
+        if self.resigned is not None and not end.outcome:
+            return PlayedGame(end, 1 - self.resigned, Ending.NORMAL, "resignation")
+        if self.score is not None and not end.outcome:
+            return PlayedGame(end, {1.0: 0, 0.0: 1}.get(self.score), Ending.NORMAL, "as recorded")
+        return PlayedGame.by_the_rules(end)
 
 
 def position_of(shop: Workshop, line: Line) -> Position:
@@ -70,7 +63,7 @@ def list_games(shop: Shop) -> Data:
 
 @routes.get("/players")
 def list_players(shop: Shop, game: Text) -> Data:
-    return {"players": players_for(shop, shop.game(game))}
+    return {"players": players_for(shop, rules := shop.game(game)), "file_type": rules.file_type}
 
 
 @routes.post("/position")
@@ -106,37 +99,3 @@ def _evaluation_bar(found: Analysis, sign: int) -> Data:
         return {"text": f"{share:.0%}", "share": share}
     text = f"#{sign * found.mate}" if found.mate else f"{sign * found.score:+z.1f}"
     return {"text": text, "share": (1 + math.tanh(sign * found.score / (2 * BAR_SCALE))) / 2}
-
-
-@routes.post("/read-games")
-def read_games(shop: Shop, upload: Upload) -> Data:
-    suffix = known_name(Path(upload.name).suffix, FILE_TYPES, "type of game file")
-    own = shop.game(upload.game) if names_python_file(upload.game) else None
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"upload{suffix}")
-        path.write_bytes(upload.text.encode(errors="replace"))
-        try:
-            file = GameFile(path, own)
-            transcripts = list(islice(file.transcripts(), MAX_UPLOADED_GAMES + 1))
-        except InputError as error:
-            raise InputError(str(error).replace(str(path), upload.name)) from None
-    if len(transcripts) > MAX_UPLOADED_GAMES:
-        raise InputError(f"The page takes files of up to {MAX_UPLOADED_GAMES} games.")
-    return {"games": [_uploaded(file.read(*each)) for each in enumerate(transcripts, 1)]}
-
-
-def _uploaded(record: Record) -> Data:
-    facts = {"names": record.names, "result": record.result, "error": record.error, "line": None}
-    try:
-        return facts | {"line": record.position and line_to(record.position)}
-    except InputError as error:
-        return facts | {"error": f"Game {record.number}: {error}"}
-
-
-@routes.post("/write-game")
-def write_game(shop: Shop, finished: Finished) -> Data:
-    played, (first, second) = finished.played(shop), finished.names
-    if played.position.game.hides_information and played.ending is Ending.UNFINISHED:
-        raise InputError("The file would show what is hidden. Finish the game, or resign.")
-    heading, suffix = Heading("Casual game", "-", (first, second)), played.position.game.file_type
-    return {"name": f"game{suffix}", "text": FILE_TYPES[suffix].write(played, heading)}

@@ -22,7 +22,7 @@ from plybreed.web.playing import Finished
 from plybreed.web.workshop import Shop, Workshop
 
 FORMAT = 1
-FOLDER = "profiles"
+PROFILES_FOLDER = "profiles"
 GAMES_SHOWN, MAX_GAMES, MAX_PROFILES = 100, 10_000, 1000
 
 routes, _writing = APIRouter(), Lock()
@@ -41,6 +41,8 @@ class Entry(Body):
     """None unless the game counts for the rating."""
     score: float
     reason: str
+    id: str = ""
+    """The page's name for the game, by which a second report of it is known."""
 
 
 class Report(Finished):
@@ -49,12 +51,13 @@ class Report(Finished):
     opponent: Choice
     helped: bool
     """By a hint, an undo or the evaluation bar."""
+    id: Text = ""
 
 
 @routes.get("/profiles")
 def list_profiles(shop: Shop) -> Data:
     names = []
-    for path in shop.path(FOLDER).glob("*.jsonl"):
+    for path in shop.path(PROFILES_FOLDER).glob("*.jsonl"):
         try:
             names.append(_read_entry(path, 1, next(read_lines(path), "")).profile)
         except InputError:
@@ -86,13 +89,14 @@ def add_game(shop: Shop, report: Report) -> Data:
     entry = Entry(
         format=FORMAT,
         profile=name,
-        date=date.today().isoformat(),
+        date=(report.date or date.today()).isoformat(),
         line=line,
         side=report.side,
         opponent=report.names[1 - report.side],
         level=standard.level if counts else None,
         score=0.5 if played.winner is None else float(played.winner == report.side),
         reason=played.reason,
+        id=report.id,
     )
     with _writing:
         _append(_path_for(shop, name), entry)
@@ -101,7 +105,10 @@ def add_game(shop: Shop, report: Report) -> Data:
 
 def _append(path: Path, entry: Entry) -> None:
     path.parent.mkdir(exist_ok=True)
-    entries = [*_read_profile(path), entry]
+    entries = _read_profile(path)
+    if entry.id and any(each.id == entry.id for each in entries):
+        return
+    entries.append(entry)
     if len(entries) > MAX_GAMES or (
         not path.exists() and len(list(path.parent.iterdir())) >= MAX_PROFILES
     ):
@@ -118,7 +125,7 @@ def _rating(games: list[Entry]) -> Data:
 
 def _path_for(shop: Workshop, name: str) -> Path:
     digest = hashlib.sha256(name.strip().casefold().encode(errors="replace")).hexdigest()
-    return shop.path(f"{FOLDER}/{digest[:16]}.jsonl")
+    return shop.path(f"{PROFILES_FOLDER}/{digest[:16]}.jsonl")
 
 
 def _read_profile(path: Path) -> list[Entry]:

@@ -14,7 +14,17 @@ from fastapi.staticfiles import StaticFiles
 
 from plybreed.errors import InputError, check_range
 from plybreed.settings import describe_fault
-from plybreed.web import arena, breeding, figures, inside, playing, profiles
+from plybreed.web import (
+    arena,
+    breeding,
+    figures,
+    game_files,
+    inside,
+    playing,
+    profiles,
+    recipes,
+    trees,
+)
 from plybreed.web.jobs import BusyError
 from plybreed.web.workshop import Workshop
 
@@ -25,6 +35,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
+QUIET = "x-quiet-refusals"  # a browser logs each 400 as an error, so the page asks for a 200
 MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -72,7 +83,7 @@ def build_app(workshop: Workshop, port: int) -> FastAPI:
     app.middleware("http")(_guard)
     for kind in (InputError, RequestValidationError, OSError):
         app.add_exception_handler(kind, _explain)
-    for part in (playing, profiles, inside, breeding, arena):
+    for part in (playing, game_files, profiles, inside, trees, recipes, breeding, arena):
         app.include_router(part.routes, prefix="/api")
     app.include_router(figures.routes)
     app.mount("/", _PageFiles(directory=Path(__file__).parent / "static", html=True))
@@ -100,10 +111,14 @@ async def _guard(request: Request, go_on: Callable[[Request], Awaitable[Response
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        return _refusal(400, describe_fault({**fault, "loc": fault["loc"][1:]}))
+        error = InputError(describe_fault({**fault, "loc": fault["loc"][1:]}))
     status = 429 if isinstance(error, BusyError) else 400 if isinstance(error, InputError) else 500
-    return _refusal(status, str(error))
+    return _refusal(200 if status == 400 and QUIET in request.headers else status, str(error))
 
 
 def _refusal(status: int, message: str) -> Response:
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+    return JSONResponse(
+        {"error": message.encode(errors="replace").decode()}
+        | ({"refused": True} if status == 200 else {}),
+        status,
+    )

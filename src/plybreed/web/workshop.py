@@ -14,6 +14,7 @@ from plybreed.files import names_python_file
 from plybreed.games.catalogue import GAMES, load_game, stored_game
 from plybreed.games.game import Game
 from plybreed.training.folder import RECIPE_FILE
+from plybreed.training.resuming import RUNS
 from plybreed.web.jobs import BusyError, Events, Trainers
 from plybreed.web.lines import Lines
 
@@ -54,8 +55,8 @@ class Workshop:
         return path.relative_to(self.folder).as_posix()
 
     def runs(self) -> list[Path]:
-        """The newest first. Runs are not looked into, and links are not followed."""
-        level, found = [self.folder], []
+        """The newest first. Links are not followed, nor runs looked into, unless one is `runs`."""
+        level, found = [self.folder], set[Path]()
         for _ in range(RUN_DEPTH):
             level = [
                 path
@@ -63,8 +64,8 @@ class Workshop:
                 for path in folder.glob("[!.]*/")
                 if path.is_dir() and not path.is_symlink()
             ]
-            found += [path for path in level if (path / RECIPE_FILE).exists()]
-            level = [path for path in level if not (path / RECIPE_FILE).exists()]
+            found |= {path for path in level if (path / RECIPE_FILE).exists()}
+            level = [path for path in level if path.name == RUNS.name or path not in found]
         return sorted(found, key=lambda run: -(run / RECIPE_FILE).stat().st_mtime)[:MAX_RUNS]
 
     @contextmanager

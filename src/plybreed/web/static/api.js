@@ -1,40 +1,65 @@
 // Talking to the server. Its refusals reach the page's notice by being thrown.
+import { sleep } from "./shared.js";
 
 const PATIENCE = 2500; // milliseconds, before the page says that it is waiting
-const problem = document.querySelector("#problem");
-let overdue = 0;
+const RETRY = 700; // milliseconds
+const TRIES_AFTER_A_FAULT = 3; // a server that is closing fails the requests under way
+const BUSY = 429;
+const WORKING = "Working. The first use of a game compiles it, which can take half a minute.";
+const SILENT = "The server does not answer. Is plybreed serve still running?";
+const HEADERS = { "Content-Type": "application/json", "X-Quiet-Refusals": "true" };
+
+const [problem, waiting] = ["#problem", "#waiting"].map((it) => document.querySelector(it));
+const overdue = new Map(); // what each slow request is waiting for
 
 export class Refusal extends Error {}
 class Outdated extends Error {}
 
-async function request(route, options) {
-  let late = 0;
-  const timer = setTimeout(() => countOverdue((late = 1)), PATIENCE);
+/** With `repeats` it is sent until the server answers, so a restart loses nothing. */
+async function request(route, options, repeats) {
+  const ticket = Symbol();
+  const timer = setTimeout(() => overdue.has(ticket) || showWaiting(ticket, WORKING), PATIENCE);
   try {
-    const response = await fetch(`api/${route}`, options).catch(() => {
-      throw new Refusal("The server does not answer. Is plybreed serve still running?");
-    });
-    const answer = await response.json().catch(() => ({}));
-    if (!response.ok) throw new Refusal(answer.error ?? `The server failed (${response.status}).`);
-    return answer;
+    for (let faults = 0; ; await sleep(RETRY)) {
+      const { status, answer } = await exchange(route, options);
+      if (status === 200 && !answer.refused) return answer;
+      const passing =
+        !status || status === BUSY || (!answer.error && ++faults < TRIES_AFTER_A_FAULT);
+      const reason = answer.error ?? (status ? `The server failed (${status}).` : SILENT);
+      if (!repeats || !passing) throw new Refusal(reason);
+      showWaiting(ticket, `${reason} The page will go on by itself.`);
+    }
   } finally {
     clearTimeout(timer);
-    countOverdue(-late);
+    showWaiting(ticket, null);
   }
 }
 
-function countOverdue(change) {
-  overdue += change;
-  document.querySelector("#waiting").hidden = overdue === 0;
+async function exchange(route, options) {
+  const response = await fetch(`api/${route}`, { headers: HEADERS, ...options }).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  return { status: response?.ok && !answer ? 0 : response?.status, answer: answer ?? {} };
+}
+
+function showWaiting(ticket, text) {
+  if (text) overdue.set(ticket, text);
+  else overdue.delete(ticket);
+  waiting.textContent = [...overdue.values()].at(-1) ?? "";
+  waiting.hidden = !overdue.size;
 }
 
 export function get(route, query = {}) {
-  return request(`${route}?${new URLSearchParams(query)}`);
+  return request(`${route}?${new URLSearchParams(query)}`, {}, true);
 }
 
+/** For a request that does no harm if it arrives twice. */
 export function post(route, body = {}) {
-  const headers = { "Content-Type": "application/json" };
-  return request(route, { method: "POST", headers, body: JSON.stringify(body) });
+  return request(route, { method: "POST", body: JSON.stringify(body) }, true);
+}
+
+/** For one that starts or ends something. */
+export function command(route, body = {}) {
+  return request(route, { method: "POST", body: JSON.stringify(body) }, false);
 }
 
 /** Each call of the result starts a task, and gives it a guard that ends it once a later one starts. */
@@ -47,6 +72,14 @@ export function latestOnly() {
       if (own !== latest) throw new Outdated();
       return promise;
     };
+  };
+}
+
+/** For `catch`: a refusal's reason is shown by `show`, in place of the page's notice. */
+export function explaining(show) {
+  return (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return show(error.message);
   };
 }
 

@@ -4,7 +4,7 @@ import { arenaView } from "./arena.js";
 import { breedView } from "./breed.js";
 import { insideView } from "./inside.js";
 import { playView } from "./play.js";
-import { links } from "./shared.js";
+import { links, study } from "./shared.js";
 import { treeView } from "./tree.js";
 
 const BUILDERS = {
@@ -19,6 +19,9 @@ let current = null;
 
 addEventListener("unhandledrejection", showProblem);
 const catalogue = await get("games");
+const baseName = (title) => title?.split(",")[0];
+catalogue.offers = (title) => catalogue.games.some((it) => baseName(it) === baseName(title));
+if (!catalogue.offers(study.line?.game)) study.line = null;
 
 function show(name, errand) {
   current?.leave?.();
@@ -42,7 +45,8 @@ links.open = (name, errand) => {
 addEventListener("hashchange", follow);
 addEventListener("keydown", (event) => {
   const taken =
-    event.defaultPrevented || event.target.closest("input:not([type=checkbox]), select, textarea");
+    event.defaultPrevented ||
+    event.target.closest("dialog, input:not([type=checkbox]), select, textarea");
   const action = current.keys?.[event.key];
   if (action && !taken && !event.ctrlKey && !event.metaKey && !event.altKey) {
     event.preventDefault();

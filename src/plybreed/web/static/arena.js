@@ -1,48 +1,26 @@
-// The Arena view: matches and tournaments, and their games.
-import { get, latestOnly, post } from "./api.js";
-import {
-  button,
-  card,
-  count,
-  field,
-  fill,
-  form,
-  html,
-  note,
-  row,
-  setOptions,
-  table,
-} from "./dom.js";
-import { GamePicker, PlayerPicker } from "./pickers.js";
+// The Arena view: matches, tournaments and balance reports, and their games.
+import { command, get, latestOnly } from "./api.js";
+import { balanceReport } from "./balance.js";
+import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
+import { eventForm } from "./event-form.js";
+import { count } from "./numbers.js";
 import { links, poller } from "./shared.js";
 import { matchResult, standings } from "./standings.js";
+import { recall, remember } from "./storage.js";
 
 const POLL = 700; // milliseconds
-const SYSTEMS = [
-  ["round-robin", "Round robin"],
-  ["swiss", "Swiss"],
-  ["knockout", "Knockout"],
-  ["gauntlet", "Gauntlet, for the first"],
-];
 
 export function arenaView(catalogue) {
-  let number = null;
-  let first = 0;
+  let [number, first] = recall("arena", [null, 0]); // the event shown, and its first game listed
   let drawn = "";
-  const entrants = [];
   const startTask = latestOnly();
   const polling = poller(refresh, POLL);
 
-  const games = new GamePicker(catalogue, loadPlayers);
-  const list = html("div", { class: "stack tight" });
-  const system = setOptions(html("select"), SYSTEMS);
-  const systemField = field("System", system);
-  const length = html("input", { type: "number", min: 1, value: 40, required: true });
-  const fewer = button("Remove the last", () => (entrants.pop(), showEntrants()));
+  const newEvent = eventForm(catalogue, (event) => select(event.number));
   const events = html("select", { onchange: () => select(Number(events.value)) });
-  const progress = html("progress");
+  const progress = html("progress", { "aria-label": "Games played" });
   const state = html("span", { role: "status" });
-  const stop = button("Stop", () => post(`events/${number}/stop`));
+  const stop = button("Stop", () => command(`events/${number}/stop`));
   const [verdict, played] = [html("div"), card()];
   const results = card(null, field("Event", events), row(progress, state, stop), verdict);
   const empty = card(
@@ -56,58 +34,13 @@ export function arenaView(catalogue) {
   const element = html(
     "div",
     { class: "with-form" },
-    card(
-      "A new event",
-      form(
-        start,
-        games.element,
-        list,
-        row(
-          button("Add a player", () => addEntrant().load(games.value)),
-          fewer,
-        ),
-        systemField,
-        field("Games in each meeting", length),
-        html("button", { class: "primary" }, "Start"),
-      ),
-    ),
+    newEvent.element,
     html("div", { class: "stack" }, empty, results, played),
   );
 
-  function addEntrant() {
-    const limit = `level=${Math.max(4 - entrants.length, 1)}`;
-    entrants.push(
-      new PlayerPicker(`Player ${entrants.length + 1}`, catalogue, () => {}, { limit }),
-    );
-    showEntrants();
-    return entrants.at(-1);
-  }
-
-  function showEntrants() {
-    fill(
-      list,
-      entrants.map((it) => it.element),
-    );
-    fewer.disabled = systemField.hidden = entrants.length <= 2;
-  }
-
-  function loadPlayers() {
-    return Promise.all(entrants.map((it) => it.load(games.value)));
-  }
-
-  async function start() {
-    const players = entrants.map((it) => it.value);
-    const event = await post("events", {
-      game: games.value,
-      players,
-      system: system.value,
-      games: length.valueAsNumber,
-    });
-    await select(event.number);
-  }
-
   function select(wanted, from = 0) {
     [number, first] = [wanted, from];
+    remember("arena", [number, first]);
     return polling.start();
   }
 
@@ -115,9 +48,10 @@ export function arenaView(catalogue) {
     const guard = startTask();
     const all = (await guard(get("events"))).events;
     empty.hidden = all.length > 0;
-    results.hidden = played.hidden = !all.length;
+    results.hidden = !all.length;
+    played.hidden ||= results.hidden;
     if (!all.length) return polling.stop();
-    if (!all.some((it) => it.number === number)) number = all[0].number;
+    if (!all.some((it) => it.number === number)) [number, first] = [all[0].number, 0];
     if (document.activeElement !== events)
       setOptions(
         events,
@@ -125,8 +59,16 @@ export function arenaView(catalogue) {
         number,
       );
     const event = await guard(get(`events/${number}`, { first }));
-    Object.assign(progress, { max: event.planned, value: event.played });
-    state.textContent = `${count(event.played)} of ${count(event.planned)} games, ${event.status}`;
+    Object.assign(progress, {
+      max: event.planned || 1,
+      value: event.played,
+      hidden: !event.planned,
+    });
+    const done = event.planned
+      ? `${count(event.played)} of ${count(event.planned)} games`
+      : event.stage;
+    state.textContent = [done, event.status].filter(Boolean).join(", ");
+    played.hidden = !event.played;
     stop.hidden = event.status !== "playing";
     if (stop.hidden) polling.stop();
     show(event);
@@ -141,7 +83,13 @@ export function arenaView(catalogue) {
     fill(
       verdict,
       error && html("p", { class: "error" }, error),
-      result && (result.standings ? standings(result) : matchResult(result)),
+      event.status === "stopped" &&
+        !error &&
+        note(
+          result ? "These are the figures so far." : "It was stopped before it had any figures.",
+        ),
+      result &&
+        (result.standings ? standings : result.conclusions ? balanceReport : matchResult)(result),
     );
     const rows = event.games.map((it) => [
       button(`Game ${it.number}`, () => links.open("play", it), { class: "link" }),
@@ -161,11 +109,10 @@ export function arenaView(catalogue) {
     );
   }
 
-  addEntrant();
-  addEntrant();
-  return {
-    element,
-    enter: (errand) => Promise.all([loadPlayers(), select(errand?.number ?? number)]),
-    leave: polling.stop,
-  };
+  function enter(errand) {
+    if (errand?.rate) return newEvent.rate(errand.game, errand.rate);
+    return Promise.all([newEvent.load(), errand ? select(errand.number) : polling.start()]);
+  }
+
+  return { element, enter, leave: polling.stop };
 }

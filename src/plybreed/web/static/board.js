@@ -1,6 +1,8 @@
 // One board for every game. It draws what the server describes, and reports the squares picked.
-import { clamp, fill, html, svg } from "./dom.js";
+import { fill, html, svg } from "./dom.js";
 import { CELL, Grid } from "./grid.js";
+import { clamp } from "./numbers.js";
+import { listenToPointers } from "./pointer.js";
 
 const MARGIN = 44;
 const CROWN = "M-22 14-27-13-12-1 0-20 12-1 27-13 22 14z";
@@ -14,7 +16,6 @@ export class Board {
   #grid = null;
   #marks = {};
   #cursor = [0, 0];
-  #dragged = null;
 
   /** Without `onPick` it is only a picture. */
   constructor(onPick) {
@@ -30,7 +31,7 @@ export class Board {
     if (onPick) this.#listen();
   }
 
-  /** `marks` has lists of squares (last, chosen, targets), an arrow's path, and cells of heat. */
+  /** `marks` has lists of squares (last, chosen, targets, grips), an arrow's path, and cells of heat. */
   draw(layout = this.#layout, marks = this.#marks) {
     [this.#layout, this.#marks] = [layout, marks];
     const { width, height } = layout;
@@ -83,7 +84,8 @@ export class Board {
 
   #cell(at) {
     const shade = (at[0] + at[1]) % 2 ? "light" : "dark";
-    const kind = `cell ${this.#layout.chequered ? shade : "ruled"}`;
+    const grip = this.#marks.grips?.some((it) => same(it, at)) ? " grip" : "";
+    const kind = `cell ${this.#layout.chequered ? shade : "ruled"}${grip}`;
     return this.#square(at, kind, 0, { "data-square": this.#name(at), "data-at": at.join() });
   }
 
@@ -221,51 +223,21 @@ export class Board {
 
   #listen() {
     this.drawing.tabIndex = 0;
-    const on = (kind, handler) => this.drawing.addEventListener(kind, handler);
-    on("mousedown", (event) => event.preventDefault()); // focus would take the arrow keys from the moves
-    on("pointerdown", (event) => this.#press(event));
-    on("pointermove", (event) => this.#drag(event));
-    on("pointerup", (event) => this.#release(event));
-    on("pointercancel", () => this.#release());
-    on("keydown", (event) => this.#key(event));
+    this.drawing.addEventListener("keydown", (event) => this.#key(event));
+    listenToPointers(this.drawing, {
+      onPick: this.onPick,
+      onDrag: (at, event) => this.#drag(at, event),
+      onDrop: () => this.draw(),
+    });
   }
 
-  #point(event) {
-    const point = new DOMPoint(event.clientX, event.clientY);
-    return point.matrixTransform(this.drawing.getScreenCTM().inverse());
-  }
-
-  #squareUnder(event) {
-    const cell = document.elementFromPoint(event.clientX, event.clientY);
-    return (this.drawing.contains(cell) && cell.dataset.at?.split(",").map(Number)) || null;
-  }
-
-  #press(event) {
-    const at = event.button === 0 && this.#layout && this.#squareUnder(event);
-    if (!at) return;
-    document.activeElement?.blur();
-    this.onPick(at);
-    if (this.#marks.targets?.length && this.#marks.chosen?.length) {
-      this.#dragged = at;
-      this.drawing.setPointerCapture(event.pointerId);
-    }
-  }
-
-  #drag(event) {
-    const piece = this.#dragged && this.drawing.querySelector(`[data-piece="${this.#dragged}"]`);
+  #drag(at, { clientX, clientY }) {
+    const piece = this.drawing.querySelector(`[data-piece="${at}"]`);
     if (!piece) return;
-    const { x, y } = this.#point(event);
+    const toBoard = this.drawing.getScreenCTM().inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toBoard);
     piece.setAttribute("transform", `translate(${x} ${y})`);
     this.drawing.append(piece);
-  }
-
-  #release(event) {
-    const from = this.#dragged;
-    if (!from) return;
-    this.#dragged = null;
-    const at = event && this.#squareUnder(event);
-    this.draw();
-    if (at && !same(at, from)) this.onPick(at);
   }
 
   #key(event) {

@@ -27,12 +27,32 @@ export function button(label, onclick, attributes = {}) {
   return html("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** A handler that the second half of a double click does not reach. */
+export function singly(action) {
+  return (event) => (event.detail === 2 ? event.preventDefault() : action());
+}
+
 export function form(action, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
     return action();
   };
-  return html("form", { onsubmit }, children);
+  const onclick = (event) => event.target.type === "submit" && singly(() => {})(event);
+  return html("form", { onsubmit, onclick }, children);
+}
+
+/** Resolves to whether the person chose `yes`. */
+export function ask(question, yes) {
+  const answers = [
+    button("Cancel", () => dialog.close(), { autofocus: true }),
+    button(yes, () => dialog.close(yes), { class: "primary" }),
+  ];
+  const dialog = html("dialog", { "aria-label": yes }, html("p", {}, question), row(answers));
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => (dialog.remove(), resolve(dialog.returnValue === yes))),
+  );
 }
 
 export function field(label, control) {
@@ -102,7 +122,3 @@ export function stepper(go) {
   const keys = Object.fromEntries(steps.map(([, , change, key]) => [key, () => go(change)]));
   return { element: html("div", { class: "stepper" }, buttons), keys };
 }
-
-export const percent = (share) => `${(100 * share).toFixed(1)}%`;
-export const count = (number) => number.toLocaleString("en");
-export const clamp = (number, most) => Math.max(0, Math.min(number, most));

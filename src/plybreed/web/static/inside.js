@@ -1,26 +1,35 @@
 // The Look inside view: what one player makes of the position on the board.
-import { latestOnly, post } from "./api.js";
+import { explaining, latestOnly, post } from "./api.js";
 import { Board, same } from "./board.js";
 import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
 import { brainEditor } from "./editor.js";
+import { describeTerms, describeWorths } from "./evaluation.js";
+import { count } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { CHANCE, newLine, study } from "./shared.js";
 import { describeRolls, describeTurn } from "./sheet.js";
+import { recall, remember } from "./storage.js";
 
-const SCORES = "";
-const signed = (number) => (number > 0 ? "+" : "") + number.toFixed(3);
-const brief = (number) => String(Number(number.toPrecision(3)));
+const [SCORES, VISITS] = ["", "visits"];
+const NO_SCORES = { moves: [], terms: [], total: null };
+const CAPTIONS = {
+  [SCORES]: "Blue is better and orange is worse. Pick a square to choose a move.",
+  [VISITS]: "Each figure is the simulations that began with that move. The bluer, the more.",
+};
 
 export function insideView(catalogue) {
   let view, scores, brain;
   let from = null; // the square whose moves alone are shown
   let chosen = null;
-  const [startTask, startTrace] = [latestOnly(), latestOnly()];
+  const saved = recall("inside", {});
+  const [startLoad, startTask, startTrace] = [latestOnly(), latestOnly(), latestOnly()];
 
-  const games = new GamePicker(catalogue, (game) => ((study.line = newLine(game)), enter()));
+  const changeGame = (game) => ((study.line = newLine(game)), enter());
+  const games = new GamePicker(catalogue, changeGame);
   const player = new PlayerPicker("Player", catalogue, changePlayer, {
     levels: false,
     limit: "depth=2",
+    onHome: changeGame,
   });
   const board = new Board(pick);
   const overlay = html("select", { onchange: draw });
@@ -28,19 +37,14 @@ export function insideView(catalogue) {
   const status = html("p", { class: "status", role: "status" });
   const playChosen = button("Play it", () => move([...study.line.moves, chosen.move]));
   const back = button("Take back", () => move(study.line.moves.slice(0, -1)));
-  const [ranking, parts, steps] = [card(), card(), card()];
-  const reading = html("pre", { tabindex: 0 });
+  const [ranking, worths, parts, steps] = [card(), card(), card(), card()];
+  const [caption, reading] = [note(""), html("pre", { tabindex: 0 })];
+  const flip = () => board.flip();
 
   const element = html(
     "div",
     { class: "with-board" },
-    html(
-      "div",
-      { class: "board-column" },
-      status,
-      board.element,
-      note("Blue is better and orange is worse. Pick a square to choose a move."),
-    ),
+    html("div", { class: "board-column" }, status, board.element, caption),
     html(
       "div",
       { class: "panel" },
@@ -49,14 +53,11 @@ export function insideView(catalogue) {
         games.element,
         player.element,
         field("On the board", overlay),
-        row(
-          playChosen,
-          back,
-          button("Flip", () => board.flip()),
-        ),
+        row(playChosen, back, button("Flip", flip)),
       ),
       ranking,
       steps,
+      worths,
       parts,
       editor.element,
       html("details", { class: "card" }, html("summary", {}, "What it knows, in words"), reading),
@@ -66,60 +67,54 @@ export function insideView(catalogue) {
   const question = () => ({ ...study.line, player: { ...player.value, edits: editor.edits() } });
 
   async function enter() {
-    const changed = study.line?.game !== games.value || !brain;
     study.line ??= newLine(catalogue.games[0]);
     games.value = study.line.game;
-    await player.load(study.line.game, changed ? null : player.value);
+    await player.load(study.line.game, brain ? null : saved.player);
     await changePlayer();
   }
 
   async function changePlayer() {
     const subject = { game: study.line.game, player: player.value };
-    brain = await startTask()(post("brain", subject));
-    editor.show(`${subject.game} ${subject.player.source}`, brain.editable);
-    setOptions(overlay, [[SCORES, "Each move's score"], ...Object.keys(brain.maps)]);
+    const wanted = brain ? overlay.value : saved.overlay;
+    brain = await startLoad()(post("brain", subject));
+    editor.show(`${subject.game} ${subject.player.source}`, brain);
+    const visits = player.simulates ? [[VISITS, "Each move's visits"]] : [];
+    const kept = wanted || brain.kind === "playouts" ? wanted || VISITS : SCORES;
+    setOptions(
+      overlay,
+      [...visits, [SCORES, "Each move's score"], ...Object.keys(brain.maps)],
+      kept,
+    );
     reading.textContent = brain.text;
+    worths.hidden = !fill(worths, describeWorths(brain)).hasChildNodes();
     await refresh();
   }
 
   function move(moves) {
     study.line = { ...study.line, moves };
-    chosen = null;
     return refresh();
   }
 
   async function refresh() {
     const guard = startTask();
-    view = await guard(post("position", study.line));
-    scores = view.outcome
-      ? { moves: [], terms: [], total: null }
-      : await guard(post("scores", question()));
-    from = null;
-    const terms = scores.terms.map((it) => [
-      it.feature.replaceAll("_", " "),
-      brief(it.lead),
-      brief(it.weight),
-      signed(it.score),
-    ]);
-    parts.hidden = scores.total === null;
-    fill(
-      parts,
-      html("h2", {}, `The evaluation for ${view.sides[view.mover]}, without search`),
-      table(
-        ["Term", "Lead ", "Weight ", "Score "],
-        [...terms, [html("b", {}, "Total"), "", "", html("b", {}, signed(scores.total ?? 0))]],
-      ),
-    );
-    await choose(scores.moves.find((it) => it.move === chosen?.move) ?? scores.moves[0]);
+    const shown = await guard(post("position", study.line));
+    const asking = shown.outcome ? NO_SCORES : post("scores", question());
+    scores = await guard(asking).catch(explaining((reason) => ({ ...NO_SCORES, reason })));
+    const kept = shown.text === view?.text ? chosen?.move : null;
+    [view, from] = [shown, null];
+    const terms = scores.total !== null && describeTerms(scores, brain, view.sides[view.mover]);
+    parts.hidden = !fill(parts, terms).hasChildNodes();
+    await choose(scores.moves.find((it) => it.move === kept) ?? scores.moves[0]);
   }
 
+  const showsTable = () => overlay.value in brain.maps;
   const shownMoves = () =>
     scores.moves.filter(({ path }) => !from || (path.length && same(path[0], from)));
 
   function pick(at) {
     const ends = ({ path }) => path.length && same(path.at(-1), at);
     const starts = scores.moves.find(({ path }) => path.length > 1 && same(path[0], at));
-    overlay.value = SCORES;
+    if (showsTable()) overlay.selectedIndex = 0;
     if (starts || !shownMoves().some(ends)) from = starts ? at : null;
     return choose(starts ?? shownMoves().find(ends) ?? chosen);
   }
@@ -133,7 +128,7 @@ export function insideView(catalogue) {
     const trace = await guard(post("script", { ...question(), move: chosen.move }));
     const lines = trace.steps.map((it) => [
       it.role,
-      html("code", { title: it.code }, it.meaning, !it.passed && html("em", {}, " (no)")),
+      html("code", {}, it.meaning, !it.passed && html("em", {}, " (no)")),
       ...Object.values(it.variables),
     ]);
     fill(
@@ -144,9 +139,8 @@ export function insideView(catalogue) {
   }
 
   function draw() {
-    const rolling = view.mover === CHANCE;
-    const verb = rolling ? "has a chance of" : "scores";
-    const depth = scores.depth ? `, at depth ${scores.depth}` : "";
+    remember("inside", { player: player.value, overlay: overlay.value });
+    const verb = view.mover === CHANCE ? "has a chance of" : "scores";
     fill(
       status,
       describeTurn(view),
@@ -156,23 +150,55 @@ export function insideView(catalogue) {
     playChosen.disabled = !chosen;
     playChosen.textContent = chosen ? `Play ${chosen.label}` : "Play it";
     back.disabled = !study.line.moves.length;
+    drawRanking();
+    if (showsTable()) drawTable();
+    else drawMoves();
+  }
+
+  function drawRanking() {
     const focused = ranking.contains(document.activeElement);
     const chips = scores.moves.map((it) =>
-      button([it.label, html("small", {}, it.text)], () => choose(it), {
+      button([it.label, html("small", {}, cellOf(it).text)], () => choose(it), {
         "aria-current": it === chosen && "true",
       }),
     );
+    const effort = scores.simulations
+      ? `, after ${count(scores.simulations)} simulations`
+      : scores.depth && `, at depth ${scores.depth}`;
     fill(
       ranking,
-      html("h2", {}, rolling ? "Outcomes" : `Moves, best first${depth}`),
-      html("div", { class: "chips" }, chips),
+      html("h2", {}, view.mover === CHANCE ? "Outcomes" : ["Moves, best first", effort]),
+      chips.length ? html("div", { class: "chips" }, chips) : note(whyNoMoves()),
     );
     if (focused) ranking.querySelector("[aria-current]")?.focus();
-    if (overlay.value !== SCORES)
-      return board.draw({ ...view.board, pieces: [], counts: [] }, { heat: brain.maps[overlay.value] });
-    const cells = new Map(); // each shows the best move that ends there
-    for (const it of shownMoves().toReversed())
-      if (it.path.length) cells.set(String(it.path.at(-1)), { ...it, at: it.path.at(-1) });
+  }
+
+  function whyNoMoves() {
+    if (view.outcome) return "The game is over, so there is no move to score. Take one back.";
+    return scores.reason ?? "The other side is to move, and its scores would tell what it hides.";
+  }
+
+  function cellOf(move) {
+    const byVisits = overlay.value === VISITS && "visits" in move;
+    const { text, heat } = byVisits
+      ? { text: count(move.visits), heat: (1 + move.visit_heat) / 2 }
+      : move;
+    return { at: move.path.at(-1), text, heat };
+  }
+
+  function drawTable() {
+    caption.textContent = brain.captions?.[overlay.value] ?? `${overlay.value}.`;
+    board.draw({ ...view.board, pieces: [], counts: [] }, { heat: brain.maps[overlay.value] });
+  }
+
+  /** A square shows the best move that ends there. */
+  function drawMoves() {
+    const placed = shownMoves().filter((it) => it.path.length);
+    const cells = new Map(placed.toReversed().map((it) => [String(it.path.at(-1)), cellOf(it)]));
+    const unplaced = scores.moves.length
+      ? "These moves have no squares, so they are only listed."
+      : "";
+    caption.textContent = cells.size ? CAPTIONS[overlay.value] : unplaced;
     board.draw(view.board, {
       heat: [...cells.values()],
       chosen: from && [from],
@@ -180,5 +206,5 @@ export function insideView(catalogue) {
     });
   }
 
-  return { element, enter, keys: { f: () => board.flip() } };
+  return { element, enter, keys: { f: flip } };
 }

@@ -1,11 +1,20 @@
 // Choosing a game and a player.
 import { get, latestOnly } from "./api.js";
-import { field, html, setOptions } from "./dom.js";
+import { button, field, fill, html, setOptions } from "./dom.js";
+import { count } from "./numbers.js";
 
 export const PERSON = "";
 const OTHER_GAME = " ";
 const DEPTHS = [1, 2, 3, 4, 6, 8];
 const SECONDS = [0.1, 1, 5];
+const SIMULATIONS = [100, 1000, 10_000, 100_000];
+const USUAL_SIMULATIONS = "nodes=10000";
+const UNITS = {
+  level: (level) => `Level ${level}`,
+  depth: (depth) => `Depth ${depth}`,
+  nodes: (nodes) => `${count(nodes)} simulations`,
+  time: (time) => `${time} s a move`,
+};
 
 export class GamePicker {
   constructor(catalogue, onchange) {
@@ -41,55 +50,41 @@ export class GamePicker {
 
 export class PlayerPicker {
   #players = [];
+  #levels = [];
   #start = latestOnly();
 
-  /** `kinds` may ask for a `person`, for `evaluators` alone, or for no `limits`. */
+  /**
+   * `kinds` may ask for a `person`, for `evaluators` alone, or for no `limits` or `levels`.
+   * Its `onHome` goes to the game that a player was bred for.
+   */
   constructor(label, catalogue, onchange, kinds = {}) {
-    this.kinds = { limits: true, ...kinds };
+    this.kinds = { limits: true, levels: true, limit: "level=3", ...kinds };
     const changed = () => {
       this.#showLimit();
       return onchange();
     };
     this.source = html("select", { onchange: changed });
-    this.limit = html("select", { onchange: changed });
+    this.limit = html("select", { onchange: changed, hidden: true });
     this.caption = html("span");
+    this.warning = html("p", { class: "note warning" });
     this.label = label;
-    this.element = html(
-      "div",
-      { class: "player" },
-      html("label", { class: "field" }, this.caption, this.source),
-      this.limit,
-    );
-    const levels = [...Array(catalogue.levels).keys()].map((at) => at + 1);
-    const limits = [
-      ...(kinds.levels === false
-        ? []
-        : levels.map((level) => [`level=${level}`, `Level ${level}`])),
-      ...DEPTHS.map((depth) => [`depth=${depth}`, `Depth ${depth}`]),
-      ...SECONDS.map((time) => [`time=${time}`, `${time} s a move`]),
-    ];
-    setOptions(this.limit, limits, kinds.limit ?? "level=3");
-    this.limit.hidden = true;
+    const choice = html("label", { class: "field" }, this.caption, this.source);
+    this.element = html("div", { class: "player" }, choice, this.limit, this.warning);
+    this.#levels = [...Array(this.kinds.levels ? catalogue.levels : 0).keys()].map((at) => at + 1);
   }
 
-  /** Offers the game's players. `wanted` may be one that they do not list, such as a generation's best. */
+  /** Offers the game's players. It takes `wanted`, or keeps a choice, or else has the strongest. */
   async load(game, wanted = null) {
-    const before = this.source.options.length ? this.source.value : undefined;
-    const { players } = await this.#start()(get("players", { game }));
+    const isChosen = this.source.options.length && this.source.value !== this.strongest;
+    const before = isChosen ? this.source.value : null;
+    const { players, file_type: fileType } = await this.#start()(get("players", { game }));
     this.#players = players.filter((it) => it.evaluates || !this.kinds.evaluators);
-    if (wanted?.source && !this.#players.some((it) => it.source === wanted.source)) {
-      this.#players.push({
-        source: wanted.source,
-        label: wanted.source.replace(/^\.\//, ""),
-        searches: true,
-      });
-    }
+    this.fileType = fileType;
     const options = this.#players.map((it) => [it.source, it.label]);
     if (this.kinds.person) options.push([PERSON, "A person"]);
-    setOptions(this.source, options, wanted?.source ?? before ?? options[0][0]);
-    const limit = ["level", "depth", "time"].find((key) => wanted?.[key]);
-    if (limit) this.limit.value = `${limit}=${wanted[limit]}`;
-    this.#showLimit();
+    setOptions(this.source, options, wanted?.source ?? before);
+    const limit = Object.keys(UNITS).find((key) => wanted?.[key]);
+    this.#showLimit(limit && `${limit}=${wanted[limit]}`);
   }
 
   get value() {
@@ -110,13 +105,36 @@ export class PlayerPicker {
     return this.#players[0].source;
   }
 
-  #showLimit() {
-    const player = this.#players.find((it) => it.source === this.source.value);
+  get simulates() {
+    return Boolean(this.#chosen()?.simulates);
+  }
+
+  #chosen() {
+    return this.#players.find((it) => it.source === this.source.value);
+  }
+
+  #showLimit(wanted = this.limit.value) {
+    const player = this.#chosen();
+    const efforts = this.simulates ? { nodes: SIMULATIONS } : { depth: DEPTHS };
+    const limits = Object.entries({ level: this.#levels, ...efforts, time: SECONDS }).flatMap(
+      ([key, sizes]) => sizes.map((size) => [`${key}=${size}`, UNITS[key](size)]),
+    );
+    const usable = [wanted, this.kinds.limit, USUAL_SIMULATIONS];
+    setOptions(
+      this.limit,
+      limits,
+      usable.find((it) => limits.some(([limit]) => limit === it)),
+    );
     this.limit.hidden = !(this.kinds.limits && player?.searches);
+    const isAway = player && player.game !== this.#players[0].game;
+    const goHome = () => this.kinds.onHome(player.game);
+    const link = isAway && this.kinds.onHome && button("Use that game", goHome, { class: "link" });
+    fill(this.warning, isAway ? [`It was bred for ${player.game}. `, link] : null);
   }
 }
 
-export function nameOf({ source, level, depth, time }) {
-  const limit = level ? `level ${level}` : depth ? `depth ${depth}` : time && `${time} s`;
-  return [source.replace(/^\.\//, ""), limit].filter(Boolean).join(", ");
+/** A person's is PERSON. */
+export function nameOf({ source, ...limits }) {
+  const limit = Object.entries(limits).map(([key, size]) => UNITS[key](size).toLowerCase());
+  return [source.replace(/^\.\//, ""), ...limit].join(", ");
 }

@@ -1,29 +1,33 @@
 // The Play view: a person against a player, two people, or two players to watch.
-import { latestOnly, post } from "./api.js";
-import { button, card, checkbox, clamp, fill, form, html, row, stepper } from "./dom.js";
+import { Refusal, latestOnly, post } from "./api.js";
+import { evaluationBar } from "./bar.js";
+import { button, card, checkbox, fill, form, html, note, row, stepper } from "./dom.js";
 import { gameFiles } from "./game-files.js";
+import {
+  freshGame,
+  hasPersonsMove,
+  noteHelp,
+  peopleIn,
+  putBy,
+  restoredGame,
+  shelf,
+  standingOf,
+  today,
+  withMover,
+} from "./games.js";
 import { MovePicker } from "./move-picker.js";
+import { clamp } from "./numbers.js";
 import { GamePicker, PERSON, PlayerPicker, nameOf } from "./pickers.js";
 import { profilePanel } from "./profile.js";
-import { CHANCE, newLine, recall, remember, study } from "./shared.js";
+import { reviewPanel } from "./review.js";
+import { CHANCE, newLine, sleep, study } from "./shared.js";
 import { describeRolls, describeTurn, scoreSheet } from "./sheet.js";
+import { recall, remember } from "./storage.js";
 
 const LEAST_THOUGHT = 250; // milliseconds, so that a reply can be seen to happen
 const ADVISER_NODES = { bar: 20_000, hint: 200_000 };
-
-const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
-
-function freshGame(line, more = {}) {
-  return {
-    line: { ...line, deal: line.deal || crypto.randomUUID() },
-    ply: line.moves.length,
-    helped: false,
-    resigned: null,
-    kept: false,
-    names: null,
-    ...more,
-  };
-}
+const TWO_PEOPLE = [{ source: PERSON }, { source: PERSON }];
+const GOING_ON = { resigned: null, score: null, names: null, review: null };
 
 export function playView(catalogue) {
   let game = null;
@@ -34,25 +38,29 @@ export function playView(catalogue) {
 
   const games = new GamePicker(catalogue, (name) => begin(newLine(name)));
   const seats = [0, 1].map(
-    (side) => new PlayerPicker(`Side ${side + 1}`, catalogue, changeSeats, { person: true }),
+    (side) =>
+      new PlayerPicker(`Side ${side + 1}`, catalogue, changeSeats, {
+        person: true,
+        onHome: (home) => begin(newLine(home)),
+      }),
   );
   const picker = new MovePicker(play);
+  const bar = evaluationBar();
   const sheet = scoreSheet(goTo);
   const steps = stepper((change) => goTo(game.ply + change));
-  const profile = profilePanel((line) => review(line));
-  const files = gameFiles({ game: () => game.line.game, begin, review, finished });
+  const profile = profilePanel(replay);
+  const review = reviewPanel(askForReview, goTo);
+  const files = gameFiles({ game: () => game.line.game, begin, replay, finished });
   const status = html("p", { class: "status", role: "status" });
+  const [standing, putAside] = [note(""), html("div", { class: "shelf" })];
   const typed = html("input", {
     "aria-label": "Type a move",
     placeholder: "Type a move",
     autocomplete: "off",
   });
-  const bar = html("div", { class: "bar", role: "img", hidden: true }, html("div"), html("span"));
-  const showBar = checkbox("Evaluation bar", false, () => refresh());
+  const showBar = checkbox("Evaluation bar", recall("bar", false), () => refresh());
   const pause = button("Pause", () => ((paused = !paused), refresh()));
-  const resign = button("Resign", () =>
-    refresh({ ...game, ply: game.line.moves.length, resigned: people()[0] }),
-  );
+  const resignation = button("Resign", resign);
 
   const element = html(
     "div",
@@ -61,7 +69,7 @@ export function playView(catalogue) {
       "div",
       { class: "board-column" },
       status,
-      html("div", { class: "beside-bar" }, bar, picker.board.element),
+      html("div", { class: "beside-bar" }, bar.element, picker.board.element),
       picker.choices,
     ),
     html(
@@ -74,30 +82,34 @@ export function playView(catalogue) {
         row(
           button("New game", () => begin(newLine(game.line.game)), { class: "primary" }),
           button("Swap sides", swapSides),
-          resign,
+          resignation,
           pause,
         ),
+        standing,
+        putAside,
       ),
       card(
         null,
         sheet.element,
         steps.element,
-        row(
-          button("Undo", undo),
-          button("Hint", hint),
-          button("Flip", () => picker.board.flip()),
-          showBar.element,
-        ),
-        form(() => play(typed.value).then(() => (typed.value = "")), typed),
+        row(button("Undo", undo), button("Hint", hint), button("Flip", flip), showBar.element),
+        form(playTyped, typed),
       ),
+      review.element,
       files.element,
       profile.element,
     ),
   );
+  review.element.hidden = true;
 
-  const people = () => [0, 1].filter((side) => seats[side].value.source === PERSON);
-  const movesMade = () => view.sheet.filter(({ side }) => side !== CHANCE).length;
+  const seated = () => seats.map((seat) => seat.value);
+  const people = () => peopleIn(game.players);
+  const hides = ({ line }) => catalogue.hiding.includes(line.game);
   const shownLine = () => ({ ...game.line, moves: game.line.moves.slice(0, game.ply) });
+  const isAtEnd = () => game.ply === game.line.moves.length;
+  const hasEnded = () => view.ended || game.resigned !== null || game.score !== null;
+  const isOver = () => Boolean(view.outcome) || (isAtEnd() && hasEnded());
+  const mayMove = () => !isOver() && people().includes(view.mover);
   const advice = (purpose) =>
     post("move", {
       ...shownLine(),
@@ -106,47 +118,45 @@ export function playView(catalogue) {
     });
 
   function finished() {
-    const names = seats.map(({ value }) =>
-      value.source === PERSON ? profile.name() || "Human" : nameOf(value),
-    );
-    return { ...game.line, names: game.names ?? names, resigned: game.resigned };
+    const { line, players, resigned, score, date } = game;
+    const names = players.map((it) => nameOf(it) || profile.name() || "Human");
+    return { ...line, names: game.names ?? names, resigned, score, date };
   }
 
   /** With hidden information the server deals for one viewer, so another needs a new game. */
-  function dealtFor(next, players) {
-    const { line } = next;
-    if (!catalogue.hiding.includes(line.game)) return next;
-    const persons = [0, 1].filter((side) => players[side]?.source === PERSON);
+  function dealtFor(next) {
+    if (!hides(next)) return next;
+    const [{ line, players }, persons] = [next, peopleIn(next.players ?? seated())];
     const viewer = persons.length === 1 ? persons[0] : null;
     if (line.start !== null) return { ...next, line: { ...line, viewer } };
-    return line.viewer === viewer ? next : freshGame({ ...newLine(line.game), viewer });
+    return line.viewer === viewer
+      ? next
+      : freshGame({ ...newLine(line.game), viewer }, { players });
   }
 
-  /** Shows `next`, which becomes the game only once the server has accepted it. */
-  async function refresh(next = game, players = null) {
-    const guard = startTask();
-    next = dealtFor(next, players ?? seats.map((seat) => seat.value));
+  /** Shows `wanted`, which becomes the game only once the server has accepted it. */
+  async function refresh(wanted = game) {
+    const [guard, next] = [startTask(), dealtFor(wanted)];
     const another = Number(next.line.game !== game?.line.game);
     countArriving(another);
-    const shown = await load(next, players, guard).finally(() => countArriving(-another));
-    game = { ...next, line: { ...next.line, moves: shown.sheet.map((it) => it.move) } };
-    view = shown;
-    const atEnd = game.ply === game.line.moves.length;
-    const over = Boolean(view.outcome) || (atEnd && game.resigned !== null);
-    const thinking = atEnd && !over && !paused && !people().includes(view.mover);
-    game.helped ||= showBar.input.checked && !game.kept;
-    draw(over, thinking);
-    const chores = [weigh(guard), atEnd && over && keep(), thinking && reply(guard)];
-    remember("game", { game, players: seats.map((seat) => seat.value) });
-    await Promise.all(chores);
+    view = await load(next, guard).finally(() => countArriving(-another));
+    if (game && game.id !== next.id) putBy(game);
+    shelf.remove(next.id);
+    const line = { ...next.line, moves: view.sheet.map((it) => it.move) };
+    game = { ...next, line, players: seated() };
+    if (showBar.input.checked && !game.kept) noteHelp(game, "the bar was shown");
+    const thinking = isAtEnd() && !isOver() && !paused && !mayMove();
+    await Promise.all([settle(thinking), weigh(guard), thinking && reply(guard)]);
   }
 
-  async function load({ line, ply }, players, guard) {
+  async function load(next, guard) {
+    const { line, ply, players } = next;
     const shown = await guard(post("position", { ...line, ply }));
-    if (players || line.game !== game?.line.game) {
+    if (next.id !== game?.id || players !== game.players) {
       await guard(Promise.all(seats.map((seat, side) => seat.load(line.game, players?.[side]))));
-      const { bottom } = shown.board;
-      picker.board.flipped = bottom !== null && bottom !== (people()[0] ?? bottom);
+      files.offer(seats[0].fileType);
+      const [{ bottom }, [person, other]] = [shown.board, peopleIn(seated())];
+      picker.board.flipped = bottom !== null && other === undefined && bottom === 1 - person;
     }
     return shown;
   }
@@ -157,79 +167,133 @@ export function playView(catalogue) {
     for (const setting of [...seats, showBar.input]) setting.disabled = arriving > 0;
   }
 
-  function draw(over, thinking) {
-    study.line = shownLine();
+  /** Files a game that has just ended, saves it and draws it. None of that needs the server. */
+  function settle(thinking) {
+    const filing = hasEnded() && !game.kept && file();
+    remember("game", { game });
+    remember("bar", showBar.input.checked);
+    study.follow(shownLine());
+    draw(thinking);
+    return filing;
+  }
+
+  function file() {
+    const { side, rated } = standingOf(game, seats[0].strongest);
+    game = { ...game, kept: true, date: today() };
+    if (side === undefined) return null;
+    const opponent = game.players[1 - side];
+    return profile.add({ ...finished(), id: game.id, side, opponent, helped: !rated });
+  }
+
+  function draw(thinking) {
     games.value = game.line.game;
     seats.forEach((seat, side) => (seat.label = view.sides[side]));
-    picker.show(view, !over && people().includes(view.mover));
-    sheet.show(view.sheet, game.ply);
-    const turn =
-      over && !view.outcome ? `${view.sides[game.resigned]} resigns` : describeTurn(view);
+    picker.show(view, mayMove());
+    const fault = game.review?.moves.find((it) => it.ply === game.ply && it.judgement);
+    if (fault) picker.point(fault.best);
+    turnBar();
+    sheet.show(view.sheet, game.ply, game.review?.moves);
+    review.show(game, view, hasEnded() || game.names !== null);
     fill(
       status,
-      turn,
+      isOver() && !view.outcome ? describeEnding() : describeTurn(view),
       thinking && (view.mover === CHANCE ? ", rolling…" : ", thinking…"),
       describeRolls(view),
-      game.names && html("small", {}, game.names.join(" – ")),
+      game.names?.some((it) => it !== "?") && html("small", {}, game.names.join(" – ")),
       ...(game.ply ? [] : view.notes).map((text) => html("small", {}, text)),
     );
-    status.dataset.state = over ? "over" : thinking ? "thinking" : "waiting";
-    typed.disabled = over;
-    resign.hidden = people().length !== 1;
-    resign.disabled = over || game.kept;
-    pause.hidden = people().length > 0;
+    status.dataset.state = isOver() ? "over" : thinking ? "thinking" : "waiting";
+    typed.disabled = isOver();
+    resignation.hidden = !people().length;
+    resignation.disabled = hasEnded();
+    pause.hidden = people().length > 0 && !paused;
     pause.textContent = paused ? "Go on" : "Pause";
+    drawStanding();
+  }
+
+  function describeEnding() {
+    if (game.resigned !== null) return `${view.sides[game.resigned]} resigns`;
+    return game.score === 0.5 ? "A draw" : `${view.sides[1 - game.score]} wins`;
+  }
+
+  function drawStanding() {
+    const { strongest } = seats[0];
+    const { side, isStandard, text } = standingOf(game, strongest);
+    const standard = { source: strongest, level: game.players[1 - side]?.level ?? 3 };
+    const rate = () => begin(newLine(game.line.game), game.players.with(1 - side, standard));
+    const offer = isStandard === false && button(`Play ${strongest}`, rate, { class: "link" });
+    fill(standing, game.kept ? null : [text, " ", offer]);
+    const others = shelf.items.toReversed().map((it) => {
+      const label = `Back to your game of ${it.line.game}, at ply ${it.line.moves.length}`;
+      return button(label, () => refresh(it), { class: "link" });
+    });
+    fill(putAside, others);
+  }
+
+  function flip() {
+    picker.board.flip();
+    turnBar();
+  }
+
+  function turnBar() {
+    const own = people().length === 1 ? people()[0] : 0;
+    bar.turn((view.board.bottom ?? own) ^ picker.board.flipped);
   }
 
   async function reply(guard) {
-    const [moves] = await guard(Promise.all([dueMoves(), sleep(LEAST_THOUGHT)]));
+    const due = Promise.all([dueMoves(), sleep(LEAST_THOUGHT)]);
+    const [moves] = await guard(due).catch((error) => {
+      if (error instanceof Refusal) draw(!(paused = true));
+      throw error;
+    });
     advance(...moves); // not awaited, so that a long game builds no chain of promises
   }
 
   async function dueMoves() {
     if (view.mover === CHANCE) return (await post("roll", game.line)).moves;
-    return [(await post("move", { ...game.line, player: seats[view.mover].value })).move];
+    return [(await post("move", { ...game.line, player: game.players[view.mover] })).move];
   }
 
   async function weigh(guard) {
-    bar.hidden = !showBar.input.checked;
-    if (bar.hidden || (view.mover === CHANCE && !view.outcome)) return;
+    bar.element.hidden = !showBar.input.checked;
+    if (bar.element.hidden || (view.mover === CHANCE && !view.outcome)) return;
     const ending = view.outcome && { text: "", share: 1 - (view.outcome.winner ?? 0.5) };
     const evaluation = ending || (await guard(advice("bar"))).evaluation;
-    if (!evaluation) return; // it would tell what the other side holds
-    const { text, share } = evaluation;
-    const firstIsLight = view.board.bottom === 0;
-    bar.classList.toggle("reversed", !firstIsLight);
-    bar.firstChild.style.height = `${100 * share}%`;
-    bar.lastChild.textContent = text;
-    bar.setAttribute("aria-label", `Evaluation for ${view.sides[0]}: ${text}`);
-  }
-
-  async function keep() {
-    const [side, ...others] = people();
-    if (game.kept || side === undefined || others.length) return;
-    game.kept = true;
-    await profile.add({
-      ...finished(),
-      side,
-      opponent: seats[1 - side].value,
-      helped: game.helped,
-    });
+    if (evaluation) bar.show(evaluation, view); // there is none that would tell a hidden hand
   }
 
   function advance(...moves) {
+    if (!isAtEnd()) noteHelp(game, "a move was taken back");
     const line = { ...game.line, moves: [...shownLine().moves, ...moves] };
-    const helped = game.helped || game.ply < game.line.moves.length;
-    return refresh({ ...game, line, ply: line.moves.length, resigned: null, helped, names: null });
+    const movers = view.mover === CHANCE ? game.movers : withMover(game, view.mover);
+    return refresh({ ...game, ...GOING_ON, line, ply: line.moves.length, movers });
   }
 
   function play(move) {
-    game.helped ||= !people().includes(view.mover);
     return advance(move).catch((error) => {
-      picker.show(view, people().includes(view.mover));
-      refresh();
+      if (error instanceof Refusal) refresh();
       throw error;
     });
+  }
+
+  async function playTyped() {
+    if (!mayMove()) throw new Refusal("It is not your turn, so that move was not played.");
+    const move = typed.value;
+    typed.value = "";
+    await play(move).catch((error) => {
+      typed.value ||= error instanceof Refusal ? move : "";
+      throw error;
+    });
+  }
+
+  function resign() {
+    startTask();
+    const waiting = view.sheet.at(-1)?.side ?? 1;
+    const mover = isAtEnd() && view.mover !== CHANCE ? view.mover : Number(waiting === 0);
+    const resigned = people().length === 1 ? people()[0] : mover;
+    const wasAtEnd = isAtEnd();
+    game = { ...game, resigned, ply: game.line.moves.length };
+    return Promise.all([settle(false), wasAtEnd || refresh()]);
   }
 
   function goTo(ply) {
@@ -242,58 +306,71 @@ export function playView(catalogue) {
       .findLastIndex(({ side }) => people().includes(side) || !people().length);
     if (own < 0) return;
     paused = !people().length;
+    noteHelp(game, "a move was taken back");
     const line = { ...game.line, moves: game.line.moves.slice(0, own) };
-    return refresh({ ...game, line, ply: own, resigned: null, helped: true });
+    return refresh({ ...game, ...GOING_ON, line, ply: own });
   }
 
   async function hint() {
     if (view.mover === CHANCE && !view.outcome) return;
     const asked = view;
-    game.helped = true;
+    noteHelp(game, "a hint was taken");
+    drawStanding();
     const { path, label } = await advice("hint");
     if (asked !== view || !path) return;
     picker.point(path);
     fill(status, `${describeTurn(view)}. Try ${label}.`, describeRolls(view));
   }
 
-  function changeSeats() {
-    game.helped ||= movesMade() > 1;
-    return refresh();
+  async function askForReview() {
+    const { id, line } = game;
+    const found = await post("review", finished());
+    if (!game.kept) noteHelp(game, "it was reviewed");
+    const unchanged = game.id === id && String(game.line.moves) === String(line.moves);
+    if (unchanged) await refresh({ ...game, review: found });
   }
 
+  /** Until a person has moved, or both sides have, the players are still being chosen. */
+  function moversSoFar() {
+    const settled = hasPersonsMove(game) || game.movers.every((names) => names.length);
+    return settled ? game.movers : [[], []];
+  }
+
+  function changeSeats() {
+    paused = false;
+    return refresh({ ...game, players: seated(), movers: moversSoFar() });
+  }
+
+  /** The game as it stood is put by, under its own id. */
   function swapSides() {
-    const helped = game.helped || movesMade() > 0;
-    return refresh({ ...game, helped }, [seats[1].value, seats[0].value]);
+    if (hasPersonsMove(game) && !hides(game)) noteHelp(game, "the sides were swapped");
+    const [id, players] = [crypto.randomUUID(), game.players.toReversed()];
+    return refresh({ ...game, id, players, movers: moversSoFar() });
   }
 
   function begin(line, players = null) {
     paused = false;
-    return refresh(freshGame(line), players);
+    return refresh(freshGame(line, { players }));
   }
 
-  function review(line, names = null) {
-    return refresh(freshGame(line, { kept: true, names }), [
-      { source: PERSON },
-      { source: PERSON },
-    ]);
+  function replay({ line, names = null, score = null, resigned = null, date = null }, more = {}) {
+    const facts = { names, score, resigned, date, kept: true, players: TWO_PEOPLE };
+    return refresh(freshGame(line, { ...facts, ...more }));
   }
 
   async function enter(errand) {
     profile.load();
+    const saved = !game && recall("game");
+    const current = game ?? (saved ? restoredGame(saved) : null);
+    if (errand && saved) putBy(current);
     if (errand?.opponent) return begin(newLine(errand.game), [{ source: PERSON }, errand.opponent]);
-    if (errand) return review(errand.line, errand.names).then(() => goTo(0));
-    const players = seats.map((seat) => seat.value);
-    if (game) return refresh(game, players);
-    const saved = recall("game");
-    const restoring = saved && refresh(saved.game, saved.players);
-    await Promise.allSettled([restoring]); // its game may be one that this server does not offer
-    await (game ? restoring : begin(newLine(catalogue.games[0]), [{ source: PERSON }, null]));
+    if (errand) return replay(errand, { ply: 0 });
+    const showing = current && refresh({ ...current, players: [...current.players] });
+    const [{ reason }] = await Promise.allSettled([showing]);
+    if (game || (reason && !(reason instanceof Refusal))) return showing;
+    if (current) putBy(current); // its game is one that this server does not offer
+    await begin(newLine(catalogue.games[0]), [{ source: PERSON }, null]);
   }
 
-  return {
-    element,
-    enter,
-    leave: startTask,
-    keys: { ...steps.keys, f: () => picker.board.flip() },
-  };
+  return { element, enter, leave: startTask, keys: { ...steps.keys, f: flip } };
 }

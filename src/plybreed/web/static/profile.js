@@ -1,14 +1,18 @@
 // A named person's games, and their rating against the levels.
 import { get, latestOnly, post } from "./api.js";
 import { button, field, fill, html, note, table } from "./dom.js";
-import { recall, remember } from "./shared.js";
+import { fixed } from "./numbers.js";
+import { SharedList, recall, remember } from "./storage.js";
 
 const RESULTS = { 1: "Won", 0.5: "Drew", 0: "Lost" };
 const RULE =
   "With a name, your finished games are kept. Those against the first player listed, at a level, " +
   "from the usual start and with no hint, undo or bar, give your rating.";
 
-export function profilePanel(review) {
+/** A finished game waits here until it has a name, and the server has taken it. */
+const outbox = new SharedList("outbox", 100);
+
+export function profilePanel(replay) {
   const startTask = latestOnly();
   const known = html("datalist", { id: "profiles" });
   const input = html("input", {
@@ -17,12 +21,13 @@ export function profilePanel(review) {
     value: recall("profile", ""),
     onchange: load,
   });
-  const body = html("div");
+  const [body, waiting] = [html("div"), html("small")];
   const name = () => input.value.trim();
 
   async function load() {
     const guard = startTask();
     remember("profile", name());
+    await send();
     const { profiles } = await guard(get("profiles"));
     fill(
       known,
@@ -31,15 +36,34 @@ export function profilePanel(review) {
     show(name() ? await guard(get("profile", { name: name() })) : { ratings: {}, games: [] });
   }
 
+  async function send() {
+    for (const game of outbox.items) outbox.add({ ...game, profile: game.profile || name() });
+    showWaiting();
+    for (const game of outbox.items.filter((it) => it.profile)) {
+      await post("profile", game).catch((refusal) => {
+        outbox.add({ ...game, profile: "" }); // it may suit another profile, or this one mended
+        throw refusal;
+      });
+      outbox.remove(game.id);
+      showWaiting();
+    }
+  }
+
+  function showWaiting() {
+    const { length } = outbox.items;
+    const games = length > 1 ? `${length} games wait` : "1 game waits";
+    waiting.textContent = length ? ` ${games} for ${name() ? "the server" : "your name"}` : "";
+  }
+
   function show({ ratings, games }) {
     const rated = Object.entries(ratings).map(([game, it]) => [
       game,
-      it.level.toFixed(1),
+      fixed(it.level, 1),
       interval(it),
       it.games,
     ]);
     const played = games.map((it) => [
-      button(it.line.game, () => review(it.line), {
+      button(it.line.game, () => replay(asPlayed(it)), {
         class: "link",
         title: `Replay this game of ${it.date}`,
       }),
@@ -53,11 +77,12 @@ export function profilePanel(review) {
     );
   }
 
-  async function add(game) {
-    if (name()) show(await post("profile", { ...game, profile: name() }));
+  function add(game) {
+    if (!outbox.find(game.id)) outbox.add({ ...game, profile: name() });
+    return load();
   }
 
-  const summary = html("summary", {}, "Your profile");
+  const summary = html("summary", {}, "Your profile", waiting);
   const element = html(
     "details",
     { class: "card" },
@@ -69,7 +94,12 @@ export function profilePanel(review) {
   return { element, name, load, add };
 }
 
+function asPlayed({ line, profile, opponent, side, score, reason, date }) {
+  const resigned = reason === "resignation" ? (score ? 1 - side : side) : null;
+  return { line, names: side ? [opponent, profile] : [profile, opponent], resigned, date };
+}
+
 function interval({ low, high }) {
-  if (low === null) return `${high.toFixed(1)} or less`;
-  return high === null ? `${low.toFixed(1)} or more` : `${low.toFixed(1)} to ${high.toFixed(1)}`;
+  if (low === null) return `${fixed(high, 1)} or less`;
+  return high === null ? `${fixed(low, 1)} or more` : `${fixed(low, 1)} to ${fixed(high, 1)}`;
 }

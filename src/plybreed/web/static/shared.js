@@ -1,24 +1,31 @@
 // What the views have in common.
+import { recall, remember } from "./storage.js";
 
 export const CHANCE = -2; // the mover, where dice are to be rolled
 
 /** `open(view, errand)` goes to another view, and hands it something to do. */
 export const links = { open: null };
 
-/** The line that Look inside and Search tree show: the last one on any board. */
-export const study = { line: null };
+/** The line that Look inside and Search tree show: the last one to change on any board. */
+export const study = {
+  get line() {
+    return recall("study", null);
+  },
+  set line(line) {
+    remember("study", line);
+  },
+  /** The Play board's line, which takes over only if it has changed. */
+  follow(line) {
+    if (JSON.stringify(line) !== JSON.stringify(recall("played"))) this.line = line;
+    remember("played", line);
+  },
+};
 
 export function newLine(game, start = null) {
   return { game, start, moves: [] };
 }
 
-export function recall(key, otherwise) {
-  return JSON.parse(localStorage.getItem(`plybreed.${key}`)) ?? otherwise;
-}
-
-export function remember(key, value) {
-  localStorage.setItem(`plybreed.${key}`, JSON.stringify(value));
-}
+export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** Runs `work` now, and again so long after each time that it ends, until `stop`. */
 export function poller(work, milliseconds) {

@@ -1,9 +1,9 @@
 // The results of a match or a tournament. Every figure is the server's.
-import { html, note, percent, svg, table } from "./dom.js";
+import { html, note, svg, table } from "./dom.js";
+import { percent, signed } from "./numbers.js";
 
 const PLOT_WIDTH = 180;
-const elo = (value) =>
-  value === null ? "unbounded" : `${Math.round(value) > 0 ? "+" : ""}${Math.round(value) + 0}`;
+const elo = (value) => (value === null ? "unbounded" : signed(value, 0));
 
 function interval({ elo_low: low, elo_high: high }) {
   if (low === null) return high === null ? "unbounded" : `${elo(high)} or less`;
@@ -63,10 +63,19 @@ export function standings(result) {
   ]);
   return [
     table(
-      [" ", "Player", "Elo ", "95% interval ", "", "Score ", "Won, drawn, lost ", "Forfeits "],
+      [
+        "Place ",
+        "Player",
+        "Elo ",
+        "95% interval ",
+        "As a range",
+        "Score ",
+        "Won, drawn, lost ",
+        "Forfeits ",
+      ],
       rows,
     ),
     note("The ratings' mean is 0."),
-    table([" ", "Score against", ...places], crossed),
+    table(["Place ", "Score against", ...places], crossed),
   ];
 }

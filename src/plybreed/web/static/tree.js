@@ -1,11 +1,10 @@
-// The Search tree view: minimax and alpha-beta, a step at a time.
-import { latestOnly, post } from "./api.js";
+// The Search tree view: minimax, alpha-beta and Monte Carlo tree search, a step at a time.
+import { explaining, latestOnly, post } from "./api.js";
 import { Board } from "./board.js";
 import {
   button,
   card,
   checkbox,
-  clamp,
   field,
   fill,
   form,
@@ -15,56 +14,73 @@ import {
   setOptions,
   stepper,
 } from "./dom.js";
+import { clamp, count } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { newLine, study } from "./shared.js";
+import { recall, remember } from "./storage.js";
 import { TreeDrawing } from "./tree-drawing.js";
 
 const PACE = 900; // milliseconds for each step, while it runs by itself
-const KEY =
-  "▲ Max  ▼ Min  ● Chance  ▭ evaluated. A thick line shows where a value came from, and a dashed one a cut. Pick a node to see its board.";
+const METHODS = [
+  ["board", "Minimax, on the board"],
+  ["textbook", "A textbook tree"],
+  ["mcts", "Monte Carlo tree search"],
+];
+const DEPTHS = [[0, "To fit"], 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const SIMULATIONS = [10, 30, 100, 300, 1000];
+const USUAL = {
+  method: "board",
+  depth: 0,
+  simulations: 30,
+  textbook: "[[3,12,8],[2,4,6],[14,5,2]]",
+  pruning: true,
+  ordering: false,
+};
+const KEYS = {
+  minimax:
+    "▲ Max  ▼ Min  ● Chance  ▭ evaluated. A thick line shows where a value came from, and a dashed one a cut.",
+  mcts: "A node shows its points and its visits, for the side that moved into it.",
+};
 
 export function treeView(catalogue) {
+  const saved = { ...USUAL, ...recall("tree") };
   let story = null;
   let line = null; // none for a textbook tree
-  let step = 0;
+  let { step = 0, asked = null } = saved; // the request whose story is at that step
   let timer = null;
   const [startTask, startLook] = [latestOnly(), latestOnly()];
 
-  const source = setOptions(html("select", { onchange: search }), [
-    ["board", "The board"],
-    ["textbook", "A textbook tree"],
-  ]);
+  const choice = (options, wanted) =>
+    setOptions(html("select", { onchange: search }), options, wanted);
+  const method = choice(METHODS, saved.method);
   const games = new GamePicker(catalogue, (game) => ((study.line = newLine(game)), enter()));
   const player = new PlayerPicker("Evaluation", catalogue, search, {
     evaluators: true,
     limits: false,
   });
-  const depth = setOptions(html("select", { onchange: search }), [
-    [0, "To fit"],
-    1,
-    2,
-    3,
-    4,
-    5,
-    6,
-    7,
-    8,
-    9,
-  ]);
+  const depth = choice(DEPTHS, saved.depth);
+  const simulations = choice(SIMULATIONS, saved.simulations);
   const textbook = html("input", {
-    value: "[[3,12,8],[2,4,6],[14,5,2]]",
-    size: 30,
+    value: saved.textbook,
+    size: 44,
     spellcheck: "false",
     onchange: search,
   });
-  const pruning = checkbox("Alpha-beta pruning", true, search);
-  const ordering = checkbox("Best moves first", false, search);
-  const forBoard = [games.element, player.element, field("Depth", depth), ordering.element];
-  const forTextbook = field("Leaves, in nested lists", textbook);
+  const pruning = checkbox("Alpha-beta pruning", saved.pruning, search);
+  const ordering = checkbox("Best moves first", saved.ordering, search);
+  const controls = new Map([
+    [games.element, ["board", "mcts"]],
+    [player.element, ["board"]],
+    [field("Depth", depth), ["board"]],
+    [field("Simulations", simulations), ["mcts"]],
+    [field("Leaves, in nested lists", textbook), ["textbook"]],
+    [pruning.element, ["board", "textbook"]],
+    [ordering.element, ["board"]],
+  ]);
 
   const drawing = new TreeDrawing(look);
   const board = new Board();
-  const caption = note("");
+  const [caption, key] = [note(""), note("")];
   const boardCard = card(null, board.element, caption);
   const steps = stepper((change) => (stop(), goTo(step + change)));
   const run = button("Run", () => (timer ? stop() : start()));
@@ -74,63 +90,61 @@ export function treeView(catalogue) {
     oninput: () => (stop(), goTo(slider.valueAsNumber)),
   });
   const telling = html("p", { class: "telling", role: "status" });
-  const results = html(
-    "div",
-    { class: "tree-layout" },
-    card(null, telling, row(steps.element, run, slider), drawing.element, note(KEY)),
-    boardCard,
-  );
+  const stepping = [row(steps.element, run, slider), drawing.element, key];
   const element = html(
     "div",
-    { class: "stack" },
+    { class: "stack tree-view" },
     card(
       null,
-      form(
-        () => {},
-        row(
-          field("Search", source),
-          forBoard.slice(0, 3),
-          forTextbook,
-          pruning.element,
-          ordering.element,
-        ),
-      ),
+      form(() => {}, row(field("Search", method), [...controls.keys()])),
     ),
-    results,
+    html("div", { class: "tree-layout" }, card(null, telling, stepping), boardCard),
   );
 
   async function enter() {
     study.line ??= newLine(catalogue.games[0]);
     games.value = study.line.game;
-    await player.load(study.line.game);
-    await search();
+    await player
+      .load(study.line.game, story ? null : saved.player)
+      .then(search, explaining(showWhyNot));
   }
 
-  async function search() {
+  function showWhyNot(reason) {
+    story = null;
+    for (const part of [...stepping, boardCard]) part.hidden = true;
+    fill(telling, reason);
+  }
+
+  function search() {
     stop();
-    const onBoard = source.value === "board";
-    for (const control of [...forBoard, boardCard]) control.hidden = !onBoard;
-    forTextbook.hidden = onBoard;
-    results.hidden = true;
-    const asked = { pruning: pruning.input.checked };
-    const guard = startTask();
-    const root = onBoard ? await guard(pastRolls(study.line)) : null;
-    story = await guard(
-      onBoard
-        ? post("tree", {
-            ...asked,
-            ...root,
-            player: player.value,
-            depth: Number(depth.value) || null,
-            ordering: ordering.input.checked,
-          })
-        : post("textbook-tree", { ...asked, tree: textbook.value }),
-    );
-    line = root;
-    results.hidden = false;
+    for (const [control, methods] of controls) control.hidden = !methods.includes(method.value);
+    showWhyNot("Searching…");
+    return fetchStory(startTask()).catch(explaining((reason) => (showWhyNot(reason), save())));
+  }
+
+  async function fetchStory(guard) {
+    line = method.value === "textbook" ? null : await guard(pastRolls(study.line));
+    const question = request();
+    story = await guard(post(...question));
+    if (JSON.stringify(question) !== asked) [step, asked] = [0, JSON.stringify(question)];
+    for (const part of stepping) part.hidden = false;
+    boardCard.hidden = !line;
+    key.textContent = `${story.grows ? KEYS.mcts : KEYS.minimax}${line ? " Pick a node to see its board." : ""}`;
     slider.max = story.steps.length - 1;
     drawing.lay(story);
-    await goTo(0);
+    await goTo(step);
+  }
+
+  function request() {
+    const prunes = { pruning: pruning.input.checked };
+    if (method.value === "textbook") return ["textbook-tree", { ...prunes, tree: textbook.value }];
+    if (method.value === "mcts")
+      return [
+        "growing-tree",
+        { ...line, player: { source: "mcts" }, simulations: Number(simulations.value) },
+      ];
+    const how = { depth: Number(depth.value) || null, ordering: ordering.input.checked };
+    return ["tree", { ...line, ...prunes, ...how, player: player.value }];
   }
 
   /** A search starts where a player moves. These dice are not the game's, which it would reveal. */
@@ -140,18 +154,22 @@ export function treeView(catalogue) {
     return { ...from, moves: [...from.moves, ...moves] };
   }
 
+  function save() {
+    const values = Object.entries({ method, depth, simulations, textbook, player });
+    const switches = { pruning: pruning.input.checked, ordering: ordering.input.checked };
+    const chosen = Object.fromEntries(values.map(([name, control]) => [name, control.value]));
+    remember("tree", { ...chosen, ...switches, step, asked });
+  }
+
   function goTo(wanted) {
     if (!story) return;
     slider.value = step = clamp(wanted, story.steps.length - 1);
     const { text, node } = story.steps[step];
     const done = step === story.steps.length - 1;
-    fill(
-      telling,
-      html("small", {}, `Step ${step + 1} of ${story.steps.length}`),
-      text,
-      done && ` ${story.summary}`,
-    );
+    const place = `Step ${count(step + 1)} of ${count(story.steps.length)}`;
+    fill(telling, html("small", {}, place), text, done && ` ${story.summary}`);
     drawing.show(step);
+    save();
     if (done) stop();
     return look(node);
   }
@@ -159,14 +177,13 @@ export function treeView(catalogue) {
   async function look(number) {
     if (!line) return;
     const moves = [];
-    for (let node = story.nodes[number]; node.parent !== null; node = story.nodes[node.parent]) {
-      if (node.kind !== "cut") moves.unshift(node.move);
-    }
+    for (let node = story.nodes[number]; node.parent !== null; node = story.nodes[node.parent])
+      moves.unshift(node.move);
     const view = await startLook()(post("position", { ...line, moves: [...line.moves, ...moves] }));
     board.draw(view.board, { last: view.last });
     caption.textContent = moves.length
       ? `After ${moves.join(" ")}`
-      : `The root. Max is ${view.sides[view.mover]}.`;
+      : `The root. ${story?.grows ? "▲" : "Max"} is ${view.sides[view.mover]}.`;
   }
 
   function start() {
@@ -181,5 +198,5 @@ export function treeView(catalogue) {
     run.textContent = "Run";
   }
 
-  return { element, enter, leave: stop, keys: steps.keys };
+  return { element, enter, leave: stop, keys: { ...steps.keys, ...drawing.viewport.keys } };
 }

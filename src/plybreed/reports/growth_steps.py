@@ -1,0 +1,99 @@
+"""Monte Carlo tree search as a sequence of steps, in the form that `tree_steps` gives."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+from plybreed.games.game import Position
+from plybreed.games.rules import CHANCE
+from plybreed.search.mcts.growth import Simulation
+
+Data = dict[str, Any]
+Path = tuple[int, ...]
+
+
+def tell_growth(root: Position, simulations: Sequence[Simulation], plays_out: bool) -> Data:
+    """Each simulation takes two steps. A node shows its points and visits, as `2.5/4`."""
+    story = _Story(root)
+    for number, simulation in enumerate(simulations, 1):
+        story.select(number, simulation)
+        story.back_up(simulation, plays_out)
+    best = (simulations[-1].best,)
+    story.conclude(best, len(simulations))
+    return {"nodes": story.nodes, "steps": story.steps, "summary": "", "grows": True}
+
+
+class _Story:
+    def __init__(self, root: Position) -> None:
+        self.positions, self.numbers = {Path(): root}, dict[Path, int]()
+        self.nodes, self.steps = list[Data](), list[Data]()
+        self.visits, self.points = Counter[Path](), dict[Path, float]()
+        self._add_node(())
+        self._step((), "The tree starts as the root alone.", {})
+
+    def select(self, number: int, simulation: Simulation) -> None:
+        paths = _paths(simulation)
+        known = [self._label(it) for it in paths if it in self.numbers]
+        for path in paths[len(known) :]:
+            self.positions[path] = self.positions[path[:-1]].after(path[-1])
+            self._add_node(path)
+        new = [self._label(it) for it in paths[len(known) :]]
+        parts = [f"Selection follows {' '.join(known)}, by UCT."] * bool(known)
+        parts += [f"Expansion adds {' '.join(new)}."] * bool(new)
+        self._step(paths[-1], " ".join([f"Simulation {number}.", *parts]), {})
+
+    def back_up(self, simulation: Simulation, plays_out: bool) -> None:
+        paths, sides = [(), *_paths(simulation)], self.positions[()].game.side_names
+        for path in paths:
+            self.visits[path] += 1
+            own = abs(self._chooser(path) - simulation.value)
+            self.points[path] = self.points.get(path, 0) + own
+        result = {1: f"a win for {sides[0]}", 0: f"a win for {sides[1]}", 0.5: "a draw"}.get(
+            simulation.value, f"{simulation.value:.0%} for {sides[0]}"
+        )
+        source = "A random playout gives" if plays_out else "The evaluation gives"
+        source = "The result here is known:" if simulation.is_proven else source
+        tallies = {self.numbers[it]: {"value": self._tally(it)} for it in paths}
+        self._step(
+            paths[-1], f"{source} {result}. Backpropagation counts it along the path.", tallies
+        )
+
+    def conclude(self, best: Path, simulations: int) -> None:
+        text = (
+            f"The best move is {self._label(best)}, which had {self.visits[best]} of the "
+            f"{simulations} simulations."
+        )
+        self._step((), text, {0: {"best": self.numbers.get(best)}})
+
+    def _chooser(self, path: Path) -> int:
+        """The side whose points a node shows: the last one to make a move on the way to it."""
+        mover = self.positions[path[:-1]].mover
+        return self._chooser(path[:-1]) if mover == CHANCE else mover
+
+    def _tally(self, path: Path) -> str:
+        return f"{round(self.points[path], 1):g}/{self.visits[path]}"
+
+    def _label(self, path: Path) -> str:
+        parent = self.positions[path[:-1]]
+        return parent.describe(parent.name(path[-1]))
+
+    def _add_node(self, path: Path) -> None:
+        kinds = {self.positions[()].mover: "max", CHANCE: "chance"}
+        self.nodes.append(
+            {
+                "kind": kinds.get(self.positions[path].mover, "min"),
+                "move": self._label(path) if path else "",
+                "parent": self.numbers.get(path[:-1]),
+                "ply": len(path),
+                "step": len(self.steps),
+            }
+        )
+        self.numbers[path] = len(self.numbers)
+
+    def _step(self, path: Path, text: str, others: dict[int, Data]) -> None:
+        self.steps.append({"node": self.numbers[path], "text": text, "shows": {}, "others": others})
+
+
+def _paths(simulation: Simulation) -> list[Path]:
+    return list(accumulate((move,) for move in simulation.moves))

@@ -1,0 +1,158 @@
+"""Routes for games that come as text or go as files, and for reviewing one."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from datetime import date
+from itertools import islice, product
+from pathlib import Path
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from plybreed.errors import InputError, known_name
+from plybreed.files import MAX_TEXT_BYTES, names_python_file
+from plybreed.games.game import Game
+from plybreed.games.notes import gathering_notes
+from plybreed.judging.reviews import Judge, JudgedMove
+from plybreed.records.game_files import FILE_TYPES, GameFile
+from plybreed.records.replay import Record
+from plybreed.records.transcript import Ending, Heading, PlayedGame, Transcript
+from plybreed.web.lines import Body, Data, Text, line_to
+from plybreed.web.playing import Finished
+from plybreed.web.workshop import Shop, Workshop
+
+MAX_UPLOADED_GAMES, MAX_REVIEWED_PLIES = 200, 600
+SIGN_OF_A_GAME = re.compile(
+    r'\[\s*(?!FEN)\w+\s+"|(^|[\s\]])[0-9]+\.(\.\.)?\s*[A-Za-z0-9]+[-x0-9]|^\s*Piskvorky'
+)
+
+routes = APIRouter()
+
+
+class Pasted(Body):
+    text: str = Field(max_length=MAX_TEXT_BYTES)
+    game: Text
+    """The one on the board, which a file of a user's game needs."""
+
+
+class Upload(Pasted):
+    name: Text
+
+
+class Download(Finished):
+    suffix: Text | None = None
+
+
+@routes.post("/read-games")
+def read_games(shop: Shop, upload: Upload) -> Data:
+    suffix = known_name(Path(upload.name).suffix, FILE_TYPES, "type of game file")
+    own = shop.game(upload.game) if names_python_file(upload.game) else None
+    return {"games": _read(upload.text, suffix, own, upload.name)}
+
+
+@routes.post("/read-pasted")
+def read_pasted(shop: Shop, pasted: Pasted) -> Data:
+    """A position of the game on the board, or else the games of a file of any type."""
+    game, text, fault = shop.game(pasted.game), pasted.text.strip(), None
+    if not SIGN_OF_A_GAME.search(text):
+        try:
+            with gathering_notes():
+                game.position(text)
+            return {"start": text}
+        except InputError as error:
+            fault = error
+    readings = list(_readings(text, game))
+    best = max(readings, key=_promise, default=None)
+    if best is None or (fault and best[0]["error"]):
+        raise fault or InputError("The text holds no game.")
+    return {"games": best}
+
+
+def _readings(text: str, game: Game) -> Iterator[list[Data]]:
+    """Pasted text has no name to tell its type by."""
+    types = [".psq"] if "Piskvorky" in text else [".pdn", ".pgn"]
+    for suffix, assumed in sorted(
+        product(types, (game, None)), key=lambda it: it[0] != game.file_type
+    ):
+        with suppress(InputError):
+            yield _read(f"{text}\n", suffix, assumed, "The text")
+
+
+def _promise(games: list[Data]) -> tuple[int, bool]:
+    return len(games[0]["line"]["moves"]) if games[0]["line"] else -1, not games[0]["error"]
+
+
+def _read(text: str, suffix: str, game: Game | None, name: str) -> list[Data]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"upload{suffix}")
+        path.write_bytes(text.encode(errors="replace"))
+        try:
+            file = GameFile(path, game)
+            transcripts = list(islice(file.transcripts(), MAX_UPLOADED_GAMES + 1))
+        except InputError as error:
+            raise InputError(str(error).replace(str(path), name)) from None
+    if len(transcripts) > MAX_UPLOADED_GAMES:
+        raise InputError(f"The page takes files of up to {MAX_UPLOADED_GAMES} games.")
+    return [_uploaded(file.read(*each)) for each in enumerate(transcripts, 1)]
+
+
+def _uploaded(record: Record) -> Data:
+    facts: Data = {
+        "names": record.names,
+        "result": record.result,
+        "error": record.error,
+        "line": None,
+    }
+    facts |= {"score": None if record.error else record.first_score, "date": _date_of(record)}
+    try:
+        return facts | {"line": record.position and line_to(record.position)}
+    except InputError as error:
+        return facts | {"error": f"Game {record.number}: {error}"}
+
+
+def _date_of(record: Record) -> str | None:
+    with suppress(ValueError):
+        return date.fromisoformat(record.transcript.tag("Date").replace(".", "-")).isoformat()
+    return None
+
+
+@routes.post("/write-game")
+def write_game(shop: Shop, wanted: Download) -> Data:
+    played, (first, second) = _fit_to_show(shop, wanted, "The file"), wanted.names
+    usual = played.position.game.file_type
+    suffix = known_name(wanted.suffix or usual, {usual, ".pgn"}, "type of file for this game")
+    heading = Heading("Casual game", "-", (first, second), day=wanted.date)
+    return {"name": f"game{suffix}", "text": FILE_TYPES[suffix].write(played, heading)}
+
+
+@routes.post("/review")
+def review_game(shop: Shop, finished: Finished) -> Data:
+    end = _fit_to_show(shop, finished, "A review").position
+    if len(finished.moves) > MAX_REVIEWED_PLIES:
+        raise InputError(f"The page reviews games of up to {MAX_REVIEWED_PLIES} plies.")
+    judge = Judge(None, end.game, seed=1)
+    with shop.search_slot(), closing(judge.reviews([Record(1, Transcript(1), end)], 1)) as reviews:
+        return {"judge": judge.player.name, "moves": list(map(_judged, next(reviews).moves))}
+
+
+def _judged(move: JudgedMove) -> Data:
+    """The chances are the first side's."""
+    side = move.position.mover
+    return {
+        "ply": move.ply,
+        "side": side,
+        "before": abs(side - move.before),
+        "after": abs(side - move.after),
+        "judgement": move.judgement,
+        "comment": move.note and move.note.comment,
+        "best": move.position.path(move.best),
+    }
+
+
+def _fit_to_show(shop: Workshop, finished: Finished, subject: str) -> PlayedGame:
+    played = finished.played(shop)
+    if played.position.game.hides_information and played.ending is Ending.UNFINISHED:
+        raise InputError(f"{subject} would show what is hidden. Finish the game, or resign.")
+    return played
