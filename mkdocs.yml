@@ -40,6 +40,7 @@ nav:
       - recipes.md
       - scripts.md
       - self-play.md
+      - data.md
       - alphazero.md
       - policy.md
       - runs.md

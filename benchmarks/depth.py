@@ -45,7 +45,7 @@ def strength(options: str, depth: int) -> tuple[float, float, float]:
     a, b = (
         plybreed.load_player(text, GAME) for text in (f"classic,depth={depth},{options}", OPPONENT)
     )
-    result = plybreed.match(GAME, a, b, games=GAMES)
+    result = plybreed.match(GAME, a, b, games=GAMES, openings="random")
     low, high = (
         unbounded if elo is None else 1 / (1 + 10 ** (-elo / 400))
         for elo, unbounded in ((result.elo_low, 0), (result.elo_high, 1))

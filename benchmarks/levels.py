@@ -20,7 +20,7 @@ def main() -> None:
         for number, level in enumerate(LEVELS, 1):
             player = plybreed.load_player(f"champion,level={number}", game)
             games = min(max(NODES // level.nodes // 2 * 2, FEWEST_GAMES), MOST_GAMES)
-            result = plybreed.match(game, player, below, games=games)
+            result = plybreed.match(game, player, below, games=games, openings="random")
             elo = "unbounded" if result.elo is None else f"{result.elo:.0f}"
             interval = describe_interval(result.elo_low, result.elo_high, ".0f")
             print(f"{game} level {number}: {elo} ({interval}) in {games} games", flush=True)

@@ -34,8 +34,18 @@ def pairings(text: str) -> tuple[Rate, Rate]:
     pairs = [(base.with_weights(weights), base) for weights in nearby]
     seeds = iter(range(10**6))
     return (
-        partial(timed, lambda: 2 * len(plybreed.play_pairs("checkers", pairs, seed=next(seeds)))),
-        partial(timed, lambda: plybreed.match("checkers", *pairs[0], games=2 * PAIRINGS).games),
+        partial(
+            timed,
+            lambda: (
+                2 * len(plybreed.play_pairs("checkers", pairs, seed=next(seeds), openings="random"))
+            ),
+        ),
+        partial(
+            timed,
+            lambda: (
+                plybreed.match("checkers", *pairs[0], games=2 * PAIRINGS, openings="random").games
+            ),
+        ),
     )
 
 

@@ -68,7 +68,7 @@ def load(path: Path, game: Game) -> Player:
 def meetings(game: Game, players: list[Player]) -> Iterator[Meeting]:
     ladder, rest = range(len(LADDER)), range(len(LADDER), len(players))
     for a, b in (*pairwise(ladder), *product(rest, ladder)):
-        result = plybreed.match(game, players[a], players[b], games=GAMES)
+        result = plybreed.match(game, players[a], players[b], games=GAMES, openings="random")
         worth = effective_size(result.pairs, result.score, result.distinct_pairs)
         yield Meeting(a, b, GAMES, result.score, worth)
 

@@ -41,7 +41,16 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         path, players = Path(folder, "games.pgn"), ("champion,level=3", "classic,level=4")
         command(
-            "match", "chess", *players, "--games", GAMES, "--max-plies", MOST_PLIES, "--save", path
+            "match",
+            "chess",
+            *players,
+            "--games",
+            GAMES,
+            "--max-plies",
+            MOST_PLIES,
+            "--save",
+            path,
+            "--openings=random",
         )
         games = json.loads(command("review", path, "--json"))["games"]
         theirs = np.array(losses_by_stockfish(path))

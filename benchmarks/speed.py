@@ -14,7 +14,7 @@ from benchmarks.commands import print_medians, run_json, wall_seconds
 from plybreed.reports.speed import GAME, match_rate
 
 ROUNDS, SECONDS = 5, 1.0
-GENERATIONS = 100
+GENERATIONS = {"gomoku-scripts": 100, "gomoku-scripts-classic": 100, "chess": 8, "draughts": 20}
 
 
 def open_spiel_rate() -> float:
@@ -30,8 +30,8 @@ def open_spiel_rate() -> float:
 
 def training_seconds(recipe: str, workers: int) -> float:
     with tempfile.TemporaryDirectory() as out:
-        options = ("--generations", GENERATIONS, "--workers", workers, "--out", out)
-        return run_json("train", recipe, *options)["seconds"]
+        options = ("--generations", GENERATIONS[recipe], "--workers", workers, "--out", out)
+        return run_json("train", recipe, *options, "--set=measure.retest_games=2")["seconds"]
 
 
 def one_round() -> dict[str, float]:
@@ -42,7 +42,7 @@ def one_round() -> dict[str, float]:
         figures[f"{player} games/s"] = alone
         figures[f"{player}, times OpenSpiel"] = alone / peer
         figures[f"{player} match, 2 workers over 1"] = match_rate(GAME, player, SECONDS, 2) / alone
-    for recipe in ("gomoku-scripts", "gomoku-scripts-classic"):
+    for recipe in GENERATIONS:
         one, two = (training_seconds(recipe, workers) for workers in (1, 2))
         figures[f"train {recipe}, 2 workers over 1"] = one / two
     figures["--help, seconds"] = wall_seconds("--help")
