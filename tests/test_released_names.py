@@ -18,7 +18,7 @@ RELEASED = Path(__file__).parent / "stored" / "format-1" / "names.json"
 
 def public_names():
     from plybreed.cli import app
-    from plybreed.web import arena, breeding, inside, playing, profiles
+    from plybreed.web import arena, breeding, game_files, inside, playing, profiles, recipes, trees
 
     game = plybreed.load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game)
@@ -35,7 +35,7 @@ def public_names():
         "metrics": metrics,
         "routes": [
             f"{method} {re.sub('{.*?}', '{}', route.path)}"
-            for part in (arena, breeding, inside, playing, profiles)
+            for part in (arena, breeding, game_files, inside, playing, profiles, recipes, trees)
             for route in part.routes.routes
             for method in route.methods
         ],

@@ -172,7 +172,7 @@ def test_intervals_cover_the_truth_in_real_tournaments(game, player, system):
     covered = [
         it.elo_low <= 0 <= it.elo_high
         for seed in range(40)
-        for it in play_tournament(Event(game, seed, workers=1), players, plan).standings
+        for it in play_tournament(Event(game, seed, 1, "random"), players, plan).standings
     ]
     print(f"{np.mean(covered):.1%} of {len(covered)} intervals cover the truth")
     assert 0.92 <= np.mean(covered) <= 0.98

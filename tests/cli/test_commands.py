@@ -139,7 +139,7 @@ def test_bench_measures_each_figure(cli):
         ("train gomoku-scripts --set population", "KEY=VALUE"),
         ("train gomoku-scripts --seed 1 --set seed=2", "twice"),
         ("train gomoku-scripts --minutes nan", "finite"),
-        ("train gomoku-scripts --generations 0", "greater than or equal to 1"),
+        ("train gomoku-scripts --generations 0", "at least 1"),
         ("train gomoku-scripts --workers 0", "workers"),
         ("match gomoku random random --games many", "--games"),
         ("analyse gomoku random --moves 'h8 h8'", "Move 2 of --moves: h8 is taken"),

@@ -21,6 +21,8 @@ from plybreed.training.trainers import find_setting, validate_recipe
 from tests.helpers import ROOT
 
 STORED = ROOT / "tests/stored/format-1"
+NEWER = {"balanced", "measure.balanced", "overlap", "start_from"}
+NEWER |= {"learning.average_window", "learning.prior_positions"}
 QUICK = ["--generations=1", "--set=games=4", "--set=measure.retest_games=2"]
 
 
@@ -38,7 +40,8 @@ def extended(path, case, settings):
 def assert_same(recipe, released):
     assert recipe == validate_recipe(released)
     unnamed = {"search.without": None}  # search features have aliases of their own
-    assert dict(flatten(recipe.by_alias())) | unnamed == dict(flatten(released)) | unnamed
+    now, then = (dict(flatten(it)) | unnamed for it in (recipe.by_alias(), released))
+    assert now.items() >= then.items() and now.keys() - then.keys() <= NEWER
 
 
 @pytest.fixture

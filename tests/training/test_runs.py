@@ -145,8 +145,8 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, name):
     ("settings", "cause"),
     [
         ({"populaton": 5}, "Did you mean 'population'"),
-        ({"population": 10**9}, "population: Input should be less"),
-        ({"population": "many"}, "population: Input should be a valid integer"),
+        ({"population": 10**9}, "population: It must be at most 10,000"),
+        ({"population": "many"}, "population: It must be a whole number"),
         ({"population.size": 4}, "single value"),
         ({"population": 4}, "below the population"),
         ({"pairing.kind": "knock-out"}, "Did you mean 'knockout'"),

@@ -195,9 +195,7 @@ def test_blank_limits_are_none(breed, server):
 
 
 def test_a_run_says_when_it_is_compiling(context, serving, tmp_path, monkeypatch):
-    with serving(tmp_path / "served") as warm:
-        warm.post("position", game="tictactoe")
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("PLYBREED_CACHE", str(tmp_path / "cache"))
     with serving(tmp_path / "served") as cold, visiting(context, cold.address) as page:
         go_to(page, "Breed")
         press(page, "Start")

@@ -30,7 +30,7 @@ from tests.web.pages import (
 
 pytestmark = pytest.mark.process
 
-MARRIAGE = "KH,QH,JS,AC,TC/AS,TS,KS,QS,JH/AH,TH,KC,QC,JC,AD,TD,KD,QD,JD"
+MARRIAGE = "KH,QH,JD,AC,TC/AS,TS,KS,QS,JH/AH,TH,KC,QC,JC,AD,TD,JS,QD,KD"
 FOOLS_MATE = '[White "Ann"]\n[Black "Bo"]\n[Date "2001.02.03"]\n\n1. f3 e5 2. g4 Qh4# 0-1'
 
 
@@ -120,7 +120,7 @@ def test_a_double_click_plays_one_card(page):
     choose(page, "Game", "schnapsen")
     expect(page.locator(".playing-card")).to_have_count(6)
     choose(page, "Dealer", "")
-    paste(page, "AC,TC,KD/JC,QD,JD/- trump=H points=20,20 led=QC turn=1".replace("JC,", ""))
+    paste(page, "AC,TC,KD/QD,JD/- trump=H points=20,20 led=QC turn=1")
     expect(page.locator(".playable")).to_have_count(2)
     page.locator('[data-at="1,0"]').dblclick(delay=100)
     expect(sheet(page)).to_have_count(1)
@@ -132,7 +132,7 @@ def test_a_double_click_plays_one_card(page):
 def test_marriages_the_exchange_and_closing_are_labelled(page):
     choose(page, "Game", "schnapsen")
     expect(page.locator(".playing-card")).to_have_count(6)
-    paste(page, MARRIAGE.replace("JS", "JD", 1).removesuffix("KD,QD,JD") + "JS,QD,KD")
+    paste(page, MARRIAGE)
     offers = [
         "QH (marriage, 20)",
         "KH (marriage, 20)",
@@ -148,6 +148,7 @@ def test_marriages_the_exchange_and_closing_are_labelled(page):
 @on_both_screens
 def test_a_game_that_ends_before_there_is_a_name_reaches_the_profile(page, server):
     set_up(page, "chess", opponent="champion")
+    expect(page.get_by_text("Rated, while")).to_be_visible()
     press(page, "Resign")
     expect(page.get_by_text("1 game waits for your name")).to_be_visible()
     page.reload()

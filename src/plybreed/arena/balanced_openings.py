@@ -16,12 +16,12 @@ from plybreed.games.game import Game, kept_for_each_game
 from plybreed.native import Ints, Words, bind, inline_kernel, kernel
 from plybreed.players.built_in import built_in_for
 from plybreed.players.loading import load_player
-from plybreed.players.strategy import Strategy
+from plybreed.players.strategy import MoveScoring, Strategy
 
 CANDIDATES = 12
 LEVEL_ENOUGH = UNIT // 5  # so that no more candidates are tried
 DECIDED = 1 << 62
-USUAL_JUDGES = "champion,nodes=1000", "mcts,nodes=200"
+JUDGE_NODES = {"champion": (1000, 30), "mcts": (200, 30)}  # in full, and at a glance
 
 
 class _Chooser(NamedTuple):
@@ -35,9 +35,15 @@ class _Chooser(NamedTuple):
     last_choice: Words
 
 
+def judge_for(game: Game, a: Strategy, b: Strategy) -> Strategy:
+    """Players that do not search miss a deep lead, and finding it would outlast their games."""
+    return _judges(game)[isinstance(a, MoveScoring) and isinstance(b, MoveScoring)]
+
+
 @kept_for_each_game
-def usual_judge(game: Game) -> Strategy:
-    return load_player(USUAL_JUDGES["champion" not in built_in_for(game)], game).strategy
+def _judges(game: Game) -> list[Strategy]:
+    name = "champion" if "champion" in built_in_for(game) else "mcts"
+    return [load_player(f"{name},nodes={nodes}", game).strategy for nodes in JUDGE_NODES[name]]
 
 
 def new_chooser(trial: loop.Loop, judge: Seat, parameters: Ints) -> Callable[[Words, int], int]:
