@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.helpers import load_game
 
-PATIENCE = 25_000
+PATIENCE = 120_000
 expect.set_options(timeout=PATIENCE)  # a first use compiles
 
 SCREENS = {

@@ -146,8 +146,8 @@ def test_seeds_of_different_lengths_are_each_charted_whole(breed, server):
     chart = breed.locator(".charts svg").first
     for name in ("short", "long"):
         expect(chart).to_contain_text(name)
-    lines = chart.locator("polyline").evaluate_all("all => all.map((it) => it.points.length)")
-    assert sorted(lines) == [3, 12]
+    curves = chart.locator('path[d*="L"][d$="h0"]').all()
+    assert sorted(1 + it.get_attribute("d").count("L") for it in curves) == [3, 12]
 
 
 @on_both_screens

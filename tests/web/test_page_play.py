@@ -97,7 +97,7 @@ def test_there_is_a_way_back_to_an_unfinished_game(page, way):
 @pytest.mark.parametrize("screen", ["phone"])
 def test_a_scroll_or_a_pinch_places_no_stone_and_a_tap_does(page):
     set_up(page, "gomoku")
-    box, fingers = square(page, "h8").bounding_box(), page.context.new_cdp_session(page)
+    box, fingers = page.locator(".board").bounding_box(), page.context.new_cdp_session(page)
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def gesture(*frames):

@@ -55,7 +55,7 @@ export function breedView(catalogue) {
 
   async function drawCharts() {
     const all = everything.input.checked;
-    remember("breed", { charted: [...charted], everything: all });
+    remember("breed", { charted: charted && [...charted], everything: all });
     const ticked = runs.filter((it) => charted.has(it.run));
     const shown = ticked.filter((it) => it.generation);
     const state = JSON.stringify([ticked.map((it) => [it.run, it.generation]), all]);
