@@ -1,6 +1,7 @@
 """Using the page in Chromium, as a person would."""
 
 import re
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -109,7 +110,9 @@ def holding(page, route):
     page.route(f"**/api/{route}", lambda it: held.append(it), times=1)
 
     def arrived():
+        deadline = time.monotonic() + PATIENCE / 1000
         while not held:
+            assert time.monotonic() < deadline, f"no request went to {route}"
             page.wait_for_timeout(10)
 
     yield arrived

@@ -11,6 +11,7 @@ from tests.web.pages import (
     choose,
     give_name,
     go_to,
+    holding,
     on_both_screens,
     paste,
     press,
@@ -60,3 +61,19 @@ def test_every_view(page, server, scheme):
     press(page, "Start")
     expect(page.get_by_text("120 of 120 games, finished")).to_be_visible()
     check(page)
+
+
+@pytest.mark.parametrize(
+    ("view", "route", "button"),
+    [
+        ("Breed", "recipes*", "Start"),
+        ("Arena", "events*", "Start"),
+        ("Look inside", "scores", "Flip"),
+    ],
+)
+def test_controls_wait_until_their_view_has_loaded(page, view, route, button):
+    with holding(page, route) as arrived:
+        go_to(page, view)
+        arrived()
+        expect(page.get_by_role("button", name=button, exact=True)).to_be_disabled()
+    expect(page.get_by_role("button", name=button, exact=True)).to_be_enabled()

@@ -1,7 +1,8 @@
 // Shows the view that the address names. A view is built once, and keeps its state while hidden.
-import { get, showProblem } from "./api.js";
+import { Refusal, get, showProblem } from "./api.js";
 import { arenaView } from "./arena.js";
 import { breedView } from "./breed.js";
+import { html } from "./dom.js";
 import { insideView } from "./inside.js";
 import { playView } from "./play.js";
 import { links, study } from "./shared.js";
@@ -23,14 +24,29 @@ const baseName = (title) => title?.split(",")[0];
 catalogue.offers = (title) => catalogue.games.some((it) => baseName(it) === baseName(title));
 if (!catalogue.offers(study.line?.game)) study.line = null;
 
-function show(name, errand) {
+/** Its controls are disabled until it has something for them to act on. */
+function build(name) {
+  const frame = html("fieldset", { class: "view", disabled: true });
+  const enable = () => (frame.disabled = false);
+  const view = BUILDERS[name](catalogue, enable);
+  frame.append(view.element);
+  return { ...view, frame, enable };
+}
+
+async function show(name, errand) {
   current?.leave?.();
-  current = views[name] ??= BUILDERS[name](catalogue);
-  document.querySelector("main").replaceChildren(current.element);
+  const view = (current = views[name] ??= build(name));
+  document.querySelector("main").replaceChildren(view.frame);
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   }
-  return current.enter(errand);
+  try {
+    await view.enter(errand);
+    view.enable();
+  } catch (error) {
+    if (error instanceof Refusal) view.enable(); // so that another choice can be made
+    throw error;
+  }
 }
 
 function follow() {
@@ -46,6 +62,7 @@ addEventListener("hashchange", follow);
 addEventListener("keydown", (event) => {
   const taken =
     event.defaultPrevented ||
+    current.frame.disabled ||
     event.target.closest("dialog, input:not([type=checkbox]), select, textarea");
   const action = current.keys?.[event.key];
   if (action && !taken && !event.ctrlKey && !event.metaKey && !event.altKey) {

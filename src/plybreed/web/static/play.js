@@ -29,7 +29,7 @@ const ADVISER_NODES = { bar: 20_000, hint: 200_000 };
 const TWO_PEOPLE = [{ source: PERSON }, { source: PERSON }];
 const GOING_ON = { resigned: null, score: null, names: null, review: null };
 
-export function playView(catalogue) {
+export function playView(catalogue, onDrawn) {
   let game = null;
   let view = null;
   let paused = false;
@@ -209,6 +209,7 @@ export function playView(catalogue) {
     pause.hidden = people().length > 0 && !paused;
     pause.textContent = paused ? "Go on" : "Pause";
     drawStanding();
+    onDrawn();
   }
 
   function describeEnding() {

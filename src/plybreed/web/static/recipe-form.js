@@ -81,7 +81,6 @@ export function recipeForm(catalogue, onStart) {
     setOptions(recipe, names, isKnown ? saved.recipe : FIRST_RECIPE);
     name.value = saved.name ?? "";
     show(isKnown ? saved : {});
-    fields.hidden = false;
   }
 
   const more = html("details", {}, html("summary", {}, "More settings", changed), further);
@@ -95,7 +94,6 @@ export function recipeForm(catalogue, onStart) {
     more,
     html("button", { class: "primary" }, "Start"),
   );
-  fields.hidden = true; // until there are recipes
   fields.addEventListener("input", (event) => event.target === recipe || save());
   return { element: card("A new run", fields), load };
 }

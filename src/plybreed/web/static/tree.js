@@ -43,6 +43,7 @@ const KEYS = {
 };
 
 export function treeView(catalogue) {
+  let searching = null;
   const saved = { ...USUAL, ...recall("tree") };
   let story = null;
   let line = null; // none for a textbook tree
@@ -125,7 +126,8 @@ export function treeView(catalogue) {
   async function fetchStory(guard) {
     line = method.value === "textbook" ? null : await guard(pastRolls(study.line));
     const question = request();
-    story = await guard(post(...question));
+    await guard(Promise.allSettled([searching])); // so that long searches do not pile up
+    story = await guard((searching = post(...question)));
     if (JSON.stringify(question) !== asked) [step, asked] = [0, JSON.stringify(question)];
     for (const part of stepping) part.hidden = false;
     boardCard.hidden = !line;
