@@ -116,6 +116,17 @@ def test_a_chess_piece_has_one_worth_and_a_table_names_its_side(page):
     expect(page.locator(".figure")).to_have_count(48)
 
 
+def test_each_score_on_a_large_board_stays_within_its_cell(page):
+    set_up(page, "gomoku")
+    type_moves(page, "h8 h9 g7")
+    go_to(page, "Look inside")
+    expect(page.locator(".figure")).to_have_count(222)
+    widths = page.locator(".figure").evaluate_all(
+        "all => all.map(it => it.getBoundingClientRect().width)"
+    )
+    assert max(widths) < 0.95 * square(page, "a1").bounding_box()["width"]
+
+
 def test_a_view_with_nothing_to_show_says_why(page):
     paste(page, "1. f3 e5 2. g4 Qh4#")
     expect(sheet(page)).to_have_count(4)

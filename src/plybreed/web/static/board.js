@@ -213,7 +213,7 @@ export class Board {
 
   #figure({ at, text }) {
     const [x, y] = this.#grid.centre(at);
-    const size = Math.min(this.#layout.width > 10 ? 40 : 27, 170 / text.length);
+    const size = Math.min(this.#layout.width > 10 ? 36 : 27, 150 / text.length);
     return svg(
       "text",
       { class: "figure", x, y: y + (this.#isTaken(at) ? 32 : 0), "font-size": size },

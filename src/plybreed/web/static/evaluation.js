@@ -25,7 +25,10 @@ export function describeTerms({ terms, total }, { meanings }, side) {
     const meaning = isRest
       ? "where the pieces stand, and the phase of the game"
       : { bias: "having the move", ...meanings }[it.feature];
-    const name = [it.feature.replaceAll("_", " "), meaning !== it.feature && meaning && html("small", {}, meaning)];
+    const name = [
+      it.feature.replaceAll("_", " "),
+      meaning !== it.feature && meaning && html("small", {}, meaning),
+    ];
     return [name, ...(isRest ? ["", ""] : [brief(it.lead), brief(it.weight)]), signed(it.score, 2)];
   });
   const sum = [html("b", {}, "Total"), "", "", html("b", {}, signed(total, 2))];

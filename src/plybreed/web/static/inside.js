@@ -4,7 +4,7 @@ import { Board, same } from "./board.js";
 import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
 import { brainEditor } from "./editor.js";
 import { describeTerms, describeWorths } from "./evaluation.js";
-import { count } from "./numbers.js";
+import { count, fixed } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { CHANCE, newLine, study } from "./shared.js";
 import { describeRolls, describeTurn } from "./sheet.js";
@@ -186,6 +186,12 @@ export function insideView(catalogue) {
     return { at: move.path.at(-1), text, heat };
   }
 
+  /** The cells of a large board have room for one decimal. */
+  function shortened(cell) {
+    const isLong = view.board.width > 10 && /^-?\d+\.\d\d+$/.test(cell.text);
+    return isLong ? { ...cell, text: fixed(Number(cell.text), 1) } : cell;
+  }
+
   function drawTable() {
     caption.textContent = brain.captions?.[overlay.value] ?? `${overlay.value}.`;
     board.draw({ ...view.board, pieces: [], counts: [] }, { heat: brain.maps[overlay.value] });
@@ -200,7 +206,7 @@ export function insideView(catalogue) {
       : "";
     caption.textContent = cells.size ? CAPTIONS[overlay.value] : unplaced;
     board.draw(view.board, {
-      heat: [...cells.values()],
+      heat: [...cells.values()].map(shortened),
       chosen: from && [from],
       arrow: chosen?.path,
     });

@@ -34,7 +34,10 @@ export class TreeDrawing {
     this.#story = story;
     this.#children = story.nodes.map(() => []);
     story.nodes.forEach(({ parent }, number) => this.#children[parent]?.push(number));
-    const longest = story.steps.reduce((most, it) => Math.max(most, it.shows.value?.length ?? 0), 0);
+    const longest = story.steps.reduce(
+      (most, it) => Math.max(most, it.shows.value?.length ?? 0),
+      0,
+    );
     this.#column = Math.max(LEAST_COLUMN, LETTER * longest);
     this.#toggled.clear();
     this.viewport.reset();
