@@ -22,6 +22,8 @@ MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
+Location = str | os.PathLike[str]
+
 
 def find_path(text: str) -> Path | None:
     """The existing file or folder that `text` names, if it names one."""

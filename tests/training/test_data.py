@@ -1,6 +1,7 @@
 """`train --data`: reading what people have, and fitting to it."""
 
 import math
+import shutil
 from random import Random
 
 import chess
@@ -11,7 +12,7 @@ import plybreed
 from plybreed.training.self_play.recipe import Learning
 from plybreed.training.supervised import store
 from plybreed.training.supervised.sources import read_data
-from tests.helpers import load_game, random_line
+from tests.helpers import ROOT, load_game, random_line
 
 CHESS = load_game("chess")
 QUICK = {"measure.retest_games": 2, "shape.nnue_units": 0}
@@ -172,3 +173,9 @@ def test_a_run_s_replay_buffer_is_data_and_a_game_s_name_is_a_recipe_for_it(cli)
     assert "played connect-four, not chess" in cli("train", "chess", "--data=games").refusal
     assert "Only a learned brain" in cli("train", "chess-weights", "--data=games").refusal
     assert "add --data" in cli("train", "chess", "games").refusal
+
+
+def test_a_stored_run_resumes_without_its_first_player_or_its_files(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/format-1/data-run", tmp_path / "run")
+    run = plybreed.train(tmp_path / "run", generations=3)
+    assert run.resumed_from == 2 and run.started_from[-1] == "the data in games.npz"

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from plybreed.callbacks import shown
 from plybreed.errors import InputError, known_name
+from plybreed.files import Location
 from plybreed.games import catalogue
 from plybreed.games.game import Game, Position
 from plybreed.players import loading
@@ -26,7 +27,6 @@ class EvaluatesMany(Protocol):
     def evaluate_many(self, positions: list[Position], /) -> Any: ...
 
 
-Location = str | os.PathLike[str]
 AnyGame = Game | Location
 OwnPlayer = Chooses | Evaluates | EvaluatesMany | Callable[[Position], str]
 AnyPlayer = Player | Location | OwnPlayer

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from plybreed.api.arguments import AnyGame, AnyPlayer, Location, listed, load_game, player_loader
+from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, player_loader
 from plybreed.api.notebooks import TournamentResult, counting_games
 from plybreed.arena.events import Event
 from plybreed.arena.matches import MatchResult, planned_games, play_match
@@ -11,6 +11,7 @@ from plybreed.arena.pairs import play_pairings
 from plybreed.arena.tournaments import plan_tournament, play_tournament
 from plybreed.callbacks import finite_number, shown
 from plybreed.errors import InputError
+from plybreed.files import Location
 from plybreed.games.game import Game
 from plybreed.native import Floats
 from plybreed.players.entrants import list_entrants, load_entrants

@@ -5,12 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from plybreed.api.arguments import AnyGame, AnyPlayer, Location, listed, load_game, load_player
+from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, load_player
 from plybreed.api.notebooks import progress_bar
 from plybreed.arena.events import Event
 from plybreed.datasets.writing import Dataset, Source, write_dataset
 from plybreed.errors import InputError, require_extra
 from plybreed.exporting.forms import export_player
+from plybreed.files import Location
 from plybreed.players.loading import home_game
 from plybreed.players.player import Player
 

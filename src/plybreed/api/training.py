@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from plybreed.api.arguments import AnyGame, AnyPlayer, Location, listed, load_game, load_player
+from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, load_player
 from plybreed.api.notebooks import Run, progress_bar
 from plybreed.arena.tournaments import distinctly_named
 from plybreed.callbacks import call, check_callable, shown
 from plybreed.errors import InputError
+from plybreed.files import Location
 from plybreed.games.game import Game
 from plybreed.native import Floats
 from plybreed.players.objects import METHODS

@@ -35,9 +35,8 @@ def self_play(event: Event, player: Player, games: int) -> Iterator[ScoredGame]:
     """Each game has a random opening of its own, whose moves are left out."""
     game, strategy, seed = event.game, player.strategy, derive_seed(event.seed, "dataset")
     stride = min(max(PLIES_AT_ONCE // game.max_plies, 2), 1000)
-    with event.arena(
-        Conditions(recorded=True, last_states=True, plies_kept=game.max_plies)
-    ) as arena:
+    conditions = Conditions(recorded=True, last_states=True, plies_kept=game.max_plies)
+    with event.arena(conditions, [player]) as arena:
         arena.warm_up(strategy)
         for first in range(0, games, stride):
             numbers = range(first, min(first + stride, games))

@@ -1,6 +1,5 @@
 """Starting or resuming a run."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from plybreed.arena.arena import open_arena
 from plybreed.errors import ClusterError, InputError
-from plybreed.files import locked_folder
+from plybreed.files import Location, locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
 from plybreed.players.player import Player
@@ -28,8 +27,6 @@ from plybreed.training.run_loop import Resumption
 from plybreed.training.supervised.trainer import USUAL_PASSES
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
-
-Location = str | os.PathLike[str]
 
 
 class Own(NamedTuple):
