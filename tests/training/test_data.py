@@ -66,6 +66,7 @@ def test_the_quick_reader_of_fens_agrees_with_the_careful_one_or_declines():
     ("line", "score", "result"),
     [
         (f"{WHITE_AHEAD} 0 1 | 150 | 1.0", -1.5, 0),
+        (f"{WHITE_AHEAD} 0 1 | 150 | 1.0 |", -1.5, 0),
         (f"{WHITE_AHEAD}|+150|1/2-1/2\r", -1.5, 0.5),
         (f"\ufeffFEN | score | result\n\n# a note\n{WHITE_AHEAD} 0 1 | | 0-1", None, 1),
         (f"{WHITE_AHEAD} 0 1 [0.5]", None, 0.5),
@@ -91,6 +92,7 @@ def test_each_form_of_line_gives_the_mover_s_target(tmp_path, line, score, resul
         (f"{WHITE_AHEAD} | 1,5 | 1", "A score is a number"),
         (f"{WHITE_AHEAD} | 15 | -1", "A result is from 0 to 1"),
         (f"{WHITE_AHEAD} | 15", "It needs a score and a result"),
+        (f"{WHITE_AHEAD} 0 1 | 12 | 15 | 1", "It has more than three fields"),
         (f"{WHITE_AHEAD} 0 1,+56", "It has no score and no result"),
     ],
 )

@@ -66,9 +66,11 @@ def _read_chunk(game: Game, chunk: list[tuple[int, str]], notes: FileNotes) -> E
 
 def _read_fields(game: Game, line: str) -> Fields:
     if "|" in line and '"' not in line:
-        text, *labels = line.rsplit("|", 2)
-        if len(labels) != 2:
+        text, *labels = line.split("|")
+        if len(labels) < 2:
             raise InputError(f"It needs a score and a result, though one may be empty. {FORMS}")
+        if len(labels) > 2 and "".join(labels[2:]).strip():
+            raise InputError(f"It has more than three fields. {FORMS}")
         fields = text.strip(), _score(labels[0]), _result(labels[1]), False
     elif found := BRACKETED.fullmatch(line.strip()):
         fields = found[1], _score(found[3]), _result(found[2]), False
