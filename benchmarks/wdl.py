@@ -16,7 +16,7 @@ from plybreed.brains.brain import UNIT
 from plybreed.search.analysis import Analysis
 from plybreed.serving import chess_scales
 
-PLAYER, OPENING_PLIES, MOST_PLIES, PLIES_APART = "champion,nodes=20000", 8, 400, 3
+PLAYER, OPENING_PLIES, MOST_PLIES, PLIES_APART = "champion,nodes=10000", 8, 400, 3
 LARGEST_SCORE = 10
 
 
@@ -57,7 +57,6 @@ def fit(rows: np.ndarray) -> list[list[float]]:
 
 
 def show_calibration(rows: np.ndarray) -> None:
-    """Of the model that is shipped."""
     found = (Analysis("", score, None, [], 1, 0, 0.0, None) for score in rows[:, 1])
     stated = np.array(list(map(chess_scales.win_draw_loss, found, rows[:, 2]))) / 1000
     for low in np.arange(0, 1, 0.2):
@@ -69,8 +68,9 @@ def show_calibration(rows: np.ndarray) -> None:
 
 
 def main() -> None:
-    rows = positions(int(sys.argv[1]) if sys.argv[1:] else 600)
-    print("HALF_WON, SPREAD =", *map(tuple, fit(rows[rows[:, 0] % 2 == 0])))
+    rows = positions(int(sys.argv[1]) if sys.argv[1:] else 400)
+    chess_scales.HALF_WON, chess_scales.SPREAD = map(tuple, fit(rows[rows[:, 0] % 2 == 0]))
+    print("HALF_WON, SPREAD =", chess_scales.HALF_WON, chess_scales.SPREAD)
     show_calibration(rows[rows[:, 0] % 2 == 1])
 
 
