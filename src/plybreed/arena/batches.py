@@ -162,10 +162,8 @@ class Worker:
         seats = self._seat(0, encounter.a, capacity), self._seat(1, encounter.b, capacity)
         self._loop = self._new_loop(seats, capacity)
         if encounter.judge:
-            trial, parameters = (
-                self._new_loop([pausing_seat()] * 2, 0),
-                encounter.judge.parameters(),
-            )
+            trial = self._new_loop([pausing_seat()] * 2, 0)
+            parameters = encounter.judge.parameters()
             judge = cast(Seat, encounter.judge.seat(game, len(parameters), self.cancellation))
             self._loop = self._loop._replace(choose_opening=new_chooser(trial, judge, parameters))
         if self._hosts or conditions.openings or conditions.recorded:

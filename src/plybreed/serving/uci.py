@@ -63,12 +63,8 @@ class UciServer(Server):
         self.position: Position | None = None
         self.position_error: str | None = None
         self.multipv, self.move_overhead = 1, 0.0
-        self.level, self.elo, self.limits_strength, self.shows_wdl = (
-            TOP_LEVEL,
-            USUAL_ELO,
-            False,
-            False,
-        )
+        self.level, self.elo = TOP_LEVEL, USUAL_ELO
+        self.limits_strength = self.shows_wdl = False
         self.commands: dict[str, Callable[[list[str]], None]] = {
             "uci": self._identify,
             "isready": self._confirm_ready,

@@ -14,10 +14,10 @@ from plybreed.games.mnk.shapes import (
     OPEN_FOUR,
     SHAPES,
     Shapes,
-    along_axes,
     catch_up,
     count_of,
     new_shapes,
+    two_best_shapes,
 )
 from plybreed.games.rules import MOVER
 from plybreed.native import Floats, Shorts, Words, bind, kernel, unsigned
@@ -45,7 +45,7 @@ def evaluation(board: Geometry) -> Evaluation:
 @cache
 def crossings() -> Shorts:
     """By one side's shapes along the four axes: the crossing's number from 1, or 0 for none."""
-    second, best = np.sort(along_axes())[:, -2:].T
+    second, best = two_best_shapes()
     numbers = np.zeros((len(SHAPES), len(SHAPES)), np.int16)
     numbers[*np.transpose(CROSSINGS)] = range(1, COUNTED + 1)
     numbers[OPEN_FOUR] = numbers[OPEN_FOUR, 0]

@@ -80,6 +80,11 @@ def along_axes() -> WordGrid:
     return np.arange(1 << SIDE_BITS)[:, None] >> SHAPE_BITS * np.arange(AXES) & SHAPE_MASK
 
 
+def two_best_shapes() -> WordGrid:
+    """For each value of one side's bits: its second best shape, and in another row its best."""
+    return np.sort(along_axes())[:, -2:].T
+
+
 def _empty_lines(board: Geometry, reach: int) -> Grid:
     behind = board.reach[:, AXES:, None] < np.arange(reach, 0, -1)
     ahead = board.reach[:, :AXES, None] < np.arange(1, reach + 1)

@@ -24,13 +24,13 @@ from plybreed.games.mnk.shapes import (
     TAKEN,
     THREE,
     Shapes,
-    along_axes,
     catch_up,
     change_stone,
     count_of,
     new_shapes,
     shapes_at,
     stone_in_line,
+    two_best_shapes,
 )
 from plybreed.games.rules import MOVER
 from plybreed.native import (
@@ -74,7 +74,7 @@ def new_prover(board: Geometry) -> Prover:
 
 @cache
 def _classes() -> Shorts:
-    second, best = np.sort(along_axes())[:, -2:].T
+    second, best = two_best_shapes()
     best = np.where(second == FOUR, best.clip(OPEN_FOUR), best)
     least_shapes = [OPEN_TWO, OPEN_THREE, FOUR, OPEN_FOUR, FIVE]
     return np.searchsorted(least_shapes, best, side="right").astype(np.int16)
