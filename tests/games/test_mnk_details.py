@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from random import Random
 
@@ -24,7 +24,7 @@ def shape_of(line):
 
 
 def plain_counts(position):
-    board, counts = position.board(), Counter()
+    board, counts, bests = position.board(), Counter(), defaultdict(list)
     empty = {(x, y) for x in range(board.width) for y in range(board.height)} - set(board.pieces)
     for owner, side in (("own", position.mover), ("enemy", 1 - position.mover)):
         marks = dict.fromkeys(empty, ".")
@@ -38,23 +38,32 @@ def plain_counts(position):
             )
             best, second, *_ = sorted(map(shape_of, lines), key=ORDER.index, reverse=True)
             if best not in ("", "five"):
+                bests[x, y].append(best)
                 both = second and best != "open_four"
                 counts[f"{owner}_{best}_and_{second}" if both else f"{owner}_{best}"] += 1
-    return counts
+    return counts + Counter("_against_".join(it) for it in bests.values() if len(it) == 2)
 
 
-@pytest.mark.parametrize("name", ["gomoku,size=9", "gomoku,size=12"])
-def test_details_are_as_the_board_reads_in_any_order(name):
-    game, met = load_game(name), set()
-    details = game.feature_sets["details"]
+@pytest.mark.parametrize(
+    ("size", "features"), [(9, "details"), (12, "details"), (12, "contests"), (20, "contests")]
+)
+def test_details_are_as_the_board_reads_in_any_order(size, features):
+    game, met = load_game(f"gomoku,size={size}"), set()
+    details = game.feature_sets[features]
     count, found = details.counter(), np.zeros(len(details.features))
-    positions = [it for seed in range(10) for it in random_line(game, Random(seed))[:60:4]]
+    positions = [
+        it
+        for seed in range(10)
+        for it in random_line(game, Random(seed))[: size**2 // 2 : size // 3]
+    ]
     for position in Random(1).sample(positions, len(positions)):
         count(position.state(), found)
         counted = {name: it for name, it in zip(details.features, found, strict=True) if it}
-        assert counted == plain_counts(position)
+        expected = plain_counts(position).items()
+        assert counted == {name: it for name, it in expected if name in details.features}
         met |= set(counted)
-    assert met == set(details.features)
+    assert met >= set(game.feature_sets["details"].features)
+    assert len(met) > 0.9 * len(details.features)
 
 
 def test_two_open_twos_cross_at_a_double_three():

@@ -20,10 +20,11 @@ Singles = np.ndarray[tuple[int], np.dtype[np.float32]]
 SingleGrid = np.ndarray[tuple[int, int], np.dtype[np.float32]]
 Shorts = np.ndarray[tuple[int], np.dtype[np.int16]]
 ShortGrid = np.ndarray[tuple[int, int], np.dtype[np.int16]]
+Vector = Words | Ints | Shorts | Floats | Singles
 
 
 @shared
-def copy_words(target: Words | Ints | Floats, source: Words | Ints) -> None:
+def copy_words(target: Vector, source: Vector) -> None:
     """`target[:len(source)] = source`, which Numba would do through a temporary array."""
     for index in range(len(source)):
         target[index] = source[index]

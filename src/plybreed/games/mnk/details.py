@@ -1,20 +1,24 @@
 """What n-tuples cannot see in gomoku: the cells where threats cross.
 
-Cells are counted by their two best shapes, for each side. Overlines count as five, whatever the
-rules say.
+Cells are counted by their two best shapes, for each side. The set `contests` also counts them by
+both sides' best, since a threat is worth more if it blocks another. Overlines count as five,
+whatever the rules say.
 """
 
-from functools import cache
+from functools import cache, partial
+from itertools import product
 
 import numpy as np
 
-from plybreed.games.features import Evaluation, Feature
+from plybreed.games.features import CountFeatures, Evaluation, Feature
 from plybreed.games.mnk.geometry import Geometry
 from plybreed.games.mnk.shapes import (
+    FIVE,
     OPEN_FOUR,
     SHAPES,
     Shapes,
     catch_up,
+    count_contests,
     count_of,
     new_shapes,
     two_best_shapes,
@@ -29,17 +33,32 @@ CROSSINGS = (
 COUNTED = len(CROSSINGS)
 
 
-def evaluation(board: Geometry) -> Evaluation:
+def evaluations(board: Geometry) -> dict[str, Evaluation]:
+    def counter(contests: bool) -> CountFeatures:
+        return bind(_count, new_shapes(board, crossings(), exact=False, contests=contests))
+
+    return {
+        "details": Evaluation(_crossing_features(), partial(counter, False)),
+        "contests": Evaluation(_crossing_features() | _contest_features(), partial(counter, True)),
+    }
+
+
+def _crossing_features() -> dict[str, Feature]:
     features = {}
     for owner, who in (("own", "the mover"), ("enemy", "the other side")):
         for crossing in CROSSINGS:
             shapes = [SHAPES[it] for it in crossing if it]
             meaning = f"cells where {who} would make: {' and '.join(shapes)}".replace("_", " ")
             features[f"{owner}_{'_and_'.join(shapes)}"] = Feature(0, meaning)
-    return Evaluation(
-        features,
-        lambda: bind(_count, new_shapes(board, crossings(), exact=False, keeps_sets=False)),
-    )
+    return features
+
+
+def _contest_features() -> dict[str, Feature]:
+    meaning = "cells where the mover would make: {}, and the other side: {}"
+    return {
+        f"{own}_against_{enemy}": Feature(0, meaning.format(own, enemy).replace("_", " "))
+        for own, enemy in product(SHAPES[1:FIVE], repeat=2)
+    }
 
 
 @cache
@@ -59,3 +78,8 @@ def _count(memory: Shapes, state: Words, counts: Floats) -> None:
         for crossing in range(COUNTED):
             count = count_of(memory, state[MOVER] ^ turn, 1 + crossing)
             counts[unsigned(turn * COUNTED + crossing)] = count
+    for own in range(1, FIVE if memory.contests.size else 0):
+        for enemy in range(1, FIVE):
+            first, second = (enemy, own) if state[MOVER] else (own, enemy)
+            place = 2 * COUNTED + (own - 1) * (FIVE - 1) + enemy - 1
+            counts[unsigned(place)] = count_contests(memory, first, second)

@@ -13,9 +13,25 @@ from plybreed.games.mnk import threat_search
 from plybreed.games.mnk.details import COUNTED, crossings
 from plybreed.games.mnk.geometry import AXES, RESULT, Geometry
 from plybreed.games.mnk.rules import list_empty_cells
-from plybreed.games.mnk.shapes import SIDE_BITS, Shapes, along_axes, catch_up, count_of, shapes_at
-from plybreed.games.mnk.tactics import count_stones, pass_turn
-from plybreed.games.mnk.threat_search import MAKES_FIVE, MAKES_FORK, MAKES_FOUR, Prover, add_cells
+from plybreed.games.mnk.shapes import (
+    SIDE_BITS,
+    Shapes,
+    along_axes,
+    catch_up,
+    cells_of,
+    count_of,
+    line_of,
+    shapes_at,
+)
+from plybreed.games.mnk.tactics import pass_turn
+from plybreed.games.mnk.threat_search import (
+    IDLE,
+    MAKES_FIVE,
+    MAKES_FORK,
+    MAKES_FOUR,
+    Prover,
+    add_cells,
+)
 from plybreed.games.move_patterns import ListPatterns, MovePatterns
 from plybreed.games.rules import DRAW, MOVER
 from plybreed.games.tactics import (
@@ -99,7 +115,7 @@ def _is_forced(memory: _Memory, state: Words) -> bool:
         return True
     catch_up(shapes, state)
     fives = count_of(shapes, 0, MAKES_FIVE) + count_of(shapes, 1, MAKES_FIVE)
-    return fives > 0 or count_stones(shapes.board, state) == len(shapes.shapes)
+    return fives > 0 or shapes.stone_count[0] == len(shapes.stones)
 
 
 @kernel
@@ -147,7 +163,7 @@ def _list(shapes: Shapes, state: Words, moves: Words, flags: int) -> int:
             return 1
     if flags & THREAT_REPLIES and count_of(shapes, 1 - mover, MAKES_FORK):
         return threat_search.list_defences(shapes, mover, moves)
-    if flags & NEAR_STONES and count_stones(board, state) == 0:
+    if flags & NEAR_STONES and shapes.stone_count[0] == 0:
         moves[0] = board.height // 2 * board.width + board.width // 2
         return 1
     count = _list_live_cells(shapes, moves) if flags & NEAR_STONES else 0
@@ -159,7 +175,7 @@ def _list_live_cells(shapes: Shapes, moves: Words) -> int:
     """Those on which either side would make an open two, or more."""
     count = 0
     for word in range(len(shapes.board.all_cells)):
-        cells = shapes.sets[0, word] | shapes.sets[1, word]
+        cells = cells_of(shapes, 0, IDLE, word) | cells_of(shapes, 1, IDLE, word)
         while cells:
             moves[unsigned(count)] = 64 * word + lowest_bit(cells)
             cells, count = without_lowest_bit(cells), count + 1
@@ -179,14 +195,14 @@ def _patterns(memory: _Memory, mover: int, cell: int) -> tuple[int, ...]:
     shapes = memory.prover.shapes
     own, enemy = shapes_at(shapes, mover, cell), shapes_at(shapes, 1 - mover, cell)
     both = memory.crossings[unsigned(own)] * (COUNTED + 1) + memory.crossings[unsigned(enemy)]
-    lines, first = shapes.lines[unsigned(cell)], LINES + mover * LINE_PATTERNS
+    first = LINES + mover * LINE_PATTERNS
     far, mask = 2 * (shapes.reach - NEAR), LINE_PATTERNS - 1
     return (
         OWN + own,
         ENEMY + enemy,
         CROSSINGS + both,
-        first + (lines[0] >> far & mask),
-        first + (lines[1] >> far & mask),
-        first + (lines[2] >> far & mask),
-        first + (lines[3] >> far & mask),
+        first + (line_of(shapes, cell, 0) >> far & mask),
+        first + (line_of(shapes, cell, 1) >> far & mask),
+        first + (line_of(shapes, cell, 2) >> far & mask),
+        first + (line_of(shapes, cell, 3) >> far & mask),
     )

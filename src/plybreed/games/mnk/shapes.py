@@ -4,7 +4,8 @@ Along each axis a cell has a *shape* for each side. A table gives it from the ce
 lies within reach, at two bits for each other cell. That is 0 for an empty one, a side plus 1 for a
 stone, or EDGE. The lowest bits are for the furthest cell behind.
 
-It is all updated incrementally, by comparing each state with the last.
+Stones are added by copy-make, so that to take the last one back costs almost nothing. A state is
+reached by taking stones back until it has all the rest, and then adding its others.
 """
 
 from functools import cache, reduce
@@ -12,16 +13,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.mnk.geometry import AXES, STONES, Geometry, copy_stone, no_stones
+from plybreed.games.mnk.geometry import AXES, STONES, Geometry, no_stones, stones_index
 from plybreed.native import (
     Grid,
-    Ints,
+    ShortGrid,
     Shorts,
     WordGrid,
     Words,
     bit,
+    copy_words,
     inline_kernel,
     kernel,
+    lowest_bit,
     unsigned,
 )
 
@@ -44,33 +47,49 @@ class Shapes(NamedTuple):
     shapes_by_line: Shorts
     """The first side's, and SIDE_BITS higher the second's."""
     classes: Shorts
-    """By one side's shapes along the four axes. Class 0 has the taken cells too."""
+    best_shapes: Shorts
+    """These two are by one side's shapes along the four axes. Class 0 has the taken cells too."""
+    row_numbers: Grid
+    shifts: Grid
+    """These two are by cell and axis: its row, and twice the steps from that row's start."""
+    rows: Words
+    """Each runs across the board, at two bits a cell, after twice the reach in EDGEs."""
     seen: Words
-    lines: Grid
-    """By cell and axis."""
-    shapes: Ints
+    stone_count: Words
+    """One word: how many stones there are. The next five have a row for each such number."""
+    stones: Words
+    """Twice the cell of the next one that was added, plus its side."""
+    shapes: Grid
     """By cell: each side's along each axis, and TAKEN if it has a stone."""
-    counts: Words
+    counts: ShortGrid
     """By twice the class, plus the side."""
     sets: WordGrid
-    """The same: the cells. Those of class 0 are inverted, so that all start empty."""
+    """The same, and then by word: the cells. Those of class 0 are inverted, so all start empty."""
+    contests: ShortGrid
+    """By the first side's best shape, and then the second's: the cells that have them."""
     changed: Words
     """Room for cells, each CELL_SHIFT above the bits of its shapes that flip."""
 
 
-def new_shapes(board: Geometry, classes: Shorts, exact: bool, keeps_sets: bool) -> Shapes:
+def new_shapes(
+    board: Geometry, classes: Shorts, exact: bool, sets: bool = False, contests: bool = False
+) -> Shapes:
     """Unless `exact`, an overline counts as five. To tell them apart takes one more cell."""
-    reach, rows = REACH + exact, 2 * (int(classes.max()) + 1)
+    reach, cells, kinds = REACH + exact, len(board.reach), 2 * (int(classes.max()) + 1)
     return Shapes(
         board,
         reach,
         _shapes_by_line(reach, exact),
         classes,
+        two_best_shapes()[1].astype(np.int16),
+        *_empty_rows(board, reach),
         no_stones(board),
-        _empty_lines(board, reach),
-        shapes=np.zeros(len(board.reach), np.int32),
-        counts=np.zeros(rows, np.int64),
-        sets=np.zeros((rows * keeps_sets, len(board.all_cells)), np.int64),
+        stone_count=np.zeros(1, np.int64),
+        stones=np.zeros(cells, np.int64),
+        shapes=np.zeros((cells + 1, cells), np.int32),
+        counts=np.zeros((cells + 1, kinds), np.int16),
+        sets=np.zeros((cells + 1, sets * kinds * len(board.all_cells)), np.int64),
+        contests=np.zeros((cells + 1, contests * len(SHAPES) ** 2), np.int16),
         changed=np.zeros(2 + 2 * AXES * reach, np.int64),
     )
 
@@ -80,16 +99,20 @@ def along_axes() -> WordGrid:
     return np.arange(1 << SIDE_BITS)[:, None] >> SHAPE_BITS * np.arange(AXES) & SHAPE_MASK
 
 
+@cache
 def two_best_shapes() -> WordGrid:
     """For each value of one side's bits: its second best shape, and in another row its best."""
     return np.sort(along_axes())[:, -2:].T
 
 
-def _empty_lines(board: Geometry, reach: int) -> Grid:
-    behind = board.reach[:, AXES:, None] < np.arange(reach, 0, -1)
-    ahead = board.reach[:, :AXES, None] < np.arange(1, reach + 1)
-    beyond = np.concatenate([behind, ahead], axis=2)
-    return (beyond @ (EDGE << 2 * np.arange(2 * reach))).astype(np.int32)
+def _empty_rows(board: Geometry, reach: int) -> tuple[Grid, Grid, Words]:
+    """With the `row_numbers` and `shifts` before them."""
+    behind, cells = board.reach[:, AXES:], np.arange(len(board.reach))[:, None]
+    starts = (cells - behind * board.steps[:AXES]) * AXES + np.arange(AXES)
+    numbers = np.unique(starts, return_inverse=True)[1].reshape(starts.shape)
+    rows = np.full(numbers.max() + 1, -1, np.int64)
+    np.bitwise_xor.at(rows, numbers, EDGE << 2 * behind + 4 * reach)
+    return numbers.astype(np.int32), (2 * behind).astype(np.int32), rows
 
 
 @cache
@@ -117,35 +140,38 @@ def _shapes_by_trits(reach: int, exact: bool) -> Shorts:
 
 @inline_kernel
 def catch_up(memory: Shapes, state: Words) -> None:
-    """A cell that changes hands may hold both stones for a moment, and is then like an EDGE."""
+    while _has_other_stones(memory, state):
+        take_back(memory)
     for index in range(STONES, len(state)):
         while memory.seen[index] != state[index]:
-            side, cell, change = copy_stone(memory.seen, state, index)
-            change_stone(memory, side, cell, change)
+            place = lowest_bit(memory.seen[index] ^ state[index])
+            add_stone(memory, index - STONES & 1, 64 * (index - STONES >> 1) + place)
 
 
 @kernel
-def change_stone(memory: Shapes, side: int, cell: int, change: int) -> None:
-    """Add one (`change` is 1) or take one away (-1).
+def add_stone(memory: Shapes, side: int, cell: int) -> None:
+    count, changes = unsigned(memory.stone_count[0]), _list_changes(memory, side, cell)
+    _toggle_stone(memory, side, cell)
+    memory.stones[count], after = 2 * cell + side, count + unsigned(1)
+    memory.stone_count[0] = after
+    copy_words(memory.shapes[after], memory.shapes[count])
+    copy_words(memory.counts[after], memory.counts[count])
+    copy_words(memory.sets[after], memory.sets[count])
+    copy_words(memory.contests[after], memory.contests[count])
+    for change in memory.changed[:changes]:
+        _flip_shapes(memory, after, change >> CELL_SHIFT, change & (1 << CELL_SHIFT) - 1)
 
-    The cells whose shapes change are listed first, without a branch to mispredict.
-    """
-    changed, count = memory.changed, 1
-    changed[0] = cell << CELL_SHIFT | TAKEN
-    for direction in range(2 * AXES):
-        axis, step = direction % AXES, memory.board.steps[direction]
-        for distance in range(
-            1, min(memory.board.reach[unsigned(cell), direction], memory.reach) + 1
-        ):
-            other = cell + distance * step
-            before = memory.lines[unsigned(other), axis]
-            after = before + change * stone_in_line(memory, side, direction, distance)
-            memory.lines[unsigned(other), axis] = after
-            flips = memory.shapes_by_line[unsigned(before)] ^ memory.shapes_by_line[unsigned(after)]
-            changed[unsigned(count)] = other << CELL_SHIFT | int(flips) << SHAPE_BITS * axis
-            count += flips != 0
-    for index in range(count):
-        _flip_shapes(memory, changed[index] >> CELL_SHIFT, changed[index] & (1 << CELL_SHIFT) - 1)
+
+@inline_kernel
+def take_back(memory: Shapes) -> None:
+    memory.stone_count[0] -= 1
+    stone = memory.stones[unsigned(memory.stone_count[0])]
+    _toggle_stone(memory, stone & 1, stone >> 1)
+
+
+@inline_kernel
+def line_of(memory: Shapes, cell: int, axis: int) -> int:
+    return _without_centre(_surroundings(memory, cell, axis) >> 2 * memory.reach, memory.reach)
 
 
 @inline_kernel
@@ -156,29 +182,106 @@ def stone_in_line(memory: Shapes, side: int, direction: int, distance: int) -> i
 
 
 @inline_kernel
+def is_taken(memory: Shapes, cell: int) -> bool:
+    return memory.shapes[unsigned(memory.stone_count[0]), unsigned(cell)] >= TAKEN
+
+
+@inline_kernel
 def shapes_at(memory: Shapes, side: int, cell: int) -> int:
-    return memory.shapes[unsigned(cell)] >> side * SIDE_BITS & SIDE_MASK
+    return (
+        memory.shapes[unsigned(memory.stone_count[0]), unsigned(cell)] >> side * SIDE_BITS
+        & SIDE_MASK
+    )
 
 
 @inline_kernel
 def count_of(memory: Shapes, side: int, kind: int) -> int:
-    return memory.counts[unsigned(2 * kind + side)]
+    return memory.counts[unsigned(memory.stone_count[0]), unsigned(2 * kind + side)]
 
 
 @inline_kernel
-def _flip_shapes(memory: Shapes, cell: int, flips: int) -> None:
-    before = memory.shapes[unsigned(cell)]
-    shapes = memory.shapes[unsigned(cell)] = before ^ flips
+def cells_of(memory: Shapes, side: int, kind: int, word: int) -> int:
+    first = (2 * kind + side) * len(memory.board.all_cells)
+    return memory.sets[unsigned(memory.stone_count[0]), unsigned(first + word)]
+
+
+@inline_kernel
+def count_contests(memory: Shapes, first: int, second: int) -> int:
+    return memory.contests[unsigned(memory.stone_count[0]), unsigned(first * len(SHAPES) + second)]
+
+
+@inline_kernel
+def _has_other_stones(memory: Shapes, state: Words) -> bool:
+    others = 0
+    for index in range(STONES, len(state)):
+        others |= memory.seen[unsigned(index)] & ~state[unsigned(index)]
+    return others != 0
+
+
+@inline_kernel
+def _toggle_stone(memory: Shapes, side: int, cell: int) -> None:
+    memory.seen[stones_index(side, cell >> 6)] ^= bit(cell & 63)
+    for axis in range(AXES):
+        shift = memory.shifts[unsigned(cell), axis] + 4 * memory.reach
+        memory.rows[unsigned(memory.row_numbers[unsigned(cell), axis])] ^= side + 1 << shift
+
+
+@inline_kernel
+def _surroundings(memory: Shapes, cell: int, axis: int) -> int:
+    """Its row, from twice the reach behind it."""
+    row = memory.rows[unsigned(memory.row_numbers[unsigned(cell), axis])]
+    return row >> memory.shifts[unsigned(cell), axis]
+
+
+@inline_kernel
+def _without_centre(cells: int, reach: int) -> int:
+    half = (1 << 2 * reach) - 1
+    return cells & half | cells >> 2 & half << 2 * reach
+
+
+@inline_kernel
+def _list_changes(memory: Shapes, side: int, cell: int) -> int:
+    """The empty cells whose shapes a stone would change, without a branch to mispredict."""
+    changed, count, reach, table = memory.changed, 1, memory.reach, memory.shapes_by_line
+    changed[0] = cell << CELL_SHIFT | TAKEN
+    for axis in range(AXES):
+        before, step = _surroundings(memory, cell, axis), memory.board.steps[axis]
+        after, other = before | side + 1 << 4 * reach, cell - reach * step
+        for _ in range(2 * reach + 1):
+            old, new = _without_centre(before, reach), _without_centre(after, reach)
+            flips = int(table[unsigned(old)] ^ table[unsigned(new)])
+            changed[unsigned(count)] = other << CELL_SHIFT | flips << SHAPE_BITS * axis
+            count += (flips != 0) & (after >> 2 * reach & EDGE == 0)
+            before, after, other = before >> 2, after >> 2, other + step
+    return count
+
+
+@inline_kernel
+def _flip_shapes(memory: Shapes, stones: int, cell: int, flips: int) -> None:
+    counts, sets, contests = memory.counts[stones], memory.sets[stones], memory.contests[stones]
+    before, words = memory.shapes[stones, unsigned(cell)], len(memory.board.all_cells)
+    after = memory.shapes[stones, unsigned(cell)] = before ^ flips
     for side in range(2):
-        old, new = _row_of(memory, side, before), _row_of(memory, side, shapes)
-        memory.counts[old] -= 1
-        memory.counts[new] += 1
-        if len(memory.sets):
-            memory.sets[old, unsigned(cell >> 6)] ^= bit(cell & 63)
-            memory.sets[new, unsigned(cell >> 6)] ^= bit(cell & 63)
+        old, new = _class_of(memory, side, before), _class_of(memory, side, after)
+        counts[unsigned(old)] -= 1
+        counts[unsigned(new)] += 1
+        if len(sets):
+            sets[unsigned(old * words + (cell >> 6))] ^= bit(cell & 63)
+            sets[unsigned(new * words + (cell >> 6))] ^= bit(cell & 63)
+    if len(contests):
+        contests[_contest_of(memory, before)] -= 1
+        contests[_contest_of(memory, after)] += 1
 
 
 @inline_kernel
-def _row_of(memory: Shapes, side: int, shapes: int) -> int:
+def _class_of(memory: Shapes, side: int, shapes: int) -> int:
+    """Twice it, plus the side."""
     kind = memory.classes[unsigned(shapes >> side * SIDE_BITS & SIDE_MASK)] * (shapes < TAKEN)
-    return unsigned(2 * kind + side)
+    return 2 * kind + side
+
+
+@inline_kernel
+def _contest_of(memory: Shapes, shapes: int) -> int:
+    first = memory.best_shapes[unsigned(shapes & SIDE_MASK)]
+    second = memory.best_shapes[unsigned(shapes >> SIDE_BITS & SIDE_MASK)]
+    return unsigned((first * len(SHAPES) + second) * (shapes < TAKEN))

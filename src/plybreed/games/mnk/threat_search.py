@@ -21,15 +21,18 @@ from plybreed.games.mnk.shapes import (
     SHAPE_BITS,
     SHAPE_MASK,
     SIDE_BITS,
-    TAKEN,
     THREE,
     Shapes,
+    add_stone,
     catch_up,
-    change_stone,
+    cells_of,
     count_of,
+    is_taken,
+    line_of,
     new_shapes,
     shapes_at,
     stone_in_line,
+    take_back,
     two_best_shapes,
 )
 from plybreed.games.rules import MOVER
@@ -65,7 +68,7 @@ def new_prover(board: Geometry) -> Prover:
     moves = np.zeros((MAX_PLIES, len(board.reach)), np.int64)
     lines = np.zeros((MAX_PLIES + 1, max(len(board.reach), MAX_PLIES + 3)), np.int64)
     return Prover(
-        new_shapes(board, _classes(), board.exact, keeps_sets=True),
+        new_shapes(board, _classes(), board.exact, sets=True),
         moves,
         lines,
         *np.zeros((2, 1), np.int64),
@@ -116,9 +119,9 @@ def _prove(prover: Prover, ply: int, mover: int, threes: int, last: int) -> int:
         prover.nodes[0] += 1
         is_threat = attacking and not is_block
         is_three = is_threat and class_at(shapes, mover, move) == MAKES_THREE
-        change_stone(shapes, mover, move, 1)
+        add_stone(shapes, mover, move)
         plies = _prove(prover, ply + 1, 1 - mover, threes - is_three, move if is_threat else last)
-        change_stone(shapes, mover, move, -1)
+        take_back(shapes)
         if plies != NO_WIN and plies >= longest:
             prover.lines[ply, 0], longest = move, plies + 1
             copy_words(prover.lines[ply][1:], prover.lines[ply + 1][:plies])
@@ -177,10 +180,9 @@ def _add_ways_to_five(shapes: Shapes, side: int, moves: Words) -> int:
             continue
         for distance in range(1, min(board.reach[unsigned(fork), direction], REACH) + 1):
             cell = fork + distance * board.steps[direction]
-            line = shapes.lines[unsigned(cell), axis]
-            line += stone_in_line(shapes, side, direction, distance)
+            line = line_of(shapes, cell, axis) + stone_in_line(shapes, side, direction, distance)
             shape = shapes.shapes_by_line[unsigned(line)] >> side * SIDE_BITS & SHAPE_MASK
-            if shape == FIVE and shapes.shapes[unsigned(cell)] < TAKEN and count < 3:
+            if shape == FIVE and not is_taken(shapes, cell) and count < 3:
                 moves[count], count = cell, count + 1
     return count
 
@@ -189,7 +191,7 @@ def _add_ways_to_five(shapes: Shapes, side: int, moves: Words) -> int:
 def add_cells(shapes: Shapes, side: int, kind: int, moves: Words, count: int) -> int:
     """Add a side's cells of one class to so many moves. Returns the new count."""
     for word in range(len(shapes.board.all_cells) if count_of(shapes, side, kind) else 0):
-        cells = shapes.sets[unsigned(2 * kind + side), word]
+        cells = cells_of(shapes, side, kind, word)
         while cells:
             moves[unsigned(count)] = 64 * word + lowest_bit(cells)
             cells, count = without_lowest_bit(cells), count + 1
