@@ -7,7 +7,7 @@ from plybreed.games.tactics import FORCING
 from plybreed.native import Words, copy_words, inline_kernel, unsigned
 from plybreed.search.alpha_beta import features, ordering
 from plybreed.search.alpha_beta.singular import is_testing
-from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, uses
+from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, is_null_window, uses
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import is_decisive
 
@@ -22,12 +22,6 @@ HISTORY_PER_PLY = 6000  # for which a move is reduced by one ply less
 # By depth and the move's place in the order. Both logarithms and the divisor are the usual ones.
 _LOGARITHMS = np.log(np.arange(MAX_DEPTH + 1).clip(1))
 REDUCTIONS = (BASE_REDUCTION + PLY * np.outer(_LOGARITHMS, _LOGARITHMS) / 2.25).astype(np.int16)
-
-
-@inline_kernel
-def is_null_window(node: Node) -> bool:
-    """Whether the search only asks on which side of `beta` the score lies. The root never does."""
-    return node.beta - node.alpha == 1 and node.ply > 0
 
 
 @inline_kernel

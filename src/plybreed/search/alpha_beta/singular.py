@@ -7,7 +7,7 @@ from plybreed.brains.brain import UNIT
 from plybreed.native import inline_kernel
 from plybreed.search.alpha_beta import transpositions
 from plybreed.search.alpha_beta.features import SINGULAR
-from plybreed.search.alpha_beta.thread import Node, Thread, uses
+from plybreed.search.alpha_beta.thread import Node, Thread, is_null_window, uses
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import UNKNOWN, is_decisive
 
@@ -39,5 +39,5 @@ def bar_for_others(thread: Thread, node: Node, entry: int) -> int:
 def extension(node: Node, entry: int, bar: int, others: int) -> int:
     """It is negative where the hash move is good enough, and is not the only such move."""
     if others < bar:
-        return 2 if others < bar - DOUBLE_MARGIN and node.beta - node.alpha == 1 else 1
+        return 2 if others < bar - DOUBLE_MARGIN and is_null_window(node) else 1
     return -1 if transpositions.score_in(entry, node.ply) >= node.beta else 0

@@ -129,6 +129,12 @@ def uses(thread: Thread, any_of: int) -> bool:
     return thread.settings.features & any_of != 0
 
 
+@inline_kernel
+def is_null_window(node: Node) -> bool:
+    """Whether the search only asks on which side of `beta` the score lies. The root never does."""
+    return node.beta - node.alpha == 1 and node.ply > 0
+
+
 def new_thread(
     game: Game,
     evaluator: Evaluator,
