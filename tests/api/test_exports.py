@@ -69,10 +69,13 @@ def random_brain(kind, game):
         return WeightsBrain(
             kind, tuple((it, random.normal()) for it in game.feature_sets[kind].features)
         )
-    shape = Shape(features="classic", ntuple_blocks=[[2, 2]], nnue_units=16, numbers=True)
+    shape = Shape(
+        features="classic", ntuple_blocks=[[2, 2]], nnue_units=16, numbers=True, mlp_units=16
+    )
     shape = calibrated(shape, game)
-    dense, *whole = (random.normal(0, 30, it) for it in tensor_shapes(shape, game).values())
-    weights = Weights((dense / 100).astype(np.float32), *(it.astype(np.int16) for it in whole))
+    tensors = [random.normal(0, 30, it) for it in tensor_shapes(shape, game).values()]
+    dense, *mlp = ((it / 100).astype(np.float32) for it in (tensors[0], *tensors[4:]))
+    weights = Weights(dense, *(it.astype(np.int16) for it in tensors[1:4]), *mlp)
     return LearnedBrain(shape, weights, lay_out(game, shape).dense)
 
 
@@ -233,7 +236,7 @@ def test_json_tables_evaluate_as_the_manual_says(name, tmp_path):
         np.random.default_rng(1).normal(0, 99, it) for it in tensor_shapes(shape, game).values()
     )
     weights = Weights(
-        (dense / 99).astype(np.float32), *(it.astype(np.int16) for it in (tables, *rest))
+        (dense / 99).astype(np.float32), *(it.astype(np.int16) for it in (tables, *rest[:2]))
     )
     brain = LearnedBrain(shape, weights, lay_out(game, shape).dense)
     data = json.loads(plybreed.export(as_player(brain, game), tmp_path / "it.json").read_text())

@@ -13,6 +13,7 @@ import safetensors.numpy
 
 import plybreed
 from plybreed.brains.brain import UNIT
+from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.players.storage import write_player
 from plybreed.training.self_play.fitting import fit
@@ -25,7 +26,8 @@ SHAPES = {
     "gomoku,size=9": Shape(
         piece_square_tables=False, ntuple_lines=[5, 6], ntuple_blocks=[[2, 2]], weight_sharing=True
     ),
-    OTHELLO: Shape(features="classic", ntuple_blocks=[[3, 2]], nnue_units=16),
+    OTHELLO: Shape(features="classic", ntuple_blocks=[[3, 2]], nnue_units=16, mlp_units=16),
+    "gomoku,size=7": Shape(features="contests", piece_square_tables=False, mlp_units=32),
 }
 
 
@@ -96,7 +98,7 @@ def test_the_network_sums_both_perspectives_as_the_board_reads():
     for tensor in (model.weights.inputs, model.weights.outputs):
         tensor += np.random.default_rng(1).uniform(-0.2, 0.2, tensor.shape)
     brain = as_brain(model, shape, game, 1)
-    evaluate, (_, _, inputs, outputs) = brain.evaluator(game).evaluate, brain.weights
+    evaluate, (inputs, outputs) = brain.evaluator(game).evaluate, brain.weights[2:4]
     for position in (it for seed in range(3) for it in random_line(game, Random(seed))[:200:3]):
         board = chess.Board(str(position))
         activations = [plain_activations(board, it, inputs) for it in (board.turn, not board.turn)]
@@ -141,6 +143,11 @@ def test_gradients_match_finite_differences_of_the_value_that_plays(name):
         model.weights.dense
         + (stepped.weights.dense - model.weights.dense) * stepped.largest[:, None] / 8
     )
+    stepped.largest.resize(stepped.weights.mlp_inputs.shape[1:], refcheck=False)
+    stepped.weights.mlp_inputs[:] = (
+        model.weights.mlp_inputs
+        + (stepped.weights.mlp_inputs - model.weights.mlp_inputs) * stepped.largest / 8
+    )
     for index, (before, after) in enumerate(zip(model.weights, stepped.weights, strict=True)):
         gradient = (before - after).ravel()
         assert gradient.any() or not gradient.size
@@ -170,6 +177,28 @@ def test_its_terms_add_up_and_its_lines_suit_any_board(cli):
     assert sum(term.score for term in terms) == pytest.approx(
         brain.evaluator(game).evaluate(position.state()) / UNIT
     )
+
+
+def test_a_feature_s_worth_includes_what_it_adds_through_the_mlp():
+    name = "gomoku,size=7"
+    game, model = load_game(name), new_model(SHAPES[name], load_game(name), 1)
+    row = lay_out(game, SHAPES[name]).dense.index("own_four")
+    inputs, outputs = model.weights.mlp_inputs, model.weights.mlp_outputs
+    inputs[:], outputs[:] = 0, 0.5
+    inputs[0, [0, row]], inputs[1, [0, row]] = (1, 3), (-1, -7)  # always on, and never on
+    model.weights.dense[row] = 0.25
+    worths = as_brain(model, SHAPES[name], game, 2).worths(game)
+    assert {name: it for name, it in worths.items() if it} == {"own_four": 2 * (0.25 + 3 * 0.5)}
+
+
+def test_a_file_has_an_mlp_only_if_its_shape_does():
+    game = load_game("gomoku")
+    fields = plybreed.load_player("champion", game).brain.fields()
+    with pytest.raises(plybreed.InputError, match="mlp_inputs"):
+        LearnedBrain.from_fields(fields | {"shape": fields["shape"] | {"mlp_units": 0}}, game)
+    del fields["mlp_outputs"]
+    with pytest.raises(plybreed.InputError, match="mlp_outputs"):
+        LearnedBrain.from_fields(fields, game)
 
 
 @pytest.mark.parametrize(

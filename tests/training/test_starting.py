@@ -38,6 +38,12 @@ def opinions(brain, game):
         ("chess", FEW_GAMES | {"shape.nnue_units": 16}, {"shape.nnue_units": 48}),
         ("gomoku", FEW_GAMES, {"shape.ntuple_lines": [5], "shape.nnue_units": 16}),
         (
+            "gomoku",
+            FEW_GAMES | {"shape.features": "details", "shape.mlp_units": 16},
+            {"shape.features": "contests", "shape.mlp_units": 48},
+        ),
+        ("chess", FEW_GAMES | {"shape.nnue_units": 0}, {"shape.mlp_units": 16}),
+        (
             "draughts",
             FEW_GAMES | {"shape.features": ""},
             {"shape.features": "details", "shape.squares": True},

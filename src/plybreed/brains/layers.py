@@ -97,6 +97,16 @@ def adagrad(weights: Singles, squares: Singles, at: int, gradient: float, rate: 
 
 
 @inline_kernel
+def step_layer(weights: SingleGrid, squares: SingleGrid, batch: SingleGrid, rate: float) -> None:
+    """Adagrad's step for a batch's gradients, which it clears."""
+    for row in range(len(batch)):
+        row_weights, row_squares, gradients = weights[row], squares[row], batch[row]
+        for unit in range(len(gradients)):
+            adagrad(row_weights, row_squares, unit, gradients[unit], rate)
+            gradients[unit] = 0
+
+
+@inline_kernel
 def sigmoid(value: float) -> float:
     return 1 / (1 + math.exp(min(-value, 80.0)))
 

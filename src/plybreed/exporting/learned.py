@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT
+from plybreed.brains.layers import MAX_ACTIVATION
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.nnue import ACTIVATION_BITS, QUANTISED_ONE, SQUARED_ONE
 from plybreed.brains.learned.ramps import LEVEL_BITS
-from plybreed.brains.learned.shape import COUNTS, MIRRORED, Layout, lay_out
+from plybreed.brains.learned.shape import BIAS, COUNTS, MIRRORED, Layout, lay_out
 from plybreed.brains.tensors import Tensor
 from plybreed.exporting.graph import INT64, Port, Value
 from plybreed.exporting.inputs import Inputs
@@ -26,7 +27,12 @@ def add_learned(inputs: Inputs, brain: LearnedBrain) -> None:
         dense.append(inputs.features(brain.shape.features, brain.names[COUNTS + kinds :]))
     levels = (inputs.heights(ramps) * LEVELS + 0.5).then("Floor") if len(ramps) else None
     sparse = _Sparse(game, layout, brain, pieces, levels)
-    by_phase = inputs.graph.join(dense) @ brain.weights.dense[COUNTS:] + brain.weights.dense[0]
+    counts = inputs.graph.join(dense)
+    by_phase = counts @ brain.weights.dense[COUNTS:] + brain.weights.dense[BIAS]
+    if brain.shape.mlp_units:
+        first_layer = brain.weights.mlp_inputs.T[: len(layout.dense)]
+        sums = counts @ first_layer[COUNTS:] + first_layer[BIAS]
+        by_phase += sums.clip(0, MAX_ACTIVATION) @ brain.weights.mlp_outputs.T
     by_phase += inputs.by_side(sparse.thousandths) / UNIT
     weights = np.tile(layout.indexing.phase_weights, 2)[:, None] / layout.indexing.full_phase
     opening, endgame = by_phase.take([0]), by_phase.take([1])

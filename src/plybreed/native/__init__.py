@@ -34,7 +34,7 @@ from plybreed.native.bits import (
     wrapping_product,
 )
 from plybreed.native.cache import processor_kind
-from plybreed.native.compiler import inline_kernel, kernel, shared
+from plybreed.native.compiler import inline_kernel, kernel, shared, summing_kernel
 from plybreed.native.records import Nothing, bind, bind_all
 from plybreed.native.seeds import MAX_SEED, derive_seed, mix, random_below
 
@@ -68,6 +68,7 @@ __all__ = [
     "shared",
     "shift_left",
     "shift_right",
+    "summing_kernel",
     "twins",
     "unsigned",
     "view",

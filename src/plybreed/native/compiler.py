@@ -28,6 +28,12 @@ def inline_kernel(function: Function) -> Function:
     return numba.njit(**OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)
 
 
+def summing_kernel(function: Function) -> Function:
+    """An inline kernel that may add floats in any order, and so add several at once."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "fastmath": {"reassoc"}}
+    return numba.njit(**OPTIONS, **options)(function)
+
+
 def shared(function: Function) -> Function:
     """A function that stays plain Python for Python, and is compiled where a kernel calls it."""
     return register_jitable(error_model="numpy", _nrt=False, forceinline=True)(function)

@@ -1,4 +1,4 @@
-"""The brain that self-play trains: a tapered sum of features, n-tuples, ramps and an NNUE."""
+"""The brain that self-play trains: a tapered sum of features, n-tuples, ramps and networks."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -13,14 +13,17 @@ from plybreed.brains.learned.features import dense_inputs
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.memo import remembering
-from plybreed.brains.tensors import InPlaceBrain, read_tensor
+from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
 from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import Shorts
+from plybreed.native.lanes import LANES
 from plybreed.settings import validate
 
-MAX_DENSE_WEIGHT = 1e6
-MOVE_WEIGHTS = "move_weights"
+MAX_FLOAT_WEIGHT = 1e6
+MOVE_WEIGHTS, MLP = "move_weights", ("mlp_inputs", "mlp_outputs")
+KEYS = ("shape", "names", "dense", "tables", "inputs", "outputs")
+FURTHER_KEYS, FLOATS = (MOVE_WEIGHTS, *MLP), ("dense", *MLP)
 
 
 class LearnedBrain(ValueBrain, InPlaceBrain):
@@ -37,26 +40,29 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        keys = ("shape", "names", *Weights._fields)
-        check_keys({key: it for key, it in fields.items() if key != MOVE_WEIGHTS}, keys, "key")
+        check_keys({key: it for key, it in fields.items() if key not in FURTHER_KEYS}, KEYS, "key")
         shape = validate(CalibratedShape, fields["shape"])
         if fields["names"] != lay_out(game, shape).dense:
             raise InputError(f"Its pieces and features are not those that {game} has now.")
-        tensors = (
-            read_tensor(fields, name, size, MAX_DENSE_WEIGHT if name == "dense" else None)
-            for name, size in tensor_shapes(shape, game).items()
-        )
-        move_weights = None
+        sizes: dict[str, tuple[int, ...]] = {
+            name: size for name, size in tensor_shapes(shape, game).items() if _is_kept(name, size)
+        }
         if shape.move_order and game.move_patterns:
-            check_keys(fields, (*keys, MOVE_WEIGHTS), "key")
-            move_weights = read_tensor(fields, MOVE_WEIGHTS, (game.move_patterns.total,), None)
-        return cls(shape, Weights(*tensors), fields["names"], move_weights)
+            sizes[MOVE_WEIGHTS] = (game.move_patterns.total,)
+        check_keys(fields, ("shape", "names", *sizes), "key")
+        tensors = {
+            name: read_tensor(fields, name, size, MAX_FLOAT_WEIGHT if name in FLOATS else None)
+            for name, size in sizes.items()
+        }
+        move_weights = tensors.pop(MOVE_WEIGHTS, None)
+        return cls(shape, Weights(**tensors), fields["names"], move_weights)
 
     def fields(self) -> dict[str, Any]:
         order = {} if self.move_weights is None else {MOVE_WEIGHTS: self.move_weights}
-        return (
-            {"shape": self.shape.by_alias(), "names": self.names} | self.weights._asdict() | order
-        )
+        return {"shape": self.shape.by_alias(), "names": self.names} | self._tensors() | order
+
+    def _tensors(self) -> dict[str, Tensor]:
+        return {name: it for name, it in super()._tensors().items() if _is_kept(name, it.shape)}
 
     def editable(self) -> dict[str, float]:
         """The mean of each dense weight's two phases."""
@@ -76,7 +82,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         return explaining.piece_values(self.shape, self.weights, game)
 
     def terms(self, position: Position) -> list[Term]:
-        counts, phase = dense_inputs(self.shape, position)
+        [counts], [phase] = dense_inputs(self.shape, position.game, position.state()[None])
         opening, endgame = self.weights.dense.T
         weights = phase * opening + (1 - phase) * endgame
         worths, kinds = self.worths(position.game), position.game.pieces.kinds
@@ -88,6 +94,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         whole = self.value_function(position.game)(position)
         rest = whole - sum(term.score for term in terms.values())
         label = "placement and numbers" if self.shape.calibration() else "placement"
+        label += ", and the MLP" if self.shape.mlp_units else ""
         return [*terms.values(), Term(label, rest, 1.0, rest)]
 
     def explain(self, game: Game) -> Explanation:
@@ -96,9 +103,17 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
 
 def tensor_shapes(shape: Shape, game: Game) -> dict[str, tuple[int, int]]:
     layout, units = lay_out(game, shape), shape.nnue_units
+    mlp_units, padded = shape.mlp_units or 0, -(-len(layout.dense) // LANES) * LANES
     return {
         "dense": (len(layout.dense), 2),
         "tables": (layout.entries, 2),
         "inputs": (layout.input_rows if units else 1, units),
         "outputs": (2, 2 * units),
+        "mlp_inputs": (mlp_units, padded) if mlp_units else (0, 0),
+        "mlp_outputs": (2, mlp_units) if mlp_units else (0, 0),
     }
+
+
+def _is_kept(name: str, size: tuple[int, ...]) -> bool:
+    """A file has no tensors for an MLP that it lacks."""
+    return name not in MLP or all(size)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator
-from plybreed.brains.learned import nnue
+from plybreed.brains.learned import mlp, nnue
 from plybreed.brains.learned.features import (
     ENDGAME,
     OPENING,
@@ -23,6 +23,7 @@ from plybreed.games.game import Game
 from plybreed.games.number_encoding import WORD
 from plybreed.games.rules import MOVER
 from plybreed.native import (
+    Floats,
     Ints,
     ShortGrid,
     SingleGrid,
@@ -33,6 +34,7 @@ from plybreed.native import (
     inline_kernel,
     kernel,
     lowest_bit,
+    summing_kernel,
     unsigned,
     without_lowest_bit,
 )
@@ -47,6 +49,9 @@ class Weights(NamedTuple):
     """By row and hidden unit, in parts of QUANTISED_ONE."""
     outputs: ShortGrid
     """By phase and hidden unit, the mover's first, in thousandths."""
+    mlp_inputs: SingleGrid = mlp.NO_WEIGHTS
+    mlp_outputs: SingleGrid = mlp.NO_WEIGHTS
+    """As `Mlp` has them. The second are in the evaluation's own unit."""
 
 
 class _Sums(NamedTuple):
@@ -59,6 +64,7 @@ class _Sums(NamedTuple):
     table_values: WordGrid
     """By perspective and phase: the sum of those entries' weights."""
     network: nnue.Nnue
+    mlp: mlp.Mlp
     numbers: Words
     """The game's, as the sums have them, and then whether they have any yet."""
     levels: Words
@@ -77,6 +83,7 @@ def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
         entries=features.indexing.bases.flatten(),
         table_values=weights.tables[features.indexing.bases].sum(axis=1, dtype=np.int64),
         network=nnue.new_nnue(weights.inputs, weights.outputs, levels),
+        mlp=mlp.new_mlp(weights.mlp_inputs, weights.mlp_outputs),
         numbers=np.zeros_like(features.ramps.firsts),
         levels=levels,
         ramp_values=np.zeros((2, 2), np.int64),
@@ -104,13 +111,24 @@ def _evaluate(sums: _Sums, state: Words) -> int:
         _update_numbers(sums, state)
         opening += sums.ramp_values[state[MOVER], OPENING] / (1 << LEVEL_BITS)
         endgame += sums.ramp_values[state[MOVER], ENDGAME] / (1 << LEVEL_BITS)
-    for index in range(len(sums.features.dense)):
-        opening += UNIT * sums.features.dense[index] * sums.weights.dense[index, OPENING]
-        endgame += UNIT * sums.features.dense[index] * sums.weights.dense[index, ENDGAME]
+    values = _weighted_sums(sums.features.dense, sums.weights.dense)
+    opening, endgame = opening + UNIT * values[OPENING], endgame + UNIT * values[ENDGAME]
+    if len(sums.mlp.activations):
+        values = mlp.outputs(sums.mlp, sums.features.dense)
+        opening, endgame = opening + UNIT * values[OPENING], endgame + UNIT * values[ENDGAME]
     if sums.network.accumulators.size:
         values = nnue.outputs(sums.network, sums.features, state[MOVER])
         opening, endgame = opening + values[OPENING], endgame + values[ENDGAME]
     return round(min(max(endgame + phase * (opening - endgame), -MAX_VALUE), MAX_VALUE))
+
+
+@summing_kernel
+def _weighted_sums(dense: Floats, weights: SingleGrid) -> tuple[float, float]:
+    opening = endgame = 0.0
+    for index in range(len(dense)):
+        opening += dense[index] * weights[index, OPENING]
+        endgame += dense[index] * weights[index, ENDGAME]
+    return opening, endgame
 
 
 @inline_kernel

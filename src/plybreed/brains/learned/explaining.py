@@ -7,10 +7,12 @@ import numpy as np
 
 from plybreed.brains.brain import UNIT, Explanation
 from plybreed.brains.learned.evaluation import Weights
+from plybreed.brains.learned.features import dense_inputs
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.number_worths import explain_numbers
 from plybreed.brains.learned.ramps import has_pieces
 from plybreed.brains.learned.shape import Indexing, Layout, NTuple, Shape, lay_out
+from plybreed.brains.tensors import Tensor
 from plybreed.games.board import square_name
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.random_play import random_states
@@ -26,7 +28,10 @@ def piece_values(shape: Shape, weights: Weights, game: Game) -> dict[str, float]
     """Of each kind of piece and each feature, in mid-game: the mean of the two phases."""
     layout = lay_out(game, shape)
     totals = dict.fromkeys(layout.dense[1:], 0.0)
-    for name, weight in zip(layout.dense[1:], weights.dense[1:].mean(axis=1).tolist(), strict=True):
+    slopes = weights.dense.mean(axis=1)
+    if shape.mlp_units:
+        slopes += _mlp_slopes(shape, weights, game)
+    for name, weight in zip(layout.dense[1:], slopes[1:].tolist(), strict=True):
         totals[name] += weight
     for kind, own in _gains(layout, weights, game).items():
         totals[kind] += float(own.mean())
@@ -80,6 +85,19 @@ def _rows_reached(game: Game, kind: str) -> Container[int]:
     own, height = seen[pieces.kinds.index(kind)], game.position().board().height
     rows = {y for bit, (_, y) in pieces.squares.items() if own[bit >> 6] >> (bit & 63) & 1}
     return rows if len(rows) >= height - 2 and pieces.turned else range(height)
+
+
+def _mlp_slopes(shape: Shape, weights: Weights, game: Game) -> Floats:
+    """By dense input: what one more of it adds, as a mean over the positions of random games."""
+    inputs = _usual_inputs(game, shape)
+    first_layer = weights.mlp_inputs[:, : inputs.shape[1]]
+    active = (inputs @ first_layer.T > 0).mean(axis=0)
+    return (active * weights.mlp_outputs.mean(axis=0)) @ first_layer
+
+
+@kept_for_each_game
+def _usual_inputs(game: Game, shape: Shape) -> Tensor:
+    return dense_inputs(shape, game, random_states(game)[::STATES_APART].copy())[0]
 
 
 def _symbols(game: Game) -> str:

@@ -14,8 +14,9 @@ from plybreed.brains.learned.shape import (
     feature_set,
     lay_out,
 )
+from plybreed.brains.tensors import Tensor
 from plybreed.games.features import CountFeatures
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.rules import MOVER
 from plybreed.native import (
@@ -126,11 +127,15 @@ def orientation_of(features: Features, side: int) -> int:
     return side + MIRRORED * (kings & features.indexing.right_half != 0)
 
 
-def dense_inputs(shape: Shape, position: Position) -> tuple[Floats, float]:
-    """And the phase."""
-    features, phase = new_features(shape, position.game), np.zeros(1)
-    bind(_extract_into, features)(position.state(), phase)
-    return features.dense, float(phase[0])
+def dense_inputs(shape: Shape, game: Game, states: WordGrid) -> tuple[Tensor, Floats]:
+    """Each state's, and its phase."""
+    features, phases = new_features(shape, game), np.zeros(len(states))
+    inputs = np.zeros((len(states), len(features.dense)))
+    extract_into = bind(_extract_into, features)
+    for index, state in enumerate(states):
+        extract_into(state, phases[index:])
+        inputs[index] = features.dense
+    return inputs, phases
 
 
 @kernel

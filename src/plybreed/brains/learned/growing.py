@@ -24,6 +24,7 @@ def places_in(larger: Shape, shape: Shape, game: Game) -> Places | None:
     features = {name: row for row, name in enumerate(new.dense) if row >= first_feature}
     if (
         larger.nnue_units < shape.nnue_units
+        or (larger.mlp_units or 0) < (shape.mlp_units or 0)
         or (shape.move_order and not larger.move_order)
         or shape.calibration() not in ([], larger.calibration())
         or not features.keys() >= set(old.dense[first_feature:])

@@ -53,6 +53,9 @@ class Shape(Settings):
     """Whether n-tuples of one form share a table wherever they lie, so that it suits any board."""
     nnue_units: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES, alias="hidden")
     """Hidden units of an NNUE for each side's perspective, a multiple of 16. 0 leaves it out."""
+    mlp_units: int | None = Field(default=None, ge=0, le=MAX_HIDDEN, multiple_of=LANES)
+    """Hidden units of a layer over the features and the counts of pieces, a multiple of 16. It
+    learns what they are worth together."""
     numbers: bool | None = None
     """Whether a game's `extra` numbers, and the counts in its cells, are inputs. Each then has a
     piecewise linear worth for each side, and feeds any NNUE."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.layers import adagrad
-from plybreed.brains.learned import features
+from plybreed.brains.learned import features, mlp
 from plybreed.brains.learned.features import ENDGAME, OPENING, Active
 from plybreed.brains.learned.ramps import row_of
 from plybreed.brains.learned.shape import Shape
@@ -23,7 +23,7 @@ from plybreed.native import (
     kernel,
     unsigned,
 )
-from plybreed.training.self_play import nnue_fitting
+from plybreed.training.self_play import mlp_fitting, nnue_fitting
 from plybreed.training.self_play.model import (
     INITIAL_ACCUMULATOR,
     USUAL_INPUT,
@@ -41,6 +41,7 @@ class _Fitter(NamedTuple):
     entries: Ints
     """By n-tuple, for the position in hand."""
     nnue: nnue_fitting.NnueFitter
+    mlp: mlp_fitting.MlpFitter
     learning_rates: Floats
     total_loss: Floats
 
@@ -55,8 +56,8 @@ def fit(
 ) -> float:
     """Change `model` by each position in turn. Returns their mean loss before their steps."""
     inputs, rates = features.new_features(shape, game), np.array(learning_rates, float)
-    nnue = nnue_fitting.new_fitter(inputs, model)
-    fitter = _Fitter(inputs, model, inputs.indexing.bases[0].copy(), nnue, rates, np.zeros(1))
+    networks = nnue_fitting.new_fitter(inputs, model), mlp_fitting.new_fitter(model)
+    fitter = _Fitter(inputs, model, inputs.indexing.bases[0].copy(), *networks, rates, np.zeros(1))
     bind(_fit_all, fitter)(states, targets)
     return float(fitter.total_loss[0]) / max(len(states), 1)
 
@@ -88,11 +89,13 @@ def _fit_all(fitter: _Fitter, states: WordGrid, targets: Singles) -> None:
         logit = _linear_forward(fitter, active.pieces, mover, phase)
         logit += _ramps_forward(fitter, active, mover, phase)
         logit += nnue_fitting.forward(nnue, inputs, active, mover, phase) if has_nnue else 0
+        logit += _mlp_forward(fitter, phase)
         softplus = max(logit, 0.0) + math.log1p(math.exp(-abs(logit)))
         fitter.total_loss[0] += softplus - targets[index] * logit
         error = math.exp(logit - softplus) - targets[index]
         _step_linear(fitter, mover, error * phase, error * (1 - phase))
         _step_ramps(fitter, active, mover, error * phase, error * (1 - phase))
+        _step_mlp(fitter, error * phase, error * (1 - phase), len(states) - 1 - index)
         if has_nnue:
             nnue_fitting.backward(nnue, active, error * phase, error * (1 - phase))
             if (len(states) - 1 - index) % nnue_fitting.BATCH == 0:
@@ -133,6 +136,22 @@ def _step_linear(fitter: _Fitter, mover: int, opening: float, endgame: float) ->
             weights, squares = model.weights.tables[entry], model.squares.tables[entry]
             adagrad(weights, squares, OPENING, opening, rate)
             adagrad(weights, squares, ENDGAME, endgame, rate)
+
+
+@inline_kernel
+def _mlp_forward(fitter: _Fitter, phase: float) -> float:
+    if not fitter.model.weights.mlp_inputs.size:
+        return 0.0
+    opening, endgame = mlp.outputs(fitter.mlp.mlp, fitter.features.dense)
+    return endgame + phase * (opening - endgame)
+
+
+@inline_kernel
+def _step_mlp(fitter: _Fitter, opening: float, endgame: float, positions_left: int) -> None:
+    if fitter.model.weights.mlp_inputs.size:
+        mlp_fitting.backward(fitter.mlp, opening, endgame)
+        if positions_left % mlp_fitting.BATCH == 0:
+            mlp_fitting.step(fitter.mlp, fitter.learning_rates[NNUE])
 
 
 @inline_kernel

@@ -10,13 +10,14 @@ from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.growing import places_in
+from plybreed.brains.learned.mlp import NO_WEIGHTS
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.move_patterns import LOGIT
-from plybreed.native import SingleGrid, Singles
+from plybreed.native import SingleGrid, Singles, Words
 
 INITIAL_ACCUMULATOR = 0.25  # Adagrad's, so that one sighting moves a weight but little
 USUAL_INPUT = 8.0  # a dense input that has been larger takes steps that are smaller in proportion
@@ -36,6 +37,8 @@ class Tensors(NamedTuple):
     tables: SingleGrid
     inputs: SingleGrid
     outputs: SingleGrid
+    mlp_inputs: SingleGrid = NO_WEIGHTS
+    mlp_outputs: SingleGrid = NO_WEIGHTS
 
 
 class Model(NamedTuple):
@@ -49,12 +52,15 @@ class Model(NamedTuple):
 
 
 def new_model(shape: Shape, game: Game, seed: int) -> Model:
-    """All zeros, but for the NNUE, whose units would otherwise all learn the same."""
+    """All zeros, but for the networks, whose units would otherwise all learn the same."""
     shapes, random = tensor_shapes(shape, game), np.random.default_rng(seed)
     weights = Tensors(*(np.zeros(size, np.float32) for size in shapes.values()))
     weights.inputs[:] = random.uniform(-INIT_RANGE, INIT_RANGE, weights.inputs.shape)
     weights.inputs[0] = INIT_BIAS
     weights.outputs[:] = random.choice([-INIT_OUTPUT, INIT_OUTPUT], 2 * shape.nnue_units)
+    used = weights.mlp_inputs[:, : len(weights.dense)]
+    used[:] = random.uniform(-INIT_RANGE, INIT_RANGE, used.shape)
+    weights.mlp_outputs[:] = random.choice([-INIT_OUTPUT, INIT_OUTPUT], len(used))
     squares = Tensors(*(np.full_like(it, INITIAL_ACCUMULATOR) for it in weights))
     patterns = game.move_patterns.total if shape.move_order and game.move_patterns else 0
     move_order = np.repeat(np.array([[0], [INITIAL_ACCUMULATOR]], np.float32), patterns, axis=1)
@@ -68,7 +74,7 @@ def model_of(
     if (places := places_in(shape, brain.shape, game)) is None:
         return None
     model, old, units = new_model(shape, game, seed), brain.weights, brain.shape.nnue_units
-    dense, tables, inputs, outputs = model.weights
+    dense, tables, inputs, outputs, *_ = model.weights
     dense[places.dense] = old.dense / scale
     tables[places.tables] = old.tables / (scale * UNIT)
     inputs[:, :units] = 0
@@ -78,9 +84,21 @@ def model_of(
     # New units come in twins that cancel, and soon part. With outputs of 0 they would hardly learn.
     inputs[:, units + 1 :: 2] = inputs[:, units::2]
     halves[..., units + 1 :: 2] = -halves[..., units::2]
+    _grow_mlp(model.weights, old, places.dense, scale)
     if brain.move_weights is not None:
         model.move_order[0] = brain.move_weights / LOGIT
     return model
+
+
+def _grow_mlp(weights: Tensors, old: Weights, places: Words, scale: float) -> None:
+    """Its new units are twins too."""
+    inputs, outputs, units = weights.mlp_inputs, weights.mlp_outputs, len(old.mlp_inputs)
+    inputs[units + 1 :: 2] = inputs[units::2]
+    outputs[:, units + 1 :: 2] = -outputs[:, units::2]
+    if units:
+        inputs[:units] = 0
+        inputs[:units, places] = old.mlp_inputs[:, : len(places)]
+        outputs[:, :units] = old.mlp_outputs / scale
 
 
 def moved_toward(average: Tensors, latest: Tensors, share: float) -> Tensors:
@@ -108,12 +126,15 @@ def read_model(data: Mapping[str, Any]) -> Model:
 
 def as_brain(model: Model, shape: Shape, game: Game, scale: float) -> LearnedBrain:
     """`scale` is the evaluation's units for each logit."""
-    dense, tables, inputs, outputs = model.weights
+    dense, tables, inputs, outputs, mlp_inputs, mlp_outputs = model.weights
     scaled = tables * (scale * UNIT), inputs * QUANTISED_ONE, outputs * (scale * UNIT)
     shorts = [np.rint(it) for it in scaled]
-    if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (dense, *shorts)):
+    mlp = mlp_inputs.copy(), mlp_outputs * np.float32(scale)
+    if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (dense, *shorts, *mlp)):
         raise DivergenceError("its weights are no longer small numbers")
-    weights = Weights(dense * np.float32(scale), *(it.astype(np.int16) for it in shorts))
+    weights = Weights._make(
+        (dense * np.float32(scale), *(it.astype(np.int16) for it in shorts), *mlp)
+    )
     order = np.rint(model.move_order[0] * LOGIT).clip(-LARGEST_SHORT, LARGEST_SHORT)
     move_weights = order.astype(np.int16) if len(order) else None
     return LearnedBrain(shape, weights, lay_out(game, shape).dense, move_weights)

@@ -79,8 +79,8 @@ def backward(nnue: NnueFitter, active: Active, opening: float, endgame: float) -
 @inline_kernel
 def step(nnue: NnueFitter, rate: float) -> None:
     weights, squares = nnue.model.weights, nnue.model.squares
-    _step_layer(weights.inputs, squares.inputs, nnue.input_gradients, rate)
-    _step_layer(weights.outputs, squares.outputs, nnue.output_gradients, rate)
+    layers.step_layer(weights.inputs, squares.inputs, nnue.input_gradients, rate)
+    layers.step_layer(weights.outputs, squares.outputs, nnue.output_gradients, rate)
 
 
 @inline_kernel
@@ -96,12 +96,3 @@ def _output_backward(nnue: NnueFitter, opening: np.float32, endgame: np.float32)
         nnue.gradient[unit] = gradient * (clipped + clipped if clipped < one else zero)
         nnue.output_gradients[OPENING, unit] += opening * clipped * clipped
         nnue.output_gradients[ENDGAME, unit] += endgame * clipped * clipped
-
-
-@inline_kernel
-def _step_layer(weights: SingleGrid, squares: SingleGrid, batch: SingleGrid, rate: float) -> None:
-    for row in range(len(batch)):
-        row_weights, row_squares, gradients = weights[row], squares[row], batch[row]
-        for unit in range(len(gradients)):
-            layers.adagrad(row_weights, row_squares, unit, gradients[unit], rate)
-            gradients[unit] = 0

@@ -47,7 +47,7 @@ class Learning(Settings):
     """The same for piece-square tables and n-tuples. Tables that learn too fast absorb noise, and
     the piece values are then learned late."""
     nnue_learning_rate: float = Field(default=0.02, gt=0, le=1e6, alias="network_rate")
-    """The same for the NNUE."""
+    """The same for the NNUE and the MLP."""
     replay_ratio: int = Field(default=4, ge=1, le=1000, alias="updates")
     """Positions drawn from the replay buffer and fitted, for each new one."""
     replay_window: float = Field(default=0.2, gt=0, le=1, alias="window")
