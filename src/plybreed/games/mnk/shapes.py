@@ -188,10 +188,8 @@ def is_taken(memory: Shapes, cell: int) -> bool:
 
 @inline_kernel
 def shapes_at(memory: Shapes, side: int, cell: int) -> int:
-    return (
-        memory.shapes[unsigned(memory.stone_count[0]), unsigned(cell)] >> side * SIDE_BITS
-        & SIDE_MASK
-    )
+    both = memory.shapes[unsigned(memory.stone_count[0]), unsigned(cell)]
+    return both >> side * SIDE_BITS & SIDE_MASK
 
 
 @inline_kernel
