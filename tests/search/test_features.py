@@ -69,7 +69,8 @@ def test_table_is_the_released_name_of_hash():
         ),
         (
             "draughts",
-            "quiescence single-reply-extension futility lmr aspiration continuation-history",
+            "quiescence single-reply-extension futility lmr aspiration continuation-history "
+            "probcut",
         ),
         ("gomoku", "quiescence futility lmr lmp null-move near-stones threat-replies vcf vct"),
         ("schnapsen", "quiescence"),

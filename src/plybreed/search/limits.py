@@ -20,6 +20,8 @@ class Margins(NamedTuple):
     improving: float = 0.6
     """What comes off the second when the evaluation has risen."""
     aspiration: float = 0.25
+    probcut: float = 0.1
+    """For each ply."""
 
 
 class Limits(NamedTuple):

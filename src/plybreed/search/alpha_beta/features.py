@@ -39,10 +39,11 @@ STAR1 = _feature("star1", lambda _: True)
 VCF = _feature("vcf", lambda it: it.finds_wins)
 VCT = _feature("vct", lambda it: it.finds_wins)
 SINGULAR = _feature("singular-extension", lambda it: it.has_exchanges)
+PROBCUT = _feature("probcut", lambda it: it.compulsory_captures)
 
 PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
 THREATS = THREAT_REPLIES | VCF | VCT
-PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE
+PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE | PROBCUT
 
 
 def feature_name(text: str) -> str:

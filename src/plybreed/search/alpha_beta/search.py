@@ -89,11 +89,16 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
         # 7. Reverse futility pruning
         if selectivity.is_far_ahead(thread, node, static.estimate, static.improving):
             return (static.estimate + beta) // 2
-        # 8. Null move pruning
+        # 8. Null move pruning, and ProbCut
         if selectivity.make_null_move(thread, node, static.estimate):
             reduced = selectivity.null_move_depth(node, static.estimate)
             if -search(thread, ply + 1, reduced, -beta, 1 - beta, forced) >= beta:
                 return beta
+        bar = selectivity.probcut_bar(thread, node, static.estimate)
+        if bar != UNKNOWN:
+            score = search(thread, ply, selectivity.probcut_depth(node), bar - 1, bar, forced)
+            if score >= bar:
+                return score if is_decisive(score) else score - bar + beta
         futile = selectivity.is_far_behind(thread, node, static.estimate)
 
     # 9. Singular extension, and multi-cut

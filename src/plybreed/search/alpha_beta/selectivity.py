@@ -9,12 +9,13 @@ from plybreed.search.alpha_beta import features, ordering
 from plybreed.search.alpha_beta.singular import is_testing
 from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, is_null_window, uses
 from plybreed.search.limits import MAX_DEPTH
-from plybreed.search.scores import is_decisive
+from plybreed.search.scores import UNKNOWN, is_decisive
 
 REVERSE_FUTILITY_DEPTH, FUTILITY_DEPTH = 7, 4
 NULL_MOVE_DEPTH, NULL_MOVE_REDUCTION = 2, 4  # the least of each
 LMP_DEPTH, LMP_MOVES = 6, 3
 SEE_DEPTH = 8
+PROBCUT_DEPTH, PROBCUT_SLACK = 3, 3  # the least, and how many margins it may start behind
 
 PLY = 1024  # reductions are summed in parts of it
 BASE_REDUCTION, IMPROVING_REDUCTION = 900, 400
@@ -78,6 +79,21 @@ def make_null_move(thread: Thread, node: Node, estimate: int) -> bool:
 def null_move_depth(node: Node, estimate: int) -> int:
     lead = min((estimate - node.beta) // (2 * UNIT), 2)
     return max(node.depth - NULL_MOVE_REDUCTION - node.depth // 4 - lead, 0)
+
+
+@inline_kernel
+def probcut_bar(thread: Thread, node: Node, estimate: int) -> int:
+    """If a shallow search reaches this score, a deep one would reach `beta`. Or UNKNOWN."""
+    margin = thread.settings.probcut_margin
+    promising = node.depth >= PROBCUT_DEPTH and estimate + PROBCUT_SLACK * margin >= node.beta
+    return (
+        node.beta + margin * node.depth if uses(thread, features.PROBCUT) and promising else UNKNOWN
+    )
+
+
+@inline_kernel
+def probcut_depth(node: Node) -> int:
+    return 2 * node.depth // 5
 
 
 @inline_kernel

@@ -40,6 +40,7 @@ class Settings(NamedTuple):
     reverse_futility_margin: int
     improving_margin: int
     aspiration_margin: int
+    probcut_margin: int
     structure: Words
     """The words of a state that index the correction history."""
     cancelled: Words
