@@ -8,8 +8,8 @@ from plybreed.reports.histories import Follower
 from tests.helpers import CONNECT_FOUR, ROOT, load_game
 
 
-def openings(path, game, **options):
-    plybreed.match(game, "random", "random", games=60, save=path, **options)
+def openings(path, game, player="random", **options):
+    plybreed.match(game, player, player, games=60, save=path, **options)
     turns = ([at for at in it.positions() if at.mover >= 0] for it in GameFile(path, game))
     return [it[game.opening_plies] for it in turns]
 
@@ -25,6 +25,16 @@ def test_a_longer_search_finds_them_far_more_level_than_random_ones(tmp_path, na
         assert positions[::2] == positions[1::2] and len(set(positions)) > 20
         leads[kind] = sum(min(abs(judge.analyse(it).score), 3) for it in positions[::2])
     assert leads["balanced"] < 0.7 * leads["random"]
+
+
+def test_players_with_a_clock_get_openings_that_a_deep_search_finds_more_level(tmp_path):
+    game, leads = load_game("gomoku"), []
+    judge = plybreed.load_player("champion,nodes=30000", game)
+    for index, player in enumerate(["classic,depth=1", "classic,depth=1,time=1"]):
+        positions = openings(tmp_path / f"{index}.pgn", game, player)
+        assert positions[::2] == positions[1::2] and len(set(positions)) > 20
+        leads.append(sum(min(abs(judge.analyse(it).score), 3) for it in positions[::2]))
+    assert leads[1] < 0.7 * leads[0]
 
 
 @pytest.mark.parametrize("name", ["checkers", "kalah"])

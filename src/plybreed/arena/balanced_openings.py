@@ -2,9 +2,12 @@
 
 A random opening is often decided already. Both games of its pair then go to the same side,
 whoever plays it, which tells nothing and draws the score toward a half.
+
+Players with a clock search deeply, and find out many of the openings that only look level. Their
+games are long enough to pay for more candidates, and for a second, deeper judge.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,16 +21,19 @@ from plybreed.players.built_in import built_in_for
 from plybreed.players.loading import load_player
 from plybreed.players.strategy import MoveScoring, Strategy
 
-CANDIDATES = 12
+CANDIDATES, CANDIDATES_FOR_TWO_JUDGES = 12, 200
 LEVEL_ENOUGH = UNIT // 5  # so that no more candidates are tried
-DECIDED = 1 << 62
-JUDGE_NODES = {"champion": (1000, 30), "mcts": (200, 30)}  # in full, and at a glance
+WORTH_A_SECOND_LOOK, SECOND_LOOKS = 2 * LEVEL_ENOUGH, 12
+UNCONFIRMED, DECIDED = 1 << 40, 1 << 62
+GLANCE_NODES, USUAL_NODES, SECOND_NODES = 30, {"champion": 1000, "mcts": 200}, 50_000
 
 
 class _Chooser(NamedTuple):
     trial: loop.Loop
     """Its seats pause, and nobody sees its games."""
     judge: Seat
+    second_judge: Seat
+    has_second: bool
     parameters: Ints
     result: Words
     last_entry: Words
@@ -35,47 +41,68 @@ class _Chooser(NamedTuple):
     last_choice: Words
 
 
-def judge_for(game: Game, a: Strategy, b: Strategy) -> Strategy:
+def judges_for(game: Game, a: Strategy, b: Strategy) -> tuple[Strategy, ...]:
     """Players that do not search miss a deep lead, and finding it would outlast their games."""
-    return _judges(game)[isinstance(a, MoveScoring) and isinstance(b, MoveScoring)]
+    name = "champion" if "champion" in built_in_for(game) else "mcts"
+    if isinstance(a, MoveScoring) and isinstance(b, MoveScoring):
+        return (_judge(game, name, GLANCE_NODES),)
+    first = _judge(game, name, USUAL_NODES[name])
+    if a.timed and b.timed and name == "champion":
+        return first, _judge(game, name, SECOND_NODES)
+    return (first,)
 
 
 @kept_for_each_game
-def _judges(game: Game) -> list[Strategy]:
-    name = "champion" if "champion" in built_in_for(game) else "mcts"
-    return [load_player(f"{name},nodes={nodes}", game).strategy for nodes in JUDGE_NODES[name]]
+def _judge(game: Game, name: str, nodes: int) -> Strategy:
+    return load_player(f"{name},nodes={nodes}", game).strategy
 
 
-def new_chooser(trial: loop.Loop, judge: Seat, parameters: Ints) -> Callable[[Words, int], int]:
-    result, last_entry = np.zeros(LAST_STATE, np.int64), np.full(2, -1, np.int64)
+def new_chooser(
+    trial: loop.Loop, judges: Sequence[Seat], parameters: Ints
+) -> Callable[[Words, int], int]:
+    """The one or two judges have the same brain."""
+    memory = np.zeros(LAST_STATE, np.int64), np.full(2, -1, np.int64), np.zeros(1, np.int64)
     return bind(
-        _choose, _Chooser(trial, judge, parameters, result, last_entry, np.zeros(1, np.int64))
+        _choose, _Chooser(trial, judges[0], judges[-1], len(judges) > 1, parameters, *memory)
     )
 
 
 @kernel
 def _choose(chooser: _Chooser, entry: Words, number: int) -> int:
-    seed, least = loop.opening_seed(entry[loop.SEED], number), DECIDED
+    seed = loop.opening_seed(entry[loop.SEED], number)
     last, plies = chooser.last_entry, entry[loop.OPENING_PLIES]
-    if last[0] == seed and last[1] == plies and len(entry) == loop.START:
-        return chooser.last_choice[0]
-    last[0], last[1], chooser.last_choice[0] = seed, plies, 0
-    chooser.judge.begin(chooser.parameters)
-    for candidate in range(CANDIDATES):
-        chooser.result.fill(0)
-        loop.play_opening(chooser.trial, entry, number - number % 2, candidate, chooser.result)
-        lead = _lead(chooser, entry, number - number % 2)
-        if lead < least:
-            least, chooser.last_choice[0] = lead, candidate
-        if least <= LEVEL_ENOUGH:
-            break
+    if last[0] != seed or last[1] != plies or len(entry) != loop.START:
+        last[0], last[1] = seed, plies
+        chooser.last_choice[0] = _most_level(chooser, entry, number - number % 2)
     return chooser.last_choice[0]
 
 
 @inline_kernel
-def _lead(chooser: _Chooser, entry: Words, number: int) -> int:
+def _most_level(chooser: _Chooser, entry: Words, number: int) -> int:
+    best, least, second_looks = 0, DECIDED, 0
+    chooser.judge.begin(chooser.parameters)
+    if chooser.has_second:
+        chooser.second_judge.begin(chooser.parameters)
+    for candidate in range(CANDIDATES_FOR_TWO_JUDGES if chooser.has_second else CANDIDATES):
+        lead = _lead(chooser, chooser.judge, entry, number, candidate)
+        if chooser.has_second and lead <= WORTH_A_SECOND_LOOK:
+            lead = _lead(chooser, chooser.second_judge, entry, number, candidate)
+            second_looks += 1
+        elif chooser.has_second:
+            lead += UNCONFIRMED
+        if lead < least:
+            best, least = candidate, lead
+        if least <= LEVEL_ENOUGH or second_looks == SECOND_LOOKS:
+            break
+    return best
+
+
+@kernel
+def _lead(chooser: _Chooser, judge: Seat, entry: Words, number: int, candidate: int) -> int:
     """How far either side is ahead, at the first position that leaves a player a choice."""
-    trial, judge = chooser.trial, chooser.judge
+    trial = chooser.trial
+    chooser.result.fill(0)
+    loop.play_opening(trial, entry, number, candidate, chooser.result)
     while loop.play_on(trial, entry, number, chooser.result) == loop.PAUSED:
         count = trial.rules.legal_moves(trial.state, trial.moves)
         if count > 1:

@@ -33,12 +33,12 @@ class Encounter(NamedTuple):
     """At which a game is drawn, if above 0."""
     start: tuple[int, ...] = ()
     """A state with no past, in place of the usual one."""
-    judge: Strategy | None = None
-    """A compiled search that balances the openings. Without one they are plain random."""
+    judges: tuple[Strategy, ...] = ()
+    """The compiled searches that balance the openings. Without any they are plain random."""
 
     def seating(self) -> Hashable:
-        judge = self.judge and (self.judge.seating(), self.judge.parameters().tobytes())
-        return self.a.seating(), self.b.seating(), bool(self.start), judge
+        judges = tuple((it.seating(), it.parameters().tobytes()) for it in self.judges)
+        return self.a.seating(), self.b.seating(), bool(self.start), judges
 
     def needs_calling_thread(self) -> bool:
         return self.a.needs_calling_thread or self.b.needs_calling_thread
@@ -56,14 +56,16 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
     left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
         batch: list[Encounter] = []
-        for a, b, games, seed, opening_plies, first_game, max_plies, start, judge in alike:
+        for a, b, games, seed, opening_plies, first_game, max_plies, start, judges in alike:
             while games:
                 if not batch:
                     share = max(left // (workers + 1), MIN_BATCH)
                     room = min(share, a.games_per_batch, b.games_per_batch)
                 taken = min(games, room)
                 batch.append(
-                    Encounter(a, b, taken, seed, opening_plies, first_game, max_plies, start, judge)
+                    Encounter(
+                        a, b, taken, seed, opening_plies, first_game, max_plies, start, judges
+                    )
                 )
                 games, first_game = games - taken, first_game + taken
                 room, left = room - taken, left - taken
@@ -161,11 +163,14 @@ class Worker:
         self._seating, game, conditions = None, self.game, self.conditions
         seats = self._seat(0, encounter.a, capacity), self._seat(1, encounter.b, capacity)
         self._loop = self._new_loop(seats, capacity)
-        if encounter.judge:
+        if encounter.judges:
             trial = self._new_loop([pausing_seat()] * 2, 0)
-            parameters = encounter.judge.parameters()
-            judge = cast(Seat, encounter.judge.seat(game, len(parameters), self.cancellation))
-            self._loop = self._loop._replace(choose_opening=new_chooser(trial, judge, parameters))
+            parameters = encounter.judges[0].parameters()
+            judges = [
+                cast(Seat, it.seat(game, len(parameters), self.cancellation))
+                for it in encounter.judges
+            ]
+            self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
         if self._hosts or conditions.openings or conditions.recorded:
             hosts = {index: seated.host for index, seated in self._hosts.items()}
             self._refereed = HostedLoop(game, self._loop, hosts, conditions)

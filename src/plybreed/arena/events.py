@@ -8,7 +8,7 @@ from typing import Any
 
 from plybreed.arena.adjudication import Adjudication
 from plybreed.arena.arena import Arena, open_arena
-from plybreed.arena.balanced_openings import judge_for
+from plybreed.arena.balanced_openings import judges_for
 from plybreed.arena.batches import Encounter
 from plybreed.arena.executors import count_workers
 from plybreed.arena.hosting import Conditions
@@ -60,8 +60,8 @@ class Event:
     def encounter(
         self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0
     ) -> Encounter:
-        judge = judge_for(self.game, a, b) if self.is_balanced else None
-        return Encounter(a, b, games, seed, self.opening_plies, first, judge=judge)
+        judges = judges_for(self.game, a, b) if self.is_balanced else ()
+        return Encounter(a, b, games, seed, self.opening_plies, first, judges=judges)
 
     def as_begun(self, was_balanced: bool) -> "Event":
         """A stored event keeps its openings, although the default is now another."""

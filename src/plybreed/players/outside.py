@@ -54,6 +54,7 @@ class OutsideEngine(Strategy):
         allowed = PROCESS_OPTIONS + ("depth", "nodes") * self.client_type.has_search_limits
         given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
         self.limits, folder = _own_limits(options, given), _working_folder(options)
+        self.timed = self.limits.clock is not None or self.limits.seconds < math.inf
         self.setup = Setup(
             _split_command(command, folder), options.for_engine(), options.timeout(), folder
         )

@@ -25,6 +25,7 @@ class LimitedSearch(Strategy):
 
     def __init__(self, brain: Brain, limits: Limits) -> None:
         self.brain, self.limits, self.threads = brain, limits, limits.threads
+        self.timed = limits.timed
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         return _SearchHost(self.driver(game, self.brain, self.limits, cancellation), self.limits)
@@ -43,7 +44,7 @@ class LimitedSearch(Strategy):
     @property
     def _needs_python(self) -> bool:
         """No clock or thread compiles, so such a search takes its turns through Python."""
-        return self.limits.timed or self.threads > 1 or Offer.COMPILED not in self.brain.offers
+        return self.timed or self.threads > 1 or Offer.COMPILED not in self.brain.offers
 
     def parameters(self) -> Ints:
         return self.brain.parameters()

@@ -91,6 +91,8 @@ class Strategy(ABC):
     """Enough to be worth handing to a worker, and few enough to share the work evenly."""
     threads = 1
     """How many cores one of its moves keeps busy."""
+    timed = False
+    """Whether it searches for as long as a clock allows."""
     needs_calling_thread = False
     """Whether its games must be played in order, on the thread that asked for them."""
     games_at_once = 32

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.arena.arena import Arena
-from plybreed.arena.balanced_openings import judge_for
+from plybreed.arena.balanced_openings import judges_for
 from plybreed.arena.batches import Encounter
 from plybreed.arena.matches import MatchResult, summarise
 from plybreed.brains.brain import Brain
@@ -215,8 +215,8 @@ class Resumption:
         started = time.perf_counter()
         encounter = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
         if self.recipe.measure.balanced and encounter.opening_plies:
-            judge = judge_for(self.arena.game, encounter.a, encounter.b)
-            encounter = encounter._replace(judge=judge)
+            judges = judges_for(self.arena.game, encounter.a, encounter.b)
+            encounter = encounter._replace(judges=judges)
         results = self.arena.play([encounter])
         return summarise("the champion", name, results, time.perf_counter() - started)
 

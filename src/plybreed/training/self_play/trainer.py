@@ -131,7 +131,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
                 recipe.opening_plies + more,
                 2 * pair,
                 recipe.max_plies,
-                judge=player if recipe.balanced else None,
+                judges=(player,) if recipe.balanced else (),
             )
             for pair, more in enumerate(spread.tolist())
         ]
