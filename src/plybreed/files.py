@@ -31,7 +31,7 @@ def find_path(text: str) -> Path | None:
     return Path(path) if os.path.exists(path) else None  # noqa: PTH110
 
 
-def names_python_file(text: str | os.PathLike[str]) -> bool:
+def names_python_file(text: Location) -> bool:
     return os.fspath(text).lower().endswith(".py")
 
 

@@ -15,7 +15,7 @@ from plybreed.arena.hosting import Conditions
 from plybreed.arena.results import FORFEIT_BY_SEAT, Forfeit
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range, quote, suggest
-from plybreed.files import find_path
+from plybreed.files import Location, find_path
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
@@ -35,7 +35,7 @@ class Event:
     game: Game
     seed: int = 1
     workers: int | None = None
-    openings: str | os.PathLike[str] = BALANCED
+    openings: Location = BALANCED
     adjudication: Adjudication = field(default_factory=Adjudication)
     save: Save | None = None
     progress: Callable[[int], None] | None = None

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from plybreed.errors import InputError, known_name, quote
-from plybreed.files import names_python_file
+from plybreed.files import Location, names_python_file
 from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
 from plybreed.registry import Registry
@@ -44,7 +44,7 @@ def game_names() -> list[str]:
     return list(dict.fromkeys([*GAMES, *EXAMPLES]))
 
 
-def load_game(text: str | os.PathLike[str]) -> Game:
+def load_game(text: Location) -> Game:
     """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
     if names_python_file(text):
         from plybreed.games.user.game import load_user_game

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError, known_name, printable, quote, suggest
-from plybreed.files import find_path, names_python_file
+from plybreed.files import Location, find_path, names_python_file
 from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
 from plybreed.players.booked import Booked
@@ -29,7 +29,7 @@ from plybreed.user_code import find_python_file
 log = logging.getLogger(__name__)
 
 
-def load_player(source: str | os.PathLike[str], game: Game) -> Player:
+def load_player(source: Location, game: Game) -> Player:
     if isinstance(source, str):
         return load_with_defaults(source, game, {})
     return build_player(Path(source), Options(), game)

@@ -1,6 +1,5 @@
 """A player: a strategy with a name, loaded for one game."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from plybreed.brains.brain import Brain, Term
 from plybreed.callbacks import finite_numbers
 from plybreed.errors import InputError, check_range, printable
+from plybreed.files import Location
 from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Game, Position
 from plybreed.native import MAX_SEED, Floats, derive_seed
@@ -65,7 +65,7 @@ class Player:
         name = printable(name or self.name.removesuffix(REWEIGHTED) + REWEIGHTED)
         return replace(self, name=name, brain=brain, strategy=self.strategy_of(brain))
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
+    def save(self, path: Location) -> Path:
         """Write its brain as a player file, which may replace another. Limits are not saved."""
         return save_player(
             Path(path).expanduser(), self.game, self.require_brain("cannot be saved")

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.files import check_format, find_path, names_python_file, parse_toml, read_toml
+from plybreed.files import (
+    Location,
+    check_format,
+    find_path,
+    names_python_file,
+    parse_toml,
+    read_toml,
+)
 from plybreed.games.catalogue import game_names, stored_game
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_for
@@ -43,7 +50,7 @@ class RecipeSource(NamedTuple):
         return self.name
 
 
-def find_recipe(recipe: str | os.PathLike[str]) -> RecipeSource:
+def find_recipe(recipe: Location) -> RecipeSource:
     """A shipped recipe by name, a game's best, a TOML file, or the one stored in a run folder."""
     text = os.fspath(recipe)
     name = text.strip().lower()

@@ -11,7 +11,7 @@ from pathlib import Path
 import tomli_w
 
 from plybreed.errors import InputError
-from plybreed.files import write_safely
+from plybreed.files import Location, write_safely
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.players.storage import check_rules_version
@@ -34,7 +34,7 @@ FREE_TO_CHANGE = (*LIMITS, "device", "summary", "origin")
 Settings = Mapping[str, object]
 
 
-def choose_folder(source: RecipeSource, out: str | os.PathLike[str] | None) -> RunFolder | None:
+def choose_folder(source: RecipeSource, out: Location | None) -> RunFolder | None:
     """`out`, or else the run given as the recipe. With neither, the run needs a new folder."""
     if out is not None:
         return RunFolder(Path(os.path.expanduser(out)))  # noqa: PTH111 - Path's can raise
