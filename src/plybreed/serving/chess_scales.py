@@ -12,7 +12,7 @@ HIGHEST_ELO = LOWEST_ELO + ELO_PER_LEVEL * (TOP_LEVEL - 1) - 1  # the top level 
 MATERIAL = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
 FULL_MATERIAL, PER_MILLE = 78, 1000
 # As benchmarks/wdl.py fits them. Each is for an empty board and a full one, and linear between.
-HALF_WON, SPREAD = (4.08, 1.0), (1.17, 1.65)
+HALF_WON, SPREAD = (4.33, 1.04), (1.31, 1.52)
 
 
 def level_for(elo: int) -> float:
