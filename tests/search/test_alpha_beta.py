@@ -94,8 +94,8 @@ def test_full_depth_never_loses_at_tictactoe():
         ("tictactoe", 9, 6_839),
         ("gomoku", 6, 3_342),
         ("mnk", 6, 2_683),
-        ("checkers", 9, 47337),
-        ("draughts", 7, 15931),
+        ("checkers", 9, 47_337),
+        ("draughts", 7, 15_931),
         ("chess", 9, 16_718),
     ],
 )

@@ -93,6 +93,18 @@ def test_a_grown_brain_plays_as_it_did_and_trains_on(tmp_path, recipe, settings,
         plybreed.train(recipe, out=tmp_path / "no", settings=settings, start_from=large.folder)
 
 
+@pytest.mark.parametrize("recipe", ["chess-long", "gomoku-long", "checkers", "draughts"])
+def test_each_champion_can_be_trained_on_by_its_recipe(recipe):
+    brain, game = first_brain(recipe, {"start_from": ["champion"]})
+    champion = plybreed.load_player("champion", game).brain
+    assert opinions(brain, game) == pytest.approx(opinions(champion, game), abs=2e-3)
+
+
+def test_an_mlp_of_no_units_is_the_same_as_none():
+    brains = (first_brain("checkers", it)[0] for it in ({}, {"shape.mlp_units": 0}))
+    assert next(brains).fields()["shape"] == next(brains).fields()["shape"]
+
+
 def test_a_hand_set_evaluation_can_be_a_start():
     brain, game = first_brain("chess", {"start_from": ["classic"], "shape.features": "classic"})
     classic = plybreed.load_player("classic", game).brain

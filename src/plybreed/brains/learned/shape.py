@@ -80,10 +80,10 @@ class CalibratedShape(Shape):
 
 
 def calibrated(shape: Shape, game: Game, ramps: list[Ramp] | None = None) -> CalibratedShape:
-    """With `ramps`, or else with new ones. A shape says nothing of numbers that it never sees."""
-    seen: dict[str, object] = {}
+    """With `ramps`, or else with new ones. It says nothing of an MLP or numbers that it lacks."""
+    seen: dict[str, object] = {"mlp_units": shape.mlp_units or None}
     if shape.numbers and number_words(game):
-        seen = {"numbers": True, "ramps": ramps or calibrate(game)}
+        seen |= {"numbers": True, "ramps": ramps or calibrate(game)}
     return CalibratedShape.model_validate(shape.model_dump(exclude={"numbers"}) | seen)
 
 
