@@ -23,7 +23,7 @@ def shape_of(line):
     return LEADS_TO.get(max(after, key=ORDER.index, default=""), "")
 
 
-def plain_counts(position):
+def plain_counts(position, features):
     board, counts, bests = position.board(), Counter(), defaultdict(list)
     empty = {(x, y) for x in range(board.width) for y in range(board.height)} - set(board.pieces)
     for owner, side in (("own", position.mover), ("enemy", 1 - position.mover)):
@@ -41,7 +41,9 @@ def plain_counts(position):
                 bests[x, y].append(best)
                 both = second and best != "open_four"
                 counts[f"{owner}_{best}_and_{second}" if both else f"{owner}_{best}"] += 1
-    return counts + Counter("_against_".join(it) for it in bests.values() if len(it) == 2)
+    if features == "contests":
+        counts.update("_against_".join(it) for it in bests.values() if len(it) == 2)
+    return counts
 
 
 @pytest.mark.parametrize(
@@ -59,8 +61,7 @@ def test_details_are_as_the_board_reads_in_any_order(size, features):
     for position in Random(1).sample(positions, len(positions)):
         count(position.state(), found)
         counted = {name: it for name, it in zip(details.features, found, strict=True) if it}
-        expected = plain_counts(position).items()
-        assert counted == {name: it for name, it in expected if name in details.features}
+        assert counted == plain_counts(position, features)
         met |= set(counted)
     assert met >= set(game.feature_sets["details"].features)
     assert len(met) > 0.9 * len(details.features)
