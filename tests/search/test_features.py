@@ -16,7 +16,7 @@ from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.settings import validate
 from plybreed.training.recipe import Search
-from tests.helpers import CONNECT_FOUR, load_game, random_line
+from tests.helpers import CONNECT_FOUR, load_game, play_moves, random_line
 
 CHESS = load_game("chess")
 
@@ -72,7 +72,10 @@ def test_table_is_the_released_name_of_hash():
             "quiescence single-reply-extension futility lmr aspiration continuation-history "
             "probcut",
         ),
-        ("gomoku", "quiescence futility lmr lmp null-move near-stones threat-replies vcf vct"),
+        (
+            "gomoku",
+            "quiescence futility lmr lmp null-move near-stones threat-replies vcf vct policy",
+        ),
         ("schnapsen", "quiescence"),
         ("tictactoe", ""),
         (CONNECT_FOUR, ""),
@@ -96,6 +99,19 @@ def test_aspiration_changes_the_work_and_never_the_value():
     pairs = [(analyse(it, 6), analyse(it, 6, "aspiration")) for it in positions]
     assert [plain.score for plain, _ in pairs] == [narrow.score for _, narrow in pairs]
     assert any(plain.nodes != narrow.nodes for plain, narrow in pairs)
+
+
+@pytest.mark.parametrize(("name", "trusted"), [("champion", True), ("classic", False)])
+def test_only_a_learned_move_order_is_a_policy(name, trusted):
+    game = load_game("gomoku")
+    position = play_moves(game.position(), "h8 i9 h10 g9")
+    players = (plybreed.load_player(f"{name},depth=7{it}", game) for it in ("", ",without=policy"))
+    assert len({it.analyse(position).nodes for it in players}) == 1 + trusted
+
+
+def test_a_policy_wins_its_match():
+    players = "champion,nodes=2000", "champion,nodes=2000,without=policy"
+    assert plybreed.match("gomoku", *players, games=120).score > 0.55
 
 
 def test_forced_moves_cost_no_depth():

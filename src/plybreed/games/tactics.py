@@ -42,6 +42,8 @@ class Facts(NamedTuple):
     """They manoeuvre, so scores are steady, and a good reply to a move tends to stay one."""
     structure: tuple[int, ...] = ()
     """The words of a state that change slowly and shape a position, as the pawns do."""
+    has_policy: bool = False
+    """Once its move order is learned, an ordering score is a logit, and the best move's is 0."""
 
 
 class Tactics(NamedTuple):

@@ -156,7 +156,7 @@ class Gomoku(MnkGame):
     def __init__(self, title: str, size: int, exact: bool) -> None:
         super().__init__(title, size, size, 5, exact)
         self.further_features = details.evaluations(self.geometry)
-        self.facts = FACTS._replace(finds_wins=True)
+        self.facts = FACTS._replace(finds_wins=True, has_policy=True)
         self.move_patterns = gomoku_tactics.move_patterns(self.geometry)
 
     def new_tactics(self) -> Tactics:

@@ -15,7 +15,7 @@ from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.helpers import Helpers
 from plybreed.search.alpha_beta.pacing import Pacer
-from plybreed.search.alpha_beta.thread import new_thread
+from plybreed.search.alpha_beta.thread import thread_for
 from plybreed.search.analysis import Analysis, Listener, best_first, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
@@ -37,7 +37,7 @@ class AlphaBeta:
     @staticmethod
     def seat(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Seat:
         """The same search for the compiled game loop, which has no clock."""
-        thread = new_thread(game, brain.evaluator(game), limits, cancellation, brain.move_weights)
+        thread = thread_for(game, brain, limits, cancellation)
         begin, choose = bind_all(thread, deepening.begin, deepening.choose)
         return Seat(begin, choose, np.zeros(0), thread.root.nodes, thread.root.score)
 
@@ -46,9 +46,7 @@ class AlphaBeta:
     ) -> None:
         self._brain, self._limits = brain, limits
         self._cancellation = Cancellation(cancellation)  # which the clock cancels too
-        self._thread = thread = new_thread(
-            game, brain.evaluator(game), limits, self._cancellation, brain.move_weights
-        )
+        self._thread = thread = thread_for(game, brain, limits, self._cancellation)
         self._root, self._helpers = thread.root, Helpers(game, brain, limits, thread.tables)
         self._begin, self._set_position, self._deepen = bind_all(
             thread, deepening.begin, deepening.set_position, deepening.deepen

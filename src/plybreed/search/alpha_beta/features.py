@@ -40,6 +40,7 @@ VCF = _feature("vcf", lambda it: it.finds_wins)
 VCT = _feature("vct", lambda it: it.finds_wins)
 SINGULAR = _feature("singular-extension", lambda it: it.has_exchanges)
 PROBCUT = _feature("probcut", lambda it: it.compulsory_captures)
+POLICY = _feature("policy", lambda it: it.has_policy)
 
 PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
 THREATS = THREAT_REPLIES | VCF | VCT

@@ -12,7 +12,7 @@ from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.native import bind_all, kernel
 from plybreed.search.alpha_beta import deepening
-from plybreed.search.alpha_beta.thread import SharedTables, Thread, new_thread
+from plybreed.search.alpha_beta.thread import SharedTables, Thread, thread_for
 from plybreed.search.limits import Limits
 
 
@@ -20,9 +20,7 @@ class Helpers:
     def __init__(self, game: Game, brain: ValueBrain, limits: Limits, shared: SharedTables) -> None:
         self._brain, self._cancellation, self._threads = brain, Cancellation(), list[Thread]()
         for _ in range(limits.threads - 1):
-            thread = new_thread(
-                game, brain.evaluator(game), limits, self._cancellation, brain.move_weights
-            )
+            thread = thread_for(game, brain, limits, self._cancellation)
             tables = thread.tables._replace(deep=shared.deep, shallow=shared.shallow)
             self._threads.append(thread._replace(tables=tables))
         steps = deepening.begin, deepening.set_position, _deepen_until_stopped

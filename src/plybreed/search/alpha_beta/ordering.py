@@ -15,12 +15,14 @@ from plybreed.native import (
     unsigned,
     wrapping_product,
 )
+from plybreed.search.alpha_beta.features import POLICY
 from plybreed.search.alpha_beta.thread import (
     CONTINUATION_PLIES,
     HISTORY_BITS,
     MOVE_KEY_BITS,
     Node,
     Thread,
+    uses,
 )
 
 HASH_MOVE = 4 * FORCING  # and one more if it is forcing too
@@ -28,6 +30,7 @@ KILLER = FORCING - 2  # and one more for the newer of the two
 PRUNED = FORCING  # given to a move that was not searched, so that its history stays as it is
 ROOT_NOISE = 64  # added at the root, so that equal moves take turns with the seed
 MAX_HISTORY, MAX_BONUS = 1 << 13, 1200
+NUDGE_BITS = 2  # which a history loses beside a policy
 
 
 @inline_kernel
@@ -111,7 +114,11 @@ def update_histories(thread: Thread, node: Node, tried: Words, scores: Words) ->
 
 @inline_kernel
 def _add_histories(thread: Thread, ply: int, hash_key: int, moves: Words, scores: Words) -> None:
-    """Add what the search has learned to the scores that the game gave."""
+    """Add what the search has learned to the scores that the game gave.
+
+    A policy knows better than killers do, and the history may only nudge it.
+    """
+    has_policy = uses(thread, POLICY)
     newer, older = thread.stack.killers[ply, 0], thread.stack.killers[ply, 1]
     history = thread.tables.history[thread.stack.states[ply, MOVER]]
     continuations = thread.tables.continuation_history
@@ -119,10 +126,10 @@ def _add_histories(thread: Thread, ply: int, hash_key: int, moves: Words, scores
         key, score = move_key(moves[index]), scores[index]
         if key == hash_key:
             scores[index] = HASH_MOVE + (score >= FORCING)
-        elif score < FORCING and key in (newer, older):
+        elif score < FORCING and key in (newer, older) and not has_policy:
             scores[index] = KILLER + (key == newer)
         elif score < FORCING:
-            scores[index] = score + int(history[_history_slot(key)])
+            scores[index] = score + (int(history[_history_slot(key)]) >> NUDGE_BITS * has_policy)
             for back in range(CONTINUATION_PLIES if len(continuations) else 0):
                 scores[index] += continuations[_continuation_slot(thread, ply, back, key)]
 

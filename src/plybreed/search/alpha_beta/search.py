@@ -33,7 +33,6 @@ class Child(NamedTuple):
     depth: int
     forced: bool
     reducible: bool
-    """Whether the move is quiet, and is neither a killer, a check nor an evasion."""
     is_chance: bool
     """Then a null window would prune hardly more, and cost a second search."""
 
@@ -232,7 +231,7 @@ def _make_move(
         - 1
         + (singular_extension or selectivity.extension(thread, node, forced, choices))
     )
-    reducible = ordering_score < ordering.KILLER and not node.forced and not forced
+    reducible = selectivity.is_reducible(thread, node, ordering_score, forced)
     return Child(sign, depth, forced, reducible, after[MOVER] == CHANCE)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from plybreed.brains.brain import UNIT
+from plybreed.games.move_patterns import LOGIT
 from plybreed.games.tactics import FORCING
 from plybreed.native import Words, copy_words, inline_kernel, unsigned
 from plybreed.search.alpha_beta import features, ordering
@@ -20,6 +21,7 @@ PROBCUT_DEPTH, PROBCUT_SLACK = 3, 3  # the least, and how many margins it may st
 PLY = 1024  # reductions are summed in parts of it
 BASE_REDUCTION, IMPROVING_REDUCTION = 900, 400
 HISTORY_PER_PLY = 6000  # for which a move is reduced by one ply less
+USUAL_DEFICIT = 7 * LOGIT // 3  # of a late move. Each logit nearer the best earns a ply back
 # By depth and the move's place in the order. Both logarithms and the divisor are the usual ones.
 _LOGARITHMS = np.log(np.arange(MAX_DEPTH + 1).clip(1))
 REDUCTIONS = (BASE_REDUCTION + PLY * np.outer(_LOGARITHMS, _LOGARITHMS) / 2.25).astype(np.int16)
@@ -101,8 +103,12 @@ def is_too_late(thread: Thread, node: Node, index: int, ordering_score: int, fut
     """Whether to prune this move and all the rest, checks too."""
     if not uses(thread, features.LMP) or node.depth > LMP_DEPTH:
         return False
-    late = futile or index >= LMP_MOVES + node.depth**2
-    return late and ordering_score < ordering.KILLER and is_null_window(node) and not node.forced
+    most = LMP_MOVES + node.depth**2
+    if is_null_window(node):
+        late = futile or index >= most
+    else:
+        late = uses(thread, features.POLICY) and node.ply > 0 and index > 2 * most + 1
+    return late and ordering_score < ordering.KILLER and not node.forced
 
 
 @inline_kernel
@@ -123,6 +129,13 @@ def extension(thread: Thread, node: Node, gives_check: bool, choices: int) -> in
 
 
 @inline_kernel
+def is_reducible(thread: Thread, node: Node, ordering_score: int, gives_check: bool) -> bool:
+    """Whether a move is quiet, and no killer or evasion. A policy judges checks like the rest."""
+    exempt = node.forced or (gives_check and not uses(thread, features.POLICY))
+    return ordering_score < ordering.KILLER and not exempt
+
+
+@inline_kernel
 def reduction(thread: Thread, node: Node, index: int, improving: bool) -> int:
     """The plies to take off a late move. It keeps one at least."""
     if not uses(thread, features.LMR) or node.depth <= 2 or index < 1 + (node.ply == 0):
@@ -130,7 +143,10 @@ def reduction(thread: Thread, node: Node, index: int, improving: bool) -> int:
     parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
     parts += -IMPROVING_REDUCTION if improving else IMPROVING_REDUCTION
     parts -= 0 if is_null_window(node) else PLY
-    if uses(thread, features.CONTINUATION_HISTORY):
-        history = thread.stack.ordering_scores[node.ply, index]
-        parts -= min(max(history * PLY // HISTORY_PER_PLY, -2 * PLY), 2 * PLY)
+    ordering_score, merit = thread.stack.ordering_scores[node.ply, index], 0
+    if uses(thread, features.POLICY):
+        merit = (ordering_score + USUAL_DEFICIT) * PLY // LOGIT
+    elif uses(thread, features.CONTINUATION_HISTORY):
+        merit = ordering_score * PLY // HISTORY_PER_PLY
+    parts -= min(max(merit, -2 * PLY), 2 * PLY)
     return min(max(parts // PLY, 0), node.depth - 2)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Evaluator
+from plybreed.brains.brain import UNIT, Evaluator, ValueBrain
 from plybreed.cancellation import Cancellation
 from plybreed.games import tactics
 from plybreed.games.game import Game
@@ -143,7 +143,7 @@ def new_thread(
     cancellation: Cancellation,
     move_weights: Shorts | None = None,
 ) -> Thread:
-    settings = _new_settings(game, limits, cancellation)
+    settings = _new_settings(game, limits, cancellation, move_weights is not None)
     root = Root._make([*_zeros(9, 1), _zeros(MAX_PLY), *_zeros(2, game.max_moves)])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
     is_plain = not settings.features & ~features.PLAIN
@@ -156,16 +156,24 @@ def new_thread(
     return Thread(settings, tables, _new_stack(game), root, own, evaluator)
 
 
+def thread_for(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Thread:
+    return new_thread(game, brain.evaluator(game), limits, cancellation, brain.move_weights)
+
+
 def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
     if move_weights is None or game.move_patterns is None:
         return game.new_tactics()
     return game.move_patterns.tactics(move_weights)
 
 
-def _new_settings(game: Game, limits: Limits, cancellation: Cancellation) -> Settings:
+def _new_settings(
+    game: Game, limits: Limits, cancellation: Cancellation, learned_order: bool
+) -> Settings:
     chosen = features.choose_features(game.facts, limits.without)
     if game.has_chance:
         chosen &= features.PLAIN
+    if not learned_order:
+        chosen &= ~features.POLICY
     if limits.oversight:
         chosen &= ~features.THREATS  # which would show a weak level every threat
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
