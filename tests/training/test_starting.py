@@ -36,13 +36,21 @@ def opinions(brain, game):
     ("recipe", "settings", "larger"),
     [
         ("chess", FEW_GAMES | {"shape.nnue_units": 16}, {"shape.nnue_units": 48}),
-        ("gomoku", FEW_GAMES, {"shape.ntuple_lines": [5], "shape.nnue_units": 16}),
+        (
+            "gomoku",
+            FEW_GAMES | {"shape.hidden": 0},
+            {"shape.ntuple_lines": [5], "shape.hidden": 16},
+        ),
         (
             "gomoku",
             FEW_GAMES | {"shape.features": "details", "shape.mlp_units": 16},
             {"shape.features": "contests", "shape.mlp_units": 48},
         ),
-        ("chess", FEW_GAMES | {"shape.nnue_units": 0}, {"shape.mlp_units": 16}),
+        (
+            "chess",
+            FEW_GAMES | {"shape.nnue_units": 0, "shape.mlp_units": 0},
+            {"shape.mlp_units": 16},
+        ),
         (
             "draughts",
             FEW_GAMES | {"shape.features": ""},
@@ -93,11 +101,33 @@ def test_a_grown_brain_plays_as_it_did_and_trains_on(tmp_path, recipe, settings,
         plybreed.train(recipe, out=tmp_path / "no", settings=settings, start_from=large.folder)
 
 
-@pytest.mark.parametrize("recipe", ["chess-long", "gomoku-long", "checkers", "draughts"])
+@pytest.mark.parametrize(
+    "recipe", ["chess", "chess-long", "gomoku", "gomoku-long", "checkers", "draughts", "schnapsen"]
+)
 def test_each_champion_can_be_trained_on_by_its_recipe(recipe):
     brain, game = first_brain(recipe, {"start_from": ["champion"]})
     champion = plybreed.load_player("champion", game).brain
     assert opinions(brain, game) == pytest.approx(opinions(champion, game), abs=2e-3)
+
+
+def test_a_shipped_recipe_takes_on_the_parts_of_its_start(tmp_path):
+    settings = FEW_GAMES | {"game": "connect-four"}
+    parts = {"shape.ntuple_lines": [4], "shape.nnue_units": 16}
+    first = plybreed.train("any-game", out=tmp_path / "a", generations=1, settings=settings | parts)
+    settings |= {"start_from": [str(first.folder)]}
+    shape = first_brain("any-game", settings | {"shape.nnue_units": 32})[0].shape
+    assert (shape.ntuple_lines, shape.nnue_units) == ([4], 32)
+    for generations in (1, 2):
+        run = plybreed.train(
+            "any-game", out=tmp_path / "b", generations=generations, settings=settings
+        )
+    assert run.resumed_from == 1
+
+
+def test_a_recipe_file_keeps_its_shape(tmp_path):
+    (path := tmp_path / "mine.toml").write_text('format = 1\nextends = "chess"')
+    with pytest.raises(plybreed.InputError, match="nnue_units = 128"):
+        first_brain(path, {"start_from": ["champion"]})
 
 
 def test_an_mlp_of_no_units_is_the_same_as_none():

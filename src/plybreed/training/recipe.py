@@ -135,6 +135,10 @@ class Recipe(Settings):
         """The settings, by dotted key, that must give way for it to fit so large a game."""
         return {}
 
+    def room_for_start(self, game: Game) -> dict[str, object]:
+        """The settings, by dotted key, that must grow to hold the player that it starts from."""
+        return {}
+
     def check_game(self, game: Game) -> None:
         """Raise InputError unless every part can work with `game`."""
         if Offer.VALUE not in BRAINS[self.brain].offers:

@@ -67,12 +67,24 @@ def settle_recipe(
         if folder.recipe.exists():
             return _continued_recipe(folder, source, settings, game)
     recipe = resolve(read_recipe_table(source.path), settings, source.label, game)
+    if source.shipped:
+        recipe = _with_room_for_start(recipe, settings, source.label, game)
     origin = Origin(
         shipped=source.name if source.shipped else "",
         rules=stored_game(recipe.game, game).rules_version,
         settings=dict(settings),
     )
     return _as_table(recipe) | {"origin": origin.model_dump()}
+
+
+def _with_room_for_start(
+    recipe: Recipe, settings: Settings, label: str, game: Game | None
+) -> Recipe:
+    """Grow it to hold the player that it starts from, except in what the command itself has set."""
+    table, room = _as_table(recipe), recipe.room_for_start(stored_game(recipe.game, game))
+    given = dict(flatten(settings))
+    room = _without(room, (*given, *other_names(given, table)))
+    return resolve(table, room, label, game) if room else recipe
 
 
 def _continued_recipe(

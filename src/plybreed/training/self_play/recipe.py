@@ -131,6 +131,13 @@ class SelfPlayRecipe(GradientRecipe):
             settings |= {"shape.weight_sharing": True, "shape.piece_square_tables": False}
         return settings
 
+    def room_for_start(self, game: Game) -> dict[str, object]:
+        start, own = self.start(game), self.shape.model_dump()
+        if not (start and isinstance(start.brain, LearnedBrain)):
+            return {}
+        parts = start.brain.shape.model_dump(include=set(own))
+        return {f"shape.{key}": it for key, it in parts.items() if _is_more(it, own[key])}
+
     def check_game(self, game: Game) -> None:
         super().check_game(game)
         lay_out(game, self.shape)
@@ -139,6 +146,13 @@ class SelfPlayRecipe(GradientRecipe):
                 f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
                 "Lower games or max_plies."
             )
+
+
+def _is_more(part: object, than: object) -> bool:
+    """Whether it has more units, or is there where the other is not."""
+    if isinstance(part, int) and isinstance(than, int):
+        return part > than
+    return bool(part and not than)
 
 
 def _most_games(game: Game, max_plies: int) -> int:
