@@ -124,7 +124,7 @@ def test_a_stored_run_resumes_under_either_name_and_has_both_metrics(cli):
 
 def test_show_gives_a_whole_recipe_under_each_set_of_names(cli):
     shown = cli("show", "chess", "--json").json
-    assert shown["recipe"]["shape"]["hidden"] == shown["settings"]["shape"]["nnue_units"] == 64
+    assert shown["recipe"]["shape"]["hidden"] == shown["settings"]["shape"]["nnue_units"] == 96
     assert validate_recipe(shown["recipe"]) == validate_recipe(shown["settings"])
 
 
