@@ -106,11 +106,13 @@ def test_a_scroll_or_a_pinch_places_no_stone_and_a_tap_does(page):
             fingers.send(
                 "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
             )
+        page.wait_for_timeout(200)  # fingers that lift while moving would fling the page
         fingers.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     gesture([(0, 0), (40, 0)], [(0, 0), (42, 0)])
+    page.evaluate("addEventListener('scrollend', () => { window.restedAt = scrollY })")
     gesture(*([(0, -20 * step)] for step in range(6)))
-    page.wait_for_function("() => scrollY > 0")
+    page.wait_for_function("() => window.restedAt > 0")  # a touch before then only stops the page
     square(page, "c9").tap()
     expect(sheet(page)).to_have_text(["c9"])
 
