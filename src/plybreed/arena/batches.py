@@ -1,7 +1,7 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -37,8 +37,14 @@ class Encounter(NamedTuple):
     """The compiled searches that balance the openings. Without any they are plain random."""
 
     def seating(self) -> Hashable:
-        judges = tuple((it.seating(), it.parameters().tobytes()) for it in self.judges)
-        return self.a.seating(), self.b.seating(), bool(self.start), judges
+        judges = [(it.seating(), it.parameters().tobytes()) for it in self.judges]
+        return self.a.seating(), self.b.seating(), bool(self.start), *judges
+
+    def part(self, skipped: int, games: int) -> "Encounter":
+        """So many of its games, after those skipped."""
+        if games == self.games:
+            return self
+        return self._replace(games=games, first_game=self.first_game + skipped)
 
     def needs_calling_thread(self) -> bool:
         return self.a.needs_calling_thread or self.b.needs_calling_thread
@@ -56,19 +62,15 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
     left = sum(encounter.games for encounter in encounters)
     for _, alike in groupby(encounters, Encounter.seating):
         batch: list[Encounter] = []
-        for a, b, games, seed, opening_plies, first_game, max_plies, start, judges in alike:
-            while games:
+        for each in alike:
+            done = 0
+            while done < each.games:
                 if not batch:
                     share = max(left // (workers + 1), MIN_BATCH)
-                    room = min(share, a.games_per_batch, b.games_per_batch)
-                taken = min(games, room)
-                batch.append(
-                    Encounter(
-                        a, b, taken, seed, opening_plies, first_game, max_plies, start, judges
-                    )
-                )
-                games, first_game = games - taken, first_game + taken
-                room, left = room - taken, left - taken
+                    room = min(share, each.a.games_per_batch, each.b.games_per_batch)
+                taken = min(each.games - done, room)
+                batch.append(each.part(done, taken))
+                done, room, left = done + taken, room - taken, left - taken
                 if not room:
                     yield batch
                     batch = []
@@ -79,8 +81,7 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
 def without_first(encounters: Sequence[Encounter], games: int) -> list[Encounter]:
     for index, each in enumerate(encounters):
         if games < each.games:
-            rest = each._replace(games=each.games - games, first_game=each.first_game + games)
-            return [rest, *encounters[index + 1 :]]
+            return [each.part(games, each.games - games), *encounters[index + 1 :]]
         games -= each.games
     return []
 
@@ -109,6 +110,12 @@ def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
     return [finished[index] for index in range(len(batches))]
 
 
+def _entry(each: Encounter, a_starts: int, b_starts: int, b_ends: int) -> tuple[int, ...]:
+    """Its row of the loop's schedule, with the places of the two players' parameters."""
+    run = each.seed, each.first_game, each.games, each.opening_plies, each.max_plies
+    return *run, a_starts, b_starts, b_starts, b_ends, *each.start
+
+
 class _Seated(NamedTuple):
     strategy: Strategy
     host: Host
@@ -130,20 +137,15 @@ class Worker:
 
     def start(self, batch: Sequence[Encounter]) -> Steps[Played]:
         parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
-        bounds = np.cumsum([0, *map(len, parameters)])
+        bounds = list(accumulate(map(len, parameters), initial=0))
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
-            self._build_loop(batch[0], capacity=2 * int(bounds[-1]))
+            self._build_loop(batch[0], capacity=2 * bounds[-1])
         np.concatenate(parameters, out=self._loop.parameters[: bounds[-1]])
-        spans = np.stack([bounds[:-1], bounds[1:]], axis=1).reshape(len(batch), -1)
-        runs = [
-            (each.seed, each.first_game, each.games, each.opening_plies, each.max_plies)
-            for each in batch
-        ]
-        starts = np.array([each.start for each in batch], np.int64)
+        entries = map(_entry, batch, bounds[::2], bounds[1::2], bounds[2::2])
+        schedule = np.array(list(entries), np.int64)
         state_size = self.conditions.last_states * self.game.state_size
         games = sum(each.games for each in batch)
         results = Results.blank(games, state_size, self.conditions.plies_kept)
-        schedule = np.hstack([runs, spans, starts])
         if self._refereed:
             return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
         if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
