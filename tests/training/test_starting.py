@@ -102,7 +102,11 @@ def test_a_grown_brain_plays_as_it_did_and_trains_on(tmp_path, recipe, settings,
 
 
 @pytest.mark.parametrize(
-    "recipe", ["chess", "chess-long", "gomoku", "gomoku-long", "checkers", "draughts", "schnapsen"]
+    "recipe",
+    [
+        *("chess", "chess-long", "gomoku", "gomoku-long"),
+        *("checkers", "checkers-long", "draughts", "draughts-long", "schnapsen"),
+    ],
 )
 def test_each_champion_can_be_trained_on_by_its_recipe(recipe):
     brain, game = first_brain(recipe, {"start_from": ["champion"]})
