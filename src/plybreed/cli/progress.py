@@ -9,6 +9,7 @@ from typing import Self
 from plybreed.cli.common import tell
 
 LIVE_SECONDS, PLAIN_SECONDS = 0.25, 5.0  # between updates
+PACE_SECONDS = 2.0  # of games, to judge the time left by: workers may report all at once
 BAR_WIDTH = 28
 
 
@@ -65,9 +66,11 @@ def games_progress(total: int, sure: bool = True) -> Iterator[Callable[[int], No
     done = 0
 
     def line() -> str:
-        started, done_then = first_report[0]
-        left = (time.monotonic() - started) * (total - done) / (done - done_then)
-        return f"{done:,} of {total:,} games, {clock(left)} left{'' if sure else ' at most'}"
+        (started, done_then), count = first_report[0], f"{done:,} of {total:,} games"
+        if (elapsed := time.monotonic() - started) < PACE_SECONDS:
+            return count
+        left = elapsed * (total - done) / (done - done_then)
+        return f"{count}, {clock(left)} left{'' if sure else ' at most'}"
 
     def advance(games: int) -> None:
         nonlocal done
