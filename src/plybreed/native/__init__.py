@@ -37,6 +37,7 @@ from plybreed.native.cache import processor_kind
 from plybreed.native.compiler import inline_kernel, kernel, shared, summing_kernel
 from plybreed.native.records import Nothing, bind, bind_all
 from plybreed.native.seeds import MAX_SEED, derive_seed, mix, random_below
+from plybreed.native.working_time import working_time
 
 __all__ = [
     "MAX_SEED",
@@ -73,6 +74,7 @@ __all__ = [
     "unsigned",
     "view",
     "without_lowest_bit",
+    "working_time",
     "wrap32",
     "wrapping_product",
 ]
