@@ -3,10 +3,11 @@
 import os
 import re
 import sys
+import time
 import tomllib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -16,6 +17,7 @@ MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000_000
 LOCK_FILE = ".lock"
 LOCK_PATIENCE = 0.3  # seconds, which outlast a look by `is_locked`
+SHARING_PATIENCE = 10.0  # seconds, for another process to close a file
 TEMPORARY_SUFFIX = ".partial"
 LITTER = (".ds_store", ".localized", "__macosx", "icon\r", "thumbs.db", "desktop.ini", ".directory")
 MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
@@ -136,6 +138,31 @@ def naming(path: Path) -> Iterator[None]:
         raise
 
 
+def patiently(change: Callable[..., object], *arguments: object) -> None:
+    """Rename or delete, which Windows refuses for as long as another process has the file open.
+
+    That is usually a moment, for the page or a virus scanner. Nothing tells it from a lack of
+    rights, since both are a PermissionError.
+    """
+    deadline, pause = time.monotonic() + SHARING_PATIENCE, 0.001
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            change(*arguments)
+            return
+        time.sleep(pause := min(2 * pause, 0.1))
+    change(*arguments)
+
+
+def remove(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
+def discard(path: Path) -> None:
+    """Remove a file that only takes up room, and so is not worth an error."""
+    with suppress(PermissionError):
+        remove(path)
+
+
 def write_safely(path: Path, text: str, previous: Path | None = None) -> None:
     with replacing(path, previous) as file:
         file.write(text.encode())
@@ -155,10 +182,10 @@ def replacing(path: Path, previous: Path | None = None) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         if previous is not None and path.exists():
-            path.replace(previous)
-        temporary.replace(path)
+            patiently(path.replace, previous)
+        patiently(temporary.replace, path)
     finally:
-        temporary.unlink(missing_ok=True)
+        discard(temporary)
 
 
 def holds_other_files(folder: Path, marker: str) -> bool:
@@ -221,3 +248,24 @@ def check_new_file(path: Path, force: bool) -> None:
         raise InputError(f"{path} must name a file, in a folder that exists.")
     if path.exists() and not force:
         raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
+
+
+@contextmanager
+def sole_writer(path: Path, force: bool) -> Iterator[None]:
+    """As `check_new_file`, for an output that takes long: nobody else may start on it meanwhile."""
+    import filelock
+
+    check_new_file(path, force)
+    try:
+        lock = filelock.FileLock(path.with_name(path.name + LOCK_FILE), timeout=0).acquire()
+    except filelock.Timeout:
+        raise InputError(
+            f"Another plybreed is writing {path}. Stop it, or choose another name."
+        ) from None
+    with lock as held:
+        try:
+            check_new_file(path, force)  # another may have finished it just now
+            yield
+        finally:
+            with suppress(OSError):  # on Windows the release removes it
+                Path(held.lock_file).unlink()

@@ -10,8 +10,8 @@ import logging
 import os
 import pickle
 import platform
+import secrets
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,6 +29,7 @@ from numba.core import caching, compiler, serialize
 from numba.core.codegen import RuntimeLinker
 from numba.core.runtime import rtsys
 
+from plybreed.files import patiently
 from plybreed.native.fingerprints import fingerprint
 
 FOLDER_PREFIX = "kernels-"
@@ -64,9 +65,10 @@ class KernelCache(caching.NullCache):
         with suppress(OSError):
             remove_stale_entries(path.parents[1])
             path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-                file.write(hashlib.sha256(code).digest() + code)
-            Path(file.name).replace(path)
+            # tempfile's own files are private, and a cache may serve other users.
+            temporary = path.with_name(secrets.token_hex(8))
+            temporary.write_bytes(hashlib.sha256(code).digest() + code)
+            patiently(temporary.replace, path)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         arguments, _ = numba.core.sigutils.normalize_signature(signature)

@@ -10,7 +10,14 @@ from typing import Any
 
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
-from plybreed.files import check_format, holds_other_files, write_from, write_safely
+from plybreed.files import (
+    check_format,
+    discard,
+    holds_other_files,
+    remove,
+    write_from,
+    write_safely,
+)
 from plybreed.games.game import Game
 from plybreed.plain_data import from_json, to_json
 from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
@@ -49,7 +56,7 @@ class RunFolder:
         body = to_json(contents, separators=(",", ":"))
         header = json.dumps({"format": FORMAT, "sha256": _checksum(body.encode())})
         write_safely(self.checkpoint, f"{header}\n{body}\n", self.previous_checkpoint)
-        self._first_save.unlink(missing_ok=True)
+        discard(self._first_save)
 
     def load_checkpoint(self) -> dict[str, Any] | None:
         """The latest whole checkpoint, or None if none was ever written."""
@@ -59,8 +66,8 @@ class RunFolder:
                 continue
             if path != stored[0]:
                 log.warning("Note: %s is damaged; resuming from the one before it.", stored[0])
-                stored[0].unlink()  # or the next save would keep it in place of the good one
-            self._first_save.unlink(missing_ok=True)
+                remove(stored[0])  # or the next save would keep it in place of the good one
+            discard(self._first_save)
             return contents
         if stored:
             raise self._cannot_resume("damaged")
@@ -109,7 +116,7 @@ class RunFolder:
         write_player(self.path / "champions" / (brain.identity() + suffix_for(brain)), game, brain)
         write_player(path := self.path / (CHAMPION + suffix_for(brain)), game, brain)
         for suffix in set(SUFFIXES) - {path.suffix}:  # an earlier champion of another kind
-            path.with_suffix(suffix).unlink(missing_ok=True)
+            remove(path.with_suffix(suffix))
         return path
 
     def read_records(self, name: str) -> list[dict[str, Any]]:
@@ -142,7 +149,7 @@ class RunFolder:
             write_player(hall / f"generation-{number:06}{suffix_for(brain)}", game, brain)
         for number in present.keys() - brains.keys():
             if not (stays and stays(number)):
-                present[number].unlink()
+                discard(present[number])
 
     def metrics_lines(self, offset: int = 0) -> Iterator[bytes]:
         """The whole ones, from a byte on."""

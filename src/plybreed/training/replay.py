@@ -12,7 +12,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from plybreed.errors import InputError
-from plybreed.files import replacing
+from plybreed.files import discard, replacing
 from plybreed.training.folder import RunFolder
 
 SAMPLES_FOLDER = "samples"
@@ -54,7 +54,7 @@ def write_window(
                 file.write(safetensors.numpy.save(_arrays(shard)))
             written.add(path)
     for path in set((folder.path / SAMPLES_FOLDER).glob("generation-*")) - written:
-        path.unlink()
+        discard(path)
     return [(shard.generation, _checksum(shard)) for shard in window]
 
 

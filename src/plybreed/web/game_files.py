@@ -85,7 +85,7 @@ def _promise(games: list[Data]) -> tuple[int, bool]:
 
 
 def _read(text: str, suffix: str, game: Game | None, name: str) -> list[Data]:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, f"upload{suffix}")
         path.write_bytes(text.encode(errors="replace"))
         try:
