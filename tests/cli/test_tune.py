@@ -111,3 +111,26 @@ def test_a_bad_range_is_refused_before_anything_is_written(cli, ranges, message)
     varied = (f"--vary={it}" for it in ranges)
     assert message in cli("tune", "tictactoe", "mcts", *varied, "--out=t").refusal
     assert not Path("t").exists()
+
+
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [
+        ("1.0001", "1.0009"),
+        ("0.00001", "0.00002"),
+        ("-0.33333333", "0.66666666"),
+        ("123456.5", "123457.5"),
+        ("0.001", "99999.9"),
+        ("999999999990", "999999999999"),
+    ],
+)
+def test_values_stay_in_their_range_and_keep_enough_digits(low, high):
+    engine = engine_text("uci", "never-started")
+    parameters = Parameters(load_game("chess"), engine, [f"Scale={low}..{high}"], {})
+    low, high, whole = float(low), float(high), "." not in low
+    for share in np.linspace(-0.1, 1.1, 241):
+        values = parameters.values(np.array([share]), 1 - 1e-9)
+        value, written = values["option.Scale"], parameters.text(values).rpartition("=")[2]
+        assert low <= value <= high and float(written) == value and "e" not in written
+        wanted = low + np.clip(share, 0, 1) * (high - low)
+        assert abs(value - wanted) <= (1 if whole else (high - low) / 1000)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -23,10 +24,11 @@ from plybreed.players.player import Player
 from plybreed.search.limits import Margins
 
 MAX_PARAMETERS = 100
+DIGITS = 4
 WHOLE = ("depth", "nodes", "level", "hash", "samples")
 FRACTIONAL = ("time", *TREE_NUMBERS, *MARGIN_OPTIONS)
 USUAL = dict(zip(MARGIN_OPTIONS, Margins(), strict=True))
-NUMBER = r"[-+]?(?:[0-9]{1,12}(?:\.[0-9]{1,12})?|\.[0-9]{1,12})"
+NUMBER = r"[-+]?(?:[0-9]{1,12}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
 RANGE = re.compile(rf"(.+?)\s*=\s*({NUMBER})\s*\.\.\s*({NUMBER})")
 
 
@@ -35,6 +37,16 @@ class Parameter(NamedTuple):
     low: float
     high: float
     whole: bool
+
+    def value(self, share: float, rounding: float) -> float:
+        """A fraction keeps DIGITS of the range's width, and more where it is small beside that."""
+        width = self.high - self.low
+        exact = self.low + share * width
+        if self.whole:
+            return min(math.floor(exact + rounding), int(self.high))
+        size = min(max(abs(exact), width / 1000), width)
+        rounded = round(exact, DIGITS - 1 - math.floor(math.log10(size)))
+        return min(max(rounded, self.low), self.high) + 0.0  # which is never -0.0
 
 
 class Parameters:
@@ -56,20 +68,17 @@ class Parameters:
 
     def values(self, setting: Floats, rounding: Floats | float = 0.5) -> dict[str, float]:
         """`rounding` is added to a whole number's fraction. At random, it leaves the mean alone."""
-        values, shifts = {}, np.broadcast_to(rounding, len(setting))
-        for parameter, share, shift in zip(
-            self.each, setting.clip(0, 1).tolist(), shifts, strict=True
-        ):
-            value = parameter.low + share * (parameter.high - parameter.low)
-            values[parameter.option] = (
-                math.floor(value + shift) if parameter.whole else float(f"{value:.4g}")
-            )
-        return values
+        shares, shifts = setting.clip(0, 1).tolist(), np.broadcast_to(rounding, len(setting))
+        return {
+            parameter.option: parameter.value(share, shift)
+            for parameter, share, shift in zip(self.each, shares, shifts, strict=True)
+        }
 
     def text(self, values: Mapping[str, float]) -> str:
         replaced = {option.lower() for option in values}
         kept = {key: it for key, it in self._given.items() if key.lower() not in replaced}
-        return ",".join([self._source, *(f"{key}={it}" for key, it in {**kept, **values}.items())])
+        plain = {key: format(Decimal(str(it)), "f") for key, it in values.items()}  # no 1e-05
+        return ",".join([self._source, *(f"{key}={it}" for key, it in (kept | plain).items())])
 
     def player(self, values: Mapping[str, float]) -> Player:
         return load_with_defaults(self.text(values), self.game, self._defaults)
