@@ -7,9 +7,9 @@ tensor, on any device.
 import inspect
 import reprlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from plybreed.errors import InputError, printable
 
 Numbers = np.ndarray[Any, np.dtype[np.float64]]
 LARGEST = sys.float_info.max
+Item = TypeVar("Item")
 
 
 def shown(value: object) -> str:
@@ -41,6 +42,52 @@ def call(function: Callable[..., Any], *arguments: object, **named: object) -> A
         return function(*arguments, **named)
     except StopIteration as error:
         raise RuntimeError("Your function raised StopIteration.") from error
+
+
+def in_settled_order(
+    attempt: Callable[[list[int]], tuple[Numbers, list[int]]], count: int, name: str
+) -> tuple[Numbers, list[int]]:
+    """The answer of a function that may sort its argument, and the order that the answer is in.
+
+    `attempt` calls it on the items in an order, and gives its answer and the order that it left. If
+    they moved, the answer could be meant for either order. So it is asked again with the items as
+    it left them, which a sort does not move.
+    """
+    order = list(range(count))
+    for _ in range(2):
+        answer, left = attempt(order)
+        if left == order:
+            return answer, order
+        order = left
+    raise InputError(
+        f"{name} reorders its argument each time, so its answer cannot be matched to what it was "
+        "given. Let it reorder a copy."
+    )
+
+
+def score_each(
+    function: Callable[[list[Item]], object], items: Sequence[Item], name: str, item: str
+) -> Numbers:
+    """A finite number for each item, from a function that is given them all in a list."""
+    expected = f"{name} must return a number for each {item}"
+
+    def attempt(order: list[int]) -> tuple[Numbers, list[int]]:
+        given = [items[index] for index in order]
+        before: list[float] = list(map(id, given))
+        scores = finite_numbers(call(function, given), len(items), expected)
+        return scores, rearranged(order, before, list(map(id, given)))
+
+    scores, order = in_settled_order(attempt, len(items), name)
+    return scores[np.argsort(order)]
+
+
+def rearranged(order: list[int], before: list[float], after: list[float]) -> list[int]:
+    """`order`, rearranged as `before` was, unless `after` is no rearrangement of it."""
+    if before == after or sorted(before) != sorted(after):
+        return order
+    moved = np.empty(len(order), int)
+    moved[np.argsort(after, stable=True)] = np.array(order)[np.argsort(before, stable=True)]
+    return moved.tolist()
 
 
 def finite_numbers(given: object, count: int, expected: str) -> Numbers:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Offer
-from plybreed.callbacks import call, check_callable, finite_number, finite_numbers, shown
+from plybreed.callbacks import call, check_callable, finite_number, score_each, shown
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, printable
 from plybreed.games.game import Game, Position
@@ -147,7 +147,5 @@ class _Many(_Single):
         return lambda position: self.evaluate_many([position])[0]
 
     def evaluate_many(self, positions: list[Position]) -> list[float]:
-        count = len(positions)
-        expected = f"evaluate_many of {self.name} must return a number for each position"
-        scores = finite_numbers(call(self.function, positions), count, expected)
+        scores = score_each(self.function, positions, f"evaluate_many of {self.name}", "position")
         return scores.clip(-LARGEST_SCORE, LARGEST_SCORE).tolist()

@@ -13,7 +13,15 @@ from typing import Any
 import numpy as np
 
 from plybreed.brains.brain import Brain
-from plybreed.callbacks import call, check_callable, finite_numbers
+from plybreed.callbacks import (
+    Numbers,
+    call,
+    check_callable,
+    finite_numbers,
+    in_settled_order,
+    rearranged,
+    score_each,
+)
 from plybreed.errors import InputError
 from plybreed.native import Floats
 from plybreed.players.player import Player
@@ -48,8 +56,7 @@ class OwnFitness(Pairing):
             Player(f"player {index}", game, brain, strategy_of(brain), strategy_of=strategy_of)
             for index, brain in enumerate(contest.brains)
         ]
-        expected = "fitness must return a number for each player"
-        scores = finite_numbers(call(self.function, players), len(contest.brains), expected)
+        scores = score_each(self.function, players, "fitness", "player")
         return contest.standings_by_score(scores.tolist())
 
     def describe_standings(self, standings: Sequence[Standing]) -> dict[str, float]:
@@ -63,14 +70,20 @@ class OwnSelection(Selection):
 
     def select(self, standings: Sequence[Standing], random: Random) -> MatingPool:
         scores = np.array([it.score + self.stage_bonus * (it.stage - 1) for it in standings])
-        count = len(scores)
+        count, rng = len(scores), generator(random)
         expected = f"selection must return the index of each child's parent, from 0 to {count - 1}"
-        parents = finite_numbers(
-            call(self.function, scores, count, generator(random)), count, expected
-        )
+
+        def attempt(order: list[int]) -> tuple[Numbers, list[int]]:
+            before, given = scores[order], scores[order]
+            parents = finite_numbers(call(self.function, given, count, rng), count, expected)
+            if np.array_equal(given, -before):  # which only looks like another order
+                return parents, order
+            return parents, rearranged(order, before.tolist(), given.ravel().tolist())
+
+        parents, order = in_settled_order(attempt, count, "selection")
         for stray in np.setdiff1d(parents, range(count)):
             raise InputError(f"{expected}, not {stray:g}.")
-        return MatingPool([], parents.astype(int).tolist())
+        return MatingPool([], [order[int(index)] for index in parents])
 
 
 class OwnVariation(ParentalVariation):
