@@ -1,5 +1,6 @@
 """Reading users' files within a size limit, and writing ours so that a crash cannot tear them."""
 
+import json
 import os
 import re
 import sys
@@ -113,6 +114,14 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = text.split("\n")[int(place[1]) - 1].removesuffix("\r") if place else None
         shown = f" That line is {quote(line)}." if line else ""  # with any unseen character
         raise InputError(f"{path} is not valid TOML: {error}.{shown}") from None
+
+
+def read_json(path: Path, cure: str) -> dict[str, Any]:
+    """One of our own, which holds an object."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged. {cure}") from None
 
 
 def check_format(version: object, newest: int, source: object) -> None:

@@ -1,0 +1,1 @@
+"""What stored work depends on, so that it never goes on with other rules, code or files."""
