@@ -65,6 +65,8 @@ class Game(Notation):
     name: str
     rules_version: int
     """Raised when a change of rules or sensors would change how a stored player plays."""
+    fingerprints: Mapping[str, str] = MappingProxyType({})
+    """Of each part of a user's game, by name. In our own, `rules_version` stands for them."""
     loader: Callable[[str], Game]
     """What made it from its title."""
     side_names: tuple[str, str]
@@ -96,6 +98,8 @@ class Game(Notation):
     """Whether its author numbered its moves, so that only play can tell how far they range."""
     marks: Mapping[str, int] = MappingProxyType({})
     """Words of a state that are sets of squares and no pieces, by the names of their planes."""
+    other_words: Sequence[int] = ()
+    """The rest that bear on play, such as a draw's counter. Only a `resnet` brain reads them."""
 
     evaluations: Mapping[str, Evaluation]
     """The hand-set ones, by their built-in players' names. Every game has `classic`."""
@@ -166,6 +170,9 @@ class Game(Notation):
     def __reduce__(self) -> tuple[Any, ...]:
         """Kernels belong to their process, so another one loads the game afresh."""
         return self.loader, (self.title,)
+
+    def named_inputs(self) -> Mapping[str, object]:
+        return {"the name": self.title, **self.fingerprints}
 
     @property
     @abstractmethod
