@@ -239,21 +239,59 @@ def test_openings_keep_an_epd_s_counters(tmp_path, caplog):
     assert "line 2 of" in caplog.text
 
 
+def has_error(path):
+    try:
+        return any(record.error for record in GameFile(path))
+    except InputError:
+        return True
+
+
 @pytest.mark.parametrize(("game", "name"), [("chess", "a.pgn"), ("draughts", "a.pdn")])
 def test_a_file_torn_anywhere_in_its_last_game_has_an_error(cli, game, name):
     cli("match", game, "random", "random", "--games=2", "--max-plies=8", "--save", name)
     text = Path(name).read_text().rstrip()
     second = text.rindex("[Event")
-    for start, first_cut in ((0, second + 1), (second, text.rindex("[Result") + 1)):
-        for end in range(first_cut, len(text)):
-            Path(name).write_text(text[start:end])
-            *whole, torn = GameFile(Path(name))
-            assert torn.error and not any(it.error for it in whole), text[start:end]
+    for end in range(second + 1, len(text)):
+        Path(name).write_text(text[:end])
+        whole, torn = GameFile(Path(name))
+        assert torn.error and not whole.error, text[:end]
+        Path(name).write_text(text[second:end])
+        assert has_error(Path(name)), text[second:end]
 
 
-def test_a_lone_game_without_its_closing_result_may_be_an_excerpt(cli, caplog):
-    [game] = read(cli, '[Result "1-0"] [PlyCount "40"] 1. e4 e5')
-    assert game["error"] is None and "may be cut short" in caplog.text
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.pgn", '[Event "a"]\n[Result "*"]\n\n1. e4 e5 2. Nf3 *'),
+        ("a.pgn", '[White "a"]\r\n[Result "0-1"]\r\n\r\n1. f3 {bad} e5 2. g4 Qh4# 0-1'),
+        ("a.pgn", '[Result "1-0"]\n[FEN "k7/8/8/8/8/8/8/4K2R w K -"]\n\n1. O-O Kb7 1-0'),
+        ("a.pgn", '[Variant "tictactoe"]\n[Result "1-0"]\n\n1. a1 b1 2. a2 b2 3. a3 1-0'),
+        ("a.pdn", '[Event "a"]\n[Result "2-0"]\n\n1. 32-28 19-23 2. 28x19 2-0'),
+        ("a.psq", "Piskvorky 15x15, 7:7, 0\n8,8,0\n12,10,250\n9,9,31\nann\nben\n-1"),
+        ("a.psq", "Piskvorky 15x15, 0:0, 0\n8,8,0\n12,10,250\n0"),
+    ],
+)
+def test_a_lone_game_is_whole_only_with_its_end(tmp_path, name, text):
+    path = tmp_path / name
+    for end in range(1, len(text) + 1):
+        path.write_bytes(text[:end].encode())
+        assert has_error(path) == (end < len(text)), text[:end]
+
+
+@pytest.mark.parametrize("name", ["pgn/engine-match-fishtest.pgn", "pdn/kurnik.pdn"])
+def test_a_real_game_cut_between_two_words_has_an_error(tmp_path, name):
+    whole = shared_data(f"games/{name}")
+    text, path = whole.read_text(errors="replace")[:700], tmp_path / whole.name
+    for space in re.finditer(r"\s+", text):
+        path.write_text(text[: space.start()])
+        assert has_error(path), text[: space.start()]
+
+
+def test_what_a_person_wrote_needs_no_closing_result(cli, caplog):
+    fen = '[FEN "k7/8/8/8/8/8/8/4K2R w K -"]'
+    for text in ("1. e4 e5", '[White "a"] 1. e4', fen, f'[Result "1-0"] {fen} 1. 0-0'):
+        assert read(cli, text)[0]["error"] is None
+    assert caplog.text.count("taken for an excerpt") == 1
 
 
 def test_a_torn_psq_move_is_an_error(cli):

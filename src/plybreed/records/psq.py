@@ -9,10 +9,12 @@ from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.records.movetext import as_text
 from plybreed.records.replay import Record, replay
-from plybreed.records.transcript import Ending, Heading, PlayedGame, Transcript
+from plybreed.records.transcript import UNKNOWN_RESULT, Ending, Heading, PlayedGame, Transcript
 
 HEADER = re.compile(r"piskvorky\s+([0-9]{1,3})x([0-9]{1,3})(?:\s*,[^,]*,\s*([01]))?", re.IGNORECASE)
 MOVE = re.compile(r"([0-9]{1,3})\s*,\s*([0-9]{1,3})\s*(?:,\s*-?[0-9]*)?")
+END_CODE = re.compile(r"-?[0-9]+")
+CUT_SHORT = "It is cut short, with no end code. If it is whole, add a last line of -1."
 MAX_SIDE = 26  # as many as have a letter
 MAX_TRAILER_LINES = 10
 BRAIN = 7  # a player's code: 0 is a person, and the rest are levels of time
@@ -27,19 +29,19 @@ def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
     for number, text in enumerate(lines, 1):
         line = text.strip("\ufeff\x1a \t\n")
         if header := HEADER.match(line):
-            yield from _with_names(game, trailer, second_began)
+            yield from _with_trailer(game, trailer, second_began)
             game = Transcript(number, {"Width": header[1], "Height": header[2]})
-            trailer, second_began = [], header[3] == "1"
+            trailer, second_began, previous = [], header[3] == "1", line
         elif game is None:
             yield from [number] if line and not trailer else []
             trailer = trailer or line.split()[:1]
         elif line and not game.fault:
-            if game.moves and not (trailer or text.endswith("\n")) and _is_torn(line, previous):
+            if not (trailer or text.endswith("\n")) and _is_torn(line, previous):
                 game.fault = f"It is cut short in line {number:,}, {quote(line)}."
             else:
                 _read_line(game, trailer, line, number)
             previous = line
-    yield from _with_names(game, trailer, second_began)
+    yield from _with_trailer(game, trailer, second_began)
 
 
 def read(number: int, transcript: Transcript, game: Game | None) -> Record:
@@ -47,7 +49,10 @@ def read(number: int, transcript: Transcript, game: Game | None) -> Record:
     width, height = int(transcript.tag("Width")), int(transcript.tag("Height"))
     title = f"gomoku,size={width}" if width == height else f"mnk,m={width},n={height},k=5"
     games = [load_game(title), load_game(f"{title},exact=true")]
-    return replay(number, transcript, [game] if game in games and game else games)
+    record = replay(number, transcript, [game] if game in games and game else games)
+    if record.error or transcript.terminator or record.result != UNKNOWN_RESULT:
+        return record
+    return record._replace(error=CUT_SHORT)
 
 
 def write(played: PlayedGame, heading: Heading) -> str:
@@ -68,8 +73,8 @@ def write(played: PlayedGame, heading: Heading) -> str:
 
 
 def _is_torn(last_line: str, previous: str) -> bool:
-    """Whether it is a move that lacks the time which the one before it has."""
-    return bool(MOVE.fullmatch(last_line)) and last_line.count(",") < previous.count(",")
+    """Whether it starts as a move does, and has fewer numbers than the line before it."""
+    return bool(re.match("[1-9]", last_line)) and last_line.count(",") < previous.count(",")
 
 
 def _read_line(game: Transcript, trailer: list[str], line: str, number: int) -> None:
@@ -86,8 +91,13 @@ def _read_line(game: Transcript, trailer: list[str], line: str, number: int) -> 
         game.moves.append(square_name((int(move[1]) - 1, int(move[2]) - 1)))
 
 
-def _with_names(game: Transcript | None, trailer: list[str], swapped: bool) -> Iterator[Transcript]:
+def _with_trailer(
+    game: Transcript | None, trailer: list[str], swapped: bool
+) -> Iterator[Transcript]:
+    """Piskvork follows the moves with the names, if it has them, and always with an end code."""
     if game:
-        if len(trailer) >= 2 and not re.match(r"-?[0-9]+$", trailer[0]):
+        if len(trailer) >= 2 and not END_CODE.fullmatch(trailer[0]):
             game.tags["White"], game.tags["Black"] = trailer[:2][:: -1 if swapped else 1]
+        if any(map(END_CODE.fullmatch, trailer)):
+            game.terminator = UNKNOWN_RESULT
         yield game

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from plybreed.errors import quote
-from plybreed.records.transcript import UNKNOWN_RESULT, SetUp, Transcript
+from plybreed.records.transcript import SetUp, Transcript
 
 MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 20_000
 MAX_WORD_LENGTH = 200  # no move is so long, so the rest would only fill memory
-CUT_SHORT = (
-    "It is cut short, with no result after its moves. If it is whole, end it with one, or *."
-)
+CUT_SHORT = "It is cut short, with no result at its end. If it is whole, end it with one, or *."
+PROGRAMS_TAGS = ("Result", "PlyCount", "Termination")
+TYPED_CASTLING = "0-0"  # PGN's export format has letters, so these moves were written by hand
 
 # What word processors and joined files make of plain characters
 PLAIN = str.maketrans(
@@ -87,22 +87,21 @@ class _Scanner:
         self._reset()
 
     def _check_whole(self, game: Transcript, last: bool) -> None:
-        """People leave the closing result out, and paste parts of games. Programs do neither."""
+        """For a game with no closing result. Programs always write one, and people may not."""
         plies = re.fullmatch(r"[0-9]{1,9}", game.tag("PlyCount"))
         short = plies and int(plies[0]) > len(game.moves)
-        by_program = game.tag("Termination") and (short or not self.previous)
-        looks_whole = str(game.moves[-1]).endswith("#") if game.moves else game.tag("FEN")
-        if not (short or (last and game.tags and (plies or not looks_whole))):
+        if not (short or (last and self._lacks_its_end(game))):
             return
-        decided = not self.previous and game.tag("Result") not in ("", "?", UNKNOWN_RESULT)
-        if (
-            by_program
-            or (self.previous and self.previous.terminator)
-            or (decided and not game.moves)
-        ):
+        if not self.previous and any(str(move).startswith(TYPED_CASTLING) for move in game.moves):
+            game.notes.append("It is taken for an excerpt, since no result follows its moves.")
+        else:
             self._fail(CUT_SHORT)
-        elif short or decided:
-            game.notes.append("It may be cut short: no result follows its moves.")
+
+    def _lacks_its_end(self, last_game: Transcript) -> bool:
+        by_program = any(map(last_game.tag, PROGRAMS_TAGS))
+        if not last_game.moves:  # a bare position needs no result
+            return by_program or not last_game.tag("FEN")
+        return bool(last_game.tags and self.previous.terminator) if self.previous else by_program
 
     def _skip_comment(self, line: str, at: int) -> int:
         end = line.find("}", at)
