@@ -49,12 +49,44 @@ def test_a_longer_mate_counts_by_its_length_and_other_games_have_suites(cli):
     assert cli("suite", "connect-four", "mcts,nodes=99", "s.txt", "--json").json["failed"] == ["no"]
 
 
+MATES = {
+    "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm #1; ep; 00:00;": (1, True),
+    "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm #+2; dm 2; PV: a1a8;": (2, True),
+    "6k1/5ppp/8/8/8/8/8/R3K3 w - - bm #-1;": (-1, False),
+    "k7/8/1K6/8/8/8/8/7R b - - bm #-1; Defence;": (-1, True),  # with its only move
+    "k7/8/1K6/8/8/8/8/7R b - - 0 1 bm #1;": (1, False),
+    "k7/7p/2K5/8/8/8/8/6Q1 b - - dm -3": (-3, True),
+    "k7/7p/2K5/8/8/8/8/6Q1 b - - dm -1": (-1, False),
+}
+
+
+@pytest.mark.parametrize("player", ["classic,depth=8", "stockfish"])
+def test_a_mate_suite_has_mates_for_and_against_the_mover(cli, player):
+    Path("s.epd").write_text("\n".join(MATES))
+    lengths, solved = zip(*MATES.values(), strict=True)
+    assert tuple(it.mate for it in read_problems(Path("s.epd"), load_game("chess"))) == lengths
+    player = engine_text("uci", peer(player)) + ",depth=12" if player == "stockfish" else player
+    failures = cli("suite", "chess", player, "s.epd").out.splitlines()[:-1]
+    assert [it[:6] for it in failures] == [f"line {n}" for n, it in enumerate(solved, 1) if not it]
+    assert failures[0] == "line 3: played Ra8#, and did not see that it is mated in 1"
+
+
+def test_an_operation_that_occurs_twice_counts_both_times(tmp_path):
+    (path := tmp_path / "s.epd").write_text(
+        "7k/8/8/8/8/8/8/R3K3 w - - bm Ra8+; am Ra2; bm Ra7; am Ra3"
+    )
+    [problem] = read_problems(path, load_game("chess"))
+    assert (problem.best, problem.avoid) == (["a1a8", "a1a7"], ["a1a2", "a1a3"])
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("6k1/8/8/8/8/8/8/R3K3 w - - bm Rb8;", "not legal"),
         ("6k1/8/8/8/8/8/8/R3K3 w - - id x;", "needs bm, am or dm"),
         ("6k1/8/8/8/8/8/8/R3K3 w - - dm two;", "dm is"),
+        ("6k1/8/8/8/8/8/8/R3K3 w - - bm #0;", "dm is"),
+        ("6k1/8/8/8/8/8/8/R3K3 w - - bm #2; dm 3;", "not '3 #2'"),
         ("6k1/8/8/8/8/8/R3K3 w - - bm Ra8;", ""),
         ("R5k1/5ppp/8/8/8/8/8/4K3 b - - bm Kh8;", "No player"),
     ],

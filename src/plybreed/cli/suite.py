@@ -64,8 +64,10 @@ def _describe(attempt: Attempt) -> str:
     problem, describe = attempt.problem, attempt.problem.position.describe
     if attempt.move is None:
         return f"{problem.id}: {attempt.fault}"
-    wanted = [*map(describe, problem.best), *[f"a mate in {problem.mate}"] * bool(problem.mate)]
-    why = (
-        "which is to be avoided" if attempt.move in problem.avoid else f"not {' or '.join(wanted)}"
-    )
-    return f"{problem.id}: played {describe(attempt.move)}, {why}"
+    played = f"{problem.id}: played {describe(attempt.move)}"
+    if attempt.move in problem.avoid:
+        return f"{played}, which is to be avoided"
+    wanted, mate = list(map(describe, problem.best)), problem.mate or 0
+    if mate < 0 and not wanted:
+        return f"{played}, and did not see that it is mated in {-mate}"
+    return f"{played}, not {' or '.join(wanted + [f'a mate in {mate}'] * (mate > 0))}"

@@ -27,7 +27,7 @@ def attempts(
 
 
 def _attempt(host: Host, problem: Problem, seed: int) -> Attempt:
-    """A mate that is quick enough solves it, even by a move that the file does not list."""
+    """A quick enough mate by the right side solves it, even with a move that is not listed."""
     position, lines = problem.position.determinized(seed), list[Analysis]()
     turn = Turn(
         position, seed, Request(host.clock, analysing=True), lambda line, _: lines.append(line)
@@ -39,6 +39,6 @@ def _attempt(host: Host, problem: Problem, seed: int) -> Attempt:
     ending = position.play(move).outcome
     mate = next((line.mate for line in reversed(lines) if line.best == move), None)
     mate = 1 if ending and ending.winner == position.mover else mate
-    mates = problem.mate is not None and 0 < (mate or 0) <= problem.mate
+    mates = problem.mate is not None and 0 < (mate or 0) / problem.mate <= 1
     found = move in problem.best or mates or not (problem.best or problem.mate)
     return Attempt(problem, found and move not in problem.avoid, move)

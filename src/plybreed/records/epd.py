@@ -20,6 +20,7 @@ from plybreed.records.game_files import FileNotes
 MAX_PROBLEMS = 100_000
 TOKEN = re.compile(r'"[^"]*"?|;|[^\s;"]+')
 OPCODE = re.compile(r"bm|am|dm|id|sm|pm|pv|ce|eco|nic|ac[dns]|hmvc|fmvn|[cv][0-9]", re.IGNORECASE)
+MATE = re.compile(r"#?([-+]?[1-9][0-9]{0,3})")
 FEN_FIELDS = 4  # of which the last, as c3 or c6, may look like an opcode
 
 
@@ -30,7 +31,7 @@ class Problem(NamedTuple):
     avoid: list[str]
     """These two are as `legal_moves` names them."""
     mate: int | None
-    """In so many of the mover's moves."""
+    """In so many of the mover's moves. Below 0, it is the mover who is mated."""
 
 
 def read_problems(path: Path, game: Game) -> list[Problem]:
@@ -57,14 +58,17 @@ def _problems(path: Path, game: Game) -> Iterator[Problem]:
 
 
 def split_line(game: Game, line: str) -> tuple[str, dict[str, list[str]]]:
-    """The position's text, and each opcode's operands."""
+    """The position's text, and each opcode's operands, however often it occurs."""
     tokens, fixed = TOKEN.findall(line), FEN_FIELDS if game.protocol == "uci" else 1
     fields = [
         *tokens[:fixed],
         *takewhile(lambda it: it != ";" and not OPCODE.fullmatch(it), tokens[fixed:]),
     ]
     runs = (list(run) for is_end, run in groupby(tokens[len(fields) :], ";".__eq__) if not is_end)
-    operations = {opcode.lower(): operands for opcode, *operands in runs}
+    operations: dict[str, list[str]] = {}
+    for opcode, *operands in runs:
+        earlier = operations.setdefault(opcode.lower(), [])
+        earlier += [it for it in operands if it not in earlier]
     counters = [f"{it} {' '.join(operations[it])};" for it in ("hmvc", "fmvn") if it in operations]
     return " ".join([*fields, *counters]), operations
 
@@ -78,9 +82,10 @@ def _read_problem(game: Game, line: str, place: str) -> Problem:
         raise InputError(
             "It needs bm, am or dm: the best moves, moves to avoid, or a mate's length."
         )
-    best, avoid = (_moves(position, operations.get(it, [])) for it in ("bm", "am"))
-    name = printable(" ".join(operations.get("id", [])).strip('"')) or place
-    return Problem(name, position, best, avoid, _mate(operations.get("dm")))
+    mates = [*operations.get("dm", []), *(it for it in operations.get("bm", []) if it[0] == "#")]
+    best = _moves(position, [it for it in operations.get("bm", []) if it[0] != "#"])
+    name = printable(" ".join(it.strip('"') for it in operations.get("id", []))) or place
+    return Problem(name, position, best, _moves(position, operations.get("am", [])), _mate(mates))
 
 
 def _moves(position: Position, operands: list[str]) -> list[str]:
@@ -88,7 +93,11 @@ def _moves(position: Position, operands: list[str]) -> list[str]:
     return [position.name(position.read_move(text)) for text in texts]
 
 
-def _mate(operands: list[str] | None) -> int | None:
-    if operands and not re.fullmatch("[1-9][0-9]{0,3}", text := " ".join(operands)):
-        raise InputError(f"dm is the number of moves to a mate, not {quote(text)}.")
-    return int(text) if operands else None
+def _mate(operands: list[str]) -> int | None:
+    lengths = {int(it[1]) if it else None for it in map(MATE.fullmatch, operands)}
+    if None in lengths or len(lengths) > 1:
+        raise InputError(
+            "dm is one number of moves to a mate, as in dm 2 or bm #-2, "
+            f"not {quote(' '.join(operands))}."
+        )
+    return next(iter(lengths), None)
