@@ -1,8 +1,10 @@
 """Every cluster here is started by the test, on loopback."""
 
+import os
 import pickle
 import signal
 import socket
+from importlib.metadata import distribution, version
 from pathlib import Path
 
 import pytest
@@ -122,6 +124,27 @@ def test_another_version_is_refused_before_anything_is_written(cli, cluster, mon
     refusal = cli("train", "tictactoe", "--out=run", "--scheduler", cluster.address).refusal
     assert "is refused" in refusal and "this machine has plybreed 99" in refusal
     assert not Path("run").exists()
+
+
+@pytest.mark.parametrize("role", ["scheduler", "worker"])
+def test_another_dask_is_refused_by_name(cli, tmp_path, monkeypatch, recwarn, role):
+    """Its stand-in is this Dask, under an older release's metadata."""
+    (older := tmp_path / "older/distributed-2025.1.0.dist-info").mkdir(parents=True)
+    (older / "METADATA").write_text("Name: distributed\nVersion: 2025.1.0\n")
+    (older / "entry_points.txt").write_text(
+        distribution("distributed").read_text("entry_points.txt")
+    )
+    path = os.pathsep.join([str(older.parent), *os.environ.get("PYTHONPATH", "").split(os.pathsep)])
+    if role == "scheduler":
+        monkeypatch.setenv("PYTHONPATH", path)
+        monkeypatch.setattr(connection.distributed, "Client", pytest.fail)  # as the real one would
+    with LoopbackCluster(tmp_path / "cluster") as cluster:
+        if role == "worker":
+            cluster.add_worker(PYTHONPATH=path)
+        refusal = cli("train", "tictactoe", "--out=run", "--scheduler", cluster.address).refusal
+    assert f"The {role} at tcp://127.0.0.1:" in refusal and not Path("run").exists()
+    assert f"2025.1.0, and this machine has distributed {version('distributed')}" in refusal
+    assert not [it for it in recwarn if "Mismatch" in str(it.message)]
 
 
 def test_another_processor_gets_one_note(cli, cluster, monkeypatch, caplog):

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from typing import Any
 
 import distributed
 
+from plybreed.arena.cluster import versions
 from plybreed.errors import ClusterError, quote
 
 ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:]+\]):(?P<port>[0-9]{1,5})/?", re.ASCII)
@@ -27,7 +29,10 @@ class Connection:
         self.threads: dict[str, int] = {}  # by worker
         self._numbers, self._looked = count(), -LOOK_SECONDS
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we report its faults
+        warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)  # likewise
         try:
+            answer = versions.ask_scheduler(self.address, ANSWER_SECONDS)
+            versions.check_versions("scheduler", self.address, answer)
             self._client = distributed.Client(
                 self.address, timeout=ANSWER_SECONDS, set_as_default=False
             )
@@ -40,7 +45,10 @@ class Connection:
         """The cluster's threads. If it has none, this waits a while for one."""
         deadline = time.monotonic() + EMPTY_SECONDS
         while not self.threads or time.monotonic() > self._looked + LOOK_SECONDS:
-            self.threads, self._looked = self._ask("ncores"), time.monotonic()
+            threads = self._ask("ncores")
+            if newcomers := sorted(threads.keys() - self.threads.keys()):
+                self._check_workers(newcomers)
+            self.threads, self._looked = threads, time.monotonic()
             if not self.threads:
                 if self._looked > deadline:
                     raise ClusterError(f"The scheduler at {self.address} has no workers.")
@@ -71,6 +79,15 @@ class Connection:
             self._ask("set_metadata", LOOK_SECONDS, keys=[self.name], value={})
         with suppress(OSError):
             self._client.close(timeout=LOOK_SECONDS)
+
+    def _check_workers(self, workers: list[str]) -> None:
+        answers = {}
+        with suppress(ClusterError):  # one that has just died holds up the answer
+            answers = self._ask(
+                "broadcast", msg=versions.QUESTION, workers=workers, on_error="ignore"
+            )
+        for address, answer in answers.items():
+            versions.check_versions("worker", address, answer)
 
     def _ask(self, question: str, patience: float = ANSWER_SECONDS, **arguments: object) -> Any:
         """The client's own methods for these take no timeout."""
