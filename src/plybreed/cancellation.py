@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import threading
-from concurrent.futures import Future
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import TypeVar
 from weakref import WeakSet
@@ -52,6 +55,22 @@ class Cancellation:
     def check(self) -> None:
         if self.cancelled:
             raise CancelledError
+
+    def run(self, work: Callable[[], Result], seconds: float = math.inf) -> Result:
+        """Do work that heeds this token on a thread of its own, since a kernel hears no signal.
+
+        This thread cancels it when the time is up, or on Ctrl-C. The token is then reset.
+        """
+        deadline = time.perf_counter() + seconds
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                future = pool.submit(work)
+                while not future.done() and (left := deadline - time.perf_counter()) > 0:
+                    wait([future], min(left, LONGEST_WAIT))
+            finally:
+                self.cancel()
+        self.reset()
+        return future.result()
 
 
 def result_of(future: Future[Result]) -> Result:

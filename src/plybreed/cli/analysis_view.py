@@ -12,6 +12,7 @@ from plybreed.games.game import Position
 from plybreed.search.analysis import Analysis, moves_to_mate
 
 PAGE_WIDTH, MOVES_SHOWN = 79, 8
+RESULTS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
 
 
 def draw(position: Position, best: str) -> None:
@@ -53,8 +54,11 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
 
 
 def _verdict(analysis: Analysis) -> str:
-    if analysis.win_rates:
-        return f"win rate {analysis.win_rates[analysis.best]:.1%}"
+    if analysis.visits is not None:
+        win_rate = (analysis.win_rates or {}).get(analysis.best)
+        if win_rate is None:
+            return "untried, since the moves that were tried lose"
+        return f"a proven {RESULTS[win_rate]}" if analysis.proven else f"win rate {win_rate:.1%}"
     if analysis.chances:
         return f"chance of winning {analysis.score:.2%}"
     return f"score {analysis.score:.10g}"
@@ -65,7 +69,7 @@ def _visits(position: Position, analysis: Analysis) -> str:
     visits, win_rates = analysis.visits or {}, analysis.win_rates or {}
     shown = [*visits][: None if analysis.moves else MOVES_SHOWN]
     rows = [
-        [position.describe(it), f"{visits[it]:,}", f"{win_rates[it]:.1%}" * bool(visits[it])]
+        [position.describe(it), f"{visits[it]:,}", f"{win_rates[it]:.1%}" if visits[it] else ""]
         for it in shown
     ]
     table = indent(columns([["move", "visits", "win rate"], *rows], left={0}), "  ")

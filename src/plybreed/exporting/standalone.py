@@ -21,6 +21,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -333,12 +334,13 @@ class Node:
         return max(self.priors, key=bound)
 
 
-def _by_tree_search(position: Position, deadline: float) -> int:
-    root = Node(position)
-    while root.visits < 2 or time.monotonic() < deadline:
+def _by_tree_search(position: Position, deadline: float) -> list[int]:
+    """The moves, best first. Where the game looks decided, it leaves time for mate search."""
+    root, early = Node(position), deadline - (deadline - time.monotonic()) / 3
+    while root.visits < 2 or time.monotonic() < (deadline if 0.2 < root.mean(0) < 0.8 else early):
         root.simulate()
-    children = root.children
-    return max(children, key=lambda it: (children[it].visits, children[it].mean(position.mover)))
+    merits = {move: (it.visits, it.mean(position.mover)) for move, it in root.children.items()}
+    return sorted(position.moves, key=lambda it: merits.get(it, (0, 0)), reverse=True)
 
 
 def _result(position: Position) -> float:
@@ -352,7 +354,8 @@ def _chance(log_odds: float) -> float:
 # Alpha-beta, for an evaluation. Values are the first side's, and with dice they are its chances.
 
 
-def _by_alpha_beta(position: Position, deadline: float) -> int:
+def _by_alpha_beta(position: Position, deadline: float) -> list[int]:
+    """The moves, best first."""
     moves, sign = list(position.moves), -1 if position.mover else 1
     for depth in range(64):
         scores: dict[int, float] = {}
@@ -363,9 +366,9 @@ def _by_alpha_beta(position: Position, deadline: float) -> int:
                 until = deadline if depth else math.inf
                 scores[move] = sign * _search(position.after(move), depth, *window, until)
         except TimeoutError:
-            return max(scores, key=scores.__getitem__, default=moves[0])
+            return sorted(moves, key=lambda it: scores.get(it, -math.inf), reverse=True)
         moves.sort(key=scores.__getitem__, reverse=True)
-    return moves[0]
+    return moves
 
 
 def _search(position: Position, depth: int, alpha: float, beta: float, deadline: float) -> float:
@@ -398,6 +401,37 @@ def _expectation(position: Position, depth: int, deadline: float) -> float:
     return total / sum(position.moves.values())
 
 
+# Mate search, which has the last word
+
+
+def _by_mate_search(position: Position, ranked: list[int], deadline: float) -> int:
+    """The quickest win, or else the first move that holds out longest.
+
+    However little time is left, it takes a win in one and avoids a loss in one.
+    """
+    side, after = position.mover, {move: position.after(move) for move in ranked}
+    with suppress(TimeoutError):
+        for plies in range(64):
+            until = deadline if plies > 1 else math.inf
+            holding = (it for it in ranked if not _wins(after[it], 1 - side, plies, until))
+            if (first := next(holding, None)) is None:
+                return ranked[0]
+            ranked = ranked[ranked.index(first) :]
+            for move in ranked:
+                if _wins(after[move], side, plies, deadline if plies else math.inf):
+                    return move
+    return ranked[0]
+
+
+def _wins(position: Position, side: int, plies: int, deadline: float) -> bool:
+    if time.monotonic() > deadline:
+        raise TimeoutError
+    if position.over or not plies:
+        return position.winner == side
+    wins = (_wins(position.after(move), side, plies - 1, deadline) for move in position.moves)
+    return any(wins) if position.mover == side else all(wins)
+
+
 # Playing
 
 
@@ -411,7 +445,10 @@ def choose(position: object, seconds: float = SECONDS) -> str:
         return own.legal_moves()[0]
     guesses = [own.guessed() for _ in range(GUESSES)] if SETTINGS["hides_information"] else [own]
     search = _by_tree_search if SETTINGS["tree_search"] else _by_alpha_beta
-    votes = Counter(search(it, time.monotonic() + seconds / len(guesses)) for it in guesses)
+    votes = Counter[int]()
+    for guess in guesses:
+        deadline = time.monotonic() + seconds / len(guesses)
+        votes[_by_mate_search(guess, search(guess, deadline), deadline)] += 1
     return names[votes.most_common(1)[0][0]]
 
 

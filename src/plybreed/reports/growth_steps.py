@@ -60,10 +60,10 @@ class _Story:
         )
 
     def conclude(self, best: Path, simulations: int) -> None:
-        text = (
-            f"The best move is {self._label(best)}, which had {self.visits[best]} of the "
-            f"{simulations} simulations."
-        )
+        why = f"had {self.visits[best]} of the {simulations} simulations"
+        if self.visits[best] < max(self.visits[it] for it in self.numbers if len(it) == 1):
+            why += ". A known result outweighs visits"
+        text = f"The best move is {self._label(best)}, which {why}."
         self._step((), text, {0: {"best": self.numbers.get(best)}})
 
     def _chooser(self, path: Path) -> int:

@@ -17,14 +17,14 @@ class Analysis:
     score: float
     """For the side to move, in the player's own unit."""
     mate: int | None
-    """Own moves to a forced win, negative for a loss, or None if the player sees neither."""
+    """Own moves to a forced win, negative for a loss, or None if the player cannot tell."""
     pv: list[str]
     depth: int
     """0 for a move that comes without a score, as from a book."""
     nodes: int
     seconds: float
     moves: dict[str, float] | None
-    """Each legal move's score, best first, if they were asked for."""
+    """Each move's score, best first, if asked for. Tree search scores only those it visited."""
     samples: int | None = None
     """With hidden information: the determinizations searched. Scores are then chances to win."""
     errors: dict[str, float] | None = None
@@ -34,11 +34,13 @@ class Analysis:
     visits: dict[str, int] | None = None
     """From tree search: the simulations through each move, best first."""
     win_rates: dict[str, float] | None = None
-    """And each move's mean result, from 0 to 1. One with no visit has the position's."""
+    """And the mean result of each move that had any, from 0 to 1."""
+    proven: bool = False
+    """And whether the best move's result is certain. Its distance, `mate`, may still be unknown."""
 
     def as_data(self) -> dict[str, Any]:
         """Without the fields that only some analyses have."""
-        optional = ("moves", "samples", "errors", "chances", "visits", "win_rates")
+        optional = ("moves", "samples", "errors", "chances", "visits", "win_rates", "proven")
         return {key: it for key, it in asdict(self).items() if it or key not in optional}
 
     @classmethod

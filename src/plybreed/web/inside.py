@@ -26,6 +26,8 @@ from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workshop import Shop
 
+UNSCORED = "?"
+
 routes = APIRouter()
 
 
@@ -65,8 +67,12 @@ def score_moves(shop: Shop, question: Question) -> Data:
         )
         for move, score in scores.items()
     ]
-    for move in moves if found.visits else ():
-        move |= _show_visits(found.visits or {}, move["move"])
+    if visits := found.visits:
+        moves += [
+            _show_move(position, move, UNSCORED, 0.5) for move in visits if move not in scores
+        ]
+        moves.sort(key=lambda it: [*visits].index(it["move"]))
+        moves = [it | _show_visits(visits, it["move"]) for it in moves]
     terms = player.terms(position)
     return {
         "moves": moves,

@@ -179,8 +179,10 @@ class _Study:
         start = self.start or self.game.position()
         if self.game.hides_information or awaits_roll(start) or start.outcome:
             return None
-        mate = self.paces[-1][0].analyse(start, seed=self.seed).mate
-        return start.mover ^ (mate < 0) if mate else None
+        found = self.paces[-1][0].analyse(start, seed=self.seed)
+        win_rate = found.win_rates[found.best] if found.proven and found.win_rates else 0.5
+        lead = found.mate or win_rate - 0.5
+        return start.mover ^ (lead < 0) if lead else None
 
     def _deal(self, *address: int) -> Position:
         """Where a player first moves."""

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
-from plybreed.cancellation import LONGEST_WAIT, Cancellation
+from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
@@ -72,7 +72,6 @@ class AlphaBeta:
         listener: Listener | None = None,
         all_moves: bool = False,
     ) -> Analysis:
-        """The search gets a thread of its own, and this one keeps the time and hears Ctrl-C."""
         self._started, self._position = time.perf_counter(), position
         budget = request.budget(self._limits.seconds)
         self._cancellation.reset()
@@ -83,14 +82,10 @@ class AlphaBeta:
         if not request.moves and (all_moves or request.lines > 1):
             request = request._replace(moves=tuple(position.move_codes().tolist()))
         self._choose_among(request.moves)
-        with self._helpers.searching(position, seed, share), ThreadPoolExecutor(1) as pool:
-            try:
-                search = pool.submit(self._iterate, request, Pacer(budget), listener)
-                while not search.done() and (left := budget.hard - self._elapsed()) > 0:
-                    wait([search], timeout=min(left, LONGEST_WAIT))
-            finally:
-                self._cancellation.cancel()
-        if not (root_scores := search.result()) and all_moves:
+        iterate = partial(self._iterate, request, Pacer(budget), listener)
+        with self._helpers.searching(position, seed, share):
+            root_scores = self._cancellation.run(iterate, budget.hard - self._elapsed())
+        if all_moves and not root_scores:
             raise InputError(
                 "The limit came before every move had a score. Allow more nodes or time."
             )

@@ -1,5 +1,7 @@
 """Carrying a leaf's value, and any proof, back up to the root."""
 
+import numpy as np
+
 from plybreed.games.rules import CHANCE, DRAW, ONGOING
 from plybreed.native import inline_kernel, kernel, unsigned
 from plybreed.search.mcts.memory import Search
@@ -16,7 +18,7 @@ def back_up(search: Search, value: float) -> None:
         tree.visits[node] += 1
         if depth < len(path) - 1:
             if search.solver and tree.proofs[path[depth + 1]] != ONGOING:
-                _prove(tree, node, path[depth + 1])
+                prove(tree, node, path[depth + 1])
             if tree.movers[node] == CHANCE:
                 carried = _expected_value(tree, node) * tree.visits[node] - tree.totals[node]
         tree.totals[node] += carried
@@ -29,16 +31,16 @@ def back_up(search: Search, value: float) -> None:
 @inline_kernel
 def _expected_value(tree: Tree, node: int) -> float:
     """Outcomes count by their odds, and not by how often they happen to have come up."""
-    total = weight = 0.0
+    total = weight = np.float64(0)
     for child in children(tree, node):
         if tree.visits[child]:
-            total += tree.priors[child] * node_value(tree, child)
+            total += tree.priors[child] * np.float64(node_value(tree, child))
             weight += tree.priors[child]
     return total / weight
 
 
 @inline_kernel
-def _prove(tree: Tree, node: int, proven: int) -> None:
+def prove(tree: Tree, node: int, proven: int) -> None:
     """MCTS-Solver (Winands, Bjornsson and Saito, 2008). Dice prove only what all outcomes do."""
     side, result, distance = tree.movers[node], tree.proofs[proven], tree.distances[proven]
     if result != side:
@@ -59,7 +61,7 @@ def _credit_later_moves(search: Search, value: float) -> None:
         last_played[simulation.move_keys[ply]] = number
         if ply < simulation.length[0] - 1:
             node = simulation.path[ply]
-            score = for_side(value, tree.movers[node])
+            score = np.float64(for_side(value, tree.movers[node]))
             for child in children(tree, node):
                 if last_played[unsigned(tree.move_keys[child])] == number:
                     tree.rave_visits[child] += 1

@@ -3,6 +3,8 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
+from itertools import accumulate, takewhile
 
 import numpy as np
 
@@ -10,16 +12,17 @@ from plybreed.brains.brain import UNIT, Brain, Offer, Seat
 from plybreed.brains.predictors import predictor_for
 from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
-from plybreed.games.rules import ONGOING
+from plybreed.games.rules import CHANCE, ONGOING
 from plybreed.native import bind_all
 from plybreed.search.analysis import Analysis, Listener, moves_to_mate
 from plybreed.search.limits import Limits
-from plybreed.search.mcts import simulation, turns
+from plybreed.search.mcts import distances, simulation, turns
 from plybreed.search.mcts.memory import Search, depth_limit, new_search
+from plybreed.search.mcts.selection import support
 from plybreed.search.mcts.settings import plan_turn, settle
 from plybreed.search.mcts.tree import NO_NODE, children
 from plybreed.search.requests import Request
-from plybreed.search.scores import final_score
+from plybreed.search.scores import is_decisive
 
 SLICE_SECONDS = 0.001  # between two looks at the clock
 FIRST_REPORT_SECONDS, LONGEST_SILENCE = 0.05, 2.0
@@ -44,9 +47,12 @@ class Mcts:
         self, game: Game, brain: Brain, limits: Limits, cancellation: Cancellation
     ) -> None:
         self._game, self._brain, self._limits = game, brain, limits
-        self._search = search = search_for(game, brain, limits, cancellation)
+        self._cancellation = Cancellation(cancellation)  # which the clock cancels too
+        self._search = search = search_for(game, brain, limits, self._cancellation)
         steps = turns.begin, turns.start_turn, turns.advance, turns.conclude
         self._begin, self._start_turn, self._advance, self._conclude = bind_all(search, *steps)
+        checks = distances.glance, distances.is_inexact, distances.measure, distances.find_line
+        self._glance, self._is_inexact, self._measure, self._find_line = bind_all(search, *checks)
         if Offer.COMPILED not in brain.offers:
             self._advance = _advancing_in_python(search, game, brain.value_function(game))
 
@@ -67,6 +73,7 @@ class Mcts:
     ) -> Analysis:
         started, budget = time.perf_counter(), request.budget(self._limits.seconds)
         seconds = min(SHARE_OF_CLOCK * budget.soft, budget.hard)
+        self._cancellation.reset()
         self._plan(request, seconds)
         moves = np.array(request.moves, np.int64) if request.moves else position.move_codes()
         self._start_turn(position.state(), position.history(), moves, seed)
@@ -77,6 +84,10 @@ class Mcts:
             if listener and spent >= next_report and not self._game.hides_information:
                 self._report(position, spent, request.lines, listener)
                 next_report = spent + min(spent, LONGEST_SILENCE)
+        self._glance()
+        if self._is_inexact(several := all_moves or request.lines > 1):
+            left = seconds - (time.perf_counter() - started)
+            self._cancellation.run(partial(self._measure, several), left)
         return self._report(
             position, time.perf_counter() - started, request.lines, listener, all_moves
         )
@@ -100,10 +111,10 @@ class Mcts:
         all_moves: bool = False,
     ) -> Analysis:
         self._conclude()
-        turn = self._search.turn
-        count = int(turn.move_count[0])
-        ranked = np.lexsort((-turn.chances[:count], -turn.votes[:count])).tolist()
-        for number, index in enumerate(ranked[:lines] if listener else (), 1):
+        search, indexes = self._search, range(self._search.turn.move_count[0])
+        ranked = sorted(indexes, key=partial(turns.merit, search), reverse=True)
+        judged = [ranked[0], *(it for it in ranked[1:] if search.turn.visits[it])]
+        for number, index in enumerate(judged[:lines] if listener else (), 1):
             assert listener
             listener(self._analysis(position, [index], seconds, False), number)
         return self._analysis(position, ranked, seconds, all_moves)
@@ -112,45 +123,53 @@ class Mcts:
         self, position: Position, ranked: list[int], seconds: float, all_moves: bool
     ) -> Analysis:
         """Of the first of these moves, which are indexes."""
-        turn, game = self._search.turn, self._game
+        search, turn, tree, game = self._search, self._search.turn, self._search.tree, self._game
         by_code = dict(zip(position.move_codes().tolist(), position.legal_moves(), strict=True))
         names = {by_code[turn.moves[index]]: index for index in ranked}
-        win_rates = {name: float(turn.chances[at] / turn.trees[0]) for name, at in names.items()}
-        pv, score = position.name_line(self._line(ranked[0])), self._score(ranked[0])
+        visited = {name: index for name, index in names.items() if turn.visits[index]}
         as_chances = game.hides_information or game.has_chance
-        scores = win_rates if as_chances else {it: self._score(at) for it, at in names.items()}
+
+        def shown(index: int) -> float:
+            chance = float(turns.win_rate(search, index))
+            return chance if as_chances else turns.move_score(search, index) / UNIT
+
+        child, score = children(tree, tree.root[0])[ranked[0]], turns.move_score(search, ranked[0])
+        codes = self._forced_line(child) if is_decisive(score) else self._line(child)
+        line = position.name_line(codes)
         return Analysis(
-            best=pv[0],
-            score=scores[pv[0]],
-            mate=moves_to_mate(position, pv, score),
-            pv=pv,
+            best=line[0],
+            score=shown(ranked[0]),
+            mate=moves_to_mate(position, line, score / UNIT),
+            pv=_before_dice(position, line) if game.has_chance else line,
             depth=max(int(turn.deepest[0]), 1),
             nodes=int(turn.simulations[0]),
             seconds=seconds,
-            moves=scores if all_moves else None,
+            moves={name: shown(index) for name, index in visited.items()} if all_moves else None,
             chances=as_chances,
             visits={name: int(turn.visits[at]) for name, at in names.items()},
-            win_rates=win_rates,
+            win_rates={name: float(turns.win_rate(search, at)) for name, at in visited.items()},
+            proven=bool(tree.proofs[child] != ONGOING) and not game.hides_information,
         )
 
-    def _score(self, index: int) -> float:
-        tree, turn = self._search.tree, self._search.turn
-        child = children(tree, root := tree.root[0])[index]
-        if self._game.hides_information or tree.proofs[child] == ONGOING:
-            return turns.log_odds(turn.chances[index] / turn.trees[0]) / UNIT
-        plies = int(tree.distances[child]) + 1
-        return final_score(tree.proofs[child], tree.movers[root], plies) / UNIT
-
-    def _line(self, index: int) -> list[int]:
+    def _line(self, node: int) -> list[int]:
         """The moves with the most support, until dice are rolled or the tree grows thin."""
-        search, tree = self._search, self._search.tree
-        line = [node := children(tree, tree.root[0])[index]]
-        while tree.child_counts[node] and tree.movers[node] >= 0 and not search.hides_information:
-            node = max(children(tree, node), key=lambda it: turns.support(search, line[-1], it))
+        tree, line = self._search.tree, [node]
+        while (
+            tree.child_counts[node] and tree.movers[node] >= 0 and not self._game.hides_information
+        ):
+            node = max(children(tree, node), key=partial(support, tree, node))
             if not tree.visits[node]:
                 break
             line.append(node)
         return tree.moves[line].tolist()
+
+    def _forced_line(self, node: int) -> list[int]:
+        return self._search.mates.killers[: self._find_line(node)].tolist()
+
+
+def _before_dice(position: Position, line: list[str]) -> list[str]:
+    positions = accumulate(line, Position.play, initial=position)
+    return line[: len(list(takewhile(lambda it: it.mover != CHANCE, positions)))]
 
 
 def _advancing_in_python(

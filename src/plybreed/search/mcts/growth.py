@@ -9,7 +9,7 @@ from plybreed.games.game import Position
 from plybreed.games.rules import ONGOING
 from plybreed.native import bind_all
 from plybreed.search.limits import Limits
-from plybreed.search.mcts import turns
+from plybreed.search.mcts import distances, turns
 from plybreed.search.mcts.driver import search_for
 
 
@@ -27,14 +27,18 @@ def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iter
     """By plain UCT, as it is taught. They end early if the root is solved."""
     plain = Limits(nodes=count, tree_options=(("rave", 0), ("mast", 0)))
     search = search_for(position.game, brain, plain, Cancellation())
-    steps = turns.begin, turns.start_turn, turns.advance, turns.conclude
-    begin, start_turn, advance, conclude = bind_all(search, *steps)
+    steps = turns.begin, turns.start_turn, turns.advance, turns.goes_on, turns.conclude
+    begin, start_turn, advance, goes_on, conclude = bind_all(search, *steps)
+    glance, measure = bind_all(search, distances.glance, distances.measure)
     begin(brain.parameters())
     start_turn(position.state(), position.history(), position.move_codes(), seed)
     tree, simulation, totals = search.tree, search.simulation, dict[int, float]()
     while advance(1):
         _, *path = simulation.path[: simulation.length[0]].tolist()
         value, totals[path[0]] = tree.totals[path[0]] - totals.get(path[0], 0), tree.totals[path[0]]
-        best = int(position.move_codes()[conclude()])
         is_proven = bool(tree.proofs[path[-1]] != ONGOING)
+        if not goes_on():
+            glance()
+            measure(False)
+        best = int(position.move_codes()[conclude()])
         yield Simulation(tree.moves[path].tolist(), float(value), is_proven, best)

@@ -11,6 +11,7 @@ from plybreed.games.observations import Observer
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.native import Floats, Singles, Words
 from plybreed.search.limits import MAX_DEPTH, Limits
+from plybreed.search.mates import MateSearch, new_mate_search
 from plybreed.search.mcts.settings import Settings, plan_turn
 from plybreed.search.mcts.tree import Tree, new_tree
 
@@ -52,7 +53,7 @@ class MoveStatistics(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """What the search was asked, and what its trees have found. The first ten are single words."""
+    """What the search was asked, and what its trees found. Those before `state` are one word."""
 
     simulation_limit: Words
     tree_limit: Words
@@ -67,14 +68,22 @@ class Turn(NamedTuple):
     deepest: Words
     score: Words
     """The log odds of the best move's chance, or a proven result as alpha-beta scores it."""
+    exact_plies: Words
+    """A root move's distance is exact if it is no more than this, and otherwise a bound."""
+    promised_plies: Words
+    promised_nodes: Words
+    """The distance and the cost of a win that mate search found, for the next turn to follow up."""
     state: Words
     determinization: Words
     history: Words
     moves: Words
     visits: Words
-    """By move, and summed over the trees, as are the next two."""
-    votes: Floats
+    """By move, and summed over the trees, as are the rest."""
+    judges: Words
+    """The trees that visited it."""
     chances: Floats
+    """In those trees."""
+    votes: Floats
 
 
 class Search(NamedTuple):
@@ -92,6 +101,7 @@ class Search(NamedTuple):
     turn: Turn
     simulation: Simulation
     statistics: MoveStatistics
+    mates: MateSearch
 
 
 def new_search(
@@ -99,7 +109,7 @@ def new_search(
 ) -> Search:
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, DICE_KEY + 1
-    turn_sizes = *[1] * 10, state, state, HISTORY_LENGTH, moves, moves
+    turn_sizes = *[1] * 13, state, state, HISTORY_LENGTH, moves, moves, moves
     turn = Turn._make([*map(_words, turn_sizes), *np.zeros((2, moves))])
     turn.simulation_limit[0], turn.tree_limit[0] = plan_turn(game, limits)
     turn.depth_limit[0] = depth_limit(limits.depth)
@@ -119,6 +129,7 @@ def new_search(
         turn,
         Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32)]),
         MoveStatistics._make([*np.zeros((2, keys), np.float32), _words(keys)]),
+        new_mate_search(game, cancellation),
     )
 
 

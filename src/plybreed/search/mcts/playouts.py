@@ -1,5 +1,7 @@
 """Playing a game out, at random or by MAST: mostly the moves that have done best so far."""
 
+import numpy as np
+
 from plybreed.games.random_play import random_move
 from plybreed.games.rules import CHANCE, KEY_MULTIPLIER, MOVER, ONGOING, judge
 from plybreed.native import (
@@ -64,7 +66,7 @@ def _choose(search: Search, moves: Words, seed: int) -> int:
 def credit_moves(statistics: MoveStatistics, move_keys: Words, value: float) -> None:
     for key in move_keys:
         statistics.counts[key] += 1
-        error = for_side(value, int(key) >> MOVE_KEY_BITS) - statistics.means[key]
+        error = np.float64(for_side(value, int(key) >> MOVE_KEY_BITS)) - statistics.means[key]
         statistics.means[key] += error / (statistics.counts[key] + 1)
 
 
@@ -77,4 +79,4 @@ def forget_moves(statistics: MoveStatistics) -> None:
 @inline_kernel
 def age_moves(statistics: MoveStatistics) -> None:
     for key in range(len(statistics.counts)):
-        statistics.counts[key] = int(MEMORY * statistics.counts[key])
+        statistics.counts[key] = int(MEMORY * np.float64(statistics.counts[key]))

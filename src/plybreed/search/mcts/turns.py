@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from plybreed.brains.brain import UNIT
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
@@ -15,15 +17,16 @@ from plybreed.native import (
     mix,
     shared,
 )
+from plybreed.search.mcts import distances
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search
 from plybreed.search.mcts.playouts import age_moves, forget_moves
-from plybreed.search.mcts.selection import is_refuted
+from plybreed.search.mcts.selection import move_value, support
 from plybreed.search.mcts.simulation import chance_of, expand, reuse_key, simulate
-from plybreed.search.mcts.tree import NO_NODE, children, for_side, node_value
+from plybreed.search.mcts.tree import NO_NODE, children, for_side
 from plybreed.search.scores import final_score
 
-SUREST = 0.9999  # a chance that is not proven, since its log odds must be finite
+SUREST = 0.9999  # a chance, since its log odds must be finite
 
 
 @kernel
@@ -31,6 +34,7 @@ def begin(search: Search, parameters: Ints) -> None:
     search.predictor.begin(parameters)
     forget_moves(search.statistics)
     trees.clear(search.tree)
+    search.turn.promised_plies[0] = 0
 
 
 @kernel
@@ -40,6 +44,8 @@ def choose(search: Search, state: Words, history: Words, moves: Words, seed: int
         return 0
     start_turn(search, state, history, moves, seed)
     advance(search, search.turn.simulation_limit[0])
+    distances.glance(search)
+    distances.measure(search, np.bool_(False))
     return conclude(search)
 
 
@@ -50,12 +56,13 @@ def start_turn(search: Search, state: Words, history: Words, moves: Words, seed:
     copy_words(turn.history, history)
     copy_words(turn.moves, moves)
     turn.move_count[0], turn.seed[0] = len(moves), seed
-    turn.simulations[0] = turn.deepest[0] = 0
+    turn.simulations[0] = turn.deepest[0] = turn.exact_plies[0] = 0
     _clear_tally(search)
     if search.rave or search.mast:
         age_moves(search.statistics)
     search.predictor.focus(state)
     _plant(search)
+    distances.follow_up(search)
 
 
 @kernel
@@ -80,6 +87,7 @@ def goes_on(search: Search) -> bool:
     if turn.tree_end[0] >= turn.simulation_limit[0]:
         return False
     turn.simulations[0] = turn.tree_end[0]  # a proof is worth all that its tree was due
+    distances.glance(search)
     _tally(search)
     _plant(search)
     return True
@@ -88,19 +96,42 @@ def goes_on(search: Search) -> bool:
 @kernel
 def conclude(search: Search) -> int:
     """The index of the best move. It sets the turn's score, and the search may go on."""
-    turn, tree, best = search.turn, search.tree, 0
+    turn, best = search.turn, 0
     if not search.hides_information:
         _clear_tally(search)
     _tally(search)
     for index in range(1, turn.move_count[0]):
-        if (turn.votes[index], turn.chances[index]) > (turn.votes[best], turn.chances[best]):
+        if merit(search, index) > merit(search, best):
             best = index
-    turn.score[0] = log_odds(turn.chances[best] / turn.trees[0])
-    child = tree.first_children[tree.root[0]] + best
-    if not search.hides_information and tree.proofs[child] != ONGOING:
-        plies = tree.distances[child] + 1
-        turn.score[0] = final_score(tree.proofs[child], turn.state[MOVER], plies)
+    turn.score[0] = move_score(search, best)
     return best
+
+
+@shared
+def merit(search: Search, index: int) -> tuple[float, float]:
+    """What the root's moves are ranked by, once they are tallied."""
+    return search.turn.votes[index], win_rate(search, index)
+
+
+@shared
+def win_rate(search: Search, index: int) -> float:
+    """Of a move that no tree visited, it is only the position's."""
+    turn, tree, root = search.turn, search.tree, search.tree.root[0]
+    if turn.judges[index]:
+        return turn.chances[index] / turn.judges[index]
+    return move_value(tree, root, tree.first_children[root] + index)
+
+
+@shared
+def move_score(search: Search, index: int) -> int:
+    """As alpha-beta's, if the result and its distance are known, and otherwise log odds."""
+    tree, root = search.tree, search.tree.root[0]
+    child = tree.first_children[root] + index
+    plies = int(tree.distances[child])
+    exact = distances.is_decided(tree, child) and plies <= search.turn.exact_plies[0]
+    if exact and not search.hides_information:
+        return final_score(tree.proofs[child], tree.movers[root], plies + 1)
+    return log_odds(win_rate(search, index))
 
 
 @shared
@@ -148,6 +179,7 @@ def _clear_tally(search: Search) -> None:
     turn = search.turn
     turn.trees[0] = 0
     turn.visits.fill(0)
+    turn.judges.fill(0)
     turn.votes.fill(0)
     turn.chances.fill(0)
 
@@ -157,23 +189,12 @@ def _tally(search: Search) -> None:
     """Add the tree's findings to the turn's. It has one vote, which it shares among the moves."""
     turn, tree, root, total = search.turn, search.tree, search.tree.root[0], 0.0
     for child in children(tree, root):
-        total += support(search, root, child)
+        total += support(tree, root, child)
     for index in range(turn.move_count[0]):
         child = tree.first_children[root] + index
-        known = child if tree.visits[child] else root
-        value = node_value(tree, known) if tree.visits[known] else 0.5
-        turn.visits[index] += tree.visits[child]
-        turn.votes[index] += support(search, root, child) / total if total else 0.0
-        turn.chances[index] += for_side(value, tree.movers[root])
+        turn.votes[index] += support(tree, root, child) / total if total else 0.0
+        if tree.visits[child]:
+            turn.visits[index] += tree.visits[child]
+            turn.judges[index] += 1
+            turn.chances[index] += move_value(tree, root, child)
     turn.trees[0] += 1
-
-
-@shared
-def support(search: Search, node: int, child: int) -> float:
-    """How much speaks for a move: its visits, unless a proof overrules them."""
-    tree = search.tree
-    if search.solver and tree.proofs[node] == tree.movers[node]:
-        return (tree.proofs[child] == tree.proofs[node]) / (1.0 + tree.distances[child])
-    if tree.proofs[node] != tree.proofs[child] and is_refuted(search, node, child):
-        return 0.0
-    return tree.visits[child] + 0.5

@@ -30,7 +30,8 @@ class Pimc:
         self, game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation
     ) -> None:
         self._brain, self._limits = brain, limits
-        self._sampler = sampling.new_sampler(game, brain.evaluator(game), limits, cancellation)
+        self._cancellation = own = Cancellation(cancellation)
+        self._sampler = sampling.new_sampler(game, brain.evaluator(game), limits, own)
         steps = sampling.begin, sampling.start_turn, sampling.add_sample, sampling.best_move
         bound = bind_all(self._sampler, *steps)
         self._begin, self._start_turn, self._add_sample, self._best_move = bound
@@ -54,8 +55,13 @@ class Pimc:
         started, seconds = time.perf_counter(), request.budget(self._limits.seconds).soft
         self._plan(request, seconds)
         given = position.state(), position.history(), position.move_codes(), seed
-        while self._add_sample(*given) and time.perf_counter() - started < seconds:
-            pass
+
+        def sample() -> None:
+            while self._add_sample(*given) and time.perf_counter() - started < seconds:
+                pass
+
+        self._cancellation.reset()
+        self._cancellation.run(sample)
         found = self._analysis(position, time.perf_counter() - started)
         if listener:
             listener(found, 1)

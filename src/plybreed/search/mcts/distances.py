@@ -1,0 +1,119 @@
+"""Checking the root's moves by mate search, so that a win is taken quickly and a loss put off.
+
+The solver proves a result by the first way that it comes upon, so its distance is only a bound. And
+with few simulations, or no solver, the tree may miss even a win in one.
+"""
+
+import numpy as np
+
+from plybreed.games.rules import DRAW, ONGOING
+from plybreed.native import inline_kernel, kernel, shared
+from plybreed.search import mates
+from plybreed.search.limits import MAX_NODES
+from plybreed.search.mcts.backup import prove
+from plybreed.search.mcts.memory import Search
+from plybreed.search.mcts.selection import favourite
+from plybreed.search.mcts.tree import Tree, children, value_of
+
+LEAST_NODES = 5000
+NODES_PER_SIMULATION, MOST_SIMULATIONS = 8, 500_000  # of those that a proof has left unspent
+
+
+@kernel
+def glance(search: Search) -> None:
+    """Find any win in one, and pass over each favourite that loses to the next move."""
+    tree, turn, root = search.tree, search.turn, search.tree.root[0]
+    unspent = min(turn.simulation_limit[0] - turn.simulations[0], MOST_SIMULATIONS)
+    nodes = LEAST_NODES + NODES_PER_SIMULATION * unspent
+    mates.set_position(search.mates, turn.determinization, turn.history, nodes)
+    _try_moves(search, 0)
+    turn.exact_plies[0], child, loser = 1, favourite(tree, root), tree.movers[root]
+    while tree.proofs[child] == ONGOING:
+        if not (_try_move(search, child, 1 - loser, 0) or _try_move(search, child, 1 - loser, 1)):
+            return
+        child = favourite(tree, root)
+
+
+@kernel
+def measure(search: Search, all_moves: bool) -> None:
+    """After `glance`, deepen until the distance of the best move, or of each proven one, is exact.
+
+    Or until the nodes run out.
+    """
+    while is_inexact(search, all_moves):
+        _try_moves(search, search.turn.exact_plies[0])
+        if mates.is_stopped(search.mates):
+            return
+        search.turn.exact_plies[0] += 1
+
+
+@kernel
+def is_inexact(search: Search, all_moves: bool) -> bool:
+    """Whether `measure` has work to do."""
+    tree, exact_plies = search.tree, search.turn.exact_plies[0]
+    if search.hides_information or exact_plies > mates.LONGEST_MATE:
+        return False
+    best = favourite(tree, tree.root[0])
+    for child in children(tree, tree.root[0]):
+        wanted = (all_moves or child == best) and is_decided(tree, child)
+        if wanted and tree.distances[child] > exact_plies:
+            return True
+    return False
+
+
+@kernel
+def follow_up(search: Search) -> None:
+    """Find the rest of a win that the last turn's mate search chose, which the tree lacks."""
+    tree, turn = search.tree, search.turn
+    plies, turn.promised_plies[0] = turn.promised_plies[0], 0
+    if plies:
+        mates.set_position(search.mates, turn.determinization, turn.history, turn.promised_nodes[0])
+    for each in range(plies):
+        if tree.proofs[tree.root[0]] == ONGOING:
+            _try_moves(search, each)
+
+
+@kernel
+def find_line(search: Search, child: int) -> int:
+    """As `mates.find_line`, for a root move whose distance is exact."""
+    tree, turn = search.tree, search.turn
+    mates.set_position(search.mates, turn.determinization, turn.history, MAX_NODES)
+    winner, plies = np.int64(tree.proofs[child]), np.int64(tree.distances[child])
+    return mates.find_line(search.mates, tree.moves[child], winner, plies)
+
+
+@shared
+def is_decided(tree: Tree, node: int) -> bool:
+    return tree.proofs[node] != ONGOING and tree.proofs[node] != DRAW
+
+
+@kernel
+def _try_moves(search: Search, plies: int) -> None:
+    """Whether a proven result comes within so many plies, or a win that beats all those known."""
+    tree, root = search.tree, search.tree.root[0]
+    side, best = tree.movers[root], favourite(tree, root)
+    wants_win = tree.proofs[best] != side or tree.distances[best] > plies
+    for child in children(tree, root):
+        if tree.proofs[child] == ONGOING and wants_win:
+            wants_win = not _try_move(search, child, side, plies)
+        elif is_decided(tree, child) and tree.distances[child] > plies:
+            _try_move(search, child, tree.proofs[child], plies)
+        if tree.proofs[child] != ONGOING and tree.proofs[root] == ONGOING:
+            prove(tree, root, child)
+
+
+@inline_kernel
+def _try_move(search: Search, child: int, winner: int, plies: int) -> bool:
+    """What it finds becomes the move's proof, and its first visit if it had none."""
+    tree, root = search.tree, search.tree.root[0]
+    if not mates.wins_after(search.mates, tree.moves[child], np.int64(winner), np.int64(plies)):
+        return False
+    tree.proofs[child], tree.distances[child] = winner, plies
+    if tree.visits[child] == 0:
+        tree.visits[child], tree.totals[child] = 1, value_of(winner)
+    if tree.proofs[root] == ONGOING:
+        prove(tree, root, child)
+    if winner == tree.movers[root]:
+        search.turn.promised_plies[0] = plies
+        search.turn.promised_nodes[0] = LEAST_NODES + search.mates.nodes[0]
+    return True
