@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from pathlib import Path
@@ -23,6 +23,7 @@ from plybreed.games.rules import CHANCE, MOVER, Rules, list_and_judge, no_chance
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter, guards
 from plybreed.games.user.definition import read_definition
+from plybreed.games.user.fingerprints import fingerprints_of
 from plybreed.games.user.notation import UserNotation
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.state import EMPTY, no_features, start_empty
@@ -61,6 +62,10 @@ class UserGame(UserNotation):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _received_game, (self.path_given, self.source)
+
+    @cached_property
+    def fingerprints(self) -> Mapping[str, str]:
+        return fingerprints_of(self.module, self.source, self.definition)
 
     @cached_property
     def rules(self) -> Rules:

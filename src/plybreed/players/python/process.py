@@ -21,6 +21,7 @@ from typing import Any
 import psutil
 
 from plybreed.cancellation import LONGEST_WAIT, Cancellation, CancelledError
+from plybreed.files import discard
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.user.game import UserGame
@@ -191,8 +192,7 @@ class PlayerProcess:
 
 def _tidy(connection: Connection, stack_file: Path) -> None:
     connection.close()
-    with suppress(OSError):
-        stack_file.unlink()
+    discard(stack_file)
 
 
 def _unescaped(name: str) -> str:
