@@ -91,8 +91,8 @@ def test_each_form_of_line_gives_the_mover_s_target(tmp_path, line, score, resul
         ("4k3/8/8/8/8/8/P7/4K4 w - - 0 1 | 0 | 1", "has 9 squares"),
         (f"{WHITE_AHEAD} | 1,5 | 1", "A score is a number"),
         (f"{WHITE_AHEAD} | 15 | -1", "A result is from 0 to 1"),
-        (f"{WHITE_AHEAD} | 15", "It needs a score and a result"),
-        (f"{WHITE_AHEAD} 0 1 | 12 | 15 | 1", "It has more than three fields"),
+        (f"{WHITE_AHEAD} | 15", "It has 2 fields, not 3"),
+        (f"{WHITE_AHEAD} 0 1 | 12 | 15 | 1", "It has 4 fields, not 3"),
         (f"{WHITE_AHEAD} 0 1,+56", "It has no score and no result"),
     ],
 )
@@ -147,7 +147,8 @@ def test_a_fit_resumes_to_the_same_champion_unless_its_data_has_changed(cli, tmp
     command = "train", "chess", "--set=measure.retest_games=2", "--json", "--data", "a.txt", "b.txt"
     whole = cli(*command, "--generations=3", "--out=whole").json
     cli(*command, "--generations=1", "--out=parts")
-    (tmp_path / "parts/samples/data.bin").unlink()
+    packed = tmp_path / "parts/samples/data.bin"
+    packed.write_bytes(packed.read_bytes()[::-1])
     assert (
         cli("train", "parts", "--generations=3", "--json").json["champion_id"]
         == whole["champion_id"]

@@ -1,106 +1,106 @@
-"""Text files with a scored position on each line. docs/data.md gives the forms."""
+"""Text files of scored positions. docs/data.md gives the forms."""
 
+import logging
 import math
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
-import numpy as np
-
-from plybreed.brains.brain import NO_SCORE
-from plybreed.errors import InputError, quote
+from plybreed.errors import InputError
 from plybreed.files import read_lines
 from plybreed.games.game import Game
-from plybreed.games.notes import gathering_notes
-from plybreed.games.rules import MOVER
 from plybreed.records.epd import split_line
 from plybreed.records.file_kinds import Kind, expecting
-from plybreed.records.game_files import FileNotes
 from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import FIRST_SCORES
-from plybreed.training.supervised.examples import CHUNK, Examples
+from plybreed.training.supervised.delimited import Layout, find_layout, unread_columns
+from plybreed.training.supervised.examples import Entry, Examples, Line, error_at, in_examples
+from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score
+from plybreed.training.supervised.plain import is_plain, read_plain
 
-HUNDREDTHS = 100
+FIRST_LINES = 1000  # from which a file's form is told
+BLANK = re.compile(r'\s*[#%;]|[\s,|"\x1a]*$')
 BRACKETED = re.compile(r"(.*?)\s*\[([^][]*)\]\s*(\S*)")
-COMMENTS = [f"c{number}" for number in range(10)]
+COMMENTS = [f"c{number}" for number in range(9, -1, -1)]
 FORMS = "A line is POSITION | SCORE | RESULT, POSITION [RESULT], or EPD with ce or a result in c9."
 
-Fields = tuple[str, float, float, bool]
-"""The position, its score and result, and whether the score is the mover's."""
+log = logging.getLogger(__name__)
 
 
 def read_scored_lines(path: Path, game: Game) -> Iterator[Examples]:
-    lines = (it for it in enumerate(read_lines(path), 1) if not _is_blank(*it))
-    notes = FileNotes(path)
+    numbered = enumerate((it.lstrip("\ufeff") for it in read_lines(path)), 1)
+    lines = (it for it in numbered if not BLANK.match(it[1]))
     with expecting(path, Kind.POSITIONS):
-        while chunk := list(islice(lines, CHUNK)):
-            yield _read_chunk(game, chunk, notes)
+        if not (first := list(islice(lines, FIRST_LINES))):
+            raise InputError(f"{path} holds no position.")
+        if is_plain(first):
+            entries = read_plain(path, chain(first, lines))
+        else:
+            entries = _read_entries(path, game, first, lines)
+        yield from in_examples(path, "line", game, entries)
 
 
-def _is_blank(number: int, line: str) -> bool:
-    is_header = number == 1 and line.partition("|")[0].strip().lower() in ("fen", "position")
-    return is_header or line.lstrip()[:1] in "#%;"
-
-
-def _read_chunk(game: Game, chunk: list[tuple[int, str]], notes: FileNotes) -> Examples:
-    rows, number = [], 0
+def _read_entries(
+    path: Path, game: Game, first: Sequence[Line], rest: Iterable[Line]
+) -> Iterator[Entry]:
+    number, sample = first[0][0], [line for _, line in first]
     try:
-        for number, line in chunk:  # noqa: B007 - an error names it
-            rows.append(_read_fields(game, line))
-        texts, scores, results, for_mover = zip(*rows, strict=True)
-        states, unread = game.read_plain_states(texts)
-        for index in unread:
-            number = chunk[index][0]
-            with gathering_notes() as found:
-                states[index] = game.position(texts[index]).state()
-            notes.add(f"line {number:,}", found)
+        is_marked = not Layout().fits(sample[0]) and _has_marked_labels(game, sample[0])
+        layout = Layout() if is_marked else find_layout(game, sample)
     except InputError as error:
-        raise InputError(f"{notes.path}, line {number:,}: {error}") from None
-    second = states[:, MOVER] == 1
-    signs = np.where(second & ~np.array(for_mover), -1, 1)
-    moves = np.full(len(states), NO_SCORE)
-    return Examples(states, signs * scores / HUNDREDTHS, abs(second - np.array(results)), moves)
+        raise error_at(path, "line", number, error) from None
+    if unread := unread_columns(layout):
+        log.warning("Note: these columns of %s are not read: %s.", path, ", ".join(unread))
+    result_comment = _comment_with_results(game, sample) if is_marked else COMMENTS[0]
+    for number, line in chain(first, rest):
+        try:
+            if layout.fits(line):
+                entry = layout.read(number, line)
+            else:
+                entry = _read_marked(game, number, line, result_comment)
+            if entry and math.isnan(entry.score) and math.isnan(entry.result):
+                raise InputError(f"It has no score and no result. {FORMS}")
+        except InputError as error:
+            raise error_at(path, "line", number, error) from None
+        if entry:
+            yield entry
 
 
-def _read_fields(game: Game, line: str) -> Fields:
-    if "|" in line and '"' not in line:
-        text, *labels = line.split("|")
-        if len(labels) < 2:
-            raise InputError(f"It needs a score and a result, though one may be empty. {FORMS}")
-        if len(labels) > 2 and "".join(labels[2:]).strip():
-            raise InputError(f"It has more than three fields. {FORMS}")
-        fields = text.strip(), _score(labels[0]), _result(labels[1]), False
-    elif found := BRACKETED.fullmatch(line.strip()):
-        fields = found[1], _score(found[3]), _result(found[2]), False
-    else:
-        fields = _read_epd(game, line)
-    if math.isnan(fields[1]) and math.isnan(fields[2]):
-        raise InputError(f"It has no score and no result. {FORMS}")
-    return fields
+def _has_marked_labels(game: Game, line: str) -> bool:
+    """Whether brackets or EPD's opcodes mark them, and not their place."""
+    opcodes = split_line(game, line)[1].keys()
+    return bool(BRACKETED.fullmatch(line.strip()) or opcodes & {"ce", *COMMENTS})
 
 
-def _read_epd(game: Game, line: str) -> Fields:
-    """Programs disagree on which comment holds the result."""
+def _read_marked(game: Game, number: int, line: str, result_comment: str) -> Entry:
+    if found := BRACKETED.fullmatch(line.strip()):
+        score, result = read_score(found[3]) / HUNDREDTHS, read_result(found[2])
+        return Entry(number, found[1], score, result, "", True, True)
     text, operations = split_line(game, line)
-    comments = ("".join(operations.get(it, [])).strip('"').translate(PLAIN) for it in COMMENTS)
-    result = next((FIRST_SCORES[it] for it in comments if it in FIRST_SCORES), math.nan)
-    return text, _score(" ".join(operations.get("ce", []))), result, True
+    score = read_score(" ".join(operations.get("ce", []))) / HUNDREDTHS
+    return Entry(number, text, score, _epd_result(operations, result_comment), "", False, True)
 
 
-def _score(text: str) -> float:
-    try:
-        return float(text.strip() or "nan")
-    except ValueError:
-        raise InputError(f"A score is a number, such as -35, not {quote(text.strip())}.") from None
+def _epd_result(operations: dict[str, list[str]], result_comment: str) -> float:
+    """Programs disagree on which comment holds it. In any other, a number may mean anything."""
+    results = set()
+    for opcode in COMMENTS:
+        for operand in operations.get(opcode, ()):
+            if (text := operand.strip('" ').translate(PLAIN)) in FIRST_SCORES or (
+                opcode == result_comment and re.fullmatch(r"[-+]?[0-9.]+", text)
+            ):
+                results.add(read_result(text))
+    if len(results) > 1:
+        raise InputError("Its comments give two results.")
+    return next(iter(results), math.nan)
 
 
-def _result(text: str) -> float:
-    text = text.strip()
-    with suppress(ValueError):
-        if 0 <= (result := float(text)) <= 1:
-            return result
-    if (plain := text.translate(PLAIN)) in FIRST_SCORES or plain in ("", "*"):
-        return FIRST_SCORES.get(plain, math.nan)
-    raise InputError(f"A result is from 0 to 1, or such as 1-0, not {quote(text)}.")
+def _comment_with_results(game: Game, lines: Sequence[str]) -> str:
+    """The one in which every line has a decimal 1, 0.5 or 0, or else the usual one."""
+    parsed = [split_line(game, line)[1] for line in lines]
+    for opcode in COMMENTS:
+        texts = {"".join(operations.get(opcode, ())).strip('"') for operations in parsed}
+        if all("." in it and as_result(it) in (0, 0.5, 1) for it in texts):
+            return opcode
+    return COMMENTS[0]

@@ -38,7 +38,13 @@ class Store(NamedTuple):
         return cls(path, width, rows, checksum)
 
     def is_whole(self) -> bool:
-        return self.path.exists() and self.path.stat().st_size == 8 * self.width * self.rows
+        if not self.path.exists() or self.path.stat().st_size != 8 * self.width * self.rows:
+            return False
+        checksum = 0
+        with self.path.open("rb") as file:
+            while data := file.read(SHUFFLED_BYTES):
+                checksum = zlib.crc32(data, checksum)
+        return checksum == self.checksum
 
     def held_out(self) -> Iterator[tuple[WordGrid, Singles]]:
         """Whole blocks, so that few of their games have positions among the rest."""

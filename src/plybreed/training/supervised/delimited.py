@@ -1,0 +1,142 @@
+"""Scored lines whose fields are parted by bars, tabs, semicolons or commas."""
+
+import csv
+import math
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from statistics import median
+from typing import NamedTuple
+
+from plybreed.errors import InputError, quote
+from plybreed.games.game import Game
+from plybreed.training.supervised.examples import Entry
+from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score
+
+DELIMITERS = "|\t;,"  # in this order, since a position may hold the later ones
+QUOTED = re.compile(r'"[^"]*"')
+NAMES = {
+    "position": ("fen", "position", "epd", "texts"),
+    "score": ("score", "eval", "evaluation", "cp", "ce", "centipawns", "pawns", "scores"),
+    "result": ("result", "wdl", "outcome", "gameresult", "results"),
+    "move": ("move", "bestmove", "moves"),
+    "mate": ("mate",),
+}
+DATA_SET = "texts"  # a header that has it is from one of ours, with their unit and view
+USUAL_COLUMNS = {"position": 0, "score": 1, "result": 2}
+OTHER_RESULTS = ({"-1", "0", "1"}, {"0", "1", "2"}, {"0", "50", "100"})
+FEWEST_TO_JUDGE, FEW_PAWNS = 10, 5  # scores, and their median size
+
+
+class Layout(NamedTuple):
+    delimiter: str = "|"
+    columns: Mapping[str, int] = USUAL_COLUMNS
+    width: int = len(USUAL_COLUMNS)
+    header: Sequence[str] = ()
+    unit: int = HUNDREDTHS
+    by_first_side: bool = True
+    position_has_delimiters: bool = False
+
+    def fits(self, line: str) -> bool:
+        return self.delimiter in (QUOTED.sub("", line) if '"' in line else line)
+
+    def read(self, number: int, line: str) -> Entry | None:
+        """None for the header, which files that were joined have again."""
+        if (fields := _split(line, self.delimiter)) == self.header:
+            return None
+        field = self._by_column(fields).get
+        score = read_score(field("score", "")) / self.unit
+        if math.isnan(score) and "mate" in self.columns:
+            score = read_score(field("mate", "")) * math.inf
+        result, view = read_result(field("result", "")), self.by_first_side
+        return Entry(number, field("position", ""), score, result, field("move", ""), view, view)
+
+    def _by_column(self, fields: list[str]) -> dict[str, str]:
+        if len(fields) != self.width:
+            fields = self._fitted(fields)
+        return {name: fields[index] for name, index in self.columns.items()}
+
+    def _fitted(self, fields: list[str]) -> list[str]:
+        if (surplus := len(fields) - self.width) > 0 and self.position_has_delimiters:
+            at = slice(start := self.columns["position"], start + surplus + 1)
+            fields[at] = [self.delimiter.join(fields[at])]
+        elif surplus < 0 or any(fields[self.width :]):
+            raise InputError(
+                f"It has {len(fields)} fields, not {self.width}, though a score or a result may be "
+                "empty. For other columns, add a header such as fen,move,score,result."
+            )
+        return fields
+
+
+def find_layout(game: Game, lines: Sequence[str]) -> Layout:
+    """From a file's first lines."""
+    delimiter = next((it for it in DELIMITERS if Layout(it).fits(lines[0])), DELIMITERS[0])
+    first, layout = _split(lines[0], delimiter), Layout(delimiter)
+    names = [re.sub(r"\(.*\)|[\W_]", "", it).lower() for it in first]
+    if "position" in (columns := _columns_named(names)):
+        layout = layout._replace(
+            header=first,
+            unit=1 if DATA_SET in names or "pawns" in names else HUNDREDTHS,
+            by_first_side=DATA_SET not in names,
+            position_has_delimiters=delimiter in str(game.position()),
+        )
+        lines = lines[1:]
+    rows = [_split(line, delimiter) for line in lines]
+    if layout.header and columns.keys() & {"score", "result", "mate"}:
+        layout = layout._replace(columns=columns, width=len(first))
+    elif len(first) == 2:
+        label = _kind_of_label({value for row in rows for value in row[1:2] if value})
+        layout = layout._replace(columns={"position": 0, label: 1}, width=2)
+    _check_unit(layout, rows)
+    return layout
+
+
+def unread_columns(layout: Layout) -> list[str]:
+    read = layout.columns.values()
+    return [quote(name) for at, name in enumerate(layout.header) if name and at not in read]
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    if '"' not in line:
+        return [it.strip() for it in line.split(delimiter)]
+    try:
+        [fields] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError(f"Its fields cannot be told apart: {error}.") from None
+    return [it.strip() for it in fields]
+
+
+def _columns_named(names: Sequence[str]) -> dict[str, int]:
+    columns = {}
+    for column, known in NAMES.items():
+        found = [at for at, name in enumerate(names) if name in known]
+        if len(found) > 1:
+            both = " and ".join(quote(names[at]) for at in found)
+            raise InputError(f"Each of {both} could be the {column}. Rename all but one.")
+        if found:
+            columns[column] = found[0]
+    return columns
+
+
+def _kind_of_label(values: set[str]) -> str:
+    if values and any(values <= it for it in OTHER_RESULTS):
+        raise InputError(
+            "The second field could be a score or a result. Add a header: fen,score or fen,result."
+        )
+    return "score" if None in map(as_result, values) else "result"
+
+
+def _check_unit(layout: Layout, rows: Sequence[list[str]]) -> None:
+    if layout.unit != HUNDREDTHS or (at := layout.columns.get("score")) is None:
+        return
+    sizes = []
+    for row in rows:
+        with suppress(ValueError):
+            if len(row) == layout.width and 0 < (size := abs(float(row[at]))) < math.inf:
+                sizes.append(size)
+    fractions = sum(not it.is_integer() for it in sizes)
+    if 2 * fractions > len(sizes) >= FEWEST_TO_JUDGE and median(sizes) < FEW_PAWNS:
+        raise InputError(
+            "The scores look like pawns, and are read as centipawns. Multiply them by 100, or "
+            "call their column pawns in a header, such as fen,pawns,result."
+        )
