@@ -85,7 +85,7 @@ def test_a_python_players_scores_are_kept(tmp_path):
 
 def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
     monkeypatch.setattr("plybreed.datasets.rows.MOST_ROWS", 200)
-    monkeypatch.setattr("plybreed.datasets.sources.PLIES_AT_ONCE", 1000)
+    monkeypatch.setattr("plybreed.datasets.self_play.PLIES_AT_ONCE", 1000)
     peaks = []
     for games in (1, 20, 200):
         tracemalloc.start()

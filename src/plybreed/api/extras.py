@@ -34,7 +34,8 @@ def dataset(
     """Write positions, moves, scores and results to `out`, a `.npz` or `.parquet` file.
 
     They come from `games` of `player` against itself, or else from game files, whose positions any
-    `player` then scores. With `force` it replaces a file that exists.
+    `player` then scores. No game occurs twice, and a stop keeps those so far. With `force` it
+    replaces a file that exists.
     """
     game = load_game(game)
     paths = [Path(it).expanduser() for it in listed(files, "files must be a list of paths")]

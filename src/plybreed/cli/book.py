@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,7 +23,8 @@ from plybreed.cli.common import (
     tell,
 )
 from plybreed.errors import InputError, check_range
-from plybreed.files import check_new_file
+from plybreed.files import sole_writer
+from plybreed.interrupts import uninterrupted
 
 if TYPE_CHECKING:
     from plybreed.arena.events import Event
@@ -43,7 +45,7 @@ def book(
         str | None,
         Option("--player", metavar="PLAYER", help="Build it from this player's self-play."),
     ] = None,
-    games: Annotated[int, Option(metavar="N", help="Of self-play.")] = 200,
+    games: Annotated[int, Option(metavar="N", help="Distinct ones, of self-play.")] = 200,
     margin: Annotated[
         float, Option(metavar="SCORE", help="Self-play tries moves this near to its best.")
     ] = 0.3,
@@ -66,14 +68,21 @@ def book(
         _look_up(path, read_position(rules, position, moves), as_json)
         return
     check_book_name(path)
-    check_new_file(path, force)
     check_range("--min-games", min_games, 1, MAX_GAMES)
     builder = BookBuilder(rules, check_range("--plies", plies, 1, MAX_PLIES))
-    skipped = _add_files(builder, rules, files or [])
-    if player:
-        games = check_range("The number of games", games, 1, MAX_GAMES)
-        _add_self_play(builder, Event(rules, seed, workers), player, games, margin)
-    positions, entries = builder.write(path, min_games)
+    with sole_writer(path, force):
+        try:
+            skipped = _add_files(builder, rules, files or [])
+            if player:
+                games = check_range("The number of games", games, 1, MAX_GAMES)
+                _add_self_play(builder, Event(rules, seed, workers), player, games, margin)
+        except KeyboardInterrupt:
+            with suppress(InputError):  # it is still empty
+                builder.write(path, min_games)
+                tell(f"Note: {path} is built from the {builder.games:,} games so far.")
+            raise
+        with uninterrupted():
+            positions, entries = builder.write(path, min_games)
     facts = {"games": builder.games, "skipped": skipped, "positions": positions, "moves": entries}
     left_out = f" {skipped:,} more had errors and were left out." if skipped else ""
     report(

@@ -22,7 +22,8 @@ def dataset(
         ),
     ] = None,
     games: Annotated[
-        int | None, Option(metavar="N", help="How many to play or read.  [default: 1,000, or all]")
+        int | None,
+        Option(metavar="N", help="Distinct ones to play or read.  [default: 1,000, or all]"),
     ] = None,
     seed: Seed = 1,
     workers: Workers = None,
@@ -43,6 +44,8 @@ def dataset(
             out, event, source, force, lambda share, line: display.update(share, lambda: line)
         )
     left_out = f" {done.skipped:,} more had errors and were left out." * bool(done.skipped)
+    if files and done.repeats:
+        left_out += f" {done.repeats:,} repeated an earlier game and were left out."
     report(
         as_json,
         asdict(done) | {"file": str(out)},

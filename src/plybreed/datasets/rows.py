@@ -14,6 +14,7 @@ from plybreed.games.rules import CHANCE
 CHUNK_BYTES = 8_000_000
 MOST_ROWS = 20_000  # in a chunk
 
+Row = dict[str, Any]
 Column = np.ndarray[Any, Any]
 Chunk = dict[str, Column]
 
@@ -28,15 +29,16 @@ class ScoredGame(NamedTuple):
     """The result for the side that starts the game, if it is known."""
 
 
-def rows_of(number: int, game: ScoredGame) -> Iterator[dict[str, Any]]:
+def rows_of(game: ScoredGame) -> list[Row]:
     """Rolls of dice have none, nor do a file's null moves and jumps."""
+    rows = []
     for index, (position, after) in enumerate(pairwise(game.positions)):
         if position.mover == CHANCE or after.last_move is None:
             continue
         position = position.played_on()
         actions = legal_actions(position, action_count(position.game))
         known = math.nan if game.first_score is None else game.first_score
-        yield {
+        row = {
             "positions": position.to_array(),
             "texts": position.view(position.mover),
             "moves": position.name(after.last_move),
@@ -44,12 +46,14 @@ def rows_of(number: int, game: ScoredGame) -> Iterator[dict[str, Any]]:
             "scores": np.float32(game.scores[index]),
             "results": np.float32(1 - known if position.mover else known),
             "movers": np.int8(position.mover),
-            "games": np.int32(number),
+            "games": None,  # until the game is known to be new
             "plies": np.int32(game.first_ply + index),
         }
+        rows.append(row)
+    return rows
 
 
-def in_chunks(rows: Iterable[dict[str, Any]], shape: tuple[int, ...]) -> Iterator[Chunk]:
+def in_chunks(rows: Iterable[Row], shape: tuple[int, ...]) -> Iterator[Chunk]:
     """`shape` is a position's."""
     rows, size = iter(rows), min(CHUNK_BYTES // (4 * math.prod(shape)), MOST_ROWS)
     while chunk := list(islice(rows, size)):

@@ -1,23 +1,28 @@
 """From a request for a data set to its file."""
 
-from collections.abc import Callable, Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plybreed.arena.events import Event
-from plybreed.datasets import sources
-from plybreed.datasets.npz import write_npz
-from plybreed.datasets.rows import ScoredGame, in_chunks, rows_of
-from plybreed.errors import InputError, check_range, require_extra
-from plybreed.files import check_new_file, replacing
+from plybreed.datasets.output import Output, check_suffix
+from plybreed.datasets.reading import Reader
+from plybreed.datasets.repeats import Seen
+from plybreed.datasets.rows import Row
+from plybreed.datasets.self_play import SelfPlay
+from plybreed.errors import InputError, check_range
+from plybreed.files import sole_writer
 from plybreed.games.game import Game
+from plybreed.interrupts import run_then_save
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player
 
 USUAL_GAMES, MAX_GAMES = 1000, 100_000_000
-NPZ, PARQUET = ".npz", ".parquet"
+
+log = logging.getLogger(__name__)
 
 Show = Callable[[float, str], None]
 """Takes the share that is done, and a line about it."""
@@ -39,48 +44,56 @@ class Dataset:
     positions: int = 0
     skipped: int = 0
     """Games of the files that had errors, and were left out."""
+    repeats: int = 0
+    """Games that it had already, and that were left out."""
 
 
 def write_dataset(path: Path, event: Event, source: Source, force: bool, show: Show) -> Dataset:
-    """The file appears only once it is whole."""
-    if (suffix := path.suffix.lower()) not in (NPZ, PARQUET):
-        raise InputError(f"A data set is written as {NPZ} or {PARQUET}, not as {path.name}.")
-    if suffix == PARQUET:
-        require_extra("export", "Parquet", "pyarrow")
-    check_new_file(path, force)
-    if source.games is not None:
-        check_range("The number of games", source.games, 1, MAX_GAMES)
-    written = Dataset(path)
-    chunks = in_chunks(_rows(event, source, written, show), event.game.planes.shape)
-    with replacing(path) as file:
-        if suffix == NPZ:
-            write_npz(file, chunks, path.parent)
+    """The file appears only once it is whole, which after a stop is with the games so far."""
+    check_suffix(path)
+    if (most := source.games) is not None:
+        check_range("The number of games", most, 1, MAX_GAMES)
+    with sole_writer(path, force), closing(Seen()) as seen:
+        reader = Reader(event.game, source.files, seen)
+        if source.files:
+            games = reader.games(most, source.player, event.seed)
         else:
-            from plybreed.datasets.parquet import write_parquet
+            most = most or USUAL_GAMES
+            games = SelfPlay(event, source.player or _usual_player(event.game), most, seen).games()
 
-            write_parquet(file, chunks, event.game)
-        if not written.positions:
-            raise InputError("These games have no move that could be read, so nothing is written.")
-    return written
+        def progress(output: Output) -> None:
+            share = output.games / most if most else reader.files_read / len(source.files)
+            show(share, f"{output.games:,} games and {output.positions:,} positions")
+
+        with closing(games):
+            output = _write(path, event.game, games, progress)
+    if not output.games:
+        raise InputError("These games have no move that could be read, so nothing is written.")
+    return Dataset(path, output.games, output.positions, reader.skipped, seen.repeats)
 
 
-def _rows(event: Event, source: Source, tally: Dataset, show: Show) -> Iterator[dict[str, Any]]:
-    reader, games = sources.Reader(event.game, source.files), source.games
-    played: Iterator[ScoredGame]
-    if not source.files:
-        games = games or USUAL_GAMES
-        played = sources.self_play(event, source.player or _usual_player(event.game), games)
-    else:
-        played = islice(reader, games)
-        played = sources.scored_by(source.player, played, event.seed) if source.player else played
-    for game in played:
-        for row in rows_of(tally.games, game):
-            tally.positions += 1
-            yield row
-        tally.games += 1
-        share = tally.games / games if games else reader.files_read / len(source.files)
-        show(share, f"{tally.games:,} games and {tally.positions:,} positions")
-    tally.skipped = reader.skipped
+def _write(
+    path: Path, game: Game, games: Iterable[list[Row]], progress: Callable[[Output], None]
+) -> Output:
+    """An error keeps the games so far too, unless they would replace a file."""
+    output = Output(path, game)
+
+    def add_games() -> None:
+        try:
+            for rows in games:
+                output.add(rows)
+                progress(output)
+        except Exception:
+            output.wanted = not path.exists()
+            raise
+
+    try:
+        run_then_save(add_games, output.close)
+    except BaseException:
+        if output.saved:
+            log.warning("Note: %s has the %s games so far.", path, f"{output.games:,}")
+        raise
+    return output
 
 
 def _usual_player(game: Game) -> Player:

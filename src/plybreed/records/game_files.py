@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plybreed.errors import InputError
-from plybreed.files import check_new_file, naming, read_lines, write_safely
+from plybreed.files import check_new_file, naming, read_lines, remove, sole_writer, write_safely
 from plybreed.games.game import Game, Position
 from plybreed.records import pdn, pgn, psq, scanner
 from plybreed.records.file_kinds import Kind, expecting
@@ -155,7 +155,7 @@ def game_saver(path: Path, game: Game, force: bool, single: bool = False) -> Sav
         check_new_file(target := numbered_path(path, number), force)
         write_safely(target, text)
         for stale in set(earlier) - {target} if number == 1 else ():
-            stale.unlink(missing_ok=True)
+            remove(stale)
 
     return save
 
@@ -184,7 +184,8 @@ def saving_games(
             error.add_note(f"Games saved before that: {saved:,}.")
             failures.append(error)
 
-    yield save
+    with sole_writer(path, force=True):  # `game_saver` has refused any file that it would replace
+        yield save
     if failures:
         raise failures[0]
 
