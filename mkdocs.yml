@@ -42,6 +42,7 @@ nav:
       - self-play.md
       - data.md
       - alphazero.md
+      - auto.md
       - policy.md
       - runs.md
       - reports.md

@@ -45,7 +45,7 @@ SHORT_PLAYOFF = {"playoff.entrants": 2, "playoff.games": 2}
 
 
 def train(game: str, recipe: str, folder: Path) -> list[tuple[float, Path]]:
-    """The seconds that each champion took, which pass its budget by up to a generation."""
+    """The seconds that each champion took, which are a little under its budget."""
     evolves = recipe != game and "policy" not in recipe
     settings, found = LEAN | (SHORT_PLAYOFF if evolves else {}), {}
     if recipe == NETWORK and game in ("tictactoe", "gomoku"):

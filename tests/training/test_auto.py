@@ -1,15 +1,16 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 import plybreed
 from plybreed.arena.arena import open_arena
 from plybreed.training.alphazero import trainer as alphazero
-from plybreed.training.auto import play_off
+from plybreed.training.auto import contenders
 from plybreed.training.auto.trainer import Auto, Race
 from plybreed.training.recipe_files import find_recipe
 from plybreed.training.runs import plan_run
-from tests.helpers import CONNECT_FOUR
+from tests.helpers import CONNECT_FOUR, ROOT
 
 SMALL = {
     "games": 20,
@@ -23,7 +24,13 @@ FLAGS = [word for key, it in SMALL.items() for word in ("--set", f"{key}={it}")]
 
 @pytest.fixture(autouse=True)
 def short_matches(monkeypatch):
-    monkeypatch.setattr(play_off, "UNTIMED_GAMES", 8)
+    set_efforts(monkeypatch, network=50, alpha_beta=1000, playouts=2000)
+
+
+def set_efforts(monkeypatch, network, alpha_beta, playouts):
+    monkeypatch.setattr(contenders, "NETWORK_NODES", network)
+    monkeypatch.setattr(contenders, "ALPHA_BETA_NODES", alpha_beta)
+    monkeypatch.setattr(contenders, "PLAYOUT_PLIES", playouts)
 
 
 def test_it_tries_both_methods_and_repeats(tmp_path):
@@ -50,29 +57,57 @@ def test_the_winner_of_a_trial_gets_most_of_the_generations(score, least, most):
 
 
 def test_mcts_is_shipped_while_nothing_beats_it(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(play_off, "NETWORK_NODES", 1)
-    monkeypatch.setattr(play_off, "ALPHA_BETA_NODES", 1)
-    monkeypatch.setattr(play_off, "PLAYOUT_NODES", 1000)
+    set_efforts(monkeypatch, network=1, alpha_beta=1, playouts=20_000)
     start = "train", "connect-four", "--generations", 1, *FLAGS
-    assert "Chosen: mcts" in cli(*start).out
+    assert cli(*start).out.startswith("Nothing that was trained beat mcts")
+    assert cli(*start, "--from", "runs/connect-four", "--out", "next").code == 0
     assert cli("analyse", "connect-four", "runs/connect-four", "--json").json["visits"]
-    monkeypatch.setattr(play_off, "NETWORK_NODES", 1000)
-    monkeypatch.setattr(play_off, "PLAYOUT_NODES", 1)
+    set_efforts(monkeypatch, network=1000, alpha_beta=1, playouts=1)
     run = cli("train", "runs/connect-four", "--json").json
     assert (run["method"], run["score_against_mcts"]) == (
         "alphazero",
         run["retest"]["mcts"]["score"],
     )
-    assert run["score_against_mcts"] > 0.8
+    assert run["score_against_mcts"] > 0.8 and run["trained_won"]
     champions = (tmp_path / "runs" / "connect-four").glob("champion.*")
     assert [it.suffix for it in champions] == [".safetensors"]
+
+
+def test_the_game_s_own_evaluation_is_handed_over_while_it_is_the_best(cli, monkeypatch):
+    """Counting boxes is far better than what one generation of two games can teach."""
+    set_efforts(monkeypatch, network=1, alpha_beta=2000, playouts=20)
+    dots, tiny = ROOT / "tests/cases/dots.py", ["--set=games=2", "--set=alphazero.games=2"]
+    run = cli("train", dots, "--generations=1", *tiny, "--out=run", "--json").json
+    assert list(run)[:2] == ["verdict", "trained_won"]
+    assert run["verdict"].startswith("Nothing that was trained beat classic")
+    assert (run["method"], run["trained_won"], list(run["retest"])) == ("classic", False, ["mcts"])
+    assert run["champion_id"] == cli("show", "classic", "--game", dots, "--json").json["id"]
+    cli("report", "run", "--game", dots)
+    assert run["verdict"] in Path("run/report.html").read_text("utf-8")
+    assert cli("train", dots, "--generations=1", *tiny, "--from=run", "--out=next").code == 0
+
+
+@pytest.mark.long
+def test_a_short_run_of_dots_and_boxes_is_not_below_classic(monkeypatch, tmp_path):
+    monkeypatch.undo()
+    game = plybreed.load_game(ROOT / "tests/cases/dots.py")
+    run = plybreed.train("auto", game=game, generations=24, out=tmp_path)
+    result = plybreed.match(game, f"{run.champion},nodes=2000", "classic,nodes=2000", games=200)
+    assert result.elo_high > 0 and result.score > 0.45
+
+
+def test_the_last_champion_defends_its_title(cli, monkeypatch):
+    set_efforts(monkeypatch, network=200, alpha_beta=1, playouts=1)
+    first = cli("train", "connect-four", "--generations=1", *FLAGS, "--out=run", "--json").json
+    assert first["method"] == "alphazero"
+    assert "the last champion" in cli("train", "run", "--generations=3").out
 
 
 def test_without_pytorch_it_does_its_best_and_says_so(cli, monkeypatch, caplog):
     monkeypatch.setattr(alphazero, "find_spec", lambda name: None)
     done = cli("train", CONNECT_FOUR, "--minutes", 0.02, *FLAGS)
-    assert "mcts scored" in done.out
-    assert "self-play under tree search scored" in done.out
+    play_off = done.out.partition("The play-off, at")[2].partition("\n\n")[0]
+    assert all(name in play_off for name in ("mcts", "classic", "self-play under tree search"))
     assert ".[deep]" in caplog.text + done.err
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import plybreed
 from benchmarks.small_runs import SMALL_RUNS
-from plybreed.training import runs
+from plybreed.training import run_loop, runs
 from plybreed.training.folder import RunFolder
 from plybreed.training.sweeps import open_sweep
 from tests.helpers import PLYBREED, folder_contents
@@ -55,10 +55,15 @@ def test_a_truncated_checkpoint_and_metrics_cost_only_time(tmp_path, kind):
     assert resumed.metrics[-1]["generation"] == 6
 
 
-def test_a_result_is_printed_though_the_disk_will_not_take_it(cli):
+def test_a_result_is_printed_though_the_disk_will_not_take_it(cli, monkeypatch):
     train("scripts", "run", 2)
-    Path("run/result.jsonl").unlink()
-    Path("run/result.jsonl").mkdir()
+    retest = run_loop.retest
+
+    def retest_and_block_the_result(*arguments):
+        Path("run/result.jsonl").mkdir()
+        return retest(*arguments)
+
+    monkeypatch.setattr(run_loop, "retest", retest_and_block_the_result)
     done = cli("train", "run", "--generations=3")
     assert done.code == 1 and "result.jsonl" in done.err and "Trained 3 generations" in done.out
 

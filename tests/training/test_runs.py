@@ -67,13 +67,6 @@ def test_the_fixed_opponents_steer_nothing(tmp_path):
     assert history(usual)[3] == history(other)[3]
 
 
-def test_minutes_only_choose_the_last_generation(tmp_path):
-    timed = train(tmp_path / "timed", None, minutes=0.005)
-    assert timed.metrics[-1]["seconds"] >= 0.3 >= timed.metrics[-2]["seconds"]
-    assert history(timed) == history(train(tmp_path / "counted", timed.generations))
-    assert train(tmp_path / "timed", None, minutes=0.005).generations == timed.generations
-
-
 @pytest.mark.parametrize("pairing", ["knockout", "racing"])
 @pytest.mark.parametrize("selection", ["by-round", "By-Round-And-Cost", "best"])
 def test_any_pairing_mixes_with_any_selection(tmp_path, pairing, selection):

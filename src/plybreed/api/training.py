@@ -15,7 +15,7 @@ from plybreed.callbacks import call, check_callable, shown
 from plybreed.errors import InputError
 from plybreed.files import Location
 from plybreed.games.game import Game
-from plybreed.native import Floats
+from plybreed.native import Floats, working_time
 from plybreed.players.objects import METHODS
 from plybreed.players.player import Player
 from plybreed.training.run_loop import Resumption
@@ -55,6 +55,7 @@ def train(
     each generation's metrics, and stops the run by returning True. An exception or an interrupt
     saves the run before it is passed on.
     """
+    started = working_time()
     if not isinstance(recipe, str | PathLike):
         raise InputError(f"recipe is a name or a path, such as 'checkers', not {shown(recipe)}.")
     if not isinstance(settings or {}, Mapping):
@@ -72,9 +73,9 @@ def train(
     operators = {role: it for role, it in roles.items() if it is not None}
     own = Own(operators, None if opponents is None else partial(_load_opponents, opponents))
     with open_run(recipe, out, given, workers, scheduler, own) as resumption:
+        resumption.count_from(started)
         try:
-            _run_generations(resumption, on_generation)
-            return Run(**vars(resumption.finish()))
+            return _train(resumption, on_generation)
         except (Exception, KeyboardInterrupt) as error:
             resumption.save()
             error.add_note(
@@ -84,16 +85,18 @@ def train(
             raise
 
 
-def _run_generations(resumption: Resumption, on_generation: Callable[..., object] | None) -> None:
-    resumption.warm_up()
-    opponent = next(iter(resumption.opponents))
+def _train(resumption: Resumption, on_generation: Callable[..., object] | None) -> Run:
+    opponent, progress = next(iter(resumption.opponents)), resumption.arena.progress
     with progress_bar() as show:
+        progress.listener = lambda: progress.is_slow and show(resumption.share_done, str(progress))
+        resumption.warm_up()
         for record in resumption.generations():
             score = f"{record[f'score_{opponent}']:.0%} against {opponent}"
             show(resumption.share_done, f"Generation {resumption.generation:,}: {score}")
             answer = on_generation and call(on_generation, dict(record))
             if answer is True or answer is np.True_:
-                return
+                break
+        return Run(**vars(resumption.finish()))
 
 
 def _load_opponents(given: Iterable[AnyPlayer], game: Game) -> Sequence[Player]:

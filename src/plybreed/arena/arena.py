@@ -11,12 +11,14 @@ from typing import Self
 from plybreed.arena.batches import Encounter, Played, without_first
 from plybreed.arena.executors import CallingThread, Executor, Job, Result, Task, Threads
 from plybreed.arena.hosting import Conditions
+from plybreed.arena.progress import Progress
 from plybreed.arena.results import Results
 from plybreed.arena.withdrawals import Withdrawals
 from plybreed.brains.uniform import UniformBrain
 from plybreed.cancellation import Cancellation
 from plybreed.errors import ClusterError
 from plybreed.games.game import Game
+from plybreed.native import working_time
 from plybreed.players.strategy import MoveScoring, Strategy
 
 USUAL = Conditions()
@@ -31,7 +33,9 @@ class Arena:
         self.game, self.conditions, self._executor = executor.game, executor.conditions, executor
         self._here = CallingThread(self.game, executor.cancellation, self.conditions)
         self.games_played, self.withdrawals = 0, Withdrawals()
-        self.on_games: Callable[[], None] = lambda: None
+        self.progress = Progress()
+        self.seconds_per_game = 0.0
+        """Over all the workers, in the latest call of `play`."""
 
     def __enter__(self) -> Self:
         return self
@@ -51,7 +55,10 @@ class Arena:
 
     def play(self, encounters: Sequence[Encounter]) -> Results:
         """Every game's results, in order."""
-        return Results.joined(played.results for played in self.stream(encounters))
+        started = working_time()
+        results = Results.joined(played.results for played in self.stream(encounters))
+        self.seconds_per_game = (working_time() - started) / len(results)
+        return results
 
     def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
@@ -60,21 +67,26 @@ class Arena:
             games = 0
             for played in self.withdrawals.until_one(encounters, self._unless_cancelled(batches)):
                 games += len(played.results)
-                self.games_played += len(played.results)
-                self.on_games()
+                self._count(len(played.results))
                 yield played
             if encounters := without_first(encounters, games):
                 self._executor.drop_work()
 
     def share(self, task: Task[Job, tuple[Result, int]], jobs: Iterable[Job]) -> list[Result]:
         """Give each job to one worker. A task returns its result and how many games it played."""
-        done = list(self._unless_cancelled(self._executor.map(task, jobs)))
-        self.games_played += sum(games for _, games in done)
-        return [result for result, _ in done]
+        results = []
+        for result, games in self._unless_cancelled(self._executor.map(task, jobs)):
+            results.append(result)
+            self._count(games)
+        return results
 
     def start_here(self, work: Callable[[Cancellation], Result]) -> Future[Result]:
         """Do other work on this machine, while games are played. Closing the arena cancels it."""
         return self._executor.start_here(partial(work, self._executor.cancellation))
+
+    def _count(self, games: int) -> None:
+        self.games_played += games
+        self.progress.advance(games)
 
     def _batches(self, encounters: Iterable[Encounter]) -> Iterator[Played]:
         for here, alike in groupby(encounters, Encounter.needs_calling_thread):

@@ -29,6 +29,7 @@ def sweep(
     as_json: AsJson = False,
 ) -> None:
     """Train a recipe over several seeds and settings."""
+    from plybreed.native import working_time
     from plybreed.reports.histories import read_groups
     from plybreed.training.recipe_files import read_setting
     from plybreed.training.runs import gather_settings, open_run
@@ -42,8 +43,10 @@ def sweep(
         try:
             for number, (place, chosen) in enumerate(trials, 1):
                 tell(f"Run {number} of {len(trials)}")
+                started = working_time()
                 with open_run(recipe, place, chosen, workers, scheduler) as resumption:
-                    runs.append(train.train_in_view(resumption).summary() | {"settings": chosen})
+                    run = train.train_in_view(resumption, started)
+                runs.append(run.summary() | {"settings": chosen})
         except KeyboardInterrupt:
             there = "" if out else f" with --out {folder}"
             tell(f"\nThe runs so far are saved in {folder}. Repeat the command{there} to go on.")

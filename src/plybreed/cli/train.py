@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -70,6 +69,9 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Breed a player from a recipe, or resume a run."""
+    from plybreed.native import working_time
+
+    started = working_time()
     from plybreed.training.recipe_files import read_setting
     from plybreed.training.runs import gather_settings, open_run
 
@@ -82,7 +84,7 @@ def train(
     resumption = None
     try:
         with open_run(recipe, out, given, workers, scheduler) as resumption:
-            run = train_in_view(resumption)
+            run = train_in_view(resumption, started)
     except KeyboardInterrupt:
         if resumption:
             resume = command_line(
@@ -97,8 +99,8 @@ def train(
     report(as_json, run.summary(), _describe_run(run, resumption))
 
 
-def train_in_view(resumption: Resumption) -> Run:
-    from plybreed.cli.training_view import TrainingView
+def train_in_view(resumption: Resumption, started: float) -> Run:
+    from plybreed.cli.training_view import TrainingView, show_ending
 
     recipe, workers = resumption.recipe, resumption.arena.workers
     action = (
@@ -110,25 +112,17 @@ def train_in_view(resumption: Resumption) -> Run:
         f"{action} in {resumption.folder.path}: {recipe.game}, seed {recipe.seed}, "
         f"{workers} worker{'s' * (workers > 1)}. Ctrl-C saves."
     )
-    if recipe.trainer == "supervised" and not resumption.resumed_from:
-        tell("Reading the data.")
-    resumption.warm_up()
+    resumption.count_from(started)
     with Display() as display:
         view = TrainingView(resumption, display)
+        resumption.warm_up()
         for record in resumption.generations():
             view.add(record)
     if resumption.generation == resumption.resumed_from:
         tell("The run is at its limit. Give more --generations or --minutes to train it further.")
-    return _finish(resumption)
-
-
-def _finish(resumption: Resumption) -> Run:
     tell("Choosing the champion, and retesting it.")
-    arena, before = resumption.arena, resumption.arena.games_played
     with Display() as display:
-        arena.on_games = partial(
-            display.update, None, lambda: f"{arena.games_played - before:,} games"
-        )
+        show_ending(resumption, display)
         return resumption.finish()
 
 
@@ -136,10 +130,11 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
     from plybreed.brains.brain import describe_sources
 
     folder, game = path_argument(run.folder), resumption.arena.game
+    origin = f"from generation {run.champion_generation:,}" if run.champion_generation else "saved"
     lines = [
+        *filter(None, [run.verdict]),
         f"Trained {run.generations:,} generations and {run.games:,} games in {clock(run.seconds)}.",
-        f"The champion is from generation {run.champion_generation:,}: "
-        f"{run.champion} (id {run.champion_id})",
+        f"The champion is {origin}: {run.champion} (id {run.champion_id})",
     ]
     if run.started_from:
         lines.append(describe_sources(run.started_from))
@@ -160,15 +155,10 @@ def _describe_choice(choice: Choice) -> list[str]:
     pace = f"{choice.move_seconds:g} s a move" if choice.move_seconds else "like efforts"
     lines = [f"The play-off, at {pace}:"]
     lines += [
-        f"  {challenger} scored {result.score:.0%} in {result.games} games against {holder}"
-        for challenger, holder, result in choice.play_off
+        f"  {player} scored {result.score:.0%} in {result.games} games against {opponent}"
+        for player, opponent, result in choice.play_off
     ]
-    if choice.name == "mcts":
-        return [*lines, "Chosen: mcts. Nothing that was learned beats it yet: try more --minutes."]
-    return [
-        *lines,
-        f"Chosen: {choice.name}. It scores {choice.score_against_mcts:.0%} against mcts.",
-    ]
+    return lines if choice.is_trained else [*lines, "More --minutes may train a better player."]
 
 
 def _own_game(game: Game) -> list[str]:

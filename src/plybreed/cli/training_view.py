@@ -13,6 +13,17 @@ BLOCKS = " ▁▂▃▄▅▆▇█"
 RECENT = 20  # generations that the shown score and pace are averaged over
 
 
+def show_ending(resumption: Resumption, display: Display) -> None:
+    """Follow the play-off and the retest."""
+    progress = resumption.arena.progress
+    progress.listener = lambda: display.update(progress.share, lambda: _phase(resumption))
+
+
+def _phase(resumption: Resumption) -> str:
+    left = resumption.seconds_left
+    return f"{resumption.arena.progress}" + (f", {clock(left)} left" if left < math.inf else "")
+
+
 class TrainingView:
     def __init__(self, resumption: Resumption, display: Display) -> None:
         self.resumption, self.display = resumption, display
@@ -20,21 +31,33 @@ class TrainingView:
         self.times = deque([(resumption.generation, resumption.state.seconds)], maxlen=RECENT)
         self.columns: list[float] = []  # each the mean score of `span` generations
         self.span, self.pending = 1, list[float]()
+        self.progress = resumption.arena.progress
+        self.progress.listener = self._show_slow_phase
 
     def add(self, record: Record) -> None:
         self.scores.append(record["benchmark_score"])
         self.times.append((record["generation"], record["seconds"]))
         self._extend_chart(record["benchmark_score"])
-        share = record["seconds"] / max(record["seconds"] + self._seconds_left(), 1e-9)
-        self.display.update(share, self._line, self._details)
+        self.display.update(self._share(), self._line, self._details)
+
+    def _show_slow_phase(self) -> None:
+        if not self.progress.is_slow:
+            return
+        if self.scores:
+            self.display.update(self._share(), lambda: _phase(self.resumption), self._details)
+        else:
+            self.display.update(self.progress.share, lambda: _phase(self.resumption))
+
+    def _share(self) -> float:
+        seconds = self.resumption.state.seconds
+        return seconds / max(seconds + self._seconds_left(), 1e-9)
 
     def _seconds_left(self) -> float:
-        recipe, state = self.resumption.recipe, self.resumption.state
+        recipe = self.resumption.recipe
         (first, then), (last, now) = self.times[0], self.times[-1]
         pace = (now - then) / (last - first)
         by_count = pace * (recipe.generations - last) if recipe.generations else math.inf
-        by_time = 60 * recipe.minutes - state.seconds if recipe.minutes else math.inf
-        return max(min(by_count, by_time), 0)
+        return max(min(by_count, self.resumption.seconds_left), 0)
 
     def _line(self) -> str:
         limit = self.resumption.recipe.generations

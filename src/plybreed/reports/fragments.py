@@ -13,8 +13,12 @@ from plybreed.training.run_loop import Run
 def run_fragment(run: Run) -> str:
     heading = (
         f"{run.folder}: {run.generations:,} generations and {run.games:,} games in "
-        f"{run.seconds:,.0f} s. The champion is from generation {run.champion_generation:,}."
+        f"{run.seconds:,.0f} s."
     )
+    if run.champion_generation:
+        heading += f" The champion is from generation {run.champion_generation:,}."
+    if run.verdict:
+        heading = f"{run.verdict} {heading}"
     retests = (
         [name, f"{it.games:,}", f"{it.score:.1%}", _elo(it.elo), _interval(it.elo_low, it.elo_high)]
         for name, it in run.retest.items()

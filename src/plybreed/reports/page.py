@@ -99,6 +99,8 @@ def _table_rows(groups: Sequence[Group]) -> Iterator[str]:
                 f"{it['score']:.1%} against {opponent}, in {it['games']:,}"
                 for opponent, it in _retests(run).items()
             )
+            if verdict := (run.result or {}).get("verdict"):
+                retests = f"{verdict} {retests}"
             yield (
                 f'<tr><td class="text">{as_text(group.label)}<td>{run.recipe.seed}'
                 f"<td>{generations:,.0f}<td>{games:,.0f}<td>{seconds / 60:.1f}"

@@ -11,6 +11,7 @@ from plybreed.arena.results import Results
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.starting import Start
@@ -49,7 +50,7 @@ class GradientTrainer(Trainer[OwnRecipe]):
     def write_hall(self, folder: RunFolder) -> None:
         folder.write_hall(self.game, {**self.milestones, self.played: self.best}, _is_milestone)
 
-    def champion(self, arena: Arena) -> Champion:
+    def champion(self, arena: Arena, deadline: Deadline) -> Champion:
         """Fitting averages over many games, so the latest brain is no luckier than the rest."""
         return Champion(self.played, self.best, [])
 

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from plybreed.arena.arena import Arena
 from plybreed.arena.balanced_openings import judges_for
 from plybreed.arena.batches import Encounter
-from plybreed.arena.matches import MatchResult, summarise
+from plybreed.arena.matches import MatchResult
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
-from plybreed.native import derive_seed
+from plybreed.files import remove
+from plybreed.native import derive_seed, working_time
 from plybreed.players.player import Player
 from plybreed.players.strategy import Strategy
+from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.trainer import Choice, Record, Trainer
@@ -24,6 +26,8 @@ from plybreed.training.trainers import TRAINERS
 CHECKPOINT_SECONDS = 2.0
 MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written less often
 BENCHMARK_SCALE = 1000
+RESULT_FILE, LINEAGE_FILE = "result.jsonl", "lineage.jsonl"
+LEEWAY, LEAST_LEEWAY = 0.02, 0.5  # a share of a command's time, and seconds, to finish its games in
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,15 @@ class Run:
     retest: dict[str, MatchResult]
     """The champion against each fixed opponent, in games that did not choose it."""
     method: str | None = None
-    """Where several were tried, the champion's: `alphazero`, `self-play` or `mcts`."""
+    """Where several were tried, the champion's: `alphazero`, `self-play`, `classic` or `mcts`."""
     score_against_mcts: float | None = None
     """And then its score in those games against `mcts`, at an equal time for each move."""
     started_from: list[str] | None = None
     """Any players and data that it did not make itself, oldest first. None is from zero."""
+    trained_won: bool | None = None
+    """Where several methods were tried: False if nothing that the run trained won the play-off."""
+    verdict: str | None = None
+    """The same as a sentence, which names the champion."""
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
@@ -55,7 +63,8 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """The fields, as JSON can hold them."""
         fields = {key: it for key, it in asdict(self).items() if it is not None}
-        return fields | {"folder": str(self.folder), "champion": str(self.champion)}
+        first = {key: fields[key] for key in ("verdict", "trained_won") if key in fields}
+        return first | fields | {"folder": str(self.folder), "champion": str(self.champion)}
 
 
 class State(NamedTuple):
@@ -64,8 +73,14 @@ class State(NamedTuple):
     trainer: Trainer[Any]
     games: int = 0
     seconds: float = 0.0
+    spent: float = 0.0
+    """What counts against the limit: those seconds, each start-up, and each ending's share."""
     metrics_length: int = 0
     unsaved_metrics: tuple[Record, ...] = ()
+
+
+def seconds_spent(checkpoint: Mapping[str, Any]) -> float:
+    return checkpoint.get("spent", checkpoint["seconds"])
 
 
 class Resumption:
@@ -90,6 +105,9 @@ class Resumption:
         self.result: Run | None = None
         """Set once the champion is saved and retested, even if the disk then takes no more."""
         self.choice: Choice | None = None
+        self._limit = 60 * (recipe.minutes or math.inf)
+        self._allowed = max(self._limit - self.state.spent, 0)  # to this command
+        self._end = Deadline.after(self._allowed)
 
     @property
     def generation(self) -> int:
@@ -104,17 +122,27 @@ class Resumption:
     @property
     def share_done(self) -> float:
         """Of the way to whichever limit is nearer."""
-        generations, minutes = self.recipe.generations or math.inf, self.recipe.minutes or math.inf
-        return min(max(self.generation / generations, self.state.seconds / (60 * minutes)), 1)
+        generations = self.recipe.generations or math.inf
+        return min(max(self.generation / generations, self.state.spent / self._limit), 1)
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the command's minutes, which are endless unless the recipe gives them."""
+        return self._end.seconds_left
+
+    def count_from(self, started: float) -> None:
+        """The command's minutes began before the run was opened, at this `working_time`."""
+        self._end = Deadline(started + self._allowed)
 
     def warm_up(self) -> None:
         self.arena.warm_up(self._as_player(self.best), *self.opponents.values())
         self.state.trainer.warm_up()
-        self.state = self.state._replace(trainer=self.state.trainer.prepared(self.folder))
+        trainer = self.state.trainer.prepared(self.folder, self.arena.progress)
+        self.state = self.state._replace(trainer=trainer)
 
     def generations(self) -> Iterator[Record]:
         """Train up to the limit, yielding each generation's metrics."""
-        clock_zero = time.perf_counter() - self.state.seconds
+        clock_zero = working_time() - self.state.seconds
         next_save = time.perf_counter() + CHECKPOINT_SECONDS
         while self.share_done < 1:
             yield self._step(clock_zero)
@@ -138,6 +166,7 @@ class Resumption:
                 "started_from": self.folder.started_from,
                 "games": state.games,
                 "seconds": state.seconds,
+                "spent": state.spent,
                 "metrics_length": length,
                 self.method.checkpoint_key: state.trainer.dump(self.folder, self._saved),
             }
@@ -147,16 +176,21 @@ class Resumption:
 
     def finish(self) -> Run:
         """Choose the champion and retest it. The checkpoint is left as training left it."""
-        started, games_before = time.perf_counter(), self.arena.games_played
+        started, games_before = working_time(), self.arena.games_played
+        self._end = deadline = self._deadline_for_ending()
         self.save()
         self.state.trainer.write_hall(self.folder)  # which a kill may have left ahead
-        champion = self.state.trainer.champion(self.arena)
+        champion = self.state.trainer.champion(self.arena, deadline)
+        for name in (RESULT_FILE, LINEAGE_FILE):  # which are the last champion's
+            remove(self.folder.path / name)
         path = self.folder.write_champion(self.arena.game, champion.brain)
-        choice = champion.choice
-        retest = choice.retest if choice else {}
+        if champion.lineage:
+            self.folder.write_records(LINEAGE_FILE, champion.lineage)
+        self.choice = choice = champion.choice
         names = self._given if choice else self.opponents
-        retest = retest | {name: self._retest(champion.brain, name) for name in names}
-        self.choice = choice
+        matches = retest(
+            deadline, self.arena, {it: self._retest(champion.brain, it) for it in names}
+        )
         self.result = Run(
             folder=self.folder.path,
             champion=path,
@@ -165,15 +199,15 @@ class Resumption:
             generations=self.generation,
             resumed_from=self.resumed_from,
             games=self.state.games + self.arena.games_played - games_before,
-            seconds=self.state.seconds + time.perf_counter() - started,
-            retest=retest,
+            seconds=self.state.seconds + working_time() - started,
+            retest=(choice.retest if choice else {}) | matches,
             method=choice.method if choice else None,
             score_against_mcts=choice.score_against_mcts if choice else None,
             started_from=list(self.folder.started_from) or None,
+            trained_won=choice.is_trained if choice else None,
+            verdict=choice.verdict if choice else None,
         )
-        if champion.lineage:
-            self.folder.write_records("lineage.jsonl", champion.lineage)
-        self.folder.write_records("result.jsonl", [self.result.summary()])
+        self.folder.write_records(RESULT_FILE, [self.result.summary()])
         return self.result
 
     def _load(self) -> State:
@@ -189,36 +223,61 @@ class Resumption:
         self.folder.started_from = stored.get("started_from", [])
         data = stored[self.method.checkpoint_key]
         trainer = self.method.trainer.resume(self.recipe, game, data, self.folder)
-        return State(trainer, stored["games"], stored["seconds"], stored["metrics_length"])
+        totals = stored["games"], stored["seconds"], seconds_spent(stored)
+        return State(trainer, *totals, stored["metrics_length"])
 
     def _step(self, clock_zero: float) -> Record:
         state, games_before = self.state, self.arena.games_played
+        self.arena.progress.begin(f"Generation {self.generation + 1:,}")
         trainer, details = state.trainer.step(self.arena)
         scores = self._measure(trainer.best, trainer.generations)
         games = state.games + self.arena.games_played - games_before
-        seconds = time.perf_counter() - clock_zero
+        seconds = working_time() - clock_zero
         score = round(BENCHMARK_SCALE * next(iter(scores.values())))
         totals = {"generation": trainer.generations, "games": games, "seconds": round(seconds, 3)}
         record = totals | {"fitness": score} | scores | details | {"benchmark_score": score}
         unsaved = (*state.unsaved_metrics, record)
-        self.state = State(trainer, games, seconds, state.metrics_length, unsaved)
+        spent = self._spent_after(trainer, seconds - state.seconds)
+        self.state = State(trainer, games, seconds, spent, state.metrics_length, unsaved)
         return record
+
+    def _spent_after(self, trainer: Trainer[Any], step: float) -> float:
+        """All of the limit, once another such step would leave too little time for the ending."""
+        if self._limit == math.inf:
+            return self.state.spent + step
+        ending = min(self._ending_seconds(trainer), self._allowed / 2)
+        if trainer.has_learned and self.seconds_left - step < max(ending - step / 2, ending / 2):
+            return self._limit
+        return min(self._limit - self.seconds_left, math.nextafter(self._limit, 0))
+
+    def _ending_seconds(self, trainer: Trainer[Any]) -> float:
+        """What to set aside for the play-off and the retest."""
+        games = self.recipe.measure.retest_games * len(self.opponents)
+        for_retest = min(games * self.arena.seconds_per_game, ENDING_SHARE * self._limit)
+        return trainer.ending_seconds(self.arena, self._limit) + for_retest
+
+    def _deadline_for_ending(self) -> Deadline:
+        """A run that was at its limit already gets the time of an ending again."""
+        ending = self.state.trainer.ending_seconds(self.arena, self._limit)
+        if not self._allowed:
+            return Deadline.after(max(ending, 2 * ENDING_SHARE * self._limit) + LEAST_LEEWAY)
+        leeway = max(LEEWAY * self._allowed, LEAST_LEEWAY)
+        return Deadline.after(max(self.seconds_left, min(ending, self._allowed) / 4) + leeway)
 
     def _measure(self, best: Brain, generation: int) -> Record:
         scores = {}
+        self.arena.progress.begin(f"The benchmark of generation {generation:,}")
         for name in self.opponents:
             encounter = self._meeting(best, name, self.recipe.measure.games, generation)
             scores[f"score_{name}"] = round(self.arena.play([encounter]).score, 4)
         return scores
 
-    def _retest(self, champion: Brain, name: str) -> MatchResult:
-        started = time.perf_counter()
+    def _retest(self, champion: Brain, name: str) -> Encounter:
         encounter = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
         if self.recipe.measure.balanced and encounter.opening_plies:
             judges = judges_for(self.arena.game, encounter.a, encounter.b)
             encounter = encounter._replace(judges=judges)
-        results = self.arena.play([encounter])
-        return summarise("the champion", name, results, time.perf_counter() - started)
+        return encounter
 
     def _as_player(self, brain: Brain) -> Strategy:
         return self.recipe.player(brain, self.arena.game)

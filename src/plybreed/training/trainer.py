@@ -5,9 +5,11 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.matches import MatchResult
+from plybreed.arena.progress import Progress
 from plybreed.brains.brain import Brain
 from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe
 
@@ -19,13 +21,22 @@ class TrainingFailedError(InputError):
     """The next generation cannot be made. The last one still stands."""
 
 
+class Meeting(NamedTuple):
+    """A match of a play-off."""
+
+    player: str
+    opponent: str
+    result: MatchResult
+
+
 class Choice(NamedTuple):
     """How a trainer that tries several methods came to its champion."""
 
     method: str
     name: str
-    play_off: list[tuple[str, str, MatchResult]]
-    """Each challenger, the holder of the title that it met, and how it fared."""
+    is_trained: bool
+    """Whether this run taught it anything."""
+    play_off: list[Meeting]
     move_seconds: float | None
     retest: dict[str, MatchResult]
     """In place of the recipe's own, whose limits may not suit the champion."""
@@ -34,6 +45,12 @@ class Choice(NamedTuple):
     def score_against_mcts(self) -> float:
         """A half, if the champion is `mcts` itself."""
         return self.retest["mcts"].score if "mcts" in self.retest else 0.5
+
+    @property
+    def verdict(self) -> str:
+        if self.is_trained:
+            return f"Chosen: {self.name}, which won the play-off."
+        return f"Nothing that was trained beat {self.name} in the play-off. Chosen: {self.name}."
 
 
 class Champion(NamedTuple):
@@ -65,10 +82,15 @@ class Trainer(ABC, Generic[OwnRecipe]):
     def best(self) -> Brain:
         """The latest generation's, or before the first, any brain of the kind."""
 
+    @property
+    def has_learned(self) -> bool:
+        """Until it has, no time limit ends the run."""
+        return self.generations > 0
+
     def warm_up(self) -> None:
         """Compile its own kernels."""
 
-    def prepared(self, folder: RunFolder) -> Self:
+    def prepared(self, folder: RunFolder, progress: Progress) -> Self:
         """Ready for a step, once it has made any files that it needs in the run's folder."""
         return self
 
@@ -82,5 +104,9 @@ class Trainer(ABC, Generic[OwnRecipe]):
     def write_hall(self, folder: RunFolder) -> None:
         """Before each checkpoint."""
 
+    def ending_seconds(self, arena: Arena, whole: float) -> float:
+        """How much of the `whole` run's time to set aside for `champion`."""
+        return 0
+
     @abstractmethod
-    def champion(self, arena: Arena) -> Champion: ...
+    def champion(self, arena: Arena, deadline: Deadline) -> Champion: ...

@@ -14,7 +14,7 @@ from fastapi import APIRouter
 from pydantic import AfterValidator, Field
 
 from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.files import is_locked, names_python_file
+from plybreed.files import is_locked, names_python_file, patiently
 from plybreed.games.game import Game
 from plybreed.players.storage import find_champion
 from plybreed.reports.histories import Follower, Group, History
@@ -29,6 +29,7 @@ from plybreed.training.recipe_files import (
     read_setting,
 )
 from plybreed.training.resuming import RUNS
+from plybreed.training.run_loop import seconds_spent
 from plybreed.training.runs import plan_run
 from plybreed.web.choices import PLAYERS_FOLDER, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
@@ -124,7 +125,7 @@ def _folders_for(shop: Workshop, name: str) -> tuple[Path, Path]:
 def resume_run(shop: Shop, wanted: Resumption) -> Data:
     folder = _run_folder(shop, wanted.run)
     _check_idle(folder, wanted.run)
-    spent = _last_record(folder).get("seconds", 0) / 60
+    spent = seconds_spent(folder.load_checkpoint() or {"seconds": 0}) / 60
     _train_on(shop, folder, *[f"--minutes={spent + wanted.minutes}"] if wanted.minutes else ())
     return {"run": wanted.run}
 
@@ -157,7 +158,7 @@ def delete_run(shop: Shop, wanted: NamedRun) -> Data:
         _check_idle(_run_folder(shop, wanted.run), wanted.run)
         if any(path.glob(f"*/{RECIPE_FILE}")):
             raise InputError(f"{wanted.run} has other runs inside it. Delete those first.")
-        shutil.rmtree(path)
+        patiently(shutil.rmtree, path)
     shop.trainers.forget(path)
     return {"run": wanted.run}
 
@@ -211,6 +212,7 @@ def _describe_run(shop: Workshop, folder: RunFolder) -> Data:
         "champion": find_champion(folder.path) is not None,
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
+        "verdict": result.get("verdict"),
         "retest": {name: it["score"] for name, it in result.get("retest", {}).items()},
         "hall": list(folder.hall()),
     }

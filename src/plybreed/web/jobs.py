@@ -22,7 +22,7 @@ MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
 NICENESS = 10  # so that a person's opponent comes first
 SECONDS_TO_SAVE = 20
 LAST_WORDS_BYTES = 10_000
-ACTIVITIES = {"Compiling": "compiling", "Choosing|[0-9,]+ games": "choosing its champion"}
+ACTIVITIES = {"Compiling": "compiling", "Choosing|The play-off|The retest": "choosing its champion"}
 """By how the last line that `plybreed train` has written starts."""
 
 

@@ -1,85 +1,86 @@
-"""Matches between methods. A node of one is not a node of another, so each gets the same time."""
+"""The play-off: matches in which the games go to whichever question is most in doubt.
 
-import time
-from statistics import fmean
+The leader is the contender whose worst match is the least bad. It plays on against the others until
+it has clearly beaten them all, or the time is up. A clear loser so costs only a few games.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from plybreed.arena.arena import Arena
 from plybreed.arena.batches import Encounter
 from plybreed.arena.matches import MatchResult, summarise
 from plybreed.arena.results import Results
-from plybreed.brains.brain import Brain, Offer
-from plybreed.games.game import Game
-from plybreed.games.random_play import random_games
-from plybreed.games.rules import CHANCE, MOVER
-from plybreed.native import derive_seed
-from plybreed.players.searchers import strategy_for
-from plybreed.players.strategy import Strategy
-from plybreed.search.clocks import MIN_SECONDS
-from plybreed.search.limits import Limits
+from plybreed.native import derive_seed, working_time
+from plybreed.training.auto.contenders import Contender, Effort
+from plybreed.training.deadlines import Deadline, fewest_games
+from plybreed.training.trainer import Meeting
 
-SHARE_OF_RUN = 0.04  # the most time that one match takes
-PLANNED_GAMES, LUCK_FACTOR = 50, 4  # where there are dice or cards, it takes more and quicker games
-FEWEST_GAMES, MOST_GAMES = 12, 400
-LONGEST_MOVE = 0.1  # seconds
-DECIDED = 0.995  # the likelihood of superiority at which a match that chooses can stop
-
-# A run without a time limit must repeat exactly. It gets counts that take about equally long.
-UNTIMED_GAMES = 20
-NETWORK_NODES, PLAYOUT_NODES, ALPHA_BETA_NODES = 100, 200, 2000
+DECIDED = 0.99  # the likelihood of superiority at which a match needs no more games
+MOST_GAMES = 400  # in one match
+UNTIMED_LOT = 8  # games between two looks at the standings, whatever the number of workers
 
 
-class Contender(NamedTuple):
-    name: str
-    method: str
-    brain: Brain
+class _Match(NamedTuple):
+    results: Results
+    result: MatchResult
 
 
-class Referee(NamedTuple):
-    arena: Arena
-    seed: int
-    minutes: float | None
-    """The whole run's."""
-
-    def match(self, a: Contender, b: Contender, most_games: int | None = None) -> MatchResult:
-        """Without `most_games` it stops once it is decided, which makes its score no estimate."""
-        players, started = (self._player(a.brain), self._player(b.brain)), time.perf_counter()
-        self.arena.warm_up(*players)
-        seed = derive_seed(self.seed, a.name, b.name, most_games or 0)
-        most = min(most_games or MOST_GAMES, MOST_GAMES if self.minutes else UNTIMED_GAMES)
-        stride = 4 * self.arena.workers if self.minutes else most
-        deadline, parts = time.perf_counter() + self._seconds, list[Results]()
-        for first in range(0, most, stride):
-            games, opening = min(stride, most - first), self.arena.game.opening_plies
-            parts.append(self.arena.play([Encounter(*players, games, seed, opening, first)]))
-            result = summarise(a.name, b.name, Results.joined(parts), time.perf_counter() - started)
-            decided = not most_games and abs(result.superiority - 0.5) > DECIDED - 0.5
-            if result.games >= FEWEST_GAMES and (decided or time.perf_counter() > deadline):
-                break
-        return result
+class PlayOff:
+    def __init__(self, arena: Arena, effort: Effort, seed: int) -> None:
+        self._arena, self._effort, self._seed = arena, effort, seed
+        self._matches: dict[tuple[Contender, Contender], _Match] = {}
+        self._lot = fewest_games(arena) if effort.move_seconds else UNTIMED_LOT
 
     @property
-    def move_seconds(self) -> float | None:
-        if self.minutes is None:
-            return None
-        game = self.arena.game
-        games = PLANNED_GAMES * (LUCK_FACTOR if game.has_chance or game.hides_information else 1)
-        seconds = self._seconds * self.arena.workers / (games * _mean_turns(game))
-        return min(max(round(seconds, 3), MIN_SECONDS), LONGEST_MOVE)
+    def meetings(self) -> list[Meeting]:
+        return [Meeting(a.name, b.name, it.result) for (a, b), it in self._matches.items()]
 
-    @property
-    def _seconds(self) -> float:
-        return 60 * (self.minutes or 0) * SHARE_OF_RUN
+    def winner(
+        self, contenders: Sequence[Contender], deadline: Deadline, games: float
+    ) -> Contender:
+        """It has met all the others, even if that took more time or `games`."""
+        last_game = self._arena.games_played + games
+        while True:
+            leader = max(contenders, key=lambda it: self._standing(it, contenders))
+            rivals = [it for it in contenders if it != leader and self._doubt(leader, it)]
+            if self._arena.games_played >= last_game or not deadline.allows(self._arena, self._lot):
+                rivals = [it for it in rivals if not self._result(leader, it)]
+            if not rivals:
+                return leader
+            self._play(leader, max(rivals, key=lambda it: self._doubt(leader, it)))
 
-    def _player(self, brain: Brain) -> Strategy:
-        if self.minutes:
-            limits = Limits(seconds=self.move_seconds)
-        elif Offer.PRIORS in brain.offers:
-            limits = Limits(nodes=NETWORK_NODES)
-        else:
-            limits = Limits(nodes=PLAYOUT_NODES if "mcts" in brain.searcher else ALPHA_BETA_NODES)
-        return strategy_for(brain, self.arena.game, limits)
+    def _standing(self, own: Contender, contenders: Sequence[Contender]) -> tuple[float, bool]:
+        """Training that only draws level has won nothing. Other ties go to the first listed."""
+        others = [it for it in contenders if it != own]
+        has_played = any(self._result(own, it) for it in others)
+        return min(self._superiority(own, it) for it in others), has_played and not own.is_trained
 
+    def _doubt(self, leader: Contender, rival: Contender) -> float:
+        """What a further game between them is worth, which is 0 once their match is over."""
+        result, superiority = self._result(leader, rival), self._superiority(leader, rival)
+        if result is None:
+            return 1
+        is_over = superiority > DECIDED or result.games >= MOST_GAMES
+        return 0 if is_over else (1 - superiority) / result.games
 
-def _mean_turns(game: Game) -> float:
-    return fmean((each.states[:, MOVER] != CHANCE).sum() for each in random_games(game))
+    def _superiority(self, a: Contender, b: Contender) -> float:
+        if (result := self._result(a, b)) is None:
+            return 0.5
+        return result.superiority if (a, b) in self._matches else 1 - result.superiority
+
+    def _result(self, a: Contender, b: Contender) -> MatchResult | None:
+        match = self._matches.get((a, b)) or self._matches.get((b, a))
+        return match.result if match else None
+
+    def _play(self, a: Contender, b: Contender) -> None:
+        a, b = (b, a) if (b, a) in self._matches else (a, b)
+        arena, so_far, started = self._arena, self._matches.get((a, b)), working_time()
+        players = self._effort.player(a.brain), self._effort.player(b.brain)
+        first = so_far.result.games if so_far else 0
+        games = max(self._lot, first // 8 // self._lot * self._lot)
+        seed = derive_seed(self._seed, a.name, b.name)
+        results = arena.play([Encounter(*players, games, seed, arena.game.opening_plies, first)])
+        seconds = working_time() - started + (so_far.result.seconds if so_far else 0)
+        results = Results.joined([so_far.results, results]) if so_far else results
+        self._matches[a, b] = _Match(results, summarise(a.name, b.name, results, seconds))

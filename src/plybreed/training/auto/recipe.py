@@ -1,10 +1,12 @@
 """The settings of `auto`: those of self-play, and a table for `alphazero`."""
 
-from typing import Literal
+import math
+from typing import Literal, Self
 
 from pydantic import Field
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.predictors import PlayoutBrain
 from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
@@ -24,7 +26,7 @@ class AlphaZeroPart(Learner):
     """Training games in each of its generations. Unless given, that follows their length."""
     opening_plies: int = Field(default=8, ge=0, le=100)
     """Each of them starts with up to so many random moves."""
-    simulations: int = Field(default=32, ge=1, le=1_000_000)
+    simulations: int = Field(default=26, ge=1, le=1_000_000)
     """For each move."""
 
 
@@ -34,6 +36,16 @@ class AutoRecipe(SelfPlayRecipe):
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
+
+    @property
+    def seconds(self) -> float:
+        return 60 * (self.minutes or math.inf)
+
+    def for_learning(self, game: Game) -> Self:
+        """A champion that is plain tree search has nothing to start from."""
+        start = self.start(game)
+        is_blank = start and isinstance(start.brain, PlayoutBrain)
+        return self.model_copy(update={"start_from": []}) if is_blank else self
 
     def for_alphazero(self, game: Game) -> AlphaZeroRecipe:
         part = self.alphazero

@@ -1,6 +1,6 @@
 """One generation's games, and what they showed of each player."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ from plybreed.training.evolution.scoring import Scoring
 
 GAMES, PAYOFF, EFFORT, LEGAL_MOVES = range(4)  # a player's totals
 COST_PER_TERM = 10  # the gomoku reference executes about ten terms for each move that it scores
+
+Pair = tuple[int, int]
 
 
 class Standing(NamedTuple):
@@ -55,9 +57,14 @@ class Contest:
     def new_seed(self) -> int:
         return self.random.getrandbits(63)
 
-    def play_pairs(self, pairs: Sequence[tuple[int, int]], games: int) -> list[float]:
+    def play_pairs(
+        self, pairs: Sequence[Pair], games: int, seeds: Mapping[Pair, int] | None = None
+    ) -> list[float]:
         """Play each pair among themselves. Returns the first one's score, from 0 to 1."""
-        meetings = [(self.brains[a], self.brains[b], self.new_seed()) for a, b in pairs]
+        meetings = [
+            (self.brains[a], self.brains[b], seeds[a, b] if seeds else self.new_seed())
+            for a, b in pairs
+        ]
         totals = self._play(meetings, games)
         np.add.at(self._totals, np.array(pairs), totals)
         return (0.5 + (totals[:, 0, PAYOFF] - totals[:, 1, PAYOFF]) / (4 * games)).tolist()

@@ -1,5 +1,6 @@
 """Evolution as a trainer, and the play-off that chooses its champion."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -11,6 +12,7 @@ from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.storage import BRAINS
+from plybreed.training.deadlines import ENDING_SHARE, Deadline
 from plybreed.training.evolution.genomes import WeightsGenome
 from plybreed.training.evolution.individuals import HallEntry
 from plybreed.training.evolution.loop import Population, evolve, initial_population
@@ -19,6 +21,8 @@ from plybreed.training.evolution.snapshot import dump_population, lineage_record
 from plybreed.training.folder import RunFolder
 from plybreed.training.trainer import Champion, Record, Trainer
 from plybreed.training.unseen import note_unseen_numbers
+
+PLAY_OFF_SHARE = 0.6  # of the time that is left, at most. The rest is the retest's
 
 OwnRecipe = TypeVar("OwnRecipe", bound=EvolutionRecipe)
 
@@ -62,14 +66,26 @@ class Evolution(Trainer[OwnRecipe]):
         brains = {entry.generation: entry.individual.brain for entry in self.population.hall}
         folder.write_hall(self.game, brains)
 
-    def champion(self, arena: Arena) -> Champion:
-        """The winner of a round robin in the hall of fame. A tie goes to the later generation."""
+    def ending_seconds(self, arena: Arena, whole: float) -> float:
+        playoff = self.recipe.playoff
+        meetings = math.comb(min(playoff.entrants, len(self.population.hall)), 2)
+        return min(meetings * playoff.games * arena.seconds_per_game, ENDING_SHARE * whole)
+
+    def champion(self, arena: Arena, deadline: Deadline) -> Champion:
+        """The winner of a round robin in the hall of fame. A tie goes to the later generation.
+
+        The entrants join it one by one, the latest first, for as long as there is time.
+        """
         entrants = _entrants(self.population.hall, self.recipe.playoff.entrants)
         random = Random(derive_seed(self.recipe.seed, "play-off", self.generations))
         contest = self.recipe.contest(arena, [it.individual.brain for it in entrants], random)
-        if pairs := list(combinations(range(len(entrants)), 2)):
-            contest.play_pairs(pairs, self.recipe.playoff.games)
-        results = contest.mean_results()
+        seeds = {pair: contest.new_seed() for pair in combinations(range(len(entrants)), 2)}
+        games, joined, deadline = self.recipe.playoff.games, 1, deadline.part(PLAY_OFF_SHARE)
+        arena.progress.begin("The play-off", len(seeds) * games)
+        while joined < len(entrants) and deadline.allows(arena, joined * games):
+            contest.play_pairs([(earlier, joined) for earlier in range(joined)], games, seeds)
+            joined += 1
+        results = contest.mean_results()[:joined]
         generation, winner = entrants[results.index(max(results))]
         return Champion(generation, winner.brain, lineage_records(winner.lineage()))
 

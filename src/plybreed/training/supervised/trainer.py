@@ -1,7 +1,7 @@
 """The loop of supervised fitting. A generation is one pass over the data."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,11 +12,13 @@ from typing import Any, NamedTuple, Self
 from pydantic import Field
 
 from plybreed.arena.arena import Arena
+from plybreed.arena.progress import Progress
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import CalibratedShape, calibrated
 from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Singles, WordGrid, derive_seed
+from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
 from plybreed.training.replay import SAMPLES_FOLDER
@@ -92,7 +94,7 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
     def best(self) -> LearnedBrain:
         return self._brain(self.averaged)
 
-    def prepared(self, folder: RunFolder) -> Self:
+    def prepared(self, folder: RunFolder, progress: Progress) -> Self:
         """The files are read once, and again only if their packed copy has been deleted."""
         if self.store and self.store.is_whole():
             return self
@@ -100,7 +102,9 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
         parts = (
             read_data(find_data(it), self.game, self.recipe.learning) for it in self.recipe.data
         )
-        store = Store.write(path, self.game.state_size + 1, chain.from_iterable(parts))
+        progress.begin("Reading the data", unit="positions")
+        rows = _counted(chain.from_iterable(parts), progress)
+        store = Store.write(path, self.game.state_size + 1, rows)
         if self.store not in (None, store):
             path.unlink()
             raise InputError("The data has changed since this run began. Choose another --out.")
@@ -118,10 +122,15 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
         if self.recipe.start_from and number == 1:
             sample, prior = next(self.store.shuffled(seed)), self.recipe.learning.prior_positions
             warm_start(model, self.shape, self.game, *sample, prior)
+        arena.progress.begin(f"Pass {number:,}", self.store.rows, "positions")
+        fitted, kept_back = (
+            _counted(it, arena.progress)
+            for it in (self.store.shuffled(seed), self.store.held_out())
+        )
         try:
-            loss, averaged = self._fit(model, self.store.shuffled(seed), self.recipe.learning.rates)
+            loss, averaged = self._fit(model, fitted, self.recipe.learning.rates)
             trial = deepcopy(model._replace(weights=averaged))
-            held_out, _ = self._fit(trial, self.store.held_out(), (0, 0, 0))
+            held_out, _ = self._fit(trial, kept_back, (0, 0, 0))
             kept = min(self.kept, Kept(number, held_out, averaged), key=lambda it: it.loss)
             after = self._advanced(model=model, averaged=averaged, kept=kept)
             losses = {"loss": round(loss, 5), "validation_loss": round(held_out, 5)}
@@ -142,7 +151,7 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
             "store": (self.store.rows, self.store.checksum),
         }
 
-    def champion(self, arena: Arena) -> Champion:
+    def champion(self, arena: Arena, deadline: Deadline) -> Champion:
         """Later passes may only have learned the data by heart."""
         return Champion(self.kept.generation, self._brain(self.kept.weights), [])
 
@@ -164,6 +173,14 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
             loss += share * (fit(model, self.shape, self.game, states, targets, rates) - loss)
             mean = moved_toward(mean, model.weights, share)
         return check_loss(loss), mean
+
+
+def _counted(
+    parts: Iterable[tuple[WordGrid, Singles]], progress: Progress
+) -> Iterator[tuple[WordGrid, Singles]]:
+    for states, targets in parts:
+        yield states, targets
+        progress.advance(len(states))
 
 
 def _data_file(folder: RunFolder) -> Path:

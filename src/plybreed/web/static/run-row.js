@@ -27,6 +27,7 @@ export function runRow(name, { onChange, onTick }) {
 
   const tick = checkbox(name, false, () => onTick(name, tick.input.checked));
   const [state, facts] = [html("span", { class: "state" }), note("")];
+  const verdict = html("p");
   const [error, settings] = [html("p", { class: "error" }), html("div")];
   const details = html(
     "details",
@@ -68,6 +69,8 @@ export function runRow(name, { onChange, onTick }) {
     tick.input.checked = isCharted;
     state.dataset.state = run.status;
     state.textContent = run.activity ?? run.status;
+    verdict.textContent = run.verdict ?? "";
+    verdict.hidden = !run.verdict;
     facts.textContent = describe(run);
     error.textContent = run.error ?? "";
     for (const { control, applies } of controls) control.hidden = !applies();
@@ -81,7 +84,7 @@ export function runRow(name, { onChange, onTick }) {
   const element = html(
     "article",
     { class: "run", "aria-label": name },
-    html("div", {}, row(tick.element, state), facts, error),
+    html("div", {}, row(tick.element, state), verdict, facts, error),
     row(
       controls.map((it) => it.control),
       hall,

@@ -1,0 +1,69 @@
+"""Fitting the end of a run into its minutes. Games are never cut short: fewer are begun."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from plybreed.arena.arena import Arena
+from plybreed.arena.batches import Encounter
+from plybreed.arena.matches import MatchResult, summarise
+from plybreed.arena.results import Results
+from plybreed.native import working_time
+
+ENDING_SHARE = 0.06  # of a run: the most that is set aside for a play-off, and again for a retest
+GROWTH = 4  # a lot of games is at most so many times those that its pace was judged from
+
+
+class Deadline(NamedTuple):
+    time: float = math.inf
+    """By `working_time`."""
+
+    @classmethod
+    def after(cls, seconds: float) -> "Deadline":
+        return cls(working_time() + seconds)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.time - working_time(), 0)
+
+    def part(self, share: float) -> "Deadline":
+        """When that share of the time left is gone."""
+        return self.after(share * self.seconds_left)
+
+    def allows(self, arena: Arena, games: int) -> bool:
+        """At the pace of the arena's latest games."""
+        return games * arena.seconds_per_game < self.seconds_left
+
+
+def fewest_games(arena: Arena) -> int:
+    """A pair for each worker takes no longer than one."""
+    return 2 * arena.workers
+
+
+def play_until(deadline: Deadline, arena: Arena, encounter: Encounter) -> Results:
+    """The first of its games, in whole pairs, and all of them if there is time."""
+    if deadline.time == math.inf:
+        return arena.play([encounter])
+    parts, played, lot = list[Results](), 0, fewest_games(arena)
+    while lot := min(lot, encounter.games - played):
+        parts.append(arena.play([encounter.part(played, lot)]))
+        played += lot
+        lot = GROWTH * played
+        while lot > fewest_games(arena) and not deadline.allows(arena, 2 * lot):
+            lot = max(lot // 4 * 2, fewest_games(arena))
+        if not deadline.allows(arena, lot // 2):  # ending now is the nearer to it
+            break
+    return Results.joined(parts)
+
+
+def retest(
+    deadline: Deadline, arena: Arena, encounters: Mapping[str, Encounter]
+) -> dict[str, MatchResult]:
+    """A champion's, by the opponent's name. The opponents share the time evenly."""
+    matches: dict[str, MatchResult] = {}
+    for name, encounter in encounters.items():
+        arena.progress.begin(f"The retest against {name}", encounter.games)
+        started, own = working_time(), deadline.part(1 / (len(encounters) - len(matches)))
+        results = play_until(own, arena, encounter)
+        matches[name] = summarise("the champion", name, results, working_time() - started)
+    return matches
