@@ -121,7 +121,8 @@ def test_an_exception_or_an_interrupt_saves_the_run(tmp_path, failure):
     with pytest.raises(failure) as caught:
         train(tmp_path / "run", selection=fragile)
     assert "saved at generation 2" in caught.value.__notes__[0]
-    resumed, whole = (train(tmp_path / it, selection=roulette_wheel) for it in ("run", "whole"))
+    resumed = train(tmp_path / "run", selection=fragile)
+    whole = train(tmp_path / "whole", selection=roulette_wheel)
     assert (resumed.resumed_from, resumed.champion_id) == (2, whole.champion_id)
 
 

@@ -77,8 +77,8 @@ def test_an_edited_player_is_refused_on_resuming(cli, folder, edited):
     assert cli(*command).code == 0
     Path(edited).write_bytes(Path(edited).read_bytes().replace(b"\n", b"\r\n"))
     assert cli(*command, "--json").json["resumed_from"] == 2
-    Path(edited).write_text(Path(edited).read_text() + "\n# better\n")
-    assert f"{edited} changed after" in cli(*command).refusal
+    Path(edited).write_text(Path(edited).read_text() + "\nBETTER = True\n")
+    assert f"{Path(edited).name} in player" in cli(*command).refusal
 
 
 def test_an_edited_game_is_refused_on_resuming(cli):

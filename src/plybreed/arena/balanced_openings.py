@@ -14,11 +14,13 @@ import numpy as np
 
 from plybreed.arena import loop
 from plybreed.arena.results import LAST_STATE, PLIES
-from plybreed.brains.brain import NO_SCORE, UNIT, Seat
+from plybreed.brains.brain import NO_SCORE, UNIT, Brain, Seat
+from plybreed.brains.predictors import PlayoutBrain
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.native import Ints, Words, bind, inline_kernel, kernel
-from plybreed.players.built_in import built_in_for
-from plybreed.players.loading import load_player
+from plybreed.players.built_in import built_in_brain, built_in_for
+from plybreed.players.options import Options
+from plybreed.players.searchers import brain_strategy
 from plybreed.players.strategy import MoveScoring, Strategy
 
 CANDIDATES, CANDIDATES_FOR_TWO_JUDGES = 12, 200
@@ -41,20 +43,28 @@ class _Chooser(NamedTuple):
     last_choice: Words
 
 
-def judges_for(game: Game, a: Strategy, b: Strategy) -> tuple[Strategy, ...]:
+@kept_for_each_game
+def usual_judge(game: Game) -> Brain:
+    return built_in_brain("champion" if "champion" in built_in_for(game) else "mcts", game)
+
+
+def judges_for(
+    game: Game, a: Strategy, b: Strategy, brain: Brain | None = None
+) -> tuple[Strategy, ...]:
     """Players that do not search miss a deep lead, and finding it would outlast their games."""
-    name = "champion" if "champion" in built_in_for(game) else "mcts"
+    brain = brain or usual_judge(game)
+    name = "mcts" if isinstance(brain, PlayoutBrain) else "champion"
     if isinstance(a, MoveScoring) and isinstance(b, MoveScoring):
-        return (_judge(game, name, GLANCE_NODES),)
-    first = _judge(game, name, USUAL_NODES[name])
+        return (_judge(game, brain, GLANCE_NODES),)
+    first = _judge(game, brain, USUAL_NODES[name])
     if a.timed and b.timed and name == "champion":
-        return first, _judge(game, name, SECOND_NODES)
+        return first, _judge(game, brain, SECOND_NODES)
     return (first,)
 
 
 @kept_for_each_game
-def _judge(game: Game, name: str, nodes: int) -> Strategy:
-    return load_player(f"{name},nodes={nodes}", game).strategy
+def _judge(game: Game, brain: Brain, nodes: int) -> Strategy:
+    return brain_strategy("the judge", brain, Options(nodes=str(nodes)), game)
 
 
 def new_chooser(

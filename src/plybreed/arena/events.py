@@ -13,6 +13,7 @@ from plybreed.arena.batches import Encounter
 from plybreed.arena.executors import count_workers
 from plybreed.arena.hosting import Conditions
 from plybreed.arena.results import FORFEIT_BY_SEAT, Forfeit
+from plybreed.brains.brain import Brain
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, check_range, quote, suggest
 from plybreed.files import Location, find_path
@@ -45,6 +46,8 @@ class Event:
     scheduler: str | None = None
     cut_short: Callable[[Any], None] = lambda result: None
     """Called with the result so far, if there is one, when it is stopped or a write fails."""
+    judge: Brain | None = None
+    """Of balanced openings, in place of the usual one."""
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, MAX_SEED)
@@ -60,7 +63,7 @@ class Event:
     def encounter(
         self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0
     ) -> Encounter:
-        judges = judges_for(self.game, a, b) if self.is_balanced else ()
+        judges = judges_for(self.game, a, b, self.judge) if self.is_balanced else ()
         return Encounter(a, b, games, seed, self.opening_plies, first, judges=judges)
 
     def as_begun(self, was_balanced: bool) -> "Event":

@@ -1,29 +1,16 @@
-"""A tournament's folder: its settings, and each game as it is finished, so that it can resume."""
+"""A tournament's games, each written as it is finished, so that it can resume."""
 
 import json
 import logging
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self
+from typing import BinaryIO, NamedTuple, Self
 
-from plybreed.errors import InputError
-from plybreed.files import (
-    check_format,
-    holds_other_files,
-    locked_folder,
-    naming,
-    read_text,
-    write_safely,
-)
+from plybreed.files import naming
 from plybreed.games.game import Game
 from plybreed.records.transcript import Ending, PlayedGame
-
-FORMAT = 2
-SETTINGS_FILE, GAMES_FILE = "tournament.json", "games.jsonl"
-PYTHON_CLOCK = re.compile(r"(\.py\b.*),\[clock=.*\]", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -92,60 +79,13 @@ class Logbook:
 
 
 @contextmanager
-def open_logbook(folder: Path, settings: Mapping[str, Any]) -> Iterator[Logbook]:
-    """Start a tournament in `folder`, or go on with the one there if its settings are these."""
-    path = folder / SETTINGS_FILE
-    if folder.is_file() or holds_other_files(folder, SETTINGS_FILE):
-        raise InputError(f"{folder} holds other files and no tournament. Choose another --out.")
-    with locked_folder(folder, "playing"):
-        if path.exists():
-            _check_settings(path, json.loads(json.dumps(settings)))
-        else:
-            write_safely(path, json.dumps({"format": FORMAT, **settings}, indent=2) + "\n")
-        with naming(folder / GAMES_FILE), (folder / GAMES_FILE).open("a+b") as file:
-            file.seek(0)
-            try:
-                yield Logbook(file)
-            finally:
-                os.fsync(file.fileno())
-
-
-def stored_settings(folder: Path | None) -> dict[str, Any]:
-    """Those of the tournament in the folder, if there is one."""
-    if folder and (folder / SETTINGS_FILE).is_file():
-        return read_stored(folder / SETTINGS_FILE, FORMAT)
-    return {}
-
-
-def read_stored(path: Path, newest_format: int) -> dict[str, Any]:
-    try:
-        stored = dict(json.loads(read_text(path)))
-    except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged. Choose another --out.") from None
-    check_format(stored.get("format"), newest_format, path)
-    return stored
-
-
-def _check_settings(path: Path, asked: dict[str, Any]) -> None:
-    stored, files = read_stored(path, FORMAT), asked.pop("files")
-    if stored["format"] == 1:  # which gave a Python file no clock, and kept no digests
-        asked["players"] = [PYTHON_CLOCK.sub(r"\1", text) for text in asked["players"]]
-    digests = stored["files"] if isinstance(stored.get("files"), dict) else {}
-    if edited := [name for name, digest in files.items() if digests.get(name, digest) != digest]:
-        raise InputError(
-            f"{', '.join(edited)} changed after the tournament in {path.parent} began, so its "
-            "games would mix two versions. Undo the edit, or start afresh with another --out."
-        )
-    check_unchanged(f"The tournament in {path.parent}", stored, asked)
-
-
-def check_unchanged(subject: str, stored: Mapping[str, Any], asked: Mapping[str, Any]) -> None:
-    for key, value in asked.items():
-        if stored.get(key) != value:
-            raise InputError(
-                f"{subject} has {key} = {json.dumps(stored.get(key))}, and "
-                f"cannot go on with {json.dumps(value)}. Repeat its command, or change --out."
-            )
+def open_logbook(path: Path) -> Iterator[Logbook]:
+    with naming(path), path.open("a+b") as file:
+        file.seek(0)
+        try:
+            yield Logbook(file)
+        finally:
+            os.fsync(file.fileno())
 
 
 def _read_entry(line: bytes) -> Entry | None:

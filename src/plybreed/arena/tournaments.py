@@ -2,33 +2,33 @@
 
 import hashlib
 import logging
-import os
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from plybreed.arena import pairings
 from plybreed.arena.arena import Arena
+from plybreed.arena.event_folders import EventFolder, event_inputs
 from plybreed.arena.events import BALANCED, MAX_GAMES, Event, Forfeits
 from plybreed.arena.hosting import Conditions
-from plybreed.arena.logbook import Entry, Logbook, open_logbook, stored_settings
+from plybreed.arena.logbook import Entry, Logbook, open_logbook
 from plybreed.arena.pairings import Pair
 from plybreed.arena.standings import Ledger, TournamentResult
 from plybreed.cancellation import CancelledError
 from plybreed.errors import InputError, check_range, known_name, quote, suggest
-from plybreed.files import names_python_file
+from plybreed.files import find_path
 from plybreed.interrupts import uninterrupted
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
-from plybreed.players.python.file import neighbours
 from plybreed.records.transcript import Heading
 
 SYSTEMS: dict[str, Callable[..., Sequence[float]]] = {
@@ -38,6 +38,9 @@ SYSTEMS: dict[str, Callable[..., Sequence[float]]] = {
     "gauntlet": pairings.gauntlet,
 }
 MAX_PLAYERS, MAX_ROUNDS = 200, 100
+FORMAT = 2
+GAMES_FILE = "games.jsonl"
+PYTHON_CLOCK = re.compile(r"(\.py\b.*),\[clock=.*\]", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 
@@ -90,8 +93,10 @@ def play_tournament(
     event.check_players(players)
     named = distinctly_named(players)
     fixed = (_find_player(anchor[0], [it.name for it in named]), anchor[1]) if anchor else None
-    if stored := stored_settings(out):
-        event = event.as_begun(stored.get("openings") != event.opening_plies)
+    folder = EventFolder(out, "tournament", FORMAT) if out else None
+    stored = folder.stored() if folder else {}
+    if folder and stored:
+        event = folder.with_own_judge(event.as_begun(stored.get("openings") != event.opening_plies))
     if shared_openings := stored.get("format") == 1:
         log.warning(
             "Note: this tournament began under a release whose meetings shared their openings and "
@@ -106,7 +111,7 @@ def play_tournament(
     with event.arena(conditions, players) as arena:
         arena.warm_up(*(player.strategy for player in players))
         with (
-            open_logbook(out, _settings(event, players, plan, conditions)) if out else nullcontext()
+            _kept_in(folder, event, players, plan, conditions) if folder else nullcontext()
         ) as logbook:
             director = _Director(event, named, plan, arena, logbook, shared_openings)
             try:
@@ -227,31 +232,59 @@ def _find_player(name: str, names: Sequence[str]) -> int:
     raise InputError(f"The anchor {quote(name)} is none of the players. {suggest(name, names)}")
 
 
-def _settings(
-    event: Event, players: Sequence[Player], plan: Plan, conditions: Conditions
-) -> dict[str, Any]:
-    """All that decides the games. It names the players only to compare them, never to load them."""
-    lines = "\n".join(f"{each.end(event.game)}" for each in conditions.openings)
-    made = BALANCED if event.is_balanced else event.opening_plies
-    files = [path for player in players for path in player.files]
-    files += [Path(str(event.game))] if names_python_file(event.game.title) else []
-    files += [it for path in files if names_python_file(path) for it in neighbours(path)]
-    return {
+@contextmanager
+def _kept_in(
+    folder: EventFolder, event: Event, players: Sequence[Player], plan: Plan, conditions: Conditions
+) -> Iterator[Logbook]:
+    """Start a tournament there, or go on with the one there if all that decides it is the same.
+
+    Its settings name the players only to compare them, never to load them.
+    """
+    settings = {
         "game": event.game.title,
         "players": [player.text for player in players],
-        "brains": [player.brain and player.brain.identity() for player in players],
         "system": plan.system,
         "games": plan.games,
         "rounds": plan.rounds,
         "seed": event.seed,
-        "openings": hashlib.sha256(lines.encode()).hexdigest()[:16] if lines else made,
         "adjudication": {
             it: getattr(event.adjudication, it) for it in ("resign", "draw", "max_plies")
         },
-        "files": {str(path): _digest(path) for path in files if os.access(path, os.R_OK)},
     }
+    lines = "\n".join(f"{each.end(event.game)}" for each in conditions.openings)
+    made = BALANCED if event.is_balanced else event.opening_plies
+    digests = {
+        "brains": [player.brain and player.brain.identity() for player in players],
+        "openings": _digest(lines.encode()) if lines else made,
+    }
+    inputs, games = event_inputs(event, players, conditions), folder.path / GAMES_FILE
+    with folder.locked("playing"):
+        if (stored := folder.stored()).get("format") == 1:  # which gave a Python file no clock
+            settings["players"] = [PYTHON_CLOCK.sub(r"\1", it.text) for it in players]
+        if not stored:
+            folder.write(settings | digests)
+        elif games.exists() and games.stat().st_size:
+            _check_files(folder, stored.get("files"))
+            folder.check(settings, inputs, digests)
+        else:  # with no game played, the rules or a player may yet be mended
+            folder.check_settings(settings | digests)
+        folder.record(inputs, event)
+        with open_logbook(games) as logbook:
+            yield logbook
 
 
-def _digest(path: Path) -> str:
-    """An editor may change a file's line endings, and nothing else."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:16]
+def _check_files(folder: EventFolder, digests: object) -> None:
+    """Before there was a record of inputs, the settings held a digest of each file's bytes."""
+    if folder.has_record or not isinstance(digests, dict):
+        return
+    for name, digest in digests.items():
+        path = find_path(name)
+        if path and _digest(path.read_bytes().replace(b"\r\n", b"\n")) != digest:
+            raise InputError(
+                f"{name} changed after the tournament in {folder.path} began, so its games would "
+                "mix two versions. Undo the edit, or start afresh with another --out."
+            )
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

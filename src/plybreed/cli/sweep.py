@@ -31,9 +31,9 @@ def sweep(
     """Train a recipe over several seeds and settings."""
     from plybreed.native import working_time
     from plybreed.reports.histories import read_groups
-    from plybreed.training.recipe_files import read_setting
+    from plybreed.training.recipe_files import find_recipe, read_setting
     from plybreed.training.runs import gather_settings, open_run
-    from plybreed.training.sweeps import open_sweep, read_seeds, read_variation
+    from plybreed.training.sweeps import check_trial, open_sweep, read_seeds, read_variation
 
     changes = dict(map(read_setting, settings or ()))
     given = gather_settings(changes, game=game, generations=generations, minutes=minutes)
@@ -41,8 +41,10 @@ def sweep(
     runs = []
     with open_sweep(recipe, out, read_seeds(seeds), varied, given) as (folder, trials):
         try:
-            for number, (place, chosen) in enumerate(trials, 1):
+            for number, trial in enumerate(trials, 1):
                 tell(f"Run {number} of {len(trials)}")
+                check_trial(find_recipe(recipe), trial)  # a file may have been edited meanwhile
+                place, chosen = trial
                 started = working_time()
                 with open_run(recipe, place, chosen, workers, scheduler) as resumption:
                     run = train.train_in_view(resumption, started)

@@ -7,7 +7,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -55,8 +55,8 @@ def read_function(code: CodeType, source: str | None) -> Reading:
     outer = {*code.co_freevars, *_global_names(code)}
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     if (definition := _definition_of(code, source or _source_of(code))) is None:
-        references = [Reference(name) for name in sorted({*outer, *parameters})]
-        return Reading(f"bytecode of {sys.implementation.cache_tag}", _steps(code), references, [])
+        names = list(map(Reference, sorted({*outer, *parameters})))
+        return Reading(f"the bytecode of {sys.implementation.cache_tag}", _steps(code), names, [])
     definition = _WithoutRemarks().visit(definition)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     nodes = [node for part in body for node in ast.walk(part)]
@@ -70,7 +70,7 @@ def read_function(code: CodeType, source: str | None) -> Reading:
     imports = [it.module or "" for it in nodes if isinstance(it, ast.ImportFrom) and not it.level]
     imports += [each.name for it in nodes if isinstance(it, ast.Import) for each in it.names]
     outline = parameters, _outline(body, numbered)
-    return Reading("code", outline, sorted(references, key=str), imports)
+    return Reading("the code", outline, sorted(references, key=str), imports)
 
 
 def _global_names(code: CodeType) -> set[str]:
@@ -110,9 +110,7 @@ def _definition_of(code: CodeType, source: str) -> Any:
         body = definition.body
         start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
         spans: Iterator[Any] = (it for it in code.co_positions() if None not in it)
-        return sum(
-            start <= (top, left) and (foot, right) <= end for top, foot, left, right in spans
-        )
+        return sum(start <= (top, left) and (low, right) <= end for top, low, left, right in spans)
 
     found = [
         node
@@ -190,11 +188,5 @@ def _steps(constant: object) -> object:
     if not isinstance(constant, CodeType):
         return hex(constant) if type(constant) is int else ascii(constant)
     kept = [it for it in dis.get_instructions(constant) if it.opname not in IDLE_INSTRUCTIONS]
-    offsets = [it.offset for it in kept]
-    return [
-        (
-            it.opname,
-            bisect_left(offsets, it.argval) if it.opcode in dis.hasjrel else _steps(it.argval),
-        )
-        for it in kept
-    ]
+    place = partial(bisect_left, [it.offset for it in kept])
+    return [(it.opname, (place if it.opcode in dis.hasjrel else _steps)(it.argval)) for it in kept]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from plybreed.errors import InputError, printable
 from plybreed.files import check_format, read_json, write_safely
-from plybreed.inputs.fingerprints import JOINT, Parts, fingerprints
+from plybreed.inputs.descriptions import Parts
+from plybreed.inputs.fingerprints import JOINT, fingerprints
 
 FORMAT = 1
 INPUTS_FILE = "inputs.json"
@@ -44,9 +45,8 @@ class Inputs:
         now, start = fingerprints(self.values, only=self._kept), self._at_start
         kept = {key: it for key, it in self._kept.items() if now.get(key) == start.get(key)}
         if kept != self._kept or not self._is_stored:
-            write_safely(
-                folder / INPUTS_FILE, json.dumps({"format": FORMAT} | kept, indent=2) + "\n"
-            )
+            text = json.dumps({"format": FORMAT, **kept}, indent=2)
+            write_safely(folder / INPUTS_FILE, text + "\n")
         self._kept, self._is_stored = kept, True
 
 

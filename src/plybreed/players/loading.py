@@ -45,8 +45,10 @@ def load_with_defaults(text: str, game: Game, defaults: Mapping[str, str]) -> Pl
 def build_player(source: str | Path, options: Options, game: Game) -> Player:
     name, brain, files = str(source), None, list[Path]()
     strategy: Strategy
+    extras: dict[str, object] = {}
     if isinstance(source, str) and names_outside_engine(name):
         strategy = OutsideEngine(name, options, game)
+        files, extras = strategy.files(), {"the arguments": strategy.arguments()}
     elif _is_python_file(name):
         from plybreed.players.python.player import load_python_player
 
@@ -70,7 +72,7 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
         [name, *options.typed, *(f"[{key}={it}]" for key, it in options.defaults.items())]
     )
     strategy_of = partial(_strategy_of, name, options, game, book)
-    return Player(shown, game, brain, strategy, text, tuple(files), strategy_of)
+    return Player(shown, game, brain, strategy, text, tuple(files), strategy_of, extras)
 
 
 def _strategy_of(

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Offer
 from plybreed.callbacks import call, check_callable, finite_number, score_each, shown
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, printable
+from plybreed.files import find_path
 from plybreed.games.game import Game, Position
 from plybreed.players.batching import BatchedSearch
 from plybreed.players.booked import Booked
@@ -66,9 +68,12 @@ def object_player(game: Game, method: str, function: Any, name: str, options: Op
         ):
             strategy = BatchedSearch(brain.evaluate_many, strategy)
     games_at_once = strategy.games_at_once if isinstance(strategy, BatchedSearch) else 1
+    files: list[Path] = []
     if "book" in options:
         strategy = Booked(open_book(options["book"], game), strategy)
-    return Player(name, game, None, _OnCallingThread(strategy, games_at_once), name)
+        files += filter(None, [find_path(options["book"])])
+    strategy, extras = _OnCallingThread(strategy, games_at_once), {method: function, **options}
+    return Player(name, game, None, strategy, name, tuple(files), extras=extras)
 
 
 @dataclass(eq=False)

@@ -18,6 +18,7 @@ from plybreed.errors import InputError, printable, quote
 from plybreed.files import find_path
 from plybreed.games.game import Game, Position
 from plybreed.games.rules import DRAW
+from plybreed.inputs.fingerprints import without_folders
 from plybreed.players.options import Options
 from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, TimeForfeitError, Turn
 from plybreed.protocols.client import Client, Setup
@@ -33,6 +34,7 @@ from plybreed.search.scores import final_score
 CLIENTS: dict[str, type[Client]] = {"uci": UciClient, "hub": HubClient, "gomocup": GomocupClient}
 PROCESS_OPTIONS = ("time", "clock", "timeout", "option", "dir")
 DEFAULT_SECONDS = 0.1
+SCRIPTS = (".py", ".js", ".jar", ".sh")
 
 
 def names_outside_engine(source: str) -> bool:
@@ -63,6 +65,18 @@ class OutsideEngine(Strategy):
 
     def __reduce__(self) -> tuple[object, ...]:
         return OutsideEngine, self._request
+
+    def arguments(self) -> list[str]:
+        return list(map(without_folders, self.setup.command[1:]))
+
+    def files(self) -> list[Path]:
+        """Its program, any script, and what its options name, such as a network. A log is none."""
+        program, *arguments = self.setup.command
+        names = [program] * (not Path(program).name.lower().startswith("python"))
+        names += [it for it in arguments if it.lower().endswith(SCRIPTS)]
+        names += [it for key, it in self.setup.options.items() if "log" not in key.lower()]
+        found = (_file_in(self.setup.folder or Path(), name) for name in names)
+        return [Path(it) for it in found if it]
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         host = _OutsideHost(self, game, cancellation)

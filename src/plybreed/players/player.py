@@ -1,7 +1,8 @@
 """A player: a strategy with a name, loaded for one game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,12 @@ from numpy.typing import ArrayLike
 from plybreed.brains.brain import Brain, Term
 from plybreed.callbacks import finite_numbers
 from plybreed.errors import InputError, check_range, printable
-from plybreed.files import Location
+from plybreed.files import Location, names_python_file
 from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Game, Position
+from plybreed.inputs.fingerprints import file_fingerprint, without_folders
 from plybreed.native import MAX_SEED, Floats, derive_seed
+from plybreed.players.python.file import neighbours
 from plybreed.players.storage import save_player
 from plybreed.players.strategy import Strategy, Trace
 from plybreed.search.analysis import Analysis
@@ -34,9 +37,11 @@ class Player:
     text: str = ""
     """Its source and options, with any that a command gave it."""
     files: tuple[Path, ...] = ()
-    """Those that decide its play, besides a brain's: its Python file, and its book."""
+    """Those that decide its play, besides a brain's: its Python file or program, and its book."""
     strategy_of: Callable[[Brain], Strategy] | None = field(default=None, compare=False)
     """How another brain would play under the same search, limits and book."""
+    extras: Mapping[str, object] = field(default_factory=dict, compare=False)
+    """Whatever else decides its play, such as a user's function."""
 
     def __repr__(self) -> str:
         return f"<{self.game} player {self.name}>"
@@ -70,6 +75,18 @@ class Player:
         return save_player(
             Path(path).expanduser(), self.game, self.require_brain("cannot be saved")
         )
+
+    def named_inputs(self) -> Mapping[str, object]:
+        return {**self._fingerprints, **self.extras}
+
+    @cached_property
+    def _fingerprints(self) -> dict[str, str]:
+        found = {"the options": without_folders(self.text)}
+        for path in self.files:
+            for each in [path, *(neighbours(path) if names_python_file(path) else ())]:
+                name = each.relative_to(path.parent).as_posix()
+                found[name] = found.get(name, "") + (file_fingerprint(each) or "")
+        return found | {"the brain": self.brain.identity() if self.brain else ""}
 
     def require_brain(self, otherwise: str) -> Brain:
         if self.brain is None:

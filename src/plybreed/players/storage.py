@@ -3,6 +3,7 @@
 A brain with arrays is one safetensors file, whose only metadata is the rest as TOML.
 """
 
+import logging
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,14 +23,15 @@ from plybreed.brains.weights import WeightsBrain
 from plybreed.errors import InputError
 from plybreed.files import check_format, check_new_file, parse_toml, read_toml, replacing
 from plybreed.games.catalogue import stored_game
-from plybreed.games.game import Game
+from plybreed.games.game import Game, kept_for_each_game
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.registry import Registry
 
 FORMAT = 1
 CHAMPION = "champion"
 TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
-HEADER_KEYS = ("format", "game", "rules", "brain", "searcher", "started_from")
+HEADER_KEYS = ("format", "game", "rules", "fingerprints", "brain", "searcher", "started_from")
+FINGERPRINTED = ("the rules", "features")  # the parts of a game that a player is fitted to
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
 OWN_BRAINS = (
@@ -43,6 +45,8 @@ OWN_BRAINS = (
     ResNetBrain,
 )
 BRAINS = Registry[type[Brain]]("brain", Brain, {brain.kind: brain for brain in OWN_BRAINS})
+
+log = logging.getLogger(__name__)
 
 
 class StoredPlayer(NamedTuple):
@@ -62,12 +66,14 @@ def suffix_for(brain: Brain) -> str:
 
 
 def write_player(path: Path, game: Game, brain: Brain) -> None:
-    header = {
+    header: dict[str, object] = {
         "format": FORMAT,
         "game": game.title,
         "rules": game.rules_version,
         "brain": brain.kind,
     }
+    if game.fingerprints:
+        header["fingerprints"] = [game.fingerprints[name] for name in FINGERPRINTED]
     if brain.searcher != type(brain).searcher:
         header["searcher"] = brain.searcher
     if brain.started_from:
@@ -113,10 +119,22 @@ def read_player(path: Path, game: Game | None) -> StoredPlayer:
     with expecting(path, Kind.PLAYER):
         fields = _read_tensors(path) if path.suffix.lower() == TENSOR_SUFFIX else read_toml(path)
         check_format(fields.pop("format", None), FORMAT, path)
+        recorded = fields.pop("fingerprints", None)
         try:
-            return _read_fields(fields, game)
+            player = _read_fields(fields, game)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+    recorded = recorded if isinstance(recorded, list) else ()
+    for name, made_for in zip(FINGERPRINTED, recorded, strict=False):
+        if player.game.fingerprints.get(name, made_for) != made_for:
+            _note_change(player.game, path, name.removeprefix("the "))
+    return player
+
+
+@kept_for_each_game
+def _note_change(game: Game, path: Path, part: str) -> None:
+    """Once, however often the file is read."""
+    log.warning("Note: %s was made for other %s than %s has now.", path, part, game)
 
 
 def read_header(path: Path) -> Header | None:

@@ -19,6 +19,7 @@ from plybreed.files import (
     write_safely,
 )
 from plybreed.games.game import Game
+from plybreed.inputs.record import INPUTS_FILE, Inputs
 from plybreed.plain_data import from_json, to_json
 from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
 
@@ -39,6 +40,14 @@ class RunFolder:
         self._first_save = path / ".first-save"
         self.started_from: Sequence[str] = ()
         """What the players that are written here say that they started from."""
+        self.inputs: Inputs | None = None
+        """Those of the run that is being trained here, which are recorded with its checkpoints."""
+
+    @property
+    def has_record(self) -> bool:
+        """Of the inputs of a checkpoint."""
+        checkpoints = self.checkpoint, self.previous_checkpoint
+        return (self.path / INPUTS_FILE).exists() and any(map(Path.exists, checkpoints))
 
     def check_usable(self) -> None:
         """Refuse a path that holds anything but a run, or the first traces of one."""
@@ -53,6 +62,8 @@ class RunFolder:
 
     def save_checkpoint(self, contents: Mapping[str, Any]) -> None:
         """Two lines: a header with a checksum, and the contents."""
+        if self.inputs:
+            self.inputs.store(self.path)
         body = to_json(contents, separators=(",", ":"))
         header = json.dumps({"format": FORMAT, "sha256": _checksum(body.encode())})
         write_safely(self.checkpoint, f"{header}\n{body}\n", self.previous_checkpoint)

@@ -14,6 +14,7 @@ from plybreed.errors import InputError
 from plybreed.files import Location, write_safely
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
+from plybreed.inputs.fingerprints import without_folders
 from plybreed.players.storage import check_rules_version
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
@@ -30,6 +31,7 @@ from plybreed.training.trainers import other_names
 
 RUNS = Path("runs")
 FREE_TO_CHANGE = (*LIMITS, "device", "summary", "origin")
+FILES = ("start_from", "data")
 
 Settings = Mapping[str, object]
 
@@ -130,12 +132,18 @@ def fingerprint(table: Table) -> str:
 def _refuse_contradiction(folder: RunFolder, stored: Table, asked: Table) -> None:
     old, new = (dict(flatten(_without(table, FREE_TO_CHANGE))) for table in (stored, asked))
     for key in {**old, **new}:
+        if key in FILES and folder.has_record and _names(old.get(key)) == _names(new.get(key)):
+            continue  # they may have moved, and the record knows what was in them
         if old.get(key) != new.get(key):
             was, now = (json.dumps(each[key]) if key in each else "unset" for each in (old, new))
             raise InputError(
                 f"The run in {folder.path} has {key} = {was}, and cannot go on with {now}. "
                 "Resume it with its own settings, or choose another --out."
             )
+
+
+def _names(paths: list[str] | None) -> list[str]:
+    return list(map(without_folders, paths or ()))
 
 
 def _as_table(recipe: Recipe) -> Table:

@@ -11,12 +11,15 @@ from plybreed.errors import ClusterError, InputError
 from plybreed.files import Location, locked_folder
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.inputs.record import Inputs
 from plybreed.players.player import Player
 from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder
+from plybreed.training.inputs import run_inputs, way_on
 from plybreed.training.recipe import LIMITS, Recipe
 from plybreed.training.recipe_files import RecipeSource, find_recipe, read_recipe_table
 from plybreed.training.resuming import (
+    FILES,
     choose_folder,
     fingerprint,
     new_folder,
@@ -57,21 +60,58 @@ class Plan(NamedTuple):
     settings: Mapping[str, object]
     game: Game
     recipe: Recipe
+    opponents: Sequence[Player]
+    inputs: Inputs
 
 
-def plan_run(source: RecipeSource, out: Location | None, settings: Mapping[str, object]) -> Plan:
+def plan_run(
+    source: RecipeSource,
+    out: Location | None,
+    settings: Mapping[str, object],
+    own: Own = NOTHING_OWN,
+    on_cluster: bool = False,
+) -> Plan:
     """Check a request to train, and write nothing."""
     settings = gather_settings(settings, game=source.game)
+    if own.operators:
+        settings["own_operators"] = _roles_for(source, own.operators, settings)
     if "data" in settings and not settings.keys() & LIMITS and source.shipped:
-        settings = {**settings, "generations": USUAL_PASSES}
+        settings["generations"] = USUAL_PASSES
     folder, named = choose_folder(source, out), settings.get("game")
-    own = named if named is None or isinstance(named, Game) else load_game(str(named))
-    settings = {**settings, "game": own.title} if own else settings
-    recipe = validate_recipe(settle_recipe(folder, source, settings, own))
-    game = stored_game(recipe.game, own)
+    loaded = named if named is None or isinstance(named, Game) else load_game(str(named))
+    settings = {**settings, "game": loaded.title} if loaded else settings
+    recipe = validate_recipe(settle_recipe(folder, source, settings, loaded))
+    game = stored_game(recipe.game, loaded)
     if not (folder and folder.recipe.exists()):
         TRAINERS[recipe.trainer].trainer.start(recipe, game)  # which reads any files that it names
-    return Plan(folder, settings, game, recipe)
+    with_operators(recipe, own.operators, on_cluster)
+    opponents = own.opponents(game) if own.opponents else ()
+    files = _files_named(source, folder, settings)
+    inputs = run_inputs(recipe.model_copy(update=files), game, own.operators, opponents)
+    plan = Plan(folder, settings, game, recipe, opponents, inputs)
+    if folder:
+        _check_inputs(source, folder, plan)
+    return plan
+
+
+def _files_named(
+    source: RecipeSource, folder: RunFolder | None, settings: Mapping[str, object]
+) -> dict[str, object]:
+    """Where a resumed run's files are now. The players that it started from may have been trained
+    on since, so they are its inputs only if the request names them again."""
+    if not (folder and folder.has_record):
+        return {}
+    asked = {**({} if source.run else read_recipe_table(source.path)), **settings}
+    return {"start_from": []} | {key: asked[key] for key in FILES if key in asked}
+
+
+def _check_inputs(source: RecipeSource, folder: RunFolder, plan: Plan) -> None:
+    def check_start(start: Mapping[str, object]) -> None:
+        recipe = validate_recipe(settle_recipe(None, source, {**plan.settings, **start}, plan.game))
+        TRAINERS[recipe.trainer].trainer.start(recipe, plan.game)
+
+    if folder.has_record:
+        plan.inputs.resume(folder.path, "run", partial(way_on, folder, check_start))
 
 
 @contextmanager
@@ -85,19 +125,17 @@ def open_run(
 ) -> Iterator[Resumption]:
     """Lock the run and load it. Nothing is written until all the input has passed."""
     source = find_recipe(recipe)
-    if own.operators:
-        settings = {**settings, "own_operators": _roles_for(source, own.operators, settings)}
-    folder, settings, game, planned = plan_run(source, out, settings)
-    equipped = partial(with_operators, operators=own.operators, on_cluster=bool(scheduler))
-    equipped(planned)
-    opponents = own.opponents(game) if own.opponents else ()
+    plan = plan_run(source, out, settings, own, bool(scheduler))
     with (
-        open_arena(game, workers, planned.conditions(), scheduler=scheduler) as arena,
-        locked_folder((folder := folder or new_folder(source)).path, "training"),
+        open_arena(plan.game, workers, plan.recipe.conditions(), scheduler=scheduler) as arena,
+        locked_folder((folder := plan.folder or new_folder(source)).path, "training"),
     ):
-        table = settle_recipe(folder, source, settings, game)  # another writer may have come first
-        settled = equipped(validate_recipe(table))
-        resumption = Resumption(folder, settled, fingerprint(table), arena, opponents)
+        # Another writer may have come first.
+        table = settle_recipe(folder, source, plan.settings, plan.game)
+        _check_inputs(source, folder, plan)
+        folder.inputs = plan.inputs
+        settled = with_operators(validate_recipe(table), own.operators, bool(scheduler))
+        resumption = Resumption(folder, settled, fingerprint(table), arena, plan.opponents)
         store_recipe(folder, table)
         try:
             yield resumption

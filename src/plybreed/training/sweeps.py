@@ -12,7 +12,7 @@ from typing import NamedTuple
 from plybreed.errors import InputError, check_range, quote
 from plybreed.files import is_locked, locked_folder
 from plybreed.native import MAX_SEED
-from plybreed.training.folder import RECIPE_FILE
+from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe_files import RecipeSource, find_recipe, read_setting
 from plybreed.training.resuming import default_folders
 from plybreed.training.runs import gather_settings, plan_run
@@ -102,8 +102,16 @@ def _plan_trials(
         for mix in mixes
     }
     for trial in trials.values():
-        plan_run(source, trial.folder, trial.settings)
+        check_trial(source, trial)
     return list(trials.values())
+
+
+def check_trial(source: RecipeSource, trial: Trial) -> None:
+    """Runs that differ only in their seeds are averaged, so they must have the same inputs."""
+    inputs = plan_run(source, trial.folder, trial.settings).inputs
+    seeds = map(RunFolder, sorted(trial.folder.parent.glob("seed-*")))
+    if other := next((it for it in seeds if it.has_record), None):
+        inputs.resume(other.path, "run", lambda: "start the sweep afresh with another --out")
 
 
 def _check_size(runs: int) -> None:

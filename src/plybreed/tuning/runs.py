@@ -1,26 +1,24 @@
 """A whole tuning: from its start or its folder, to a match of the result against the start."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from plybreed.arena.event_folders import EventFolder, event_inputs
 from plybreed.arena.events import MAX_GAMES, RANDOM, Event
-from plybreed.arena.logbook import check_unchanged, read_stored
 from plybreed.arena.matches import MatchResult, play_match
 from plybreed.errors import InputError, check_range
-from plybreed.files import holds_other_files, locked_folder, write_safely
+from plybreed.inputs.record import Inputs
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.tuning.parameters import Parameters
 from plybreed.tuning.spsa import Progress, rounds
 
 FORMAT = 1
-STATE_FILE = "tuning.json"
 
 Save = Callable[[Progress], None]
 
@@ -39,12 +37,15 @@ def tune(
 ) -> Tuned:
     pairs = (check_range("The number of games", games, 2, MAX_GAMES) + 1) // 2
     check_range("The number of games in the last match", match_games, 2, MAX_GAMES)
-    if out and (out / STATE_FILE).is_file():
-        event = event.as_begun(read_stored(out / STATE_FILE, FORMAT).get("openings") != RANDOM)
+    folder = EventFolder(out, "tuning", FORMAT) if out else None
+    if folder and (stored := folder.stored()):
+        event = folder.with_own_judge(event.as_begun(stored.get("openings") != RANDOM))
     start, conditions = parameters.player({}), event.conditions(pairs)
     advance = event.progress or (lambda _: None)
     progress = Progress(0, parameters.start.tolist(), parameters.start.tolist())
-    with _kept_in(out, _settings(event, parameters, start, pairs), progress) as (progress, save):
+    settings = _settings(event, parameters, start, pairs)
+    inputs = event_inputs(event, [start], conditions)
+    with _kept_in(folder, event, settings, inputs, progress) as (progress, save):
         resumed_from = played = progress.pairs
         advance(2 * played)
         with event.arena(conditions, [start]) as arena:
@@ -76,36 +77,32 @@ def _settings(event: Event, parameters: Parameters, start: Player, pairs: int) -
 
 @contextmanager
 def _kept_in(
-    folder: Path | None, settings: Mapping[str, Any], start: Progress
+    folder: EventFolder | None,
+    event: Event,
+    settings: dict[str, Any],
+    inputs: Inputs,
+    start: Progress,
 ) -> Iterator[tuple[Progress, Save]]:
     if folder is None:
         yield start, lambda _: None
         return
-    if folder.is_file() or holds_other_files(folder, STATE_FILE):
-        raise InputError(f"{folder} holds other files and no tuning. Choose another --out.")
 
     def save(progress: Progress) -> None:
-        state = {"format": FORMAT, **settings, "progress": progress._asdict()}
-        write_safely(folder / STATE_FILE, json.dumps(state, indent=2) + "\n")
+        folder.write(settings | {"progress": progress._asdict()})
+        folder.record(inputs, event)
 
-    with locked_folder(folder, "tuning"):
-        yield _stored(path, settings) if (path := folder / STATE_FILE).exists() else start, save
+    with folder.locked("tuning"):
+        if stored := folder.stored():
+            plain = {key: it for key, it in settings.items() if key != "brain"}
+            folder.check(plain, inputs, {"brain": settings["brain"]})
+        yield _stored_progress(folder, len(start.setting)) if stored else start, save
 
 
-def _stored(path: Path, settings: Mapping[str, Any]) -> Progress:
-    stored, damaged = (
-        read_stored(path, FORMAT),
-        InputError(f"{path} is damaged. Choose another --out."),
-    )
-    check_unchanged(f"The tuning in {path.parent}", stored, settings)
-    try:
-        progress = Progress(**stored["progress"])
-        shares = np.array([progress.setting, progress.mean], float).reshape(
-            2, len(settings["vary"])
-        )
+def _stored_progress(folder: EventFolder, parameters: int) -> Progress:
+    with suppress(KeyError, ValueError, TypeError):
+        progress = Progress(**folder.stored()["progress"])
+        shares = np.array([progress.setting, progress.mean], float).reshape(2, parameters)
         counts = all(type(it) is int and it >= 0 for it in (progress.pairs, progress.averaged))
-    except (KeyError, ValueError, TypeError):
-        raise damaged from None
-    if not (counts and np.all((shares >= 0) & (shares <= 1))):
-        raise damaged
-    return progress
+        if counts and np.all((shares >= 0) & (shares <= 1)):
+            return progress
+    raise InputError(f"{folder.file} is damaged. Choose another --out.")

@@ -1,18 +1,13 @@
 """Fingerprints of a user's game. A picture, a limit or code that nothing calls is in none."""
 
-from pathlib import Path
 from types import ModuleType
 
-from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.user.definition import REQUIRED, SECRETS, Definition
 from plybreed.inputs.fingerprints import fingerprint
 
 
 def fingerprints_of(module: ModuleType, source: str, definition: Definition) -> dict[str, str]:
-    """Our examples have none: a release may rewrite one, and raises VERSION if its rules change."""
     names = vars(module)
-    if Path(names["__file__"]) in map(example_file, EXAMPLES):
-        return {}
     secrets = SECRETS if definition.hides_information else ()
     functions = [*REQUIRED, "start", *secrets, *["chances"] * definition.has_chance]
     cells = "counts" if definition.holds_counts else len(definition.pieces)

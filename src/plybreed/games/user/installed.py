@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from plybreed.files import read_text
+from plybreed.games.examples import example_file
 from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
 
@@ -12,6 +13,8 @@ class InstalledGame(UserGame):
     def __init__(self, name: str, path: Path) -> None:
         super().__init__(path, read_text(path))
         self.name = name
+        if path == example_file(name):  # a release may rewrite it, and keep its rules and VERSION
+            self.fingerprints = {}
 
     def __str__(self) -> str:
         return self.name

@@ -1,6 +1,6 @@
 """A fitness, a selection and a variation that are given from Python, in place of a recipe's.
 
-A run records only which of the three were given. It never names them, so it can never run them.
+A run records which of the three were given, and their fingerprints. It can never run them.
 """
 
 import inspect
