@@ -81,7 +81,9 @@ def test_a_position_may_hold_commas(tmp_path, text):
     ("text", "said"),
     [
         ("{w},1\n{b},0", "line 1: The second field could be a score or a result"),
-        ("{w},0.35,1\n{b},-1.2,0\n" * 5, "line 1: The scores look like pawns"),
+        ("".join(f"{{w}},{n}.35,1\n" for n in range(-3, 4)), "line 1: The scores look like pawns"),
+        ("{w};35;1\n{b};-1.018;0", "line 1: The point in '-1.018' seems to mark thousands"),
+        ("My positions\n{w},35,1", "A title or any other text needs a #"),
         ("fen,cp,eval\n{w},1,2", "line 1: Each of 'cp' and 'eval' could be the score"),
         ("fen,score,result\n{w},35,100", "line 2: A result is from 0 to 1"),
         ("fen,score,result\n{w},35,1\n{b},3", "line 3: It has 2 fields, not 3"),

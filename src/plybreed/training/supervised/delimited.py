@@ -3,8 +3,8 @@
 import csv
 import math
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from operator import itemgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_resu
 
 DELIMITERS = "|\t;,"  # in this order, since a position may hold the later ones
 QUOTED = re.compile(r'"[^"]*"')
+NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]?\.[0-9]{3}")
 NAMES = {
     "position": ("fen", "position", "epd", "texts"),
     "score": ("score", "eval", "evaluation", "cp", "ce", "centipawns", "pawns", "scores"),
@@ -23,15 +25,25 @@ NAMES = {
     "mate": ("mate",),
 }
 DATA_SET = "texts"  # a header that has it is from one of ours, with their unit and view
-USUAL_COLUMNS = {"position": 0, "score": 1, "result": 2}
+ABSENT = -1  # the place of an empty field, which is added to each line's
 OTHER_RESULTS = ({"-1", "0", "1"}, {"0", "1", "2"}, {"0", "50", "100"})
-FEWEST_TO_JUDGE, FEW_PAWNS = 10, 5  # scores, and their median size
+FEWEST_TO_JUDGE, FEW_PAWNS = 5, 5  # distinct scores, and their median size
+
+
+class Columns(NamedTuple):
+    """The place of each among a line's fields."""
+
+    position: int = ABSENT
+    score: int = ABSENT
+    result: int = ABSENT
+    move: int = ABSENT
+    mate: int = ABSENT
 
 
 class Layout(NamedTuple):
     delimiter: str = "|"
-    columns: Mapping[str, int] = USUAL_COLUMNS
-    width: int = len(USUAL_COLUMNS)
+    columns: Columns = Columns(0, 1, 2)
+    width: int = 3
     header: Sequence[str] = ()
     unit: int = HUNDREDTHS
     by_first_side: bool = True
@@ -44,21 +56,18 @@ class Layout(NamedTuple):
         """None for the header, which files that were joined have again."""
         if (fields := _split(line, self.delimiter)) == self.header:
             return None
-        field = self._by_column(fields).get
-        score = read_score(field("score", "")) / self.unit
-        if math.isnan(score) and "mate" in self.columns:
-            score = read_score(field("mate", "")) * math.inf
-        result, view = read_result(field("result", "")), self.by_first_side
-        return Entry(number, field("position", ""), score, result, field("move", ""), view, view)
-
-    def _by_column(self, fields: list[str]) -> dict[str, str]:
-        if len(fields) != self.width:
-            fields = self._fitted(fields)
-        return {name: fields[index] for name, index in self.columns.items()}
+        fields = fields if len(fields) == self.width else self._fitted(fields)
+        fields.append("")
+        position, score, result, move, mate = itemgetter(*self.columns)(fields)
+        value = read_score(score) / self.unit
+        if mate and math.isnan(value):
+            value = read_score(mate) * math.inf
+        view = self.by_first_side
+        return Entry(number, position, value, read_result(result), move, view, view)
 
     def _fitted(self, fields: list[str]) -> list[str]:
         if (surplus := len(fields) - self.width) > 0 and self.position_has_delimiters:
-            at = slice(start := self.columns["position"], start + surplus + 1)
+            at = slice(start := self.columns.position, start + surplus + 1)
             fields[at] = [self.delimiter.join(fields[at])]
         elif surplus < 0 or any(fields[self.width :]):
             raise InputError(
@@ -83,27 +92,28 @@ def find_layout(game: Game, lines: Sequence[str]) -> Layout:
         lines = lines[1:]
     rows = [_split(line, delimiter) for line in lines]
     if layout.header and columns.keys() & {"score", "result", "mate"}:
-        layout = layout._replace(columns=columns, width=len(first))
+        layout = layout._replace(columns=Columns(**columns), width=len(first))
     elif len(first) == 2:
         label = _kind_of_label({value for row in rows for value in row[1:2] if value})
-        layout = layout._replace(columns={"position": 0, label: 1}, width=2)
-    _check_unit(layout, rows)
+        layout = layout._replace(columns=Columns(0, **{label: 1}), width=2)
+    if layout.unit == HUNDREDTHS and (at := layout.columns.score) != ABSENT:
+        _check_hundredths([row[at] for row in rows if len(row) == layout.width])
     return layout
 
 
 def unread_columns(layout: Layout) -> list[str]:
-    read = layout.columns.values()
+    read = layout.columns
     return [quote(name) for at, name in enumerate(layout.header) if name and at not in read]
 
 
 def _split(line: str, delimiter: str) -> list[str]:
     if '"' not in line:
-        return [it.strip() for it in line.split(delimiter)]
+        return list(map(str.strip, line.split(delimiter)))
     try:
         [fields] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
     except csv.Error as error:
         raise InputError(f"Its fields cannot be told apart: {error}.") from None
-    return [it.strip() for it in fields]
+    return list(map(str.strip, fields))
 
 
 def _columns_named(names: Sequence[str]) -> dict[str, int]:
@@ -126,17 +136,14 @@ def _kind_of_label(values: set[str]) -> str:
     return "score" if None in map(as_result, values) else "result"
 
 
-def _check_unit(layout: Layout, rows: Sequence[list[str]]) -> None:
-    if layout.unit != HUNDREDTHS or (at := layout.columns.get("score")) is None:
-        return
-    sizes = []
-    for row in rows:
-        with suppress(ValueError):
-            if len(row) == layout.width and 0 < (size := abs(float(row[at]))) < math.inf:
-                sizes.append(size)
-    fractions = sum(not it.is_integer() for it in sizes)
-    if 2 * fractions > len(sizes) >= FEWEST_TO_JUDGE and median(sizes) < FEW_PAWNS:
+def _check_hundredths(scores: Sequence[str]) -> None:
+    sizes = {it: abs(float(it)) for it in scores if NUMBER.fullmatch(it)}
+    fractions = [it for it, size in sizes.items() if not size.is_integer()]
+    if 2 * len(fractions) > len(sizes) >= FEWEST_TO_JUDGE and median(sizes.values()) < FEW_PAWNS:
         raise InputError(
             "The scores look like pawns, and are read as centipawns. Multiply them by 100, or "
             "call their column pawns in a header, such as fen,pawns,result."
         )
+    pointed = [it for it in sizes if "." in it]
+    if 0 < len(pointed) < len(sizes) and all(map(THOUSANDS.fullmatch, pointed)):
+        raise InputError(f"The point in {quote(pointed[0])} seems to mark thousands. Remove those.")

@@ -23,7 +23,10 @@ FIRST_LINES = 1000  # from which a file's form is told
 BLANK = re.compile(r'\s*[#%;]|[\s,|"\x1a]*$')
 BRACKETED = re.compile(r"(.*?)\s*\[([^][]*)\]\s*(\S*)")
 COMMENTS = [f"c{number}" for number in range(9, -1, -1)]
-FORMS = "A line is POSITION | SCORE | RESULT, POSITION [RESULT], or EPD with ce or a result in c9."
+FORMS = (
+    "A line is POSITION | SCORE | RESULT, POSITION [RESULT], or EPD with ce or a result in c9. "
+    "A title or any other text needs a # before it."
+)
 
 log = logging.getLogger(__name__)
 
