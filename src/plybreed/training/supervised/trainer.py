@@ -16,6 +16,7 @@ from plybreed.arena.progress import Progress
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import CalibratedShape, calibrated
 from plybreed.errors import InputError
+from plybreed.files import remove
 from plybreed.games.game import Game
 from plybreed.native import Singles, WordGrid, derive_seed
 from plybreed.training.deadlines import Deadline
@@ -106,7 +107,7 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
         rows = _counted(chain.from_iterable(parts), progress)
         store = Store.write(path, self.game.state_size + 1, rows)
         if self.store not in (None, store):
-            path.unlink()
+            remove(path)
             raise InputError("The data has changed since this run began. Choose another --out.")
         if store.rows < HELD_OUT:
             raise InputError(
