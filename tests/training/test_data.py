@@ -155,7 +155,7 @@ def test_a_fit_resumes_to_the_same_champion_unless_its_data_has_changed(cli, tmp
     )
     (tmp_path / "parts/samples/data.bin").unlink()
     (tmp_path / "b.txt").write_text(text)
-    assert "The data has changed" in cli("train", "parts", "--generations=4").refusal
+    assert "(b.txt) changed after" in cli("train", "parts", "--generations=4").refusal
 
 
 def test_the_champion_is_the_pass_that_did_best_on_what_was_held_out(tmp_path):
