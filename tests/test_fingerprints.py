@@ -165,7 +165,7 @@ def test_the_refusal_names_what_changed(load, tmp_path):
         resume(load(PROGRAM.replace("Judge(0.5)", "Judge(1)")), tmp_path)
 
 
-def test_code_that_has_no_file_is_compared_too(tmp_path):
+def test_code_that_has_no_file_is_compared_too(load, tmp_path):
     def typed(text):
         exec(text, names := {})
         return names["f"]
@@ -176,6 +176,10 @@ def test_code_that_has_no_file_is_compared_too(tmp_path):
     for old, new in [("K * x", "-K * x"), ("K = 2", "K = 3"), ("return 0", "return 1")]:
         with pytest.raises(InputError, match="changed after"):
             resume(typed(program.replace(old, new)), tmp_path)
+    saved = program + "\nfitness = f"
+    resume(load(saved), tmp_path)
+    with pytest.raises(InputError, match="changed after"):
+        resume(load(saved.replace("K * x", "-K * x")), tmp_path)
 
 
 def test_a_file_that_is_edited_and_not_run_again_is_not_believed(tmp_path):

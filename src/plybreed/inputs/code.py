@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
+CODE, BYTECODE = "the code", f"the code (as {sys.implementation.cache_tag} compiled it)"
 IDLE_FIELDS = {"ctx", "kind", "type_comment", "type_params", "annotation", "returns"}
 LOGGING_METHODS = {"debug", "info", "warning", "error", "exception", "critical"}
 IDLE_INSTRUCTIONS = {"NOP", "NOT_TAKEN", "EXTENDED_ARG"}
@@ -34,9 +35,8 @@ class Reference(NamedTuple):
 class Reading(NamedTuple):
     """Of a function."""
 
-    form: str
-    """What `body` is. Two bodies can be compared only if they have the same form."""
-    body: object
+    forms: dict[str, str]
+    """Its BYTECODE, and its CODE unless there is no source."""
     references: list[Reference]
     """To its parameters, and to whatever is outside it."""
     imports: list[str]
@@ -51,12 +51,12 @@ def read_module(source: bytes) -> object:
 
 @lru_cache(maxsize=4096)
 def read_function(code: CodeType, source: str | None) -> Reading:
-    """Without a `source`, its file is read. Where there is none, its bytecode has to do."""
+    """Without a `source`, its file is read."""
+    forms = {BYTECODE: ascii(_steps(code))}
     outer = {*code.co_freevars, *_global_names(code)}
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     if (definition := _definition_of(code, source or _source_of(code))) is None:
-        names = list(map(Reference, sorted({*outer, *parameters})))
-        return Reading(f"the bytecode of {sys.implementation.cache_tag}", _steps(code), names, [])
+        return Reading(forms, list(map(Reference, sorted({*outer, *parameters}))), [])
     definition = _WithoutRemarks().visit(definition)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     nodes = [node for part in body for node in ast.walk(part)]
@@ -69,8 +69,8 @@ def read_function(code: CodeType, source: str | None) -> Reading:
         references |= set(map(Reference, parameters[:1]))
     imports = [it.module or "" for it in nodes if isinstance(it, ast.ImportFrom) and not it.level]
     imports += [each.name for it in nodes if isinstance(it, ast.Import) for each in it.names]
-    outline = parameters, _outline(body, numbered)
-    return Reading("the code", outline, sorted(references, key=str), imports)
+    forms[CODE] = ascii((parameters, _outline(body, numbered)))
+    return Reading(forms, sorted(references, key=str), imports)
 
 
 def _global_names(code: CodeType) -> set[str]:
@@ -96,9 +96,12 @@ def _source_of(code: CodeType) -> str:
 
 
 def _namesakes(code: CodeType, source: str) -> Iterator[CodeType]:
-    for each in _nested(compile(source, code.co_filename, "exec", dont_inherit=True)):
-        if (each.co_name, each.co_firstlineno) == (code.co_name, code.co_firstlineno):
-            yield each
+    """A file is compiled whole, and a notebook's cell a statement at a time."""
+    tree = ast.parse(source)
+    for module in (tree, *(ast.Module([statement], []) for statement in tree.body)):
+        for each in _nested(compile(module, code.co_filename, "exec", dont_inherit=True)):
+            if (each.co_name, each.co_firstlineno) == (code.co_name, code.co_firstlineno):
+                yield each
 
 
 def _definition_of(code: CodeType, source: str) -> Any:

@@ -85,7 +85,7 @@ class Describer:
         code = function.__code__
         reading = read_function(code, self.sources.get(code.co_filename))
         names = function.__globals__ | _bindings(function, given, named)
-        parts: dict[str, object] = {reading.form: ascii(reading.body)}
+        parts: dict[str, object] = dict(reading.forms)
         for reference in reading.references:
             if (value := names.get(reference.name, _UNBOUND)) is not _UNBOUND:
                 parts[str(reference)] = _follow(value, reference)

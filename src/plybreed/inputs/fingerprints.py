@@ -14,7 +14,7 @@ from pathlib import Path
 from types import MethodType
 
 from plybreed.files import names_python_file
-from plybreed.inputs.code import read_module
+from plybreed.inputs.code import BYTECODE, CODE, read_module
 from plybreed.inputs.descriptions import Describer, Parts
 
 JOINT = " > "
@@ -43,7 +43,15 @@ def fingerprints(
 
 def fingerprint(value: object, sources: Mapping[str, str] | None = None) -> str:
     """One for all its parts."""
-    return _digest(sorted(fingerprints({"": value}, sources=sources).items()))
+    found = fingerprints({"": value}, sources=sources)
+    return _digest(sorted((name, found[name]) for name in comparable(found, found)))
+
+
+def comparable(first: Mapping[str, object], second: Mapping[str, object]) -> list[str]:
+    """The names that both have. Bytecode follows the layout a little, so it yields to a source."""
+    both = first.keys() & second.keys()
+    superseded = {name.removesuffix(CODE) + BYTECODE for name in both if name.endswith(CODE)}
+    return [name for name in first if name in both and name not in superseded]
 
 
 def file_fingerprint(path: Path) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from plybreed.errors import InputError, printable
 from plybreed.files import check_format, read_json, write_safely
 from plybreed.inputs.descriptions import Parts
-from plybreed.inputs.fingerprints import JOINT, fingerprints
+from plybreed.inputs.fingerprints import JOINT, comparable, fingerprints
 
 FORMAT = 1
 INPUTS_FILE = "inputs.json"
@@ -32,7 +32,8 @@ class Inputs:
         stored = read_json(path, f"Delete it, and the {work} goes on unchecked.")
         check_format(stored.get("format"), FORMAT, path)
         recorded = {key: it for key, it in stored.items() if key != "format"}
-        if changed := [key for key, it in recorded.items() if self._at_start.get(key, it) != it]:
+        now = self._at_start
+        if changed := [name for name in comparable(recorded, now) if recorded[name] != now[name]]:
             raise InputError(
                 f"{_listed(changed)} changed after the {work} in {folder} began, so going on would "
                 f"mix two experiments. Undo the change, or {cure()}. If the change can alter no "
