@@ -255,7 +255,7 @@ def test_a_name_stays_on_its_line_and_a_long_line_is_refused():
 )
 def test_a_limit_however_large_is_the_only_one(requests, game, text, protocol, limit):
     talk(game, text, "classic", protocol)
-    assert requests == [session.Request()._replace(**dict([limit]))]
+    assert [it._replace(mate=0) for it in requests] == [session.Request(**dict([limit]))]
 
 
 def test_gomocup_searches_to_its_limits():

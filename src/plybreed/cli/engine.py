@@ -60,19 +60,23 @@ def launcher(
     as_json: AsJson = False,
 ) -> None:
     """Write a program that a GUI can start as an engine."""
-    from plybreed.cancellation import Cancellation
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_player
-    from plybreed.serving.launcher import engine_command, launcher_name, launcher_text
+    from plybreed.serving.launcher import (
+        compile_engine,
+        engine_command,
+        launcher_name,
+        launcher_text,
+    )
 
     rules = load_game(game)
-    strategy, command = load_player(player, rules).strategy, engine_command(rules, player)
+    load_player(player, rules)  # a mistake shows before anything is written
+    command = engine_command(rules, player)
     path, text = (out / launcher_name(rules, player)).absolute(), launcher_text(command)
     if not out.exists():
         out.mkdir(parents=True)
     check_new_file(path, force)
-    rules.position()  # with the host, this compiles now what a GUI would not wait for
-    strategy.host(rules, Cancellation()).close()
+    compile_engine(rules, player)
     write_safely(path, text)
     path.chmod(EXECUTABLE)
     report(

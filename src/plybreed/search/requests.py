@@ -39,6 +39,8 @@ class Request(NamedTuple):
     """The score is wanted too, so a forced move is searched and no book is opened."""
     overhead: float = 0.0
     """Seconds that each move loses from the clock on its way to the referee."""
+    mate: int = 0
+    """If not 0, any mate within so many moves must be found. An engine's session sees to that."""
 
     @property
     def endless(self) -> bool:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from plybreed.errors import InputError, quote
@@ -12,6 +13,8 @@ from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.options import split_options
 from plybreed.players.outside import names_outside_engine, source_in_full
+from plybreed.search.levels import TOP_LEVEL
+from plybreed.serving.session import Session
 
 GOMOCUP_PREFIX = "pbrain-"
 WINDOWS = os.name == "nt"
@@ -53,6 +56,14 @@ def launcher_text(command: list[str], windows: bool = WINDOWS) -> str:
     words = (re.sub(r"(\\+)$", r"\1\1", word).replace("%", "%%") for word in command)
     line = " ".join(f'"{word}"' for word in words)
     return f"@echo off\r\nsetlocal DisableDelayedExpansion\r\nchcp 65001 <nul >nul\r\n{line}\r\n"
+
+
+def compile_engine(game: Game, player: str) -> None:
+    """Compile all that a GUI's options can need, since it would not wait for that."""
+    with closing(Session(game, player, seed=1)) as session:
+        for level, threads in (TOP_LEVEL, 2), (1, 1):
+            session.configure(level=level, threads=threads)
+            session.wait_until_ready()
 
 
 def _in_full(text: str) -> str:

@@ -20,6 +20,7 @@ from plybreed.search.clocks import MAX_SECONDS
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_DEPTH, MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
+from plybreed.serving.mating import MateFinder
 
 SECONDS_UNLESS_TOLD = 1.0
 
@@ -146,6 +147,8 @@ class Session:
         player = load_with_defaults(self._text, self.game, defaults)
         host = player.strategy.host(self.game, self._cancellation)
         self.game.position()  # compiles the rules
+        if self.game.protocol == "uci":
+            self._mate_finder = MateFinder(self.game, self._cancellation)
         host.begin()
         return host
 
@@ -208,9 +211,10 @@ class Session:
         # Alpha-beta keeps time by itself, but other players need to be told when it is up.
         alarm = Timer(min(request.budget().hard, MAX_SECONDS), self._cancellation.cancel)
         started, seed = time.perf_counter(), derive_seed(self._seed, len(position.past()))
+        turn = Turn(position.determinized(seed), seed, request, listen)
         alarm.start()
         try:
-            choice = host.choose(Turn(position.determinized(seed), seed, request, listen))
+            choice = self._mate_finder.choose(host, turn) if request.mate else host.choose(turn)
         finally:
             alarm.cancel()
         move = position.name(choice.move)

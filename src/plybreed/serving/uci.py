@@ -151,6 +151,9 @@ class UciServer(Server):
             self._send_info, chess_scales.share_of_material(position) if self.shows_wdl else None
         )
         job = SearchJob(position, request, send_info, self._send_answer, self.position_error)
+        if position.outcome and not self.position_error:
+            self.session.finish()
+            self.send(f"info depth 0 score {'cp' if position.outcome.winner is None else 'mate'} 0")
         if "ponder" in words:
             self.session.ponder(job)
         elif "infinite" in words:
@@ -177,15 +180,17 @@ class UciServer(Server):
         own, other = clock("wb"[position.mover]), clock("bw"[position.mover])
         if own == other == Clock(0, 0, moves_to_go) and FIXED_LIMITS.intersection(words):
             own = other = None  # as Stockfish reads two empty clocks
+        mate = given("mate")
         return Request(
             own,
             other,
             seconds=given("movetime") / MILLISECONDS,
-            depth=count_limit(given("depth", 2 * given("mate") + 2)),
+            depth=count_limit(given("depth", 2 * mate + 2)),
             nodes=count_limit(given("nodes")),
             moves=_read_searchmoves(position, words),
             lines=self.multipv,
             overhead=self.move_overhead,
+            mate=max(int(mate), 0) if mate < math.inf else 0,
         )
 
     def _send_info(self, material: float | None, found: Analysis, multipv: int) -> None:
