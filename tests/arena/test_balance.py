@@ -7,7 +7,7 @@ import plybreed
 from plybreed.arena.balance import study
 from plybreed.arena.balance.estimates import group_first_moves, rank_first_moves, strength_of
 from plybreed.arena.results import CANDIDATES, Results
-from tests.helpers import load_game
+from tests.helpers import ROOT, load_game
 
 TAKE_AWAY, SECRET_DICE = (
     str(Path(__file__).with_name(it)) for it in ("take_away.py", "secret_dice.py")
@@ -115,6 +115,16 @@ def test_a_deterministic_player_gets_no_narrow_interval(cli):
     assert "repeats itself" in found["conclusions"][-1]
 
 
+def test_a_game_that_hides_information_gets_no_verdict_on_fairness(cli):
+    """Goofspiel is symmetric, and yet the search wins far more often on one side."""
+    command = "balance", ROOT / "tests/cases/goofspiel.py", "--player=mcts,nodes=160", "--games=400"
+    found = cli(*command, "--json").json
+    assert not holds(found["strengths"][0]["intervals"]["first_score"], 0.5)
+    for said in cli(*command).out, " ".join(found["conclusions"]):
+        assert "no verdict on fairness, since this game hides information" in said
+        assert "advantage" not in said
+
+
 def test_games_that_start_with_dice(cli):
     same_choice = balance(cli, SECRET_DICE, "--player=random", "--games=2000")
     bet, fold = same_choice["first_moves"]
@@ -125,7 +135,7 @@ def test_games_that_start_with_dice(cli):
     assert [
         same_choice["strengths"][0][it] for it in ("mean_plies", "mean_moves", "branching")
     ] == [3, 1, 2]
-    assert "the second, O" in same_choice["conclusions"][0]
+    assert same_choice["strengths"][0]["intervals"]["first_score"][1] < 0.5
     dealt = balance(cli, "einstein", "--player=random", "--games=20")
     assert (dealt["first_moves"], dealt["chance_picks_first_moves"]) == ([], True)
     forced = balance(cli, "pig", "--player=random", "--games=20")

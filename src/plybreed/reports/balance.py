@@ -7,12 +7,17 @@ from plybreed.games.game import Game
 SLIGHT_EDGE, LARGE_EDGE = 0.05, 0.15  # above an even score
 NARROW = 0.15  # an interval no wider than this, around an even score, rules out a large edge
 MOVES_NAMED = 3
+NO_VERDICT = (
+    "There is no verdict on fairness, since this game hides information. The search plans as if "
+    "both sides saw everything, which can favour one side of a fair game. So the wins by side, "
+    "and the first moves' scores, describe these players and not the game."
+)
 
 
 def conclusions(game: Game, balance: Balance) -> list[str]:
     strongest = balance.strengths[-1]
     sentences = [
-        _fairness(game, balance.strengths),
+        NO_VERDICT if game.hides_information else _fairness(game, balance.strengths),
         _forced_win(game, balance),
         _draws(strongest),
         _skill(balance.strengths),
