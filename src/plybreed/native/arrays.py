@@ -30,6 +30,22 @@ def copy_words(target: Vector, source: Vector) -> None:
         target[index] = source[index]
 
 
+def widened(record: Any) -> Any:
+    """The record, for kernels that run as plain Python, with the same memory.
+
+    Compiled arithmetic on a small integer takes 64 bits, where NumPy's would overflow.
+    """
+    if isinstance(record, np.ndarray) and record.dtype.kind == "i" and record.itemsize < 8:
+        return record.view(_Widening)
+    return record._make(map(widened, record)) if hasattr(record, "_make") else record
+
+
+class _Widening(np.ndarray[Any, Any]):
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return np.int64(found) if isinstance(found, np.integer) else found
+
+
 def view(words: Words, start: int, shape: tuple[int, ...]) -> Any:
     """Some of the words, in a shape. Compiled, it checks nothing and counts no references."""
     return words[start : start + math.prod(shape)].reshape(shape)

@@ -75,7 +75,7 @@ def _by_uct(search: Search, node: int) -> int:
 
 @inline_kernel
 def _untried(search: Search, node: int) -> int:
-    tree, count = search.tree, int(search.tree.child_counts[node])
+    tree, count = search.tree, search.tree.child_counts[node]
     index = random_below(mix(search.simulation.seed[0], ~node), count)
     while tree.visits[tree.first_children[node] + index]:
         index = (index + 1) % count
@@ -88,7 +88,7 @@ def _by_rave(search: Search, node: int) -> int:
     tree, side = search.tree, search.tree.movers[node]
     reach = search.constants[EXPLORATION] * math.sqrt(math.log(tree.visits[node] + 1))
     best, highest = tree.first_children[node], -1.0
-    equivalence = RAVE_EQUIVALENCE * int(tree.child_counts[node])
+    equivalence = RAVE_EQUIVALENCE * tree.child_counts[node]
     for child in children(tree, node):
         visits, bound = tree.visits[child], tree.rave_means[child] + reach
         if visits:

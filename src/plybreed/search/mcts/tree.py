@@ -55,7 +55,7 @@ def new_tree(megabytes: int, max_moves: int) -> Tree:
 
 @shared
 def value_of(result: int) -> float:
-    return 0.5 if result == DRAW else 1.0 - int(result)
+    return 0.5 if result == DRAW else 1.0 - result
 
 
 @shared
@@ -115,7 +115,7 @@ def prune(tree: Tree) -> None:
     while kept > len(tree.moves) // 4:
         least_visits, kept = 2 * least_visits, 0
         for node in range(tree.root[0], tree.end[0]):
-            kept += int(tree.child_counts[node]) * int(tree.visits[node] >= least_visits)
+            kept += tree.child_counts[node] * (tree.visits[node] >= least_visits)
     keep_subtree(tree, tree.root[0], least_visits)
 
 
