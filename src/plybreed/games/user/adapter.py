@@ -13,7 +13,7 @@ from plybreed.errors import InputError
 from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE
 from plybreed.games.senses import Sensor, sensor_code
 from plybreed.games.user.definition import TWO_SIDES
-from plybreed.games.user.state import EMPTY, HIDDEN, State
+from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, HiddenError, State
 from plybreed.native import Floats, Nothing, WordGrid, Words, bit, view
 
 user: Any = None
@@ -68,15 +68,37 @@ def set_first_mover(state: Words, mover: Any) -> None:
 
 
 def observe(unused: Nothing, state: Words, side: int) -> None:
+    whole = state.copy()
+    hide(state, side)
+    for word in range(EXTRA, END):
+        if state[word] == HIDDEN and (whole[word] != HIDDEN or is_secret(whole, word, side)):
+            state[word] = UNSEEN
+
+
+def hide(state: Words, side: int) -> None:
     user.hide(as_state(state, int(state[MOVER])), int(side))
 
 
+def is_secret(state: Words, word: int, side: int) -> bool:
+    """For a word that is -1 already: whether another number there would be hidden."""
+    if word >= CELLS and not HOLDS_COUNTS:
+        return True
+    trial = state.copy()
+    trial[word] = 1
+    hide(trial, side)
+    return bool(trial[word] == HIDDEN)
+
+
 def fill_in(unused: Nothing, state: Words, side: int, seed: int) -> bool:
-    in_doubt = (state == HIDDEN).any()
+    seen, in_doubt = state.copy(), False
+    for word in range(EXTRA, END):
+        if seen[word] == UNSEEN:
+            state[word], in_doubt = HIDDEN, True
     user.guess(as_state(state, int(state[MOVER])), int(side), seed)
-    if (state == HIDDEN).any():
-        raise InputError("guess must replace all that is HIDDEN, which nothing else may equal.")
-    return bool(in_doubt)
+    for word in range(EXTRA, END):
+        if (state[word] == HIDDEN) != (seen[word] == HIDDEN):
+            raise HiddenError(word - EXTRA, CELLS - EXTRA, HEIGHT, seen[word] == HIDDEN)
+    return in_doubt
 
 
 def is_whole(number: Any) -> bool:

@@ -12,7 +12,7 @@ from plybreed.games.board import DISC, Board, Piece, compress_row, expand_row
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.user.definition import Definition
-from plybreed.games.user.state import EMPTY, HIDDEN, State
+from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, State, with_hidden
 from plybreed.native import WordGrid, Words
 from plybreed.user_code import faults_reported
 
@@ -72,7 +72,7 @@ class UserNotation(Game):
     def board(self, state: Words) -> Board:
         pieces, counts = {}, {}
         for (x, y), cell in np.ndenumerate(self._cells(state)):
-            if cell == HIDDEN and self.hides_information:
+            if cell == UNSEEN or (cell == HIDDEN and not self.holds_counts):
                 pieces[x, y] = Piece(None, UNKNOWN, UNKNOWN, light=True)
             elif self.holds_counts:
                 counts[x, y] = int(cell)
@@ -98,6 +98,7 @@ class UserNotation(Game):
     def _picture(self, state: Words) -> str:
         if self.definition.describe is None:
             return ""
+        state = with_hidden(state)
         seen = State(self._cells(state), int(state[MOVER]), state[self.extra_words])
         with faults_reported(self.path_given):
             picture = self.definition.describe(seen)
@@ -107,7 +108,8 @@ class UserNotation(Game):
 
     def _cells(self, state: Words) -> WordGrid:
         """A copy of them."""
-        cells = state[self.cell_words].reshape(self.definition.width, self.definition.height)
+        words = state if self.holds_counts else with_hidden(state)
+        cells = words[self.cell_words].reshape(self.definition.width, self.definition.height)
         lowest, highest = HIDDEN if self.hides_information else EMPTY, len(self.definition.pieces)
         if not (self.holds_counts or lowest <= cells.min() <= cells.max() <= highest):
             raise InputError(
@@ -123,7 +125,7 @@ class UserNotation(Game):
         return compress_row("".join(symbols[cell] for cell in cells))
 
     def _write_number(self, word: int) -> str:
-        return UNKNOWN if self.hides_information and word == HIDDEN else str(word)
+        return UNKNOWN if word == UNSEEN else str(word)
 
     def _split(self, text: str) -> tuple[list[str], list[str]]:
         """The rows, which slashes or line ends part, and the fields that follow them."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from plybreed.games.planes import SECOND_SIDE, Array, Planes, piece_names
 from plybreed.games.user.definition import Definition
-from plybreed.games.user.state import HIDDEN
+from plybreed.games.user.state import HIDDEN, with_hidden
 from plybreed.native import Words
 
 COUNTS = "counts"
@@ -33,6 +33,7 @@ class CellPlanes(Planes):
         self._contents = np.array(contents, np.int64)[:, :, None, None]
 
     def of(self, state: Words, side: int) -> Array:
+        state = with_hidden(state)
         planes, cells, flags = np.empty(self.shape, np.float32), state[self._words], self.flag_count
         planes[: flags - 1], planes[flags - 1] = cells == self._contents[side], side
         if self._holds_counts:

@@ -2,10 +2,15 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from plybreed.errors import InputError
 from plybreed.games import board
 from plybreed.native import WordGrid, Words, mix, random_below, shared
 
 EMPTY, HIDDEN = 0, -1
+UNSEEN = -0x3C6EF372FE94F82B
+"""What an observation holds for HIDDEN, since a score may be -1 too. Any unlikely word would do."""
 
 
 class State(NamedTuple):
@@ -18,6 +23,26 @@ class State(NamedTuple):
     """Who is to move: 0 for the side that starts, 1 for the other, or CHANCE."""
     extra: Words
     """EXTRA whole numbers, for whatever else the rules must remember."""
+
+
+class HiddenError(InputError):
+    """`guess` mistook a number for HIDDEN, or left one so. Compiled code cannot write messages."""
+
+    def __str__(self) -> str:
+        index, extras, height, is_in_view = self.args
+        x, y = divmod(index - extras, height)
+        name = f"state.extra[{index}]" if index < extras else f"state.board[{x}, {y}]"
+        problem = (
+            "holds -1, which guess took for HIDDEN and replaced. Fill in only what hide erases"
+            if is_in_view
+            else "is -1 after guess, and -1 is HIDDEN. Fill in all that hide erases"
+        )
+        return f"{name} {problem}, or add to the number so that it is never -1."
+
+
+def with_hidden(observation: Words) -> Words:
+    """As the rules see it."""
+    return np.where(observation == UNSEEN, HIDDEN, observation)
 
 
 @shared
