@@ -27,6 +27,10 @@ class AmbiguousMoveError(InputError):
         self.choices = choices
 
 
+class RulesError(InputError):
+    """A guard stopped a game's rules, at the line that it names. That is never a player's fault."""
+
+
 class ClusterError(InputError):
     """The cluster that was named cannot play the games."""
 

@@ -13,16 +13,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from plybreed.errors import ClusterError, InputError, printable
+from plybreed.errors import ClusterError, InputError, RulesError, printable
 from plybreed.files import find_path, read_text
 
 LONGEST_MESSAGE = 300
 
 _module_numbers = count(1)
-
-
-class EndlessError(InputError):
-    """A game's rules loop or recurse without end. That is never a player's fault."""
 
 
 def find_python_file(text: str) -> Path:
@@ -56,7 +52,7 @@ def faults_reported(path: Path) -> Iterator[None]:
     """Turn an exception that passed through the file into an InputError at its last line there."""
     try:
         yield
-    except EndlessError:
+    except RulesError:
         raise
     except (Exception, SystemExit) as error:
         if fault := describe_fault(path, error):

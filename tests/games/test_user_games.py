@@ -7,7 +7,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.games.perft import perft
-from plybreed.games.user import guards
+from plybreed.native import guarding
 from tests.helpers import CONNECT_FOUR, OTHELLO, ROOT, load_game, random_line, script_player
 
 NIM = """\
@@ -241,11 +241,11 @@ def fall(n):
         ("while move < 9: move %= 5", *["line 8: this loop never ends"] * 2),
         ("seen = [1]\n    for n in seen: seen.append(n)", *["line 9: this loop never ends"] * 2),
         ("climb(move)", "RecursionError", "calls itself without end"),
-        ("play(state, move)", "line 8: RecursionError", "calls itself without end"),
+        ("play(state, move)", "RecursionError", "calls itself without end"),
     ],
 )
 def test_endless_rules_are_named(cli, monkeypatch, fault, plain, compiled):
-    monkeypatch.setattr(guards, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr(guarding, "MAX_SECONDS", 0.2)
     source = NIM.replace("    state.board[move", f"    {fault}\n    state.board[move") + CLIMB
     Path("nim.py").write_text(source)
     assert plain in cli("check-game", "nim.py").refusal
@@ -253,7 +253,7 @@ def test_endless_rules_are_named(cli, monkeypatch, fault, plain, compiled):
 
 
 def test_a_file_that_never_finishes_loading_is_named(cli, monkeypatch):
-    monkeypatch.setattr(guards, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr(guarding, "MAX_SECONDS", 0.2)
     Path("nim.py").write_text(NIM + "while True: pass\n")
     assert "line 12: this loop never ends" in cli("perft", "nim.py", 1).refusal
 

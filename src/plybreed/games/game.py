@@ -65,8 +65,6 @@ class Game(Notation):
     name: str
     rules_version: int
     """Raised when a change of rules or sensors would change how a stored player plays."""
-    fingerprints: Mapping[str, str] = MappingProxyType({})
-    """Of each part of a user's game, by name. In our own, `rules_version` stands for them."""
     loader: Callable[[str], Game]
     """What made it from its title."""
     side_names: tuple[str, str]
@@ -170,6 +168,11 @@ class Game(Notation):
     def __reduce__(self) -> tuple[Any, ...]:
         """Kernels belong to their process, so another one loads the game afresh."""
         return self.loader, (self.title,)
+
+    @cached_property
+    def fingerprints(self) -> Mapping[str, str]:
+        """Of each part of a user's game, by name. In ours, `rules_version` stands for them."""
+        return {}
 
     def named_inputs(self) -> Mapping[str, object]:
         return {"the name": self.title, **self.fingerprints}

@@ -13,7 +13,7 @@ in memory and travels as one address, and exceptions still reach the caller.
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Concatenate, NamedTuple, NoReturn, ParamSpec, TypeVar, get_type_hints
 
 import numba
 import numpy as np
@@ -81,6 +81,10 @@ class Reference:
             words += self._lay_out(name, field.type, value)
         self._memory = np.array(words, np.int64)
         self.address = self._memory.ctypes.data
+
+    def __reduce__(self) -> NoReturn:
+        """A copy would point into the original, and crash once that was freed."""
+        raise TypeError("Bound kernels cannot be copied or pickled. Bind them anew.")
 
     def _lay_out(self, name: str, kind: Any, value: Any) -> list[int]:
         if isinstance(kind, RecordType):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from plybreed.errors import InputError, check_range, known_name
 from plybreed.games.rules import CHANCE
 from plybreed.games.symmetries import SYMMETRIES, Symmetry
+from plybreed.games.user.randomness import check_no_randomness
 from plybreed.games.user.state import State
 from plybreed.user_code import check_function
 
@@ -48,8 +49,8 @@ class Definition(NamedTuple):
     """0 if no repetition is a draw."""
 
 
-def read_definition(module: ModuleType, path: Path, tree: ast.Module) -> Definition:
-    names = _declarations(vars(module), tree, path)
+def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
+    names = _declarations(vars(module), ast.parse(source), path)
     if isinstance(players := names.get("PLAYERS"), int) and players != 2:
         raise InputError(f"{path} sets PLAYERS to another number than 2. {TWO_SIDES}")
     hides_information = _read_switch(names, "HIDDEN_INFORMATION", path)
@@ -58,6 +59,7 @@ def read_definition(module: ModuleType, path: Path, tree: ast.Module) -> Definit
     for name, parameters in (required | optional).items():
         if name in names or name in required:
             check_function(names.get(name), name, parameters, path)
+    check_no_randomness(path, (names.get(it) for it in required | optional if it != "describe"))
 
     def number(name: str, low: int, high: int, default: Any = None) -> int:
         if name not in names and default is None:

@@ -21,14 +21,15 @@ from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
 from plybreed.games.rules import CHANCE, MOVER, Rules, list_and_judge, no_chances
 from plybreed.games.senses import Senses
-from plybreed.games.user import adapter, guards
+from plybreed.games.user import adapter
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.fingerprints import fingerprints_of
+from plybreed.games.user.guards import run_guarded
 from plybreed.games.user.notation import UserNotation
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import Nothing, Words, bind, twins
-from plybreed.user_code import at_line, check_own_copy, find_python_file, run_file
+from plybreed.user_code import at_line, check_own_copy, find_python_file
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +40,8 @@ class UserGame(UserNotation):
 
     def __init__(self, path: Path, source: str, compiled: bool = True) -> None:
         self.path_given, self.source, self.compiled = path, source, compiled
-        tree = guards.guarded(path, source)
-        self.module = run_file(path, tree, guards.PLAIN)
-        self.definition = definition = read_definition(self.module, path, tree)
+        self.module = run_guarded(path, source)
+        self.definition = definition = read_definition(self.module, path, source)
         self.name, self.rules_version = path.name, definition.version
         self.side_names = definition.pieces[0], definition.pieces[1]
         self.hides_information = definition.hides_information
@@ -156,7 +156,7 @@ class UserGame(UserNotation):
 
     @cached_property
     def _adapter(self) -> ModuleType:
-        user = twins.twin_module(self.module, guards.COMPILED if self.compiled else {})
+        user = twins.twin_module(self.module, {})
         copy = twins.twin_module(adapter, self._constants(user))
         vars(user).setdefault("start", start_empty)
         vars(user).setdefault("features", no_features)

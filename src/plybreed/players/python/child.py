@@ -20,14 +20,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError
+from plybreed.errors import InputError, RulesError
 from plybreed.games.game import Game, Position
 from plybreed.interrupts import descendants, kill_all
 from plybreed.native import Words
 from plybreed.players.python.file import load, seed_generators
 from plybreed.players.strategy import Choice, ForfeitError, Strategy, Turn
 from plybreed.search.requests import Request
-from plybreed.user_code import EndlessError, at_innermost, describe_fault
+from plybreed.user_code import at_innermost, describe_fault
 
 MAX_OUTPUT, OUTPUT_SHOWN = 1_000_000, 10_000  # bytes, in one move
 PRINTED, FOUND, RETURNED, RAISED = range(4)  # the kinds of message to the parent
@@ -130,7 +130,7 @@ class Session(io.RawIOBase):
         return (RAISED, ForfeitError(self._offence)) if self._offence else answer
 
     def _as_error(self, error: BaseException) -> InputError:
-        if isinstance(error, EndlessError):
+        if isinstance(error, RulesError):
             return error
         if fault := describe_fault(self.file.path, error):
             return ForfeitError(fault)
