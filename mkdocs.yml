@@ -45,6 +45,7 @@ nav:
       - auto.md
       - policy.md
       - runs.md
+      - inputs.md
       - reports.md
       - experiments.md
       - cluster.md

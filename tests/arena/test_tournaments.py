@@ -69,6 +69,19 @@ def test_a_resumed_event_is_the_unbroken_one(cli, system, kept):
     ]
 
 
+def test_intervals_hold_where_meetings_share_their_luck():
+    """Among equals, the first of each pair has the same luck as in every other meeting."""
+    scores = np.random.default_rng(1).binomial(100, 0.5, 300) / 100
+
+    def coverage(independent):
+        pairs = list(zip(*np.triu_indices(8, 1), strict=True))
+        events = ([Meeting(a, b, 100, score, 100) for a, b in pairs] for score in scores)
+        firsts = (rate_jointly(8, meetings, None, independent)[0] for meetings in events)
+        return np.mean([it.elo_low <= 0 <= it.elo_high for it in firsts])
+
+    assert coverage(True) < 0.7 and 0.92 < coverage(False) < 0.98
+
+
 @pytest.mark.parametrize(
     ("version", "last"), [(1, "b3 b1 a1 a3 b2 c3 c2 a2 c1"), (2, "c2 b3 b2 a2 c1 c3 a3")]
 )

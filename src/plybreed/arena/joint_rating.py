@@ -34,9 +34,15 @@ class JointRating(NamedTuple):
 
 
 def rate_jointly(
-    players: int, meetings: Sequence[Meeting], anchor: tuple[int, float] | None = None
+    players: int,
+    meetings: Sequence[Meeting],
+    anchor: tuple[int, float] | None = None,
+    independent: bool = True,
 ) -> list[JointRating]:
-    """Ratings about their mean, or about the `anchor`: a player, and the Elo that it is given."""
+    """Ratings about their mean, or about the `anchor`: a player, and the Elo that it is given.
+
+    Unless the meetings are `independent`, their errors are added up, which bounds any correlation.
+    """
     first, second, games, score, worth = map(np.array, zip(*meetings, strict=True))
     design = np.eye(players)[first] - np.eye(players)[second]
     met = np.bincount(np.r_[first, second], minlength=players)
@@ -46,11 +52,11 @@ def rate_jointly(
     expected = _logistic(design @ strengths)
     spread = expected * (1 - expected)
     inverse = np.linalg.pinv(_weighed(design, games * spread), hermitian=True)
-    covariance = inverse @ _weighed(design, games**2 * spread / worth) @ inverse
     origin = np.eye(players)[anchor[0]] if anchor else np.full(players, 1 / players)
     about = np.eye(players) - origin
     elos = ELO_PER_LOGIT * about @ strengths + (anchor[1] if anchor else 0)
-    margins = Z * ELO_PER_LOGIT * np.sqrt(np.abs(np.diag(about @ covariance @ about.T)))
+    errors = about @ inverse @ design.T * games * np.sqrt(spread / worth)  # by player and meeting
+    margins = Z * ELO_PER_LOGIT * np.linalg.norm(errors, 2 if independent else 1, axis=1)
     floors, ceilings = _bounded(players, meetings, anchor[0] if anchor else None)
     return [
         JointRating(elo, elo - margin if floor else None, elo + margin if ceiling else None)

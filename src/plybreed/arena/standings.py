@@ -48,7 +48,9 @@ class TournamentResult:
 
 
 class Ledger:
-    def __init__(self) -> None:
+    def __init__(self, independent: bool = True) -> None:
+        """Meetings that share their openings and seeds are not `independent`."""
+        self.independent = independent
         self._games: dict[Pair, list[tuple[int, int, int]]] = defaultdict(list)
         self.double_forfeits = Counter[int]()
 
@@ -82,7 +84,7 @@ class Ledger:
             tallies[b, a] += np.bincount((2 - results.points) * played, minlength=3)
             forfeits[[a, b]] += results.forfeits_by_seat()
             meetings.append(_meeting(a, b, results))
-        ratings, rows = rate_jointly(size, meetings, anchor), []
+        ratings, rows = rate_jointly(size, meetings, anchor, self.independent), []
         for player, (losses, draws, wins) in enumerate(tallies.sum(axis=1).tolist()):
             total = losses + draws + wins
             rows.append(
@@ -106,7 +108,8 @@ class Ledger:
         anchor: tuple[int, float] | None,
         reasons: Mapping[str, str],
     ) -> tuple[list[Standing], CrossTable]:
-        places, ledger = {player: at for at, player in enumerate(sorted(self.players))}, Ledger()
+        places = {player: at for at, player in enumerate(sorted(self.players))}
+        ledger = Ledger(self.independent)
         ledger._games.update({(places[a], places[b]): it for (a, b), it in self._games.items()})
         fixed = (places[anchor[0]], anchor[1]) if anchor and anchor[0] in places else None
         own_points = [points[it] for it in places] if points else None

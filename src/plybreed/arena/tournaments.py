@@ -100,7 +100,7 @@ def play_tournament(
     if shared_openings := stored.get("format") == 1:
         log.warning(
             "Note: this tournament began under a release whose meetings shared their openings and "
-            "seeds. It goes on in that way, so its intervals may be too narrow."
+            "seeds. It goes on in that way, and its intervals are widened to allow for it."
         )
     blocks = plan.rounds if shared_openings else plan.meetings
     conditions = event.conditions(blocks * plan.stride // 2)
@@ -138,7 +138,8 @@ class _Director:
     ) -> None:
         self.event, self.plan, self.arena, self.logbook = event, plan, arena, logbook
         self.names, self.strategies = [it.name for it in players], [it.strategy for it in players]
-        self.shared_openings, self.ledger, self.forfeits = shared_openings, Ledger(), Forfeits()
+        self.shared_openings, self.forfeits = shared_openings, Forfeits()
+        self.ledger = Ledger(independent=not shared_openings)
         self.round = self.meetings = self.games = self.recalled = 0
         self.started = time.perf_counter()
 
