@@ -2,6 +2,7 @@
 
 Danihelka and others, "Policy improvement by planning with Gumbel", 2022. Some moves are drawn from
 the policy without replacement. In each round they share the simulations, and the worse half goes.
+The schedule and the mixed value are as in DeepMind's mctx.
 """
 
 import math
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.rules import MOVER, ONGOING
+from plybreed.games.rules import ONGOING
 from plybreed.native import MAX_SEED, Floats, Words, inline_kernel, kernel, mix
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search
@@ -25,43 +26,38 @@ TINY = 1e-12
 class Gumbel(NamedTuple):
     search: Search
     most_candidates: int
+    root_value: Floats
+    """One number: the brain's own value of the position, for the first side."""
     noise: Floats
-    """By move, as are the next two."""
+    """By move, as are the rest."""
+    logits: Floats
+    """The brain's own policy."""
     values: Floats
-    """For the mover. A move with no visit has the position's."""
+    """For the mover. A move with no visit has the position's mixed value."""
     policy: Floats
     """The improved policy: its logits while the search runs, and then its probabilities."""
-    candidates: Words
 
 
 def new_gumbel(search: Search, most_candidates: int) -> Gumbel:
-    size = len(search.turn.moves)
-    return Gumbel._make([search, most_candidates, *np.zeros((3, size)), np.zeros(size, np.int64)])
+    by_move = np.zeros((4, len(search.turn.moves)))
+    return Gumbel._make([search, most_candidates, np.zeros(1), *by_move])
 
 
 @kernel
 def choose(gumbel: Gumbel, state: Words, history: Words, moves: Words, seed: int) -> int:
     """The index of the move to play. There must be a choice."""
-    search, tree, count = gumbel.search, gumbel.search.tree, len(moves)
+    search, tree = gumbel.search, gumbel.search.tree
     trees.clear(tree)
     start_turn(search, state, history, moves, seed)
-    for index in range(count):
+    gumbel.root_value[0] = node_value(tree, tree.root[0])
+    for index, child in enumerate(children(tree, tree.root[0])):
         uniform = max(mix(~seed, index) / MAX_SEED, TINY)
-        gumbel.noise[index], gumbel.candidates[index] = -math.log(TINY - math.log(uniform)), index
-    left = min(gumbel.most_candidates, count)
-    _rank(gumbel, count, left)
-    each_round = search.turn.simulation_limit[0] // math.ceil(math.log2(left))
-    while left > 1:
-        for index in gumbel.candidates[:left]:
-            for _ in range(max(each_round // left, 1) * (tree.proofs[tree.root[0]] == ONGOING)):
-                simulate(search, index)
-        _rank(gumbel, left, (left + 1) // 2)
-        left = (left + 1) // 2
-    _normalise(gumbel.policy[:count])
-    for index in range(count):
-        if tree.proofs[tree.first_children[tree.root[0]] + index] == state[MOVER]:
-            return index
-    return gumbel.candidates[0]
+        gumbel.noise[index] = -math.log(TINY - math.log(uniform))
+        gumbel.logits[index] = math.log(np.float64(tree.priors[child]) + TINY)
+    most_visits = _halve_sequentially(gumbel, min(gumbel.most_candidates, len(moves)))
+    best = _best_with_visits(gumbel, most_visits)
+    _normalise(gumbel.policy[: len(moves)])
+    return best
 
 
 @kernel
@@ -76,42 +72,62 @@ def expected_value(gumbel: Gumbel) -> float:
 
 
 @kernel
-def _rank(gumbel: Gumbel, count: int, kept: int) -> None:
-    """Of so many candidates, bring the best to the front, in order."""
+def _halve_sequentially(gumbel: Gumbel, candidates: int) -> int:
+    """Spend the budget, unless a proof comes first. Returns the most visits that a move has.
+
+    A round is some passes, each of which visits every candidate once. The last two candidates
+    share whatever the rounds leave.
+    """
+    search, tree, turn = gumbel.search, gumbel.search.tree, gumbel.search.turn
+    budget, rounds, passes = turn.simulation_limit[0], math.ceil(math.log2(candidates)), 0
+    while True:
+        for _ in range(max(budget // (rounds * candidates), 1)):
+            for _ in range(candidates):
+                simulate(search, _best_with_visits(gumbel, passes))
+                if turn.simulations[0] >= budget or tree.proofs[tree.root[0]] != ONGOING:
+                    return passes + 1
+            passes += 1
+        candidates = max(candidates // 2, 2)
+
+
+@kernel
+def _best_with_visits(gumbel: Gumbel, visits: int) -> int:
+    """The best move that has so many or, once the result is proven, that keeps it."""
     _improve_policy(gumbel)
-    candidates, noise, logits = gumbel.candidates, gumbel.noise, gumbel.policy
-    for place in range(kept):
-        for other in range(place + 1, count):
-            first, second = candidates[place], candidates[other]
-            if noise[second] + logits[second] > noise[first] + logits[first]:
-                candidates[place], candidates[other] = second, first
+    tree, best, highest = gumbel.search.tree, 0, -math.inf
+    proof = tree.proofs[tree.root[0]]
+    for index, child in enumerate(children(tree, tree.root[0])):
+        eligible = tree.visits[child] == visits if proof == ONGOING else tree.proofs[child] == proof
+        if eligible and gumbel.noise[index] + gumbel.policy[index] > highest:
+            best, highest = index, gumbel.noise[index] + gumbel.policy[index]
+    return best
 
 
 @inline_kernel
 def _improve_policy(gumbel: Gumbel) -> None:
     tree, root = gumbel.search.tree, gumbel.search.tree.root[0]
-    first, unvisited = tree.first_children[root], _mixed_value(gumbel.search)
-    low, high, most_visits = 1.0, 0.0, 0
-    for child in children(tree, root):
-        value = node_value(tree, child) if tree.visits[child] else unvisited
-        gumbel.values[child - first] = value = for_side(value, tree.movers[root])
-        low, high = min(low, value), max(high, value)
+    low, high, most_visits, mixed = 1.0, 0.0, 0, _mixed_value(gumbel)
+    for index, child in enumerate(children(tree, root)):
+        known = tree.visits[child] > 0 or tree.proofs[child] != ONGOING
+        value = for_side(node_value(tree, child) if known else mixed, tree.movers[root])
+        gumbel.values[index], low, high = value, min(low, value), max(high, value)
         most_visits = max(most_visits, tree.visits[child])
     scale = (VISIT_OFFSET + most_visits) * VALUE_SCALE / max(high - low, LEAST_SPREAD)
-    for child in children(tree, root):
-        logit = math.log(tree.priors[child] + TINY)
-        gumbel.policy[child - first] = logit + scale * (gumbel.values[child - first] - high)
+    for index in range(tree.child_counts[root]):
+        gumbel.policy[index] = gumbel.logits[index] + scale * (gumbel.values[index] - high)
 
 
 @inline_kernel
-def _mixed_value(search: Search) -> float:
-    """The visited moves' values, weighted by the policy."""
-    tree, total, weight = search.tree, 0.0, 0.0
+def _mixed_value(gumbel: Gumbel) -> float:
+    """The visited moves' values, weighted by the policy, with the root's own as one more visit."""
+    tree, total, weight, visits = gumbel.search.tree, 0.0, 0.0, 0
     for child in children(tree, tree.root[0]):
         if tree.visits[child]:
-            total += (tree.priors[child] + TINY) * node_value(tree, child)
-            weight += tree.priors[child] + TINY
-    return total / weight if weight else 0.5
+            prior = np.float64(tree.priors[child]) + TINY
+            total += prior * node_value(tree, child)
+            weight += prior
+            visits += tree.visits[child]
+    return (gumbel.root_value[0] + visits * total / max(weight, TINY)) / (visits + 1)
 
 
 @inline_kernel
