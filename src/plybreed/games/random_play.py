@@ -1,5 +1,7 @@
 """Positions from seeded random games, from which to learn what is usual in a game."""
 
+from collections.abc import Iterator
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,11 +28,17 @@ class _Table(NamedTuple):
 @kept_for_each_game
 def random_games(game: Game) -> list[RandomGame]:
     """The same ones each time. Long ones are cut short."""
+    return list(islice(play_at_random(game, LONGEST), GAMES))
+
+
+def play_at_random(game: Game, longest: int) -> Iterator[RandomGame]:
+    """Game after game, each of up to so many plies."""
     play = bind(_play, _Table(game.rules, *np.zeros((2, game.max_moves), np.int64)))
-    states = np.zeros((min(game.max_plies, LONGEST) + 1, game.state_size), np.int64)
+    states = np.zeros((min(game.max_plies, longest) + 1, game.state_size), np.int64)
     moves = np.zeros(len(states) - 1, np.int64)
-    lengths = (play(seed, states, moves) for seed in range(GAMES))
-    return [RandomGame(states[: plies + 1].copy(), moves[:plies].copy()) for plies in lengths]
+    for seed in count():
+        plies = play(seed, states, moves)
+        yield RandomGame(states[: plies + 1].copy(), moves[:plies].copy())
 
 
 def random_states(game: Game) -> WordGrid:
