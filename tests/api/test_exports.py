@@ -109,7 +109,7 @@ def feeding(positions):
             return counts
         if name == "planes" and game.hides_information:
             return game.board_planes.of(position.state(), position.mover)
-        numbers = position.state()[game.extra_words]
+        numbers = position.state()[about.get("number_words", [])]
         return {"planes": position.to_array(), "side": [position.mover], "numbers": numbers}[name]
 
     return lambda name, about: [one(it, name, about) for it in positions]
@@ -117,6 +117,7 @@ def feeding(positions):
 
 OWN_GAMES = ["connect-four", "hex", "kalah", "pig", "einstein", "bits", BLUFF]
 CASES = [(kind, name) for kind in ("resnet", "learned") for name in OWN_GAMES]
+CASES += [("resnet", str(ROOT / "tests/brains/random_effects.py"))]
 CASES += [("squares", "breakthrough"), ("material", "einstein"), ("classic", "othello")]
 CASES += [("spatial", "othello")]
 BUILT_IN_CASES = [

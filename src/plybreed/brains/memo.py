@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import Evaluator
-from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, Rules, position_key
 from plybreed.native import Ints, Words, bind_all, kernel, unsigned
 
@@ -24,8 +23,9 @@ class _Memo(NamedTuple):
     """One word: the side whose search this is, on which a value may depend."""
 
 
-def remembering(evaluator: Evaluator, game: Game) -> Evaluator:
-    memo = _Memo(game.rules, evaluator, np.zeros(ENTRIES, np.int64), np.zeros(1, np.int64))
+def remembering(evaluator: Evaluator, rules: Rules) -> Evaluator:
+    """It may read only the words by which `rules` tell positions apart."""
+    memo = _Memo(rules, evaluator, np.zeros(ENTRIES, np.int64), np.zeros(1, np.int64))
     return Evaluator(*bind_all(memo, _begin, _focus, _evaluate))
 
 

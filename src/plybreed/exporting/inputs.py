@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from plybreed.exporting.graph import INT64, Graph, Port, Value
+from plybreed.exporting.graph import FLOAT, INT64, Graph, Port, Value
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import LOW, SPAN, WORD
 from plybreed.games.planes import SECOND_SIDE
@@ -80,11 +80,15 @@ class Inputs:
     def heights(self, ramps: WordGrid) -> Value:
         """Of each ramp, on the number in its word of the state."""
         words, lows, spans = ramps[:, WORD], ramps[:, LOW], ramps[:, SPAN]
-        heights = ((self._numbers(words) - lows) / np.maximum(spans, 1)).clip(0, 1)
-        if spans.all():
+        numbers = (
+            self._numbers(words) if self.knows_side else self._exact_numbers(words).cast(FLOAT)
+        )
+        heights = ((numbers - lows) / np.maximum(spans, 1)).clip(0, 1)
+        if (spans > 0).all():
             return heights
-        masks = np.where(spans, 0, np.int64(1) << (lows & 63))
-        return heights * (spans > 0) + self._exact_numbers(words).has_bits(masks)
+        masks = np.where(spans > 0, 0, np.int64(1) << (lows & 63))
+        bits = self._exact_numbers(words).has_bits(masks) / (1 - np.minimum(spans, 0))
+        return heights * (spans > 0) + bits
 
     def _numbers(self, words: WordGrid) -> Value:
         """The counts come first among the planes of numbers, and the extra numbers last."""
@@ -95,7 +99,13 @@ class Inputs:
 
     def _exact_numbers(self, words: WordGrid) -> Value:
         """Float32 would lose the low bits of a large one."""
-        first, end = self.game.extra_words.start, self.game.cell_words.stop
-        end = end if self.game.holds_counts else self.game.extra_words.stop
-        meaning = "the game's extra numbers, and then any counts, column by column"
-        return self.graph.input("numbers", Port((end - first,), meaning, INT64)).take(words - first)
+        game = self.game
+        given = [
+            *game.extra_words,
+            *game.other_words,
+            *(game.cell_words if game.holds_counts else ()),
+        ]
+        self.graph.labels["number_words"] = given
+        meaning = "position.state()[number_words]: any extra numbers, and then any counts by column"
+        numbers = self.graph.input("numbers", Port((len(given),), meaning, INT64))
+        return numbers.take(np.searchsorted(given, words))

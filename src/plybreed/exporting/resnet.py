@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.brains.resnet.inputs import NUMBER, NUMBERS
+from plybreed.brains.resnet.inputs import NUMBER
 from plybreed.brains.tensors import Tensor
 from plybreed.exporting.graph import Port, Value
 from plybreed.exporting.inputs import Inputs
@@ -36,12 +36,18 @@ def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
         inputs.by_side(lambda side: by_cell.take(places[side].ravel())),
         Port(places.shape[1:], "by way of changing, height and width: what a move's logit gains"),
     )
-    by_number = head @ weights.number_outputs.T
+    by_number, by_rank = np.split(weights.number_outputs, [2 * known.numbers])
     graph.output(
         "number_logits",
-        by_number,
-        Port((2, NUMBERS), "by side and a move's number: what its logit gains"),
+        head @ by_number.T,
+        Port((2, known.numbers), "by side and a move's number: what its logit gains"),
     )
+    if known.ranks:
+        graph.output(
+            "rank_logits",
+            head @ np.vstack([np.zeros_like(by_rank[0]), by_rank]).T,
+            Port((1 + known.ranks,), "by its rank among moves that are alike: what a logit gains"),
+        )
     graph.labels["symmetric"] = known.symmetric
 
 
@@ -56,7 +62,8 @@ def _planes(inputs: Inputs, brain: ResNetBrain) -> Value:
             np.arange(known.planes),
         )
     else:
-        source, planes = inputs.planes, np.arange(known.planes).reshape(2, -1).T.ravel()
+        pieces, marks = np.split(np.arange(known.planes), [2 * known.kinds])
+        source, planes = inputs.planes, np.append(pieces.reshape(2, -1).T, marks)
     places = planes * cells + np.argsort(known.views())[:, :, None]
     return inputs.by_side(lambda side: source.take(places[side].ravel())).reshape(
         cells, known.planes
@@ -75,7 +82,8 @@ def _copies(inputs: Inputs, heights: Value, copies: int) -> Value:
     """With two, the mover's is filled and the other is 0."""
     if copies == 1:
         return heights
-    return inputs.graph.join([heights * (inputs.side * -1 + 1), heights * inputs.side])
+    side = inputs.mover()
+    return inputs.graph.join([heights * (side * -1 + 1), heights * side])
 
 
 def _convolve(x: Value, matrix: Tensor, brain: ResNetBrain) -> Value:

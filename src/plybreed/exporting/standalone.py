@@ -19,7 +19,7 @@ import random
 import re
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
@@ -34,7 +34,6 @@ GUESSES = 8  # at what is hidden
 WIN = 1e9
 PUCT, UCT, FIRST_PLAY_REDUCTION = 1.25, 0.7, 0.15
 VACATED, FILLED, REPLACED, CAPTURED, FURTHER = range(5)  # how a move changes a cell
-NUMBERS = 127
 
 Array = np.ndarray[Any, Any]
 
@@ -255,19 +254,35 @@ INPUTS = {"planes": _planes, "features": _features, "numbers": _numbers}
 
 def policy(position: Position, outputs: dict[str, Array]) -> Array:
     """Each legal move's probability. A network knows a move by the cells that it changes."""
-    logits, side = np.zeros(len(position.moves)), position.mover
-    for index, move in enumerate(position.moves if "cell_logits" in outputs else ()):
-        after, cells = position.after(move).board, dict[int, tuple[int, int]]()
-        changed = list(zip(*np.nonzero(after != position.board), strict=True))
-        for x, y in changed:
-            change = _kind_of_change(position.board[x, y], after[x, y], side)
-            cells[FURTHER if change in cells else change] = y, x
-        if SETTINGS["symmetric"] and changed:
-            move = NUMBERS - 1 - max(0, *(after[at] for at in changed))
-        logits[index] = sum(outputs["cell_logits"][change][at] for change, at in cells.items())
-        logits[index] += outputs["number_logits"][side, move % NUMBERS]
+    if "cell_logits" not in outputs:
+        return np.full(len(position.moves), 1 / len(position.moves))
+    by_number, by_rank = outputs["number_logits"][position.mover], outputs.get("rank_logits", [0])
+    terms, states, alike = [], [], defaultdict[object, list[list[int]]](list)
+    for move in position.moves:
+        after = position.after(move)
+        cells, number = _terms(position, move, after)
+        terms.append((cells, number % len(by_number)))
+        states.append([after.mover, *after.extra.tolist(), *after.board.ravel().tolist()])
+        alike[terms[-1]].append(states[-1])
+    logits = np.zeros(len(terms))
+    for index, (cells, number) in enumerate(terms):
+        rank = sum(other < states[index] for other in alike[cells, number])
+        logits[index] = sum(outputs["cell_logits"][cell] for cell in cells) + by_number[number]
+        logits[index] += by_rank[min(rank, len(by_rank) - 1)]
     shares = np.exp(logits - logits.max())
     return shares / shares.sum()
+
+
+def _terms(position: Position, move: int, after: Position) -> tuple[frozenset[Any], int]:
+    """A move's places in `cell_logits`, and its number."""
+    changed = list(zip(*np.nonzero(after.board != position.board), strict=True))
+    cells = dict[int, tuple[int, int]]()
+    for x, y in changed:
+        change = _kind_of_change(position.board[x, y], after.board[x, y], position.mover)
+        cells[FURTHER if change in cells else change] = y, x
+    if SETTINGS["symmetric"] and changed:
+        move = -1 - max(0, *(after.board[at] for at in changed))
+    return frozenset((change, *at) for change, at in cells.items()), move
 
 
 def _kind_of_change(before: int, after: int, side: int) -> int:

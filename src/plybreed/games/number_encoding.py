@@ -7,33 +7,31 @@ A number that spans too much to be a quantity is taken for a set of bits.
 
 import numpy as np
 
-from plybreed.games.game import Game
-from plybreed.games.random_play import random_states
 from plybreed.native import WordGrid, Words, shared, shift_right
 
-WORD, LOW, SPAN = range(3)  # of a ramp. With a span of 0 it is the bit LOW
+WORD, LOW, SPAN = range(3)
+"""Of a ramp. With a span of 0 or less it is the bit LOW, divided by 1 - span."""
 STRETCHES = 16
 BEYOND = (0.15, 0.35, 0.6, 1, 2, 4)  # further edges, in spans of the values seen
 WIDEST_QUANTITY = 4096
-MAX_RAMPS = 1024
+WORD_BITS = 64
+FAINT = -7  # the span of a quantity's bits. At full height they drown its ramps in noise
 
 
-def extra_ramps(game: Game) -> WordGrid:
-    """For all the numbers that the game keeps off its board."""
-    if not game.extra_words:
-        return np.zeros((0, 3), np.int64)
-    states = random_states(game)
-    ramps = [fit_ramps(states[:, word], word) for word in game.extra_words]
-    share = MAX_RAMPS // len(ramps)
-    return np.concatenate([each[:: -(-len(each) // share)] for each in ramps])
+def lossless_ramps(values: Words, word: int = 0, bits: int = WORD_BITS) -> WordGrid:
+    """A quantity's ramps, and then, faintly, its lowest bits.
+
+    It may yet be a small set, or go far beyond `values`, and ramps alone would blur either.
+    """
+    ramps = fit_ramps(values, word)
+    return np.vstack([ramps, _bit_ramps(word, bits, FAINT)]) if ramps[0, SPAN] else ramps
 
 
 def fit_ramps(values: Words, word: int = 0) -> WordGrid:
     """Their stretches are short where `values` are many. Skilled play may go beyond them all."""
     low, high = int(values.min()), int(values.max())
     if high - low > WIDEST_QUANTITY:
-        varying = int(np.bitwise_or.reduce(values ^ values[0]))
-        return np.array([(word, bit, 0) for bit in range(64) if varying >> bit & 1], np.int64)
+        return _bit_ramps(word, WORD_BITS, 0)
     shares = np.linspace(0, 1, STRETCHES + 1)
     even = np.round(shares * max(high - low, 1)).astype(np.int64)
     edges = np.union1d(even, np.quantile(values - low, shares, method="nearest"))
@@ -43,8 +41,12 @@ def fit_ramps(values: Words, word: int = 0) -> WordGrid:
     return np.column_stack([np.full(len(edges) - 1, word), low + edges[:-1], np.diff(edges)])
 
 
+def _bit_ramps(word: int, bits: int, span: int) -> WordGrid:
+    return np.array([(word, bit, span) for bit in range(bits)], np.int64)
+
+
 @shared
 def ramp_height(ramp: Words, number: int) -> float:
-    if ramp[SPAN] == 0:
-        return float(shift_right(number, ramp[LOW] & 63) & 1)
+    if ramp[SPAN] <= 0:
+        return 1 / (1.0 - ramp[SPAN]) if shift_right(number, ramp[LOW] & 63) & 1 else 0.0
     return min(max((float(number) - ramp[LOW]) / ramp[SPAN], 0.0), 1.0)

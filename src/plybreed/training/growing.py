@@ -4,6 +4,7 @@ The larger one starts at random. Its new units keep those weights for their inpu
 differ, and nothing that the old network worked out listens to them yet.
 """
 
+import math
 from copy import deepcopy
 from typing import Any
 
@@ -58,7 +59,7 @@ def grown_policy(start: Start, blank: PolicyBrain, game: Game) -> PolicyBrain:
 
 
 def grow_resnet(start: Start, architecture: Architecture, vector: Singles) -> None:
-    """It may gain channels and blocks. `vector` has the larger one's weights, and is changed."""
+    """It may gain inputs, channels and blocks. `vector` has the new weights, and is changed."""
     brain = start.as_kind(ResNetBrain)
     _, blocks, channels = brain.architecture
     if blocks > architecture.blocks or channels > architecture.channels:
@@ -67,8 +68,8 @@ def grow_resnet(start: Start, architecture: Architecture, vector: Singles) -> No
         _by_channel(architecture, vector),
         _by_channel(brain.architecture, brain.flat_weights()),
     )
-    for name in ("stem", "cell_biases", "scalars"):
-        new[name][..., :channels] = old[name]
+    for name in ("stem", "cell_biases", "movers", "scalars"):
+        _put(new[name], old[name])
     for name in ("convolutions", "biases", "pooling"):
         _put(new[name][:blocks], old[name])
     new["convolutions"][blocks:, 1, ..., :channels] = 0  # so that a new block changes nothing
@@ -79,8 +80,12 @@ def grow_resnet(start: Start, architecture: Architecture, vector: Singles) -> No
 
 def _by_channel(architecture: Architecture, vector: Any) -> dict[str, Tensor]:
     """Views in which the block, the input channel and the output channel have an axis each."""
-    weights, (_, blocks, channels) = architecture.split(vector), architecture
+    weights, (inputs, blocks, channels) = architecture.split(vector), architecture
+    taps, copies = math.prod(architecture.window), inputs.copies if inputs.count_ramps else 1
     return weights._asdict() | {
+        "stem": weights.stem.reshape(taps, copies, -1, channels),
+        "movers": weights.scalars[:2],
+        "scalars": weights.scalars[2:].reshape(inputs.copies, len(inputs.extra_ramps), channels),
         "cell_biases": weights.cell_biases.reshape(2, -1, channels),
         "convolutions": weights.convolutions.reshape(blocks, 2, -1, channels, channels),
         "biases": weights.biases.reshape(blocks, 2, channels),

@@ -75,7 +75,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         return self.fields() | {"dense": dense}
 
     def evaluator(self, game: Game) -> Evaluator:
-        return remembering(new_evaluator(self.shape, self.weights, game), game)
+        return remembering(new_evaluator(self.shape, self.weights, game), game.rules)
 
     def worths(self, game: Game) -> dict[str, float]:
         """The one figure for each piece and feature, wherever its parts lie among the weights."""

@@ -101,7 +101,7 @@ class SpatialBrain(ValueBrain, evolved.EvolvedNetwork):
         return self.kind, *self._hidden
 
     def evaluator(self, game: Game) -> Evaluator:
-        return remembering(self.bare_evaluator(game), game)
+        return remembering(self.bare_evaluator(game), game.rules)
 
     def bare_evaluator(self, game: Game) -> Evaluator:
         pieces, network = game.pieces, self._new_network()

@@ -61,15 +61,17 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
     def fields(self) -> dict[str, Any]:
         inputs, blocks, channels = self.architecture
         size = {"blocks": blocks, "channels": channels}
-        return {"network": size, "inputs": inputs.model_dump(), **self.weights._asdict()}
+        return {"network": size, "inputs": inputs.stored(), **self.weights._asdict()}
 
     def predictor(self, game: Game) -> Predictor:
         begin, predict = bind_all(self._network(game), forward.begin, forward.predict)
         return Predictor(begin, bind(ignore_focus, Nothing()), predict, True)
 
     def evaluator(self, game: Game) -> Evaluator:
-        begin, evaluate = bind_all(self._network(game), forward.begin, forward.evaluate)
-        return remembering(Evaluator(begin, bind(ignore_focus, Nothing()), evaluate), game)
+        network = self._network(game)
+        begin, evaluate = bind_all(network, forward.begin, forward.evaluate)
+        evaluator = Evaluator(begin, bind(ignore_focus, Nothing()), evaluate)
+        return remembering(evaluator, network.encoder.rules)
 
     def seat(self, game: Game, capacity: int) -> Seat:
         predictor, scores = self.predictor(game), np.zeros(game.max_moves)

@@ -10,6 +10,7 @@ from plybreed.brains.resnet.convolution import Geometry, add_convolution, new_ge
 from plybreed.brains.resnet.inputs import (
     NO_CELL,
     NUMBER,
+    RANK,
     TERMS,
     Encoder,
     encode_moves,
@@ -41,7 +42,7 @@ KEY, MOVES, SCORE = range(3)  # of a cache entry. MOVES is their sum and count, 
 class Network(NamedTuple):
     encoder: Encoder
     geometry: Geometry
-    views: WordGrid
+    unturned: Words
     stem: Singles
     cell_biases: SingleGrid
     scalar_weights: SingleGrid
@@ -78,7 +79,7 @@ def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game
         [
             new_encoder(inputs, game),
             geometry,
-            inputs.views(),
+            np.arange(inputs.cells),
             weights.stem.reshape(-1),
             weights.cell_biases,
             weights.scalars,
@@ -112,7 +113,7 @@ def predict(network: Network, state: Words, moves: Words, priors: Singles) -> in
     entry, cached = network.entries[slot], network.cached_priors[slot]
     if entry[KEY] != key or entry[MOVES] != check:
         score = evaluate(network, state)
-        _score_moves(network, state, moves, cached[: len(moves)])
+        _score_moves(network, moves, cached[: len(moves)])
         _softmax(cached[: len(moves)])
         entry[KEY], entry[MOVES], entry[SCORE] = key, check, score
     for index in range(len(moves)):
@@ -122,8 +123,7 @@ def predict(network: Network, state: Words, moves: Words, priors: Singles) -> in
 
 @kernel
 def evaluate(network: Network, state: Words) -> int:
-    view = network.views[state[MOVER]]
-    encode_position(network.encoder, state, view, network.planes, network.scalars)
+    encode_position(network.encoder, state, network.unturned, network.planes, network.scalars)
     _run_stem(network, state[MOVER])
     for block in range(len(network.biases) // 2):
         _run_block(network, block)
@@ -185,12 +185,14 @@ def _pool(network: Network) -> None:
 
 
 @kernel
-def _score_moves(network: Network, state: Words, moves: Words, logits: Singles) -> None:
+def _score_moves(network: Network, moves: Words, logits: Singles) -> None:
     """The position has just been evaluated."""
     channels, terms = len(network.bias), network.terms
-    encode_moves(network.encoder, moves, network.views[state[MOVER]], terms)
+    encode_moves(network.encoder, moves, network.unturned, terms)
     for index in range(len(moves)):
         logits[index] = _dot(network.number_outputs[terms[index, NUMBER]], network.head)
+        if terms[index, RANK] != NO_CELL:
+            logits[index] += _dot(network.number_outputs[terms[index, RANK]], network.head)
         for term in range(NUMBER):
             if terms[index, term] != NO_CELL:
                 at = network.geometry.places[terms[index, term]] * channels

@@ -4,8 +4,8 @@
     block:  x = relu(x + convolution(relu(convolution(x) + dense(mean(x)))))
     head:   h = relu(dense(mean(x), max(x)))
 
-The value's log odds are linear in h, as is the output for a move's number. The outputs at a cell
-are linear in x there. As in KataGo, the means let each cell know of the whole board.
+The value's log odds are linear in h, as are the outputs for a move's number and rank. The outputs
+at a cell are linear in x there. As in KataGo, the means let each cell know of the whole board.
 """
 
 import math
@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import Field
 
-from plybreed.brains.resnet.inputs import NUMBER, NUMBERS, Inputs
+from plybreed.brains.resnet.inputs import NUMBER, Inputs
 from plybreed.errors import InputError
 from plybreed.native.lanes import LANES
 from plybreed.settings import Settings
@@ -94,7 +94,7 @@ class Architecture(NamedTuple):
             head_biases=(1, HEAD),
             value=(1, HEAD),
             cell_outputs=(NUMBER, channels),
-            number_outputs=(2 * NUMBERS, HEAD),
+            number_outputs=(inputs.number_outputs, HEAD),
         )
 
     @property

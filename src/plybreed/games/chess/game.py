@@ -57,6 +57,7 @@ class Chess(Game):
     max_plies = layout.MAX_PLIES
     opening_plies = 6
     marks = MappingProxyType({"castling rooks and en passant square": layout.RIGHTS})
+    other_words = (layout.STATE_SIZE + REVERSIBLE,)
     evaluations = features.evaluations(tables)
     further_features = MappingProxyType({"details": details.evaluation(tables)})
     encodings = MappingProxyType(

@@ -32,6 +32,7 @@ class DraughtsGame(Game):
     state_size = layout.STATE_SIZE
     max_moves = layout.MAX_MOVES
     opening_plies = 6
+    other_words = (layout.ENDGAME_PLIES, layout.STATE_SIZE + REVERSIBLE)
     sensors = sensors.SENSORS
     facts = Facts(tactical=True, compulsory_captures=True, gradual=True, pieces_move=True)
 

@@ -23,6 +23,7 @@ class Schnapsen(Game):
     max_moves = layout.HAND_SIZE + 2
     max_plies = layout.CARDS + 2  # one exchange, and one closing
     opening_plies = 0  # each pair of games has a deal of its own
+    other_words = range(layout.HANDS, layout.IDENTITY_WORDS)  # its pieces show no plain suits
     evaluations = MappingProxyType({"classic": features.CLASSIC})
     facts = Facts(tactical=True)
     pieces = display.PIECES

@@ -16,7 +16,6 @@ from plybreed.brains.resnet.inputs import (
     new_encoder,
 )
 from plybreed.games.game import Game
-from plybreed.games.rules import MOVER
 from plybreed.games.symmetry_finding import symmetries_of
 from plybreed.native import SingleGrid, Singles, WordGrid, Words, bind, kernel
 from plybreed.training.alphazero.games import Shard
@@ -40,17 +39,16 @@ class Batch(NamedTuple):
 
 class _Batcher(NamedTuple):
     encoder: Encoder
-    views: WordGrid
-    """By symmetry and then by side."""
+    turns: WordGrid
+    """By symmetry and cell."""
     moves: Words
 
 
 class Batches:
     def __init__(self, inputs: Inputs, game: Game) -> None:
-        self._inputs, self._turns = inputs, len(symmetries_of(game))
-        views = [view[turn] for turn in symmetries_of(game) for view in inputs.views()]
-        moves = np.zeros(game.max_moves, np.int64)
-        self._encode = bind(_encode, _Batcher(new_encoder(inputs, game), np.array(views), moves))
+        turns = np.array(symmetries_of(game) if inputs.symmetric else [np.arange(inputs.cells)])
+        self._inputs, self._turns, moves = inputs, len(turns), np.zeros(game.max_moves, np.int64)
+        self._encode = bind(_encode, _Batcher(new_encoder(inputs, game), turns, moves))
 
     def draw(self, window: Sequence[Shard], count: int, size: int, seed: int) -> Iterator[Batch]:
         """So many batches of that size, each from anywhere in the replay buffer."""
@@ -102,8 +100,7 @@ def _encode(
     terms: Terms,
 ) -> None:
     for index in range(len(states)):
-        state, encoder = states[index], batcher.encoder
-        view = batcher.views[2 * turns[index] + state[MOVER]]
+        state, encoder, turn = states[index], batcher.encoder, batcher.turns[turns[index]]
         count = min(encoder.rules.legal_moves(state, batcher.moves), terms.shape[1])
-        encode_position(encoder, state, view, planes[index], scalars[index])
-        encode_moves(encoder, batcher.moves[:count], view, terms[index])
+        encode_position(encoder, state, turn, planes[index], scalars[index])
+        encode_moves(encoder, batcher.moves[:count], turn, terms[index])

@@ -66,7 +66,7 @@ def fit(
 def forward(
     architecture: Architecture, weights: Weights[Tensor], planes: Tensor, scalars: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """The values' log odds, the outputs by cell, and the outputs by a move's number."""
+    """The values' log odds, the outputs by cell, and the outputs by a move's number or rank."""
     (inputs, blocks, channels), (width, height) = architecture, architecture.window
 
     def as_board(cells: Tensor) -> Tensor:
@@ -96,11 +96,10 @@ def forward(
 
 
 def move_logits(by_cell: Tensor, by_number: Tensor, terms: Tensor) -> Tensor:
-    cells, numbers = terms[:, :, :NUMBER], terms[:, :, NUMBER]
-    changes = (by_cell.gather(1, cells.clamp(min=0)) * (cells != NO_CELL)).sum(2)
-    return (changes + by_number.gather(1, numbers.clamp(min=0))).masked_fill(
-        numbers == NO_CELL, ILLEGAL
-    )
+    cells, others = torch.split(terms.clamp(min=0), NUMBER, 2)
+    outputs = by_cell.gather(1, cells), by_number.gather(1, others.flatten(1)).view_as(others)
+    logits = (torch.cat(outputs, 2) * (terms != NO_CELL)).sum(2)
+    return logits.masked_fill(terms[:, :, NUMBER] == NO_CELL, ILLEGAL)
 
 
 class Optimiser:

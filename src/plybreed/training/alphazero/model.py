@@ -9,6 +9,7 @@ from plybreed.brains.resnet.weights import Architecture
 from plybreed.native import Singles
 
 RESIDUAL_SCALE = 0.3  # a block starts out close to the identity, in place of batch normalisation
+FIRST_BIAS = 0.02  # with none, an empty board would leave every unit at 0, and so with no gradient
 
 
 class Model(NamedTuple):
@@ -30,5 +31,5 @@ def new_model(architecture: Architecture, seed: int) -> Model:
     for matrix in (weights.stem, weights.scalars, weights.head, *convolutions):
         matrix[:] = random.normal(0, math.sqrt(2 / len(matrix)), matrix.shape)
     convolutions[1::2] *= RESIDUAL_SCALE
-    weights.scalars[:2] = 0
+    weights.scalars[:2] = FIRST_BIAS
     return Model(vector, vector.copy(), np.zeros_like(vector), np.zeros_like(vector), 0)

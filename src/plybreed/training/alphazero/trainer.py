@@ -53,7 +53,8 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
         _check_pytorch(recipe.device)
         start = recipe.start(game)
-        inputs = start.as_kind(ResNetBrain).architecture.inputs if start else Inputs.of(game)
+        known = start.as_kind(ResNetBrain).architecture.inputs if start else None
+        inputs = known.widened(game) if known else Inputs.of(game)
         architecture = Architecture.of(recipe.network, inputs)
         model = new_model(architecture, derive_seed(recipe.seed, "first weights"))
         if start:
@@ -98,7 +99,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         return {
             "generations": self.played,
-            "inputs": self.architecture.inputs.model_dump(),
+            "inputs": self.architecture.inputs.stored(),
             "model": self.model._asdict(),
             "window": replay.write_window(folder, self.window, saved.window),
         }
