@@ -106,6 +106,13 @@ def test_every_won_or_lost_position_gets_its_exact_distance(name):
         check_distance(position, found)
 
 
+@pytest.mark.parametrize("name", ["tictactoe", EXTRA_TURNS])
+def test_without_the_solver_the_quickest_win_and_the_slowest_loss_are_still_played(name):
+    decided = [it for it in every_position(name) if max(move_scores(it).values())]
+    for position, found in searches("mcts,solver=false", decided[:: len(decided) // 150]):
+        assert move_score(position, found.best) == max(move_scores(position).values())
+
+
 @pytest.mark.parametrize("player", SETTINGS[2:])
 def test_any_distance_stated_for_any_move_is_exact(player):
     random, stated = Random(1), 0

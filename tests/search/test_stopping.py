@@ -1,5 +1,6 @@
 """Each of these searches would take for ever. Ctrl-C ends it, and loses no game."""
 
+import math
 import signal
 import subprocess
 import time
@@ -7,7 +8,10 @@ from subprocess import PIPE
 
 import pytest
 
+import plybreed
+from plybreed.cancellation import Cancellation
 from plybreed.records.game_files import GameFile
+from plybreed.search.requests import Request
 from tests.helpers import PLYBREED, ROOT, load_game
 
 SECRET_COIN = str(ROOT / "tests/cases/secret_coin.py")
@@ -44,3 +48,13 @@ def test_ctrl_c_stops_a_search_and_saves_the_game(game, player, move, tmp_path):
         assert (process.returncode, "Traceback" in process.stderr.read()) == (130, False)
     [record] = GameFile(tmp_path / "a.pgn", load_game(game))
     assert record.position.past()[1].last_move_name == move
+
+
+def test_pimc_that_is_stopped_at_once_still_looks_one_ply_ahead():
+    game, stopped = load_game(SECRET_COIN), Cancellation()
+    stopped.cancel()
+    host = plybreed.load_player("classic,depth=30", game).strategy.host(game, stopped)
+    host.begin()
+    found = host.driver.search(game.position(), 1, Request())
+    assert (found.depth, found.samples) == (1, 1)
+    assert [*found.moves.values()] == pytest.approx([1 / (1 + math.exp(-1))] * 49)  # a stone ahead

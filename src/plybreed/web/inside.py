@@ -62,7 +62,7 @@ def score_moves(shop: Shop, question: Question) -> Data:
         _show_move(
             position,
             move,
-            f"{score:.0%}" if as_chances else _show_score(position, score, searched),
+            f"{score:.0%}" if as_chances else _show_score(position, move, score, searched),
             (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 / len(ranked),
         )
         for move, score in scores.items()
@@ -93,8 +93,8 @@ def _show_visits(visits: Mapping[str, int], move: str) -> Data:
     return {"visits": visits[move], "visit_heat": (visits[move] / max(visits.values())) ** 0.5}
 
 
-def _show_score(position: Position, score: float, searched: bool) -> str:
-    if searched and (mate := moves_to_mate(position, [], score)):
+def _show_score(position: Position, move: str, score: float, searched: bool) -> str:
+    if searched and (mate := moves_to_mate(position, [move], score)):
         return f"#{mate}"
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(score) >= size:

@@ -15,7 +15,7 @@ from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.helpers import Helpers
 from plybreed.search.alpha_beta.pacing import Pacer
-from plybreed.search.alpha_beta.thread import thread_for
+from plybreed.search.alpha_beta.thread import thread_for, unstoppable
 from plybreed.search.analysis import Analysis, Listener, best_first, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
@@ -51,8 +51,7 @@ class AlphaBeta:
         self._begin, self._set_position, self._deepen = bind_all(
             thread, deepening.begin, deepening.set_position, deepening.deepen
         )
-        unstoppable = thread.settings._replace(cancelled=Cancellation().flag)
-        self._deepen_regardless = bind(deepening.deepen, thread._replace(settings=unstoppable))
+        self._deepen_regardless = bind(deepening.deepen, unstoppable(thread))
 
     def new_game(self) -> None:
         self._begin(self._brain.parameters())

@@ -156,6 +156,11 @@ def new_thread(
     return Thread(settings, tables, _new_stack(game), root, own, evaluator)
 
 
+def unstoppable(thread: Thread) -> Thread:
+    """The same memory, under a token that is never cancelled."""
+    return thread._replace(settings=thread.settings._replace(cancelled=Cancellation().flag))
+
+
 def thread_for(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Thread:
     return new_thread(game, brain.evaluator(game), limits, cancellation, brain.move_weights)
 

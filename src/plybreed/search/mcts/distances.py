@@ -12,26 +12,24 @@ from plybreed.search import mates
 from plybreed.search.limits import MAX_NODES
 from plybreed.search.mcts.backup import prove
 from plybreed.search.mcts.memory import Search
-from plybreed.search.mcts.selection import favourite
+from plybreed.search.mcts.selection import favourite, move_value
 from plybreed.search.mcts.tree import Tree, children, value_of
 
 LEAST_NODES = 5000
 NODES_PER_SIMULATION, MOST_SIMULATIONS = 8, 500_000  # of those that a proof has left unspent
+DECISIVE_LEAD = 0.3  # of a win rate over a half
 
 
 @kernel
 def glance(search: Search) -> None:
     """Find any win in one, and pass over each favourite that loses to the next move."""
-    tree, turn, root = search.tree, search.turn, search.tree.root[0]
+    turn = search.turn
     unspent = min(turn.simulation_limit[0] - turn.simulations[0], MOST_SIMULATIONS)
-    nodes = LEAST_NODES + NODES_PER_SIMULATION * unspent
+    nodes = LEAST_NODES + NODES_PER_SIMULATION * unspent if search.solver else turn.simulations[0]
     mates.set_position(search.mates, turn.determinization, turn.history, nodes)
     _try_moves(search, 0)
-    turn.exact_plies[0], child, loser = 1, favourite(tree, root), tree.movers[root]
-    while tree.proofs[child] == ONGOING:
-        if not (_try_move(search, child, 1 - loser, 0) or _try_move(search, child, 1 - loser, 1)):
-            return
-        child = favourite(tree, root)
+    _pass_over_losers(search, 1)
+    turn.exact_plies[0] = 1
 
 
 @kernel
@@ -42,6 +40,7 @@ def measure(search: Search, all_moves: bool) -> None:
     """
     while is_inexact(search, all_moves):
         _try_moves(search, search.turn.exact_plies[0])
+        _pass_over_losers(search, search.turn.exact_plies[0])
         if mates.is_stopped(search.mates):
             return
         search.turn.exact_plies[0] += 1
@@ -49,11 +48,13 @@ def measure(search: Search, all_moves: bool) -> None:
 
 @kernel
 def is_inexact(search: Search, all_moves: bool) -> bool:
-    """Whether `measure` has work to do."""
+    """Whether `measure` has work to do. With no solver, it has once the game looks decided."""
     tree, exact_plies = search.tree, search.turn.exact_plies[0]
     if search.hides_information or exact_plies > mates.LONGEST_MATE:
         return False
     best = favourite(tree, tree.root[0])
+    if not search.solver and tree.proofs[best] == ONGOING:
+        return abs(move_value(tree, tree.root[0], best) - 0.5) > DECISIVE_LEAD
     for child in children(tree, tree.root[0]):
         wanted = (all_moves or child == best) and is_decided(tree, child)
         if wanted and tree.distances[child] > exact_plies:
@@ -100,6 +101,18 @@ def _try_moves(search: Search, plies: int) -> None:
             _try_move(search, child, tree.proofs[child], plies)
         if tree.proofs[child] != ONGOING and tree.proofs[root] == ONGOING:
             prove(tree, root, child)
+
+
+@kernel
+def _pass_over_losers(search: Search, most_plies: int) -> None:
+    """Until the favourite is proven, or does not lose within so many plies."""
+    tree, root, plies = search.tree, search.tree.root[0], 0
+    child = favourite(tree, root)
+    while tree.proofs[child] == ONGOING and plies <= most_plies:
+        if _try_move(search, child, 1 - tree.movers[root], plies):
+            child, plies = favourite(tree, root), 0
+        else:
+            plies += 1
 
 
 @inline_kernel

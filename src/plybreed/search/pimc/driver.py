@@ -8,7 +8,8 @@ import numpy as np
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
 from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
-from plybreed.native import bind_all
+from plybreed.native import bind, bind_all
+from plybreed.search.alpha_beta.thread import unstoppable
 from plybreed.search.analysis import Analysis, Listener, best_first
 from plybreed.search.limits import Limits
 from plybreed.search.pimc import sampling
@@ -35,6 +36,10 @@ class Pimc:
         steps = sampling.begin, sampling.start_turn, sampling.add_sample, sampling.best_move
         bound = bind_all(self._sampler, *steps)
         self._begin, self._start_turn, self._add_sample, self._best_move = bound
+        thread = unstoppable(self._sampler.thread)
+        self._add_sample_regardless = bind(
+            sampling.add_sample, self._sampler._replace(thread=thread)
+        )
 
     def new_game(self) -> None:
         self._begin(self._brain.parameters())
@@ -62,6 +67,9 @@ class Pimc:
 
         self._cancellation.reset()
         self._cancellation.run(sample)
+        if not self._sampler.totals.samples[0]:  # or every move would seem lost
+            self._sampler.plan.depth[0] = 1
+            self._add_sample_regardless(*given)
         found = self._analysis(position, time.perf_counter() - started)
         if listener:
             listener(found, 1)
