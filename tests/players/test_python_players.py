@@ -152,9 +152,9 @@ def test_three_hangs_in_a_row_withdraw_a_player_whatever_the_workers(cli):
 
 @pytest.fixture(params=["fork", "no fork"])
 def either_way(request, monkeypatch):
-    """Windows has no fork."""
-    monkeypatch.setattr(process, "FORKING", request.param == "fork")
-    monkeypatch.setattr(process, "_servers", cache(process._Servers))
+    """Windows has no fork, and macOS no safe one."""
+    monkeypatch.setattr(process, "_may_fork", lambda: request.param == "fork")
+    monkeypatch.setattr(process, "_servers", cache(lambda game, _: process._Servers(game)))
 
 
 def test_neighbours_are_imported_seeded_and_kept_apart(cli, either_way):

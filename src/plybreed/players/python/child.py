@@ -1,7 +1,7 @@
 """The program that Python players run in. Its parent is `process.py`.
 
 It starts as a fork server: it compiles the game once, and forks a process for each player that is
-asked for. Where there is no fork, it serves one player at a time itself.
+asked for. Where there is no safe fork, it serves one player at a time itself.
 """
 
 import builtins
@@ -12,12 +12,15 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, suppress
 from multiprocessing.connection import Connection, Listener
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
+
+import psutil
 
 from plybreed.cancellation import Cancellation
 from plybreed.errors import InputError, RulesError
@@ -30,6 +33,7 @@ from plybreed.search.requests import Request
 from plybreed.user_code import at_innermost, describe_fault
 
 MAX_OUTPUT, OUTPUT_SHOWN = 1_000_000, 10_000  # bytes, in one move
+THREADS_SECONDS = 1.0  # the wait for the compiler's thread to end
 PRINTED, FOUND, RETURNED, RAISED = range(4)  # the kinds of message to the parent
 
 
@@ -156,14 +160,15 @@ def main() -> None:
     for stream in (0, 1):
         os.dup2(nowhere, stream)
     with redirect_stderr(io.StringIO()):  # the parent has shown it all
-        build, key, forking = pickle.load(orders)
+        build, key, may_fork = pickle.load(orders)
         compile_rules(game := build())
     os.dup2(nowhere, 2)
+    forking = may_fork and _is_only_thread()
     with Listener(authkey=key) as listener:
         if forking:
             signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that none is left a zombie
         while orders.read(1):
-            pickle.dump(listener.address, answers)
+            pickle.dump((listener.address, forking), answers)
             with listener.accept() as connection:
                 if not forking:
                     _serve_and_forget(game, connection)
@@ -176,6 +181,16 @@ def compile_rules(game: Game) -> None:
     """What is wrong with the game shows when it is played."""
     with suppress(InputError):
         game.position().determinized(0).legal_moves()
+
+
+def _is_only_thread() -> bool:
+    """A fork would keep any lock that another held, such as one that a game's file started."""
+    deadline = time.monotonic() + THREADS_SECONDS
+    while psutil.Process().num_threads() > 1:
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(THREADS_SECONDS / 1000)
+    return True
 
 
 def _serve_as_fork(game: Game, connection: Connection) -> NoReturn:

@@ -32,7 +32,6 @@ from plybreed.players.strategy import ForfeitError, HangError
 from plybreed.protocols.process import OWN_GROUP_ON_WINDOWS, kill_process_tree
 from plybreed.user_code import at_innermost
 
-FORKING = hasattr(os, "fork")
 MEMORY_SHARE = 0.25  # of the machine's, for one player
 WATCHDOG_SECONDS = 2.0  # the wait for a process to end itself, once its time is up
 STOPPING_SECONDS = 0.5  # the wait for an answer, once it is cancelled
@@ -42,7 +41,15 @@ Hear = Callable[[int, Any], None]
 """Called with the kind and contents of each message that comes before an answer."""
 
 
+def _may_fork() -> bool:
+    """macOS's own libraries can crash after a fork, so `multiprocessing` avoids it there too."""
+    return hasattr(os, "fork") and sys.platform != "darwin"
+
+
 class _Server:
+    forks = False
+    """It says so with each connection."""
+
     def __init__(self, game: Game) -> None:
         # A fixed hash seed keeps the order of sets, and one thread makes it safe to fork.
         settings = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"}
@@ -59,13 +66,14 @@ class _Server:
         self._key = secrets.token_bytes()
         assert self.process.stdin and self.process.stdout
         self._orders, self._answers = self.process.stdin, self.process.stdout
-        self._orders.write(pickle.dumps((_builder(game), self._key, FORKING)))
+        self._orders.write(pickle.dumps((_builder(game), self._key, _may_fork())))
         child.compile_rules(game)  # ours, while it compiles its own
 
     def connect(self) -> Connection:
         try:
             self._orders.write(b"+")
-            return Client(pickle.load(self._answers), authkey=self._key)
+            address, self.forks = pickle.load(self._answers)
+            return Client(address, authkey=self._key)
         except (EOFError, BrokenPipeError):
             raise OSError("The process that Python players run in could not start") from None
 
@@ -95,19 +103,21 @@ class _Servers:
             self.free[:] = [it for it in self.free if it.process.poll() is None]
             server = self.free.pop() if self.free else _Server(self.game)
             connection = server.connect()
-            if FORKING:
+            if server.forks:
                 self.free.append(server)
         return server, connection
 
 
 @kept_for_each_game
-def _servers(game: Game) -> _Servers:
+def _servers(game: Game, process_id: int) -> _Servers:
+    """A process that a user forks from this one must not share their pipes."""
     return _Servers(game)
 
 
 class PlayerProcess:
     def __init__(self, file: PythonFile, game: Game, cancellation: Cancellation) -> None:
-        self.path, self.cancellation, self._servers = file.path, cancellation, _servers(game)
+        self.path, self.cancellation = file.path, cancellation
+        self._servers = _servers(game, os.getpid())
         self._server, self._connection = self._servers.connect()
         self._process = psutil.Process(self._connection.recv())
         handle, name = tempfile.mkstemp(prefix="plybreed-stack-")
@@ -139,12 +149,12 @@ class PlayerProcess:
     def close(self) -> None:
         if not self.running:
             return
-        if FORKING:
+        if self._server.forks:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         if self._busy:
             kill_all([*descendants(self._process.pid), self._process])
-        elif not FORKING:
+        elif not self._server.forks:
             self._servers.free.append(self._server)
         self._tidy()
 
