@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +20,8 @@ from plybreed.files import find_path, read_text
 LONGEST_MESSAGE = 300
 
 _module_numbers = count(1)
+on_worker = ContextVar("on_worker", default=False)
+"""Whether this thread works for a cluster."""
 
 
 def find_python_file(text: str) -> Path:
@@ -40,7 +43,7 @@ def run_file(path: Path, source: str | ast.Module, names: Mapping[str, object]) 
 
 def check_own_copy(path: Path, source: str) -> None:
     """A cluster's worker is sent the text of a file, and may have a copy of its own."""
-    if path.is_file() and read_text(path).splitlines() != source.splitlines():
+    if on_worker.get() and path.is_file() and read_text(path).splitlines() != source.splitlines():
         raise ClusterError(
             f"A worker on {platform.node()} is refused: its {path.absolute()} differs from "
             "yours. Update or remove that copy."

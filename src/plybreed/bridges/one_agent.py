@@ -6,12 +6,10 @@ import gymnasium
 import numpy as np
 
 from plybreed.bridges.episodes import RENDER_MODES, Episodes, Observation, observation_space
-from plybreed.cancellation import Cancellation
+from plybreed.bridges.opponent import Opponent
 from plybreed.errors import InputError, check_range
 from plybreed.games.game import Position
 from plybreed.players.player import Player
-from plybreed.players.strategy import Turn
-from plybreed.search.requests import Request
 
 MOST_STARTS = 1000  # a game that ends before the agent's first turn is no episode
 
@@ -25,7 +23,7 @@ class OneAgentEnv(gymnasium.Env[Observation, Any]):
         game = opponent.game
         self._fixed_side = None if side is None else check_range("side", side, 0, 1)
         self._episodes, self._side = Episodes(game, render_mode), self._fixed_side or 0
-        self._opponent = opponent.strategy.host(game, Cancellation())
+        self._opponent = Opponent(opponent)
         self.metadata = {"render_modes": RENDER_MODES, "render_fps": 1}
         self.render_mode, self.observation_space = (
             self._episodes.render_mode,
@@ -73,13 +71,11 @@ class OneAgentEnv(gymnasium.Env[Observation, Any]):
 
     def _let_the_opponent_move(self) -> bool:
         """Returns whether the game goes on."""
-        episodes, request = self._episodes, Request(self._opponent.clock)
+        episodes = self._episodes
         while (
             goes_on := not (episodes.terminated or episodes.truncated)
         ) and episodes.position.mover != self._side:
-            seed = episodes.new_seed()
-            turn = Turn(episodes.position.determinized(seed), seed, request)
-            episodes.play(self._opponent.choose(turn).move)
+            episodes.play(self._opponent.choose(episodes.position, episodes.new_seed()))
         if self.render_mode == "human":
             self.render()
         return goes_on

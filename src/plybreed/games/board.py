@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from string import ascii_lowercase
-from types import MappingProxyType
 from typing import NamedTuple
 
 Square = tuple[int, int]  # x from the left and y from the bottom, both from 0
@@ -37,17 +36,17 @@ class Board(NamedTuple):
     height: int
     pieces: Mapping[Square, Piece]
     chequered: bool = False
-    numbers: Mapping[Square, str] = MappingProxyType({})
+    numbers: Mapping[Square, str] = {}
     """The squares' names, in a game that does not name them by column and row."""
     bottom_side: int | None = None
     """The side that sits at the bottom, in a game where the other would turn the board round."""
-    labels: Mapping[Square, str] = MappingProxyType({})
+    labels: Mapping[Square, str] = {}
     """What lies where, in a card game. That has no squares or coordinates to draw."""
     notes: Sequence[str] = ()
     """What else a person must know, such as the score."""
     hexagonal: bool = False
     """Each row lies half a cell to the right of the one below, and so a cell touches six."""
-    counts: Mapping[Square, int] = MappingProxyType({})
+    counts: Mapping[Square, int] = {}
     """The number in each cell, in a game whose cells hold numbers."""
     picture: str = ""
     """The game's own drawing, as lines of text for a fixed-width font."""

@@ -49,6 +49,7 @@ from plybreed.native import MAX_SEED, WordGrid, Words, bind, mix
 
 MAX_POSITION_LENGTH = 10_000
 RESULTS_KEPT = 16
+MILESTONE_PLIES = 32
 SEVERAL_POSITIONS = (
     "The text holds several positions. Give one, or play from them all with --openings."
 )
@@ -169,6 +170,10 @@ class Game(Notation):
         """Kernels belong to their process, so another one loads the game afresh."""
         return self.loader, (self.title,)
 
+    def __deepcopy__(self, memo: object) -> Game:
+        """It never changes."""
+        return self
+
     @cached_property
     def fingerprints(self) -> Mapping[str, str]:
         """Of each part of a user's game, by name. In ours, `rules_version` stands for them."""
@@ -258,6 +263,8 @@ class Position:
     previous: Position | None = None
     last_move: int | None = None
     """The code of the move that led here from `previous`, unless this is a start or a jump."""
+    _plies = 0
+    """How many positions come before it."""
     _names: Sequence[str] = ()
     """Those of the legal moves, once they have been asked for."""
 
@@ -391,13 +398,13 @@ class Position:
         state = self.state()
         self.game.rules.play(state, code)
         position = Position(self.game, state, self.history() if len(self._history) else None)
-        position.previous, position.last_move = self, code
+        position.previous, position.last_move, position._plies = self, code, self._plies + 1
         return position
 
     def jump(self, state: Words, name: str) -> Position:
         """Go on from any state, as a game file may. `name` stands for the move, if it is one."""
         position = Position(self.game, state)
-        position.previous, position.last_move_name = self, name
+        position.previous, position.last_move_name, position._plies = self, name, self._plies + 1
         return position
 
     def name(self, code: int) -> str:
@@ -467,6 +474,16 @@ class Position:
 
     def __hash__(self) -> int:
         return hash(str(self))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Copying recurses through the past, until it meets a position that it has done.
+
+        A long game would overflow the stack, so every milestone first lists those before it.
+        """
+        is_milestone = self._plies % MILESTONE_PLIES == 0
+        return {"_milestones": self.past()[:-1:MILESTONE_PLIES] if is_milestone else ()} | vars(
+            self
+        )
 
     def __str__(self) -> str:
         return self.game.write_state(self._state)

@@ -16,6 +16,7 @@ from plybreed.arena.batches import Worker
 from plybreed.cancellation import Cancellation
 from plybreed.errors import ClusterError
 from plybreed.native import processor_kind
+from plybreed.user_code import on_worker
 
 PACKAGE = Path(__file__).parents[2]
 LIBRARIES = ("plybreed", "numba", "numpy")
@@ -65,6 +66,7 @@ def run(clients_build: str, order: bytes) -> Receipt:
             f"The worker at {address} is refused. It has {build()}, and this machine has "
             f"{clients_build}. Install the same on both, and start the worker again."
         )
+    on_worker.set(True)
     task: Callable[[Worker, Any], Any]
     setup, task, job = pickle.loads(order)
     worker, started = _own_worker(setup), time.perf_counter()
