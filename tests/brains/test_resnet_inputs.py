@@ -10,6 +10,7 @@ from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.resnet.inputs import NO_CELL, RANK, Inputs
 from plybreed.brains.resnet.weights import Architecture, Size
 from plybreed.games.game import Position
+from plybreed.games.number_encoding import SPAN, fit_ramps
 from plybreed.games.rules import MOVER
 from plybreed.players.storage import read_player, write_player
 from plybreed.training.alphazero.batches import Batches
@@ -87,6 +88,16 @@ def test_every_bit_of_extra_is_seen_whatever_random_games_reach(generated):
         flipped = with_each_bit_flipped(played[-1], game.extra_words[1:], 64)
         movers = with_each_bit_flipped(played[-1], [MOVER], 1)
         assert_told_apart(game, np.vstack([played, flipped, movers]))
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_set"),
+    [([1] * 30, False), ([4] * 30, False), (range(2, 7), False), (1 << np.arange(9), True)],
+)
+def test_a_small_set_is_read_by_its_bits_and_a_count_by_ramps(steps, is_set):
+    random = np.random.default_rng(1)
+    values = np.concatenate([np.cumsum([0, *random.permutation(steps)]) for _ in range(64)])
+    assert (fit_ramps(values)[:, SPAN] == 0).all() == is_set
 
 
 def test_counts_are_seen_beyond_what_random_games_reach():

@@ -2,7 +2,7 @@
 
 A number becomes a row of *ramps*, each of which rises from 0 to 1 over one stretch of its range.
 That is a piecewise linear encoding: near numbers look alike, and each can still be told apart.
-A number that spans too much to be a quantity is taken for a set of bits.
+A number that spans too much to be a quantity, or changes a bit at a time, is taken for a set.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ STRETCHES = 16
 BEYOND = (0.15, 0.35, 0.6, 1, 2, 4)  # further edges, in spans of the values seen
 WIDEST_QUANTITY = 4096
 WORD_BITS = 64
-FAINT = -7  # the span of a quantity's bits. At full height they drown its ramps in noise
+FAINT = -3  # the span of a quantity's bits, which are mostly noise beside its ramps
 
 
 def lossless_ramps(values: Words, word: int = 0, bits: int = WORD_BITS) -> WordGrid:
@@ -28,9 +28,12 @@ def lossless_ramps(values: Words, word: int = 0, bits: int = WORD_BITS) -> WordG
 
 
 def fit_ramps(values: Words, word: int = 0) -> WordGrid:
-    """Their stretches are short where `values` are many. Skilled play may go beyond them all."""
+    """Their stretches are short where `values` are many. Skilled play may go beyond them all.
+
+    `values` are in the order of play.
+    """
     low, high = int(values.min()), int(values.max())
-    if high - low > WIDEST_QUANTITY:
+    if high - low > WIDEST_QUANTITY or (high - low > STRETCHES and _changes_by_bits(values)):
         return _bit_ramps(word, WORD_BITS, 0)
     shares = np.linspace(0, 1, STRETCHES + 1)
     even = np.round(shares * max(high - low, 1)).astype(np.int64)
@@ -39,6 +42,13 @@ def fit_ramps(values: Words, word: int = 0) -> WordGrid:
         beyond = np.ceil(np.array(BEYOND) * (high - low)).astype(np.int64)
         edges = np.union1d(edges, [*edges[-1] + beyond, *-beyond[: len(beyond) * (low < 0)]])
     return np.column_stack([np.full(len(edges) - 1, word), low + edges[:-1], np.diff(edges)])
+
+
+def _changes_by_bits(values: Words) -> bool:
+    """A counter flips a single bit in only half of its steps, and then the lowest."""
+    flips = values[1:] ^ values[:-1]
+    single = np.bitwise_count(flips[flips != 0].view(np.uint64)) == 1
+    return bool(single.mean() > 2 / 3 and (single & (flips[flips != 0] >= 4)).mean() > 1 / 3)
 
 
 def _bit_ramps(word: int, bits: int, span: int) -> WordGrid:

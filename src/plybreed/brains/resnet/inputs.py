@@ -80,7 +80,7 @@ class Inputs(Settings):
     @classmethod
     def of(cls, game: Game) -> Self:
         view, states = second_side_view(game), random_states(game)
-        counts = states[:, game.cell_words].flatten()
+        counts = states[:, game.cell_words].T.flatten()
         extras = (lossless_ramps(states[:, word], word) for word in _off_board_words(game))
         numbers = action_count(game) if game.has_own_numbers else 0
         return cls(
