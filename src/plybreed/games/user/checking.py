@@ -2,7 +2,7 @@
 
 from plybreed.errors import InputError
 from plybreed.games.conformance import Playthrough, playthroughs
-from plybreed.games.symmetry_finding import holds
+from plybreed.games.symmetry_finding import check_declared
 from plybreed.games.user.game import UserGame
 from plybreed.user_code import faults_reported
 
@@ -23,11 +23,5 @@ def compare_compiled(game: UserGame, expected: list[Playthrough]) -> None:
 
 
 def check_symmetries(game: UserGame) -> None:
-    definition = game.definition
-    for name, symmetry in (definition.symmetries or {}).items():
-        if not holds(game, symmetry.sources(definition.width, definition.height)):
-            raise InputError(
-                f"{game}: the rules do not have the symmetry {name}. With the board so turned, and "
-                "extra left as it is, a position has other moves or another result. "
-                "Take it out of SYMMETRIES."
-            )
+    for symmetry in game.symmetries or ():
+        check_declared(game, symmetry)
