@@ -76,6 +76,13 @@ def test_a_draw_in_another_file_is_named_there_before_any_game_is_saved(cli, mon
     assert "own_dice.py, line 3: the rules draw" in refusal and not Path("out.pgn").exists()
 
 
+def test_a_table_that_differs_at_each_load_is_refused():
+    rest = "TABLE = np.random.default_rng().integers(2**40, size=3)"
+    with pytest.raises(InputError, match=r"line 11: .* Seed them"):
+        plybreed.load_game(write("state.extra[0] = TABLE[move]", rest))
+    assert after_a_move("pass", rest) == "0,0,0/0,0,0 O 0 0"
+
+
 def test_a_seeded_table_and_a_function_called_random_are_no_draws():
     rest = "TABLE = np.random.RandomState(0).permutation(1) + 5\ndef random(): return TABLE[0]"
     assert after_a_move("state.extra[0] = random()", rest) == "0,0,0/0,0,0 O 5 0"
@@ -141,7 +148,7 @@ def test_long_loops_that_end_are_left_alone(monkeypatch):
     play = """\
 for n in range(10**18):
     if n == 1_100_000: break
-pair = (2, 3)
+pair = np.array([[add(x, y) for x in range(3)] for y in range(2)])[0, 2], 3
 state.extra[0] = n + add(*pair) + sum([add(k, 1) for k in range(3)])
 def twice(k):
     for _ in range(2): k = add(k, k)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from plybreed.errors import InputError, check_range, known_name
 from plybreed.games.rules import CHANCE
 from plybreed.games.symmetries import SYMMETRIES, Symmetry
-from plybreed.games.user.randomness import check_no_randomness
+from plybreed.games.user.randomness import check_no_draws
 from plybreed.games.user.state import State
 from plybreed.user_code import check_function
 
@@ -59,7 +59,7 @@ def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
     for name, parameters in (required | optional).items():
         if name in names or name in required:
             check_function(names.get(name), name, parameters, path)
-    check_no_randomness(path, (names.get(it) for it in required | optional if it != "describe"))
+    check_no_draws(path, (names.get(it) for it in required | optional if it != "describe"))
 
     def number(name: str, low: int, high: int, default: Any = None) -> int:
         if name not in names and default is None:

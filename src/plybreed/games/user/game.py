@@ -27,6 +27,7 @@ from plybreed.games.user.fingerprints import fingerprints_of
 from plybreed.games.user.guards import run_guarded
 from plybreed.games.user.notation import UserNotation
 from plybreed.games.user.planes import CellPlanes
+from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import Nothing, Words, bind, twins
 from plybreed.user_code import at_line, check_own_copy, find_python_file
@@ -42,6 +43,7 @@ class UserGame(UserNotation):
         self.path_given, self.source, self.compiled = path, source, compiled
         self.module = run_guarded(path, source)
         self.definition = definition = read_definition(self.module, path, source)
+        check_seeded(self.module, source, self._loads_alike)
         self.name, self.rules_version = path.name, definition.version
         self.side_names = definition.pieces[0], definition.pieces[1]
         self.hides_information = definition.hides_information
@@ -140,6 +142,10 @@ class UserGame(UserNotation):
         start = self.position().rolled(0)
         paths = sorted(self.path(start.state(), move) for move in start.move_codes().tolist())
         return not self.holds_counts and paths == [[(x, 0)] for x in range(self.definition.width)]
+
+    def _loads_alike(self) -> bool:
+        again = run_guarded(self.path_given, self.source)
+        return fingerprints_of(again, self.source, self.definition) == self.fingerprints
 
     def _evaluations(self) -> dict[str, Evaluation]:
         pieces = self.definition.pieces

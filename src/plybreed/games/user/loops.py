@@ -78,6 +78,7 @@ class _LoopGuards(ast.NodeTransformer):
         self.name = next((name for name, it in calls.functions.items() if it is scope), "")
         own_names = bindings(scope) if isinstance(scope, ast.FunctionDef) else ()
         self.borrowers = calls.borrowers.difference(own_names)
+        self._rows = set[ast.AST]()
         self.recurses = self.name in calls.recursive and _takes_more_arguments(scope)
 
     def guard(self) -> None:
@@ -112,8 +113,11 @@ class _LoopGuards(ast.NodeTransformer):
         return [*(ast.copy_location(it, loop) for it in naming), *_statements(before, loop), loop]
 
     def visit_ListComp(self, node: ast.ListComp | ast.SetComp | ast.DictComp) -> ast.AST:
+        """Numba makes an array of nested lists only if it can see the ranges of the rows."""
+        if isinstance(node, ast.ListComp):
+            self._rows.add(node.elt)
         self.generic_visit(node)
-        for each in node.generators:
+        for each in node.generators if node not in self._rows else ():
             each.iter = self._tallied(each.iter)
         return node
 
@@ -123,7 +127,8 @@ class _LoopGuards(ast.NodeTransformer):
         self.generic_visit(call)
         if called(call) in EXHAUSTING:
             call.args = list(map(self._tallied, call.args))
-        if called(call) in self.borrowers:
+        is_starred = any(isinstance(it, ast.Starred) for it in call.args)
+        if called(call) in self.borrowers and not is_starred:  # Numba would refuse a keyword
             _pass(call, "_guard_tally", "_guard_lend(_guard_tally)")
         callee = self.calls.functions.get(called(call))
         if self.recurses and called(call) in self.calls.recursive and _takes_more_arguments(callee):
@@ -198,9 +203,7 @@ def _take(function: ast.FunctionDef, name: str, default: int | None) -> None:
 
 
 def _pass(call: ast.Call, name: str, source: str) -> None:
-    """Numba takes no keyword beside a starred argument."""
-    if not any(isinstance(it, ast.Starred) for it in call.args):
-        call.keywords.append(ast.keyword(name, _parse(source, call, "eval").body))
+    call.keywords.append(ast.keyword(name, _parse(source, call, "eval").body))
 
 
 def _statements(source: str, place: ast.AST) -> list[ast.stmt]:

@@ -8,7 +8,7 @@ import dis
 import os
 import random
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,20 +25,39 @@ DRAWS = (
     "For dice, return CHANCE from play and list the outcomes in chances(state), as the example pig "
     "does. For a secret deal, use the kit's random_number with the seed that you are given."
 )
+UNSEEDED = (
+    "the rules depend on random numbers that the file draws as it loads, so no two commands would "
+    "play the same game. Seed them, as in random.seed(1) or np.random.default_rng(1)."
+)
 
 Stack = list[tuple[str, int]]
 
 
-def check_no_randomness(path: Path, functions: Iterable[object]) -> None:
+def check_no_draws(path: Path, functions: Iterable[object]) -> None:
     """In these functions, and in all that they use."""
-    reached: list[tuple[Any, Stack]] = [(it, []) for it in functions]
+    if stack := _first_draw([(it, []) for it in functions]):
+        raise InputError(at_innermost(path, stack, DRAWS))
+
+
+def check_seeded(module: ModuleType, source: str, loads_alike: Callable[[], bool]) -> None:
+    """A file may fill a table at random as it loads, if it gets the same one each time."""
+    path = Path(vars(module)["__file__"])
+    named = _read(compile(source, path, "exec"), vars(module))
+    if (
+        stack := _first_draw([(it, [(str(path), line)]) for it, line in named])
+    ) and not loads_alike():
+        raise InputError(at_innermost(path, stack, UNSEEDED))
+
+
+def _first_draw(reached: list[tuple[Any, Stack]]) -> Stack | None:
     read = set[int]()
     for value, stack in reached:  # which grows as it is read
         if _is_random(value):
-            raise InputError(at_innermost(path, stack, DRAWS))
+            return stack
         if id(value) not in read:
             read.add(id(value))
             reached += _used_by(value, stack)
+    return None
 
 
 def _is_random(value: Any) -> bool:
@@ -68,7 +87,7 @@ def _read(code: CodeType, names: dict[str, Any]) -> Iterator[tuple[Any, int]]:
     """The values that it names, in full as in `np.random`, and their lines."""
     value = None
     for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+        if step.opname in ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_DEREF"):
             value = names.get(step.argval)
         elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
             value = getattr(value, step.argval, None)
