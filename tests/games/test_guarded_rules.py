@@ -215,3 +215,9 @@ for x, y in CORNERS: state.board[x, y] = 5
 state.extra[-1] = state.board[1:-1, :].sum()"""
     rest = "LAST, TABLE, CORNERS = -1, (0, 3), [(0, 0), (-2, -1)]"
     assert after_a_move(play, rest, compiled) == "1,5,2/5,4,3 O 0 9"
+
+
+def test_a_function_that_its_author_compiles_checks_its_bounds():
+    rest = "@numba.njit\ndef fill(board, x): board[x, 0] = 1"
+    with pytest.raises(IndexError):
+        after_a_move("fill(state.board, WIDTH)", rest)

@@ -8,7 +8,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from plybreed.games.user.scopes import bindings, called, own_nodes, parameters
+from plybreed.games.user.scopes import bindings, called, last_name, own_nodes, parameters
 
 ARRAYS = ("board", "extra")
 RETURNED = "return"  # which stands among a function's variables
@@ -22,10 +22,21 @@ def guard_indexes(tree: ast.Module, fault: Callable[[int, str], str]) -> None:
     functions = [it for it in ast.walk(tree) if isinstance(it, ast.FunctionDef)]
     arrays = _Arrays(functions)
     for function in functions:
+        function.decorator_list = list(map(_checking_bounds, function.decorator_list))
         computed = _computed_names(function)
         for node in list(own_nodes(function)) if function.name != "describe" else ():
             if isinstance(node, ast.Subscript) and arrays.holds(function.name, node.value):
                 node.slice = _guarded(node.slice, computed, fault(node.lineno, WRAPS))
+
+
+def _checking_bounds(decorator: ast.expr) -> ast.expr:
+    """A function that its author has Numba compile would write past an array's end."""
+    if last_name(decorator) not in ("jit", "njit"):
+        return decorator
+    call = decorator if isinstance(decorator, ast.Call) else ast.Call(decorator, [], [])
+    if all(it.arg not in ("boundscheck", None) for it in call.keywords):
+        call.keywords.append(ast.keyword("boundscheck", ast.Constant(True)))
+    return ast.copy_location(call, decorator)
 
 
 class _Arrays:
