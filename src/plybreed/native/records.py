@@ -20,6 +20,7 @@ import numpy as np
 
 from plybreed.cancellation import result_of
 from plybreed.errors import InputError
+from plybreed.native.arrays import widened
 from plybreed.native.record_types import BoundType, RecordType, numba_type, record_fields
 
 Record = TypeVar("Record")
@@ -45,7 +46,8 @@ def bind(
 def bind_all(record: Any, *functions: Callable[..., Any]) -> Any:
     """As `bind`, for several kernels that share one record."""
     if not hasattr(functions[0], "py_func"):
-        return [partial(function, record) for function in functions]
+        plain = widened(record) if numba.config.DISABLE_JIT else record
+        return [partial(function, plain) for function in functions]
     reference = Reference(record, RecordType(type(record)))
     return [Bound(function, reference) for function in functions]
 

@@ -79,7 +79,7 @@ def find_line(search: Search, child: int) -> int:
     """As `mates.find_line`, for a root move whose distance is exact."""
     tree, turn = search.tree, search.turn
     mates.set_position(search.mates, turn.determinization, turn.history, MAX_NODES)
-    winner, plies = np.int64(tree.proofs[child]), np.int64(tree.distances[child])
+    winner, plies = int(np.int64(tree.proofs[child])), int(np.int64(tree.distances[child]))
     return mates.find_line(search.mates, tree.moves[child], winner, plies)
 
 
@@ -119,7 +119,8 @@ def _pass_over_losers(search: Search, most_plies: int) -> None:
 def _try_move(search: Search, child: int, winner: int, plies: int) -> bool:
     """What it finds becomes the move's proof, and its first visit if it had none."""
     tree, root = search.tree, search.tree.root[0]
-    if not mates.wins_after(search.mates, tree.moves[child], np.int64(winner), np.int64(plies)):
+    winner, plies = int(np.int64(winner)), int(np.int64(plies))  # so that it compiles only once
+    if not mates.wins_after(search.mates, tree.moves[child], winner, plies):
         return False
     tree.proofs[child], tree.distances[child] = winner, plies
     if tree.visits[child] == 0:

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from plybreed.brains.brain import UNIT
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
@@ -45,7 +43,7 @@ def choose(search: Search, state: Words, history: Words, moves: Words, seed: int
     start_turn(search, state, history, moves, seed)
     advance(search, search.turn.simulation_limit[0])
     distances.glance(search)
-    distances.measure(search, np.bool_(False))
+    distances.measure(search, False)
     return conclude(search)
 
 
