@@ -1,5 +1,6 @@
 """Tree search wins quickly, loses slowly, and reports only what it knows."""
 
+import math
 import runpy
 from functools import cache
 from random import Random
@@ -177,6 +178,14 @@ def test_an_exported_player_does_too(player, seconds, tmp_path):
         for move in moves.split():
             position = position.play(move)
         assert bot["choose"](position, seconds) == right
+
+
+def test_an_exported_player_s_mate_search_follows_extra_turns(tmp_path):
+    bot = runpy.run_path(plybreed.export("mcts", tmp_path / "bot.py", game=EXTRA_TURNS))
+    for position in every_position(EXTRA_TURNS)[::10]:
+        own = bot["read_position"](str(position))
+        move = bot["_by_mate_search"](own, [*own.moves], math.inf)
+        assert move_score(position, str(move)) == max(move_scores(position).values())
 
 
 def test_a_move_with_no_visit_has_no_win_rate_or_score(cli):
