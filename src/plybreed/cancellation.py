@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from weakref import WeakSet
 import numpy as np
 
 LONGEST_WAIT = 0.2  # seconds; Windows hears Ctrl-C only between waits
+LAST_WAIT = 5.0  # seconds, for work that goes on after Ctrl-C
 
 Result = TypeVar("Result")
 
@@ -62,7 +64,7 @@ class Cancellation:
         This thread cancels it when the time is up, or on Ctrl-C. The token is then reset.
         """
         deadline = time.perf_counter() + seconds
-        with ThreadPoolExecutor(1) as pool:
+        with Pool(1) as pool:
             try:
                 future = pool.submit(work)
                 while not future.done() and (left := deadline - time.perf_counter()) > 0:
@@ -71,6 +73,19 @@ class Cancellation:
                 self.cancel()
         self.reset()
         return future.result()
+
+
+class Pool(ThreadPoolExecutor):
+    """After Ctrl-C it gives up on a thread that does not stop, as one in a user's code may not."""
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait=False, cancel_futures=cancel_futures)
+        if wait and isinstance(sys.exception(), KeyboardInterrupt):
+            waiting = threading.Thread(target=super().shutdown, daemon=True)
+            waiting.start()
+            waiting.join(LAST_WAIT)
+        else:
+            super().shutdown(wait)
 
 
 def result_of(future: Future[Result]) -> Result:

@@ -5,7 +5,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 from itertools import groupby, islice
@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from plybreed.arena.batches import Encounter, Played, Worker, side_by_side, split_into_batches
 from plybreed.arena.hosting import Conditions
-from plybreed.cancellation import Cancellation, result_of
+from plybreed.cancellation import Cancellation, Pool, result_of
 from plybreed.errors import check_range
 from plybreed.games.game import Game
 
@@ -41,7 +41,7 @@ class Executor(ABC):
 
     def start_here(self, work: Callable[[], Result]) -> Future[Result]:
         """Do other work on this machine, while games are played."""
-        future = (pool := ThreadPoolExecutor(1)).submit(work)
+        future = (pool := Pool(1)).submit(work)
         pool.shutdown(wait=False)
         return future
 
@@ -94,7 +94,7 @@ class Threads(Executor):
         super().__init__(game, cancellation, conditions)
         self.workers = count_workers(workers)
         self._by_thread: dict[int, Worker] = {}
-        self._pool = ThreadPoolExecutor(self.workers)
+        self._pool = Pool(self.workers)
 
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         futures = (self._pool.submit(self._run, task, job) for job in jobs)
@@ -107,7 +107,7 @@ class Threads(Executor):
     def drop_work(self) -> None:
         self.close()
         self.cancellation.reset()
-        self._by_thread, self._pool = {}, ThreadPoolExecutor(self.workers)
+        self._by_thread, self._pool = {}, Pool(self.workers)
 
     def close(self) -> None:
         self.cancellation.cancel()

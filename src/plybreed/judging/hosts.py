@@ -2,11 +2,10 @@
 
 import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from plybreed.arena.executors import BATCHES_AHEAD, count_workers, in_advance
-from plybreed.cancellation import Cancellation, result_of
+from plybreed.cancellation import Cancellation, Pool, result_of
 from plybreed.players.player import Player
 from plybreed.players.strategy import Host
 
@@ -19,7 +18,7 @@ def with_hosts(
 ) -> Generator[Result, None, None]:
     """The results in order. Each item finds its host ready for a new game."""
     workers, hosts = count_workers(workers, player.strategy.threads), dict[int, Host]()
-    pool, cancellation = ThreadPoolExecutor(workers), Cancellation()
+    pool, cancellation = Pool(workers), Cancellation()
 
     def run(item: Item) -> Result:
         if (thread := threading.get_ident()) not in hosts:

@@ -4,11 +4,10 @@ Their results are never read. What they store lets the main thread cut its own s
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 from plybreed.brains.brain import ValueBrain
-from plybreed.cancellation import Cancellation
+from plybreed.cancellation import Cancellation, Pool
 from plybreed.games.game import Game, Position
 from plybreed.native import bind_all, kernel
 from plybreed.search.alpha_beta import deepening
@@ -40,7 +39,7 @@ class Helpers:
     def searching(self, position: Position, seed: int, node_limit: int) -> Iterator[None]:
         """Each has its own order for the root's moves, and every other one starts a ply deeper."""
         self._cancellation.reset()
-        with ThreadPoolExecutor(len(self._threads) or 1) as pool:
+        with Pool(len(self._threads) or 1) as pool:
             try:
                 for number, (_, set_position, deepen) in enumerate(self._steps, 1):
                     set_position(
