@@ -4,7 +4,8 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 KERNEL_TESTS := $(patsubst %,tests/games/test_%.py,chess draughts mnk schnapsen conformance perft_tables) \
 	$(patsubst %,tests/brains/test_%.py,interpreter layers networks learned policy resnet) \
-	$(patsubst %,tests/arena/test_%.py,matches conditions) tests/search/test_alpha_beta.py tests/search/test_mcts.py tests/test_fuzzing.py
+	tests/arena/events/test_matches.py tests/arena/play/test_conditions.py \
+	tests/search/test_alpha_beta.py tests/search/test_mcts.py tests/stress/test_fuzzing.py
 
 .PHONY: demo test test-long lint docs benchmark
 
@@ -36,8 +37,8 @@ docs: $(VENV)/installed-dev
 	$(BIN)/mkdocs build --strict
 
 benchmark: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.engines
+	$(BIN)/python -m benchmarks.speed.gomoku
+	$(BIN)/python -m benchmarks.speed.engines
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

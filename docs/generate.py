@@ -11,14 +11,14 @@ import typer
 
 import plybreed
 from plybreed import kit, parts
-from plybreed.arena.matches import MatchResult
-from plybreed.arena.standings import Standing, TournamentResult
+from plybreed.arena.events.matches import MatchResult
+from plybreed.arena.events.standings import Standing, TournamentResult
 from plybreed.cli import app
-from plybreed.datasets.writing import Dataset
 from plybreed.games.game import Game, Position
+from plybreed.interop.datasets.writing import Dataset
 from plybreed.players.player import Player
 from plybreed.search.analysis import Analysis
-from plybreed.settings import Settings
+from plybreed.support.settings import Settings
 from plybreed.training.evolution.genomes import GENOMES
 from plybreed.training.evolution.recipe import OPERATORS
 from plybreed.training.recipe import Recipe

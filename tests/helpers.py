@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 import plybreed
-from plybreed.arena.batches import Worker
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.batches import Worker
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.cancellation import Cancellation
 from plybreed.games.catalogue import GAMES
 from plybreed.players.player import Player
 from plybreed.players.searchers import strategy_for
+from plybreed.support.cancellation import Cancellation
 
 ROOT = Path(__file__).parents[1]
 PLYBREED = [sys.executable, "-m", "plybreed"]

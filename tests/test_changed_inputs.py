@@ -9,7 +9,8 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena import balanced_openings, event_folders
+from plybreed.arena.events import folders as event_folders
+from plybreed.arena.play import balanced_openings
 from plybreed.players.built_in import built_in_brain
 from tests.api.test_own_operators import train
 from tests.helpers import ROOT, engine_text, folder_contents, load_game

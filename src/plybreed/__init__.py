@@ -7,7 +7,12 @@ imported on first use, because loading Numba takes longer than `plybreed --help`
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from plybreed.errors import AmbiguousMoveError, IllegalMoveError, InputError, MalformedMoveError
+from plybreed.support.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+)
 
 if TYPE_CHECKING:
     from plybreed.api.arguments import load_game, load_player, make_player

@@ -1,4 +1,4 @@
-from plybreed.interrupts import stopping_on_signals
+from plybreed.support.interrupts import stopping_on_signals
 
 
 def main() -> None:

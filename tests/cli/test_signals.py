@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from benchmarks.signals import COMMANDS, SIGNALS, try_signal
 from plybreed.records.game_files import GameFile
 from tests.helpers import PLYBREED
+from tests.stress.signals import COMMANDS, SIGNALS, try_signal
 
 pytestmark = pytest.mark.process
 

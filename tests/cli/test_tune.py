@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from plybreed.arena.events import Event
-from plybreed.tuning import runs, spsa
-from plybreed.tuning.parameters import Parameters
+from plybreed.arena.events.event import Event
+from plybreed.arena.events.tuning import runs, spsa
+from plybreed.arena.events.tuning.parameters import Parameters
 from tests.helpers import ROOT, engine_text, folder_contents, load_game, peer
 
 SMALL = ["tune", "tictactoe", "mcts,nodes=20", "--vary=exploration=0..3", "--games=48", "--json"]

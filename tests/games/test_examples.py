@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 import plybreed
-from benchmarks.open_spiel_games import FIRST_PLAYERS, GAMES, action_of, einstein_deal
 from plybreed import CHANCE, InputError
 from plybreed.games.conformance import playthroughs
 from plybreed.games.examples import EXAMPLES
+from tests.open_spiel_games import FIRST_PLAYERS, GAMES, action_of, einstein_deal
 
 
 def start_both(name, seed):

@@ -6,6 +6,7 @@ import pytest
 import plybreed
 from plybreed.players.built_in import CHAMPIONS
 from plybreed.search.levels import LEVELS
+from plybreed.training.recipe_files import SHIPPED, read_recipe_table
 from tests.helpers import OTHELLO, load_game, play_moves, random_line
 
 RECORD = tomllib.loads((CHAMPIONS / "record.toml").read_text())
@@ -24,6 +25,8 @@ def test_each_champion_is_the_recorded_one_and_all_are_small():
     ) < 15e6
     for name, entry in RECORD.items():
         assert plybreed.load_player("champion", load_game(name)).brain.identity() == entry["id"]
+        recipe = read_recipe_table(SHIPPED[name])
+        assert entry.get("scale", 1) == recipe["learning"].get("scale", 1)
 
 
 @pytest.mark.parametrize("game", ["gomoku", "gomoku,size=20", "checkers", "draughts", "chess"])

@@ -6,11 +6,11 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.cancellation import Cancellation
 from plybreed.search.alpha_beta.driver import AlphaBeta
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 from tests.helpers import (
     EXAMPLES,
     ROOT,
@@ -199,7 +199,7 @@ def test_timed_players_play_whole_games():
 def test_running_out_of_time_is_a_forfeit(monkeypatch, caplog):
     game, ticks = load_game("checkers"), iter(range(0, 10**6, 40))
     monkeypatch.setattr(
-        "plybreed.arena.hosting.time", type("Time", (), {"perf_counter": ticks.__next__})
+        "plybreed.arena.play.hosting.time", type("Time", (), {"perf_counter": ticks.__next__})
     )
     a, b = (plybreed.load_player(text, game) for text in ("classic,clock=100+1,depth=2", "random"))
     result = plybreed.match(game, a, b, games=2, workers=1)

@@ -10,9 +10,9 @@ import pytest
 import plybreed
 from plybreed import CHANCE
 from plybreed.brains.predictors import PlayoutBrain
-from plybreed.cancellation import Cancellation
 from plybreed.search.mcts.growth import simulations
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 from tests.helpers import ROOT, load_game, play_moves, random_line
 
 EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")

@@ -12,10 +12,10 @@ import pytest
 import plybreed
 from plybreed import CHANCE
 from plybreed.brains.brain import UNIT
-from plybreed.cancellation import Cancellation
 from plybreed.players.strategy import Turn
 from plybreed.reports.tree_steps import tell_search
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 from tests.helpers import load_game
 from tests.search import tangle
 

@@ -7,14 +7,14 @@ import pytest
 
 import plybreed
 from plybreed.brains.brain import UNIT
-from plybreed.cancellation import Cancellation
 from plybreed.games.tactics import FORCING
 from plybreed.players.options import split_options
 from plybreed.search.alpha_beta.driver import AlphaBeta
 from plybreed.search.alpha_beta.features import FEATURES, choose_features, feature_name
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
-from plybreed.settings import validate
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.settings import validate
 from plybreed.training.recipe import Search
 from tests.helpers import CONNECT_FOUR, load_game, play_moves, random_line
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from plybreed.brains.brain import UNIT
-from plybreed.cancellation import Cancellation
 from plybreed.native import bind
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel
 from plybreed.search.mcts.driver import search_for
 from plybreed.search.mcts.tree import children
+from plybreed.support.cancellation import Cancellation
 from tests.brains.test_resnet import random_brain
 from tests.helpers import load_game, play_moves
 

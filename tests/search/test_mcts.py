@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.cancellation import Cancellation
 from plybreed.players.strategy import Turn
 from plybreed.search.mcts.settings import repeated_share
 from plybreed.search.mcts.tree import children
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 from tests.helpers import BLUFF, ROOT, load_game, play_moves, random_line
 
 EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena.batches import Encounter, Worker
-from plybreed.arena.hosting import Conditions
-from plybreed.cancellation import Cancellation
+from plybreed.arena.play.batches import Encounter, Worker
+from plybreed.arena.play.hosting import Conditions
+from plybreed.support.cancellation import Cancellation
 from tests.helpers import BLUFF, load_game
 from tests.plain_schnapsen import Deal
 

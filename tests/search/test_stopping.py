@@ -9,9 +9,9 @@ from subprocess import PIPE
 import pytest
 
 import plybreed
-from plybreed.cancellation import Cancellation
 from plybreed.records.game_files import GameFile
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 from tests.helpers import PLYBREED, ROOT, load_game
 
 SECRET_COIN = str(ROOT / "tests/cases/secret_coin.py")

@@ -4,9 +4,9 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena.events import Event
-from plybreed.arena.hosting import Conditions
-from plybreed.serving.session import Session
+from plybreed.arena.events.event import Event
+from plybreed.arena.play.hosting import Conditions
+from plybreed.engines.session import Session
 from tests.helpers import load_game, random_line
 
 
@@ -31,7 +31,7 @@ def test_a_crowded_table_gives_only_legal_moves_and_the_nodes_are_shared():
 
 
 def test_an_event_leaves_a_core_for_each_thread(monkeypatch):
-    monkeypatch.setattr("plybreed.arena.executors.available_cores", lambda: 8)
+    monkeypatch.setattr("plybreed.arena.play.executors.available_cores", lambda: 8)
     players = [plybreed.load_player(it, "checkers") for it in ("classic,threads=3", "random")]
     with Event(players[0].game).arena(Conditions(), players) as arena:
         assert arena.workers == 2

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.arena.arena import open_arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.arena import open_arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import NO_SCORE, UNIT
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from plybreed.training.self_play.samples import Targets, collect

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import plybreed
-from plybreed.arena.arena import open_arena
+from plybreed.arena.play.arena import open_arena
 from plybreed.training.alphazero import trainer as alphazero
 from plybreed.training.auto import contenders
 from plybreed.training.auto.trainer import Auto, Race

@@ -4,10 +4,10 @@ import shutil
 import pytest
 
 import plybreed
-from benchmarks.small_runs import PLAYOFF
 from plybreed import InputError
 from plybreed.training.folder import RunFolder
 from tests.helpers import ROOT
+from tests.small_runs import PLAYOFF
 
 SMALL = PLAYOFF | {"population": 12, "islands.interval": 3, "islands.count": 3}
 

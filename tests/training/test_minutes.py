@@ -6,8 +6,8 @@ from importlib import import_module
 import pytest
 
 import plybreed
-from plybreed.arena import progress
-from plybreed.arena.arena import Arena
+from plybreed.arena.play import progress
+from plybreed.arena.play.arena import Arena
 from plybreed.cli import progress as display
 from plybreed.training.folder import RunFolder
 

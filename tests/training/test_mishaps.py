@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 import plybreed
-from benchmarks.small_runs import SMALL_RUNS
 from plybreed.training import run_loop, runs
 from plybreed.training.folder import RunFolder
 from plybreed.training.sweeps import open_sweep
 from tests.helpers import PLYBREED, folder_contents
+from tests.small_runs import SMALL_RUNS
 
 
 def train(kind, out, generations):

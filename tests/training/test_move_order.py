@@ -3,9 +3,9 @@
 import numpy as np
 
 import plybreed
-from plybreed.arena.arena import open_arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.arena import open_arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.hosting import Conditions
 from plybreed.games.move_patterns import LOGIT
 from plybreed.games.tactics import NEAR_STONES, THREAT_REPLIES
 from plybreed.training.self_play.model import Model

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import plybreed
-from plybreed.arena.arena import open_arena
+from plybreed.arena.play.arena import open_arena
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import Jump, calls, script_size
 from plybreed.search.limits import Limits

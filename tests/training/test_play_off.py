@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from plybreed.arena.results import FINGERPRINT, POINTS, Results
+from plybreed.arena.play.results import FINGERPRINT, POINTS, Results
 from plybreed.training.auto.contenders import Contender, Effort
 from plybreed.training.auto.play_off import PlayOff
 from plybreed.training.deadlines import Deadline

@@ -13,7 +13,7 @@ import pytest
 import tomli_w
 
 import plybreed
-from plybreed.settings import Settings
+from plybreed.support.settings import Settings
 from plybreed.training import recipe_files
 from plybreed.training.recipe import Origin, Recipe
 from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table

@@ -7,10 +7,10 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena.adjudication import Adjudication
-from plybreed.arena.arena import open_arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.adjudication import Adjudication
+from plybreed.arena.play.arena import open_arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import NO_SCORE
 from plybreed.games.game import Position
 from plybreed.training import run_loop

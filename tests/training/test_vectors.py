@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.arena.results import Results
+from plybreed.arena.play.results import Results
 from plybreed.players.storage import read_player
 from plybreed.training.evolution.genomes import MlpGenome, SpatialGenome, WeightsGenome
 from plybreed.training.evolution.scoring import ByMargin, ByResult

@@ -10,7 +10,7 @@ from plybreed.games.examples import EXAMPLES
 from tests.helpers import ROOT, load_game
 
 pytestmark = pytest.mark.process
-SECRET_DICE = str(ROOT / "tests" / "arena" / "secret_dice.py")
+SECRET_DICE = str(ROOT / "tests" / "cases" / "secret_dice.py")
 
 
 def test_the_examples_are_offered(server):

@@ -8,7 +8,7 @@ import chess.pgn
 import pytest
 
 import plybreed
-from plybreed.arena.joint_rating import performance
+from plybreed.arena.ratings.joint import performance
 from plybreed.reports.histories import Follower
 from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table
 from tests.helpers import ROOT, load_game, play_moves

@@ -4,15 +4,15 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
-from plybreed.callbacks import shown
-from plybreed.errors import InputError, known_name
-from plybreed.files import Location
 from plybreed.games import catalogue
 from plybreed.games.game import Game, Position
 from plybreed.players import loading
 from plybreed.players.objects import method_of, name_of, object_player
 from plybreed.players.options import OPTIONS, Options
 from plybreed.players.player import Player
+from plybreed.support.callbacks import shown
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.files import Location
 
 
 class Chooses(Protocol):

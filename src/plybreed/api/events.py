@@ -5,18 +5,18 @@ from pathlib import Path
 
 from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, player_loader
 from plybreed.api.notebooks import TournamentResult, counting_games
-from plybreed.arena.events import Event
-from plybreed.arena.matches import MatchResult, planned_games, play_match
-from plybreed.arena.pairs import play_pairings
-from plybreed.arena.tournaments import plan_tournament, play_tournament
-from plybreed.callbacks import finite_number, shown
-from plybreed.errors import InputError
-from plybreed.files import Location
+from plybreed.arena.events.event import Event
+from plybreed.arena.events.matches import MatchResult, planned_games, play_match
+from plybreed.arena.events.pairs import play_pairings
+from plybreed.arena.events.tournaments import plan_tournament, play_tournament
 from plybreed.games.game import Game
 from plybreed.native import Floats
 from plybreed.players.entrants import list_entrants, load_entrants
 from plybreed.players.player import Player
 from plybreed.records.game_files import Save, game_saver
+from plybreed.support.callbacks import finite_number, shown
+from plybreed.support.errors import InputError
+from plybreed.support.files import Location
 
 
 def match(

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 
 from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, load_player
 from plybreed.api.notebooks import progress_bar
-from plybreed.arena.events import Event
-from plybreed.datasets.writing import Dataset, Source, write_dataset
-from plybreed.errors import InputError, require_extra
-from plybreed.exporting.forms import export_player
-from plybreed.files import Location
+from plybreed.arena.events.event import Event
+from plybreed.interop.datasets.writing import Dataset, Source, write_dataset
+from plybreed.interop.export.forms import export_player
 from plybreed.players.loading import home_game
 from plybreed.players.player import Player
+from plybreed.support.errors import InputError, require_extra
+from plybreed.support.files import Location
 
 if TYPE_CHECKING:
-    from plybreed.bridges.one_agent import OneAgentEnv
-    from plybreed.bridges.two_agents import TwoAgentEnv
+    from plybreed.interop.environments.one_agent import OneAgentEnv
+    from plybreed.interop.environments.two_agents import TwoAgentEnv
 
 
 def dataset(
@@ -65,7 +65,7 @@ def export(
 def pettingzoo_env(game: AnyGame, *, render_mode: str | None = None) -> "TwoAgentEnv":
     """The game as a PettingZoo AEC environment, with action masks. It needs the extra `rl`."""
     require_extra("rl", "A PettingZoo environment", "pettingzoo", "gymnasium")
-    from plybreed.bridges.two_agents import TwoAgentEnv
+    from plybreed.interop.environments.two_agents import TwoAgentEnv
 
     return TwoAgentEnv(load_game(game), render_mode)
 
@@ -82,6 +82,6 @@ def gymnasium_env(
     The agent has `side`, which is 0 for the one that starts. Unless given, each episode draws it.
     """
     require_extra("rl", "A Gymnasium environment", "gymnasium")
-    from plybreed.bridges.one_agent import OneAgentEnv
+    from plybreed.interop.environments.one_agent import OneAgentEnv
 
     return OneAgentEnv(load_player(opponent, game), side, render_mode)

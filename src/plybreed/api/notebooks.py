@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from plybreed.arena import standings
+from plybreed.arena.events import standings
 from plybreed.reports.charts import as_text
 from plybreed.reports.fragments import run_fragment, tournament_fragment
 from plybreed.training import run_loop

@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 
 from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, load_player
 from plybreed.api.notebooks import Run, progress_bar
-from plybreed.arena.tournaments import distinctly_named
-from plybreed.callbacks import call, check_callable, shown
-from plybreed.errors import InputError
-from plybreed.files import Location
+from plybreed.arena.events.tournaments import distinctly_named
 from plybreed.games.game import Game
 from plybreed.native import Floats, working_time
 from plybreed.players.objects import METHODS
 from plybreed.players.player import Player
+from plybreed.support.callbacks import call, check_callable, shown
+from plybreed.support.errors import InputError
+from plybreed.support.files import Location
 from plybreed.training.run_loop import Resumption
 from plybreed.training.runs import Own, gather_settings, open_run
 

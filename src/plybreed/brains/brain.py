@@ -17,11 +17,11 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.errors import InputError, printable, quote, suggest
 from plybreed.games.board import Square
 from plybreed.games.game import Game, Position
 from plybreed.native import Floats, Ints, Shorts, Singles, Words
-from plybreed.plain_data import to_json
+from plybreed.support.errors import InputError, printable, quote, suggest
+from plybreed.support.plain_data import to_json
 
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
 MAX_VALUE = 900_000 * UNIT

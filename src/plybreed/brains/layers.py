@@ -5,7 +5,7 @@ has a row for each input, and skips the inputs that are 0. A *dense* layer has a
 so that units which nobody asks for cost nothing.
 
 Play has two faster paths beside these, `networks.packed` and `learned.nnue`. Each says what it
-gains, as benchmarks/networks.py measures it.
+gains, as benchmarks/speed/networks.py measures it.
 """
 
 import math

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self, cast
 import numpy as np
 
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Floats
+from plybreed.support.errors import InputError
 
 Tensor = np.ndarray[Any, Any]
 

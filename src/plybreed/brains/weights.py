@@ -16,11 +16,11 @@ from plybreed.brains.brain import (
     VectorBrain,
     check_keys,
 )
-from plybreed.errors import InputError, known_name
 from plybreed.games.board import Square
 from plybreed.games.features import CountFeatures, Evaluation
 from plybreed.games.game import Game, Position
 from plybreed.native import Floats, Ints, Words, bind_all, copy_words, kernel
+from plybreed.support.errors import InputError, known_name
 
 MAX_WEIGHT = 1e6
 MAX_VITALS = 32

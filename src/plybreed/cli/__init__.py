@@ -35,8 +35,8 @@ from plybreed.cli import (
     tune,
 )
 from plybreed.cli.common import tell
-from plybreed.errors import InputError
-from plybreed.interrupts import stopping_on_signals
+from plybreed.support.errors import InputError
+from plybreed.support.interrupts import stopping_on_signals
 
 app = typer.Typer(
     help="Breed, rate and play board-game players. Start with: plybreed train gomoku-scripts",

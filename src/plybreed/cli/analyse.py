@@ -17,8 +17,8 @@ from plybreed.cli.common import (
     read_position,
     report,
 )
-from plybreed.errors import InputError, known_name
-from plybreed.files import check_new_file, names_python_file, write_safely
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.files import check_new_file, names_python_file, write_safely
 
 if TYPE_CHECKING:
     from plybreed.games.game import Position

@@ -19,8 +19,8 @@ from plybreed.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from plybreed.arena.balance.estimates import Interval, Strength
-    from plybreed.arena.balance.study import Balance
+    from plybreed.arena.events.balance.estimates import Interval, Strength
+    from plybreed.arena.events.balance.study import Balance
 
 MOVES_SHOWN = 5  # of the best first moves, and of the worst
 
@@ -48,7 +48,7 @@ def balance(
     as_json: AsJson = False,
 ) -> None:
     """Measure how fair a game is, how long it lasts, and how much skill matters."""
-    from plybreed.arena.balance.study import measure_balance
+    from plybreed.arena.events.balance.study import measure_balance
     from plybreed.cli.progress import Display
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_player

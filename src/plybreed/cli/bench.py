@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from plybreed.cli.common import AsJson, Workers, report, tell
-from plybreed.errors import InputError
+from plybreed.support.errors import InputError
 
 MAX_SECONDS = 60
 

@@ -22,12 +22,12 @@ from plybreed.cli.common import (
     report,
     tell,
 )
-from plybreed.errors import InputError, check_range
-from plybreed.files import sole_writer
-from plybreed.interrupts import uninterrupted
+from plybreed.support.errors import InputError, check_range
+from plybreed.support.files import sole_writer
+from plybreed.support.interrupts import uninterrupted
 
 if TYPE_CHECKING:
-    from plybreed.arena.events import Event
+    from plybreed.arena.events.event import Event
     from plybreed.games.game import Game, Position
     from plybreed.records.books import BookBuilder
 
@@ -59,7 +59,7 @@ def book(
     as_json: AsJson = False,
 ) -> None:
     """Build an opening book, or look up a position in one."""
-    from plybreed.arena.events import MAX_GAMES, Event
+    from plybreed.arena.events.event import MAX_GAMES, Event
     from plybreed.games.catalogue import load_game
     from plybreed.records.books import BookBuilder, check_book_name
 
@@ -113,7 +113,7 @@ def _add_files(builder: BookBuilder, game: Game, files: Sequence[Path]) -> int:
 def _add_self_play(
     builder: BookBuilder, event: Event, text: str, games: int, margin: float
 ) -> None:
-    from plybreed.arena.self_play_book import self_play
+    from plybreed.arena.events.self_play_book import self_play
     from plybreed.cli.progress import games_progress
     from plybreed.players.loading import load_player
     from plybreed.records.transcript import FIRST_SCORES

@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from plybreed.cli.common import AsJson, command_line, report, tell
-from plybreed.errors import InputError, check_range
-from plybreed.files import find_path
+from plybreed.support.errors import InputError, check_range
+from plybreed.support.files import find_path
 
 
 def check_game(

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from plybreed.errors import InputError
-from plybreed.files import find_path, read_text
+from plybreed.support.errors import InputError
+from plybreed.support.files import find_path, read_text
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game, Position

@@ -31,10 +31,10 @@ def dataset(
     as_json: AsJson = False,
 ) -> None:
     """Write positions, moves, scores and results for machine learning."""
-    from plybreed.arena.events import Event
+    from plybreed.arena.events.event import Event
     from plybreed.cli.progress import Display
-    from plybreed.datasets.writing import Source, write_dataset
     from plybreed.games.catalogue import load_game
+    from plybreed.interop.datasets.writing import Source, write_dataset
     from plybreed.players.loading import load_player
 
     event = Event(rules := load_game(game), seed, workers)

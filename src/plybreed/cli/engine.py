@@ -9,8 +9,8 @@ from typing import Annotated
 from typer import Option
 
 from plybreed.cli.common import AnySeed, AsJson, Force, GameName, PlayerName, report, tell
-from plybreed.errors import check_range, known_name
-from plybreed.files import check_new_file, write_safely
+from plybreed.support.errors import check_range, known_name
+from plybreed.support.files import check_new_file, write_safely
 
 EXECUTABLE = 0o755
 PROTOCOL_NAMES = {"uci": "UCI", "hub": "Hub", "gomocup": "Gomocup", "json": "JSON lines"}
@@ -31,10 +31,10 @@ def engine(
     """Be an engine for a GUI: UCI, Hub, Gomocup, or else JSON lines."""
     parent = os.getppid()  # before the slow imports, which it may not outlive
 
+    from plybreed.engines.service import Service
     from plybreed.games.catalogue import load_game
     from plybreed.native import MAX_SEED
     from plybreed.players.loading import load_player
-    from plybreed.serving.service import Service
 
     with redirect_stdout(sys.stderr):  # a user's file may print
         rules = load_game(game)
@@ -60,14 +60,14 @@ def launcher(
     as_json: AsJson = False,
 ) -> None:
     """Write a program that a GUI can start as an engine."""
-    from plybreed.games.catalogue import load_game
-    from plybreed.players.loading import load_player
-    from plybreed.serving.launcher import (
+    from plybreed.engines.launcher import (
         compile_engine,
         engine_command,
         launcher_name,
         launcher_text,
     )
+    from plybreed.games.catalogue import load_game
+    from plybreed.players.loading import load_player
 
     rules = load_game(game)
     load_player(player, rules)  # a mistake shows before anything is written

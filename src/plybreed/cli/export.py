@@ -18,8 +18,8 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a player for use without plybreed."""
-    from plybreed.exporting.forms import FORMS, export_player
     from plybreed.games.catalogue import load_game
+    from plybreed.interop.export.forms import FORMS, export_player
     from plybreed.players.loading import home_game, load_player
 
     export_player(load_player(player, load_game(game) if game else home_game(player)), out, force)

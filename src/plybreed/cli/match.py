@@ -19,11 +19,11 @@ from plybreed.cli.common import (
     report,
     tell,
 )
-from plybreed.errors import InputError, quote
+from plybreed.support.errors import InputError, quote
 
 if TYPE_CHECKING:
-    from plybreed.arena.matches import MatchResult
-    from plybreed.arena.sprt import SprtResult
+    from plybreed.arena.events.matches import MatchResult
+    from plybreed.arena.ratings.sprt import SprtResult
 
 
 def match(
@@ -51,9 +51,9 @@ def match(
     as_json: AsJson = False,
 ) -> None:
     """Rate player A against player B, with a 95% interval."""
-    from plybreed.arena.adjudication import Adjudication
-    from plybreed.arena.events import Event
-    from plybreed.arena.matches import planned_games, play_match
+    from plybreed.arena.events.event import Event
+    from plybreed.arena.events.matches import planned_games, play_match
+    from plybreed.arena.play.adjudication import Adjudication
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_with_defaults

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from plybreed.cli.common import AsJson, Force, command_line, path_argument, report
-from plybreed.errors import InputError, known_name, printable, quote
-from plybreed.files import check_new_file, names_python_file, read_text, write_safely
+from plybreed.support.errors import InputError, known_name, printable, quote
+from plybreed.support.files import check_new_file, names_python_file, read_text, write_safely
 
 
 def new_game(

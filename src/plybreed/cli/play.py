@@ -21,8 +21,8 @@ from plybreed.cli.common import (
     report,
     tell,
 )
-from plybreed.errors import InputError, check_range, known_name
-from plybreed.interrupts import run_then_save
+from plybreed.support.errors import InputError, check_range, known_name
+from plybreed.support.interrupts import run_then_save
 
 if TYPE_CHECKING:
     from plybreed.brains.policy.brain import PolicyBrain

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from plybreed.cli.common import AsJson
-from plybreed.errors import InputError, check_range, printable
+from plybreed.support.errors import InputError, check_range, printable
 
 if TYPE_CHECKING:
     from plybreed.records.game_files import GameFile

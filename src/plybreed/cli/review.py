@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from plybreed.cli.common import AsJson, Force, Seed, Workers, report
-from plybreed.errors import InputError, check_range, printable
+from plybreed.support.errors import InputError, check_range, printable
 
 if TYPE_CHECKING:
+    from plybreed.arena.events.reviews.games import Review
     from plybreed.games.game import Game
-    from plybreed.judging.reviews import Review
     from plybreed.records.game_files import Save
     from plybreed.records.replay import Record
 
@@ -42,9 +42,9 @@ def review(
     as_json: AsJson = False,
 ) -> None:
     """Mark each game's inaccuracies, mistakes and blunders."""
+    from plybreed.arena.events.reviews.games import Judge
     from plybreed.cli.progress import Display
     from plybreed.games.catalogue import load_game
-    from plybreed.judging.reviews import Judge
     from plybreed.native import MAX_SEED
     from plybreed.records.game_files import GameFile, saving_games
 

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from plybreed.cli.common import AsJson, columns, report
-from plybreed.errors import InputError, quote, suggest
-from plybreed.files import find_path, names_python_file, read_text, read_toml
+from plybreed.support.errors import InputError, quote, suggest
+from plybreed.support.files import find_path, names_python_file, read_text, read_toml
 
 
 def show(

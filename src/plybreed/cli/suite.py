@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from plybreed.cli.common import AsJson, GameName, PlayerName, Seed, Workers, report, tell
-from plybreed.errors import check_range
+from plybreed.support.errors import check_range
 
 if TYPE_CHECKING:
-    from plybreed.judging.suites import Attempt
+    from plybreed.arena.events.reviews.suites import Attempt
 
 
 def suite(
@@ -25,9 +25,9 @@ def suite(
     as_json: AsJson = False,
 ) -> None:
     """Run a player over a suite of test positions."""
+    from plybreed.arena.events.reviews.suites import attempts
     from plybreed.cli.progress import Display
     from plybreed.games.catalogue import load_game
-    from plybreed.judging.suites import attempts
     from plybreed.native import MAX_SEED
     from plybreed.players.loading import load_player
     from plybreed.records.epd import read_problems

@@ -7,12 +7,12 @@ from itertools import groupby, pairwise
 from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
-from plybreed.errors import InputError, MalformedMoveError
 from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
 from plybreed.games.game import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
+from plybreed.support.errors import InputError, MalformedMoveError
 
 COMMANDS = ("undo", "hint", "moves", "position", "help", "quit")
 PERSON = "Human"

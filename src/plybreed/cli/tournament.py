@@ -21,11 +21,11 @@ from plybreed.cli.common import (
     report,
     tell,
 )
-from plybreed.errors import InputError, quote
-from plybreed.files import check_new_file
+from plybreed.support.errors import InputError, quote
+from plybreed.support.files import check_new_file
 
 if TYPE_CHECKING:
-    from plybreed.arena.standings import TournamentResult
+    from plybreed.arena.events.standings import TournamentResult
 
 MAX_ANCHOR = 100_000
 WIDEST_CROSS_TABLE = 20
@@ -72,9 +72,9 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Rate several players on one scale."""
-    from plybreed.arena.adjudication import Adjudication
-    from plybreed.arena.events import Event
-    from plybreed.arena.tournaments import plan_tournament, play_tournament
+    from plybreed.arena.events.event import Event
+    from plybreed.arena.events.tournaments import plan_tournament, play_tournament
+    from plybreed.arena.play.adjudication import Adjudication
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
     from plybreed.players.entrants import list_entrants, load_entrants
@@ -157,7 +157,7 @@ def _cross_table(result: TournamentResult) -> str:
 
 
 def _read_anchor(text: str) -> tuple[str, float]:
-    from plybreed.protocols.client import read_number
+    from plybreed.engines.client import read_number
 
     name, _, figure = text.rpartition("=")
     elo = read_number(figure, default=MAX_ANCHOR)

@@ -17,7 +17,7 @@ from plybreed.cli.common import (
 )
 from plybreed.cli.match import describe_match
 from plybreed.cli.progress import Display, clock
-from plybreed.errors import InputError, quote
+from plybreed.support.errors import InputError, quote
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
@@ -163,6 +163,6 @@ def _describe_choice(choice: Choice) -> list[str]:
 
 def _own_game(game: Game) -> list[str]:
     """A run cannot load a user's game by itself, so each command must name the file again."""
-    from plybreed.files import names_python_file
+    from plybreed.support.files import names_python_file
 
     return ["--game", str(game)] if names_python_file(game.title) else []

@@ -35,12 +35,12 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Tune a player's or an engine's numeric options, by SPSA."""
-    from plybreed.arena.adjudication import Adjudication
-    from plybreed.arena.events import Event
+    from plybreed.arena.events.event import Event
+    from plybreed.arena.events.tuning import runs
+    from plybreed.arena.events.tuning.parameters import Parameters
+    from plybreed.arena.play.adjudication import Adjudication
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
-    from plybreed.tuning import runs
-    from plybreed.tuning.parameters import Parameters
 
     parameters = Parameters(load_game(game), player, vary, shared.defaults(clock))
     match_games = 2 * max(games // 8, 1) if match_games is None else match_games

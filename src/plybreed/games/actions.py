@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position, kept_for_each_game
 from plybreed.games.random_play import random_states
 from plybreed.games.rules import CHANCE, MOVER
+from plybreed.support.errors import InputError
 
 MOST_ACTIONS = 8191  # prime, so that fields which are packed into a move seldom collide
 

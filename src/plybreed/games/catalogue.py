@@ -8,11 +8,11 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import NamedTuple
 
-from plybreed.errors import InputError, known_name, quote
-from plybreed.files import Location, names_python_file
 from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
-from plybreed.registry import Registry
+from plybreed.support.errors import InputError, known_name, quote
+from plybreed.support.files import Location, names_python_file
+from plybreed.support.registry import Registry
 
 
 class GameKind(NamedTuple):

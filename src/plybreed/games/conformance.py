@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import mix
+from plybreed.support.errors import InputError
 
 MOVES_SHOWN = 300
 CHECK_EVERY = 5  # plies between the checks that try every legal move

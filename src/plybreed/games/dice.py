@@ -3,11 +3,11 @@
 from collections import Counter
 from random import Random
 
-from plybreed.errors import InputError
 from plybreed.games.board import Square
 from plybreed.games.game import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import derive_seed
+from plybreed.support.errors import InputError
 
 OUTCOMES_LISTED = 12
 

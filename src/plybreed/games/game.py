@@ -13,14 +13,6 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from plybreed.errors import (
-    IllegalMoveError,
-    InputError,
-    MalformedMoveError,
-    check_range,
-    known_name,
-    quote,
-)
 from plybreed.games.board import Board, Square
 from plybreed.games.encodings import Encoding
 from plybreed.games.features import CountFeatures, Evaluation
@@ -46,6 +38,14 @@ from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
 from plybreed.native import MAX_SEED, WordGrid, Words, bind, mix
+from plybreed.support.errors import (
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+    check_range,
+    known_name,
+    quote,
+)
 
 MAX_POSITION_LENGTH = 10_000
 RESULTS_KEPT = 16

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import check_range
 from plybreed.games.game import Position
 from plybreed.games.rules import Rules
 from plybreed.native import WordGrid, Words, bind, copy_words, kernel
+from plybreed.support.errors import check_range
 
 MAX_DEPTH = 64
 STEPS_PER_CALL = 1_000_000  # Python, and so Ctrl-C, gets a turn between calls

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.random_play import play_at_random
 from plybreed.games.rules import CHANCE, DRAW, MOVER, Rules, position_key
@@ -27,6 +26,7 @@ from plybreed.native import (
     mix,
     random_below,
 )
+from plybreed.support.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -29,8 +29,8 @@ from numba.core import caching, compiler, serialize
 from numba.core.codegen import RuntimeLinker
 from numba.core.runtime import rtsys
 
-from plybreed.files import patiently
 from plybreed.native.fingerprints import fingerprint
+from plybreed.support.files import patiently
 
 FOLDER_PREFIX = "kernels-"
 DAYS_KEPT = 30  # since an entry was last used

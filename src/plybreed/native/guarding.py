@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils, imputils
 from numba.extending import lower_builtin, type_callable
 
-from plybreed.errors import RulesError
+from plybreed.support.errors import RulesError
 
 MAX_TURNS = 1_000_000  # of one open-ended loop, compiled
 MAX_TALLY = 100_000_000

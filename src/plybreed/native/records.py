@@ -18,10 +18,10 @@ from typing import Any, Concatenate, NamedTuple, NoReturn, ParamSpec, TypeVar, g
 import numba
 import numpy as np
 
-from plybreed.cancellation import result_of
-from plybreed.errors import InputError
 from plybreed.native.arrays import widened
 from plybreed.native.record_types import BoundType, RecordType, numba_type, record_fields
+from plybreed.support.cancellation import result_of
+from plybreed.support.errors import InputError
 
 Record = TypeVar("Record")
 Result = TypeVar("Result")

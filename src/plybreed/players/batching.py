@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.players.teaching import TeachingHost, TeachingSearch
 from plybreed.search.analysis import Analysis
+from plybreed.support.cancellation import Cancellation
 
 MOST_POSITIONS = 4096  # in one call
 

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.records.books import Book
 from plybreed.search.analysis import Analysis
+from plybreed.support.cancellation import Cancellation
 
 
 class Booked(Strategy):

@@ -7,9 +7,10 @@ from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.uniform import UniformBrain
 from plybreed.brains.weights import WeightsBrain
-from plybreed.errors import InputError, known_name
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.players.storage import TENSOR_SUFFIX, read_player
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.files import read_toml
 
 BUILT_IN = {
     "random": "Any legal move, in any game",
@@ -43,6 +44,11 @@ def built_in_brain(name: str, game: Game) -> Brain:
     if name == "champion" and name in built_in_for(game):
         return _champion(game)
     raise InputError(f"{name} does not play {game.name}. Try: {', '.join(built_in_for(game))}.")
+
+
+def evaluation_scale(game: Game) -> float:
+    """The units for each logit of the expected score, in which the game's evaluations count."""
+    return read_toml(CHAMPIONS / "record.toml").get(game.name, {}).get("scale", 1.0)
 
 
 @kept_for_each_game

@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from plybreed.errors import InputError, printable
-from plybreed.files import find_path, is_litter, names_python_file
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.loading import build_player
@@ -18,6 +16,8 @@ from plybreed.players.player import Player
 from plybreed.players.python.file import neighbours
 from plybreed.players.storage import SUFFIXES, find_champion
 from plybreed.players.strategy import Absent, UnloadableError
+from plybreed.support.errors import InputError, printable
+from plybreed.support.files import find_path, is_litter, names_python_file
 
 RUN_MARKER = "recipe.toml"
 NAMES_SHOWN = 10

@@ -5,10 +5,9 @@ import os
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError, known_name, printable, quote, suggest
-from plybreed.files import Location, find_path, names_python_file
 from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
 from plybreed.players.booked import Booked
@@ -18,13 +17,17 @@ from plybreed.players.options import (
     Options,
     split_options,
 )
-from plybreed.players.outside import OutsideEngine, names_outside_engine
 from plybreed.players.player import Player
 from plybreed.players.searchers import brain_strategy
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import Strategy, UnloadableError
 from plybreed.records.books import Book, open_book
-from plybreed.user_code import find_python_file
+from plybreed.support.errors import InputError, known_name, printable, quote, suggest
+from plybreed.support.files import Location, find_path, names_python_file
+from plybreed.support.user_code import find_python_file
+
+PROTOCOLS = "uci", "hub", "gomocup"
+OUTSIDE_ENGINE = "plybreed.engines.player:OutsideEngine"  # by name, as its package builds on this
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +50,7 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
     strategy: Strategy
     extras: dict[str, object] = {}
     if isinstance(source, str) and names_outside_engine(name):
-        strategy = OutsideEngine(name, options, game)
+        strategy = resolve_name(OUTSIDE_ENGINE)(name, options, game)
         files, extras = strategy.files(), {"the arguments": strategy.arguments()}
     elif _is_python_file(name):
         from plybreed.players.python.player import load_python_player
@@ -97,6 +100,11 @@ def home_game(text: str) -> Game:
         names = ", ".join(game.name for game in games)
         raise InputError(f"{name} differs from game to game. Add --game with one of: {names}.")
     return games[0]
+
+
+def names_outside_engine(source: str) -> bool:
+    protocol, colon, _ = source.partition(":")
+    return bool(colon) and protocol.strip().lower() in PROTOCOLS
 
 
 def find_source(text: str) -> Path:

@@ -6,10 +6,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Offer
-from plybreed.callbacks import call, check_callable, finite_number, score_each, shown
-from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError, printable
-from plybreed.files import find_path
 from plybreed.games.game import Game, Position
 from plybreed.players.batching import BatchedSearch
 from plybreed.players.booked import Booked
@@ -21,6 +17,10 @@ from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.players.teaching import TeachingSearch
 from plybreed.records.books import open_book
 from plybreed.search.analysis import Analysis, one_move_analysis
+from plybreed.support.callbacks import call, check_callable, finite_number, score_each, shown
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.errors import InputError, printable
+from plybreed.support.files import find_path
 
 METHODS = ("choose", "evaluate_many", "evaluate")  # an object plays by the first that it has
 

@@ -6,8 +6,6 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 
-from plybreed.errors import InputError, check_range, known_name, quote
-from plybreed.files import find_path
 from plybreed.players.built_in import BUILT_IN
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.clocks import read_clock, read_seconds
@@ -24,6 +22,8 @@ from plybreed.search.limits import (
     Limits,
     Margins,
 )
+from plybreed.support.errors import InputError, check_range, known_name, quote
+from plybreed.support.files import find_path
 
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 MARGIN_OPTIONS = tuple(f"{name}_margin" for name in Margins._fields)

@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from plybreed.brains.brain import Brain, Term
-from plybreed.callbacks import finite_numbers
-from plybreed.errors import InputError, check_range, printable
-from plybreed.files import Location, names_python_file
 from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Game, Position
-from plybreed.inputs.fingerprints import file_fingerprint, without_folders
 from plybreed.native import MAX_SEED, Floats, derive_seed
 from plybreed.players.python.file import neighbours
 from plybreed.players.storage import save_player
 from plybreed.players.strategy import Strategy, Trace
 from plybreed.search.analysis import Analysis
 from plybreed.search.teaching.minimax import MAX_RECORDED_NODES
+from plybreed.support.callbacks import finite_numbers
+from plybreed.support.errors import InputError, check_range, printable
+from plybreed.support.files import Location, names_python_file
+from plybreed.support.inputs.fingerprints import file_fingerprint, without_folders
 
 REWEIGHTED = " (reweighted)"
 

@@ -7,7 +7,6 @@ from types import MappingProxyType
 from typing import ClassVar, cast
 
 from plybreed.brains.brain import Brain, MoveBrain, Offer, ValueBrain
-from plybreed.errors import InputError, known_name, quote
 from plybreed.games.game import Game, Position
 from plybreed.players.options import (
     ENGINE_OPTIONS,
@@ -19,9 +18,10 @@ from plybreed.players.options import (
 from plybreed.players.searching import AlphaBetaSearch, PimcSearch, TreeSearch
 from plybreed.players.strategy import MoveScoring, Scored, Strategy
 from plybreed.players.teaching import TeachingSearch
-from plybreed.registry import Registry
 from plybreed.search.levels import LEVELS, TREE_LEVELS, Level
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
+from plybreed.support.errors import InputError, known_name, quote
+from plybreed.support.registry import Registry
 
 NONE: Mapping[str, str] = MappingProxyType({})
 USUAL_LIMITS = Limits(depth=DEFAULT_DEPTH)

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import Any, ClassVar
 
 from plybreed.brains.brain import Brain, Offer, Seat
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.native import Ints
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
@@ -14,6 +13,7 @@ from plybreed.search.limits import Limits
 from plybreed.search.mcts.driver import Mcts
 from plybreed.search.pimc.driver import Pimc
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 
 FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
 

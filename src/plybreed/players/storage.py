@@ -20,12 +20,12 @@ from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
-from plybreed.errors import InputError
-from plybreed.files import check_format, check_new_file, parse_toml, read_toml, replacing
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.records.file_kinds import Kind, expecting
-from plybreed.registry import Registry
+from plybreed.support.errors import InputError
+from plybreed.support.files import check_format, check_new_file, parse_toml, read_toml, replacing
+from plybreed.support.registry import Registry
 
 FORMAT = 1
 CHAMPION = "champion"

@@ -9,8 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MoveBrain, Seat
-from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import Ints
 from plybreed.search.analysis import Analysis, Listener, one_move_analysis
@@ -18,6 +16,8 @@ from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.teaching.minimax import Visit
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.errors import InputError
 
 PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
 

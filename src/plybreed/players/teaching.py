@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plybreed.brains.brain import UNIT, Brain
-from plybreed.cancellation import Cancellation, CancelledError
 from plybreed.games.game import Game, Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.search.alpha_beta.linear_scores import CERTAIN, log_odds
@@ -16,6 +15,7 @@ from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.teaching.minimax import MAX_RECORDED_NODES, Minimax, as_chance, count_nodes
 from plybreed.search.teaching.trees import DiceTree, GameTree, TextbookTree
+from plybreed.support.cancellation import Cancellation, CancelledError
 
 
 @dataclass(eq=False)

@@ -8,12 +8,12 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
-from plybreed.errors import InputError, quote
-from plybreed.files import check_format, find_path, read_lines, replacing
 from plybreed.games.game import Game, Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
+from plybreed.support.errors import InputError, quote
+from plybreed.support.files import check_format, find_path, read_lines, replacing
 
 FORMAT = 1
 MAX_POSITIONS = 2_000_000

@@ -9,13 +9,13 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from plybreed.errors import InputError, printable, quote
-from plybreed.files import read_lines
 from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
 from plybreed.games.rules import CHANCE
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FileNotes
+from plybreed.support.errors import InputError, printable, quote
+from plybreed.support.files import read_lines
 
 MAX_PROBLEMS = 100_000
 TOKEN = re.compile(r'"[^"]*"?|;|[^\s;"]+')

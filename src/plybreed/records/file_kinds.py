@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from enum import Enum
 from pathlib import Path
 
-from plybreed.errors import InputError
-from plybreed.files import read_lines, read_toml
+from plybreed.support.errors import InputError
+from plybreed.support.files import read_lines, read_toml
 
 TEXT_BOOK = re.compile(r'\{"format": [0-9]+, "game": "[^"]*"\}$')
 

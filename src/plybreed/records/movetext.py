@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from plybreed.errors import printable
 from plybreed.games.game import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.replay import move_numbers, numbering
 from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame
+from plybreed.support.errors import printable
 
 LINE_WIDTH = 79
 MAX_TEXT_LENGTH = 200  # PGN's lines hold 255 characters

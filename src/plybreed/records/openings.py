@@ -7,8 +7,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from plybreed.errors import InputError, quote
-from plybreed.files import read_lines
 from plybreed.games.board import square_name
 from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
@@ -16,6 +14,8 @@ from plybreed.native import Words
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES, FileNotes, GameFile
 from plybreed.records.replay import Record
+from plybreed.support.errors import InputError, quote
+from plybreed.support.files import read_lines
 
 OFFSETS = re.compile(r"-?[0-9]{1,2}(?:(?:\s*,\s*|\s+)-?[0-9]{1,2})+,?")
 MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]+\.+")

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from plybreed.errors import InputError, quote
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.records import movetext, scanner
 from plybreed.records.replay import Record, replay
 from plybreed.records.transcript import UNKNOWN_RESULT, Heading, PlayedGame, Transcript
+from plybreed.support.errors import InputError, quote
 
 INTERNATIONAL, ENGLISH = "20", "21"
 GAME_TYPES = {INTERNATIONAL: "draughts", ENGLISH: "checkers"}

@@ -1,12 +1,12 @@
 """PGN. It is chess unless a Variant tag names another of our games."""
 
-from plybreed.errors import InputError, quote
-from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
 from plybreed.records import movetext
 from plybreed.records.replay import Record, replay
 from plybreed.records.transcript import Heading, PlayedGame, Transcript
+from plybreed.support.errors import InputError, quote
+from plybreed.support.files import names_python_file
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 USUAL_GAME = "chess"

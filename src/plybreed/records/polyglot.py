@@ -13,8 +13,8 @@ import chess
 import chess.polyglot
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.game import Position
+from plybreed.support.errors import InputError
 
 ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])
 MAX_WEIGHT = 0xFFFF

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from plybreed.errors import InputError, quote
 from plybreed.games.board import square_name
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.records.movetext import as_text
 from plybreed.records.replay import Record, replay
 from plybreed.records.transcript import UNKNOWN_RESULT, Ending, Heading, PlayedGame, Transcript
+from plybreed.support.errors import InputError, quote
 
 HEADER = re.compile(r"piskvorky\s+([0-9]{1,3})x([0-9]{1,3})(?:\s*,[^,]*,\s*([01]))?", re.IGNORECASE)
 MOVE = re.compile(r"([0-9]{1,3})\s*,\s*([0-9]{1,3})\s*(?:,\s*-?[0-9]*)?")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from plybreed.errors import AmbiguousMoveError, InputError
 from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
 from plybreed.games.rules import CHANCE
@@ -15,6 +14,7 @@ from plybreed.records.transcript import (
     SetUp,
     Transcript,
 )
+from plybreed.support.errors import AmbiguousMoveError, InputError
 
 NULL_MOVES = ("--", "Z0", "@@@@")
 MAX_READINGS = 32  # of ambiguous moves, followed side by side until later moves decide

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from plybreed.errors import quote
 from plybreed.records.transcript import SetUp, Transcript
+from plybreed.support.errors import quote
 
 MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 20_000
 MAX_WORD_LENGTH = 200  # no move is so long, so the rest would only fill memory

@@ -1,7 +1,7 @@
 """A game's balance in a few plain sentences. They claim only what the intervals show."""
 
-from plybreed.arena.balance.estimates import FirstMove, Interval, Strength
-from plybreed.arena.balance.study import Balance
+from plybreed.arena.events.balance.estimates import FirstMove, Interval, Strength
+from plybreed.arena.events.balance.study import Balance
 from plybreed.games.game import Game
 
 SLIGHT_EDGE, LARGE_EDGE = 0.05, 0.15  # above an even score

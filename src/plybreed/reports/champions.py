@@ -6,11 +6,11 @@ from html import escape
 import numpy as np
 
 from plybreed.brains.brain import Brain, VectorBrain, describe_sources
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.players.storage import read_player
 from plybreed.reports.charts import LineChart, Series, as_text, bar_chart, heat_map
 from plybreed.reports.histories import History
+from plybreed.support.errors import InputError
 
 LINEAGE_KEYS = ("format", "generation", "number", "parent")
 

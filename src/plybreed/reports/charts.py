@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import printable
 from plybreed.games.board import Board, Square
 from plybreed.native import Floats
+from plybreed.support.errors import printable
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c8c8c")

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from plybreed.arena.standings import TournamentResult
-from plybreed.errors import InputError
+from plybreed.arena.events.standings import TournamentResult
 from plybreed.reports.charts import as_text, bar_chart
 from plybreed.reports.histories import read_groups
 from plybreed.reports.trends import charts_of
+from plybreed.support.errors import InputError
 from plybreed.training.run_loop import Run
 
 

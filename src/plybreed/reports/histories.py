@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError, quote
-from plybreed.files import find_path
 from plybreed.native import Floats
+from plybreed.support.errors import InputError, quote
+from plybreed.support.files import find_path
 from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.recipe_files import flatten, read_recipe_table

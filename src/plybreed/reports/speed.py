@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from plybreed.arena.arena import open_arena
-from plybreed.arena.events import MAX_GAMES, Event
-from plybreed.arena.executors import available_cores
-from plybreed.arena.matches import play_match
+from plybreed.arena.events.event import MAX_GAMES, Event
+from plybreed.arena.events.matches import play_match
+from plybreed.arena.play.arena import open_arena
+from plybreed.arena.play.executors import available_cores
 from plybreed.games.catalogue import load_game
 from plybreed.players.loading import load_player
 from plybreed.players.searchers import strategy_for

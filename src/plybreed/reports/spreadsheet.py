@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.errors import printable
-from plybreed.files import replacing
 from plybreed.reports.histories import Group
+from plybreed.support.errors import printable
+from plybreed.support.files import replacing
 
 SUMMARIES: dict[str, Callable[..., Any]] = {
     "median": np.median,

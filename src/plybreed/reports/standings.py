@@ -5,9 +5,9 @@ import io
 from dataclasses import astuple, fields
 from pathlib import Path
 
-from plybreed.arena.standings import Standing
-from plybreed.files import write_safely
+from plybreed.arena.events.standings import Standing
 from plybreed.reports.spreadsheet import text_cell
+from plybreed.support.files import write_safely
 
 
 def write_standings(path: Path, standings: list[Standing]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from plybreed.arena.rating import wilson_interval
+from plybreed.arena.ratings.elo import wilson_interval
 from plybreed.native import Floats
 from plybreed.reports.charts import LineChart, Series
 from plybreed.reports.histories import Group, History

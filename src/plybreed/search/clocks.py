@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from plybreed.errors import InputError, quote
+from plybreed.support.errors import InputError, quote
 
 MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
 TIME_CONTROL = re.compile(

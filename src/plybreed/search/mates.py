@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, MOVER, ONGOING, REVERSIBLE, Rules, judge
 from plybreed.native import WordGrid, Words, copy_words, inline_kernel, is_raised, kernel, shared
 from plybreed.search.limits import MAX_DEPTH
+from plybreed.support.cancellation import Cancellation
 
 LONGEST_MATE = MAX_DEPTH  # plies, after the first move
 

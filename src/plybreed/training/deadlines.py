@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.matches import MatchResult, summarise
-from plybreed.arena.results import Results
+from plybreed.arena.events.matches import MatchResult, summarise
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import Results
 from plybreed.native import working_time
 
 ENDING_SHARE = 0.06  # of a run: the most that is set aside for a play-off, and again for a retest

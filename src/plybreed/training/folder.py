@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError
-from plybreed.files import (
+from plybreed.games.game import Game
+from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
+from plybreed.support.errors import InputError
+from plybreed.support.files import (
     check_format,
     discard,
     holds_other_files,
@@ -18,10 +20,8 @@ from plybreed.files import (
     write_from,
     write_safely,
 )
-from plybreed.games.game import Game
-from plybreed.inputs.record import INPUTS_FILE, Inputs
-from plybreed.plain_data import from_json, to_json
-from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
+from plybreed.support.inputs.record import INPUTS_FILE, Inputs
+from plybreed.support.plain_data import from_json, to_json
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"

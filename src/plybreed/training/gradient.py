@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.results import Results
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.results import Results
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from plybreed.errors import InputError
-from plybreed.files import find_path
 from plybreed.games.game import Game
-from plybreed.inputs.fingerprints import file_fingerprint, without_folders
-from plybreed.inputs.record import Inputs
 from plybreed.players.built_in import built_in_brain
 from plybreed.players.player import Player
 from plybreed.players.storage import find_champion
+from plybreed.support.errors import InputError
+from plybreed.support.files import find_path
+from plybreed.support.inputs.fingerprints import file_fingerprint, without_folders
+from plybreed.support.inputs.record import Inputs
 from plybreed.training.evolution.own_operators import Operators
 from plybreed.training.folder import RunFolder
 from plybreed.training.policy.recipe import PolicyRecipe

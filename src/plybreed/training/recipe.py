@@ -5,10 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain, Offer
-from plybreed.errors import InputError, known_name
-from plybreed.files import names_python_file
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
@@ -18,7 +16,9 @@ from plybreed.players.storage import BRAINS
 from plybreed.players.strategy import Strategy
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.files import names_python_file
+from plybreed.support.settings import Settings
 from plybreed.training.starting import Start
 
 FORMAT = 1

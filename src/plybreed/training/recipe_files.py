@@ -5,8 +5,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.files import (
+from plybreed.games.catalogue import game_names, stored_game
+from plybreed.games.game import Game
+from plybreed.players.built_in import BUILT_IN, built_in_for
+from plybreed.records.file_kinds import Kind, expecting
+from plybreed.support.errors import InputError, known_name, quote, suggest
+from plybreed.support.files import (
     Location,
     check_format,
     find_path,
@@ -14,10 +18,6 @@ from plybreed.files import (
     parse_toml,
     read_toml,
 )
-from plybreed.games.catalogue import game_names, stored_game
-from plybreed.games.game import Game
-from plybreed.players.built_in import BUILT_IN, built_in_for
-from plybreed.records.file_kinds import Kind, expecting
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
 from plybreed.training.trainers import other_names, validate_recipe

@@ -11,8 +11,8 @@ from typing import Any, Protocol, TypeVar
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from plybreed.errors import InputError
-from plybreed.files import discard, replacing
+from plybreed.support.errors import InputError
+from plybreed.support.files import discard, replacing
 from plybreed.training.folder import RunFolder
 
 SAMPLES_FOLDER = "samples"

@@ -7,16 +7,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.balanced_openings import judges_for
-from plybreed.arena.batches import Encounter
-from plybreed.arena.matches import MatchResult
+from plybreed.arena.events.matches import MatchResult
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.balanced_openings import judges_for
+from plybreed.arena.play.batches import Encounter
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError
-from plybreed.files import remove
 from plybreed.native import derive_seed, working_time
 from plybreed.players.player import Player
 from plybreed.players.strategy import Strategy
+from plybreed.support.errors import InputError
+from plybreed.support.files import remove
 from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe

@@ -6,13 +6,13 @@ from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
-from plybreed.arena.arena import open_arena
-from plybreed.errors import ClusterError, InputError
-from plybreed.files import Location, locked_folder
+from plybreed.arena.play.arena import open_arena
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
-from plybreed.inputs.record import Inputs
 from plybreed.players.player import Player
+from plybreed.support.errors import ClusterError, InputError
+from plybreed.support.files import Location, locked_folder
+from plybreed.support.inputs.record import Inputs
 from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder
 from plybreed.training.inputs import run_inputs, way_on

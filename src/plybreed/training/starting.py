@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeVar
 
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError, printable, quote
-from plybreed.files import find_path
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.storage import read_player
+from plybreed.support.errors import InputError, printable, quote
+from plybreed.support.files import find_path
 
 Kind = TypeVar("Kind", bound=Brain)
 

@@ -9,9 +9,9 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from plybreed.errors import InputError, check_range, quote
-from plybreed.files import is_locked, locked_folder
 from plybreed.native import MAX_SEED
+from plybreed.support.errors import InputError, check_range, quote
+from plybreed.support.files import is_locked, locked_folder
 from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe_files import RecipeSource, find_recipe, read_setting
 from plybreed.training.resuming import default_folders

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.matches import MatchResult
-from plybreed.arena.progress import Progress
+from plybreed.arena.events.matches import MatchResult
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.progress import Progress
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from plybreed.errors import InputError
-from plybreed.registry import Registry
-from plybreed.settings import Setting, validate
+from plybreed.support.errors import InputError
+from plybreed.support.registry import Registry
+from plybreed.support.settings import Setting, validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.alphazero.trainer import AlphaZero
 from plybreed.training.auto.recipe import AutoRecipe

@@ -7,16 +7,16 @@ from functools import partial
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.arena.balance.study import measure_balance
-from plybreed.arena.events import Event
-from plybreed.arena.matches import MatchResult, distinct_names, play_match
-from plybreed.arena.standings import TournamentResult
-from plybreed.arena.tournaments import Plan, plan_tournament, play_tournament
-from plybreed.errors import check_range
+from plybreed.arena.events.balance.study import measure_balance
+from plybreed.arena.events.event import Event
+from plybreed.arena.events.matches import MatchResult, distinct_names, play_match
+from plybreed.arena.events.standings import TournamentResult
+from plybreed.arena.events.tournaments import Plan, plan_tournament, play_tournament
 from plybreed.native import MAX_SEED
 from plybreed.players.player import Player
 from plybreed.records.transcript import FIRST_SCORES, Heading, PlayedGame
 from plybreed.reports.balance import conclusions
+from plybreed.support.errors import check_range
 from plybreed.web.choices import Choice
 from plybreed.web.jobs import Contest, KeptGame
 from plybreed.web.lines import Body, Data, Text

@@ -13,12 +13,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import AfterValidator, Field
 
-from plybreed.errors import InputError, known_name, quote, suggest
-from plybreed.files import is_locked, names_python_file, patiently
 from plybreed.games.game import Game
 from plybreed.players.storage import find_champion
 from plybreed.reports.histories import Follower, Group, History
 from plybreed.reports.trends import charts_of
+from plybreed.support.errors import InputError, known_name, quote, suggest
+from plybreed.support.files import is_locked, names_python_file, patiently
 from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import (

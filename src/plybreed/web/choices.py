@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from plybreed.brains.brain import Brain, Offer
-from plybreed.errors import InputError, quote
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
 from plybreed.players.options import Options
@@ -23,6 +22,7 @@ from plybreed.players.storage import (
 )
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH
+from plybreed.support.errors import InputError, quote
 from plybreed.training.folder import RunFolder
 from plybreed.web.lines import Body, Text
 from plybreed.web.workshop import Workshop

@@ -3,7 +3,7 @@
 import chess.svg
 from fastapi import APIRouter, Response
 
-from plybreed.errors import known_name
+from plybreed.support.errors import known_name
 
 routes = APIRouter()
 

@@ -11,14 +11,14 @@ from pathlib import Path
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.errors import InputError, known_name
-from plybreed.files import MAX_TEXT_BYTES, names_python_file
+from plybreed.arena.events.reviews.games import Judge, JudgedMove
 from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
-from plybreed.judging.reviews import Judge, JudgedMove
 from plybreed.records.game_files import FILE_TYPES, GameFile
 from plybreed.records.replay import Record
 from plybreed.records.transcript import Ending, Heading, PlayedGame, Transcript
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.files import MAX_TEXT_BYTES, names_python_file
 from plybreed.web.lines import Body, Data, Text, line_to
 from plybreed.web.playing import Finished
 from plybreed.web.workshop import Shop, Workshop

@@ -15,12 +15,12 @@ from plybreed.brains.scripts.parser import ScriptError
 from plybreed.brains.scripts.pseudocode import describe_sensors, write_line
 from plybreed.brains.scripts.reading import read_readable, write_readable
 from plybreed.brains.scripts.syntax import ROLES, VARIABLES, print_line, print_script
-from plybreed.errors import InputError
 from plybreed.games.board import Square
 from plybreed.games.dice import awaits_roll
 from plybreed.games.features import Evaluation
 from plybreed.games.game import Game, Position
 from plybreed.search.analysis import moves_to_mate
+from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of

@@ -14,9 +14,9 @@ from pathlib import Path
 from threading import Lock, Thread
 from typing import IO, Any, NamedTuple
 
-from plybreed.cancellation import Cancellation, CancelledError
-from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.support.cancellation import Cancellation, CancelledError
+from plybreed.support.errors import InputError
 
 MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
 NICENESS = 10  # so that a person's opponent comes first

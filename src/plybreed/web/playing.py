@@ -8,13 +8,13 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.errors import InputError
 from plybreed.games.catalogue import game_names
 from plybreed.games.game import Position
 from plybreed.native import MAX_SEED
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.analysis import Analysis
 from plybreed.search.levels import TOP_LEVEL
+from plybreed.support.errors import InputError
 from plybreed.web.choices import Choice, players_for
 from plybreed.web.lines import Data, Line, Text, show_line
 from plybreed.web.workshop import Shop, Workshop

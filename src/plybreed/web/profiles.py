@@ -10,12 +10,12 @@ from threading import Lock
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.arena.joint_rating import performance
-from plybreed.errors import InputError
-from plybreed.files import check_format, read_lines, write_safely
+from plybreed.arena.ratings.joint import performance
 from plybreed.records.transcript import Ending
 from plybreed.search.levels import ELO_PER_LEVEL
-from plybreed.settings import validate
+from plybreed.support.errors import InputError
+from plybreed.support.files import check_format, read_lines, write_safely
+from plybreed.support.settings import validate
 from plybreed.web.choices import Choice, strongest_first
 from plybreed.web.lines import Body, Data, Line, Text, line_to
 from plybreed.web.playing import Finished

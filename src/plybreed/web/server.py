@@ -12,8 +12,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from plybreed.errors import InputError, check_range
-from plybreed.settings import describe_fault
+from plybreed.support.errors import InputError, check_range
+from plybreed.support.settings import describe_fault
 from plybreed.web import (
     arena,
     breeding,

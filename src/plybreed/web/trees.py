@@ -4,7 +4,6 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from plybreed.brains.brain import Offer
-from plybreed.errors import InputError
 from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Position
 from plybreed.players.player import Player
@@ -15,6 +14,7 @@ from plybreed.search.limits import Limits
 from plybreed.search.mcts.growth import simulations
 from plybreed.search.teaching.minimax import count_nodes
 from plybreed.search.teaching.trees import DiceTree, GameTree
+from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED
 from plybreed.web.lines import Body, Data
 from plybreed.web.playing import Question, position_of

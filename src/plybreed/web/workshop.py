@@ -8,11 +8,11 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from plybreed.arena.executors import available_cores
-from plybreed.errors import InputError, printable, quote
-from plybreed.files import names_python_file
+from plybreed.arena.play.executors import available_cores
 from plybreed.games.catalogue import GAMES, load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError, printable, quote
+from plybreed.support.files import names_python_file
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.resuming import RUNS
 from plybreed.web.jobs import BusyError, Events, Trainers

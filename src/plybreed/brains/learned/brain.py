@@ -14,11 +14,11 @@ from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.memo import remembering
 from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import Shorts
 from plybreed.native.lanes import LANES
-from plybreed.settings import validate
+from plybreed.support.errors import InputError
+from plybreed.support.settings import validate
 
 MAX_FLOAT_WEIGHT = 1e6
 MOVE_WEIGHTS, MLP = "move_weights", ("mlp_inputs", "mlp_outputs")

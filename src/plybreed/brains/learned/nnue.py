@@ -4,7 +4,7 @@ Each side has an accumulator, which holds the first layer's sums from its perspe
 layer reads the mover's and then the other's, through a squared clipped ReLU.
 
 It does not use `layers`, because integer sums stay exact however long they are updated. In chess
-that is about 2.8 times as fast as summing each position afresh (benchmarks/networks.py).
+that is about 2.8 times as fast as summing each position afresh (benchmarks/speed/networks.py).
 """
 
 from typing import NamedTuple

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import LOW, SPAN, WORD, fit_ramps, ramp_height
 from plybreed.games.random_play import random_states
 from plybreed.native import Ints, Singles, WordGrid, Words, inline_kernel, unsigned
+from plybreed.support.errors import InputError
 
 USUAL_MOST_RAMPS = 2048  # past so many, those of a quantity are joined
 MAX_RAMPS = 1 << 16

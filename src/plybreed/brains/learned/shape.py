@@ -14,14 +14,14 @@ import numpy as np
 from pydantic import Field
 
 from plybreed.brains.learned.ramps import MAX_RAMPS, Ramps, calibrate, locate, number_words
-from plybreed.errors import InputError, known_name
 from plybreed.games.board import Board, Square
 from plybreed.games.features import Evaluation
 from plybreed.games.game import Game, kept_for_each_game
 from plybreed.games.pieces import Pieces
 from plybreed.native import Grid, Words, shift_left
 from plybreed.native.lanes import LANES
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.settings import Settings
 
 MAX_NTUPLE_SQUARES, MAX_NTUPLES, MAX_ENTRIES, MAX_HIDDEN = 12, 4000, 4_000_000, 256
 DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))

@@ -11,10 +11,10 @@ from plybreed.brains import layers
 from plybreed.brains.brain import VectorBrain, check_keys
 from plybreed.brains.networks import packed
 from plybreed.brains.tensors import read_tensor
-from plybreed.errors import InputError
 from plybreed.games.board import Square
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, SingleGrid, Singles, bind, kernel
+from plybreed.support.errors import InputError
 
 ACTIVATIONS = {"relu": layers.RELU, "sigmoid": layers.SIGMOID, "tanh": layers.TANH}
 MAX_LAYERS, MAX_WIDTH, MAX_WEIGHTS = 16, 4096, 4_000_000

@@ -13,7 +13,6 @@ import numpy as np
 from plybreed.brains import layers
 from plybreed.brains.brain import Explanation, MoveBrain, Seat
 from plybreed.brains.networks import evolved, packed
-from plybreed.errors import check_range, known_name
 from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.rules import MOVER, Rules
@@ -33,6 +32,7 @@ from plybreed.native import (
     mix,
     without_lowest_bit,
 )
+from plybreed.support.errors import check_range, known_name
 
 MAX_HISTORY = 32
 

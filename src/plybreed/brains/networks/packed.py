@@ -3,7 +3,7 @@
 A layer is a matrix: its biases, and then a row for each input, padded with zeros to whole lanes.
 The caller keeps the first layer's sums, with `layers.add_input`, because similar positions share
 most of their inputs. The later layers keep their sums in registers, which makes Blondie's
-about 2.7 times as fast as `layers.sparse_forward` does (benchmarks/networks.py).
+about 2.7 times as fast as `layers.sparse_forward` does (benchmarks/speed/networks.py).
 """
 
 from collections.abc import Sequence

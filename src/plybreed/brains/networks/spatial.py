@@ -16,7 +16,6 @@ from plybreed.brains import layers
 from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator, Explanation, Term, ValueBrain
 from plybreed.brains.memo import remembering
 from plybreed.brains.networks import evolved, packed
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position, kept_for_each_game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.rules import MOVER
@@ -36,6 +35,7 @@ from plybreed.native import (
     unsigned,
     without_lowest_bit,
 )
+from plybreed.support.errors import InputError
 
 Mask = np.ndarray[tuple[int, int], np.dtype[np.bool]]
 

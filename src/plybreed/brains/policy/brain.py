@@ -10,10 +10,10 @@ from plybreed.brains.layers import softmax
 from plybreed.brains.policy import network
 from plybreed.brains.policy.network import Design, Weights
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, Words, bind_all, inline_kernel, kernel, random_below
-from plybreed.settings import validate
+from plybreed.support.errors import InputError
+from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1000  # which keeps every sum of the deepest network finite
 INIT_RANGE = 0.1

@@ -11,7 +11,6 @@ import numpy as np
 from pydantic import Field
 
 from plybreed.brains import layers
-from plybreed.errors import InputError, known_name
 from plybreed.games import encodings
 from plybreed.games.game import Game
 from plybreed.native import (
@@ -29,7 +28,8 @@ from plybreed.native import (
     unsigned,
 )
 from plybreed.native.lanes import LANES
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError, known_name
+from plybreed.support.settings import Settings
 
 RANDOM_BITS = 8
 INPUTS_ON, OUTPUTS_USED = range(2)  # in `counts`

@@ -25,7 +25,7 @@ from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
 from plybreed.games.game import Game
 from plybreed.native import Floats, Nothing, Singles, Words, bind, bind_all, kernel
 from plybreed.native.lanes import aligned_singles
-from plybreed.settings import validate
+from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1e4
 MOVES_SHOWN = 8

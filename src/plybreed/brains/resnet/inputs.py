@@ -11,7 +11,6 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from plybreed.errors import InputError
 from plybreed.games.actions import action_count
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import SPAN, WORD, lossless_ramps, ramp_height
@@ -35,7 +34,8 @@ from plybreed.native import (
     unsigned,
     without_lowest_bit,
 )
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings
 
 # A move's terms. Each of the first five is the first cell that changes in that way.
 VACATED, FILLED, REPLACED, CAPTURED, FURTHER, NUMBER, RANK, TERMS = range(8)

@@ -14,9 +14,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from pydantic import Field
 
 from plybreed.brains.resnet.inputs import NUMBER, Inputs
-from plybreed.errors import InputError
 from plybreed.native.lanes import LANES
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings
 
 HEAD = 64  # units
 MAX_CHANNELS, MAX_WEIGHTS = 256, 8_000_000

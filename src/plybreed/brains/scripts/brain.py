@@ -12,9 +12,9 @@ from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
 from plybreed.brains.scripts.simplifier import simplify_player
 from plybreed.brains.scripts.syntax import ROLES, Script, print_script
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import Ints
+from plybreed.support.errors import InputError
 
 
 class ScriptBrain(MoveBrain):

@@ -25,8 +25,8 @@ from plybreed.brains.scripts.syntax import (
     Script,
     Term,
 )
-from plybreed.errors import InputError, printable, quote
 from plybreed.games.senses import Sensor
+from plybreed.support.errors import InputError, printable, quote
 
 MAX_CHARACTERS = 200_000
 EXCERPT_RADIUS = 35

@@ -24,8 +24,8 @@ from plybreed.brains.scripts.syntax import (
     Term,
     print_script,
 )
-from plybreed.errors import quote, suggest
 from plybreed.games.senses import Sensor
+from plybreed.support.errors import quote, suggest
 
 TOKEN = re.compile(r"#.*|(?P<token>\n|[0-9]+(?:\.[0-9]+)?|\w+|[-+=<>!]=|\S)")
 END_OF_LINE = "\n"

@@ -8,7 +8,6 @@ from itertools import takewhile
 
 import numpy as np
 
-from plybreed.errors import InputError, quote
 from plybreed.games.board import compress_row, plain_punctuation, square_name
 from plybreed.games.chess.layout import (
     BACK_RANKS,
@@ -32,6 +31,7 @@ from plybreed.games.game import SEVERAL_POSITIONS
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.native import Words, bit, lowest_bit, popcount
+from plybreed.support.errors import InputError, quote
 
 LETTERS = dict(zip(range(PAWN, KING + 1), "PNBRQK", strict=True))
 KINDS = {letter: kind for kind, letter in LETTERS.items()}

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError
 from plybreed.games.board import Board, Piece, Square
 from plybreed.games.chess import (
     attacks,
@@ -36,6 +35,7 @@ from plybreed.games.rules import (
 )
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, WordGrid, Words, bind, bind_all
+from plybreed.support.errors import IllegalMoveError, InputError
 
 FIGURES = ("pawn", "knight", "bishop", "rook", "queen", "king")
 PIECES = {

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from plybreed.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
 from plybreed.games.chess.fen import KINDS, LETTERS, SQUARE_NAMES
 from plybreed.games.chess.layout import KING, PAWN, arrival_of, end_of, kind_on, piece_of, start_of
 from plybreed.native import Words
+from plybreed.support.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
 
 CASTLING = {2: "O-O", -2: "O-O-O"}  # by how far the king goes
 SQUARES = r"([a-h]?)([1-8]?)[-x:]?([a-h][1-8])[=/]?([nbrq]?)"

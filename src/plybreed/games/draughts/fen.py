@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from plybreed.errors import InputError, quote
 from plybreed.games.board import plain_punctuation
 from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
 from plybreed.games.draughts.notation import ALGEBRAIC, number_named
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.native import Words, popcount
+from plybreed.support.errors import InputError, quote
 
 COLOUR_NAMES = {"W": "White", "B": "Black"}
 

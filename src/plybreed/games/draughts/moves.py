@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.draughts.layout import KINGS, PATH_SHIFT, PIECES, Variant, pack_move, taken_by
 from plybreed.games.rules import MOVER
 from plybreed.native import (
@@ -22,6 +21,7 @@ from plybreed.native import (
     unsigned,
     without_lowest_bit,
 )
+from plybreed.support.errors import InputError
 
 
 class Jumper(NamedTuple):

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from plybreed.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
 from plybreed.games.board import square_name
 from plybreed.games.draughts.layout import (
     KINGS,
@@ -20,6 +19,7 @@ from plybreed.games.draughts.layout import (
 )
 from plybreed.games.rules import MOVER
 from plybreed.native import Words, bit, lowest_bit, rotate
+from plybreed.support.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
 
 ALGEBRAIC = "[a-j][0-9]{1,2}"
 

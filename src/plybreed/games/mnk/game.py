@@ -2,7 +2,6 @@
 
 from functools import cached_property, partial
 
-from plybreed.errors import IllegalMoveError, InputError, check_range
 from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import (
@@ -21,6 +20,7 @@ from plybreed.games.senses import Senses
 from plybreed.games.symmetries import SYMMETRIES
 from plybreed.games.tactics import Facts, Tactics
 from plybreed.native import Nothing, Words, bind, bind_all, bit
+from plybreed.support.errors import IllegalMoveError, InputError, check_range
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4

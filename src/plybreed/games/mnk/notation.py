@@ -8,9 +8,9 @@ cells. The side to move follows after a space; the stones imply it, so it may be
 import re
 from string import ascii_lowercase
 
-from plybreed.errors import InputError, MalformedMoveError, quote
 from plybreed.games.board import Square, compress_row, expand_row
 from plybreed.games.notes import note
+from plybreed.support.errors import InputError, MalformedMoveError, quote
 
 SYMBOLS = "xo"
 Stones = dict[Square, int]  # the side on each occupied square

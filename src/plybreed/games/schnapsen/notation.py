@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError, MalformedMoveError, known_name, quote
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER
 from plybreed.games.schnapsen import layout
@@ -28,6 +27,13 @@ from plybreed.games.schnapsen.layout import (
     name_of,
 )
 from plybreed.native import Words
+from plybreed.support.errors import (
+    IllegalMoveError,
+    InputError,
+    MalformedMoveError,
+    known_name,
+    quote,
+)
 
 ACTIONS = {layout.EXCHANGE: "exchange", layout.CLOSE: "close"}
 SUIT_SIGNS = "♣♦♥♠"

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE
 from plybreed.games.senses import Sensor, sensor_code
 from plybreed.games.user.definition import TWO_SIDES
 from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, HiddenError, State
 from plybreed.native import Floats, Nothing, WordGrid, Words, bit, view
+from plybreed.support.errors import InputError
 
 user: Any = None
 WIDTH = HEIGHT = 0

@@ -1,10 +1,10 @@
 """Checking a user's game: first as plain Python, where faults have line numbers, then compiled."""
 
-from plybreed.errors import InputError
 from plybreed.games.conformance import Playthrough, playthroughs
 from plybreed.games.symmetry_finding import check_declared
 from plybreed.games.user.game import UserGame
-from plybreed.user_code import faults_reported
+from plybreed.support.errors import InputError
+from plybreed.support.user_code import faults_reported
 
 
 def play_uncompiled(game: UserGame, count: int) -> list[Playthrough]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from plybreed.errors import InputError, check_range, known_name
 from plybreed.games.rules import CHANCE
 from plybreed.games.symmetries import SYMMETRIES, Symmetry
 from plybreed.games.user.randomness import check_no_draws
 from plybreed.games.user.state import State
-from plybreed.user_code import check_function
+from plybreed.support.errors import InputError, check_range, known_name
+from plybreed.support.user_code import check_function
 
 MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 64, 4096, 100_000, 256
 MAX_WEIGHT, MAX_REPETITIONS = 1_000_000, 100

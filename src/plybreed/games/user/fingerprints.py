@@ -3,7 +3,7 @@
 from types import ModuleType
 
 from plybreed.games.user.definition import REQUIRED, SECRETS, Definition
-from plybreed.inputs.fingerprints import fingerprint
+from plybreed.support.inputs.fingerprints import fingerprint
 
 
 def fingerprints_of(module: ModuleType, source: str, definition: Definition) -> dict[str, str]:

@@ -11,8 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.errors import InputError
-from plybreed.files import read_text
 from plybreed.games.board import Square, square_name
 from plybreed.games.features import Evaluation, Feature
 from plybreed.games.lookahead import lookahead_senses
@@ -30,7 +28,9 @@ from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import Nothing, Words, bind, twins
-from plybreed.user_code import at_line, check_own_copy, find_python_file
+from plybreed.support.errors import InputError
+from plybreed.support.files import read_text
+from plybreed.support.user_code import at_line, check_own_copy, find_python_file
 
 log = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ import math
 from pathlib import Path
 from types import ModuleType
 
-from plybreed.errors import RulesError
 from plybreed.games.user.indexes import guard_indexes
 from plybreed.games.user.loops import guard_loops
 from plybreed.native import guarding
-from plybreed.user_code import at_line, faults_reported, run_file
+from plybreed.support.errors import RulesError
+from plybreed.support.user_code import at_line, faults_reported, run_file
 
 GUARDS = (
     *(guarding.open_tally, guarding.lend, guarding.add_turns, guarding.add_range),

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from plybreed.files import read_text
 from plybreed.games.examples import example_file
 from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
+from plybreed.support.files import read_text
 
 
 class InstalledGame(UserGame):

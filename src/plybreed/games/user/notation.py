@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from plybreed.errors import IllegalMoveError, InputError, printable, quote
 from plybreed.games.board import DISC, Board, Piece, compress_row, expand_row
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.user.definition import Definition
 from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, State, with_hidden
 from plybreed.native import WordGrid, Words
-from plybreed.user_code import faults_reported
+from plybreed.support.errors import IllegalMoveError, InputError, printable, quote
+from plybreed.support.user_code import faults_reported
 
 UNKNOWN = "?"
 NAMES_KEPT = 1 << 16

@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.errors import InputError
-from plybreed.user_code import at_innermost
+from plybreed.support.errors import InputError
+from plybreed.support.user_code import at_innermost
 
 MODULES = (random, np.random, secrets)
 GENERATORS = (random.Random, np.random.RandomState, np.random.Generator)

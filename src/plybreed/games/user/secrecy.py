@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.observations import determinize
 from plybreed.games.random_play import random_move, random_states
 from plybreed.games.rules import CHANCE, MOVER, Rules
 from plybreed.native import WordGrid, Words, bind, kernel, mix
+from plybreed.support.errors import InputError
 
 POSITIONS_TRIED, DEALS_TRIED, BATCH = 2000, 200, 4000
 MOST_DEALS = 20_000  # a game with more cannot have them all listed

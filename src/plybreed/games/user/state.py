@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.errors import InputError
 from plybreed.games import board
 from plybreed.native import WordGrid, Words, mix, random_below, shared
+from plybreed.support.errors import InputError
 
 EMPTY, HIDDEN = 0, -1
 UNSEEN = -0x3C6EF372FE94F82B

@@ -22,15 +22,15 @@ from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
-from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError, RulesError
 from plybreed.games.game import Game, Position
-from plybreed.interrupts import descendants, kill_all
 from plybreed.native import Words
 from plybreed.players.python.file import load, seed_generators
 from plybreed.players.strategy import Choice, ForfeitError, Strategy, Turn
 from plybreed.search.requests import Request
-from plybreed.user_code import at_innermost, describe_fault
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.errors import InputError, RulesError
+from plybreed.support.interrupts import descendants, kill_all
+from plybreed.support.user_code import at_innermost, describe_fault
 
 MAX_OUTPUT, OUTPUT_SHOWN = 1_000_000, 10_000  # bytes, in one move
 THREADS_SECONDS = 1.0  # the wait for the compiler's thread to end

@@ -17,11 +17,11 @@ from typing import Any, NamedTuple, Self, cast
 import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT, Brain, Offer
-from plybreed.errors import InputError, quote
 from plybreed.games.game import Game, Position
 from plybreed.players.strategy import ForfeitError
 from plybreed.search.limits import Limits
-from plybreed.user_code import at_line, check_function, run_file
+from plybreed.support.errors import InputError, quote
+from plybreed.support.user_code import at_line, check_function, run_file
 
 FUNCTIONS = ("choose", "evaluate")  # a file with both has written its own search
 LARGEST_SCORE = MAX_VALUE / UNIT

@@ -8,9 +8,6 @@ from copy import copy
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plybreed.cancellation import Cancellation, CancelledError
-from plybreed.errors import InputError, printable
-from plybreed.files import read_text
 from plybreed.games.game import Game, Position
 from plybreed.players.options import TIME_OPTIONS, Options
 from plybreed.players.python.child import PRINTED, Route, Session
@@ -32,7 +29,10 @@ from plybreed.players.strategy import (
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
-from plybreed.user_code import check_own_copy
+from plybreed.support.cancellation import Cancellation, CancelledError
+from plybreed.support.errors import InputError, printable
+from plybreed.support.files import read_text
+from plybreed.support.user_code import check_own_copy
 
 MOVE_SECONDS, LOADING_SECONDS = 10.0, 20.0
 LATE_SECONDS = 0.1  # past a move's `time`, for a busy machine

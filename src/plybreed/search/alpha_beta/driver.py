@@ -8,8 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
-from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening, linear_scores
@@ -19,6 +17,8 @@ from plybreed.search.alpha_beta.thread import thread_for, unstoppable
 from plybreed.search.analysis import Analysis, Listener, best_first, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.errors import InputError
 
 FIRST_ITERATION_NODES = 1000  # which no clock or cancellation cuts short
 

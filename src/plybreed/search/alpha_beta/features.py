@@ -5,8 +5,8 @@ Each is a bit. docs/search.md describes them, with the reasons.
 
 from collections.abc import Callable, Iterable
 
-from plybreed.errors import known_name
 from plybreed.games.tactics import Facts
+from plybreed.support.errors import known_name
 
 FEATURES: dict[str, Callable[[Facts], object]] = {}
 """By name, in the order of their bits: whether it suits a game."""

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from plybreed.brains.brain import ValueBrain
-from plybreed.cancellation import Cancellation, Pool
 from plybreed.games.game import Game, Position
 from plybreed.native import bind_all, kernel
 from plybreed.search.alpha_beta import deepening
 from plybreed.search.alpha_beta.thread import SharedTables, Thread, thread_for
 from plybreed.search.limits import Limits
+from plybreed.support.cancellation import Cancellation, Pool
 
 
 class Helpers:

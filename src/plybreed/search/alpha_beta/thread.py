@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Evaluator, ValueBrain
-from plybreed.cancellation import Cancellation
 from plybreed.games import tactics
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, Rules
@@ -14,6 +13,7 @@ from plybreed.search.alpha_beta import features
 from plybreed.search.alpha_beta.linear_scores import linear_evaluator
 from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+from plybreed.support.cancellation import Cancellation
 
 MAX_PLY = 2 * MAX_DEPTH  # extensions and quiescence go beyond the depth, but never beyond this
 ROOT_KEY = HISTORY_LENGTH  # where the root is in `position_keys`, after the game's past

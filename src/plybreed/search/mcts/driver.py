@@ -10,7 +10,6 @@ import numpy as np
 
 from plybreed.brains.brain import UNIT, Brain, Offer, Seat
 from plybreed.brains.predictors import predictor_for
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.games.rules import CHANCE, ONGOING
 from plybreed.native import bind_all
@@ -23,6 +22,7 @@ from plybreed.search.mcts.settings import plan_turn, settle
 from plybreed.search.mcts.tree import NO_NODE, children
 from plybreed.search.requests import Request
 from plybreed.search.scores import is_decisive
+from plybreed.support.cancellation import Cancellation
 
 SLICE_SECONDS = 0.001  # between two looks at the clock
 FIRST_REPORT_SECONDS, LONGEST_SILENCE = 0.05, 2.0

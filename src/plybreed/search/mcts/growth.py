@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plybreed.brains.brain import Brain
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Position
 from plybreed.games.rules import ONGOING
 from plybreed.native import bind_all
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import distances, turns
 from plybreed.search.mcts.driver import search_for
+from plybreed.support.cancellation import Cancellation
 
 
 class Simulation(NamedTuple):

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import Predictor
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.rules import HISTORY_LENGTH, Rules
@@ -14,6 +13,7 @@ from plybreed.search.limits import MAX_DEPTH, Limits
 from plybreed.search.mates import MateSearch, new_mate_search
 from plybreed.search.mcts.settings import Settings, plan_turn
 from plybreed.search.mcts.tree import Tree, new_tree
+from plybreed.support.cancellation import Cancellation
 
 MAX_PATH = 1024  # nodes, from the root to a leaf
 MAX_PLAYOUT = 2000  # plies, after which a playout counts as a draw

@@ -6,7 +6,6 @@ import time
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Seat, ValueBrain
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game, Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta.thread import unstoppable
@@ -14,6 +13,7 @@ from plybreed.search.analysis import Analysis, Listener, best_first
 from plybreed.search.limits import Limits
 from plybreed.search.pimc import sampling
 from plybreed.search.requests import Request
+from plybreed.support.cancellation import Cancellation
 
 NODES_PER_SECOND = 1_000_000  # a modest guess, which only says how to share out a time
 

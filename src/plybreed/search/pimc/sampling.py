@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import UNIT, Evaluator
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
 from plybreed.native import Floats, Ints, Words, copy_words, inline_kernel, kernel, mix
@@ -14,6 +13,7 @@ from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.thread import Thread, new_thread
 from plybreed.search.limits import MAX_NODES, Limits
 from plybreed.search.scores import is_decisive
+from plybreed.support.cancellation import Cancellation
 
 USUAL_SAMPLES, MOST_SAMPLES = 32, 250
 SUREST = 0.999  # a chance, since its log odds must be finite

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from plybreed.errors import InputError
+from plybreed.support.errors import InputError
 
 Node = TypeVar("Node")
 MAX_RECORDED_NODES = 100_000

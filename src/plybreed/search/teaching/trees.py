@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MAX_VALUE, UNIT
-from plybreed.errors import InputError, quote
 from plybreed.games.game import Position
 from plybreed.games.rules import CHANCE, DRAW
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import WIN, final_score
 from plybreed.search.teaching.minimax import Tree
+from plybreed.support.errors import InputError, quote
 
 MAX_TEXTBOOK_LENGTH = 100_000
 LEAST_LIKELY_CHAIN, LONGEST_CHAIN = 1 / 1000, 32  # dice that lead to more dice could do so for ever

@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from plybreed.brains.resnet.inputs import NO_CELL, NUMBER
 from plybreed.brains.resnet.weights import Architecture, Weights
-from plybreed.cancellation import Cancellation
-from plybreed.errors import InputError, quote
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.errors import InputError, quote
 from plybreed.training.alphazero.batches import Batch
 from plybreed.training.alphazero.model import Model
 from plybreed.training.alphazero.recipe import Fitting

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plybreed.arena.batches import Encounter, Worker
-from plybreed.arena.results import Results
+from plybreed.arena.play.batches import Encounter, Worker
+from plybreed.arena.play.results import Results
 from plybreed.brains.brain import Seat
 from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import Floats, Ints, Singles, WordGrid, Words, bind_all, copy_words, kernel
@@ -20,6 +19,7 @@ from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel, turns
 from plybreed.search.mcts.driver import search_for
 from plybreed.search.mcts.gumbel import Gumbel, new_gumbel
+from plybreed.support.cancellation import Cancellation
 
 POSITIONS, POLICY_ENTRIES, SEATINGS = range(3)  # of `_Recorder.counts`
 

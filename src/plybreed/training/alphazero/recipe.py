@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import Field
 
 from plybreed.brains.resnet.weights import Size
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.random_play import random_games
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
 
 USUAL_POSITIONS = 4000  # in a generation

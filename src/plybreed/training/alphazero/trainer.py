@@ -11,18 +11,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter, Worker
-from plybreed.arena.results import Results
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter, Worker
+from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain
 from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture
-from plybreed.cancellation import Cancellation, result_of
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.strategy import Absent
-from plybreed.settings import validate
+from plybreed.support.cancellation import Cancellation, result_of
+from plybreed.support.errors import InputError
+from plybreed.support.settings import validate
 from plybreed.training import replay
 from plybreed.training.alphazero.batches import Batches
 from plybreed.training.alphazero.games import Job, Shard, play_games

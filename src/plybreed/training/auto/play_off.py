@@ -7,10 +7,10 @@ it has clearly beaten them all, or the time is up. A clear loser so costs only a
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.matches import MatchResult, summarise
-from plybreed.arena.results import Results
+from plybreed.arena.events.matches import MatchResult, summarise
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import Results
 from plybreed.native import derive_seed, working_time
 from plybreed.training.auto.contenders import Contender, Effort
 from plybreed.training.deadlines import Deadline, fewest_games

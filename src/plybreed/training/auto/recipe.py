@@ -11,7 +11,7 @@ from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import MAX_DEPTH
-from plybreed.settings import validate
+from plybreed.support.settings import validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, usual_games
 from plybreed.training.recipe import Search
 from plybreed.training.self_play.recipe import SelfPlayRecipe

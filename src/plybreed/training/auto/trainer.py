@@ -11,16 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.matches import MatchResult
+from plybreed.arena.events.matches import MatchResult
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
 from plybreed.brains.brain import Brain
 from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import derive_seed, working_time
 from plybreed.players.built_in import built_in_brain
 from plybreed.players.storage import read_player
+from plybreed.support.errors import InputError
 from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero, has_pytorch
 from plybreed.training.auto import contenders
 from plybreed.training.auto.contenders import MCTS, NETWORK, TABLES, Contender, Effort, contender

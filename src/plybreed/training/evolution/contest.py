@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
 from plybreed.brains.brain import Brain
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy

@@ -11,10 +11,10 @@ from plybreed.brains.networks import spatial
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.weights import MAX_WEIGHT, WeightsBrain
-from plybreed.errors import InputError, known_name, quote, suggest
 from plybreed.games.game import Game
 from plybreed.native import Floats
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError, known_name, quote, suggest
+from plybreed.support.settings import Settings
 
 KING_STRIDE = 0.1
 

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Worker
-from plybreed.arena.executors import Inline
-from plybreed.arena.pairings import knockout
-from plybreed.errors import InputError
+from plybreed.arena.events.pairings import knockout
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Worker
+from plybreed.arena.play.executors import Inline
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.storage import BRAINS
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings
 from plybreed.training.evolution.individuals import HallEntry, enter_hall
 from plybreed.training.evolution.loop import Place, Population, evolve, initial_population
 from plybreed.training.evolution.recipe import EvolutionRecipe

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.arena.arena import Arena
+from plybreed.arena.play.arena import Arena
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.training.evolution.contest import Standing, ranking

@@ -13,7 +13,10 @@ from typing import Any
 import numpy as np
 
 from plybreed.brains.brain import Brain
-from plybreed.callbacks import (
+from plybreed.native import Floats
+from plybreed.players.player import Player
+from plybreed.players.searchers import strategy_for
+from plybreed.support.callbacks import (
     Numbers,
     call,
     check_callable,
@@ -22,10 +25,7 @@ from plybreed.callbacks import (
     rearranged,
     score_each,
 )
-from plybreed.errors import InputError
-from plybreed.native import Floats
-from plybreed.players.player import Player
-from plybreed.players.searchers import strategy_for
+from plybreed.support.errors import InputError
 from plybreed.training.evolution.contest import Contest, Standing
 from plybreed.training.evolution.individuals import StrategyParameters
 from plybreed.training.evolution.islands import IslandRecipe

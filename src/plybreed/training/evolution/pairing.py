@@ -9,9 +9,9 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from plybreed.arena.pairings import knockout, round_robin, swiss, swiss_rounds
+from plybreed.arena.events.pairings import knockout, round_robin, swiss, swiss_rounds
 from plybreed.brains.brain import Brain
-from plybreed.settings import Settings, operators
+from plybreed.support.settings import Settings, operators
 from plybreed.training.evolution.contest import Contest, Standing
 
 

@@ -13,14 +13,14 @@ from pydantic import (
     model_validator,
 )
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.events import MAX_GAMES
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.events.event import MAX_GAMES
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
-from plybreed.settings import Settings, one_of, operators
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings, one_of, operators
 from plybreed.training.evolution.contest import Contest, GameSettings
 from plybreed.training.evolution.genomes import GENOMES, Genome
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing

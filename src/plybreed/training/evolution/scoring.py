@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from plybreed.arena.results import Results
-from plybreed.errors import InputError
+from plybreed.arena.play.results import Results
 from plybreed.games.game import Game
 from plybreed.native import Floats, Words
-from plybreed.settings import Settings, operators
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings, operators
 
 Amount = Annotated[float, Field(ge=0, le=1e6)]
 Payoff = Annotated[float, Field(ge=-1e6, le=1e6)]

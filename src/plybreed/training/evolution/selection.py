@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from plybreed.errors import InputError
-from plybreed.settings import Settings, operators
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings, operators
 from plybreed.training.evolution.contest import Standing, ranking
 
 FITNESS_PER_STAGE = 200

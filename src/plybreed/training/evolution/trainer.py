@@ -7,7 +7,7 @@ from itertools import combinations
 from random import Random
 from typing import Any, Self, TypeVar
 
-from plybreed.arena.arena import Arena
+from plybreed.arena.play.arena import Arena
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
-from plybreed.settings import Settings
+from plybreed.support.settings import Settings
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import StrategyParameters
 from plybreed.training.evolution.selection import MatingPool

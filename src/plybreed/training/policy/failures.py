@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.results import GameResult
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import GameResult
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.games.game import Game, Position, kept_for_each_game
 from plybreed.native import Words, derive_seed

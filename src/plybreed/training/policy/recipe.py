@@ -4,14 +4,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import ValueBrain
 from plybreed.brains.policy.learning import Hyperparameters
 from plybreed.brains.policy.network import Design
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.players.built_in import built_in_brain
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
 from plybreed.training.recipe import Opponent
 

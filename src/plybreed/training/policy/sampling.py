@@ -6,11 +6,11 @@ import numpy as np
 
 from plybreed.brains.brain import Seat
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.native import Ints, Words, bind_all, kernel, mix
 from plybreed.players.searching import AlphaBetaSearch
 from plybreed.players.strategy import MoveScoring
+from plybreed.support.cancellation import Cancellation
 
 
 class SamplingPolicy(MoveScoring):

@@ -10,18 +10,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.arena import loop
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.results import GameResult, Results
+from plybreed.arena.play import loop
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import GameResult, Results
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Turns, learn
-from plybreed.cancellation import Cancellation
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import WordGrid, Words, derive_seed
 from plybreed.players.searching import AlphaBetaSearch
 from plybreed.search.limits import Limits
+from plybreed.support.cancellation import Cancellation
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.growing import grown_policy

@@ -14,10 +14,10 @@ from plybreed.brains.learned.mlp import NO_WEIGHTS
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.weights import WeightsBrain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.games.move_patterns import LOGIT
 from plybreed.native import SingleGrid, Singles, Words
+from plybreed.support.errors import InputError
 
 INITIAL_ACCUMULATOR = 0.25  # Adagrad's, so that one sighting moves a weight but little
 USUAL_INPUT = 8.0  # a dense input that has been larger takes steps that are smaller in proportion

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena import loop
-from plybreed.arena.batches import Encounter
-from plybreed.arena.results import Results
+from plybreed.arena.play import loop
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import Results
 from plybreed.brains.brain import MAX_VALUE
 from plybreed.brains.layers import adagrad, softmax
 from plybreed.games.game import Game

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from plybreed.arena.adjudication import Adjudication
-from plybreed.arena.hosting import Conditions
+from plybreed.arena.play.adjudication import Adjudication
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import (
     CalibratedShape,
@@ -15,10 +15,10 @@ from plybreed.brains.learned.shape import (
     lay_out,
 )
 from plybreed.brains.weights import WeightsBrain
-from plybreed.errors import InputError
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
-from plybreed.settings import Settings
+from plybreed.support.errors import InputError
+from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
 from plybreed.training.self_play import adapting
 from plybreed.training.self_play.model import Model, as_learned, model_of, new_model

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena import loop
-from plybreed.arena.batches import Encounter
-from plybreed.arena.results import Results
+from plybreed.arena.play import loop
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import Results
 from plybreed.brains.brain import NO_SCORE, UNIT
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER, Rules

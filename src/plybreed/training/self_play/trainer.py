@@ -7,15 +7,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.batches import Encounter
-from plybreed.arena.results import Results
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.results import Results
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import CalibratedShape, calibrated
-from plybreed.cancellation import result_of
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.searchers import strategy_for
+from plybreed.support.cancellation import result_of
 from plybreed.training import replay
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games

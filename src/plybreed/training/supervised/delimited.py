@@ -8,8 +8,8 @@ from operator import itemgetter
 from statistics import median
 from typing import NamedTuple
 
-from plybreed.errors import InputError, quote
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError, quote
 from plybreed.training.supervised.examples import Entry
 from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import NO_SCORE
-from plybreed.errors import InputError
 from plybreed.games.game import Game, Position
 from plybreed.games.notes import gathering_notes
 from plybreed.games.rules import MOVER
 from plybreed.native import Floats, Singles, WordGrid, Words
 from plybreed.records.game_files import FileNotes
+from plybreed.support.errors import InputError
 from plybreed.training.self_play.recipe import Learning
 from plybreed.training.self_play.samples import find_quiet
 

@@ -3,9 +3,9 @@
 import math
 import re
 
-from plybreed.errors import InputError, quote
 from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import FIRST_SCORES, UNKNOWN_RESULT
+from plybreed.support.errors import InputError, quote
 
 HUNDREDTHS = 100
 MISSING = ("", "nan", "na", "n/a", "null", "none")

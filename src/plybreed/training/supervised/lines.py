@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from plybreed.errors import InputError
-from plybreed.files import read_lines
 from plybreed.games.game import Game
 from plybreed.records.epd import split_line
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import FIRST_SCORES
+from plybreed.support.errors import InputError
+from plybreed.support.files import read_lines
 from plybreed.training.supervised.delimited import Layout, find_layout, unread_columns
 from plybreed.training.supervised.examples import Entry, Examples, Line, error_at, in_examples
 from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score

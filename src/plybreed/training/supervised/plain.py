@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from plybreed.errors import InputError, quote
+from plybreed.support.errors import InputError, quote
 from plybreed.training.supervised.examples import Entry, Line, error_at
 from plybreed.training.supervised.labels import read_score
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.errors import InputError, printable, quote
-from plybreed.files import find_path, read_toml
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import Singles, WordGrid
 from plybreed.records.game_files import FILE_TYPES, GameFile
+from plybreed.support.errors import InputError, printable, quote
+from plybreed.support.files import find_path, read_toml
 from plybreed.training import replay
 from plybreed.training.folder import RunFolder
 from plybreed.training.self_play.recipe import Learning

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.files import replacing
 from plybreed.native import Singles, WordGrid, Words
+from plybreed.support.files import replacing
 
 WHOLE_TARGET = 1 << 24
 MOST_BLOCK_ROWS, FEWEST_BLOCKS = 512, 200

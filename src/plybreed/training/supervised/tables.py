@@ -13,8 +13,8 @@ from zlib import error as ZlibError  # noqa: N812 - it is a class
 import numpy as np
 from numpy.lib import format as npy
 
-from plybreed.errors import InputError, quote, require_extra
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError, quote, require_extra
 from plybreed.training.supervised.examples import CHUNK, Entry, Examples, error_at, in_examples
 
 COLUMNS = {"texts": "text", "moves": "text", "scores": "numbers", "results": "numbers"}

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field
 
-from plybreed.arena.arena import Arena
-from plybreed.arena.progress import Progress
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.progress import Progress
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import CalibratedShape, calibrated
-from plybreed.errors import InputError
-from plybreed.files import remove
 from plybreed.games.game import Game
 from plybreed.native import Singles, WordGrid, derive_seed
+from plybreed.support.errors import InputError
+from plybreed.support.files import remove
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer

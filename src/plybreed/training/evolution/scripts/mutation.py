@@ -9,8 +9,8 @@ from pydantic import Field
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import MAX_LINES, ROLES, Script, script_size
-from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError
 from plybreed.training.evolution.scripts.changes import CHANGES
 from plybreed.training.evolution.scripts.parts import Parts, count, pick
 from plybreed.training.evolution.scripts.rates import HIGHEST, adapt, starting_rates

@@ -6,8 +6,8 @@ from random import Random
 
 from plybreed.brains.brain import check_known
 from plybreed.brains.scripts.syntax import ASSIGNMENTS, OPERATORS, RESULTS, ROLES, VARIABLES
-from plybreed.errors import InputError
 from plybreed.games.game import Game
+from plybreed.support.errors import InputError
 from plybreed.training.evolution.individuals import StrategyParameters
 
 LOWEST, HIGHEST = 0.02, 20.0

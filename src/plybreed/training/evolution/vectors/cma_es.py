@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from plybreed.errors import InputError
+from plybreed.support.errors import InputError
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.selection import MatingPool
 from plybreed.training.evolution.variation import Generation, GenomeType, Genotype, Offspring

@@ -11,8 +11,8 @@ import numpy as np
 from pydantic import Field
 
 from plybreed.brains.brain import Brain, VectorBrain
-from plybreed.errors import InputError
 from plybreed.native import Floats
+from plybreed.support.errors import InputError
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import StrategyParameters
 from plybreed.training.evolution.variation import (

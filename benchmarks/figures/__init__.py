@@ -1,0 +1,1 @@
+"""The charts in the manual."""

@@ -1,0 +1,1 @@
+"""Rates and times, each beside a peer."""

@@ -1,0 +1,1 @@
+"""Matches, and other measures of how well players play."""

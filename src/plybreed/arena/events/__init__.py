@@ -1,0 +1,1 @@
+"""What the arena is asked for: matches, tournaments, balance, tuning and reviews."""

@@ -1,0 +1,120 @@
+"""What matches and tournaments share: their settings, and the account of each game."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from plybreed.arena.play.adjudication import Adjudication
+from plybreed.arena.play.arena import Arena, open_arena
+from plybreed.arena.play.balanced_openings import judges_for
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.executors import count_workers
+from plybreed.arena.play.hosting import Conditions
+from plybreed.arena.play.results import FORFEIT_BY_SEAT, Forfeit
+from plybreed.brains.brain import Brain
+from plybreed.games.game import Game
+from plybreed.native import MAX_SEED, derive_seed
+from plybreed.players.player import Player
+from plybreed.players.strategy import Strategy
+from plybreed.records.game_files import Save
+from plybreed.records.openings import read_openings
+from plybreed.support.cancellation import Cancellation
+from plybreed.support.errors import InputError, check_range, quote, suggest
+from plybreed.support.files import Location, find_path
+
+MAX_GAMES = 1_000_000
+BALANCED, RANDOM, NONE = OPENINGS = "balanced", "random", "none"
+FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Event:
+    game: Game
+    seed: int = 1
+    workers: int | None = None
+    openings: Location = BALANCED
+    adjudication: Adjudication = field(default_factory=Adjudication)
+    save: Save | None = None
+    progress: Callable[[int], None] | None = None
+    """Called with the number of games played since its last call."""
+    cancellation: Cancellation | None = None
+    """Ends it, with a CancelledError."""
+    scheduler: str | None = None
+    cut_short: Callable[[Any], None] = lambda result: None
+    """Called with the result so far, if there is one, when it is stopped or a write fails."""
+    judge: Brain | None = None
+    """Of balanced openings, in place of the usual one."""
+
+    def __post_init__(self) -> None:
+        check_range("The seed", self.seed, 0, MAX_SEED)
+
+    @property
+    def opening_plies(self) -> int:
+        return self.game.opening_plies if self._named_openings in (BALANCED, RANDOM) else 0
+
+    @property
+    def is_balanced(self) -> bool:
+        return self._named_openings == BALANCED and self.opening_plies > 0
+
+    def encounter(
+        self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0
+    ) -> Encounter:
+        judges = judges_for(self.game, a, b, self.judge) if self.is_balanced else ()
+        return Encounter(a, b, games, seed, self.opening_plies, first, judges=judges)
+
+    def as_begun(self, was_balanced: bool) -> "Event":
+        """A stored event keeps its openings, although the default is now another."""
+        if not self.is_balanced or was_balanced:
+            return self
+        log.warning("Note: this began with random openings, and goes on with them.")
+        return replace(self, openings=RANDOM)
+
+    def check_players(self, players: Sequence[Player]) -> None:
+        for player in players:
+            player.check_game(self.game)
+
+    def arena(self, conditions: Conditions, players: Sequence[Player] = ()) -> Arena:
+        """Unless told otherwise, it leaves a core for each thread of these players' searches."""
+        threads = max((player.strategy.threads for player in players), default=1)
+        workers = self.workers if self.scheduler else count_workers(self.workers, threads)
+        return open_arena(self.game, workers, conditions, self.cancellation, self.scheduler)
+
+    def conditions(self, pairs: int) -> Conditions:
+        """For an event in which so many pairs of games need different openings."""
+        conditions = Conditions((), self.adjudication, recorded=self.save is not None)
+        if self._named_openings:
+            return conditions
+        text = os.fspath(self.openings)
+        if (path := find_path(text)) is None:
+            raise InputError(f"The openings {quote(text)} are no file. {suggest(text, OPENINGS)}")
+        seed = derive_seed(self.seed, "openings")
+        return conditions._replace(openings=read_openings(path, self.game, pairs, seed))
+
+    @property
+    def _named_openings(self) -> str | None:
+        name = self.openings.strip().lower() if isinstance(self.openings, str) else None
+        return name if name in OPENINGS else None
+
+
+class Forfeits:
+    """The first few are shown as they happen. More are kept, and always each player's first."""
+
+    def __init__(self) -> None:
+        self.reasons: list[str] = []
+        self.first_by: dict[str, str] = {}
+
+    def add(self, game_number: int, names: tuple[str, str], forfeit: int, reason: str) -> None:
+        seats = zip(names, FORFEIT_BY_SEAT, strict=True)
+        name = " and ".join(name for name, seat in seats if forfeit & seat)
+        text = f"Game {game_number} is forfeited by {name}. {reason}"
+        if len(self.reasons) < FORFEITS_LOGGED:
+            log.warning("%s", text)
+        first = forfeit != Forfeit.BOTH and name not in self.first_by
+        if first:
+            self.first_by[name] = reason
+        if first or len(self.reasons) < FORFEITS_KEPT:
+            self.reasons.append(text)

@@ -1,0 +1,291 @@
+"""Tournaments: a pairing system decides who meets, and every meeting is a match."""
+
+import hashlib
+import logging
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.arena.events import pairings
+from plybreed.arena.events.event import BALANCED, MAX_GAMES, Event, Forfeits
+from plybreed.arena.events.folders import EventFolder, event_inputs
+from plybreed.arena.events.logbook import Entry, Logbook, open_logbook
+from plybreed.arena.events.pairings import Pair
+from plybreed.arena.events.standings import Ledger, TournamentResult
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.hosting import Conditions
+from plybreed.native import derive_seed
+from plybreed.players.player import Player
+from plybreed.records.transcript import Heading
+from plybreed.support.cancellation import CancelledError
+from plybreed.support.errors import InputError, check_range, known_name, quote, suggest
+from plybreed.support.files import find_path
+from plybreed.support.interrupts import uninterrupted
+
+SYSTEMS: dict[str, Callable[..., Sequence[float]]] = {
+    "round-robin": pairings.round_robin,
+    "swiss": pairings.swiss,
+    "knockout": pairings.knockout,
+    "gauntlet": pairings.gauntlet,
+}
+MAX_PLAYERS, MAX_ROUNDS = 200, 100
+FORMAT = 2
+GAMES_FILE = "games.jsonl"
+PYTHON_CLOCK = re.compile(r"(\.py\b.*),\[clock=.*\]", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
+
+
+class Plan(NamedTuple):
+    system: str
+    players: int
+    games: int
+    """In each meeting."""
+    rounds: int
+
+    @property
+    def meetings(self) -> int:
+        counts = {
+            "round-robin": self.players * (self.players - 1) // 2,
+            "swiss": self.players // 2 * self.rounds,
+        }
+        return counts.get(self.system, self.players - 1)
+
+    @property
+    def total_games(self) -> int:
+        return self.games * self.meetings
+
+    @property
+    def stride(self) -> int:
+        """How many game numbers a meeting takes. A number decides a game's opening and seeds."""
+        return self.games + self.games % 2
+
+
+def plan_tournament(system: str, players: int, games: int, rounds: int | None) -> Plan:
+    system = known_name(system, SYSTEMS, "system")
+    check_range("The number of players", players, 2, MAX_PLAYERS)
+    check_range("The number of games", games, 1, MAX_GAMES)
+    if rounds is not None and system != "swiss":
+        raise InputError("Only a Swiss tournament takes a number of rounds.")
+    usual = {"swiss": pairings.swiss_rounds(players), "knockout": (players - 1).bit_length()}
+    rounds = usual.get(system, 1) if rounds is None else rounds
+    plan = Plan(system, players, games, check_range("The number of rounds", rounds, 1, MAX_ROUNDS))
+    check_range("The number of games in all", plan.total_games, 1, MAX_GAMES)
+    return plan
+
+
+def play_tournament(
+    event: Event,
+    players: Sequence[Player],
+    plan: Plan,
+    anchor: tuple[str, float] | None = None,
+    out: Path | None = None,
+) -> TournamentResult:
+    event.check_players(players)
+    named = distinctly_named(players)
+    fixed = (_find_player(anchor[0], [it.name for it in named]), anchor[1]) if anchor else None
+    folder = EventFolder(out, "tournament", FORMAT) if out else None
+    stored = folder.stored() if folder else {}
+    if folder and stored:
+        event = folder.with_own_judge(event.as_begun(stored.get("openings") != event.opening_plies))
+    if shared_openings := stored.get("format") == 1:
+        log.warning(
+            "Note: this tournament began under a release whose meetings shared their openings and "
+            "seeds. It goes on in that way, and its intervals are widened to allow for it."
+        )
+    blocks = plan.rounds if shared_openings else plan.meetings
+    conditions = event.conditions(blocks * plan.stride // 2)
+    conditions = conditions._replace(recorded=conditions.recorded or out is not None)
+    system = partial(
+        SYSTEMS[plan.system], **({"rounds": plan.rounds} if plan.system == "swiss" else {})
+    )
+    with event.arena(conditions, players) as arena:
+        arena.warm_up(*(player.strategy for player in players))
+        with (
+            _kept_in(folder, event, players, plan, conditions) if folder else nullcontext()
+        ) as logbook:
+            director = _Director(event, named, plan, arena, logbook, shared_openings)
+            try:
+                draw = Random(derive_seed(event.seed, "draw"))
+                points = system(len(players), director.play_round, draw)
+            except (KeyboardInterrupt, CancelledError, OSError):
+                if director.games:
+                    event.cut_short(director.result(None, fixed))
+                raise
+    return director.result(points if plan.system != "gauntlet" else None, fixed)
+
+
+class _Director:
+    """A resumed tournament runs its system from the start, and recalls each game that it can."""
+
+    def __init__(
+        self,
+        event: Event,
+        players: Sequence[Player],
+        plan: Plan,
+        arena: Arena,
+        logbook: Logbook | None,
+        shared_openings: bool,
+    ) -> None:
+        self.event, self.plan, self.arena, self.logbook = event, plan, arena, logbook
+        self.names, self.strategies = [it.name for it in players], [it.strategy for it in players]
+        self.shared_openings, self.forfeits = shared_openings, Forfeits()
+        self.ledger = Ledger(independent=not shared_openings)
+        self.round = self.meetings = self.games = self.recalled = 0
+        self.started = time.perf_counter()
+
+    def play_round(self, pairs: Sequence[Pair]) -> list[float]:
+        points, left = Counter[Pair](), []
+        for a, b in pairs:
+            first = (self.round if self.shared_openings else self.meetings) * self.plan.stride
+            numbers = range(first, first + self.plan.games)
+            while numbers and (entry := self._recall(a, b, numbers[0])):
+                numbers = numbers[1:]
+                points[a, b] += self._account_for(entry)
+            left.append((a, b, numbers))
+            self.meetings += 1
+        for entry in self._play(left):
+            with uninterrupted():
+                if self.logbook:
+                    self.logbook.add(entry)
+                points[entry.a, entry.b] += self._account_for(entry)
+        self.round += 1
+        return [points[pair] / (2 * self.plan.games) for pair in pairs]
+
+    def result(
+        self, points: Sequence[float] | None, anchor: tuple[int, float] | None
+    ) -> TournamentResult:
+        if points and self.plan.system != "knockout":  # a system takes a double forfeit for a draw
+            unearned = self.ledger.double_forfeits
+            points = [it - unearned[at] / (2 * self.plan.games) for at, it in enumerate(points)]
+        return TournamentResult(
+            *self.ledger.standings(self.names, points, anchor, self.forfeits.first_by),
+            games=self.games,
+            resumed_from=self.recalled,
+            forfeit_reasons=self.forfeits.reasons,
+            seconds=time.perf_counter() - self.started,
+        )
+
+    def _recall(self, a: int, b: int, number: int) -> Entry | None:
+        entry = self.logbook.recall(a, b, number) if self.logbook else None
+        if entry:
+            self.recalled += 1
+            players = self.strategies[a], self.strategies[b]
+            self.arena.withdrawals.hear(players, entry.forfeit, entry.reason if entry.hung else "")
+        return entry
+
+    def _play(self, meetings: Sequence[tuple[int, int, range]]) -> Iterator[Entry]:
+        seed = derive_seed(self.event.seed, "match")
+        encounters = [
+            self.event.encounter(self.strategies[a], self.strategies[b], len(it), seed, it.start)
+            for a, b, it in meetings
+            if it
+        ]
+        places = ((a, b, number) for a, b, numbers in meetings for number in numbers)
+        for results, reports in self.arena.stream(encounters):
+            columns = results.points, results.forfeits, results.fingerprints
+            for row, facts in enumerate(np.transpose(columns).tolist()):
+                entry = Entry(*next(places), *facts)
+                if report := reports.get(row):
+                    entry = entry.with_record(report.played(self.event.game))
+                    entry = entry._replace(hung=report.hung)
+                yield entry
+
+    def _account_for(self, entry: Entry) -> int:
+        """Returns its points."""
+        self.games += 1
+        self.ledger.add(entry)
+        names = self.names[entry.a], self.names[entry.b]
+        if entry.forfeit:
+            self.forfeits.add(self.games, names, entry.forfeit, entry.reason)
+        if self.event.save:
+            by_side = (names[1], names[0]) if entry.number % 2 else names
+            place = f"{self.round + 1}.{entry.number % self.plan.stride + 1}"
+            self.event.save(entry.played(self.event.game), Heading("Tournament", place, by_side))
+        if self.event.progress:
+            self.event.progress(1)
+        return entry.points
+
+
+def distinctly_named(players: Sequence[Player]) -> list[Player]:
+    uses = Counter(player.name for player in players)
+    return [
+        player if uses[player.name] == 1 else replace(player, name=f"{player.name} ({place})")
+        for place, player in enumerate(players, 1)
+    ]
+
+
+def _find_player(name: str, names: Sequence[str]) -> int:
+    """By its whole name, or by what comes before its options if only one has that."""
+    for spellings in (names, [each.partition(",")[0] for each in names]):
+        folded = [each.lower() for each in spellings]
+        if folded.count(name.strip().lower()) == 1:
+            return folded.index(name.strip().lower())
+    raise InputError(f"The anchor {quote(name)} is none of the players. {suggest(name, names)}")
+
+
+@contextmanager
+def _kept_in(
+    folder: EventFolder, event: Event, players: Sequence[Player], plan: Plan, conditions: Conditions
+) -> Iterator[Logbook]:
+    """Start a tournament there, or go on with the one there if all that decides it is the same.
+
+    Its settings name the players only to compare them, never to load them.
+    """
+    settings = {
+        "game": event.game.title,
+        "players": [player.text for player in players],
+        "system": plan.system,
+        "games": plan.games,
+        "rounds": plan.rounds,
+        "seed": event.seed,
+        "adjudication": {
+            it: getattr(event.adjudication, it) for it in ("resign", "draw", "max_plies")
+        },
+    }
+    lines = "\n".join(f"{each.end(event.game)}" for each in conditions.openings)
+    made = BALANCED if event.is_balanced else event.opening_plies
+    digests = {
+        "brains": [player.brain and player.brain.identity() for player in players],
+        "openings": _digest(lines.encode()) if lines else made,
+    }
+    inputs, games = event_inputs(event, players, conditions), folder.path / GAMES_FILE
+    with folder.locked("playing"):
+        if (stored := folder.stored()).get("format") == 1:  # which gave a Python file no clock
+            settings["players"] = [PYTHON_CLOCK.sub(r"\1", it.text) for it in players]
+        if not stored:
+            folder.write(settings | digests)
+        elif games.exists() and games.stat().st_size:
+            _check_files(folder, stored.get("files"))
+            folder.check(settings, inputs, digests)
+        else:  # with no game played, the rules or a player may yet be mended
+            folder.check_settings(settings | digests)
+        folder.record(inputs, event)
+        with open_logbook(games) as logbook:
+            yield logbook
+
+
+def _check_files(folder: EventFolder, digests: object) -> None:
+    """Before there was a record of inputs, the settings held a digest of each file's bytes."""
+    if folder.has_record or not isinstance(digests, dict):
+        return
+    for name, digest in digests.items():
+        path = find_path(name)
+        if path and _digest(path.read_bytes().replace(b"\r\n", b"\n")) != digest:
+            raise InputError(
+                f"{name} changed after the tournament in {folder.path} began, so its games would "
+                "mix two versions. Undo the edit, or start afresh with another --out."
+            )
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Playing batches of games: the loop, its hosts, and the threads or cluster that run it."""

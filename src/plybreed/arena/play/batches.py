@@ -1,0 +1,223 @@
+"""Games as pure jobs: the same batch gives the same results wherever it runs."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from plybreed.arena.play import loop
+from plybreed.arena.play.balanced_openings import new_chooser
+from plybreed.arena.play.hosting import (
+    Conditions,
+    GameReport,
+    HostedLoop,
+    Steps,
+    overrun,
+    pausing_seat,
+)
+from plybreed.arena.play.results import Results
+from plybreed.brains.brain import Seat
+from plybreed.games.game import Game
+from plybreed.games.rules import HISTORY_LENGTH
+from plybreed.native import Nothing, bind
+from plybreed.players.strategy import Host, Strategy
+from plybreed.support.cancellation import Cancellation
+
+MIN_BATCH = 6  # games
+
+
+class Encounter(NamedTuple):
+    """Games between two strategies. A starts the even-numbered ones, and B the odd."""
+
+    a: Strategy
+    b: Strategy
+    games: int
+    seed: int
+    opening_plies: int
+    first_game: int = 0
+    max_plies: int = 0
+    """At which a game is drawn, if above 0."""
+    start: tuple[int, ...] = ()
+    """A state with no past, in place of the usual one."""
+    judges: tuple[Strategy, ...] = ()
+    """The compiled searches that balance the openings. Without any they are plain random."""
+
+    def seating(self) -> Hashable:
+        judges = [(it.seating(), it.parameters().tobytes()) for it in self.judges]
+        return self.a.seating(), self.b.seating(), bool(self.start), *judges
+
+    def part(self, skipped: int, games: int) -> "Encounter":
+        """So many of its games, after those skipped."""
+        if games == self.games:
+            return self
+        return self._replace(games=games, first_game=self.first_game + skipped)
+
+    def needs_calling_thread(self) -> bool:
+        return self.a.needs_calling_thread or self.b.needs_calling_thread
+
+    def games_at_once(self) -> int:
+        return min(self.a.games_at_once, self.b.games_at_once)
+
+
+def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterator[list[Encounter]]:
+    """Cut encounters, in order, into batches whose games can share two seats.
+
+    Batches shrink as the work runs out: large ones spend less time in Python, and small ones let
+    the workers finish together. With 0 workers there is nobody to wait for.
+    """
+    left = sum(encounter.games for encounter in encounters)
+    for _, alike in groupby(encounters, Encounter.seating):
+        batch: list[Encounter] = []
+        for each in alike:
+            done = 0
+            while done < each.games:
+                if not batch:
+                    share = max(left // (workers + 1), MIN_BATCH)
+                    room = min(share, each.a.games_per_batch, each.b.games_per_batch)
+                taken = min(each.games - done, room)
+                batch.append(each.part(done, taken))
+                done, room, left = done + taken, room - taken, left - taken
+                if not room:
+                    yield batch
+                    batch = []
+        if batch:
+            yield batch
+
+
+def without_first(encounters: Sequence[Encounter], games: int) -> list[Encounter]:
+    for index, each in enumerate(encounters):
+        if games < each.games:
+            return [each.part(games, each.games - games), *encounters[index + 1 :]]
+        games -= each.games
+    return []
+
+
+class Played(NamedTuple):
+    results: Results
+    reports: dict[int, GameReport]
+    """By row, in order."""
+
+    def first(self, games: int) -> "Played":
+        return Played(
+            self.results[:games], {at: it for at, it in self.reports.items() if at < games}
+        )
+
+
+def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
+    """Play them all to their ends, a turn of each at a time."""
+    under_way, finished = dict(enumerate(batches)), {}
+    while under_way:
+        for index, steps in list(under_way.items()):
+            try:
+                next(steps)
+            except StopIteration as end:
+                finished[index] = end.value
+                del under_way[index]
+    return [finished[index] for index in range(len(batches))]
+
+
+def _entry(each: Encounter, a_starts: int, b_starts: int, b_ends: int) -> tuple[int, ...]:
+    """Its row of the loop's schedule, with the places of the two players' parameters."""
+    run = each.seed, each.first_game, each.games, each.opening_plies, each.max_plies
+    return *run, a_starts, b_starts, b_starts, b_ends, *each.start
+
+
+class _Seated(NamedTuple):
+    strategy: Strategy
+    host: Host
+
+
+class Worker:
+    """Plays one batch at a time, and keeps its seats for the next batch that fits them."""
+
+    def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
+        self.game, self.cancellation, self.conditions = game, cancellation, conditions
+        self._seating: Hashable = None
+        self._capacity = 0
+        self._hosts: dict[int, _Seated] = {}
+        self._refereed: HostedLoop | None = None
+
+    def play(self, batch: Sequence[Encounter]) -> Played:
+        [played] = side_by_side([self.start(batch)])
+        return played
+
+    def start(self, batch: Sequence[Encounter]) -> Steps[Played]:
+        parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
+        bounds = list(accumulate(map(len, parameters), initial=0))
+        if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
+            self._build_loop(batch[0], capacity=2 * bounds[-1])
+        np.concatenate(parameters, out=self._loop.parameters[: bounds[-1]])
+        entries = map(_entry, batch, bounds[::2], bounds[1::2], bounds[2::2])
+        schedule = np.array(list(entries), np.int64)
+        state_size = self.conditions.last_states * self.game.state_size
+        games = sum(each.games for each in batch)
+        results = Results.blank(games, state_size, self.conditions.plies_kept)
+        if self._refereed:
+            return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
+        if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
+            raise overrun(self.game)
+        return Played(results, {})
+
+    def dismiss_hosts(self) -> None:
+        if self._hosts:
+            self.close()
+
+    def close(self) -> None:
+        self._seating = None
+        while self._hosts:
+            self._hosts.popitem()[1].host.close()
+
+    def _build_loop(self, encounter: Encounter, capacity: int) -> None:
+        self._seating, game, conditions = None, self.game, self.conditions
+        seats = self._seat(0, encounter.a, capacity), self._seat(1, encounter.b, capacity)
+        self._loop = self._new_loop(seats, capacity)
+        if encounter.judges:
+            trial = self._new_loop([pausing_seat()] * 2, 0)
+            parameters = encounter.judges[0].parameters()
+            judges = [
+                cast(Seat, it.seat(game, len(parameters), self.cancellation))
+                for it in encounter.judges
+            ]
+            self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
+        if self._hosts or conditions.openings or conditions.recorded:
+            hosts = {index: seated.host for index, seated in self._hosts.items()}
+            self._refereed = HostedLoop(game, self._loop, hosts, conditions)
+        else:
+            self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
+        self._seating, self._capacity = encounter.seating(), capacity
+
+    def _new_loop(self, seats: Sequence[Seat], capacity: int) -> loop.Loop:
+        game, conditions = self.game, self.conditions
+        longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
+        return loop.Loop(
+            game.rules,
+            game.hides_information,
+            game.observer,
+            game.new_opening_moves(),
+            bind(loop.first_candidate, Nothing()),
+            game.max_plies,
+            conditions.adjudication.new_adjudicator(),
+            seat_a=seats[0],
+            seat_b=seats[1],
+            parameters=np.zeros(capacity, np.int32),
+            state=np.zeros(game.state_size, np.int64),
+            determinization=np.zeros(game.state_size, np.int64),
+            history=np.zeros(HISTORY_LENGTH, np.int64),
+            moves=np.zeros(game.max_moves, np.int64),
+            weights=np.zeros(game.max_moves, np.int64),
+            last_mover=np.zeros(1, np.int64),
+            played=np.zeros(longest, np.int64),
+            cancelled=self.cancellation.flag,
+        )
+
+    def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
+        """A host that stays in its seat keeps its process."""
+        if index in self._hosts and self._hosts[index].strategy is not strategy:
+            self._hosts.pop(index).host.close()
+        if index not in self._hosts:
+            place = strategy.seat(self.game, capacity, self.cancellation)
+            if not isinstance(place, Host):
+                return place
+            self._hosts[index] = _Seated(strategy, place)
+        return pausing_seat()

@@ -1,0 +1,53 @@
+"""Withdrawing a player that keeps hanging, so that nobody waits for it again."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from plybreed.arena.play.batches import Encounter, Played
+from plybreed.arena.play.results import Forfeit
+from plybreed.players.strategy import Absent, Strategy
+
+MOST_HANGS = 3  # in a row
+
+
+class Withdrawals:
+    """It hears games in their order, so the number of workers cannot change whom it withdraws."""
+
+    def __init__(self) -> None:
+        self._hangs, self._stand_ins = Counter[Strategy](), dict[Strategy, Strategy]()
+
+    def hear(self, players: tuple[Strategy, Strategy], forfeit: int, hang: str) -> bool:
+        """Whether a game withdraws a player. One that its opponent forfeits shows nothing of it."""
+        for player, by_opponent in zip(players, (Forfeit.B, Forfeit.A), strict=True):
+            if player in self._stand_ins or forfeit & by_opponent:
+                continue
+            self._hangs[player] = self._hangs[player] + 1 if hang else 0
+            if self._hangs[player] == MOST_HANGS:
+                reason = f"It was withdrawn after {MOST_HANGS} hangs in a row. {hang}"
+                self._stand_ins[player] = Absent(reason)
+                return True
+        self._hangs = +self._hangs
+        return False
+
+    def applied_to(self, encounter: Encounter) -> Encounter:
+        if not self._stand_ins:
+            return encounter
+        a, b = (self._stand_ins.get(it, it) for it in (encounter.a, encounter.b))
+        return encounter._replace(a=a, b=b)
+
+    def until_one(
+        self, encounters: Sequence[Encounter], batches: Iterator[Played]
+    ) -> Iterator[Played]:
+        """The batches of these encounters, up to the game that withdraws a player."""
+        ends, done = list(accumulate(it.games for it in encounters)), 0
+        for played in batches:
+            for row in range(len(played.results)) if self._hangs or played.reports else ():
+                encounter, report = encounters[bisect(ends, done + row)], played.reports.get(row)
+                hang = report.reason if report and report.hung else ""
+                if self.hear((encounter.a, encounter.b), played.results.forfeits[row], hang):
+                    yield played.first(row + 1)
+                    return
+            done += len(played.results)
+            yield played

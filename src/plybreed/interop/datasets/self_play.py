@@ -1,0 +1,96 @@
+"""Distinct games of a player against itself, each from a random opening whose moves are left out.
+
+A player may always answer an opening alike, and there are few short openings. So they are
+lengthened whenever games begin to repeat.
+"""
+
+import logging
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from plybreed.arena.events.event import Event
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.hosting import Conditions, GameReport
+from plybreed.arena.play.results import GameResult
+from plybreed.brains.brain import NO_SCORE, UNIT
+from plybreed.games.game import Game
+from plybreed.games.rules import CHANCE
+from plybreed.interop.datasets.repeats import Seen
+from plybreed.interop.datasets.rows import Row, ScoredGame, rows_of
+from plybreed.native import derive_seed
+from plybreed.players.player import Player
+from plybreed.records.transcript import FIRST_SCORES
+from plybreed.support.errors import InputError
+
+PLIES_AT_ONCE = 2_000_000  # room for the games that are under way
+SMALLEST_ROUND, LARGEST_ROUND = 100, 1000  # games with one length of opening
+ENOUGH_NEW = 0.75  # of a round's games, for the next to keep that length
+TOO_FEW_NEW = 0.05  # of a sweep's games, to go on looking
+
+log = logging.getLogger(__name__)
+
+
+class SelfPlay:
+    def __init__(self, event: Event, player: Player, wanted: int, seen: Seen) -> None:
+        self._event, self._player, self._wanted, self._seen = event, player, wanted, seen
+        self._played = self._found = 0
+
+    def games(self) -> Generator[list[Row], None, None]:
+        game = self._event.game
+        conditions = Conditions(recorded=True, last_states=True, plies_kept=game.max_plies)
+        with self._event.arena(conditions, [self._player]) as arena:
+            arena.warm_up(self._player.strategy)
+            yield from self._sweep(arena, game.opening_plies)
+            while self._found < self._wanted:  # only a small game runs out of longer openings
+                found, played = self._found, self._played
+                yield from self._sweep(arena, 0)
+                if self._found - found < TOO_FEW_NEW * (self._played - played):
+                    break
+        if 0 < self._found < self._wanted:
+            log.warning(
+                f"Note: only {self._found:,} distinct games were found, of the {self._wanted:,} "
+                f"asked for. By then {self._player.name} seldom played a new one, from any opening."
+            )
+
+    def _sweep(self, arena: Arena, plies: int) -> Iterator[list[Row]]:
+        """From openings of so many plies, until no game outlasts its opening."""
+        outlasted = True
+        while outlasted:
+            found, outlasted = self._found, False
+            size = min(max(found // 4, SMALLEST_ROUND), LARGEST_ROUND)
+            for game in self._round(arena, size, plies):
+                if rows := rows_of(game):
+                    outlasted = True
+                    if self._seen.add(game, rows):
+                        self._found += 1
+                        yield rows
+            if self._found - found < ENOUGH_NEW * size:
+                plies += 1 + plies // 8
+
+    def _round(self, arena: Arena, size: int, plies: int) -> Iterator[ScoredGame]:
+        """It plays no game that could be one too many."""
+        game, strategy, end = self._event.game, self._player.strategy, self._played + size
+        seed = derive_seed(self._event.seed, "dataset")
+        at_once = max(PLIES_AT_ONCE // game.max_plies, 2)
+        while count := min(end - self._played, self._wanted - self._found, at_once):
+            numbers = range(self._played, self._played + count)
+            self._played += count
+            encounters = [Encounter(strategy, strategy, 1, seed, plies, 2 * it) for it in numbers]
+            for results, reports in arena.stream(encounters):
+                for row in np.flatnonzero(results.forfeits).tolist():
+                    raise InputError(f"{self._player.name} forfeited a game. {reports[row].reason}")
+                for result, report in zip(results, reports.values(), strict=True):
+                    yield _after_opening(game, plies, result, report)
+
+
+def _after_opening(game: Game, plies: int, result: GameResult, report: GameReport) -> ScoredGame:
+    played = report.played(game)
+    positions = played.position.past()
+    turns = [ply for ply, position in enumerate(positions) if position.mover != CHANCE]
+    first = next(iter(turns[plies:]), len(positions))
+    scores = np.where(result.scores == NO_SCORE, np.nan, result.scores / UNIT)
+    return ScoredGame(
+        positions[first:], first, scores[first:].tolist(), FIRST_SCORES[played.result]
+    )

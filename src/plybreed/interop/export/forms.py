@@ -1,0 +1,84 @@
+"""The forms that a player can leave in, by their files' extensions."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from plybreed.brains.brain import Brain
+from plybreed.brains.learned.brain import LearnedBrain
+from plybreed.brains.learned.shape import lay_out
+from plybreed.games.game import Game
+from plybreed.games.user.game import UserGame
+from plybreed.interop.export.brains import graph_of
+from plybreed.interop.export.python_files import python_text
+from plybreed.players.player import Player
+from plybreed.support.errors import InputError, require_extra
+from plybreed.support.files import check_new_file, replacing
+
+FORMAT = 1
+
+
+class Form(NamedTuple):
+    contents: Callable[[Brain, Game], bytes]
+    advice: str
+
+
+def export_player(player: Player, path: Path, force: bool) -> Path:
+    game, brain = player.game, player.require_brain("cannot be exported")
+    if (form := FORMS.get(path.suffix.lower())) is None:
+        raise InputError(f"A player is exported as {', '.join(FORMS)}, not as {path.name}.")
+    if isinstance(game, UserGame) and path.exists() and path.samefile(game.path_given):
+        raise InputError(f"{path} is the game itself. Choose another name.")
+    check_new_file(path, force)
+    contents = form.contents(brain, game)
+    with replacing(path) as file:
+        file.write(contents)
+    return path
+
+
+def _header(brain: Brain, game: Game) -> dict[str, Any]:
+    return {"format": FORMAT, "game": game.title, "brain": brain.kind}
+
+
+def _onnx(brain: Brain, game: Game) -> bytes:
+    graph = graph_of(brain, game)
+    require_extra("export", "ONNX", "onnx")
+    from plybreed.interop.export.onnx_files import onnx_bytes
+
+    return onnx_bytes(graph, _header(brain, game))
+
+
+def _json(brain: Brain, game: Game) -> bytes:
+    """A line for each key, since a line for each number would be mostly spaces."""
+    layout = {"layout": _tables_layout(brain, game)} if isinstance(brain, LearnedBrain) else {}
+    fields = _header(brain, game) | brain.fields() | layout
+    lines = (
+        f"{json.dumps(key)}: {json.dumps(it, default=lambda array: array.tolist())}"
+        for key, it in fields.items()
+    )
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _tables_layout(brain: LearnedBrain, game: Game) -> dict[str, Any]:
+    layout, pieces, name = lay_out(game, brain.shape), game.pieces, game.position().board().name
+    ntuples = zip(layout.ntuples, layout.indexing.bases.T.tolist(), strict=True)
+    turned = pieces.turned or (lambda square: square)
+    return {
+        "kinds": list(pieces.kinds),
+        "squares": list(map(name, pieces.squares.values())),
+        "second_side_sees": [name(turned(at)) for at in pieces.squares.values()],
+        "phase_weights": layout.indexing.phase_weights,
+        "full_phase": layout.indexing.full_phase,
+        "ntuples": [
+            {"squares": list(map(name, it.squares)), "kinds": it.kinds, "first_entries": firsts}
+            for it, firsts in ntuples
+        ],
+    }
+
+
+FORMS = {
+    ".onnx": Form(_onnx, "Its metadata 'plybreed' describes its inputs and outputs."),
+    ".json": Form(_json, "docs/export.md says what its keys hold."),
+    ".py": Form(lambda *it: python_text(*it).encode(), "Run it to play it. It needs only NumPy."),
+}

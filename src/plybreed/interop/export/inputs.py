@@ -1,0 +1,111 @@
+"""A graph's inputs. They are what `position.to_array()` and `position.features()` give."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from plybreed.games.game import Game
+from plybreed.games.number_encoding import LOW, SPAN, WORD
+from plybreed.games.planes import SECOND_SIDE
+from plybreed.interop.export.graph import FLOAT, INT64, Graph, Port, Value
+from plybreed.native import WordGrid
+
+
+class Inputs:
+    """Each joins the graph when it is first used. A *cell* is numbered column by column."""
+
+    def __init__(self, graph: Graph, game: Game) -> None:
+        self.graph, self.game, self.layout = graph, game, game.board_planes
+        _, self.height, self.width = self.layout.shape
+        self.cells = self.height * self.width
+        self.knows_side = SECOND_SIDE in self.layout.names
+        """If not, the sides are alike, and each position may be taken for the first side's."""
+
+    @cached_property
+    def planes(self) -> Value:
+        """By plane and cell, end to end."""
+        shape, self.graph.labels["planes"] = self.layout.shape, self.layout.names
+        meaning = "planes by height by width, as position.to_array() gives them"
+        if self.game.hides_information:
+            meaning = "planes by height by width, of the board with a guess at all that is hidden"
+        planes = self.graph.input("planes", Port(shape, meaning))
+        size = np.prod(shape, dtype=int)
+        return planes.reshape(size).take(np.arange(size).reshape(shape).swapaxes(1, 2).ravel())
+
+    @cached_property
+    def side(self) -> Value:
+        """By batch and 1: 1 if the second side is to move."""
+        return self.planes.take([self.layout.names.index(SECOND_SIDE) * self.cells])
+
+    def mover(self) -> Value:
+        """As `side`, for a brain that wants it even where the planes do not tell."""
+        if self.knows_side:
+            return self.side
+        return self.graph.input("side", Port((1,), "position.mover: 0 or 1"))
+
+    def by_side(self, value_for: Callable[[int], Value]) -> Value:
+        """The one for the side that is to move, of two with a single axis after the batch."""
+        if not self.knows_side:
+            return value_for(0)
+        return value_for(0) * (self.side * -1 + 1) + value_for(1) * self.side
+
+    def pieces(self) -> Value:
+        """By owner (the mover first), kind and square, end to end."""
+        squares = [x * self.height + y for x, y in self.game.pieces.squares.values()]
+        places = np.arange(2 * len(self.game.pieces.kinds))[:, None] * self.cells + squares
+        if self.game.holds_counts:  # its one kind of piece is never on the board
+            return self.planes.take(0 * places.ravel()) * 0
+        return self.planes.take(places.ravel())
+
+    @cached_property
+    def counts(self) -> Value:
+        """Of pieces, by owner and kind."""
+        kinds, squares = self.game.pieces.kinds, self.game.pieces.squares
+        return self.pieces() @ np.repeat(np.eye(2 * len(kinds)), len(squares), axis=0)
+
+    def leads(self) -> Value:
+        """The mover's, in each kind of piece."""
+        kinds = len(self.game.pieces.kinds)
+        return self.counts.take(range(kinds)) - self.counts.take(range(kinds, 2 * kinds))
+
+    def features(self, set_name: str, names: list[str]) -> Value:
+        """A user's game has no code of its own for those that only count its pieces."""
+        if self.knows_side and names == list(self.game.pieces.kinds):
+            return self.leads()
+        self.graph.labels |= {"feature_set": set_name, "features": names}
+        meaning = f"the values of position.features({set_name!r})"
+        return self.graph.input("features", Port((len(names),), meaning))
+
+    def heights(self, ramps: WordGrid) -> Value:
+        """Of each ramp, on the number in its word of the state."""
+        words, lows, spans = ramps[:, WORD], ramps[:, LOW], ramps[:, SPAN]
+        numbers = (
+            self._numbers(words) if self.knows_side else self._exact_numbers(words).cast(FLOAT)
+        )
+        heights = ((numbers - lows) / np.maximum(spans, 1)).clip(0, 1)
+        if (spans > 0).all():
+            return heights
+        masks = np.where(spans > 0, 0, np.int64(1) << (lows & 63))
+        bits = self._exact_numbers(words).has_bits(masks) / (1 - np.minimum(spans, 0))
+        return heights * (spans > 0) + bits
+
+    def _numbers(self, words: WordGrid) -> Value:
+        """The counts come first among the planes of numbers, and the extra numbers last."""
+        game, names = self.game, self.layout.names
+        as_counts = self.layout.flag_count * self.cells + words - game.cell_words.start
+        as_extras = (len(names) + words - game.extra_words.stop) * self.cells
+        return self.planes.take(np.where(words < game.extra_words.stop, as_extras, as_counts))
+
+    def _exact_numbers(self, words: WordGrid) -> Value:
+        """Float32 would lose the low bits of a large one."""
+        game = self.game
+        given = [
+            *game.extra_words,
+            *game.other_words,
+            *(game.cell_words if game.holds_counts else ()),
+        ]
+        self.graph.labels["number_words"] = given
+        meaning = "position.state()[number_words]: any extra numbers, and then any counts by column"
+        numbers = self.graph.input("numbers", Port((len(given),), meaning, INT64))
+        return numbers.take(np.searchsorted(given, words))

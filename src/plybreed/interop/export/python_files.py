@@ -1,0 +1,78 @@
+"""One Python file that holds a user's game, a brain and a search: `standalone`, filled in."""
+
+import ast
+import base64
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable
+from importlib.resources import files
+from pprint import pformat
+
+import numpy as np
+
+from plybreed.brains.brain import Brain
+from plybreed.games.game import Game
+from plybreed.games.user.game import UserGame
+from plybreed.interop.export.brains import graph_of
+from plybreed.interop.export.graph import Graph
+from plybreed.support.errors import InputError
+
+KINDS = ("resnet", "learned", "weights", "spatial", "playouts")
+SUPPLIED = ("numpy", "plybreed", "numba")  # the file stands in for the last two
+MARK = "# What follows is this bot's own.\n"
+ENDING = '\nif __name__ == "__main__":\n    main()\n'
+
+
+def python_text(brain: Brain, game: Game) -> str:
+    if not isinstance(game, UserGame):
+        raise InputError(
+            f"The rules of {game} are compiled into plybreed, so no file can take them along. "
+            "A .py export is for a game written with the kit. Try .onnx or .json."
+        )
+    if brain.kind not in KINDS:
+        raise InputError(f"A .py export takes these brains: {', '.join(KINDS)}. Try .json.")
+    _check_imports(game)
+    graph, definition = (
+        Graph() if brain.kind == "playouts" else graph_of(brain, game),
+        game.definition,
+    )
+    fields = ("width", "height", "pieces", "extra", "max_plies", "repetitions")
+    switches = ("holds_counts", "hides_information", "has_chance")
+    settings = {name: getattr(definition, name) for name in (*fields, *switches)} | {
+        "game": game.title,
+        "tree_search": brain.searcher.startswith("mcts"),
+        "symmetric": graph.labels.get("symmetric", False),
+        "has_picture": definition.describe is not None,
+    }
+    template = files(__package__).joinpath("standalone.py").read_text("utf-8")
+    return (
+        f"{template.partition(MARK)[0]}{MARK}SETTINGS = {pformat(settings, sort_dicts=False)}\n"
+        f"RULES = {_literal(game.source.splitlines(keepends=True))}\n"
+        f"NETWORK = {_literal(re.findall('.{1,92}', _packed(graph)))}\n{ENDING}"
+    )
+
+
+def _check_imports(game: UserGame) -> None:
+    for node in ast.walk(ast.parse(game.source)):
+        names = [it.name for it in node.names] if isinstance(node, ast.Import) else []
+        for name in [node.module or "."] if isinstance(node, ast.ImportFrom) else names:
+            if name.partition(".")[0] not in (*SUPPLIED, *sys.stdlib_module_names):
+                raise InputError(
+                    f"{game} imports {name}, and an exported file has only NumPy. "
+                    "Move what the game needs into its own file."
+                )
+
+
+def _packed(graph: Graph) -> str:
+    """An archive of the constants and of the rest as JSON, in base 64."""
+    plan = json.dumps(
+        {"nodes": graph.nodes, "inputs": [*graph.inputs], "outputs": [*graph.outputs]}
+    )
+    np.savez_compressed(archive := io.BytesIO(), allow_pickle=False, plan=plan, **graph.constants)
+    return base64.b64encode(archive.getvalue()).decode()
+
+
+def _literal(lines: Iterable[str]) -> str:
+    return "(\n" + "".join(f"    {line!r}\n" for line in lines) + ")"

@@ -1,0 +1,1 @@
+"""What every package may use: errors, files, settings, registries, signals and users' code."""

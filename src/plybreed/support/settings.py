@@ -1,0 +1,153 @@
+"""The base of all that a recipe or a request can set, and its errors in plain words.
+
+A setting is described by the docstring under it. One that has been renamed keeps its released name
+as its `alias`, and may be given under either.
+"""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Mapping
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from plybreed.support.errors import InputError, known_name, quote, suggest
+from plybreed.support.registry import Registry
+
+Model = TypeVar("Model", bound=BaseModel)
+
+COMMA = re.compile(r"-?[0-9]+(,[0-9]+)+")
+DEMANDS = {  # by the type of pydantic's error
+    "int_type": "be a whole number",
+    "float_type": "be a number",
+    "finite_number": "be a finite number",
+    "bool_type": "be true or false",
+    "string_type": "be text",
+    "list_type": "be a list in square brackets",
+    "greater_than": "be above {gt:,}",
+    "greater_than_equal": "be at least {ge:,}",
+    "less_than": "be below {lt:,}",
+    "less_than_equal": "be at most {le:,}",
+    "multiple_of": "be a multiple of {multiple_of}",
+    "literal_error": "be {expected}",
+    "string_too_long": "have at most {max_length:,} characters",
+}
+
+
+class Setting(NamedTuple):
+    key: str
+    """Dotted, as is the alias, which is the same if the setting has had no other name."""
+    alias: str
+    owner: type["Settings"]
+
+    @property
+    def description(self) -> str:
+        return self.owner.describe(self.key.rpartition(".")[2])
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        strict=True,
+        allow_inf_nan=False,
+        defer_build=True,
+        populate_by_name=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if (name := cls._name_of(key)) is None:
+                raise InputError(f"Unknown setting {quote(key)}. {suggest(key, cls.model_fields)}")
+            if name != key and name in given:
+                raise InputError(f"{name} is given twice: {key} is its older name. Keep one.")
+        return given
+
+    @classmethod
+    def _name_of(cls, key: str) -> str | None:
+        if key in cls.model_fields:
+            return key
+        return next((name for name, it in cls.model_fields.items() if it.alias == key), None)
+
+    @classmethod
+    def section(cls, name: str, table: Mapping[str, Any]) -> type["Settings"] | None:
+        """The class of the table under `name`, if it is one. That may depend on `table`."""
+        kind = cls.model_fields[name].annotation
+        return kind if isinstance(kind, type) and issubclass(kind, Settings) else None
+
+    @classmethod
+    def find(cls, key: str, table: Mapping[str, Any]) -> Setting | None:
+        """The setting of `table` that a dotted key names, or lies within."""
+        first, _, rest = key.partition(".")
+        if (name := cls._name_of(first)) is None:
+            return None
+        inner = table.get(name, {})
+        if rest and isinstance(inner, dict) and (section := cls.section(name, table)):
+            it = section.find(rest, inner)
+            return it and Setting(f"{name}.{it.key}", f"{name}.{it.alias}", it.owner)
+        return Setting(name, cls.model_fields[name].alias or name, cls)
+
+    @classmethod
+    def describe(cls, name: str) -> str:
+        """Pydantic can find these too, but it would read the source at every start."""
+        texts = (_field_docstrings(it).get(name) for it in cls.__mro__ if issubclass(it, Settings))
+        return " ".join(next(filter(None, texts), "").split())
+
+    def by_alias(self) -> dict[str, Any]:
+        """Under the released names. Player files use these, since a player's id hashes them."""
+        return self.model_dump(by_alias=True, exclude_none=True)
+
+
+@cache
+def _field_docstrings(model: type) -> dict[str, str]:
+    [definition] = ast.parse(textwrap.dedent(inspect.getsource(model))).body
+    return {
+        ast.unparse(field.target): ast.literal_eval(after.value)
+        for field, after in pairwise(ast.iter_child_nodes(definition))
+        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
+    }
+
+
+def operators(role: str, base: type[Settings], *own: type[Settings]) -> Registry[type[Settings]]:
+    """The registry of the operators that a recipe's table `role` chooses among by its `kind`."""
+    return Registry(role, base, {it.model_fields["kind"].default: it for it in own})
+
+
+def one_of(parts: Registry[type[Settings]], table: object) -> type[Settings]:
+    """Whichever of `parts` the table's `kind` names."""
+    if not isinstance(table, dict) or "kind" not in table:
+        raise InputError(f"It must be a table with a kind: {', '.join(parts)}.")
+    return parts[known_name(str(table["kind"]), parts, "kind")]
+
+
+def validate(model: type[Model], data: object) -> Model:
+    """Build `model`, or raise an InputError that names the first setting at fault."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as failure:
+        raise InputError(describe_fault(failure.errors()[0])) from None
+
+
+def describe_fault(error: Mapping[str, Any]) -> str:
+    """One of pydantic's errors."""
+    kind, context = error["type"], error.get("ctx", {})
+    if kind == "value_error":
+        problem = str(context["error"])
+    elif kind == "missing":
+        problem = "This setting is required."
+    else:
+        limits = {
+            key: int(it) if isinstance(it, float) and it.is_integer() else it
+            for key, it in context.items()
+        }
+        given = str(error["input"])
+        demand = f"It must {DEMANDS[kind].format_map(limits)}" if kind in DEMANDS else error["msg"]
+        hint = " Write a number with no comma, as in 1.5 or 1500." * bool(COMMA.fullmatch(given))
+        problem = f"{demand}, not {quote(given)}.{hint}"
+    where = ".".join(map(str, error["loc"]))
+    return f"{where}: {problem}" if where else problem
