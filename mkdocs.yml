@@ -20,47 +20,30 @@ nav:
       - tutorials/bot.md
       - tutorials/experiment.md
       - tutorials/engine.md
-  - Playing and rating:
-      - commands.md
-      - games.md
-      - players.md
-      - python-players.md
-      - search.md
-      - tree-search.md
-      - hidden-information.md
-      - dice.md
-      - ratings.md
-      - tuning.md
-      - reviews.md
-      - balance.md
-      - engines.md
-      - game-files.md
-      - web.md
-  - Training:
-      - recipes.md
-      - scripts.md
-      - self-play.md
-      - data.md
-      - alphazero.md
-      - auto.md
-      - policy.md
-      - runs.md
-      - inputs.md
-      - reports.md
-      - experiments.md
-      - cluster.md
-  - Your own code:
-      - your-game.md
-      - python.md
-      - datasets.md
-      - environments.md
-      - export.md
-      - extending.md
-      - architecture.md
+  - Guides:
+      - guides/playing.md
+      - guides/rating.md
+      - guides/engines.md
+      - guides/game-files.md
+      - guides/training.md
+      - guides/runs.md
+      - guides/your-game.md
+      - guides/python.md
+      - guides/export.md
+      - guides/extending.md
+  - Explanations:
+      - explanations/search.md
+      - explanations/chance.md
+      - explanations/statistics.md
+      - explanations/evolution.md
+      - explanations/learning.md
+      - explanations/architecture.md
   - Reference:
       - reference/commands.md
+      - reference/games.md
+      - reference/players.md
       - reference/settings.md
       - reference/python.md
-      - glossary.md
-      - limits.md
-      - performance.md
+      - reference/limits.md
+      - reference/performance.md
+      - reference/glossary.md

@@ -1,1 +1,1 @@
-"""Measurements behind docs/performance.md. Run each on an otherwise idle machine."""
+"""Measurements behind docs/reference/performance.md. Run each on an otherwise idle machine."""

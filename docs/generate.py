@@ -1,4 +1,7 @@
-"""Writes docs/reference from the code: `make docs` runs it, and a test checks that it has been."""
+"""Writes three pages of docs/reference from the code, each from its notice on.
+
+`make docs` runs it, and a test checks that it has been.
+"""
 
 import inspect
 import re
@@ -25,7 +28,9 @@ from plybreed.training.recipe import Recipe
 from plybreed.training.run_loop import Run
 from plybreed.training.trainers import TRAINERS
 
-NOTICE = "<!-- Written by docs/generate.py from the code. Edit the code, and run `make docs`. -->"
+NOTICE = (
+    "<!-- docs/generate.py writes the rest from the code. Edit the code, and run `make docs`. -->"
+)
 PUBLIC_METHODS = {
     Game: ["position", "plane_names"],
     Position: [
@@ -41,8 +46,6 @@ PUBLIC_METHODS = {
 
 
 def commands() -> Iterator[str]:
-    yield "# Command reference"
-    yield "[Commands](../commands.md) says what all of them share, and what each prints as JSON."
     for name, command in typer.main.get_command(app).commands.items():
         context = typer.Context(command, info_name=name)
         usage = re.sub("[{}]", "", " ".join(command.collect_usage_pieces(context)))
@@ -57,11 +60,6 @@ def commands() -> Iterator[str]:
 
 
 def settings() -> Iterator[str]:
-    yield "# Recipe settings"
-    yield (
-        "Set these in a [recipe](../recipes.md), or with `--set KEY=VALUE`. A default applies "
-        "where the recipe is silent, and `plybreed show RECIPE` prints what a shipped one sets."
-    )
     yield "## Every recipe"
     yield from _settings(Recipe, "", {"origin"})  # which only a run writes
     seen = set(Recipe.model_fields)
@@ -82,11 +80,9 @@ def settings() -> Iterator[str]:
 
 
 def python() -> Iterator[str]:
-    yield "# Python API"
-    yield "These names are public, and all else may change."
     for module, guide in ((plybreed, "python"), (kit, "your-game"), (parts, "extending")):
         yield f"## {module.__name__}"
-        yield f"See [the guide](../{guide}.md)."
+        yield f"See [the guide](../guides/{guide}.md)."
         for name in module.__all__:
             yield from _member(name, getattr(module, name))
     yield "## What the functions return"
@@ -178,11 +174,12 @@ def _table(heading: list[str], rows: list[list[str]]) -> str:
 
 
 def pages() -> dict[Path, str]:
-    folder = Path(__file__).with_name("reference")
-    return {
-        folder / f"{page.__name__}.md": "\n\n".join(filter(None, [NOTICE, *page()])) + "\n"
-        for page in (commands, settings, python)
-    }
+    texts = {}
+    for page in (commands, settings, python):
+        path = Path(__file__).with_name("reference") / f"{page.__name__}.md"
+        introduction, _ = path.read_text("utf-8").split(NOTICE)
+        texts[path] = introduction + "\n\n".join(filter(None, [NOTICE, *page()])) + "\n"
+    return texts
 
 
 if __name__ == "__main__":

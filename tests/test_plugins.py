@@ -1,4 +1,4 @@
-"""Installs the package that docs/extending.md builds, and uses its parts from the command line."""
+"""Installs the package that docs/guides/extending.md builds, and uses its parts in commands."""
 
 import json
 import os
@@ -11,7 +11,7 @@ import pytest
 from tests.helpers import PLYBREED, ROOT, code_blocks
 
 pytestmark = pytest.mark.process
-BLOCKS = code_blocks(ROOT / "docs/extending.md")
+BLOCKS = code_blocks(ROOT / "docs/guides/extending.md")
 
 
 @pytest.fixture(scope="module")

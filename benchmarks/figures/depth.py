@@ -1,4 +1,4 @@
-"""Draws docs/depth.svg: nodes and strength by depth in checkers, by kind of search."""
+"""Draws docs/images/depth.svg: nodes and strength by depth in checkers, by kind of search."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -96,7 +96,7 @@ def main() -> None:
         shapes.append(
             f'<path d="M{left} 306h30" {stroke(name)}/><text x="{left + 36}" y="310">{name}</text>'
         )
-    Path("docs/depth.svg").write_text(
+    Path("docs/images/depth.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" width="790" height="330" font-family="sans-serif" '
         'font-size="12"><rect width="790" height="330" fill="#fff"/>\n'
         + "\n".join(shapes)

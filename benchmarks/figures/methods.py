@@ -1,4 +1,4 @@
-"""Draws docs/methods-GAME.svg: strength against processor time, for each way of training.
+"""Draws docs/images/methods-GAME.svg: strength against processor time, for each way of training.
 
 python -m benchmarks.figures.methods [GAME...]
 
@@ -89,7 +89,7 @@ def draw(name: str, runs: dict[str, list[tuple[float, Path]]]) -> None:
         series.append(Series(recipe, np.array([seconds for seconds, _ in run]), elo, (low, high)))
         print(name, recipe, elo.round(), flush=True)
     chart = LineChart(name, f"{name.capitalize()}: Elo above random", "seconds on one core", series)
-    Path(f"docs/methods-{name}.svg").write_text(chart.svg(), "utf-8")
+    Path(f"docs/images/methods-{name}.svg").write_text(chart.svg(), "utf-8")
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Two one-thread Dask workers beside two local threads, on the same generations.
 
-It also gives the times that the projection in docs/cluster.md is built on.
+It also gives the times that the projection in docs/guides/runs.md is built on.
 """
 
 import tempfile

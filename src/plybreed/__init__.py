@@ -1,6 +1,6 @@
 """Breed, rate and play board-game players.
 
-The names in `__all__` are the public API (see docs/python.md); all else is internal. They are
+The names in `__all__` are the public API (docs/guides/python.md); all else is internal. They are
 imported on first use, because loading Numba takes longer than `plybreed --help` may.
 """
 

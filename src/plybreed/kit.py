@@ -1,4 +1,4 @@
-"""The kit for writing a game in one file. It is public; docs/your-game.md is its tutorial."""
+"""The kit for writing a game in one file. It is public: see docs/guides/your-game.md."""
 
 from plybreed.games.rules import CHANCE, DRAW, ONGOING
 from plybreed.games.user.state import EMPTY, HIDDEN, State, random_number, square_name

@@ -1,4 +1,4 @@
-"""What a package builds on to add a brain, a searcher or a selection. See docs/extending.md."""
+"""What a package builds on to add a brain, a searcher or a selection (docs/guides/extending.md)."""
 
 from plybreed.brains.brain import Brain, Offer
 from plybreed.players.searchers import Searcher

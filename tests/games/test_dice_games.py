@@ -10,7 +10,7 @@ import plybreed
 from plybreed import CHANCE, InputError
 from tests.helpers import ROOT, code_blocks, load_game
 
-[RACE] = [it for _, name, it in code_blocks(ROOT / "docs" / "your-game.md") if name == "race.py"]
+[RACE] = [it for _, name, it in code_blocks(ROOT / "docs/guides/your-game.md") if name == "race.py"]
 
 
 @pytest.fixture(scope="module")

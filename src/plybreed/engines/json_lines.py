@@ -1,4 +1,4 @@
-"""Being an engine for any game: one JSON object a line, each way. docs/engines.md lists them."""
+"""Being an engine for any game: one JSON object a line, each way. See docs/guides/engines.md."""
 
 import json
 from typing import Annotated, Literal

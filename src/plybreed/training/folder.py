@@ -1,4 +1,4 @@
-"""A run's folder: one writer, and files that survive a kill at any moment. See docs/runs.md."""
+"""A run's folder: one writer, and files that survive any kill. See docs/guides/runs.md."""
 
 import hashlib
 import json

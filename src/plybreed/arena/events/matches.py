@@ -27,7 +27,7 @@ STALE_PAIRS = 500  # an SPRT gives up after so many in a row that repeat earlier
 class MatchResult:
     """From the first player's point of view. `elo_low` to `elo_high` is the 95% interval.
 
-    A figure that the games do not bound is None. docs/ratings.md explains each.
+    A figure that the games do not bound is None. docs/explanations/statistics.md explains each.
     """
 
     games: int

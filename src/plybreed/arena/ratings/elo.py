@@ -1,4 +1,4 @@
-"""From results to logistic Elo with a 95% interval. docs/ratings.md gives the method."""
+"""From results to logistic Elo with a 95% interval. See docs/explanations/statistics.md."""
 
 import math
 from collections.abc import Sequence

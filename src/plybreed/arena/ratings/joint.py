@@ -1,4 +1,4 @@
-"""One Elo scale for many players, by the Bradley-Terry model. docs/ratings.md gives the method."""
+"""One Elo scale for many players, by Bradley-Terry. See docs/explanations/statistics.md."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The sequential probability ratio test, in logistic Elo. docs/ratings.md gives the method."""
+"""The sequential probability ratio test, in logistic Elo. See docs/explanations/statistics.md."""
 
 import math
 from collections.abc import Sequence

@@ -1,1 +1,1 @@
-"""The script language (docs/scripts.md). It knows no game: each game supplies its sensors."""
+"""The script language (docs/explanations/evolution.md). Each game supplies its own sensors."""

@@ -1,4 +1,4 @@
-"""Playing moves, and the ends of a game. docs/games.md states the rule choices."""
+"""Playing moves, and the ends of a game. docs/reference/games.md states the rule choices."""
 
 from plybreed.games.draughts.layout import (
     ENDGAME_PLIES,

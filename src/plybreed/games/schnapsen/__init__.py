@@ -1,1 +1,1 @@
-"""Schnapsen: one deal of the Austrian card game. docs/games.md states the rule choices."""
+"""Schnapsen: one deal of the Austrian card game. docs/reference/games.md states our rules."""

@@ -1,4 +1,4 @@
-"""Moves and deals as text. docs/games.md gives the forms."""
+"""Moves and deals as text. docs/reference/games.md gives the forms."""
 
 import re
 from collections.abc import Iterable

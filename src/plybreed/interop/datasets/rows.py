@@ -1,4 +1,4 @@
-"""A game's rows, and the columns that many rows make. docs/datasets.md describes each."""
+"""A game's rows, and the columns that many rows make. docs/guides/export.md describes each."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence

@@ -79,6 +79,6 @@ def _tables_layout(brain: LearnedBrain, game: Game) -> dict[str, Any]:
 
 FORMS = {
     ".onnx": Form(_onnx, "Its metadata 'plybreed' describes its inputs and outputs."),
-    ".json": Form(_json, "docs/export.md says what its keys hold."),
+    ".json": Form(_json, "docs/guides/export.md says what its keys hold."),
     ".py": Form(lambda *it: python_text(*it).encode(), "Run it to play it. It needs only NumPy."),
 }

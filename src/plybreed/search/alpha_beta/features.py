@@ -1,6 +1,6 @@
 """The ways in which alpha-beta departs from minimax, and the facts that make each one pay.
 
-Each is a bit. docs/search.md describes them, with the reasons.
+Each is a bit. docs/explanations/search.md describes them, with the reasons.
 """
 
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Text files of scored positions. docs/data.md gives the forms."""
+"""Text files of scored positions. docs/guides/training.md gives the forms."""
 
 import logging
 import math

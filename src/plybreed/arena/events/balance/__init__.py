@@ -1,1 +1,1 @@
-"""How fair a game is, and how much skill matters in it. docs/balance.md gives the method."""
+"""How fair a game is, and how much skill matters in it. See docs/explanations/statistics.md."""

@@ -1,1 +1,1 @@
-"""Games on a Dask cluster. Dask schedules, retries and carries them; see docs/cluster.md."""
+"""Games on a Dask cluster. Dask schedules, retries and carries them; see docs/guides/runs.md."""
