@@ -17,7 +17,8 @@ from plybreed import kit, parts
 from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.events.standings import Standing, TournamentResult
 from plybreed.cli import app
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.interop.datasets.writing import Dataset
 from plybreed.players.player import Player
 from plybreed.search.analysis import Analysis

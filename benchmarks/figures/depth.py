@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean
 
 import plybreed
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 
 GAME = plybreed.load_game("checkers")
 DEPTHS = range(1, 7)

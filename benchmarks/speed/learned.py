@@ -3,7 +3,7 @@
 from random import Random
 
 import plybreed
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from tests.commands import print_medians
 
 GAMES = {"gomoku": 8, "checkers": 12, "draughts": 24, "chess": 24}  # plies into a game

@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 
 import plybreed
-from plybreed.brains.brain import Evaluator, Seat
 from plybreed.brains.learned.evaluation import new_evaluator
 from plybreed.brains.learned.shape import Shape
 from plybreed.brains.networks.mlp import MlpBrain
@@ -22,7 +21,9 @@ from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import Turns, learn
 from plybreed.brains.policy.network import Design
-from plybreed.games.game import Game, Position
+from plybreed.brains.seats import Evaluator, Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import Rules
 from plybreed.native import Floats, WordGrid, Words, bind, kernel
 from plybreed.training.self_play.fitting import fit

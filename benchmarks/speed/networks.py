@@ -13,13 +13,13 @@ import numpy as np
 
 import plybreed
 from plybreed.brains import layers
-from plybreed.brains.brain import Evaluator
 from plybreed.brains.learned import features
 from plybreed.brains.learned.evaluation import new_evaluator
 from plybreed.brains.learned.shape import Shape
 from plybreed.brains.networks import packed
 from plybreed.brains.networks.spatial import SpatialBrain
-from plybreed.games.game import Position
+from plybreed.brains.seats import Evaluator
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import Ints, SingleGrid, Singles, WordGrid, bind, kernel
 from plybreed.native.lanes import aligned_singles

@@ -13,7 +13,8 @@ import numpy as np
 
 import plybreed
 from plybreed.arena.ratings.elo import wilson_interval
-from plybreed.brains.brain import MoveBrain, Seat
+from plybreed.brains.brain import MoveBrain
+from plybreed.brains.seats import Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.examples.pig import GOAL, HOLD, ROLL, TOTAL
 from plybreed.games.game import Game

@@ -12,7 +12,7 @@ import plybreed
 from plybreed.arena.play.arena import open_arena
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.hosting import Conditions
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.engines.uci import scales as chess_scales
 from plybreed.search.analysis import Analysis
 

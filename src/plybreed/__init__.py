@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from plybreed.api.events import match, play_pairs, tournament
     from plybreed.api.extras import dataset, export, gymnasium_env, pettingzoo_env
     from plybreed.api.training import train
-    from plybreed.games.game import Game, Position
+    from plybreed.games.game import Game
+    from plybreed.games.position import Position
     from plybreed.games.rules import CHANCE
     from plybreed.players.player import Player
 
@@ -50,7 +51,8 @@ _NAMES = {
     "api.events": ("match", "play_pairs", "tournament"),
     "api.extras": ("dataset", "export", "gymnasium_env", "pettingzoo_env"),
     "api.training": ("train",),
-    "games.game": ("Game", "Position"),
+    "games.game": ("Game",),
+    "games.position": ("Position",),
     "games.rules": ("CHANCE",),
     "players.player": ("Player",),
 }

@@ -12,9 +12,9 @@ import pytest
 import safetensors.numpy
 
 import plybreed
-from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.brains.seats import UNIT
 from plybreed.players.storage import write_player
 from plybreed.training.self_play.fitting import fit
 from plybreed.training.self_play.model import as_brain, new_model

@@ -10,9 +10,9 @@ import safetensors.numpy
 import tomli_w
 
 import plybreed
-from plybreed.brains.brain import UNIT
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
+from plybreed.brains.seats import UNIT
 from plybreed.brains.weights import WeightsBrain
 from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import read_player, write_player

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.brains.brain import UNIT
 from plybreed.brains.learned import ramps
 from plybreed.brains.learned.shape import Shape, calibrated, lay_out
+from plybreed.brains.seats import UNIT
 from plybreed.games.random_play import random_states
 from plybreed.players.storage import write_player
 from plybreed.training.self_play.fitting import fit

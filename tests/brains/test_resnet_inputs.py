@@ -9,8 +9,8 @@ import plybreed
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.resnet.inputs import NO_CELL, RANK, Inputs
 from plybreed.brains.resnet.weights import Architecture, Size
-from plybreed.games.game import Position
 from plybreed.games.number_encoding import SPAN, fit_ramps
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.players.storage import read_player, write_player
 from plybreed.training.alphazero.batches import Batches

@@ -11,7 +11,7 @@ import pytest
 
 import plybreed
 from plybreed import CHANCE
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.players.strategy import Turn
 from plybreed.reports.tree_steps import tell_search
 from plybreed.search.requests import Request

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.tactics import FORCING
 from plybreed.players.options import split_options
 from plybreed.search.alpha_beta.driver import AlphaBeta

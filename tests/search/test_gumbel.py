@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.native import bind
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel

@@ -24,7 +24,7 @@ from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.engines.hub import client as hub
 from plybreed.engines.service import Service
 from plybreed.engines.uci import client as uci
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import read_player, write_player
 from plybreed.records.books import BookBuilder, open_book

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from plybreed.support import files
+from plybreed.support import writing
 from tests.helpers import run_process
 
 TRAIN = ["train", "tictactoe", "--set=games=8", "--set=measure.retest_games=2", "--json"]
@@ -55,7 +55,7 @@ def test_a_run_is_the_same_while_a_scanner_opens_each_of_its_files(cli, held):
 
 
 def test_a_file_that_stays_open_is_named_and_nothing_is_lost(cli, held, monkeypatch):
-    monkeypatch.setattr(files, "SHARING_PATIENCE", 0.01)
+    monkeypatch.setattr(writing, "SHARING_PATIENCE", 0.01)
     assert cli(*TRAIN, "--generations=3", "--out=run").code == 0
     open_files = {"checkpoint.jsonl", "generation-000003.safetensors"}
     held(lambda path: path.name in open_files)

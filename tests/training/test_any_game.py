@@ -9,7 +9,7 @@ import plybreed
 from plybreed.arena.play.arena import open_arena
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.hosting import Conditions
-from plybreed.brains.brain import NO_SCORE, UNIT
+from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 from plybreed.training.self_play.samples import Targets, collect
 from tests.helpers import ROOT, load_game

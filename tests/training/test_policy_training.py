@@ -9,7 +9,7 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.training.folder import RunFolder
 from plybreed.training.policy import starts
 from plybreed.training.policy.episodes import Episode, gather_turns, in_each_sides_order

@@ -11,8 +11,8 @@ from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.arena import open_arena
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.hosting import Conditions
-from plybreed.brains.brain import NO_SCORE
-from plybreed.games.game import Position
+from plybreed.brains.seats import NO_SCORE
+from plybreed.games.position import Position
 from plybreed.training import run_loop
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve

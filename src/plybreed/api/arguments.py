@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
 from plybreed.games import catalogue
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players import loading
 from plybreed.players.objects import method_of, name_of, object_player
 from plybreed.players.options import OPTIONS, Options

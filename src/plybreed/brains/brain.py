@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from enum import Flag, auto
 from functools import cached_property
@@ -17,15 +17,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
 from plybreed.games.board import Square
-from plybreed.games.game import Game, Position
-from plybreed.native import Floats, Ints, Shorts, Singles, Words
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.native import Floats, Ints, Shorts
 from plybreed.support.errors import InputError, printable, quote, suggest
 from plybreed.support.plain_data import to_json
-
-UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
-MAX_VALUE = 900_000 * UNIT
-NO_SCORE = -(1 << 62)
 
 
 class Offer(Flag):
@@ -46,54 +44,6 @@ class Offer(Flag):
             "PLAYOUTS": "playouts",
         }
         return " and ".join(names[str(it.name)] for it in self)
-
-
-class Seat(NamedTuple):
-    """One side's place in the game loop. It serves one game at a time."""
-
-    begin: Callable[[Ints], None]
-    """(parameters): forget the last game, and play the next with these."""
-
-    choose: Callable[[Words, Words, Words, int], int]
-    """(state, history, moves, seed): the index of the move to play. The seed breaks ties."""
-
-    scores: Floats
-    """A move brain leaves each move's score here, for the mover: higher is better."""
-
-    work: Words
-    """One word, to which `choose` adds the work that it does, in a unit of its own."""
-
-    search_score: Words = np.array([NO_SCORE])
-    """One word, in which a search leaves the position's score for the mover."""
-
-    teacher_move: Words = np.array([NO_SCORE])
-    """One word, in which a seat with a teacher leaves the index of the teacher's move."""
-
-
-class Evaluator(NamedTuple):
-    """A value brain in one seat."""
-
-    begin: Callable[[Ints], None]
-    """(parameters): as a seat's."""
-
-    focus: Callable[[Words], None]
-    """(state): a search starts from here."""
-
-    evaluate: Callable[[Words], int]
-    """(state): its worth to the mover, within MAX_VALUE of 0. States may come in any order."""
-
-
-class Predictor(NamedTuple):
-    """A brain in one seat of a tree search."""
-
-    begin: Callable[[Ints], None]
-    focus: Callable[[Words], None]
-    """These two are as an evaluator's."""
-
-    predict: Callable[[Words, Words, Singles], int]
-    """(state, moves, priors): as `evaluate`. A policy also fills in each move's probability."""
-
-    has_priors: bool
 
 
 class Term(NamedTuple):
@@ -302,15 +252,3 @@ class PriorBrain(ValueBrain):
 
 def describe_sources(sources: Sequence[str]) -> str:
     return printable(f"It started from {', and from '.join(sources)}.")
-
-
-def check_known(given: Mapping[str, Any], known: Collection[str], what: str) -> None:
-    for key in given:
-        if key not in known:
-            raise InputError(f"Unknown {what} {quote(key)}. {suggest(key, known)}")
-
-
-def check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:
-    check_known(given, wanted, what)
-    if missing := [key for key in wanted if key not in given]:
-        raise InputError(f"Each {what} is needed, and these are missing: {', '.join(missing)}.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Evaluator
+from plybreed.brains.seats import Evaluator
 from plybreed.games.rules import MOVER, Rules, position_key
 from plybreed.native import Ints, Words, bind_all, kernel, unsigned
 

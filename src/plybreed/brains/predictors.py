@@ -3,19 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from plybreed.brains.brain import (
-    Brain,
-    Evaluator,
-    Explanation,
-    Offer,
-    Predictor,
-    PriorBrain,
-    ValueBrain,
-    check_keys,
-)
+from plybreed.brains.brain import Brain, Explanation, Offer, PriorBrain, ValueBrain
+from plybreed.brains.seats import Evaluator, Predictor
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.native import Nothing, Singles, Words, bind, bind_all, kernel
+from plybreed.support.errors import check_keys
 
 
 class PlayoutBrain(Brain):

@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain, Seat
+from plybreed.brains.brain import Explanation, MoveBrain
+from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.native import Ints, Nothing, Words, bind_all, kernel, random_below
 

@@ -6,21 +6,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import (
-    MAX_VALUE,
-    UNIT,
-    Evaluator,
-    Explanation,
-    Term,
-    ValueBrain,
-    VectorBrain,
-    check_keys,
-)
+from plybreed.brains.brain import Explanation, Term, ValueBrain, VectorBrain
+from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.games.board import Square
 from plybreed.games.features import CountFeatures, Evaluation
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Floats, Ints, Words, bind_all, copy_words, kernel
-from plybreed.support.errors import InputError, known_name
+from plybreed.support.errors import InputError, check_keys, known_name
 
 MAX_WEIGHT = 1e6
 MAX_VITALS = 32

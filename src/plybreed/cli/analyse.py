@@ -18,10 +18,11 @@ from plybreed.cli.common import (
     report,
 )
 from plybreed.support.errors import InputError, known_name
-from plybreed.support.files import check_new_file, names_python_file, write_safely
+from plybreed.support.files import names_python_file
+from plybreed.support.writing import check_new_file, write_safely
 
 if TYPE_CHECKING:
-    from plybreed.games.game import Position
+    from plybreed.games.position import Position
     from plybreed.players.strategy import Trace
 
 

@@ -8,7 +8,7 @@ from rich.console import Console
 from plybreed.brains.brain import Term
 from plybreed.cli.board import Marks, print_board
 from plybreed.cli.common import columns
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, moves_to_mate
 
 PAGE_WIDTH, MOVES_SHOWN = 79, 8

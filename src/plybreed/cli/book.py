@@ -23,12 +23,13 @@ from plybreed.cli.common import (
     tell,
 )
 from plybreed.support.errors import InputError, check_range
-from plybreed.support.files import sole_writer
 from plybreed.support.interrupts import uninterrupted
+from plybreed.support.writing import sole_writer
 
 if TYPE_CHECKING:
     from plybreed.arena.events.event import Event
-    from plybreed.games.game import Game, Position
+    from plybreed.games.game import Game
+    from plybreed.games.position import Position
     from plybreed.records.books import BookBuilder
 
 MAX_PLIES = 200

@@ -18,7 +18,8 @@ from plybreed.support.errors import InputError
 from plybreed.support.files import find_path, read_text
 
 if TYPE_CHECKING:
-    from plybreed.games.game import Game, Position
+    from plybreed.games.game import Game
+    from plybreed.games.position import Position
 
 PLAYER_HELP = "A built-in name, a file, a run folder or uci:COMMAND, then any ,option=value."
 

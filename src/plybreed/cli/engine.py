@@ -10,7 +10,7 @@ from typer import Option
 
 from plybreed.cli.common import AnySeed, AsJson, Force, GameName, PlayerName, report, tell
 from plybreed.support.errors import check_range, known_name
-from plybreed.support.files import check_new_file, write_safely
+from plybreed.support.writing import check_new_file, write_safely
 
 EXECUTABLE = 0o755
 PROTOCOL_NAMES = {"uci": "UCI", "hub": "Hub", "gomocup": "Gomocup", "json": "JSON lines"}

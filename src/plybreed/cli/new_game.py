@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from plybreed.cli.common import AsJson, Force, command_line, path_argument, report
 from plybreed.support.errors import InputError, known_name, printable, quote
-from plybreed.support.files import check_new_file, names_python_file, read_text, write_safely
+from plybreed.support.files import names_python_file, read_text
+from plybreed.support.writing import check_new_file, write_safely
 
 
 def new_game(

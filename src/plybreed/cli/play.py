@@ -26,7 +26,7 @@ from plybreed.support.interrupts import run_then_save
 
 if TYPE_CHECKING:
     from plybreed.brains.policy.brain import PolicyBrain
-    from plybreed.games.game import Position
+    from plybreed.games.position import Position
     from plybreed.players.player import Player
 
 SIDES = ("first", "second")

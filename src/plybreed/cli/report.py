@@ -10,7 +10,7 @@ from typer import Argument, Option
 from plybreed.cli import common
 from plybreed.cli.common import AsJson, Force
 from plybreed.support.errors import InputError, printable
-from plybreed.support.files import check_new_file, write_safely
+from plybreed.support.writing import check_new_file, write_safely
 
 if TYPE_CHECKING:
     from plybreed.reports.histories import Group

@@ -5,7 +5,7 @@ import sys
 from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.replay import Record, move_numbers, numbering
 

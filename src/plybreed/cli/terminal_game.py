@@ -8,7 +8,7 @@ from rich.console import Console
 
 from plybreed.cli.board import Marks, print_board
 from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import derive_seed
 from plybreed.players.player import Player

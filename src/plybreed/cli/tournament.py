@@ -22,7 +22,7 @@ from plybreed.cli.common import (
     tell,
 )
 from plybreed.support.errors import InputError, quote
-from plybreed.support.files import check_new_file
+from plybreed.support.writing import check_new_file
 
 if TYPE_CHECKING:
     from plybreed.arena.events.standings import TournamentResult

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.requests import Request
 from plybreed.support.cancellation import Cancellation

@@ -8,7 +8,7 @@ from pydantic import Field
 from plybreed.engines.server import VERSION, Server
 from plybreed.engines.session import Answer, SearchJob
 from plybreed.games.dice import require_player_to_move
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import MAX_SECONDS, Clock
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES

@@ -2,7 +2,8 @@
 
 import time
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import bind_all
 from plybreed.players.strategy import Choice, Host, Turn
 from plybreed.search import mates

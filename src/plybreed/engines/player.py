@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.engines.client import Client, Setup
 from plybreed.engines.gomocup.client import GomocupClient
 from plybreed.engines.hub.client import HubClient
 from plybreed.engines.uci.client import UciClient
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import DRAW
 from plybreed.players.options import Options
 from plybreed.players.strategy import Choice, ForfeitError, Host, Strategy, TimeForfeitError, Turn

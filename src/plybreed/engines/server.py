@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from plybreed.engines.client import LARGEST_NUMBER
 from plybreed.engines.session import Session
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.requests import UNLIMITED
 from plybreed.support.errors import InputError, quote
 

@@ -9,7 +9,8 @@ from threading import Event, Timer
 from typing import Any, NamedTuple
 
 from plybreed.engines.mating import MateFinder
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.loading import load_with_defaults
 from plybreed.players.options import split_options

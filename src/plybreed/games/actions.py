@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from plybreed.games.game import Game, Position, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.random_play import random_states
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.support.errors import InputError

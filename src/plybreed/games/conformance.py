@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import mix
 from plybreed.support.errors import InputError

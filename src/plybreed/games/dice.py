@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 
 from plybreed.games.board import Square
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import derive_seed
 from plybreed.support.errors import InputError

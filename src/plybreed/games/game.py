@@ -1,60 +1,36 @@
-"""A game and its positions, as Python knows them. Each leads to the other."""
+"""A game as Python knows it: its rules, and the facts that brains and searchers ask of it."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from copy import copy
-from functools import cached_property, lru_cache, wraps
-from threading import get_ident
+from functools import cached_property
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import Board, Square
 from plybreed.games.encodings import Encoding
-from plybreed.games.features import CountFeatures, Evaluation
+from plybreed.games.features import Evaluation
 from plybreed.games.move_patterns import MovePatterns
 from plybreed.games.notation import Notation
 from plybreed.games.notes import gathering_notes
-from plybreed.games.observations import Observer, determinize, perfect_information
+from plybreed.games.observations import Observer, perfect_information
 from plybreed.games.pieces import Pieces, square_evaluation
-from plybreed.games.planes import Array, PiecePlanes, Planes
-from plybreed.games.rules import (
-    CHANCE,
-    DRAW,
-    HISTORY_LENGTH,
-    MOVER,
-    ONGOING,
-    REVERSIBLE,
-    OpeningMoves,
-    Rules,
-    list_and_judge,
-    roll,
-)
+from plybreed.games.planes import PiecePlanes, Planes
+from plybreed.games.position import Position
+from plybreed.games.rules import CHANCE, OpeningMoves, Rules, list_and_judge
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
-from plybreed.native import MAX_SEED, WordGrid, Words, bind, mix
-from plybreed.support.errors import (
-    IllegalMoveError,
-    InputError,
-    MalformedMoveError,
-    check_range,
-    known_name,
-    quote,
-)
+from plybreed.native import MAX_SEED, WordGrid, Words, bind
+from plybreed.support.errors import IllegalMoveError, InputError, check_range
 
 MAX_POSITION_LENGTH = 10_000
-RESULTS_KEPT = 16
-MILESTONE_PLIES = 32
 SEVERAL_POSITIONS = (
     "The text holds several positions. Give one, or play from them all with --openings."
 )
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Game(Notation):
@@ -249,268 +225,3 @@ class Game(Notation):
     def can_win(self, state: Words, side: int) -> bool:
         """False if no play could win it for `side`, so that its opponent's flag only draws."""
         return True
-
-
-class Outcome(NamedTuple):
-    winner: int | None
-    """0 for the side that starts the game, 1 for the other, None for a draw."""
-    reason: str
-
-
-class Position:
-    """Immutable. `str(position)` is text that `game.position` reads back, without the past."""
-
-    previous: Position | None = None
-    last_move: int | None = None
-    """The code of the move that led here from `previous`, unless this is a start or a jump."""
-    _plies = 0
-    """How many positions come before it."""
-    _names: Sequence[str] = ()
-    """Those of the legal moves, once they have been asked for."""
-
-    def __init__(
-        self, game: Game, state: Words, history: Words | None = None, source: str = ""
-    ) -> None:
-        """It takes `state` and `history` for its own. `source` is any text it was read from."""
-        self.game, self._state, self.source = game, state, source
-        if history is None:
-            history = np.zeros(HISTORY_LENGTH if game.rules.repeats else 0, np.int64)
-        moves = np.empty(game.max_moves, np.int64)
-        count, self._result = game.list_and_judge(state, history, moves)
-        self._history = history[: state[REVERSIBLE] + 1 if game.rules.repeats else 0].copy()
-        self._possible: list[int] = moves[:count].tolist()
-        self._moves = self._possible if self._result == ONGOING else []
-
-    @property
-    def mover(self) -> int:
-        """0 if the side that starts the game is to move, 1 if the other is, or CHANCE for dice."""
-        return int(self._state[MOVER])
-
-    @property
-    def outcome(self) -> Outcome | None:
-        """None while the game goes on, and then its `winner` (0, 1 or None) and `reason`."""
-        if self._result == ONGOING:
-            return None
-        if self._possible and not self.game.rules.is_drawn(self._state):
-            return Outcome(None, "threefold " * (self.game.rules.repeats == 3) + "repetition")
-        winner = None if self._result == DRAW else int(self._result)
-        return Outcome(winner, self.game.explain_result(self._state, bool(self._possible)))
-
-    def played_on(self) -> Position:
-        """This position without a draw that people must claim, as files and GUIs may go past it."""
-        if self._moves or not self._possible:
-            return self
-        position = copy(self)
-        position._result, position._moves = ONGOING, self._possible
-        return position
-
-    def past(self) -> list[Position]:
-        """Every position from the one that was set up to this one."""
-        positions = [self]
-        while earlier := positions[-1].previous:
-            positions.append(earlier)
-        return positions[::-1]
-
-    @cached_property
-    def last_move_name(self) -> str:
-        if self.previous is None or self.last_move is None:
-            return ""
-        return self.previous.name(self.last_move)
-
-    def describe_last_move(self) -> str:
-        if self.previous is None or self.last_move is None:
-            return self.last_move_name
-        return self.game.describe_move(self.previous._state, self.previous._moves, self.last_move)
-
-    def legal_moves(self) -> list[str]:
-        """Their names, as `play` takes them. There are none once the game is over."""
-        self._names = self._names or self.game.write_moves(self._state, self._moves)
-        return list(self._names)
-
-    def chances(self) -> dict[str, float]:
-        """Each outcome's probability, by its name. It is empty unless CHANCE is to move."""
-        weights = self._weights()
-        shares: dict[str, float] = {}
-        for name, weight in zip(self.legal_moves(), weights.tolist(), strict=False):
-            shares[name] = shares.get(name, 0) + weight
-        return {name: weight / int(weights.sum()) for name, weight in shares.items()}
-
-    def rolled(self, seed: int) -> Position:
-        """The position once CHANCE has made its moves, which `seed` settles. It may be this one."""
-        position, seed = self, check_range("The seed", seed, 0, MAX_SEED)
-        for ply in range(self.game.max_plies + 1):
-            if len(weights := position._weights()) == 0:
-                return position
-            position = position.after(position._moves[roll(weights, mix(seed, ply))])
-        raise InputError(f"In {self.game}, CHANCE moves on past the limit of {ply:,} plies.")
-
-    def _weights(self) -> Words:
-        if self.mover != CHANCE or not self._moves:
-            return np.zeros(0, np.int64)
-        moves, weights = np.zeros((2, self.game.max_moves), np.int64)
-        return weights[: self.game.rules.chances(self._state, moves, weights)]
-
-    def pieces(self, side: int) -> dict[str, str]:
-        """The symbol of each of a side's pieces, by the name of its square."""
-        board = self.board()
-        return {board.name(at): it.symbol for at, it in board.pieces.items() if it.side == side}
-
-    def to_array(self) -> Array:
-        """Float32 planes by height by width, with only what the mover can see, as it sees it.
-
-        `game.plane_names` says what they hold. While dice roll, the view is the first side's.
-        """
-        return self.array_for(max(self.mover, 0))
-
-    def array_for(self, side: int) -> Array:
-        return self.game.planes.of(self._seen_by(side), side)
-
-    def features(self, name: str = "classic") -> dict[str, float]:
-        """The mover's lead in each feature of a set, such as `classic`, `details` or `squares`.
-
-        With hidden information they are those of a guess, and give nothing away.
-        """
-        features, count = _feature_counter(self.game, str(name), get_ident())
-        count(self.determinized(0)._state, counts := np.zeros(len(features)))
-        return dict(zip(features, (counts + 0.0).tolist(), strict=True))
-
-    def play(self, move: str) -> Position:
-        """The position after `move`.
-
-        Raises MalformedMoveError, IllegalMoveError or AmbiguousMoveError.
-        """
-        return self.after(self.read_move(move))
-
-    def read_move(self, move: str) -> int:
-        """The code of a legal move, however it was typed."""
-        if not isinstance(move, str):
-            raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
-        if move in self._names:
-            return self._moves[self._names.index(move)]
-        if outcome := self.outcome:
-            raise IllegalMoveError(
-                f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
-            )
-        return self.game.read_move(self._state, self._moves, move)
-
-    def after(self, code: int) -> Position:
-        """The position after one of `move_codes`."""
-        state = self.state()
-        self.game.rules.play(state, code)
-        position = Position(self.game, state, self.history() if len(self._history) else None)
-        position.previous, position.last_move, position._plies = self, code, self._plies + 1
-        return position
-
-    def jump(self, state: Words, name: str) -> Position:
-        """Go on from any state, as a game file may. `name` stands for the move, if it is one."""
-        position = Position(self.game, state)
-        position.previous, position.last_move_name, position._plies = self, name, self._plies + 1
-        return position
-
-    def name(self, code: int) -> str:
-        """A move's code as `legal_moves` writes it."""
-        return self.game.write_move(self._state, self._moves, code)
-
-    def name_line(self, codes: Iterable[int]) -> list[str]:
-        """The names of moves played one after another, as far as the game goes."""
-        position, names = self, []
-        for code in codes:
-            if code not in position._moves:
-                break
-            names.append(position.name(code))
-            position = position.after(code)
-        return names
-
-    def describe(self, move: str) -> str:
-        """A move as people write it."""
-        return self.game.describe_move(self._state, self._moves, self.read_move(move))
-
-    def path(self, move: str) -> list[Square]:
-        return self.game.path(self._state, self.read_move(move))
-
-    def last_path(self) -> list[Square]:
-        """Of the move that led here. With hidden information there is none: it could tell."""
-        if self.previous is None or self.last_move is None or self.game.hides_information:
-            return []
-        return self.game.path(self.previous._state, self.last_move)
-
-    def board(self, viewer: int | None = None) -> Board:
-        """With only what that side can see."""
-        return self.game.board(self._seen_by(viewer))
-
-    def view(self, side: int) -> str:
-        """That side's observation: as `str`, with only what it can see."""
-        return self.game.write_observation(self._seen_by(side), side)
-
-    def determinized(self, seed: int) -> Position:
-        """What its mover may be given: with hidden information, a determinization with no past."""
-        if not self.game.hides_information or self.mover == CHANCE:
-            return self
-        determinize(self.game.observer, state := self.state(), seed)
-        return Position(self.game, state)
-
-    def _seen_by(self, side: int | None) -> Words:
-        state = self.state()
-        if side is not None and self.game.hides_information:
-            self.game.observer.observe(state, check_range("A side", side, 0, 1))
-        return state
-
-    def state(self) -> Words:
-        """A copy of the state, for kernels."""
-        return self._state.copy()
-
-    def history(self) -> Words:
-        """A copy of the history, for kernels."""
-        history = np.zeros(HISTORY_LENGTH, np.int64)
-        history[: len(self._history)] = self._history
-        return history
-
-    def move_codes(self) -> Words:
-        """The legal moves as kernels know them, in the order of `legal_moves`."""
-        return np.array(self._moves, np.int64)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and (self.game, str(self)) == (other.game, str(other))
-
-    def __hash__(self) -> int:
-        return hash(str(self))
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Copying recurses through the past, until it meets a position that it has done.
-
-        A long game would overflow the stack, so every milestone first lists those before it.
-        """
-        is_milestone = self._plies % MILESTONE_PLIES == 0
-        return {"_milestones": self.past()[:-1:MILESTONE_PLIES] if is_milestone else ()} | vars(
-            self
-        )
-
-    def __str__(self) -> str:
-        return self.game.write_state(self._state)
-
-    def __repr__(self) -> str:
-        return f"<{self.game} position {self}>"
-
-    def _repr_svg_(self) -> str:
-        return self.board().svg()
-
-
-def kept_for_each_game(function: Function) -> Function:
-    """Cache a function whose first argument is a game.
-
-    Games are told apart by identity, since a user's file that is edited and loaded again gives an
-    equal game with other rules.
-    """
-
-    @lru_cache(maxsize=RESULTS_KEPT)
-    def cached(identity: int, *arguments: Hashable) -> Any:
-        return function(*arguments)
-
-    return cast(Function, wraps(function)(lambda game, *rest: cached(id(game), game, *rest)))
-
-
-@kept_for_each_game
-def _feature_counter(game: Game, name: str, thread: int) -> tuple[list[str], CountFeatures]:
-    """A counter has working memory, so each thread gets its own."""
-    evaluation = game.feature_sets[known_name(name, game.feature_sets, "set of features")]
-    return list(evaluation.features), evaluation.counter()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import Rules
 from plybreed.native import WordGrid, Words, bind, copy_words, kernel
 from plybreed.support.errors import check_range

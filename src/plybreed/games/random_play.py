@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER, Rules, roll
 from plybreed.native import WordGrid, Words, bind, copy_words, kernel, mix, random_below
 

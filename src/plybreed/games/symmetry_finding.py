@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.random_play import play_at_random
 from plybreed.games.rules import CHANCE, DRAW, MOVER, Rules, position_key
 from plybreed.games.symmetries import SYMMETRIES, Symmetry, combinations

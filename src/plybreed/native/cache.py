@@ -30,7 +30,7 @@ from numba.core.codegen import RuntimeLinker
 from numba.core.runtime import rtsys
 
 from plybreed.native.fingerprints import fingerprint
-from plybreed.support.files import patiently
+from plybreed.support.writing import patiently
 
 FOLDER_PREFIX = "kernels-"
 DAYS_KEPT = 30  # since an entry was last used

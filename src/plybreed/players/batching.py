@@ -8,7 +8,8 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.players.teaching import TeachingHost, TeachingSearch
 from plybreed.search.analysis import Analysis

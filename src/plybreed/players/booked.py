@@ -2,7 +2,8 @@
 
 from random import Random
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.records.books import Book
 from plybreed.search.analysis import Analysis

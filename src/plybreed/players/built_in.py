@@ -7,7 +7,8 @@ from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.uniform import UniformBrain
 from plybreed.brains.weights import WeightsBrain
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.players.storage import TENSOR_SUFFIX, read_player
 from plybreed.support.errors import InputError, known_name
 from plybreed.support.files import read_toml

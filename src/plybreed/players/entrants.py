@@ -17,7 +17,8 @@ from plybreed.players.python.file import neighbours
 from plybreed.players.storage import SUFFIXES, find_champion
 from plybreed.players.strategy import Absent, UnloadableError
 from plybreed.support.errors import InputError, printable
-from plybreed.support.files import find_path, is_litter, names_python_file
+from plybreed.support.files import find_path, names_python_file
+from plybreed.support.folders import is_litter
 
 RUN_MARKER = "recipe.toml"
 NAMES_SHOWN = 10

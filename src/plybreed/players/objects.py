@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Offer
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.batching import BatchedSearch
 from plybreed.players.booked import Booked
 from plybreed.players.options import Options

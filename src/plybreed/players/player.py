@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from plybreed.brains.brain import Brain, Term
 from plybreed.games.dice import require_player_to_move
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, Floats, derive_seed
 from plybreed.players.python.file import neighbours
 from plybreed.players.storage import save_player

@@ -7,7 +7,8 @@ from types import MappingProxyType
 from typing import ClassVar, cast
 
 from plybreed.brains.brain import Brain, MoveBrain, Offer, ValueBrain
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.options import (
     ENGINE_OPTIONS,
     LIMIT_OPTIONS,

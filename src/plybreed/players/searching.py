@@ -3,8 +3,10 @@
 from collections.abc import Hashable
 from typing import Any, ClassVar
 
-from plybreed.brains.brain import Brain, Offer, Seat
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import Brain, Offer
+from plybreed.brains.seats import Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Ints
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.alpha_beta.driver import AlphaBeta

@@ -20,12 +20,14 @@ from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.weights import WeightsBrain
+from plybreed.games.caching import kept_for_each_game
 from plybreed.games.catalogue import stored_game
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.support.errors import InputError
-from plybreed.support.files import check_format, check_new_file, parse_toml, read_toml, replacing
+from plybreed.support.files import check_format, parse_toml, read_toml
 from plybreed.support.registry import Registry
+from plybreed.support.writing import check_new_file, replacing
 
 FORMAT = 1
 CHAMPION = "champion"

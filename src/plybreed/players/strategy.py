@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import MoveBrain, Seat
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import MoveBrain
+from plybreed.brains.seats import Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Ints
 from plybreed.search.analysis import Analysis, Listener, one_move_analysis
 from plybreed.search.clocks import Clock

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from plybreed.brains.brain import UNIT, Brain
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import Brain
+from plybreed.brains.seats import UNIT
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
 from plybreed.search.alpha_beta.linear_scores import CERTAIN, log_odds
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate

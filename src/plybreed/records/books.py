@@ -8,12 +8,14 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
 from plybreed.support.errors import InputError, quote
-from plybreed.support.files import check_format, find_path, read_lines, replacing
+from plybreed.support.files import check_format, find_path, read_lines
+from plybreed.support.writing import replacing
 
 FORMAT = 1
 MAX_POSITIONS = 2_000_000

@@ -9,8 +9,9 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FileNotes

@@ -11,20 +11,15 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.records import pdn, pgn, psq, scanner
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.replay import Record
 from plybreed.records.transcript import Heading, PlayedGame, Transcript
 from plybreed.support.errors import InputError
-from plybreed.support.files import (
-    check_new_file,
-    naming,
-    read_lines,
-    remove,
-    sole_writer,
-    write_safely,
-)
+from plybreed.support.files import read_lines
+from plybreed.support.writing import check_new_file, naming, remove, sole_writer, write_safely
 
 NOTES_SHOWN = 5
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.replay import move_numbers, numbering
 from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame

@@ -8,8 +8,9 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from plybreed.games.board import square_name
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
+from plybreed.games.position import Position
 from plybreed.native import Words
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES, FileNotes, GameFile

@@ -13,7 +13,7 @@ import chess
 import chess.polyglot
 import numpy as np
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.support.errors import InputError
 
 ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])

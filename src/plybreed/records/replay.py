@@ -3,17 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.scanner import PLAIN
-from plybreed.records.transcript import (
-    FIRST_SCORES,
-    UNKNOWN_RESULT,
-    PlayedGame,
-    SetUp,
-    Transcript,
-)
+from plybreed.records.transcript import FIRST_SCORES, UNKNOWN_RESULT, PlayedGame, SetUp, Transcript
 from plybreed.support.errors import AmbiguousMoveError, InputError
 
 NULL_MOVES = ("--", "Z0", "@@@@")

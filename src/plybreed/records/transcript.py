@@ -7,7 +7,7 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 
 UNKNOWN_RESULT = "*"
 FIRST_SCORES = (

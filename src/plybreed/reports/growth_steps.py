@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.search.mcts.growth import Simulation
 

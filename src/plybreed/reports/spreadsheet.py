@@ -11,7 +11,7 @@ import numpy as np
 
 from plybreed.reports.histories import Group
 from plybreed.support.errors import printable
-from plybreed.support.files import replacing
+from plybreed.support.writing import replacing
 
 SUMMARIES: dict[str, Callable[..., Any]] = {
     "median": np.median,

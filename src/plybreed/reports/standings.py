@@ -7,7 +7,7 @@ from pathlib import Path
 
 from plybreed.arena.events.standings import Standing
 from plybreed.reports.spreadsheet import text_cell
-from plybreed.support.files import write_safely
+from plybreed.support.writing import write_safely
 
 
 def write_standings(path: Path, standings: list[Standing]) -> None:

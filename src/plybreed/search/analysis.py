@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from plybreed.brains.brain import UNIT
-from plybreed.games.game import Position
+from plybreed.brains.seats import UNIT
+from plybreed.games.position import Position
 from plybreed.search.scores import WIN, is_decisive, plies_to_end
 
 

@@ -1,6 +1,6 @@
 """Scores in a search: whole numbers, for the side to move, with UNIT to one point of evaluation."""
 
-from plybreed.brains.brain import MAX_VALUE, UNIT
+from plybreed.brains.seats import MAX_VALUE, UNIT
 from plybreed.games.rules import DRAW
 from plybreed.native import shared
 

@@ -1,8 +1,9 @@
 """Mistakes in what a user gave us, and the checks that most inputs share."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from importlib.util import find_spec
+from typing import Any
 
 QUOTE_LENGTH = 80
 
@@ -76,3 +77,15 @@ def require_extra(extra: str, subject: str, *modules: str) -> None:
         raise InputError(
             f'{subject} needs {" and ".join(missing)}. In the clone, run: pip install ".[{extra}]"'
         )
+
+
+def check_known(given: Mapping[str, Any], known: Collection[str], what: str) -> None:
+    for key in given:
+        if key not in known:
+            raise InputError(f"Unknown {what} {quote(key)}. {suggest(key, known)}")
+
+
+def check_keys(given: Mapping[str, Any], wanted: Collection[str], what: str) -> None:
+    check_known(given, wanted, what)
+    if missing := [key for key in wanted if key not in given]:
+        raise InputError(f"Each {what} is needed, and these are missing: {', '.join(missing)}.")

@@ -1,26 +1,19 @@
-"""Reading users' files within a size limit, and writing ours so that a crash cannot tear them."""
+"""Finding users' files, and reading them within a size limit."""
 
 import json
 import os
 import re
 import sys
-import time
 import tomllib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from plybreed.support.errors import InputError, quote
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000_000
-LOCK_FILE = ".lock"
-LOCK_PATIENCE = 0.3  # seconds, which outlast a look by `is_locked`
-SHARING_PATIENCE = 10.0  # seconds, for another process to close a file
-TEMPORARY_SUFFIX = ".partial"
-LITTER = (".ds_store", ".localized", "__macosx", "icon\r", "thumbs.db", "desktop.ini", ".directory")
 MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
@@ -36,11 +29,6 @@ def find_path(text: str) -> Path | None:
 
 def names_python_file(text: Location) -> bool:
     return os.fspath(text).lower().endswith(".py")
-
-
-def is_litter(path: Path) -> bool:
-    """Whether a file manager left it, merely by showing or copying a folder."""
-    return path.name.lower() in LITTER or path.name.startswith("._")
 
 
 def read_text(path: Path) -> str:
@@ -134,147 +122,3 @@ def check_format(version: object, newest: int, source: object) -> None:
             f"{source} has format {version}, and this plybreed reads up to format {newest}. "
             "Upgrade plybreed."
         )
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Give `path` to an OSError that names no file, as those of write, flush and fsync do not."""
-    try:
-        yield
-    except OSError as error:
-        if error.filename is None and error.errno is not None:
-            error.filename = os.fspath(path)
-        raise
-
-
-def patiently(change: Callable[..., object], *arguments: object) -> None:
-    """Rename or delete, which Windows refuses for as long as another process has the file open.
-
-    That is usually a moment, for the page or a virus scanner. Nothing tells it from a lack of
-    rights, since both are a PermissionError.
-    """
-    deadline, pause = time.monotonic() + SHARING_PATIENCE, 0.001
-    while time.monotonic() < deadline:
-        with suppress(PermissionError):
-            change(*arguments)
-            return
-        time.sleep(pause := min(2 * pause, 0.1))
-    change(*arguments)
-
-
-def remove(path: Path) -> None:
-    patiently(lambda: path.unlink(missing_ok=True))
-
-
-def discard(path: Path) -> None:
-    """Remove a file that only takes up room, and so is not worth an error."""
-    with suppress(PermissionError):
-        remove(path)
-
-
-def write_safely(path: Path, text: str, previous: Path | None = None) -> None:
-    with replacing(path, previous) as file:
-        file.write(text.encode())
-
-
-@contextmanager
-def replacing(path: Path, previous: Path | None = None) -> Iterator[BinaryIO]:
-    """A file to write, which becomes `path` once it is whole. What was there becomes `previous`.
-
-    The caller is the only writer of `path`, so one temporary name serves, and a file left under
-    that name by a crash is reused.
-    """
-    temporary = path.with_name(path.name + TEMPORARY_SUFFIX)
-    try:
-        with naming(path), temporary.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if previous is not None and path.exists():
-            patiently(path.replace, previous)
-        patiently(temporary.replace, path)
-    finally:
-        discard(temporary)
-
-
-def holds_other_files(folder: Path, marker: str) -> bool:
-    """Whether a folder lacks the file that marks it as ours, and has more than its first traces."""
-    names = {entry.name for entry in folder.glob("*") if not is_litter(entry)}
-    return marker not in names and bool(names - {LOCK_FILE, marker + TEMPORARY_SUFFIX})
-
-
-@contextmanager
-def locked_folder(path: Path, activity: str) -> Iterator[None]:
-    """Make the folder if need be, and be its only writer. A killed writer's lock lapses."""
-    import filelock
-
-    lock = filelock.FileLock(path / LOCK_FILE, timeout=LOCK_PATIENCE)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except filelock.Timeout:
-        raise InputError(
-            f"Another plybreed is {activity} in {path}. Stop it, or choose another --out."
-        ) from None
-    except OSError as error:
-        raise InputError(f"Cannot keep a run in {path}: {error.strerror}.") from None
-    try:
-        yield
-    except OSError as error:
-        if not hasattr(error, "__notes__"):  # as from a run inside a sweep
-            error.add_note(
-                f"What was last saved in {path} is whole. Mend this, and resume from there."
-            )
-        raise
-    finally:
-        lock.release()
-
-
-def is_locked(folder: Path) -> bool:
-    import filelock
-
-    if not (folder / LOCK_FILE).exists():
-        return False
-    try:
-        with filelock.FileLock(folder / LOCK_FILE, timeout=0):
-            return False
-    except OSError as error:  # nobody trains in a folder that is read-only
-        return isinstance(error, filelock.Timeout)
-
-
-def write_from(path: Path, offset: int, data: bytes) -> None:
-    """Keep the first `offset` bytes of `path`, follow them with `data`, and wait for the disk."""
-    with naming(path), path.open("ab") as file:
-        file.truncate(offset)
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def check_new_file(path: Path, force: bool) -> None:
-    """Refuse, before any work is done, an output that would replace a file or cannot be made."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} must name a file, in a folder that exists.")
-    if path.exists() and not force:
-        raise InputError(f"{path} exists. Choose another name, or add --force to replace it.")
-
-
-@contextmanager
-def sole_writer(path: Path, force: bool) -> Iterator[None]:
-    """As `check_new_file`, for an output that takes long: nobody else may start on it meanwhile."""
-    import filelock
-
-    check_new_file(path, force)
-    try:
-        lock = filelock.FileLock(path.with_name(path.name + LOCK_FILE), timeout=0).acquire()
-    except filelock.Timeout:
-        raise InputError(
-            f"Another plybreed is writing {path}. Stop it, or choose another name."
-        ) from None
-    with lock as held:
-        try:
-            check_new_file(path, force)  # another may have finished it just now
-            yield
-        finally:
-            with suppress(OSError):  # on Windows the release removes it
-                Path(held.lock_file).unlink()

@@ -12,16 +12,11 @@ from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
 from plybreed.support.errors import InputError
-from plybreed.support.files import (
-    check_format,
-    discard,
-    holds_other_files,
-    remove,
-    write_from,
-    write_safely,
-)
+from plybreed.support.files import check_format
+from plybreed.support.folders import holds_other_files
 from plybreed.support.inputs.record import INPUTS_FILE, Inputs
 from plybreed.support.plain_data import from_json, to_json
+from plybreed.support.writing import discard, remove, write_from, write_safely
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"

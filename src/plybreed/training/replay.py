@@ -12,7 +12,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from plybreed.support.errors import InputError
-from plybreed.support.files import discard, replacing
+from plybreed.support.writing import discard, replacing
 from plybreed.training.folder import RunFolder
 
 SAMPLES_FOLDER = "samples"

@@ -14,8 +14,9 @@ from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.players.storage import check_rules_version
 from plybreed.support.errors import InputError
-from plybreed.support.files import Location, write_safely
+from plybreed.support.files import Location
 from plybreed.support.inputs.fingerprints import without_folders
+from plybreed.support.writing import write_safely
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
 from plybreed.training.recipe_files import (

@@ -16,7 +16,7 @@ from plybreed.native import derive_seed, working_time
 from plybreed.players.player import Player
 from plybreed.players.strategy import Strategy
 from plybreed.support.errors import InputError
-from plybreed.support.files import remove
+from plybreed.support.writing import remove
 from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import Recipe

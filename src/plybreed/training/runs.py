@@ -11,7 +11,8 @@ from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
 from plybreed.players.player import Player
 from plybreed.support.errors import ClusterError, InputError
-from plybreed.support.files import Location, locked_folder
+from plybreed.support.files import Location
+from plybreed.support.folders import locked_folder
 from plybreed.support.inputs.record import Inputs
 from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder

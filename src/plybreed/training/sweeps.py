@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from plybreed.native import MAX_SEED
 from plybreed.support.errors import InputError, check_range, quote
-from plybreed.support.files import is_locked, locked_folder
+from plybreed.support.folders import is_locked, locked_folder
 from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe_files import RecipeSource, find_recipe, read_setting
 from plybreed.training.resuming import default_folders

@@ -18,7 +18,9 @@ from plybreed.players.storage import find_champion
 from plybreed.reports.histories import Follower, Group, History
 from plybreed.reports.trends import charts_of
 from plybreed.support.errors import InputError, known_name, quote, suggest
-from plybreed.support.files import is_locked, names_python_file, patiently
+from plybreed.support.files import names_python_file
+from plybreed.support.folders import is_locked
+from plybreed.support.writing import patiently
 from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import (

@@ -18,7 +18,8 @@ from plybreed.brains.scripts.syntax import ROLES, VARIABLES, print_line, print_s
 from plybreed.games.board import Square
 from plybreed.games.dice import awaits_roll
 from plybreed.games.features import Evaluation
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.search.analysis import moves_to_mate
 from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED, Choice, save_player

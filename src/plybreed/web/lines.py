@@ -11,13 +11,14 @@ from pydantic import ConfigDict, Field
 
 from plybreed.games.board import Board
 from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED
 from plybreed.records.replay import move_numbers
 from plybreed.support.errors import InputError
-from plybreed.support.files import write_safely
 from plybreed.support.settings import Settings
+from plybreed.support.writing import write_safely
 
 MAX_PLIES = 2000
 LINES_KEPT = 128

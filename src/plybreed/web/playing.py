@@ -9,7 +9,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from plybreed.games.catalogue import game_names
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.analysis import Analysis

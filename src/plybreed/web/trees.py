@@ -5,7 +5,7 @@ from pydantic import Field
 
 from plybreed.brains.brain import Offer
 from plybreed.games.dice import require_player_to_move
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.players.player import Player
 from plybreed.players.teaching import TeachingSearch, trace_textbook_tree
 from plybreed.reports.growth_steps import tell_growth

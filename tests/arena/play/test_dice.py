@@ -14,7 +14,7 @@ from plybreed import CHANCE, InputError
 from plybreed.arena.play.arena import open_arena
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.hosting import Conditions
-from plybreed.brains.brain import NO_SCORE
+from plybreed.brains.seats import NO_SCORE
 from plybreed.engines.service import Service
 from plybreed.games.dice import next_roll
 from plybreed.native import mix

@@ -14,15 +14,11 @@ from plybreed.brains.predictors import PlayoutBrain
 from plybreed.players.player import Player
 from plybreed.players.storage import SUFFIXES, read_player, suffix_for, write_player
 from plybreed.support.errors import InputError
-from plybreed.support.files import (
-    check_format,
-    holds_other_files,
-    locked_folder,
-    read_json,
-    write_safely,
-)
+from plybreed.support.files import check_format, read_json
+from plybreed.support.folders import holds_other_files, locked_folder
 from plybreed.support.inputs.fingerprints import without_folders
 from plybreed.support.inputs.record import INPUTS_FILE, Inputs
+from plybreed.support.writing import write_safely
 
 JUDGE = "judge"
 UNPLAYED = ("GRID", "SYMMETRIES")  # parts of a game that only training reads

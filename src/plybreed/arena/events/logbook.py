@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, Self
 
 from plybreed.games.game import Game
 from plybreed.records.transcript import Ending, PlayedGame
-from plybreed.support.files import naming
+from plybreed.support.writing import naming
 
 log = logging.getLogger(__name__)
 

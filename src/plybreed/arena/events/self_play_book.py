@@ -11,7 +11,7 @@ from plybreed.arena.events.event import Event
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.dice import awaits_roll
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.openings import Line

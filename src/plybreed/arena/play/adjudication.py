@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.rules import DRAW, ONGOING
 from plybreed.native import Words, shared
 from plybreed.support.errors import InputError, check_range

@@ -14,9 +14,11 @@ import numpy as np
 
 from plybreed.arena.play import loop
 from plybreed.arena.play.results import LAST_STATE, PLIES
-from plybreed.brains.brain import NO_SCORE, UNIT, Brain, Seat
+from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.brains.seats import NO_SCORE, UNIT, Seat
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.native import Ints, Words, bind, inline_kernel, kernel
 from plybreed.players.built_in import built_in_brain, built_in_for
 from plybreed.players.options import Options

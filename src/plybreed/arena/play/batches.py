@@ -17,7 +17,7 @@ from plybreed.arena.play.hosting import (
     pausing_seat,
 )
 from plybreed.arena.play.results import Results
-from plybreed.brains.brain import Seat
+from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH
 from plybreed.native import Nothing, bind

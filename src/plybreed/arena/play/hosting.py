@@ -18,9 +18,10 @@ from plybreed.arena.play.results import (
     Forfeit,
     Results,
 )
-from plybreed.brains.brain import NO_SCORE, UNIT, Seat
+from plybreed.brains.seats import NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import Line

@@ -25,7 +25,7 @@ from plybreed.arena.play.results import (
     TEACHER_MOVE,
     WORK,
 )
-from plybreed.brains.brain import NO_SCORE, Seat
+from plybreed.brains.seats import NO_SCORE, Seat
 from plybreed.games.observations import Observer, determinize
 from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge, roll
 from plybreed.native import (

@@ -6,18 +6,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Evaluator, Explanation, Term, ValueBrain, check_keys
+from plybreed.brains.brain import Explanation, Term, ValueBrain
 from plybreed.brains.learned import explaining
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.features import dense_inputs
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.memo import remembering
+from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Shorts
 from plybreed.native.lanes import LANES
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, check_keys
 from plybreed.support.settings import validate
 
 MAX_FLOAT_WEIGHT = 1e6

@@ -8,17 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator
 from plybreed.brains.learned import mlp, nnue
-from plybreed.brains.learned.features import (
-    ENDGAME,
-    OPENING,
-    Features,
-    extract,
-    new_features,
-)
+from plybreed.brains.learned.features import ENDGAME, OPENING, Features, extract, new_features
 from plybreed.brains.learned.ramps import LEVEL_BITS, level_of, row_of
 from plybreed.brains.learned.shape import Shape
+from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import WORD
 from plybreed.games.rules import MOVER

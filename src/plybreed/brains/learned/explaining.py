@@ -5,16 +5,18 @@ from itertools import zip_longest
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Explanation
+from plybreed.brains.brain import Explanation
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.features import dense_inputs
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.number_worths import explain_numbers
 from plybreed.brains.learned.ramps import has_pieces
 from plybreed.brains.learned.shape import Indexing, Layout, NTuple, Shape, lay_out
+from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
 from plybreed.games.board import square_name
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.random_play import random_states
 from plybreed.native import Floats, WordGrid
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Explanation
+from plybreed.brains.brain import Explanation
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.ramps import number_words
 from plybreed.brains.learned.shape import Shape, lay_out
+from plybreed.brains.seats import UNIT
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import LOW, SPAN, WORD
 from plybreed.games.random_play import random_states

@@ -15,8 +15,9 @@ from pydantic import Field
 
 from plybreed.brains.learned.ramps import MAX_RAMPS, Ramps, calibrate, locate, number_words
 from plybreed.games.board import Board, Square
+from plybreed.games.caching import kept_for_each_game
 from plybreed.games.features import Evaluation
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.pieces import Pieces
 from plybreed.native import Grid, Words, shift_left
 from plybreed.native.lanes import LANES

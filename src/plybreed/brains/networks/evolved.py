@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from plybreed.brains import layers
-from plybreed.brains.brain import VectorBrain, check_keys
+from plybreed.brains.brain import VectorBrain
 from plybreed.brains.networks import packed
 from plybreed.brains.tensors import read_tensor
 from plybreed.games.board import Square
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, SingleGrid, Singles, bind, kernel
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, check_keys
 
 ACTIVATIONS = {"relu": layers.RELU, "sigmoid": layers.SIGMOID, "tanh": layers.TANH}
 MAX_LAYERS, MAX_WIDTH, MAX_WEIGHTS = 16, 4096, 4_000_000

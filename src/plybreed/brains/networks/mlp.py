@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from plybreed.brains import layers
-from plybreed.brains.brain import Explanation, MoveBrain, Seat
+from plybreed.brains.brain import Explanation, MoveBrain
 from plybreed.brains.networks import evolved, packed
+from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.rules import MOVER, Rules

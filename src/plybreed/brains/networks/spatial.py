@@ -13,11 +13,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from plybreed.brains import layers
-from plybreed.brains.brain import MAX_VALUE, UNIT, Evaluator, Explanation, Term, ValueBrain
+from plybreed.brains.brain import Explanation, Term, ValueBrain
 from plybreed.brains.memo import remembering
 from plybreed.brains.networks import evolved, packed
-from plybreed.games.game import Game, Position, kept_for_each_game
+from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,

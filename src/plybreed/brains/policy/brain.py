@@ -5,14 +5,15 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain, Seat, check_keys
+from plybreed.brains.brain import Explanation, MoveBrain
 from plybreed.brains.layers import softmax
 from plybreed.brains.policy import network
 from plybreed.brains.policy.network import Design, Weights
+from plybreed.brains.seats import Seat
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, Words, bind_all, inline_kernel, kernel, random_below
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, check_keys
 from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1000  # which keeps every sum of the deepest network finite

@@ -5,26 +5,18 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from plybreed.brains.brain import (
-    UNIT,
-    Evaluator,
-    Explanation,
-    MoveBrain,
-    Offer,
-    Predictor,
-    PriorBrain,
-    Seat,
-    check_keys,
-)
+from plybreed.brains.brain import Explanation, MoveBrain, Offer, PriorBrain
 from plybreed.brains.memo import remembering
 from plybreed.brains.predictors import ignore_focus
 from plybreed.brains.resnet import forward
 from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture, Size, Weights
+from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
 from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
 from plybreed.games.game import Game
 from plybreed.native import Floats, Nothing, Singles, Words, bind, bind_all, kernel
 from plybreed.native.lanes import aligned_singles
+from plybreed.support.errors import check_keys
 from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1e4

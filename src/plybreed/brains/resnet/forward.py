@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT
 from plybreed.brains.resnet.convolution import Geometry, add_convolution, new_geometry, rectified
 from plybreed.brains.resnet.inputs import (
     NO_CELL,
@@ -18,6 +17,7 @@ from plybreed.brains.resnet.inputs import (
     new_encoder,
 )
 from plybreed.brains.resnet.weights import HEAD, Architecture, Weights
+from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, position_key

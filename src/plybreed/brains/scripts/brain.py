@@ -5,16 +5,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain, Seat, check_known
+from plybreed.brains.brain import Explanation, MoveBrain
 from plybreed.brains.scripts import interpreter
 from plybreed.brains.scripts.bytecode import encode_program
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
 from plybreed.brains.scripts.simplifier import simplify_player
 from plybreed.brains.scripts.syntax import ROLES, Script, print_script
+from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.native import Ints
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, check_known
 
 
 class ScriptBrain(MoveBrain):

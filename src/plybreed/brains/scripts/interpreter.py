@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Seat
 from plybreed.brains.scripts import bytecode as code
 from plybreed.brains.scripts import lanes
 from plybreed.brains.scripts.syntax import MAX_NUMBER, MAX_VISITS, ROLES, VARIABLES
-from plybreed.games.game import Game, Position
+from plybreed.brains.seats import Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.games.senses import Senses, sensor_code
 from plybreed.native import (

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from plybreed.engines.client import LATE_SECONDS, LOADING_SECONDS, Client, illegal_move
 from plybreed.games.board import Square, square_name
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError, MalformedMoveError, quote

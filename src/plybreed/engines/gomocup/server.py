@@ -11,7 +11,8 @@ from plybreed.engines.server import AUTHOR, VERSION, Server, count_limit, number
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.games.board import Square
 from plybreed.games.catalogue import load_game
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import MAX_HASH_MEGABYTES

@@ -18,7 +18,8 @@ from plybreed.engines.client import (
     principal_variation,
     read_number,
 )
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, Listener, mate_score
 from plybreed.search.requests import UNLIMITED, Request
 from plybreed.support.errors import (

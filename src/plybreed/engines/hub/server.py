@@ -7,7 +7,7 @@ from functools import partial
 from plybreed.engines.hub import client as hub
 from plybreed.engines.server import AUTHOR, VERSION, Server, count_limit, follow, number
 from plybreed.engines.session import Answer, SearchJob, Session
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL

@@ -20,7 +20,7 @@ from plybreed.engines.client import (
     principal_variation,
     read_number,
 )
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, Listener, mate_score
 from plybreed.search.requests import UNLIMITED, Request
 

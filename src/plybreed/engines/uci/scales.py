@@ -2,7 +2,7 @@
 
 import math
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.levels import TOP_LEVEL
 

@@ -11,7 +11,7 @@ from plybreed.engines.server import AUTHOR, VERSION, Server, count_limit, follow
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.engines.uci import scales
 from plybreed.engines.uci.client import CENTIPAWNS, MILLISECONDS, word_after
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import TOP_LEVEL

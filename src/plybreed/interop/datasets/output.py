@@ -13,7 +13,7 @@ from plybreed.interop.datasets.npz import write_npz
 from plybreed.interop.datasets.rows import Row, in_chunks
 from plybreed.support.cancellation import CancelledError, result_of
 from plybreed.support.errors import InputError, require_extra
-from plybreed.support.files import replacing
+from plybreed.support.writing import replacing
 
 NPZ, PARQUET = ".npz", ".parquet"
 MOST_WAITING, PAUSE_SECONDS = 8, 0.002  # games, and the wait for there to be fewer

@@ -7,7 +7,8 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.interop.datasets.repeats import Seen
 from plybreed.interop.datasets.rows import Row, ScoredGame, rows_of

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.games.actions import action_count, legal_actions
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 
 CHUNK_BYTES = 8_000_000

@@ -14,7 +14,7 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.hosting import Conditions, GameReport
 from plybreed.arena.play.results import GameResult
-from plybreed.brains.brain import NO_SCORE, UNIT
+from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE
 from plybreed.interop.datasets.repeats import Seen

@@ -17,8 +17,8 @@ from plybreed.interop.datasets.self_play import SelfPlay
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError, check_range
-from plybreed.support.files import sole_writer
 from plybreed.support.interrupts import run_then_save
+from plybreed.support.writing import sole_writer
 
 USUAL_GAMES, MAX_GAMES = 1000, 100_000_000
 

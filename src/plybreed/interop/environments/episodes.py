@@ -9,7 +9,8 @@ import numpy as np
 from gymnasium import spaces
 
 from plybreed.games.actions import action_count, legal_actions
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import MAX_SEED
 from plybreed.support.callbacks import shown

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.interop.environments.episodes import (
     RENDER_MODES,
     Episodes,

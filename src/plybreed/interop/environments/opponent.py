@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.players.player import Player
 from plybreed.players.strategy import Host, Strategy, Turn
 from plybreed.search.requests import Request

@@ -14,7 +14,7 @@ from plybreed.interop.export.brains import graph_of
 from plybreed.interop.export.python_files import python_text
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError, require_extra
-from plybreed.support.files import check_new_file, replacing
+from plybreed.support.writing import check_new_file, replacing
 
 FORMAT = 1
 

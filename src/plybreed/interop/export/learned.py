@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT
 from plybreed.brains.layers import MAX_ACTIVATION
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.nnue import ACTIVATION_BITS, QUANTISED_ONE, SQUARED_ONE
 from plybreed.brains.learned.ramps import LEVEL_BITS
 from plybreed.brains.learned.shape import BIAS, COUNTS, MIRRORED, Layout, lay_out
+from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
 from plybreed.games.game import Game
 from plybreed.interop.export.graph import INT64, Port, Value

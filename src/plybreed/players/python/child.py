@@ -22,7 +22,8 @@ from typing import Any, NamedTuple, NoReturn
 
 import psutil
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Words
 from plybreed.players.python.file import load, seed_generators
 from plybreed.players.strategy import Choice, ForfeitError, Strategy, Turn

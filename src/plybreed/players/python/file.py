@@ -16,8 +16,10 @@ from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
-from plybreed.brains.brain import MAX_VALUE, UNIT, Brain, Offer
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import Brain, Offer
+from plybreed.brains.seats import MAX_VALUE, UNIT
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.strategy import ForfeitError
 from plybreed.search.limits import Limits
 from plybreed.support.errors import InputError, quote

@@ -8,7 +8,8 @@ from copy import copy
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.players.options import TIME_OPTIONS, Options
 from plybreed.players.python.child import PRINTED, Route, Session
 from plybreed.players.python.file import USUAL_DEPTH, FileBrain, PythonFile

@@ -20,17 +20,18 @@ from typing import Any
 
 import psutil
 
+from plybreed.games.caching import kept_for_each_game
 from plybreed.games.catalogue import load_game
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
 from plybreed.players.python import child
 from plybreed.players.python.file import PythonFile
 from plybreed.players.strategy import ForfeitError, HangError
 from plybreed.support.cancellation import LONGEST_WAIT, Cancellation, CancelledError
-from plybreed.support.files import discard
 from plybreed.support.interrupts import descendants, kill_all
 from plybreed.support.processes import OWN_GROUP_ON_WINDOWS, kill_process_tree
 from plybreed.support.user_code import at_innermost
+from plybreed.support.writing import discard
 
 MEMORY_SHARE = 0.25  # of the machine's, for one player
 WATCHDOG_SECONDS = 2.0  # the wait for a process to end itself, once its time is up

@@ -6,7 +6,7 @@ alone may call itself.
 
 from typing import NamedTuple
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.rules import CHANCE, MOVER, roll
 from plybreed.native import Words, copy_words, inline_kernel, mix
 from plybreed.search.alpha_beta import transpositions

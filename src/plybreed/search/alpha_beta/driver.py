@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Seat, ValueBrain
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import ValueBrain
+from plybreed.brains.seats import UNIT, Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta import deepening, linear_scores
 from plybreed.search.alpha_beta.helpers import Helpers

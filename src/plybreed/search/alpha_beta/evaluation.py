@@ -5,7 +5,7 @@ Positions that share some of their structure, such as their pawns, tend to be mi
 
 from typing import NamedTuple
 
-from plybreed.brains.brain import MAX_VALUE, UNIT
+from plybreed.brains.seats import MAX_VALUE, UNIT
 from plybreed.games.rules import KEY_SALT, MOVER
 from plybreed.native import Words, inline_kernel, shift_right, unsigned, wrapping_product
 from plybreed.search.alpha_beta import transpositions

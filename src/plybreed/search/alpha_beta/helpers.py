@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from plybreed.brains.brain import ValueBrain
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import bind_all, kernel
 from plybreed.search.alpha_beta import deepening
 from plybreed.search.alpha_beta.thread import SharedTables, Thread, thread_for

@@ -7,7 +7,7 @@ in step with the chance of winning, and a proven result lies beyond those, as in
 import math
 from typing import NamedTuple
 
-from plybreed.brains.brain import UNIT, Evaluator
+from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.native import Words, bind, kernel, shared
 from plybreed.search.scores import is_decisive
 

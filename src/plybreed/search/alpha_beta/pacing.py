@@ -1,6 +1,6 @@
 """How much of a clock's share a move gets: more while the search is unsure, less once it is not."""
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.search.requests import Budget
 
 PATIENCE = (2.4, 1.9, 1.55, 1.3, 1.15, 1.05, 0.95)  # by the iterations that kept the best move

@@ -6,7 +6,7 @@ value) if that lies inside the window, and otherwise a bound on the same side of
 
 from typing import NamedTuple
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.rules import CHANCE, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
 from plybreed.native import copy_words, inline_kernel, is_raised, kernel
 from plybreed.search.alpha_beta import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.move_patterns import LOGIT
 from plybreed.games.tactics import FORCING
 from plybreed.native import Words, copy_words, inline_kernel, unsigned

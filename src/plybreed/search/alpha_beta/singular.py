@@ -3,7 +3,7 @@
 The test is a shallow search of the same node, without that move.
 """
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.native import inline_kernel
 from plybreed.search.alpha_beta import transpositions
 from plybreed.search.alpha_beta.features import SINGULAR

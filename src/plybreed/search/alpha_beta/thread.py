@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Evaluator, ValueBrain
+from plybreed.brains.brain import ValueBrain
+from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.games import tactics
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, Rules

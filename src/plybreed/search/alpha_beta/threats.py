@@ -1,6 +1,6 @@
 """Asking the game for a win by threats: VCF at every node, and VCT where there is depth left."""
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.native import copy_words, inline_kernel
 from plybreed.search.alpha_beta.features import VCF, VCT
 from plybreed.search.alpha_beta.thread import MAX_PLY, Node, Thread, uses

@@ -7,7 +7,7 @@ Threads share it without locks. A row holds its key mixed with its entry, so one
 have torn matches no position (Hyatt and Mann's lockless hashing).
 """
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.native import WordGrid, inline_kernel, unsigned
 from plybreed.search.alpha_beta.features import TT_EVAL
 from plybreed.search.alpha_beta.thread import ROOT_KEY, Node, Thread, uses

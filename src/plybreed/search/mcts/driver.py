@@ -8,9 +8,11 @@ from itertools import accumulate, takewhile
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Brain, Offer, Seat
+from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.predictors import predictor_for
-from plybreed.games.game import Game, Position
+from plybreed.brains.seats import UNIT, Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE, ONGOING
 from plybreed.native import bind_all
 from plybreed.search.analysis import Analysis, Listener, moves_to_mate

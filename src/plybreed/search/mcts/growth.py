@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plybreed.brains.brain import Brain
-from plybreed.games.game import Position
+from plybreed.games.position import Position
 from plybreed.games.rules import ONGOING
 from plybreed.native import bind_all
 from plybreed.search.limits import Limits

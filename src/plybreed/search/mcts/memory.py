@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Predictor
+from plybreed.brains.seats import Predictor
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.rules import HISTORY_LENGTH, Rules

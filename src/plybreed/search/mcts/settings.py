@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 from plybreed.brains.brain import Offer
-from plybreed.games.game import Game, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.search.levels import TREE_LEVELS

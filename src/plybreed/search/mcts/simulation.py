@@ -2,7 +2,7 @@
 
 import math
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.rules import CHANCE, MOVER, ONGOING, REVERSIBLE, Rules, judge, position_key
 from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, shared
 from plybreed.search.mcts import tree as trees

@@ -2,19 +2,10 @@
 
 import math
 
-from plybreed.brains.brain import UNIT
+from plybreed.brains.seats import UNIT
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
-from plybreed.native import (
-    Ints,
-    Words,
-    copy_words,
-    inline_kernel,
-    is_raised,
-    kernel,
-    mix,
-    shared,
-)
+from plybreed.native import Ints, Words, copy_words, inline_kernel, is_raised, kernel, mix, shared
 from plybreed.search.mcts import distances
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search

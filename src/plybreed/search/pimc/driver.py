@@ -5,8 +5,10 @@ import time
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Seat, ValueBrain
-from plybreed.games.game import Game, Position
+from plybreed.brains.brain import ValueBrain
+from plybreed.brains.seats import UNIT, Seat
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import bind, bind_all
 from plybreed.search.alpha_beta.thread import unstoppable
 from plybreed.search.analysis import Analysis, Listener, best_first

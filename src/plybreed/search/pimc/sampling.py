@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT, Evaluator
+from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
 from plybreed.native import Floats, Ints, Words, copy_words, inline_kernel, kernel, mix

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import MAX_VALUE, UNIT
-from plybreed.games.game import Position
+from plybreed.brains.seats import MAX_VALUE, UNIT
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE, DRAW
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import WIN, final_score

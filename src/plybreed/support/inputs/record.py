@@ -5,9 +5,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from plybreed.support.errors import InputError, printable
-from plybreed.support.files import check_format, read_json, write_safely
+from plybreed.support.files import check_format, read_json
 from plybreed.support.inputs.descriptions import Parts
 from plybreed.support.inputs.fingerprints import JOINT, comparable, fingerprints
+from plybreed.support.writing import write_safely
 
 FORMAT = 1
 INPUTS_FILE = "inputs.json"

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from plybreed.arena.play.batches import Encounter, Worker
 from plybreed.arena.play.results import Results
-from plybreed.brains.brain import Seat
 from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import Floats, Ints, Singles, WordGrid, Words, bind_all, copy_words, kernel

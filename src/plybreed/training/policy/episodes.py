@@ -8,8 +8,9 @@ import numpy as np
 
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Hyperparameters, Turns, learn
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER, Rules
 from plybreed.native import (
     Floats,

@@ -8,7 +8,9 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.results import GameResult
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.games.game import Game, Position, kept_for_each_game
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Words, derive_seed
 from plybreed.players.searchers import strategy_for
 from plybreed.training.policy.starts import MATE_IN_ONE, TWO_MATES_IN_ONE, find_starts

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Seat
 from plybreed.brains.policy.brain import PolicyBrain
+from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.native import Ints, Words, bind_all, kernel, mix
 from plybreed.players.searching import AlphaBetaSearch

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import UNIT
 from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.growing import places_in
 from plybreed.brains.learned.mlp import NO_WEIGHTS
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
+from plybreed.brains.seats import UNIT
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.games.move_patterns import LOGIT

@@ -8,8 +8,8 @@ import numpy as np
 from plybreed.arena.play import loop
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.results import Results
-from plybreed.brains.brain import MAX_VALUE
 from plybreed.brains.layers import adagrad, softmax
+from plybreed.brains.seats import MAX_VALUE
 from plybreed.games.game import Game
 from plybreed.games.move_patterns import LOGIT, ListPatterns
 from plybreed.games.rules import Rules

@@ -9,7 +9,7 @@ import numpy as np
 from plybreed.arena.play import loop
 from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.results import Results
-from plybreed.brains.brain import NO_SCORE, UNIT
+from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER, Rules
 from plybreed.games.tactics import FORCING_MOVES, Tactics

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import NO_SCORE
-from plybreed.games.game import Game, Position
+from plybreed.brains.seats import NO_SCORE
+from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
+from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.native import Floats, Singles, WordGrid, Words
 from plybreed.records.game_files import FileNotes

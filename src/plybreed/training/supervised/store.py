@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.native import Singles, WordGrid, Words
-from plybreed.support.files import replacing
+from plybreed.support.writing import replacing
 
 WHOLE_TARGET = 1 << 24
 MOST_BLOCK_ROWS, FEWEST_BLOCKS = 512, 200

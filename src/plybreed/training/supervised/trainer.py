@@ -18,7 +18,7 @@ from plybreed.brains.learned.shape import CalibratedShape, calibrated
 from plybreed.games.game import Game
 from plybreed.native import Singles, WordGrid, derive_seed
 from plybreed.support.errors import InputError
-from plybreed.support.files import remove
+from plybreed.support.writing import remove
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer

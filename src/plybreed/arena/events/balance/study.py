@@ -23,7 +23,8 @@ from plybreed.arena.play.batches import Encounter
 from plybreed.arena.play.results import Results
 from plybreed.brains.uniform import UniformBrain
 from plybreed.games.dice import awaits_roll
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed, mix
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player

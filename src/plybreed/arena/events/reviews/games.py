@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from plybreed.arena.events.reviews.hosts import with_hosts
-from plybreed.games.game import Game, Position
+from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.players.built_in import built_in_for, evaluation_scale
 from plybreed.players.loading import load_with_defaults

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterable
 from random import Random
 
-from plybreed.brains.brain import check_known
 from plybreed.brains.scripts.syntax import ASSIGNMENTS, OPERATORS, RESULTS, ROLES, VARIABLES
 from plybreed.games.game import Game
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, check_known
 from plybreed.training.evolution.individuals import StrategyParameters
 
 LOWEST, HIGHEST = 0.02, 20.0
