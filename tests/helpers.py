@@ -34,8 +34,8 @@ def script_player(game, attack="", defence="", combine=""):
     return Player("scripts", game, brain, strategy_for(brain, game))
 
 
-def play_batch(game, encounters):
-    return Worker(game, Cancellation(), Conditions()).play(encounters).results
+def play_batch(game, matchups):
+    return Worker(game, Cancellation(), Conditions()).play(matchups).results
 
 
 def play_moves(position, moves):

@@ -10,7 +10,7 @@ import torch
 
 import plybreed
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.seats import UNIT
 from plybreed.engines.uci import scales as chess_scales
@@ -24,11 +24,11 @@ def positions(games: int) -> np.ndarray:
     """A row has a game's number, and a position's score, material and points for its mover."""
     chess, rows = plybreed.load_game("chess"), []
     player = plybreed.load_player(PLAYER, chess).strategy
-    encounters = [
-        Encounter(player, player, 1, 1, OPENING_PLIES, 2 * it, MOST_PLIES) for it in range(games)
+    matchups = [
+        Matchup(player, player, 1, 1, OPENING_PLIES, 2 * it, MOST_PLIES) for it in range(games)
     ]
     with open_arena(chess, None, Conditions(last_states=True, plies_kept=MOST_PLIES)) as arena:
-        results = arena.play(encounters)
+        results = arena.play(matchups)
     for number, result in enumerate(results):
         position = chess.position()
         for ply, (move, score) in enumerate(zip(result.moves, result.scores, strict=True)):

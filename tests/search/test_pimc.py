@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import plybreed
 from plybreed import InputError
-from plybreed.arena.play.batches import Encounter, Worker
+from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.hosting import Conditions
 from plybreed.support.cancellation import Cancellation
 from tests.helpers import BLUFF, load_game
@@ -53,7 +53,7 @@ def test_the_game_loop_gives_a_seat_no_more(text):
     for deal in range(20):
         position = somewhere(GAME, deal, 4)
         starts = (tuple(position.determinized(it).state().tolist()) for it in range(4))
-        games = [Encounter(player, player, 1, 1, 0, max_plies=1, start=it) for it in starts]
+        games = [Matchup(player, player, 1, 1, 0, max_plies=1, start=it) for it in starts]
         assert len({(*it.moves, *it.scores) for it in worker.play(games).results}) == 1
 
 

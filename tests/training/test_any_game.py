@@ -7,7 +7,7 @@ import pytest
 
 import plybreed
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
@@ -31,7 +31,7 @@ def test_returns_run_through_dice_and_forced_moves_are_kept():
     game = load_game("einstein")
     player = plybreed.load_player("classic,depth=1", game).strategy
     with open_arena(game, 1, Conditions(last_states=True, plies_kept=200)) as arena:
-        results = arena.play(games := [Encounter(player, player, 1, n, 0) for n in range(8)])
+        results = arena.play(games := [Matchup(player, player, 1, n, 0) for n in range(8)])
     expected = []
     for result in results:
         line = [game.position()]

@@ -4,7 +4,7 @@ import numpy as np
 
 import plybreed
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.move_patterns import LOGIT
 from plybreed.games.tactics import NEAR_STONES, THREAT_REPLIES
@@ -23,9 +23,9 @@ def first_move(tactics, position):
 
 def games_of_the_champion(seed, games):
     player = plybreed.load_player("champion,nodes=100", GAME).strategy
-    encounters = [Encounter(player, player, 1, seed, 4, 2 * it, 60) for it in range(games)]
+    matchups = [Matchup(player, player, 1, seed, 4, 2 * it, 60) for it in range(games)]
     with open_arena(GAME, 1, Conditions(last_states=True, plies_kept=60)) as arena:
-        return arena.play(encounters), encounters
+        return arena.play(matchups), matchups
 
 
 def test_a_fitted_order_foresees_more_moves_of_games_that_it_has_not_seen():

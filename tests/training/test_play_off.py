@@ -23,8 +23,8 @@ class CoinArena:
     def __init__(self, draws=False):
         self.draws = draws
 
-    def play(self, encounters):
-        [it] = encounters
+    def play(self, matchups):
+        [it] = matchups
         random, results = np.random.default_rng([it.seed, it.first_game]), Results.blank(it.games)
         wins = random.random(it.games) < 1 / (1 + 10 ** ((it.b - it.a) / 400))
         results.rows[:, POINTS] = 1 if self.draws else 2 * wins

@@ -9,7 +9,7 @@ import plybreed
 from plybreed import InputError
 from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.seats import NO_SCORE
 from plybreed.games.position import Position
@@ -76,7 +76,7 @@ def test_targets_are_for_the_mover_in_quiet_positions():
     game = load_game("checkers")
     strong, weak = (plybreed.load_player(f"material,depth={n}", game).strategy for n in (6, 1))
     with open_arena(game, 1, Conditions(last_states=True, plies_kept=300)) as arena:
-        results = arena.play(games := [Encounter(strong, weak, 1, 1, 2, max_plies=300)])
+        results = arena.play(games := [Matchup(strong, weak, 1, 1, 2, max_plies=300)])
     assert results.points[0] == 2
     by_result, by_score = (
         collect(game, 1, results, games, Targets(weight, 0, 1)) for weight in (0, 1)
@@ -95,7 +95,7 @@ def test_td_lambda_weighs_each_later_search_less():
     game = load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game).strategy
     with open_arena(game, 1, Conditions(last_states=True, plies_kept=9)) as arena:
-        results = arena.play(games := [Encounter(player, player, 1, 1, 0, max_plies=3)])
+        results = arena.play(games := [Matchup(player, player, 1, 1, 0, max_plies=3)])
     plain, blended = (
         2 * collect(game, 1, results, games, Targets(1, it, 3)).targets - 1 for it in (0, 0.5)
     )
@@ -112,7 +112,7 @@ def test_most_games_are_resigned_once_both_sides_agree():
         with open_arena(
             game, 1, Conditions((), resigning, last_states=True, plies_kept=300)
         ) as arena:
-            return arena.play([Encounter(player, player, 120, 1, 6, max_plies=300)])
+            return arena.play([Matchup(player, player, 120, 1, 6, max_plies=300)])
 
     shortened = decisive = 0
     for number, (whole, short) in enumerate(zip(play(None), play(1.5), strict=True)):

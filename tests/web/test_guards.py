@@ -6,7 +6,7 @@ import pytest
 
 from plybreed.web import server as web_server
 from plybreed.web.jobs import BusyError
-from plybreed.web.workshop import MAX_WAITING, Workshop
+from plybreed.web.workspace import MAX_WAITING, Workspace
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.process
@@ -137,10 +137,10 @@ def test_runs_are_counted(serving, tmp_path):
 
 
 def test_searches_that_wait_are_counted(tmp_path):
-    shop, (held, release) = Workshop(tmp_path, []), socket.socketpair()
+    workspace, (held, release) = Workspace(tmp_path, []), socket.socketpair()
 
     def think():
-        with shop.search_slot():
+        with workspace.search_slot():
             held.recv(1)
 
     with held, release, ThreadPoolExecutor(MAX_WAITING + 1) as pool:

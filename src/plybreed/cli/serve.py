@@ -21,11 +21,11 @@ def serve(
     """Play, breed and look inside, on a web page."""
     from plybreed.games.catalogue import load_game
     from plybreed.web.server import listen, run_server
-    from plybreed.web.workshop import Workshop
+    from plybreed.web.workspace import Workspace
 
     extra_games = [load_game(text) for text in games or ()]
     with listen(port) as socket:
-        workshop = Workshop(folder, extra_games)
+        workspace = Workspace(folder, extra_games)
         print(f"http://127.0.0.1:{socket.getsockname()[1]}/", flush=True)
         tell(f"Open that address in a browser. Runs are in {folder}. Ctrl-C saves them and stops.")
-        run_server(workshop, socket)
+        run_server(workspace, socket)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plybreed.arena.events.matches import MatchResult, summarise
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.native import working_time
 
@@ -40,13 +40,13 @@ def fewest_games(arena: Arena) -> int:
     return 2 * arena.workers
 
 
-def play_until(deadline: Deadline, arena: Arena, encounter: Encounter) -> Results:
+def play_until(deadline: Deadline, arena: Arena, matchup: Matchup) -> Results:
     """The first of its games, in whole pairs, and all of them if there is time."""
     if deadline.time == math.inf:
-        return arena.play([encounter])
+        return arena.play([matchup])
     parts, played, lot = list[Results](), 0, fewest_games(arena)
-    while lot := min(lot, encounter.games - played):
-        parts.append(arena.play([encounter.part(played, lot)]))
+    while lot := min(lot, matchup.games - played):
+        parts.append(arena.play([matchup.part(played, lot)]))
         played += lot
         lot = GROWTH * played
         while lot > fewest_games(arena) and not deadline.allows(arena, 2 * lot):
@@ -57,13 +57,13 @@ def play_until(deadline: Deadline, arena: Arena, encounter: Encounter) -> Result
 
 
 def retest(
-    deadline: Deadline, arena: Arena, encounters: Mapping[str, Encounter]
+    deadline: Deadline, arena: Arena, matchups: Mapping[str, Matchup]
 ) -> dict[str, MatchResult]:
     """A champion's, by the opponent's name. The opponents share the time evenly."""
     matches: dict[str, MatchResult] = {}
-    for name, encounter in encounters.items():
-        arena.progress.begin(f"The retest against {name}", encounter.games)
-        started, own = working_time(), deadline.part(1 / (len(encounters) - len(matches)))
-        results = play_until(own, arena, encounter)
+    for name, matchup in matchups.items():
+        arena.progress.begin(f"The retest against {name}", matchup.games)
+        started, own = working_time(), deadline.part(1 / (len(matchups) - len(matches)))
+        results = play_until(own, arena, matchup)
         matches[name] = summarise("the champion", name, results, working_time() - started)
     return matches

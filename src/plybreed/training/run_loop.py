@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.balanced_openings import judges_for
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.brains.brain import Brain
 from plybreed.native import derive_seed, working_time
 from plybreed.players.player import Player
@@ -268,21 +268,21 @@ class Resumption:
         scores = {}
         self.arena.progress.begin(f"The benchmark of generation {generation:,}")
         for name in self.opponents:
-            encounter = self._meeting(best, name, self.recipe.measure.games, generation)
-            scores[f"score_{name}"] = round(self.arena.play([encounter]).score, 4)
+            matchup = self._meeting(best, name, self.recipe.measure.games, generation)
+            scores[f"score_{name}"] = round(self.arena.play([matchup]).score, 4)
         return scores
 
-    def _retest(self, champion: Brain, name: str) -> Encounter:
-        encounter = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
-        if self.recipe.measure.balanced and encounter.opening_plies:
-            judges = judges_for(self.arena.game, encounter.a, encounter.b)
-            encounter = encounter._replace(judges=judges)
-        return encounter
+    def _retest(self, champion: Brain, name: str) -> Matchup:
+        matchup = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
+        if self.recipe.measure.balanced and matchup.opening_plies:
+            judges = judges_for(self.arena.game, matchup.a, matchup.b)
+            matchup = matchup._replace(judges=judges)
+        return matchup
 
     def _as_player(self, brain: Brain) -> Strategy:
         return self.recipe.player(brain, self.arena.game)
 
-    def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Encounter:
+    def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Matchup:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)
         players = self._as_player(brain), self.opponents[name]
-        return Encounter(*players, games, seed, self.recipe.measure.opening_plies)
+        return Matchup(*players, games, seed, self.recipe.measure.opening_plies)

@@ -20,7 +20,7 @@ from plybreed.support.errors import check_range
 from plybreed.web.choices import Choice
 from plybreed.web.jobs import Contest, KeptGame
 from plybreed.web.lines import Body, Data, Text
-from plybreed.web.workshop import Shop
+from plybreed.web.workspace import Served
 
 MAX_PLAYERS, MAX_GAMES = 16, 5000
 GAMES_LISTED = 50
@@ -45,18 +45,18 @@ class NewStudy(Body):
 
 
 @routes.post("")
-def start_event(shop: Shop, wanted: NewEvent) -> Data:
+def start_event(workspace: Served, wanted: NewEvent) -> Data:
     """Two players play a match, whatever the system."""
-    game, is_match = shop.game(wanted.game), len(wanted.players) == 2
+    game, is_match = workspace.game(wanted.game), len(wanted.players) == 2
     plan = plan_tournament(
         "gauntlet" if is_match else wanted.system, len(wanted.players), wanted.games, None
     )
     check_range("On the page, the number of games in all", plan.total_games, 1, MAX_GAMES)
-    players = [choice.player(shop, game, timed=False) for choice in wanted.players]
+    players = [choice.player(workspace, game, timed=False) for choice in wanted.players]
     title = f"{plan.system.capitalize()} of {len(players)}"
     if is_match:
         title = " against ".join(distinct_names(players[0].name, players[1].name))
-    contest = shop.events.start(
+    contest = workspace.events.start(
         title, game, plan.total_games, partial(_play, players, plan, wanted.seed)
     )
     return _summary(contest)
@@ -82,9 +82,9 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
 
 
 @routes.post("/balance")
-def start_study(shop: Shop, wanted: NewStudy) -> Data:
-    game = shop.game(wanted.game)
-    return _summary(shop.events.start("Balance", game, 0, partial(_study, wanted)))
+def start_study(workspace: Served, wanted: NewStudy) -> Data:
+    game = workspace.game(wanted.game)
+    return _summary(workspace.events.start("Balance", game, 0, partial(_study, wanted)))
 
 
 def _study(wanted: NewStudy, contest: Contest) -> Data:
@@ -99,13 +99,13 @@ def _study(wanted: NewStudy, contest: Contest) -> Data:
 
 
 @routes.get("")
-def list_events(shop: Shop) -> Data:
-    return {"events": [_summary(it) for it in reversed(list(shop.events.contests.values()))]}
+def list_events(workspace: Served) -> Data:
+    return {"events": [_summary(it) for it in reversed(list(workspace.events.contests.values()))]}
 
 
 @routes.get("/{number}")
-def show_event(shop: Shop, number: int, first: int = 0) -> Data:
-    contest, first = shop.events.find(number), max(first, 0)
+def show_event(workspace: Served, number: int, first: int = 0) -> Data:
+    contest, first = workspace.events.find(number), max(first, 0)
     games = [
         {
             "number": place,
@@ -121,8 +121,8 @@ def show_event(shop: Shop, number: int, first: int = 0) -> Data:
 
 
 @routes.post("/{number}/stop")
-def stop_event(shop: Shop, number: int) -> Data:
-    (contest := shop.events.find(number)).cancellation.cancel()
+def stop_event(workspace: Served, number: int) -> Data:
+    (contest := workspace.events.find(number)).cancellation.cancel()
     return _summary(contest)
 
 

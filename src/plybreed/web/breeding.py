@@ -37,7 +37,7 @@ from plybreed.web.choices import PLAYERS_FOLDER, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.profiles import PROFILES_FOLDER
 from plybreed.web.recipes import open_settings
-from plybreed.web.workshop import Shop, Workshop
+from plybreed.web.workspace import Served, Workspace
 
 MAX_CHARTED, FOLLOWERS_KEPT = 12, 32
 LAST_LINE_BYTES = 50_000
@@ -87,17 +87,17 @@ class Charted(Body):
 
 
 @routes.post("/runs")
-def start_run(shop: Shop, wanted: NewRun) -> Data:
+def start_run(workspace: Served, wanted: NewRun) -> Data:
     source = find_recipe(known_name(wanted.recipe, SHIPPED, "recipe"))
     changes = _changes(wanted.settings, list(open_settings(read_recipe_table(source.path))))
-    games = {"game": shop.game(wanted.game)} if wanted.game else {}
-    named, run = _folders_for(shop, wanted.name or source.name)
+    games = {"game": workspace.game(wanted.game)} if wanted.game else {}
+    named, run = _folders_for(workspace, wanted.name or source.name)
     plan_run(source, run, dict(map(read_setting, changes)) | games)
     if wanted.asks and run != named:
-        return {"taken": shop.name(named), "free": run.name}
+        return {"taken": workspace.name(named), "free": run.name}
     options = [*(f"--set={it}" for it in changes), *(f"--game={it}" for it in games.values())]
-    shop.trainers.start(run, [source.name, *options])
-    return {"run": shop.name(run)}
+    workspace.trainers.start(run, [source.name, *options])
+    return {"run": workspace.name(run)}
 
 
 def _changes(settings: dict[str, str], offered: list[dict[str, str]]) -> list[str]:
@@ -110,95 +110,102 @@ def _changes(settings: dict[str, str], offered: list[dict[str, str]]) -> list[st
     return changes + [FURTHEST] * (blank == set(LIMITS))
 
 
-def _folders_for(shop: Workshop, name: str) -> tuple[Path, Path]:
+def _folders_for(workspace: Workspace, name: str) -> tuple[Path, Path]:
     """The one with that name, and the first like it that is free.
 
     They lie where `plybreed train` would have put them, if that is inside the served folder.
     """
-    has_home = (shop.folder / RUNS).is_dir() and not (shop.folder / RUNS / RECIPE_FILE).exists()
+    has_home = (workspace.folder / RUNS).is_dir() and not (
+        workspace.folder / RUNS / RECIPE_FILE
+    ).exists()
     is_reserved = name.lower() in (RUNS.name, PLAYERS_FOLDER, PROFILES_FOLDER)
     stem = f"{RUNS}/{name}" if has_home or is_reserved else name
-    paths = (shop.path(stem + f"-{number}" * (number > 1)) for number in count(1))
-    free = next(it for it in paths if not it.exists() and it not in shop.trainers.running())
-    return shop.path(stem), free
+    paths = (workspace.path(stem + f"-{number}" * (number > 1)) for number in count(1))
+    free = next(it for it in paths if not it.exists() and it not in workspace.trainers.running())
+    return workspace.path(stem), free
 
 
 @routes.post("/resume")
-def resume_run(shop: Shop, wanted: Resumption) -> Data:
-    folder = _run_folder(shop, wanted.run)
+def resume_run(workspace: Served, wanted: Resumption) -> Data:
+    folder = _run_folder(workspace, wanted.run)
     _check_idle(folder, wanted.run)
     spent = seconds_spent(folder.load_checkpoint() or {"seconds": 0}) / 60
-    _train_on(shop, folder, *[f"--minutes={spent + wanted.minutes}"] if wanted.minutes else ())
+    _train_on(workspace, folder, *[f"--minutes={spent + wanted.minutes}"] if wanted.minutes else ())
     return {"run": wanted.run}
 
 
 @routes.post("/finish")
-def finish_run(shop: Shop, wanted: NamedRun) -> Data:
+def finish_run(workspace: Served, wanted: NamedRun) -> Data:
     """Its limit becomes the generation that it has reached, so it goes on to choose a champion."""
-    folder = _run_folder(shop, wanted.run)
+    folder = _run_folder(workspace, wanted.run)
     if not _last_record(folder):
         raise InputError(f"{wanted.run} has saved no generation yet.")
-    if folder.path in shop.trainers.running():
-        shop.trainers.stop(folder.path)
+    if folder.path in workspace.trainers.running():
+        workspace.trainers.stop(folder.path)
     _check_idle(folder, wanted.run)
-    _train_on(shop, folder, f"--generations={_last_record(folder)['generation']}")
+    _train_on(workspace, folder, f"--generations={_last_record(folder)['generation']}")
     return {"run": wanted.run}
 
 
-def _train_on(shop: Workshop, folder: RunFolder, *limits: str) -> None:
-    game = _game_of(shop, folder)
+def _train_on(workspace: Workspace, folder: RunFolder, *limits: str) -> None:
+    game = _game_of(workspace, folder)
     options = [f"--game={game}"] if names_python_file(game.title) else []
-    shop.trainers.start(folder.path, [str(folder.path), *options, *limits])
+    workspace.trainers.start(folder.path, [str(folder.path), *options, *limits])
 
 
 @routes.post("/delete")
-def delete_run(shop: Shop, wanted: NamedRun) -> Data:
+def delete_run(workspace: Served, wanted: NamedRun) -> Data:
     """One that failed before it had a folder is only forgotten."""
-    if (path := shop.path(wanted.run)) in shop.trainers.running():
+    if (path := workspace.path(wanted.run)) in workspace.trainers.running():
         raise InputError(f"{wanted.run} is training. Stop it first.")
-    if path not in shop.trainers.known() or (path / RECIPE_FILE).exists():
-        _check_idle(_run_folder(shop, wanted.run), wanted.run)
+    if path not in workspace.trainers.known() or (path / RECIPE_FILE).exists():
+        _check_idle(_run_folder(workspace, wanted.run), wanted.run)
         if any(path.glob(f"*/{RECIPE_FILE}")):
             raise InputError(f"{wanted.run} has other runs inside it. Delete those first.")
         patiently(shutil.rmtree, path)
-    shop.trainers.forget(path)
+    workspace.trainers.forget(path)
     return {"run": wanted.run}
 
 
 @routes.get("/settings")
-def show_settings(shop: Shop, run: Text) -> Data:
-    table = read_recipe_table(_run_folder(shop, run).recipe)
+def show_settings(workspace: Served, run: Text) -> Data:
+    table = read_recipe_table(_run_folder(workspace, run).recipe)
     settings = flatten({key: it for key, it in table.items() if key != "origin"})
     return {"settings": {key: json.dumps(it, ensure_ascii=False) for key, it in settings}}
 
 
 @routes.post("/stop")
-def stop_run(shop: Shop, wanted: NamedRun) -> Data:
-    shop.trainers.stop(shop.path(wanted.run))
+def stop_run(workspace: Served, wanted: NamedRun) -> Data:
+    workspace.trainers.stop(workspace.path(wanted.run))
     return {"run": wanted.run}
 
 
 @routes.post("/generation")
-def keep_generation(shop: Shop, wanted: Generation) -> Data:
+def keep_generation(workspace: Served, wanted: Generation) -> Data:
     """Copy a player out of a run's hall, which changes as it trains. The nearest kept stands in."""
-    folder = _run_folder(shop, wanted.run)
-    game = _game_of(shop, folder)
+    folder = _run_folder(workspace, wanted.run)
+    game = _game_of(workspace, folder)
     if not (hall := folder.hall()):
         raise InputError(f"{wanted.run} has kept no generation yet.")
     number = min(hall, key=lambda kept: abs(kept - wanted.generation))
-    brain = Choice(source=shop.name(hall[number])).brain(shop, game)
-    return {"source": save_player(shop, f"{folder.path.name}-generation-{number}", game, brain)}
+    brain = Choice(source=workspace.name(hall[number])).brain(workspace, game)
+    return {
+        "source": save_player(workspace, f"{folder.path.name}-generation-{number}", game, brain)
+    }
 
 
 @routes.get("/runs")
-def list_runs(shop: Shop) -> Data:
-    paths = dict.fromkeys([*shop.trainers.known(), *shop.runs()])
-    return {"runs": [_describe_run(shop, RunFolder(path)) for path in paths]}
+def list_runs(workspace: Served) -> Data:
+    paths = dict.fromkeys([*workspace.trainers.known(), *workspace.runs()])
+    return {"runs": [_describe_run(workspace, RunFolder(path)) for path in paths]}
 
 
-def _describe_run(shop: Workshop, folder: RunFolder) -> Data:
-    ours = folder.path in shop.trainers.running()
-    facts: Data = {"run": shop.name(folder.path), "error": shop.trainers.failure(folder.path)}
+def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
+    ours = folder.path in workspace.trainers.running()
+    facts: Data = {
+        "run": workspace.name(folder.path),
+        "error": workspace.trainers.failure(folder.path),
+    }
     try:
         last = _last_record(folder)
         game = read_recipe_table(folder.recipe).get("game") if folder.recipe.exists() else None
@@ -210,7 +217,7 @@ def _describe_run(shop: Workshop, folder: RunFolder) -> Data:
     status = "training" if ours else "training elsewhere" if is_locked(folder.path) else resting
     return facts | {
         "status": status,
-        "activity": shop.trainers.activity(folder.path),
+        "activity": workspace.trainers.activity(folder.path),
         "champion": find_champion(folder.path) is not None,
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
@@ -227,13 +234,13 @@ def _last_record(folder: RunFolder) -> dict[str, Any]:
 
 
 @routes.post("/charts")
-def draw_charts(shop: Shop, wanted: Charted) -> Data:
+def draw_charts(workspace: Served, wanted: Charted) -> Data:
     """Those of `plybreed report`, but with a line for each run that has a generation."""
-    folders = [RunFolder(shop.path(name)) for name in dict.fromkeys(wanted.runs)]
+    folders = [RunFolder(workspace.path(name)) for name in dict.fromkeys(wanted.runs)]
     histories = [_history(folder.path) for folder in folders if _last_record(folder)]
     if not histories:
         return {"charts": []}
-    charts = charts_of([Group(shop.name(run.folder.path), [run]) for run in histories])
+    charts = charts_of([Group(workspace.name(run.folder.path), [run]) for run in histories])
     shown = [it for it in charts if wanted.everything or it.name.startswith("strength")]
     return {"charts": [{"name": chart.name, "svg": chart.svg()} for chart in shown]}
 
@@ -246,14 +253,14 @@ def _history(path: Path) -> History:
 _follower = lru_cache(FOLLOWERS_KEPT)(Follower)
 
 
-def _run_folder(shop: Workshop, name: str) -> RunFolder:
-    if not (folder := RunFolder(shop.path(name))).recipe.is_file():
+def _run_folder(workspace: Workspace, name: str) -> RunFolder:
+    if not (folder := RunFolder(workspace.path(name))).recipe.is_file():
         raise InputError(f"{quote(name)} is no run.")
     return folder
 
 
-def _game_of(shop: Workshop, folder: RunFolder) -> Game:
-    return shop.game(str(read_recipe_table(folder.recipe).get("game")))
+def _game_of(workspace: Workspace, folder: RunFolder) -> Game:
+    return workspace.game(str(read_recipe_table(folder.recipe).get("game")))
 
 
 def _check_idle(folder: RunFolder, name: str) -> None:

@@ -25,7 +25,7 @@ from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.errors import InputError, quote
 from plybreed.training.folder import RunFolder
 from plybreed.web.lines import Body, Text
-from plybreed.web.workshop import Workshop
+from plybreed.web.workspace import Workspace
 
 MAX_NODES, MAX_SECONDS = 20_000_000, 10
 PLAYERS_FOLDER, MAX_SAVED_PLAYERS = "players", 1000
@@ -45,21 +45,23 @@ class Choice(Body):
         default={}, max_length=5000
     )
 
-    def brain(self, shop: Workshop, game: Game) -> Brain:
+    def brain(self, workspace: Workspace, game: Game) -> Brain:
         if self.source in BUILT_IN:
             return built_in_brain(self.source, game).edited(self.edits, game)
-        path: Path | None = shop.path(self.source)
+        path: Path | None = workspace.path(self.source)
         if path and path.is_dir():
             path = _best_of_run(path)
         if path is None or path.suffix.lower() not in SUFFIXES or not path.is_file():
             raise InputError(
                 f"{quote(self.source)} is no built-in player, run or player file here."
             )
-        return read_player(shop.path(shop.name(path)), game).brain.edited(self.edits, game)
+        return read_player(workspace.path(workspace.name(path)), game).brain.edited(
+            self.edits, game
+        )
 
-    def player(self, shop: Workshop, game: Game, timed: bool = True) -> Player:
+    def player(self, workspace: Workspace, game: Game, timed: bool = True) -> Player:
         """Whatever its limits, it stops at the most nodes and, if `timed`, at the most time."""
-        brain, options = self.brain(shop, game), Options()
+        brain, options = self.brain(workspace, game), Options()
         options.lenient = True
         name = self.source.removeprefix("./") + " (edited)" * bool(self.edits)
         if brain.offers & SEARCHED:
@@ -82,16 +84,16 @@ def strongest_first(game: Game) -> list[str]:
     return names
 
 
-def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
+def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:
     """The strongest built-in first, and then the folder's runs and files."""
     kinds = {name: type(built_in_brain(name, game)) for name in strongest_first(game)}
     homes: dict[str, str] = {}
-    loose = sorted([*shop.folder.glob("*.*"), *shop.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
-    files = {run: _best_of_run(run) for run in shop.runs()}
+    loose = sorted([*workspace.folder.glob("*.*"), *workspace.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
+    files = {run: _best_of_run(run) for run in workspace.runs()}
     for place, file in (*files.items(), *((it, it) for it in loose if it.is_file())):
         header = read_header(file) if file and not file.is_symlink() else None
         if header and header.game.partition(",")[0] == game.name:
-            kinds[source := f"./{shop.name(place)}"], homes[source] = header.kind, header.game
+            kinds[source := f"./{workspace.name(place)}"], homes[source] = header.kind, header.game
     return [
         {
             "source": it,
@@ -105,15 +107,15 @@ def players_for(shop: Workshop, game: Game) -> list[dict[str, Any]]:
     ]
 
 
-def save_player(shop: Workshop, name: str, game: Game, brain: Brain) -> str:
+def save_player(workspace: Workspace, name: str, game: Game, brain: Brain) -> str:
     """Returns its source. The file's name ends with the brain's id, so it replaces no other."""
-    (folder := shop.path(PLAYERS_FOLDER)).mkdir(exist_ok=True)
+    (folder := workspace.path(PLAYERS_FOLDER)).mkdir(exist_ok=True)
     path = folder / f"{name}-{brain.identity()[:8]}{suffix_for(brain)}"
     with _saving:
         if not path.exists() and len(list(folder.iterdir())) >= MAX_SAVED_PLAYERS:
             raise InputError(f"{folder} holds {MAX_SAVED_PLAYERS:,} players. Delete some.")
         write_player(path, game, brain)
-    return shop.name(path)
+    return workspace.name(path)
 
 
 def _best_of_run(path: Path) -> Path | None:

@@ -21,7 +21,7 @@ from plybreed.support.errors import InputError, known_name
 from plybreed.support.files import MAX_TEXT_BYTES, names_python_file
 from plybreed.web.lines import Body, Data, Text, line_to
 from plybreed.web.playing import Finished
-from plybreed.web.workshop import Shop, Workshop
+from plybreed.web.workspace import Served, Workspace
 
 MAX_UPLOADED_GAMES, MAX_REVIEWED_PLIES = 200, 600
 SIGN_OF_A_GAME = re.compile(
@@ -46,16 +46,16 @@ class Download(Finished):
 
 
 @routes.post("/read-games")
-def read_games(shop: Shop, upload: Upload) -> Data:
+def read_games(workspace: Served, upload: Upload) -> Data:
     suffix = known_name(Path(upload.name).suffix, FILE_TYPES, "type of game file")
-    own = shop.game(upload.game) if names_python_file(upload.game) else None
+    own = workspace.game(upload.game) if names_python_file(upload.game) else None
     return {"games": _read(upload.text, suffix, own, upload.name)}
 
 
 @routes.post("/read-pasted")
-def read_pasted(shop: Shop, pasted: Pasted) -> Data:
+def read_pasted(workspace: Served, pasted: Pasted) -> Data:
     """A position of the game on the board, or else the games of a file of any type."""
-    game, text, fault = shop.game(pasted.game), pasted.text.strip(), None
+    game, text, fault = workspace.game(pasted.game), pasted.text.strip(), None
     if not SIGN_OF_A_GAME.search(text):
         try:
             with gathering_notes():
@@ -119,8 +119,8 @@ def _date_of(record: Record) -> str | None:
 
 
 @routes.post("/write-game")
-def write_game(shop: Shop, wanted: Download) -> Data:
-    played, (first, second) = _fit_to_show(shop, wanted, "The file"), wanted.names
+def write_game(workspace: Served, wanted: Download) -> Data:
+    played, (first, second) = _fit_to_show(workspace, wanted, "The file"), wanted.names
     usual = played.position.game.file_type
     suffix = known_name(wanted.suffix or usual, {usual, ".pgn"}, "type of file for this game")
     heading = Heading("Casual game", "-", (first, second), day=wanted.date)
@@ -128,12 +128,15 @@ def write_game(shop: Shop, wanted: Download) -> Data:
 
 
 @routes.post("/review")
-def review_game(shop: Shop, finished: Finished) -> Data:
-    end = _fit_to_show(shop, finished, "A review").position
+def review_game(workspace: Served, finished: Finished) -> Data:
+    end = _fit_to_show(workspace, finished, "A review").position
     if len(finished.moves) > MAX_REVIEWED_PLIES:
         raise InputError(f"The page reviews games of up to {MAX_REVIEWED_PLIES} plies.")
     judge = Judge(None, end.game, seed=1)
-    with shop.search_slot(), closing(judge.reviews([Record(1, Transcript(1), end)], 1)) as reviews:
+    with (
+        workspace.search_slot(),
+        closing(judge.reviews([Record(1, Transcript(1), end)], 1)) as reviews,
+    ):
         return {"judge": judge.player.name, "moves": list(map(_judged, next(reviews).moves))}
 
 
@@ -151,8 +154,8 @@ def _judged(move: JudgedMove) -> Data:
     }
 
 
-def _fit_to_show(shop: Workshop, finished: Finished, subject: str) -> PlayedGame:
-    played = finished.played(shop)
+def _fit_to_show(workspace: Workspace, finished: Finished, subject: str) -> PlayedGame:
+    played = finished.played(workspace)
     if played.position.game.hides_information and played.ending is Ending.UNFINISHED:
         raise InputError(f"{subject} would show what is hidden. Finish the game, or resign.")
     return played

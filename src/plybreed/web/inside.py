@@ -25,7 +25,7 @@ from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.playing import Question, position_of
-from plybreed.web.workshop import Shop
+from plybreed.web.workspace import Served
 
 UNSCORED = "?"
 
@@ -47,14 +47,14 @@ class ReadableScript(Body):
 
 
 @routes.post("/scores")
-def score_moves(shop: Shop, question: Question) -> Data:
-    position = position_of(shop, question)
-    player = question.player.player(shop, position.game)
+def score_moves(workspace: Served, question: Question) -> Data:
+    position = position_of(workspace, question)
+    player = question.player.player(workspace, position.game)
     if question.hides_mover(position) or awaits_roll(position):
         chances = {} if question.hides_mover(position) else position.chances()
         outcomes = [_show_move(position, move, f"{it:.1%}", 0.5) for move, it in chances.items()]
         return {"moves": outcomes, "depth": None, "terms": [], "total": None}
-    with shop.search_slot():
+    with workspace.search_slot():
         found = player.analyse(position, all_moves=True)
     scores, searched = found.moves or {}, bool(player.brain and player.brain.offers & SEARCHED)
     as_chances = found.samples or found.chances
@@ -104,9 +104,9 @@ def _show_score(position: Position, move: str, score: float, searched: bool) -> 
 
 
 @routes.post("/brain")
-def explain(shop: Shop, subject: Subject) -> Data:
-    game = shop.game(subject.game)
-    brain = subject.player.brain(shop, game)
+def explain(workspace: Served, subject: Subject) -> Data:
+    game = workspace.game(subject.game)
+    brain = subject.player.brain(workspace, game)
     explanation = brain.explain(game)
     return {
         "kind": brain.kind,
@@ -149,10 +149,12 @@ def _show_scripts(brain: ScriptBrain, game: Game) -> Data:
 
 
 @routes.post("/read-script")
-def read_script(shop: Shop, script: ReadableScript) -> Data:
+def read_script(workspace: Served, script: ReadableScript) -> Data:
     """Its compact form, which an edit takes, or else its fault."""
     try:
-        return {"script": print_script(read_readable(script.text, shop.game(script.game).sensors))}
+        return {
+            "script": print_script(read_readable(script.text, workspace.game(script.game).sensors))
+        }
     except ScriptError as error:
         return {"fault": {"message": str(error), "offset": error.offset}}
 
@@ -166,9 +168,9 @@ def _show_map(values: Mapping[Square, float]) -> list[Data]:
 
 
 @routes.post("/script")
-def follow_script(shop: Shop, question: ScriptQuestion) -> Data:
-    position = position_of(shop, question)
-    brain, sensors = question.player.brain(shop, position.game), position.game.sensors
+def follow_script(workspace: Served, question: ScriptQuestion) -> Data:
+    position = position_of(workspace, question)
+    brain, sensors = question.player.brain(workspace, position.game), position.game.sensors
     position.game.require_perfect_information("Following a script")
     if not isinstance(brain, ScriptBrain):
         raise InputError("This player has no scripts.")
@@ -189,7 +191,7 @@ def follow_script(shop: Shop, question: ScriptQuestion) -> Data:
 
 
 @routes.post("/save-edit")
-def save_edit(shop: Shop, subject: Subject) -> Data:
-    game = shop.game(subject.game)
-    brain = subject.player.brain(shop, game)
-    return {"source": save_player(shop, f"{game.name.removesuffix('.py')}-edit", game, brain)}
+def save_edit(workspace: Served, subject: Subject) -> Data:
+    game = workspace.game(subject.game)
+    brain = subject.player.brain(workspace, game)
+    return {"source": save_player(workspace, f"{game.name.removesuffix('.py')}-edit", game, brain)}

@@ -17,7 +17,7 @@ from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError
 from plybreed.web.choices import Choice, players_for
 from plybreed.web.lines import Data, Line, Text, show_line
-from plybreed.web.workshop import Shop, Workshop
+from plybreed.web.workspace import Served, Workspace
 
 BAR_SCALE = 2.5  # the lead, in pawns or men, that fills about three quarters of the bar
 
@@ -41,8 +41,8 @@ class Finished(Line):
     """The first side's, where a file or an event gave a result that the board does not show."""
     date: Annotated[datetime.date | None, Field(strict=False)] = None
 
-    def played(self, shop: Workshop) -> PlayedGame:
-        end = position_of(shop, self)
+    def played(self, workspace: Workspace) -> PlayedGame:
+        end = position_of(workspace, self)
         if self.resigned is not None and not end.outcome:
             return PlayedGame(end, 1 - self.resigned, Ending.NORMAL, "resignation")
         if self.score is not None and not end.outcome:
@@ -50,40 +50,43 @@ class Finished(Line):
         return PlayedGame.by_the_rules(end)
 
 
-def position_of(shop: Workshop, line: Line) -> Position:
-    return shop.lines.replay(shop.game(line.game), line).end
+def position_of(workspace: Workspace, line: Line) -> Position:
+    return workspace.lines.replay(workspace.game(line.game), line).end
 
 
 @routes.get("/games")
-def list_games(shop: Shop) -> Data:
-    hiding = [title for title, game in shop.games.items() if game.hides_information]
-    titles = list(dict.fromkeys([*shop.games, *game_names()]))  # an example loads once chosen
+def list_games(workspace: Served) -> Data:
+    hiding = [title for title, game in workspace.games.items() if game.hides_information]
+    titles = list(dict.fromkeys([*workspace.games, *game_names()]))  # an example loads once chosen
     return {"games": titles, "levels": TOP_LEVEL, "hiding": hiding}
 
 
 @routes.get("/players")
-def list_players(shop: Shop, game: Text) -> Data:
-    return {"players": players_for(shop, rules := shop.game(game)), "file_type": rules.file_type}
+def list_players(workspace: Served, game: Text) -> Data:
+    return {
+        "players": players_for(workspace, rules := workspace.game(game)),
+        "file_type": rules.file_type,
+    }
 
 
 @routes.post("/position")
-def show(shop: Shop, look: Look) -> Data:
-    return show_line(shop.lines.replay(shop.game(look.game), look), look, look.ply)
+def show(workspace: Served, look: Look) -> Data:
+    return show_line(workspace.lines.replay(workspace.game(look.game), look), look, look.ply)
 
 
 @routes.post("/roll")
-def roll_dice(shop: Shop, line: Line) -> Data:
-    return {"moves": shop.lines.rolls(shop.game(line.game), line)}
+def roll_dice(workspace: Served, line: Line) -> Data:
+    return {"moves": workspace.lines.rolls(workspace.game(line.game), line)}
 
 
 @routes.post("/move")
-def choose_move(shop: Shop, question: Question) -> Data:
-    position = position_of(shop, question)
+def choose_move(workspace: Served, question: Question) -> Data:
+    position = position_of(workspace, question)
     if question.hides_roll(position):  # the player's own refusal would list the outcomes
         raise InputError("Chance is to move, and not a player.")
-    player = question.player.player(shop, position.game)
+    player = question.player.player(workspace, position.game)
     seed = random.randint(0, MAX_SEED) if question.seed is None else question.seed
-    with shop.search_slot():
+    with workspace.search_slot():
         found = player.analyse(position, seed=seed)
     move = {"move": found.best, "label": position.describe(found.best)}
     if question.hides_mover(position):

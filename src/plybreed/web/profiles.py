@@ -20,7 +20,7 @@ from plybreed.support.writing import write_safely
 from plybreed.web.choices import Choice, strongest_first
 from plybreed.web.lines import Body, Data, Line, Text, line_to
 from plybreed.web.playing import Finished
-from plybreed.web.workshop import Shop, Workshop
+from plybreed.web.workspace import Served, Workspace
 
 FORMAT = 1
 PROFILES_FOLDER = "profiles"
@@ -29,7 +29,7 @@ GAMES_SHOWN, MAX_GAMES, MAX_PROFILES = 100, 10_000, 1000
 routes, _writing = APIRouter(), Lock()
 
 
-class Entry(Body):
+class ProfileGame(Body):
     """A line of a profile's file."""
 
     format: int
@@ -56,9 +56,9 @@ class Report(Finished):
 
 
 @routes.get("/profiles")
-def list_profiles(shop: Shop) -> Data:
+def list_profiles(workspace: Served) -> Data:
     names = []
-    for path in shop.path(PROFILES_FOLDER).glob("*.jsonl"):
+    for path in workspace.path(PROFILES_FOLDER).glob("*.jsonl"):
         try:
             names.append(_read_entry(path, 1, next(read_lines(path), "")).profile)
         except InputError:
@@ -67,8 +67,8 @@ def list_profiles(shop: Shop) -> Data:
 
 
 @routes.get("/profile")
-def show_profile(shop: Shop, name: Text) -> Data:
-    entries, rated = _read_profile(_path_for(shop, name)), defaultdict(list)
+def show_profile(workspace: Served, name: Text) -> Data:
+    entries, rated = _read_profile(_path_for(workspace, name)), defaultdict(list)
     for entry in entries:
         if entry.level:
             rated[entry.line.game].append(entry)
@@ -79,15 +79,15 @@ def show_profile(shop: Shop, name: Text) -> Data:
 
 
 @routes.post("/profile")
-def add_game(shop: Shop, report: Report) -> Data:
-    played, name = report.played(shop), report.profile.strip()
+def add_game(workspace: Served, report: Report) -> Data:
+    played, name = report.played(workspace), report.profile.strip()
     if played.ending is Ending.UNFINISHED:
         raise InputError("A profile keeps only finished games.")
     game, line = played.position.game, Line(**line_to(played.position))
     standard = Choice(source=strongest_first(game)[0], level=report.opponent.level)
     usual = report.start is None or line.start is None
     counts = report.opponent == standard and not report.helped and usual
-    entry = Entry(
+    entry = ProfileGame(
         format=FORMAT,
         profile=name,
         date=(report.date or date.today()).isoformat(),
@@ -100,11 +100,11 @@ def add_game(shop: Shop, report: Report) -> Data:
         id=report.id,
     )
     with _writing:
-        _append(_path_for(shop, name), entry)
-    return show_profile(shop, name)
+        _append(_path_for(workspace, name), entry)
+    return show_profile(workspace, name)
 
 
-def _append(path: Path, entry: Entry) -> None:
+def _append(path: Path, entry: ProfileGame) -> None:
     path.parent.mkdir(exist_ok=True)
     entries = _read_profile(path)
     if entry.id and any(each.id == entry.id for each in entries):
@@ -117,27 +117,27 @@ def _append(path: Path, entry: Entry) -> None:
     write_safely(path, "".join(json.dumps(each.model_dump()) + "\n" for each in entries))
 
 
-def _rating(games: list[Entry]) -> Data:
+def _rating(games: list[ProfileGame]) -> Data:
     opponents = [ELO_PER_LEVEL * (entry.level or 0) for entry in games]
     rating = performance(opponents, [entry.score for entry in games])
     level, low, high = (None if elo is None else elo / ELO_PER_LEVEL for elo in rating)
     return {"games": len(games), "level": level, "low": low, "high": high}
 
 
-def _path_for(shop: Workshop, name: str) -> Path:
+def _path_for(workspace: Workspace, name: str) -> Path:
     digest = hashlib.sha256(name.strip().casefold().encode(errors="replace")).hexdigest()
-    return shop.path(f"{PROFILES_FOLDER}/{digest[:16]}.jsonl")
+    return workspace.path(f"{PROFILES_FOLDER}/{digest[:16]}.jsonl")
 
 
-def _read_profile(path: Path) -> list[Entry]:
+def _read_profile(path: Path) -> list[ProfileGame]:
     lines = enumerate(read_lines(path), 1) if path.exists() else ()
     return [_read_entry(path, number, line) for number, line in lines if line.strip()]
 
 
-def _read_entry(path: Path, number: int, line: str) -> Entry:
+def _read_entry(path: Path, number: int, line: str) -> ProfileGame:
     try:
         fields = dict(json.loads(line))
     except (ValueError, TypeError, RecursionError):
         raise InputError(f"Line {number:,} of {path} is damaged. Mend it or delete it.") from None
     check_format(fields.get("format"), FORMAT, path)
-    return validate(Entry, fields)
+    return validate(ProfileGame, fields)

@@ -26,7 +26,7 @@ from plybreed.web import (
     trees,
 )
 from plybreed.web.jobs import BusyError
-from plybreed.web.workshop import Workshop
+from plybreed.web.workspace import Workspace
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 2_000_000
@@ -64,21 +64,21 @@ def listen(port: int) -> socket.socket:
         ) from None
 
 
-def run_server(workshop: Workshop, listener: socket.socket) -> None:
+def run_server(workspace: Workspace, listener: socket.socket) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
-    app = build_app(workshop, listener.getsockname()[1])
+    app = build_app(workspace, listener.getsockname()[1])
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)
     uvicorn.Server(config).run([listener])
 
 
-def build_app(workshop: Workshop, port: int) -> FastAPI:
+def build_app(workspace: Workspace, port: int) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
-        workshop.close()
+        workspace.close()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.state.workshop = workshop
+    app.state.workspace = workspace
     app.state.hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
     app.middleware("http")(_guard)
     for kind in (InputError, RequestValidationError, OSError):

@@ -18,7 +18,7 @@ from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED
 from plybreed.web.lines import Body, Data
 from plybreed.web.playing import Question, position_of
-from plybreed.web.workshop import Shop
+from plybreed.web.workspace import Served
 
 MAX_TREE_NODES, MAX_TREE_DEPTH, MAX_SIMULATIONS = 50_000, 9, 1000
 HANDY_SIZES = range(1, 100)  # nodes
@@ -43,9 +43,9 @@ class TextbookQuestion(Body):
 
 
 @routes.post("/tree")
-def search_tree(shop: Shop, question: TreeQuestion) -> Data:
-    position = position_of(shop, question)
-    brain, game = question.player.brain(shop, position.game), position.game
+def search_tree(workspace: Served, question: TreeQuestion) -> Data:
+    position = position_of(workspace, question)
+    brain, game = question.player.brain(workspace, position.game), position.game
     if Offer.VALUE not in brain.offers:
         raise InputError(
             "This player has no evaluation to search with. Choose one, such as classic."
@@ -53,18 +53,18 @@ def search_tree(shop: Shop, question: TreeQuestion) -> Data:
     _check_root(position)
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
-    with shop.search_slot():
+    with workspace.search_slot():
         return tell_search(Player("", game, brain, search).trace(position, 1, MAX_TREE_NODES))
 
 
 @routes.post("/growing-tree")
-def growing_tree(shop: Shop, question: GrowthQuestion) -> Data:
-    position = position_of(shop, question)
-    brain = question.player.brain(shop, position.game)
+def growing_tree(workspace: Served, question: GrowthQuestion) -> Data:
+    position = position_of(workspace, question)
+    brain = question.player.brain(workspace, position.game)
     if not brain.offers & SEARCHED:
         raise InputError("This player cannot guide a tree search. Choose mcts.")
     _check_root(position)
-    with shop.search_slot():
+    with workspace.search_slot():
         made = list(simulations(brain, position, question.simulations, question.seed or 1))
     return tell_growth(position, made, plays_out=Offer.VALUE not in brain.offers)
 

@@ -9,7 +9,7 @@ import plybreed
 from plybreed import InputError
 from plybreed.arena.events.pairings import knockout
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from tests.helpers import play_batch, script_player
 
 NO_TIES = "A=T*1000+C*20+D;"
@@ -20,7 +20,7 @@ def test_random_tictactoe_has_its_known_odds():
     game = plybreed.load_game("tictactoe")
     strategy = plybreed.load_player("random", game).strategy
     points = play_batch(
-        game, [Encounter(strategy, strategy, 200_000, seed=3, opening_plies=0)]
+        game, [Matchup(strategy, strategy, 200_000, seed=3, opening_plies=0)]
     ).points
     odds = np.array([363, 160, 737]) / 1260
     assert np.bincount(points[::2]) / 100_000 == pytest.approx(odds, abs=0.006)
@@ -29,7 +29,7 @@ def test_random_tictactoe_has_its_known_odds():
 
 def test_the_loop_plays_the_moves_that_analyse_gives(gomoku):
     players = [script_player(gomoku, combine=NO_TIES), script_player(gomoku, "", NO_TIES, "A=O;")]
-    results = play_batch(gomoku, [Encounter(players[0].strategy, players[1].strategy, 2, 0, 0)])
+    results = play_batch(gomoku, [Matchup(players[0].strategy, players[1].strategy, 2, 0, 0)])
     for side_of_a in (0, 1):
         position, plies = gomoku.position(), 0
         while not position.outcome:
@@ -41,7 +41,7 @@ def test_the_loop_plays_the_moves_that_analyse_gives(gomoku):
 
 def test_each_opening_is_played_from_both_sides(gomoku):
     strategy = script_player(gomoku, combine=NO_TIES).strategy
-    results = play_batch(gomoku, [Encounter(strategy, strategy, 200, 1, gomoku.opening_plies)])
+    results = play_batch(gomoku, [Matchup(strategy, strategy, 200, 1, gomoku.opening_plies)])
     assert np.array_equal(results[::2].fingerprints, results[1::2].fingerprints)
     assert np.all(results[::2].points + results[1::2].points == 2)
     assert len(set(results.fingerprints)) == 100
@@ -49,13 +49,11 @@ def test_each_opening_is_played_from_both_sides(gomoku):
 
 def test_results_ignore_workers_and_batching(gomoku):
     a, b = (plybreed.load_player(name, gomoku).strategy for name in ("reference", "random"))
-    encounters = [
-        Encounter(*pair, 7 * n, n, 2) for n, pair in enumerate([(a, a), (a, b), (b, a)] * 3)
-    ]
-    alone = np.concatenate([play_batch(gomoku, [encounter]).rows for encounter in encounters])
+    matchups = [Matchup(*pair, 7 * n, n, 2) for n, pair in enumerate([(a, a), (a, b), (b, a)] * 3)]
+    alone = np.concatenate([play_batch(gomoku, [matchup]).rows for matchup in matchups])
     for workers in (1, 2, 7):
         with open_arena(gomoku, workers) as arena:
-            assert np.array_equal(arena.play(encounters).rows, alone)
+            assert np.array_equal(arena.play(matchups).rows, alone)
 
 
 def test_seeds_matter_and_repeat(gomoku):

@@ -12,7 +12,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.cluster import connection, executor, tasks
 from plybreed.training.runs import open_run
 from tests.helpers import CONNECT_FOUR, ROOT, engine_text, peer
@@ -168,7 +168,7 @@ def test_brains_are_sent_once_for_a_round(cluster, monkeypatch):
     monkeypatch.setattr(connection.Connection, "submit", counted(submit))
     monkeypatch.setattr(connection.Connection, "post", counted(post))
     with open_arena(game, scheduler=cluster.address) as arena:
-        assert len(arena.play([Encounter(player, player, 2, it, 4) for it in range(100)])) == 200
+        assert len(arena.play([Matchup(player, player, 2, it, 4) for it in range(100)])) == 200
     assert len(sent) > 5
     assert 1 < sum(sent) / len(pickle.dumps(player)) < 1.1
 

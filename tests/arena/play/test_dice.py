@@ -12,7 +12,7 @@ import pytest
 import plybreed
 from plybreed import CHANCE, InputError
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.seats import NO_SCORE
 from plybreed.engines.service import Service
@@ -45,11 +45,11 @@ def holding_at(total, asked=None):
     return Scored(score_moves, Limits())
 
 
-def games_of(game, *encounter, **more):
+def games_of(game, *matchup, **more):
     """Each one's positions."""
     game = load_game(game)
     with open_arena(game, 1, Conditions(recorded=True)) as arena:
-        batches = list(arena.stream([Encounter(*encounter, **more)]))
+        batches = list(arena.stream([Matchup(*matchup, **more)]))
     return [it.line.end(game).past() for _, reports in batches for it in reports.values()]
 
 
@@ -65,8 +65,8 @@ def test_dice_keep_their_weights():
     """Half the games are folded. The first side wins a bet with high against low: 3 in 16."""
     random = strategy(SECRET_DICE, "random")
     for opening_plies in (0, 1):
-        encounter = Encounter(random, random, 80_000, 1, opening_plies)
-        results = play_batch(load_game(SECRET_DICE), [encounter])[::2]
+        matchup = Matchup(random, random, 80_000, 1, opening_plies)
+        results = play_batch(load_game(SECRET_DICE), [matchup])[::2]
         shares = np.bincount(results.points) / len(results)
         assert shares == pytest.approx([13 / 32, 1 / 2, 3 / 32], abs=0.007)
         assert set(zip(results.plies, results.rolls, strict=True)) == {(3, 2)}
@@ -98,8 +98,8 @@ def test_an_opening_counts_moves_and_not_rolls():
     game, player = load_game("einstein"), strategy("einstein", "mcts,nodes=4")
     conditions = Conditions(last_states=True, plies_kept=200)
     with open_arena(game, 1, conditions) as arena:
-        first, second = arena.play([Encounter(player, player, 2, 3, 2)])
-        short = arena.play([Encounter(player, player, 2, 3, 2, max_plies=5)])
+        first, second = arena.play([Matchup(player, player, 2, 3, 2)])
+        short = arena.play([Matchup(player, player, 2, 3, 2, max_plies=5)])
     opening = 12 + 2 * 2 + 1
     assert first.moves[:opening].tolist() == second.moves[:opening].tolist()
     assert set(first.scores[:opening]) == set(first.scores[12::2]) == {NO_SCORE}

@@ -9,7 +9,7 @@ from typing import Any
 from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.balanced_openings import judges_for
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.executors import count_workers
 from plybreed.arena.play.hosting import Conditions
 from plybreed.arena.play.results import FORFEIT_BY_SEAT, Forfeit
@@ -60,11 +60,9 @@ class Event:
     def is_balanced(self) -> bool:
         return self._named_openings == BALANCED and self.opening_plies > 0
 
-    def encounter(
-        self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0
-    ) -> Encounter:
+    def matchup(self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0) -> Matchup:
         judges = judges_for(self.game, a, b, self.judge) if self.is_balanced else ()
-        return Encounter(a, b, games, seed, self.opening_plies, first, judges=judges)
+        return Matchup(a, b, games, seed, self.opening_plies, first, judges=judges)
 
     def as_begun(self, was_balanced: bool) -> "Event":
         """A stored event keeps its openings, although the default is now another."""

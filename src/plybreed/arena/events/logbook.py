@@ -15,7 +15,7 @@ from plybreed.support.writing import naming
 log = logging.getLogger(__name__)
 
 
-class Entry(NamedTuple):
+class LoggedGame(NamedTuple):
     """One game. Its first three fields say where in the schedule it belongs."""
 
     a: int
@@ -57,7 +57,7 @@ class Logbook:
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._recalling = file, True
 
-    def recall(self, a: int, b: int, number: int) -> Entry | None:
+    def recall(self, a: int, b: int, number: int) -> LoggedGame | None:
         """The next game, if it is whole and is this one. Otherwise it and the rest are replayed."""
         if not self._recalling:
             return None
@@ -73,7 +73,7 @@ class Logbook:
         self._file.truncate(offset)
         return None
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: LoggedGame) -> None:
         self._file.write(f"{json.dumps(entry._asdict())}\n".encode())
         self._file.flush()
 
@@ -88,9 +88,9 @@ def open_logbook(path: Path) -> Iterator[Logbook]:
             os.fsync(file.fileno())
 
 
-def _read_entry(line: bytes) -> Entry | None:
+def _read_entry(line: bytes) -> LoggedGame | None:
     try:
-        entry = Entry(**json.loads(line))
+        entry = LoggedGame(**json.loads(line))
         Ending(entry.ending)
     except (ValueError, TypeError, RecursionError):
         return None

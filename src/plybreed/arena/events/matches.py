@@ -64,7 +64,7 @@ def play_match(
     games = planned_games(games, hypotheses is not None)
     test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
     seed = derive_seed(event.seed, "match")
-    encounter = event.encounter(a.strategy, b.strategy, games, seed)
+    matchup = event.matchup(a.strategy, b.strategy, games, seed)
     names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), list[Results]()
 
     def so_far() -> MatchResult:
@@ -73,7 +73,7 @@ def play_match(
 
     with event.arena(event.conditions((games + 1) // 2), (a, b)) as arena:
         arena.warm_up(a.strategy, b.strategy)
-        started, batches = time.perf_counter(), arena.stream([encounter])
+        started, batches = time.perf_counter(), arena.stream([matchup])
         try:
             for results, reports in test.until_decided(batches) if test else batches:
                 with uninterrupted():

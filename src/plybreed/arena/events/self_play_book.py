@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 
 from plybreed.arena.events.event import Event
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.dice import awaits_roll
 from plybreed.games.position import Position
@@ -78,9 +78,9 @@ def _play_out(
 ) -> Iterator[PlayedGame]:
     """A pair of games shares its opening, and here the second would only repeat the first."""
     strategy = player.strategy
-    encounters = [Encounter(strategy, strategy, 1, seed, 0, 2 * it) for it in range(len(openings))]
+    matchups = [Matchup(strategy, strategy, 1, seed, 0, 2 * it) for it in range(len(openings))]
     with event.arena(Conditions(list(map(Line.leading_to, openings)), recorded=True)) as arena:
-        for _, reports in arena.stream(encounters):
+        for _, reports in arena.stream(matchups):
             yield from (report.played(event.game) for report in reports.values())
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from plybreed.arena.events.logbook import Entry
+from plybreed.arena.events.logbook import LoggedGame
 from plybreed.arena.events.matches import count_pairs
 from plybreed.arena.events.pairings import Pair
 from plybreed.arena.play.results import Forfeit, Results
@@ -58,7 +58,7 @@ class Ledger:
     def players(self) -> set[int]:
         return {player for pair in self._games for player in pair}
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: LoggedGame) -> None:
         self._games[entry.a, entry.b].append((entry.points, entry.forfeit, entry.fingerprint))
         if entry.forfeit == Forfeit.BOTH:
             self.double_forfeits.update([entry.a, entry.b])

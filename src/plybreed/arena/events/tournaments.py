@@ -18,7 +18,7 @@ import numpy as np
 from plybreed.arena.events import pairings
 from plybreed.arena.events.event import BALANCED, MAX_GAMES, Event, Forfeits
 from plybreed.arena.events.folders import EventFolder, event_inputs
-from plybreed.arena.events.logbook import Entry, Logbook, open_logbook
+from plybreed.arena.events.logbook import Logbook, LoggedGame, open_logbook
 from plybreed.arena.events.pairings import Pair
 from plybreed.arena.events.standings import Ledger, TournamentResult
 from plybreed.arena.play.arena import Arena
@@ -175,7 +175,7 @@ class _Director:
             seconds=time.perf_counter() - self.started,
         )
 
-    def _recall(self, a: int, b: int, number: int) -> Entry | None:
+    def _recall(self, a: int, b: int, number: int) -> LoggedGame | None:
         entry = self.logbook.recall(a, b, number) if self.logbook else None
         if entry:
             self.recalled += 1
@@ -183,24 +183,24 @@ class _Director:
             self.arena.withdrawals.hear(players, entry.forfeit, entry.reason if entry.hung else "")
         return entry
 
-    def _play(self, meetings: Sequence[tuple[int, int, range]]) -> Iterator[Entry]:
+    def _play(self, meetings: Sequence[tuple[int, int, range]]) -> Iterator[LoggedGame]:
         seed = derive_seed(self.event.seed, "match")
-        encounters = [
-            self.event.encounter(self.strategies[a], self.strategies[b], len(it), seed, it.start)
+        matchups = [
+            self.event.matchup(self.strategies[a], self.strategies[b], len(it), seed, it.start)
             for a, b, it in meetings
             if it
         ]
         places = ((a, b, number) for a, b, numbers in meetings for number in numbers)
-        for results, reports in self.arena.stream(encounters):
+        for results, reports in self.arena.stream(matchups):
             columns = results.points, results.forfeits, results.fingerprints
             for row, facts in enumerate(np.transpose(columns).tolist()):
-                entry = Entry(*next(places), *facts)
+                entry = LoggedGame(*next(places), *facts)
                 if report := reports.get(row):
                     entry = entry.with_record(report.played(self.event.game))
                     entry = entry._replace(hung=report.hung)
                 yield entry
 
-    def _account_for(self, entry: Entry) -> int:
+    def _account_for(self, entry: LoggedGame) -> int:
         """Returns its points."""
         self.games += 1
         self.ledger.add(entry)

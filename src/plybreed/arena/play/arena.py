@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from itertools import groupby
 from typing import Self
 
-from plybreed.arena.play.batches import Encounter, Played, without_first
+from plybreed.arena.play.batches import Matchup, Played, without_first
 from plybreed.arena.play.executors import CallingThread, Executor, Job, Result, Task, Threads
 from plybreed.arena.play.hosting import Conditions
 from plybreed.arena.play.progress import Progress
@@ -51,25 +51,25 @@ class Arena:
     def warm_up(self, *strategies: Strategy) -> None:
         """Compile what these strategies need, and see that they start, before any clock runs."""
         sent = (each for each in strategies if not each.needs_calling_thread)
-        self._executor.warm_up([self._as_played(Encounter(it, _STAND_IN, 0, 0, 0)) for it in sent])
+        self._executor.warm_up([self._as_played(Matchup(it, _STAND_IN, 0, 0, 0)) for it in sent])
 
-    def play(self, encounters: Sequence[Encounter]) -> Results:
+    def play(self, matchups: Sequence[Matchup]) -> Results:
         """Every game's results, in order."""
         started = working_time()
-        results = Results.joined(played.results for played in self.stream(encounters))
+        results = Results.joined(played.results for played in self.stream(matchups))
         self.seconds_per_game = (working_time() - started) / len(results)
         return results
 
-    def stream(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
+    def stream(self, matchups: Sequence[Matchup]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
-        while encounters:
-            batches = self._batches(map(self._as_played, encounters))
+        while matchups:
+            batches = self._batches(map(self._as_played, matchups))
             games = 0
-            for played in self.withdrawals.until_one(encounters, self._unless_cancelled(batches)):
+            for played in self.withdrawals.until_one(matchups, self._unless_cancelled(batches)):
                 games += len(played.results)
                 self._count(len(played.results))
                 yield played
-            if encounters := without_first(encounters, games):
+            if matchups := without_first(matchups, games):
                 self._executor.drop_work()
 
     def share(self, task: Task[Job, tuple[Result, int]], jobs: Iterable[Job]) -> list[Result]:
@@ -88,8 +88,8 @@ class Arena:
         self.games_played += games
         self.progress.advance(games)
 
-    def _batches(self, encounters: Iterable[Encounter]) -> Iterator[Played]:
-        for here, alike in groupby(encounters, Encounter.needs_calling_thread):
+    def _batches(self, matchups: Iterable[Matchup]) -> Iterator[Played]:
+        for here, alike in groupby(matchups, Matchup.needs_calling_thread):
             yield from (self._here if here else self._executor).play(list(alike))
 
     def _unless_cancelled(self, results: Iterator[Result]) -> Iterator[Result]:
@@ -97,11 +97,11 @@ class Arena:
             self._executor.cancellation.check()
             yield result
 
-    def _as_played(self, encounter: Encounter) -> Encounter:
-        encounter = self.withdrawals.applied_to(encounter)
+    def _as_played(self, matchup: Matchup) -> Matchup:
+        matchup = self.withdrawals.applied_to(matchup)
         if most := self.conditions.adjudication.max_plies:
-            encounter = encounter._replace(max_plies=most)
-        return encounter
+            matchup = matchup._replace(max_plies=most)
+        return matchup
 
 
 def open_arena(

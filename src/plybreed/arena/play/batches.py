@@ -27,7 +27,7 @@ from plybreed.support.cancellation import Cancellation
 MIN_BATCH = 6  # games
 
 
-class Encounter(NamedTuple):
+class Matchup(NamedTuple):
     """Games between two strategies. A starts the even-numbered ones, and B the odd."""
 
     a: Strategy
@@ -47,7 +47,7 @@ class Encounter(NamedTuple):
         judges = [(it.seating(), it.parameters().tobytes()) for it in self.judges]
         return self.a.seating(), self.b.seating(), bool(self.start), *judges
 
-    def part(self, skipped: int, games: int) -> "Encounter":
+    def part(self, skipped: int, games: int) -> "Matchup":
         """So many of its games, after those skipped."""
         if games == self.games:
             return self
@@ -60,15 +60,15 @@ class Encounter(NamedTuple):
         return min(self.a.games_at_once, self.b.games_at_once)
 
 
-def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterator[list[Encounter]]:
-    """Cut encounters, in order, into batches whose games can share two seats.
+def split_into_batches(matchups: Sequence[Matchup], workers: int) -> Iterator[list[Matchup]]:
+    """Cut matchups, in order, into batches whose games can share two seats.
 
     Batches shrink as the work runs out: large ones spend less time in Python, and small ones let
     the workers finish together. With 0 workers there is nobody to wait for.
     """
-    left = sum(encounter.games for encounter in encounters)
-    for _, alike in groupby(encounters, Encounter.seating):
-        batch: list[Encounter] = []
+    left = sum(matchup.games for matchup in matchups)
+    for _, alike in groupby(matchups, Matchup.seating):
+        batch: list[Matchup] = []
         for each in alike:
             done = 0
             while done < each.games:
@@ -85,10 +85,10 @@ def split_into_batches(encounters: Sequence[Encounter], workers: int) -> Iterato
             yield batch
 
 
-def without_first(encounters: Sequence[Encounter], games: int) -> list[Encounter]:
-    for index, each in enumerate(encounters):
+def without_first(matchups: Sequence[Matchup], games: int) -> list[Matchup]:
+    for index, each in enumerate(matchups):
         if games < each.games:
-            return [each.part(games, each.games - games), *encounters[index + 1 :]]
+            return [each.part(games, each.games - games), *matchups[index + 1 :]]
         games -= each.games
     return []
 
@@ -117,7 +117,7 @@ def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
     return [finished[index] for index in range(len(batches))]
 
 
-def _entry(each: Encounter, a_starts: int, b_starts: int, b_ends: int) -> tuple[int, ...]:
+def _entry(each: Matchup, a_starts: int, b_starts: int, b_ends: int) -> tuple[int, ...]:
     """Its row of the loop's schedule, with the places of the two players' parameters."""
     run = each.seed, each.first_game, each.games, each.opening_plies, each.max_plies
     return *run, a_starts, b_starts, b_starts, b_ends, *each.start
@@ -138,11 +138,11 @@ class Worker:
         self._hosts: dict[int, _Seated] = {}
         self._refereed: HostedLoop | None = None
 
-    def play(self, batch: Sequence[Encounter]) -> Played:
+    def play(self, batch: Sequence[Matchup]) -> Played:
         [played] = side_by_side([self.start(batch)])
         return played
 
-    def start(self, batch: Sequence[Encounter]) -> Steps[Played]:
+    def start(self, batch: Sequence[Matchup]) -> Steps[Played]:
         parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
         bounds = list(accumulate(map(len, parameters), initial=0))
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
@@ -168,16 +168,16 @@ class Worker:
         while self._hosts:
             self._hosts.popitem()[1].host.close()
 
-    def _build_loop(self, encounter: Encounter, capacity: int) -> None:
+    def _build_loop(self, matchup: Matchup, capacity: int) -> None:
         self._seating, game, conditions = None, self.game, self.conditions
-        seats = self._seat(0, encounter.a, capacity), self._seat(1, encounter.b, capacity)
+        seats = self._seat(0, matchup.a, capacity), self._seat(1, matchup.b, capacity)
         self._loop = self._new_loop(seats, capacity)
-        if encounter.judges:
+        if matchup.judges:
             trial = self._new_loop([pausing_seat()] * 2, 0)
-            parameters = encounter.judges[0].parameters()
+            parameters = matchup.judges[0].parameters()
             judges = [
                 cast(Seat, it.seat(game, len(parameters), self.cancellation))
-                for it in encounter.judges
+                for it in matchup.judges
             ]
             self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
         if self._hosts or conditions.openings or conditions.recorded:
@@ -185,7 +185,7 @@ class Worker:
             self._refereed = HostedLoop(game, self._loop, hosts, conditions)
         else:
             self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
-        self._seating, self._capacity = encounter.seating(), capacity
+        self._seating, self._capacity = matchup.seating(), capacity
 
     def _new_loop(self, seats: Sequence[Seat], capacity: int) -> loop.Loop:
         game, conditions = self.game, self.conditions

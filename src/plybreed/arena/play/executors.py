@@ -11,7 +11,7 @@ from functools import partial
 from itertools import groupby, islice
 from typing import TypeVar
 
-from plybreed.arena.play.batches import Encounter, Played, Worker, side_by_side, split_into_batches
+from plybreed.arena.play.batches import Matchup, Played, Worker, side_by_side, split_into_batches
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.game import Game
 from plybreed.support.cancellation import Cancellation, Pool, result_of
@@ -36,8 +36,8 @@ class Executor(ABC):
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         """The results in order. Few jobs are done ahead of the caller."""
 
-    def play(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
-        return self.map(Worker.play, split_into_batches(encounters, self.workers))
+    def play(self, matchups: Sequence[Matchup]) -> Iterator[Played]:
+        return self.map(Worker.play, split_into_batches(matchups, self.workers))
 
     def start_here(self, work: Callable[[], Result]) -> Future[Result]:
         """Do other work on this machine, while games are played."""
@@ -45,10 +45,10 @@ class Executor(ABC):
         pool.shutdown(wait=False)
         return future
 
-    def warm_up(self, encounters: Sequence[Encounter]) -> None:
-        """Seat the players of these encounters, which have no games."""
+    def warm_up(self, matchups: Sequence[Matchup]) -> None:
+        """Seat the players of these matchups, which have no games."""
         with closing(Worker(self.game, self.cancellation, self.conditions)) as worker:
-            seat_each(worker, encounters)
+            seat_each(worker, matchups)
 
     def drop_work(self) -> None:  # noqa: B027 - a cluster drops forgotten tasks itself
         """Nobody will read the results of the jobs that were started ahead."""
@@ -75,8 +75,8 @@ class CallingThread:
         self._new_worker = partial(Worker, game, cancellation, conditions)
         self._workers: list[Worker] = []
 
-    def play(self, encounters: Iterable[Encounter]) -> Iterator[Played]:
-        for width, alike in groupby(encounters, Encounter.games_at_once):
+    def play(self, matchups: Iterable[Matchup]) -> Iterator[Played]:
+        for width, alike in groupby(matchups, Matchup.games_at_once):
             batches = split_into_batches(list(alike), workers=0)
             while chosen := list(islice(batches, width)):
                 self._workers += [self._new_worker() for _ in chosen[len(self._workers) :]]
@@ -121,9 +121,9 @@ class Threads(Executor):
         return task(self._by_thread[thread], job)
 
 
-def seat_each(worker: Worker, encounters: Sequence[Encounter]) -> None:
-    for encounter in encounters:
-        worker.play([encounter])
+def seat_each(worker: Worker, matchups: Sequence[Matchup]) -> None:
+    for matchup in matchups:
+        worker.play([matchup])
 
 
 def in_advance(items: Iterator[Job], count: int) -> Iterator[Job]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from plybreed.arena.play.batches import Encounter, Played
+from plybreed.arena.play.batches import Matchup, Played
 from plybreed.arena.play.results import Forfeit
 from plybreed.players.strategy import Absent, Strategy
 
@@ -31,22 +31,20 @@ class Withdrawals:
         self._hangs = +self._hangs
         return False
 
-    def applied_to(self, encounter: Encounter) -> Encounter:
+    def applied_to(self, matchup: Matchup) -> Matchup:
         if not self._stand_ins:
-            return encounter
-        a, b = (self._stand_ins.get(it, it) for it in (encounter.a, encounter.b))
-        return encounter._replace(a=a, b=b)
+            return matchup
+        a, b = (self._stand_ins.get(it, it) for it in (matchup.a, matchup.b))
+        return matchup._replace(a=a, b=b)
 
-    def until_one(
-        self, encounters: Sequence[Encounter], batches: Iterator[Played]
-    ) -> Iterator[Played]:
-        """The batches of these encounters, up to the game that withdraws a player."""
-        ends, done = list(accumulate(it.games for it in encounters)), 0
+    def until_one(self, matchups: Sequence[Matchup], batches: Iterator[Played]) -> Iterator[Played]:
+        """The batches of these matchups, up to the game that withdraws a player."""
+        ends, done = list(accumulate(it.games for it in matchups)), 0
         for played in batches:
             for row in range(len(played.results)) if self._hangs or played.reports else ():
-                encounter, report = encounters[bisect(ends, done + row)], played.reports.get(row)
+                matchup, report = matchups[bisect(ends, done + row)], played.reports.get(row)
                 hang = report.reason if report and report.hung else ""
-                if self.hear((encounter.a, encounter.b), played.results.forfeits[row], hang):
+                if self.hear((matchup.a, matchup.b), played.results.forfeits[row], hang):
                     yield played.first(row + 1)
                     return
             done += len(played.results)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.brains.scripts import arithmetic
 from plybreed.brains.scripts import bytecode as code
-from plybreed.brains.scripts import lanes
 from plybreed.brains.scripts.syntax import MAX_NUMBER, MAX_VISITS, ROLES, VARIABLES
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
@@ -110,17 +110,17 @@ def _choose(machine: Machine, state: Words, history: Words, moves: Words, seed: 
     defence = attack + machine.program[attack + code.SCRIPT_SIZE]
     combine = defence + machine.program[defence + code.SCRIPT_SIZE]
 
-    lanes.fill(registers[code.U], 0, width)
-    lanes.fill(registers[code.O], 0, width)
+    arithmetic.fill(registers[code.U], 0, width)
+    arithmetic.fill(registers[code.O], 0, width)
     _run_script(machine, attack, mover, moves)
-    lanes.copy(registers[code.ATTACK], registers[code.A], width)
+    arithmetic.copy(registers[code.ATTACK], registers[code.A], width)
     _run_script(machine, defence, 1 - mover, moves)
-    lanes.copy(registers[code.U], registers[code.ATTACK], width)
-    lanes.copy(registers[code.O], registers[code.A], width)
+    arithmetic.copy(registers[code.U], registers[code.ATTACK], width)
+    arithmetic.copy(registers[code.O], registers[code.A], width)
     _run_script(machine, combine, mover, moves)
 
     copy_words(machine.scores, registers[code.A][: len(moves)])
-    return lanes.pick_highest(registers[code.A], len(moves), seed)
+    return arithmetic.pick_highest(registers[code.A], len(moves), seed)
 
 
 @kernel
@@ -159,8 +159,8 @@ def _log_step(machine: Machine, script: int, line: int, guarded: bool) -> None:
 @inline_kernel
 def _reset_variables(machine: Machine, side: int, moves: Words, reads_cell: int) -> None:
     registers, width = machine.registers, _whole_vectors(len(moves))
-    lanes.fill(registers[code.A], 0, width)
-    lanes.fill(registers[code.B], 0, width)
+    arithmetic.fill(registers[code.A], 0, width)
+    arithmetic.fill(registers[code.B], 0, width)
     active = registers[code.ACTIVE]
     for lane in range(width):
         active[lane] = -1 if lane < len(moves) else 0
@@ -172,7 +172,7 @@ def _reset_variables(machine: Machine, side: int, moves: Words, reads_cell: int)
 @inline_kernel
 def _reset_visits(registers: Grid, width: int) -> None:
     next_line, active = registers[code.NEXT_LINE], registers[code.ACTIVE]
-    lanes.fill(registers[code.VISITS], 0, width)
+    arithmetic.fill(registers[code.VISITS], 0, width)
     for lane in range(width):
         next_line[lane] = 0 if active[lane] else FINISHED
 
@@ -183,9 +183,9 @@ def _enter_line(registers: Grid, line: int, width: int) -> int:
     next_line, active = registers[code.NEXT_LINE], registers[code.ACTIVE]
     for lane in range(width):
         active[lane] = -1 if next_line[lane] == wrap32(line) else 0
-    lanes.add(next_line, active, -1, width)
-    lanes.add(registers[code.VISITS], active, -1, width)
-    return lanes.count_equal(active, -1, width)
+    arithmetic.add(next_line, active, -1, width)
+    arithmetic.add(registers[code.VISITS], active, -1, width)
+    return arithmetic.count_equal(active, -1, width)
 
 
 @inline_kernel
@@ -211,9 +211,9 @@ def _run_line(machine: Machine, start: int, side: int, moves: Words, active: int
     mask, passed = code.ACTIVE, active
     if guards_cost:
         mask = code.PASSED
-        lanes.copy(registers[mask], registers[code.ACTIVE], width)
+        arithmetic.copy(registers[mask], registers[code.ACTIVE], width)
         _execute(machine, program[start + code.LINE_HEADER : action], side, moves, mask)
-        passed = lanes.count_equal(registers[mask], -1, width)
+        passed = arithmetic.count_equal(registers[mask], -1, width)
     if passed:
         _execute(machine, program[action:end], side, moves, mask)
     machine.work[0] += active * int(guards_cost) + passed * int(action_cost)
@@ -226,9 +226,9 @@ def _execute(machine: Machine, instructions: Ints, side: int, moves: Words, mask
         operation, source = instructions[unsigned(at)], instructions[unsigned(at + 2)]
         target = registers[unsigned(instructions[unsigned(at + 1)])]
         if operation == code.LOAD:
-            lanes.fill(target, source, width)
+            arithmetic.fill(target, source, width)
         elif operation == code.SCALE:
-            lanes.scale(target, source, width)
+            arithmetic.scale(target, source, width)
         elif operation == code.SENSE:
             _sense(machine, source, side, moves, target)
         else:
@@ -243,22 +243,22 @@ def _sense(machine: Machine, sensor: int, side: int, moves: Words, target: Ints)
 @inline_kernel
 def _combine(operation: int, target: Ints, source: Ints, mask: Ints, width: int) -> None:
     if operation == code.COPY:
-        lanes.copy(target, source, width)
+        arithmetic.copy(target, source, width)
     elif operation == code.ADD:
-        lanes.add(target, source, 1, width)
+        arithmetic.add(target, source, 1, width)
     elif operation == code.SUBTRACT:
-        lanes.add(target, source, -1, width)
+        arithmetic.add(target, source, -1, width)
     elif operation == code.MULTIPLY:
-        lanes.multiply(target, source, width)
+        arithmetic.multiply(target, source, width)
     elif operation == code.DIVIDE:
-        lanes.divide(target, source, width)
+        arithmetic.divide(target, source, width)
     elif operation == code.REQUIRE_EQUAL:
-        lanes.require_equal(mask, target, source, width)
+        arithmetic.require_equal(mask, target, source, width)
     elif operation == code.REQUIRE_LESS:
-        lanes.require_less(mask, target, source, width)
+        arithmetic.require_less(mask, target, source, width)
     elif operation == code.STORE:
-        lanes.copy_where(mask, target, source, width)
+        arithmetic.copy_where(mask, target, source, width)
     elif operation == code.STORE_ADD:
-        lanes.add_where(mask, target, source, 1, width)
+        arithmetic.add_where(mask, target, source, 1, width)
     else:
-        lanes.add_where(mask, target, source, -1, width)
+        arithmetic.add_where(mask, target, source, -1, width)

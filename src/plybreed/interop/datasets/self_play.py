@@ -11,7 +11,7 @@ import numpy as np
 
 from plybreed.arena.events.event import Event
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions, GameReport
 from plybreed.arena.play.results import GameResult
 from plybreed.brains.seats import NO_SCORE, UNIT
@@ -77,8 +77,8 @@ class SelfPlay:
         while count := min(end - self._played, self._wanted - self._found, at_once):
             numbers = range(self._played, self._played + count)
             self._played += count
-            encounters = [Encounter(strategy, strategy, 1, seed, plies, 2 * it) for it in numbers]
-            for results, reports in arena.stream(encounters):
+            matchups = [Matchup(strategy, strategy, 1, seed, plies, 2 * it) for it in numbers]
+            for results, reports in arena.stream(matchups):
                 for row in np.flatnonzero(results.forfeits).tolist():
                     raise InputError(f"{self._player.name} forfeited a game. {reports[row].reason}")
                 for result, report in zip(results, reports.values(), strict=True):

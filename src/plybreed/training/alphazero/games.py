@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from plybreed.arena.play.batches import Encounter, Worker
+from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.seats import Seat
@@ -47,7 +47,7 @@ class Job(NamedTuple):
     limits: Limits
     candidates: int
     td_lambda: float
-    games: Sequence[Encounter]
+    games: Sequence[Matchup]
     """Each is one game, which A starts. Their players are replaced."""
 
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter, Worker
+from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain
 from plybreed.brains.resnet.inputs import Inputs
@@ -109,7 +109,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         recipe, number = self.recipe, self.played + 1
         seed, openings = derive_seed(recipe.seed, "generation", number), recipe.opening_plies + 1
         games = [
-            Encounter(_NOBODY, _NOBODY, 1, seed, pair % openings, 2 * pair, recipe.max_plies)
+            Matchup(_NOBODY, _NOBODY, 1, seed, pair % openings, 2 * pair, recipe.max_plies)
             for pair in range(recipe.games)
         ]
         options = (("playouts", 0.0 if recipe.start_from else recipe.gumbel.playouts_in(number)),)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from plybreed.arena.events.matches import MatchResult, summarise
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.native import derive_seed, working_time
 from plybreed.training.auto.contenders import Contender, Effort
@@ -80,7 +80,7 @@ class PlayOff:
         first = so_far.result.games if so_far else 0
         games = max(self._lot, first // 8 // self._lot * self._lot)
         seed = derive_seed(self._seed, a.name, b.name)
-        results = arena.play([Encounter(*players, games, seed, arena.game.opening_plies, first)])
+        results = arena.play([Matchup(*players, games, seed, arena.game.opening_plies, first)])
         seconds = working_time() - started + (so_far.result.seconds if so_far else 0)
         results = Results.joined([so_far.results, results]) if so_far else results
         self._matches[a, b] = _Match(results, summarise(a.name, b.name, results, seconds))

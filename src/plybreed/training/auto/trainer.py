@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 
 from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.brains.brain import Brain
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.games.game import Game
@@ -180,14 +180,14 @@ class Auto(GradientTrainer[AutoRecipe]):
     def _retest(
         self, arena: Arena, champion: Contender, effort: Effort, deadline: Deadline, games: float
     ) -> dict[str, MatchResult]:
-        measure, encounters = self.recipe.measure, {}
+        measure, matchups = self.recipe.measure, {}
         count = 2 * int(min(measure.retest_games, max(games, UNTIMED_TRIAL_GAMES)) / 2)
         for name in dict.fromkeys([MCTS, *measure.opponents]):
             if name != champion.name:
                 ours, theirs = map(effort.player, (champion.brain, built_in_brain(name, self.game)))
                 seed = derive_seed(self.recipe.seed, "auto", "retest", name)
-                encounters[name] = Encounter(ours, theirs, count, seed, self.game.opening_plies)
-        return retest(deadline, arena, encounters)
+                matchups[name] = Matchup(ours, theirs, count, seed, self.game.opening_plies)
+        return retest(deadline, arena, matchups)
 
     def _contenders(self) -> list[Contender]:
         """The favourite first. A network leaves the tables no chance under tree search."""
@@ -244,7 +244,7 @@ class Auto(GradientTrainer[AutoRecipe]):
         network, tables = (effort.player(self._latest(it).brain) for it in (NETWORK, TABLES))
         seed = derive_seed(recipe.seed, "auto", self.played)
         arena.progress.begin(f"A trial of {NETWORK} against {TABLES}")
-        trial = Encounter(network, tables, games, seed, self.game.opening_plies)
+        trial = Matchup(network, tables, games, seed, self.game.opening_plies)
         score = play_until(deadline, arena, trial).score
         arena.progress.begin(f"Generation {self.played + 1:,}")
         seconds = race.seconds + working_time() - started

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.brains.brain import Brain
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
@@ -102,13 +102,13 @@ class Contest:
     def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> np.ndarray:
         """What each meeting adds to the totals, by seat."""
         _, opening_plies, max_plies, scoring = self.settings
-        encounters = [
-            Encounter(
+        matchups = [
+            Matchup(
                 self._player(a), self._player(b), games, seed, opening_plies, max_plies=max_plies
             )
             for a, b, seed in meetings
         ]
-        results = self.arena.play(encounters)
+        results = self.arena.play(matchups)
         payoffs = scoring.payoffs(self.arena.game, results, np.arange(len(results)) % games % 2)
         totals = np.ones((len(results), 2, 4))
         totals[:, :, PAYOFF] = np.transpose(payoffs)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import GameResult
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.games.caching import kept_for_each_game
@@ -26,7 +26,7 @@ class Puzzle(NamedTuple):
 
 def measure_failures(brain: PolicyBrain, arena: Arena, seed: int) -> dict[str, float]:
     game, player = arena.game, strategy_for(brain, arena.game)
-    games = [Encounter(player, player, 1, seed, game.opening_plies, 2 * it) for it in range(GAMES)]
+    games = [Matchup(player, player, 1, seed, game.opening_plies, 2 * it) for it in range(GAMES)]
     repeated = [ended_by_repetition(game, result, 0) for result in arena.play(games)]
     return {
         "repetitions": float(np.mean(repeated)),

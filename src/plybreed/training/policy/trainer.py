@@ -12,7 +12,7 @@ import numpy as np
 
 from plybreed.arena.play import loop
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import GameResult, Results
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Turns, learn
@@ -71,9 +71,9 @@ class League(GradientTrainer[PolicyRecipe]):
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         number, pairs = self.played + 1, self._pairs()
-        encounters = list(self._encounters(pairs))
-        results = arena.play(encounters)
-        episodes = list(map(self._episode, encounters, results))
+        matchups = list(self._matchups(pairs))
+        results = arena.play(matchups)
+        episodes = list(map(self._episode, matchups, results))
         turns = gather_turns(self.game, episodes, self.recipe.rewards.in_generation(number))
         games = np.repeat(np.arange(len(pairs)), results.plies)
         owners = pairs[games, turns.states[:, MOVER]]
@@ -108,12 +108,12 @@ class League(GradientTrainer[PolicyRecipe]):
         teacher = AlphaBetaSearch(wanted.brain(self.game), Limits(nodes=wanted.nodes))
         return [SamplingPolicy(it, teacher if wanted.weight else None) for it in self.networks]
 
-    def _encounters(self, pairs: WordGrid) -> Iterator[Encounter]:
+    def _matchups(self, pairs: WordGrid) -> Iterator[Matchup]:
         recipe, players, kinds = self.recipe, self._players(), self._kinds_of_start()
         states = starts.find_starts(self.game, kinds, self._seed("boards")).tolist()
         for index, ((first, second), kind) in enumerate(zip(pairs, kinds, strict=True)):
             puzzle = kind in (starts.MATE_IN_ONE, starts.MATE_IN_TWO)
-            yield Encounter(
+            yield Matchup(
                 players[first],
                 players[second],
                 games=1,
@@ -134,15 +134,15 @@ class League(GradientTrainer[PolicyRecipe]):
         random = np.random.default_rng(self._seed("starts"))
         return random.choice(list(shares), self.recipe.games, p=list(shares.values()))
 
-    def _episode(self, encounter: Encounter, result: GameResult) -> Episode:
+    def _episode(self, matchup: Matchup, result: GameResult) -> Episode:
         return Episode(
-            start=np.array(encounter.start),
+            start=np.array(matchup.start),
             moves=result.moves,
             teacher_moves=result.teacher_moves.clip(NOTHING),
-            seeds=loop.move_seeds(encounter.seed, result.plies),
+            seeds=loop.move_seeds(matchup.seed, result.plies),
             winner={2: 0, 0: 1}.get(result.points),
-            repeated=ended_by_repetition(self.game, result, encounter.max_plies),
-            opening_plies=encounter.opening_plies,
+            repeated=ended_by_repetition(self.game, result, matchup.max_plies),
+            opening_plies=matchup.opening_plies,
         )
 
     def _scores_after(self, pairs: WordGrid, results: Results) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.play import loop
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.layers import adagrad, softmax
 from plybreed.brains.seats import MAX_VALUE
@@ -34,7 +34,7 @@ class _Fitter(NamedTuple):
     """The choices seen, and those that it had put first."""
 
 
-def fit_move_order(model: Model, game: Game, results: Results, games: Sequence[Encounter]) -> float:
+def fit_move_order(model: Model, game: Game, results: Results, games: Sequence[Matchup]) -> float:
     """Change `model` by each game in turn. Returns the share of the moves that it foresaw."""
     assert game.move_patterns
     fitter = _Fitter(

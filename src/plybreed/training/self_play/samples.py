@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.play import loop
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.games.game import Game
@@ -61,9 +61,9 @@ class _Sampler(NamedTuple):
 
 
 def collect(
-    game: Game, generation: int, results: Results, games: Sequence[Encounter], how: Targets
+    game: Game, generation: int, results: Results, games: Sequence[Matchup], how: Targets
 ) -> Shard:
-    """Each encounter is one game, which A started. `results` have their moves and scores."""
+    """Each matchup is one game, which A started. `results` have their moves and scores."""
     lengths, count = results.plies, 0
     sampler = _new_sampler(game, how, lengths.max(initial=0))
     keep_quiet, label = bind_all(sampler, _keep_quiet, _label)

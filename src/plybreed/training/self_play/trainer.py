@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.shape import CalibratedShape, calibrated
@@ -85,9 +85,9 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         number, learning, model = self.played + 1, self.recipe.learning, deepcopy(self.model)
         overlaps = self.recipe.overlap and self.window
         fitting = arena.start_here(lambda _: self._fit(model, self.window)) if overlaps else None
-        results = arena.play(encounters := self._encounters(number))
+        results = arena.play(matchups := self._matchups(number))
         shard = samples.collect(
-            self.game, number, results, encounters, self.recipe.targets_in(number)
+            self.game, number, results, matchups, self.recipe.targets_in(number)
         )
         bounds = learning.replay_window, learning.replay_megabytes
         window = replay.window_with(self.window, shard, *bounds)
@@ -97,9 +97,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         loss = result_of(fitting) if fitting else self._fit(model, window)
         record = {"positions": sum(len(each.targets) for each in window), "loss": round(loss, 5)}
         if self.shape.move_order:
-            record["move_accuracy"] = round(
-                fit_move_order(model, self.game, results, encounters), 4
-            )
+            record["move_accuracy"] = round(fit_move_order(model, self.game, results, matchups), 4)
         share = 1 / max(learning.average_window * number, 1)
         averaged = moved_toward(self.averaged, model.weights, share)
         return self._advanced(
@@ -115,7 +113,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
             "window": replay.write_window(folder, self.window, saved.window),
         }
 
-    def _encounters(self, generation: int) -> list[Encounter]:
+    def _matchups(self, generation: int) -> list[Matchup]:
         """Only the first game of each pair, since the second would open the same way."""
         recipe, seed = self.recipe, derive_seed(self.recipe.seed, "generation", generation)
         player = strategy_for(self.best, self.game, recipe.search.limits())
@@ -123,7 +121,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
             1 + (recipe.opening_spread or 0), size=recipe.games
         )
         return [
-            Encounter(
+            Matchup(
                 player,
                 player,
                 1,

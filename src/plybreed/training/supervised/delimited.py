@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from plybreed.games.game import Game
 from plybreed.support.errors import InputError, quote
-from plybreed.training.supervised.examples import Entry
+from plybreed.training.supervised.examples import RawExample
 from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score
 
 DELIMITERS = "|\t;,"  # in this order, since a position may hold the later ones
@@ -52,7 +52,7 @@ class Layout(NamedTuple):
     def fits(self, line: str) -> bool:
         return self.delimiter in (QUOTED.sub("", line) if '"' in line else line)
 
-    def read(self, number: int, line: str) -> Entry | None:
+    def read(self, number: int, line: str) -> RawExample | None:
         """None for the header, which files that were joined have again."""
         if (fields := _split(line, self.delimiter)) == self.header:
             return None
@@ -63,7 +63,7 @@ class Layout(NamedTuple):
         if mate and math.isnan(value):
             value = read_score(mate) * math.inf
         view = self.by_first_side
-        return Entry(number, position, value, read_result(result), move, view, view)
+        return RawExample(number, position, value, read_result(result), move, view, view)
 
     def _fitted(self, fields: list[str]) -> list[str]:
         if (surplus := len(fields) - self.width) > 0 and self.position_has_delimiters:

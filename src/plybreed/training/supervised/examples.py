@@ -25,7 +25,7 @@ Line = tuple[int, str]
 """Of a text file, after its number."""
 
 
-class Entry(NamedTuple):
+class RawExample(NamedTuple):
     """A position as a file has it."""
 
     number: int
@@ -60,7 +60,9 @@ class Examples(NamedTuple):
         return self.states[quiet], targets[quiet].astype(np.float32)
 
 
-def in_examples(path: Path, noun: str, game: Game, entries: Iterator[Entry]) -> Iterator[Examples]:
+def in_examples(
+    path: Path, noun: str, game: Game, entries: Iterator[RawExample]
+) -> Iterator[Examples]:
     """`noun` is what the entries' numbers count."""
     notes = FileNotes(path)
     while chunk := list(islice(entries, CHUNK)):
@@ -76,7 +78,7 @@ def error_at(path: Path, noun: str, number: int, fault: object) -> InputError:
 
 
 def _read_positions(
-    notes: FileNotes, noun: str, game: Game, entries: Sequence[Entry]
+    notes: FileNotes, noun: str, game: Game, entries: Sequence[RawExample]
 ) -> tuple[WordGrid, Words]:
     states, unread = game.read_plain_states([it.position for it in entries])
     moves, index = np.full(len(entries), NO_SCORE), 0

@@ -15,7 +15,7 @@ from plybreed.records.transcript import FIRST_SCORES
 from plybreed.support.errors import InputError
 from plybreed.support.files import read_lines
 from plybreed.training.supervised.delimited import Layout, find_layout, unread_columns
-from plybreed.training.supervised.examples import Entry, Examples, Line, error_at, in_examples
+from plybreed.training.supervised.examples import Examples, Line, RawExample, error_at, in_examples
 from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score
 from plybreed.training.supervised.plain import is_plain, read_plain
 
@@ -46,7 +46,7 @@ def read_scored_lines(path: Path, game: Game) -> Iterator[Examples]:
 
 def _read_entries(
     path: Path, game: Game, first: Sequence[Line], rest: Iterable[Line]
-) -> Iterator[Entry]:
+) -> Iterator[RawExample]:
     number, sample = first[0][0], [line for _, line in first]
     try:
         is_marked = not Layout().fits(sample[0]) and _has_marked_labels(game, sample[0])
@@ -76,13 +76,13 @@ def _has_marked_labels(game: Game, line: str) -> bool:
     return bool(BRACKETED.fullmatch(line.strip()) or opcodes & {"ce", *COMMENTS})
 
 
-def _read_marked(game: Game, number: int, line: str, result_comment: str) -> Entry:
+def _read_marked(game: Game, number: int, line: str, result_comment: str) -> RawExample:
     if found := BRACKETED.fullmatch(line.strip()):
         score, result = read_score(found[3]) / HUNDREDTHS, read_result(found[2])
-        return Entry(number, found[1], score, result, "", True, True)
+        return RawExample(number, found[1], score, result, "", True, True)
     text, operations = split_line(game, line)
     score = read_score(" ".join(operations.get("ce", []))) / HUNDREDTHS
-    return Entry(number, text, score, _epd_result(operations, result_comment), "", False, True)
+    return RawExample(number, text, score, _epd_result(operations, result_comment), "", False, True)
 
 
 def _epd_result(operations: dict[str, list[str]], result_comment: str) -> float:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from plybreed.support.errors import InputError, quote
-from plybreed.training.supervised.examples import Entry, Line, error_at
+from plybreed.training.supervised.examples import Line, RawExample, error_at
 from plybreed.training.supervised.labels import read_score
 
 PAWN = 208  # in Stockfish's own unit: PawnValueEg, by which its tools convert scores
@@ -24,8 +24,8 @@ def is_plain(first_lines: Sequence[Line]) -> bool:
     return bool(OPENING.match("".join(line for _, line in first_lines[:2])))
 
 
-def read_plain(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
-    entry, given = Entry(0, ""), set[str]()
+def read_plain(path: Path, lines: Iterable[Line]) -> Iterator[RawExample]:
+    entry, given = RawExample(0, ""), set[str]()
     for number, line in lines:
         key, *words = line.split()
         try:
@@ -40,7 +40,9 @@ def read_plain(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
                     f"{quote(key)} is out of place. A position has {', '.join(KEYS)} and then e."
                 )
             else:
-                entry = _with_value(entry if given else Entry(number, ""), key, " ".join(words))
+                entry = _with_value(
+                    entry if given else RawExample(number, ""), key, " ".join(words)
+                )
                 given.add(key)
         except InputError as error:
             raise error_at(path, "line", number, error) from None
@@ -48,7 +50,7 @@ def read_plain(path: Path, lines: Iterable[Line]) -> Iterator[Entry]:
         raise error_at(path, "line", entry.number, "This position is cut short, before its e.")
 
 
-def _with_value(entry: Entry, key: str, value: str) -> Entry:
+def _with_value(entry: RawExample, key: str, value: str) -> RawExample:
     match key:
         case "fen":
             return entry._replace(position=value)

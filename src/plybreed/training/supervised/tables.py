@@ -15,7 +15,7 @@ from numpy.lib import format as npy
 
 from plybreed.games.game import Game
 from plybreed.support.errors import InputError, quote, require_extra
-from plybreed.training.supervised.examples import CHUNK, Entry, Examples, error_at, in_examples
+from plybreed.training.supervised.examples import CHUNK, Examples, RawExample, error_at, in_examples
 
 COLUMNS = {"texts": "text", "moves": "text", "scores": "numbers", "results": "numbers"}
 NUMPY_KINDS = dict.fromkeys("US", "text") | dict.fromkeys("biuf", "numbers")
@@ -30,7 +30,7 @@ def read_dataset(path: Path, game: Game) -> Iterator[Examples]:
     return in_examples(path, "row", game, _entries(path))
 
 
-def _entries(path: Path) -> Iterator[Entry]:
+def _entries(path: Path) -> Iterator[RawExample]:
     read = _npz_chunks if path.suffix.lower() == ".npz" else _parquet_chunks
     numbers, unlabelled = count(1), 0
     try:
@@ -40,7 +40,7 @@ def _entries(path: Path) -> Iterator[Entry]:
                     fault = f"Its result is {result:g}. The mover's win is 1, a draw 0.5, a loss 0."
                     raise error_at(path, "row", number, fault)
                 unlabelled += math.isnan(score) and math.isnan(result)
-                yield Entry(number, text or "", score, result, move or "")
+                yield RawExample(number, text or "", score, result, move or "")
     except InputError:
         raise
     except (OSError, BadZipFile, ZlibError, EOFError, ValueError, NotImplementedError) as error:

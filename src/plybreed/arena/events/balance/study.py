@@ -19,7 +19,7 @@ from plybreed.arena.events.balance.estimates import (
 )
 from plybreed.arena.events.event import MAX_GAMES
 from plybreed.arena.play.arena import Arena, open_arena
-from plybreed.arena.play.batches import Encounter
+from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.uniform import UniformBrain
 from plybreed.games.dice import awaits_roll
@@ -140,7 +140,7 @@ class _Study:
         """Random openings could hide a flaw, so only players that would repeat games get any."""
         seed, start = derive_seed(self.seed, "skill", len(self.paces)), _words(self.start)
         plies = 0 if plays_by_lot(player) or plays_by_lot(weaker) else self.game.opening_plies
-        pair = Encounter(player.strategy, weaker.strategy, 2, seed, plies, start=start)
+        pair = Matchup(player.strategy, weaker.strategy, 2, seed, plies, start=start)
         results = self._play(
             f"{player.name} against {weaker.name}",
             lambda number: [pair._replace(first_game=2 * number)],
@@ -162,7 +162,7 @@ class _Study:
         names, seed = usual.legal_moves(), derive_seed(self.seed, "first moves")
         after_usual = [usual.play(name) for name in names]
 
-        def round_of(number: int) -> list[Encounter]:
+        def round_of(number: int) -> list[Matchup]:
             deals = (self._deal(number, attempt) for attempt in count())
             deal = next(it for it in deals if _choice_in(it) == _choice_in(usual))
             starts = after_usual if deal == usual else map(deal.play, names)
@@ -197,7 +197,7 @@ class _Study:
     def _play(
         self,
         title: str,
-        round_of: Callable[[int], list[Encounter]],
+        round_of: Callable[[int], list[Matchup]],
         rounds: tuple[int, int],
         seconds: float,
     ) -> Results:
@@ -219,9 +219,9 @@ class _Study:
         return Results.joined(parts)
 
 
-def _lone_game(player: Player, seed: int, start: Position | None) -> Encounter:
+def _lone_game(player: Player, seed: int, start: Position | None) -> Matchup:
     """With no twin, which would share its deal and dice."""
-    return Encounter(player.strategy, player.strategy, 1, seed, 0, start=_words(start))
+    return Matchup(player.strategy, player.strategy, 1, seed, 0, start=_words(start))
 
 
 def _words(start: Position | None) -> tuple[int, ...]:

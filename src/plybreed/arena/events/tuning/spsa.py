@@ -67,9 +67,9 @@ def _leads(
     """For each pair: the first copy's wins less its losses."""
     seed = derive_seed(event.seed, "tuning")
     players = [(parameters.player(first), parameters.player(second)) for first, second in copies]
-    encounters = [
-        event.encounter(a.strategy, b.strategy, 2, seed, 2 * number)
+    matchups = [
+        event.matchup(a.strategy, b.strategy, 2, seed, 2 * number)
         for (a, b), number in zip(players, numbers, strict=True)
     ]
-    points = np.concatenate(list(stream_points(arena, encounters, players, forfeits)))
+    points = np.concatenate(list(stream_points(arena, matchups, players, forfeits)))
     return points.reshape(-1, 2).sum(axis=1) - 2

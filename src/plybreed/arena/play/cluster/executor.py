@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
-from plybreed.arena.play.batches import Encounter, Played, Worker, split_into_batches
+from plybreed.arena.play.batches import Matchup, Played, Worker, split_into_batches
 from plybreed.arena.play.cluster import tasks
 from plybreed.arena.play.cluster.connection import Connection
 from plybreed.arena.play.executors import Executor, Job, Result, Task, in_advance, seat_each
@@ -24,9 +24,9 @@ log = logging.getLogger(__name__)
 
 
 class Share(NamedTuple):
-    """Some of the games of one of a round's encounters."""
+    """Some of the games of one of a round's matchups."""
 
-    encounter: int
+    matchup: int
     first_game: int
     games: int
 
@@ -49,16 +49,16 @@ class Cluster(Executor):
     def map(self, task: Task[Job, Result], jobs: Iterable[Job]) -> Iterator[Result]:
         return (pickle.loads(receipt.result) for receipt in self._run(task, jobs))
 
-    def play(self, encounters: Sequence[Encounter]) -> Iterator[Played]:
+    def play(self, matchups: Sequence[Matchup]) -> Iterator[Played]:
         """The players go to each worker once, and a task says only which games to play."""
-        self.workers, parcel = self._connection.count_workers(), self._post(tasks.ROUND, encounters)
-        for receipt in self._run(_play_shares, ((parcel, it) for it in self._cut(encounters))):
+        self.workers, parcel = self._connection.count_workers(), self._post(tasks.ROUND, matchups)
+        for receipt in self._run(_play_shares, ((parcel, it) for it in self._cut(matchups))):
             batches: list[Played] = pickle.loads(receipt.result)
             self._pace = receipt.seconds / sum(len(each.results) for each in batches)
             yield from batches
 
-    def warm_up(self, encounters: Sequence[Encounter]) -> None:
-        futures = [self._submit(seat_each, encounters, on) for on in self._connection.threads]
+    def warm_up(self, matchups: Sequence[Matchup]) -> None:
+        futures = [self._submit(seat_each, matchups, on) for on in self._connection.threads]
         for future in futures:
             self._receive(future)
 
@@ -66,9 +66,9 @@ class Cluster(Executor):
         self.cancellation.cancel()
         self._connection.close()
 
-    def _cut(self, encounters: Sequence[Encounter]) -> Iterator[list[Share]]:
-        total, shares, room = sum(each.games for each in encounters), list[Share](), 0
-        for index, (a, b, games, _, _, first_game, *_) in enumerate(encounters):
+    def _cut(self, matchups: Sequence[Matchup]) -> Iterator[list[Share]]:
+        total, shares, room = sum(each.games for each in matchups), list[Share](), 0
+        for index, (a, b, games, _, _, first_game, *_) in enumerate(matchups):
             while games:
                 room = room or self._task_size(total, min(a.games_per_batch, b.games_per_batch))
                 shares.append(Share(index, first_game, taken := min(games, room)))
@@ -115,6 +115,6 @@ class Cluster(Executor):
 
 def _play_shares(worker: Worker, job: tuple[tasks.Parcel, list[Share]]) -> list[Played]:
     parcel, shares = job
-    encounters: Sequence[Encounter] = parcel.open()
-    own = [encounters[at]._replace(first_game=first, games=games) for at, first, games in shares]
+    matchups: Sequence[Matchup] = parcel.open()
+    own = [matchups[at]._replace(first_game=first, games=games) for at, first, games in shares]
     return list(map(worker.play, split_into_batches(own, workers=0)))

@@ -24,7 +24,7 @@ DEAL_KEY = ".deal-key"
 RUN_DEPTH = 4  # folders below the served one
 
 
-class Workshop:
+class Workspace:
     def __init__(self, folder: Path, extra_games: Sequence[Game]) -> None:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -83,8 +83,8 @@ class Workshop:
         self.trainers.close()
 
 
-async def _workshop_of(request: Request) -> Workshop:
-    return request.app.state.workshop
+async def _workspace_of(request: Request) -> Workspace:
+    return request.app.state.workspace
 
 
-Shop = Annotated[Workshop, Depends(_workshop_of)]
+Served = Annotated[Workspace, Depends(_workspace_of)]
