@@ -11,7 +11,7 @@ from plybreed.arena.play.results import Results
 from plybreed.native import working_time
 
 ENDING_SHARE = 0.06  # of a run: the most that is set aside for a play-off, and again for a retest
-GROWTH = 4  # a lot of games is at most so many times those that its pace was judged from
+GROWTH = 2  # a lot of games is at most so many times those that its pace was judged from
 
 
 class Deadline(NamedTuple):
@@ -44,15 +44,16 @@ def play_until(deadline: Deadline, arena: Arena, matchup: Matchup) -> Results:
     """The first of its games, in whole pairs, and all of them if there is time."""
     if deadline.time == math.inf:
         return arena.play([matchup])
-    parts, played, lot = list[Results](), 0, fewest_games(arena)
+    parts, played, started = list[Results](), 0, working_time()
+    lot = fewest = fewest_games(arena)
     while lot := min(lot, matchup.games - played):
         parts.append(arena.play([matchup.part(played, lot)]))
         played += lot
-        lot = GROWTH * played
-        while lot > fewest_games(arena) and not deadline.allows(arena, 2 * lot):
-            lot = max(lot // 4 * 2, fewest_games(arena))
-        if not deadline.allows(arena, lot // 2):  # ending now is the nearer to it
+        # By all the games so far, since a few that end at once say nothing of the rest.
+        affordable = played * deadline.seconds_left / max(working_time() - started, 1e-9)
+        if affordable < fewest / 2:  # ending now is the nearer to it
             break
+        lot = max(2 * int(min(GROWTH * played, affordable / 2) / 2), fewest)
     return Results.joined(parts)
 
 
