@@ -289,3 +289,19 @@ def test_the_command_and_its_refusals(cli):
     ]:
         assert message in cli("export", *arguments).refusal
     assert not list(Path().glob("b.*")) and Path("game.py").read_text("utf-8") == source
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "np.loadtxt(Path(__file__).with_name('table.txt'))",
+        "np.loadtxt('table.txt')",
+        "Path('table.txt').resolve().read_bytes() if Path('table.txt').exists() else 0",
+    ],
+)
+def test_a_game_that_reads_a_file_is_refused_by_its_name(reading, cli):
+    Path("table.txt").write_text("1 2 3\n")
+    heading = f"from pathlib import Path\nimport numpy as np\nTABLE = {reading}\n"
+    Path("game.py").write_text(heading + BITS, "utf-8")
+    refusal = cli("export", "mcts", "bot.py", "--game=game.py").refusal
+    assert "reads the file" in refusal and "table.txt" in refusal and not Path("bot.py").exists()

@@ -5,6 +5,7 @@ import base64
 import io
 import json
 import re
+import subprocess
 import sys
 from collections.abc import Iterable
 from importlib.resources import files
@@ -17,12 +18,21 @@ from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
 from plybreed.interop.export.brains import graph_of
 from plybreed.interop.export.graph import Graph
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, printable
 
 KINDS = ("resnet", "learned", "weights", "spatial", "playouts")
 SUPPLIED = ("numpy", "plybreed", "numba")  # the file stands in for the last two
 MARK = "# What follows is this bot's own.\n"
 ENDING = '\nif __name__ == "__main__":\n    main()\n'
+TRIAL = """
+def refuse_reading(event, arguments):
+    if event == "open" and arguments[1] == "r" and not re.search("[.]pyc?$", str(arguments[0])):
+        sys.exit(f"it reads the file {arguments[0]}")
+
+__file__ = sys.argv[1]
+sys.addaudithook(refuse_reading)
+start().legal_moves()
+"""
 
 
 def python_text(brain: Brain, game: Game) -> str:
@@ -47,11 +57,25 @@ def python_text(brain: Brain, game: Game) -> str:
         "has_picture": definition.describe is not None,
     }
     template = files(__package__).joinpath("standalone.py").read_text("utf-8")
-    return (
+    text = (
         f"{template.partition(MARK)[0]}{MARK}SETTINGS = {pformat(settings, sort_dicts=False)}\n"
         f"RULES = {_literal(game.source.splitlines(keepends=True))}\n"
-        f"NETWORK = {_literal(re.findall('.{1,92}', _packed(graph)))}\n{ENDING}"
+        f"NETWORK = {_literal(re.findall('.{1,92}', _packed(graph)))}\n"
     )
+    _try_out(text, game)
+    return text + ENDING
+
+
+def _try_out(text: str, game: UserGame) -> None:
+    """It runs in the place of the game's file, so that the rules read whatever they usually do."""
+    command = [sys.executable, "-P", "-Xutf8", "-", str(game.path_given)]
+    trial = subprocess.run(command, input=(text + TRIAL).encode(), capture_output=True, check=False)
+    if trial.returncode:
+        cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise InputError(
+            f"{game} would not run from an exported file: {printable(cause)}. "
+            "Move what the game needs into its own file."
+        )
 
 
 def _check_imports(game: UserGame) -> None:
