@@ -1,23 +1,23 @@
 """A user's own object or function as a player. It runs in their process, on their thread."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from plybreed.brains.brain import Brain, Offer
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.batching import BatchedSearch
 from plybreed.players.booked import Booked
+from plybreed.players.functions import LARGEST_SCORE, USUAL_DEPTH, Chooser, FunctionBrain
 from plybreed.players.options import Options
 from plybreed.players.player import Player
-from plybreed.players.python.file import LARGEST_SCORE, USUAL_DEPTH
 from plybreed.players.searchers import brain_strategy
-from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
+from plybreed.players.strategy import Host, Strategy, Trace
 from plybreed.players.teaching import TeachingSearch
 from plybreed.records.books import open_book
-from plybreed.search.analysis import Analysis, one_move_analysis
+from plybreed.search.analysis import Analysis
 from plybreed.support.callbacks import call, check_callable, finite_number, score_each, shown
 from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError, printable
@@ -57,17 +57,16 @@ def object_player(game: Game, method: str, function: Any, name: str, options: Op
     strategy: Strategy
     if method == "choose":
         options.allow_only((), f"{name} chooses its own moves")
-        strategy = _Chooser(name, function)
+        strategy = Chooser(partial(_choose, name, function))
     else:
-        brain = (_Many if method == "evaluate_many" else _Single)(name, function)
+        batched, evaluate_many = "many" in method, partial(_evaluate_many, name, function)
+        brain = FunctionBrain(
+            (lambda it: evaluate_many([it])[0]) if batched else partial(_evaluate, name, function)
+        )
         implied = {} if options.bounded else {"depth": str(USUAL_DEPTH)}
         strategy = brain_strategy(name, brain, options, game, implied)
-        if (
-            isinstance(brain, _Many)
-            and isinstance(strategy, TeachingSearch)
-            and not strategy.limits.timed
-        ):
-            strategy = BatchedSearch(brain.evaluate_many, strategy)
+        if batched and isinstance(strategy, TeachingSearch) and not strategy.limits.timed:
+            strategy = BatchedSearch(evaluate_many, strategy)
     games_at_once = strategy.games_at_once if isinstance(strategy, BatchedSearch) else 1
     files: list[Path] = []
     if "book" in options:
@@ -96,62 +95,22 @@ class _OnCallingThread(Strategy):
         return self.strategy.trace(position, seed, most_nodes)
 
 
-@dataclass(eq=False)
-class _Chooser(Strategy, Host):
-    name: str
-    function: Callable[[Position], Any]
-
-    def host(self, game: Game, cancellation: Cancellation) -> Host:
-        return self
-
-    def choose(self, turn: Turn) -> Choice:
-        move = call(self.function, turn.position)
-        expected = f"{self.name} must return one of position.legal_moves()"
-        if not isinstance(move, str):
-            hint = " For an evaluation, use make_player(game, evaluate=...)."
-            raise InputError(f"{expected}, not {shown(move)}.{hint * hasattr(move, '__float__')}")
-        try:
-            return Choice(turn.position.read_move(move))
-        except InputError as error:
-            error.args = (f"{expected}. {error}",)
-            raise
-
-    def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        """Its choice scores 1, and every other move 0."""
-        best = position.name(self.choose(Turn(position, seed)).move)
-        scores = {move: float(move == best) for move in position.legal_moves()}
-        return one_move_analysis(position, best, scores, all_moves, 0.0)
+def _choose(name: str, function: Any, position: Position) -> int:
+    move, expected = call(function, position), f"{name} must return one of position.legal_moves()"
+    if not isinstance(move, str):
+        hint = " For an evaluation, use make_player(game, evaluate=...)."
+        raise InputError(f"{expected}, not {shown(move)}.{hint * hasattr(move, '__float__')}")
+    try:
+        return position.read_move(move)
+    except InputError as error:
+        error.args = (f"{expected}. {error}",)
+        raise
 
 
-@dataclass(frozen=True, eq=False)
-class _Single(Brain):
-    """Scores beyond a win's are cut down to just below it."""
-
-    kind, offers = "python", Offer.VALUE
-    name: str
-    function: Callable[[Any], Any]
-
-    @classmethod
-    def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        raise InputError("A player file cannot name code to run.")
-
-    def fields(self) -> dict[str, Any]:
-        return {}
-
-    def value_function(self, game: Game) -> Callable[[Position], float]:
-        expected = f"evaluate of {self.name} must return a number"
-
-        def evaluate(position: Position) -> float:
-            score = finite_number(call(self.function, position), expected)
-            return min(max(score, -LARGEST_SCORE), LARGEST_SCORE)
-
-        return evaluate
+def _evaluate(name: str, function: Any, position: Position) -> float:
+    return finite_number(call(function, position), f"evaluate of {name} must return a number")
 
 
-class _Many(_Single):
-    def value_function(self, game: Game) -> Callable[[Position], float]:
-        return lambda position: self.evaluate_many([position])[0]
-
-    def evaluate_many(self, positions: list[Position]) -> list[float]:
-        scores = score_each(self.function, positions, f"evaluate_many of {self.name}", "position")
-        return scores.clip(-LARGEST_SCORE, LARGEST_SCORE).tolist()
+def _evaluate_many(name: str, function: Any, positions: list[Position]) -> list[float]:
+    scores = score_each(function, positions, f"evaluate_many of {name}", "position")
+    return scores.clip(-LARGEST_SCORE, LARGEST_SCORE).tolist()

@@ -5,29 +5,22 @@ All that runs the file's code is called only in the player's own process.
 
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from modulefinder import ModuleFinder
 from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from plybreed.brains.brain import Brain, Offer
-from plybreed.brains.seats import MAX_VALUE, UNIT
-from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.strategy import ForfeitError
-from plybreed.search.limits import Limits
 from plybreed.support.errors import InputError, quote
 from plybreed.support.user_code import at_line, check_function, run_file
 
 FUNCTIONS = ("choose", "evaluate")  # a file with both has written its own search
-LARGEST_SCORE = MAX_VALUE / UNIT
-USUAL_DEPTH = 2
 
 
 class PythonFile(NamedTuple):
@@ -35,43 +28,22 @@ class PythonFile(NamedTuple):
     source: str
 
     def evaluate(self, position: Position) -> float:
-        """Scores beyond a win's are cut down to just below it."""
         score = load(self)[1](position)
         if not isinstance(score, Real) or score != score:
             raise self._forfeit(f"evaluate must return a number, not {quote(repr(score))}.")
-        return float(min(max(cast(float, score), -LARGEST_SCORE), LARGEST_SCORE))
+        return cast(float, score)
 
-    def score_moves(self, position: Position, limits: Limits, seed: int) -> dict[str, float]:
-        """`choose` gives no scores, so its choice scores 1 and every other move 0."""
+    def choose(self, position: Position) -> int:
         move = load(self)[1](position)
         try:
-            chosen = position.name(position.read_move(move))
+            return position.read_move(move)
         except InputError as error:
             raise self._forfeit(
                 f"choose must return one of position.legal_moves(). {error}"
             ) from None
-        return {name: float(name == chosen) for name in position.legal_moves()}
 
     def _forfeit(self, problem: str) -> ForfeitError:
         return ForfeitError(at_line(self.path, load(self)[1].__code__.co_firstlineno, problem))
-
-
-@dataclass(frozen=True)
-class FileBrain(Brain):
-    """A file's `evaluate`, for a searcher."""
-
-    kind, offers = "python", Offer.VALUE
-    file: PythonFile
-
-    @classmethod
-    def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        raise InputError("A player file cannot name code to run.")
-
-    def fields(self) -> dict[str, Any]:
-        return {"source": self.file.source}
-
-    def value_function(self, game: Game) -> Callable[[Position], float]:
-        return self.file.evaluate
 
 
 @cache

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.players.functions import USUAL_DEPTH, Chooser, FunctionBrain
 from plybreed.players.options import TIME_OPTIONS, Options
 from plybreed.players.python.child import PRINTED, Route, Session
-from plybreed.players.python.file import USUAL_DEPTH, FileBrain, PythonFile
+from plybreed.players.python.file import PythonFile
 from plybreed.players.python.process import PlayerProcess
 from plybreed.players.searchers import brain_strategy
 from plybreed.players.strategy import (
@@ -20,7 +21,6 @@ from plybreed.players.strategy import (
     ForfeitError,
     HangError,
     Host,
-    Scored,
     Strategy,
     TimeForfeitError,
     Trace,
@@ -29,7 +29,6 @@ from plybreed.players.strategy import (
 )
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
-from plybreed.search.limits import Limits
 from plybreed.support.cancellation import Cancellation, CancelledError
 from plybreed.support.errors import InputError, printable
 from plybreed.support.files import read_text
@@ -72,11 +71,11 @@ def load_python_player(path: Path, options: Options, game: Game) -> Strategy:
         raise UnloadableError(str(error)) from None
     if function == "choose":
         options.allow_only(TIME_OPTIONS, f"{path} chooses its own moves")
-        return PythonPlayer(file, Scored(file.score_moves, Limits()), limits, game)
+        return PythonPlayer(file, Chooser(file.choose), limits, game)
     searched = copy(options)
     searched.pop("timeout", None)
     implied = {"depth": str(USUAL_DEPTH), **timed}
-    strategy = brain_strategy(str(path), FileBrain(file), searched, game, implied)
+    strategy = brain_strategy(str(path), FunctionBrain(file.evaluate), searched, game, implied)
     return PythonPlayer(file, strategy, limits, game)
 
 
