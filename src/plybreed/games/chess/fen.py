@@ -11,7 +11,6 @@ import numpy as np
 from plybreed.games.board import compress_row, plain_punctuation, square_name
 from plybreed.games.chess.layout import (
     BACK_RANKS,
-    BISHOP,
     COLOUR,
     KING,
     KNIGHT,
@@ -30,7 +29,7 @@ from plybreed.games.chess.layout import (
 from plybreed.games.game import SEVERAL_POSITIONS
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.native import Words, bit, lowest_bit, popcount
+from plybreed.native import Words, bit, lowest_bit, popcount, shared
 from plybreed.support.errors import InputError, quote
 
 LETTERS = dict(zip(range(PAWN, KING + 1), "PNBRQK", strict=True))
@@ -42,7 +41,6 @@ CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
 ROOK_FILES = str.maketrans("HAha", "KQkq")  # Shredder-FEN and X-FEN name a right by its rook's file
 BOARD = re.compile(r"\s*(?:\w+/){7}")
 EPD_COUNTER = re.compile(r"(?:^|;)\s*(hmvc|fmvn)\s+([^\s;]+)")
-STARTING_COUNTS = {KNIGHT: 2, BISHOP: 2, ROOK: 2, QUEEN: 1}
 
 
 def letter_on(state: Words, square: int) -> str:
@@ -84,6 +82,31 @@ def read_fen(text: str) -> Words:
         )
     state[REVERSIBLE], state[MOVE_NUMBER] = int(clock), max(int(number), 1)
     return state
+
+
+@shared
+def count_promoted(state: Words, side: int) -> int:
+    """The pieces that it has beyond those that it started with."""
+    own, promoted = pieces_of(state, side), 0
+    for kind in range(KNIGHT, KING):
+        promoted += max(popcount(own & state[kind]) - (1 if kind == QUEEN else 2), 0)
+    return promoted
+
+
+@shared
+def is_at_home(state: Words, rook: int) -> bool:
+    """Whether that corner has its rook, and the rook's king is on its first square."""
+    own = pieces_of(state, rook // 56)
+    return own & state[ROOK] & bit(rook) != 0 and own & state[KING] & bit(rook // 8 * 8 + 4) != 0
+
+
+@shared
+def was_just_passed(state: Words, target: int) -> bool:
+    """Whether a pawn's double step over the one square of this set could be the last move."""
+    side = state[MOVER]
+    pawn = forward(target & rank_of_side(side, 5), 1 - side) & state[PAWN]
+    is_clear = (target | forward(target, side)) & occupied(state) == 0
+    return is_clear and pawn & pieces_of(state, 1 - side) != 0
 
 
 def _split(text: str) -> tuple[list[str], str]:
@@ -139,18 +162,12 @@ def _check_army(state: Words, side: int) -> None:
         raise InputError(
             f"{name} has a pawn on {SQUARE_NAMES[lowest_bit(stray)]}, where none can stand."
         )
-    promoted = sum(max(counts[kind] - usual, 0) for kind, usual in STARTING_COUNTS.items())
-    if promoted + counts[PAWN] > 8:
+    if (promoted := count_promoted(state, side)) + counts[PAWN] > 8:
         raise InputError(f"{name} has more promoted pieces ({promoted}) than missing pawns.")
 
 
 def _read_castling(state: Words, field: str) -> int:
-    possible = {
-        letter: bit(rook)
-        for letter, rook in CASTLING_ROOKS.items()
-        if letter_on(state, rook) + letter_on(state, rook // 8 * 8 + 4)
-        == ("RK" if rook < 8 else "rk")
-    }
+    possible = {it: bit(rook) for it, rook in CASTLING_ROOKS.items() if is_at_home(state, rook)}
     if stranger := re.search(r"[^-KQkqA-Ha-h]", field):
         raise InputError(f"The castling right {quote(stranger[0])} is none of KQkq.")
     claimed = dict.fromkeys(field.replace("-", "").translate(ROOK_FILES) if field else possible)
@@ -164,11 +181,7 @@ def _read_en_passant(state: Words, field: str) -> int:
         return 0
     if field not in SQUARE_NAMES:
         raise InputError(f"The en passant field is a square or -, not {quote(field)}.")
-    side, target = state[MOVER], bit(SQUARE_NAMES.index(field))
-    pawn = (
-        forward(target & rank_of_side(side, 5), 1 - side) & state[PAWN] & pieces_of(state, 1 - side)
-    )
-    if not pawn or (target | forward(target, side)) & occupied(state):
+    if not was_just_passed(state, target := bit(SQUARE_NAMES.index(field))):
         note(f"The en passant square {field} is dropped: no pawn has just passed it.")
         return 0
     return target

@@ -6,20 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.chess.attacks import Tables, checkers_of, en_passant_takers
-from plybreed.games.chess.fen import CASTLING_ROOKS, KINDS
+from plybreed.games.chess.fen import (
+    CASTLING_ROOKS,
+    KINDS,
+    count_promoted,
+    is_at_home,
+    was_just_passed,
+)
 from plybreed.games.chess.layout import (
     BACK_RANKS,
     COLOUR,
     KING,
-    KNIGHT,
     MOVE_NUMBER,
     PAWN,
-    QUEEN,
     RIGHTS,
-    ROOK,
     STATE_SIZE,
-    forward,
-    occupied,
     pieces_of,
 )
 from plybreed.games.rules import MOVER, REVERSIBLE
@@ -93,9 +94,7 @@ def _read_board(reader: _Reader, text: Ints, at: int, state: Words) -> int:
 @inline_kernel
 def _has_an_army(state: Words, side: int) -> bool:
     own = pieces_of(state, side)
-    pawns = popcount(own & state[PAWN])  # and then those that must have been promoted
-    for kind in range(KNIGHT, KING):
-        pawns += max(popcount(own & state[kind]) - (1 if kind == QUEEN else 2), 0)
+    pawns = popcount(own & state[PAWN]) + count_promoted(state, side)
     return popcount(own & state[KING]) == 1 and pawns <= 8 and not state[PAWN] & BACK_RANKS
 
 
@@ -105,8 +104,7 @@ def _read_castling(reader: _Reader, text: Ints, at: int, state: Words) -> int:
         return at + 2 if text[at + 1] == SPACE else DECLINED
     while reader.rooks[text[at]] != DECLINED:
         rook = reader.rooks[text[at]]
-        own = pieces_of(state, rook // 56)
-        if not (own & state[ROOK] & bit(rook) and own & state[KING] & bit(rook // 8 * 8 + 4)):
+        if not is_at_home(state, rook):
             return DECLINED
         state[RIGHTS], at = state[RIGHTS] | bit(rook), at + 1
     return at + 1 if text[at] == SPACE and state[RIGHTS] else DECLINED
@@ -115,14 +113,12 @@ def _read_castling(reader: _Reader, text: Ints, at: int, state: Words) -> int:
 @inline_kernel
 def _read_en_passant(reader: _Reader, text: Ints, at: int, state: Words) -> int:
     """It returns where the field ends."""
-    side = state[MOVER]
     if text[at] == DASH:
         return at + 1
-    if not FILE_A <= text[at] <= FILE_H or text[at + 1] != ZERO + 6 - 3 * side:
+    if not FILE_A <= text[at] <= FILE_H or not ONE <= text[at + 1] <= EIGHT:
         return DECLINED
     target = bit(8 * (text[at + 1] - ONE) + text[at] - FILE_A)
-    passed = forward(target, 1 - side) & state[PAWN] & pieces_of(state, 1 - side)
-    if not passed or (target | forward(target, side)) & occupied(state):
+    if not was_just_passed(state, target):
         return DECLINED
     state[RIGHTS] |= target if en_passant_takers(reader.tables, state, target) else 0
     return at + 2
