@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from plybreed.arena.events.event import Event
 from plybreed.arena.events.tuning import runs, spsa
 from plybreed.arena.events.tuning.parameters import Parameters
 from tests.helpers import ROOT, engine_text, folder_contents, load_game, peer
@@ -14,7 +13,7 @@ SMALL = ["tune", "tictactoe", "mcts,nodes=20", "--vary=exploration=0..3", "--gam
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_spsa_finds_a_known_best_through_the_noise_of_games(monkeypatch, seed):
+def test_spsa_finds_a_known_best_through_the_noise_of_games(seed):
     game, random = load_game("chess"), np.random.default_rng(seed)
     best = {"futility_margin": 1.0, "aspiration_margin": 3.0, "hash": 40}
     ranges = ["futility_margin=0..4", "Aspiration_Margin = 0 .. 4", "table=1..101"]
@@ -26,13 +25,12 @@ def test_spsa_finds_a_known_best_through_the_noise_of_games(monkeypatch, seed):
             for it in parameters.each
         )
 
-    def leads(event, arena, parameters, copies, numbers, forfeits):
+    def leads(copies, numbers):
         chances = [1 / (1 + 10 ** ((elo(b) - elo(a)) / 400)) for a, b in copies]
         return 2 * random.binomial(2, chances) - 2
 
-    monkeypatch.setattr(spsa, "_leads", leads)
     start = spsa.Progress(0, parameters.start.tolist(), parameters.start.tolist())
-    *_, last = spsa.rounds(Event(game, seed), None, parameters, start, 2000)
+    *_, last = spsa.rounds(leads, seed, parameters, start, 2000)
     assert (
         elo(parameters.values(parameters.start))
         < -400

@@ -1,4 +1,4 @@
-"""What matches and tournaments share: their settings, and the account of each game."""
+"""What matches and tournaments share: their settings."""
 
 import logging
 import os
@@ -8,16 +8,12 @@ from typing import Any
 
 from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.arena import Arena, open_arena
-from plybreed.arena.play.balanced_openings import judges_for
-from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.executors import count_workers
 from plybreed.arena.play.hosting import Conditions
-from plybreed.arena.play.results import FORFEIT_BY_SEAT, Forfeit
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
-from plybreed.players.strategy import Strategy
 from plybreed.records.game_files import Save
 from plybreed.records.openings import read_openings
 from plybreed.support.cancellation import Cancellation
@@ -26,7 +22,6 @@ from plybreed.support.files import Location, find_path
 
 MAX_GAMES = 1_000_000
 BALANCED, RANDOM, NONE = OPENINGS = "balanced", "random", "none"
-FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
 
 log = logging.getLogger(__name__)
 
@@ -60,10 +55,6 @@ class Event:
     def is_balanced(self) -> bool:
         return self._named_openings == BALANCED and self.opening_plies > 0
 
-    def matchup(self, a: Strategy, b: Strategy, games: int, seed: int, first: int = 0) -> Matchup:
-        judges = judges_for(self.game, a, b, self.judge) if self.is_balanced else ()
-        return Matchup(a, b, games, seed, self.opening_plies, first, judges=judges)
-
     def as_begun(self, was_balanced: bool) -> "Event":
         """A stored event keeps its openings, although the default is now another."""
         if not self.is_balanced or was_balanced:
@@ -96,23 +87,3 @@ class Event:
     def _named_openings(self) -> str | None:
         name = self.openings.strip().lower() if isinstance(self.openings, str) else None
         return name if name in OPENINGS else None
-
-
-class Forfeits:
-    """The first few are shown as they happen. More are kept, and always each player's first."""
-
-    def __init__(self) -> None:
-        self.reasons: list[str] = []
-        self.first_by: dict[str, str] = {}
-
-    def add(self, game_number: int, names: tuple[str, str], forfeit: int, reason: str) -> None:
-        seats = zip(names, FORFEIT_BY_SEAT, strict=True)
-        name = " and ".join(name for name, seat in seats if forfeit & seat)
-        text = f"Game {game_number} is forfeited by {name}. {reason}"
-        if len(self.reasons) < FORFEITS_LOGGED:
-            log.warning("%s", text)
-        first = forfeit != Forfeit.BOTH and name not in self.first_by
-        if first:
-            self.first_by[name] = reason
-        if first or len(self.reasons) < FORFEITS_KEPT:
-            self.reasons.append(text)

@@ -1,23 +1,18 @@
 """A match: two players, paired openings, and a rating."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from plybreed.arena.events.event import MAX_GAMES, Event, Forfeits
+from plybreed.arena.events.event import MAX_GAMES, Event
+from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.play.batches import Played
-from plybreed.arena.play.hosting import GameReport
 from plybreed.arena.play.results import Results
 from plybreed.arena.ratings.elo import rate, verdict
 from plybreed.arena.ratings.sprt import SprtResult, check_hypotheses, sprt
-from plybreed.native import derive_seed
 from plybreed.players.player import Player
-from plybreed.records.transcript import Heading
-from plybreed.support.cancellation import CancelledError
 from plybreed.support.errors import check_range
-from plybreed.support.interrupts import uninterrupted
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 1000, 50_000
 STALE_PAIRS = 500  # an SPRT gives up after so many in a row that repeat earlier ones
@@ -63,29 +58,19 @@ def play_match(
     event.check_players((a, b))
     games = planned_games(games, hypotheses is not None)
     test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
-    seed = derive_seed(event.seed, "match")
-    matchup = event.matchup(a.strategy, b.strategy, games, seed)
-    names, forfeits, parts = distinct_names(a.name, b.name), Forfeits(), list[Results]()
+    names, parts = distinct_names(a.name, b.name), list[Results]()
+    fixture = Fixture(replace(a, name=names[0]), replace(b, name=names[1]), range(games))
 
     def so_far() -> MatchResult:
-        result = summarise(*names, Results.joined(parts), time.perf_counter() - started)
-        return replace(result, forfeit_reasons=forfeits.reasons, sprt=test.result if test else None)
+        result = summarise(*names, Results.joined(parts), runner.seconds)
+        decision = test.result if test else None
+        return replace(result, forfeit_reasons=runner.forfeit_reasons, sprt=decision)
 
     with event.arena(event.conditions((games + 1) // 2), (a, b)) as arena:
         arena.warm_up(a.strategy, b.strategy)
-        started, batches = time.perf_counter(), arena.stream([matchup])
-        try:
-            for results, reports in test.until_decided(batches) if test else batches:
-                with uninterrupted():
-                    parts.append(results)
-                    for row, report in reports.items():
-                        _account_for(event, names, report, results.forfeits[row], forfeits)
-                if event.progress:
-                    event.progress(len(results))
-        except (KeyboardInterrupt, CancelledError, OSError):
-            if parts:
-                event.cut_short(so_far())
-            raise
+        runner, until = Runner(event, arena), test.until_decided if test else iter
+        with runner.if_cut_short(so_far):
+            runner.play([fixture], lambda played: parts.append(played.results), until)
         return so_far()
 
 
@@ -119,16 +104,6 @@ def count_pairs(results: Results) -> tuple[list[int], int]:
     first, second = results[:-1:2], results[1::2]
     pairs = np.bincount(first.points + second.points, minlength=5).tolist()
     return pairs, len(np.unique(first.fingerprints ^ (second.fingerprints >> 1)))
-
-
-def _account_for(
-    event: Event, names: tuple[str, str], report: GameReport, forfeit: int, forfeits: Forfeits
-) -> None:
-    if forfeit:
-        forfeits.add(report.number + 1, names, forfeit, report.reason)
-    if event.save:
-        by_side = (names[1], names[0]) if report.number % 2 else names
-        event.save(report.played(event.game), Heading("Match", str(report.number + 1), by_side))
 
 
 class _SequentialTest:

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -16,20 +15,20 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.events import pairings
-from plybreed.arena.events.event import BALANCED, MAX_GAMES, Event, Forfeits
+from plybreed.arena.events.event import BALANCED, MAX_GAMES, Event
 from plybreed.arena.events.folders import EventFolder, event_inputs
 from plybreed.arena.events.logbook import Logbook, LoggedGame, open_logbook
 from plybreed.arena.events.pairings import Pair
+from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.standings import Ledger, TournamentResult
 from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.batches import Played
 from plybreed.arena.play.hosting import Conditions
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.records.transcript import Heading
-from plybreed.support.cancellation import CancelledError
 from plybreed.support.errors import InputError, check_range, known_name, quote, suggest
 from plybreed.support.files import find_path
-from plybreed.support.interrupts import uninterrupted
 
 SYSTEMS: dict[str, Callable[..., Sequence[float]]] = {
     "round-robin": pairings.round_robin,
@@ -113,18 +112,14 @@ def play_tournament(
         with (
             _kept_in(folder, event, players, plan, conditions) if folder else nullcontext()
         ) as logbook:
-            director = _Director(event, named, plan, arena, logbook, shared_openings)
-            try:
+            tournament = _Tournament(event, named, plan, arena, logbook, shared_openings)
+            with tournament.if_cut_short(partial(tournament.result, None, fixed)):
                 draw = Random(derive_seed(event.seed, "draw"))
-                points = system(len(players), director.play_round, draw)
-            except (KeyboardInterrupt, CancelledError, OSError):
-                if director.games:
-                    event.cut_short(director.result(None, fixed))
-                raise
-    return director.result(points if plan.system != "gauntlet" else None, fixed)
+                points = system(len(players), tournament.play_round, draw)
+    return tournament.result(points if plan.system != "gauntlet" else None, fixed)
 
 
-class _Director:
+class _Tournament(Runner):
     """A resumed tournament runs its system from the start, and recalls each game that it can."""
 
     def __init__(
@@ -136,30 +131,28 @@ class _Director:
         logbook: Logbook | None,
         shared_openings: bool,
     ) -> None:
-        self.event, self.plan, self.arena, self.logbook = event, plan, arena, logbook
-        self.names, self.strategies = [it.name for it in players], [it.strategy for it in players]
-        self.shared_openings, self.forfeits = shared_openings, Forfeits()
-        self.ledger = Ledger(independent=not shared_openings)
-        self.round = self.meetings = self.games = self.recalled = 0
-        self.started = time.perf_counter()
+        super().__init__(event, arena)
+        self.players, self.plan, self.logbook = players, plan, logbook
+        self.shared_openings, self.ledger = shared_openings, Ledger(independent=not shared_openings)
+        self.round = self.meetings = self.recalled = 0
 
     def play_round(self, pairs: Sequence[Pair]) -> list[float]:
-        points, left = Counter[Pair](), []
+        self._points, left = Counter[Pair](), []
         for a, b in pairs:
             first = (self.round if self.shared_openings else self.meetings) * self.plan.stride
             numbers = range(first, first + self.plan.games)
-            while numbers and (entry := self._recall(a, b, numbers[0])):
+            while numbers and self._recall(a, b, numbers):
                 numbers = numbers[1:]
-                points[a, b] += self._account_for(entry)
             left.append((a, b, numbers))
             self.meetings += 1
-        for entry in self._play(left):
-            with uninterrupted():
-                if self.logbook:
-                    self.logbook.add(entry)
-                points[entry.a, entry.b] += self._account_for(entry)
+        places = ((a, b, number) for a, b, numbers in left for number in numbers)
+        fixtures = [Fixture(self.players[a], self.players[b], it) for a, b, it in left if it]
+        self.play(fixtures, partial(self._keep, places), _one_by_one if self.logbook else iter)
         self.round += 1
-        return [points[pair] / (2 * self.plan.games) for pair in pairs]
+        return [self._points[pair] / (2 * self.plan.games) for pair in pairs]
+
+    def heading(self, number: int, by_side: tuple[str, str]) -> Heading:
+        return Heading("Tournament", f"{self.round + 1}.{number % self.plan.stride + 1}", by_side)
 
     def result(
         self, points: Sequence[float] | None, anchor: tuple[int, float] | None
@@ -167,53 +160,49 @@ class _Director:
         if points and self.plan.system != "knockout":  # a system takes a double forfeit for a draw
             unearned = self.ledger.double_forfeits
             points = [it - unearned[at] / (2 * self.plan.games) for at, it in enumerate(points)]
+        names = [player.name for player in self.players]
         return TournamentResult(
-            *self.ledger.standings(self.names, points, anchor, self.forfeits.first_by),
+            *self.ledger.standings(names, points, anchor, self.first_forfeits),
             games=self.games,
             resumed_from=self.recalled,
-            forfeit_reasons=self.forfeits.reasons,
-            seconds=time.perf_counter() - self.started,
+            forfeit_reasons=self.forfeit_reasons,
+            seconds=self.seconds,
         )
 
-    def _recall(self, a: int, b: int, number: int) -> LoggedGame | None:
-        entry = self.logbook.recall(a, b, number) if self.logbook else None
-        if entry:
-            self.recalled += 1
-            players = self.strategies[a], self.strategies[b]
-            self.arena.withdrawals.hear(players, entry.forfeit, entry.reason if entry.hung else "")
-        return entry
-
-    def _play(self, meetings: Sequence[tuple[int, int, range]]) -> Iterator[LoggedGame]:
-        seed = derive_seed(self.event.seed, "match")
-        matchups = [
-            self.event.matchup(self.strategies[a], self.strategies[b], len(it), seed, it.start)
-            for a, b, it in meetings
-            if it
-        ]
-        places = ((a, b, number) for a, b, numbers in meetings for number in numbers)
-        for results, reports in self.arena.stream(matchups):
-            columns = results.points, results.forfeits, results.fingerprints
-            for row, facts in enumerate(np.transpose(columns).tolist()):
-                entry = LoggedGame(*next(places), *facts)
-                if report := reports.get(row):
-                    entry = entry.with_record(report.played(self.event.game))
-                    entry = entry._replace(hung=report.hung)
-                yield entry
-
-    def _account_for(self, entry: LoggedGame) -> int:
-        """Returns its points."""
-        self.games += 1
-        self.ledger.add(entry)
-        names = self.names[entry.a], self.names[entry.b]
-        if entry.forfeit:
-            self.forfeits.add(self.games, names, entry.forfeit, entry.reason)
-        if self.event.save:
-            by_side = (names[1], names[0]) if entry.number % 2 else names
-            place = f"{self.round + 1}.{entry.number % self.plan.stride + 1}"
-            self.event.save(entry.played(self.event.game), Heading("Tournament", place, by_side))
+    def _recall(self, a: int, b: int, numbers: range) -> bool:
+        """Take the first of these games from the logbook, if it is there."""
+        if not (game := self.logbook and self.logbook.recall(a, b, numbers[0])):
+            return False
+        fixture = Fixture(self.players[a], self.players[b], numbers)
+        strategies = fixture.a.strategy, fixture.b.strategy
+        self.arena.withdrawals.hear(strategies, game.forfeit, game.reason if game.hung else "")
+        self._score(game)
+        self.recalled = self.games = self.games + 1
+        self.account_for(fixture, self.games, game.forfeit, game)
         if self.event.progress:
             self.event.progress(1)
-        return entry.points
+        return True
+
+    def _keep(self, places: Iterator[tuple[int, int, int]], played: Played) -> None:
+        results, reports = played
+        columns = results.points, results.forfeits, results.fingerprints
+        for facts in np.transpose(columns).tolist():
+            game = LoggedGame(*next(places), *facts)
+            if self.logbook:
+                [report] = reports.values()
+                record = game.with_record(report.played(self.event.game))
+                self.logbook.add(record._replace(hung=report.hung))
+            self._score(game)
+
+    def _score(self, game: LoggedGame) -> None:
+        self.ledger.add(game)
+        self._points[game.a, game.b] += game.points
+
+
+def _one_by_one(batches: Iterator[Played]) -> Iterator[Played]:
+    """So that the standings count just the games in the logbook, should a write to it fail."""
+    for results, reports in batches:
+        yield from (Played(results[row : row + 1], {0: it}) for row, it in reports.items())
 
 
 def distinctly_named(players: Sequence[Player]) -> list[Player]:

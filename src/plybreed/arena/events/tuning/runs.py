@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,8 +12,9 @@ import numpy as np
 from plybreed.arena.events.event import MAX_GAMES, RANDOM, Event
 from plybreed.arena.events.folders import EventFolder, event_inputs
 from plybreed.arena.events.matches import MatchResult, play_match
+from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.tuning.parameters import Parameters
-from plybreed.arena.events.tuning.spsa import Progress, rounds
+from plybreed.arena.events.tuning.spsa import Copies, Progress, rounds
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError, check_range
@@ -41,24 +43,33 @@ def tune(
     if folder and (stored := folder.stored()):
         event = folder.with_own_judge(event.as_begun(stored.get("openings") != RANDOM))
     start, conditions = parameters.player({}), event.conditions(pairs)
-    advance = event.progress or (lambda _: None)
     progress = Progress(0, parameters.start.tolist(), parameters.start.tolist())
     settings = _settings(event, parameters, start, pairs)
     inputs = event_inputs(event, [start], conditions)
     with _kept_in(folder, event, settings, inputs, progress) as (progress, save):
-        resumed_from = played = progress.pairs
-        advance(2 * played)
+        resumed_from = 2 * progress.pairs
+        if event.progress:
+            event.progress(resumed_from)
         with event.arena(conditions, [start]) as arena:
             arena.warm_up(start.strategy)
-            for progress in rounds(event, arena, parameters, progress, pairs):  # noqa: B020 - its last
+            runner = Runner(event, arena, "tuning")
+            runner.games = resumed_from
+            play = partial(_leads, runner, parameters)
+            for progress in rounds(play, event.seed, parameters, progress, pairs):  # noqa: B020 - its last
                 save(progress)
-                advance(2 * (progress.pairs - played))
-                played = progress.pairs
     values = parameters.values(np.array(progress.mean))
     result = replace(parameters.player(values), name="the result")
     fresh = replace(event, seed=derive_seed(event.seed, "result"))
     match = play_match(fresh, result, replace(start, name="the start"), match_games, None)
-    return Tuned(values, parameters.text(values), 2 * resumed_from, match)
+    return Tuned(values, parameters.text(values), resumed_from, match)
+
+
+def _leads(runner: Runner, parameters: Parameters, copies: Copies, numbers: range) -> np.ndarray:
+    fixtures = [
+        Fixture(parameters.player(a), parameters.player(b), range(2 * number, 2 * number + 2))
+        for (a, b), number in zip(copies, numbers, strict=True)
+    ]
+    return runner.points(fixtures).reshape(-1, 2).sum(axis=1) - 2
 
 
 def _settings(event: Event, parameters: Parameters, start: Player, pairs: int) -> dict[str, Any]:

@@ -4,15 +4,12 @@ Each pair of games is between two copies of the player, whose options are all pe
 directions at random. The options then move toward the copy that won.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena.events.event import Event, Forfeits
-from plybreed.arena.events.pairs import stream_points
 from plybreed.arena.events.tuning.parameters import Parameters
-from plybreed.arena.play.arena import Arena
 from plybreed.native import derive_seed
 
 STEP_DECAY, PERTURBATION_DECAY = 0.602, 0.101  # Spall's alpha and gamma
@@ -21,6 +18,10 @@ LAST_PERTURBATION = 0.15  # of an option's range
 TRAVEL = 0.12  # the last step for each point won, times the square root of the number of pairs
 AVERAGED_SHARE = 0.25  # the answer is the mean over this much of the run's end
 ROUNDS, LEAST_PAIRS, MOST_PAIRS = 200, 4, 128  # a round's pairs are played side by side
+
+Copies = list[list[dict[str, float]]]
+Play = Callable[[Copies, range], np.ndarray]
+"""(each pair's two sets of options, the pairs' numbers): the first copy's wins less its losses."""
 
 
 class Progress(NamedTuple):
@@ -34,42 +35,23 @@ class Progress(NamedTuple):
 
 
 def rounds(
-    event: Event, arena: Arena, parameters: Parameters, progress: Progress, pairs: int
+    play: Play, seed: int, parameters: Parameters, progress: Progress, pairs: int
 ) -> Iterator[Progress]:
     """After each, up to so many pairs in all. The number of workers changes nothing."""
-    size, forfeits = min(max(pairs // ROUNDS, LEAST_PAIRS), MOST_PAIRS), Forfeits()
+    size = min(max(pairs // ROUNDS, LEAST_PAIRS), MOST_PAIRS)
     while progress.pairs < pairs:
         numbers = range(progress.pairs, min(progress.pairs + size, pairs))
         done, setting = numbers.stop / pairs, np.array(progress.setting)
-        random = np.random.default_rng(derive_seed(event.seed, "perturbations", numbers.start))
+        random = np.random.default_rng(derive_seed(seed, "perturbations", numbers.start))
         signs = random.choice([-1, 1], (len(numbers), len(setting)))
         perturbations = signs * LAST_PERTURBATION / done**PERTURBATION_DECAY
         copies = [
             [parameters.values(setting + way * change, rounding) for way in (1, -1)]
             for change, rounding in zip(perturbations, random.random(signs.shape), strict=True)
         ]
-        leads = _leads(event, arena, parameters, copies, numbers, forfeits)
+        leads = play(copies, numbers)
         step = TRAVEL / pairs**0.5 * ((1 + STABILITY) / (done + STABILITY)) ** STEP_DECAY
         setting = (setting + step * done**PERTURBATION_DECAY * leads @ signs).clip(0, 1)
         averaged = progress.averaged + (done > 1 - AVERAGED_SHARE)
         mean = progress.mean + (setting - progress.mean) / max(averaged, 1)
         yield (progress := Progress(numbers.stop, setting.tolist(), mean.tolist(), averaged))
-
-
-def _leads(
-    event: Event,
-    arena: Arena,
-    parameters: Parameters,
-    copies: list[list[dict[str, float]]],
-    numbers: range,
-    forfeits: Forfeits,
-) -> np.ndarray:
-    """For each pair: the first copy's wins less its losses."""
-    seed = derive_seed(event.seed, "tuning")
-    players = [(parameters.player(first), parameters.player(second)) for first, second in copies]
-    matchups = [
-        event.matchup(a.strategy, b.strategy, 2, seed, 2 * number)
-        for (a, b), number in zip(players, numbers, strict=True)
-    ]
-    points = np.concatenate(list(stream_points(arena, matchups, players, forfeits)))
-    return points.reshape(-1, 2).sum(axis=1) - 2

@@ -1,0 +1,120 @@
+"""Playing the games of any event, and accounting for each."""
+
+import logging
+import time
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.arena.events.event import Event
+from plybreed.arena.events.logbook import LoggedGame
+from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.balanced_openings import judges_for
+from plybreed.arena.play.batches import Matchup, Played
+from plybreed.arena.play.hosting import GameReport
+from plybreed.arena.play.results import FORFEIT_BY_SEAT, Forfeit
+from plybreed.native import Words, derive_seed
+from plybreed.players.player import Player
+from plybreed.records.transcript import Heading
+from plybreed.support.cancellation import CancelledError
+from plybreed.support.interrupts import uninterrupted
+
+FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
+
+log = logging.getLogger(__name__)
+
+
+class Fixture(NamedTuple):
+    """Games between two players. A game's number decides its opening, its seeds and who starts."""
+
+    a: Player
+    b: Player
+    numbers: range
+
+
+class Runner:
+    """It counts and saves the games, and tells of forfeits. Its caller keeps the results."""
+
+    def __init__(self, event: Event, arena: Arena, purpose: str = "match") -> None:
+        """Events with the same seed and `purpose` have the same openings."""
+        self.event, self.arena, self.games = event, arena, 0
+        self.forfeit_reasons: list[str] = []
+        self.first_forfeits: dict[str, str] = {}
+        self._seed, self._started = derive_seed(event.seed, purpose), time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    def play(
+        self,
+        fixtures: Sequence[Fixture],
+        keep: Callable[[Played], object],
+        recut: Callable[[Iterator[Played]], Iterator[Played]] = iter,
+    ) -> None:
+        """`keep` is given each batch, in order. `recut` may split them, or end them early."""
+        ends = list(accumulate((len(it.numbers) for it in fixtures), initial=self.games))[1:]
+        for played in recut(self.arena.stream([self._matchup(*it) for it in fixtures])):
+            with uninterrupted():
+                keep(played)
+                before, self.games = self.games, self.games + len(played.results)
+                for row, report in played.reports.items():
+                    fixture = fixtures[bisect_right(ends, before + row)]
+                    forfeit = played.results.forfeits[row]
+                    self.account_for(fixture, before + row + 1, forfeit, report)
+            if self.event.progress:
+                self.event.progress(len(played.results))
+
+    def points(self, fixtures: Sequence[Fixture]) -> Words:
+        """Play them, for no more than the first player's points in each game."""
+        points = list[int]()
+        self.play(fixtures, lambda played: points.extend(played.results.points.tolist()))
+        return np.array(points, np.int64)
+
+    def account_for(
+        self, fixture: Fixture, count: int, forfeit: int, game: GameReport | LoggedGame
+    ) -> None:
+        """`count` is how many games the event has had, with this one."""
+        names = fixture.a.name, fixture.b.name
+        if forfeit:
+            self._tell_of_forfeit(count, names, forfeit, game.reason)
+        if self.event.save:
+            by_side = (names[1], names[0]) if game.number % 2 else names
+            self.event.save(game.played(self.event.game), self.heading(game.number, by_side))
+
+    def heading(self, number: int, by_side: tuple[str, str]) -> Heading:
+        return Heading("Match", str(number + 1), by_side)
+
+    @contextmanager
+    def if_cut_short(self, result_so_far: Callable[[], object]) -> Iterator[None]:
+        try:
+            yield
+        except (KeyboardInterrupt, CancelledError, OSError):
+            if self.games:
+                self.event.cut_short(result_so_far())
+            raise
+
+    def _matchup(self, a: Player, b: Player, numbers: range) -> Matchup:
+        event, pair = self.event, (a.strategy, b.strategy)
+        judges = judges_for(event.game, *pair, event.judge) if event.is_balanced else ()
+        plies = event.opening_plies
+        return Matchup(*pair, len(numbers), self._seed, plies, numbers.start, judges=judges)
+
+    def _tell_of_forfeit(
+        self, count: int, names: tuple[str, str], forfeit: int, reason: str
+    ) -> None:
+        """The first few are shown as they happen. More are kept, and always each player's first."""
+        seats = zip(names, FORFEIT_BY_SEAT, strict=True)
+        name = " and ".join(name for name, seat in seats if forfeit & seat)
+        text = f"Game {count} is forfeited by {name}. {reason}"
+        if len(self.forfeit_reasons) < FORFEITS_LOGGED:
+            log.warning("%s", text)
+        first = forfeit != Forfeit.BOTH and name not in self.first_forfeits
+        if first:
+            self.first_forfeits[name] = reason
+        if first or len(self.forfeit_reasons) < FORFEITS_KEPT:
+            self.forfeit_reasons.append(text)
