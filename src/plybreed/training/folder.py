@@ -13,8 +13,8 @@ from plybreed.games.game import Game
 from plybreed.players.storage import CHAMPION, SUFFIXES, find_champion, suffix_for, write_player
 from plybreed.support.errors import InputError
 from plybreed.support.files import check_format
-from plybreed.support.folders import holds_other_files
-from plybreed.support.inputs.record import INPUTS_FILE, Inputs
+from plybreed.support.folders import ResumableFolder
+from plybreed.support.inputs.record import Inputs
 from plybreed.support.plain_data import from_json, to_json
 from plybreed.support.writing import discard, remove, write_from, write_safely
 
@@ -25,10 +25,10 @@ HALL_FILE = re.compile(r"generation-([0-9]{6,})\.(toml|safetensors)")
 log = logging.getLogger(__name__)
 
 
-class RunFolder:
+class RunFolder(ResumableFolder):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.recipe = path / RECIPE_FILE
+        super().__init__(path, "run", RECIPE_FILE)
+        self.recipe = self.settings_file
         self.metrics = path / "metrics.jsonl"
         self.checkpoint = path / "checkpoint.jsonl"
         self.previous_checkpoint = path / "checkpoint.previous.jsonl"
@@ -42,14 +42,7 @@ class RunFolder:
     def has_record(self) -> bool:
         """Of the inputs of a checkpoint."""
         checkpoints = self.checkpoint, self.previous_checkpoint
-        return (self.path / INPUTS_FILE).exists() and any(map(Path.exists, checkpoints))
-
-    def check_usable(self) -> None:
-        """Refuse a path that holds anything but a run, or the first traces of one."""
-        if self.path.is_file():
-            raise InputError(f"{self.path} is a file. A run needs a folder: choose another --out.")
-        if holds_other_files(self.path, RECIPE_FILE):
-            raise InputError(f"{self.path} holds other files and no run. Choose another --out.")
+        return super().has_record and any(map(Path.exists, checkpoints))
 
     def begin_first_save(self) -> None:
         """Until it ends, metrics with no checkpoint are a crash's, and may be written over."""

@@ -15,7 +15,6 @@ from plybreed.games.game import Game
 from plybreed.players.storage import check_rules_version
 from plybreed.support.errors import InputError
 from plybreed.support.files import Location
-from plybreed.support.inputs.fingerprints import without_folders
 from plybreed.support.writing import write_safely
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
@@ -132,19 +131,7 @@ def fingerprint(table: Table) -> str:
 
 def _refuse_contradiction(folder: RunFolder, stored: Table, asked: Table) -> None:
     old, new = (dict(flatten(_without(table, FREE_TO_CHANGE))) for table in (stored, asked))
-    for key in {**old, **new}:
-        if key in FILES and folder.has_record and _names(old.get(key)) == _names(new.get(key)):
-            continue  # they may have moved, and the record knows what was in them
-        if old.get(key) != new.get(key):
-            was, now = (json.dumps(each[key]) if key in each else "unset" for each in (old, new))
-            raise InputError(
-                f"The run in {folder.path} has {key} = {was}, and cannot go on with {now}. "
-                "Resume it with its own settings, or choose another --out."
-            )
-
-
-def _names(paths: list[str] | None) -> list[str]:
-    return list(map(without_folders, paths or ()))
+    folder.check_settings(old, dict.fromkeys(old) | new, FILES)
 
 
 def _as_table(recipe: Recipe) -> Table:

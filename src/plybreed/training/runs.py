@@ -12,7 +12,6 @@ from plybreed.games.game import Game
 from plybreed.players.player import Player
 from plybreed.support.errors import ClusterError, InputError
 from plybreed.support.files import Location
-from plybreed.support.folders import locked_folder
 from plybreed.support.inputs.record import Inputs
 from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder
@@ -111,8 +110,7 @@ def _check_inputs(source: RecipeSource, folder: RunFolder, plan: Plan) -> None:
         recipe = validate_recipe(settle_recipe(None, source, {**plan.settings, **start}, plan.game))
         TRAINERS[recipe.trainer].trainer.start(recipe, plan.game)
 
-    if folder.has_record:
-        plan.inputs.resume(folder.path, "run", partial(way_on, folder, check_start))
+    folder.check_inputs(plan.inputs, partial(way_on, folder, check_start))
 
 
 @contextmanager
@@ -129,7 +127,7 @@ def open_run(
     plan = plan_run(source, out, settings, own, bool(scheduler))
     with (
         open_arena(plan.game, workers, plan.recipe.conditions(), scheduler=scheduler) as arena,
-        locked_folder((folder := plan.folder or new_folder(source)).path, "training"),
+        (folder := plan.folder or new_folder(source)).locked("training"),
     ):
         # Another writer may have come first.
         table = settle_recipe(folder, source, plan.settings, plan.game)

@@ -111,7 +111,7 @@ def check_trial(source: RecipeSource, trial: Trial) -> None:
     inputs = plan_run(source, trial.folder, trial.settings).inputs
     seeds = map(RunFolder, sorted(trial.folder.parent.glob("seed-*")))
     if other := next((it for it in seeds if it.has_record), None):
-        inputs.resume(other.path, "run", lambda: "start the sweep afresh with another --out")
+        other.check_inputs(inputs, lambda: "start the sweep afresh with another --out")
 
 
 def _check_size(runs: int) -> None:

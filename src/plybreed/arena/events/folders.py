@@ -1,8 +1,7 @@
 """The folder of a tournament or a tuning, which goes on only as it began."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,35 +12,29 @@ from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.predictors import PlayoutBrain
 from plybreed.players.player import Player
 from plybreed.players.storage import SUFFIXES, read_player, suffix_for, write_player
-from plybreed.support.errors import InputError
 from plybreed.support.files import check_format, read_json
-from plybreed.support.folders import holds_other_files, locked_folder
+from plybreed.support.folders import ResumableFolder
 from plybreed.support.inputs.fingerprints import without_folders
-from plybreed.support.inputs.record import INPUTS_FILE, Inputs
+from plybreed.support.inputs.record import Inputs
+from plybreed.support.old_names import migrate_player
 from plybreed.support.writing import write_safely
 
 JUDGE = "judge"
 UNPLAYED = ("GRID", "SYMMETRIES")  # parts of a game that only training reads
 
 
-class EventFolder:
+class EventFolder(ResumableFolder):
     def __init__(self, path: Path, work: str, newest_format: int) -> None:
-        """`work` is what it holds, and names the file of its settings."""
-        self.path, self.work, self.format = path, work, newest_format
-        self.file = path / f"{work}.json"
+        super().__init__(path, work, f"{work}.json")
+        self.format = newest_format
 
     def stored(self) -> dict[str, Any]:
         """Empty if nothing has begun here."""
-        if not self.file.is_file():
+        if not self.settings_file.is_file():
             return {}
-        stored = read_json(self.file, "Choose another --out.")
-        check_format(stored.get("format"), self.format, self.file)
+        stored = read_json(self.settings_file, "Choose another --out.")
+        check_format(stored.get("format"), self.format, self.settings_file)
         return stored
-
-    @property
-    def has_record(self) -> bool:
-        """Of its inputs."""
-        return (self.path / INPUTS_FILE).exists()
 
     def with_own_judge(self, event: Event) -> Event:
         """A champion that judges the openings is kept here, since a release may ship another."""
@@ -49,25 +42,21 @@ class EventFolder:
             return replace(event, judge=read_player(path, event.game).brain)
         return replace(event, judge=PlayoutBrain()) if self.has_record else event
 
-    @contextmanager
-    def locked(self, activity: str) -> Iterator[None]:
-        if self.path.is_file() or holds_other_files(self.path, self.file.name):
-            raise InputError(
-                f"{self.path} holds other files and no {self.work}. Choose another --out."
-            )
-        with locked_folder(self.path, activity):
-            yield
-
     def check(
-        self, settings: Mapping[str, Any], inputs: Inputs, digests: Mapping[str, Any]
+        self, settings: Mapping[str, Any], inputs: Inputs | None, digests: Container[str]
     ) -> None:
         """`digests` are the settings that hash an input. They come last, as they explain least."""
-        self.check_settings(settings)
-        inputs.resume(self.path, self.work, lambda: "start afresh with another --out")
-        self.check_settings(digests)
+        stored, asked = _migrated(self.stored()), _migrated(json.loads(json.dumps(settings)))
+        plain = {key: it for key, it in asked.items() if key not in digests}
+        self.check_settings(stored, plain, files=asked)
+        if inputs:
+            self.check_inputs(inputs)
+        self.check_settings(stored, asked, files=asked)
 
     def write(self, contents: Mapping[str, Any]) -> None:
-        write_safely(self.file, json.dumps({"format": self.format, **contents}, indent=2) + "\n")
+        write_safely(
+            self.settings_file, json.dumps({"format": self.format, **contents}, indent=2) + "\n"
+        )
 
     def record(self, inputs: Inputs, event: Event) -> None:
         if event.is_balanced and not self._judge_file():
@@ -78,17 +67,6 @@ class EventFolder:
 
     def _judge_file(self) -> Path | None:
         return next(filter(Path.exists, (self.path / (JUDGE + it) for it in SUFFIXES)), None)
-
-    def check_settings(self, asked: Mapping[str, Any]) -> None:
-        """Where the record says what was in each file, the files may have moved."""
-        stored = self.stored()
-        for key, value in json.loads(json.dumps(asked)).items():
-            was = stored.get(key)
-            if was != value and not (self.has_record and _unplaced(was) == _unplaced(value)):
-                raise InputError(
-                    f"The {self.work} in {self.path} has {key} = {json.dumps(was)}, and "
-                    f"cannot go on with {json.dumps(value)}. Repeat its command, or change --out."
-                )
 
 
 def event_inputs(event: Event, players: Sequence[Player], conditions: Conditions) -> Inputs:
@@ -102,7 +80,11 @@ def event_inputs(event: Event, players: Sequence[Player], conditions: Conditions
     return Inputs(values)
 
 
-def _unplaced(setting: object) -> object:
-    if isinstance(setting, list):
-        return list(map(_unplaced, setting))
-    return without_folders(setting) if isinstance(setting, str) else setting
+def _migrated(settings: dict[str, Any]) -> dict[str, Any]:
+    """With today's names for the players' options."""
+    match settings:
+        case {"player": str(text)}:
+            return settings | {"player": migrate_player(text)}
+        case {"players": list(texts)}:
+            return settings | {"players": [migrate_player(str(it)) for it in texts]}
+    return settings

@@ -255,9 +255,9 @@ def _kept_in(
             folder.write(settings | digests)
         elif games.exists() and games.stat().st_size:
             _check_files(folder, stored.get("files"))
-            folder.check(settings, inputs, digests)
+            folder.check(settings | digests, inputs, digests)
         else:  # with no game played, the rules or a player may yet be mended
-            folder.check_settings(settings | digests)
+            folder.check(settings | digests, None, digests)
         folder.record(inputs, event)
         with open_logbook(games) as logbook:
             yield logbook

@@ -27,9 +27,8 @@ class Inputs:
         self._kept, self._is_stored = self._at_start, False
 
     def resume(self, folder: Path, work: str, cure: Callable[[], str]) -> None:
-        """Refuse, unless they are as recorded. Work that has no record takes them as they are."""
-        if not (path := folder / INPUTS_FILE).exists():
-            return
+        """Refuse, unless they are as recorded there."""
+        path = folder / INPUTS_FILE
         stored = read_json(path, f"Delete it, and the {work} goes on unchecked.")
         check_format(stored.get("format"), FORMAT, path)
         recorded = {key: it for key, it in stored.items() if key != "format"}

@@ -104,8 +104,7 @@ def _kept_in(
 
     with folder.locked("tuning"):
         if stored := folder.stored():
-            plain = {key: it for key, it in settings.items() if key != "brain"}
-            folder.check(plain, inputs, {"brain": settings["brain"]})
+            folder.check(settings, inputs, digests=["brain"])
         yield _stored_progress(folder, len(start.setting)) if stored else start, save
 
 
@@ -116,4 +115,4 @@ def _stored_progress(folder: EventFolder, parameters: int) -> Progress:
         counts = all(type(it) is int and it >= 0 for it in (progress.pairs, progress.averaged))
         if counts and np.all((shares >= 0) & (shares <= 1)):
             return progress
-    raise InputError(f"{folder.file} is damaged. Choose another --out.")
+    raise InputError(f"{folder.settings_file} is damaged. Choose another --out.")
