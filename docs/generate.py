@@ -122,7 +122,7 @@ def _default(field: Any) -> str:
 
 
 def _member(name: str, value: Any) -> Iterator[str]:
-    if inspect.isfunction(value):
+    if inspect.isfunction(inspect.unwrap(value)):
         yield from (
             f"### {name}",
             f"```text\n{name}{_signature(value)}\n```",

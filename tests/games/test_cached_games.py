@@ -50,14 +50,21 @@ def count_moves(name="game.py"):
 @pytest.mark.process
 @pytest.mark.skipif("NUMBA_DISABLE_JIT" in os.environ, reason="nothing is compiled")
 @pytest.mark.parametrize(
-    ("head", "count", "moves", "compiles_again"),
-    [("import numpy as np", ALLOCATING, 6, False), (RECURSIVE, "depth(4)", 4, True)],
+    ("head", "count", "moves"), [("import numpy as np", ALLOCATING, 6), (RECURSIVE, "depth(4)", 4)]
 )
-def test_a_later_process_plays_the_same(head, count, moves, compiles_again):
+def test_a_later_process_plays_the_same_without_numba(head, count, moves):
     assert count_moves(write(head, count)) == moves
-    later = run_process("perft", "game.py", 1, "--json")
+    later = run_process("perft", "game.py", 1, "--json", PYTHONPROFILEIMPORTTIME=1)
     assert json.loads(later.stdout)["nodes"] == moves
-    assert ("Compiling game.py" in later.stderr) == compiles_again
+    assert "Compiling" not in later.stderr and "numba" not in later.stderr
+
+
+@pytest.mark.parametrize("decorator", ["", "@numba.njit\n"])
+def test_functions_may_call_each_other(decorator):
+    even = "def even(n):\n    if n == 0: return 1\n    return odd(n - 1)"
+    odd = "def odd(n):\n    if n == 0: return 2\n    return even(n - 1)"
+    head = f"import numba\n{decorator}{even}\n{decorator}{odd}"
+    assert count_moves(write(head, "even(5) + 10 * odd(3)")) == 12
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_a_first_start_says_so_and_a_damaged_cache_is_rebuilt(tmp_path):
         assert json.loads(done.stdout)["nodes"] == 15120
         return done.stderr
 
-    assert "Compiling" in perft()
+    assert perft().count("Compiling") == 1
     assert perft() == ""
     for entry in tmp_path.glob("*/*walk*"):
         entry.write_bytes(entry.read_bytes()[:500])

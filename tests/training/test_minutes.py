@@ -32,7 +32,7 @@ def clock(monkeypatch):
         count(arena, games)
 
     monkeypatch.setattr(Arena, "_count", count_slowly)
-    pauses = import_module("plybreed.native.working_time")._pauses
+    pauses = import_module("plybreed.native.working_time").pause
     monkeypatch.setattr(pauses, "time", lambda: clock.now)
     return clock
 

@@ -3,9 +3,12 @@
 A *kernel* is a plain Python function over integers, arrays and records of them. It runs without
 the interpreter lock, allocates nothing, and checks no bounds: Python validates first. With
 `NUMBA_DISABLE_JIT=1` every kernel runs as ordinary Python and gives the same results.
+
+Only `compiler` imports Numba, and only when the cache lacks a kernel.
 """
 
 from plybreed.native import twins
+from plybreed.native.ahead import available_cores, compile_ahead
 from plybreed.native.arrays import (
     Floats,
     Grid,
@@ -33,14 +36,16 @@ from plybreed.native.bits import (
     wrap32,
     wrapping_product,
 )
-from plybreed.native.cache import processor_kind
-from plybreed.native.compiler import inline_kernel, kernel, shared, summing_kernel
+from plybreed.native.clock import nanoseconds
+from plybreed.native.kernels import CompileError, inline_kernel, kernel, shared, summing_kernel
+from plybreed.native.loader import processor_kind
 from plybreed.native.records import Nothing, bind, bind_all
 from plybreed.native.seeds import MAX_SEED, derive_seed, mix, random_below
 from plybreed.native.working_time import working_time
 
 __all__ = [
     "MAX_SEED",
+    "CompileError",
     "Floats",
     "Grid",
     "Ints",
@@ -51,9 +56,11 @@ __all__ = [
     "Singles",
     "WordGrid",
     "Words",
+    "available_cores",
     "bind",
     "bind_all",
     "bit",
+    "compile_ahead",
     "copy_words",
     "derive_seed",
     "folded_product",
@@ -62,6 +69,7 @@ __all__ = [
     "kernel",
     "lowest_bit",
     "mix",
+    "nanoseconds",
     "popcount",
     "processor_kind",
     "random_below",

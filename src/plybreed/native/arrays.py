@@ -4,12 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
-from numba.np.arrayobj import populate_array
 
-from plybreed.native.compiler import shared
+from plybreed.native.kernels import intrinsic, shared
 
 Words = np.ndarray[tuple[int], np.dtype[np.int64]]
 WordGrid = np.ndarray[tuple[int, int], np.dtype[np.int64]]
@@ -46,40 +42,13 @@ class _Widening(np.ndarray[Any, Any]):
         return np.int64(found) if isinstance(found, np.integer) else found
 
 
+@intrinsic
 def view(words: Words, start: int, shape: tuple[int, ...]) -> Any:
     """Some of the words, in a shape. Compiled, it checks nothing and counts no references."""
     return words[start : start + math.prod(shape)].reshape(shape)
 
 
-@type_callable(view)
-def _type_view(context: Any) -> Any:
-    return lambda words, start, shape: words.copy(ndim=len(shape))
-
-
-@lower_builtin(view, types.Array, types.Integer, types.BaseTuple)
-def _lower_view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    words = context.make_array(signature.args[0])(context, builder, values[0])
-    shape = cgutils.unpack_tuple(builder, values[2])
-    strides = [context.get_constant(types.intp, np.dtype(np.int64).itemsize)]
-    for length in shape[:0:-1]:
-        strides.insert(0, builder.mul(strides[0], length))
-    made = context.make_array(signature.return_type)(context, builder)
-    populate_array(made, builder.gep(words.data, [values[1]]), shape, strides, strides[-1], None)
-    return made._getvalue()
-
-
+@intrinsic
 def is_raised(flag: Words) -> bool:
     """Whether another thread has set `flag[0]`. A plain read would be lifted out of its loop."""
     return bool(flag[0])
-
-
-@type_callable(is_raised)
-def _type_is_raised(context: Any) -> Any:
-    return lambda flag: types.boolean
-
-
-@lower_builtin(is_raised, types.Array)
-def _lower_is_raised(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    flag = context.make_array(signature.args[0])(context, builder, values[0])
-    word = builder.load_atomic(flag.data, "monotonic", align=8)
-    return builder.icmp_signed("!=", word, word.type(0))

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from plybreed.native.fingerprints import LIBRARIES, fingerprint
+from plybreed.native.guarding import Tally
 
 PLAIN_DATA = (bool, int, float, complex, str, bytes, range, slice, type(None), type(...))
 
@@ -68,6 +69,8 @@ class _Contents:
             return type(value).__name__, sorted(map(repr, value))
         if isinstance(value, dict):  # no code that reads one compiles
             return "dict"
+        if isinstance(value, Tally):  # compiled code keeps its own
+            return "tally"
         if isinstance(value, Enum):
             return self._describe(type(value)), value.name
         if isinstance(value, CodeType):
@@ -101,8 +104,8 @@ class _Contents:
         home, name = getattr(value, "__module__", None) or "", getattr(value, "__name__", "")
         if getattr(sys.modules.get(home), name, None) is value and _is_library(home):
             return home, name
-        if home.startswith("plybreed.") and isinstance(value, FunctionType | type):
-            return home, name, fingerprint(value)
+        if home.startswith("plybreed.") and isinstance(function, FunctionType | type):
+            return home, name, fingerprint(function)
         if isinstance(value, type) and issubclass(value, Enum):
             members = [(key, it.value) for key, it in value.__members__.items()]
             return name, issubclass(value, int), self._describe(members)

@@ -11,16 +11,15 @@ in memory and travels as one address, and exceptions still reach the caller.
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from typing import Any, Concatenate, NamedTuple, NoReturn, ParamSpec, TypeVar, get_type_hints
 
-import numba
 import numpy as np
 
 from plybreed.native.arrays import widened
-from plybreed.native.record_types import BoundType, RecordType, numba_type, record_fields
-from plybreed.support.cancellation import result_of
+from plybreed.native.kernels import JIT_DISABLED, Kernel
+from plybreed.native.layouts import ArrayForm, Field, Signature, form_of, record_fields
+from plybreed.native.supply import load
 from plybreed.support.errors import InputError
 
 Record = TypeVar("Record")
@@ -45,23 +44,26 @@ def bind(
 
 def bind_all(record: Any, *functions: Callable[..., Any]) -> Any:
     """As `bind`, for several kernels that share one record."""
-    if not hasattr(functions[0], "py_func"):
-        plain = widened(record) if numba.config.DISABLE_JIT else record
+    kernels = [it for it in functions if isinstance(it, Kernel)]
+    if not kernels:
+        plain = widened(record) if JIT_DISABLED else record
         return [partial(function, plain) for function in functions]
-    reference = Reference(record, RecordType(type(record)))
-    return [Bound(function, reference) for function in functions]
+    reference = Reference(record)
+    return [Bound(kernel, reference) for kernel in kernels]
 
 
 class Bound:
-    def __init__(self, dispatcher: Any, record: "Reference") -> None:
-        self.dispatcher, self.record = dispatcher, record
-        self.code, record_type, self.type = _compile(dispatcher)
-        if record_type != record._numba_type_:
-            raise TypeError(f"{dispatcher.__name__} takes {record_type}, not {record._numba_type_}")
+    def __init__(self, kernel: Kernel, record: "Reference") -> None:
+        record_class, self.signature, self._arrays = _read_annotations(kernel)
+        record.check(record_class)
+        self.record = record
+        self.code, self._call = load(kernel)
 
     def __call__(self, *arguments: Any) -> Any:
+        for index, name, form in self._arrays:
+            form.check(name, arguments[index])
         try:
-            return self.dispatcher(self.record, *arguments)
+            return self._call(self.record.address, *arguments)
         except (IndexError, ZeroDivisionError) as error:  # only users' code is compiled to check
             raise InputError(
                 f"The game's compiled rules failed: {error}. `plybreed check-game` finds the line."
@@ -71,16 +73,12 @@ class Bound:
 class Reference:
     """A record laid out as Numba lays out its fields. It keeps alive all that it points to."""
 
-    def __init__(self, record: Any, kind: RecordType) -> None:
-        if RecordType(type(record)) != kind:
-            raise TypeError(f"Expected {kind}, not {type(record).__name__}")
-        self._numba_type_ = kind
+    def __init__(self, record: Any) -> None:
+        self._class: type = type(record)
         self._parts = list(record)
         words = []
-        for (name, field), value in zip(
-            record_fields(kind.record_class).items(), record, strict=True
-        ):
-            words += self._lay_out(name, field.type, value)
+        for (name, field), value in zip(record_fields(self._class).items(), record, strict=True):
+            words += self._lay_out(name, field, value)
         self._memory = np.array(words, np.int64)
         self.address = self._memory.ctypes.data
 
@@ -88,43 +86,31 @@ class Reference:
         """A copy would point into the original, and crash once that was freed."""
         raise TypeError("Bound kernels cannot be copied or pickled. Bind them anew.")
 
-    def _lay_out(self, name: str, kind: Any, value: Any) -> list[int]:
-        if isinstance(kind, RecordType):
-            self._parts.append(Reference(value, kind))
-            return [self._parts[-1].address]
-        if isinstance(kind, BoundType):
-            if value.type != kind:
-                raise TypeError(f"{name} must be {kind}, not {value.type}")
+    def check(self, record_class: type) -> None:
+        if self._class is not record_class:
+            raise TypeError(f"Expected {record_class.__name__}, not {self._class.__name__}")
+
+    def _lay_out(self, name: str, field: Field, value: Any) -> list[int]:
+        if isinstance(field.form, Signature):
+            if value.signature != field.form:
+                raise TypeError(f"{name} must have the {field.form}, not the {value.signature}")
             return [value.code, value.record.address]
-        if isinstance(kind, numba.types.Array):
-            if (value.dtype, value.ndim, value.flags.c_contiguous) != _array_form(kind):
-                raise TypeError(f"{name} must be {kind}, not {numba.typeof(value)}")
+        if isinstance(field.form, ArrayForm):
+            field.form.check(name, value)
             unowned = [0, 0]  # no reference count and no Python parent
-            return [
-                *unowned,
-                value.size,
-                value.itemsize,
-                value.ctypes.data,
-                *value.shape,
-                *value.strides,
-            ]
-        return [value]
+            data = [value.size, value.itemsize, value.ctypes.data]
+            return [*unowned, *data, *value.shape, *value.strides]
+        if field.hint is int:
+            return [value]
+        self._parts.append(inner := Reference(value))
+        inner.check(field.hint)
+        return [inner.address]
 
 
 @cache
-def _array_form(kind: Any) -> tuple[np.dtype[Any], int, bool]:
-    return np.dtype(kind.dtype.name), kind.ndim, True
-
-
-@cache
-def _compile(dispatcher: Any) -> tuple[int, RecordType, BoundType]:
-    """The kernel's address, the type of its first argument, and its type once that is bound."""
-    record, *arguments, result = map(numba_type, get_type_hints(dispatcher.py_func).values())
-    # Signals go to the main thread, and an exception raised inside LLVM can crash the process.
-    compiler = ThreadPoolExecutor(1)
-    compiling = compiler.submit(dispatcher.compile, result(record, *arguments))
-    compiler.shutdown(wait=False)
-    result_of(compiling)
-    compiled = dispatcher.overloads[record, *arguments]
-    address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
-    return address, record, BoundType(result, tuple(arguments))
+def _read_annotations(kernel: Kernel) -> tuple[type, Signature, list[tuple[int, str, ArrayForm]]]:
+    """Its record's class, its signature once that is bound, and which arguments are arrays."""
+    (_, record_class), *arguments, (_, result) = get_type_hints(kernel.py_func).items()
+    forms = [(index, name, form_of(hint)) for index, (name, hint) in enumerate(arguments)]
+    arrays = [(index, name, form) for index, name, form in forms if isinstance(form, ArrayForm)]
+    return record_class, Signature(tuple(hint for _, hint in arguments), result), arrays

@@ -7,7 +7,7 @@ does not depend on what was drawn before, by which thread, or in which process.
 import zlib
 
 from plybreed.native.bits import shift_right, wrapping_product
-from plybreed.native.compiler import shared
+from plybreed.native.kernels import shared
 
 MAX_SEED = 2**63 - 1
 

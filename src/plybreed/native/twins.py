@@ -1,20 +1,17 @@
 """Compiling functions that were written as ordinary Python, and reading Numba's complaints."""
 
+import dis
+import math
 import re
-import secrets
-import sys
 from collections.abc import Callable, Collection, Mapping
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-import numba
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
-
-from plybreed.native.cache import UserCache
 from plybreed.native.contents import content_hash
-from plybreed.native.inlining import InliningCompiler, small_functions
+from plybreed.native.kernels import JIT_DISABLED, Kernel
 
-COMPILE_ERRORS = (NumbaError, UnsupportedBytecodeError)
+OPTIONS = {"boundscheck": True, "error_model": "python", "_nrt": True}
+LARGEST = 3000  # bytecode instructions, with all that is merged in; more would compile slowly
 
 # What Numba says, and what that means for someone who has never met it.
 ADVICE = {
@@ -58,50 +55,52 @@ def twin_module(module: ModuleType, changes: Mapping[str, Any]) -> ModuleType:
 
 
 def compile_twins(
-    entry: ModuleType,
-    other: ModuleType,
-    entry_points: Collection[str],
-    announce: Callable[[], None],
+    entry: ModuleType, other: ModuleType, entry_points: Collection[str], title: str
 ) -> None:
-    """Have their functions compiled on first use. They check their bounds, and may allocate.
+    """Make kernels of their functions. They check their bounds, and may allocate.
 
-    `entry_points` names those of `entry` that Python binds, whose machine code is kept for later
-    processes. `announce` is called before one is compiled. Numba tells functions apart by name, so
-    the modules are named by their content, or at random if that cannot be hashed.
+    `entry_points` names those of `entry` that Python binds. Their machine code is kept for later
+    processes, unless what they use cannot be hashed, or has changed since now.
     """
-    if numba.config.DISABLE_JIT:
+    if JIT_DISABLED:
         return
     homes, roots = (entry, other), [getattr(entry, name) for name in entry_points]
     content = content_hash(roots, homes)
-    for index, home in enumerate(homes):
-        _compile_module(home, f"plybreed_twin_{content or secrets.token_hex()}_{index}", roots)
 
-    def holds() -> bool:
-        return content is not None and content == content_hash(roots, homes)
+    class Twin(Kernel):
+        def fingerprint(self) -> str | None:
+            return content if content == content_hash(roots, homes) else None
 
-    for name, root in zip(entry_points, roots, strict=True):
-        getattr(entry, name)._cache = UserCache(root, holds, announce)
+    Twin.title = title
+    for home in homes:
+        functions = {
+            key: value
+            for key, value in vars(home).items()
+            if isinstance(value, FunctionType) and value.__globals__ is vars(home)
+        }
+        small = _small_functions(functions)
+        for key, function in functions.items():
+            vars(home)[key] = Twin(function, **OPTIONS, forceinline=key in small)
 
 
-def _compile_module(twin: ModuleType, name: str, entry_points: Collection[FunctionType]) -> None:
-    twin.__name__, sys.modules[name] = name, twin
-    functions = {
-        key: value
-        for key, value in vars(twin).items()
-        if isinstance(value, FunctionType) and value.__globals__ is vars(twin)
-    }
-    small = small_functions(functions)
-    for key, function in functions.items():
-        function.__module__ = name
-        vars(twin)[key] = numba.njit(
-            function,
-            nogil=True,
-            boundscheck=True,
-            no_cfunc_wrapper=True,
-            no_cpython_wrapper=function not in entry_points,
-            forceinline=key in small,
-            pipeline_class=InliningCompiler,
-        )
+def _small_functions(functions: Mapping[str, FunctionType]) -> set[str]:
+    """Which of a module's functions to merge into their callers. Recursion has no end.
+
+    Once merged, they see a board of constant size that counts no references, and so most checks of
+    bounds fall away and short loops are unrolled.
+    """
+    sizes: dict[str, float] = {}
+
+    def size(name: str) -> float:
+        if name not in sizes:
+            sizes[name] = math.inf
+            sizes[name] = sum(
+                size(it.argval) if it.opname == "LOAD_GLOBAL" and it.argval in functions else 1
+                for it in dis.get_instructions(functions[name])
+            )
+        return sizes[name]
+
+    return {name for name in functions if size(name) <= LARGEST}
 
 
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -2,24 +2,21 @@
 
 import threading
 import time
-from typing import Any
-
-from numba.core import event
 
 
-class _Pauses(event.Listener):
-    """Hears each thread that takes Numba's compiler lock, or waits for it."""
+class _Pauses:
+    """Any number of threads may be in one at once."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._depth, self._since, self._total = 0, 0.0, 0.0
 
-    def on_start(self, _: Any) -> None:
+    def __enter__(self) -> None:
         with self._lock:
             self._since = self._since if self._depth else time.perf_counter()
             self._depth += 1
 
-    def on_end(self, _: Any) -> None:
+    def __exit__(self, *exception: object) -> None:
         with self._lock:
             self._depth -= 1
             self._total += 0 if self._depth else time.perf_counter() - self._since
@@ -29,9 +26,9 @@ class _Pauses(event.Listener):
             return (self._since if self._depth else time.perf_counter()) - self._total
 
 
-event.register("numba:compiler_lock", _pauses := _Pauses())
+pause = _Pauses()
 
 
 def working_time() -> float:
-    """As `time.perf_counter`, less the time spent compiling."""
-    return _pauses.time()
+    """As `time.perf_counter`, less the time spent compiling, or waiting for a compile."""
+    return pause.time()

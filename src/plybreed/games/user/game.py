@@ -1,9 +1,8 @@
 """A user's file as a game."""
 
-import logging
 import re
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import product
 from pathlib import Path
 from types import ModuleType
@@ -27,12 +26,10 @@ from plybreed.games.user.notation import UserNotation
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY, no_features, start_empty
-from plybreed.native import Nothing, Words, bind, twins
+from plybreed.native import CompileError, Nothing, Words, bind, twins
 from plybreed.support.errors import InputError
 from plybreed.support.files import read_text
 from plybreed.support.user_code import at_line, check_own_copy, find_python_file
-
-log = logging.getLogger(__name__)
 
 
 class UserGame(UserNotation):
@@ -73,8 +70,8 @@ class UserGame(UserNotation):
     def rules(self) -> Rules:
         start = "deal" if self.hides_information else "start"
         names = start, "legal_moves", "play", "result", "is_drawn"
-        chances = self._bind("chances") if self.has_chance else no_chances()
-        bound: list[Any] = [*map(self._bind, names), chances]
+        bound: list[Any] = [*map(self._bind, names)]
+        bound.append(self._bind("chances") if self.has_chance else no_chances())
         return Rules(self.cell_words.stop, self.definition.repetitions, *bound)
 
     @cached_property
@@ -167,8 +164,7 @@ class UserGame(UserNotation):
         vars(user).setdefault("start", start_empty)
         vars(user).setdefault("features", no_features)
         if self.compiled:
-            announce = cache(lambda: log.warning("Compiling %s", self))
-            twins.compile_twins(copy, user, adapter.ENTRY_POINTS, announce)
+            twins.compile_twins(copy, user, adapter.ENTRY_POINTS, str(self))
         return copy
 
     def _constants(self, user: ModuleType) -> dict[str, Any]:
@@ -187,7 +183,7 @@ class UserGame(UserNotation):
     def _bind(self, name: str) -> Any:
         try:
             return bind(getattr(self._adapter, name), Nothing())
-        except twins.COMPILE_ERRORS as error:
+        except CompileError as error:
             line, problem = twins.read_complaint(error, self.path_given.name)
             raise InputError(
                 at_line(self.path_given, line, f"cannot compile: {problem}.")

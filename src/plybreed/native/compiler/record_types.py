@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_origin
 
 import numba
 import numpy as np
@@ -20,7 +20,7 @@ from numba.extending import (
     unbox,
 )
 
-WORD_BYTES = 8
+from plybreed.native.layouts import WORD_BYTES, record_fields
 
 
 class RecordType(types.Type):
@@ -49,12 +49,7 @@ class BoundType(types.Callable):
         return BoundType
 
 
-class Field(NamedTuple):
-    type: Any
-    offset: int
-    """In words."""
-
-
+@cache
 def numba_type(hint: Any) -> Any:
     """What an annotation means to Numba."""
     if get_origin(hint) is np.ndarray:
@@ -70,20 +65,6 @@ def numba_type(hint: Any) -> Any:
     return {int: types.int64, bool: types.boolean, None: types.none, type(None): types.none}[hint]
 
 
-@cache
-def record_fields(record_class: type) -> dict[str, Field]:
-    """A bool takes a word like an int, and an array five words, its shape and its strides."""
-    fields, offset = {}, 0
-    for name, hint in get_type_hints(record_class).items():
-        kind = numba_type(int if hint is bool else hint)
-        fields[name] = Field(kind, offset)
-        if isinstance(kind, types.Array):
-            offset += 5 + 2 * kind.ndim
-        else:
-            offset += 2 if isinstance(kind, BoundType) else 1
-    return fields
-
-
 register_model(RecordType)(models.OpaqueModel)
 
 
@@ -94,11 +75,8 @@ class _BoundModel(models.StructModel):
 
 
 @unbox(RecordType)
-def _unbox(kind: RecordType, reference: Any, boxing: Any) -> Any:
-    address = boxing.pyapi.object_getattr_string(reference, "address")
-    native = boxing.pyapi.long_as_voidptr(address)
-    boxing.pyapi.decref(address)
-    return NativeValue(native)
+def _unbox(kind: RecordType, address: Any, boxing: Any) -> Any:
+    return NativeValue(boxing.pyapi.long_as_voidptr(address))
 
 
 @infer_getattr
@@ -107,17 +85,18 @@ class _FieldTypes(AttributeTemplate):
 
     def generic_resolve(self, kind: RecordType, name: str) -> Any:
         field = record_fields(kind.record_class).get(name)
-        return field.type if field else None
+        return numba_type(field.hint) if field else None
 
 
 @lower_getattr_generic(RecordType)
 def _read_field(context: Any, builder: Any, kind: RecordType, address: Any, name: str) -> Any:
     """Records never change, and saying so lets the compiler lift these loads out of loops."""
     field = record_fields(kind.record_class)[name]
-    layout = context.get_value_type(field.type)
+    field_type = numba_type(field.hint)
+    layout = context.get_value_type(field_type)
     start = builder.gep(address, [ir.IntType(64)(WORD_BYTES * field.offset)])
     value = _load_constant(builder, builder.bitcast(start, layout.as_pointer()), layout)
-    return imputils.impl_ret_borrowed(context, builder, field.type, value)
+    return imputils.impl_ret_borrowed(context, builder, field_type, value)
 
 
 def _load_constant(builder: Any, place: Any, layout: Any) -> Any:

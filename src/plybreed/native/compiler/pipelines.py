@@ -1,0 +1,69 @@
+"""How Numba is to turn each function into LLVM's code."""
+
+import dis
+from functools import cached_property
+from typing import Any, get_type_hints
+
+from numba import types
+from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core.registry import CPUDispatcher
+
+from plybreed.native.compiler.record_types import numba_type
+from plybreed.native.kernels import Compilable
+
+UNWRAPPED = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def new_dispatcher(function: Compilable) -> Any:
+    kind = CPUDispatcher if function.options["_nrt"] else _KernelDispatcher
+    return kind(function.py_func, {}, UNWRAPPED | function.options, _Compiler)
+
+
+class _KernelDispatcher(CPUDispatcher):
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        _, arguments = self.fold_argument_types(arguments, keywords)
+        if self._recursive_result:
+            self.compile(self._recursive_result(*arguments))
+        return super().get_call_template(arguments, {})
+
+    def fold_argument_types(self, arguments: Any, keywords: Any) -> Any:
+        """Numba would compile the function again for each constant that it is given.
+
+        And at each call of itself, it would infer all of its types again to find the result's.
+        """
+        if self._recursive_result and (frame := self.typingctx.callstack.findfirst(self.py_func)):
+            frame.typeinfer.return_types_from_partial = lambda: self._recursive_result
+        signature, arguments = super().fold_argument_types(arguments, keywords)
+        return signature, tuple(map(types.unliteral, arguments))
+
+    @cached_property
+    def _recursive_result(self) -> Any:
+        """The annotated type, if the function calls itself."""
+        steps = dis.get_instructions(self.py_func)
+        if any((it.opname, it.argval) == ("LOAD_GLOBAL", self.__name__) for it in steps):
+            return numba_type(get_type_hints(self.py_func)["return"])
+        return None
+
+
+class _Lower(lowering.Lower):
+    def setup_function(self, description: Any) -> None:
+        """Numba would merge only the start of a generator, and not its steps."""
+        description.inline = self.fndesc.inline
+        super().setup_function(description)
+
+
+@compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.NativeLowering):
+    _name = "plybreed_lowering"
+    lowering_class = _Lower
+
+
+class _Compiler(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.passes = [
+            (_Lowering if step is typed_passes.NativeLowering else step, title)
+            for step, title in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]
