@@ -1,12 +1,27 @@
+import gc
+import threading
+
 from plybreed.support.interrupts import stopping_on_signals
+
+START_SECONDS = 1.0
 
 
 def main() -> None:
-    """Signals are heeded from before the command line is imported, which takes a moment."""
-    with stopping_on_signals():
-        from plybreed.cli import run
+    """Signals are heeded from before the command line is imported, which takes a moment.
 
-        run()
+    Starting makes many objects and little garbage, so the collector sits it out, and the exit too.
+    """
+    gc.disable()
+    resuming = threading.Timer(START_SECONDS, gc.enable)
+    resuming.daemon = True
+    resuming.start()
+    try:
+        with stopping_on_signals():
+            from plybreed.cli import run
+
+            run()
+    finally:
+        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -4,12 +4,11 @@ from pathlib import Path
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
-from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.uniform import UniformBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
-from plybreed.players.storage import TENSOR_SUFFIX, read_player
+from plybreed.players.storage import BRAINS, TENSOR_SUFFIX, read_player
 from plybreed.support.errors import InputError, known_name
 from plybreed.support.files import read_toml
 
@@ -39,7 +38,7 @@ def built_in_brain(name: str, game: Game) -> Brain:
     if name == "mcts":
         return PlayoutBrain()
     if name == "reference" and game.reference_scripts:
-        return ScriptBrain.from_fields(game.reference_scripts, game)
+        return BRAINS["script"].from_fields(game.reference_scripts, game)
     if name in game.evaluations:
         return WeightsBrain.hand_set(name, game)
     if name == "champion" and name in built_in_for(game):

@@ -12,14 +12,6 @@ import safetensors.numpy
 import tomli_w
 
 from plybreed.brains.brain import Brain
-from plybreed.brains.learned.brain import LearnedBrain
-from plybreed.brains.networks.mlp import MlpBrain
-from plybreed.brains.networks.spatial import SpatialBrain
-from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.brains.predictors import PlayoutBrain
-from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.brains.weights import WeightsBrain
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
@@ -36,17 +28,17 @@ HEADER_KEYS = ("format", "game", "rules", "fingerprints", "brain", "searcher", "
 FINGERPRINTED = ("the rules", "features")  # the parts of a game that a player is fitted to
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
-OWN_BRAINS = (
-    ScriptBrain,
-    WeightsBrain,
-    MlpBrain,
-    SpatialBrain,
-    LearnedBrain,
-    PolicyBrain,
-    PlayoutBrain,
-    ResNetBrain,
-)
-BRAINS = Registry[type[Brain]]("brain", Brain, {brain.kind: brain for brain in OWN_BRAINS})
+OWN_BRAINS = {
+    "script": "plybreed.brains.scripts.brain:ScriptBrain",
+    "weights": "plybreed.brains.weights:WeightsBrain",
+    "mlp": "plybreed.brains.networks.mlp:MlpBrain",
+    "spatial": "plybreed.brains.networks.spatial:SpatialBrain",
+    "learned": "plybreed.brains.learned.brain:LearnedBrain",
+    "policy": "plybreed.brains.policy.brain:PolicyBrain",
+    "playouts": "plybreed.brains.predictors:PlayoutBrain",
+    "resnet": "plybreed.brains.resnet.brain:ResNetBrain",
+}
+BRAINS = Registry[type[Brain]]("brain", Brain, OWN_BRAINS)
 
 log = logging.getLogger(__name__)
 

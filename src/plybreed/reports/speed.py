@@ -8,8 +8,8 @@ from typing import NamedTuple
 from plybreed.arena.events.event import MAX_GAMES, Event
 from plybreed.arena.events.matches import play_match
 from plybreed.arena.play.arena import open_arena
-from plybreed.arena.play.executors import available_cores
 from plybreed.games.catalogue import load_game
+from plybreed.native import available_cores
 from plybreed.players.loading import load_player
 from plybreed.players.searchers import strategy_for
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve

@@ -6,6 +6,7 @@ its user chose to install.
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from plybreed.support.errors import InputError, known_name
@@ -17,9 +18,12 @@ class Registry(Mapping[str, Part]):
     """The parts of one kind. Those of `selection` are added in the group `plybreed.selections`."""
 
     def __init__(
-        self, kind: str, base: type | tuple[type, ...], built_in: Mapping[str, Part]
+        self, kind: str, base: type | tuple[type, ...], built_in: Mapping[str, Part | str]
     ) -> None:
-        """A part is an instance or a subclass of `base`."""
+        """A part is an instance or a subclass of `base`.
+
+        Ours may be given as "module:name", to be imported when first wanted.
+        """
         self.kind, self.base, self.built_in = kind, base, built_in
 
     def name(self, text: str) -> str:
@@ -27,7 +31,10 @@ class Registry(Mapping[str, Part]):
         return known_name(text, self, self.kind)
 
     def __getitem__(self, name: str) -> Part:
-        return self.built_in[name] if name in self.built_in else self._load(self._installed[name])
+        if name not in self.built_in:
+            return self._load(self._installed[name])
+        part = self.built_in[name]
+        return resolve_name(part) if isinstance(part, str) else part
 
     def __contains__(self, name: object) -> bool:
         return name in self.built_in or name in self._installed

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from plybreed.arena.play.executors import available_cores
 from plybreed.games.catalogue import GAMES, load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.native import available_cores
 from plybreed.support.errors import InputError, printable, quote
 from plybreed.support.files import names_python_file
 from plybreed.training.folder import RECIPE_FILE

@@ -1,6 +1,5 @@
 """Where games are played. Each has its own seed, so the place changes nothing."""
 
-import os
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
@@ -14,6 +13,7 @@ from typing import TypeVar
 from plybreed.arena.play.batches import Matchup, Played, Worker, side_by_side, split_into_batches
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.game import Game
+from plybreed.native import available_cores
 from plybreed.support.cancellation import Cancellation, Pool, result_of
 from plybreed.support.errors import check_range
 
@@ -139,9 +139,3 @@ def count_workers(given: int | None, threads: int = 1) -> int:
     if given is None:
         return max(available_cores() // threads, 1)
     return check_range("workers", given, 1, MAX_WORKERS)
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
