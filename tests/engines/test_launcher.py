@@ -5,21 +5,17 @@ import pytest
 
 # Kernels that come from the cache count too, so this holds however warm that is.
 LATE_KERNELS = """
-import gc, io, sys
-from numba.core.dispatcher import Dispatcher
+import io, sys
 import plybreed
 from plybreed.engines.launcher import compile_engine
 from plybreed.engines.service import Service
-
-def kernels():
-    found = (it for it in gc.get_objects() if issubclass(type(it), Dispatcher))
-    return {f"{it.__module__}.{it.__name__}{each}" for it in found for each in it.signatures}
+from plybreed.native.supply import _linked
 
 game, player, answers = plybreed.load_game(sys.argv[1]), sys.argv[2], io.BytesIO()
 compile_engine(game, player)
-ready = kernels()
+ready = set(_linked)
 Service(game, player, game.protocol).converse(sys.stdin.buffer, answers)
-print(answers.getvalue().decode().lower().count(sys.argv[3]), *kernels() - ready)
+print(answers.getvalue().decode().lower().count(sys.argv[3]), *_linked.keys() - ready)
 """
 UCI = """setoption name Threads value 4
 position startpos moves e2e4
