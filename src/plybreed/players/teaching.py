@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.chances import score_of
 from plybreed.brains.seats import UNIT
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
-from plybreed.search.alpha_beta.linear_scores import CERTAIN, log_odds
+from plybreed.search.alpha_beta.linear_scores import SUREST
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
@@ -59,7 +60,7 @@ class TeachingHost(Host):
 
     def choose(self, turn: Turn) -> Choice:
         found = self.think(turn, all_moves=False)
-        score = _log_odds(found.score) if turn.position.game.has_chance else found.score
+        score = score_of(found.score, SUREST) / UNIT if found.chances else found.score
         return Choice(turn.position.read_move(found.best), score)
 
     def think(self, turn: Turn, all_moves: bool) -> Analysis:
@@ -116,10 +117,6 @@ def _analysis(
 
 def _shown(position: Position, value: float) -> float:
     return as_chance(value) if position.game.has_chance else value
-
-
-def _log_odds(chance: float) -> float:
-    return log_odds(round((2 * chance - 1) * CERTAIN)) / UNIT
 
 
 def trace_textbook_tree(text: str, pruning: bool, most_nodes: int = MAX_RECORDED_NODES) -> Trace:

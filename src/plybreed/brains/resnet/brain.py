@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from plybreed.brains.brain import Explanation, MoveBrain, Offer, PriorBrain
+from plybreed.brains.chances import chance_of
 from plybreed.brains.memo import remembering
 from plybreed.brains.predictors import ignore_focus
 from plybreed.brains.resnet import forward
@@ -76,7 +77,7 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
         position = game.position().rolled(0)
         priors = np.zeros(len(names := position.legal_moves()), np.float32)
         score = self.predictor(game).predict(position.state(), position.move_codes(), priors)
-        chance = float(1 + np.tanh(score / (2 * UNIT))) / 2
+        chance = chance_of(score / UNIT)
         policy = {names[at]: float(priors[at]) for at in np.argsort(-priors, kind="stable")}
         bars = {position.describe(move): policy[move] for move in [*policy][:MOVES_SHOWN]}
         brief = [

@@ -1,7 +1,6 @@
 """What a chess GUI's figures mean for the champion: ratings, and chances to win, draw and lose."""
 
-import math
-
+from plybreed.brains.chances import chance_of
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.levels import TOP_LEVEL
@@ -28,7 +27,7 @@ def win_draw_loss(found: Analysis, material: float) -> tuple[int, int, int]:
     """In thousandths, for the mover. A side's chance to win is logistic in its score."""
     half_won, spread = (empty + material * (full - empty) for empty, full in (HALF_WON, SPREAD))
     win, loss = (
-        round(PER_MILLE * (1 + math.tanh((score - half_won) / (2 * spread))) / 2)
+        round(PER_MILLE * chance_of((score - half_won) / spread))
         for score in (found.score, -found.score)
     )
     return win, PER_MILLE - win - loss, loss

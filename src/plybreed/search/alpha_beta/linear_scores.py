@@ -4,14 +4,15 @@ An evaluation is read as the log odds of winning. Within the search it runs from
 in step with the chance of winning, and a proven result lies beyond those, as in any game.
 """
 
-import math
 from typing import NamedTuple
 
+from plybreed.brains.chances import chance_of, score_of
 from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.native import Words, bind, kernel, shared
 from plybreed.search.scores import is_decisive
 
 CERTAIN = 800_000 * UNIT
+SUREST = 1 - 0.5 / CERTAIN  # the greatest chance that is short of that
 
 
 class _Wrapped(NamedTuple):
@@ -24,7 +25,7 @@ def linear_evaluator(evaluator: Evaluator) -> Evaluator:
 
 @kernel
 def _evaluate(wrapped: _Wrapped, state: Words) -> int:
-    return round(CERTAIN * math.tanh(wrapped.evaluator.evaluate(state) / (2 * UNIT)))
+    return round(CERTAIN * (2 * chance_of(wrapped.evaluator.evaluate(state) / UNIT) - 1))
 
 
 @shared
@@ -35,13 +36,10 @@ def unproven(score: int) -> int:
 
 @shared
 def chance_to_win(score: int) -> float:
-    """A draw is a half."""
     return (1 + unproven(score) / CERTAIN) / 2
 
 
 @shared
 def log_odds(score: int) -> int:
     """The score as a game without dice would have it."""
-    if is_decisive(score):
-        return score
-    return round(UNIT * math.log((CERTAIN + 1 + score) / (CERTAIN + 1 - score)))
+    return score if is_decisive(score) else score_of(chance_to_win(score), SUREST)

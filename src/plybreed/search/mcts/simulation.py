@@ -1,10 +1,9 @@
 """One simulation: descend to a leaf, grow the tree there, judge the leaf, and back that up."""
 
-import math
-
+from plybreed.brains.chances import chance_of
 from plybreed.brains.seats import UNIT
 from plybreed.games.rules import CHANCE, MOVER, ONGOING, REVERSIBLE, Rules, judge, position_key
-from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, shared
+from plybreed.native import Words, copy_words, inline_kernel, kernel, mix
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.backup import back_up
 from plybreed.search.mcts.memory import MAX_PATH, PLAYOUT_SHARE, Search
@@ -63,7 +62,7 @@ def finish(search: Search, move_count: int, score: int) -> None:
     if move_count == 0:
         back_up(search, value_of(search.tree.proofs[leaf]))
         return
-    value = for_side(chance_of(score), side)
+    value = for_side(chance_of(score / UNIT), side)
     if search.predictor.has_priors and side != CHANCE and _has_room(search, move_count):
         expand(search, leaf, simulation.moves[:move_count])
     share = 1.0 if side == CHANCE else search.constants[PLAYOUT_SHARE]
@@ -84,12 +83,6 @@ def expand(search: Search, node: int, moves: Words) -> None:
         tree.priors[child], tree.move_keys[child] = simulation.priors[index], key
         tree.rave_visits[child] = INITIAL_RAVE_VISITS
         tree.rave_means[child] = search.statistics.means[key]
-
-
-@shared
-def chance_of(score: int) -> float:
-    """A score is read as log odds."""
-    return (1 + math.tanh(score / (2 * UNIT))) / 2
 
 
 @inline_kernel

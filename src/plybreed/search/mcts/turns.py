@@ -1,7 +1,6 @@
 """A turn: one tree, which is kept for the next, or with hidden information one for each sample."""
 
-import math
-
+from plybreed.brains.chances import chance_of, score_of
 from plybreed.brains.seats import UNIT
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
@@ -11,11 +10,11 @@ from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search
 from plybreed.search.mcts.playouts import age_moves, forget_moves
 from plybreed.search.mcts.selection import move_value, support
-from plybreed.search.mcts.simulation import chance_of, expand, reuse_key, simulate
+from plybreed.search.mcts.simulation import expand, reuse_key, simulate
 from plybreed.search.mcts.tree import NO_NODE, children, for_side
 from plybreed.search.scores import final_score
 
-SUREST = 0.9999  # a chance, since its log odds must be finite
+SUREST = 0.9999  # of the chances that a score can show
 
 
 @kernel
@@ -120,13 +119,7 @@ def move_score(search: Search, index: int) -> int:
     exact = distances.is_decided(tree, child) and plies <= search.turn.exact_plies[0]
     if exact and not search.hides_information:
         return final_score(tree.proofs[child], tree.movers[root], plies + 1)
-    return log_odds(win_rate(search, index))
-
-
-@shared
-def log_odds(chance: float) -> int:
-    chance = min(max(chance, 1 - SUREST), SUREST)
-    return round(UNIT * math.log(chance / (1 - chance)))
+    return score_of(win_rate(search, index), SUREST)
 
 
 @kernel
@@ -150,7 +143,7 @@ def _plant(search: Search) -> None:
     copy_words(simulation.history, turn.history)
     if search.predictor.has_priors:
         score = search.predictor.predict(state, moves, simulation.priors)
-        tree.visits[0], tree.totals[0] = 1, for_side(chance_of(score), state[MOVER])
+        tree.visits[0], tree.totals[0] = 1, for_side(chance_of(score / UNIT), state[MOVER])
     expand(search, 0, moves)
 
 

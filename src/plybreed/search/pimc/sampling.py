@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.brains.chances import chance_of, score_of
 from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
@@ -16,7 +17,7 @@ from plybreed.search.scores import is_decisive
 from plybreed.support.cancellation import Cancellation
 
 USUAL_SAMPLES, MOST_SAMPLES = 32, 250
-SUREST = 0.999  # a chance, since its log odds must be finite
+SUREST = 0.999  # of the chances that a score can show
 
 
 class Plan(NamedTuple):
@@ -119,8 +120,8 @@ def best_move(sampler: Sampler, count: int) -> int:
     for index in range(1, count):
         if (chances[index], scores[index]) > (chances[best], scores[best]):
             best = index
-    chance = min(max(chances[best] / max(sampler.totals.samples[0], 1), 1 - SUREST), SUREST)
-    sampler.totals.log_odds[0] = round(UNIT * math.log(chance / (1 - chance)))
+    chance = chances[best] / max(sampler.totals.samples[0], 1)
+    sampler.totals.log_odds[0] = score_of(chance, SUREST)
     return best
 
 
@@ -128,7 +129,7 @@ def best_move(sampler: Sampler, count: int) -> int:
 def _chance_to_win(sampler: Sampler, score: int) -> float:
     if sampler.thread.settings.has_chance:
         return linear_scores.chance_to_win(score)
-    return (1 + math.tanh(score / (2 * UNIT))) / 2
+    return chance_of(score / UNIT)
 
 
 @inline_kernel

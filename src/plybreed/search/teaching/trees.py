@@ -1,13 +1,13 @@
 """The trees that the teaching search can walk: a game's, and a textbook's."""
 
 import json
-import math
 from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from plybreed.brains.chances import chance_of
 from plybreed.brains.seats import MAX_VALUE, UNIT
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE, DRAW
@@ -81,7 +81,7 @@ class DiceTree(GameTree):
     def value(self, node: Position, ply: int) -> float:
         if outcome := node.outcome:
             return 0.5 if outcome.winner is None else super().value(node, ply)
-        return 0.5 if node.mover == CHANCE else (1 + math.tanh(super().value(node, ply) / 2)) / 2
+        return 0.5 if node.mover == CHANCE else chance_of(super().value(node, ply))
 
 
 def _chances(position: Position) -> dict[int, float]:

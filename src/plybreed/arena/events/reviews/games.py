@@ -1,11 +1,11 @@
 """Where games went wrong: each move's loss in winning chances, as a judge sees them."""
 
-import math
 from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from plybreed.arena.events.reviews.hosts import with_hosts
+from plybreed.brains.chances import chance_of
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
@@ -102,7 +102,7 @@ class Judge:
         choice = host.choose(Turn(position.determinized(self.seed), self.seed, request))
         if choice.score is None:
             raise self._gives_no_scores()
-        return position.name(choice.move), (1 + math.tanh(choice.score / self._scale / 2)) / 2
+        return position.name(choice.move), chance_of(choice.score / self._scale)
 
     def _by_other_moves(self, host: Host, positions: list[Position]) -> Iterator[JudgedMove]:
         """The next position would show what the dice or the cards did, which is no one's fault."""
