@@ -7,7 +7,7 @@ import numpy as np
 
 from plybreed.brains.seats import Evaluator
 from plybreed.games.rules import MOVER, Rules, position_key
-from plybreed.native import Ints, Words, bind_all, kernel, unsigned
+from plybreed.native import Ints, Words, bind_all, inline_kernel, kernel, unsigned
 
 ENTRIES = 1 << 14  # few enough to stay in the processor's cache
 VALUE_BITS = 31  # an entry is the top of a key, and then a value above LOWEST
@@ -44,7 +44,27 @@ def _focus(memo: _Memo, state: Words) -> None:
 @kernel
 def _evaluate(memo: _Memo, state: Words) -> int:
     key = position_key(memo.rules, state) ^ -memo.searcher[0]
-    slot = unsigned(key & ENTRIES - 1)
-    if (memo.entries[slot] ^ key) & ~VALUE_MASK:
-        memo.entries[slot] = key & ~VALUE_MASK | memo.evaluator.evaluate(state) - LOWEST
-    return (memo.entries[slot] & VALUE_MASK) + LOWEST
+    if not holds(memo.entries, key):
+        keep(memo.entries, key, memo.evaluator.evaluate(state))
+    return recall(memo.entries, key)
+
+
+@inline_kernel
+def slot_of(entries: Words, key: int) -> int:
+    """The number of entries is a power of two."""
+    return unsigned(key & len(entries) - 1)
+
+
+@inline_kernel
+def holds(entries: Words, key: int) -> bool:
+    return (entries[slot_of(entries, key)] ^ key) & ~VALUE_MASK == 0
+
+
+@inline_kernel
+def keep(entries: Words, key: int, value: int) -> None:
+    entries[slot_of(entries, key)] = key & ~VALUE_MASK | value - LOWEST
+
+
+@inline_kernel
+def recall(entries: Words, key: int) -> int:
+    return (entries[slot_of(entries, key)] & VALUE_MASK) + LOWEST

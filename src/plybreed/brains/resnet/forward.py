@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.brains import memo
 from plybreed.brains.resnet.convolution import Geometry, add_convolution, new_geometry, rectified
 from plybreed.brains.resnet.inputs import (
     NO_CELL,
@@ -21,7 +22,7 @@ from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, position_key
-from plybreed.native import Grid, Ints, SingleGrid, Singles, WordGrid, Words, inline_kernel, kernel
+from plybreed.native import Grid, Ints, SingleGrid, Singles, Words, inline_kernel, kernel, mix
 from plybreed.native.lanes import (
     LANES,
     add_scaled,
@@ -34,9 +35,8 @@ from plybreed.native.lanes import (
     sum_lanes,
 )
 
-CACHE_BYTES, MAX_CACHE_ENTRIES = 1 << 23, 1 << 16
+CACHE_BYTES, MAX_CACHE_ENTRIES = 1 << 24, 1 << 16
 MAX_LOG_ODDS = 20
-KEY, MOVES, SCORE = range(3)  # of a cache entry. MOVES is their sum and count, as a check
 
 
 class Network(NamedTuple):
@@ -66,15 +66,16 @@ class Network(NamedTuple):
     pooled: Singles
     """The trunk's means, and then its maxima."""
     head: Singles
-    entries: WordGrid
+    entries: Words
     cached_priors: SingleGrid
+    """A memo of the values, and by its slots the policies."""
 
 
 def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game) -> Network:
     inputs, blocks, channels = architecture
     geometry = new_geometry(inputs.width, inputs.height, architecture.window)
     boards = (geometry.size * each for each in (inputs.planes, channels, channels))
-    entries = min(CACHE_BYTES // (4 * game.max_moves), MAX_CACHE_ENTRIES)
+    entries = min(1 << (CACHE_BYTES // (4 * game.max_moves)).bit_length() - 1, MAX_CACHE_ENTRIES)
     return Network._make(
         [
             new_encoder(inputs, game),
@@ -95,7 +96,7 @@ def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game
             np.zeros(inputs.scalars, np.float32),
             np.zeros((game.max_moves, TERMS), np.int32),
             *map(aligned_singles, (*boards, channels, 2 * channels, HEAD)),
-            np.zeros((entries, 3), np.int64),
+            np.zeros(entries, np.int64),
             np.zeros((entries, game.max_moves), np.float32),
         ]
     )
@@ -108,17 +109,15 @@ def begin(network: Network, parameters: Ints) -> None:
 
 @kernel
 def predict(network: Network, state: Words, moves: Words, priors: Singles) -> int:
-    key, check = position_key(network.encoder.rules, state), len(moves) + (moves.sum() << 16)
-    slot = key % len(network.entries)
-    entry, cached = network.entries[slot], network.cached_priors[slot]
-    if entry[KEY] != key or entry[MOVES] != check:
-        score = evaluate(network, state)
+    key = mix(position_key(network.encoder.rules, state), len(moves) + (moves.sum() << 16))
+    cached = network.cached_priors[memo.slot_of(network.entries, key)]
+    if not memo.holds(network.entries, key):
+        memo.keep(network.entries, key, evaluate(network, state))
         _score_moves(network, moves, cached[: len(moves)])
         _softmax(cached[: len(moves)])
-        entry[KEY], entry[MOVES], entry[SCORE] = key, check, score
     for index in range(len(moves)):
         priors[index] = cached[index]
-    return entry[SCORE]
+    return memo.recall(network.entries, key)
 
 
 @kernel
