@@ -6,7 +6,7 @@ import pytest
 
 import plybreed
 from plybreed import InputError
-from plybreed.search.alpha_beta.driver import AlphaBeta
+from plybreed.search.alpha_beta.analysing import AlphaBeta
 from plybreed.search.clocks import Clock
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
@@ -194,17 +194,6 @@ def test_timed_players_play_whole_games():
     game = load_game("checkers")
     a, b = (plybreed.load_player(text, game) for text in ("classic,time=0.002,depth=4", "random"))
     assert plybreed.match(game, a, b, games=4).wins == 4
-
-
-def test_running_out_of_time_is_a_forfeit(monkeypatch, caplog):
-    game, ticks = load_game("checkers"), iter(range(0, 10**6, 40))
-    monkeypatch.setattr(
-        "plybreed.arena.play.hosting.time", type("Time", (), {"perf_counter": ticks.__next__})
-    )
-    a, b = (plybreed.load_player(text, game) for text in ("classic,clock=100+1,depth=2", "random"))
-    result = plybreed.match(game, a, b, games=2, workers=1)
-    assert (result.losses, result.forfeits) == (2, 2)
-    assert "ran out of time" in caplog.text
 
 
 def test_searching_matches_ignore_the_workers():

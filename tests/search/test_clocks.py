@@ -1,11 +1,12 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from plybreed import InputError
-from plybreed.search.alpha_beta.pacing import Pacer
+from plybreed.search.alpha_beta.pacing import stretch
 from plybreed.search.clocks import Clock, read_clock
-from plybreed.search.requests import Budget, Request
+from plybreed.search.requests import Request
 
 
 @pytest.mark.parametrize(
@@ -60,12 +61,10 @@ def test_a_long_game_at_the_hard_limit_uses_the_clock_and_never_flags(text, over
 
 
 def test_a_move_gets_more_time_while_it_changes_or_its_score_falls():
-    def seconds(moves, scores, most=4):
-        pacer = Pacer(Budget(1, most))
-        return [pacer.seconds_after(*each) for each in zip(moves, scores, strict=True)][-1]
+    def seconds(moves, scores):
+        return stretch(np.array(moves), np.array(scores))
 
     steady, level, falling = [1] * 8, [0] * 8, [0] * 7 + [-500]
     changed = [*steady[1:], 2]
     assert seconds(steady, level) < 1 < seconds(steady, falling) < seconds(changed, level)
     assert seconds(changed, level) < seconds(changed, falling) <= 4
-    assert seconds(changed, falling, 1) == seconds(steady, level, 1) == 1

@@ -9,7 +9,7 @@ import plybreed
 from plybreed.brains.seats import UNIT
 from plybreed.games.tactics import FORCING
 from plybreed.players.options import split_options
-from plybreed.search.alpha_beta.driver import AlphaBeta
+from plybreed.search.alpha_beta.analysing import AlphaBeta
 from plybreed.search.alpha_beta.features import FEATURES, choose_features, feature_name
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request

@@ -5,7 +5,7 @@ from plybreed.brains.seats import UNIT
 from plybreed.native import bind
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel
-from plybreed.search.mcts.driver import search_for
+from plybreed.search.mcts.memory import search_for
 from plybreed.search.mcts.tree import children
 from plybreed.support.cancellation import Cancellation
 from tests.brains.test_resnet import random_brain

@@ -14,7 +14,7 @@ from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.native import bind
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel
-from plybreed.search.mcts.driver import search_for
+from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
 from plybreed.training.alphazero import trainer
 from plybreed.training.alphazero.batches import Batches

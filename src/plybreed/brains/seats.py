@@ -10,6 +10,7 @@ from plybreed.native import Floats, Ints, Singles, Words
 UNIT = 1000  # an evaluation counts in thousandths of its own unit, such as a pawn
 MAX_VALUE = 900_000 * UNIT
 NO_SCORE = -(1 << 62)
+ASK_PYTHON, OUT_OF_TIME = -1, -2  # in place of a move's index, to pause the game or to forfeit it
 
 
 class Seat(NamedTuple):
@@ -32,6 +33,9 @@ class Seat(NamedTuple):
 
     teacher_move: Words = np.array([NO_SCORE])
     """One word, in which a seat with a teacher leaves the index of the teacher's move."""
+
+    clock: Floats = np.zeros(0)
+    """The fields of a `Clock`, if it keeps a game clock: what it has left."""
 
 
 class Evaluator(NamedTuple):

@@ -10,6 +10,7 @@ from plybreed.search import mates
 from plybreed.search.analysis import Analysis, mate_score
 from plybreed.search.limits import MAX_NODES
 from plybreed.search.requests import Request
+from plybreed.search.stopwatch import new_stopwatch
 from plybreed.support.cancellation import Cancellation
 
 FIRST_NODES = 3_000_000  # under a second in chess, and enough for most mates in four
@@ -20,7 +21,7 @@ class MateFinder:
     """For a game whose sides alternate."""
 
     def __init__(self, game: Game, cancellation: Cancellation) -> None:
-        self._search = search = mates.new_mate_search(game, cancellation)
+        self._search = search = mates.new_mate_search(game, new_stopwatch(cancellation))
         steps = mates.set_position, mates.wins_after, mates.find_line
         self._set_position, self._wins_after, self._find_line = bind_all(search, *steps)
 

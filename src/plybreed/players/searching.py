@@ -1,20 +1,22 @@
 """A brain under a compiled search."""
 
 from collections.abc import Hashable
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Ints
+from plybreed.native import Ints, compile_ahead
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
-from plybreed.search.alpha_beta.driver import AlphaBeta
+from plybreed.search.alpha_beta.analysing import AlphaBeta
 from plybreed.search.analysis import Analysis
+from plybreed.search.driver import Driver
 from plybreed.search.limits import Limits
-from plybreed.search.mcts.driver import Mcts
-from plybreed.search.pimc.driver import Pimc
+from plybreed.search.mcts.analysing import Mcts
+from plybreed.search.pimc.analysing import Pimc
 from plybreed.search.requests import Request
+from plybreed.search.seating import seat_for
 from plybreed.support.cancellation import Cancellation
 
 FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
@@ -23,14 +25,16 @@ FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
 class LimitedSearch(Strategy):
     """A brain, and the limits that it searches under."""
 
-    driver: ClassVar[Any]
+    driver: ClassVar[type[Driver]]
 
     def __init__(self, brain: Brain, limits: Limits) -> None:
         self.brain, self.limits, self.threads = brain, limits, limits.threads
         self.timed = limits.timed
+        compile_ahead(*self.driver.kernels)
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
-        return _SearchHost(self.driver(game, self.brain, self.limits, cancellation), self.limits)
+        driver = self.driver(game, self.brain, self.limits, Cancellation(cancellation))
+        return _SearchHost(driver, self.limits)
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat | Host:
         if self._needs_python:
@@ -38,15 +42,16 @@ class LimitedSearch(Strategy):
         return self.compiled_seat(game, cancellation)
 
     def compiled_seat(self, game: Game, cancellation: Cancellation) -> Seat:
-        return self.driver.seat(game, self.brain, self.limits, cancellation)
+        driver = self.driver(game, self.brain, self.limits, cancellation)
+        return seat_for(driver.compiled, self.limits)
 
     def seating(self) -> Hashable:
         return self if self._needs_python else (self.brain.seating(), self.limits)
 
     @property
     def _needs_python(self) -> bool:
-        """No clock or thread compiles, so such a search takes its turns through Python."""
-        return self.timed or self.threads > 1 or Offer.COMPILED not in self.brain.offers
+        """Only Python can start threads, or call an evaluation that is written in it."""
+        return self.threads > 1 or Offer.COMPILED not in self.brain.offers
 
     def parameters(self) -> Ints:
         return self.brain.parameters()
@@ -70,7 +75,7 @@ class TreeSearch(LimitedSearch):
 
 
 class _SearchHost(Host):
-    def __init__(self, driver: AlphaBeta | Pimc | Mcts, limits: Limits) -> None:
+    def __init__(self, driver: Driver, limits: Limits) -> None:
         self.driver, self.clock = driver, limits.clock
 
     def begin(self) -> None:

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from plybreed.native import Floats, shared
 from plybreed.support.errors import InputError, quote
 
 MIN_SECONDS, MAX_SECONDS = 0.001, 1_000_000
@@ -30,12 +31,22 @@ class Clock(NamedTuple):
 
         `control` is the clock that the game began with.
         """
-        if seconds > self.base:
-            return None
-        left = self.base - seconds + control.increment
-        if self.moves_to_go == 1:
-            return Clock(left + control.base, self.increment, control.moves_to_go)
-        return Clock(left, self.increment, max(self.moves_to_go - 1, 0))
+        return None if seconds > self.base else after_move(self, seconds, control)
+
+
+@shared
+def after_move(clock: Clock, seconds: float, control: Clock) -> Clock:
+    """As `Clock.after_move`, for a move that was in time."""
+    left = clock.base - seconds + control.increment
+    if clock.moves_to_go == 1:
+        return Clock(left + control.base, clock.increment, control.moves_to_go)
+    return Clock(left, clock.increment, max(clock.moves_to_go - 1, 0))
+
+
+@shared
+def clock_in(numbers: Floats) -> Clock:
+    """A seat's."""
+    return Clock(float(numbers[0]), float(numbers[1]), int(numbers[2]))
 
 
 def read_clock(text: str) -> Clock:

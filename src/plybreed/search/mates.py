@@ -10,16 +10,16 @@ import numpy as np
 
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, MOVER, ONGOING, REVERSIBLE, Rules, judge
-from plybreed.native import WordGrid, Words, copy_words, inline_kernel, is_raised, kernel, shared
+from plybreed.native import WordGrid, Words, copy_words, inline_kernel, kernel, shared
 from plybreed.search.limits import MAX_DEPTH
-from plybreed.support.cancellation import Cancellation
+from plybreed.search.stopwatch import Stopwatch, must_stop
 
 LONGEST_MATE = MAX_DEPTH  # plies, after the first move
 
 
 class MateSearch(NamedTuple):
     rules: Rules
-    cancelled: Words
+    stopwatch: Stopwatch
     nodes: Words
     node_limit: Words
     """These two are single words."""
@@ -31,10 +31,10 @@ class MateSearch(NamedTuple):
     """The last move to win there, or to escape. It is tried first."""
 
 
-def new_mate_search(game: Game, cancellation: Cancellation) -> MateSearch:
+def new_mate_search(game: Game, stopwatch: Stopwatch) -> MateSearch:
     plies = LONGEST_MATE + 2
     sizes = 1, 1, HISTORY_LENGTH, (plies, game.state_size), (plies, game.max_moves), plies
-    return MateSearch._make([game.rules, cancellation.flag, *(np.zeros(it, int) for it in sizes)])
+    return MateSearch._make([game.rules, stopwatch, *(np.zeros(it, int) for it in sizes)])
 
 
 @kernel
@@ -74,7 +74,7 @@ def find_line(search: MateSearch, move: int, winner: int, plies: int) -> int:
 
 @shared
 def is_stopped(search: MateSearch) -> bool:
-    return search.nodes[0] >= search.node_limit[0] or is_raised(search.cancelled)
+    return search.nodes[0] >= search.node_limit[0] or must_stop(search.stopwatch)
 
 
 @kernel

@@ -4,6 +4,7 @@ import math
 import sys
 from typing import NamedTuple
 
+from plybreed.native import shared
 from plybreed.search.clocks import MIN_SECONDS, Clock
 
 UNLIMITED = sys.maxsize  # beyond the greatest depth or count of nodes that can be asked for
@@ -62,10 +63,16 @@ class Request(NamedTuple):
         fixed = min(self.seconds, own_seconds or math.inf)
         if self.clock is None:
             return Budget(fixed, fixed)
-        left = self.clock.base - self.overhead
-        left = max(left - RESERVE, left / 10, 0)
-        moves = min(self.clock.moves_to_go or MOVES_TO_PLAN_FOR, MOVES_TO_PLAN_FOR)
-        share = left / moves + SHARE_OF_INCREMENT * self.clock.increment
-        share = max(share - self.overhead, share / 4)
-        hard = min(OVERRUN * share, MOST_OF_CLOCK * left)
-        return Budget(min(hard / 4, fixed), min(hard, fixed))
+        return share_of_clock(self.clock, self.overhead, fixed)
+
+
+@shared
+def share_of_clock(clock: Clock, overhead: float, most: float) -> Budget:
+    """One move's, which is to take no more than `most` seconds."""
+    left = clock.base - overhead
+    left = max(left - RESERVE, left / 10, 0.0)
+    moves = min(clock.moves_to_go or MOVES_TO_PLAN_FOR, MOVES_TO_PLAN_FOR)
+    share = left / moves + SHARE_OF_INCREMENT * clock.increment
+    share = max(share - overhead, share / 4)
+    hard = min(OVERRUN * share, MOST_OF_CLOCK * left)
+    return Budget(min(hard / 4, most), min(hard, most))

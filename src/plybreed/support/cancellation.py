@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import sys
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -58,17 +56,16 @@ class Cancellation:
         if self.cancelled:
             raise CancelledError
 
-    def run(self, work: Callable[[], Result], seconds: float = math.inf) -> Result:
+    def run(self, work: Callable[[], Result]) -> Result:
         """Do work that heeds this token on a thread of its own, since a kernel hears no signal.
 
-        This thread cancels it when the time is up, or on Ctrl-C. The token is then reset.
+        This thread cancels it on Ctrl-C. The token is then reset.
         """
-        deadline = time.perf_counter() + seconds
         with Pool(1) as pool:
             try:
                 future = pool.submit(work)
-                while not future.done() and (left := deadline - time.perf_counter()) > 0:
-                    wait([future], min(left, LONGEST_WAIT))
+                while not future.done():
+                    wait([future], LONGEST_WAIT)
             finally:
                 self.cancel()
         self.reset()

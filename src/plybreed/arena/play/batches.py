@@ -180,7 +180,8 @@ class Worker:
                 for it in matchup.judges
             ]
             self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
-        if self._hosts or conditions.openings or conditions.recorded:
+        may_forfeit = self._hosts or any(len(it.clock) for it in seats)
+        if may_forfeit or conditions.openings or conditions.recorded:
             hosts = {index: seated.host for index, seated in self._hosts.items()}
             self._refereed = HostedLoop(game, self._loop, hosts, conditions)
         else:

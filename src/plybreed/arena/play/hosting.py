@@ -1,4 +1,4 @@
-"""Games that Python referees: the loop pauses for hosts, and Python keeps clocks and records."""
+"""Games that Python referees: the loop pauses for hosts, and Python records moves and forfeits."""
 
 import time
 from collections.abc import Generator, Sequence
@@ -18,16 +18,20 @@ from plybreed.arena.play.results import (
     Forfeit,
     Results,
 )
-from plybreed.brains.seats import NO_SCORE, UNIT, Seat
+from plybreed.brains.seats import ASK_PYTHON, NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.rules import MOVER
 from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import Line
 from plybreed.records.transcript import Ending, PlayedGame
+from plybreed.search.clocks import Clock, clock_in
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError
+
+FLAG_FALLEN = "It ran out of time."
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
@@ -73,7 +77,7 @@ def pausing_seat() -> Seat:
 
 @kernel
 def _pause(_: Nothing, state: Words, history: Words, moves: Words, seed: int) -> int:
-    return loop.ASK_PYTHON
+    return ASK_PYTHON
 
 
 def overrun(game: Game) -> InputError:
@@ -173,6 +177,9 @@ class _Referee:
         if status == loop.OVERRUN:
             raise overrun(hosted.game)
         side_of_a = self.number % 2
+        if status == loop.FLAGGED:
+            self._seat = int(hosted.loop.state[MOVER]) ^ side_of_a
+            raise TimeForfeitError(FLAG_FALLEN)
         winner = {2: side_of_a, 0: 1 - side_of_a}.get(result[POINTS])
         if result[AGREED]:
             return self._end(winner, Ending.ADJUDICATION, "both players' scores agree")
@@ -189,7 +196,7 @@ class _Referee:
         seat = self._seat = position.mover ^ self.number % 2
         clock, host = self.clocks[seat], self.hosted.hosts[seat]
         seed = loop.move_seed(self.entry[loop.SEED], self.number, self.result[PLIES])
-        turn = Turn(position.determinized(seed), seed, Request(clock, self.clocks.get(1 - seat)))
+        turn = Turn(position.determinized(seed), seed, Request(clock, self._clock_of(1 - seat)))
         host.prepare(turn)
         yield
         started = time.perf_counter()
@@ -198,8 +205,13 @@ class _Referee:
             control = host.clock or clock
             self.clocks[seat] = clock.after_move(time.perf_counter() - started, control)
             if self.clocks[seat] is None:
-                raise TimeForfeitError("It ran out of time.")
+                raise TimeForfeitError(FLAG_FALLEN)
         return choice
+
+    def _clock_of(self, seat: int) -> Clock | None:
+        """A compiled seat keeps its own."""
+        own = (self.hosted.loop.seat_b if seat else self.hosted.loop.seat_a).clock
+        return clock_in(own) if len(own) else self.clocks.get(seat)
 
     def _forfeit(self, forfeit: ForfeitError) -> GameReport:
         self.result[FORFEIT] = FORFEIT_BY_SEAT[self._seat]

@@ -25,7 +25,7 @@ from plybreed.arena.play.results import (
     TEACHER_MOVE,
     WORK,
 )
-from plybreed.brains.seats import NO_SCORE, Seat
+from plybreed.brains.seats import NO_SCORE, OUT_OF_TIME, Seat
 from plybreed.games.observations import Observer, determinize
 from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge, roll
 from plybreed.native import (
@@ -51,8 +51,7 @@ PARAMETERS = 5  # by seat: where its player's parameters start and end
 START = PARAMETERS + 4  # a longer row goes on with the state to start from
 
 # How `play_on` ends. The last is past the game's longest length.
-FINISHED, PAUSED, OVERRUN = range(3)
-ASK_PYTHON = -1  # a seat returns this in place of a move's index, to pause the game
+FINISHED, PAUSED, FLAGGED, OVERRUN = range(4)
 
 # Addresses under an opening's seed, which no seat is given. From 0 up are its random moves.
 CANDIDATE_STRIDE = 1 << 16  # between those of one candidate for the opening and the next
@@ -90,7 +89,10 @@ class Loop(NamedTuple):
 
 @kernel
 def play_schedule(loop: Loop, schedule: WordGrid, results: WordGrid) -> int:
-    """Play every game, filling `results`, which start as zeros. Returns FINISHED or OVERRUN."""
+    """Play every game, filling `results`, which start as zeros. Returns FINISHED or OVERRUN.
+
+    No seat may pause or keep a game clock, since that takes a referee.
+    """
     row = 0
     for index in range(len(schedule)):
         entry = schedule[index]
@@ -142,7 +144,7 @@ def play_opening(loop: Loop, entry: Words, number: int, candidate: int, result: 
 
 @kernel
 def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
-    """Play until the game is FINISHED, a seat has PAUSED it, or it has OVERRUN."""
+    """Play until the game is FINISHED, a seat has PAUSED it or FLAGGED, or it has OVERRUN."""
     side_of_a, opening = number % 2, opening_seed(entry[SEED], number)
     while True:
         count = loop.rules.legal_moves(loop.state, loop.moves)
@@ -163,8 +165,8 @@ def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
             continue
         index = loop.state[MOVER] ^ side_of_a
         choice = _ask(loop, index, count, move_seed(entry[SEED], number, result[PLIES]), result)
-        if choice == ASK_PYTHON:
-            return PAUSED
+        if choice < 0:
+            return FLAGGED if choice == OUT_OF_TIME else PAUSED
         seat = loop.seat_b if index else loop.seat_a
         score, taught = (
             (seat.search_score[0], seat.teacher_move[0]) if count > 1 else (NO_SCORE, NO_SCORE)

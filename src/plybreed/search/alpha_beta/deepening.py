@@ -1,16 +1,25 @@
-"""Iterative deepening with aspiration windows: the search's entry points."""
+"""Iterative deepening with aspiration windows: alpha-beta as a `CompiledSearch`."""
 
 import numpy as np
 
+from plybreed.brains.chances import chance_of
+from plybreed.brains.seats import UNIT
 from plybreed.games.rules import REVERSIBLE
-from plybreed.native import Ints, Words, copy_words, inline_kernel, kernel
-from plybreed.search.alpha_beta import features, linear_scores, selectivity
+from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, shared
+from plybreed.search.alpha_beta import features, linear_scores, pacing, selectivity
 from plybreed.search.alpha_beta.search import search
 from plybreed.search.alpha_beta.thread import ROOT_KEY, Thread, uses
+from plybreed.search.interface import CompiledSearch
 from plybreed.search.limits import MAX_NODES
 from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
 
 ASPIRATION_DEPTH = 4
+FIRST_ITERATION_NODES = 1000  # which no stopwatch cuts short, or the first move listed would win
+
+
+def compiled(thread: Thread) -> CompiledSearch:
+    kernels = bind_all(thread, begin, start, step, report)
+    return CompiledSearch._make([*kernels, thread.task, thread.found])
 
 
 @kernel
@@ -25,51 +34,61 @@ def begin(thread: Thread, parameters: Ints) -> None:
 
 
 @kernel
-def choose(thread: Thread, state: Words, history: Words, moves: Words, seed: int) -> int:
-    """A seat's `choose`. A forced move takes no search."""
-    set_position(thread, state, history, moves, seed)
-    while len(moves) > 1 and deepen(thread):
-        pass
-    if thread.settings.has_chance:
-        thread.root.score[0] = linear_scores.log_odds(thread.root.score[0])
-    for index in range(len(moves)):
-        if moves[index] == thread.root.pv[0]:
-            return index
-    return 0
-
-
-@kernel
-def set_position(thread: Thread, state: Words, history: Words, moves: Words, seed: int) -> None:
+def start(thread: Thread, state: Words, history: Words, moves: Words, seed: int) -> None:
     """Until an iteration finishes, the answer is the first move and the static evaluation."""
-    stack, root, reversible = thread.stack, thread.root, state[REVERSIBLE]
+    stack, root, task, reversible = thread.stack, thread.root, thread.task, state[REVERSIBLE]
     copy_words(stack.states[0], state)
     thread.evaluator.focus(state)
     if thread.settings.rules.repeats:
         for back in range(1, min(reversible + 1, len(history))):
             stack.position_keys[ROOT_KEY - back] = history[(reversible - back) % len(history)]
     stack.killers.fill(0)
-    root.seed[0], root.node_limit[0] = seed, thread.settings.max_nodes
-    root.score_all[0] = root.move_count[0] = root.nodes[0] = root.stopped[0] = root.depth[0] = 0
+    root.seed[0], root.node_limit[0], root.score_all[0] = seed, task.nodes[0], task.all_moves[0]
+    root.sure_nodes[0] = MAX_NODES if thread.settings.has_chance else FIRST_ITERATION_NODES
+    root.move_count[0] = len(moves) if task.given_moves[0] else 0
+    copy_words(root.moves, moves[: root.move_count[0]])
+    root.nodes[0] = root.stopped[0] = root.depth[0] = 0
     root.score[0], root.pv_length[0], root.pv[0] = thread.evaluator.evaluate(state), 1, moves[0]
 
 
 @kernel
-def deepen(thread: Thread) -> bool:
-    """Search one ply deeper than before, and return whether to go on."""
+def step(thread: Thread) -> bool:
+    """Search one ply deeper than before."""
     root, before, node_limit = thread.root, thread.root.score[0], thread.root.node_limit[0]
     if thread.settings.has_chance and root.depth[0] == 0:
         root.node_limit[0] = MAX_NODES  # or one move's dice could take them all
     score = _search_root(thread)
-    root.node_limit[0] = node_limit
+    root.node_limit[0], root.sure_nodes[0] = node_limit, 0
     if root.stopped[0]:
         _keep_partial_result(thread)
         return False
-    root.depth[0] += 1
     _keep_result(thread, score)
+    root.best_moves[root.depth[0]], root.best_scores[root.depth[0]] = root.pv[0], score
+    root.depth[0] += 1
+    if root.score_all[0]:
+        copy_words(root.scored_moves, thread.stack.moves[0][: root.move_count[0]])
+        copy_words(root.exact_scores, root.scores[: root.move_count[0]])
     proven = is_decisive(score) and plies_to_end(score) <= root.depth[0] and not root.score_all[0]
     if uses(thread, features.PRUNING) and score != before:
         proven = False  # nothing is pruned beside a known win, so the next may find a quicker one
-    return root.depth[0] < thread.settings.max_depth and not proven
+    return root.depth[0] < thread.task.depth[0] and not proven and pacing.has_time(thread)
+
+
+@kernel
+def report(thread: Thread) -> None:
+    root, found, score = thread.root, thread.found, thread.root.score[0]
+    found.score[0] = linear_scores.log_odds(score) if thread.settings.has_chance else score
+    found.chance[0] = chance_to_win(thread, score)
+    found.depth[0], found.nodes[0] = root.depth[0], root.nodes[0]
+    found.pv_length[0] = max(root.pv_length[0], 1)
+    copy_words(found.pv, root.pv[: found.pv_length[0]])
+
+
+@shared
+def chance_to_win(thread: Thread, score: int) -> float:
+    if thread.settings.has_chance:
+        return linear_scores.chance_to_win(score)
+    return chance_of(score / UNIT)
 
 
 @inline_kernel

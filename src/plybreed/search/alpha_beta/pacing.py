@@ -1,7 +1,9 @@
 """How much of a clock's share a move gets: more while the search is unsure, less once it is not."""
 
 from plybreed.brains.seats import UNIT
-from plybreed.search.requests import Budget
+from plybreed.native import Words, shared
+from plybreed.search.alpha_beta.thread import Thread
+from plybreed.search.stopwatch import HARD, SOFT, is_past
 
 PATIENCE = (2.4, 1.9, 1.55, 1.3, 1.15, 1.05, 0.95)  # by the iterations that kept the best move
 WORRY = 0.6  # the further share of the time for each unit that the score has fallen
@@ -9,18 +11,21 @@ LEAST_WORRY, MOST_WORRY = -0.1, 0.5
 SCORES_BACK = 3  # iterations
 
 
-class Pacer:
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
-        self._best: int | None = None
-        self._steady, self._scores = 0, list[int]()
+@shared
+def has_time(thread: Thread) -> bool:
+    """Whether another iteration may start."""
+    root, stopwatch = thread.root, thread.task.stopwatch
+    soft, hard, done = stopwatch.budget[SOFT], stopwatch.budget[HARD], root.depth[0]
+    if soft < hard:  # or else it has a fixed time, or none
+        soft *= stretch(root.best_moves[:done], root.best_scores[:done])
+    return not is_past(stopwatch, min(soft, hard))
 
-    def seconds_after(self, best: int, score: int) -> float:
-        """Hear an iteration's result. No other is to start later than this."""
-        if self._budget.soft == self._budget.hard:  # a fixed time, or none
-            return self._budget.soft
-        self._best, self._steady = best, self._steady + 1 if best == self._best else 0
-        self._scores = [*self._scores[-SCORES_BACK:], score]
-        worry = min(max(WORRY * (self._scores[0] - score) / UNIT, LEAST_WORRY), MOST_WORRY)
-        patience = PATIENCE[min(self._steady, len(PATIENCE) - 1)]
-        return min(self._budget.soft * patience * (1 + worry), self._budget.hard)
+
+@shared
+def stretch(moves: Words, scores: Words) -> float:
+    """What to multiply the soft limit by, given each iteration's best move and score."""
+    steady = 0
+    while steady + 1 < min(len(moves), len(PATIENCE)) and moves[-2 - steady] == moves[-1]:
+        steady += 1
+    fall = scores[max(len(scores) - 1 - SCORES_BACK, 0)] - scores[-1]
+    return PATIENCE[steady] * (1 + min(max(WORRY * fall / UNIT, LEAST_WORRY), MOST_WORRY))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plybreed.brains.seats import UNIT
 from plybreed.games.rules import CHANCE, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
-from plybreed.native import copy_words, inline_kernel, is_raised, kernel
+from plybreed.native import copy_words, inline_kernel, kernel
 from plybreed.search.alpha_beta import (
     chance,
     evaluation,
@@ -21,6 +21,7 @@ from plybreed.search.alpha_beta import (
 from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL, VCF
 from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, Thread, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
+from plybreed.search.stopwatch import must_stop
 
 MAX_QUIESCENCE_PLIES = 16
 
@@ -171,7 +172,8 @@ def _leaf_score(thread: Thread, node: Node) -> int:
     rules, stack, root = thread.settings.rules, thread.stack, thread.root
     state = stack.states[node.ply]
     stack.pv_lengths[node.ply] = 0
-    if root.nodes[0] >= root.node_limit[0] or is_raised(thread.settings.cancelled):
+    interrupted = must_stop(thread.task.stopwatch) and root.nodes[0] >= root.sure_nodes[0]
+    if interrupted or root.nodes[0] >= root.node_limit[0]:
         root.stopped[0] = 1
         return 0
     root.nodes[0] += 1

@@ -12,8 +12,10 @@ from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.native import Grid, Shorts, WordGrid, Words, inline_kernel
 from plybreed.search.alpha_beta import features
 from plybreed.search.alpha_beta.linear_scores import linear_evaluator
+from plybreed.search.interface import Report, Task, new_report, new_task
 from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+from plybreed.search.stopwatch import Stopwatch, new_stopwatch
 from plybreed.support.cancellation import Cancellation
 
 MAX_PLY = 2 * MAX_DEPTH  # extensions and quiescence go beyond the depth, but never beyond this
@@ -35,8 +37,6 @@ class Settings(NamedTuple):
     features: int
     candidate_flags: int
     orders_moves: bool
-    max_depth: int
-    max_nodes: int
     futility_margin: int
     reverse_futility_margin: int
     improving_margin: int
@@ -44,8 +44,6 @@ class Settings(NamedTuple):
     probcut_margin: int
     structure: Words
     """The words of a state that index the correction history."""
-    cancelled: Words
-    """A cancellation token's flag: finish now, with the best move so far."""
 
 
 class Stack(NamedTuple):
@@ -69,11 +67,13 @@ class Stack(NamedTuple):
 
 
 class Root(NamedTuple):
-    """What a thread was asked, and what it has found. All but the last three are single words."""
+    """What a thread was asked, and what it has found. Those before `pv` are single words."""
 
     seed: Words
     """Orders the root's moves, and so settles ties."""
     node_limit: Words
+    sure_nodes: Words
+    """So many are searched even if the stopwatch says to stop."""
     score_all: Words
     """Whether each of the root's moves needs its exact score."""
     move_count: Words
@@ -88,6 +88,12 @@ class Root(NamedTuple):
     moves: Words
     scores: Words
     """In the order of the stack's `moves[0]`, for the iteration under way."""
+    scored_moves: Words
+    exact_scores: Words
+    """With `score_all`: those moves and scores, as the last iteration to finish left them."""
+    best_moves: Words
+    best_scores: Words
+    """These two are by iteration."""
 
 
 class SharedTables(NamedTuple):
@@ -112,6 +118,8 @@ class Thread(NamedTuple):
     tactics: tactics.Tactics
     evaluator: Evaluator
     """These two are a thread's own because they update their memory incrementally."""
+    task: Task
+    found: Report
 
 
 class Node(NamedTuple):
@@ -141,11 +149,12 @@ def new_thread(
     game: Game,
     evaluator: Evaluator,
     limits: Limits,
-    cancellation: Cancellation,
+    stopwatch: Stopwatch,
     move_weights: Shorts | None = None,
 ) -> Thread:
-    settings = _new_settings(game, limits, cancellation, move_weights is not None)
-    root = Root._make([*_zeros(9, 1), _zeros(MAX_PLY), *_zeros(2, game.max_moves)])
+    settings = _new_settings(game, limits, move_weights is not None)
+    by_move, by_iteration = _zeros(4, game.max_moves), _zeros(2, MAX_PLY)
+    root = Root._make([*_zeros(10, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
     is_plain = not settings.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
@@ -154,16 +163,13 @@ def new_thread(
         own = with_oversights(own, limits.oversight, root.seed)
     tables = _new_tables(settings, limits)
     evaluator = linear_evaluator(evaluator) if game.has_chance else evaluator
-    return Thread(settings, tables, _new_stack(game), root, own, evaluator)
-
-
-def unstoppable(thread: Thread) -> Thread:
-    """The same memory, under a token that is never cancelled."""
-    return thread._replace(settings=thread.settings._replace(cancelled=Cancellation().flag))
+    task = new_task(limits, stopwatch)
+    return Thread(settings, tables, _new_stack(game), root, own, evaluator, task, new_report())
 
 
 def thread_for(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Thread:
-    return new_thread(game, brain.evaluator(game), limits, cancellation, brain.move_weights)
+    stopwatch = new_stopwatch(cancellation)
+    return new_thread(game, brain.evaluator(game), limits, stopwatch, brain.move_weights)
 
 
 def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
@@ -172,9 +178,7 @@ def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
     return game.move_patterns.tactics(move_weights)
 
 
-def _new_settings(
-    game: Game, limits: Limits, cancellation: Cancellation, learned_order: bool
-) -> Settings:
+def _new_settings(game: Game, limits: Limits, learned_order: bool) -> Settings:
     chosen = features.choose_features(game.facts, limits.without)
     if game.has_chance:
         chosen &= features.PLAIN
@@ -185,10 +189,9 @@ def _new_settings(
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
-    own = limits.ordering, limits.depth, limits.nodes
     margins = (round(UNIT * margin) for margin in limits.margins)
     return Settings._make(
-        (game.rules, game.has_chance, chosen, flags, *own, *margins, words, cancellation.flag)
+        (game.rules, game.has_chance, chosen, flags, limits.ordering, *margins, words)
     )
 
 

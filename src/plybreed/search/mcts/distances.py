@@ -38,7 +38,7 @@ def measure(search: Search, all_moves: bool) -> None:
 
     Or until the nodes run out.
     """
-    while is_inexact(search, all_moves):
+    while _is_inexact(search, all_moves):
         _try_moves(search, search.turn.exact_plies[0])
         _pass_over_losers(search, search.turn.exact_plies[0])
         if mates.is_stopped(search.mates):
@@ -46,8 +46,8 @@ def measure(search: Search, all_moves: bool) -> None:
         search.turn.exact_plies[0] += 1
 
 
-@kernel
-def is_inexact(search: Search, all_moves: bool) -> bool:
+@inline_kernel
+def _is_inexact(search: Search, all_moves: bool) -> bool:
     """Whether `measure` has work to do. With no solver, it has once the game looks decided."""
     tree, exact_plies = search.tree, search.turn.exact_plies[0]
     if search.hides_information or exact_plies > mates.LONGEST_MATE:

@@ -8,8 +8,10 @@ from plybreed.games.position import Position
 from plybreed.games.rules import ONGOING
 from plybreed.native import bind_all
 from plybreed.search.limits import Limits
-from plybreed.search.mcts import distances, turns
-from plybreed.search.mcts.driver import search_for
+from plybreed.search.mcts import turns
+from plybreed.search.mcts.memory import search_for
+from plybreed.search.mcts.simulation import simulate
+from plybreed.search.mcts.tree import NO_NODE
 from plybreed.support.cancellation import Cancellation
 
 
@@ -27,18 +29,18 @@ def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iter
     """By plain UCT, as it is taught. They end early if the root is solved."""
     plain = Limits(nodes=count, tree_options=(("rave", 0), ("mast", 0)))
     search = search_for(position.game, brain, plain, Cancellation())
-    steps = turns.begin, turns.start_turn, turns.advance, turns.goes_on, turns.conclude
-    begin, start_turn, advance, goes_on, conclude = bind_all(search, *steps)
-    glance, measure = bind_all(search, distances.glance, distances.measure)
-    begin(brain.parameters())
-    start_turn(position.state(), position.history(), position.move_codes(), seed)
+    compiled = turns.compiled(search)
+    goes_on, simulate_once, conclude = bind_all(search, turns.goes_on, simulate, turns.conclude)
+    compiled.begin(brain.parameters())
+    compiled.start(position.state(), position.history(), position.move_codes(), seed)
     tree, simulation, totals = search.tree, search.simulation, dict[int, float]()
-    while advance(1):
+    while goes_on():
+        simulate_once(NO_NODE)
         _, *path = simulation.path[: simulation.length[0]].tolist()
         value, totals[path[0]] = tree.totals[path[0]] - totals.get(path[0], 0), tree.totals[path[0]]
         is_proven = bool(tree.proofs[path[-1]] != ONGOING)
         if not goes_on():
-            glance()
-            measure(False)
-        best = int(position.move_codes()[conclude()])
+            conclude()
+        compiled.report()
+        best = int(compiled.found.pv[0])
         yield Simulation(tree.moves[path].tolist(), float(value), is_proven, best)

@@ -16,7 +16,7 @@ from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search
 from plybreed.search.mcts.simulation import simulate
 from plybreed.search.mcts.tree import children, for_side, node_value
-from plybreed.search.mcts.turns import start_turn
+from plybreed.search.mcts.turns import start
 
 VISIT_OFFSET, VALUE_SCALE = 50, 0.1  # the paper's c_visit and c_scale, as mctx sets them
 LEAST_SPREAD = 0.1  # of the moves' values. To stretch a smaller one would be to magnify noise
@@ -48,7 +48,7 @@ def choose(gumbel: Gumbel, state: Words, history: Words, moves: Words, seed: int
     """The index of the move to play. There must be a choice."""
     search, tree = gumbel.search, gumbel.search.tree
     trees.clear(tree)
-    start_turn(search, state, history, moves, seed)
+    start(search, state, history, moves, seed)
     gumbel.root_value[0] = node_value(tree, tree.root[0])
     for index, child in enumerate(children(tree, tree.root[0])):
         uniform = max(mix(~seed, index) / MAX_SEED, TINY)

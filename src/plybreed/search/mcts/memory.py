@@ -4,18 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.brains.brain import Brain
+from plybreed.brains.predictors import predictor_for
 from plybreed.brains.seats import Predictor
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.native import Floats, Singles, Words
-from plybreed.search.limits import MAX_DEPTH, Limits
+from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, new_task
+from plybreed.search.limits import Limits
 from plybreed.search.mates import MateSearch, new_mate_search
-from plybreed.search.mcts.settings import Settings, plan_turn
+from plybreed.search.mcts.settings import settle
 from plybreed.search.mcts.tree import Tree, new_tree
+from plybreed.search.stopwatch import new_stopwatch
 from plybreed.support.cancellation import Cancellation
 
-MAX_PATH = 1024  # nodes, from the root to a leaf
+MAX_PATH = LONGEST_LINE  # nodes, from the root to a leaf
 MAX_PLAYOUT = 2000  # plies, after which a playout counts as a draw
 MOVE_KEY_BITS = 12  # for each side
 DICE_KEY = 2 << MOVE_KEY_BITS  # of every roll, which is nobody's choice
@@ -66,8 +70,8 @@ class Turn(NamedTuple):
     """The count of simulations at which the present tree is finished."""
     trees: Words
     deepest: Words
-    score: Words
-    """The log odds of the best move's chance, or a proven result as alpha-beta scores it."""
+    reported: Words
+    """The index of the move to report on, or NO_NODE for the best."""
     exact_plies: Words
     """A root move's distance is exact if it is no more than this, and otherwise a bound."""
     promised_plies: Words
@@ -96,46 +100,43 @@ class Search(NamedTuple):
     solver: bool
     constants: Floats
     longest_playout: int
-    cancelled: Words
+    samples: int
+    """How many determinizations to search, or 0 to leave that to the simulations."""
     tree: Tree
     turn: Turn
     simulation: Simulation
     statistics: MoveStatistics
     mates: MateSearch
+    task: Task
+    found: Report
 
 
-def new_search(
-    game: Game, predictor: Predictor, settings: Settings, limits: Limits, cancellation: Cancellation
-) -> Search:
+def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellation) -> Search:
+    settings, stopwatch = settle(game, brain.offers, limits), new_stopwatch(cancellation)
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, DICE_KEY + 1
     turn_sizes = *[1] * 13, state, state, HISTORY_LENGTH, moves, moves, moves
     turn = Turn._make([*map(_words, turn_sizes), *np.zeros((2, moves))])
-    turn.simulation_limit[0], turn.tree_limit[0] = plan_turn(game, limits)
-    turn.depth_limit[0] = depth_limit(limits.depth)
     sizes = *[1] * 5, MAX_PATH, MAX_PATH + longest_playout, state, HISTORY_LENGTH, moves, moves
     return Search(
         game.rules,
         game.hides_information,
         game.observer,
-        predictor,
+        predictor_for(brain, game),
         settings.rave,
         settings.mast,
         settings.solver,
         np.array([settings.exploration, settings.playouts], float),
         longest_playout,
-        cancellation.flag,
+        limits.samples or 0,
         new_tree(limits.hash_megabytes, moves),
         turn,
         Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32)]),
         MoveStatistics._make([*np.zeros((2, keys), np.float32), _words(keys)]),
-        new_mate_search(game, cancellation),
+        new_mate_search(game, stopwatch),
+        new_task(limits, stopwatch),
+        new_report(),
     )
-
-
-def depth_limit(depth: int) -> int:
-    """The greatest depth that can be asked for stands for no limit."""
-    return MAX_PATH if depth >= MAX_DEPTH else depth
 
 
 def _words(size: int) -> Words:

@@ -1,6 +1,5 @@
 """What a tree search does unless it is told otherwise, which depends on the game and the brain."""
 
-import math
 from typing import NamedTuple
 
 from plybreed.brains.brain import Offer
@@ -8,11 +7,8 @@ from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
-from plybreed.search.levels import TREE_LEVELS
-from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+from plybreed.search.limits import Limits
 
-USUAL_SIMULATIONS = TREE_LEVELS[-1].nodes  # where a depth is the only limit
-SIMULATIONS_PER_SAMPLE = 400  # where a time is the only limit
 UCT_EXPLORATION, RAVE_EXPLORATION, PUCT_EXPLORATION = 0.7, 0.25, 1.0
 MOST_REPEATED = 0.35  # the share of moves beyond which their statistics mislead
 
@@ -50,16 +46,3 @@ def repeated_share(game: Game) -> float:
         chosen = [turn for turn in turns if turn[0] != CHANCE]
         made, distinct = made + len(chosen), distinct + len(set(chosen))
     return 1 - distinct / max(made, 1)
-
-
-def plan_turn(game: Game, limits: Limits) -> tuple[int, int]:
-    """The most simulations in a turn, and in each tree. More buy both more and larger trees."""
-    only_depth = limits.nodes == MAX_NODES and not limits.timed and limits.depth < MAX_DEPTH
-    simulations = USUAL_SIMULATIONS if only_depth else limits.nodes
-    if not game.hides_information:
-        return simulations, simulations
-    if simulations == MAX_NODES:
-        in_all = SIMULATIONS_PER_SAMPLE * limits.samples if limits.samples else simulations
-        return in_all, SIMULATIONS_PER_SAMPLE
-    samples = limits.samples or math.isqrt(simulations) // 4 + 1
-    return simulations, -(-simulations // samples)

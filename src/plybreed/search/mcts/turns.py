@@ -1,20 +1,35 @@
 """A turn: one tree, which is kept for the next, or with hidden information one for each sample."""
 
+import math
+
 from plybreed.brains.chances import chance_of, score_of
 from plybreed.brains.seats import UNIT
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
-from plybreed.native import Ints, Words, copy_words, inline_kernel, is_raised, kernel, mix, shared
+from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, mix, shared
+from plybreed.search.interface import CompiledSearch
+from plybreed.search.levels import TREE_LEVELS
+from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 from plybreed.search.mcts import distances
 from plybreed.search.mcts import tree as trees
-from plybreed.search.mcts.memory import Search
+from plybreed.search.mcts.memory import MAX_PATH, Search
 from plybreed.search.mcts.playouts import age_moves, forget_moves
 from plybreed.search.mcts.selection import move_value, support
 from plybreed.search.mcts.simulation import expand, reuse_key, simulate
 from plybreed.search.mcts.tree import NO_NODE, children, for_side
-from plybreed.search.scores import final_score
+from plybreed.search.scores import final_score, is_decisive
+from plybreed.search.stopwatch import HARD, SOFT, allow, must_stop
 
 SUREST = 0.9999  # of the chances that a score can show
+USUAL_SIMULATIONS = TREE_LEVELS[-1].nodes  # where a depth is the only limit
+SIMULATIONS_PER_SAMPLE = 400  # where a time is the only limit
+SHARE_OF_CLOCK = 1.6  # times the soft budget, which allows for an iteration that runs on
+LONGEST_STEP = 1024  # simulations
+
+
+def compiled(search: Search) -> CompiledSearch:
+    kernels = bind_all(search, begin, start, step, report)
+    return CompiledSearch._make([*kernels, search.task, search.found])
 
 
 @kernel
@@ -26,38 +41,30 @@ def begin(search: Search, parameters: Ints) -> None:
 
 
 @kernel
-def choose(search: Search, state: Words, history: Words, moves: Words, seed: int) -> int:
-    """A seat's `choose`. A forced move takes no search."""
-    if len(moves) == 1:
-        return 0
-    start_turn(search, state, history, moves, seed)
-    advance(search, search.turn.simulation_limit[0])
-    distances.glance(search)
-    distances.measure(search, False)
-    return conclude(search)
-
-
-@kernel
-def start_turn(search: Search, state: Words, history: Words, moves: Words, seed: int) -> None:
-    turn = search.turn
+def start(search: Search, state: Words, history: Words, moves: Words, seed: int) -> None:
+    turn, stopwatch = search.turn, search.task.stopwatch
     copy_words(turn.state, state)
     copy_words(turn.history, history)
     copy_words(turn.moves, moves)
-    turn.move_count[0], turn.seed[0] = len(moves), seed
+    turn.move_count[0], turn.seed[0], turn.reported[0] = len(moves), seed, NO_NODE
     turn.simulations[0] = turn.deepest[0] = turn.exact_plies[0] = 0
+    _plan(search)
     _clear_tally(search)
     if search.rave or search.mast:
         age_moves(search.statistics)
     search.predictor.focus(state)
     _plant(search)
     distances.follow_up(search)
+    seconds = min(SHARE_OF_CLOCK * stopwatch.budget[SOFT], stopwatch.budget[HARD])
+    allow(stopwatch, seconds, seconds)
 
 
 @kernel
-def advance(search: Search, simulations: int) -> bool:
-    """Run up to so many more, and return whether the turn has any left."""
-    for _ in range(simulations):
+def step(search: Search) -> bool:
+    """Simulate a quarter as many times again."""
+    for _ in range(min(search.turn.simulations[0] // 4 + 1, LONGEST_STEP)):
         if not goes_on(search):
+            conclude(search)
             return False
         simulate(search, NO_NODE)
     return True
@@ -67,7 +74,7 @@ def advance(search: Search, simulations: int) -> bool:
 def goes_on(search: Search) -> bool:
     """Whether to simulate again. If so, there is a tree to do it in."""
     turn, tree = search.turn, search.tree
-    stopped = turn.simulations[0] > 0 and is_raised(search.cancelled)
+    stopped = turn.simulations[0] > 0 and must_stop(search.task.stopwatch)
     if stopped or turn.simulations[0] >= turn.simulation_limit[0]:
         return False
     if tree.proofs[tree.root[0]] == ONGOING and turn.simulations[0] < turn.tree_end[0]:
@@ -82,17 +89,30 @@ def goes_on(search: Search) -> bool:
 
 
 @kernel
-def conclude(search: Search) -> int:
-    """The index of the best move. It sets the turn's score, and the search may go on."""
-    turn, best = search.turn, 0
+def conclude(search: Search) -> None:
+    """After the last simulation."""
+    distances.glance(search)
+    distances.measure(search, search.task.all_moves[0] > 0 or search.task.lines[0] > 1)
+    allow(search.task.stopwatch, math.inf, math.inf)  # so that a forced line is reported whole
+    if search.hides_information:
+        _tally(search)
+
+
+@kernel
+def report(search: Search) -> None:
+    turn, tree, found = search.turn, search.tree, search.found
     if not search.hides_information:
         _clear_tally(search)
-    _tally(search)
-    for index in range(1, turn.move_count[0]):
-        if merit(search, index) > merit(search, best):
-            best = index
-    turn.score[0] = move_score(search, best)
-    return best
+        _tally(search)
+    index = _best_move(search) if turn.reported[0] == NO_NODE else turn.reported[0]
+    found.chance[0], found.score[0] = win_rate(search, index), move_score(search, index)
+    found.depth[0], found.nodes[0] = max(turn.deepest[0], 1), turn.simulations[0]
+    child = tree.first_children[tree.root[0]] + index
+    if is_decisive(found.score[0]) and search.task.lines[0]:
+        found.pv_length[0] = distances.find_line(search, child)
+        copy_words(found.pv, search.mates.killers[: found.pv_length[0]])
+    else:
+        _follow_support(search, child)
 
 
 @shared
@@ -120,6 +140,46 @@ def move_score(search: Search, index: int) -> int:
     if exact and not search.hides_information:
         return final_score(tree.proofs[child], tree.movers[root], plies + 1)
     return score_of(win_rate(search, index), SUREST)
+
+
+@inline_kernel
+def _plan(search: Search) -> None:
+    """Limit the simulations in the turn, and in each tree. More buy both more and larger trees."""
+    turn, nodes, depth = search.turn, search.task.nodes[0], search.task.depth[0]
+    turn.depth_limit[0] = depth if depth < MAX_DEPTH else MAX_PATH
+    if nodes == MAX_NODES and depth < MAX_DEPTH and search.task.stopwatch.budget[HARD] == math.inf:
+        nodes = USUAL_SIMULATIONS
+    turn.simulation_limit[0] = turn.tree_limit[0] = nodes
+    if search.hides_information and nodes == MAX_NODES:
+        turn.simulation_limit[0] = SIMULATIONS_PER_SAMPLE * search.samples or nodes
+        turn.tree_limit[0] = SIMULATIONS_PER_SAMPLE
+    elif search.hides_information:
+        turn.tree_limit[0] = -(-nodes // (search.samples or int(math.sqrt(nodes)) // 4 + 1))
+
+
+@inline_kernel
+def _best_move(search: Search) -> int:
+    best = 0
+    for index in range(1, search.turn.move_count[0]):
+        if merit(search, index) > merit(search, best):
+            best = index
+    return best
+
+
+@inline_kernel
+def _follow_support(search: Search, node: int) -> None:
+    """Report the moves with the most support, until dice are rolled or the tree grows thin."""
+    tree, found = search.tree, search.found
+    found.pv_length[0], found.pv[0] = 1, tree.moves[node]
+    while tree.child_counts[node] and tree.movers[node] >= 0 and not search.hides_information:
+        best = int(tree.first_children[node])
+        for child in children(tree, node):
+            if support(tree, node, child) > support(tree, node, best):
+                best = child
+        if not tree.visits[best] or found.pv_length[0] == len(found.pv):
+            return
+        node, found.pv[found.pv_length[0]] = best, tree.moves[best]
+        found.pv_length[0] += 1
 
 
 @kernel

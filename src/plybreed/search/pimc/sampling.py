@@ -5,27 +5,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.chances import chance_of, score_of
-from plybreed.brains.seats import UNIT, Evaluator
+from plybreed.brains.chances import score_of
+from plybreed.brains.seats import Evaluator
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
-from plybreed.native import Floats, Ints, Words, copy_words, inline_kernel, kernel, mix
-from plybreed.search.alpha_beta import deepening, linear_scores
+from plybreed.games.rules import HISTORY_LENGTH
+from plybreed.native import Floats, Words, bind_all, copy_words, inline_kernel, kernel, mix
+from plybreed.search.alpha_beta import deepening
 from plybreed.search.alpha_beta.thread import Thread, new_thread
+from plybreed.search.interface import CompiledSearch, Report, Task, new_report, new_task
 from plybreed.search.limits import MAX_NODES, Limits
 from plybreed.search.scores import is_decisive
+from plybreed.search.stopwatch import SOFT, is_past, new_stopwatch
 from plybreed.support.cancellation import Cancellation
 
 USUAL_SAMPLES, MOST_SAMPLES = 32, 250
+NODES_PER_SECOND = 1_000_000  # a modest guess, which only says how to share out a time
 SUREST = 0.999  # of the chances that a score can show
 
 
 class Plan(NamedTuple):
-    """For one turn. Each is a single word."""
+    """For one turn. The first four are single words."""
 
     samples: Words
     nodes_each: Words
-    depth: Words
+    seed: Words
+    move_count: Words
+    state: Words
+    history: Words
+    moves: Words
 
 
 class Totals(NamedTuple):
@@ -36,8 +44,6 @@ class Totals(NamedTuple):
     depth: Words
     certain: Words
     """Whether nothing is hidden, so that one search says all."""
-    log_odds: Words
-    """Of the best move's chance, as a score."""
     chances: Floats
     """By move, as are the next two. A draw is a half."""
     squares: Floats
@@ -46,100 +52,115 @@ class Totals(NamedTuple):
 
 
 class Sampler(NamedTuple):
+    alpha_beta: CompiledSearch
     thread: Thread
+    """Alpha-beta's memory."""
     observer: Observer
+    samples: int
+    """How many to take in each turn, or 0 to leave that to the nodes."""
     plan: Plan
     totals: Totals
     determinization: Words
     scores: Words
     """By move, in the latest determinization."""
+    task: Task
+    found: Report
 
 
 def new_sampler(
     game: Game, evaluator: Evaluator, limits: Limits, cancellation: Cancellation
 ) -> Sampler:
-    plan = Plan(*np.zeros((3, 1), np.int64))
-    plan_turn(plan, limits)
-    totals = Totals._make([*np.zeros((5, 1), np.int64), *np.zeros((3, game.max_moves))])
-    buffers = (np.zeros(size, np.int64) for size in (game.state_size, game.max_moves))
-    thread = new_thread(game, evaluator, limits, cancellation)
-    return Sampler(thread, game.observer, plan, totals, *buffers)
+    state, moves, stopwatch = game.state_size, game.max_moves, new_stopwatch(cancellation)
+    thread = new_thread(game, evaluator, limits, stopwatch)
+    thread.task.given_moves[0] = thread.task.all_moves[0] = True
+    return Sampler(
+        deepening.compiled(thread),
+        thread,
+        game.observer,
+        limits.samples or 0,
+        Plan._make(np.zeros(it, np.int64) for it in (1, 1, 1, 1, state, HISTORY_LENGTH, moves)),
+        Totals._make([*np.zeros((4, 1), np.int64), *np.zeros((3, moves))]),
+        np.zeros(state, np.int64),
+        np.zeros(moves, np.int64),
+        new_task(limits, stopwatch),
+        new_report(),
+    )
 
 
-def plan_turn(plan: Plan, limits: Limits) -> None:
-    """The nodes are shared out. More of them buy both more samples and deeper searches."""
-    fitting = min(math.isqrt(limits.nodes) // 2 + 1, MOST_SAMPLES)
-    plan.samples[0] = limits.samples or (fitting if limits.nodes < MAX_NODES else USUAL_SAMPLES)
-    plan.nodes_each[0], plan.depth[0] = max(limits.nodes // plan.samples[0], 1), limits.depth
-
-
-@kernel
-def begin(sampler: Sampler, parameters: Ints) -> None:
-    deepening.begin(sampler.thread, parameters)
-
-
-@kernel
-def choose(sampler: Sampler, state: Words, history: Words, moves: Words, seed: int) -> int:
-    """A seat's `choose`. A forced move takes no search."""
-    start_turn(sampler)
-    while len(moves) > 1 and add_sample(sampler, state, history, moves, seed):
-        pass
-    return best_move(sampler, len(moves))
+def compiled(sampler: Sampler) -> CompiledSearch:
+    kernels = sampler.alpha_beta.begin, *bind_all(sampler, start, step, report)
+    return CompiledSearch._make([*kernels, sampler.task, sampler.found])
 
 
 @kernel
-def start_turn(sampler: Sampler) -> None:
-    totals = sampler.totals
+def start(sampler: Sampler, state: Words, history: Words, moves: Words, seed: int) -> None:
+    plan, totals = sampler.plan, sampler.totals
+    copy_words(plan.state, state)
+    copy_words(plan.history, history)
+    copy_words(plan.moves, moves)
+    plan.seed[0], plan.move_count[0] = seed, len(moves)
+    _share_out_nodes(sampler)
     totals.samples[0] = totals.nodes[0] = totals.depth[0] = totals.certain[0] = 0
     for sums in (totals.chances, totals.squares, totals.scores):
         sums.fill(0)
 
 
 @kernel
-def add_sample(sampler: Sampler, state: Words, history: Words, moves: Words, seed: int) -> bool:
-    """Add one determinization's chances for these moves, and return whether to go on."""
-    plan, totals, seed = sampler.plan, sampler.totals, mix(seed, sampler.totals.samples[0])
-    copy_words(sampler.determinization, state)
+def step(sampler: Sampler) -> bool:
+    """Add one determinization's chances."""
+    plan, totals, stopwatch = sampler.plan, sampler.totals, sampler.task.stopwatch
+    moves, seed = plan.moves[: plan.move_count[0]], mix(plan.seed[0], totals.samples[0])
+    copy_words(sampler.determinization, plan.state)
     totals.certain[0] = certain = not determinize(sampler.observer, sampler.determinization, seed)
-    deepening.set_position(sampler.thread, sampler.determinization, history, moves, seed)
+    sampler.alpha_beta.start(sampler.determinization, plan.history, moves, seed)
     if not _score_moves(sampler, moves, plan.nodes_each[0] * (plan.samples[0] if certain else 1)):
         return False
     for index in range(len(moves)):
-        chance = _chance_to_win(sampler, sampler.scores[index])
+        chance = deepening.chance_to_win(sampler.thread, sampler.scores[index])
         totals.chances[index] += chance
         totals.squares[index] += chance * chance
         totals.scores[index] += sampler.scores[index]
     totals.samples[0] += 1
-    return not certain and totals.samples[0] < plan.samples[0]
+    spent = totals.samples[0] >= plan.samples[0] or is_past(stopwatch, stopwatch.budget[SOFT])
+    return not certain and not spent
 
 
 @kernel
-def best_move(sampler: Sampler, count: int) -> int:
-    """Returns its index, and sets the log odds."""
-    chances, scores, best = sampler.totals.chances, sampler.totals.scores, 0
-    for index in range(1, count):
+def report(sampler: Sampler) -> None:
+    totals, found, best = sampler.totals, sampler.found, 0
+    chances, scores, samples = totals.chances, totals.scores, max(totals.samples[0], 1)
+    for index in range(1, sampler.plan.move_count[0]):
         if (chances[index], scores[index]) > (chances[best], scores[best]):
             best = index
-    chance = chances[best] / max(sampler.totals.samples[0], 1)
-    sampler.totals.log_odds[0] = score_of(chance, SUREST)
-    return best
+    found.chance[0] = chances[best] / samples
+    found.score[0] = score_of(found.chance[0], SUREST)
+    found.depth[0], found.nodes[0] = round(totals.depth[0] / samples), totals.nodes[0]
+    found.pv_length[0], found.pv[0] = 1, sampler.plan.moves[best]
 
 
 @inline_kernel
-def _chance_to_win(sampler: Sampler, score: int) -> float:
-    if sampler.thread.settings.has_chance:
-        return linear_scores.chance_to_win(score)
-    return chance_of(score / UNIT)
+def _share_out_nodes(sampler: Sampler) -> None:
+    """More of them buy both more samples and deeper searches."""
+    plan, task = sampler.plan, sampler.task
+    nodes = math.ceil(min(task.nodes[0], task.stopwatch.budget[SOFT] * NODES_PER_SECOND))
+    fitting = min(int(math.sqrt(nodes)) // 2 + 1, MOST_SAMPLES)
+    plan.samples[0] = sampler.samples or (fitting if nodes < MAX_NODES else USUAL_SAMPLES)
+    plan.nodes_each[0] = max(nodes // plan.samples[0], 1)
+    if nodes < task.nodes[0] and not sampler.samples:
+        plan.samples[0] *= 10  # so that it goes on sampling until the time is up
 
 
 @inline_kernel
 def _score_moves(sampler: Sampler, moves: Words, nodes: int) -> bool:
-    """Deepen until the nodes run out or all is proven. One ply is searched whatever it takes."""
+    """Deepen until the nodes run out or all is proven. One ply is searched whatever it takes.
+
+    Nothing stops that ply in the first sample, or every move would seem lost.
+    """
     root, proven = sampler.thread.root, False
-    copy_words(root.moves, moves)
-    root.move_count[0], root.score_all[0], root.node_limit[0] = len(moves), 1, MAX_NODES
-    while not proven and root.depth[0] < sampler.plan.depth[0] and not root.stopped[0]:
-        deepening.deepen(sampler.thread)
+    root.node_limit[0] = MAX_NODES
+    root.sure_nodes[0] = 0 if sampler.totals.samples[0] else MAX_NODES
+    while not proven and root.depth[0] < max(sampler.task.depth[0], 1) and not root.stopped[0]:
+        sampler.alpha_beta.step()
         root.node_limit[0], proven = nodes, True
         for index in range(0 if root.stopped[0] else len(moves)):
             sampler.scores[index] = deepening.root_score(sampler.thread, moves[index])

@@ -17,8 +17,8 @@ from plybreed.native import Floats, Ints, Singles, WordGrid, Words, bind_all, co
 from plybreed.players.searching import TreeSearch
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel, turns
-from plybreed.search.mcts.driver import search_for
 from plybreed.search.mcts.gumbel import Gumbel, new_gumbel
+from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
 
 POSITIONS, POLICY_ENTRIES, SEATINGS = range(3)  # of `_Recorder.counts`

@@ -1,0 +1,97 @@
+"""What tree search adds to an analysis: each move's visits, and evaluations written in Python."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from plybreed.brains.brain import Offer
+from plybreed.brains.seats import UNIT
+from plybreed.games.position import Position
+from plybreed.games.rules import ONGOING
+from plybreed.native import bind_all
+from plybreed.search.analysis import Analysis
+from plybreed.search.driver import Driver
+from plybreed.search.interface import CompiledSearch
+from plybreed.search.mcts import simulation, turns
+from plybreed.search.mcts.memory import search_for
+from plybreed.search.mcts.tree import NO_NODE, children
+from plybreed.search.stopwatch import elapsed
+
+FIRST_REPORT_SECONDS, LONGEST_SILENCE = 0.05, 2.0
+
+
+class Mcts(Driver):
+    kernels = turns.step, turns.start, turns.report
+
+    def _compile(self) -> CompiledSearch:
+        self._search = search_for(self._game, self._brain, self._limits, self._cancellation)
+        compiled = turns.compiled(self._search)
+        if Offer.COMPILED in self._brain.offers:
+            return compiled
+        return compiled._replace(step=self._stepping_in_python())
+
+    def _stepping_in_python(self) -> Callable[[], bool]:
+        """As `turns.step`, for an evaluation that kernels cannot call."""
+        steps = simulation.descend, simulation.needs_prediction, simulation.finish
+        descend, needs_prediction, finish = bind_all(self._search, *steps)
+        goes_on, conclude = bind_all(self._search, turns.goes_on, turns.conclude)
+        game, leaf, cancellation = self._game, self._search.simulation, self._cancellation
+        evaluate = self._brain.value_function(game)
+
+        def step() -> bool:
+            if not goes_on():
+                cancellation.run(conclude)
+                return False
+            score, move_count = 0.0, descend(NO_NODE)
+            if needs_prediction(move_count):
+                score = evaluate(Position(game, leaf.state.copy(), leaf.history.copy()))
+            finish(move_count, round(score * UNIT))
+            return True
+
+        return step
+
+    def _run(self, work: Callable[[], None], seed: int) -> None:
+        """A user's evaluation is called on the thread that asked."""
+        self._next_report = FIRST_REPORT_SECONDS
+        if Offer.COMPILED in self._brain.offers:
+            super()._run(work, seed)
+        else:
+            work()
+
+    def _lines(self, going_on: bool) -> Iterator[Analysis]:
+        turn, spent = self._search.turn, elapsed(self.compiled.task.stopwatch)
+        if going_on and (spent < self._next_report or self._game.hides_information):
+            return
+        self._next_report = spent + min(spent, LONGEST_SILENCE)
+        self.compiled.report()
+        best, *others = self._ranked()
+        judged = [best, *(it for it in others if turn.visits[it])]
+        for index in judged[: self.compiled.task.lines[0]]:
+            turn.reported[0] = index
+            yield self._analysis()
+        turn.reported[0] = NO_NODE
+
+    def _ranked(self) -> list[int]:
+        """The moves' indexes, best first, as of the last report."""
+        merit = partial(turns.merit, self._search)
+        return sorted(range(len(self._moves)), key=merit, reverse=True)
+
+    def _analysis(self, all_moves: bool = False) -> Analysis:
+        found, search, position = super()._analysis(), self._search, self._position
+        turn, tree = search.turn, search.tree
+        ranked = self._ranked() if turn.reported[0] == NO_NODE else [turn.reported[0]]
+        by_code = dict(zip(position.move_codes().tolist(), position.legal_moves(), strict=True))
+        names = {by_code[turn.moves[index]]: index for index in ranked}
+        visited = {name: index for name, index in names.items() if turn.visits[index]}
+        win_rates = {name: float(turns.win_rate(search, at)) for name, at in visited.items()}
+        moves = dict(win_rates) if all_moves else None
+        if all_moves and not found.chances:
+            moves = {name: turns.move_score(search, at) / UNIT for name, at in visited.items()}
+        proof = tree.proofs[children(tree, tree.root[0])[ranked[0]]]
+        return replace(
+            found,
+            moves=moves,
+            visits={name: int(turn.visits[at]) for name, at in names.items()},
+            win_rates=win_rates,
+            proven=bool(proof != ONGOING) and not self._game.hides_information,
+        )

@@ -1,0 +1,40 @@
+"""What PIMC adds to an analysis: each move's chance, and its standard error."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from plybreed.brains.brain import ValueBrain
+from plybreed.search.alpha_beta import deepening
+from plybreed.search.analysis import Analysis, best_first
+from plybreed.search.driver import Driver
+from plybreed.search.interface import CompiledSearch
+from plybreed.search.pimc import sampling
+
+
+class Pimc(Driver):
+    kernels = deepening.step, sampling.step
+    _brain: ValueBrain
+
+    def _compile(self) -> CompiledSearch:
+        evaluator = self._brain.evaluator(self._game)
+        sampler = sampling.new_sampler(self._game, evaluator, self._limits, self._cancellation)
+        self._totals = sampler.totals
+        return sampling.compiled(sampler)
+
+    def _lines(self, going_on: bool) -> list[Analysis]:
+        return [] if going_on else [self._analysis()]
+
+    def _analysis(self, all_moves: bool = False) -> Analysis:
+        """Every move's chance comes at no extra cost, so it is always given."""
+        found, totals = super()._analysis(), self._totals
+        names, samples = (
+            list(map(self._position.name, self._moves.tolist())),
+            int(totals.samples[0]),
+        )
+        chances = totals.chances[: len(names)] / samples
+        variances = (totals.squares[: len(names)] / samples - chances**2).clip(0)
+        spread = np.sqrt(variances / (samples - 1)) if samples > 1 else variances + 0.5
+        errors = dict(zip(names, (spread * (not totals.certain[0])).tolist(), strict=True))
+        moves = best_first(dict(zip(names, chances.tolist(), strict=True)), found.best)
+        return replace(found, moves=moves, samples=samples, errors=errors, chances=False)
