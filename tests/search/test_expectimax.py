@@ -98,8 +98,9 @@ def test_values_equal_an_exact_calculation(search, depth):
         assert exact[found.best] == pytest.approx(found.score, abs=1e-6)
         assert searcher.analyse(position, all_moves=True).moves == pytest.approx(exact, abs=1e-6)
         if depth == tangle.LAST_PLY:
-            assert (found.mate is not None) == (max(exact.values()) in (0, 1))
-            proven += found.mate is not None
+            assert (found.score in (0, 1)) == (max(exact.values()) in (0, 1))
+            assert found.score in (0, 1) or found.mate is None
+            proven += found.score in (0, 1)
     assert proven or depth < tangle.LAST_PLY
 
 

@@ -9,7 +9,7 @@ from plybreed.brains.brain import Term
 from plybreed.cli.board import Marks, print_board
 from plybreed.cli.common import columns
 from plybreed.games.position import Position
-from plybreed.search.analysis import Analysis, moves_to_mate
+from plybreed.search.analysis import Analysis, moves_to_mate, plies_to_mate
 
 PAGE_WIDTH, MOVES_SHOWN = 79, 8
 RESULTS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
@@ -61,7 +61,7 @@ def _verdict(analysis: Analysis) -> str:
         return f"a proven {RESULTS[win_rate]}" if analysis.proven else f"win rate {win_rate:.1%}"
     if analysis.chances:
         return f"chance of winning {analysis.score:.2%}"
-    return f"score {analysis.score:.10g}"
+    return (analysis.depth > 1 and _forced_end(analysis.score)) or f"score {analysis.score:.10g}"
 
 
 def _visits(position: Position, analysis: Analysis) -> str:
@@ -98,6 +98,12 @@ def _mate(moves: int) -> str:
     return f"{'wins' if moves > 0 else 'loses'} in {abs(moves)}"
 
 
+def _forced_end(score: float) -> str:
+    """If the score is one. With extra turns, it does not say how many plies are the mover's."""
+    plies = plies_to_mate(score)
+    return f"{'wins' if score > 0 else 'loses'} in {plies} plies" if plies else ""
+
+
 def _line(position: Position, moves: list[str]) -> str:
     names = []
     for move in moves:
@@ -109,7 +115,7 @@ def _line(position: Position, moves: list[str]) -> str:
 def _scores(position: Position, scores: dict[str, float], searched: bool) -> str:
     def worth(score: float) -> str:
         mate = moves_to_mate(position, [], score) if searched else None
-        return _mate(mate) if mate else f"{score:.10g}"
+        return _mate(mate) if mate else (searched and _forced_end(score)) or f"{score:.10g}"
 
     lines, width = [], max(10, *(len(worth(score)) for score in scores.values())) + 2
     for score, group in groupby(scores, key=scores.__getitem__):

@@ -53,6 +53,8 @@ class Game(Notation):
     """Whether a side may be unable to see all of a state. If so it overrides `observer`."""
     has_chance = False
     """Whether CHANCE is ever the mover."""
+    alternates = True
+    """Whether the sides are known to move in turn, with no extra turns and no dice."""
     holds_counts = False
     """Whether a cell holds a number, such as of seeds, which belongs to neither side."""
     symmetries: Sequence[Symmetry] | None = None

@@ -17,7 +17,7 @@ class Analysis:
     score: float
     """For the side to move, in the player's own unit."""
     mate: int | None
-    """Own moves to a forced win, negative for a loss, or None if the player cannot tell."""
+    """Own moves to a forced win, negative for a loss, or None if their number is unknown."""
     pv: list[str]
     depth: int
     """0 for a move that comes without a score, as from a book."""
@@ -73,11 +73,19 @@ def best_first(scores: dict[str, float], best: str) -> dict[str, float]:
     return {move: scores[move] for move in sorted(scores, key=lambda it: (-scores[it], it != best))}
 
 
+def plies_to_mate(score: float) -> int | None:
+    """Of a search's score, if that is a forced win or loss."""
+    return plies_to_end(round(score * UNIT)) if is_decisive(round(score * UNIT)) else None
+
+
 def moves_to_mate(position: Position, line: list[str], score: float) -> int | None:
-    """What a search's score says of a forced end. Beyond `line`, the sides alternate."""
-    if not is_decisive(round(score * UNIT)):
+    """What a search's score says of a forced end.
+
+    A score counts plies. Whose they are beyond `line` is known only if the sides alternate.
+    """
+    plies, side, own = plies_to_mate(score), position.mover, 0
+    if plies is None or (plies > len(line) + 1 and not position.game.alternates):
         return None
-    plies, side, own = plies_to_end(round(score * UNIT)), position.mover, 0
     for move in line[:plies]:
         own += position.mover == side
         position, plies = position.play(move), plies - 1

@@ -20,7 +20,7 @@ from plybreed.games.dice import awaits_roll
 from plybreed.games.features import Evaluation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.search.analysis import moves_to_mate
+from plybreed.search.analysis import moves_to_mate, plies_to_mate
 from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED, Choice, save_player
 from plybreed.web.lines import Body, Data, Text
@@ -95,8 +95,9 @@ def _show_visits(visits: Mapping[str, int], move: str) -> Data:
 
 
 def _show_score(position: Position, move: str, score: float, searched: bool) -> str:
-    if searched and (mate := moves_to_mate(position, [move], score)):
-        return f"#{mate}"
+    if searched and plies_to_mate(score):
+        mate = moves_to_mate(position, [move], score)
+        return f"#{mate}" if mate else "win" if score > 0 else "loss"
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(score) >= size:
             return f"{score / size:.3g}{letter}"

@@ -18,7 +18,7 @@ class Schnapsen(Game):
     name = "schnapsen"
     rules_version = 1
     side_names = display.SIDE_NAMES
-    hides_information = True
+    hides_information, alternates = True, False
     state_size = layout.STATE_SIZE
     max_moves = layout.HAND_SIZE + 2
     max_plies = layout.CARDS + 2  # one exchange, and one closing

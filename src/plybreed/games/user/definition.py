@@ -41,6 +41,7 @@ class Definition(NamedTuple):
     move_name: Callable[[int], object]
     hides_information: bool
     has_chance: bool
+    alternates: bool
     holds_counts: bool
     hexagonal: bool
     describe: Callable[[State], object] | None
@@ -50,7 +51,7 @@ class Definition(NamedTuple):
 
 
 def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
-    names = _declarations(vars(module), ast.parse(source), path)
+    names = _declarations(vars(module), tree := ast.parse(source), path)
     if isinstance(players := names.get("PLAYERS"), int) and players != 2:
         raise InputError(f"{path} sets PLAYERS to another number than 2. {TWO_SIDES}")
     hides_information = _read_switch(names, "HIDDEN_INFORMATION", path)
@@ -80,12 +81,23 @@ def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
         names.get("move_name", str),
         hides_information,
         "chances" in names,
+        "chances" not in names and _always_hands_over(tree),
         _read_switch(names, "COUNTS", path),
         _read_choice(names.get("GRID", "square"), ("square", "hex"), "GRID", path) == "hex",
         names.get("describe"),
         _read_symmetries(names, width, height, path),
         number("REPETITIONS", 2, MAX_REPETITIONS) if "REPETITIONS" in names else 0,
     )
+
+
+def _always_hands_over(tree: ast.Module) -> bool:
+    """Whether each `return` in `play` plainly names the other side."""
+    match [it for it in tree.body if getattr(it, "name", "") == "play"]:
+        case [ast.FunctionDef(args=ast.arguments(args=[state, _]), decorator_list=[]) as written]:
+            other = f"return 1 - {state.arg}.side", f"return {state.arg}.side ^ 1"
+            returns = (it for it in ast.walk(written) if isinstance(it, ast.Return))
+            return all(ast.unparse(it) in other for it in returns)
+    return False
 
 
 def _declarations(names: dict[str, Any], tree: ast.Module, path: Path) -> dict[str, Any]:

@@ -26,6 +26,10 @@ class UserNotation(Game):
     definition: Definition
     path_given: Path
 
+    @property
+    def alternates(self) -> bool:  # type: ignore[override]
+        return self.definition.alternates
+
     def read_state(self, text: str) -> Words:
         try:
             rows, fields = self._split(text)
