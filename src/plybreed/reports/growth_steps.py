@@ -7,13 +7,13 @@ from typing import Any
 
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
-from plybreed.search.mcts.growth import Simulation
+from plybreed.search.mcts.growth import GrowthStep
 
 Data = dict[str, Any]
 Path = tuple[int, ...]
 
 
-def tell_growth(root: Position, simulations: Sequence[Simulation], plays_out: bool) -> Data:
+def tell_growth(root: Position, simulations: Sequence[GrowthStep], plays_out: bool) -> Data:
     """Each simulation takes two steps. A node shows its points and visits, as `2.5/4`."""
     story = _Story(root)
     for number, simulation in enumerate(simulations, 1):
@@ -32,7 +32,7 @@ class _Story:
         self._add_node(())
         self._step((), "The tree starts as the root alone.", {})
 
-    def select(self, number: int, simulation: Simulation) -> None:
+    def select(self, number: int, simulation: GrowthStep) -> None:
         paths = _paths(simulation)
         known = [self._label(it) for it in paths if it in self.numbers]
         for path in paths[len(known) :]:
@@ -43,7 +43,7 @@ class _Story:
         parts += [f"Expansion adds {' '.join(new)}."] * bool(new)
         self._step(paths[-1], " ".join([f"Simulation {number}.", *parts]), {})
 
-    def back_up(self, simulation: Simulation, plays_out: bool) -> None:
+    def back_up(self, simulation: GrowthStep, plays_out: bool) -> None:
         paths, sides = [(), *_paths(simulation)], self.positions[()].game.side_names
         for path in paths:
             self.visits[path] += 1
@@ -95,5 +95,5 @@ class _Story:
         self.steps.append({"node": self.numbers[path], "text": text, "shows": {}, "others": others})
 
 
-def _paths(simulation: Simulation) -> list[Path]:
+def _paths(simulation: GrowthStep) -> list[Path]:
     return list(accumulate((move,) for move in simulation.moves))

@@ -12,7 +12,7 @@ from plybreed.native import Words, copy_words, inline_kernel, mix
 from plybreed.search.alpha_beta import transpositions
 from plybreed.search.alpha_beta.features import STAR1, TT_CUTOFFS
 from plybreed.search.alpha_beta.linear_scores import CERTAIN, unproven
-from plybreed.search.alpha_beta.thread import Node, Thread, uses
+from plybreed.search.alpha_beta.thread import Node, SearchThread, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, final_score
 
 CHAIN_OUTCOMES = 2000  # dice that lead to more dice could branch without end
@@ -49,11 +49,11 @@ def side_of(mover: int) -> int:
 
 
 @inline_kernel
-def begin(thread: Thread, node: Node) -> Mean:
+def begin(thread: SearchThread, node: Node) -> Mean:
     entry = transpositions.probe(thread, node)
     if uses(thread, TT_CUTOFFS) and transpositions.settles(entry, node):
         return _settled(transpositions.score_in(entry, node.ply))
-    rules, stack = thread.settings.rules, thread.stack
+    rules, stack = thread.setup.rules, thread.stack
     moves, weights = stack.moves[node.ply], stack.ordering_scores[node.ply]
     count = rules.chances(stack.states[node.ply], moves, weights)
     if count == 0:
@@ -68,7 +68,7 @@ def begin(thread: Thread, node: Node) -> Mean:
 
 
 @inline_kernel
-def play_outcome(thread: Thread, node: Node, mean: Mean) -> Outcome:
+def play_outcome(thread: SearchThread, node: Node, mean: Mean) -> Outcome:
     """Copy-make, into the next ply."""
     mover = _play(thread, node.ply, thread.stack.moves[node.ply, mean.outcome])
     sign, weight = 1 - 2 * side_of(mover), thread.stack.ordering_scores[node.ply, mean.outcome]
@@ -83,7 +83,7 @@ def play_outcome(thread: Thread, node: Node, mean: Mean) -> Outcome:
 
 
 @inline_kernel
-def add_outcome(thread: Thread, node: Node, mean: Mean, outcome: Outcome, score: int) -> Mean:
+def add_outcome(thread: SearchThread, node: Node, mean: Mean, outcome: Outcome, score: int) -> Mean:
     if thread.root.stopped[0]:
         return _settled(0)
     weight = thread.stack.ordering_scores[node.ply, mean.outcome]
@@ -104,9 +104,9 @@ def add_outcome(thread: Thread, node: Node, mean: Mean, outcome: Outcome, score:
 
 
 @inline_kernel
-def _fits_in_chain(thread: Thread, ply: int, moves: Words) -> bool:
+def _fits_in_chain(thread: SearchThread, ply: int, moves: Words) -> bool:
     """Whether to search all these outcomes. Those that lead to more dice share what is left."""
-    rules, stack, chained = thread.settings.rules, thread.stack, 0
+    rules, stack, chained = thread.setup.rules, thread.stack, 0
     first = stack.states[ply - 1, MOVER] != CHANCE
     left = (CHAIN_OUTCOMES if first else stack.chain_outcomes[ply]) - len(moves)
     for move in moves if left > 0 else moves[:0]:
@@ -117,11 +117,11 @@ def _fits_in_chain(thread: Thread, ply: int, moves: Words) -> bool:
 
 
 @inline_kernel
-def _play(thread: Thread, ply: int, move: int) -> int:
+def _play(thread: SearchThread, ply: int, move: int) -> int:
     """Returns the next mover."""
     after = thread.stack.states[ply + 1]
     copy_words(after, thread.stack.states[ply])
-    thread.settings.rules.play(after, move)
+    thread.setup.rules.play(after, move)
     return after[MOVER]
 
 

@@ -8,7 +8,7 @@ from plybreed.games.rules import REVERSIBLE
 from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, shared
 from plybreed.search.alpha_beta import features, linear_scores, pacing, selectivity
 from plybreed.search.alpha_beta.search import search
-from plybreed.search.alpha_beta.thread import ROOT_KEY, Thread, uses
+from plybreed.search.alpha_beta.thread import ROOT_KEY, SearchThread, uses
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.limits import MAX_NODES
 from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
@@ -17,13 +17,13 @@ ASPIRATION_DEPTH = 4
 FIRST_ITERATION_NODES = 1000  # which no stopwatch cuts short, or the first move listed would win
 
 
-def compiled(thread: Thread) -> CompiledSearch:
+def compiled(thread: SearchThread) -> CompiledSearch:
     kernels = bind_all(thread, begin, start, step, report)
     return CompiledSearch._make([*kernels, thread.task, thread.found])
 
 
 @kernel
-def begin(thread: Thread, parameters: Ints) -> None:
+def begin(thread: SearchThread, parameters: Ints) -> None:
     """Start a game with clean tables, so that it plays the same whatever came before it."""
     thread.evaluator.begin(parameters)
     thread.tables.shallow.fill(0)
@@ -34,17 +34,17 @@ def begin(thread: Thread, parameters: Ints) -> None:
 
 
 @kernel
-def start(thread: Thread, state: Words, history: Words, moves: Words, seed: int) -> None:
+def start(thread: SearchThread, state: Words, history: Words, moves: Words, seed: int) -> None:
     """Until an iteration finishes, the answer is the first move and the static evaluation."""
     stack, root, task, reversible = thread.stack, thread.root, thread.task, state[REVERSIBLE]
     copy_words(stack.states[0], state)
     thread.evaluator.focus(state)
-    if thread.settings.rules.repeats:
+    if thread.setup.rules.repeats:
         for back in range(1, min(reversible + 1, len(history))):
             stack.position_keys[ROOT_KEY - back] = history[(reversible - back) % len(history)]
     stack.killers.fill(0)
     root.seed[0], root.node_limit[0], root.score_all[0] = seed, task.nodes[0], task.all_moves[0]
-    root.sure_nodes[0] = MAX_NODES if thread.settings.has_chance else FIRST_ITERATION_NODES
+    root.sure_nodes[0] = MAX_NODES if thread.setup.has_chance else FIRST_ITERATION_NODES
     root.move_count[0] = len(moves) if task.given_moves[0] else 0
     copy_words(root.moves, moves[: root.move_count[0]])
     root.nodes[0] = root.stopped[0] = root.depth[0] = 0
@@ -52,10 +52,10 @@ def start(thread: Thread, state: Words, history: Words, moves: Words, seed: int)
 
 
 @kernel
-def step(thread: Thread) -> bool:
+def step(thread: SearchThread) -> bool:
     """Search one ply deeper than before."""
     root, before, node_limit = thread.root, thread.root.score[0], thread.root.node_limit[0]
-    if thread.settings.has_chance and root.depth[0] == 0:
+    if thread.setup.has_chance and root.depth[0] == 0:
         root.node_limit[0] = MAX_NODES  # or one move's dice could take them all
     score = _search_root(thread)
     root.node_limit[0], root.sure_nodes[0] = node_limit, 0
@@ -75,9 +75,9 @@ def step(thread: Thread) -> bool:
 
 
 @kernel
-def report(thread: Thread) -> None:
+def report(thread: SearchThread) -> None:
     root, found, score = thread.root, thread.found, thread.root.score[0]
-    found.score[0] = linear_scores.log_odds(score) if thread.settings.has_chance else score
+    found.score[0] = linear_scores.log_odds(score) if thread.setup.has_chance else score
     found.chance[0] = chance_to_win(thread, score)
     found.depth[0], found.nodes[0] = root.depth[0], root.nodes[0]
     found.pv_length[0] = max(root.pv_length[0], 1)
@@ -85,20 +85,20 @@ def report(thread: Thread) -> None:
 
 
 @shared
-def chance_to_win(thread: Thread, score: int) -> float:
-    if thread.settings.has_chance:
+def chance_to_win(thread: SearchThread, score: int) -> float:
+    if thread.setup.has_chance:
         return linear_scores.chance_to_win(score)
     return chance_of(score / UNIT)
 
 
 @inline_kernel
-def _search_root(thread: Thread) -> int:
+def _search_root(thread: SearchThread) -> int:
     """An aspiration window about the last score is widened until it holds the new one."""
     root, ply = thread.root, int(np.int64(0))  # a literal would crash the cached recursion
     forced = selectivity.is_forced(thread, thread.stack.states[0])
     steady = root.depth[0] >= ASPIRATION_DEPTH and not is_decisive(root.score[0])
     narrow = uses(thread, features.ASPIRATION) and steady and not root.score_all[0]
-    margin = max(thread.settings.aspiration_margin, 1) if narrow else 2 * INFINITY
+    margin = max(thread.setup.aspiration_margin, 1) if narrow else 2 * INFINITY
     low, high = max(root.score[0] - margin, -INFINITY), min(root.score[0] + margin, INFINITY)
     while True:
         score = search(thread, ply, root.depth[0] + 1, low, high, forced)
@@ -113,22 +113,22 @@ def _search_root(thread: Thread) -> int:
 
 
 @inline_kernel
-def _keep_result(thread: Thread, score: int) -> None:
+def _keep_result(thread: SearchThread, score: int) -> None:
     thread.root.score[0], thread.root.pv_length[0] = score, thread.stack.pv_lengths[0]
     copy_words(thread.root.pv, thread.stack.pvs[0])
 
 
 @inline_kernel
-def _keep_partial_result(thread: Thread) -> None:
+def _keep_partial_result(thread: SearchThread) -> None:
     """The last iteration's best move is searched first, so one that has beaten it is better."""
     stack, root = thread.stack, thread.root
-    comparable = thread.settings.orders_moves and not root.score_all[0]
+    comparable = thread.setup.orders_moves and not root.score_all[0]
     if stack.pv_lengths[0] and (comparable or root.depth[0] == 0):
         _keep_result(thread, root_score(thread, stack.pvs[0, 0]))
 
 
 @inline_kernel
-def root_score(thread: Thread, move: int) -> int:
+def root_score(thread: SearchThread, move: int) -> int:
     """Of a move that the iteration under way has searched."""
     index = 0
     while thread.stack.moves[0, index] != move:

@@ -10,7 +10,7 @@ from plybreed.games.rules import KEY_SALT, MOVER
 from plybreed.native import Words, inline_kernel, shift_right, unsigned, wrapping_product
 from plybreed.search.alpha_beta import transpositions
 from plybreed.search.alpha_beta.features import PRUNING, TT_EVAL
-from plybreed.search.alpha_beta.thread import CORRECTION_BITS, Node, Thread, uses
+from plybreed.search.alpha_beta.thread import CORRECTION_BITS, Node, SearchThread, uses
 from plybreed.search.scores import UNKNOWN, is_decisive
 
 FINE_BITS = 6  # a correction is finer than a score by so many
@@ -28,7 +28,7 @@ class StaticEval(NamedTuple):
 
 
 @inline_kernel
-def evaluate(thread: Thread, node: Node, entry: int) -> StaticEval:
+def evaluate(thread: SearchThread, node: Node, entry: int) -> StaticEval:
     evals, state = thread.stack.static_evals, thread.stack.states[node.ply]
     if node.forced or (node.depth > 0 and not uses(thread, PRUNING)):
         evals[node.ply] = -UNKNOWN
@@ -41,11 +41,11 @@ def evaluate(thread: Thread, node: Node, entry: int) -> StaticEval:
 
 
 @inline_kernel
-def update_corrections(thread: Thread, node: Node, value: int, score: int) -> None:
+def update_corrections(thread: SearchThread, node: Node, value: int, score: int) -> None:
     """A deeper search counts for more, and a bound only if the value is on the wrong side of it."""
     shown = score > node.alpha if score > value else score < node.beta
     if node.depth > 0 and value != UNKNOWN and shown and not is_decisive(score):
-        state, structure = thread.stack.states[node.ply], thread.settings.structure
+        state, structure = thread.stack.states[node.ply], thread.setup.structure
         corrections = thread.tables.correction_history[unsigned(state[MOVER])]
         change = min(max(score - value, -MAX_ERROR), MAX_ERROR) * min(node.depth, MAX_WEIGHT)
         for index in range(len(structure)):
@@ -54,10 +54,10 @@ def update_corrections(thread: Thread, node: Node, value: int, score: int) -> No
 
 
 @inline_kernel
-def _corrected(thread: Thread, state: Words, value: int) -> int:
+def _corrected(thread: SearchThread, state: Words, value: int) -> int:
     corrections = thread.tables.correction_history[unsigned(state[MOVER])]
-    for index in range(len(thread.settings.structure)):
-        value += corrections[_slot(state, thread.settings.structure[index])] >> FINE_BITS
+    for index in range(len(thread.setup.structure)):
+        value += corrections[_slot(state, thread.setup.structure[index])] >> FINE_BITS
     return min(max(value, -MAX_VALUE), MAX_VALUE)
 
 

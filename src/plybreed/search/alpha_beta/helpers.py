@@ -10,7 +10,7 @@ from plybreed.brains.brain import ValueBrain
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.search.alpha_beta import deepening
-from plybreed.search.alpha_beta.thread import SharedTables, Thread, thread_for
+from plybreed.search.alpha_beta.thread import SearchThread, SharedTables, thread_for
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.limits import Limits
 from plybreed.support.cancellation import Cancellation, Pool
@@ -18,7 +18,7 @@ from plybreed.support.cancellation import Cancellation, Pool
 
 class Helpers:
     def __init__(self, game: Game, brain: ValueBrain, limits: Limits, shared: SharedTables) -> None:
-        self._brain, self._cancellation, self._threads = brain, Cancellation(), list[Thread]()
+        self._brain, self._cancellation, self._threads = brain, Cancellation(), list[SearchThread]()
         for _ in range(limits.threads - 1):
             thread = thread_for(game, brain, limits, self._cancellation)
             tables = thread.tables._replace(deep=shared.deep, shallow=shared.shallow)

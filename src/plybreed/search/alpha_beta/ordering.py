@@ -21,7 +21,7 @@ from plybreed.search.alpha_beta.thread import (
     HISTORY_BITS,
     MOVE_KEY_BITS,
     Node,
-    Thread,
+    SearchThread,
     uses,
 )
 
@@ -39,12 +39,12 @@ def move_key(move: int) -> int:
 
 
 @inline_kernel
-def push_move_key(thread: Thread, ply: int, key: int) -> None:
+def push_move_key(thread: SearchThread, ply: int, key: int) -> None:
     thread.stack.move_keys[unsigned(CONTINUATION_PLIES + ply)] = key
 
 
 @inline_kernel
-def earlier_move_key(thread: Thread, ply: int, back: int) -> int:
+def earlier_move_key(thread: SearchThread, ply: int, back: int) -> int:
     """Of the move that led to this ply, or of one so many before it."""
     return thread.stack.move_keys[unsigned(CONTINUATION_PLIES + ply - 1 - back)]
 
@@ -55,9 +55,9 @@ def is_quiet(ordering_score: int) -> bool:
 
 
 @inline_kernel
-def list_moves(thread: Thread, node: Node, hash_key: int) -> tuple[Words, Words]:
+def list_moves(thread: SearchThread, node: Node, hash_key: int) -> tuple[Words, Words]:
     """The moves and their ordering scores. At the root, the last best move is the hash move."""
-    settings, stack, root = thread.settings, thread.stack, thread.root
+    settings, stack, root = thread.setup, thread.stack, thread.root
     moves, scores = stack.moves[node.ply], stack.ordering_scores[node.ply]
     if node.ply == 0 and root.move_count[0]:
         count = root.move_count[0]
@@ -91,7 +91,7 @@ def pick_move(moves: Words, scores: Words, index: int) -> tuple[int, int]:
 
 
 @inline_kernel
-def update_histories(thread: Thread, node: Node, tried: Words, scores: Words) -> None:
+def update_histories(thread: SearchThread, node: Node, tried: Words, scores: Words) -> None:
     """The last of the moves tried caused a cutoff, and those before it did not."""
     last = len(tried) - 1
     if node.depth <= 0 or not is_quiet(scores[last]):
@@ -113,7 +113,9 @@ def update_histories(thread: Thread, node: Node, tried: Words, scores: Words) ->
 
 
 @inline_kernel
-def _add_histories(thread: Thread, ply: int, hash_key: int, moves: Words, scores: Words) -> None:
+def _add_histories(
+    thread: SearchThread, ply: int, hash_key: int, moves: Words, scores: Words
+) -> None:
     """Add what the search has learned to the scores that the game gave.
 
     A policy knows better than killers do, and the history may only nudge it.
@@ -146,6 +148,6 @@ def _history_slot(key: int) -> int:
 
 
 @inline_kernel
-def _continuation_slot(thread: Thread, ply: int, back: int, key: int) -> int:
+def _continuation_slot(thread: SearchThread, ply: int, back: int, key: int) -> int:
     mixed = key + earlier_move_key(thread, ply, back) * (3 + 2 * back)
     return unsigned(mixed & (1 << MOVE_KEY_BITS) - 1)

@@ -2,7 +2,7 @@
 
 from plybreed.brains.seats import UNIT
 from plybreed.native import Words, shared
-from plybreed.search.alpha_beta.thread import Thread
+from plybreed.search.alpha_beta.thread import SearchThread
 from plybreed.search.stopwatch import HARD, SOFT, is_past
 
 PATIENCE = (2.4, 1.9, 1.55, 1.3, 1.15, 1.05, 0.95)  # by the iterations that kept the best move
@@ -12,7 +12,7 @@ SCORES_BACK = 3  # iterations
 
 
 @shared
-def has_time(thread: Thread) -> bool:
+def has_time(thread: SearchThread) -> bool:
     """Whether another iteration may start."""
     root, stopwatch = thread.root, thread.task.stopwatch
     soft, hard, done = stopwatch.budget[SOFT], stopwatch.budget[HARD], root.depth[0]

@@ -19,7 +19,7 @@ from plybreed.search.alpha_beta import (
     transpositions,
 )
 from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL, VCF
-from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, Thread, uses
+from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
 from plybreed.search.stopwatch import must_stop
 
@@ -47,7 +47,7 @@ class Window(NamedTuple):
 
 
 @kernel
-def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: bool) -> int:
+def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, forced: bool) -> int:
     """The score of `states[ply]` for its mover. Once it has stopped, the result means nothing."""
     node = Node(ply, depth, alpha, beta, forced)
 
@@ -167,9 +167,9 @@ def search(thread: Thread, ply: int, depth: int, alpha: int, beta: int, forced: 
 
 
 @inline_kernel
-def _leaf_score(thread: Thread, node: Node) -> int:
+def _leaf_score(thread: SearchThread, node: Node) -> int:
     """Count the node, and return its score if that needs no search, or else UNKNOWN."""
-    rules, stack, root = thread.settings.rules, thread.stack, thread.root
+    rules, stack, root = thread.setup.rules, thread.stack, thread.root
     state = stack.states[node.ply]
     stack.pv_lengths[node.ply] = 0
     interrupted = must_stop(thread.task.stopwatch) and root.nodes[0] >= root.sure_nodes[0]
@@ -194,12 +194,12 @@ def _leaf_score(thread: Thread, node: Node) -> int:
 
 
 @inline_kernel
-def _is_repetition(thread: Thread, node: Node) -> bool:
+def _is_repetition(thread: SearchThread, node: Node) -> bool:
     """Quiescence search is not checked: it takes material, and so cannot repeat for long."""
-    if not thread.settings.rules.repeats or node.depth < 0:
+    if not thread.setup.rules.repeats or node.depth < 0:
         return False
     keys, here, occurrences = thread.stack.position_keys, ROOT_KEY + node.ply, 1
-    repeats, reversible = thread.settings.rules.repeats, thread.stack.states[node.ply, REVERSIBLE]
+    repeats, reversible = thread.setup.rules.repeats, thread.stack.states[node.ply, REVERSIBLE]
     for earlier in range(here - min(reversible, HISTORY_LENGTH - 1), here):
         if keys[earlier] == keys[here]:
             occurrences += repeats if uses(thread, REPETITION) and earlier > ROOT_KEY else 1
@@ -207,14 +207,14 @@ def _is_repetition(thread: Thread, node: Node) -> bool:
 
 
 @inline_kernel
-def _final_score(thread: Thread, ply: int) -> int:
+def _final_score(thread: SearchThread, ply: int) -> int:
     state = thread.stack.states[ply]
-    return final_score(thread.settings.rules.result(state), chance.side_of(state[MOVER]), ply)
+    return final_score(thread.setup.rules.result(state), chance.side_of(state[MOVER]), ply)
 
 
 @inline_kernel
 def _make_move(
-    thread: Thread,
+    thread: SearchThread,
     node: Node,
     move: int,
     ordering_score: int,
@@ -225,7 +225,7 @@ def _make_move(
     state, after = thread.stack.states[node.ply], thread.stack.states[node.ply + 1]
     ordering.push_move_key(thread, node.ply, ordering.move_key(move))
     copy_words(after, state)
-    thread.settings.rules.play(after, move)
+    thread.setup.rules.play(after, move)
     forced = selectivity.is_forced(thread, after)
     sign = 1 if chance.side_of(after[MOVER]) == state[MOVER] else -1
     depth = (
@@ -244,7 +244,7 @@ def _as_child_sees(sign: int, low: int, high: int) -> tuple[int, int]:
 
 @inline_kernel
 def _first_window(
-    thread: Thread, node: Node, child: Child, index: int, alpha: int, improving: bool
+    thread: SearchThread, node: Node, child: Child, index: int, alpha: int, improving: bool
 ) -> Window:
     """The first move gets the full window, and each later one a null window."""
     if node.ply == 0 and thread.root.score_all[0]:
@@ -267,7 +267,7 @@ def _re_search_window(node: Node, child: Child, last: Window, score: int) -> tup
 
 
 @inline_kernel
-def _update_pv(thread: Thread, ply: int, move: int) -> None:
+def _update_pv(thread: SearchThread, ply: int, move: int) -> None:
     pvs, lengths = thread.stack.pvs, thread.stack.pv_lengths
     pvs[ply, 0], lengths[ply] = move, lengths[ply + 1] + 1
     copy_words(pvs[ply][1:], pvs[ply + 1][: lengths[ply + 1]])

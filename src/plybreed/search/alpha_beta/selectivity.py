@@ -8,7 +8,7 @@ from plybreed.games.tactics import FORCING
 from plybreed.native import Words, copy_words, inline_kernel, unsigned
 from plybreed.search.alpha_beta import features, ordering
 from plybreed.search.alpha_beta.singular import is_testing
-from plybreed.search.alpha_beta.thread import NO_MOVE, Node, Thread, is_null_window, uses
+from plybreed.search.alpha_beta.thread import NO_MOVE, Node, SearchThread, is_null_window, uses
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import UNKNOWN, is_decisive
 
@@ -28,42 +28,42 @@ REDUCTIONS = (BASE_REDUCTION + PLY * np.outer(_LOGARITHMS, _LOGARITHMS) / 2.25).
 
 
 @inline_kernel
-def is_forced(thread: Thread, state: Words) -> bool:
+def is_forced(thread: SearchThread, state: Words) -> bool:
     matters = uses(thread, features.QUIESCENCE | features.CHECK_EXTENSION | features.PRUNING)
     return matters and thread.tactics.is_forced(state)
 
 
 @inline_kernel
-def allows_tt_cutoff(thread: Thread, node: Node) -> bool:
+def allows_tt_cutoff(thread: SearchThread, node: Node) -> bool:
     return (
         uses(thread, features.TT_CUTOFFS) and is_null_window(node) and not is_testing(thread, node)
     )
 
 
 @inline_kernel
-def allows_pruning(thread: Thread, node: Node) -> bool:
+def allows_pruning(thread: SearchThread, node: Node) -> bool:
     """Whether the static evaluation may be trusted to cut the search short here."""
     quiet = not node.forced and not is_decisive(node.beta) and not is_testing(thread, node)
     return uses(thread, features.PRUNING) and is_null_window(node) and quiet
 
 
 @inline_kernel
-def is_far_ahead(thread: Thread, node: Node, estimate: int, improving: bool) -> bool:
-    settings = thread.settings
+def is_far_ahead(thread: SearchThread, node: Node, estimate: int, improving: bool) -> bool:
+    settings = thread.setup
     margin = settings.reverse_futility_margin * node.depth - settings.improving_margin * improving
     near_leaves = uses(thread, features.FUTILITY) and node.depth <= REVERSE_FUTILITY_DEPTH
     return near_leaves and estimate - margin >= node.beta
 
 
 @inline_kernel
-def is_far_behind(thread: Thread, node: Node, estimate: int) -> bool:
+def is_far_behind(thread: SearchThread, node: Node, estimate: int) -> bool:
     """Then no quiet move is likely to reach `alpha`."""
     near_leaves = uses(thread, features.FUTILITY) and node.depth <= FUTILITY_DEPTH
-    return near_leaves and estimate + thread.settings.futility_margin * node.depth <= node.alpha
+    return near_leaves and estimate + thread.setup.futility_margin * node.depth <= node.alpha
 
 
 @inline_kernel
-def make_null_move(thread: Thread, node: Node, estimate: int) -> bool:
+def make_null_move(thread: SearchThread, node: Node, estimate: int) -> bool:
     """Set up the next ply with the turn handed over, if that is worth a search.
 
     A reply to the root is never null, so that no waiting move's mate in two stays hidden.
@@ -84,9 +84,9 @@ def null_move_depth(node: Node, estimate: int) -> int:
 
 
 @inline_kernel
-def probcut_bar(thread: Thread, node: Node, estimate: int) -> int:
+def probcut_bar(thread: SearchThread, node: Node, estimate: int) -> int:
     """If a shallow search reaches this score, a deep one would reach `beta`. Or UNKNOWN."""
-    margin = thread.settings.probcut_margin
+    margin = thread.setup.probcut_margin
     promising = node.depth >= PROBCUT_DEPTH and estimate + PROBCUT_SLACK * margin >= node.beta
     return (
         node.beta + margin * node.depth if uses(thread, features.PROBCUT) and promising else UNKNOWN
@@ -99,7 +99,9 @@ def probcut_depth(node: Node) -> int:
 
 
 @inline_kernel
-def is_too_late(thread: Thread, node: Node, index: int, ordering_score: int, futile: bool) -> bool:
+def is_too_late(
+    thread: SearchThread, node: Node, index: int, ordering_score: int, futile: bool
+) -> bool:
     """Whether to prune this move and all the rest, checks too."""
     if not uses(thread, features.LMP) or node.depth > LMP_DEPTH:
         return False
@@ -112,7 +114,7 @@ def is_too_late(thread: Thread, node: Node, index: int, ordering_score: int, fut
 
 
 @inline_kernel
-def fails_see(thread: Thread, node: Node, move: int, ordering_score: int) -> bool:
+def fails_see(thread: SearchThread, node: Node, move: int, ordering_score: int) -> bool:
     """Each ply excuses the loss of a pawn by a capture, and of less by a quiet move."""
     if not uses(thread, features.SEE) or node.ply == 0 or node.depth > SEE_DEPTH:
         return False
@@ -122,21 +124,21 @@ def fails_see(thread: Thread, node: Node, move: int, ordering_score: int) -> boo
 
 
 @inline_kernel
-def extension(thread: Thread, node: Node, gives_check: bool, choices: int) -> int:
+def extension(thread: SearchThread, node: Node, gives_check: bool, choices: int) -> int:
     check = gives_check and uses(thread, features.CHECK_EXTENSION)
     single_reply = choices == 1 and uses(thread, features.SINGLE_REPLY)
     return 1 if (check or single_reply) and node.depth > 0 else 0
 
 
 @inline_kernel
-def is_reducible(thread: Thread, node: Node, ordering_score: int, gives_check: bool) -> bool:
+def is_reducible(thread: SearchThread, node: Node, ordering_score: int, gives_check: bool) -> bool:
     """Whether a move is quiet, and no killer or evasion. A policy judges checks like the rest."""
     exempt = node.forced or (gives_check and not uses(thread, features.POLICY))
     return ordering_score < ordering.KILLER and not exempt
 
 
 @inline_kernel
-def reduction(thread: Thread, node: Node, index: int, improving: bool) -> int:
+def reduction(thread: SearchThread, node: Node, index: int, improving: bool) -> int:
     """The plies to take off a late move. It keeps one at least."""
     if not uses(thread, features.LMR) or node.depth <= 2 or index < 1 + (node.ply == 0):
         return 0

@@ -7,7 +7,7 @@ from plybreed.brains.seats import UNIT
 from plybreed.native import inline_kernel
 from plybreed.search.alpha_beta import transpositions
 from plybreed.search.alpha_beta.features import SINGULAR
-from plybreed.search.alpha_beta.thread import Node, Thread, is_null_window, uses
+from plybreed.search.alpha_beta.thread import Node, SearchThread, is_null_window, uses
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import UNKNOWN, is_decisive
 
@@ -17,12 +17,12 @@ LARGEST_LEAD = 4 * UNIT  # past it, extending a line that wins anyway would hide
 
 
 @inline_kernel
-def is_testing(thread: Thread, node: Node) -> bool:
+def is_testing(thread: SearchThread, node: Node) -> bool:
     return thread.stack.testing[node.ply] != 0
 
 
 @inline_kernel
-def bar_for_others(thread: Thread, node: Node, entry: int) -> int:
+def bar_for_others(thread: SearchThread, node: Node, entry: int) -> int:
     """The score that no other move may reach, or UNKNOWN if no test is due."""
     if not uses(thread, SINGULAR) or not LEAST_DEPTH <= node.depth < MAX_DEPTH - 2:
         return UNKNOWN

@@ -1,4 +1,4 @@
-"""All that a search reads and writes: settings, one thread's stack and root, and the tables."""
+"""All that a search reads and writes: its setup, one thread's stack and root, and the tables."""
 
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ ENTRY_BYTES, MIN_ENTRIES, SHALLOW_ENTRIES = 16, 1 << 10, 1 << 15
 NODES_PER_SECOND = 4_000_000  # a generous guess, which only sizes the transposition table
 
 
-class Settings(NamedTuple):
+class Setup(NamedTuple):
     """The same for every thread and every search."""
 
     rules: Rules
@@ -110,8 +110,8 @@ class SharedTables(NamedTuple):
     """By side, and a hash of one word of the structure."""
 
 
-class Thread(NamedTuple):
-    settings: Settings
+class SearchThread(NamedTuple):
+    setup: Setup
     tables: SharedTables
     stack: Stack
     root: Root
@@ -135,8 +135,8 @@ class Node(NamedTuple):
 
 
 @inline_kernel
-def uses(thread: Thread, any_of: int) -> bool:
-    return thread.settings.features & any_of != 0
+def uses(thread: SearchThread, any_of: int) -> bool:
+    return thread.setup.features & any_of != 0
 
 
 @inline_kernel
@@ -151,23 +151,25 @@ def new_thread(
     limits: Limits,
     stopwatch: Stopwatch,
     move_weights: Shorts | None = None,
-) -> Thread:
-    settings = _new_settings(game, limits, move_weights is not None)
+) -> SearchThread:
+    setup = _new_setup(game, limits, move_weights is not None)
     by_move, by_iteration = _zeros(4, game.max_moves), _zeros(2, MAX_PLY)
     root = Root._make([*_zeros(10, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
-    is_plain = not settings.features & ~features.PLAIN
+    is_plain = not setup.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
     own = tactics.plain_tactics(game.rules) if exhaustive else _new_tactics(game, move_weights)
     if limits.oversight:
         own = with_oversights(own, limits.oversight, root.seed)
-    tables = _new_tables(settings, limits)
+    tables = _new_tables(setup, limits)
     evaluator = linear_evaluator(evaluator) if game.has_chance else evaluator
     task = new_task(limits, stopwatch)
-    return Thread(settings, tables, _new_stack(game), root, own, evaluator, task, new_report())
+    return SearchThread(setup, tables, _new_stack(game), root, own, evaluator, task, new_report())
 
 
-def thread_for(game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation) -> Thread:
+def thread_for(
+    game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation
+) -> SearchThread:
     stopwatch = new_stopwatch(cancellation)
     return new_thread(game, brain.evaluator(game), limits, stopwatch, brain.move_weights)
 
@@ -178,7 +180,7 @@ def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
     return game.move_patterns.tactics(move_weights)
 
 
-def _new_settings(game: Game, limits: Limits, learned_order: bool) -> Settings:
+def _new_setup(game: Game, limits: Limits, learned_order: bool) -> Setup:
     chosen = features.choose_features(game.facts, limits.without)
     if game.has_chance:
         chosen &= features.PLAIN
@@ -190,7 +192,7 @@ def _new_settings(game: Game, limits: Limits, learned_order: bool) -> Settings:
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
     margins = (round(UNIT * margin) for margin in limits.margins)
-    return Settings._make(
+    return Setup._make(
         (game.rules, game.has_chance, chosen, flags, limits.ordering, *margins, words)
     )
 
@@ -212,9 +214,9 @@ def _new_stack(game: Game) -> Stack:
     )
 
 
-def _new_tables(settings: Settings, limits: Limits) -> SharedTables:
+def _new_tables(setup: Setup, limits: Limits) -> SharedTables:
     """None is larger than the features and limits could use, because each game clears them."""
-    chosen, growth = settings.features, 16 if settings.has_chance else 4
+    chosen, growth = setup.features, 16 if setup.has_chance else 4
     seconds = limits.seconds or (limits.clock and limits.clock.base / 10 + limits.clock.increment)
     by_time = round(seconds * limits.threads * NODES_PER_SECOND) if seconds else MAX_NODES
     useful = max(min(growth ** (limits.depth + 1), limits.nodes, by_time), MIN_ENTRIES)

@@ -3,7 +3,7 @@
 from plybreed.brains.seats import UNIT
 from plybreed.native import copy_words, inline_kernel
 from plybreed.search.alpha_beta.features import VCF, VCT
-from plybreed.search.alpha_beta.thread import MAX_PLY, Node, Thread, uses
+from plybreed.search.alpha_beta.thread import MAX_PLY, Node, SearchThread, uses
 from plybreed.search.scores import UNKNOWN, WIN
 
 LEAF_NODES = 20  # for the game's search at a leaf. Each ply of depth doubles them
@@ -12,7 +12,7 @@ THREATS_PER_NODE = 4  # cost about as much as one of ours
 
 
 @inline_kernel
-def winning_score(thread: Thread, node: Node) -> int:
+def winning_score(thread: SearchThread, node: Node) -> int:
     """Or UNKNOWN. The root is not asked, since it needs a move."""
     if not uses(thread, VCF | VCT) or node.ply == 0 or node.forced:
         return UNKNOWN

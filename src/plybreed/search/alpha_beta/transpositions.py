@@ -10,7 +10,7 @@ have torn matches no position (Hyatt and Mann's lockless hashing).
 from plybreed.brains.seats import UNIT
 from plybreed.native import WordGrid, inline_kernel, unsigned
 from plybreed.search.alpha_beta.features import TT_EVAL
-from plybreed.search.alpha_beta.thread import ROOT_KEY, Node, Thread, uses
+from plybreed.search.alpha_beta.thread import ROOT_KEY, Node, SearchThread, uses
 from plybreed.search.scores import is_decisive
 
 CHECK, ENTRY = 0, 1
@@ -22,7 +22,7 @@ LOWER_BOUND, UPPER_BOUND = 1, 2  # an exact score has both
 
 
 @inline_kernel
-def probe(thread: Thread, node: Node) -> int:
+def probe(thread: SearchThread, node: Node) -> int:
     """The node's entry, or 0."""
     if node.depth <= 0 and not uses(thread, TT_EVAL):
         return 0
@@ -33,7 +33,7 @@ def probe(thread: Thread, node: Node) -> int:
 
 
 @inline_kernel
-def store(thread: Thread, node: Node, old_entry: int, score: int, move_key: int) -> None:
+def store(thread: SearchThread, node: Node, old_entry: int, score: int, move_key: int) -> None:
     """Quiescence search never replaces the main search's entry for the same position."""
     if node.depth > 0 or (uses(thread, TT_EVAL) and _depth_in(old_entry) == 0):
         bounds = LOWER_BOUND * (score > node.alpha) | UPPER_BOUND * (score < node.beta)

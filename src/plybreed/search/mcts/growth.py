@@ -15,7 +15,7 @@ from plybreed.search.mcts.tree import NO_NODE
 from plybreed.support.cancellation import Cancellation
 
 
-class Simulation(NamedTuple):
+class GrowthStep(NamedTuple):
     moves: list[int]
     """From the root to the leaf."""
     value: float
@@ -25,7 +25,7 @@ class Simulation(NamedTuple):
     """The move that the search would play after it."""
 
 
-def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iterator[Simulation]:
+def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iterator[GrowthStep]:
     """By plain UCT, as it is taught. They end early if the root is solved."""
     plain = Limits(nodes=count, tree_options=(("rave", 0), ("mast", 0)))
     search = search_for(position.game, brain, plain, Cancellation())
@@ -43,4 +43,4 @@ def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iter
             conclude()
         compiled.report()
         best = int(compiled.found.pv[0])
-        yield Simulation(tree.moves[path].tolist(), float(value), is_proven, best)
+        yield GrowthStep(tree.moves[path].tolist(), float(value), is_proven, best)

@@ -56,7 +56,7 @@ class MoveStatistics(NamedTuple):
     """The number of the last simulation in which it was."""
 
 
-class Turn(NamedTuple):
+class TreeTurn(NamedTuple):
     """What the search was asked, and what its trees found. Those before `state` are one word."""
 
     simulation_limit: Words
@@ -103,7 +103,7 @@ class Search(NamedTuple):
     samples: int
     """How many determinizations to search, or 0 to leave that to the simulations."""
     tree: Tree
-    turn: Turn
+    turn: TreeTurn
     simulation: Simulation
     statistics: MoveStatistics
     mates: MateSearch
@@ -116,7 +116,7 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, DICE_KEY + 1
     turn_sizes = *[1] * 13, state, state, HISTORY_LENGTH, moves, moves, moves
-    turn = Turn._make([*map(_words, turn_sizes), *np.zeros((2, moves))])
+    turn = TreeTurn._make([*map(_words, turn_sizes), *np.zeros((2, moves))])
     sizes = *[1] * 5, MAX_PATH, MAX_PATH + longest_playout, state, HISTORY_LENGTH, moves, moves
     return Search(
         game.rules,

@@ -13,7 +13,7 @@ UCT_EXPLORATION, RAVE_EXPLORATION, PUCT_EXPLORATION = 0.7, 0.25, 1.0
 MOST_REPEATED = 0.35  # the share of moves beyond which their statistics mislead
 
 
-class Settings(NamedTuple):
+class TreeOptions(NamedTuple):
     """As the player options of the same names."""
 
     exploration: float
@@ -23,14 +23,14 @@ class Settings(NamedTuple):
     solver: bool
 
 
-def settle(game: Game, offers: Offer, limits: Limits) -> Settings:
+def settle(game: Game, offers: Offer, limits: Limits) -> TreeOptions:
     tuning, has_policy = dict(limits.tree_options), Offer.PRIORS in offers
     playouts = tuning.get("playouts", 0.0 if Offer.VALUE in offers else 1.0)
     helpful = playouts > 0 and not has_policy and repeated_share(game) < MOST_REPEATED
     rave, mast = (bool(tuning.get(name, helpful)) for name in ("rave", "mast"))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
     exploration, solver = tuning.get("exploration", usual), bool(tuning.get("solver", True))
-    return Settings(exploration, playouts, rave and not has_policy, mast, solver)
+    return TreeOptions(exploration, playouts, rave and not has_policy, mast, solver)
 
 
 @kept_for_each_game

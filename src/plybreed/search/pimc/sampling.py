@@ -12,7 +12,7 @@ from plybreed.games.observations import Observer, determinize
 from plybreed.games.rules import HISTORY_LENGTH
 from plybreed.native import Floats, Words, bind_all, copy_words, inline_kernel, kernel, mix
 from plybreed.search.alpha_beta import deepening
-from plybreed.search.alpha_beta.thread import Thread, new_thread
+from plybreed.search.alpha_beta.thread import SearchThread, new_thread
 from plybreed.search.interface import CompiledSearch, Report, Task, new_report, new_task
 from plybreed.search.limits import MAX_NODES, Limits
 from plybreed.search.scores import is_decisive
@@ -53,7 +53,7 @@ class Totals(NamedTuple):
 
 class Sampler(NamedTuple):
     alpha_beta: CompiledSearch
-    thread: Thread
+    thread: SearchThread
     """Alpha-beta's memory."""
     observer: Observer
     samples: int
