@@ -108,8 +108,7 @@ def _setting_rows(model: type[Settings], prefix: str, skipped: set[str]) -> Iter
             yield from _setting_rows(section, f"{prefix}{name}.", set())
             continue
         assert model.describe(name), f"{model.__name__}.{name} needs a docstring"
-        older = f" Also accepted as `{field.alias}`." if field.alias else ""
-        yield [f"`{prefix}{name}`", _default(field), model.describe(name) + older]
+        yield [f"`{prefix}{name}`", _default(field), model.describe(name)]
 
 
 def _default(field: Any) -> str:

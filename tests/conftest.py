@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import plybreed
-from plybreed.cli import main
+from plybreed.__main__ import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck

@@ -212,7 +212,7 @@ def test_an_event_knows_its_files_wherever_they_are(cli, event, edited):
 
 
 def test_a_rebuilt_engine_is_refused(cli):
-    Path("engine.py").write_text(source := "from plybreed.cli import main\nmain()\n")
+    Path("engine.py").write_text(source := "from plybreed.__main__ import main\nmain()\n")
     engine = engine_text("uci", sys.executable, "engine.py", "engine", "chess", "random")
     command = "tournament", "chess", engine, "random", "--games=1", "--max-plies=2", "--out=out"
     assert cli(*command, "--openings=none").code == 0

@@ -52,7 +52,7 @@ def test_the_pages_commands_use_each_part(run):
         4,
         0,
     )
-    recipe = run(f"show {trained['folder']}/recipe.toml")["recipe"]
+    recipe = run(f"show {trained['folder']}/recipe.toml")["settings"]
     assert (recipe["game"], recipe["selection"]) == (
         "subtraction",
         {"kind": "tournament", "size": 2},

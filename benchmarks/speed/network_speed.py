@@ -31,17 +31,21 @@ from plybreed.training.self_play.model import as_brain, new_model
 
 ROUNDS, POSITIONS, REPEATS = 15, 4000, 4
 SHAPES = {  # those of the shipped recipes
-    "chess": Shape(features="details", hidden=64),
-    "draughts": Shape(features="details", squares=False, hidden=32, blocks=[[4, 4, 2]]),
-    "gomoku": Shape(features="details", squares=False, blocks=[[3, 3]], anywhere=True),
+    "chess": Shape(features="details", nnue_units=64),
+    "draughts": Shape(
+        features="details", piece_square_tables=False, nnue_units=32, ntuple_blocks=[[4, 4, 2]]
+    ),
+    "gomoku": Shape(
+        features="details", piece_square_tables=False, ntuple_blocks=[[3, 3]], weight_sharing=True
+    ),
 }
 DESIGNS = {
-    "chess-policy": (Design(view="moves"), (0.004, 0.0, 0.0)),
+    "chess-policy": (Design(encoding="moves"), (0.004, 0.0, 0.0)),
     "chess-policy-classic": (
-        Design(view="published", activation="tanh", memory=50),
+        Design(encoding="published", activation="tanh", recurrent_units=50),
         (0.015, 0.0, 0.1),
     ),
-    "three-layer policy": (Design(view="moves", layers=3), (0.004, 0.0, 0.0)),
+    "three-layer policy": (Design(encoding="moves", layers=3), (0.004, 0.0, 0.0)),
 }
 
 Work = Callable[[], np.ndarray]

@@ -16,7 +16,7 @@ SMALL = ["tune", "tictactoe", "mcts,nodes=20", "--vary=exploration=0..3", "--gam
 def test_spsa_finds_a_known_best_through_the_noise_of_games(seed):
     game, random = load_game("chess"), np.random.default_rng(seed)
     best = {"futility_margin": 1.0, "aspiration_margin": 3.0, "hash": 40}
-    ranges = ["futility_margin=0..4", "Aspiration_Margin = 0 .. 4", "table=1..101"]
+    ranges = ["futility_margin=0..4", "Aspiration_Margin = 0 .. 4", "hash=1..101"]
     parameters = Parameters(game, "classic,futility_margin=4,hash=1", ranges, {})
 
     def elo(values):

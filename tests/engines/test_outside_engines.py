@@ -38,8 +38,8 @@ def assert_all_ended(folder):
 @pytest.mark.parametrize(
     ("fault", "options", "reason"),
     [
-        ("hangs", ",time=0.01,patience=3", "sent no move within 3.01 s"),
-        ("hangs", ",depth=3,patience=3", "sent no move within 3 s"),
+        ("hangs", ",time=0.01,timeout=3", "sent no move within 3.01 s"),
+        ("hangs", ",depth=3,timeout=3", "sent no move within 3 s"),
         ("hangs", ",clock=0.3", "ran out of time"),
         ("crashes", "", "exited with code 1, saying 'out of cheese'"),
         ("floods", "", "flooded its output"),
@@ -93,7 +93,7 @@ def test_who_could_mate_agrees_with_python_chess(white, black):
     ("fault", "options", "said"),
     [
         ("dies-at-once", "", "exited with code 1, saying 'no weights file'"),
-        ("mute", ",patience=2", "sent no uciok within 2 s"),
+        ("mute", ",timeout=2", "sent no uciok within 2 s"),
         ("none", ",option.Skil Level=3", "no option 'Skil Level'. Did you mean 'skill level'?"),
         ("none", ",option.skill level=21", "from 0 to 20, not '21'"),
     ],

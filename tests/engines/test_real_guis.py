@@ -61,7 +61,7 @@ def test_python_chess_drives_the_uci_engine(cli):
 
 @pytest.mark.long
 def test_pydraughts_drives_the_hub_engine(cli):
-    launcher = cli("launcher", "draughts", "classic,table=4", "--json").json["launcher"]
+    launcher = cli("launcher", "draughts", "classic,hash=4", "--json").json["launcher"]
     engine = draughts.engine.HubEngine([launcher, "hub"])
     try:
         assert engine.options == {"variant", "hash", "level"}

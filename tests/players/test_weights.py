@@ -85,7 +85,7 @@ def test_huge_weights_never_outbid_a_win(tmp_path):
         ("time=0", "from 0.001"),
         ("time=nan", "from 0.001"),
         ("clock=10+x", "clock=10\\+0.1"),
-        ("table=99999", "from 1 to 4,096"),
+        ("hash=99999", "from 1 to 4,096"),
         ("search=minmax", "Did you mean 'minimax'"),
         ("search=minimax,nodes=9", "takes no 'nodes'"),
         ("ordering=maybe", "Unknown value of ordering"),

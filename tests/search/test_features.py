@@ -10,7 +10,7 @@ from plybreed.brains.seats import UNIT
 from plybreed.games.tactics import FORCING
 from plybreed.players.options import split_options
 from plybreed.search.alpha_beta.analysing import AlphaBeta
-from plybreed.search.alpha_beta.features import FEATURES, choose_features, feature_name
+from plybreed.search.alpha_beta.features import FEATURES, choose_features
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.support.cancellation import Cancellation
@@ -21,42 +21,15 @@ from tests.helpers import CONNECT_FOUR, load_game, play_moves, random_line
 CHESS = load_game("chess")
 
 
-RELEASED_NAMES = {
-    "table": "tt-cutoffs",
-    "repetition": "repetition",
-    "quiescence": "quiescence",
-    "extensions": "check-extension",
-    "forced": "single-reply-extension",
-    "futility": "futility",
-    "reductions": "lmr",
-    "thinning": "lmp",
-    "passing": "null-move",
-    "exchanges": "see",
-    "recall": "tt-eval",
-    "aspiration": "aspiration",
-    "sequels": "continuation-history",
-    "correction": "correction-history",
-    "nearby": "near-stones",
-    "parries": "threat-replies",
-}
-
-
 def read(options):
     return split_options(f"classic,{options}")[1].limits()
 
 
-@pytest.mark.parametrize(("released", "name"), RELEASED_NAMES.items())
-def test_a_released_name_switches_the_same_feature_off(released, name):
+@pytest.mark.parametrize("name", FEATURES)
+def test_an_option_and_a_recipe_switch_the_same_feature_off(name):
     expected = Limits(depth=4, without=frozenset([name]))
-    assert read(f"without={released.upper()}") == read(f"without={name}") == expected
-    limits = validate(Search, {"without": [released]}).limits()
-    assert set(map(feature_name, limits.without)) == {name}
-
-
-def test_table_is_the_released_name_of_hash():
-    assert read("table=3") == read("hash=3") == Limits(depth=4, hash_megabytes=3)
-    with pytest.raises(plybreed.InputError, match="'hash' is given twice"):
-        read("table=3,hash=4")
+    assert read(f"without={name.upper()}") == expected
+    assert validate(Search, {"without": [name]}).limits() == expected
 
 
 @pytest.mark.parametrize(

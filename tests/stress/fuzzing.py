@@ -164,9 +164,9 @@ def player_text() -> Iterator[Case]:
     read = partial(load_player, game=load_game("chess"))
     for text in (
         "classic,depth=3,nodes=100,time=0.5,name=a b",
-        "lecture,clock=10+0.1,level=3,table=8,without=futility+table,selective=true",
+        "lecture,clock=10+0.1,level=3,hash=8,without=futility+tt-cutoffs,selective=true",
         "classic,search=minimax,ordering=true",
-        'uci:absent "a b" -x,option.Hash=16,patience=2',
+        'uci:absent "a b" -x,option.Hash=16,timeout=2',
     ):
         yield as_text(read, text)
     yield from (as_text(load_game, it) for it in ("mnk,m=7,n=6,k=4", "gomoku,size=10,exact=true"))
@@ -211,7 +211,7 @@ def books() -> Iterator[Case]:
 def commands(game: str, *lines: str) -> Iterator[Case]:
     """Damaged lines are mixed with whole ones, so that an engine gets into every state."""
     service, waiting = (
-        Service(load_game(game), "classic,nodes=20,table=1", load_game(game).protocol, 1),
+        Service(load_game(game), "classic,nodes=20,hash=1", load_game(game).protocol, 1),
         [],
     )
 

@@ -38,8 +38,8 @@ def opinions(brain, game):
         ("chess", FEW_GAMES | {"shape.nnue_units": 16}, {"shape.nnue_units": 48}),
         (
             "gomoku",
-            FEW_GAMES | {"shape.hidden": 0},
-            {"shape.ntuple_lines": [5], "shape.hidden": 16},
+            FEW_GAMES | {"shape.nnue_units": 0},
+            {"shape.ntuple_lines": [5], "shape.nnue_units": 16},
         ),
         (
             "gomoku",
@@ -54,7 +54,7 @@ def opinions(brain, game):
         (
             "draughts",
             FEW_GAMES | {"shape.features": ""},
-            {"shape.features": "details", "shape.squares": True},
+            {"shape.features": "details", "shape.piece_square_tables": True},
         ),
         (
             "any-game",

@@ -159,7 +159,7 @@ def test_every_mix_runs(tmp_path, pairing, selection):
         ("draughts-mlp", "start_from=['nowhere']", "no player file"),
         ("draughts-weights", "genome.bounds.king=[0,1]", "Did you mean 'kings'"),
         ("draughts-weights", "genome.default_bounds=[1,0]", "in that order"),
-        ("draughts-weights", "genome.others=[0,nan]", "genome.others"),
+        ("draughts-weights", "genome.default_bounds=[0,nan]", "genome.default_bounds"),
     ],
 )
 def test_a_mix_that_cannot_work_says_why(cli, recipe, setting, said):

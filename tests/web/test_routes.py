@@ -214,14 +214,15 @@ def test_a_run_with_no_generation_yet_has_no_chart(server):
     assert server.post("charts", runs=["not begun"]) == {"charts": []}
 
 
-def test_the_recipe_form_explains_its_settings_and_takes_their_older_names(server):
+def test_the_recipe_form_explains_its_settings(server):
     recipes = {it["name"]: it["settings"] for it in server.get("recipes")["recipes"]}
     assert all(it["meaning"] for settings in recipes.values() for it in settings)
     chess = {it["key"]: it for it in recipes["chess"]}
-    assert chess["learning.td_lambda"]["alias"] == "learning.foresight"
     assert "TD(λ)" in chess["learning.td_lambda"]["meaning"]
     assert not chess.keys() & {"format", "game", "brain", "trainer", "summary"}
-    too_large = {"learning.foresight": "2"}
+    old = {"learning.foresight": "1"}
+    assert "now called 'learning.td_lambda'" in server.refusal("runs", recipe="chess", settings=old)
+    too_large = {"learning.td_lambda": "2"}
     assert "It must be at most 1, not" in server.refusal("runs", recipe="chess", settings=too_large)
 
 

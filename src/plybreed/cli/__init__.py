@@ -36,7 +36,6 @@ from plybreed.cli import (
 )
 from plybreed.cli.common import tell
 from plybreed.support.errors import InputError
-from plybreed.support.interrupts import stopping_on_signals
 
 app = typer.Typer(
     help="Breed, rate and play board-game players. Start with: plybreed train gomoku-scripts",
@@ -70,12 +69,6 @@ app.command("new-game")(new_game.new_game)
 app.command("check-game")(check_game.check_game)
 app.command("list")(listing.list_names)
 app.command()(bench.bench)
-
-
-def main() -> None:
-    """The entry point that an installation made from an earlier release still names."""
-    with stopping_on_signals():
-        run()
 
 
 def run() -> None:

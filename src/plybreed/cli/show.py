@@ -51,8 +51,7 @@ def _show_recipe(path: Path, as_json: bool) -> None:
 
     recipe = resolve(read_recipe_table(path), {}, path)
     text = read_text(path).rstrip()
-    settings = {"settings": recipe.model_dump(exclude_none=True), "recipe": recipe.by_alias()}
-    report(as_json, settings | {"text": text}, text)
+    report(as_json, {"settings": recipe.model_dump(exclude_none=True), "text": text}, text)
 
 
 def _show_player(name: str, game: str | None, as_json: bool) -> None:

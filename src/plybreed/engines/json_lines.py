@@ -24,7 +24,7 @@ Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS)]
 class Message(Settings):
     command: Literal["hello", "ready", "new", "look", "go", "stop", "quit"]
     level: int | None = None
-    hash: int | None = Field(default=None, alias="table")
+    hash: int | None = None
     position: str | None = None
     moves: list[str] = Field(default_factory=list)
     time: Seconds | None = None

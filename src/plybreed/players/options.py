@@ -22,8 +22,9 @@ from plybreed.search.limits import (
     Limits,
     Margins,
 )
-from plybreed.support.errors import InputError, check_range, known_name, quote
+from plybreed.support.errors import InputError, check_range, known_name, quote, suggest
 from plybreed.support.files import find_path
+from plybreed.support.old_names import OLD_NAMES
 
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 MARGIN_OPTIONS = tuple(f"{name}_margin" for name in Margins._fields)
@@ -43,7 +44,6 @@ TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
 OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, *TREE_OPTIONS, "samples", "timeout", "dir")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
-ALIASES = {"patience": "timeout", "table": "hash"}
 
 
 def split_options(text: str) -> tuple[str, "Options"]:
@@ -59,14 +59,15 @@ def split_options(text: str) -> tuple[str, "Options"]:
             break
         key, equals, value = (part.strip() for part in last.partition("="))
         own = key.lower().startswith(ENGINES_OWN)
-        typed = ENGINES_OWN + key[len(ENGINES_OWN) :] if own else key.lower()
-        key = ALIASES.get(typed, typed)
+        key = ENGINES_OWN + key[len(ENGINES_OWN) :] if own else key.lower()
+        if equals and key in OLD_NAMES["player option"]:
+            raise InputError(f"Unknown player option {quote(key)}. {suggest(key, OPTIONS)}")
         if not equals or not (own or key in OPTIONS):
             break
         if key.lower() in map(str.lower, options):
             raise InputError(f"The player option {quote(key)} is given twice.")
         text, options[key] = rest, value
-        options.typed = (f"{typed}={value}", *options.typed)
+        options.typed = (f"{key}={value}", *options.typed)
     return text, options
 
 
@@ -79,7 +80,7 @@ class Options(dict[str, str]):
     """Options as typed, with a reader for each kind of value."""
 
     typed: tuple[str, ...] = ()
-    """Each as `key=value`, in the order and under the name that it was given."""
+    """Each as `key=value`, in the order given."""
     defaults: Mapping[str, str] = MappingProxyType({})
     """A command's, for the players that can take them."""
     lenient = False

@@ -5,6 +5,8 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from typing import Any
 
+from plybreed.support.old_names import successor
+
 QUOTE_LENGTH = 80
 
 
@@ -48,8 +50,10 @@ def printable(text: str) -> str:
 
 
 def suggest(name: str, known: Collection[str]) -> str:
-    """A sentence offering the known name nearest to `name`, or else all of them."""
+    """A sentence with the new name of `name`, or the nearest known one, or else all of them."""
     typed = name[:QUOTE_LENGTH].lower()
+    if new := successor(typed, known):
+        return f"It is now called '{new}'."
     near = get_close_matches(typed, known, n=1)
     if near:
         return f"Did you mean '{near[0]}'?"

@@ -1,7 +1,6 @@
 """The base of all that a recipe or a request can set, and its errors in plain words.
 
-A setting is described by the docstring under it. One that has been renamed keeps its released name
-as its `alias`, and may be given under either.
+A setting is described by the docstring under it.
 """
 
 import ast
@@ -11,7 +10,7 @@ import textwrap
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
@@ -38,41 +37,16 @@ DEMANDS = {  # by the type of pydantic's error
 }
 
 
-class Setting(NamedTuple):
-    key: str
-    """Dotted, as is the alias, which is the same if the setting has had no other name."""
-    alias: str
-    owner: type["Settings"]
-
-    @property
-    def description(self) -> str:
-        return self.owner.describe(self.key.rpartition(".")[2])
-
-
 class Settings(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        strict=True,
-        allow_inf_nan=False,
-        defer_build=True,
-        populate_by_name=True,
-    )
+    model_config = ConfigDict(frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, given: Any) -> Any:
         for key in given if isinstance(given, dict) else ():
-            if (name := cls._name_of(key)) is None:
+            if key not in cls.model_fields:
                 raise InputError(f"Unknown setting {quote(key)}. {suggest(key, cls.model_fields)}")
-            if name != key and name in given:
-                raise InputError(f"{name} is given twice: {key} is its older name. Keep one.")
         return given
-
-    @classmethod
-    def _name_of(cls, key: str) -> str | None:
-        if key in cls.model_fields:
-            return key
-        return next((name for name, it in cls.model_fields.items() if it.alias == key), None)
 
     @classmethod
     def section(cls, name: str, table: Mapping[str, Any]) -> type["Settings"] | None:
@@ -81,26 +55,22 @@ class Settings(BaseModel):
         return kind if isinstance(kind, type) and issubclass(kind, Settings) else None
 
     @classmethod
-    def find(cls, key: str, table: Mapping[str, Any]) -> Setting | None:
-        """The setting of `table` that a dotted key names, or lies within."""
-        first, _, rest = key.partition(".")
-        if (name := cls._name_of(first)) is None:
+    def owner(cls, key: str, table: Mapping[str, Any]) -> type["Settings"] | None:
+        """The class that has the setting of `table` which a dotted key names, if it names one."""
+        name, _, rest = key.partition(".")
+        if name not in cls.model_fields:
             return None
+        if not rest:
+            return cls
         inner = table.get(name, {})
-        if rest and isinstance(inner, dict) and (section := cls.section(name, table)):
-            it = section.find(rest, inner)
-            return it and Setting(f"{name}.{it.key}", f"{name}.{it.alias}", it.owner)
-        return Setting(name, cls.model_fields[name].alias or name, cls)
+        section = cls.section(name, table) if isinstance(inner, dict) else None
+        return section.owner(rest, inner) if section else None
 
     @classmethod
     def describe(cls, name: str) -> str:
         """Pydantic can find these too, but it would read the source at every start."""
         texts = (_field_docstrings(it).get(name) for it in cls.__mro__ if issubclass(it, Settings))
         return " ".join(next(filter(None, texts), "").split())
-
-    def by_alias(self) -> dict[str, Any]:
-        """Under the released names. Player files use these, since a player's id hashes them."""
-        return self.model_dump(by_alias=True, exclude_none=True)
 
 
 @cache

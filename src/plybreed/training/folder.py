@@ -15,6 +15,7 @@ from plybreed.support.errors import InputError
 from plybreed.support.files import check_format
 from plybreed.support.folders import ResumableFolder
 from plybreed.support.inputs.record import Inputs
+from plybreed.support.old_names import OLD_NAMES
 from plybreed.support.plain_data import from_json, to_json
 from plybreed.support.writing import discard, remove, write_from, write_safely
 
@@ -101,8 +102,9 @@ class RunFolder(ResumableFolder):
         except (ValueError, TypeError, RecursionError):
             raise InputError(f"Line {number:,} of {self.metrics} is damaged.") from None
         check_format(record.pop("format", None), FORMAT, self.metrics)
-        if "fitness" in record:  # the older name, and the only one in older runs
-            record.setdefault("benchmark_score", record["fitness"])
+        for old, new in OLD_NAMES["metric"].items():
+            if old in record and record.setdefault(new, record[old]) == record[old]:
+                del record[old]
         return record
 
     def write_records(self, name: str, records: Iterable[Mapping[str, Any]]) -> None:

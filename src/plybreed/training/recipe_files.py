@@ -18,14 +18,14 @@ from plybreed.support.files import (
     parse_toml,
     read_toml,
 )
+from plybreed.support.old_names import OLD_NAMES, migrate_feature
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
-from plybreed.training.trainers import other_names, validate_recipe
+from plybreed.training.trainers import setting_owner, validate_recipe
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
 AUTO, ANY_GAME = "auto", "any-game"
 MAX_KEY_DEPTH = 8
-UNSET = object()
 
 Table = dict[str, Any]
 
@@ -75,12 +75,37 @@ def read_recipe_table(path: Path) -> Table:
         check_format(table.get("format"), FORMAT, path)
         if not table.keys() & {"trainer", "extends"}:
             raise InputError(f"{path} is not a recipe: it names no trainer.")
-    if "extends" in table:
-        base = read_recipe_table(
-            SHIPPED[known_name(str(table.pop("extends")), SHIPPED, "recipe to extend")]
-        )
-        table = _laid_over(base, dict(flatten(table)))
-    return table
+    if "extends" not in table:
+        return migrated(table)
+    base = read_recipe_table(
+        SHIPPED[known_name(str(table.pop("extends")), SHIPPED, "recipe to extend")]
+    )
+    changes = dict(flatten(table))
+    return _laid_over(base, _migrated(changes, _laid_over(base, changes)))
+
+
+def migrated(table: Table) -> Table:
+    """A whole recipe from a file, which may have been written with old names."""
+    return _migrated(table, table)
+
+
+def _migrated(part: Table, recipe: Table, prefix: str = "") -> Table:
+    """An installed operator may have a setting that is named as one of ours was. That stays."""
+    found: Table = {}
+    for key, value in part.items():
+        old = prefix + key
+        if isinstance(value, dict) and old.count(".") < 2:
+            value = _migrated(value, recipe, "" if old == "origin.settings" else f"{old}.")
+        elif isinstance(value, list) and old == "search.without":
+            value = list(map(migrate_feature, value))
+        new = OLD_NAMES["setting"].get(old)
+        if not new or setting_owner(old, recipe) or not setting_owner(new, recipe):
+            found[key] = value
+        elif new.removeprefix(prefix) in part:
+            raise InputError(f"{new} is given twice: {old} is its old name. Keep one.")
+        else:
+            found[new.removeprefix(prefix)] = value
+    return found
 
 
 def resolve(
@@ -138,8 +163,6 @@ def _laid_over(table: Table, settings: Mapping[str, object]) -> Table:
         if key.count(".") >= MAX_KEY_DEPTH:
             raise InputError(f"{quote(key)} cannot be set.")
         table = _with_setting(table, key.split("."), settings[key])
-    for key in other_names(settings, table):
-        table = _with_setting(table, key.split("."), UNSET)
     return table
 
 
@@ -152,7 +175,7 @@ def _with_setting(table: Table, path: list[str], value: object) -> Table:
         return table | {key: _with_setting(inner, deeper, value)}
     if key == "kind" and str(table.get(key)).lower() != str(value).lower():
         return {key: value}
-    return {name: it for name, it in (table | {key: value}).items() if it is not UNSET}
+    return table | {key: value}
 
 
 def _with_room_for(table: Table, game: Game, settings: Mapping[str, object]) -> Table:

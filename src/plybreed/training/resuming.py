@@ -14,7 +14,7 @@ from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.players.storage import check_rules_version
 from plybreed.support.errors import InputError
-from plybreed.support.files import Location
+from plybreed.support.files import Location, read_toml
 from plybreed.support.writing import write_safely
 from plybreed.training.folder import RunFolder
 from plybreed.training.recipe import LIMITS, Origin, Recipe
@@ -27,7 +27,6 @@ from plybreed.training.recipe_files import (
     read_recipe_table,
     resolve,
 )
-from plybreed.training.trainers import other_names
 
 RUNS = Path("runs")
 FREE_TO_CHANGE = (*LIMITS, "device", "summary", "origin")
@@ -84,8 +83,7 @@ def _with_room_for_start(
 ) -> Recipe:
     """Grow it to hold the player that it starts from, except in what the command itself has set."""
     table, room = _as_table(recipe), recipe.room_for_start(stored_game(recipe.game, game))
-    given = dict(flatten(settings))
-    room = _without(room, (*given, *other_names(given, table)))
+    room = _without(room, tuple(dict(flatten(settings))))
     return resolve(table, room, label, game) if room else recipe
 
 
@@ -101,7 +99,7 @@ def _continued_recipe(
     if recipe.origin is None:
         raise InputError(f"{folder.path} holds a recipe of yours and no run. Choose another --out.")
     check_rules_version(recipe.origin.rules, stored_game(recipe.game, game))
-    replaced = (*other_names(settings, stored), *(LIMITS if settings.keys() & LIMITS else ()))
+    replaced = LIMITS if settings.keys() & LIMITS else ()
     given = {**_without(recipe.origin.settings, replaced), **settings}
     # A game's own name once stood for any-game, and its runs go on under that recipe.
     meant = (source.name, ANY_GAME) if source.game and source.name == AUTO else (source.name,)
@@ -115,7 +113,7 @@ def _continued_recipe(
     _refuse_contradiction(folder, _as_table(recipe), asked)
     limits = {key: asked[key] for key in (*LIMITS, "device") if key in asked}
     origin = recipe.origin.model_dump() | {"settings": given}
-    return _without(stored, LIMITS) | limits | {"origin": origin}
+    return _without(read_toml(folder.recipe), LIMITS) | limits | {"origin": origin}
 
 
 def store_recipe(folder: RunFolder, table: Table) -> None:

@@ -235,7 +235,7 @@ class Resumption:
         seconds = working_time() - clock_zero
         score = round(BENCHMARK_SCALE * next(iter(scores.values())))
         totals = {"generation": trainer.generations, "games": games, "seconds": round(seconds, 3)}
-        record = totals | {"fitness": score} | scores | details | {"benchmark_score": score}
+        record = totals | {"benchmark_score": score} | scores | details
         unsaved = (*state.unsaved_metrics, record)
         spent = self._spent_after(trainer, seconds - state.seconds)
         self.state = State(trainer, games, seconds, spent, state.metrics_length, unsaved)

@@ -17,7 +17,7 @@ from plybreed.training.evolution.own_operators import Operators, with_operators
 from plybreed.training.folder import RunFolder
 from plybreed.training.inputs import run_inputs, way_on
 from plybreed.training.recipe import LIMITS, Recipe
-from plybreed.training.recipe_files import RecipeSource, find_recipe, read_recipe_table
+from plybreed.training.recipe_files import RecipeSource, find_recipe, migrated, read_recipe_table
 from plybreed.training.resuming import (
     FILES,
     choose_folder,
@@ -80,7 +80,7 @@ def plan_run(
     folder, named = choose_folder(source, out), settings.get("game")
     loaded = named if named is None or isinstance(named, Game) else load_game(str(named))
     settings = {**settings, "game": loaded.title} if loaded else settings
-    recipe = validate_recipe(settle_recipe(folder, source, settings, loaded))
+    recipe = validate_recipe(migrated(settle_recipe(folder, source, settings, loaded)))
     game = stored_game(recipe.game, loaded)
     if not (folder and folder.recipe.exists()):
         TRAINERS[recipe.trainer].trainer.start(recipe, game)  # which reads any files that it names
@@ -133,7 +133,7 @@ def open_run(
         table = settle_recipe(folder, source, plan.settings, plan.game)
         _check_inputs(source, folder, plan)
         folder.inputs = plan.inputs
-        settled = with_operators(validate_recipe(table), own.operators, bool(scheduler))
+        settled = with_operators(validate_recipe(migrated(table)), own.operators, bool(scheduler))
         resumption = Resumption(folder, settled, fingerprint(table), arena, plan.opponents)
         store_recipe(folder, table)
         try:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from plybreed.native import MAX_SEED
 from plybreed.support.errors import InputError, check_range, quote
 from plybreed.support.folders import is_locked, locked_folder
+from plybreed.support.old_names import OLD_SETTINGS
 from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.recipe_files import RecipeSource, find_recipe, read_setting
 from plybreed.training.resuming import default_folders
@@ -95,7 +96,7 @@ def _plan_trials(
     _check_size(len(seeds) * math.prod(len(values) for _, values in varied))
     mixes = [dict(zip(dict(varied), it, strict=True)) for it in product(*dict(varied).values())]
     trials = {
-        (path := folder / _folder_name(mix) / f"seed-{seed}"): Trial(
+        (path := _folder_for(folder, mix) / f"seed-{seed}"): Trial(
             path, gather_settings(gather_settings(settings, **mix), seed=seed)
         )
         for seed in seeds
@@ -117,6 +118,13 @@ def check_trial(source: RecipeSource, trial: Trial) -> None:
 def _check_size(runs: int) -> None:
     if runs > MAX_RUNS:
         raise InputError(f"A sweep has up to {MAX_RUNS:,} runs, not {runs:,}.")
+
+
+def _folder_for(sweep: Path, mix: Mapping[str, object]) -> Path:
+    """A sweep that began under settings' old names goes on in the folders that have them."""
+    spellings = product(*(dict.fromkeys([key, OLD_SETTINGS.get(key, key)]) for key in mix))
+    paths = [sweep / _folder_name(dict(zip(it, mix.values(), strict=True))) for it in spellings]
+    return next(filter(Path.exists, paths), paths[0])
 
 
 def _folder_name(mix: Mapping[str, object]) -> str:

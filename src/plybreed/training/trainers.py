@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from plybreed.support.errors import InputError
 from plybreed.support.registry import Registry
-from plybreed.support.settings import Setting, validate
+from plybreed.support.settings import Settings, validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.alphazero.trainer import AlphaZero
 from plybreed.training.auto.recipe import AutoRecipe
@@ -46,18 +46,11 @@ def validate_recipe(table: Mapping[str, Any]) -> Recipe:
     return validate(TRAINERS[name].recipe, {**table, "trainer": name})
 
 
-def find_setting(key: str, table: Mapping[str, Any]) -> Setting | None:
+def setting_owner(key: str, table: Mapping[str, Any]) -> type[Settings] | None:
     """None if the key is unknown, or the table too faulty to tell. Validation says which."""
     with suppress(InputError):
-        return TRAINERS[_trainer_of(table)].recipe.find(key, table)
+        return TRAINERS[_trainer_of(table)].recipe.owner(key, table)
     return None
-
-
-def other_names(settings: Mapping[str, object], table: Mapping[str, Any]) -> set[str]:
-    """The keys that would set the same as `settings` do, and are not among them."""
-    found = ((key, find_setting(key, table)) for key in settings)
-    synonyms = ({it.key, it.alias} for key, it in found if it and key in (it.key, it.alias))
-    return set().union(*synonyms) - settings.keys()
 
 
 def _trainer_of(table: Mapping[str, Any]) -> str:

@@ -102,8 +102,8 @@ def start_run(workspace: Served, wanted: NewRun) -> Data:
 
 def _changes(settings: dict[str, str], offered: list[dict[str, str]]) -> list[str]:
     """As --set takes them. A limit that is blank is none."""
-    keys, aliases = ([it[name] for it in offered] for name in ("key", "alias"))
-    for key in settings.keys() - {*keys, *aliases}:
+    keys = [it["key"] for it in offered]
+    for key in settings.keys() - keys:
         raise InputError(f"The page cannot set {quote(key)}. {suggest(key, keys)}")
     blank = {key for key in LIMITS if not settings.get(key, "?").strip()}
     changes = [f"{key}={value}" for key, value in settings.items() if key not in blank]

@@ -91,8 +91,8 @@ def choose_move(workspace: Served, question: Question) -> Data:
     move = {"move": found.best, "label": position.describe(found.best)}
     if question.hides_mover(position):
         return move
-    bar = _evaluation_bar(found, 1 - 2 * position.mover)  # `outlook` is its older key
-    return move | {"path": position.path(found.best), "evaluation": bar, "outlook": bar}
+    bar = _evaluation_bar(found, 1 - 2 * position.mover)
+    return move | {"path": position.path(found.best), "evaluation": bar}
 
 
 def _evaluation_bar(found: Analysis, sign: int) -> Data:

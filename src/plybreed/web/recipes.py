@@ -8,14 +8,15 @@ from fastapi import APIRouter
 
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table
-from plybreed.training.trainers import find_setting
+from plybreed.training.trainers import setting_owner
 from plybreed.web.lines import Data
 
 TEXT_SETTINGS = (
     *LIMITS,
     *("genome.activation", "design.activation", "shape.features"),
-    *("variation.start", "measure.opponents"),
+    "measure.opponents",
 )
+SCRIPTS = "variation.start."  # one for each part of a script brain
 
 routes = APIRouter()
 
@@ -39,15 +40,14 @@ def list_recipes() -> Data:
 def open_settings(table: dict[str, Any]) -> Iterator[dict[str, str]]:
     """Those that the page may change. Other text than TEXT_SETTINGS might name a file."""
     for key, value in (dict.fromkeys(LIMITS, "") | dict(flatten(table))).items():
-        setting = find_setting(key, table) if key != "format" else None
-        if setting and (
-            setting.key in TEXT_SETTINGS or (setting.key == key and _is_numeric(value))
-        ):
+        is_script = key.startswith(SCRIPTS)
+        setting = SCRIPTS.rstrip(".") if is_script else key
+        owner = setting_owner(setting, table) if key != "format" else None
+        if owner and (is_script or key in TEXT_SETTINGS or _is_numeric(value)):
             yield {
                 "key": key,
-                "alias": setting.alias if setting.key == key else key,
                 "value": value if isinstance(value, str) else json.dumps(value),
-                "meaning": setting.description.replace("`", ""),
+                "meaning": owner.describe(setting.rpartition(".")[2]).replace("`", ""),
             }
 
 

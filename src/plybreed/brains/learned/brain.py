@@ -20,6 +20,7 @@ from plybreed.games.position import Position
 from plybreed.native import Shorts
 from plybreed.native.lanes import LANES
 from plybreed.support.errors import InputError, check_keys
+from plybreed.support.old_names import from_player_file, to_player_file
 from plybreed.support.settings import validate
 
 MAX_FLOAT_WEIGHT = 1e6
@@ -43,7 +44,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         check_keys({key: it for key, it in fields.items() if key not in FURTHER_KEYS}, KEYS, "key")
-        shape = validate(CalibratedShape, fields["shape"])
+        shape = validate(CalibratedShape, from_player_file("shape", fields["shape"]))
         if fields["names"] != lay_out(game, shape).dense:
             raise InputError(f"Its pieces and features are not those that {game} has now.")
         sizes: dict[str, tuple[int, ...]] = {
@@ -61,7 +62,8 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
 
     def fields(self) -> dict[str, Any]:
         order = {} if self.move_weights is None else {MOVE_WEIGHTS: self.move_weights}
-        return {"shape": self.shape.by_alias(), "names": self.names} | self._tensors() | order
+        shape = to_player_file("shape", self.shape.model_dump(exclude_none=True))
+        return {"shape": shape, "names": self.names} | self._tensors() | order
 
     def _tensors(self) -> dict[str, Tensor]:
         return {name: it for name, it in super()._tensors().items() if _is_kept(name, it.shape)}

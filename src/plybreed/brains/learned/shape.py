@@ -43,16 +43,16 @@ class Shape(Settings):
 
     features: str = ""
     """A set of the game's named features to weigh: `classic`, or its longer list, `details`."""
-    piece_square_tables: bool = Field(default=True, alias="squares")
+    piece_square_tables: bool = True
     """Whether each kind of piece has a weight on each square."""
-    ntuple_blocks: list[Block] = Field(default=[], max_length=8, alias="blocks")
+    ntuple_blocks: list[Block] = Field(default=[], max_length=8)
     """Rectangular n-tuples that cover the board, each as `[width, height]` or `[width, height,
     stride]`. N-tuples see only the first kind of piece."""
-    ntuple_lines: list[Length] = Field(default=[], max_length=8, alias="lines")
+    ntuple_lines: list[Length] = Field(default=[], max_length=8)
     """Lengths of straight n-tuples, which run from every square in each direction."""
-    weight_sharing: bool = Field(default=False, alias="anywhere")
+    weight_sharing: bool = False
     """Whether n-tuples of one form share a table wherever they lie, so that it suits any board."""
-    nnue_units: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES, alias="hidden")
+    nnue_units: int = Field(default=0, ge=0, le=MAX_HIDDEN, multiple_of=LANES)
     """Hidden units of an NNUE for each side's perspective, a multiple of 16. 0 leaves it out."""
     mlp_units: int | None = Field(default=None, ge=0, le=MAX_HIDDEN, multiple_of=LANES)
     """Hidden units of a layer over the features and the counts of pieces, a multiple of 16. It

@@ -14,6 +14,7 @@ from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, Words, bind_all, inline_kernel, kernel, random_below
 from plybreed.support.errors import InputError, check_keys
+from plybreed.support.old_names import from_player_file, to_player_file
 from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1000  # which keeps every sum of the deepest network finite
@@ -41,7 +42,8 @@ class PolicyBrain(MoveBrain, InPlaceBrain):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         check_keys(fields, ("design", "rate", *Weights._fields), "key")
-        design, rate = validate(Design, fields["design"]), fields["rate"]
+        design = validate(Design, from_player_file("design", fields["design"]))
+        rate = fields["rate"]
         if not isinstance(rate, float) or not 0 < rate <= MAX_WEIGHT:
             raise InputError(f"rate must be a number such as 0.01, up to {MAX_WEIGHT:,}.")
         rows = design.rows(game).end
@@ -53,8 +55,8 @@ class PolicyBrain(MoveBrain, InPlaceBrain):
         return not all(np.all(np.abs(tensor) <= MAX_WEIGHT) for tensor in self.weights)
 
     def fields(self) -> dict[str, Any]:
-        settings = {"design": self.design.by_alias(), "rate": self.learning_rate}
-        return settings | self.weights._asdict()
+        design = to_player_file("design", self.design.model_dump())
+        return {"design": design, "rate": self.learning_rate} | self.weights._asdict()
 
     def seat(self, game: Game, capacity: int, sampling: bool = False) -> Seat:
         """With `sampling` it samples its moves, and otherwise plays the likeliest."""

@@ -38,7 +38,7 @@ INPUTS_ON, OUTPUTS_USED = range(2)  # in `counts`
 class Design(Settings):
     """The network's architecture."""
 
-    encoding: str = Field(alias="view")
+    encoding: str
     """Its inputs and outputs. `published` is NeuralChess's: four bits a square in, and a from-board
     and a to-board out. `moves` has an input for each piece and square, and an output a move."""
     width: int = Field(default=64, ge=LANES, le=1024, multiple_of=LANES)
@@ -47,7 +47,7 @@ class Design(Settings):
     """Hidden layers."""
     activation: Literal["relu", "tanh"] = "relu"
     """That of the hidden units: `relu` or `tanh`."""
-    recurrent_units: int = Field(default=0, ge=0, le=256, alias="memory")
+    recurrent_units: int = Field(default=0, ge=0, le=256)
     """Outputs that come back as inputs on its next turn. No gradient goes back through them."""
     random_bits: bool = False
     """Whether it has eight inputs of noise."""

@@ -10,31 +10,29 @@ from plybreed.support.errors import known_name
 
 FEATURES: dict[str, Callable[[Facts], object]] = {}
 """By name, in the order of their bits: whether it suits a game."""
-ALIASES: dict[str, str] = {}
 
 
-def _feature(name: str, suits: Callable[[Facts], object], alias: str = "") -> int:
+def _feature(name: str, suits: Callable[[Facts], object]) -> int:
     FEATURES[name] = suits
-    ALIASES[alias or name] = name
     return 1 << len(FEATURES) - 1
 
 
-TT_CUTOFFS = _feature("tt-cutoffs", lambda _: True, alias="table")
+TT_CUTOFFS = _feature("tt-cutoffs", lambda _: True)
 REPETITION = _feature("repetition", lambda _: True)
 QUIESCENCE = _feature("quiescence", lambda it: it.tactical)
-CHECK_EXTENSION = _feature("check-extension", lambda it: it.has_checks, alias="extensions")
-SINGLE_REPLY = _feature("single-reply-extension", lambda it: it.compulsory_captures, alias="forced")
+CHECK_EXTENSION = _feature("check-extension", lambda it: it.has_checks)
+SINGLE_REPLY = _feature("single-reply-extension", lambda it: it.compulsory_captures)
 FUTILITY = _feature("futility", lambda it: it.gradual)
-LMR = _feature("lmr", lambda it: it.gradual, alias="reductions")
-LMP = _feature("lmp", lambda it: it.wide, alias="thinning")
-NULL_MOVE = _feature("null-move", lambda it: it.zugzwang_is_rare, alias="passing")
-SEE = _feature("see", lambda it: it.has_exchanges, alias="exchanges")
-TT_EVAL = _feature("tt-eval", lambda it: it.has_exchanges, alias="recall")
+LMR = _feature("lmr", lambda it: it.gradual)
+LMP = _feature("lmp", lambda it: it.wide)
+NULL_MOVE = _feature("null-move", lambda it: it.zugzwang_is_rare)
+SEE = _feature("see", lambda it: it.has_exchanges)
+TT_EVAL = _feature("tt-eval", lambda it: it.has_exchanges)
 ASPIRATION = _feature("aspiration", lambda it: it.pieces_move)
-CONTINUATION_HISTORY = _feature("continuation-history", lambda it: it.pieces_move, alias="sequels")
-CORRECTION_HISTORY = _feature("correction-history", lambda it: it.structure, alias="correction")
-NEAR_STONES = _feature("near-stones", lambda it: it.local, alias="nearby")
-THREAT_REPLIES = _feature("threat-replies", lambda it: it.has_threats, alias="parries")
+CONTINUATION_HISTORY = _feature("continuation-history", lambda it: it.pieces_move)
+CORRECTION_HISTORY = _feature("correction-history", lambda it: it.structure)
+NEAR_STONES = _feature("near-stones", lambda it: it.local)
+THREAT_REPLIES = _feature("threat-replies", lambda it: it.has_threats)
 STAR1 = _feature("star1", lambda _: True)
 VCF = _feature("vcf", lambda it: it.finds_wins)
 VCT = _feature("vct", lambda it: it.finds_wins)
@@ -49,7 +47,7 @@ PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE | PROBCUT
 
 def feature_name(text: str) -> str:
     """The name of the feature that a user's text means."""
-    return ALIASES.get(text.strip().lower()) or known_name(text, FEATURES, "search feature")
+    return known_name(text, FEATURES, "search feature")
 
 
 def choose_features(facts: Facts, without: Iterable[str]) -> int:

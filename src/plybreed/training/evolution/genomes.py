@@ -57,7 +57,7 @@ class WeightsGenome(Genome):
     evaluation: str = ""
     """The features: `classic`, or `squares` for piece-square tables. Without it, the game's own
     features if it names any, and else `squares`."""
-    default_bounds: Bounds = Field(default=[-1.0, 1.0], alias="others")
+    default_bounds: Bounds = Field(default=[-1.0, 1.0])
     """The lowest and highest weight of any feature that `bounds` does not name."""
     bounds: dict[str, Bounds] = Field(default_factory=dict)
     """Each feature's lowest and highest weight. Initial weights are uniform between them."""
@@ -85,7 +85,7 @@ class MlpGenome(Genome):
     """Units in each hidden layer."""
     activation: str = "relu"
     """That of the hidden units: `relu`, `sigmoid` or `tanh`."""
-    init_range: float = Field(default=1.0, gt=0, le=1000, alias="start")
+    init_range: float = Field(default=1.0, gt=0, le=1000)
     """Initial weights are uniform within this of 0. It is also the unit of a mutation's step."""
 
     def space(self, game: Game) -> Space:
@@ -101,7 +101,7 @@ class SpatialGenome(Genome):
     """Units in each hidden layer, after the first layer's one for each square sub-board."""
     king: float = Field(default=2.0, ge=spatial.LIGHTEST_KING, le=spatial.HEAVIEST_KING)
     """A king's initial value, in men. It evolves, from 1 to 3."""
-    init_range: float = Field(default=0.2, gt=0, le=1000, alias="start")
+    init_range: float = Field(default=0.2, gt=0, le=1000)
     """Initial weights are uniform within this of 0. It is also the unit of a mutation's step."""
 
     def space(self, game: Game) -> Space:

@@ -54,7 +54,7 @@ class EvolutionRecipe(Recipe):
     """Players in each generation, or with islands, on each island."""
     max_plies: int | None = Field(default=None, ge=1, le=1_000_000)
     """A training game of this length is a draw."""
-    hall_of_fame: Literal["best", "survivors"] = Field(default="best", alias="hall")
+    hall_of_fame: Literal["best", "survivors"] = "best"
     """Who enters it: each generation's `best`, or with `survivors` also whoever survives twice."""
     genome: SerializeAsAny[Genome] | None = Field(default=None, validate_default=True)
     scoring: SerializeAsAny[Scoring] = Field(default_factory=ByResult)

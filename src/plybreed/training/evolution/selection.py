@@ -72,7 +72,7 @@ class Best(Selection):
     kind: Literal["best"] = "best"
     parents: int = Field(default=8, ge=1)
     """How many of the best players have children."""
-    elitism: bool = Field(default=True, alias="parents_survive")
+    elitism: bool = True
     """Whether the parents stay in the population beside their children."""
 
     def select(self, standings: Sequence[Standing], random: Random) -> MatingPool:

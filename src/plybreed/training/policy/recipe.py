@@ -68,16 +68,16 @@ class Teacher(Settings):
 
 
 class Learning(Settings):
-    learning_rate: float = Field(default=0.01, gt=0, le=1000, alias="rate")
+    learning_rate: float = Field(default=0.01, gt=0, le=1000)
     """The learning rate of SGD, which takes a step for each move."""
-    decay_generations: int | None = Field(default=None, ge=1, alias="halving")
+    decay_generations: int | None = Field(default=None, ge=1)
     """Inverse time decay: the learning rate is divided by `1 + generation / decay_generations`."""
-    league_rate_ratio: float = Field(default=1.0, gt=0, le=1, alias="spread")
+    league_rate_ratio: float = Field(default=1.0, gt=0, le=1)
     """Each network's learning rate, over that of the one before it in the league."""
-    activity_regularization: float = Field(default=0.0, ge=0, le=100, alias="steadying")
+    activity_regularization: float = Field(default=0.0, ge=0, le=100)
     """The weight of a penalty that pulls the mean of the outputs' sigmoids toward a half, which
     keeps them from all saturating together."""
-    epochs: int = Field(default=1, ge=1, le=100, alias="passes")
+    epochs: int = Field(default=1, ge=1, le=100)
     """How many times it goes through each generation's moves."""
 
 

@@ -112,7 +112,7 @@ def moved_toward(average: Tensors, latest: Tensors, share: float) -> Tensors:
 
 def as_learned(brain: WeightsBrain, game: Game) -> LearnedBrain:
     """The same evaluation, as a shape that has nothing but its features."""
-    shape = CalibratedShape(features=brain.evaluation, squares=False)
+    shape = CalibratedShape(features=brain.evaluation, piece_square_tables=False)
     model = new_model(shape, game, 0)
     model.weights.dense[len(model.weights.dense) - len(brain.weights) :] = brain.vector()[:, None]
     return as_brain(model, shape, game, 1)

@@ -30,30 +30,30 @@ MAX_GENERATION_BYTES = 200_000_000
 class Learning(Settings):
     """The targets, and how the weights are fitted to them."""
 
-    td_lambda: float = Field(default=0.8, ge=0, le=1, alias="foresight")
+    td_lambda: float = Field(default=0.8, ge=0, le=1)
     """The λ of TD(λ). At 0 a position's return is its own search score, and at 1 the result."""
-    search_weight: float = Field(default=1.0, ge=0, le=1, alias="trust")
+    search_weight: float = Field(default=1.0, ge=0, le=1)
     """The share of a target that is the λ-return. The rest is the game's result."""
-    initial_search_weight: float = Field(default=0.5, ge=0, le=1, alias="first_trust")
+    initial_search_weight: float = Field(default=0.5, ge=0, le=1)
     """That share in the first generation. It is lower because the first scores are noise."""
-    search_weight_generations: int = Field(default=5, ge=1, alias="trust_generations")
+    search_weight_generations: int = Field(default=5, ge=1)
     """Generations over which the share grows to `search_weight`."""
     scale: float = Field(default=1.0, gt=0, le=100)
     """Units of evaluation for each logit of the expected score. Choose it so that a man or pawn
     comes out near 1, which futility pruning expects."""
-    learning_rate: float = Field(default=0.1, gt=0, le=1e6, alias="rate")
+    learning_rate: float = Field(default=0.1, gt=0, le=1e6)
     """Adagrad's learning rate for piece values and named features."""
-    table_learning_rate: float = Field(default=0.007, gt=0, le=1e6, alias="table_rate")
+    table_learning_rate: float = Field(default=0.007, gt=0, le=1e6)
     """The same for piece-square tables and n-tuples. Tables that learn too fast absorb noise, and
     the piece values are then learned late."""
-    nnue_learning_rate: float = Field(default=0.02, gt=0, le=1e6, alias="network_rate")
+    nnue_learning_rate: float = Field(default=0.02, gt=0, le=1e6)
     """The same for the NNUE and the MLP."""
-    replay_ratio: int = Field(default=4, ge=1, le=1000, alias="updates")
+    replay_ratio: int = Field(default=4, ge=1, le=1000)
     """Positions drawn from the replay buffer and fitted, for each new one."""
-    replay_window: float = Field(default=0.2, gt=0, le=1, alias="window")
+    replay_window: float = Field(default=0.2, gt=0, le=1)
     """The share of the generations so far that the replay buffer holds. A long window steadies
     large tables, but its stale targets hold the piece values back."""
-    replay_megabytes: int = Field(default=400, ge=1, le=1000, alias="window_megabytes")
+    replay_megabytes: int = Field(default=400, ge=1, le=1000)
     """The most memory that the replay buffer takes. The oldest generations go first."""
     average_window: float = Field(default=0.0, ge=0, le=1)
     """What plays is a moving average of the weights, over this share of the generations so far.

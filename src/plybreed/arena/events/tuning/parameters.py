@@ -12,7 +12,6 @@ from plybreed.games.game import Game
 from plybreed.native import Floats
 from plybreed.players.loading import load_with_defaults, names_outside_engine
 from plybreed.players.options import (
-    ALIASES,
     ENGINES_OWN,
     MARGIN_OPTIONS,
     TREE_NUMBERS,
@@ -103,7 +102,7 @@ def _read_parameter(text: str, is_engine: bool) -> Parameter:
             f"--vary is OPTION=LOW..HIGH, as in futility_margin=0..3, not {quote(text)}."
         )
     name, low, high = found[1], float(found[2]), float(found[3])
-    folded = ALIASES.get(name.lower(), name.lower())
+    folded = name.lower()
     if folded.startswith(ENGINES_OWN) or (is_engine and folded not in ("depth", "nodes", "time")):
         option = ENGINES_OWN + re.sub(r"(?i)^option\.", "", name)
         whole = "." not in found[2] + found[3]

@@ -84,7 +84,7 @@ class RecombineOrMutate(ParentalVariation):
     """Children come by Gaussian mutation and intermediate recombination in turn (Jurczyński)."""
 
     kind: Literal["recombine-or-mutate"] = "recombine-or-mutate"
-    mutation_rate: float = Field(default=0.5, gt=0, le=1, alias="rate")
+    mutation_rate: float = Field(default=0.5, gt=0, le=1)
     """The chance that each weight of a mutated child changes. At least one does."""
     step: float = Field(default=0.2, gt=0, le=10)
     """The standard deviation of a mutation, in units of a weight's scale: half the width of its
@@ -104,9 +104,9 @@ class CrossAndMutate(ParentalVariation):
     """Every child comes by uniform crossover and then uniform mutation (Makarov, 2024)."""
 
     kind: Literal["cross-and-mutate"] = "cross-and-mutate"
-    crossover_rate: float = Field(default=0.25, ge=0, le=1, alias="crossover")
+    crossover_rate: float = Field(default=0.25, ge=0, le=1)
     """The chance that each weight comes from the second parent."""
-    mutation_rate: float = Field(default=0.25, ge=0, le=1, alias="rate")
+    mutation_rate: float = Field(default=0.25, ge=0, le=1)
     """The chance that each weight then changes."""
     step: float = Field(default=0.25, gt=0, le=10)
     """The largest mutation, in units of a weight's scale: half the width of its bounds, or
