@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that `--help` never waits fo
 import io
 import logging
 import sys
+from typing import Annotated
 
 import typer
 
@@ -69,6 +70,23 @@ app.command("new-game")(new_game.new_game)
 app.command("check-game")(check_game.check_game)
 app.command("list")(listing.list_names)
 app.command()(bench.bench)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"plybreed {version('plybreed')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Those that come before any command."""
 
 
 def run() -> None:
