@@ -15,7 +15,7 @@ STORED = ROOT / "tests/stored/format-1"
         ("train weights.toml", "is a player, not a recipe"),
         ("train a.pgn", "is a game file, not a recipe"),
         ("train a.png", "is not a text file"),
-        ("train huge.toml", "a number in it is too large"),
+        ("train huge.toml", "minutes: It must be"),
         ("train pasted.toml", r"That line is 'format =\xa01'"),
         ("replay mlp.safetensors", "is a player, not a game file"),
         ("replay recipe.toml --game chess", "is a recipe, not a game file"),

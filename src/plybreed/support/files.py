@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 import tomllib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
@@ -14,9 +13,6 @@ from plybreed.support.errors import InputError, quote
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000_000
-MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
-_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
 Location = str | os.PathLike[str]
 
@@ -71,26 +67,10 @@ def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Any fault is a ValueError."""
-    if _LONG_KEY.search(text):
-        raise ValueError(f"a dotted key has more than {MAX_KEY_PARTS} parts")
     try:
-        table = tomllib.loads(text)
-        if not _holds_huge_number(table):
-            return table
+        return tomllib.loads(text)
     except RecursionError:
         raise ValueError("it nests its values too deeply") from None
-    except tomllib.TOMLDecodeError:
-        raise
-    except ValueError:  # from int(), past Python's own limit on digits
-        pass
-    raise ValueError("a number in it is too large")
-
-
-def _holds_huge_number(value: object) -> bool:
-    """One that no float can hold."""
-    if isinstance(value, dict | list):
-        return any(map(_holds_huge_number, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, int) and abs(value) > sys.float_info.max
 
 
 def read_toml(path: Path) -> dict[str, Any]:

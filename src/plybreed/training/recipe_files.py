@@ -147,7 +147,7 @@ def read_setting(text: str) -> tuple[str, object]:
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each value under its dotted key."""
     for key, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and prefix.count(".") < MAX_KEY_DEPTH:
             yield from flatten(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
