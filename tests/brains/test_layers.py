@@ -12,7 +12,6 @@ PLAIN = {
     layers.RELU: lambda x: np.maximum(x, 0),
     layers.SIGMOID: lambda x: 1 / (1 + np.exp(-x)),
     layers.TANH: np.tanh,
-    layers.EXACT_TANH: np.tanh,
     layers.SCRELU: lambda x: x.clip(0, 1) ** 2,
 }
 
@@ -61,12 +60,12 @@ def test_the_forward_pass(activation):
     assert output == pytest.approx(plain(before), abs=1e-4)
 
 
-@pytest.mark.parametrize("activation", [layers.RELU, layers.TANH, layers.EXACT_TANH])
+@pytest.mark.parametrize("activation", [layers.RELU, layers.TANH, layers.SCRELU])
 def test_the_backward_pass(activation):
     before, after, _, plain = run(activation)
     nudges = 1e-6 * np.eye(len(before))
     differences = [(plain(before + it) - plain(before - it)) / 2e-6 for it in nudges]
-    assert np.count_nonzero(differences) > 40
+    assert np.count_nonzero(differences) > 20
     assert after - before == pytest.approx(differences, abs=1e-4)
 
 

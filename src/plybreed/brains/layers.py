@@ -15,7 +15,7 @@ import numpy as np
 from plybreed.native import Floats, Ints, SingleGrid, Singles, inline_kernel, lanes, unsigned
 from plybreed.native.lanes import LANES, Lanes, add_scaled, every_lane, load_lanes, multiply_add
 
-RELU, SIGMOID, TANH, EXACT_TANH, SCRELU = range(5)
+RELU, SIGMOID, TANH, SCRELU = range(4)
 """SCRELU is the squared clipped ReLU. SIGMOID and TANH are within 1e-5, and need no exponential."""
 MAX_ACTIVATION = 1e20  # ReLU stops here, so that no later sum overflows
 
@@ -72,20 +72,19 @@ def dense_backward(
 @inline_kernel
 def activate(activation: int, sums: Singles, outputs: Singles) -> None:
     """The two may be one array."""
-    if activation == EXACT_TANH:
-        for unit in range(len(sums)):
-            outputs[unit] = 2 * sigmoid(2 * sums[unit]) - 1
-        return
     for at in range(0, len(sums), LANES):
         lanes.store_lanes(outputs, at, activate_lanes(activation, load_lanes(sums, at)))
 
 
 @inline_kernel
 def activation_backward(activation: int, outputs: Singles, gradient: Singles) -> None:
-    """Turn the gradient of the outputs of ReLU or tanh into that of their sums."""
+    """Turn the gradient of the outputs of RELU, TANH or SCRELU into that of their sums."""
     for unit in range(len(outputs)):
         output = outputs[unit]
-        gradient[unit] *= output > 0 if activation == RELU else 1 - output * output
+        if activation == SCRELU:
+            gradient[unit] *= np.sqrt(output) * np.float32(2 * (output < 1))
+        else:
+            gradient[unit] *= output > 0 if activation == RELU else 1 - output * output
 
 
 @inline_kernel
@@ -123,7 +122,6 @@ def softmax(logits: Floats, probabilities: Floats) -> None:
 
 @inline_kernel
 def activate_lanes(activation: int, sums: Lanes) -> Lanes:
-    """Any but EXACT_TANH."""
     if activation == TANH:
         return _tanh(sums)
     if activation == RELU:

@@ -111,7 +111,7 @@ def new_network(design: Design, weights: Weights, game: Game) -> Network:
         encode=design.encoding_of(game).encoder(),
         weights=weights,
         rows=rows,
-        activation=layers.EXACT_TANH if design.activation == "tanh" else layers.RELU,
+        activation=layers.TANH if design.activation == "tanh" else layers.RELU,
         recent=np.zeros((encodings.RECENT_TURNS, game.state_size), np.int64),
         memory=np.zeros(design.recurrent_units, np.float32),
         counts=np.zeros(2, np.int64),

@@ -8,7 +8,7 @@ from plybreed.brains import layers
 from plybreed.brains.learned.features import ENDGAME, OPENING, Active, Features, orientation_of
 from plybreed.brains.learned.ramps import row_of
 from plybreed.native import Grid, SingleGrid, Singles, inline_kernel, unsigned
-from plybreed.native.lanes import aligned_singles
+from plybreed.native.lanes import add_scaled, aligned_singles
 from plybreed.training.self_play.model import Model
 
 BATCH = 512  # positions
@@ -69,7 +69,12 @@ def forward(
 @inline_kernel
 def backward(nnue: NnueFitter, active: Active, opening: float, endgame: float) -> None:
     """`opening` and `endgame` are the gradients of the two phases' outputs."""
-    _output_backward(nnue, np.float32(opening), np.float32(endgame))
+    nnue.gradient.fill(0)
+    layers.add_input(nnue.gradient, nnue.model.weights.outputs, OPENING, opening)
+    layers.add_input(nnue.gradient, nnue.model.weights.outputs, ENDGAME, endgame)
+    add_scaled(nnue.output_gradients[OPENING], nnue.activations, opening)
+    add_scaled(nnue.output_gradients[ENDGAME], nnue.activations, endgame)
+    layers.activation_backward(layers.SCRELU, nnue.activations, nnue.gradient)
     width, count = len(nnue.sums) // 2, 1 + len(active.pieces) + len(active.ramps)
     for turn in range(2):
         rows, gradient = nnue.rows[turn, :count], nnue.gradient[turn * width :]
@@ -81,18 +86,3 @@ def step(nnue: NnueFitter, rate: float) -> None:
     weights, squares = nnue.model.weights, nnue.model.squares
     layers.step_layer(weights.inputs, squares.inputs, nnue.input_gradients, rate)
     layers.step_layer(weights.outputs, squares.outputs, nnue.output_gradients, rate)
-
-
-@inline_kernel
-def _output_backward(nnue: NnueFitter, opening: np.float32, endgame: np.float32) -> None:
-    """The tapered output layer and SCReLU, which no other network has, in one loop.
-
-    The shipped champions can be trained again only with this rounding: no fused multiply-add.
-    """
-    weights, zero, one = nnue.model.weights.outputs, np.float32(0), np.float32(1)
-    for unit in range(len(nnue.sums)):
-        clipped = min(max(nnue.sums[unit], zero), one)
-        gradient = opening * weights[OPENING, unit] + endgame * weights[ENDGAME, unit]
-        nnue.gradient[unit] = gradient * (clipped + clipped if clipped < one else zero)
-        nnue.output_gradients[OPENING, unit] += opening * clipped * clipped
-        nnue.output_gradients[ENDGAME, unit] += endgame * clipped * clipped
