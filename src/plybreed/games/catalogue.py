@@ -12,6 +12,7 @@ from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
 from plybreed.support.errors import InputError, known_name, quote
 from plybreed.support.files import Location, names_python_file
+from plybreed.support.options import TypedOptions
 from plybreed.support.registry import Registry
 
 
@@ -95,24 +96,11 @@ def _read_options(
     name: str, defaults: Mapping[str, int | bool], settings: list[str]
 ) -> dict[str, int | bool]:
     """Every option of a game, from `key=value` texts and the defaults."""
-    given: dict[str, int | bool] = {}
+    given, what = TypedOptions(), f"{name} option"
     for setting in settings:
         key, _, text = setting.partition("=")
-        key = known_name(key, defaults, f"{name} option")
-        if key in given:
-            raise InputError(f"The {name} option '{key}' is given twice.")
-        given[key] = _read_value(key, text.strip().lower(), defaults[key])
-    return {**defaults, **given}
-
-
-def _read_value(key: str, text: str, default: int | bool) -> int | bool:
-    if isinstance(default, bool):
-        if text in ("true", "false"):
-            return text == "true"
-        raise InputError(f"Write {key}=true or {key}=false, not {quote(f'{key}={text}')}.")
-    try:
-        return int(text)
-    except ValueError:
-        raise InputError(
-            f"{key} needs a whole number, as in {key}={default}, not {quote(text)}."
-        ) from None
+        given.add(known_name(key, defaults, what), text, what)
+    return {
+        key: given.switch(key, it) if isinstance(it, bool) else given.whole_number(key, it)
+        for key, it in defaults.items()
+    }

@@ -1,8 +1,6 @@
 """A player's options, from `SOURCE[,option=value...]`."""
 
-import math
 import os
-import re
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 
@@ -22,9 +20,10 @@ from plybreed.search.limits import (
     Limits,
     Margins,
 )
-from plybreed.support.errors import InputError, check_range, known_name, quote, suggest
+from plybreed.support.errors import InputError, check_range, quote, suggest
 from plybreed.support.files import find_path
 from plybreed.support.old_names import OLD_NAMES
+from plybreed.support.options import TypedOptions
 
 LIMIT_OPTIONS = ("depth", "nodes", "time", "clock", "level")
 MARGIN_OPTIONS = tuple(f"{name}_margin" for name in Margins._fields)
@@ -64,10 +63,8 @@ def split_options(text: str) -> tuple[str, "Options"]:
             raise InputError(f"Unknown player option {quote(key)}. {suggest(key, OPTIONS)}")
         if not equals or not (own or key in OPTIONS):
             break
-        if key.lower() in map(str.lower, options):
-            raise InputError(f"The player option {quote(key)} is given twice.")
-        text, options[key] = rest, value
-        options.typed = (f"{key}={value}", *options.typed)
+        options.add(key, value, "player option")
+        text, options.typed = rest, (f"{key}={value}", *options.typed)
     return text, options
 
 
@@ -76,9 +73,7 @@ def _names_a_source(text: str) -> bool:
     return source.strip().lower() in BUILT_IN or find_path(source) is not None
 
 
-class Options(dict[str, str]):
-    """Options as typed, with a reader for each kind of value."""
-
+class Options(TypedOptions):
     typed: tuple[str, ...] = ()
     """Each as `key=value`, in the order given."""
     defaults: Mapping[str, str] = MappingProxyType({})
@@ -120,61 +115,40 @@ class Options(dict[str, str]):
     def timeout(self) -> float | None:
         return read_seconds("timeout", self["timeout"]) if "timeout" in self else None
 
-    def _switch(self, key: str, default: bool) -> bool:
-        return (
-            known_name(self.get(key, str(default)), ("true", "false"), f"value of {key}") == "true"
-        )
-
     def limits(self, levels: Sequence[Level] = LEVELS) -> Limits:
         level = self._level(levels)
         without = frozenset(map(feature_name, filter(None, self.get("without", "").split("+"))))
         return Limits(
-            depth=self._whole_number(
-                "depth", MAX_DEPTH, MAX_DEPTH if self.bounded else DEFAULT_DEPTH
-            ),
-            nodes=min(self._whole_number("nodes", MAX_NODES, MAX_NODES), level.nodes),
+            depth=self._count("depth", MAX_DEPTH, MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
+            nodes=min(self._count("nodes", MAX_NODES, MAX_NODES), level.nodes),
             seconds=read_seconds("time", self["time"]) if "time" in self else None,
             clock=read_clock(self["clock"]) if "clock" in self else None,
-            hash_megabytes=self._whole_number("hash", MAX_HASH_MEGABYTES, DEFAULT_HASH_MEGABYTES),
-            ordering=self._switch("ordering", True),
-            without=without if self._switch("selective", True) else frozenset(FEATURES),
+            hash_megabytes=self._count("hash", MAX_HASH_MEGABYTES, DEFAULT_HASH_MEGABYTES),
+            ordering=self.switch("ordering", True),
+            without=without if self.switch("selective", True) else frozenset(FEATURES),
             oversight=level.oversight,
-            samples=self._whole_number("samples", MAX_SAMPLES, 1) if "samples" in self else None,
+            samples=self._count("samples", MAX_SAMPLES, 1) if "samples" in self else None,
             tree_options=tuple(
                 (key, self._tree_option(key)) for key in TREE_OPTIONS if key in self
             ),
             margins=Margins._make(
-                self._number(key, MAX_MARGIN) if key in self else usual
+                self.number(key, 0, MAX_MARGIN) if key in self else usual
                 for key, usual in zip(MARGIN_OPTIONS, Margins(), strict=True)
             ),
-            threads=self._whole_number("threads", MAX_THREADS, 1),
+            threads=self._count("threads", MAX_THREADS, 1),
         )
 
     def _tree_option(self, key: str) -> float:
         if key in TREE_SWITCHES:
-            return self._switch(key, True)
-        return self._number(key, TREE_NUMBERS[key])
-
-    def _number(self, key: str, most: float, least: float = 0) -> float:
-        try:
-            number = float(self[key])
-        except ValueError:
-            number = math.nan
-        if not least <= number <= most:
-            raise InputError(
-                f"{key} needs a number from {least} to {most}, not {quote(self[key])}."
-            )
-        return number
+            return self.switch(key, True)
+        return self.number(key, 0, TREE_NUMBERS[key])
 
     def _level(self, levels: Sequence[Level]) -> Level:
         """The top one holds nothing back, so its nodes count only where no other limit is given."""
-        number = self._number("level", TOP_LEVEL, least=1) if "level" in self else TOP_LEVEL
+        number = self.number("level", 1, TOP_LEVEL) if "level" in self else TOP_LEVEL
         if number == TOP_LEVEL and self.keys() & LIMIT_OPTIONS != {"level"}:
             return Level(MAX_NODES, 0)
         return level_at(number, levels)
 
-    def _whole_number(self, key: str, most: int, default: int) -> int:
-        text = self.get(key, str(default))
-        if not re.fullmatch(r"[0-9][0-9_]{0,24}(?<!_)", text) or "__" in text:
-            raise InputError(f"{key} needs a whole number, not {quote(text)}.")
-        return check_range(key, int(text), 1, most)
+    def _count(self, key: str, most: int, default: int) -> int:
+        return check_range(key, self.whole_number(key, default), 1, most)

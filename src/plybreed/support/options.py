@@ -1,0 +1,42 @@
+"""The options that follow a game's or a player's name, as in `gomoku,size=10`.
+
+They are read by hand, since importing pydantic would slow the start of every command.
+"""
+
+import math
+
+from plybreed.support.errors import InputError, quote
+
+
+class TypedOptions(dict[str, str]):
+    """Each as it was typed, with a reader for each kind of value."""
+
+    def add(self, key: str, text: str, what: str) -> None:
+        if key.lower() in map(str.lower, self):
+            raise InputError(f"The {what} {quote(key)} is given twice.")
+        self[key] = text.strip()
+
+    def switch(self, key: str, default: bool) -> bool:
+        text = self.get(key, str(default))
+        if text.lower() not in ("true", "false"):
+            raise InputError(
+                f"Unknown value of {key} {quote(text)}. Write {key}=true or {key}=false."
+            )
+        return text.lower() == "true"
+
+    def whole_number(self, key: str, default: int) -> int:
+        try:
+            return int(self.get(key, default))
+        except ValueError:
+            raise InputError(f"{key} needs a whole number, not {quote(self[key])}.") from None
+
+    def number(self, key: str, least: float, most: float) -> float:
+        try:
+            number = float(self[key])
+        except ValueError:
+            number = math.nan
+        if not least <= number <= most:
+            raise InputError(
+                f"{key} needs a number from {least} to {most}, not {quote(self[key])}."
+            )
+        return number
