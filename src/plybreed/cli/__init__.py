@@ -36,7 +36,7 @@ from plybreed.cli import (
     tune,
 )
 from plybreed.cli.common import tell
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, describe_failure
 
 app = typer.Typer(
     help="Breed, rate and play board-game players. Start with: plybreed train gomoku-scripts",
@@ -96,10 +96,6 @@ def run() -> None:
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="plybreed")
-    except InputError as error:
-        tell(f"Error: {error}")
-        sys.exit(2)
-    except OSError as error:
-        cause = ": ".join(map(str, filter(None, [error.filename, error.strerror or error])))
-        tell(" ".join([f"Error: {cause}.", *getattr(error, "__notes__", ())]))
-        sys.exit(1)
+    except (InputError, OSError) as error:
+        tell(f"Error: {describe_failure(error)}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -66,6 +67,7 @@ def train(
         Option(metavar="NAME", help="Where PyTorch fits a network, such as cuda.  [default: cpu]"),
     ] = None,
     settings: Changes = None,
+    status: Annotated[Path | None, Option(hidden=True)] = None,  # a file for the page to read
     as_json: AsJson = False,
 ) -> None:
     """Breed a player from a recipe, or resume a run."""
@@ -74,6 +76,7 @@ def train(
     started = working_time()
     from plybreed.training.recipe_files import read_setting
     from plybreed.training.runs import gather_settings, open_run
+    from plybreed.training.status import watched
 
     changes = dict(map(read_setting, settings or ()))
     if more_data and not data:
@@ -83,7 +86,11 @@ def train(
     given = gather_settings(changes, game=game, seed=seed, device=device, **limits, **sources)
     resumption = None
     try:
-        with open_run(recipe, out, given, workers, scheduler) as resumption:
+        with (
+            watched(status) as watch,
+            open_run(recipe, out, given, workers, scheduler) as resumption,
+        ):
+            watch.resumption = resumption
             run = train_in_view(resumption, started)
     except KeyboardInterrupt:
         if resumption:

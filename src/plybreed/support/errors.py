@@ -38,6 +38,13 @@ class ClusterError(InputError):
     """The cluster that was named cannot play the games."""
 
 
+def describe_failure(error: Exception) -> str:
+    if isinstance(error, OSError):
+        cause = ": ".join(map(str, filter(None, [error.filename, error.strerror or error])))
+        return " ".join([f"{cause}.", *getattr(error, "__notes__", ())])
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+
+
 def quote(text: str) -> str:
     """Quote a user's text for a message, shortened and with control characters made visible."""
     shown = text if len(text) <= QUOTE_LENGTH else text[:QUOTE_LENGTH] + "..."

@@ -204,7 +204,7 @@ def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
     ours = folder.path in workspace.trainers.running()
     facts: Data = {
         "run": workspace.name(folder.path),
-        "error": workspace.trainers.failure(folder.path),
+        **workspace.trainers.status(folder.path)._asdict(),
     }
     try:
         last = _last_record(folder)
@@ -217,7 +217,6 @@ def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
     status = "training" if ours else "training elsewhere" if is_locked(folder.path) else resting
     return facts | {
         "status": status,
-        "activity": workspace.trainers.activity(folder.path),
         "champion": find_champion(folder.path) is not None,
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},

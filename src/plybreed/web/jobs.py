@@ -1,7 +1,6 @@
 """Work that outlasts a request. Training has a process of its own, and an event a thread."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -12,18 +11,16 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from threading import Lock, Thread
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from plybreed.games.game import Game
 from plybreed.support.cancellation import Cancellation, CancelledError
 from plybreed.support.errors import InputError
+from plybreed.training.status import Status
 
 MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
 NICENESS = 10  # so that a person's opponent comes first
 SECONDS_TO_SAVE = 20
-LAST_WORDS_BYTES = 10_000
-ACTIVITIES = {"Compiling": "compiling", "Choosing|The play-off|The retest": "choosing its champion"}
-"""By how the last line that `plybreed train` has written starts."""
 
 
 class BusyError(InputError):
@@ -32,7 +29,7 @@ class BusyError(InputError):
 
 class _Child(NamedTuple):
     process: subprocess.Popen[bytes]
-    errors: IO[bytes]
+    status: Path
 
 
 class Trainers:
@@ -41,13 +38,14 @@ class Trainers:
     def __init__(self) -> None:
         self._children: dict[Path, _Child] = {}
         self._lock = Lock()
+        self._statuses, self._numbers = tempfile.TemporaryDirectory(), count(1)
 
     def known(self) -> list[Path]:
         """Those that it is training, or that failed, which may have no folder yet."""
         return [
             run
             for run in reversed(list(self._children))
-            if run in self.running() or self.failure(run)
+            if run in self.running() or self.status(run).error
         ]
 
     def running(self) -> list[Path]:
@@ -59,16 +57,16 @@ class Trainers:
                 raise InputError(f"{run.name} is training already.")
             if len(self.running()) >= MAX_TRAINING:
                 raise BusyError(f"{MAX_TRAINING} runs are training already. Stop one first.")
-            command = [sys.executable, "-P", "-m", "plybreed", "train", *arguments, f"--out={run}"]
-            errors = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - it lives as long as the child
+            status = Path(self._statuses.name, f"{next(self._numbers)}.json")
+            options = [*arguments, f"--out={run}", f"--status={status}"]
             process = subprocess.Popen(
-                command,
+                [sys.executable, "-P", "-m", "plybreed", "train", *options],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=errors,
+                stderr=subprocess.DEVNULL,
                 start_new_session=True,  # a second Ctrl-C would not let it save
             )
-            self._children[run] = _Child(process, errors)
+            self._children[run] = _Child(process, status)
         if hasattr(os, "setpriority"):
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
@@ -84,30 +82,23 @@ class Trainers:
         except subprocess.TimeoutExpired:
             process.kill()
 
-    def failure(self, run: Path) -> str | None:
-        """The last thing that its process said, if that ended in an error."""
-        child = self._children.get(run)
-        if child is None or child.process.poll() not in (1, 2):
-            return None
-        return self._last_words(child).removeprefix("Error: ") or None
-
-    def activity(self, run: Path) -> str | None:
-        """What it is doing, if it is running and that is not training."""
-        words = self._last_words(self._children[run]) if run in self.running() else ""
-        return next((it for start, it in ACTIVITIES.items() if re.match(start, words)), None)
+    def status(self, run: Path) -> Status:
+        """What its process is doing, or why it failed."""
+        if (child := self._children.get(run)) is None:
+            return Status()
+        code, status = child.process.poll(), Status.read(child.status)
+        if code is None:
+            return status._replace(error=None)
+        return Status(error=(status.error or "It could not start.") if code in (1, 2) else None)
 
     def forget(self, run: Path) -> None:
         self._children.pop(run, None)
-
-    def _last_words(self, child: _Child) -> str:
-        with self._lock:
-            child.errors.seek(max(child.errors.seek(0, os.SEEK_END) - LAST_WORDS_BYTES, 0))
-            return child.errors.read().decode(errors="replace").strip().rpartition("\n")[2]
 
     def close(self) -> None:
         for run in self.running():
             with suppress(InputError):
                 self.stop(run)
+        self._statuses.cleanup()
 
 
 class KeptGame(NamedTuple):

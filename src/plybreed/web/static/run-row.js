@@ -94,15 +94,14 @@ export function runRow(name, { onChange, onTick }) {
   return { element, update };
 }
 
-function describe({ game, generation, games, seconds, retest, activity }) {
+function describe({ game, generation, games, seconds, retest, activity, progress }) {
   if (activity === "compiling")
     return "The first run of its kind compiles, which can take a minute.";
-  if (!generation) return game ?? "";
+  if (!generation) return [game, progress].filter(Boolean).join(" · ");
   const time = `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
   const scores = Object.entries(retest).map(
     ([opponent, score]) => `its champion scores ${percent(score)} against ${opponent}`,
   );
-  return [game, `generation ${count(generation)}`, `${count(games)} games`, time, ...scores].join(
-    " · ",
-  );
+  const totals = [`generation ${count(generation)}`, `${count(games)} games`, time];
+  return [game, ...totals, progress, ...scores].filter(Boolean).join(" · ");
 }
