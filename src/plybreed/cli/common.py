@@ -51,14 +51,16 @@ def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
 
 def columns(rows: Sequence[Sequence[str]], left: Collection[int] = ()) -> str:
     """A table whose columns are set to the right, but for those in `left`."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if index in left else cell.rjust(width)
-            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    each = (Column(justify="left" if at in left else "right") for at in range(len(rows[0])))
+    table = Table.grid(*each, padding=(0, 2))
+    for row in rows:
+        table.add_row(*map(Text, row))
+    lines = Console(width=sys.maxsize).render_lines(table, pad=False)  # so that none is wrapped
+    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)
 
 
 def tell(message: str) -> None:
