@@ -22,8 +22,8 @@ from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table, 
 from plybreed.training.trainers import validate_recipe
 from tests.helpers import ROOT
 
-STORED = ROOT / "tests/stored/format-1"
-NEWER = {"measure.balanced", "overlap", "start_from"}
+STORED, TYPED = ROOT / "tests/stored/format-1", ROOT / "tests/stored/old-names"
+NEWER = {"balanced", "measure.balanced", "overlap", "start_from"}
 NEWER |= {"learning.average_window", "learning.prior_positions"}
 
 
@@ -166,3 +166,24 @@ def test_a_stored_sweep_goes_on_in_its_folders(cli):
 )
 def test_only_a_players_options_are_migrated(old, new):
     assert migrate_player(old) == new
+
+
+def test_a_run_that_was_started_with_old_names_goes_on(cli):
+    """Its recipe has the new names, and its origin the old ones that were typed."""
+    shutil.copytree(TYPED / "run", "run")
+    changes = "--set=learning.td_lambda=0.5", "--set=search.without=['tt-cutoffs']"
+    run = cli("train", "tictactoe", *changes, "--generations=2", "--out=run", "--json").json
+    assert run["resumed_from"] == 1 and "foresight" not in Path("run/recipe.toml").read_text()
+
+
+def test_a_stored_tournament_goes_on_under_its_players_new_options(cli):
+    shutil.copytree(TYPED / "tournament", "event")
+    command = "tournament", "tictactoe", "--games=2", "--out=event", "--json", "random"
+    assert "cannot go on" in cli(*command, "classic,hash=2,without=lmr+tt-cutoffs").refusal
+    assert cli(*command, "classic,hash=1,without=lmr+tt-cutoffs").json["resumed_from"] == 2
+
+
+def test_a_stored_tuning_goes_on_under_its_players_new_options(cli):
+    shutil.copytree(TYPED / "tuning", "tuning")
+    command = "tune", "tictactoe", "classic,without=null-move", "--vary=hash=1..3", "--games=4"
+    assert cli(*command, "--out=tuning", "--json").json["resumed_from"] == 4
