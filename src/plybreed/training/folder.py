@@ -60,16 +60,21 @@ class RunFolder(ResumableFolder):
 
     def load_checkpoint(self) -> dict[str, Any] | None:
         """The latest whole checkpoint, or None if none was ever written."""
-        stored = [path for path in (self.checkpoint, self.previous_checkpoint) if path.exists()]
-        for path in stored:
-            if (contents := _read_checkpoint(path)) is None:
+        damaged = None
+        for path in (self.checkpoint, self.previous_checkpoint):
+            try:
+                contents = _read_checkpoint(path)
+            except FileNotFoundError:  # a run that is saving has no latest one for a moment
                 continue
-            if path != stored[0]:
-                log.warning("Note: %s is damaged; resuming from the one before it.", stored[0])
-                remove(stored[0])  # or the next save would keep it in place of the good one
+            if contents is None:
+                damaged = path
+                continue
+            if damaged:
+                log.warning("Note: %s is damaged; resuming from the one before it.", damaged)
+                remove(damaged)  # or the next save would keep it in place of the good one
             discard(self._first_save)
             return contents
-        if stored:
+        if damaged:
             raise self._cannot_resume("damaged")
         has_trained = self.metrics.exists() or self.hall()
         if find_champion(self.path) or (has_trained and not self._first_save.exists()):
