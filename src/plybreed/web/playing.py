@@ -1,18 +1,18 @@
 """Routes for a board: positions, and players' moves."""
 
 import datetime
-import math
 import random
 from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import Field
 
+from plybreed.brains.chances import chance_of
 from plybreed.games.catalogue import game_names
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED
 from plybreed.records.transcript import Ending, PlayedGame
-from plybreed.search.analysis import Analysis
+from plybreed.search.analysis import Analysis, plies_to_mate
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError
 from plybreed.web.choices import Choice, players_for
@@ -101,4 +101,6 @@ def _evaluation_bar(found: Analysis, sign: int) -> Data:
         share = 0.5 + sign * (found.score - 0.5)
         return {"text": f"{share:.0%}", "share": share}
     text = f"#{sign * found.mate}" if found.mate else f"{sign * found.score:+z.1f}"
-    return {"text": text, "share": (1 + math.tanh(sign * found.score / (2 * BAR_SCALE))) / 2}
+    if not found.mate and found.depth > 1 and plies_to_mate(found.score):
+        text = "+#" if sign * found.score > 0 else "-#"  # in an unknown number of moves
+    return {"text": text, "share": chance_of(sign * found.score / BAR_SCALE)}
