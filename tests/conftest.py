@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import plybreed
-from plybreed.__main__ import main
+from plybreed.cli import run as run_command
+from plybreed.support.interrupts import stopping_on_signals
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -38,8 +39,8 @@ def cli(capsys, monkeypatch, tmp_path):
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["plybreed", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
+        with pytest.raises(SystemExit) as stop, stopping_on_signals():
+            run_command()
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
