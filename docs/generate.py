@@ -16,7 +16,7 @@ import plybreed
 from plybreed import kit, parts
 from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.events.standings import Standing, TournamentResult
-from plybreed.cli import app
+from plybreed.cli import build_app
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.interop.datasets.writing import Dataset
@@ -47,7 +47,7 @@ PUBLIC_METHODS = {
 
 
 def commands() -> Iterator[str]:
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(build_app()).commands.items():
         context = typer.Context(command, info_name=name)
         usage = re.sub("[{}]", "", " ".join(command.collect_usage_pieces(context)))
         yield f"## {name}"

@@ -1,7 +1,5 @@
 import gc
-import sys
 import threading
-from typing import Any
 
 from plybreed.support.interrupts import stopping_on_signals
 
@@ -19,18 +17,11 @@ def main() -> None:
     resuming.start()
     try:
         with stopping_on_signals():
-            from plybreed.cli import app, run
+            from plybreed.cli import run
 
-            # Typer would read the annotations of every command, to run one.
-            named = [it for it in app.registered_commands if [_name_of(it)] == sys.argv[1:2]]
-            app.registered_commands = named or app.registered_commands
             run()
     finally:
         gc.freeze()
-
-
-def _name_of(command: Any) -> str:
-    return command.name or command.callback.__name__
 
 
 if __name__ == "__main__":
