@@ -1,7 +1,4 @@
-"""The options that follow a game's or a player's name, as in `gomoku,size=10`.
-
-They are read by hand, since importing pydantic would slow the start of every command.
-"""
+"""The options that follow a game's or a player's name, as in `gomoku,size=10`."""
 
 import math
 
