@@ -16,7 +16,7 @@ RELEASED = Path(__file__).parent / "stored" / "format-1" / "names.json"
 
 
 def public_names():
-    from plybreed.cli import app
+    from plybreed.cli import build_app
 
     game = plybreed.load_game("tictactoe")
     player = plybreed.load_player("lecture,depth=1", game)
@@ -40,7 +40,7 @@ def public_names():
             f"plybreed {name}": [
                 flag for it in command.params for flag in it.opts if flag[0] == "-"
             ]
-            for name, command in typer.main.get_command(app).commands.items()
+            for name, command in typer.main.get_command(build_app()).commands.items()
         },
     }
 

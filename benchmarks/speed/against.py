@@ -14,13 +14,13 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 import plybreed
-from plybreed.cli import app
+from plybreed import cli
 
 ROOT = Path(__file__).parents[2]
 ROUNDS, ROUND_SECONDS = 3, 4
@@ -31,7 +31,12 @@ Work = Callable[[], object]
 
 
 def command(text: str) -> Work:
-    return partial(app, text.split(), standalone_mode=False)
+    def run() -> None:
+        sys.argv[1:] = text.split()
+        with suppress(SystemExit):
+            cli.run()
+
+    return run
 
 
 def search(name: str, player: str, *moves: str) -> Work:

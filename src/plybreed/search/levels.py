@@ -35,7 +35,7 @@ LEVELS = (
 TOP_LEVEL = len(LEVELS)
 TREE_LEVELS = tuple(Level(nodes, 0) for nodes in (4, 10, 25, 60, 150, 350, 800, 2000, 4500, 10_000))
 """Tree search needs no oversights: with few simulations it overlooks moves by itself."""
-ELO_PER_LEVEL = 200  # about the mean step of docs/reference/performance.md
+ELO_PER_LEVEL = 200  # a convention: benchmarks.strength.levels measures the steps
 
 
 def level_at(number: float, levels: Sequence[Level]) -> Level:
