@@ -277,7 +277,7 @@ def test_the_rules_follow_an_import(game_parts):
 def test_fingerprints_are_the_same_in_every_python_and_release(game_parts, tmp_path):
     (tmp_path / "study.py").write_text(PROGRAM)
     assert file_fingerprint(tmp_path / "study.py") == "cd0f5578ed45d09d"
-    assert game_parts()["the rules"] == "5460dcc9e0ffcb3f"
+    assert game_parts()["the rules"] == "7fb6024c4d45969d"
     assert not plybreed.load_game("hex").fingerprints
 
 

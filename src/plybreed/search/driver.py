@@ -57,7 +57,8 @@ class Driver(ABC):
         restart(task.stopwatch, *request.budget(limits.seconds))
         task.depth[0] = min(request.depth, limits.depth)
         task.nodes[0] = -(-min(request.nodes, limits.nodes) // limits.threads)
-        task.lines[0], task.all_moves[0] = request.lines if listener else 1, all_moves
+        task.lines[0] = min(request.lines, position.game.max_moves) if listener else 1
+        task.all_moves[0] = all_moves
         task.given_moves[0] = bool(request.moves) or all_moves or task.lines[0] > 1
         self._position = position
         self._moves = np.array(request.moves, np.int64) if request.moves else position.move_codes()

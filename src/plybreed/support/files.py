@@ -13,6 +13,9 @@ from plybreed.support.errors import InputError, quote
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000_000
+MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
 
 Location = str | os.PathLike[str]
 
@@ -67,6 +70,8 @@ def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Any fault is a ValueError."""
+    if _LONG_KEY.search(text):
+        raise ValueError(f"a dotted key has more than {MAX_KEY_PARTS} parts")
     try:
         return tomllib.loads(text)
     except RecursionError:

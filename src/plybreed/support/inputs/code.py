@@ -60,7 +60,9 @@ def read_function(code: CodeType, source: str | None) -> Reading:
     definition = _WithoutRemarks().visit(definition)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     nodes = [node for part in body for node in ast.walk(part)]
-    known = outer | {it.arg for it in ast.walk(definition.args) if isinstance(it, ast.arg)}
+    written = {it.arg for it in ast.walk(definition.args) if isinstance(it, ast.arg)}
+    known = outer | written
+    parameters = tuple(filter(written.__contains__, parameters))  # a game's guards add their own
     assigned = (it.id for it in nodes if isinstance(it, ast.Name) and type(it.ctx) is ast.Store)
     own = dict.fromkeys(name for name in assigned if name not in known)
     numbered = {name: number for number, name in enumerate(own)}
