@@ -13,6 +13,7 @@ from plybreed.interop.datasets.npz import write_npz
 from plybreed.interop.datasets.rows import Row, in_chunks
 from plybreed.support.cancellation import CancelledError, result_of
 from plybreed.support.errors import InputError, require_extra
+from plybreed.support.interrupts import uninterrupted
 from plybreed.support.writing import replacing
 
 NPZ, PARQUET = ".npz", ".parquet"
@@ -38,7 +39,8 @@ class Output:
 
     def add(self, rows: list[Row]) -> None:
         self._waiting.put(rows)
-        self._work = self._work or self._pool.submit(self._write)
+        with uninterrupted():  # or nobody would wait for a thread that had started
+            self._work = self._work or self._pool.submit(self._write)
         while self._waiting.qsize() > MOST_WAITING:
             if wait([self._work], PAUSE_SECONDS).done:
                 self._work.result()  # which raises what ended it
