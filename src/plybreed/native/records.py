@@ -74,7 +74,7 @@ class Reference:
     """A record laid out as Numba lays out its fields. It keeps alive all that it points to."""
 
     def __init__(self, record: Any) -> None:
-        self._class: type = type(record)
+        self._class = record.__class__
         self._parts = list(record)
         words = []
         for (name, field), value in zip(record_fields(self._class).items(), record, strict=True):
