@@ -18,6 +18,7 @@ from contextlib import ExitStack, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import plybreed
 from plybreed import cli
@@ -33,7 +34,7 @@ Work = Callable[[], object]
 def command(text: str) -> Work:
     def run() -> None:
         sys.argv[1:] = text.split()
-        with suppress(SystemExit):
+        with suppress(SystemExit), patch("sys.stdin"):  # which brings the rounds
             cli.run()
 
     return run
