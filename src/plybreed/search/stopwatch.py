@@ -66,13 +66,15 @@ def is_past(stopwatch: Stopwatch, seconds: float) -> bool:
 def must_stop(stopwatch: Stopwatch) -> bool:
     """Whether it is cancelled or past the hard limit. It is cheap enough to ask at every node."""
     stopwatch.countdown[0] -= 1
-    return is_raised(stopwatch.cancelled) or (stopwatch.countdown[0] < 0 and _is_late(stopwatch))
+    return is_raised(stopwatch.cancelled) or (stopwatch.countdown[0] < 0 and look(stopwatch))
 
 
 @kernel
-def _is_late(stopwatch: Stopwatch) -> bool:
+def look(stopwatch: Stopwatch) -> bool:
+    """As `must_stop`, for a caller that counts out each `stride` itself."""
     now, stride = stopwatch.now(), stopwatch.stride[0]
-    if (now - stopwatch.started[0]) / 1e9 >= stopwatch.budget[HARD]:
+    seconds = (now - stopwatch.started[0]) / 1e9
+    if is_raised(stopwatch.cancelled) or seconds >= stopwatch.budget[HARD]:
         return True
     fitting = stride * BETWEEN_LOOKS // max(now - stopwatch.last_look[0], 1) + 1
     stride = min(fitting, 2 * stride, LONGEST_STRIDE)

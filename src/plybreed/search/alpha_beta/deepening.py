@@ -57,6 +57,7 @@ def step(thread: SearchThread) -> bool:
     root, before, node_limit = thread.root, thread.root.score[0], thread.root.node_limit[0]
     if thread.setup.has_chance and root.depth[0] == 0:
         root.node_limit[0] = MAX_NODES  # or one move's dice could take them all
+    root.next_look[0] = 0
     score = _search_root(thread)
     root.node_limit[0], root.sure_nodes[0] = node_limit, 0
     if root.stopped[0]:

@@ -21,7 +21,7 @@ from plybreed.search.alpha_beta import (
 from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL, VCF
 from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
-from plybreed.search.stopwatch import must_stop
+from plybreed.search.stopwatch import look
 
 MAX_QUIESCENCE_PLIES = 16
 
@@ -172,8 +172,7 @@ def _leaf_score(thread: SearchThread, node: Node) -> int:
     rules, stack, root = thread.setup.rules, thread.stack, thread.root
     state = stack.states[node.ply]
     stack.pv_lengths[node.ply] = 0
-    interrupted = must_stop(thread.task.stopwatch) and root.nodes[0] >= root.sure_nodes[0]
-    if interrupted or root.nodes[0] >= root.node_limit[0]:
+    if root.nodes[0] >= root.next_look[0] and _is_spent(thread):
         root.stopped[0] = 1
         return 0
     root.nodes[0] += 1
@@ -271,3 +270,13 @@ def _update_pv(thread: SearchThread, ply: int, move: int) -> None:
     pvs, lengths = thread.stack.pvs, thread.stack.pv_lengths
     pvs[ply, 0], lengths[ply] = move, lengths[ply + 1] + 1
     copy_words(pvs[ply][1:], pvs[ply + 1][: lengths[ply + 1]])
+
+
+@kernel
+def _is_spent(thread: SearchThread) -> bool:
+    """Whether the search must stop. If not, it says when to ask again."""
+    root, stopwatch, nodes = thread.root, thread.task.stopwatch, thread.root.nodes[0]
+    if nodes >= root.node_limit[0] or (look(stopwatch) and nodes >= root.sure_nodes[0]):
+        return True
+    root.next_look[0] = min(nodes + stopwatch.stride[0], root.node_limit[0])
+    return False

@@ -74,6 +74,8 @@ class Root(NamedTuple):
     node_limit: Words
     sure_nodes: Words
     """So many are searched even if the stopwatch says to stop."""
+    next_look: Words
+    """The count of nodes at which the limit and the stopwatch are next looked at."""
     score_all: Words
     """Whether each of the root's moves needs its exact score."""
     move_count: Words
@@ -154,7 +156,7 @@ def new_thread(
 ) -> SearchThread:
     setup = _new_setup(game, limits, move_weights is not None)
     by_move, by_iteration = _zeros(4, game.max_moves), _zeros(2, MAX_PLY)
-    root = Root._make([*_zeros(10, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
+    root = Root._make([*_zeros(11, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
     is_plain = not setup.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
