@@ -11,7 +11,7 @@ from plybreed.support.cancellation import Cancellation
 
 SOFT, HARD = range(2)  # of `Stopwatch.budget`
 BETWEEN_LOOKS = 100_000  # nanoseconds, so that reading the clock costs next to nothing
-LONGEST_STRIDE, NEVER = 256, 1 << 62
+LONGEST_STRIDE, UNTIMED_STRIDE = 256, 64
 
 
 class Stopwatch(NamedTuple):
@@ -49,7 +49,7 @@ def restart(stopwatch: Stopwatch, soft: float, hard: float) -> None:
 def allow(stopwatch: Stopwatch, soft: float, hard: float) -> None:
     """In seconds from the start."""
     stopwatch.budget[SOFT], stopwatch.budget[HARD] = soft, hard
-    stopwatch.stride[0], stopwatch.countdown[0] = 1, 0 if hard < math.inf else NEVER
+    stopwatch.stride[0], stopwatch.countdown[0] = 1 if hard < math.inf else UNTIMED_STRIDE, 0
 
 
 @shared
@@ -72,6 +72,9 @@ def must_stop(stopwatch: Stopwatch) -> bool:
 @kernel
 def look(stopwatch: Stopwatch) -> bool:
     """As `must_stop`, for a caller that counts out each `stride` itself."""
+    if stopwatch.budget[HARD] == math.inf:
+        stopwatch.countdown[0] = UNTIMED_STRIDE
+        return is_raised(stopwatch.cancelled)
     now, stride = stopwatch.now(), stopwatch.stride[0]
     seconds = (now - stopwatch.started[0]) / 1e9
     if is_raised(stopwatch.cancelled) or seconds >= stopwatch.budget[HARD]:
