@@ -43,7 +43,9 @@ def choose(page, label, value):
 
 
 def go_to(page, view):
-    page.get_by_role("link", name=view, exact=True).click()
+    """The last view stays for a moment after the click, and may have fields of the same names."""
+    (link := page.get_by_role("link", name=view, exact=True)).click()
+    expect(link).to_have_attribute("aria-current", "page")
 
 
 def square(page, name):
@@ -56,7 +58,11 @@ def set_up(page, game, position=None, opponent=""):
     expect(page.locator(".cell")).to_have_count(
         rules.position().board().width * rules.position().board().height
     )
+    # The page saves the game as it draws it anew, which would put down a piece in hand.
+    expect(select(page, rules.side_names[1])).to_be_enabled()
+    page.evaluate("sessionStorage.removeItem('plybreed.game')")
     choose(page, rules.side_names[1], opponent)
+    page.wait_for_function("() => 'plybreed.game' in sessionStorage")
     if position:
         page.get_by_text("Positions and game files").click()
         page.get_by_label("A position").fill(position)
