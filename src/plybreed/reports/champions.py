@@ -11,6 +11,7 @@ from plybreed.players.storage import read_player
 from plybreed.reports.charts import LineChart, Series, as_text, bar_chart, heat_map
 from plybreed.reports.histories import History
 from plybreed.support.errors import InputError
+from plybreed.training.folder import LINEAGE_FILE
 
 LINEAGE_KEYS = ("format", "generation", "number", "parent")
 
@@ -56,7 +57,7 @@ def _read_ancestors(run: History, kind: type[Brain], game: Game) -> Ancestors:
                 {key: it for key, it in record.items() if key not in LINEAGE_KEYS}, game
             ),
         )
-        for record in run.folder.read_records("lineage.jsonl")
+        for record in run.folder.read_records(LINEAGE_FILE)
     ]
 
 

@@ -21,6 +21,7 @@ from plybreed.support.writing import discard, remove, write_from, write_safely
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"
+RESULT_FILE, LINEAGE_FILE = "result.jsonl", "lineage.jsonl"
 HALL_FILE = re.compile(r"generation-([0-9]{6,})\.(toml|safetensors)")
 
 log = logging.getLogger(__name__)
@@ -137,7 +138,7 @@ class RunFolder(ResumableFolder):
 
     def result(self) -> dict[str, Any]:
         """What `train` last reported, if it has ever finished."""
-        return next(iter(self.read_records("result.jsonl")), {})
+        return next(iter(self.read_records(RESULT_FILE)), {})
 
     def hall(self) -> dict[int, Path]:
         """The kept generations' player files, in order."""

@@ -1,5 +1,6 @@
 """The settings that every recipe has."""
 
+import math
 from itertools import chain
 from typing import Annotated, Any, Self
 
@@ -112,6 +113,10 @@ class Recipe(Settings):
         if self.generations is None and self.minutes is None:
             raise InputError("It needs a limit: generations or minutes.")
         return self
+
+    @property
+    def seconds(self) -> float:
+        return 60 * (self.minutes or math.inf)
 
     def sources(self, game: Game) -> list[str]:
         """What a run of it takes from elsewhere, oldest first."""

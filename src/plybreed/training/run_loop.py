@@ -18,7 +18,7 @@ from plybreed.players.strategy import Strategy
 from plybreed.support.errors import InputError
 from plybreed.support.writing import remove
 from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
-from plybreed.training.folder import RunFolder
+from plybreed.training.folder import LINEAGE_FILE, RESULT_FILE, RunFolder
 from plybreed.training.recipe import Recipe
 from plybreed.training.trainer import Choice, Record, Trainer
 from plybreed.training.trainers import TRAINERS
@@ -26,7 +26,6 @@ from plybreed.training.trainers import TRAINERS
 CHECKPOINT_SECONDS = 2.0
 MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written less often
 BENCHMARK_SCALE = 1000
-RESULT_FILE, LINEAGE_FILE = "result.jsonl", "lineage.jsonl"
 LEEWAY, LEAST_LEEWAY = 0.02, 0.5  # a share of a command's time, and seconds, to finish its games in
 
 
@@ -105,7 +104,7 @@ class Resumption:
         self.result: Run | None = None
         """Set once the champion is saved and retested, even if the disk then takes no more."""
         self.choice: Choice | None = None
-        self._limit = 60 * (recipe.minutes or math.inf)
+        self._limit = recipe.seconds
         self._allowed = max(self._limit - self.state.spent, 0)  # to this command
         self._end = Deadline.after(self._allowed)
 

@@ -1,6 +1,5 @@
 """The settings of `auto`: those of self-play, and a table for `alphazero`."""
 
-import math
 from typing import Literal, Self
 
 from pydantic import Field
@@ -36,10 +35,6 @@ class AutoRecipe(SelfPlayRecipe):
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
-
-    @property
-    def seconds(self) -> float:
-        return 60 * (self.minutes or math.inf)
 
     def for_learning(self, game: Game) -> Self:
         """A champion that is plain tree search has nothing to start from."""
