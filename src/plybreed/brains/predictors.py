@@ -35,7 +35,8 @@ def predictor_for(brain: Brain, game: Game) -> Predictor:
         evaluator = brain.evaluator(game)
     else:
         evaluator = Evaluator(*bind_all(Nothing(), ignore_parameters, ignore_focus, _level))
-    return Predictor(evaluator.begin, evaluator.focus, bind(_evaluate, evaluator), False)
+    predict = bind(_evaluate, evaluator)
+    return Predictor(evaluator.begin, evaluator.focus, predict, False, evaluator.returns)
 
 
 @kernel

@@ -50,6 +50,11 @@ class Evaluator(NamedTuple):
     evaluate: Callable[[Words], int]
     """(state): its worth to the mover, within MAX_VALUE of 0. States may come in any order."""
 
+    returns: Floats = np.zeros(0)
+    """A brain that has a value for each side leaves here, as it evaluates, each one's expected
+    return, with its points so far. It also judges a state in which CHANCE is to move. Its worth
+    to the mover is then the mover's return, and in a duel half of the mover's lead."""
+
 
 class Predictor(NamedTuple):
     """A brain in one seat of a tree search."""
@@ -62,3 +67,6 @@ class Predictor(NamedTuple):
     """(state, moves, priors): as `evaluate`. A policy also fills in each move's probability."""
 
     has_priors: bool
+
+    returns: Floats = np.zeros(0)
+    """As an evaluator's."""

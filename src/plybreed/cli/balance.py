@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -74,7 +75,7 @@ def balance(
     report(as_json, asdict(found) | {"conclusions": sentences}, "\n\n".join(filter(None, blocks)))
 
 
-def _self_play_table(strengths: list[Strength], sides: tuple[str, str]) -> str:
+def _self_play_table(strengths: list[Strength], sides: Sequence[str]) -> str:
     rows = [
         ["Against itself", "Games", *(f"{it} wins" for it in sides), "Draws", "Moves", "Choices"]
     ]

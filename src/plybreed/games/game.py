@@ -44,7 +44,15 @@ class Game(Notation):
     """Raised when a change of rules or sensors would change how a stored player plays."""
     loader: Callable[[str], Game]
     """What made it from its title."""
-    side_names: tuple[str, str]
+    side_names: Sequence[str]
+    teams: tuple[int, ...] = (0, 1)
+    """Each side's. Without partners it is the side's own number."""
+    has_scores = False
+    """Whether a side's return is its score. If not, the game is won, drawn or lost."""
+    hints_scores = False
+    """Whether it is won or lost, but has scores that tell how it is going."""
+    is_simultaneous = False
+    """Whether the sides ever choose at once. To compiled code those are hidden moves in turn."""
     protocol = "json"
     """The one that its engines and GUIs speak."""
     file_type = ".pgn"
@@ -92,6 +100,28 @@ class Game(Notation):
     move_patterns: MovePatterns | None = None
     reference_scripts: Mapping[str, str] | None = None
     """The hand-written scripts that evolved ones are measured against, if it has any."""
+
+    @property
+    def players(self) -> int:
+        """How many sides it has."""
+        return len(self.teams)
+
+    @property
+    def is_duel(self) -> bool:
+        """Whether it has two sides, and each gains what the other loses."""
+        return self.teams == (0, 1)
+
+    @property
+    def is_plain_duel(self) -> bool:
+        """Whether it is a duel without scores, so that one side's chance tells all."""
+        return not self.has_scores and self.is_duel
+
+    def require_duel(self, subject: str, instead: str) -> None:
+        """`instead` is a sentence that names what would work."""
+        if not self.is_duel:
+            sides = {1: "one side", 2: "two whose returns are not opposed"}
+            has = sides.get(self.players, f"{self.players} sides")
+            raise InputError(f"{subject} needs two opposed sides, and {self} has {has}. {instead}")
 
     def position(self, text: str | None = None, *, seed: int = 0) -> Position:
         """The starting position, or the one that `text` describes. `seed` settles any deal."""

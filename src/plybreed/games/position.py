@@ -15,6 +15,7 @@ from plybreed.games.caching import kept_for_each_game
 from plybreed.games.features import CountFeatures
 from plybreed.games.observations import determinize
 from plybreed.games.planes import Array
+from plybreed.games.returns import fill_returns
 from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, ONGOING, REVERSIBLE, roll
 from plybreed.native import MAX_SEED, Words, mix
 from plybreed.support.errors import (
@@ -32,10 +33,17 @@ if TYPE_CHECKING:
 MILESTONE_PLIES = 32
 
 
-class Outcome(NamedTuple):
+class _Ending(NamedTuple):
     winner: int | None
-    """0 for the side that starts the game, 1 for the other, None for a draw."""
+    """A side, of which 0 starts the game. It is None unless one side or team is alone ahead."""
     reason: str
+
+
+class Outcome(_Ending):
+    """How a game ended. It unpacks as `winner, reason`."""
+
+    returns: tuple[float, ...]
+    """Each side's score. Without scores, 1 for a win, 0 for a draw, and a share of the loss."""
 
 
 class Position:
@@ -64,18 +72,23 @@ class Position:
 
     @property
     def mover(self) -> int:
-        """0 if the side that starts the game is to move, 1 if the other is, or CHANCE for dice."""
+        """The side that is to move, of which 0 starts the game, or CHANCE for dice."""
         return int(self._state[MOVER])
 
     @property
     def outcome(self) -> Outcome | None:
-        """None while the game goes on, and then its `winner` (0, 1 or None) and `reason`."""
+        """None while the game goes on, and then its `winner`, `reason` and `returns`."""
         if self._result == ONGOING:
             return None
-        if self._possible and not self.game.rules.is_drawn(self._state):
-            return Outcome(None, "threefold " * (self.game.rules.repeats == 3) + "repetition")
-        winner = None if self._result == DRAW else int(self._result)
-        return Outcome(winner, self.game.explain_result(self._state, bool(self._possible)))
+        rules, returns = self.game.rules, np.zeros(self.game.players)
+        fill_returns(rules.stakes, self._state, self._result, returns)
+        if self._possible and not rules.is_drawn(self._state):
+            reason = "threefold " * (rules.repeats == 3) + "repetition"
+        else:
+            reason = self.game.explain_result(self._state, bool(self._possible))
+        outcome = Outcome(None if self._result == DRAW else int(self._result), reason)
+        outcome.returns = tuple(returns.tolist())
+        return outcome
 
     def played_on(self) -> Position:
         """This position without a draw that people must claim, as files and GUIs may go past it."""
@@ -233,7 +246,7 @@ class Position:
     def _seen_by(self, side: int | None) -> Words:
         state = self.state()
         if side is not None and self.game.hides_information:
-            self.game.observer.observe(state, check_range("A side", side, 0, 1))
+            self.game.observer.observe(state, check_range("A side", side, 0, self.game.players - 1))
         return state
 
     def state(self) -> Words:

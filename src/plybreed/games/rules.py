@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from plybreed.native import (
+    Floats,
     Nothing,
     Words,
     bind,
@@ -22,16 +23,30 @@ from plybreed.native import (
     wrapping_product,
 )
 
-MOVER = 0  # 0 for the side that starts the game, 1 for the other, or CHANCE
-CHANCE = -2  # neither 2 nor -1, which a game with three players or with signs for sides would give
+MAX_PLAYERS = 8
+MOVER = 0  # a side, from 0, or CHANCE
+CHANCE = -2  # not -1, which a game with signs for sides would give
 REVERSIBLE = -1
 HISTORY_LENGTH = 1024  # a position that is further back is forgotten
 
-DRAW = 2  # a result; the other two are the winning side
+DRAW = MAX_PLAYERS  # a result; each of the others is a side that has won
 ONGOING = -1
 REPETITIONS = 3  # in chess and draughts, a position's third occurrence is a draw
 
 KEY_SALT, KEY_MULTIPLIER = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D  # any odd, well-mixed words
+
+
+class Stakes(NamedTuple):
+    """Who plays, and for what. `returns` turns a result into a number for each side."""
+
+    teams: Words
+    """Each side's. Without partners it is the side's own number."""
+
+    has_scores: bool
+    """Whether the scores are the returns. If not they are at most a hint."""
+
+    scores: Callable[[Words, Floats], None]
+    """(state, scores): fill in each side's points so far, which are 0 in a game that has none."""
 
 
 class Rules(NamedTuple):
@@ -54,13 +69,15 @@ class Rules(NamedTuple):
     """(state, move): make a legal move in place. To keep a state, copy it first."""
 
     result: Callable[[Words], int]
-    """(state): the winning side or DRAW, where there is no legal move."""
+    """(state): a winning side or DRAW, where there is no legal move. Scores give their `leader`."""
 
     is_drawn: Callable[[Words], bool]
     """(state): whether a counter or a lack of material ends the game, though moves are left."""
 
     chances: Callable[[Words, Words, Words], int]
     """(state, moves, weights): as `legal_moves` where CHANCE is to move, with whole weights."""
+
+    stakes: Stakes
 
 
 OpeningMoves = Callable[[Words, Words], int]

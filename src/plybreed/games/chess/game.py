@@ -24,6 +24,7 @@ from plybreed.games.chess import (
 )
 from plybreed.games.game import Game
 from plybreed.games.pieces import Pieces
+from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import (
     DRAW,
     MOVER,
@@ -81,7 +82,7 @@ class Chess(Game):
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
         bound: list[Any] = [*bind_all(tables(), *kernels), no_chances()]
-        return Rules(layout.IDENTITY_WORDS, REPETITIONS, *bound)
+        return Rules._make([layout.IDENTITY_WORDS, REPETITIONS, *bound, won_or_lost()])
 
     @cached_property
     def pieces(self) -> Pieces:

@@ -20,6 +20,7 @@ from plybreed.games.draughts import (
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.pieces import Pieces
+from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, OpeningMoves, Rules, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
@@ -50,7 +51,7 @@ class DraughtsGame(Game):
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
         bound: list[Any] = [*bind_all(self.variant, *kernels), no_chances()]
-        return Rules(layout.IDENTITY_WORDS, REPETITIONS, *bound)
+        return Rules._make([layout.IDENTITY_WORDS, REPETITIONS, *bound, won_or_lost()])
 
     @cached_property
     def pieces(self) -> Pieces:

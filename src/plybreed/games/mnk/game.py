@@ -15,6 +15,7 @@ from plybreed.games.mnk import (
     tactics,
 )
 from plybreed.games.pieces import Pieces
+from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.symmetries import SYMMETRIES
@@ -60,7 +61,8 @@ class MnkGame(Game):
         kernels = rules.start, rules.legal_moves, rules.play, rules.result
         start, legal_moves, play, result = bind_all(self.geometry, *kernels)
         is_drawn = bind(never, Nothing())
-        return Rules(self.state_size, 0, start, legal_moves, play, result, is_drawn, no_chances())
+        bound = start, legal_moves, play, result, is_drawn, no_chances()
+        return Rules(self.state_size, 0, *bound, won_or_lost())
 
     @cached_property
     def pieces(self) -> Pieces:

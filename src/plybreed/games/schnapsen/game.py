@@ -7,6 +7,7 @@ from typing import Any
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.planes import Planes
+from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import OpeningMoves, Rules, never, no_chances
 from plybreed.games.schnapsen import dealing, display, features, layout, notation, rules
 from plybreed.games.schnapsen.planes import CardPlanes
@@ -38,7 +39,7 @@ class Schnapsen(Game):
     def rules(self) -> Rules:
         kernels = rules.start, rules.legal_moves, rules.play, rules.result, never
         bound: list[Any] = [*bind_all(Nothing(), *kernels), no_chances()]
-        return Rules(layout.IDENTITY_WORDS, 0, *bound)
+        return Rules._make([layout.IDENTITY_WORDS, 0, *bound, won_or_lost()])
 
     @cached_property
     def observer(self) -> Observer:

@@ -177,6 +177,8 @@ def play(unused: Nothing, state: Words, move: int) -> None:
 
 def result(unused: Nothing, state: Words) -> int:
     winner = user.winner(as_state(state, int(state[MOVER])))
+    if winner == 2:
+        return DRAW
     if winner == 3 or winner == 4:
         raise InputError(THIRD_WINNER)
     if winner != 0 and winner != 1 and winner != DRAW:

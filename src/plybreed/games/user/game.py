@@ -16,6 +16,7 @@ from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
+from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import CHANCE, MOVER, Rules, list_and_judge, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.user import adapter
@@ -72,7 +73,9 @@ class UserGame(UserNotation):
         names = start, "legal_moves", "play", "result", "is_drawn"
         bound: list[Any] = [*map(self._bind, names)]
         bound.append(self._bind("chances") if self.has_chance else no_chances())
-        return Rules(self.cell_words.stop, self.definition.repetitions, *bound)
+        return Rules._make(
+            [self.cell_words.stop, self.definition.repetitions, *bound, won_or_lost()]
+        )
 
     @cached_property
     def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:

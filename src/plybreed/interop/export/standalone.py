@@ -28,7 +28,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-CHANCE, DRAW, ONGOING, EMPTY, HIDDEN = -2, 2, -1, 0, -1
+CHANCE, DRAW, ONGOING, EMPTY, HIDDEN = -2, 8, -1, 0, -1
 SECONDS = 0.5  # for a move, unless `choose` is told otherwise
 GUESSES = 8  # at what is hidden
 WIN = 1e9
