@@ -1,4 +1,5 @@
 import gc
+import os
 import threading
 
 from plybreed.support.interrupts import stopping_on_signals
@@ -11,6 +12,7 @@ def main() -> None:
 
     Starting makes many objects and little garbage, so the collector sits it out, and the exit too.
     """
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # or its idle threads spin for 0.1 s
     gc.disable()
     resuming = threading.Timer(START_SECONDS, gc.enable)
     resuming.daemon = True

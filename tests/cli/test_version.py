@@ -1,11 +1,8 @@
-import tomllib
-
-from tests.helpers import ROOT
+from importlib.metadata import version
 
 
 def test_the_version_is_the_projects(cli):
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-    assert cli("--version") == (0, f"plybreed {version}\n", "")
+    assert cli("--version") == (0, f"plybreed {version('plybreed')}\n", "")
 
 
 def test_the_help_offers_it(cli):

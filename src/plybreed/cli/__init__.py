@@ -14,6 +14,7 @@ import typer
 
 from plybreed.cli.common import tell
 from plybreed.support.errors import InputError, describe_failure
+from plybreed.support.version import VERSION
 
 COMMANDS = {
     "train": "train:train",
@@ -60,9 +61,7 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"plybreed {version('plybreed')}")
+        print(f"plybreed {VERSION}")
         raise typer.Exit
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from plybreed.engines.server import VERSION, Server
+from plybreed.engines.server import Server
 from plybreed.engines.session import Answer, SearchJob
 from plybreed.games.dice import require_player_to_move
 from plybreed.games.position import Position
@@ -15,6 +15,7 @@ from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 from plybreed.search.requests import UNLIMITED, Request
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings, validate
+from plybreed.support.version import VERSION
 
 PROTOCOL_VERSION = 1
 

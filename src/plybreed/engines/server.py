@@ -3,7 +3,6 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from typing import ClassVar
 
 from plybreed.engines.client import LARGEST_NUMBER
@@ -12,7 +11,6 @@ from plybreed.games.position import Position
 from plybreed.search.requests import UNLIMITED
 from plybreed.support.errors import InputError, quote
 
-VERSION = version("plybreed")
 AUTHOR = "the plybreed authors"
 
 

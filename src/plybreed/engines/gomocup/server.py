@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from plybreed.engines.gomocup import client as gomocup
 from plybreed.engines.gomocup.client import EXACTLY_FIVE, MILLISECONDS, NO_LIMIT, OPPONENTS, OWN
-from plybreed.engines.server import AUTHOR, VERSION, Server, count_limit, number
+from plybreed.engines.server import AUTHOR, Server, count_limit, number
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.games.board import Square
 from plybreed.games.catalogue import load_game
@@ -18,6 +18,7 @@ from plybreed.search.clocks import Clock
 from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError, printable, quote
+from plybreed.support.version import VERSION
 
 SETTINGS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule", "level")
 YIXIN_SETTINGS = ("max_depth", "max_node", "time_increment")  # extensions that many managers send

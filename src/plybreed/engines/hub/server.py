@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from plybreed.engines.hub import client as hub
-from plybreed.engines.server import AUTHOR, VERSION, Server, count_limit, follow, number
+from plybreed.engines.server import AUTHOR, Server, count_limit, follow, number
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
@@ -14,6 +14,7 @@ from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError, known_name, quote
+from plybreed.support.version import VERSION
 
 MILLION = 1e6
 

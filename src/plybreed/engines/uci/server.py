@@ -7,7 +7,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from plybreed.engines.server import AUTHOR, VERSION, Server, count_limit, follow, number
+from plybreed.engines.server import AUTHOR, Server, count_limit, follow, number
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.engines.uci import scales
 from plybreed.engines.uci.client import CENTIPAWNS, MILLISECONDS, word_after
@@ -18,6 +18,7 @@ from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError, check_range, known_name, printable
+from plybreed.support.version import VERSION
 
 NULL_MOVE = "0000"
 NO_MOVE = "(none)"  # Stockfish's word. python-chess would play a null move as a pass
