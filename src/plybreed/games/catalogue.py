@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
+from plybreed.games.titles import names_own_game, read_game_text, read_options
 from plybreed.support.errors import InputError, known_name, quote
-from plybreed.support.files import Location, names_python_file
-from plybreed.support.options import TypedOptions
+from plybreed.support.files import Location
 from plybreed.support.registry import Registry
 
 
@@ -47,7 +47,7 @@ def game_names() -> list[str]:
 
 def load_game(text: Location) -> Game:
     """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
-    if names_python_file(text):
+    if names_own_game(text):
         from plybreed.games.user.game import load_user_game
 
         return load_user_game(os.fspath(text))
@@ -56,7 +56,7 @@ def load_game(text: Location) -> Game:
 
 def stored_game(title: str, loaded: Game | None) -> Game:
     """The game that a file names. A file never runs code, so a user's game must be `loaded`."""
-    if not names_python_file(title):
+    if not names_own_game(title):
         return _load_by_name(title)
     if loaded is None or loaded.title != title:
         raise InputError(
@@ -73,16 +73,15 @@ def _load_by_name(text: str) -> Game:
 
 
 def _build(text: str) -> Game:
-    name, *settings = text.split(",")
+    name, _, given = read_game_text(text)
     name = known_name(name, OWN_GAMES if name in OWN_GAMES else game_names(), "game")
     kind = GAMES.get(name)
     if isinstance(kind, GameKind):
-        options = _read_options(name, kind.defaults, settings)
+        options = read_options(name, kind.defaults, given)
         return resolve_name(f"{__package__}.{kind.builder}")(**options)
     from plybreed.games.user.installed import InstalledGame
 
-    _read_options(name, {}, settings)
-    return InstalledGame(name, Path(str(kind.__file__)) if kind else example_file(name))
+    return InstalledGame(name, Path(str(kind.__file__)) if kind else example_file(name), given)
 
 
 def describe_game(name: str) -> str:
@@ -90,17 +89,3 @@ def describe_game(name: str) -> str:
         return (kind.__doc__ or "").strip().partition("\n")[0]
     options = ",".join(f"{key}={value}".lower() for key, value in kind.defaults.items())
     return f"{kind.summary} ({options})" if options else kind.summary
-
-
-def _read_options(
-    name: str, defaults: Mapping[str, int | bool], settings: list[str]
-) -> dict[str, int | bool]:
-    """Every option of a game, from `key=value` texts and the defaults."""
-    given, what = TypedOptions(), f"{name} option"
-    for setting in settings:
-        key, _, text = setting.partition("=")
-        given.add(known_name(key, defaults, what), text, what)
-    return {
-        key: given.switch(key, it) if isinstance(it, bool) else given.whole_number(key, it)
-        for key, it in defaults.items()
-    }

@@ -22,6 +22,7 @@ class Playthrough(NamedTuple):
     moves: list[str]
     final_position: str
     winner: int | None
+    returns: tuple[float, ...]
     features: list[list[float]]
 
 
@@ -65,7 +66,9 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
         moves.append(_random_move(position, random))
         position = position.play(moves[-1])
     _check_text(position)
-    return Playthrough(moves, str(position), position.outcome.winner, features)
+    return Playthrough(
+        moves, str(position), position.outcome.winner, position.outcome.returns, features
+    )
 
 
 def _random_move(position: Position, random: Random) -> str:
@@ -124,7 +127,7 @@ def _check_text(position: Position) -> None:
     copy, words = position.game.position(str(position)), position.game.rules.identity_words
     same = np.array_equal(copy.state()[:words], position.state()[:words])
     _require(same, f"The position '{position}' does not read back as itself.")
-    for viewer in (0, 1):
+    for viewer in range(position.game.players):
         position.board(viewer)  # which runs any hide and describe
 
 

@@ -3,11 +3,16 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from plybreed.games.board import Square
 from plybreed.native import Floats, Words
 
+Shares = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 CountFeatures = Callable[[Words, Floats], None]
-"""(state, counts): set each feature to the mover's total less the other side's."""
+"""(state, counts): set each feature to the mover's total less the other side's: see `leads`."""
+CountOwnFeatures = Callable[[Words, int, Floats], None]
+"""(state, side, counts): set each feature to that side's own total, whoever is to move."""
 
 
 class Feature(NamedTuple):
@@ -23,3 +28,15 @@ class Evaluation(NamedTuple):
     """In the order of the counts."""
     counter: Callable[[], CountFeatures]
     """Compiles the kernel, for one seat."""
+    own_counter: Callable[[], CountOwnFeatures] | None = None
+    """Likewise. Every game has it, unless it is a plain duel."""
+
+
+def leads(teams: tuple[int, ...]) -> Shares:
+    """By mover and side, what that side's total adds to the mover's lead.
+
+    A lead is the mean of the mover's team, less the mean of all other sides.
+    """
+    partners = np.equal.outer(teams, teams)
+    size = partners.sum(axis=1, keepdims=True)
+    return np.ascontiguousarray(np.where(partners, 1 / size, -1 / np.maximum(len(teams) - size, 1)))

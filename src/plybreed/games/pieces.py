@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.board import Square
-from plybreed.games.features import Evaluation, Feature
+from plybreed.games.features import Evaluation, Feature, Shares, leads
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
@@ -18,6 +18,8 @@ from plybreed.native import (
     unsigned,
     without_lowest_bit,
 )
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 ListPieces = Callable[[Words, WordGrid], None]
 """(state, sets): fill row `side * kinds + kind` with the set of those pieces, in `words` words."""
@@ -34,20 +36,28 @@ class Pieces(NamedTuple):
     """By kind, where they differ: what each piece adds to the game phase."""
     king: str = ""
     """A kind of which each side has one, if left and right are alike and the sets are one word."""
+    teams: tuple[int, ...] = (0, 1)
+    """The game's."""
+
+    @property
+    def sides(self) -> int:
+        return len(self.teams)
 
     @property
     def words(self) -> int:
         return max(self.squares) // 64 + 1
 
     def new_sets(self) -> WordGrid:
-        return np.zeros((2 * len(self.kinds), self.words), np.int64)
+        return np.zeros((self.sides * len(self.kinds), self.words), np.int64)
 
     def perspectives(self) -> WordGrid:
         """By side and bit: the number of that square as the side sees it."""
         numbers = {square: number for number, square in enumerate(self.squares.values())}
-        seen = np.zeros((2, 64 * self.words), np.int64)
+        seen = np.zeros((self.sides, 64 * self.words), np.int64)
         for bit, square in self.squares.items():
-            seen[:, bit] = numbers[square], numbers[self.turned(square) if self.turned else square]
+            seen[:, bit] = numbers[square]
+            if self.turned:
+                seen[1, bit] = numbers[self.turned(square)]
         return seen
 
     def counts(self, states: WordGrid) -> WordGrid:
@@ -61,18 +71,22 @@ class Pieces(NamedTuple):
 def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evaluation:
     """A weight for each kind of piece, and another for each kind on each square."""
     features = {kind: Feature(1, "wherever they stand") for kind in pieces.kinds}
-    owners = [""] if pieces.turned else ["first_side_", "second_side_"]
+    owners = [""] if pieces.turned else [f"{it}_side_" for it in ORDINALS[: pieces.sides]]
     for name in (owner + kind for owner in owners for kind in pieces.kinds):
         features |= {
             f"{name}_{name_of(at)}": Feature(0, name, at) for at in pieces.squares.values()
         }
 
-    def counter() -> Callable[[Words, Floats], None]:
+    def record(shares: Shares) -> _Counter:
         stride = 0 if pieces.turned else len(pieces.kinds)
         parts = pieces.lister(), pieces.new_sets(), pieces.perspectives()
-        return bind(_count_squares, _Counter(*parts, len(pieces.squares), stride))
+        return _Counter(*parts, len(pieces.squares), stride, shares)
 
-    return Evaluation(features, counter)
+    return Evaluation(
+        features,
+        lambda: bind(_count_squares, record(leads(pieces.teams))),
+        lambda: bind(_count_squares_for, record(np.eye(pieces.sides))),
+    )
 
 
 class _Counter(NamedTuple):
@@ -81,17 +95,24 @@ class _Counter(NamedTuple):
     numbers: WordGrid
     squares: int
     side_stride: int
-    """How many tables further on the second side's are: none if the sides share them."""
+    """How many tables further on the next side's are: none if the sides share them."""
+    shares: Shares
+    """By viewer and side, what one of that side's pieces counts for."""
 
 
 @kernel
 def _count_squares(counter: _Counter, state: Words, counts: Floats) -> None:
+    _count_squares_for(counter, state, max(state[MOVER], 0), counts)
+
+
+@kernel
+def _count_squares_for(counter: _Counter, state: Words, viewer: int, counts: Floats) -> None:
     counts.fill(0)
     counter.list_pieces(state, counter.sets)
-    kinds = len(counter.sets) // 2
+    kinds = len(counter.sets) // len(counter.shares)
     for row in range(len(counter.sets)):
         side, kind = divmod(row, kinds)
-        sign = 1 if side == state[MOVER] else -1
+        sign = counter.shares[viewer, side]
         table = kinds + (side * counter.side_stride + kind) * counter.squares
         for word in range(len(counter.sets[row])):
             squares = counter.sets[row, word]

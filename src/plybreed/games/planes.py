@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.games.pieces import Pieces
+from plybreed.games.pieces import ORDINALS, Pieces
 from plybreed.native import Words
 
 Array = np.ndarray[Any, np.dtype[np.float32]]
@@ -28,8 +28,15 @@ class Planes(ABC):
         """The state may be that side's observation."""
 
 
-def piece_names(kinds: Sequence[str]) -> list[str]:
-    return [f"{owner} {kind}" for owner in ("own", "enemy") for kind in kinds]
+def piece_names(kinds: Sequence[str], players: int = 2) -> list[str]:
+    """The viewer's come first, and then those of the sides that follow it in turn."""
+    others = ["enemy"] if players == 2 else [f"side +{it}" for it in range(1, players)]
+    return [f"{owner} {kind}" for owner in ("own", *others) for kind in kinds]
+
+
+def side_flags(players: int) -> list[str]:
+    """A plane for each side but the first, which is all 1 when that side is the viewer."""
+    return [f"{it} side" for it in ORDINALS[1:players]]
 
 
 class PiecePlanes(Planes):

@@ -4,6 +4,8 @@ import math
 
 from plybreed.support.errors import InputError, quote
 
+LARGEST = 1e15
+
 
 class TypedOptions(dict[str, str]):
     """Each as it was typed, with a reader for each kind of value."""
@@ -12,6 +14,16 @@ class TypedOptions(dict[str, str]):
         if key.lower() in map(str.lower, self):
             raise InputError(f"The {what} {quote(key)} is given twice.")
         self[key] = text.strip()
+
+    def like(self, key: str, default: bool | int | float | str) -> bool | int | float | str:
+        """A value of the default's type."""
+        if key not in self:
+            return default
+        if isinstance(default, bool):
+            return self.switch(key, default)
+        if isinstance(default, int):
+            return self.whole_number(key, default)
+        return self.number(key, -LARGEST, LARGEST) if isinstance(default, float) else self[key]
 
     def switch(self, key: str, default: bool) -> bool:
         text = self.get(key, str(default))

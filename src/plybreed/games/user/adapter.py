@@ -2,34 +2,45 @@
 
 This module is a template. Each game gets a copy of it, compiled or not, in which `user` is that
 game's module and its sizes are constants. A state is the mover, the extra words, and then a word
-for each cell. Where repetition is a draw, a count of the plies follows.
+for each cell. Where the sides may choose at once, a word says whether they are doing so, and the
+choices of those before the mover follow it. Where repetition is a draw, the last word counts plies.
 """
 
 from typing import Any
 
 import numpy as np
 
+from plybreed.games.returns import leader
 from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE
 from plybreed.games.senses import Sensor, sensor_code
-from plybreed.games.user.definition import TWO_SIDES
-from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, HiddenError, State
-from plybreed.native import Floats, Nothing, WordGrid, Words, bit, view
+from plybreed.games.user.state import EMPTY, EVERYONE, HIDDEN, UNSEEN, HiddenError, State
+from plybreed.native import Floats, Nothing, WordGrid, Words, bit, mix, random_below, view
 from plybreed.support.errors import InputError
 
 user: Any = None
-WIDTH = HEIGHT = 0
+WIDTH = HEIGHT = PLAYERS = MAX_MOVES = 0
+TEAMS: Any = None
+LEADS: Any = None
 CELLS = END = 0  # where the cells begin and end in a state
-HAS_CHANCE = HOLDS_COUNTS = REPEATS = False
+AT_ONCE = CHOICES = 0
+HAS_CHANCE = HAS_SCORES = HAS_SECRETS = HOLDS_COUNTS = REPEATS = False
+IS_SOLO = IS_SIMULTANEOUS = NAMES_FIRST_MOVER = HAS_PLAY = False
 
 EXTRA = MOVER + 1
 MAX_TOTAL_WEIGHT = 2**31 - 1
-BAD_MOVER = "play must return the side to move next: 0, 1, or CHANCE in a game with chances(state)."
-BAD_WINNER = "winner must return 0, 1, DRAW or ONGOING."
+BAD_MOVER = (
+    "play must return the side to move next: a number from 0 that is below PLAYERS, which is 2 "
+    "unless it is set, or CHANCE in a game with chances(state), or EVERYONE in one with play_all."
+)
+BAD_WINNER = (
+    "winner must return DRAW, ONGOING or a side: a number from 0 that is below PLAYERS, which is "
+    "2 unless it is set."
+)
+BAD_SCORES = "scores must return one number for each of the PLAYERS."
 BAD_CELL = (
     "A cell holds EMPTY, or the number of one of the PIECES, from 1. "
     "For cells that hold numbers, set COUNTS = True."
 )
-THIRD_MOVER, THIRD_WINNER = f"{BAD_MOVER} {TWO_SIDES}", f"{BAD_WINNER} {TWO_SIDES}"
 SENSORS = {
     "C": Sensor("x", (), "the column of the first square that the move fills"),
     "D": Sensor("y", (), "the row of that square"),
@@ -39,8 +50,9 @@ SENSORS = {
     "E": Sensor("feature", ("n",), "the side's feature number n after the move, or 0", range(4)),
 }
 ENTRY_POINTS = (
-    *("start", "deal", "observe", "fill_in", "legal_moves", "chances", "play", "result"),
+    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "result"),
     *("is_drawn", "count_pieces", "list_pieces", "count_features", "measure"),
+    *("scores", "count_own_pieces", "count_own_features", "count_score", "count_own_score"),
 )
 C, D, W, P, N, E = map(sensor_code, SENSORS)
 
@@ -49,25 +61,63 @@ def as_state(state: Words, side: int) -> State:
     return State(view(state, CELLS, (WIDTH, HEIGHT)), side, view(state, EXTRA, (CELLS - EXTRA,)))
 
 
+def as_whole(state: Words) -> State:
+    """For what asks about the game, and not about one of the sides that are choosing at once."""
+    return as_state(state, EVERYONE if is_at_once(state) else int(state[MOVER]))
+
+
+def is_at_once(state: Words) -> bool:
+    return IS_SIMULTANEOUS and bool(state[AT_ONCE])
+
+
 def start(unused: Nothing, state: Words, seed: int) -> None:
     state[:] = 0
-    set_first_mover(state, user.start(as_state(state, int(state[MOVER]))))
-
-
-def deal(unused: Nothing, state: Words, seed: int) -> None:
-    state[:] = 0
-    set_first_mover(state, user.start(as_state(state, int(state[MOVER])), seed))
+    if HAS_SECRETS:
+        mover = user.start(as_state(state, int(state[MOVER])), seed)
+    else:
+        mover = user.start(as_state(state, int(state[MOVER])))
+    if NAMES_FIRST_MOVER:
+        set_first_mover(state, mover)
 
 
 def set_first_mover(state: Words, mover: Any) -> None:
-    if HAS_CHANCE:
-        if mover == CHANCE:
-            state[MOVER] = CHANCE
-        elif mover is not None and mover != 0:
-            raise InputError("start returns CHANCE if dice move first, and otherwise nothing.")
+    if mover is not None:
+        if not is_mover(mover):
+            raise InputError("start returns who moves first, as play does, or else nothing.")
+        set_mover(state, mover)
+
+
+def is_mover(mover: Any) -> bool:
+    if (HAS_CHANCE and mover == CHANCE) or (IS_SIMULTANEOUS and mover == EVERYONE):
+        return True
+    return is_side(mover)
+
+
+def is_side(number: Any) -> bool:
+    for side in range(PLAYERS):  # noqa: SIM110 - it may be anything, None included
+        if number == side:
+            return True
+    return False
+
+
+def set_mover(state: Words, mover: Any) -> None:
+    state[MOVER] = mover
+    if IS_SIMULTANEOUS:
+        state[AT_ONCE] = mover == EVERYONE
+        if mover == EVERYONE:
+            state[MOVER] = 0
 
 
 def observe(unused: Nothing, state: Words, side: int) -> None:
+    if HAS_SECRETS:
+        erase_secrets(state, side)
+    if is_at_once(state):
+        for other in range(state[MOVER]):
+            if other != side:
+                state[CHOICES + other] = UNSEEN
+
+
+def erase_secrets(state: Words, side: int) -> None:
     whole = state.copy()
     hide(state, side)
     for word in range(EXTRA, END):
@@ -76,7 +126,7 @@ def observe(unused: Nothing, state: Words, side: int) -> None:
 
 
 def hide(state: Words, side: int) -> None:
-    user.hide(as_state(state, int(state[MOVER])), int(side))
+    user.hide(as_whole(state), int(side))
 
 
 def is_secret(state: Words, word: int, side: int) -> bool:
@@ -90,11 +140,32 @@ def is_secret(state: Words, word: int, side: int) -> bool:
 
 
 def fill_in(unused: Nothing, state: Words, side: int, seed: int) -> bool:
+    in_doubt = False
+    if HAS_SECRETS:
+        in_doubt = guess_secrets(state, side, seed)
+    if IS_SIMULTANEOUS:
+        in_doubt |= guess_choices(state, seed)
+    return in_doubt
+
+
+def guess_choices(state: Words, seed: int) -> bool:
+    """Each that is unseen becomes any of that side's legal moves."""
+    in_doubt = False
+    for side in range(state[MOVER] if is_at_once(state) else 0):
+        if state[CHOICES + side] == UNSEEN:
+            moves = np.empty(MAX_MOVES, np.int64)
+            count = list_moves(as_state(state, side), moves)
+            state[CHOICES + side] = moves[random_below(mix(~seed, side), count)]
+            in_doubt |= count > 1
+    return in_doubt
+
+
+def guess_secrets(state: Words, side: int, seed: int) -> bool:
     seen, in_doubt = state.copy(), False
     for word in range(EXTRA, END):
         if seen[word] == UNSEEN:
             state[word], in_doubt = HIDDEN, True
-    user.guess(as_state(state, int(state[MOVER])), int(side), seed)
+    user.guess(as_whole(state), int(side), seed)
     for word in range(EXTRA, END):
         if (state[word] == HIDDEN) != (seen[word] == HIDDEN):
             raise HiddenError(word - EXTRA, CELLS - EXTRA, HEIGHT, seen[word] == HIDDEN)
@@ -109,26 +180,31 @@ def legal_moves(unused: Nothing, state: Words, moves: Words) -> int:
     if HAS_CHANCE:  # noqa: SIM102 - the compiler drops what a constant alone rules out
         if state[MOVER] == CHANCE:
             return chances(unused, state, moves, moves)
-    seen, count = as_state(state, int(state[MOVER])), 0
-    if user.winner(seen) != ONGOING:
-        return 0
-    listed = user.legal_moves(seen)
+    return 0 if is_over(state) else list_moves(as_state(state, int(state[MOVER])), moves)
+
+
+def is_over(state: Words) -> bool:
+    if HAS_SCORES:
+        return bool(user.is_over(as_whole(state)))
+    return bool(user.winner(as_whole(state)) != ONGOING)
+
+
+def list_moves(seen: State, moves: Words) -> int:
+    listed, count = user.legal_moves(seen), 0
     if listed is None:
         raise InputError("legal_moves must yield the moves, or return a list of them.")
     for move in listed:
         add_move(moves, count, move)
         count += 1
     if count == 0:
-        raise InputError(
-            "legal_moves gave no move, but winner says ONGOING. End the game or add a pass."
-        )
+        raise InputError("legal_moves gave no move, but the game goes on. End it or add a pass.")
     return count
 
 
 def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
     """A move is written after its weight, so `moves` may stand for `weights` too."""
     seen, count, total = as_state(state, int(state[MOVER])), 0, 0
-    if user.winner(seen) != ONGOING:
+    if is_over(state):
         return 0
     listed = user.chances(seen)
     if listed is None:
@@ -147,7 +223,7 @@ def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
             add_move(moves, count, move)
             count, total = count + 1, total + int(weight)
     if count == 0:
-        raise InputError("chances gave no outcome with a weight, but winner says ONGOING.")
+        raise InputError("chances gave no outcome with a weight, but the game goes on.")
     return count
 
 
@@ -160,30 +236,70 @@ def add_move(moves: Words, count: int, move: Any) -> None:
 
 
 def play(unused: Nothing, state: Words, move: int) -> None:
-    side = user.play(as_state(state, int(state[MOVER])), int(move))
-    if side == 1 - CHANCE and state[MOVER] == CHANCE:
+    if IS_SIMULTANEOUS:  # noqa: SIM102
+        if is_at_once(state):
+            choose(state, move)
+            return
+    if HAS_PLAY:
+        hand_over(state, user.play(as_state(state, int(state[MOVER])), int(move)))
+    else:
+        raise InputError("A side is to move alone, and so the file must define play(state, move).")
+
+
+def choose(state: Words, move: int) -> None:
+    side = state[MOVER]
+    if side < PLAYERS - 1:
+        state[CHOICES + side], state[MOVER] = move, side + 1
+        if REPEATS:
+            state[REVERSIBLE] += 1
+        return
+    moves = np.full(PLAYERS, move, np.int64)
+    for other in range(side):
+        moves[other], state[CHOICES + other] = state[CHOICES + other], 0
+    hand_over(state, user.play_all(as_whole(state), moves))
+
+
+def hand_over(state: Words, mover: Any) -> None:
+    if mover == 1 - CHANCE and state[MOVER] == CHANCE and PLAYERS <= 1 - CHANCE:
         raise InputError(
             "play returned 1 - state.side, but state.side is CHANCE while dice roll. "
             "Keep whose turn it is in state.extra."
         )
-    if side == 2 or side == 3:
-        raise InputError(THIRD_MOVER)
-    if side != 0 and side != 1 and not (HAS_CHANCE and side == CHANCE):
+    if not is_mover(mover):
         raise InputError(BAD_MOVER)
-    state[MOVER] = side
+    set_mover(state, mover)
     if REPEATS:
         state[REVERSIBLE] += 1
 
 
 def result(unused: Nothing, state: Words) -> int:
-    winner = user.winner(as_state(state, int(state[MOVER])))
-    if winner == 2:
+    if HAS_SCORES:
+        points = np.empty(PLAYERS)
+        scores(unused, state, points)
+        return leader(TEAMS, points)
+    winner = user.winner(as_whole(state))
+    if winner == DRAW or (winner == 2 and PLAYERS == 2):  # as DRAW once was
         return DRAW
-    if winner == 3 or winner == 4:
-        raise InputError(THIRD_WINNER)
-    if winner != 0 and winner != 1 and winner != DRAW:
+    if not is_side(winner):
         raise InputError(BAD_WINNER)
     return winner
+
+
+def scores(unused: Nothing, state: Words, points: Floats) -> None:
+    given = user.scores(as_whole(state))
+    if IS_SOLO:  # whose score need not be in a tuple
+        try:
+            points[:1] = given
+        except Exception:
+            raise InputError(BAD_SCORES)  # noqa: B904 - compiled code has no `from`
+    else:
+        if is_whole(given) or len(given) != PLAYERS:
+            raise InputError(BAD_SCORES)
+        for side in range(PLAYERS):
+            points[side] = given[side]
+    for side in range(PLAYERS):
+        if not abs(points[side]) < 1e15:
+            raise InputError("scores must return finite numbers.")
 
 
 def is_drawn(unused: Nothing, state: Words) -> bool:
@@ -200,10 +316,21 @@ def count_pieces(unused: Nothing, state: Words, counts: Floats) -> None:
     if HOLDS_COUNTS:
         return
     for cell in state[CELLS:END]:
-        if not EMPTY <= cell <= 2 * len(counts):
+        if not EMPTY <= cell <= PLAYERS * len(counts):
             raise InputError(BAD_CELL)
         if cell != EMPTY:
-            counts[(cell - 1) // 2] += 1 if (cell - 1) % 2 == viewer(state) else -1
+            counts[(cell - 1) // PLAYERS] += LEADS[viewer(state), (cell - 1) % PLAYERS]
+
+
+def count_own_pieces(unused: Nothing, state: Words, side: int, counts: Floats) -> None:
+    counts[:] = 0
+    if HOLDS_COUNTS:
+        return
+    for cell in state[CELLS:END]:
+        if not EMPTY <= cell <= PLAYERS * len(counts):
+            raise InputError(BAD_CELL)
+        if cell != EMPTY and (cell - 1) % PLAYERS == side:
+            counts[(cell - 1) // PLAYERS] += 1
 
 
 def list_pieces(unused: Nothing, state: Words, sets: WordGrid) -> None:
@@ -214,19 +341,43 @@ def list_pieces(unused: Nothing, state: Words, sets: WordGrid) -> None:
         if not EMPTY <= cell <= len(sets):
             raise InputError(BAD_CELL)
         if cell != EMPTY:
-            kind, side = divmod(cell - 1, 2)
-            sets[side * (len(sets) // 2) + kind, square >> 6] |= bit(square & 63)
+            kind, side = divmod(cell - 1, PLAYERS)
+            sets[side * (len(sets) // PLAYERS) + kind, square >> 6] |= bit(square & 63)
 
 
 def count_features(unused: Nothing, state: Words, counts: Floats) -> None:
-    seen = as_state(state, int(state[MOVER]))
-    own, other = user.features(seen, viewer(state)), user.features(seen, 1 - viewer(state))
+    counts[:] = 0
+    for side in range(PLAYERS):
+        add_features(state, side, LEADS[viewer(state), side], counts)
+
+
+def count_own_features(unused: Nothing, state: Words, side: int, counts: Floats) -> None:
+    counts[:] = 0
+    add_features(state, int(side), 1.0, counts)
+
+
+def add_features(state: Words, side: int, share: float, counts: Floats) -> None:
+    own = user.features(as_state(state, int(state[MOVER])), side)
     if len(own) != len(counts):
         raise InputError("features must return one number for each name in FEATURES.")
     for index in range(len(counts)):
-        counts[index] = own[index] - other[index]
+        counts[index] += share * own[index]
         if not abs(counts[index]) < 1e15:
             raise InputError("features must return finite numbers.")
+
+
+def count_score(unused: Nothing, state: Words, counts: Floats) -> None:
+    points = np.empty(PLAYERS)
+    scores(unused, state, points)
+    counts[0] = 0
+    for side in range(PLAYERS):
+        counts[0] += LEADS[viewer(state), side] * points[side]
+
+
+def count_own_score(unused: Nothing, state: Words, side: int, counts: Floats) -> None:
+    points = np.empty(PLAYERS)
+    scores(unused, state, points)
+    counts[0] = points[side]
 
 
 def measure(
@@ -234,8 +385,8 @@ def measure(
 ) -> int:
     seen, total = as_state(after, side), 0
     if sensor == W:
-        winner = user.winner(as_state(after, int(after[MOVER])))
-        return 1 if winner == side else -1 if winner == 1 - side else 0
+        winner = result(unused, after) if is_over(after) else DRAW
+        return 0 if winner == DRAW else 1 if TEAMS[winner] == TEAMS[side] else -1
     if sensor == E:
         features = user.features(seen, side)
         return int(features[argument]) if 0 <= argument < len(features) else 0
@@ -248,5 +399,5 @@ def measure(
         piece = after[CELLS + cell]
         if sensor != P and piece != EMPTY and piece != before[CELLS + cell]:
             return cell // HEIGHT if sensor == C else cell % HEIGHT
-        total += not HOLDS_COUNTS and piece != EMPTY and (piece - 1) % 2 == side
+        total += not HOLDS_COUNTS and piece != EMPTY and (piece - 1) % PLAYERS == side
     return total if sensor == P else 0

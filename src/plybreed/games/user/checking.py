@@ -9,7 +9,9 @@ from plybreed.support.user_code import faults_reported
 
 def play_uncompiled(game: UserGame, count: int) -> list[Playthrough]:
     with faults_reported(game.path_given):
-        return list(playthroughs(UserGame(game.path_given, game.source, compiled=False), count))
+        return list(
+            playthroughs(UserGame(game.path_given, game.source, False, game.options.given), count)
+        )
 
 
 def compare_compiled(game: UserGame, expected: list[Playthrough]) -> None:

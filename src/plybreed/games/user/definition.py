@@ -3,32 +3,44 @@
 import ast
 import re
 from collections.abc import Callable, Collection
+from numbers import Integral
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from plybreed.games.rules import CHANCE
+from plybreed.games.rules import CHANCE, MAX_PLAYERS
 from plybreed.games.symmetries import SYMMETRIES, Symmetry
 from plybreed.games.user.randomness import check_no_draws
-from plybreed.games.user.state import State
+from plybreed.games.user.state import EVERYONE, State
 from plybreed.support.errors import InputError, check_range, known_name
 from plybreed.support.user_code import check_function
 
-MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 64, 4096, 100_000, 256
+MAX_SIDE, MAX_EXTRA, MAX_MOVES, MAX_PLIES, MAX_FEATURES = 26, 1024, 4096, 100_000, 256
 MAX_WEIGHT, MAX_REPETITIONS = 1_000_000, 100
-REQUIRED = {"legal_moves": ("state",), "play": ("state", "move"), "winner": ("state",)}
-OPTIONAL = {
+PARAMETERS = {
+    "legal_moves": ("state",),
+    "play": ("state", "move"),
+    "winner": ("state",),
+    "is_over": ("state",),
+    "scores": ("state",),
+    "play_all": ("state", "moves"),
+    "hide": ("state", "side"),
+    "guess": ("state", "side", "seed"),
     "start": ("state",),
+    "chances": ("state",),
     "move_name": ("move",),
     "features": ("state", "side"),
-    "chances": ("state",),
     "describe": ("state",),
 }
-TWO_SIDES = "plybreed plays only games of two players, whose sides are 0 and 1."
-SECRETS = {"hide": ("state", "side"), "guess": ("state", "side", "seed")}
+ALWAYS_OPTIONAL = ("start", "chances", "move_name", "features", "describe")
 
 
 class Definition(NamedTuple):
+    functions: tuple[str, ...]
+    """Those of the kit's that the file defines."""
+    teams: tuple[int, ...]
+    has_board: bool
+    """Without one there is a single cell, which stays empty."""
     width: int
     height: int
     pieces: str
@@ -39,8 +51,6 @@ class Definition(NamedTuple):
     version: int
     weights: dict[str, float]
     move_name: Callable[[int], object]
-    hides_information: bool
-    has_chance: bool
     alternates: bool
     holds_counts: bool
     hexagonal: bool
@@ -49,29 +59,59 @@ class Definition(NamedTuple):
     repetitions: int
     """0 if no repetition is a draw."""
 
+    @property
+    def players(self) -> int:
+        return len(self.teams)
+
+    @property
+    def kinds(self) -> list[str]:
+        """Each kind of piece, by its symbols for the sides in turn."""
+        return ["/".join(it) for it in re.findall("." * self.players, self.pieces)]
+
+    @property
+    def has_chance(self) -> bool:
+        return "chances" in self.functions
+
+    @property
+    def has_secrets(self) -> bool:
+        """Beyond what the sides are choosing at once."""
+        return "hide" in self.functions
+
+    @property
+    def has_scores(self) -> bool:
+        return "is_over" in self.functions
+
+    @property
+    def is_simultaneous(self) -> bool:
+        return "play_all" in self.functions
+
 
 def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
     names = _declarations(vars(module), tree := ast.parse(source), path)
-    if isinstance(players := names.get("PLAYERS"), int) and players != 2:
-        raise InputError(f"{path} sets PLAYERS to another number than 2. {TWO_SIDES}")
-    hides_information = _read_switch(names, "HIDDEN_INFORMATION", path)
-    required = REQUIRED | SECRETS if hides_information else REQUIRED
-    optional = OPTIONAL | {"start": ("state", "seed")} if hides_information else OPTIONAL
-    for name, parameters in (required | optional).items():
-        if name in names or name in required:
-            check_function(names.get(name), name, parameters, path)
-    check_no_draws(path, (names.get(it) for it in required | optional if it != "describe"))
+    functions = _read_functions(names, path)
+    check_no_draws(path, (names[it] for it in functions if it != "describe"))
 
     def number(name: str, low: int, high: int, default: Any = None) -> int:
         if name not in names and default is None:
             raise InputError(f"{path} must set {name}.")
         return check_range(f"{path}: {name}", names.get(name, default), low, high)
 
-    width, height = number("WIDTH", 1, MAX_SIDE), number("HEIGHT", 1, MAX_SIDE)
+    players = number("PLAYERS", 1, MAX_PLAYERS, 2)
+    has_board = "WIDTH" in names or "HEIGHT" in names or "board" in _attributes(tree)
+    width, height = (number(it, 1, MAX_SIDE) if has_board else 1 for it in ("WIDTH", "HEIGHT"))
+    if not has_board and not names.get("EXTRA"):
+        raise InputError(f"{path} must set WIDTH and HEIGHT for a board, or EXTRA, or all three.")
     return Definition(
+        functions,
+        _read_teams(names, players, "is_over" in functions, path),
+        has_board,
         width,
         height,
-        _read_pieces(names.get("PIECES", "XO"), path),
+        _read_pieces(
+            names.get("PIECES", "XO"[:players] if players < 3 else "ABCDEFGH"[:players]),
+            players,
+            path,
+        ),
         number("EXTRA", 0, MAX_EXTRA, 0),
         number("MAX_MOVES", 1, MAX_MOVES, max(width * height + 1, 128)),
         number("MAX_PLIES", 1, MAX_PLIES, 1000),
@@ -79,15 +119,57 @@ def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
         number("VERSION", 1, 10**9, 1),
         _read_weights(names, path),
         names.get("move_name", str),
-        hides_information,
-        "chances" in names,
-        "chances" not in names and _always_hands_over(tree),
-        _read_switch(names, "COUNTS", path),
+        players == 2 and not {"chances", "play_all"} & {*functions} and _always_hands_over(tree),
+        _read_switch(names, "COUNTS", path) and has_board,
         _read_choice(names.get("GRID", "square"), ("square", "hex"), "GRID", path) == "hex",
         names.get("describe"),
         _read_symmetries(names, width, height, path),
         number("REPETITIONS", 2, MAX_REPETITIONS) if "REPETITIONS" in names else 0,
     )
+
+
+def _read_functions(names: dict[str, Any], path: Path) -> tuple[str, ...]:
+    wanted, parameters = ["legal_moves"], PARAMETERS
+    wanted += ["play"] * ("play" in names or "play_all" not in names or "chances" in names)
+    is_scored = "is_over" in names or ("scores" in names and "winner" not in names)
+    wanted += ["is_over", "scores"] if is_scored else ["winner"]
+    if _read_switch(names, "HIDDEN_INFORMATION", path):
+        wanted, parameters = [*wanted, "hide", "guess"], PARAMETERS | {"start": ("state", "seed")}
+    wanted += [it for it in ("scores", "play_all", *ALWAYS_OPTIONAL) if it in names]
+    for name in wanted:
+        check_function(names.get(name), name, parameters[name], path)
+    return tuple(dict.fromkeys(wanted))
+
+
+def _read_teams(
+    names: dict[str, Any], players: int, has_scores: bool, path: Path
+) -> tuple[int, ...]:
+    """They are numbered in the order of their first sides."""
+    teams = names.get("TEAMS", tuple(range(players)))
+    if not _lists_teams(teams, players):
+        raise InputError(
+            f"{path}: TEAMS gives a team's number for each of the {players} PLAYERS, "
+            "as in (0, 1, 0, 1) for two pairs."
+        )
+    order = list(dict.fromkeys(teams))
+    if len(order) == 1 < players and not has_scores:
+        raise InputError(
+            f"{path}: with all sides in one team, nobody is left to beat. "
+            "Define is_over(state) and scores(state) in place of winner."
+        )
+    return tuple(map(order.index, teams))
+
+
+def _lists_teams(teams: object, players: int) -> bool:
+    return (
+        isinstance(teams, tuple | list | range)
+        and len(teams) == players
+        and all(isinstance(it, Integral) for it in teams)
+    )
+
+
+def _attributes(tree: ast.Module) -> set[str]:
+    return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
 
 
 def _always_hands_over(tree: ast.Module) -> bool:
@@ -121,7 +203,43 @@ def _declarations(names: dict[str, Any], tree: ast.Module, path: Path) -> dict[s
     }
     if "CHANCE" in read and names.get("CHANCE") is CHANCE and "chances" not in names:
         raise InputError(f"{path} uses CHANCE, and so must define chances(state).")
-    return {key: it for key, it in names.items() if key not in read or has_form.get(key, True)}
+    own = {key for key, is_ours in has_form.items() if key in read and not is_ours}
+    own |= _own_stakes(names, read, tree)
+    if "EVERYONE" not in own and "play_all" not in names:
+        raise InputError(f"{path} uses EVERYONE, and so must define play_all(state, moves).")
+    return {key: it for key, it in names.items() if key not in own}
+
+
+def _own_stakes(names: dict[str, Any], read: set[str], tree: ast.Module) -> set[str]:
+    """Which of the names for sides, scores and simultaneous moves do not have the kit's meaning."""
+    has_winner, players = _takes_state(names.get("winner")), names.get("PLAYERS", 2)
+    is_duel = has_winner and not (isinstance(players, Integral) and players != 2)
+    sets_everyone = any(
+        isinstance(it, ast.Name) and it.id == "EVERYONE" and isinstance(it.ctx, ast.Store)
+        for it in ast.walk(tree)
+    )
+    at_once = "EVERYONE" in read and not sets_everyone
+    at_once &= names.get("EVERYONE", EVERYONE) is EVERYONE
+    is_own = {
+        "PLAYERS": is_duel,
+        "TEAMS": is_duel and ("TEAMS" in read or names.get("TEAMS") not in ((0, 0), [0, 0])),
+        "is_over": has_winner,
+        "scores": has_winner and not _takes_state(names.get("scores")),
+        "EVERYONE": not at_once,
+        "play_all": not at_once,
+    }
+    return {key for key, it in is_own.items() if it}
+
+
+def _takes_state(function: object) -> bool:
+    """Whether it may be called with a state alone."""
+    if not isinstance(function, FunctionType):
+        return False
+    return (
+        len(_parameters(function)) - len(function.__defaults__ or ())
+        <= 1
+        <= len(_parameters(function))
+    )
 
 
 def _parameters(function: FunctionType) -> tuple[str, ...]:
@@ -154,15 +272,15 @@ def _read_switch(names: dict[str, Any], name: str, path: Path) -> bool:
     return switch
 
 
-def _read_pieces(pieces: object, path: Path) -> str:
+def _read_pieces(pieces: object, players: int, path: Path) -> str:
     if not (
         isinstance(pieces, str)
-        and len(pieces) % 2 == 0 < len(set(pieces)) == len(pieces)
+        and len(pieces) % players == 0 < len(set(pieces)) == len(pieces)
         and all(each.isprintable() and each not in "0123456789./ " for each in pieces)
     ):
         raise InputError(
-            f"{path}: PIECES is a different symbol for each piece, with the sides in turn, "
-            'such as "XO" or "wbWB". A symbol is no digit, dot, slash or space. ' + TWO_SIDES
+            f"{path}: PIECES is a different symbol for each piece, with the {players} PLAYERS in "
+            'turn, such as "XO" or "wbWB" for two. A symbol is no digit, dot, slash or space.'
         )
     return pieces
 

@@ -2,18 +2,21 @@
 
 from types import ModuleType
 
-from plybreed.games.user.definition import REQUIRED, SECRETS, Definition
+from plybreed.games.user.definition import Definition
 from plybreed.support.inputs.fingerprints import fingerprint
+
+BESIDE_THE_RULES = ("move_name", "features", "describe")
 
 
 def fingerprints_of(module: ModuleType, source: str, definition: Definition) -> dict[str, str]:
     names = vars(module)
-    secrets = SECRETS if definition.hides_information else ()
-    functions = [*REQUIRED, "start", *secrets, *["chances"] * definition.has_chance]
+    beside = BESIDE_THE_RULES if definition.has_scores else (*BESIDE_THE_RULES, "scores")
+    functions = [it for it in (*definition.functions, "start") if it not in beside]
     cells = "counts" if definition.holds_counts else len(definition.pieces)
     layout = definition.width, definition.height, cells, definition.extra, definition.repetitions
+    teams = {} if definition.teams == (0, 1) else {"teams": definition.teams}
     parts = {
-        "the rules": {"layout": layout} | {name: names.get(name) for name in functions},
+        "the rules": {"layout": layout} | teams | {name: names.get(name) for name in functions},
         "features": [list(definition.weights), names.get("features")],
         "FEATURES": list(map(float, definition.weights.values())),
         "OPENING_PLIES": definition.opening_plies,
@@ -21,4 +24,6 @@ def fingerprints_of(module: ModuleType, source: str, definition: Definition) -> 
         "SYMMETRIES": definition.symmetries and sorted(definition.symmetries),
         "move_name": definition.move_name,
     }
+    if "scores" in definition.functions and not definition.has_scores:
+        parts["scores"] = names["scores"]
     return {name: fingerprint(it, {names["__file__"]: source}) for name, it in parts.items()}

@@ -11,25 +11,28 @@ from typing import Any
 import numpy as np
 
 from plybreed.games.board import Square, square_name
-from plybreed.games.features import Evaluation, Feature
+from plybreed.games.features import Evaluation, Feature, leads
 from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
 from plybreed.games.returns import won_or_lost
-from plybreed.games.rules import CHANCE, MOVER, Rules, list_and_judge, no_chances
+from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, list_and_judge, no_chances
 from plybreed.games.senses import Senses
+from plybreed.games.titles import read_game_text, write_title
 from plybreed.games.user import adapter
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.fingerprints import fingerprints_of
 from plybreed.games.user.guards import run_guarded
 from plybreed.games.user.notation import UserNotation
+from plybreed.games.user.options import Options
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import CompileError, Nothing, Words, bind, twins
 from plybreed.support.errors import InputError
 from plybreed.support.files import read_text
+from plybreed.support.options import TypedOptions
 from plybreed.support.user_code import at_line, check_own_copy, find_python_file
 
 
@@ -37,31 +40,51 @@ class UserGame(UserNotation):
     sensors = adapter.SENSORS
     has_own_numbers = True
 
-    def __init__(self, path: Path, source: str, compiled: bool = True) -> None:
+    def __init__(
+        self,
+        path: Path,
+        source: str,
+        compiled: bool = True,
+        options: TypedOptions | None = None,
+        name: str = "",
+    ) -> None:
         self.path_given, self.source, self.compiled = path, source, compiled
-        self.module = run_guarded(path, source)
+        self.name, self.options = name or path.name, Options(options or TypedOptions())
+        self.module = self._run()
+        self._variant = self.options.changed(self.name)
         self.definition = definition = read_definition(self.module, path, source)
         check_seeded(self.module, source, self._loads_alike)
-        self.name, self.rules_version = path.name, definition.version
-        self.side_names = definition.pieces[0], definition.pieces[1]
-        self.hides_information = definition.hides_information
+        self.rules_version, self.teams = definition.version, definition.teams
+        self.side_names = tuple(definition.pieces[: self.players])
+        self.has_scores, self.is_simultaneous = definition.has_scores, definition.is_simultaneous
+        self.hints_scores = "scores" in definition.functions and not self.has_scores
+        self.hides_information = definition.has_secrets or self.is_simultaneous
+        self.hides_only_choices = self.is_simultaneous and not definition.has_secrets
         self.has_chance, self.holds_counts = definition.has_chance, definition.holds_counts
         if definition.symmetries is not None:
             self.symmetries = list(definition.symmetries.values())
         cells = adapter.EXTRA + definition.extra
         self.extra_words = range(adapter.EXTRA, cells)
         self.cell_words = range(cells, cells + definition.width * definition.height)
-        self.state_size = self.cell_words.stop + bool(definition.repetitions)
+        end = self.cell_words.stop
+        self.round_words = range(end, end + self.players * self.is_simultaneous)
+        self.state_size = self.round_words.stop + bool(definition.repetitions)
         self.max_moves, self.max_plies = definition.max_moves, definition.max_plies
         self.opening_plies = definition.opening_plies
         self.evaluations = self._evaluations()
-        self.usual_features = "classic" if definition.weights else "squares"
+        self.usual_features = (
+            "classic" if definition.weights or not definition.has_board else "squares"
+        )
+
+    @cached_property
+    def title(self) -> str:
+        return write_title(self.name, self._variant)
 
     def __str__(self) -> str:
-        return str(self.path_given)
+        return write_title(str(self.path_given), self._variant)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received_game, (self.path_given, self.source)
+        return _received_game, (self.path_given, self.source, tuple(self.options.given.items()))
 
     @cached_property
     def fingerprints(self) -> Mapping[str, str]:
@@ -69,13 +92,16 @@ class UserGame(UserNotation):
 
     @cached_property
     def rules(self) -> Rules:
-        start = "deal" if self.hides_information else "start"
-        names = start, "legal_moves", "play", "result", "is_drawn"
+        names = "start", "legal_moves", "play", "result", "is_drawn"
         bound: list[Any] = [*map(self._bind, names)]
         bound.append(self._bind("chances") if self.has_chance else no_chances())
-        return Rules._make(
-            [self.cell_words.stop, self.definition.repetitions, *bound, won_or_lost()]
-        )
+        words, repeats = self.round_words.stop, self.definition.repetitions
+        return Rules._make([words, repeats, *bound, self._stakes()])
+
+    def _stakes(self) -> Stakes:
+        if "scores" not in self.definition.functions:
+            return won_or_lost(self.teams)
+        return Stakes(np.array(self.teams, np.int64), self.has_scores, self._bind("scores"))
 
     @cached_property
     def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
@@ -94,7 +120,7 @@ class UserGame(UserNotation):
             enumerate(product(range(self.definition.width), range(self.definition.height)))
         )
         kinds = tuple(self.evaluations["material"].features)
-        return Pieces(kinds, squares, None, partial(self._bind, "list_pieces"))
+        return Pieces(kinds, squares, None, partial(self._bind, "list_pieces"), teams=self.teams)
 
     @cached_property
     def board_planes(self) -> Planes:
@@ -113,6 +139,8 @@ class UserGame(UserNotation):
         Otherwise it is those that it empties, and then those that it fills. Where cells hold
         counts, it is those that it takes from, or else those that it adds to.
         """
+        if self.chooses_at_once(state):
+            return []
         if self.hides_information and state[MOVER] != CHANCE:  # what a move does may depend on them
             determinize(self.observer, state := state.copy(), 0)
         played = state.copy()
@@ -143,22 +171,32 @@ class UserGame(UserNotation):
         paths = sorted(self.path(start.state(), move) for move in start.move_codes().tolist())
         return not self.holds_counts and paths == [[(x, 0)] for x in range(self.definition.width)]
 
+    def _run(self) -> ModuleType:
+        with self.options.offered():
+            return run_guarded(self.path_given, self.source)
+
     def _loads_alike(self) -> bool:
-        again = run_guarded(self.path_given, self.source)
-        return fingerprints_of(again, self.source, self.definition) == self.fingerprints
+        return fingerprints_of(self._run(), self.source, self.definition) == self.fingerprints
 
     def _evaluations(self) -> dict[str, Evaluation]:
-        pieces = self.definition.pieces
         kinds = {
-            f"piece_{n // 2 + 1}": Feature(1, f"{pieces[n]} or {pieces[n + 1]} on the board")
-            for n in range(0, len(pieces), 2)
+            f"piece_{number}": Feature(1, f"{' or '.join(symbols.split('/'))} on the board")
+            for number, symbols in enumerate(self.definition.kinds, 1)
         }
-        material = Evaluation(kinds, partial(self._bind, "count_pieces"))
-        own = {name: Feature(weight, "") for name, weight in self.definition.weights.items()}
-        return {
-            "material": material,
-            "classic": Evaluation(own, partial(self._bind, "count_features")) if own else material,
-        }
+        material = classic = self._evaluation(kinds, "pieces")
+        if weights := self.definition.weights:
+            own = {name: Feature(weight, "") for name, weight in weights.items()}
+            classic = self._evaluation(own, "features")
+        elif self.has_scores:  # which a search counts itself, so this is of what is still to come
+            unweighed = {name: it._replace(weight=0) for name, it in kinds.items()}
+            classic = material._replace(features=unweighed)
+        elif self.hints_scores and self.players != 2:
+            classic = self._evaluation({"score": Feature(1, "the points so far")}, "score")
+        return {"material": material, "classic": classic}
+
+    def _evaluation(self, features: dict[str, Feature], counted: str) -> Evaluation:
+        names = f"count_{counted}", f"count_own_{counted}"
+        return Evaluation(features, partial(self._bind, names[0]), partial(self._bind, names[1]))
 
     @cached_property
     def _adapter(self) -> ModuleType:
@@ -178,7 +216,20 @@ class UserGame(UserNotation):
             "HEIGHT": self.definition.height,
             "CELLS": self.cell_words.start,
             "END": self.cell_words.stop,
+            "AT_ONCE": self.round_words.start,
+            "CHOICES": self.round_words.start + 1,
+            "PLAYERS": self.players,
+            "TEAMS": np.array(self.teams, np.int64),
+            "LEADS": leads(self.teams),
+            "MAX_MOVES": self.max_moves,
             "HAS_CHANCE": self.has_chance,
+            "HAS_SCORES": self.has_scores,
+            "HAS_SECRETS": self.definition.has_secrets,
+            "HAS_PLAY": "play" in self.definition.functions,
+            "IS_SOLO": self.players == 1,
+            "IS_SIMULTANEOUS": self.is_simultaneous,
+            "NAMES_FIRST_MOVER": self.players != 2
+            or any((self.has_chance, self.has_scores, self.is_simultaneous)),
             "REPEATS": bool(self.definition.repetitions),
             "HOLDS_COUNTS": self.holds_counts,
         }
@@ -194,12 +245,13 @@ class UserGame(UserNotation):
 
 
 def load_user_game(text: str) -> UserGame:
-    path = find_python_file(text)
-    return UserGame(path, read_text(path))
+    name, _, options = read_game_text(text)
+    path = find_python_file(name)
+    return UserGame(path, read_text(path), options=options)
 
 
 @lru_cache(maxsize=4)
-def _received_game(path: Path, source: str) -> UserGame:
+def _received_game(path: Path, source: str, options: tuple[tuple[str, str], ...]) -> UserGame:
     """Kept, so that a cluster's worker compiles it once."""
     check_own_copy(path, source)
-    return UserGame(path, source)
+    return UserGame(path, source, options=TypedOptions(options))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
+from textwrap import fill
 
 import numpy as np
 
@@ -16,32 +17,67 @@ from plybreed.native import WordGrid, Words
 from plybreed.support.errors import IllegalMoveError, InputError, printable, quote
 from plybreed.support.user_code import faults_reported
 
-UNKNOWN = "?"
+UNKNOWN, AT_ONCE = "?", "all"
 NAMES_KEPT = 1 << 16
 
 
 class UserNotation(Game):
-    """A position is the rows from the top, the mover, and the extra numbers."""
+    """A position is the rows from the top, the mover, and the extra numbers.
+
+    While the sides choose at once, `all` follows, with the moves of those that have chosen.
+    """
 
     definition: Definition
     path_given: Path
+    round_words: range
+    """Whether the sides are choosing at once, and then their choices."""
 
     @property
     def alternates(self) -> bool:  # type: ignore[override]
         return self.definition.alternates
 
+    def sealed_moves(self, state: Words) -> int:
+        return int(state[MOVER]) if self.chooses_at_once(state) else 0
+
+    def chooses_at_once(self, state: Words) -> bool:
+        return self.is_simultaneous and bool(state[self.round_words.start])
+
     def read_state(self, text: str) -> Words:
         try:
             rows, fields = self._split(text)
-            words = [*self._read_fields(fields), *self._read_rows(rows).flat]
+            length = 1 + self.definition.extra if self.is_simultaneous else len(fields)
+            words = [*self._read_fields(fields[:length]), *self._read_rows(rows).flat]
+            state = np.pad(np.array(words, np.int64), (0, self.state_size - len(words)))
+            return self._after_choices(state, fields[length:]) if fields[length:] else state
         except InputError as error:
             raise InputError(f"{error} The start is '{self.position()}'.") from None
-        return np.pad(np.array(words, np.int64), (0, self.state_size - len(words)))
 
     def write_state(self, state: Words) -> str:
-        rows = "/".join(map(self._write_row, self._cells(state).T[::-1]))
+        rows = ["/".join(map(self._write_row, self._cells(state).T[::-1]))]
         extra = map(self._write_number, state[self.extra_words].tolist())
-        return " ".join([rows, self.mover_name(state[MOVER]), *extra])
+        fields = [*rows * self.definition.has_board, self.mover_name(state[MOVER]), *extra]
+        if self.chooses_at_once(state):
+            choices = state[self.round_words][1 : 1 + state[MOVER]].tolist()
+            fields += [
+                AT_ONCE,
+                *(UNKNOWN if it == UNSEEN else self._move_name(it) for it in choices),
+            ]
+        return " ".join(fields)
+
+    def _after_choices(self, state: Words, fields: list[str]) -> Words:
+        word, *choices = fields
+        if word.lower() != AT_ONCE or len(choices) != state[MOVER]:
+            raise InputError(
+                f"After the extra numbers may come '{AT_ONCE}', and then a move for each side "
+                "before the mover."
+            )
+        state[MOVER], state[self.round_words.start] = 0, True
+        moves = np.zeros(self.max_moves, np.int64)
+        for name in choices:
+            legal = moves[: self.rules.legal_moves(state, moves)].tolist()
+            self.rules.play(state, self.read_move(state, legal, name))
+        state[self.round_words.stop :] = 0
+        return state
 
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
         names = self.write_moves(state, moves)
@@ -69,8 +105,7 @@ class UserNotation(Game):
 
     def label(self, name: str) -> str:
         """Files number the kinds of piece, so that they outlast a change of symbols."""
-        pairs = re.findall("..", self.definition.pieces)
-        symbols = {f"piece_{number}": "/".join(pair) for number, pair in enumerate(pairs, 1)}
+        symbols = {f"piece_{number}": it for number, it in enumerate(self.definition.kinds, 1)}
         return re.sub(r"piece_[0-9]+", lambda kind: symbols.get(kind[0], kind[0]), name)
 
     def board(self, state: Words) -> Board:
@@ -93,15 +128,17 @@ class UserNotation(Game):
 
     @cached_property
     def _pieces(self) -> list[Piece]:
-        symbols = self.definition.pieces
+        symbols, players = self.definition.pieces, self.players
+        are_discs = len(symbols) == players == 2
         return [
-            Piece(index % 2, symbol, DISC if len(symbols) == 2 else symbol, light=index % 2 == 1)
-            for index, symbol in enumerate(symbols)
+            Piece(index % players, it, DISC if are_discs else it, light=index % players % 2 == 1)
+            for index, it in enumerate(symbols)
         ]
 
     def _picture(self, state: Words) -> str:
         if self.definition.describe is None:
-            return ""
+            numbers = " ".join(map(self._write_number, state[self.extra_words].tolist()))
+            return "" if self.definition.has_board else fill(f"extra: {numbers}")
         state = with_hidden(state)
         seen = State(self._cells(state), int(state[MOVER]), state[self.extra_words])
         with faults_reported(self.path_given):
@@ -134,6 +171,8 @@ class UserNotation(Game):
     def _split(self, text: str) -> tuple[list[str], list[str]]:
         """The rows, which slashes or line ends part, and the fields that follow them."""
         height = self.definition.height
+        if not self.definition.has_board:
+            return ["."], text.split()
         if self.holds_counts:
             text = re.sub(r"[ \t]*([,/])[ \t]*", r"\1", text)
         if "/" in text or (height == 1 and text.strip()):
@@ -158,11 +197,17 @@ class UserNotation(Game):
         return int(text) if self.holds_counts else symbols.index(text)
 
     def _read_fields(self, fields: list[str]) -> list[int]:
-        movers = {self.mover_name(it): it for it in ((0, 1, CHANCE) if self.has_chance else (0, 1))}
+        movers = {
+            self.mover_name(it): it for it in [*range(self.players), *[CHANCE] * self.has_chance]
+        }
         name, *extra = fields or [""]
         mover = movers.get(name if len(name) == 1 else name.lower())
         if mover is None or len(extra) != self.definition.extra or not all(map(_is_word, extra)):
-            raise InputError("The side to move follows the rows, and then any extra numbers.")
+            raise InputError(
+                "The side to move follows the rows, and then any extra numbers."
+                if self.definition.has_board
+                else f"A position is the side to move, and then {self.definition.extra} numbers."
+            )
         return [mover, *map(int, extra)]
 
 

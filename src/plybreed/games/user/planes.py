@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from plybreed.games.planes import SECOND_SIDE, Array, Planes, piece_names
+from plybreed.games.planes import Array, Planes, piece_names, side_flags
 from plybreed.games.user.definition import Definition
 from plybreed.games.user.state import HIDDEN, with_hidden
 from plybreed.native import Words
@@ -12,30 +12,28 @@ COUNTS = "counts"
 
 class CellPlanes(Planes):
     def __init__(self, definition: Definition, cell_words: range, extra_words: range) -> None:
-        symbols, hides = (
-            definition.pieces * (not definition.holds_counts),
-            definition.hides_information,
-        )
-        kinds = [
-            f"{first}/{second}" for first, second in zip(symbols[::2], symbols[1::2], strict=True)
-        ]
+        has_pieces = definition.has_board and not definition.holds_counts
+        kinds, players = definition.kinds * has_pieces, definition.players
+        hides = definition.has_secrets and definition.has_board
         extras = [f"extra[{index}]" for index in range(len(extra_words))]
         super().__init__(
-            [*piece_names(kinds), *["hidden"] * hides, SECOND_SIDE],
+            [*piece_names(kinds, players), *["hidden"] * hides, *side_flags(players)],
             [*[COUNTS] * definition.holds_counts, *extras],
             definition.height,
             definition.width,
         )
         self._words = np.reshape(cell_words, (definition.width, definition.height)).T.copy()
         self._extra_words, self._holds_counts = np.array(extra_words, int), definition.holds_counts
-        first, second = (range(1 + side, 1 + len(symbols), 2) for side in (0, 1))
-        contents = [[*first, *second, *[HIDDEN] * hides], [*second, *first, *[HIDDEN] * hides]]
+        pieces = np.arange(1, 1 + len(kinds) * players).reshape(-1, players).T
+        contents = [[*np.roll(pieces, -it, 0).flat, *[HIDDEN] * hides] for it in range(players)]
         self._contents = np.array(contents, np.int64)[:, :, None, None]
+        self._side_flags = np.eye(players)[:, 1:, None, None]
 
     def of(self, state: Words, side: int) -> Array:
         state = with_hidden(state)
         planes, cells, flags = np.empty(self.shape, np.float32), state[self._words], self.flag_count
-        planes[: flags - 1], planes[flags - 1] = cells == self._contents[side], side
+        planes[: self._contents.shape[1]] = cells == self._contents[side]
+        planes[self._contents.shape[1] : flags] = self._side_flags[side]
         if self._holds_counts:
             planes[flags] = cells
         if extras := len(self._extra_words):

@@ -9,6 +9,8 @@ from plybreed.native import WordGrid, Words, mix, random_below, shared
 from plybreed.support.errors import InputError
 
 EMPTY, HIDDEN = 0, -1
+EVERYONE = -3
+"""In place of a mover, where all sides choose at once."""
 UNSEEN = -0x3C6EF372FE94F82B
 """What an observation holds for HIDDEN, since a score may be -1 too. Any unlikely word would do."""
 
@@ -20,7 +22,7 @@ class State(NamedTuple):
     With COUNTS it is a number.
     """
     side: int
-    """Who is to move: 0 for the side that starts, 1 for the other, or CHANCE."""
+    """Who is to move: a side, from 0, or CHANCE or EVERYONE."""
     extra: Words
     """EXTRA whole numbers, for whatever else the rules must remember."""
 
