@@ -58,7 +58,7 @@ EXCESSES = [
     script(lambda: "A=1" + "+1" * 201 + ";", "200"),
     Excess("replay g.pgn", "1,000,000 characters", "g.pgn", lambda: "e4 " * 400_000),
     Excess("replay g.pgn", "not text", "g.pgn"),
-    Excess("replay g.pgn", "20,000", "g.pgn", lambda: "Nf3 Nf6 Ng1 Ng8\n" * 5001),
+    Excess("replay g.pgn", "100,000", "g.pgn", lambda: "Nf3 Nf6 Ng1 Ng8\n" * 25_001),
     Excess("replay g.pgn", "1,000", "g.pgn", lambda: "".join(f'[T{n} "a"]\n' for n in range(1001))),
     Excess("replay g.pgn", "5,000", "g.pgn", lambda: f'[Event "{"a" * 5001}"]\n1. e4 *'),
     Excess("match chess random random --openings o.txt", "not text", "o.txt"),

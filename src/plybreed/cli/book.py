@@ -104,7 +104,7 @@ def _add_files(builder: BookBuilder, game: Game, files: Sequence[Path]) -> int:
         for index, path in enumerate(files):
             for record in GameFile(path, game).openings(builder.plies):
                 if not record.error:
-                    builder.add(record.positions(), record.first_score)
+                    builder.add(record.positions(), record.returns)
                 elif (skipped := skipped + 1) <= ERRORS_SHOWN:
                     tell(f"{path}: {record.error}")
                 display.update(index / len(files), lambda: f"{builder.games:,} games read")
@@ -117,13 +117,12 @@ def _add_self_play(
     from plybreed.arena.events.self_play_book import self_play
     from plybreed.cli.progress import games_progress
     from plybreed.players.loading import load_player
-    from plybreed.records.transcript import FIRST_SCORES
 
     if not margin >= 0:
         raise InputError(f"--margin must be 0 or more, not {margin}.")
     with games_progress(games) as advance:
         for played in self_play(event, load_player(text, event.game), games, builder.plies, margin):
-            builder.add(played.position.past(), FIRST_SCORES[played.result])
+            builder.add(played.position.past(), played.returns)
             advance(1)
 
 

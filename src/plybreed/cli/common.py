@@ -70,6 +70,8 @@ def tell(message: str) -> None:
 
 def read_position(game: Game, text: str | None, moves: str = "") -> Position:
     """The position in a text or file, or else the start, with `moves` played on it."""
+    from plybreed.games.move_lists import play_listed
+
     path = find_path(text) if text else None
     try:
         position = game.position(read_text(path) if path else text)
@@ -77,12 +79,12 @@ def read_position(game: Game, text: str | None, moves: str = "") -> Position:
         if path is None and text and Path(text).suffix.lower() in (".txt", ".fen"):
             raise InputError(f"{error} If you meant a file, there is none at {text}.") from None
         raise
-    for number, move in enumerate(moves.replace(",", " ").split(), 1):
-        try:
-            position = position.play(move)
-        except InputError as error:
-            raise InputError(f"Move {number} of --moves: {error}") from None
-    return position
+    positions = [position]
+    try:
+        positions.extend(play_listed(position, moves))
+    except InputError as error:
+        raise InputError(f"Move {len(positions)} of --moves: {error}") from None
+    return positions[-1]
 
 
 def command_line(*words: object) -> str:

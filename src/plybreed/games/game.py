@@ -53,6 +53,8 @@ class Game(Notation):
     """Whether it is won or lost, but has scores that tell how it is going."""
     is_simultaneous = False
     """Whether the sides ever choose at once. To compiled code those are hidden moves in turn."""
+    hides_only_choices = False
+    """Whether all that it hides is what the sides have chosen for a turn that they take at once."""
     protocol = "json"
     """The one that its engines and GUIs speak."""
     file_type = ".pgn"
@@ -201,6 +203,10 @@ class Game(Notation):
     @cached_property
     def observer(self) -> Observer:
         return perfect_information()
+
+    def sealed_moves(self, state: Words) -> int:
+        """How many sides have chosen for a turn that they take at once, while others have yet to."""
+        return 0
 
     def require_perfect_information(self, subject: str) -> None:
         if self.hides_information:

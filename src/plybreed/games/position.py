@@ -179,7 +179,7 @@ class Position:
         """The code of a legal move, however it was typed."""
         if not isinstance(move, str):
             raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
-        if move in self._names:
+        if move in (self._names if move == move.strip() else self.legal_moves()):
             return self._moves[self._names.index(move)]
         if outcome := self.outcome:
             raise IllegalMoveError(

@@ -1,6 +1,7 @@
 """Opening books: weighted moves by position. Chess has Polyglot, and other games JSON lines."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
+from plybreed.records.transcript import share_of_win
 from plybreed.support.errors import InputError, quote
 from plybreed.support.files import check_format, find_path, read_lines
 from plybreed.support.writing import replacing
@@ -83,8 +85,9 @@ class BookBuilder:
         self.game, self.plies, self.games = game, plies, 0
         self._tallies: dict[Any, dict[Any, list[int]]] = defaultdict(dict)  # games and weight
 
-    def add(self, positions: Sequence[Position], first_score: float | None) -> None:
+    def add(self, positions: Sequence[Position], returns: Sequence[float] | None) -> None:
         self.games += 1
+        weights = [_weight(self.game, returns, side) for side in range(self.game.players)]
         moves = (plies for plies in pairwise(positions) if plies[0].mover != CHANCE)
         for before, after in islice(moves, self.plies):
             if after.last_move is None:
@@ -92,7 +95,7 @@ class BookBuilder:
             key, move = self._entry(before, after.last_move_name)
             tally = self._tallies[key].setdefault(move, [0, 0])
             tally[0] += 1
-            tally[1] += 1 if first_score is None else round(2 * abs(before.mover - first_score))
+            tally[1] += weights[before.mover]
             _check_size(len(self._tallies))
 
     def write(self, path: Path, min_games: int) -> tuple[int, int]:
@@ -130,6 +133,11 @@ class BookBuilder:
             }
             if weights:
                 yield key, weights
+
+
+def _weight(game: Game, returns: Sequence[float] | None, side: int) -> int:
+    share = math.nan if returns is None else share_of_win(game, returns, side)
+    return 2 if share == 1 else 0 if share == 0 else 1
 
 
 def _is_polyglot(game: Game) -> bool:

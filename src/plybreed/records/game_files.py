@@ -79,9 +79,9 @@ class GameFile:
     def openings(self, plies: int) -> Iterator[Record]:
         """Games with a known result are played no further than `plies`, which is much quicker.
 
-        Rolls do not count, so a game with dice is played to its end.
+        Rolls do not count, so a game with dice is played to its end, as is any but a plain duel.
         """
-        if self.game and self.game.has_chance:
+        if self.game and (self.game.has_chance or not self.game.is_plain_duel):
             yield from self
             return
         for number, transcript in enumerate(self.transcripts(), 1):
@@ -215,7 +215,7 @@ def _numbered_files(path: Path) -> list[Path]:
 def check_can_start(path: Path, position: Position) -> None:
     """Refuse now a start that the file could not hold once the game has been played."""
     FILE_TYPES[path.suffix.lower()].write(
-        PlayedGame.by_the_rules(position), Heading("", "", ("", ""))
+        PlayedGame.by_the_rules(position), Heading("", "", [""] * position.game.players)
     )
 
 

@@ -7,12 +7,13 @@ from datetime import date
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.replay import move_numbers, numbering
-from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame
+from plybreed.records.scanner import is_one_word
+from plybreed.records.transcript import FIRST_SCORES, Ending, Heading, PlayedGame, player_tags
 from plybreed.support.errors import printable
 
 LINE_WIDTH = 79
 MAX_TEXT_LENGTH = 200  # PGN's lines hold 255 characters
-BARE_MOVE = re.compile(r"(?!N$|ep$)[A-Za-z0-9][-A-Za-z0-9=+#]*")
+BARE_MOVE = re.compile(r"[A-Za-z0-9][-A-Za-z0-9=+#]*")
 
 
 def write_game(
@@ -20,16 +21,18 @@ def write_game(
 ) -> str:
     positions = played.position.past()
     game, start = positions[0].game, positions[0]
-    white, black = tuple(map(as_text, heading.names))[:: -1 if game.side_names[0] == "Black" else 1]
+    seats = sorted(player_tags(game), key=lambda tag: tag != "White")
+    names = dict(zip(player_tags(game), map(as_text, heading.names), strict=True))
     roster = {
         "Event": as_text(heading.event),
         "Site": "?",
         "Date": f"{heading.day or date.today():%Y.%m.%d}",
         "Round": heading.round,
-        "White": white,
-        "Black": black,
+        **{tag: names[tag] for tag in seats},
         "Result": result,
     }
+    if not game.is_plain_duel and (returns := played.returns):
+        roster["Returns"] = " ".join(repr(it + 0.0).removesuffix(".0") for it in returns)
     setup = {} if start == game.position() else {"SetUp": "1", "FEN": str(start)}
     facts = {"PlyCount": str(len(positions) - 1), "Termination": played.ending.value}
     if heading.tags is not None:
@@ -54,16 +57,16 @@ def as_text(name: str) -> str:
 
 def _numbered_moves(positions: Sequence[Position]) -> Iterator[str]:
     """With dice a turn may have many plies, so the second side's turns are numbered too."""
-    dice, turn = positions[0].game.has_chance, ""
+    game, turn, move = positions[0].game, "", ""
     for before, after, number in zip(
         positions, positions[1:], move_numbers(positions), strict=False
     ):
-        move = after.describe_last_move()
-        joins_a_roll = dice and move.startswith("x")  # 3 x2 would be read as the capture 3x2
-        if not BARE_MOVE.fullmatch(move) or move in FIRST_SCORES or joins_a_roll:
+        follows_a_number, move = game.has_chance or move[-1:].isdigit(), after.describe_last_move()
+        joins = follows_a_number and move.startswith("x")  # 3 x2 would be read as the capture 3x2
+        if not (BARE_MOVE.fullmatch(move) and is_one_word(move)) or move in FIRST_SCORES or joins:
             move = _string(move)  # only in a user's game
-        numbered = not before.previous or (before.mover != CHANCE if dice else before.mover == 0)
-        if numbered and turn != numbering(number, before.mover):
+        numbered = before.mover != CHANCE if game.has_chance else before.mover == 0
+        if (numbered or not before.previous) and turn != numbering(number, before.mover):
             turn = numbering(number, before.mover)
             move = f"{turn} {move}"
         yield move

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from plybreed.games.board import square_name
 from plybreed.games.game import Game
+from plybreed.games.move_lists import QUOTED, play_listed
 from plybreed.games.notes import gathering_notes
 from plybreed.games.position import Position
 from plybreed.native import Words
@@ -19,8 +20,7 @@ from plybreed.support.errors import InputError, quote
 from plybreed.support.files import read_lines
 
 OFFSETS = re.compile(r"-?[0-9]{1,2}(?:(?:\s*,\s*|\s+)-?[0-9]{1,2})+,?")
-MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]+\.+")
-COMMENT = re.compile(r"^\s*#|\s#|;")
+COMMENT = re.compile(rf"{QUOTED.pattern}|(?P<comment>^\s*#|\s#|;)")
 
 Item = TypeVar("Item")
 
@@ -66,7 +66,8 @@ def read_openings(path: Path, game: Game, wanted: int, seed: int) -> list[Line]:
 
 
 def _without_comment(line: str) -> str:
-    return COMMENT.split(line, maxsplit=1)[0].strip()
+    starts = (it.start() for it in COMMENT.finditer(line) if it["comment"])
+    return line[: next(starts, None)].strip()
 
 
 def _sample(items: Iterable[Item], size: int, seed: int) -> list[Item]:
@@ -102,20 +103,20 @@ def _from_line(notes: FileNotes, game: Game, number: int, line: str) -> Line:
 
 def _read_line(game: Game, line: str) -> Position:
     text = _without_comment(line)
+    position = game.position()
+    if game.protocol == "gomocup" and OFFSETS.fullmatch(text):
+        text = " ".join(_moves_from_centre(position.board().width, text))
+    if game.protocol == "json":  # a move may have a slash, and a position may have none
+        with suppress(InputError):
+            return _after(position, text) if "/" in text else game.position(text)
     if "/" in text or re.match(r"\W*(FEN\W+)?[WB?]:", text, re.IGNORECASE):
         is_epd = game.protocol == "uci" and text[0].isalnum()  # where ; ends an operation
         return game.position(line if is_epd else text)
-    position = game.position()
-    if position.board().height == 1:  # so that a position has no slash to be known by
-        with suppress(InputError):
-            return game.position(text)
-    if game.protocol == "gomocup" and OFFSETS.fullmatch(text):
-        moves = _moves_from_centre(position.board().width, text)
-    else:
-        moves = MOVE_NUMBER.sub(" ", text).replace(",", " ").split()
-    for move in moves:
-        position = position.play(move)
-    return position
+    return _after(position, text)
+
+
+def _after(start: Position, moves: str) -> Position:
+    return [start, *play_listed(start, moves, numbered=True)][-1]
 
 
 def _moves_from_centre(size: int, text: str) -> list[str]:

@@ -33,4 +33,5 @@ def read(number: int, transcript: Transcript, game: Game | None) -> Record:
 def write(played: PlayedGame, heading: Heading) -> str:
     title = played.position.game.title
     tags = {} if title == USUAL_GAME else {"Variant": title}
-    return movetext.write_game(played, heading, played.result, tags, terminator=played.result)
+    result = played.pgn_result
+    return movetext.write_game(played, heading, result, tags, terminator=result)

@@ -1,6 +1,8 @@
 """Playing a transcript's moves by the rules."""
 
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from plybreed.games.game import Game
@@ -8,8 +10,17 @@ from plybreed.games.notes import gathering_notes
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.scanner import PLAIN
-from plybreed.records.transcript import FIRST_SCORES, UNKNOWN_RESULT, PlayedGame, SetUp, Transcript
-from plybreed.support.errors import AmbiguousMoveError, InputError
+from plybreed.records.transcript import (
+    FIRST_SCORES,
+    UNKNOWN_RESULT,
+    PlayedGame,
+    Returns,
+    SetUp,
+    Transcript,
+    player_tags,
+    write_returns,
+)
+from plybreed.support.errors import AmbiguousMoveError, InputError, quote
 
 NULL_MOVES = ("--", "Z0", "@@@@")
 MAX_READINGS = 32  # of ambiguous moves, followed side by side until later moves decide
@@ -38,24 +49,55 @@ class Record(NamedTuple):
     @property
     def names(self) -> list[str]:
         """By side."""
-        black_starts = self.position and self.position.game.side_names[0] == "Black"
-        sides = ("Black", "White") if black_starts else ("White", "Black")
-        return [self.transcript.tag(side) or "?" for side in sides]
+        tags = player_tags(self.position and self.position.game)
+        return [self.transcript.tag(tag) or "?" for tag in tags]
 
     @property
     def result(self) -> str:
-        """As the file has it, or else as the board shows it."""
+        """As the file has it, or else as the board shows it. Past a plain duel, the returns."""
+        if self.position and not self.position.game.is_plain_duel and (returns := self.returns):
+            return write_returns(returns)
+        return self._pgn_result
+
+    @property
+    def first_score(self) -> float | None:
+        """For the side that starts a duel, if the result is known."""
+        return FIRST_SCORES.get(self._pgn_result.replace(" ", ""))
+
+    @property
+    def returns(self) -> Returns | None:
+        """Each side's, as the file has them, or else as the board shows them."""
+        if self.position is None:
+            return None
+        if (game := self.position.game).is_plain_duel:
+            score = self.first_score
+            return None if score is None else (2 * score - 1, 1 - 2 * score)
+        outcome = None if self.error else self.position.outcome
+        return _stated_returns(self.transcript, game) or (outcome.returns if outcome else None)
+
+    @property
+    def _pgn_result(self) -> str:
         for given in (self.transcript.tag("Result").translate(PLAIN), self.transcript.terminator):
             if given not in ("", "?", UNKNOWN_RESULT):
                 return given
         if self.position and not self.error:
-            return PlayedGame.by_the_rules(self.position).result
+            return PlayedGame.by_the_rules(self.position).pgn_result
         return UNKNOWN_RESULT
 
-    @property
-    def first_score(self) -> float | None:
-        """For the side that starts the game, if the result is known."""
-        return FIRST_SCORES.get(self.result.replace(" ", ""))
+
+def _stated_returns(transcript: Transcript, game: Game) -> Returns | None:
+    with suppress(ValueError):
+        returns = tuple(map(float, transcript.tag("Returns").split()))
+        if len(returns) == game.players and all(map(math.isfinite, returns)):
+            return returns
+    return None
+
+
+def _fault_in_returns(transcript: Transcript, game: Game) -> str | None:
+    text = "" if game.is_plain_duel else transcript.tag("Returns")
+    if text and not _stated_returns(transcript, game):
+        return f"Its Returns, {quote(text)}, are not {game.players} numbers, one for each side."
+    return None
 
 
 def replay(number: int, transcript: Transcript, games: Sequence[Game]) -> Record:
@@ -87,7 +129,9 @@ def _replay_as(number: int, transcript: Transcript, game: Game) -> Record:
     if len(readings) > 1:
         certain, fault = doubt or (before, faults[0])
         return Record(number, transcript, certain, _at_move(certain, fault))
-    return Record(number, transcript, readings[0], transcript.fault)
+    return Record(
+        number, transcript, readings[0], transcript.fault or _fault_in_returns(transcript, game)
+    )
 
 
 def _follow(position: Position, move: str | SetUp, faults: list[InputError]) -> Iterator[Position]:
@@ -119,13 +163,15 @@ def move_numbers(positions: Sequence[Position], by_turns: bool = False) -> Itera
     """
     game, last_mover = positions[0].game, None
     number = game.move_number(positions[0].state())
-    ending_a_move = (1,) if by_turns or game.has_chance else (0, 1)
+    shares_numbers = (by_turns or game.has_chance) and game.players > 1
     for position in positions:
-        number += position.mover == 0 and last_mover in ending_a_move
+        if position.mover != CHANCE:
+            if last_mover is not None:
+                number += position.mover < last_mover if shares_numbers else position.mover == 0
+            last_mover = position.mover
         yield number
-        last_mover = last_mover if position.mover == CHANCE else position.mover
 
 
 def numbering(number: int, mover: int) -> str:
     """What stands before a move in a file."""
-    return f"{number}..." if mover == 1 else f"{number}."
+    return f"{number}..." if mover > 0 else f"{number}."

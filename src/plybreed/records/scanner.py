@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from plybreed.records.transcript import SetUp, Transcript
 from plybreed.support.errors import quote
 
-MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 20_000
+MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 100_000
 MAX_WORD_LENGTH = 200  # no move is so long, so the rest would only fill memory
 CUT_SHORT = "It is cut short, with no result at its end. If it is whole, end it with one, or *."
 PROGRAMS_TAGS = ("Result", "PlyCount", "Termination")
@@ -37,6 +37,12 @@ def scan(lines: Iterable[str], results: Iterable[str]) -> Iterator[Transcript | 
     for line in lines:
         yield from scanner.read_line(line)
     yield from scanner.finish(last=True)
+
+
+def is_one_word(move: str) -> bool:
+    """Whether it is read back whole, and as a move, without quotation marks."""
+    token = TOKEN.match(move[:MAX_WORD_LENGTH])
+    return bool(token and token["word"] == move and not REMARK.fullmatch(move))
 
 
 class _Scanner:
@@ -171,6 +177,7 @@ class _Scanner:
         self.looks_played |= plausible
         if len(game.moves) == MAX_MOVES:
             self._fail(f"It has more than the limit of {MAX_MOVES:,} plies.")
+            game.moves.clear()  # playing them would only delay the refusal
         if not game.fault:
             game.moves.append(move)
 

@@ -1,13 +1,18 @@
 """A game as a file has it, before any rules are applied, and a game that is ready to be written."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from types import MappingProxyType
 from typing import NamedTuple
 
+import numpy as np
+
+from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.returns import fill_returns, team_return
+from plybreed.games.rules import DRAW
 
 UNKNOWN_RESULT = "*"
 FIRST_SCORES = (
@@ -16,6 +21,28 @@ FIRST_SCORES = (
     | dict.fromkeys(("0-1", "0-2", "0-10"), 0.0)
 )
 """The score of the side that starts the game, by a file's result."""
+
+Returns = tuple[float, ...]
+
+
+def player_tags(game: Game | None) -> list[str]:
+    """The tag that names each side's player."""
+    if game and game.players != 2:
+        return [f"Player{side + 1}" for side in range(game.players)]
+    return ["Black", "White"] if game and game.side_names[0] == "Black" else ["White", "Black"]
+
+
+def write_returns(returns: Sequence[float]) -> str:
+    """For people, as in 12:7:-3."""
+    return ":".join(f"{it:z.{3 if abs(it) < 1 else 7}g}" for it in returns)
+
+
+def share_of_win(game: Game, returns: Sequence[float], side: int) -> float:
+    """1 for the team that is ahead, split among those that are level. NaN where it has no rival."""
+    teams, values = np.array(game.teams), np.array(returns, float)
+    totals = {team: team_return(teams, values, at) for at, team in enumerate(game.teams)}
+    leaders = [team for team, total in totals.items() if total == max(totals.values())]
+    return (game.teams[side] in leaders) / len(leaders) if len(totals) > 1 else np.nan
 
 
 class SetUp(NamedTuple):
@@ -60,6 +87,8 @@ class PlayedGame(NamedTuple):
     winner: int | None
     ending: Ending
     reason: str
+    awarded: Returns | None = None
+    """The returns, where a referee or a file has set them."""
 
     @classmethod
     def by_the_rules(cls, position: Position) -> "PlayedGame":
@@ -68,8 +97,25 @@ class PlayedGame(NamedTuple):
         return cls(position, None, Ending.UNFINISHED, "unfinished")
 
     @property
+    def returns(self) -> Returns | None:
+        """Each side's, unless it is unfinished."""
+        if self.awarded or self.ending is Ending.UNFINISHED:
+            return self.awarded
+        game, result = self.position.game, DRAW if self.winner is None else self.winner
+        returns = np.zeros(game.players)
+        fill_returns(game.rules.stakes, self.position.state(), result, returns)
+        return tuple(returns.tolist())
+
+    @property
     def result(self) -> str:
-        if self.ending is Ending.UNFINISHED:
+        """For people: as PGN has it in a plain duel, and otherwise the returns."""
+        returns = None if self.position.game.is_plain_duel else self.returns
+        return write_returns(returns) if returns else self.pgn_result
+
+    @property
+    def pgn_result(self) -> str:
+        """It can tell only of a duel."""
+        if self.ending is Ending.UNFINISHED or not self.position.game.is_duel:
             return UNKNOWN_RESULT
         return {0: "1-0", 1: "0-1", None: "1/2-1/2"}[self.winner]
 
@@ -83,7 +129,7 @@ class Note(NamedTuple):
 class Heading(NamedTuple):
     event: str
     round: str
-    names: tuple[str, str]
+    names: Sequence[str]
     """By side."""
     tags: Mapping[str, str] | None = None
     """Those of the file that the game was read from, if it is being copied."""
