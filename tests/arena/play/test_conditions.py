@@ -75,7 +75,7 @@ def test_bad_openings(cli, name, text, said):
 
 def test_adjudication_needs_both_sides_to_agree_for_long_enough():
     def verdicts(scores, first_ply=0):
-        judge, agreed = Adjudication(resign=5, draw=0.1).new_adjudicator(), []
+        judge, agreed = Adjudication(resign=5, draw=0.1).new_adjudicator(load_game("tictactoe")), []
         start_hearing(judge)
         for ply, score in enumerate(scores):
             if score is not None:

@@ -93,7 +93,7 @@ def summarise(a: str, b: str, results: Results, seconds: float) -> MatchResult:
         pairs=pairs,
         distinct_pairs=distinct,
         forfeits=int(np.count_nonzero(results.forfeits)),
-        forfeits_by=results.forfeits_by_seat(),
+        forfeits_by=results.forfeits_by_player(),
         verdict=verdict(a, b, rating),
         seconds=seconds,
     )

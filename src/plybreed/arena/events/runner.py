@@ -16,7 +16,7 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.balanced_openings import judges_for
 from plybreed.arena.play.batches import Matchup, Played
 from plybreed.arena.play.hosting import GameReport
-from plybreed.arena.play.results import FORFEIT_BY_SEAT, Forfeit
+from plybreed.arena.play.results import Forfeit
 from plybreed.native import Words, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.transcript import Heading
@@ -108,8 +108,7 @@ class Runner:
         self, count: int, names: tuple[str, str], forfeit: int, reason: str
     ) -> None:
         """The first few are shown as they happen. More are kept, and always each player's first."""
-        seats = zip(names, FORFEIT_BY_SEAT, strict=True)
-        name = " and ".join(name for name, seat in seats if forfeit & seat)
+        name = " and ".join(name for index, name in enumerate(names) if forfeit >> index & 1)
         text = f"Game {count} is forfeited by {name}. {reason}"
         if len(self.forfeit_reasons) < FORFEITS_LOGGED:
             log.warning("%s", text)

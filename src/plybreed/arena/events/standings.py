@@ -82,7 +82,7 @@ class Ledger:
             played = results.forfeits != Forfeit.BOTH
             tallies[a, b] += np.bincount(results.points * played, minlength=3)
             tallies[b, a] += np.bincount((2 - results.points) * played, minlength=3)
-            forfeits[[a, b]] += results.forfeits_by_seat()
+            forfeits[[a, b]] += results.forfeits_by_player()
             meetings.append(_meeting(a, b, results))
         ratings, rows = rate_jointly(size, meetings, anchor, self.independent), []
         for player, (losses, draws, wins) in enumerate(tallies.sum(axis=1).tolist()):

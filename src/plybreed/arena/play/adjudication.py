@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.seats import UNIT
-from plybreed.games.rules import DRAW, ONGOING
+from plybreed.games.game import Game
+from plybreed.games.rules import DRAW, MAX_PLAYERS, ONGOING
 from plybreed.native import Words, shared
 from plybreed.support.errors import InputError, check_range
 
@@ -38,10 +39,17 @@ class Adjudication:
         if self.max_plies is not None:
             check_range("The most plies", self.max_plies, 1, 1_000_000)
 
-    def new_adjudicator(self) -> "Adjudicator":
+    @property
+    def hears_scores(self) -> bool:
+        return self.resign is not None or self.draw is not None
+
+    def new_adjudicator(self, game: Game) -> "Adjudicator":
+        """A forecast names a winner and no returns, so only a plain duel ends by one."""
+        if self.hears_scores and not game.is_plain_duel:
+            return Adjudication().new_adjudicator(game)
         resign = max(round(min((self.resign or math.inf) * UNIT, UNREACHABLE)), 1)
         draw = -1 if self.draw is None else round(min(self.draw * UNIT, UNREACHABLE))
-        forecast, moves = np.zeros(1, np.int64), np.zeros(2, np.int64)
+        forecast, moves = np.zeros(1, np.int64), np.zeros(MAX_PLAYERS, np.int64)
         return Adjudicator(resign, draw, self.for_training, forecast, moves)
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.play import loop
-from plybreed.arena.play.results import LAST_STATE, PLIES
+from plybreed.arena.play.results import PLIES, last_state_column
 from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.seats import NO_SCORE, UNIT, Seat
@@ -54,6 +54,8 @@ def judges_for(
     game: Game, a: Strategy, b: Strategy, brain: Brain | None = None
 ) -> tuple[Strategy, ...]:
     """Players that do not search miss a deep lead, and finding it would outlast their games."""
+    if not game.is_plain_duel:  # elsewhere no one number says how level a position is
+        return ()
     brain = brain or usual_judge(game)
     name = "mcts" if isinstance(brain, PlayoutBrain) else "champion"
     if isinstance(a, MoveScoring) and isinstance(b, MoveScoring):
@@ -73,7 +75,8 @@ def new_chooser(
     trial: loop.Loop, judges: Sequence[Seat], parameters: Ints
 ) -> Callable[[Words, int], int]:
     """The one or two judges have the same brain."""
-    memory = np.zeros(LAST_STATE, np.int64), np.full(2, -1, np.int64), np.zeros(1, np.int64)
+    result = np.zeros(last_state_column(len(trial.seats)), np.int64)
+    memory = result, np.full(2, -1, np.int64), np.zeros(1, np.int64)
     return bind(
         _choose, _Chooser(trial, judges[0], judges[-1], len(judges) > 1, parameters, *memory)
     )
@@ -81,7 +84,7 @@ def new_chooser(
 
 @kernel
 def _choose(chooser: _Chooser, entry: Words, number: int) -> int:
-    seed = loop.opening_seed(entry[loop.SEED], number)
+    seed = loop.opening_seed(entry[loop.SEED], number, 2)
     last, plies = chooser.last_entry, entry[loop.OPENING_PLIES]
     if last[0] != seed or last[1] != plies or len(entry) != loop.START:
         last[0], last[1] = seed, plies

@@ -1,8 +1,8 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate, groupby
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -17,9 +17,10 @@ from plybreed.arena.play.hosting import (
     pausing_seat,
 )
 from plybreed.arena.play.results import Results
+from plybreed.arena.play.rotations import Rotation, rotation_length
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
-from plybreed.games.rules import HISTORY_LENGTH
+from plybreed.games.rules import HISTORY_LENGTH, MAX_PLAYERS
 from plybreed.native import Nothing, bind
 from plybreed.players.strategy import Host, Strategy
 from plybreed.support.cancellation import Cancellation
@@ -28,7 +29,10 @@ MIN_BATCH = 6  # games
 
 
 class Matchup(NamedTuple):
-    """Games between two strategies. A starts the even-numbered ones, and B the odd."""
+    """Games in which A takes each team in turn over one deal, and B has the rest.
+
+    Where there is only one team, as in a solo game, A plays alone.
+    """
 
     a: Strategy
     b: Strategy
@@ -37,15 +41,51 @@ class Matchup(NamedTuple):
     opening_plies: int
     first_game: int = 0
     max_plies: int = 0
-    """At which a game is drawn, if above 0."""
+    """At which a game is cut short, if above 0."""
     start: tuple[int, ...] = ()
     """A state with no past, in place of the usual one."""
     judges: tuple[Strategy, ...] = ()
     """The compiled searches that balance the openings. Without any they are plain random."""
+    others: tuple[Strategy, ...] = ()
+    """With these, every team has a player of its own."""
+    splits_teams: bool = False
+    """Whether the players rotate over the sides, and not over the teams."""
+
+    @classmethod
+    def among(cls, game: Game, players: Sequence[Strategy], *run: Any, **more: Any) -> "Matchup":
+        """One player for every side, two, or one for each team or for each side."""
+        a, b, *others = players if len(players) > 1 else [*players] * 2
+        splits = len(players) > rotation_length(game.teams)
+        return cls(a, b, *run, **more)._replace(others=tuple(others), splits_teams=splits)
+
+    @classmethod
+    def self_play(
+        cls, game: Game, player: Strategy, seed: int, opening_plies: int, deal: int, **more: Any
+    ) -> "Matchup":
+        """The first game of that deal's rotation, since the others would open the same way."""
+        first_game = deal * rotation_length(game.teams)
+        return cls(player, player, 1, seed, opening_plies, first_game, **more)
+
+    @property
+    def players(self) -> tuple[Strategy, ...]:
+        return self.a, self.b, *self.others
+
+    def with_players(self, replace: Callable[[Strategy], Strategy]) -> "Matchup":
+        a, b, *others = map(replace, self.players)
+        return self._replace(a=a, b=b, others=tuple(others))
+
+    def rotation(self, game: Game) -> Rotation:
+        return Rotation.of(game.teams, len(self.players), self.splits_teams)
+
+    def opening_seed(self, game: Game) -> int:
+        """That of its first game, from which `rules.start` deals."""
+        length = game.players if self.splits_teams else rotation_length(game.teams)
+        return loop.opening_seed(self.seed, self.first_game, length)
 
     def seating(self) -> Hashable:
         judges = [(it.seating(), it.parameters().tobytes()) for it in self.judges]
-        return self.a.seating(), self.b.seating(), bool(self.start), *judges
+        seatings = tuple([it.seating() for it in self.players])
+        return seatings, self.splits_teams, bool(self.start), *judges
 
     def part(self, skipped: int, games: int) -> "Matchup":
         """So many of its games, after those skipped."""
@@ -54,14 +94,17 @@ class Matchup(NamedTuple):
         return self._replace(games=games, first_game=self.first_game + skipped)
 
     def needs_calling_thread(self) -> bool:
-        return self.a.needs_calling_thread or self.b.needs_calling_thread
+        return any(it.needs_calling_thread for it in self.players)
 
     def games_at_once(self) -> int:
-        return min(self.a.games_at_once, self.b.games_at_once)
+        return min(it.games_at_once for it in self.players)
+
+    def games_per_batch(self) -> int:
+        return min(it.games_per_batch for it in self.players)
 
 
 def split_into_batches(matchups: Sequence[Matchup], workers: int) -> Iterator[list[Matchup]]:
-    """Cut matchups, in order, into batches whose games can share two seats.
+    """Cut matchups, in order, into batches whose games can share their seats.
 
     Batches shrink as the work runs out: large ones spend less time in Python, and small ones let
     the workers finish together. With 0 workers there is nobody to wait for.
@@ -74,7 +117,7 @@ def split_into_batches(matchups: Sequence[Matchup], workers: int) -> Iterator[li
             while done < each.games:
                 if not batch:
                     share = max(left // (workers + 1), MIN_BATCH)
-                    room = min(share, each.a.games_per_batch, each.b.games_per_batch)
+                    room = min(share, each.games_per_batch())
                 taken = min(each.games - done, room)
                 batch.append(each.part(done, taken))
                 done, room, left = done + taken, room - taken, left - taken
@@ -117,10 +160,10 @@ def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
     return [finished[index] for index in range(len(batches))]
 
 
-def _entry(each: Matchup, a_starts: int, b_starts: int, b_ends: int) -> tuple[int, ...]:
-    """Its row of the loop's schedule, with the places of the two players' parameters."""
+def _entry(each: Matchup, bounds: Sequence[int]) -> tuple[int, ...]:
+    """Its row of the loop's schedule, with the places of its players' parameters."""
     run = each.seed, each.first_game, each.games, each.opening_plies, each.max_plies
-    return *run, a_starts, b_starts, b_starts, b_ends, *each.start
+    return *run, *bounds, *[0] * (MAX_PLAYERS + 1 - len(bounds)), *each.start
 
 
 class _Seated(NamedTuple):
@@ -143,16 +186,25 @@ class Worker:
         return played
 
     def start(self, batch: Sequence[Matchup]) -> Steps[Played]:
-        parameters = [player.parameters() for each in batch for player in (each.a, each.b)]
+        parameters = [player.parameters() for each in batch for player in each.players]
         bounds = list(accumulate(map(len, parameters), initial=0))
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
             self._build_loop(batch[0], capacity=2 * bounds[-1])
         np.concatenate(parameters, out=self._loop.parameters[: bounds[-1]])
-        entries = map(_entry, batch, bounds[::2], bounds[1::2], bounds[2::2])
-        schedule = np.array(list(entries), np.int64)
+        count = len(batch[0].players)
+        entries = [
+            _entry(it, bounds[at * count : (at + 1) * count + 1]) for at, it in enumerate(batch)
+        ]
+        schedule = np.array(entries, np.int64)
         state_size = self.conditions.last_states * self.game.state_size
         games = sum(each.games for each in batch)
-        results = Results.blank(games, state_size, self.conditions.plies_kept)
+        results = Results.blank(
+            games,
+            state_size,
+            self.conditions.plies_kept,
+            self.game.teams,
+            self._loop.rotation.players,
+        )
         if self._refereed:
             return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
         if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
@@ -170,10 +222,14 @@ class Worker:
 
     def _build_loop(self, matchup: Matchup, capacity: int) -> None:
         self._seating, game, conditions = None, self.game, self.conditions
-        seats = self._seat(0, matchup.a, capacity), self._seat(1, matchup.b, capacity)
-        self._loop = self._new_loop(seats, capacity)
-        if matchup.judges:
-            trial = self._new_loop([pausing_seat()] * 2, 0)
+        rotation = matchup.rotation(game)
+        seated = [matchup.players[it] for it in rotation.players_by_seat()]
+        for index in [it for it in self._hosts if it >= len(seated)]:
+            self._hosts.pop(index).host.close()
+        seats = [self._seat(index, it, capacity) for index, it in enumerate(seated)]
+        self._loop = self._new_loop(rotation, seats, capacity)
+        if matchup.judges and game.is_duel:
+            trial = self._new_loop(rotation, [pausing_seat()], 0)
             parameters = matchup.judges[0].parameters()
             judges = [
                 cast(Seat, it.seat(game, len(parameters), self.cancellation))
@@ -183,14 +239,15 @@ class Worker:
         may_forfeit = self._hosts or any(len(it.clock) for it in seats)
         if may_forfeit or conditions.openings or conditions.recorded:
             hosts = {index: seated.host for index, seated in self._hosts.items()}
-            self._refereed = HostedLoop(game, self._loop, hosts, conditions)
+            self._refereed = HostedLoop(game, self._loop, seats, hosts, conditions)
         else:
             self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
         self._seating, self._capacity = matchup.seating(), capacity
 
-    def _new_loop(self, seats: Sequence[Seat], capacity: int) -> loop.Loop:
+    def _new_loop(self, rotation: Rotation, seats: Sequence[Seat], capacity: int) -> loop.Loop:
         game, conditions = self.game, self.conditions
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
+        returns = np.zeros(game.players)
         return loop.Loop(
             game.rules,
             game.hides_information,
@@ -198,9 +255,10 @@ class Worker:
             game.new_opening_moves(),
             bind(loop.first_candidate, Nothing()),
             game.max_plies,
-            conditions.adjudication.new_adjudicator(),
-            seat_a=seats[0],
-            seat_b=seats[1],
+            conditions.adjudication.new_adjudicator(game),
+            rotation,
+            loop.numbered(seats),
+            seats=np.zeros(game.players, np.int64),
             parameters=np.zeros(capacity, np.int32),
             state=np.zeros(game.state_size, np.int64),
             determinization=np.zeros(game.state_size, np.int64),
@@ -209,6 +267,8 @@ class Worker:
             weights=np.zeros(game.max_moves, np.int64),
             last_mover=np.zeros(1, np.int64),
             played=np.zeros(longest, np.int64),
+            returns=returns,
+            return_words=returns.view(np.int64),
             cancelled=self.cancellation.flag,
         )
 

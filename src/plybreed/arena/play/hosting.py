@@ -8,22 +8,15 @@ import numpy as np
 
 from plybreed.arena.play import loop
 from plybreed.arena.play.adjudication import Adjudication
-from plybreed.arena.play.results import (
-    AGREED,
-    FINGERPRINT,
-    FORFEIT,
-    FORFEIT_BY_SEAT,
-    PLIES,
-    POINTS,
-    Forfeit,
-    Results,
-)
+from plybreed.arena.play.forfeits import after_forfeits, ends_at_forfeit
+from plybreed.arena.play.results import AGREED, FINGERPRINT, FORFEIT, PLIES, POINTS, Results
 from plybreed.brains.seats import ASK_PYTHON, NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.games.rules import MOVER
-from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel
+from plybreed.games.returns import leader
+from plybreed.games.rules import DRAW, MOVER
+from plybreed.native import Floats, Nothing, WordGrid, Words, bind_all, kernel, random_below
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import Line
 from plybreed.records.transcript import Ending, PlayedGame
@@ -42,7 +35,7 @@ class Conditions(NamedTuple):
     """What holds for every game of an event."""
 
     openings: Sequence[Line] = ()
-    """Taken in turn by the pairs of games, in place of random ones."""
+    """Taken in turn by the rotations, in place of random ones."""
     adjudication: Adjudication = Adjudication()
     recorded: bool = False
     """Whether every game is reported, and not only forfeits."""
@@ -56,10 +49,13 @@ class GameReport(NamedTuple):
     number: int
     line: Line
     winner: int | None
+    returns: tuple[float, ...]
+    players: tuple[int, ...]
+    """Both are by side."""
     ending: Ending = Ending.NORMAL
     reason: str = ""
     hung: bool = False
-    """Whether the player that forfeited had to be stopped."""
+    """Whether a player that forfeited had to be stopped."""
 
     def played(self, game: Game) -> PlayedGame:
         position = self.line.end(game)
@@ -67,7 +63,9 @@ class GameReport(NamedTuple):
             return PlayedGame(position, self.winner, self.ending, self.reason)
         if position.outcome:
             return PlayedGame.by_the_rules(position)
-        return PlayedGame(position, None, Ending.ADJUDICATION, "it reached the limit on plies")
+        return PlayedGame(
+            position, self.winner, Ending.ADJUDICATION, "it reached the limit on plies"
+        )
 
 
 def pausing_seat() -> Seat:
@@ -85,12 +83,18 @@ def overrun(game: Game) -> InputError:
 
 
 class HostedLoop:
-    """`hosts` holds the host of each seat that has one, by its index."""
+    """`hosts` holds the host of each seat that has one, by its number."""
 
     def __init__(
-        self, game: Game, record: loop.Loop, hosts: dict[int, Host], conditions: Conditions
+        self,
+        game: Game,
+        record: loop.Loop,
+        seats: Sequence[Seat],
+        hosts: dict[int, Host],
+        conditions: Conditions,
     ) -> None:
         self.game, self.loop, self.hosts, self.conditions = game, record, hosts, conditions
+        self.seats = seats
         self.open_game, self.play_on, self.make_move = bind_all(
             record, loop.open_game, loop.play_on, loop.follow_move
         )
@@ -103,7 +107,7 @@ class HostedLoop:
             for number in range(first, first + entry[loop.GAME_COUNT]):
                 if self.loop.cancelled[0]:
                     return {}
-                report = yield from _Referee(self, entry, number, results.rows[row]).play()
+                report = yield from _Referee(self, entry, number, results[row : row + 1]).play()
                 if self.conditions.recorded or results.forfeits[row]:
                     reports[row] = report
                 row += 1
@@ -111,34 +115,44 @@ class HostedLoop:
 
 
 class _Referee:
-    """Runs one game. A *seat* is 0 for A and 1 for B, and A has the side `number % 2`."""
+    """Runs one game."""
 
-    def __init__(self, hosted: HostedLoop, entry: Words, number: int, result: Words) -> None:
-        self.hosted, self.entry, self.number, self.result = hosted, entry, number, result
-        self.clocks = {seat: host.clock for seat, host in hosted.hosts.items()}
-        self._seat = 0  # the one that was last asked for anything
+    def __init__(self, hosted: HostedLoop, entry: Words, number: int, results: Results) -> None:
+        self.hosted, self.game, self.entry, self.number = hosted, hosted.game, entry, number
+        self.result, self.returns, self.players = (
+            results.rows[0],
+            results.returns[0],
+            results.players[0],
+        )
+        self._deal, self._turn = divmod(number, length := hosted.loop.rotation.games)
+        self._seed = loop.opening_seed(int(entry[loop.SEED]), number, length)
         self._position, self._plies_followed = self._open(), 0
         self.start = self._position.state()
+        seats = hosted.loop.seats.tolist()
+        self.seats = [hosted.seats[it] for it in seats]
+        self.hosts = {side: hosted.hosts[it] for side, it in enumerate(seats) if it in hosted.hosts}
+        self.clocks = {side: host.clock for side, host in self.hosts.items()}
+        self.forfeits: dict[int, ForfeitError] = {}
+        """By side, in the order in which they happened."""
+        self._plies_before_forfeit = 0
 
     def play(self) -> Steps[GameReport]:
-        absences = {}
-        for seat, host in self.hosted.hosts.items():
+        for side, host in self.hosts.items():
             try:
                 host.begin()
             except ForfeitError as forfeit:
-                self._seat, absences[seat] = seat, forfeit
-        if len(absences) == 2:
-            self.result[FORFEIT] = Forfeit.BOTH
-            return self._end(None, Ending.UNFINISHED, "Neither player could start.")
+                self._unseat(side, forfeit)
+        nobody_came = len(self.forfeits) == self.game.players and any(self.players)
         try:
-            if absences:
-                return self._forfeit(absences[self._seat])
-            return (yield from self._play_out())
-        except ForfeitError as forfeit:
-            return self._forfeit(forfeit)
+            yield from self._play_out()
         except Exception as error:
             error.add_note(self._whereabouts())
             raise
+        if self.forfeits:
+            return self._report_forfeits(nobody_came)
+        if self.result[AGREED]:
+            return self._report(Ending.ADJUDICATION, "both players' scores agree")
+        return self._report()
 
     def _whereabouts(self) -> str:
         moves = " ".join(it.last_move_name for it in self._position.past()[1:])
@@ -156,34 +170,32 @@ class _Referee:
         )
         hosted.open_game(self.entry, self.number, self.result)
         if not openings:
-            seed = loop.opening_seed(self.entry[loop.SEED], self.number)
-            hosted.game.rules.start(start := np.zeros_like(state), seed)
+            hosted.game.rules.start(start := np.zeros_like(state), self._seed)
             start[: len(self.entry) - loop.START] = self.entry[loop.START :]
             return Position(hosted.game, start)
-        opening = openings[self.number // 2 % len(openings)]
+        opening = openings[self._deal % len(openings)]
         state[:] = opening.start
         self.result[FINGERPRINT] = hash(tuple(state.tolist()))
         for move in opening.moves:
             hosted.make_move(move, NO_SCORE, self.result)
         return Position(hosted.game, opening.start.copy(), source=opening.source)
 
-    def _play_out(self) -> Steps[GameReport]:
+    def _play_out(self) -> Steps[None]:
         hosted, result = self.hosted, self.result
-        while (status := hosted.play_on(self.entry, self.number, result)) == loop.PAUSED:
-            if hosted.loop.cancelled[0]:
-                break
-            move, score = yield from self._ask(self._catch_up())
-            hosted.make_move(move, NO_SCORE if score is None else round(score * UNIT), result)
-        if status == loop.OVERRUN:
-            raise overrun(hosted.game)
-        side_of_a = self.number % 2
-        if status == loop.FLAGGED:
-            self._seat = int(hosted.loop.state[MOVER]) ^ side_of_a
-            raise TimeForfeitError(FLAG_FALLEN)
-        winner = {2: side_of_a, 0: 1 - side_of_a}.get(result[POINTS])
-        if result[AGREED]:
-            return self._end(winner, Ending.ADJUDICATION, "both players' scores agree")
-        return self._report(winner)
+        while not (self.forfeits and ends_at_forfeit(self.game)):
+            status = hosted.play_on(self.entry, self.number, result)
+            if status == loop.OVERRUN:
+                raise overrun(self.game)
+            if status == loop.FINISHED or hosted.loop.cancelled[0]:
+                return
+            try:
+                if status == loop.FLAGGED:
+                    raise TimeForfeitError(FLAG_FALLEN)
+                move, score = yield from self._ask(self._catch_up())
+            except ForfeitError as forfeit:
+                self._unseat(int(hosted.loop.state[MOVER]), forfeit)
+            else:
+                hosted.make_move(move, NO_SCORE if score is None else round(score * UNIT), result)
 
     def _catch_up(self) -> Position:
         """The position in the loop, with its past."""
@@ -193,42 +205,71 @@ class _Referee:
         return self._position
 
     def _ask(self, position: Position) -> Steps[Choice]:
-        seat = self._seat = position.mover ^ self.number % 2
-        clock, host = self.clocks[seat], self.hosted.hosts[seat]
-        seed = loop.move_seed(self.entry[loop.SEED], self.number, self.result[PLIES])
-        turn = Turn(position.determinized(seed), seed, Request(clock, self._clock_of(1 - seat)))
-        host.prepare(turn)
+        side, seed = position.mover, loop.move_seed(self._seed, self._turn, int(self.result[PLIES]))
+        if side in self.forfeits:
+            moves = position.move_codes().tolist()
+            return Choice(moves[random_below(seed, len(moves))])
+        clock, host = self.clocks[side], self.hosts[side]
+        request = Request(clock, self._clock_of((side + 1) % self.game.players))
+        host.prepare(turn := Turn(position.determinized(seed), seed, request))
         yield
         started = time.perf_counter()
         choice = host.choose(turn)
         if clock:
             control = host.clock or clock
-            self.clocks[seat] = clock.after_move(time.perf_counter() - started, control)
-            if self.clocks[seat] is None:
+            self.clocks[side] = clock.after_move(time.perf_counter() - started, control)
+            if self.clocks[side] is None:
                 raise TimeForfeitError(FLAG_FALLEN)
         return choice
 
-    def _clock_of(self, seat: int) -> Clock | None:
+    def _clock_of(self, side: int) -> Clock | None:
         """A compiled seat keeps its own."""
-        own = (self.hosted.loop.seat_b if seat else self.hosted.loop.seat_a).clock
-        return clock_in(own) if len(own) else self.clocks.get(seat)
+        own = self.seats[side].clock
+        return clock_in(own) if len(own) else self.clocks.get(side)
 
-    def _forfeit(self, forfeit: ForfeitError) -> GameReport:
-        self.result[FORFEIT] = FORFEIT_BY_SEAT[self._seat]
-        other = 1 - (self._seat ^ self.number % 2)
-        if not isinstance(forfeit, TimeForfeitError):
-            return self._end(other, Ending.INFRACTION, str(forfeit))
-        if self.hosted.game.can_win(self.hosted.loop.state, other):
-            report = self._end(other, Ending.TIME, str(forfeit))
+    def _unseat(self, side: int, forfeit: ForfeitError) -> None:
+        """A player forfeits on every side that it has."""
+        if not self.forfeits:
+            self._plies_before_forfeit = self.result[PLIES]
+        for each in np.flatnonzero(self.players == self.players[side]).tolist():
+            self.forfeits.setdefault(each, forfeit)
+            self.hosted.loop.seats[each] = loop.VACANT
+        self.result[FORFEIT] |= 1 << self.players[side]
+
+    def _report_forfeits(self, nobody_came: bool) -> GameReport:
+        """The record ends at the first forfeit."""
+        game, (side, first) = self.game, next(iter(self.forfeits.items()))
+        ending = Ending.TIME if isinstance(first, TimeForfeitError) else Ending.INFRACTION
+        reason, teams = str(first), np.array(game.teams)
+        self.result[PLIES] = self._plies_before_forfeit
+        self.returns[:] = after_forfeits(game, self.returns, self.forfeits)
+        standing = np.where(np.isin(teams, teams[list(self.forfeits)]), -np.inf, self.returns)
+        if nobody_came:
+            nobody = "Neither player" if game.players == 2 else "No player"
+            ending, reason = Ending.UNFINISHED, f"{nobody} could start."
+        elif (
+            ending is Ending.TIME
+            and game.is_plain_duel
+            and not game.can_win(self.hosted.loop.state, 1 - side)
+        ):
+            reason += " Its opponent could not win, so it is a draw."
+            self.returns[:] = standing = np.zeros(2)
+        hung = any(isinstance(it, HangError) for it in self.forfeits.values())
+        return self._report(ending, reason, standing)._replace(hung=hung)
+
+    def _report(
+        self, ending: Ending = Ending.NORMAL, reason: str = "", standing: Floats | None = None
+    ) -> GameReport:
+        """`standing` ranks the sides in place of their returns."""
+        teams, side_of_a = np.array(self.game.teams), int(self.players.argmin())
+        if standing is None:
+            standing = self.returns
         else:
-            reason = f"{forfeit} Its opponent could not win, so it is a draw."
-            report = self._end(None, Ending.TIME, reason)
-        return report._replace(hung=isinstance(forfeit, HangError))
-
-    def _end(self, winner: int | None, ending: Ending, reason: str) -> GameReport:
-        self.result[POINTS] = 1 if winner is None else 2 * (winner == self.number % 2)
-        return self._report(winner)._replace(ending=ending, reason=reason)
-
-    def _report(self, winner: int | None) -> GameReport:
-        moves = self.hosted.loop.played[: self.result[PLIES]].tolist()
-        return GameReport(self.number, Line(self.start, tuple(moves)), winner)
+            standing = np.maximum(standing, self.returns.min() - 1)
+            self.result[POINTS] = loop.points_of(teams, standing, side_of_a, DRAW)
+        winner = side_of_a if self.result[POINTS] == 2 else leader(teams, standing)
+        line = Line(self.start, tuple(self.hosted.loop.played[: self.result[PLIES]].tolist()))
+        by_side = tuple(self.returns.tolist()), tuple(self.players.tolist())
+        return GameReport(
+            self.number, line, None if winner == DRAW else winner, *by_side, ending, reason
+        )

@@ -1,11 +1,11 @@
-"""The one game loop, for any game and any two seats.
+"""The one game loop, for any game and any seats.
 
 It rolls any dice itself. Each side has a stream of dice, which serves the rolls that follow its
-moves, and both games of a pair have the same two streams. With one stream for both sides, a single
-extra roll would hand one side's luck to the other, and the pair would cancel none of it.
+moves, and all the games of a rotation have the same streams. With one stream for all sides, a
+single extra roll would hand one side's luck to another, and the rotation would cancel none of it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,21 +14,38 @@ from plybreed.arena.play.adjudication import Adjudicator, agreed_result, hear, s
 from plybreed.arena.play.results import (
     AGREED,
     CANDIDATES,
+    CUT_SHORT,
     FINGERPRINT,
-    LAST_STATE,
     MOVE,
+    PLAYER,
     PLIES,
     PLY_FIELDS,
     POINTS,
+    RETURN,
     ROLLS,
     SCORE,
     TEACHER_MOVE,
     WORK,
+    column,
+    last_state_column,
 )
+from plybreed.arena.play.rotations import Rotation, assign_seats, player_in
 from plybreed.brains.seats import NO_SCORE, OUT_OF_TIME, Seat
 from plybreed.games.observations import Observer, determinize
-from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, OpeningMoves, Rules, judge, roll
+from plybreed.games.returns import fill_returns, team_return
+from plybreed.games.rules import (
+    CHANCE,
+    DRAW,
+    MAX_PLAYERS,
+    MOVER,
+    ONGOING,
+    OpeningMoves,
+    Rules,
+    judge,
+    roll,
+)
 from plybreed.native import (
+    Floats,
     Ints,
     Nothing,
     WordGrid,
@@ -43,19 +60,21 @@ from plybreed.native import (
     shared,
 )
 
-# A row of the schedule is a run of games between two players, A and B. Game n takes its opening
-# from n // 2 and gives A the side n % 2, so each opening is played from both sides.
+# A row of the schedule is a run of games among the players A, B and so on. With r games in a
+# rotation, game n takes its deal and its opening from n // r, and gives A the party n % r.
 SEED, FIRST_GAME, GAME_COUNT, OPENING_PLIES = range(4)  # the last counts no rolls
-MAX_PLIES = 4  # at which a game is drawn, or 0 to leave that to the rules
-PARAMETERS = 5  # by seat: where its player's parameters start and end
-START = PARAMETERS + 4  # a longer row goes on with the state to start from
+MAX_PLIES = 4  # at which a game is cut short, or 0 to leave that to the rules
+PARAMETERS = 5  # by player: where its parameters start, and the last one's end
+START = PARAMETERS + MAX_PLAYERS + 1  # a longer row goes on with the state to start from
 
 # How `play_on` ends. The last is past the game's longest length.
 FINISHED, PAUSED, FLAGGED, OVERRUN = range(4)
 
 # Addresses under an opening's seed, which no seat is given. From 0 up are its random moves.
 CANDIDATE_STRIDE = 1 << 16  # between those of one candidate for the opening and the next
-SEATS, DICE = -1, -3  # less the game's place in its pair, and less the side
+SEATS, DICE = -1, -3  # the first for the games of a rotation, and the first for the sides
+
+VACANT = -1  # in place of a side's seat, once it has forfeited: the loop pauses for its moves
 
 
 class Loop(NamedTuple):
@@ -66,11 +85,14 @@ class Loop(NamedTuple):
     observer: Observer
     opening_moves: OpeningMoves
     choose_opening: Callable[[Words, int], int]
-    """(entry, game number): which of the pair's candidate openings to play."""
+    """(entry, game number): which of the rotation's candidate openings to play."""
     max_plies: int
     adjudicator: Adjudicator
-    seat_a: Seat
-    seat_b: Seat
+    rotation: Rotation
+    seat: Callable[[int], Seat]
+    """By its number."""
+    seats: Words
+    """By side: the number of its seat in this game."""
     parameters: Ints
     """Those of every player in the schedule, end to end."""
     state: Words
@@ -83,8 +105,33 @@ class Loop(NamedTuple):
     """The side whose stream the next roll is from."""
     played: Words
     """The game's moves so far."""
+    returns: Floats
+    return_words: Words
+    """The same memory, as a row of results holds it."""
     cancelled: Words
     """A cancellation token's flag. Once it is raised, nobody will read the results."""
+
+
+class _Row(NamedTuple):
+    """Of seats. A record holds no list, so each seat leads on to the rest."""
+
+    first: Seat
+    rest: Callable[[int], Seat]
+
+
+def numbered(seats: Sequence[Seat]) -> Callable[[int], Seat]:
+    first, *rest = seats
+    return bind(_seat_in_row, _Row(first, numbered(rest))) if rest else bind(_last_seat, first)
+
+
+@kernel
+def _seat_in_row(row: _Row, number: int) -> Seat:
+    return row.rest(number - 1) if number else row.first
+
+
+@kernel
+def _last_seat(seat: Seat, number: int) -> Seat:
+    return seat
 
 
 @kernel
@@ -109,8 +156,13 @@ def play_schedule(loop: Loop, schedule: WordGrid, results: WordGrid) -> int:
 @kernel
 def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
     """Seat the players and play the opening."""
-    loop.seat_a.begin(loop.parameters[entry[PARAMETERS] : entry[PARAMETERS + 1]])
-    loop.seat_b.begin(loop.parameters[entry[PARAMETERS + 2] : entry[PARAMETERS + 3]])
+    rotation = loop.rotation
+    assign_seats(rotation, _deal(loop, entry, number), number % rotation.games, loop.seats)
+    for side in range(len(loop.seats)):
+        player = player_in(rotation, loop.seats[side])
+        result[column(PLAYER, side)] = player
+        first, end = entry[PARAMETERS + player], entry[PARAMETERS + player + 1]
+        loop.seat(loop.seats[side]).begin(loop.parameters[first:end])
     start_hearing(loop.adjudicator)
     play_opening(loop, entry, number, loop.choose_opening(entry, number), result)
 
@@ -123,7 +175,7 @@ def first_candidate(_: Nothing, entry: Words, number: int) -> int:
 @kernel
 def play_opening(loop: Loop, entry: Words, number: int, candidate: int, result: Words) -> None:
     """Set up the start, and make random moves."""
-    seed = opening_seed(entry[SEED], number)
+    seed = _deal(loop, entry, number)
     loop.rules.start(loop.state, seed)
     if len(entry) > START:
         copy_words(loop.state, entry[START:])
@@ -145,7 +197,7 @@ def play_opening(loop: Loop, entry: Words, number: int, candidate: int, result: 
 @kernel
 def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
     """Play until the game is FINISHED, a seat has PAUSED it or FLAGGED, or it has OVERRUN."""
-    side_of_a, opening = number % 2, opening_seed(entry[SEED], number)
+    opening, turn = _deal(loop, entry, number), number % loop.rotation.games
     while True:
         count = loop.rules.legal_moves(loop.state, loop.moves)
         winner = judge(loop.rules, loop.state, loop.history, count)
@@ -153,21 +205,21 @@ def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
             winner = agreed_result(loop.adjudicator, opening)
             result[AGREED] = winner != ONGOING
         if winner == ONGOING and 0 < entry[MAX_PLIES] <= result[PLIES]:
-            winner = DRAW
+            winner, result[CUT_SHORT] = DRAW, 1
         if winner != ONGOING:
-            copy_words(result[LAST_STATE:], loop.state[: len(result) - LAST_STATE])
-            result[POINTS] = 1 if winner == DRAW else 2 if winner == side_of_a else 0
+            _finish(loop, winner, result)
             return FINISHED
         if result[PLIES] >= loop.max_plies:
             return OVERRUN
         if loop.state[MOVER] == CHANCE:
             _roll_dice(loop, opening, result)
             continue
-        index = loop.state[MOVER] ^ side_of_a
-        choice = _ask(loop, index, count, move_seed(entry[SEED], number, result[PLIES]), result)
+        if loop.seats[loop.state[MOVER]] == VACANT:
+            return PAUSED
+        seat = loop.seat(loop.seats[loop.state[MOVER]])
+        choice = _ask(loop, seat, count, move_seed(opening, turn, result[PLIES]), result)
         if choice < 0:
             return FLAGGED if choice == OUT_OF_TIME else PAUSED
-        seat = loop.seat_b if index else loop.seat_a
         score, taught = (
             (seat.search_score[0], seat.teacher_move[0]) if count > 1 else (NO_SCORE, NO_SCORE)
         )
@@ -186,13 +238,26 @@ def follow_move(loop: Loop, move: int, score: int, result: Words) -> None:
 
 
 @shared
-def opening_seed(seed: int, number: int) -> int:
-    return mix(seed, number // 2)
+def opening_seed(seed: int, number: int, rotation_length: int) -> int:
+    """It settles the deal, the opening and the dice of a whole rotation."""
+    return mix(seed, number // rotation_length)
 
 
 @shared
-def move_seed(seed: int, number: int, ply: int) -> int:
-    return mix(mix(opening_seed(seed, number), SEATS - number % 2), ply)
+def move_seed(opening: int, turn: int, ply: int) -> int:
+    """`turn` is the game's place in its rotation."""
+    return mix(mix(opening, _address(SEATS, turn)), ply)
+
+
+@shared
+def _address(first: int, index: int) -> int:
+    """Those of seats and those of dice alternate in twos."""
+    return first - index - (index & ~1)
+
+
+@inline_kernel
+def _deal(loop: Loop, entry: Words, number: int) -> int:
+    return opening_seed(entry[SEED], number, loop.rotation.games)
 
 
 def move_seeds(seed: int, plies: int) -> Words:
@@ -204,13 +269,37 @@ def move_seeds(seed: int, plies: int) -> Words:
 @kernel
 def _fill_move_seeds(_: Nothing, seed: int, seeds: Words) -> None:
     for ply in range(len(seeds)):
-        seeds[ply] = move_seed(seed, 0, ply)
+        seeds[ply] = move_seed(opening_seed(seed, 0, 1), 0, ply)
+
+
+@inline_kernel
+def _finish(loop: Loop, winner: int, result: Words) -> None:
+    teams, sides = loop.rules.stakes.teams, len(loop.seats)
+    fill_returns(loop.rules.stakes, loop.state, winner, loop.returns)
+    side_of_a = 0
+    for side in range(sides - 1, -1, -1):
+        result[column(RETURN, side)] = loop.return_words[side]
+        side_of_a = side if result[column(PLAYER, side)] == 0 else side_of_a
+    result[POINTS] = points_of(teams, loop.returns, side_of_a, winner)
+    first = last_state_column(sides)
+    copy_words(result[first:], loop.state[: len(result) - first])
+
+
+@shared
+def points_of(teams: Words, returns: Floats, side: int, winner: int) -> int:
+    """2 if its team is alone ahead, 1 if it shares the lead, or else 0. A lone team must win."""
+    points, has_rival = 2, False
+    for other in range(len(teams)):
+        if teams[other] != teams[side]:
+            lead = team_return(teams, returns, side) - team_return(teams, returns, other)
+            points, has_rival = min(points, 2 if lead > 0 else 1 if lead == 0 else 0), True
+    return points if has_rival or winner != DRAW else 1
 
 
 @inline_kernel
 def _roll_dice(loop: Loop, opening: int, result: Words) -> None:
     side = loop.last_mover[0]
-    seed = mix(mix(opening, DICE - side), result[ROLLS + side])
+    seed = mix(mix(opening, _address(DICE, side)), result[column(ROLLS, side)])
     count = loop.rules.chances(loop.state, loop.moves, loop.weights)
     _make_move(loop, loop.moves[roll(loop.weights[:count], seed)], NO_SCORE, NO_SCORE, result)
     if count > 1:  # a game that fresh dice happen to repeat is still a fresh sample
@@ -219,11 +308,11 @@ def _roll_dice(loop: Loop, opening: int, result: Words) -> None:
 
 @inline_kernel
 def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) -> None:
-    at = LAST_STATE + len(loop.state) + PLY_FIELDS * result[PLIES]
+    at = last_state_column(len(loop.seats)) + len(loop.state) + PLY_FIELDS * result[PLIES]
     if at < len(result):
         result[at + MOVE], result[at + SCORE], result[at + TEACHER_MOVE] = move, score, taught
     if loop.state[MOVER] == CHANCE:
-        result[ROLLS + loop.last_mover[0]] += 1
+        result[column(ROLLS, loop.last_mover[0])] += 1
     else:
         loop.last_mover[0] = loop.state[MOVER]
     loop.rules.play(loop.state, move)
@@ -233,14 +322,14 @@ def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) ->
 
 
 @inline_kernel
-def _ask(loop: Loop, index: int, count: int, seed: int, result: Words) -> int:
-    seat = loop.seat_b if index else loop.seat_a
+def _ask(loop: Loop, seat: Seat, count: int, seed: int, result: Words) -> int:
+    player = result[column(PLAYER, loop.state[MOVER])]
     seat.work[0], state = 0, loop.state
     if loop.hides_information:
         state = loop.determinization
         copy_words(state, loop.state)
         determinize(loop.observer, state, seed)
     choice = seat.choose(state, loop.history, loop.moves[:count], seed)
-    result[WORK + index] += seat.work[0]
-    result[CANDIDATES + index] += count
+    result[column(WORK, player)] += seat.work[0]
+    result[column(CANDIDATES, player)] += count
     return choice

@@ -1,32 +1,43 @@
 """Results of games. The loop packs each game into a row of words, and others read it by name."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from plybreed.native import WordGrid, Words
+from plybreed.native import Floats, WordGrid, Words, shared
 
-POINTS, PLIES, FINGERPRINT, FORFEIT, AGREED = range(5)
-WORK = AGREED + 1  # by seat
-CANDIDATES = WORK + 2  # by seat
-ROLLS = CANDIDATES + 2  # by the side that moved last
-LAST_STATE = ROLLS + 2  # if it is kept. The move list follows, if that is
-MOVE, SCORE, TEACHER_MOVE, PLY_FIELDS = range(4)  # for each ply of the move list
+POINTS, PLIES, FINGERPRINT, FORFEIT, AGREED, CUT_SHORT = range(6)
+# Then come so many fields for each side. Work and candidates are counted by player instead.
+PLAYER, RETURN, ROLLS, WORK, CANDIDATES = range(CUT_SHORT + 1, CUT_SHORT + 6)
+SIDE_FIELDS = CANDIDATES - CUT_SHORT
+# The last state follows, if it is kept, and then the move list, with these fields for each ply.
+MOVE, SCORE, TEACHER_MOVE, PLY_FIELDS = range(4)
+
+FloatGrid = NDArray[np.float64]
+
+
+@shared
+def column(field: int, index: int) -> int:
+    """Where a row has that field of a side or a player."""
+    return field + SIDE_FIELDS * index
+
+
+@shared
+def last_state_column(sides: int) -> int:
+    return PLAYER + SIDE_FIELDS * sides
 
 
 class Forfeit(IntFlag):
-    """Who broke a rule or ran out of time."""
+    """Who broke a rule or ran out of time. Any further players have the next bits."""
 
     A = 1
     B = 2
     BOTH = 3
     """A rating counts that as a draw, and a tournament's table as a loss for each."""
-
-
-FORFEIT_BY_SEAT = Forfeit.A, Forfeit.B
 
 
 class GameResult(NamedTuple):
@@ -40,30 +51,76 @@ class GameResult(NamedTuple):
     """By ply: the mover's search score, or NO_SCORE."""
     teacher_moves: Words
     """By ply: the index of the move that the mover's teacher chose, or NO_SCORE."""
+    returns: Floats
+    players: Words
 
 
 @dataclass(frozen=True)
 class Results:
-    """Games between A and B, in order. Each property has an entry for each game."""
+    """Games among the players A, B and so on, in order. Each property has an entry for each."""
 
     rows: WordGrid
     state_size: int = 0
     """0 unless last states are kept."""
+    teams: tuple[int, ...] = (0, 1)
+    player_count: int = 2
 
     @classmethod
-    def blank(cls, games: int, state_size: int = 0, plies_kept: int = 0) -> "Results":
-        width = LAST_STATE + state_size + PLY_FIELDS * plies_kept
-        return cls(np.zeros((games, width), np.int64), state_size)
+    def blank(
+        cls,
+        games: int,
+        state_size: int = 0,
+        plies_kept: int = 0,
+        teams: tuple[int, ...] = (0, 1),
+        player_count: int = 2,
+    ) -> "Results":
+        width = last_state_column(len(teams)) + state_size + PLY_FIELDS * plies_kept
+        return cls(np.zeros((games, width), np.int64), state_size, teams, player_count)
 
     @classmethod
     def joined(cls, parts: Iterable["Results"]) -> "Results":
         parts = list(parts)
-        return cls(np.concatenate([part.rows for part in parts]), parts[0].state_size)
+        return replace(parts[0], rows=np.concatenate([part.rows for part in parts]))
 
     @property
     def points(self) -> Words:
-        """For A: 2 for a win, 1 for a draw and 0 for a loss."""
+        """For A: 2 for a win, 1 for a draw or a shared lead, and 0 for a loss."""
         return self.rows[:, POINTS]
+
+    @property
+    def players(self) -> WordGrid:
+        """By side: who played it, with 0 for A."""
+        return self._field(PLAYER)
+
+    @property
+    def returns(self) -> FloatGrid:
+        """By side. A game that is cut short has its scores so far, or is a draw."""
+        return self._field(RETURN).view(np.float64)
+
+    @property
+    def returns_by_player(self) -> FloatGrid:
+        """The mean over the sides that each played."""
+        return self._by_player(self.returns)
+
+    @property
+    def win_shares(self) -> FloatGrid:
+        """By side: 1 if its team is alone ahead. Teams that tie for the lead share that.
+
+        A side that forfeits has no share. A team without rivals has 1 if it wins by the rules.
+        """
+        teams = np.array(self.teams)
+        partners = teams[:, None] == teams
+        if partners.all():
+            return np.repeat(self.points[:, None] // 2, len(teams), axis=1).astype(float)
+        if len(set(self.teams)) == 2:
+            score = self.points[:, None] / 2
+            return np.where(partners[self.players.argmin(axis=1)], score, 1 - score)
+        forfeited = (self.forfeits[:, None] >> self.players & 1) @ partners
+        return shares_of_lead(teams, self.returns, forfeited > 0)
+
+    @property
+    def win_shares_by_player(self) -> FloatGrid:
+        return self._by_player(self.win_shares)
 
     @property
     def plies(self) -> Words:
@@ -72,7 +129,7 @@ class Results:
 
     @property
     def rolls(self) -> Words:
-        return self.rows[:, ROLLS] + self.rows[:, ROLLS + 1]
+        return self._field(ROLLS).sum(axis=1)
 
     @property
     def fingerprints(self) -> Words:
@@ -85,34 +142,61 @@ class Results:
         return self.rows[:, FORFEIT]
 
     @property
+    def cut_short(self) -> Words:
+        """1 where the matchup's limit on plies ended the game."""
+        return self.rows[:, CUT_SHORT]
+
+    @property
     def work(self) -> WordGrid:
-        """By seat: the work that it reported, in its own unit."""
-        return self.rows[:, WORK:CANDIDATES]
+        """By player: the work that it reported, in its own unit."""
+        return self._field(WORK)[:, : self.player_count]
 
     @property
     def candidates(self) -> WordGrid:
-        """By seat: how many moves it was offered in all."""
-        return self.rows[:, CANDIDATES:ROLLS]
+        """By player: how many moves it was offered in all."""
+        return self._field(CANDIDATES)[:, : self.player_count]
 
     @property
     def last_states(self) -> WordGrid:
-        return self.rows[:, LAST_STATE : LAST_STATE + self.state_size]
+        first = last_state_column(len(self.teams))
+        return self.rows[:, first : first + self.state_size]
 
     @property
     def score(self) -> float:
-        """A's share of all the points."""
-        return float(self.points.mean()) / 2
+        """A's share of the wins. Between two, a draw counts as a half."""
+        if len(set(self.teams)) == 2:
+            return float(self.points.mean()) / 2
+        return float(self.win_shares_by_player[:, 0].mean())
 
-    def forfeits_by_seat(self) -> list[int]:
-        return [int(np.count_nonzero(self.forfeits & seat)) for seat in FORFEIT_BY_SEAT]
+    def forfeits_by_player(self) -> list[int]:
+        return [int(np.count_nonzero(self.forfeits >> it & 1)) for it in range(self.player_count)]
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, games: slice) -> "Results":
-        return Results(self.rows[games], self.state_size)
+    def __getitem__(self, games: slice | NDArray[np.bool_]) -> "Results":
+        return replace(self, rows=self.rows[games])
 
     def __iter__(self) -> Iterator[GameResult]:
-        for row, last_state in zip(self.rows, self.last_states, strict=True):
-            plies = row[LAST_STATE + self.state_size :].reshape(-1, PLY_FIELDS)[: row[PLIES]]
-            yield GameResult(int(row[POINTS]), int(row[PLIES]), last_state, *plies.T.copy())
+        move_list = last_state_column(len(self.teams)) + self.state_size
+        games = zip(self.rows, self.last_states, self.returns, self.players, strict=True)
+        for row, last_state, returns, players in games:
+            moves, scores, taught = row[move_list:].reshape(-1, PLY_FIELDS)[: row[PLIES]].T.copy()
+            totals = int(row[POINTS]), int(row[PLIES])
+            yield GameResult(*totals, last_state, moves, scores, taught, returns.copy(), players)
+
+    def _field(self, field: int) -> WordGrid:
+        return self.rows[:, field : last_state_column(len(self.teams)) : SIDE_FIELDS]
+
+    def _by_player(self, by_side: FloatGrid) -> FloatGrid:
+        own = (self.players == player for player in range(self.player_count))
+        return np.stack([(by_side * it).sum(axis=1) / it.sum(axis=1) for it in own], axis=1)
+
+
+def shares_of_lead(teams: Words, returns: FloatGrid, excluded: NDArray[np.bool_]) -> FloatGrid:
+    """By game and side: 1 over the number of teams that lead, if its own does."""
+    partners = teams[:, None] == teams
+    sizes = partners.sum(axis=0)
+    standing = np.where(excluded, -np.inf, (returns[..., None] * partners).sum(axis=-2) / sizes)
+    leads = standing == standing.max(axis=-1, keepdims=True)
+    return leads / (leads / sizes).sum(axis=-1, keepdims=True)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from plybreed.arena.play.batches import Matchup, Played
-from plybreed.arena.play.results import Forfeit
 from plybreed.players.strategy import Absent, Strategy
 
 MOST_HANGS = 3  # in a row
@@ -18,10 +17,11 @@ class Withdrawals:
     def __init__(self) -> None:
         self._hangs, self._stand_ins = Counter[Strategy](), dict[Strategy, Strategy]()
 
-    def hear(self, players: tuple[Strategy, Strategy], forfeit: int, hang: str) -> bool:
-        """Whether a game withdraws a player. One that its opponent forfeits shows nothing of it."""
-        for player, by_opponent in zip(players, (Forfeit.B, Forfeit.A), strict=True):
-            if player in self._stand_ins or forfeit & by_opponent:
+    def hear(self, players: Sequence[Strategy], forfeit: int, hang: str) -> bool:
+        """Whether a game withdraws a player. One that only others forfeit shows nothing of it."""
+        for index, player in enumerate(players):
+            is_own = forfeit == 1 << index or (hang and forfeit >> index & 1)
+            if player in self._stand_ins or (forfeit and not is_own):
                 continue
             self._hangs[player] = self._hangs[player] + 1 if hang else 0
             if self._hangs[player] == MOST_HANGS:
@@ -34,8 +34,7 @@ class Withdrawals:
     def applied_to(self, matchup: Matchup) -> Matchup:
         if not self._stand_ins:
             return matchup
-        a, b = (self._stand_ins.get(it, it) for it in (matchup.a, matchup.b))
-        return matchup._replace(a=a, b=b)
+        return matchup.with_players(lambda it: self._stand_ins.get(it, it))
 
     def until_one(self, matchups: Sequence[Matchup], batches: Iterator[Played]) -> Iterator[Played]:
         """The batches of these matchups, up to the game that withdraws a player."""
@@ -44,7 +43,7 @@ class Withdrawals:
             for row in range(len(played.results)) if self._hangs or played.reports else ():
                 matchup, report = matchups[bisect(ends, done + row)], played.reports.get(row)
                 hang = report.reason if report and report.hung else ""
-                if self.hear((matchup.a, matchup.b), played.results.forfeits[row], hang):
+                if self.hear(matchup.players, played.results.forfeits[row], hang):
                     yield played.first(row + 1)
                     return
             done += len(played.results)

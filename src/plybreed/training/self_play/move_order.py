@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena.play import loop
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.layers import adagrad, softmax
@@ -51,7 +50,7 @@ def fit_move_order(model: Model, game: Game, results: Results, games: Sequence[M
     )
     fit_game = bind(_fit_game, fitter)
     for result, played in zip(results, games, strict=True):
-        game.rules.start(fitter.state, loop.opening_seed(played.seed, played.first_game))
+        game.rules.start(fitter.state, played.opening_seed(game))
         fit_game(result.moves, result.scores)
     return int(fitter.tally[1]) / max(int(fitter.tally[0]), 1)
 

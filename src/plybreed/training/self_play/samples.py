@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena.play import loop
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.seats import NO_SCORE, UNIT
@@ -70,8 +69,7 @@ def collect(
     states = np.zeros((lengths.sum(), game.state_size), np.int64)
     targets = np.zeros(len(states), np.float32)
     for result, played in zip(results, games, strict=True):
-        seed = loop.opening_seed(played.seed, played.first_game)
-        game.rules.start(sampler.state, seed)
+        game.rules.start(sampler.state, played.opening_seed(game))
         kept = keep_quiet(result.moves, result.scores, states[count:])
         label(result.scores, result.points - 1, targets[count : count + kept])
         count += kept

@@ -68,9 +68,10 @@ class Cluster(Executor):
 
     def _cut(self, matchups: Sequence[Matchup]) -> Iterator[list[Share]]:
         total, shares, room = sum(each.games for each in matchups), list[Share](), 0
-        for index, (a, b, games, _, _, first_game, *_) in enumerate(matchups):
+        for index, matchup in enumerate(matchups):
+            games, first_game = matchup.games, matchup.first_game
             while games:
-                room = room or self._task_size(total, min(a.games_per_batch, b.games_per_batch))
+                room = room or self._task_size(total, matchup.games_per_batch())
                 shares.append(Share(index, first_game, taken := min(games, room)))
                 games, first_game, room = games - taken, first_game + taken, room - taken
                 if not room:
