@@ -22,7 +22,7 @@ def start_both(name, seed):
     return ours, theirs
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", GAMES)
 def test_random_games_agree_with_open_spiel(name):
     random, first, winners = Random(1), FIRST_PLAYERS[name], set()
     for seed in range(40):

@@ -10,6 +10,8 @@ EXAMPLES = {
     "kalah": "A mancala game, with six pits a side",
     "pig": "A dice game: roll again, or hold",
     "einstein": "EinStein würfelt nicht: a race in which a die picks the piece",
+    "backgammon": "With gammons and backgammons, and no cube",
+    "2048": "A puzzle for one: slide the tiles, and merge equal pairs",
 }
 FOLDER = Path(__file__).parents[1] / "examples"
 TEMPLATE = FOLDER / "template.py"
