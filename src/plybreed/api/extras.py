@@ -1,6 +1,6 @@
 """Data sets, exports and environments. Each imports its optional libraries only when it is used."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from plybreed.support.files import Location
 
 if TYPE_CHECKING:
     from plybreed.interop.environments.one_agent import OneAgentEnv
-    from plybreed.interop.environments.two_agents import TwoAgentEnv
+    from plybreed.interop.environments.many_agents import SimultaneousEnv, TurnEnv
 
 
 def dataset(
@@ -62,26 +62,37 @@ def export(
     return export_player(load_player(player, game), Path(out).expanduser(), force)
 
 
-def pettingzoo_env(game: AnyGame, *, render_mode: str | None = None) -> "TwoAgentEnv":
-    """The game as a PettingZoo AEC environment, with action masks. It needs the extra `rl`."""
-    require_extra("rl", "A PettingZoo environment", "pettingzoo", "gymnasium")
-    from plybreed.interop.environments.two_agents import TwoAgentEnv
+def pettingzoo_env(
+    game: AnyGame, *, parallel: bool = False, render_mode: str | None = None
+) -> "TurnEnv | SimultaneousEnv":
+    """The game as a PettingZoo environment, with action masks. It needs the extra `rl`.
 
-    return TwoAgentEnv(load_game(game), render_mode)
+    It has the AEC API, or with `parallel` the one in which sides that choose at once share a step.
+    """
+    require_extra("rl", "A PettingZoo environment", "pettingzoo", "gymnasium")
+    from plybreed.interop.environments.many_agents import SimultaneousEnv, TurnEnv
+
+    return (SimultaneousEnv if parallel else TurnEnv)(load_game(game), render_mode)
 
 
 def gymnasium_env(
     game: AnyGame,
-    opponent: AnyPlayer = "random",
+    opponent: AnyPlayer | Sequence[AnyPlayer] = "random",
     *,
     side: int | None = None,
     render_mode: str | None = None,
 ) -> "OneAgentEnv":
-    """The game against `opponent` as a Gymnasium environment. It needs the extra `rl`.
+    """The game as a Gymnasium environment. It needs the extra `rl`.
 
     The agent has `side`, which is 0 for the one that starts. Unless given, each episode draws it.
+    `opponent` takes every other side, or is a list with a player for each.
     """
     require_extra("rl", "A Gymnasium environment", "gymnasium")
     from plybreed.interop.environments.one_agent import OneAgentEnv
 
-    return OneAgentEnv(load_player(opponent, game), side, render_mode)
+    game = load_game(game)
+    others = game.players - 1
+    named = opponent if isinstance(opponent, list | tuple) else [opponent] * others
+    if len(named) != others:
+        raise InputError(f"opponent lists {len(named)} players, and {game} needs {others}.")
+    return OneAgentEnv(game, [load_player(it, game) for it in named], side, render_mode)

@@ -1,6 +1,6 @@
 """A board in the terminal. Brackets mark squares, so nothing depends on colour alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from string import ascii_lowercase
 from textwrap import indent
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.text import Text
 
 from plybreed.games.board import Board, Square
+from plybreed.games.game import Game
+from plybreed.records.transcript import write_returns
 
 WOOD, DARK_WOOD, LINES = "on #d7af5f", "on #af875f", "#5f5f00"
 DARK_PIECE, LIGHT_PIECE = "bold #000000", "bold #ffffff"
@@ -53,6 +55,13 @@ def print_board(console: Console, board: Board, marks: Marks, viewer: int | None
         lines = [above, *lines, below]
     for line in lines:
         console.print(line, soft_wrap=True)
+
+
+def by_side(game: Game, numbers: Sequence[float]) -> str:
+    """Such as scores, each after its side's name."""
+    names = game.side_names if game.players > 1 else [""]
+    texts = (f"{name} {write_returns([it])}" for name, it in zip(names, numbers, strict=False))
+    return ", ".join(texts).strip()
 
 
 def _cell_width(board: Board) -> int:

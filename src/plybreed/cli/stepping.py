@@ -4,7 +4,7 @@ import sys
 
 from rich.console import Console
 
-from plybreed.cli.board import Marks, print_board
+from plybreed.cli.board import Marks, by_side, print_board
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.replay import Record, move_numbers, numbering
@@ -41,5 +41,9 @@ def _show(console: Console, position: Position, place: str, number: int) -> None
     print_board(console, position.board(), Marks(touched))
     if before:
         lead = "chance gives" if before.mover == CHANCE else numbering(number, before.mover)
+        if before.game.players > 2 and before.mover != CHANCE:
+            lead = f"{number}. {before.game.side_names[before.mover]} plays"
         place += f": {lead} {position.describe_last_move()}"
     console.print(f"{place} ({position.outcome.reason})" if position.outcome else place)
+    if scores := position.open_scores():
+        console.print(f"Scores: {by_side(position.game, scores)}.")

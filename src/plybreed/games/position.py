@@ -90,6 +90,15 @@ class Position:
         outcome.returns = tuple(returns.tolist())
         return outcome
 
+    def open_scores(self) -> tuple[float, ...]:
+        """Each side's points so far. There are none where they could tell of what is hidden."""
+        game, scores = self.game, np.zeros(self.game.players)
+        is_open = not game.hides_information or game.hides_only_choices or self._result != ONGOING
+        if not (is_open and (game.has_scores or game.hints_scores)):
+            return ()
+        game.rules.stakes.scores(self._state, scores)
+        return tuple(scores.tolist())
+
     def played_on(self) -> Position:
         """This position without a draw that people must claim, as files and GUIs may go past it."""
         if self._moves or not self._possible:

@@ -46,7 +46,7 @@ class Reader:
             for record in file:
                 if not record.error:
                     positions = record.positions()
-                    yield ScoredGame(positions, 0, [math.nan] * len(positions), record.first_score)
+                    yield ScoredGame(positions, 0, [math.nan] * len(positions), record.returns)
                     continue
                 self.skipped += 1
                 if self.skipped <= ERRORS_SHOWN:

@@ -21,8 +21,8 @@ class Seen:
         Those come of an opening that transposes, or that follows the other's play for a while.
         """
         start, *rest = game.positions[-1].past()
-        whole = hash((str(start), *(it.last_move for it in rest), game.first_score))
-        tails = [hash(game.first_score)]
+        whole = hash((str(start), *(it.last_move for it in rest), repr(game.returns)))
+        tails = [hash(repr(game.returns))]
         for row in reversed(rows):
             tails.append(hash((tails[-1], row["texts"], row["moves"])))
         hashes = [whole, *tails[:0:-1][:TAILS_KEPT]]

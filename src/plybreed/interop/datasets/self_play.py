@@ -21,7 +21,6 @@ from plybreed.interop.datasets.repeats import Seen
 from plybreed.interop.datasets.rows import Row, ScoredGame, rows_of
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
-from plybreed.records.transcript import FIRST_SCORES
 from plybreed.support.errors import InputError
 
 PLIES_AT_ONCE = 2_000_000  # room for the games that are under way
@@ -92,5 +91,5 @@ def _after_opening(game: Game, plies: int, result: GameResult, report: GameRepor
     first = next(iter(turns[plies:]), len(positions))
     scores = np.where(result.scores == NO_SCORE, np.nan, result.scores / UNIT)
     return ScoredGame(
-        positions[first:], first, scores[first:].tolist(), FIRST_SCORES[played.result]
+        positions[first:], first, scores[first:].tolist(), played.returns
     )

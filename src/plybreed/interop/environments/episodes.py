@@ -1,4 +1,4 @@
-"""What both environments share: the spaces, and a game that goes on by actions."""
+"""What the environments share: the spaces, and a game that goes on by actions."""
 
 import logging
 import operator
@@ -9,10 +9,13 @@ import numpy as np
 from gymnasium import spaces
 
 from plybreed.games.actions import action_count, legal_actions
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.random_play import random_states
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.games.rules import CHANCE
-from plybreed.native import MAX_SEED
+from plybreed.games.returns import fill_returns, team_return
+from plybreed.games.rules import CHANCE, DRAW
+from plybreed.native import MAX_SEED, Floats
 from plybreed.support.callbacks import shown
 from plybreed.support.errors import IllegalMoveError, InputError, known_name
 
@@ -40,9 +43,11 @@ class Episodes:
         self.position, self._moves = game.position(), dict[int, int]()
         self.offender: int | None = None
         """The side that has lost by an illegal action."""
+        self._paid = np.zeros(game.players)
 
     def start(self, random: np.random.Generator) -> None:
         self._random, self._plies, self.offender = random, 0, None
+        self._paid = np.zeros(self.game.players)
         self._arrive(self.game.position(seed=self.new_seed()))
 
     def new_seed(self) -> int:
@@ -56,11 +61,15 @@ class Episodes:
     def truncated(self) -> bool:
         return not self.terminated and self._plies >= self.game.max_plies
 
+    @property
+    def is_over(self) -> bool:
+        return self.terminated or self.truncated
+
     def act(self, action: Any) -> None:
         """An illegal one loses, since agents and checkers that ignore the mask expect no error."""
-        if self.terminated or self.truncated:
+        if self.is_over:
             raise IllegalMoveError("No episode is under way. Call reset to start one.")
-        if (move := self._moves.get(self._read(action))) is None:
+        if (move := self._moves.get(self.read(action))) is None:
             _warn_of_illegal_actions()
             self.offender = self.position.mover
         else:
@@ -70,18 +79,40 @@ class Episodes:
         self._plies += 1
         self._arrive(self.position.after(move))
 
-    def reward(self, side: int) -> float:
+    def collect_rewards(self) -> list[float]:
+        """What each side has gained since the last call. They add up to its team's return."""
+        teams, standing = np.array(self.game.teams), self._standing()
+        due = np.array([team_return(teams, standing, side) for side in range(len(teams))])
+        rewards, self._paid = due - self._paid, due
+        return (rewards + 0.0).tolist()
+
+    def _standing(self) -> Floats:
+        """Scores are paid as they are made, unless they could tell of what is hidden."""
+        game, returns = self.game, np.zeros(self.game.players)
+        if self.offender is None and not self._moves and (outcome := self.position.outcome):
+            return np.array(outcome.returns)
+        if self.is_over:
+            fill_returns(game.rules.stakes, self.position.state(), DRAW, returns)
+        elif game.has_scores:
+            returns[:] = self.position.open_scores() or 0
         if self.offender is not None:
-            return -1.0 if side == self.offender else 1.0
-        winner = None if self._moves or not self.position.outcome else self.position.outcome.winner
-        return 0.0 if winner is None else 1.0 if winner == side else -1.0
+            is_partner = np.array(game.teams) == game.teams[self.offender]
+            if game.has_scores:
+                returns[is_partner] = min(returns.min(), _worst_score(game)) - 1
+            else:
+                returns = np.where(is_partner, -1, is_partner.sum() / max(sum(~is_partner), 1))
+        return returns
 
-    def observe(self, side: int) -> Observation:
-        return {"observation": self.position.array_for(side), "action_mask": self.mask(side)}
+    def observe(self, side: int, turn: Position | None = None) -> Observation:
+        """`turn` is a later position, in which that side chooses at the same time as the mover."""
+        array = (turn or self.position).array_for(side)
+        return {"observation": array, "action_mask": self.mask(side, turn)}
 
-    def mask(self, side: int) -> np.ndarray[Any, Any]:
+    def mask(self, side: int, turn: Position | None = None) -> np.ndarray[Any, Any]:
         mask = np.zeros(self.action_count, np.int8)
-        if side == self.position.mover and self.offender is None:
+        if turn:
+            mask.put(list(legal_actions(turn, self.action_count)), 1)
+        elif side == self.position.mover and self.offender is None:
             mask.put(list(self._moves), 1)
         return mask
 
@@ -102,7 +133,7 @@ class Episodes:
         self.position = position.rolled(self.new_seed()) if position.mover == CHANCE else position
         self._moves = legal_actions(self.position, self.action_count)
 
-    def _read(self, action: Any) -> int:
+    def read(self, action: Any) -> int:
         try:
             number = operator.index(action)
         except TypeError:
@@ -112,6 +143,16 @@ class Episodes:
                 f"An action is a whole number below {self.action_count}, not {shown(action)}."
             )
         return number
+
+
+@kept_for_each_game
+def _worst_score(game: Game) -> float:
+    """In some random games. An illegal action must be no way out of a game that is going badly."""
+    worst, scores = 0.0, np.zeros(game.players)
+    for state in random_states(game):
+        game.rules.stakes.scores(state, scores)
+        worst = min(worst, scores.min())
+    return worst
 
 
 @cache
