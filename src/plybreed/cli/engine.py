@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from plybreed.cli.common import AnySeed, AsJson, Force, GameName, PlayerName, report, tell
-from plybreed.support.errors import check_range, known_name
+from plybreed.support.errors import InputError, check_range, known_name
 from plybreed.support.writing import check_new_file, write_safely
 
 EXECUTABLE = 0o755
@@ -38,7 +38,12 @@ def engine(
 
     with redirect_stdout(sys.stderr):  # a user's file may print
         rules = load_game(game)
-        spoken = known_name(protocol or rules.protocol, {rules.protocol: 0, "json": 0}, "protocol")
+        spoken = known_name(protocol or rules.protocol, PROTOCOL_NAMES, "protocol")
+        if spoken not in (rules.protocol, "json"):
+            raise InputError(
+                f"{PROTOCOL_NAMES[spoken]} cannot carry {rules}. "
+                "JSON lines can carry any game: give --protocol json."
+            )
         if seed is not None:
             check_range("The seed", seed, 0, MAX_SEED)
         service = Service(rules, player, spoken, seed, log)

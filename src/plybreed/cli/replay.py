@@ -61,6 +61,8 @@ def _print_json(records: Iterable[Record]) -> int:
             "game": position and position.game.title,
             "plies": record.plies,
             "result": record.result,
+            "returns": record.returns,
+            "players": record.names,
             "position": position and str(position),
             "error": record.error,
             "tags": record.transcript.tags,

@@ -88,14 +88,11 @@ def _game_of(records: Iterator[Record]) -> tuple[Game, Iterator[Record]]:
 
 
 def _save(review: Review, save: Save) -> None:
-    from plybreed.records.transcript import Ending, Heading, PlayedGame
+    from plybreed.records.transcript import Heading, PlayedGame
 
-    record, (first, second) = review.record, review.record.names
-    ending = Ending.UNFINISHED if record.first_score is None else Ending.NORMAL
-    winner = {1.0: 0, 0.0: 1}.get(0.5 if record.first_score is None else record.first_score)
-    notes = {it.ply: note for it in review.moves if (note := it.note)}
-    heading = Heading("?", "?", (first, second), record.transcript.tags, notes)
-    save(PlayedGame(record.positions()[-1], winner, ending, ""), heading)
+    record, notes = review.record, {it.ply: note for it in review.moves if (note := it.note)}
+    heading = Heading("?", "?", record.names, record.transcript.tags, notes)
+    save(PlayedGame.as_recorded(record.positions()[-1], record.returns), heading)
 
 
 def _as_data(review: Review) -> dict[str, Any]:

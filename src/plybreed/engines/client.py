@@ -1,4 +1,4 @@
-"""What the clients of all three protocols share."""
+"""What the clients of all protocols share."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""Another program as a player: `uci:COMMAND`, `hub:COMMAND` or `gomocup:COMMAND`."""
+"""Another program as a player: `uci:`, `hub:`, `gomocup:` or `json:`, and its command."""
 
 import math
 import os
@@ -16,6 +16,7 @@ from plybreed.brains.seats import UNIT
 from plybreed.engines.client import Client, Setup
 from plybreed.engines.gomocup.client import GomocupClient
 from plybreed.engines.hub.client import HubClient
+from plybreed.engines.json_lines.client import JsonClient
 from plybreed.engines.uci.client import UciClient
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -32,7 +33,12 @@ from plybreed.support.files import find_path
 from plybreed.support.inputs.fingerprints import without_folders
 from plybreed.support.processes import EngineError, EngineTimeoutError
 
-CLIENTS: dict[str, type[Client]] = {"uci": UciClient, "hub": HubClient, "gomocup": GomocupClient}
+CLIENTS: dict[str, type[Client]] = {
+    "uci": UciClient,
+    "hub": HubClient,
+    "gomocup": GomocupClient,
+    "json": JsonClient,
+}
 PROCESS_OPTIONS = ("time", "clock", "timeout", "option", "dir")
 DEFAULT_SECONDS = 0.1
 SCRIPTS = (".py", ".js", ".jar", ".sh")
@@ -45,10 +51,11 @@ class OutsideEngine(Strategy):
 
     def __init__(self, source: str, options: Options, game: Game) -> None:
         protocol, _, command = (part.strip() for part in source.partition(":"))
-        if game.protocol != protocol.lower():
-            hint = f" Write {game.protocol}:COMMAND." if game.protocol in CLIENTS else ""
-            raise InputError(f"A {protocol.lower()} engine does not play {game}.{hint}")
-        self.name, self.client_type = printable(source), CLIENTS[game.protocol]
+        if (protocol := protocol.lower()) not in (game.protocol, "json"):
+            raise InputError(
+                f"A {protocol} engine does not play {game}. Write {game.protocol}:COMMAND."
+            )
+        self.name, self.client_type = printable(source), CLIENTS[protocol]
         allowed = PROCESS_OPTIONS + ("depth", "nodes") * self.client_type.has_search_limits
         given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
         self.limits, folder = _own_limits(options, given), _working_folder(options)
@@ -86,12 +93,23 @@ class OutsideEngine(Strategy):
             found = self._analyse(position)
             if not all_moves:
                 return found
-            scores = {move: self._score(position, move) for move in position.legal_moves()}
+            scores = self._scores(position)
         return replace(found, moves=best_first(scores, found.best))
 
-    def _analyse(self, position: Position) -> Analysis:
+    def _analyse(self, position: Position, *among: int) -> Analysis:
         self._analyst.begin()
-        return self._analyst.think(Turn(position, 0, Request(self.limits.clock, analysing=True)))
+        request = Request(self.limits.clock, moves=among, analysing=True)
+        return self._analyst.think(Turn(position, 0, request))
+
+    def _scores(self, position: Position) -> dict[str, float]:
+        """In JSON lines the next mover need be no opponent, so each move is asked about."""
+        names = position.legal_moves()
+        if self.client_type is not JsonClient:
+            return {move: self._score(position, move) for move in names}
+        answers = {move: self._analyse(position, position.read_move(move)) for move in names}
+        if not all(found.depth and found.best == move for move, found in answers.items()):
+            raise InputError(f"{self.name} does not score the moves that it is asked about.")
+        return {move: found.score for move, found in answers.items()}
 
     def _score(self, position: Position, move: str) -> float:
         after = position.play(move)

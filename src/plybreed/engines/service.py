@@ -24,7 +24,7 @@ SERVERS = {
     "uci": "uci.server:UciServer",
     "hub": "hub.server:HubServer",
     "gomocup": "gomocup.server:GomocupServer",
-    "json": "json_lines:JsonServer",
+    "json": "json_lines.server:JsonServer",
 }
 LOOPBACK = "127.0.0.1"
 STDIN, STDOUT = 0, 1

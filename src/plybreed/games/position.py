@@ -45,6 +45,9 @@ class Outcome(_Ending):
     returns: tuple[float, ...]
     """Each side's score. Without scores, 1 for a win, 0 for a draw, and a share of the loss."""
 
+    def as_data(self) -> dict[str, Any]:
+        return {"winner": self.winner, "reason": self.reason, "returns": list(self.returns)}
+
 
 class Position:
     """Immutable. `str(position)` is text that `game.position` reads back, without the past."""

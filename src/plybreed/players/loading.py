@@ -26,7 +26,7 @@ from plybreed.support.errors import InputError, known_name, printable, quote, su
 from plybreed.support.files import Location, find_path, names_python_file
 from plybreed.support.user_code import find_python_file
 
-PROTOCOLS = "uci", "hub", "gomocup"
+PROTOCOLS = "uci", "hub", "gomocup", "json"
 OUTSIDE_ENGINE = "plybreed.engines.player:OutsideEngine"  # by name, as its package builds on this
 
 log = logging.getLogger(__name__)

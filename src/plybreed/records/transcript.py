@@ -11,7 +11,7 @@ import numpy as np
 
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.games.returns import fill_returns, team_return
+from plybreed.games.returns import fill_returns, leader, team_return
 from plybreed.games.rules import DRAW
 
 UNKNOWN_RESULT = "*"
@@ -95,6 +95,15 @@ class PlayedGame(NamedTuple):
         if outcome := position.outcome:
             return cls(position, outcome.winner, Ending.NORMAL, outcome.reason)
         return cls(position, None, Ending.UNFINISHED, "unfinished")
+
+    @classmethod
+    def as_recorded(cls, position: Position, returns: Returns | None) -> "PlayedGame":
+        """With the returns that a file gave, whatever the board shows."""
+        if returns is None:
+            return cls(position, None, Ending.UNFINISHED, "unfinished")
+        ahead = leader(np.array(position.game.teams), np.array(returns, float))
+        winner = None if ahead == DRAW else int(ahead)
+        return cls(position, winner, Ending.NORMAL, "as recorded", returns)
 
     @property
     def returns(self) -> Returns | None:

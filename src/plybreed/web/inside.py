@@ -23,7 +23,7 @@ from plybreed.games.position import Position
 from plybreed.search.analysis import moves_to_mate, plies_to_mate
 from plybreed.support.errors import InputError
 from plybreed.web.choices import SEARCHED, Choice, save_player
-from plybreed.web.lines import Body, Data, Text
+from plybreed.web.lines import Body, Data, Move, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workspace import Served
 
@@ -38,7 +38,7 @@ class Subject(Body):
 
 
 class ScriptQuestion(Question):
-    move: Text
+    move: Move
 
 
 class ReadableScript(Body):

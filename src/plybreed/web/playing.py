@@ -5,18 +5,20 @@ import random
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import Field
+from pydantic import Field, FiniteFloat
 
 from plybreed.brains.chances import chance_of
 from plybreed.games.catalogue import game_names
 from plybreed.games.position import Position
+from plybreed.games.rules import MAX_PLAYERS
+from plybreed.games.secret_moves import SECRET, is_secret
 from plybreed.native import MAX_SEED
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.analysis import Analysis, plies_to_mate
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError
 from plybreed.web.choices import Choice, players_for
-from plybreed.web.lines import Data, Line, Text, show_line
+from plybreed.web.lines import Data, Line, Side, Text, show_line
 from plybreed.web.workspace import Served, Workspace
 
 BAR_SCALE = 2.5  # the lead, in pawns or men, that fills about three quarters of the bar
@@ -34,18 +36,29 @@ class Question(Line):
 
 
 class Finished(Line):
-    names: list[Text] = Field(min_length=2, max_length=2)
-    resigned: int | None = Field(default=None, ge=0, le=1)
+    names: list[Text] = Field(min_length=1, max_length=MAX_PLAYERS)
+    resigned: Side | None = None
     """The side that did."""
     score: float | None = Field(default=None, ge=0, le=1)
     """The first side's, where a file or an event gave a result that the board does not show."""
+    returns: list[FiniteFloat] | None = None
+    """Likewise each side's, in any game but a plain duel."""
     date: Annotated[datetime.date | None, Field(strict=False)] = None
 
     def played(self, workspace: Workspace) -> PlayedGame:
         end = position_of(workspace, self)
+        game = end.game
+        if {len(self.names), len(self.returns or self.names)} != {game.players} or (
+            self.resigned or 0
+        ) >= game.players:
+            raise InputError(f"{game} has {game.players} sides, each with one name and return.")
         if self.resigned is not None and not end.outcome:
-            return PlayedGame(end, 1 - self.resigned, Ending.NORMAL, "resignation")
-        if self.score is not None and not end.outcome:
+            if game.is_plain_duel:
+                return PlayedGame(end, 1 - self.resigned, Ending.NORMAL, "resignation")
+            return PlayedGame(end, None, Ending.UNFINISHED, "given up")
+        if self.returns and not end.outcome:
+            return PlayedGame.as_recorded(end, tuple(self.returns))
+        if self.score is not None and game.is_plain_duel and not end.outcome:
             return PlayedGame(end, {1.0: 0, 0.0: 1}.get(self.score), Ending.NORMAL, "as recorded")
         return PlayedGame.by_the_rules(end)
 
@@ -56,9 +69,20 @@ def position_of(workspace: Workspace, line: Line) -> Position:
 
 @routes.get("/games")
 def list_games(workspace: Served) -> Data:
-    hiding = [title for title, game in workspace.games.items() if game.hides_information]
     titles = list(dict.fromkeys([*workspace.games, *game_names()]))  # an example loads once chosen
-    return {"games": titles, "levels": TOP_LEVEL, "hiding": hiding}
+    return {"games": titles, "levels": TOP_LEVEL}
+
+
+@routes.get("/game")
+def describe_game(workspace: Served, game: Text) -> Data:
+    rules = workspace.game(game)
+    return {
+        "sides": rules.side_names,
+        "teams": rules.teams,
+        "hides": rules.hides_information,
+        "scored": rules.has_scores,
+        "plain": rules.is_plain_duel,
+    }
 
 
 @routes.get("/players")
@@ -71,7 +95,7 @@ def list_players(workspace: Served, game: Text) -> Data:
 
 @routes.post("/position")
 def show(workspace: Served, look: Look) -> Data:
-    return show_line(workspace.lines.replay(workspace.game(look.game), look), look, look.ply)
+    return show_line(workspace.lines, workspace.game(look.game), look, look.ply)
 
 
 @routes.post("/roll")
@@ -90,8 +114,11 @@ def choose_move(workspace: Served, question: Question) -> Data:
         found = player.analyse(position, seed=seed)
     move = {"move": found.best, "label": position.describe(found.best)}
     if question.hides_mover(position):
+        if is_secret([position, position.play(found.best)], 0, question.viewer):
+            seal = workspace.lines.seal(question, len(question.moves), found.best)
+            return {"move": seal, "label": SECRET}
         return move
-    bar = _evaluation_bar(found, 1 - 2 * position.mover)
+    bar = _evaluation_bar(found, 1 - 2 * position.mover) if position.game.is_plain_duel else None
     return move | {"path": position.path(found.best), "evaluation": bar}
 
 

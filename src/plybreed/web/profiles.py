@@ -81,6 +81,9 @@ def show_profile(workspace: Served, name: Text) -> Data:
 @routes.post("/profile")
 def add_game(workspace: Served, report: Report) -> Data:
     played, name = report.played(workspace), report.profile.strip()
+    played.position.game.require_duel(
+        "A profile", "A match in the arena rates players at any game."
+    )
     if played.ending is Ending.UNFINISHED:
         raise InputError("A profile keeps only finished games.")
     game, line = played.position.game, Line(**line_to(played.position))

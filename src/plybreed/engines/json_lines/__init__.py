@@ -1,0 +1,1 @@
+"""One JSON object a line, each way, for any game. See docs/guides/engines.md."""
