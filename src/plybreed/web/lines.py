@@ -186,6 +186,7 @@ def show_position(position: Position, line: Line) -> Data:
         "mover": position.mover,
         "outcome": outcome and outcome.as_data(),
         "teams": game.teams,
+        "plain": game.is_plain_duel,
         "scores": position.open_scores(),
         "last": touched_lately(position),
         "legal": [

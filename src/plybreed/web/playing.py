@@ -80,7 +80,6 @@ def describe_game(workspace: Served, game: Text) -> Data:
         "sides": rules.side_names,
         "teams": rules.teams,
         "hides": rules.hides_information,
-        "scored": rules.has_scores,
         "plain": rules.is_plain_duel,
     }
 

@@ -12,6 +12,7 @@ from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.requests import UNLIMITED, Request
 from plybreed.support.errors import InputError, check_range
+from plybreed.support.version import VERSION
 
 
 class JsonServer(Server):
