@@ -17,7 +17,7 @@ def test_the_examples_are_offered(server):
     catalogue = server.get("games")
     assert set(EXAMPLES) < set(catalogue["games"])
     for name in EXAMPLES:
-        assert (name in catalogue["hiding"]) == load_game(name).hides_information
+        assert server.get("game", game=name)["hides"] == load_game(name).hides_information
     assert server.get("players", game="hex")["players"][0]["source"] == "mcts"
 
 

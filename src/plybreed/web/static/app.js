@@ -22,6 +22,12 @@ addEventListener("unhandledrejection", showProblem);
 const catalogue = await get("games");
 const baseName = (title) => title?.split(",")[0];
 catalogue.offers = (title) => catalogue.games.some((it) => baseName(it) === baseName(title));
+const described = new Map();
+/** A game's `sides` and `teams`, whether it `hides` anything, and whether it is a `plain` duel. */
+catalogue.describe = async (game) => {
+  if (!described.has(game)) described.set(game, await get("game", { game }));
+  return described.get(game);
+};
 if (!catalogue.offers(study.line?.game)) study.line = null;
 
 /** Its controls are disabled until it has something for them to act on. */

@@ -43,7 +43,7 @@ export class Board {
     this.drawing.setAttribute("viewBox", `${-margin} ${-margin} ${across} ${down}`);
     this.element.style.setProperty("--shape", across / down);
     this.drawing.classList.toggle("card-table", layout.labels.length > 0);
-    this.drawing.classList.toggle("pictured", width * height === 1 && layout.picture !== "");
+    this.drawing.classList.toggle("pictured", width * height <= 1 && layout.picture !== "");
     this.picture.textContent = layout.picture;
     fill(
       this.notes,
@@ -124,7 +124,7 @@ export class Board {
     return svg("text", { class: "count", x, y, "font-size": size }, count);
   }
 
-  #piece({ at, light, glyph, figure }) {
+  #piece({ at, side, light, glyph, figure }) {
     const { chosen } = this.#marks;
     const hopping = chosen?.length > 1 && same(chosen[0], at);
     const place = hopping ? chosen.at(-1) : at;
@@ -146,7 +146,8 @@ export class Board {
             : glyph !== "●" && svg("text", {}, glyph),
         ];
     const transform = `translate(${this.#grid.centre(place)})`;
-    return svg("g", { class: `piece ${shade}`, transform, "data-piece": place.join() }, shapes);
+    const kind = `piece ${shade} side-${side}`;
+    return svg("g", { class: kind, transform, "data-piece": place.join() }, shapes);
   }
 
   #card(at, red, glyph, figure) {

@@ -1,23 +1,31 @@
 // A game on the Play board: who made its moves, whether it counts, and the unfinished ones put by.
 import { PERSON, nameOf } from "./pickers.js";
+import { ALL_SIDES } from "./shared.js";
 import { SharedList } from "./storage.js";
 
 export const shelf = new SharedList("shelf", 5);
 const helped = new SharedList("helped", 200); // shared, so that no other tab can rate it
 
-/** `movers` has the names of those who have moved, by side. `kept` is whether it has ever ended. */
+export const noMovers = () => ALL_SIDES.map(() => []);
+
+/**
+ * `movers` has the names of those who have moved, by side. `kept` is whether it has ever ended.
+ * An `open` one is a replay, in which nothing is hidden.
+ */
 export function freshGame(line, more = {}) {
   return {
     id: crypto.randomUUID(),
     line: { ...line, deal: line.deal || crypto.randomUUID() },
     ply: line.moves.length,
     players: null,
-    movers: [[], []],
+    movers: noMovers(),
     resigned: null,
     score: null,
+    returns: null,
     date: null,
     names: null,
     kept: false,
+    open: false,
     review: null,
     ...more,
   };
@@ -31,7 +39,7 @@ export function restoredGame({ game, players }) {
 }
 
 export function peopleIn(players) {
-  return [0, 1].filter((side) => players[side]?.source === PERSON);
+  return ALL_SIDES.filter((side) => players[side]?.source === PERSON);
 }
 
 export function withMover(game, side) {
@@ -52,7 +60,8 @@ export function putBy(game) {
 }
 
 /** `side` is the person's, if the game belongs in their profile. `text` says how it counts. */
-export function standingOf(game, strongest) {
+export function standingOf(game, strongest, isPlainDuel) {
+  if (!isPlainDuel) return { text: "Not kept: a profile has only games that two win or lose." };
   const [side, other] = peopleIn(game.players);
   if (side === undefined || other !== undefined)
     return { text: "Not kept: a profile has only games of a person against a player." };

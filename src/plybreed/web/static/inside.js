@@ -7,7 +7,7 @@ import { describeTerms, describeWorths } from "./evaluation.js";
 import { count, fixed } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { CHANCE, newLine, study } from "./shared.js";
-import { describeRolls, describeTurn } from "./sheet.js";
+import { describeRolls, describeScores, describeTurn } from "./sheet.js";
 import { recall, remember } from "./storage.js";
 
 const [SCORES, VISITS] = ["", "visits"];
@@ -145,6 +145,7 @@ export function insideView(catalogue) {
       status,
       describeTurn(view),
       describeRolls(view),
+      describeScores(view),
       chosen && html("small", {}, `${chosen.label} ${verb} ${chosen.text}`),
     );
     playChosen.disabled = !chosen;

@@ -105,6 +105,10 @@ export class PlayerPicker {
     return this.#players[0].source;
   }
 
+  get isLoaded() {
+    return this.#players.length > 0;
+  }
+
   get simulates() {
     return Boolean(this.#chosen()?.simulates);
   }

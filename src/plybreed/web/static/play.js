@@ -1,4 +1,4 @@
-// The Play view: a person against a player, two people, or two players to watch.
+// The Play view: a person or a player on each side.
 import { Refusal, latestOnly, post } from "./api.js";
 import { evaluationBar } from "./bar.js";
 import { button, card, checkbox, fill, form, html, note, row, stepper } from "./dom.js";
@@ -6,6 +6,7 @@ import { gameFiles } from "./game-files.js";
 import {
   freshGame,
   hasPersonsMove,
+  noMovers,
   noteHelp,
   peopleIn,
   putBy,
@@ -20,24 +21,25 @@ import { clamp } from "./numbers.js";
 import { GamePicker, PERSON, PlayerPicker, nameOf } from "./pickers.js";
 import { profilePanel } from "./profile.js";
 import { reviewPanel } from "./review.js";
-import { CHANCE, newLine, sleep, study } from "./shared.js";
-import { describeRolls, describeTurn, scoreSheet } from "./sheet.js";
+import { ALL_SIDES, CHANCE, newLine, sleep, study } from "./shared.js";
+import { describeRolls, describeScores, describeTurn, scoreSheet } from "./sheet.js";
 import { recall, remember } from "./storage.js";
 
 const LEAST_THOUGHT = 250; // milliseconds, so that a reply can be seen to happen
 const ADVISER_NODES = { bar: 20_000, hint: 200_000 };
-const TWO_PEOPLE = [{ source: PERSON }, { source: PERSON }];
-const GOING_ON = { resigned: null, score: null, names: null, review: null };
+const PEOPLE = ALL_SIDES.map(() => ({ source: PERSON }));
+const GOING_ON = { resigned: null, score: null, returns: null, names: null, review: null };
 
 export function playView(catalogue, onDrawn) {
   let game = null;
   let view = null;
+  let about = null; // the facts of the game's rules
   let paused = false;
   let arriving = 0; // requests for another game than the one shown
   const startTask = latestOnly();
 
   const games = new GamePicker(catalogue, (name) => begin(newLine(name)));
-  const seats = [0, 1].map(
+  const seats = ALL_SIDES.map(
     (side) =>
       new PlayerPicker(`Side ${side + 1}`, catalogue, changeSeats, {
         person: true,
@@ -61,6 +63,9 @@ export function playView(catalogue, onDrawn) {
   const showBar = checkbox("Evaluation bar", recall("bar", false), () => refresh());
   const pause = button("Pause", () => ((paused = !paused), refresh()));
   const resignation = button("Resign", resign);
+  const swap = button("Swap sides", swapSides);
+  const seating = html("div", { class: "seats" });
+  const handOver = button("", () => refresh({ ...game, line: { ...game.line, viewer: view.mover } }));
 
   const element = html(
     "div",
@@ -69,6 +74,7 @@ export function playView(catalogue, onDrawn) {
       "div",
       { class: "board-column" },
       status,
+      handOver,
       html("div", { class: "beside-bar" }, bar.element, picker.board.element),
       picker.choices,
     ),
@@ -78,10 +84,10 @@ export function playView(catalogue, onDrawn) {
       card(
         null,
         games.element,
-        seats.map((seat) => seat.element),
+        seating,
         row(
           button("New game", () => begin(newLine(game.line.game)), { class: "primary" }),
-          button("Swap sides", swapSides),
+          swap,
           resignation,
           pause,
         ),
@@ -100,16 +106,16 @@ export function playView(catalogue, onDrawn) {
       profile.element,
     ),
   );
-  review.element.hidden = true;
+  review.element.hidden = handOver.hidden = true;
 
-  const seated = () => seats.map((seat) => seat.value);
+  const seated = ({ sides } = about) => sides.map((_, at) => (seats[at].isLoaded ? seats[at].value : null));
   const people = () => peopleIn(game.players);
-  const hides = ({ line }) => catalogue.hiding.includes(line.game);
   const shownLine = () => ({ ...game.line, moves: game.line.moves.slice(0, game.ply) });
   const isAtEnd = () => game.ply === game.line.moves.length;
-  const hasEnded = () => view.ended || game.resigned !== null || game.score !== null;
+  const hasEnded = () => view.ended || [game.resigned, game.score, game.returns].some((it) => it !== null);
   const isOver = () => Boolean(view.outcome) || (isAtEnd() && hasEnded());
-  const mayMove = () => !isOver() && people().includes(view.mover);
+  const isPersons = () => !isOver() && people().includes(view.mover);
+  const mayMove = () => isPersons() && [undefined, null, view.mover].includes(game.line.viewer);
   const advice = (purpose) =>
     post("move", {
       ...shownLine(),
@@ -118,47 +124,56 @@ export function playView(catalogue, onDrawn) {
     });
 
   function finished() {
-    const { line, players, resigned, score, date } = game;
+    const { line, players, resigned, score, returns, date } = game;
     const names = players.map((it) => nameOf(it) || profile.name() || "Human");
-    return { ...line, names: game.names ?? names, resigned, score, date };
+    return { ...line, names: game.names ?? names, resigned, score, returns, date };
   }
 
-  /** With hidden information the server deals for one viewer, so another needs a new game. */
-  function dealtFor(next) {
-    if (!hides(next)) return next;
-    const [{ line, players }, persons] = [next, peopleIn(next.players ?? seated())];
-    const viewer = persons.length === 1 ? persons[0] : null;
-    if (line.start !== null) return { ...next, line: { ...line, viewer } };
-    return line.viewer === viewer
-      ? next
-      : freshGame({ ...newLine(line.game), viewer }, { players });
+  /**
+   * With hidden information the server deals for one viewer, or for people who share the screen.
+   * Any other audience needs a new game.
+   */
+  function dealtFor(next, rules) {
+    if (!rules.hides) return next;
+    const [{ line, players }, persons] = [next, peopleIn(next.players ?? seated(rules))];
+    const shared = persons.length > 1 && !next.open;
+    const isKept = shared && line.shared && persons.includes(line.viewer);
+    const viewer = isKept ? line.viewer : shared || persons.length === 1 ? persons[0] : null;
+    const isSame = shared ? line.shared : !line.shared && line.viewer === viewer;
+    return isSame || line.start !== null || next.open
+      ? { ...next, line: { ...line, viewer, shared } }
+      : freshGame({ ...newLine(line.game), viewer, shared }, { players });
   }
 
   /** Shows `wanted`, which becomes the game only once the server has accepted it. */
   async function refresh(wanted = game) {
-    const [guard, next] = [startTask(), dealtFor(wanted)];
-    const another = Number(next.line.game !== game?.line.game);
+    const guard = startTask();
+    const another = Number(wanted.line.game !== game?.line.game);
     countArriving(another);
-    view = await load(next, guard).finally(() => countArriving(-another));
+    let next;
+    [next, view, about] = await load(wanted, guard).finally(() => countArriving(-another));
     if (game && game.id !== next.id) putBy(game);
     shelf.remove(next.id);
     const line = { ...next.line, moves: view.sheet.map((it) => it.move) };
     game = { ...next, line, players: seated() };
-    if (showBar.input.checked && !game.kept) noteHelp(game, "the bar was shown");
-    const thinking = isAtEnd() && !isOver() && !paused && !mayMove();
+    if (showBar.input.checked && about.plain && !game.kept) noteHelp(game, "the bar was shown");
+    const thinking = isAtEnd() && !isOver() && !paused && !isPersons();
     await Promise.all([settle(thinking), weigh(guard), thinking && reply(guard)]);
   }
 
-  async function load(next, guard) {
+  async function load(wanted, guard) {
+    const rules = await guard(catalogue.describe(wanted.line.game));
+    const next = dealtFor({ ...wanted, players: oneEach(wanted.players, rules.sides) }, rules);
     const { line, ply, players } = next;
     const shown = await guard(post("position", { ...line, ply }));
     if (next.id !== game?.id || players !== game.players) {
-      await guard(Promise.all(seats.map((seat, side) => seat.load(line.game, players?.[side]))));
+      const loading = rules.sides.map((_, side) => seats[side].load(line.game, players?.[side]));
+      await guard(Promise.all(loading));
       files.offer(seats[0].fileType);
-      const [{ bottom }, [person, other]] = [shown.board, peopleIn(seated())];
+      const [{ bottom }, [person, other]] = [shown.board, peopleIn(seated(rules))];
       picker.board.flipped = bottom !== null && other === undefined && bottom === 1 - person;
     }
-    return shown;
+    return [next, shown, rules];
   }
 
   /** Settings wait for another game, since a change to one would bring back the game shown. */
@@ -178,7 +193,7 @@ export function playView(catalogue, onDrawn) {
   }
 
   function file() {
-    const { side, rated } = standingOf(game, seats[0].strongest);
+    const { side, rated } = standingOf(game, seats[0].strongest, about.plain);
     game = { ...game, kept: true, date: today() };
     if (side === undefined) return null;
     const opponent = game.players[1 - side];
@@ -187,24 +202,27 @@ export function playView(catalogue, onDrawn) {
 
   function draw(thinking) {
     games.value = game.line.game;
-    seats.forEach((seat, side) => (seat.label = view.sides[side]));
+    drawSeats();
     picker.show(view, mayMove());
     const fault = game.review?.moves.find((it) => it.ply === game.ply && it.judgement);
     if (fault) picker.point(fault.best);
     turnBar();
-    sheet.show(view.sheet, game.ply, game.review?.moves);
+    sheet.show(view, game.ply, game.review?.moves);
     review.show(game, view, hasEnded() || game.names !== null);
     fill(
       status,
       isOver() && !view.outcome ? describeEnding() : describeTurn(view),
       thinking && (view.mover === CHANCE ? ", rolling…" : ", thinking…"),
       describeRolls(view),
+      describeScores(view, view.outcome?.returns ?? (isOver() && game.returns)),
       game.names?.some((it) => it !== "?") && html("small", {}, game.names.join(" – ")),
       ...(game.ply ? [] : view.notes).map((text) => html("small", {}, text)),
     );
     status.dataset.state = isOver() ? "over" : thinking ? "thinking" : "waiting";
     typed.disabled = isOver();
     resignation.hidden = !people().length;
+    resignation.textContent = about.plain ? "Resign" : "Give up";
+    showBar.element.hidden = !about.plain;
     resignation.disabled = hasEnded();
     pause.hidden = people().length > 0 && !paused;
     pause.textContent = paused ? "Go on" : "Pause";
@@ -212,14 +230,29 @@ export function playView(catalogue, onDrawn) {
     onDrawn();
   }
 
+  /** Where people share the screen, a curtain hides one's secrets until the next asks for theirs. */
+  function drawSeats() {
+    const { sides } = view;
+    sides.forEach((name, side) => (seats[side].label = name));
+    const elements = sides.map((_, side) => seats[side].element);
+    if (seating.children.length !== sides.length) fill(seating, elements);
+    swap.hidden = sides.length === 1;
+    swap.textContent = sides.length === 2 ? "Swap sides" : "Rotate seats";
+    handOver.hidden = !(isAtEnd() && isPersons() && !mayMove());
+    handOver.textContent = `Show what ${sides[view.mover]} sees`;
+    element.classList.toggle("curtained", !handOver.hidden);
+  }
+
   function describeEnding() {
+    if (!about.plain)
+      return game.resigned === null ? "It ended here" : `${view.sides[game.resigned]} gives up`;
     if (game.resigned !== null) return `${view.sides[game.resigned]} resigns`;
     return game.score === 0.5 ? "A draw" : `${view.sides[1 - game.score]} wins`;
   }
 
   function drawStanding() {
     const { strongest } = seats[0];
-    const { side, isStandard, text } = standingOf(game, strongest);
+    const { side, isStandard, text } = standingOf(game, strongest, about.plain);
     const standard = { source: strongest, level: game.players[1 - side]?.level ?? 3 };
     const rate = () => begin(newLine(game.line.game), game.players.with(1 - side, standard));
     const offer = isStandard === false && button(`Play ${strongest}`, rate, { class: "link" });
@@ -256,7 +289,7 @@ export function playView(catalogue, onDrawn) {
   }
 
   async function weigh(guard) {
-    bar.element.hidden = !showBar.input.checked;
+    bar.element.hidden = !(showBar.input.checked && about.plain);
     if (bar.element.hidden || (view.mover === CHANCE && !view.outcome)) return;
     const ending = view.outcome && { text: "", share: 1 - (view.outcome.winner ?? 0.5) };
     const evaluation = ending || (await guard(advice("bar"))).evaluation;
@@ -291,7 +324,7 @@ export function playView(catalogue, onDrawn) {
     startTask();
     const waiting = view.sheet.at(-1)?.side ?? 1;
     const mover = isAtEnd() && view.mover !== CHANCE ? view.mover : Number(waiting === 0);
-    const resigned = people().length === 1 ? people()[0] : mover;
+    const resigned = people().length > 1 && people().includes(mover) ? mover : people()[0];
     const wasAtEnd = isAtEnd();
     game = { ...game, resigned, ply: game.line.moves.length };
     return Promise.all([settle(false), wasAtEnd || refresh()]);
@@ -331,10 +364,10 @@ export function playView(catalogue, onDrawn) {
     if (unchanged) await refresh({ ...game, review: found });
   }
 
-  /** Until a person has moved, or both sides have, the players are still being chosen. */
+  /** Until a person has moved, or every side has, the players are still being chosen. */
   function moversSoFar() {
-    const settled = hasPersonsMove(game) || game.movers.every((names) => names.length);
-    return settled ? game.movers : [[], []];
+    const settled = hasPersonsMove(game) || about.sides.every((_, at) => game.movers[at].length);
+    return settled ? game.movers : noMovers();
   }
 
   function changeSeats() {
@@ -344,8 +377,8 @@ export function playView(catalogue, onDrawn) {
 
   /** The game as it stood is put by, under its own id. */
   function swapSides() {
-    if (hasPersonsMove(game) && !hides(game)) noteHelp(game, "the sides were swapped");
-    const [id, players] = [crypto.randomUUID(), game.players.toReversed()];
+    if (hasPersonsMove(game) && !about.hides) noteHelp(game, "the sides were swapped");
+    const [id, players] = [crypto.randomUUID(), [game.players.at(-1), ...game.players.slice(0, -1)]];
     return refresh({ ...game, id, players, movers: moversSoFar() });
   }
 
@@ -354,8 +387,10 @@ export function playView(catalogue, onDrawn) {
     return refresh(freshGame(line, { players }));
   }
 
-  function replay({ line, names = null, score = null, resigned = null, date = null }, more = {}) {
-    const facts = { names, score, resigned, date, kept: true, players: TWO_PEOPLE };
+  function replay(recorded, more = {}) {
+    const { line, names = null, score = null, returns = null, resigned = null } = recorded;
+    const ending = { score, returns, resigned, date: recorded.date ?? null };
+    const facts = { names, ...ending, kept: true, open: true, players: PEOPLE };
     return refresh(freshGame(line, { ...facts, ...more }));
   }
 
@@ -374,4 +409,11 @@ export function playView(catalogue, onDrawn) {
   }
 
   return { element, enter, leave: startTask, keys: { ...steps.keys, f: flip } };
+}
+
+/** The last of them takes any further sides, and a game for one has only the last that is named. */
+function oneEach(players, sides) {
+  if (!players || players.length === sides.length) return players;
+  if (sides.length === 1) return [players.findLast(Boolean)];
+  return sides.map((_, side) => players[Math.min(side, players.length - 1)]);
 }

@@ -2,6 +2,7 @@
 import { recall, remember } from "./storage.js";
 
 export const CHANCE = -2; // the mover, where dice are to be rolled
+export const ALL_SIDES = [...Array(8).keys()];
 
 /** `open(view, errand)` goes to another view, and hands it something to do. */
 export const links = { open: null };

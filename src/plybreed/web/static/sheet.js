@@ -1,6 +1,7 @@
 // The list of a game's moves, to step through.
 import { button, fill, html, svg } from "./dom.js";
 import { titleOf } from "./move-picker.js";
+import { brief } from "./numbers.js";
 import { MARKS } from "./review.js";
 import { CHANCE } from "./shared.js";
 
@@ -18,18 +19,18 @@ const PIPS = {
 export function scoreSheet(goTo) {
   const element = html("ol", { class: "sheet", "aria-label": "Moves" });
 
-  /** With dice a turn may have many plies, so each side's turn has a row. */
-  function show(moves, ply, reviewed = []) {
+  /** With dice a turn may have many plies, so it has a row, as it has unless the sides are two. */
+  function show({ sheet: moves, sides }, ply, reviewed = []) {
     const marks = new Map(reviewed.map((it) => [it.ply, MARKS[it.judgement]]));
     const focused = element.contains(document.activeElement);
-    const dice = moves.some(({ side }) => side === CHANCE);
+    const byTurns = sides.length !== 2 || moves.some(({ side }) => side === CHANCE);
     const items = [];
     let shown = null; // the last row's heading
     moves.forEach((move, index) => {
       const { number, side } = move;
-      const heading = `${number}${dice && side === 1 ? "…" : "."}`;
+      const heading = numbering(number, byTurns ? side : 0, sides);
       if (!index || (side !== CHANCE && heading !== shown)) {
-        const gap = !dice && side === 1 && html("span", {}, "…");
+        const gap = !byTurns && side === 1 && html("span", {}, "…");
         items.push(html("li", {}, html("span", {}, (shown = heading)), gap));
       }
       items.at(-1).append(
@@ -40,7 +41,8 @@ export function scoreSheet(goTo) {
         }),
       );
     });
-    element.classList.toggle("with-dice", dice);
+    element.classList.toggle("with-dice", byTurns);
+    element.classList.toggle("with-sides", sides.length > 2);
     fill(element, items);
     const current = element.querySelector("[aria-current]");
     element.scrollTop = current ? current.offsetTop - element.clientHeight / 2 : 0;
@@ -48,6 +50,11 @@ export function scoreSheet(goTo) {
   }
 
   return { element, show };
+}
+
+export function numbering(number, side, sides) {
+  if (sides.length > 2 && side !== CHANCE) return `${number}. ${sides[side]}`;
+  return `${number}${side === 1 ? "…" : "."}`;
 }
 
 export function describeRolls({ rolls }) {
@@ -64,7 +71,20 @@ function die(face) {
   return svg("svg", attributes, body, PIPS[face].map(pip));
 }
 
-export function describeTurn({ outcome, sides, mover }) {
+export function describeTurn({ outcome, sides, teams, mover, scores }) {
   if (!outcome) return `${mover === CHANCE ? "Chance" : sides[mover]} to move`;
-  return `${outcome.winner === null ? "A draw" : `${sides[outcome.winner]} wins`}: ${outcome.reason}`;
+  const winners = sides.filter((_, side) => teams[side] === teams[outcome.winner]);
+  const rivals = new Set(teams).size;
+  const level = rivals === 2 || (rivals > 2 && !scores.length) ? "A draw" : "The game is over";
+  const won = `${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
+  return `${winners.length ? won : level}: ${outcome.reason}`;
+}
+
+/** The scores so far, or at the end the returns, where those say more than who won. */
+export function describeScores({ sides, scores, outcome, plain }, returns = outcome?.returns) {
+  const [title, numbers] = returns && !plain ? ["Returns", returns] : ["Scores", scores];
+  const each = numbers.map((it, side) =>
+    [sides.length > 1 && sides[side], brief(it, Math.abs(it) < 1 ? 3 : 7)].filter(Boolean).join(" "),
+  );
+  return numbers.length > 0 && html("small", { class: "scores" }, `${title}: ${each.join(", ")}`);
 }

@@ -151,7 +151,7 @@ export function treeView(catalogue) {
 
   /** A search starts where a player moves. These dice are not the game's, which it would reveal. */
   async function pastRolls(from) {
-    if (catalogue.hiding.includes(from.game)) return from;
+    if ((await catalogue.describe(from.game)).hides) return from;
     const { moves } = await post("roll", { ...from, deal: "" });
     return { ...from, moves: [...from.moves, ...moves] };
   }
