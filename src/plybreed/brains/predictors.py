@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Explanation, Offer, PriorBrain, ValueBrain
+from plybreed.brains.estimates import with_returns
 from plybreed.brains.seats import Evaluator, Predictor
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
@@ -32,7 +33,7 @@ def predictor_for(brain: Brain, game: Game) -> Predictor:
     if isinstance(brain, PriorBrain):
         return brain.predictor(game)
     if isinstance(brain, ValueBrain):
-        evaluator = brain.evaluator(game)
+        evaluator = with_returns(brain.evaluator(game), game)
     else:
         evaluator = Evaluator(*bind_all(Nothing(), ignore_parameters, ignore_focus, _level))
     predict = bind(_evaluate, evaluator)

@@ -37,7 +37,8 @@ ENGINE_OPTIONS = (
     "threads",
     *MARGIN_OPTIONS,
 )
-TREE_SWITCHES, TREE_NUMBERS = ("rave", "mast", "solver"), {"exploration": 100, "playouts": 1}
+TREE_SWITCHES = "rave", "mast", "solver"
+TREE_NUMBERS = {"exploration": 100, "playouts": 1, "horizon": 2000}
 TREE_OPTIONS = (*TREE_NUMBERS, *TREE_SWITCHES)
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")

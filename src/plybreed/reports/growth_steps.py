@@ -44,14 +44,17 @@ class _Story:
         self._step(paths[-1], " ".join([f"Simulation {number}.", *parts]), {})
 
     def back_up(self, simulation: GrowthStep, plays_out: bool) -> None:
-        paths, sides = [(), *_paths(simulation)], self.positions[()].game.side_names
+        paths, game, values = [(), *_paths(simulation)], self.positions[()].game, simulation.values
+        if game.is_plain_duel:
+            (first, second), values = game.side_names, (values[0], 1 - values[0])
+            results = {1: f"a win for {first}", 0: f"a win for {second}", 0.5: "a draw"}
+            result = results.get(values[0], f"{values[0]:.0%} for {first}")
+        else:
+            named = zip(values, game.side_names, strict=True)
+            result = ", ".join(f"{round(value, 2):g} for {name}" for value, name in named)
         for path in paths:
             self.visits[path] += 1
-            own = abs(self._chooser(path) - simulation.value)
-            self.points[path] = self.points.get(path, 0) + own
-        result = {1: f"a win for {sides[0]}", 0: f"a win for {sides[1]}", 0.5: "a draw"}.get(
-            simulation.value, f"{simulation.value:.0%} for {sides[0]}"
-        )
+            self.points[path] = self.points.get(path, 0) + values[self._chooser(path)]
         source = "A random playout gives" if plays_out else "The evaluation gives"
         source = "The result here is known:" if simulation.is_proven else source
         tallies = {self.numbers[it]: {"value": self._tally(it)} for it in paths}
@@ -79,10 +82,13 @@ class _Story:
         return parent.describe(parent.name(path[-1]))
 
     def _add_node(self, path: Path) -> None:
-        kinds = {self.positions[()].mover: "max", CHANCE: "chance"}
+        root = self.positions[()]
+        kinds = {root.mover: "max", CHANCE: "chance"}
         self.nodes.append(
             {
-                "kind": kinds.get(self.positions[path].mover, "min"),
+                "kind": kinds.get(
+                    self.positions[path].mover, "min" if root.game.is_duel else "max"
+                ),
                 "move": self._label(path) if path else "",
                 "parent": self.numbers.get(path[:-1]),
                 "ply": len(path),

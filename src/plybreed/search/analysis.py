@@ -37,10 +37,24 @@ class Analysis:
     """And the mean result of each move that had any, from 0 to 1."""
     proven: bool = False
     """And whether the best move's result is certain. Its distance, `mate`, may still be unknown."""
+    returns: tuple[float, ...] | None = None
+    """Each side's expected return after `best`, in a game with scores or without two opposed sides.
+
+    The scores are then the mover's expected returns. Partners have the mean of theirs.
+    """
 
     def as_data(self) -> dict[str, Any]:
         """Without the fields that only some analyses have."""
-        optional = ("moves", "samples", "errors", "chances", "visits", "win_rates", "proven")
+        optional = (
+            "moves",
+            "samples",
+            "errors",
+            "chances",
+            "visits",
+            "win_rates",
+            "proven",
+            "returns",
+        )
         return {key: it for key, it in asdict(self).items() if it or key not in optional}
 
     @classmethod

@@ -93,10 +93,14 @@ class Driver(ABC):
         self.compiled.report()
         position, found, game = self._position, self.compiled.found, self._game
         line = position.name_line(found.pv[: found.pv_length[0]].tolist())
-        as_chances = game.has_chance or game.hides_information
+        as_chances = game.is_plain_duel and (game.has_chance or game.hides_information)
+        score, returns = float(found.chance[0]) if as_chances else self.score, None
+        if not game.is_plain_duel:
+            returns = tuple(found.returns[: game.players].tolist())
+            score = returns[position.mover]
         return Analysis(
             best=line[0],
-            score=float(found.chance[0]) if as_chances else self.score,
+            score=score,
             mate=moves_to_mate(position, line, self.score),
             pv=_before_dice(position, line) if game.has_chance else line,
             depth=int(found.depth[0]),
@@ -104,6 +108,7 @@ class Driver(ABC):
             seconds=float(elapsed(self.compiled.task.stopwatch)),
             moves=None,
             chances=as_chances,
+            returns=returns,
         )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.games.rules import MAX_PLAYERS
 from plybreed.native import Floats, Ints, Words
 from plybreed.search.limits import Limits
 from plybreed.search.stopwatch import Stopwatch
@@ -31,12 +32,17 @@ class Task(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What a search has found. All but the last are single numbers."""
+    """What a search has found. All but the first and last are single numbers."""
 
+    returns: Floats
+    """By side, outside a plain duel: the mean return that its team can expect."""
     chance: Floats
-    """The mover's, with a draw as a half."""
+    """In a plain duel: the mover's, with a draw as a half."""
     score: Words
-    """As in `scores`. Where a search deals in chances, it is their log odds."""
+    """As in `scores`. Where a search deals in chances, it is their log odds.
+
+    Outside a plain duel it is the mover's expected return, and in a duel half of its lead.
+    """
     depth: Words
     nodes: Words
     pv_length: Words
@@ -68,4 +74,6 @@ def new_task(limits: Limits, stopwatch: Stopwatch) -> Task:
 
 def new_report() -> Report:
     words = np.zeros((4, 1), np.int64)
-    return Report._make([np.zeros(1), *words, np.zeros(LONGEST_LINE, np.int64)])
+    return Report._make(
+        [np.zeros(MAX_PLAYERS), np.zeros(1), *words, np.zeros(LONGEST_LINE, np.int64)]
+    )

@@ -1,5 +1,7 @@
 """Monte Carlo tree search, over playouts, an evaluation, or a policy and value network.
 
-A *value* here is the first side's expected score, from 0 to 1, whoever is to move. So a side may
-move twice, and dice need no point of view.
+A simulation backs up *values*: for each side, the mean return of its team. Each node chooses for
+its own mover (max-n), by a *worth*, which is that side's value on a scale from 0 to 1. In a plain
+duel one value tells all: the first side's expected score, from 0 to 1. No value depends on who is
+to move, so a side may move twice, and dice need no point of view.
 """

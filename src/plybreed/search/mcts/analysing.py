@@ -83,14 +83,20 @@ class Mcts(Driver):
         by_code = dict(zip(position.move_codes().tolist(), position.legal_moves(), strict=True))
         names = {by_code[turn.moves[index]]: index for index in ranked}
         visited = {name: index for name, index in names.items() if turn.visits[index]}
-        win_rates = {name: float(turns.win_rate(search, at)) for name, at in visited.items()}
-        moves = dict(win_rates) if all_moves else None
-        if all_moves and not found.chances:
-            moves = {name: turns.move_score(search, at) / UNIT for name, at in visited.items()}
+        win_rates, side = None, position.mover
+        if self._game.is_plain_duel:
+            scores = {name: float(turns.win_rate(search, at)) for name, at in visited.items()}
+            win_rates = dict(scores)
+            if all_moves and not found.chances:
+                scores = {name: turns.move_score(search, at) / UNIT for name, at in visited.items()}
+        else:
+            scores = {
+                it: float(turns.expected_return(search, at, side)) for it, at in visited.items()
+            }
         proof = tree.proofs[children(tree, tree.root[0])[ranked[0]]]
         return replace(
             found,
-            moves=moves,
+            moves=scores if all_moves or win_rates is None else None,
             visits={name: int(turn.visits[at]) for name, at in names.items()},
             win_rates=win_rates,
             proven=bool(proof != ONGOING) and not self._game.hides_information,

@@ -1,19 +1,21 @@
 """Checking the root's moves by mate search, so that a win is taken quickly and a loss put off.
 
 The solver proves a result by the first way that it comes upon, so its distance is only a bound. And
-with few simulations, or no solver, the tree may miss even a win in one.
+with few simulations, or no solver, the tree may miss even a win in one. Mate search needs a
+plain duel, so in other games only the moves that end the game are checked.
 """
 
 import numpy as np
 
-from plybreed.games.rules import DRAW, ONGOING
-from plybreed.native import inline_kernel, kernel, shared
+from plybreed.games.rules import DRAW, ONGOING, judge
+from plybreed.native import copy_words, inline_kernel, kernel, shared
 from plybreed.search import mates
 from plybreed.search.limits import MAX_NODES
-from plybreed.search.mcts.backup import prove
+from plybreed.search.mcts.leaves import judge_result
 from plybreed.search.mcts.memory import Search
-from plybreed.search.mcts.selection import favourite, move_value
-from plybreed.search.mcts.tree import Tree, children, value_of
+from plybreed.search.mcts.proofs import prove, set_proof, set_result
+from plybreed.search.mcts.selection import favourite, move_worth
+from plybreed.search.mcts.tree import Tree, children
 
 LEAST_NODES = 5000
 NODES_PER_SIMULATION, MOST_SIMULATIONS = 8, 500_000  # of those that a proof has left unspent
@@ -24,6 +26,9 @@ DECISIVE_LEAD = 0.3  # of a win rate over a half
 def glance(search: Search) -> None:
     """Find any win in one, and pass over each favourite that loses to the next move."""
     turn = search.turn
+    if not search.tree.scale.is_plain:
+        _find_endings(search)
+        return
     unspent = min(turn.simulation_limit[0] - turn.simulations[0], MOST_SIMULATIONS)
     nodes = LEAST_NODES + NODES_PER_SIMULATION * unspent if search.solver else turn.simulations[0]
     mates.set_position(search.mates, turn.determinization, turn.history, nodes)
@@ -50,11 +55,11 @@ def measure(search: Search, all_moves: bool) -> None:
 def _is_inexact(search: Search, all_moves: bool) -> bool:
     """Whether `measure` has work to do. With no solver, it has once the game looks decided."""
     tree, exact_plies = search.tree, search.turn.exact_plies[0]
-    if search.hides_information or exact_plies > mates.LONGEST_MATE:
+    if search.hides_information or not tree.scale.is_plain or exact_plies > mates.LONGEST_MATE:
         return False
     best = favourite(tree, tree.root[0])
     if not search.solver and tree.proofs[best] == ONGOING:
-        return abs(move_value(tree, tree.root[0], best) - 0.5) > DECISIVE_LEAD
+        return abs(move_worth(tree, tree.root[0], best) - 0.5) > DECISIVE_LEAD
     for child in children(tree, tree.root[0]):
         wanted = (all_moves or child == best) and is_decided(tree, child)
         if wanted and tree.distances[child] > exact_plies:
@@ -85,7 +90,31 @@ def find_line(search: Search, child: int) -> int:
 
 @shared
 def is_decided(tree: Tree, node: int) -> bool:
-    return tree.proofs[node] != ONGOING and tree.proofs[node] != DRAW
+    """Whether one side of a plain duel is proven to win."""
+    return tree.scale.is_plain and tree.proofs[node] != ONGOING and tree.proofs[node] != DRAW
+
+
+@kernel
+def _find_endings(search: Search) -> None:
+    """Among the root's moves that no simulation has tried."""
+    tree, rules, simulation, root = (
+        search.tree,
+        search.rules,
+        search.simulation,
+        search.tree.root[0],
+    )
+    for child in children(tree, root):
+        if tree.visits[child] == 0:
+            copy_words(simulation.state, search.turn.determinization)
+            if rules.repeats:
+                copy_words(simulation.history, search.turn.history)
+            rules.play(simulation.state, tree.moves[child])
+            count = rules.legal_moves(simulation.state, simulation.moves)
+            result = judge(rules, simulation.state, simulation.history, count)
+            if result != ONGOING:
+                judge_result(search, result)
+                set_proof(tree, child, result, simulation.values)
+                tree.visits[child] = 1
 
 
 @kernel
@@ -122,9 +151,8 @@ def _try_move(search: Search, child: int, winner: int, plies: int) -> bool:
     winner, plies = int(np.int64(winner)), int(np.int64(plies))  # so that it compiles only once
     if not mates.wins_after(search.mates, tree.moves[child], winner, plies):
         return False
-    tree.proofs[child], tree.distances[child] = winner, plies
-    if tree.visits[child] == 0:
-        tree.visits[child], tree.totals[child] = 1, value_of(winner)
+    set_result(tree, child, winner, plies)
+    tree.visits[child] = max(tree.visits[child], 1)
     if tree.proofs[root] == ONGOING:
         prove(tree, root, child)
     if winner == tree.movers[root]:

@@ -18,8 +18,8 @@ from plybreed.support.cancellation import Cancellation
 class GrowthStep(NamedTuple):
     moves: list[int]
     """From the root to the leaf."""
-    value: float
-    """What it passed up: the first side's score, from 0 to 1."""
+    values: tuple[float, ...]
+    """What it passed up: each side's return, or in a plain duel the first side's score alone."""
     is_proven: bool
     best: int
     """The move that the search would play after it."""
@@ -33,14 +33,14 @@ def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iter
     goes_on, simulate_once, conclude = bind_all(search, turns.goes_on, simulate, turns.conclude)
     compiled.begin(brain.parameters())
     compiled.start(position.state(), position.history(), position.move_codes(), seed)
-    tree, simulation, totals = search.tree, search.simulation, dict[int, float]()
+    tree, simulation = search.tree, search.simulation
     while goes_on():
         simulate_once(NO_NODE)
         _, *path = simulation.path[: simulation.length[0]].tolist()
-        value, totals[path[0]] = tree.totals[path[0]] - totals.get(path[0], 0), tree.totals[path[0]]
+        values = tuple(simulation.values.tolist())
         is_proven = bool(tree.proofs[path[-1]] != ONGOING)
         if not goes_on():
             conclude()
         compiled.report()
         best = int(compiled.found.pv[0])
-        yield GrowthStep(tree.moves[path].tolist(), float(value), is_proven, best)
+        yield GrowthStep(tree.moves[path].tolist(), values, is_proven, best)

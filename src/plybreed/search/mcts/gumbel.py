@@ -14,8 +14,10 @@ from plybreed.games.rules import ONGOING
 from plybreed.native import MAX_SEED, Floats, Words, inline_kernel, kernel, mix
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search
+from plybreed.search.mcts.scale import return_of, view_of, worth
+from plybreed.search.mcts.selection import proofs_at, support
 from plybreed.search.mcts.simulation import simulate
-from plybreed.search.mcts.tree import children, for_side, node_value
+from plybreed.search.mcts.tree import children, node_value
 from plybreed.search.mcts.turns import start
 
 VISIT_OFFSET, VALUE_SCALE = 50, 0.1  # the paper's c_visit and c_scale, as mctx sets them
@@ -26,21 +28,21 @@ TINY = 1e-12
 class Gumbel(NamedTuple):
     search: Search
     most_candidates: int
-    root_value: Floats
-    """One number: the brain's own value of the position, for the first side."""
+    root_values: Floats
+    """The brain's own values of the position."""
     noise: Floats
     """By move, as are the rest."""
     logits: Floats
     """The brain's own policy."""
     values: Floats
-    """For the mover. A move with no visit has the position's mixed value."""
+    """Their worths to the mover. A move with no visit has the position's mixed value."""
     policy: Floats
     """The improved policy: its logits while the search runs, and then its probabilities."""
 
 
 def new_gumbel(search: Search, most_candidates: int) -> Gumbel:
     by_move = np.zeros((4, len(search.turn.moves)))
-    return Gumbel._make([search, most_candidates, np.zeros(1), *by_move])
+    return Gumbel._make([search, most_candidates, np.zeros(search.tree.scale.width), *by_move])
 
 
 @kernel
@@ -49,7 +51,8 @@ def choose(gumbel: Gumbel, state: Words, history: Words, moves: Words, seed: int
     search, tree = gumbel.search, gumbel.search.tree
     trees.clear(tree)
     start(search, state, history, moves, seed)
-    gumbel.root_value[0] = node_value(tree, tree.root[0])
+    for row in range(tree.scale.width):
+        gumbel.root_values[row] = node_value(tree, tree.root[0], row)
     for index, child in enumerate(children(tree, tree.root[0])):
         uniform = max(mix(~seed, index) / MAX_SEED, TINY)
         gumbel.noise[index] = -math.log(TINY - math.log(uniform))
@@ -62,13 +65,29 @@ def choose(gumbel: Gumbel, state: Words, history: Words, moves: Words, seed: int
 
 @kernel
 def expected_value(gumbel: Gumbel) -> float:
-    """Of the position that was just searched, under the improved policy, for the first side."""
-    tree, total = gumbel.search.tree, 0.0
+    """Of the position that was just searched in a plain duel: the first side's expected score."""
+    return _improved_value(gumbel, 0)
+
+
+@kernel
+def expect_returns(gumbel: Gumbel, returns: Floats) -> None:
+    """Fill in the mean return of each side's team, from the position that was just searched."""
+    scale = gumbel.search.tree.scale
+    for side in range(len(scale.teams)):
+        returns[side] = return_of(scale, _improved_value(gumbel, view_of(scale, side).row), side)
+
+
+@kernel
+def _improved_value(gumbel: Gumbel, row: int) -> float:
+    """Under the improved policy."""
+    tree, total, mixed = gumbel.search.tree, 0.0, _mixed_value(gumbel, row)
     if tree.proofs[tree.root[0]] != ONGOING:
-        return node_value(tree, tree.root[0])
-    for index in range(gumbel.search.turn.move_count[0]):
-        total += gumbel.policy[index] * gumbel.values[index]
-    return for_side(total, tree.movers[tree.root[0]])
+        return node_value(tree, tree.root[0], row)
+    for index, child in enumerate(children(tree, tree.root[0])):
+        total += gumbel.policy[index] * (
+            node_value(tree, child, row) if tree.visits[child] else mixed
+        )
+    return total
 
 
 @kernel
@@ -95,9 +114,15 @@ def _best_with_visits(gumbel: Gumbel, visits: int) -> int:
     """The best move that has so many or, once the result is proven, that keeps it."""
     _improve_policy(gumbel)
     tree, best, highest = gumbel.search.tree, 0, -math.inf
-    proof = tree.proofs[tree.root[0]]
-    for index, child in enumerate(children(tree, tree.root[0])):
-        eligible = tree.visits[child] == visits if proof == ONGOING else tree.proofs[child] == proof
+    root = tree.root[0]
+    proofs = proofs_at(tree, root)
+    for index, child in enumerate(children(tree, root)):
+        if tree.proofs[root] == ONGOING:
+            eligible = tree.visits[child] == visits
+        elif tree.scale.is_plain:
+            eligible = tree.proofs[child] == tree.proofs[root]
+        else:
+            eligible = support(tree, root, child, proofs) > 0
         if eligible and gumbel.noise[index] + gumbel.policy[index] > highest:
             best, highest = index, gumbel.noise[index] + gumbel.policy[index]
     return best
@@ -106,10 +131,11 @@ def _best_with_visits(gumbel: Gumbel, visits: int) -> int:
 @inline_kernel
 def _improve_policy(gumbel: Gumbel) -> None:
     tree, root = gumbel.search.tree, gumbel.search.tree.root[0]
-    low, high, most_visits, mixed = 1.0, 0.0, 0, _mixed_value(gumbel)
+    view = view_of(tree.scale, tree.movers[root])
+    low, high, most_visits, mixed = math.inf, -math.inf, 0, _mixed_value(gumbel, view.row)
     for index, child in enumerate(children(tree, root)):
         known = tree.visits[child] > 0 or tree.proofs[child] != ONGOING
-        value = for_side(node_value(tree, child) if known else mixed, tree.movers[root])
+        value = worth(view, node_value(tree, child, view.row) if known else mixed)
         gumbel.values[index], low, high = value, min(low, value), max(high, value)
         most_visits = max(most_visits, tree.visits[child])
     scale = (VISIT_OFFSET + most_visits) * VALUE_SCALE / max(high - low, LEAST_SPREAD)
@@ -118,16 +144,16 @@ def _improve_policy(gumbel: Gumbel) -> None:
 
 
 @inline_kernel
-def _mixed_value(gumbel: Gumbel) -> float:
+def _mixed_value(gumbel: Gumbel, row: int) -> float:
     """The visited moves' values, weighted by the policy, with the root's own as one more visit."""
     tree, total, weight, visits = gumbel.search.tree, 0.0, 0.0, 0
     for child in children(tree, tree.root[0]):
         if tree.visits[child]:
             prior = np.float64(tree.priors[child]) + TINY
-            total += prior * node_value(tree, child)
+            total += prior * node_value(tree, child, row)
             weight += prior
             visits += tree.visits[child]
-    return (gumbel.root_value[0] + visits * total / max(weight, TINY)) / (visits + 1)
+    return (gumbel.root_values[row] + visits * total / max(weight, TINY)) / (visits + 1)
 
 
 @inline_kernel

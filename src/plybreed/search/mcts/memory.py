@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Brain
+from plybreed.brains.brain import Brain, Offer
+from plybreed.brains.estimates import Estimator, new_estimator
 from plybreed.brains.predictors import predictor_for
 from plybreed.brains.seats import Predictor
 from plybreed.games.game import Game
@@ -14,15 +15,16 @@ from plybreed.native import Floats, Singles, Words
 from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, new_task
 from plybreed.search.limits import Limits
 from plybreed.search.mates import MateSearch, new_mate_search
+from plybreed.search.mcts.scale import new_scale
 from plybreed.search.mcts.settings import settle
 from plybreed.search.mcts.tree import Tree, new_tree
 from plybreed.search.stopwatch import new_stopwatch
 from plybreed.support.cancellation import Cancellation
 
 MAX_PATH = LONGEST_LINE  # nodes, from the root to a leaf
-MAX_PLAYOUT = 2000  # plies, after which a playout counts as a draw
+MAX_PLAYOUT = 2000  # plies, after which a playout counts as a game that is cut short
 MOVE_KEY_BITS = 12  # for each side
-DICE_KEY = 2 << MOVE_KEY_BITS  # of every roll, which is nobody's choice
+DICE_KEY = -1  # of every roll, which is nobody's choice
 EXPLORATION, PLAYOUT_SHARE = range(2)  # of `Search.constants`
 
 
@@ -45,6 +47,13 @@ class Simulation(NamedTuple):
     moves: Words
     weights: Words
     priors: Singles
+    values: Floats
+    """Those of its leaf."""
+    predicted: Floats
+    """The brain's, while a playout runs."""
+    returns: Floats
+    """By side, as are the worths."""
+    worths: Floats
 
 
 class MoveStatistics(NamedTuple):
@@ -74,6 +83,8 @@ class TreeTurn(NamedTuple):
     """The index of the move to report on, or NO_NODE for the best."""
     exact_plies: Words
     """A root move's distance is exact if it is no more than this, and otherwise a bound."""
+    cut_short: Words
+    """Whether a playout stopped at the horizon, so that the next turn's would not compare."""
     promised_plies: Words
     promised_nodes: Words
     """The distance and the cost of a win that mate search found, for the next turn to follow up."""
@@ -85,9 +96,9 @@ class TreeTurn(NamedTuple):
     """By move, and summed over the trees, as are the rest."""
     judges: Words
     """The trees that visited it."""
-    chances: Floats
-    """In those trees."""
     votes: Floats
+    values: Floats
+    """In those trees: all of one move's, and then the next's."""
 
 
 class Search(NamedTuple):
@@ -95,11 +106,16 @@ class Search(NamedTuple):
     hides_information: bool
     observer: Observer
     predictor: Predictor
+    evaluates: bool
+    """Whether the predictor can be asked for a value."""
+    estimator: Estimator
     rave: bool
     mast: bool
     solver: bool
     constants: Floats
     longest_playout: int
+    horizon: int
+    """The plies from the root at which a playout stops, or 0 for none."""
     samples: int
     """How many determinizations to search, or 0 to leave that to the simulations."""
     tree: Tree
@@ -114,24 +130,31 @@ class Search(NamedTuple):
 def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellation) -> Search:
     settings, stopwatch = settle(game, brain.offers, limits), new_stopwatch(cancellation)
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
-    state, moves, keys = game.state_size, game.max_moves, DICE_KEY + 1
-    turn_sizes = *[1] * 13, state, state, HISTORY_LENGTH, moves, moves, moves
-    turn = TreeTurn._make([*map(_words, turn_sizes), *np.zeros((2, moves))])
+    state, moves, keys = game.state_size, game.max_moves, (game.players << MOVE_KEY_BITS) + 1
+    scale = new_scale(game)
+    turn_sizes = *[1] * 14, state, state, HISTORY_LENGTH, moves, moves, moves
+    turn = TreeTurn._make(
+        [*map(_words, turn_sizes), np.zeros(moves), np.zeros(moves * scale.width)]
+    )
     sizes = *[1] * 5, MAX_PATH, MAX_PATH + longest_playout, state, HISTORY_LENGTH, moves, moves
+    values = map(np.zeros, (scale.width, scale.width, game.players, game.players))
     return Search(
         game.rules,
         game.hides_information,
         game.observer,
         predictor_for(brain, game),
+        Offer.VALUE | Offer.COMPILED in brain.offers,
+        new_estimator(game),
         settings.rave,
         settings.mast,
         settings.solver,
         np.array([settings.exploration, settings.playouts], float),
         longest_playout,
+        settings.horizon,
         limits.samples or 0,
-        new_tree(limits.hash_megabytes, moves),
+        new_tree(limits.hash_megabytes, moves, scale),
         turn,
-        Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32)]),
+        Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32), *values]),
         MoveStatistics._make([*np.zeros((2, keys), np.float32), _words(keys)]),
         new_mate_search(game, stopwatch),
         new_task(limits, stopwatch),

@@ -3,8 +3,9 @@
 import numpy as np
 
 from plybreed.games.random_play import random_move
-from plybreed.games.rules import CHANCE, KEY_MULTIPLIER, MOVER, ONGOING, judge
+from plybreed.games.rules import CHANCE, DRAW, KEY_MULTIPLIER, MOVER, ONGOING, judge
 from plybreed.native import (
+    Floats,
     Words,
     inline_kernel,
     kernel,
@@ -15,8 +16,8 @@ from plybreed.native import (
     unsigned,
     wrapping_product,
 )
+from plybreed.search.mcts.leaves import judge_result, judge_unfinished
 from plybreed.search.mcts.memory import DICE_KEY, MOVE_KEY_BITS, MoveStatistics, Search
-from plybreed.search.mcts.tree import for_side, value_of
 
 RANDOM_MOVES = 100  # in 256, under MAST
 MEMORY = 0.2  # the share of its weight that a move's mean keeps from one turn to the next
@@ -32,19 +33,27 @@ def move_key(move: int, side: int) -> int:
 
 
 @kernel
-def play_out(search: Search, move_count: int) -> float:
-    """From the simulation's leaf, whose moves are listed. Returns the result's value."""
+def play_out(search: Search, move_count: int) -> None:
+    """From the simulation's leaf, whose moves are listed. It leaves the values of where it ends.
+
+    The horizon counts from the root, or a deeper leaf would have more time to score in.
+    """
     rules, simulation, state = search.rules, search.simulation, search.simulation.state
     first = simulation.plies[0]
     for ply in range(first, first + search.longest_playout):
+        if 0 < search.horizon <= ply and state[MOVER] != CHANCE:
+            search.turn.cut_short[0] = True
+            judge_unfinished(search, move_count)
+            return
         move = _choose(search, simulation.moves[:move_count], mix(simulation.seed[0], ply))
         simulation.move_keys[ply], simulation.plies[0] = move_key(move, state[MOVER]), ply + 1
         rules.play(state, move)
         move_count = rules.legal_moves(state, simulation.moves)
         result = judge(rules, state, simulation.history, move_count)
         if result != ONGOING:
-            return value_of(result)
-    return 0.5
+            judge_result(search, result)
+            return
+    judge_result(search, DRAW)
 
 
 @inline_kernel
@@ -63,11 +72,12 @@ def _choose(search: Search, moves: Words, seed: int) -> int:
 
 
 @inline_kernel
-def credit_moves(statistics: MoveStatistics, move_keys: Words, value: float) -> None:
+def credit_moves(statistics: MoveStatistics, move_keys: Words, worths: Floats) -> None:
     for key in move_keys:
-        statistics.counts[key] += 1
-        error = np.float64(for_side(value, int(key) >> MOVE_KEY_BITS)) - statistics.means[key]
-        statistics.means[key] += error / (statistics.counts[key] + 1)
+        if key != DICE_KEY:
+            statistics.counts[key] += 1
+            error = worths[unsigned(key >> MOVE_KEY_BITS)] - statistics.means[key]
+            statistics.means[key] += error / (statistics.counts[key] + 1)
 
 
 @inline_kernel

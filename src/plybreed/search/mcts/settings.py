@@ -7,10 +7,12 @@ from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
+from plybreed.games.score_survey import survey_scores
 from plybreed.search.limits import Limits
 
 UCT_EXPLORATION, RAVE_EXPLORATION, PUCT_EXPLORATION = 0.7, 0.25, 1.0
 MOST_REPEATED = 0.35  # the share of moves beyond which their statistics mislead
+HORIZON = 100  # plies
 
 
 class TreeOptions(NamedTuple):
@@ -21,6 +23,7 @@ class TreeOptions(NamedTuple):
     rave: bool
     mast: bool
     solver: bool
+    horizon: int
 
 
 def settle(game: Game, offers: Offer, limits: Limits) -> TreeOptions:
@@ -30,7 +33,17 @@ def settle(game: Game, offers: Offer, limits: Limits) -> TreeOptions:
     rave, mast = (bool(tuning.get(name, helpful)) for name in ("rave", "mast"))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
     exploration, solver = tuning.get("exploration", usual), bool(tuning.get("solver", True))
-    return TreeOptions(exploration, playouts, rave and not has_policy, mast, solver)
+    horizon = int(tuning.get("horizon", HORIZON if playouts and _is_long(game, offers) else 0))
+    return TreeOptions(exploration, playouts, rave and not has_policy, mast, solver, horizon)
+
+
+def _is_long(game: Game, offers: Offer) -> bool:
+    """Whether playouts had better stop early, and there is something to judge them by."""
+    if game.is_plain_duel and not game.hints_scores:
+        return False
+    survey = survey_scores(game)
+    can_judge = survey.counts_points or Offer.VALUE | Offer.COMPILED in offers
+    return can_judge and survey.plies > (4 if game.is_plain_duel else 1.5) * HORIZON
 
 
 @kept_for_each_game

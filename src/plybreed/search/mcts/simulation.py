@@ -1,15 +1,15 @@
 """One simulation: descend to a leaf, grow the tree there, judge the leaf, and back that up."""
 
-from plybreed.brains.chances import chance_of
-from plybreed.brains.seats import UNIT
 from plybreed.games.rules import CHANCE, MOVER, ONGOING, REVERSIBLE, Rules, judge, position_key
 from plybreed.native import Words, copy_words, inline_kernel, kernel, mix
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.backup import back_up
+from plybreed.search.mcts.leaves import judge_prediction, judge_result
 from plybreed.search.mcts.memory import MAX_PATH, PLAYOUT_SHARE, Search
 from plybreed.search.mcts.playouts import move_key, play_out
+from plybreed.search.mcts.proofs import set_proof
 from plybreed.search.mcts.selection import select
-from plybreed.search.mcts.tree import NO_NODE, for_side, value_of
+from plybreed.search.mcts.tree import NO_NODE, node_value
 
 INITIAL_RAVE_VISITS = 4  # at the move's mean over the whole search
 
@@ -37,8 +37,10 @@ def descend(search: Search, first_move: int) -> int:
             return 0
         if tree.child_counts[node] == 0:
             count = rules.legal_moves(simulation.state, simulation.moves)
-            tree.proofs[node] = judge(rules, simulation.state, simulation.history, count)
-            if tree.proofs[node] != ONGOING:
+            result = judge(rules, simulation.state, simulation.history, count)
+            if result != ONGOING:
+                judge_result(search, result)
+                set_proof(tree, node, result, simulation.values)
                 return 0
             if not _grows(search, node, count):
                 return count
@@ -50,7 +52,7 @@ def descend(search: Search, first_move: int) -> int:
 @kernel
 def needs_prediction(search: Search, move_count: int) -> bool:
     guided = search.predictor.has_priors or search.constants[PLAYOUT_SHARE] < 1
-    return guided and move_count > 0 and search.simulation.state[MOVER] != CHANCE
+    return guided and move_count > 0 and _can_judge(search)
 
 
 @kernel
@@ -59,16 +61,23 @@ def finish(search: Search, move_count: int, score: int) -> None:
     simulation, turn = search.simulation, search.turn
     leaf, side = simulation.path[simulation.length[0] - 1], simulation.state[MOVER]
     turn.deepest[0] = max(turn.deepest[0], simulation.depth[0])
+    values, predicted = simulation.values, simulation.predicted
     if move_count == 0:
-        back_up(search, value_of(search.tree.proofs[leaf]))
+        for row in range(len(values)):
+            values[row] = node_value(search.tree, leaf, row)
+        back_up(search)
         return
-    value = for_side(chance_of(score / UNIT), side)
+    share = search.constants[PLAYOUT_SHARE] if _can_judge(search) else 1.0
+    if share < 1:
+        judge_prediction(search, score)
     if search.predictor.has_priors and side != CHANCE and _has_room(search, move_count):
         expand(search, leaf, simulation.moves[:move_count])
-    share = 1.0 if side == CHANCE else search.constants[PLAYOUT_SHARE]
     if share > 0:
-        value += share * (play_out(search, move_count) - value)
-    back_up(search, value)
+        copy_words(predicted, values)
+        play_out(search, move_count)
+        for row in range(len(values) if share < 1 else 0):
+            values[row] = predicted[row] + share * (values[row] - predicted[row])
+    back_up(search)
 
 
 @kernel
@@ -126,13 +135,15 @@ def _step_into(search: Search, node: int) -> None:
 def _grows(search: Search, node: int, move_count: int) -> bool:
     """Give a leaf its children, if the simulation is to go on through it.
 
-    Dice get theirs at once. With a policy, a position gets them as it is judged. Without one it
-    waits for a second visit, which most leaves never have.
+    With a policy, a position gets them as it is judged. Without one it waits for a second visit,
+    which most leaves never have. Dice get theirs at once, unless the brain judges afterstates.
     """
     simulation = search.simulation
     if not _has_room(search, move_count):
         return False
     if simulation.state[MOVER] == CHANCE:
+        if search.tree.visits[node] == 0 and _can_judge(search):
+            return False
         search.rules.chances(simulation.state, simulation.moves, simulation.weights)
         total = simulation.weights[:move_count].sum()
         for index in range(move_count):
@@ -141,6 +152,15 @@ def _grows(search: Search, node: int, move_count: int) -> bool:
         return False
     expand(search, node, simulation.moves[:move_count])
     return True
+
+
+@inline_kernel
+def _can_judge(search: Search) -> bool:
+    """Only a brain with `returns` can judge an afterstate, and a policy has no moves there."""
+    if search.simulation.state[MOVER] != CHANCE:
+        return True
+    has_returns = len(search.predictor.returns) > 0 and not search.tree.scale.is_plain
+    return has_returns and not search.predictor.has_priors
 
 
 @inline_kernel

@@ -10,6 +10,7 @@ import numpy as np
 
 from plybreed.games.rules import DRAW, ONGOING
 from plybreed.native import Floats, Ints, Shorts, Singles, Words, inline_kernel, kernel, shared
+from plybreed.search.mcts.scale import Scale, View, worth
 
 RESERVE = 8  # so many nodes can get all their children in one simulation
 NO_NODE = -1
@@ -21,6 +22,9 @@ class Tree(NamedTuple):
     """These two are single words. The nodes in use lie between them."""
     reserve: int
     """The room that is made before each simulation."""
+    scale: Scale
+    totals: Floats
+    """By `slot`: the sum of the visits' values, or a proven node's exact value."""
 
     moves: Words
     """By node, as are the rest: the move that leads to it."""
@@ -28,11 +32,9 @@ class Tree(NamedTuple):
     priors: Singles
     """The policy's probability for that move, or that of the dice."""
     visits: Words
-    totals: Floats
-    """The sum of the visits' values."""
     rave_visits: Singles
     rave_means: Singles
-    """The mean score of the side that makes the move, wherever it made it later on."""
+    """The mean worth to the side that makes the move, wherever it made it later on."""
     proofs: Shorts
     """The result with best play, or ONGOING if that is unknown."""
     distances: Shorts
@@ -44,32 +46,38 @@ class Tree(NamedTuple):
     """These two are set once it has children."""
 
 
-def new_tree(megabytes: int, max_moves: int) -> Tree:
+def new_tree(megabytes: int, max_moves: int, scale: Scale) -> Tree:
     """Memory that no node has reached is not yet taken from the system."""
-    types = [kind.__args__[1].__args__[0] for kind in [*Tree.__annotations__.values()][3:]]
-    reserve, node_bytes = RESERVE * max_moves, sum(np.dtype(it).itemsize for it in types)
-    half = max((megabytes << 20) // node_bytes // 2, 4 * reserve)
-    arrays = (np.zeros(2 * half, kind) for kind in types)
-    return Tree._make([*np.zeros((2, 1), np.int64), reserve, *arrays])
+    types = [kind.__args__[1].__args__[0] for kind in [*Tree.__annotations__.values()][5:]]
+    node_bytes = sum(np.dtype(it).itemsize for it in [*types, *[float] * scale.width])
+    reserve = RESERVE * max_moves
+    nodes = 2 * max((megabytes << 20) // node_bytes // 2, 4 * reserve)
+    totals, arrays = np.zeros(nodes * scale.width), (np.zeros(nodes, kind) for kind in types)
+    return Tree._make([*np.zeros((2, 1), np.int64), reserve, scale, totals, *arrays])
 
 
 @shared
 def value_of(result: int) -> float:
+    """In a plain duel."""
     return 0.5 if result == DRAW else 1.0 - result
 
 
 @shared
-def for_side(value: float, side: int) -> float:
-    """A value as that side's expected score, or the other way round."""
-    return 1.0 - value if side == 1 else value
+def slot(tree: Tree, node: int, row: int) -> int:
+    """One side's totals lie together, since selection compares them."""
+    return row * len(tree.moves) + node
 
 
 @shared
-def node_value(tree: Tree, node: int) -> float:
+def node_value(tree: Tree, node: int, row: int) -> float:
     """It is proven, or has been visited."""
-    if tree.proofs[node] != ONGOING:
-        return value_of(tree.proofs[node])
-    return tree.totals[node] / tree.visits[node]
+    total = tree.totals[slot(tree, node, row)]
+    return total if tree.proofs[node] != ONGOING else total / tree.visits[node]
+
+
+@shared
+def node_worth(tree: Tree, node: int, view: View) -> float:
+    return worth(view, node_value(tree, node, view.row))
 
 
 @shared
@@ -141,6 +149,8 @@ def _reset(tree: Tree, node: int, move: int) -> None:
     tree.moves[node], tree.proofs[node] = move, ONGOING
     tree.visits[node] = tree.child_counts[node] = tree.distances[node] = 0
     tree.totals[node] = 0.0
+    for row in range(1, tree.scale.width):
+        tree.totals[slot(tree, node, row)] = 0.0
 
 
 @inline_kernel
@@ -148,6 +158,8 @@ def _copy(tree: Tree, to: int, node: int) -> None:
     tree.moves[to], tree.move_keys[to] = tree.moves[node], tree.move_keys[node]
     tree.priors[to], tree.movers[to] = tree.priors[node], tree.movers[node]
     tree.visits[to], tree.totals[to] = tree.visits[node], tree.totals[node]
+    for row in range(1, tree.scale.width):
+        tree.totals[slot(tree, to, row)] = tree.totals[slot(tree, node, row)]
     tree.rave_visits[to], tree.rave_means[to] = tree.rave_visits[node], tree.rave_means[node]
     tree.proofs[to], tree.distances[to] = tree.proofs[node], tree.distances[node]
     tree.first_children[to] = tree.first_children[node]

@@ -2,8 +2,8 @@
 
 import math
 
-from plybreed.brains.chances import chance_of, score_of
-from plybreed.brains.seats import UNIT
+from plybreed.brains.chances import score_of
+from plybreed.brains.estimates import in_units, worth_to
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
 from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, mix, shared
@@ -12,11 +12,13 @@ from plybreed.search.levels import TREE_LEVELS
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 from plybreed.search.mcts import distances
 from plybreed.search.mcts import tree as trees
+from plybreed.search.mcts.leaves import judge_prediction
 from plybreed.search.mcts.memory import MAX_PATH, Search
 from plybreed.search.mcts.playouts import age_moves, forget_moves
-from plybreed.search.mcts.selection import move_value, support
+from plybreed.search.mcts.scale import forget_range, return_of, view_of, widen_range, worth
+from plybreed.search.mcts.selection import move_value, proofs_at, support
 from plybreed.search.mcts.simulation import expand, reuse_key, simulate
-from plybreed.search.mcts.tree import NO_NODE, children, for_side
+from plybreed.search.mcts.tree import NO_NODE, children, node_value, slot
 from plybreed.search.scores import final_score, is_decisive
 from plybreed.search.stopwatch import HARD, SOFT, allow, must_stop
 
@@ -50,10 +52,12 @@ def start(search: Search, state: Words, history: Words, moves: Words, seed: int)
     turn.simulations[0] = turn.deepest[0] = turn.exact_plies[0] = 0
     _plan(search)
     _clear_tally(search)
+    forget_range(search.tree.scale)
     if search.rave or search.mast:
         age_moves(search.statistics)
     search.predictor.focus(state)
     _plant(search)
+    turn.cut_short[0] = False
     distances.follow_up(search)
     seconds = min(SHARE_OF_CLOCK * stopwatch.budget[SOFT], stopwatch.budget[HARD])
     allow(stopwatch, seconds, seconds)
@@ -105,7 +109,12 @@ def report(search: Search) -> None:
         _clear_tally(search)
         _tally(search)
     index = _best_move(search) if turn.reported[0] == NO_NODE else turn.reported[0]
+    for side in range(len(tree.scale.teams)):
+        found.returns[side] = expected_return(search, index, side)
     found.chance[0], found.score[0] = win_rate(search, index), move_score(search, index)
+    if not tree.scale.is_plain:
+        side, is_duel = turn.state[MOVER], search.estimator.is_duel
+        found.score[0] = in_units(worth_to(side, found.returns, tree.scale.teams, is_duel))
     found.depth[0], found.nodes[0] = max(turn.deepest[0], 1), turn.simulations[0]
     child = tree.first_children[tree.root[0]] + index
     if is_decisive(found.score[0]) and search.task.lines[0]:
@@ -123,11 +132,25 @@ def merit(search: Search, index: int) -> tuple[float, float]:
 
 @shared
 def win_rate(search: Search, index: int) -> float:
+    """A move's worth to the mover, which in a plain duel is its chance."""
+    view = view_of(search.tree.scale, search.turn.state[MOVER])
+    return worth(view, _mean_value(search, index, view.row))
+
+
+@shared
+def expected_return(search: Search, index: int, side: int) -> float:
+    """That side's, after a move."""
+    scale = search.tree.scale
+    return return_of(scale, _mean_value(search, index, view_of(scale, side).row), side)
+
+
+@shared
+def _mean_value(search: Search, index: int, row: int) -> float:
     """Of a move that no tree visited, it is only the position's."""
     turn, tree, root = search.turn, search.tree, search.tree.root[0]
     if turn.judges[index]:
-        return turn.chances[index] / turn.judges[index]
-    return move_value(tree, root, tree.first_children[root] + index)
+        return turn.values[index * tree.scale.width + row] / turn.judges[index]
+    return move_value(tree, root, tree.first_children[root] + index, row)
 
 
 @shared
@@ -172,9 +195,9 @@ def _follow_support(search: Search, node: int) -> None:
     tree, found = search.tree, search.found
     found.pv_length[0], found.pv[0] = 1, tree.moves[node]
     while tree.child_counts[node] and tree.movers[node] >= 0 and not search.hides_information:
-        best = int(tree.first_children[node])
+        best, proofs = int(tree.first_children[node]), proofs_at(tree, node)
         for child in children(tree, node):
-            if support(tree, node, child) > support(tree, node, best):
+            if support(tree, node, child, proofs) > support(tree, node, best, proofs):
                 best = child
         if not tree.visits[best] or found.pv_length[0] == len(found.pv):
             return
@@ -193,18 +216,33 @@ def _plant(search: Search) -> None:
     )
     share = turn.tree_limit[0] if in_doubt else turn.simulation_limit[0]
     turn.tree_end[0] = turn.simulations[0] + share
-    if not search.hides_information:
+    if not search.hides_information and not turn.cut_short[0]:
         known = trees.find(tree, reuse_key(search.rules, state, turn.history))
         if known != NO_NODE and _has_moves(search, known, moves):
             trees.keep_subtree(tree, known, 0)
+            _recall_range(search)
             return
     trees.clear(tree)
     copy_words(simulation.state, state)
     copy_words(simulation.history, turn.history)
     if search.predictor.has_priors:
-        score = search.predictor.predict(state, moves, simulation.priors)
-        tree.visits[0], tree.totals[0] = 1, for_side(chance_of(score / UNIT), state[MOVER])
+        judge_prediction(search, search.predictor.predict(state, moves, simulation.priors))
+        widen_range(tree.scale, simulation.values)
+        tree.visits[0] = 1
+        for row in range(tree.scale.width):
+            tree.totals[slot(tree, 0, row)] = simulation.values[row]
     expand(search, 0, moves)
+
+
+@inline_kernel
+def _recall_range(search: Search) -> None:
+    """From a tree that was kept."""
+    tree, values = search.tree, search.simulation.values
+    for child in children(tree, tree.root[0]):
+        if tree.visits[child]:
+            for row in range(len(values)):
+                values[row] = node_value(tree, child, row)
+            widen_range(tree.scale, values)
 
 
 @inline_kernel
@@ -223,20 +261,37 @@ def _clear_tally(search: Search) -> None:
     turn.visits.fill(0)
     turn.judges.fill(0)
     turn.votes.fill(0)
-    turn.chances.fill(0)
+    turn.values.fill(0)
 
 
 @kernel
 def _tally(search: Search) -> None:
-    """Add the tree's findings to the turn's. It has one vote, which it shares among the moves."""
+    """Add the tree's findings to the turn's. It has one vote, which it shares among the moves.
+
+    With scores and hidden information it gives each its value instead, since a move that is best in
+    most deals may lose far more in the rest.
+    """
     turn, tree, root, total = search.turn, search.tree, search.tree.root[0], 0.0
+    by_value = search.hides_information and search.rules.stakes.has_scores
+    proofs, side, width, worst = (
+        proofs_at(tree, root),
+        tree.movers[root],
+        tree.scale.width,
+        math.inf,
+    )
     for child in children(tree, root):
-        total += support(tree, root, child)
+        total += support(tree, root, child, proofs)
+        if by_value:
+            worst = min(worst, move_value(tree, root, child, side))
     for index in range(turn.move_count[0]):
         child = tree.first_children[root] + index
-        turn.votes[index] += support(tree, root, child) / total if total else 0.0
+        if by_value:
+            turn.votes[index] += node_value(tree, child, side) if tree.visits[child] else worst
+        elif total:
+            turn.votes[index] += support(tree, root, child, proofs) / total
         if tree.visits[child]:
             turn.visits[index] += tree.visits[child]
             turn.judges[index] += 1
-            turn.chances[index] += move_value(tree, root, child)
+            for row in range(width):
+                turn.values[index * width + row] += node_value(tree, child, row)
     turn.trees[0] += 1
