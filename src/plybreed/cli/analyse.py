@@ -17,8 +17,8 @@ from plybreed.cli.common import (
     read_position,
     report,
 )
+from plybreed.games.titles import names_own_game
 from plybreed.support.errors import InputError, known_name
-from plybreed.support.files import names_python_file
 from plybreed.support.writing import check_new_file, write_safely
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def analyse(
     if tree:
         known_name(tree.suffix, (".svg", ".json"), "kind of tree file")
         check_new_file(tree, force)
-    if game.lstrip().startswith("[") and not names_python_file(game):
+    if game.lstrip().startswith("[") and not names_own_game(game):
         if position or moves or all_moves:
             raise InputError("A textbook tree takes no --position, --moves or --all.")
         _analyse_textbook_tree(game, player, tree, as_json)

@@ -170,6 +170,6 @@ def _describe_choice(choice: Choice) -> list[str]:
 
 def _own_game(game: Game) -> list[str]:
     """A run cannot load a user's game by itself, so each command must name the file again."""
-    from plybreed.support.files import names_python_file
+    from plybreed.games.titles import names_own_game
 
-    return ["--game", str(game)] if names_python_file(game.title) else []
+    return ["--game", str(game)] if names_own_game(game.title) else []

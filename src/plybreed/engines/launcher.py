@@ -10,12 +10,13 @@ from pathlib import Path
 from plybreed.engines.player import source_in_full
 from plybreed.engines.session import Session
 from plybreed.games.game import Game
+from plybreed.games.titles import read_game_text
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.loading import names_outside_engine
 from plybreed.players.options import split_options
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError, quote
-from plybreed.support.files import find_path, names_python_file
+from plybreed.support.files import find_path
 
 GOMOCUP_PREFIX = "pbrain-"
 WINDOWS = os.name == "nt"
@@ -40,7 +41,8 @@ def engine_command(game: Game, player: str) -> list[str]:
     for key in options.keys() & {"book", "dir"}:
         options[key] = _in_full(options[key])
     text = ",".join([source, *(f"{key}={value}" for key, value in reversed(options.items()))])
-    rules = _in_full(str(game)) if names_python_file(game.title) else game.title
+    named = read_game_text(str(game))
+    rules = named.at(_in_full(named.name)) if named.is_file else game.title
     return [sys.executable, "-P", "-m", "plybreed", "engine", rules, text]
 
 

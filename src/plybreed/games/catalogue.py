@@ -59,8 +59,9 @@ def stored_game(title: str, loaded: Game | None) -> Game:
     if not names_own_game(title):
         return _load_by_name(title)
     if loaded is None or loaded.title != title:
+        options = ", with those options," * bool(read_game_text(title).options)
         raise InputError(
-            f"It is for the game in {quote(title)}. Name that file as the command's game."
+            f"It is for the game in {quote(title)}. Name that file{options} as the command's game."
         )
     return loaded
 

@@ -20,6 +20,7 @@ from plybreed.games.observations import Observer, perfect_information
 from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.planes import PiecePlanes, Planes
 from plybreed.games.position import Position
+from plybreed.games.random_play import has_opposed_returns
 from plybreed.games.rules import CHANCE, OpeningMoves, Rules, list_and_judge
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
@@ -108,10 +109,10 @@ class Game(Notation):
         """How many sides it has."""
         return len(self.teams)
 
-    @property
+    @cached_property
     def is_duel(self) -> bool:
-        """Whether it has two sides, and each gains what the other loses."""
-        return self.teams == (0, 1)
+        """Whether it has two sides, and each gains by what the other loses."""
+        return self.teams == (0, 1) and (not self.has_scores or has_opposed_returns(self))
 
     @property
     def is_plain_duel(self) -> bool:
@@ -205,7 +206,7 @@ class Game(Notation):
         return perfect_information()
 
     def sealed_moves(self, state: Words) -> int:
-        """How many sides have chosen for a turn that they take at once, while others have yet to."""
+        """How many sides have chosen for a turn that they take at once, while others have not."""
         return 0
 
     def require_perfect_information(self, subject: str) -> None:

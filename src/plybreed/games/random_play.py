@@ -1,17 +1,24 @@
 """Positions from seeded random games, from which to learn what is usual in a game."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import count, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from plybreed.games.caching import kept_for_each_game
-from plybreed.games.game import Game
-from plybreed.games.rules import CHANCE, MOVER, Rules, roll
+from plybreed.games.returns import fill_returns, fill_win
+from plybreed.games.rules import CHANCE, DRAW, MOVER, Rules, roll
 from plybreed.native import WordGrid, Words, bind, copy_words, kernel, mix, random_below
 
+if TYPE_CHECKING:
+    from plybreed.games.game import Game
+
 GAMES, LONGEST = 64, 400
+WHOLE_GAMES, FEWEST_WHOLE_GAMES, LONGEST_WHOLE_GAME, PLIES_IN_ALL = 256, 16, 2000, 10_000
+ROUNDING = 1e-9
 
 
 class RandomGame(NamedTuple):
@@ -44,6 +51,43 @@ def play_at_random(game: Game, longest: int) -> Iterator[RandomGame]:
 
 def random_states(game: Game) -> WordGrid:
     return np.concatenate([each.states for each in random_games(game)])
+
+
+@kept_for_each_game
+def random_returns(game: Game) -> np.ndarray[Any, Any]:
+    """By game and side. Long games are fewer, and a very long one is cut short."""
+    rules, moves, rows, plies = game.rules, np.zeros(game.max_moves, np.int64), [], 0
+    for states, played in islice(play_at_random(game, LONGEST_WHOLE_GAME), WHOLE_GAMES):
+        result = DRAW if rules.legal_moves(states[-1], moves) else rules.result(states[-1])
+        fill_returns(rules.stakes, states[-1], result, returns := np.zeros(game.players))
+        rows.append(returns)
+        if (plies := plies + len(played)) > PLIES_IN_ALL and len(rows) >= FEWEST_WHOLE_GAMES:
+            break
+    return np.array(rows)
+
+
+def return_range(game: Game) -> tuple[float, float]:
+    """The least and the most that a side gets, which differ. Good play may score far more."""
+    if game.has_scores:
+        returns = random_returns(game)
+    else:
+        returns = np.zeros((game.players + 1, game.players))
+        for winner in range(game.players):
+            fill_win(np.array(game.teams), winner, returns[winner])
+    low, high = float(returns.min()), float(returns.max())
+    return low, high if high > low else low + 1
+
+
+def has_opposed_returns(game: Game) -> bool:
+    """Whether, from one random game of two sides to another, their returns never rise together.
+
+    Each must be seen to gain at the other's cost, since two partners may never score by luck.
+    """
+    returns = random_returns(game)
+    changes = returns[:, None] - returns[None, :]
+    rises = changes > ROUNDING * np.abs(returns).max()
+    both_rise, is_at_a_cost = rises.all(axis=2), rises[:, :, 0] & rises[:, :, 1].T
+    return bool(is_at_a_cost.any() and not both_rise.any())
 
 
 @kernel

@@ -13,11 +13,12 @@ import numpy as np
 
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
-from plybreed.games.random_play import play_at_random
+from plybreed.games.random_play import play_at_random, random_returns
 from plybreed.games.rules import CHANCE, DRAW, MOVER, Rules, position_key
 from plybreed.games.symmetries import SYMMETRIES, Symmetry, combinations
 from plybreed.native import (
     MAX_SEED,
+    Floats,
     WordGrid,
     Words,
     bind,
@@ -52,6 +53,8 @@ def symmetries_of(game: Game) -> list[Words]:
 
 def second_side_view(game: Game) -> Words | None:
     """The sources of a turned board on which the second side plays as the first does, if any."""
+    if game.players != 2:
+        return None
     width, height = game.position().board()[:2]
     if not game.cell_words and (turned := game.pieces.turned):
         sources = Symmetry().sources(width, height).reshape(width, height)
@@ -65,20 +68,25 @@ def second_side_view(game: Game) -> Words | None:
 def check_declared(game: Game, symmetry: Symmetry) -> bool:
     """Whether won games confirm a symmetry. Raises InputError if any position refutes it."""
     name = next(name for name, it in SYMMETRIES.items() if it == symmetry)
+    if game.is_simultaneous:  # a choice that waits is a move's number, which cannot be turned
+        log.warning(
+            "Note: the sides of %s choose at once, so training does without %s.", game, name
+        )
+        return False
     if not holds(game, symmetry.sources(*game.position().board()[:2])):
         raise InputError(
             f"{game}: the rules do not have the symmetry {name}. With the board so turned, and "
             "extra left as it is, a position has other moves, other odds or another result. "
             "Take it out of SYMMETRIES."
         )
-    if not _winners(game):
+    if not _is_ever_won(game):
         log.warning(
             "Note: no random game of %s was won, so the symmetry %s is untested, and training "
             "does without it.",
             game,
             name,
         )
-    return bool(_winners(game))
+    return _is_ever_won(game)
 
 
 def holds(
@@ -92,6 +100,7 @@ def holds(
             *(sides_swapped, sides_swapped and not game.holds_counts, keeping_numbers),
             *np.zeros((2, game.max_moves), np.int64),
             *np.zeros((3, game.state_size), np.int64),
+            *np.zeros((2, game.players)),
         ]
     )
     agrees = bind(_agrees, comparison)
@@ -116,7 +125,15 @@ def _candidates(game: Game) -> list[Symmetry]:
     """To try unasked, from the identity on. Each side's way of winning must come to the test."""
     width, height = game.position().board()[:2]
     fitting = [it for it in (Symmetry(), *SYMMETRIES.values()) if it.fits(width, height)]
-    return fitting if game.cell_words and _winners(game) == {0, 1} else []
+    if not game.cell_words or game.is_simultaneous:
+        return []
+    is_tested = _is_ever_won(game) if game.has_scores else _winners(game) == set(game.teams)
+    return fitting if is_tested else []
+
+
+def _is_ever_won(game: Game) -> bool:
+    """With scores, whether they differ from game to game."""
+    return bool(np.ptp(random_returns(game), axis=0).any() if game.has_scores else _winners(game))
 
 
 def _trial_games(game: Game) -> Iterator[WordGrid]:
@@ -130,10 +147,11 @@ def _trial_games(game: Game) -> Iterator[WordGrid]:
 
 @kept_for_each_game
 def _winners(game: Game) -> set[int]:
-    """The sides that won any of the trial games."""
+    """The teams that won any of the trial games."""
     rules, moves = game.rules, np.zeros(game.max_moves, np.int64)
     ends = (states[-1] for states in _trial_games(game))
-    return {rules.result(end) for end in ends if not rules.legal_moves(end, moves)} - {DRAW}
+    results = {rules.result(end) for end in ends if not rules.legal_moves(end, moves)}
+    return {game.teams[it] for it in results - {DRAW}}
 
 
 class _Comparison(NamedTuple):
@@ -149,6 +167,8 @@ class _Comparison(NamedTuple):
     """The position under trial, turned."""
     successor: Words
     turned_successor: Words
+    scores: Floats
+    image_scores: Floats
 
 
 @kernel
@@ -159,6 +179,8 @@ def _agrees(comparison: _Comparison, states: WordGrid, seed: int) -> bool:
         _turn(comparison, state, image)
         count = rules.legal_moves(state, comparison.moves)
         image_count = rules.legal_moves(image, comparison.moves)
+        if rules.stakes.has_scores and not _scores_agree(comparison, state):
+            return False
         if count == 0 or image_count == 0:
             if count != image_count:
                 return False
@@ -173,6 +195,16 @@ def _agrees(comparison: _Comparison, states: WordGrid, seed: int) -> bool:
             if abs(_hash_successors(comparison, image, False) - expected) > ROUNDING:
                 return False
     return True
+
+
+@inline_kernel
+def _scores_agree(comparison: _Comparison, state: Words) -> bool:
+    comparison.rules.stakes.scores(state, comparison.scores)
+    comparison.rules.stakes.scores(comparison.image, comparison.image_scores)
+    agree = True
+    for side, score in enumerate(comparison.scores):
+        agree &= comparison.image_scores[1 - side if comparison.swaps_movers else side] == score
+    return agree
 
 
 @kernel

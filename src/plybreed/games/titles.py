@@ -61,6 +61,11 @@ def names_own_game(text: Location) -> bool:
     return names_python_file(text) or bool(OWN_FILE.fullmatch(os.fspath(text)))
 
 
+def are_variants(first: Location, second: Location) -> bool:
+    """Whether they name one game, though perhaps with other options."""
+    return read_game_text(first)[:2] == read_game_text(second)[:2]
+
+
 def with_options(text: Location, options: Mapping[str, object]) -> str:
     """The text for the same game with these options, in place of any values that it gives them."""
     game, changed = read_game_text(text), {key.lower() for key in options}

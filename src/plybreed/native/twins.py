@@ -3,7 +3,7 @@
 import dis
 import math
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Sequence
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -35,36 +35,42 @@ class Complaint(NamedTuple):
     problem: str
 
 
-def twin_module(module: ModuleType, changes: Mapping[str, Any]) -> ModuleType:
-    """A copy of a module whose functions see each other's copies, and `changes` to its globals.
+def twin_modules(modules: Sequence[ModuleType]) -> list[ModuleType]:
+    """Copies of modules, which see each other's copies and those of each other's functions.
 
     Global lists become tuples, because Numba reads only those.
     """
-    twin = ModuleType(module.__name__)
-    namespace = vars(twin)
-    for key, value in vars(module).items():
-        if isinstance(value, FunctionType) and value.__module__ == module.__name__:
-            copy = FunctionType(
-                value.__code__, namespace, key, value.__defaults__, value.__closure__
-            )
-            copy.__annotations__, copy.__qualname__ = value.__annotations__, key
-            value = copy
-        namespace.setdefault(key, _frozen(value))
-    namespace.update(changes)
-    return twin
+    twins = [ModuleType(it.__name__) for it in modules]
+    twin_of = {id(vars(module)): twin for module, twin in zip(modules, twins, strict=True)}
+
+    def copied(key: str, value: Any) -> Any:
+        if isinstance(value, ModuleType):
+            return twin_of.get(id(vars(value)), value)
+        if not (isinstance(value, FunctionType) and (home := twin_of.get(id(value.__globals__)))):
+            return _frozen(value)
+        copy = FunctionType(value.__code__, vars(home), key, value.__defaults__, value.__closure__)
+        copy.__annotations__, copy.__qualname__ = value.__annotations__, key
+        return copy
+
+    for module, twin in zip(modules, twins, strict=True):
+        vars(twin)["__builtins__"] = vars(module)[
+            "__builtins__"
+        ]  # a function takes them as it is made
+    for module, twin in zip(modules, twins, strict=True):
+        for key, value in vars(module).items():
+            vars(twin).setdefault(key, copied(key, value))
+    return twins
 
 
-def compile_twins(
-    entry: ModuleType, other: ModuleType, entry_points: Collection[str], title: str
-) -> None:
+def compile_twins(homes: Sequence[ModuleType], entry_points: Collection[str], title: str) -> None:
     """Make kernels of their functions. They check their bounds, and may allocate.
 
-    `entry_points` names those of `entry` that Python binds. Their machine code is kept for later
-    processes, unless what they use cannot be hashed, or has changed since now.
+    `entry_points` names those of the first that Python binds. Their machine code is kept for
+    later processes, unless what they use cannot be hashed, or has changed since now.
     """
     if JIT_DISABLED:
         return
-    homes, roots = (entry, other), [getattr(entry, name) for name in entry_points]
+    roots = [getattr(homes[0], name) for name in entry_points]
     content = content_hash(roots, homes)
 
     class Twin(Kernel):
@@ -72,35 +78,46 @@ def compile_twins(
             return content if content == content_hash(roots, homes) else None
 
     Twin.title = title
-    for home in homes:
-        functions = {
-            key: value
-            for key, value in vars(home).items()
-            if isinstance(value, FunctionType) and value.__globals__ is vars(home)
-        }
-        small = _small_functions(functions)
-        for key, function in functions.items():
-            vars(home)[key] = Twin(function, **OPTIONS, forceinline=key in small)
+    functions = [
+        (home, key, value)
+        for home in homes
+        for key, value in vars(home).items()
+        if isinstance(value, FunctionType) and any(value.__globals__ is vars(it) for it in homes)
+    ]
+    small = _small_functions({function for _, _, function in functions})
+    for home, key, function in functions:
+        vars(home)[key] = Twin(function, **OPTIONS, forceinline=function in small)
 
 
-def _small_functions(functions: Mapping[str, FunctionType]) -> set[str]:
-    """Which of a module's functions to merge into their callers. Recursion has no end.
+def _small_functions(functions: set[FunctionType]) -> set[FunctionType]:
+    """Which to merge into their callers. Recursion has no end.
 
     Once merged, they see a board of constant size that counts no references, and so most checks of
     bounds fall away and short loops are unrolled.
     """
-    sizes: dict[str, float] = {}
+    sizes: dict[FunctionType, float] = {}
 
-    def size(name: str) -> float:
-        if name not in sizes:
-            sizes[name] = math.inf
-            sizes[name] = sum(
-                size(it.argval) if it.opname == "LOAD_GLOBAL" and it.argval in functions else 1
-                for it in dis.get_instructions(functions[name])
+    def size(function: FunctionType) -> float:
+        if function not in sizes:
+            sizes[function] = math.inf
+            sizes[function] = sum(
+                size(it) if isinstance(it, FunctionType) and it in functions else 1
+                for it in _globals_loaded(function)
             )
-        return sizes[name]
+        return sizes[function]
 
-    return {name for name in functions if size(name) <= LARGEST}
+    return {it for it in functions if size(it) <= LARGEST}
+
+
+def _globals_loaded(function: FunctionType) -> Iterator[object]:
+    """For each instruction, the global or the member of a module that it loads, or else None."""
+    value = None
+    for step in dis.get_instructions(function):
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
+            value = vars(value).get(step.argval)
+        else:
+            value = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
+        yield value
 
 
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plybreed.games.game import Game
+from plybreed.games.titles import read_game_text
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.loading import build_player
 from plybreed.players.options import Options, split_options
@@ -84,12 +85,14 @@ def _is_run(folder: Path) -> bool:
 
 
 def _players_in(folder: Path, game: Game) -> list[Path]:
-    own_file = find_path(str(game)) if names_python_file(game.title) else None
+    named = read_game_text(str(game))
+    own_file = find_path(named.name) if named.is_file else None
+    own_files = [own_file, *neighbours(own_file)] if own_file else []
     contents = [
         path
         for path in sorted(folder.iterdir())
         if not (is_litter(path) or path.name.startswith((".", "__")))
-        and not (own_file and path.exists() and path.samefile(own_file))
+        and not (path.exists() and any(map(path.samefile, own_files)))
     ]
     players = [
         path

@@ -15,8 +15,9 @@ from plybreed.brains.brain import Brain
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
+from plybreed.games.titles import are_variants, names_own_game
 from plybreed.records.file_kinds import Kind, expecting
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, quote
 from plybreed.support.files import check_format, parse_toml, read_toml
 from plybreed.support.registry import Registry
 from plybreed.support.writing import check_new_file, replacing
@@ -113,16 +114,24 @@ def read_player(path: Path, game: Game | None) -> StoredPlayer:
     with expecting(path, Kind.PLAYER):
         fields = _read_tensors(path) if path.suffix.lower() == TENSOR_SUFFIX else read_toml(path)
         check_format(fields.pop("format", None), FORMAT, path)
-        recorded = fields.pop("fingerprints", None)
+        recorded, title = fields.pop("fingerprints", None), str(fields.get("game"))
         try:
             player = _read_fields(fields, game)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+    if names_own_game(title) and title != player.game.title:
+        _note_variant(player.game, path, title)
+        return player
     recorded = recorded if isinstance(recorded, list) else ()
     for name, made_for in zip(FINGERPRINTED, recorded, strict=False):
         if player.game.fingerprints.get(name, made_for) != made_for:
             _note_change(player.game, path, name.removeprefix("the "))
     return player
+
+
+@kept_for_each_game
+def _note_variant(game: Game, path: Path, title: str) -> None:
+    log.warning("Note: %s was made for %s, and is playing %s.", path, quote(title), game.title)
 
 
 @kept_for_each_game
@@ -170,7 +179,9 @@ def check_rules_version(version: object, game: Game) -> None:
 def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
     if fields.keys() & {"trainer", "extends"}:
         raise InputError("It names a trainer, as only a recipe does.")
-    game = stored_game(_take_text(fields, "game", "gomoku,size=10"), wanted)
+    title = _take_text(fields, "game", "gomoku,size=10")
+    is_variant = wanted and names_own_game(title) and are_variants(title, wanted.title)
+    game = stored_game(wanted.title if wanted and is_variant else title, wanted)
     if wanted and wanted.name != game.name:
         raise InputError(f"This is a player for {game}, and cannot play {wanted}.")
     kind = BRAINS.name(_take_text(fields, "brain", "script"))

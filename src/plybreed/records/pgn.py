@@ -2,11 +2,11 @@
 
 from plybreed.games.catalogue import load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.games.titles import names_own_game
 from plybreed.records import movetext
 from plybreed.records.replay import Record, replay
 from plybreed.records.transcript import Heading, PlayedGame, Transcript
 from plybreed.support.errors import InputError, quote
-from plybreed.support.files import names_python_file
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 USUAL_GAME = "chess"
@@ -20,7 +20,7 @@ def read(number: int, transcript: Transcript, game: Game | None) -> Record:
     try:
         played = game if game and not variant else stored_game(variant, game)
     except InputError:
-        if names_python_file(variant):
+        if names_own_game(variant):
             raise
         raise InputError(
             f"It is the variant {quote(variant)}, which plybreed does not play."

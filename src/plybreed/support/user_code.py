@@ -24,6 +24,10 @@ on_worker = ContextVar("on_worker", default=False)
 """Whether this thread works for a cluster."""
 
 
+class _ReportedError(InputError):
+    """It has its line, which may be in a neighbour of the file that it passes through next."""
+
+
 def find_python_file(text: str) -> Path:
     path = find_path(text)
     if path is None:
@@ -32,13 +36,22 @@ def find_python_file(text: str) -> Path:
 
 
 def run_file(path: Path, source: str | ast.Module, names: Mapping[str, object]) -> ModuleType:
-    """Each load has a module name of its own, since Numba tells functions apart by name."""
+    run_in(module := new_module(path, names), source)
+    return module
+
+
+def new_module(path: Path, names: Mapping[str, object]) -> ModuleType:
+    """Each has a name of its own, since Numba tells functions apart by name."""
     module = ModuleType(f"plybreed_user_file_{next(_module_numbers)}")
     vars(module).update(names, __file__=str(path))
     sys.modules[module.__name__] = module
+    return module
+
+
+def run_in(module: ModuleType, source: str | ast.Module) -> None:
+    path = Path(vars(module)["__file__"])
     with faults_reported(path), redirect_stdout(sys.stderr):
         exec(compile(source, str(path), "exec"), vars(module))
-    return module
 
 
 def check_own_copy(path: Path, source: str) -> None:
@@ -55,11 +68,11 @@ def faults_reported(path: Path) -> Iterator[None]:
     """Turn an exception that passed through the file into an InputError at its last line there."""
     try:
         yield
-    except RulesError:
+    except (RulesError, _ReportedError):
         raise
     except (Exception, SystemExit) as error:
         if fault := describe_fault(path, error):
-            raise InputError(fault) from error
+            raise _ReportedError(fault) from error
         raise
 
 
@@ -96,8 +109,8 @@ def check_function(function: Any, name: str, parameters: tuple[str, ...], path: 
     try:
         inspect.signature(function).bind(*parameters)
     except TypeError:
-        line = function.__code__.co_firstlineno
-        raise InputError(at_line(path, line, f"this must be {wanted}.")) from None
+        place = function.__code__.co_filename, function.__code__.co_firstlineno
+        raise InputError(at_innermost(path, [place], f"this must be {wanted}.")) from None
 
 
 def at_line(path: Path, line: int | None, problem: str) -> str:

@@ -10,6 +10,7 @@ from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain, Offer
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
+from plybreed.games.titles import names_own_game
 from plybreed.native import MAX_SEED
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.searchers import strategy_for
@@ -18,7 +19,6 @@ from plybreed.players.strategy import Strategy
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
 from plybreed.support.errors import InputError, known_name
-from plybreed.support.files import names_python_file
 from plybreed.support.settings import Settings
 from plybreed.training.starting import Start
 
@@ -26,7 +26,7 @@ FORMAT = 1
 LIMITS = ("generations", "minutes")
 
 GameText = Annotated[
-    str, AfterValidator(lambda text: text if names_python_file(text) else load_game(text).title)
+    str, AfterValidator(lambda text: text if names_own_game(text) else load_game(text).title)
 ]
 Opponent = Annotated[
     str, AfterValidator(lambda name: known_name(name, BUILT_IN, "built-in player"))

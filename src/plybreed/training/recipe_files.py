@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from plybreed.games.catalogue import game_names, stored_game
 from plybreed.games.game import Game
+from plybreed.games.titles import names_own_game, read_game_text, write_title
 from plybreed.players.built_in import BUILT_IN, built_in_for
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.support.errors import InputError, known_name, quote, suggest
@@ -14,7 +15,6 @@ from plybreed.support.files import (
     Location,
     check_format,
     find_path,
-    names_python_file,
     parse_toml,
     read_toml,
 )
@@ -46,8 +46,18 @@ class RecipeSource(NamedTuple):
     @property
     def folder_name(self) -> str:
         if self.game and self.name == AUTO:
-            return Path(self.game).stem if names_python_file(self.game) else self.game.lower()
+            return _folder_name(self.game)
         return self.name
+
+
+def _folder_name(game: str) -> str:
+    """Each variant has its own."""
+    text = read_game_text(game)
+    return (
+        "-".join(filter(None, [write_title(text.stem, text.options), text.member]))
+        if text.is_file
+        else game.lower()
+    )
 
 
 def find_recipe(recipe: Location) -> RecipeSource:
@@ -57,7 +67,7 @@ def find_recipe(recipe: Location) -> RecipeSource:
     if isinstance(recipe, str) and name in SHIPPED:
         return RecipeSource(name, SHIPPED[name], shipped=True)
     path, game = find_path(text), name.partition(",")[0].strip()
-    if names_python_file(text) or (path is None and game in game_names()):
+    if names_own_game(text) or (path is None and game in game_names()):
         best = game if game in SHIPPED else ANY_GAME if game == "mnk" else AUTO
         return RecipeSource(best, SHIPPED[best], shipped=True, game=text)
     if path is None:

@@ -14,11 +14,11 @@ from fastapi import APIRouter
 from pydantic import AfterValidator, Field
 
 from plybreed.games.game import Game
+from plybreed.games.titles import names_own_game
 from plybreed.players.storage import find_champion
 from plybreed.reports.histories import Follower, Group, History
 from plybreed.reports.trends import charts_of
 from plybreed.support.errors import InputError, known_name, quote, suggest
-from plybreed.support.files import names_python_file
 from plybreed.support.folders import is_locked
 from plybreed.support.writing import patiently
 from plybreed.training.folder import RECIPE_FILE, RunFolder
@@ -149,7 +149,7 @@ def finish_run(workspace: Served, wanted: NamedRun) -> Data:
 
 def _train_on(workspace: Workspace, folder: RunFolder, *limits: str) -> None:
     game = _game_of(workspace, folder)
-    options = [f"--game={game}"] if names_python_file(game.title) else []
+    options = [f"--game={game}"] if names_own_game(game.title) else []
     workspace.trainers.start(folder.path, [str(folder.path), *options, *limits])
 
 

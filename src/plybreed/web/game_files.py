@@ -14,11 +14,12 @@ from pydantic import Field
 from plybreed.arena.events.reviews.games import Judge, JudgedMove
 from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
+from plybreed.games.titles import names_own_game
 from plybreed.records.game_files import FILE_TYPES, GameFile
 from plybreed.records.replay import Record
 from plybreed.records.transcript import Ending, Heading, PlayedGame, Transcript
 from plybreed.support.errors import InputError, known_name
-from plybreed.support.files import MAX_TEXT_BYTES, names_python_file
+from plybreed.support.files import MAX_TEXT_BYTES
 from plybreed.web.lines import Body, Data, Text, line_to
 from plybreed.web.playing import Finished
 from plybreed.web.workspace import Served, Workspace
@@ -48,7 +49,7 @@ class Download(Finished):
 @routes.post("/read-games")
 def read_games(workspace: Served, upload: Upload) -> Data:
     suffix = known_name(Path(upload.name).suffix, FILE_TYPES, "type of game file")
-    own = workspace.game(upload.game) if names_python_file(upload.game) else None
+    own = workspace.game(upload.game) if names_own_game(upload.game) else None
     return {"games": _read(upload.text, suffix, own, upload.name)}
 
 

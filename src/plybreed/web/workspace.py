@@ -10,9 +10,9 @@ from fastapi import Depends, Request
 
 from plybreed.games.catalogue import GAMES, load_game, stored_game
 from plybreed.games.game import Game
+from plybreed.games.titles import names_own_game
 from plybreed.native import available_cores
 from plybreed.support.errors import InputError, printable, quote
-from plybreed.support.files import names_python_file
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.resuming import RUNS
 from plybreed.web.jobs import BusyError, Events, Trainers
@@ -38,7 +38,7 @@ class Workspace:
 
     def game(self, title: str) -> Game:
         """A built-in one with any options, or one that the command line named."""
-        if names_python_file(title) and title not in self.games:
+        if names_own_game(title) and title not in self.games:
             raise InputError(
                 f"{quote(title)} is not offered here. Start with: plybreed serve --game FILE.py"
             )

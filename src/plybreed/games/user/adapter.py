@@ -2,8 +2,12 @@
 
 This module is a template. Each game gets a copy of it, compiled or not, in which `user` is that
 game's module and its sizes are constants. A state is the mover, the extra words, and then a word
-for each cell. Where the sides may choose at once, a word says whether they are doing so, and the
-choices of those before the mover follow it. Where repetition is a draw, the last word counts plies.
+for each cell. Where repetition is a draw, the last word counts the plies.
+
+Sides that choose at once are asked in turn, in a *round*. After the cells come how many have been
+asked, the mover included, then each side's choice, and then which side is asked first in a round.
+That is the first side, except in a determinization. There its owner is asked last, with a guess at
+every other choice, so that a player faces the same problem in any seat.
 """
 
 from typing import Any
@@ -22,7 +26,7 @@ WIDTH = HEIGHT = PLAYERS = MAX_MOVES = 0
 TEAMS: Any = None
 LEADS: Any = None
 CELLS = END = 0  # where the cells begin and end in a state
-AT_ONCE = CHOICES = 0
+ASKED = CHOICES = FIRST_ASKED = 0
 HAS_CHANCE = HAS_SCORES = HAS_SECRETS = HOLDS_COUNTS = REPEATS = False
 IS_SOLO = IS_SIMULTANEOUS = NAMES_FIRST_MOVER = HAS_PLAY = False
 
@@ -67,7 +71,11 @@ def as_whole(state: Words) -> State:
 
 
 def is_at_once(state: Words) -> bool:
-    return IS_SIMULTANEOUS and bool(state[AT_ONCE])
+    return IS_SIMULTANEOUS and bool(state[ASKED])
+
+
+def has_chosen(state: Words, side: int) -> bool:
+    return bool(0 < (state[MOVER] - side) % PLAYERS < state[ASKED])
 
 
 def start(unused: Nothing, state: Words, seed: int) -> None:
@@ -103,18 +111,27 @@ def is_side(number: Any) -> bool:
 def set_mover(state: Words, mover: Any) -> None:
     state[MOVER] = mover
     if IS_SIMULTANEOUS:
-        state[AT_ONCE] = mover == EVERYONE
+        state[ASKED] = mover == EVERYONE
         if mover == EVERYONE:
-            state[MOVER] = 0
+            state[MOVER] = state[FIRST_ASKED]
 
 
 def observe(unused: Nothing, state: Words, side: int) -> None:
     if HAS_SECRETS:
         erase_secrets(state, side)
+    if IS_SIMULTANEOUS:
+        erase_choices(state, side)
+
+
+def erase_choices(state: Words, side: int) -> None:
+    """The sides are put back in their true order, in which a view of the game has them."""
+    state[FIRST_ASKED] = 0
     if is_at_once(state):
-        for other in range(state[MOVER]):
-            if other != side:
-                state[CHOICES + other] = UNSEEN
+        own = state[CHOICES + side] if has_chosen(state, side) else UNSEEN
+        for other in range(PLAYERS):
+            unsealed = other >= state[MOVER]
+            state[CHOICES + other] = 0 if unsealed else own if other == side else UNSEEN
+        state[ASKED] = state[MOVER] + 1
 
 
 def erase_secrets(state: Words, side: int) -> None:
@@ -144,15 +161,19 @@ def fill_in(unused: Nothing, state: Words, side: int, seed: int) -> bool:
     if HAS_SECRETS:
         in_doubt = guess_secrets(state, side, seed)
     if IS_SIMULTANEOUS:
-        in_doubt |= guess_choices(state, seed)
+        in_doubt |= guess_choices(state, side, seed)
     return in_doubt
 
 
-def guess_choices(state: Words, seed: int) -> bool:
-    """Each that is unseen becomes any of that side's legal moves."""
-    in_doubt = False
-    for side in range(state[MOVER] if is_at_once(state) else 0):
-        if state[CHOICES + side] == UNSEEN:
+def guess_choices(state: Words, viewer: int, seed: int) -> bool:
+    """Each becomes any of that side's legal moves."""
+    in_doubt, state[FIRST_ASKED] = False, (viewer + 1) % PLAYERS
+    if not is_at_once(state) or is_over(state):
+        return False
+    if viewer == state[MOVER]:
+        state[ASKED] = PLAYERS
+    for side in range(PLAYERS):
+        if has_chosen(state, side) and (side != viewer or state[CHOICES + side] == UNSEEN):
             moves = np.empty(MAX_MOVES, np.int64)
             count = list_moves(as_state(state, side), moves)
             state[CHOICES + side] = moves[random_below(mix(~seed, side), count)]
@@ -247,15 +268,15 @@ def play(unused: Nothing, state: Words, move: int) -> None:
 
 
 def choose(state: Words, move: int) -> None:
-    side = state[MOVER]
-    if side < PLAYERS - 1:
-        state[CHOICES + side], state[MOVER] = move, side + 1
+    state[CHOICES + state[MOVER]] = move
+    if state[ASKED] < PLAYERS:
+        state[ASKED], state[MOVER] = state[ASKED] + 1, (state[MOVER] + 1) % PLAYERS
         if REPEATS:
             state[REVERSIBLE] += 1
         return
-    moves = np.full(PLAYERS, move, np.int64)
-    for other in range(side):
-        moves[other], state[CHOICES + other] = state[CHOICES + other], 0
+    moves = np.empty(PLAYERS, np.int64)
+    for side in range(PLAYERS):
+        moves[side], state[CHOICES + side] = state[CHOICES + side], 0
     hand_over(state, user.play_all(as_whole(state), moves))
 
 

@@ -9,9 +9,7 @@ from plybreed.support.user_code import faults_reported
 
 def play_uncompiled(game: UserGame, count: int) -> list[Playthrough]:
     with faults_reported(game.path_given):
-        return list(
-            playthroughs(UserGame(game.path_given, game.source, False, game.options.given), count)
-        )
+        return list(playthroughs(game.builder(compiled=False), count))
 
 
 def compare_compiled(game: UserGame, expected: list[Playthrough]) -> None:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from numbers import Integral
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -86,8 +86,11 @@ class Definition(NamedTuple):
         return "play_all" in self.functions
 
 
-def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
-    names = _declarations(vars(module), tree := ast.parse(source), path)
+def read_definition(module: ModuleType, path: Path, sources: Iterable[str]) -> Definition:
+    """`sources` are its own text, and then its neighbours'."""
+    trees = list(map(ast.parse, sources))
+    tree = ast.Module([statement for it in trees for statement in it.body], [])
+    names = _declarations(vars(module), tree, path)
     functions = _read_functions(names, path)
     check_no_draws(path, (names[it] for it in functions if it != "describe"))
 
@@ -119,7 +122,9 @@ def read_definition(module: ModuleType, path: Path, source: str) -> Definition:
         number("VERSION", 1, 10**9, 1),
         _read_weights(names, path),
         names.get("move_name", str),
-        players == 2 and not {"chances", "play_all"} & {*functions} and _always_hands_over(tree),
+        players == 2
+        and not {"chances", "play_all"} & {*functions}
+        and _always_hands_over(trees[0]),
         _read_switch(names, "COUNTS", path) and has_board,
         _read_choice(names.get("GRID", "square"), ("square", "hex"), "GRID", path) == "hex",
         names.get("describe"),

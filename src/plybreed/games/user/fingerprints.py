@@ -1,5 +1,6 @@
 """Fingerprints of a user's game. A picture, a limit or code that nothing calls is in none."""
 
+from collections.abc import Mapping
 from types import ModuleType
 
 from plybreed.games.user.definition import Definition
@@ -8,7 +9,10 @@ from plybreed.support.inputs.fingerprints import fingerprint
 BESIDE_THE_RULES = ("move_name", "features", "describe")
 
 
-def fingerprints_of(module: ModuleType, source: str, definition: Definition) -> dict[str, str]:
+def fingerprints_of(
+    module: ModuleType, sources: Mapping[str, str], definition: Definition
+) -> dict[str, str]:
+    """`sources` has the text of its file and of each neighbour, by the path that it ran under."""
     names = vars(module)
     beside = BESIDE_THE_RULES if definition.has_scores else (*BESIDE_THE_RULES, "scores")
     functions = [it for it in (*definition.functions, "start") if it not in beside]
@@ -26,4 +30,4 @@ def fingerprints_of(module: ModuleType, source: str, definition: Definition) -> 
     }
     if "scores" in definition.functions and not definition.has_scores:
         parts["scores"] = names["scores"]
-    return {name: fingerprint(it, {names["__file__"]: source}) for name, it in parts.items()}
+    return {name: fingerprint(it, sources) for name, it in parts.items()}

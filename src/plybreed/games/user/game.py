@@ -32,8 +32,11 @@ from plybreed.games.user.state import EMPTY, no_features, start_empty
 from plybreed.native import CompileError, Nothing, Words, bind, twins
 from plybreed.support.errors import InputError
 from plybreed.support.files import read_text
+from plybreed.support.neighbours import Sources, read_neighbours
 from plybreed.support.options import TypedOptions
 from plybreed.support.user_code import at_line, check_own_copy, find_python_file
+
+Pairs = tuple[tuple[str, str], ...]
 
 
 class UserGame(UserNotation):
@@ -47,13 +50,19 @@ class UserGame(UserNotation):
         compiled: bool = True,
         options: TypedOptions | None = None,
         name: str = "",
+        neighbours: Sources | None = None,
     ) -> None:
+        """Without `neighbours`, they are read from beside the file."""
+        self.neighbours = read_neighbours(path, source) if neighbours is None else neighbours
+        self.sources = {path.name: source, **self.neighbours}
         self.path_given, self.source, self.compiled = path, source, compiled
         self.name, self.options = name or path.name, Options(options or TypedOptions())
-        self.module = self._run()
+        self.modules = self._run()
+        self.module = self.modules[0]
         self._variant = self.options.changed(self.name)
-        self.definition = definition = read_definition(self.module, path, source)
-        check_seeded(self.module, source, self._loads_alike)
+        self.definition = definition = read_definition(self.module, path, self.sources.values())
+        for module in self.modules:
+            check_seeded(module, self._texts.get(vars(module)["__file__"], ""), self._loads_alike)
         self.rules_version, self.teams = definition.version, definition.teams
         self.side_names = tuple(definition.pieces[: self.players])
         self.has_scores, self.is_simultaneous = definition.has_scores, definition.is_simultaneous
@@ -67,8 +76,10 @@ class UserGame(UserNotation):
         self.extra_words = range(adapter.EXTRA, cells)
         self.cell_words = range(cells, cells + definition.width * definition.height)
         end = self.cell_words.stop
-        self.round_words = range(end, end + self.players * self.is_simultaneous)
-        self.state_size = self.round_words.stop + bool(definition.repetitions)
+        self.round_words = range(end, end + (1 + self.players) * self.is_simultaneous)
+        self.state_size = (
+            self.round_words.stop + self.is_simultaneous + bool(definition.repetitions)
+        )
         self.max_moves, self.max_plies = definition.max_moves, definition.max_plies
         self.opening_plies = definition.opening_plies
         self.evaluations = self._evaluations()
@@ -84,11 +95,22 @@ class UserGame(UserNotation):
         return write_title(str(self.path_given), self._variant)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received_game, (self.path_given, self.source, tuple(self.options.given.items()))
+        options, neighbours = tuple(self.options.given.items()), tuple(self.neighbours.items())
+        return _received_game, (self.path_given, self.source, options, neighbours)
+
+    @property
+    def builder(self) -> "partial[UserGame]":
+        """It makes the game afresh from the same texts, whatever has become of its files."""
+        parts = {"options": self.options.given, "name": self.name, "neighbours": self.neighbours}
+        return partial(UserGame, self.path_given, self.source, **parts)
 
     @cached_property
     def fingerprints(self) -> Mapping[str, str]:
-        return fingerprints_of(self.module, self.source, self.definition)
+        return fingerprints_of(self.module, self._texts, self.definition)
+
+    @property
+    def _texts(self) -> dict[str, str]:
+        return {str(self.path_given.parent / name): it for name, it in self.sources.items()}
 
     @cached_property
     def rules(self) -> Rules:
@@ -171,12 +193,12 @@ class UserGame(UserNotation):
         paths = sorted(self.path(start.state(), move) for move in start.move_codes().tolist())
         return not self.holds_counts and paths == [[(x, 0)] for x in range(self.definition.width)]
 
-    def _run(self) -> ModuleType:
+    def _run(self) -> list[ModuleType]:
         with self.options.offered():
-            return run_guarded(self.path_given, self.source)
+            return run_guarded(self.path_given, self.sources)
 
     def _loads_alike(self) -> bool:
-        return fingerprints_of(self._run(), self.source, self.definition) == self.fingerprints
+        return fingerprints_of(self._run()[0], self._texts, self.definition) == self.fingerprints
 
     def _evaluations(self) -> dict[str, Evaluation]:
         kinds = {
@@ -200,12 +222,12 @@ class UserGame(UserNotation):
 
     @cached_property
     def _adapter(self) -> ModuleType:
-        user = twins.twin_module(self.module, {})
-        copy = twins.twin_module(adapter, self._constants(user))
+        copy, user, *neighbours = twins.twin_modules([adapter, *self.modules])
+        vars(copy).update(self._constants(user))
         vars(user).setdefault("start", start_empty)
         vars(user).setdefault("features", no_features)
         if self.compiled:
-            twins.compile_twins(copy, user, adapter.ENTRY_POINTS, str(self))
+            twins.compile_twins([copy, user, *neighbours], adapter.ENTRY_POINTS, str(self))
         return copy
 
     def _constants(self, user: ModuleType) -> dict[str, Any]:
@@ -216,8 +238,9 @@ class UserGame(UserNotation):
             "HEIGHT": self.definition.height,
             "CELLS": self.cell_words.start,
             "END": self.cell_words.stop,
-            "AT_ONCE": self.round_words.start,
+            "ASKED": self.round_words.start,
             "CHOICES": self.round_words.start + 1,
+            "FIRST_ASKED": self.round_words.stop,
             "PLAYERS": self.players,
             "TEAMS": np.array(self.teams, np.int64),
             "LEADS": leads(self.teams),
@@ -238,9 +261,11 @@ class UserGame(UserNotation):
         try:
             return bind(getattr(self._adapter, name), Nothing())
         except CompileError as error:
-            line, problem = twins.read_complaint(error, self.path_given.name)
+            said = {it: twins.read_complaint(error, Path(it).name) for it in reversed(self.sources)}
+            file = next((it for it in said if said[it].line), self.path_given.name)
+            line, problem = said[file]
             raise InputError(
-                at_line(self.path_given, line, f"cannot compile: {problem}.")
+                at_line(self.path_given.parent / file, line, f"cannot compile: {problem}.")
             ) from error
 
 
@@ -251,7 +276,8 @@ def load_user_game(text: str) -> UserGame:
 
 
 @lru_cache(maxsize=4)
-def _received_game(path: Path, source: str, options: tuple[tuple[str, str], ...]) -> UserGame:
+def _received_game(path: Path, source: str, options: Pairs, neighbours: Pairs) -> UserGame:
     """Kept, so that a cluster's worker compiles it once."""
-    check_own_copy(path, source)
-    return UserGame(path, source, options=TypedOptions(options))
+    for name, text in ((path.name, source), *neighbours):
+        check_own_copy(path.parent / name, text)
+    return UserGame(path, source, options=TypedOptions(options), neighbours=dict(neighbours))

@@ -6,6 +6,8 @@ file's syntax tree before it runs, each with its message.
 
 import ast
 import math
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 
@@ -13,7 +15,8 @@ from plybreed.games.user.indexes import guard_indexes
 from plybreed.games.user.loops import guard_loops
 from plybreed.native import guarding
 from plybreed.support.errors import RulesError
-from plybreed.support.user_code import at_line, faults_reported, run_file
+from plybreed.support.neighbours import Neighbourhood
+from plybreed.support.user_code import at_line, faults_reported
 
 GUARDS = (
     *(guarding.open_tally, guarding.lend, guarding.add_turns, guarding.add_range),
@@ -27,16 +30,24 @@ GUARDS = (
 )
 
 
-def run_guarded(path: Path, source: str) -> ModuleType:
-    """The messages leave out the folder, so that the machine code serves from any other."""
-
-    def fault(line: int, problem: str) -> str:
-        return path.name + at_line(path, line, problem).removeprefix(str(path))
-
-    with faults_reported(path):
-        tree = ast.parse(source, str(path))
-    guard_indexes(tree, fault)
-    guard_loops(tree, fault)
+def run_guarded(path: Path, sources: Mapping[str, str]) -> list[ModuleType]:
+    """The file's module, and then its neighbours'. `sources` has all their texts, by name."""
+    trees = {}
+    for name, source in sources.items():
+        with faults_reported(file := path.parent / name):
+            trees[name] = ast.parse(source, str(file))
+    for name, tree in trees.items():
+        others = [it for it in trees.values() if it is not tree]
+        guard_indexes(tree, partial(_fault, path, name), others)
+    for name, tree in trees.items():
+        guard_loops(tree, partial(_fault, path, name))
+        ast.fix_missing_locations(tree)
     names: dict[str, object] = {f"_guard_{it.__name__}": it for it in GUARDS}
     names |= {"_GuardError": RulesError, "_guard_tally": guarding.Tally(deadline=math.inf)}
-    return run_file(path, ast.fix_missing_locations(tree), names)
+    (neighbourhood := Neighbourhood(path, trees, names)).run()
+    return neighbourhood.modules
+
+
+def _fault(path: Path, name: str, line: int, problem: str) -> str:
+    """It leaves out the folder, so that the machine code serves from any other."""
+    return name + at_line(path.parent / name, line, problem).removeprefix(str(path.parent / name))

@@ -6,7 +6,7 @@ meant, and gets no guard.
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from plybreed.games.user.scopes import bindings, called, last_name, own_nodes, parameters
 
@@ -18,15 +18,22 @@ WRAPS = (
 )
 
 
-def guard_indexes(tree: ast.Module, fault: Callable[[int, str], str]) -> None:
-    functions = [it for it in ast.walk(tree) if isinstance(it, ast.FunctionDef)]
-    arrays = _Arrays(functions)
+def guard_indexes(
+    tree: ast.Module, fault: Callable[[int, str], str], others: Sequence[ast.Module] = ()
+) -> None:
+    """An array may be handed to it from `others`, which are the rest of the game's files."""
+    functions = _functions_in([tree])
+    arrays = _Arrays(functions + _functions_in(others), across_files=bool(others))
     for function in functions:
         function.decorator_list = list(map(_checking_bounds, function.decorator_list))
         computed = _computed_names(function)
         for node in list(own_nodes(function)) if function.name != "describe" else ():
             if isinstance(node, ast.Subscript) and arrays.holds(function.name, node.value):
                 node.slice = _guarded(node.slice, computed, fault(node.lineno, WRAPS))
+
+
+def _functions_in(trees: Sequence[ast.Module]) -> list[ast.FunctionDef]:
+    return [it for tree in trees for it in ast.walk(tree) if isinstance(it, ast.FunctionDef)]
 
 
 def _checking_bounds(decorator: ast.expr) -> ast.expr:
@@ -42,10 +49,11 @@ def _checking_bounds(decorator: ast.expr) -> ast.expr:
 class _Arrays:
     """Which variables may hold a state's array, a part of it, or another in its shape."""
 
-    def __init__(self, functions: list[ast.FunctionDef]) -> None:
+    def __init__(self, functions: list[ast.FunctionDef], across_files: bool) -> None:
         self.names = defaultdict[str, set[str]](lambda: set(ARRAYS))
         """By function."""
-        flows = [flow for function in functions for flow in _flows(function, functions)]
+        callee_of = last_name if across_files else called
+        flows = [flow for it in functions for flow in _flows(it, functions, callee_of)]
         while found := [
             (target, name)
             for source, value, target, name in flows
@@ -70,7 +78,7 @@ class _Arrays:
 
 
 def _flows(
-    function: ast.FunctionDef, functions: list[ast.FunctionDef]
+    function: ast.FunctionDef, functions: list[ast.FunctionDef], callee_of: Callable[[ast.AST], str]
 ) -> Iterator[tuple[str, ast.AST, str, str]]:
     """Each value in it that is given to a variable, and that variable, both with their function."""
     own = function.name
@@ -79,7 +87,7 @@ def _flows(
         if isinstance(node, ast.Return) and node.value:
             yield own, node.value, own, RETURNED
         for callee in functions if isinstance(node, ast.Call) else ():
-            if isinstance(node, ast.Call) and callee.name == called(node):
+            if isinstance(node, ast.Call) and callee.name == callee_of(node):
                 given = dict(zip(parameters(callee), node.args, strict=False))
                 given |= {it.arg: it.value for it in node.keywords if it.arg}
                 yield from ((own, value, callee.name, name) for name, value in given.items())

@@ -30,14 +30,14 @@ class UserNotation(Game):
     definition: Definition
     path_given: Path
     round_words: range
-    """Whether the sides are choosing at once, and then their choices."""
+    """How many sides have been asked, if they are choosing at once, and then their choices."""
 
     @property
     def alternates(self) -> bool:  # type: ignore[override]
         return self.definition.alternates
 
     def sealed_moves(self, state: Words) -> int:
-        return int(state[MOVER]) if self.chooses_at_once(state) else 0
+        return int(state[self.round_words.start]) - 1 if self.chooses_at_once(state) else 0
 
     def chooses_at_once(self, state: Words) -> bool:
         return self.is_simultaneous and bool(state[self.round_words.start])
@@ -57,7 +57,8 @@ class UserNotation(Game):
         extra = map(self._write_number, state[self.extra_words].tolist())
         fields = [*rows * self.definition.has_board, self.mover_name(state[MOVER]), *extra]
         if self.chooses_at_once(state):
-            choices = state[self.round_words][1 : 1 + state[MOVER]].tolist()
+            sides = (state[MOVER] + np.arange(-self.sealed_moves(state), 0)) % self.players
+            choices = state[self.round_words.start + 1 + sides].tolist()
             fields += [
                 AT_ONCE,
                 *(UNKNOWN if it == UNSEEN else self._move_name(it) for it in choices),
@@ -66,12 +67,15 @@ class UserNotation(Game):
 
     def _after_choices(self, state: Words, fields: list[str]) -> Words:
         word, *choices = fields
-        if word.lower() != AT_ONCE or len(choices) != state[MOVER]:
+        if word.lower() != AT_ONCE or len(choices) >= self.players or state[MOVER] == CHANCE:
             raise InputError(
                 f"After the extra numbers may come '{AT_ONCE}', and then a move for each side "
-                "before the mover."
+                "that has chosen before the mover."
             )
-        state[MOVER], state[self.round_words.start] = 0, True
+        state[MOVER], state[self.round_words.start] = (
+            (state[MOVER] - len(choices)) % self.players,
+            1,
+        )
         moves = np.zeros(self.max_moves, np.int64)
         for name in choices:
             legal = moves[: self.rules.legal_moves(state, moves)].tolist()

@@ -27,41 +27,49 @@ MISFITS_ALLOWED = 0.1  # the share of guesses that may be deals too rare to have
 
 def check_secrecy(game: Game) -> list[int]:
     """Raises InputError at a leak. Returns any side from which nothing was hidden."""
-    states = random_states(game)
+    if game.hides_only_choices:  # which the kit hides itself
+        return []
+    states = np.array([it for it in random_states(game) if not game.sealed_moves(it)])
     states = states[:: -(-len(states) // POSITIONS_TRIED)]
-    views = [_observed(game, states, side) for side in (0, 1)]
-    all_seeing = [side for side in (0, 1) if np.array_equal(views[side], states)]
-    if len(all_seeing) == 2:
+    views = [_observed(game, states, side) for side in range(game.players)]
+    all_seeing = [side for side, view in enumerate(views) if np.array_equal(view, states)]
+    if len(all_seeing) == game.players:
         raise InputError(
             "hide never hid anything. It must change state.board or state.extra in place, putting "
             "HIDDEN where the side cannot see. A game without secrets needs no HIDDEN_INFORMATION."
         )
+    told = _own_words(game)
     decisions = states[states[:, MOVER] != CHANCE]
-    if np.array_equal(_guessed(game, decisions), decisions):
+    if np.array_equal(_guessed(game, decisions)[:, told], decisions[:, told]):
         raise InputError(
             "hide hides too little: from what it left in view, guess always found the truth."
         )
-    if np.array_equal(views[0], views[1]):
+    if all(np.array_equal(views[0], view) for view in views):
         _check_mover_is_ignored(game, decisions)
     _check_seed_is_hidden(game)
     _check_guessed_deals(game)
     return all_seeing
 
 
+def _own_words(game: Game) -> list[int]:
+    """Those that the file's functions keep."""
+    return [*game.extra_words, *game.cell_words]
+
+
 def _check_mover_is_ignored(game: Game, states: WordGrid) -> None:
-    """Both sides see the same, which is right if all that is hidden is a pile of cards."""
+    """All sides see the same, which is right if all that is hidden is a pile of cards."""
     handed_over = states.copy()
-    handed_over[:, MOVER] ^= 1
+    handed_over[:, MOVER] = (states[:, MOVER] + 1) % game.players
     changes = _observed(game, states, 0) != _observed(game, handed_over, 0)
-    if np.delete(changes, MOVER, axis=1).any():
+    if changes[:, _own_words(game)].any():
         raise InputError(
-            "hide shows the mover's secrets to both sides. Use its argument side, not state.side."
+            "hide shows the mover's secrets to all sides. Use its argument side, not state.side."
         )
 
 
 def _check_seed_is_hidden(game: Game) -> None:
     state = game.position(seed=(seed := mix(0, 0))).state()
-    if any(seed in _observed(game, state[None], side) for side in (0, 1)):
+    if any(seed in _observed(game, state[None], side) for side in range(game.players)):
         raise InputError("hide hides too little: it leaves in view the seed that made the deal.")
 
 

@@ -4,11 +4,9 @@ All that runs the file's code is called only in the player's own process.
 """
 
 import random
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from modulefinder import ModuleFinder
 from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -18,6 +16,8 @@ import numpy as np
 from plybreed.games.position import Position
 from plybreed.players.strategy import ForfeitError
 from plybreed.support.errors import InputError, quote
+from plybreed.support.files import read_text
+from plybreed.support.neighbours import read_neighbours
 from plybreed.support.user_code import at_line, check_function, run_file
 
 FUNCTIONS = ("choose", "evaluate")  # a file with both has written its own search
@@ -59,15 +59,9 @@ def load(file: PythonFile) -> tuple[str, Callable[[Position], Any]]:
 
 def neighbours(path: Path) -> list[Path]:
     """The files beside it that it imports, directly or not. Nothing is run to find them."""
-    finder = ModuleFinder([str(folder := path.absolute().parent)])
-    with suppress(Exception):  # whatever is wrong with the file shows when it is loaded
-        finder.run_script(str(path.absolute()))
-    found = (
-        vars(module)["__file__"]
-        for name, module in finder.modules.items()
-        if name not in sys.stdlib_module_names
-    )
-    return sorted({path.parent / Path(it).relative_to(folder) for it in found if it} - {path})
+    with suppress(InputError):  # whatever is wrong with the file shows when it is loaded
+        return [path.parent / it for it in read_neighbours(path, read_text(path))]
+    return []
 
 
 def seed_generators(seed: int) -> None:

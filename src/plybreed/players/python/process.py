@@ -82,7 +82,7 @@ class _Server:
 def _builder(game: Game) -> Callable[[], Game]:
     """A user's file may have been edited since it was loaded, so its text is sent."""
     if type(game) is UserGame:
-        return partial(UserGame, game.path_given, game.source)
+        return game.builder
     return partial(load_game, game.title)
 
 

@@ -92,8 +92,20 @@ class Describer:
             if given and value is given[0] and not reference.steps and callable(value):
                 parts[f"all of {reference}"] = _whole(value)  # more than its call may be read
         for name in reading.imports:
-            parts[f"import {name}"] = _imported_code(name)
+            parts[f"import {name}"] = self._neighbour_code(name) or _imported_code(name)
         return "function", parts
+
+    def _neighbour_code(self, name: str) -> str:
+        """Of those of the `sources` that an import of that name may run."""
+        top = name.partition(".")[0]
+        found = (
+            it for at, it in self.sources.items() if top in (Path(at).stem, Path(at).parent.name)
+        )
+        return (
+            "".join(ascii(read_module(it.encode())) for it in found)
+            if len(self.sources) > 1
+            else ""
+        )
 
     def _library_object(self, value: Any) -> Description:
         """Its internals change with the library. What counts is any weights or functions in it."""
