@@ -7,6 +7,7 @@ import os
 import pickle
 import platform
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache
 from importlib.machinery import PathFinder
@@ -15,6 +16,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from llvmlite import binding
+
+linking = threading.Lock()
 
 
 class ObjectCode(NamedTuple):
@@ -50,6 +53,15 @@ def link(code: ObjectCode) -> Loaded:
         sys.modules[__name__], code.name, "", wrapper, environments[0], kept
     )
     return Loaded(engine.get_function_address(f"{code.name}.native"), call)
+
+
+def link_assembly(text: str, name: str) -> int:
+    """The address of the function of that name in some LLVM assembly, which uses no symbols."""
+    with linking:
+        engine = _engine()
+        engine.add_module(binding.parse_assembly(text))
+        engine.finalize_object()
+        return int(engine.get_function_address(name))
 
 
 @cache

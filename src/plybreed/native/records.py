@@ -3,7 +3,7 @@
 A *record* is a NamedTuple whose fields are annotated as integers, arrays, other records or
 callables. `bind(kernel, record)` fixes a kernel's first argument, and the result is such a
 callable. Compiled code sees only its remaining signature, so the game loop and the search compile
-once, whatever data each game and brain carries.
+once, whatever data each game and brain carries. Any Python callable will do in its place.
 
 Numba's own first-class functions cannot carry data, and look their address up on every entry from
 Python. Its tuples travel by value, at seven words for each array. Here a record is laid out once
@@ -37,7 +37,7 @@ def bind(
     """Compile a kernel for the types that its annotations name, and fix its first argument.
 
     Python may call the result, and so may any kernel that finds it in a record. A function that
-    is no kernel is simply bound, for other plain functions to call.
+    is no kernel is simply bound, and runs as Python whoever calls it.
     """
     return bind_all(record, function)[0]
 
@@ -92,6 +92,10 @@ class Reference:
 
     def _lay_out(self, name: str, field: Field, value: Any) -> list[int]:
         if isinstance(field.form, Signature):
+            if not isinstance(value, Bound) and callable(value):
+                from plybreed.native.callbacks import trampoline
+
+                return [trampoline(field.form), id(value)]
             if value.signature != field.form:
                 raise TypeError(f"{name} must have the {field.form}, not the {value.signature}")
             return [value.code, value.record.address]

@@ -2,14 +2,13 @@
 
 import logging
 import os
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache as memoized
 from importlib import import_module
 
 from plybreed.native import cache
 from plybreed.native.kernels import Kernel
-from plybreed.native.loader import Loaded, ObjectCode, link
+from plybreed.native.loader import Loaded, ObjectCode, link, linking
 from plybreed.native.working_time import pause
 from plybreed.support.cancellation import result_of
 
@@ -17,7 +16,6 @@ log = logging.getLogger(__name__)
 
 _announced: set[type[Kernel]] = set()
 _linked: dict[str, Loaded] = {}
-_linking = threading.Lock()
 
 
 @memoized
@@ -35,7 +33,7 @@ def _load(kernel: Kernel) -> Loaded:
     if name in _linked:
         return _linked[name]
     code = (cache.read(name) or _compile_once(kernel, name)) if name else _compile(kernel, None)
-    with _linking:
+    with linking:
         if code.name not in _linked:
             _linked[code.name] = link(code)
         return _linked[code.name]
