@@ -15,6 +15,12 @@ GAMES = {
     "pig": "pig(winscore=100)",
     "einstein": "einstein_wurfelt_nicht",
 }
+VARIANTS = {
+    "connect-four,width=5,height=4": "connect_four(columns=5,rows=4)",
+    "breakthrough,width=4,height=5": "breakthrough(rows=5,columns=4)",
+    "hex,size=5": "hex(board_size=5)",
+    "pig,players=3,goal=30": "pig(players=3,winscore=30)",
+}
 FIRST_PLAYERS = dict.fromkeys(GAMES, 0) | {"einstein": 1}
 
 EINSTEIN_STEPS = {(1, 0): "left", (0, 1): "up", (-1, 0): "right", (0, -1): "down"}
@@ -37,7 +43,7 @@ def action_of(name, position, move_name, spiel_state):
         for action in spiel_state.legal_actions()
     }
     if name == "breakthrough":  # their first side starts at the top
-        row = 9 - int(move_name[1])
+        row = position.board().height + 1 - int(move_name[1])
         return by_text[f"{move_name[0]}{row}{move_name[2]}{row + 2 * position.mover - 1}"]
     if name == "einstein":
         return by_text[_einstein_text(position, move_name)]

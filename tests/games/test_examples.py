@@ -9,12 +9,12 @@ import plybreed
 from plybreed import CHANCE, InputError
 from plybreed.games.conformance import playthroughs
 from plybreed.games.examples import EXAMPLES
-from tests.open_spiel_games import FIRST_PLAYERS, GAMES, action_of, einstein_deal
+from tests.open_spiel_games import FIRST_PLAYERS, GAMES, VARIANTS, action_of, einstein_deal
 
 
 def start_both(name, seed):
     ours = plybreed.load_game(name).position().rolled(seed)
-    theirs = pytest.importorskip("pyspiel").load_game(GAMES[name]).new_initial_state()
+    theirs = pytest.importorskip("pyspiel").load_game((GAMES | VARIANTS)[name]).new_initial_state()
     if name == "einstein":
         ours = ours.previous
         for action in einstein_deal(ours):
@@ -22,18 +22,19 @@ def start_both(name, seed):
     return ours, theirs
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_random_games_agree_with_open_spiel(name):
+@pytest.mark.parametrize("title", GAMES | VARIANTS)
+def test_random_games_agree_with_open_spiel(title):
+    name = title.partition(",")[0]
     random, first, winners = Random(1), FIRST_PLAYERS[name], set()
     for seed in range(40):
-        ours, theirs = start_both(name, seed)
+        ours, theirs = start_both(title, seed)
         while not ours.outcome:
             actions = {action_of(name, ours, move, theirs): move for move in ours.legal_moves()}
             if ours.mover == CHANCE:
                 odds = {actions[action]: share for action, share in theirs.chance_outcomes()}
                 assert ours.chances() == pytest.approx(odds)
             else:
-                early_hold = [1] * (name == "pig" and str(ours).split()[4] == "0")
+                early_hold = [1] * (name == "pig" and str(ours).split()[-2] == "0")
                 assert sorted(actions) + early_hold == theirs.legal_actions()
                 assert ours.mover == theirs.current_player() ^ first
             action = random.choice(sorted(actions))
@@ -42,9 +43,19 @@ def test_random_games_agree_with_open_spiel(name):
         if name == "pig":
             theirs.apply_action(*theirs.legal_actions())
         assert theirs.is_terminal()
-        assert ours.outcome.winner == {1: 0, 0: None, -1: 1}[theirs.returns()[first]]
+        assert list(ours.outcome.returns) == theirs.returns()[:: -1 if first else 1]
         winners.add(ours.outcome.winner)
     assert winners >= {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("title", "start"),
+    [("othello,size=4", "4/1XO1/1OX1/4 X"), ("kalah,pits=2,seeds=3", "0,3,3,0/0,3,3,0 S")],
+)
+def test_boards_that_open_spiel_has_in_one_size_take_others(title, start):
+    game = plybreed.load_game(title).builder(compiled=False)
+    assert str(game.position()) == start
+    assert {each.winner for each in playthroughs(game, 10)} >= {0, 1}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -55,6 +66,7 @@ def test_it_conforms_and_goes_by_its_name(name):
 
 
 def test_they_are_listed_and_suggested(cli):
-    assert list(cli("list", "--json").json["examples"]) == list(EXAMPLES)
+    assert list(listed := cli("list", "--json").json["examples"]) == list(EXAMPLES)
+    assert listed["kalah"].endswith("(pits=6,seeds=4)")
     with pytest.raises(InputError, match="Did you mean 'connect-four'"):
         plybreed.load_game("connect4")

@@ -15,7 +15,7 @@ def list_names(as_json: AsJson = False) -> None:
 
     sections = {
         "games": {name: describe_game(name) for name in GAMES},
-        "examples": EXAMPLES,
+        "examples": {name: describe_game(name) for name in EXAMPLES},
         "players": BUILT_IN,
         "searchers": {
             name: (getdoc(it) or "").partition("\n")[0] for name, it in SEARCHERS.items()

@@ -2,15 +2,18 @@
 diagonally. The first to reach the far row wins, and so does the last with any pawn."""
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 
-from plybreed.kit import EMPTY, ONGOING, State, square_name
+from plybreed.kit import EMPTY, ONGOING, State, option, square_name
 
-WIDTH, HEIGHT = 8, 8
+SIZE = option("size", 8, range(3, 17))
+WIDTH, HEIGHT = option("width", SIZE, range(2, 17)), option("height", SIZE, range(3, 17))
+ROWS = 2 if HEIGHT > 5 else 1  # of each side's pawns
 
 
 def start(state: State) -> None:
-    state.board[:, :2] = 1
-    state.board[:, -2:] = 2
+    state.board[:, :ROWS] = 1
+    state.board[:, -ROWS:] = 2
 
 
 def legal_moves(state: State) -> Iterator[int]:
@@ -47,4 +50,4 @@ def count_pawns(state: State, side: int, first_row: int, end_row: int) -> int:
 
 
 def move_name(move: int) -> str:
-    return square_name(move // WIDTH // HEIGHT, move // WIDTH % HEIGHT) + "abcdefgh"[move % WIDTH]
+    return square_name(*divmod(move // WIDTH, HEIGHT)) + ascii_lowercase[move % WIDTH]

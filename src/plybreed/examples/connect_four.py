@@ -1,10 +1,11 @@
 """Connect Four. Discs drop down a column, and four in a row wins."""
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 
-from plybreed.kit import DRAW, EMPTY, ONGOING, State
+from plybreed.kit import DRAW, EMPTY, ONGOING, State, option
 
-WIDTH, HEIGHT = 7, 6
+WIDTH, HEIGHT = option("width", 7, range(1, 27)), option("height", 6, range(1, 27))
 PIECES = "XO"  # a cell holds EMPTY, 1 for X or 2 for O
 FEATURES = {"centre": 0.3, "twos": 0.1, "threes": 0.6}
 DIRECTIONS = [(1, 0), (0, 1), (1, 1), (1, -1)]
@@ -36,7 +37,7 @@ def winner(state: State) -> int:
 
 
 def move_name(move: int) -> str:
-    return "abcdefg"[move]
+    return ascii_lowercase[move]
 
 
 def features(state: State, side: int) -> tuple[int, int, int]:

@@ -1,10 +1,10 @@
-"""Hex on 9x9, without the swap rule. X joins the bottom to the top, and O the left to the right."""
+"""Hex, without the swap rule. X joins the bottom to the top, and O the left to the right."""
 
 from collections.abc import Iterator
 
-from plybreed.kit import EMPTY, ONGOING, State, square_name
+from plybreed.kit import EMPTY, ONGOING, State, option, square_name
 
-WIDTH = HEIGHT = SIZE = 9
+WIDTH = HEIGHT = SIZE = option("size", 9, range(2, 27))
 GRID = "hex"
 SYMMETRIES = ["half-turn"]
 

@@ -7,9 +7,9 @@ When either row is empty, the side with more seeds in its store and its pits win
 
 from collections.abc import Iterator
 
-from plybreed.kit import DRAW, ONGOING, State, square_name
+from plybreed.kit import DRAW, ONGOING, State, option, square_name
 
-PITS, SEEDS = 6, 4
+PITS, SEEDS = option("pits", 6, range(1, 13)), option("seeds", 4, range(1, 13))
 WIDTH, HEIGHT = PITS + 2, 2  # a side's pits are in the row of its number, with its store at one end
 COUNTS = True
 PIECES = "SN"  # with COUNTS these only name the sides: South and North

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 
-from plybreed.kit import DRAW, EMPTY, ONGOING, State, square_name
+from plybreed.kit import DRAW, EMPTY, ONGOING, State, option, square_name
 
-WIDTH = HEIGHT = 8
+WIDTH = HEIGHT = option("size", 8, range(4, 27, 2))
 PIECES = "XO"
 FEATURES = {"discs": 0.02, "corners": 3.0, "beside_empty_corners": -1.0, "mobility": 0.3}
 DIRECTIONS = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
-CORNERS = [(0, 0, 1, 1), (7, 0, 6, 1), (0, 7, 1, 6), (7, 7, 6, 6)]  # with the square beside each
+EDGES = [(0, 1), (WIDTH - 1, WIDTH - 2)]  # each with the line beside it
+CORNERS = [(x, y, inner_x, inner_y) for y, inner_y in EDGES for x, inner_x in EDGES]
 PASS = WIDTH * HEIGHT  # every other move is x * HEIGHT + y
 
 
 def start(state: State) -> None:
-    state.board[3, 4] = state.board[4, 3] = 1
-    state.board[3, 3] = state.board[4, 4] = 2
+    low, high = WIDTH // 2 - 1, WIDTH // 2
+    state.board[low, high] = state.board[high, low] = 1
+    state.board[low, low] = state.board[high, high] = 2
 
 
 def legal_moves(state: State) -> Iterator[int]:

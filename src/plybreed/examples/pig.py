@@ -5,13 +5,15 @@ The first to have 100, counting the turn's total, wins. A turn begins with a rol
 
 from collections.abc import Iterator
 
-from plybreed.kit import CHANCE, ONGOING, State
+from plybreed.kit import CHANCE, ONGOING, State, option
 
+PLAYERS = option("players", 2, range(2, 9))
+GOAL = option("goal", 100, range(2, 201))
 WIDTH = HEIGHT = 1  # the board is not used
-EXTRA = 4
-TOTAL, ROLLER = 2, 3  # in extra, after the two scores. While the die rolls, state.side is CHANCE
+PIECES = "XOABCDEF"[:PLAYERS]  # so these only name the sides
+EXTRA = PLAYERS + 2
+TOTAL, ROLLER = PLAYERS, PLAYERS + 1  # in extra, after the scores. In a roll, state.side is CHANCE
 ROLL, HOLD = 0, 7  # the moves between them are the die's faces
-GOAL = 100
 MAX_MOVES = 6
 MAX_PLIES = 20_000  # two sides that never hold need about 1,200
 OPENING_PLIES = 0
@@ -35,7 +37,7 @@ def play(state: State, move: int) -> int:
         state.extra[state.side] += state.extra[TOTAL]
     if move == HOLD or move == 1:
         state.extra[TOTAL] = 0
-        state.extra[ROLLER] = 1 - state.extra[ROLLER]
+        state.extra[ROLLER] = (state.extra[ROLLER] + 1) % PLAYERS
     else:
         state.extra[TOTAL] += move
     return state.extra[ROLLER]
@@ -51,5 +53,6 @@ def move_name(move: int) -> str:
 
 
 def describe(state: State) -> str:
-    first, second, total, roller = state.extra
-    return f"X has {first} and O has {second}.\n{'XO'[roller]} has rolled {total} in this turn."
+    *others, last = (f"{name} has {state.extra[side]}" for side, name in enumerate(PIECES))
+    roller, total = PIECES[state.extra[ROLLER]], state.extra[TOTAL]
+    return f"{', '.join(others)} and {last}.\n{roller} has rolled {total} in this turn."

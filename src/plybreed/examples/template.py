@@ -4,13 +4,13 @@ plybreed compiles the functions, so keep to numbers, tuples, NumPy arrays and lo
 that changes in `state`. After each edit, run `plybreed check-game` on this file.
 
     state.board[x, y]   a cell, from the bottom left: EMPTY, or n for the nth symbol of PIECES
-    state.side          who is to move: 0, which starts, or 1
+    state.side          who is to move: 0, which starts, or 1, and so on for more PLAYERS
     state.extra         EXTRA whole numbers, for scores and whatever else must be remembered
 """
 
 from collections.abc import Iterator
 
-from plybreed.kit import DRAW, EMPTY, ONGOING, State, square_name
+from plybreed.kit import DRAW, EMPTY, ONGOING, State, option, square_name
 
 WIDTH, HEIGHT = 4, 4
 PIECES = "XO"  # the sides in turn, so side 0 owns piece 1 and side 1 owns piece 2
@@ -18,13 +18,15 @@ EXTRA = 0
 OPENING_PLIES = 2  # random moves that open a match game, so that the games differ
 
 # A game may also set these:
+#   PLAYERS = 3               for one to eight sides, with TEAMS = (0, 1, 0, 1) for partners
 #   GRID = "hex"              for a rhombus of hexagons, as in the example hex
 #   COUNTS = True             for cells that hold numbers, as in the example kalah
 #   REPETITIONS = 3           to draw at a position's third occurrence
 #   SYMMETRIES = ["mirror"]   to say how the board can be turned, which speeds up learning
+# For a game of points, define is_over(state) and scores(state) in place of winner.
 # For dice, see the example pig: `plybreed new-game my-pig --from pig` writes a copy.
 
-GOAL = 3
+GOAL = option("goal", 3)  # name the game as my-game.py,goal=4 to try another
 DIRECTIONS = [(1, 0), (0, 1), (1, 1), (1, -1)]
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
-from plybreed.games.titles import names_own_game, read_game_text, read_options
+from plybreed.games.titles import names_own_game, read_game_text, read_options, write_title
 from plybreed.support.errors import InputError, known_name, quote
 from plybreed.support.files import Location
 from plybreed.support.registry import Registry
@@ -86,7 +86,15 @@ def _build(text: str) -> Game:
 
 
 def describe_game(name: str) -> str:
-    if not isinstance(kind := GAMES[name], GameKind):
-        return (kind.__doc__ or "").strip().partition("\n")[0]
-    options = ",".join(f"{key}={value}".lower() for key, value in kind.defaults.items())
-    return f"{kind.summary} ({options})" if options else kind.summary
+    """With its options, and their defaults."""
+    from plybreed.games.user.options import option_defaults
+
+    defaults: Mapping[str, object]
+    if isinstance(kind := GAMES.get(name), GameKind):
+        summary, defaults = kind.summary, kind.defaults
+    elif kind:
+        summary = (kind.__doc__ or "").strip().partition("\n")[0]
+        defaults = option_defaults(Path(str(kind.__file__)))
+    else:
+        summary, defaults = EXAMPLES[name], option_defaults(example_file(name))
+    return f"{summary} ({write_title('', defaults)[1:]})" if defaults else summary

@@ -118,7 +118,7 @@ def read_definition(module: ModuleType, path: Path, sources: Iterable[str]) -> D
         number("EXTRA", 0, MAX_EXTRA, 0),
         number("MAX_MOVES", 1, MAX_MOVES, max(width * height + 1, 128)),
         number("MAX_PLIES", 1, MAX_PLIES, 1000),
-        number("OPENING_PLIES", 0, 100, 4),
+        number("OPENING_PLIES", 0, 100, _usual_opening_plies(players, {*functions})),
         number("VERSION", 1, 10**9, 1),
         _read_weights(names, path),
         names.get("move_name", str),
@@ -144,6 +144,13 @@ def _read_functions(names: dict[str, Any], path: Path) -> tuple[str, ...]:
     for name in wanted:
         check_function(names.get(name), name, parameters[name], path)
     return tuple(dict.fromkeys(wanted))
+
+
+def _usual_opening_plies(players: int, functions: set[str]) -> int:
+    """Random moves make games differ, and are not needed where luck does that already."""
+    if players == 2 and not functions & {"is_over", "play_all"}:
+        return 4
+    return 0 if players == 1 or functions & {"chances", "hide", "play_all"} else players
 
 
 def _read_teams(
