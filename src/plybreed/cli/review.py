@@ -125,15 +125,17 @@ def _describe(review: Review) -> str:
     for it in review.moves:
         if it.judgement and it.note:
             move = it.position.describe(it.move) + MARKS[it.judgement]
-            lines.append(
-                f"  {numbering(numbers[it.ply], it.position.mover):>6} {move:10} {it.note.comment}"
-            )
+            place, game = numbering(numbers[it.ply], it.position.mover), it.position.game
+            if game.players > 2:
+                place = f"{numbers[it.ply]}. {game.side_names[it.position.mover]}"
+            lines.append(f"  {place:>6} {move:10} {it.note.comment}")
     for side, name in enumerate(record.names):
         if own := [it for it in review.moves if it.position.mover == side]:
             counts = (
                 f"{sum(it.judgement == kind for it in own)} {mark}" for kind, mark in MARKS.items()
             )
-            who = name if name != "?" else own[0].position.game.side_names[side]
+            sides = own[0].position.game.side_names
+            who = sides[side] if name == "?" else f"{sides[side]} ({name})" if len(sides) > 2 else name
             loss = fmean(it.loss for it in own)
-            lines.append(printable(f"  {who}: {', '.join(counts)}; a mean loss of {loss:.1%}"))
+            lines.append(printable(f"  {who}: {', '.join(counts)}; a mean loss of {own[0].write(loss, 1)}"))
     return "\n".join([*lines, *filter(None, [review.error]), ""])

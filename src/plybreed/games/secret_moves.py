@@ -56,4 +56,5 @@ def _possible(position: Position, viewer: int) -> Iterator[Position]:
         for seed in range(GUESSES):
             position.game.observer.observe(state := position.state(), viewer)
             position.game.observer.fill_in(state, viewer, seed)
-            yield Position(position.game, state)
+            if (guess := Position(position.game, state)).mover == position.mover:
+                yield guess

@@ -107,6 +107,7 @@ def _uploaded(record: Record) -> Data:
         "line": None,
     }
     facts |= {"score": None if record.error else record.first_score, "date": _date_of(record)}
+    facts["returns"] = None if record.error else record.returns
     try:
         return facts | {"line": record.position and line_to(record.position)}
     except InputError as error:
@@ -121,10 +122,10 @@ def _date_of(record: Record) -> str | None:
 
 @routes.post("/write-game")
 def write_game(workspace: Served, wanted: Download) -> Data:
-    played, (first, second) = _fit_to_show(workspace, wanted, "The file"), wanted.names
+    played = _fit_to_show(workspace, wanted, "The file")
     usual = played.position.game.file_type
     suffix = known_name(wanted.suffix or usual, {usual, ".pgn"}, "type of file for this game")
-    heading = Heading("Casual game", "-", (first, second), day=wanted.date)
+    heading = Heading("Casual game", "-", wanted.names, day=wanted.date)
     return {"name": f"game{suffix}", "text": FILE_TYPES[suffix].write(played, heading)}
 
 
@@ -142,13 +143,14 @@ def review_game(workspace: Served, finished: Finished) -> Data:
 
 
 def _judged(move: JudgedMove) -> Data:
-    """The chances are the first side's."""
-    side = move.position.mover
+    """In a plain duel the chances are the first side's. Any other game has the mover's returns."""
+    side, figures = move.position.mover, [move.before, move.after]
+    before, after = figures if move.span else [abs(side - it) for it in figures]
     return {
         "ply": move.ply,
         "side": side,
-        "before": abs(side - move.before),
-        "after": abs(side - move.after),
+        "before": before,
+        "after": after,
         "judgement": move.judgement,
         "comment": move.note and move.note.comment,
         "best": move.position.path(move.best),
@@ -157,6 +159,7 @@ def _judged(move: JudgedMove) -> Data:
 
 def _fit_to_show(workspace: Workspace, finished: Finished, subject: str) -> PlayedGame:
     played = finished.played(workspace)
-    if played.position.game.hides_information and played.ending is Ending.UNFINISHED:
+    goes_on = played.ending is Ending.UNFINISHED and finished.resigned is None
+    if played.position.game.hides_information and goes_on:
         raise InputError(f"{subject} would show what is hidden. Finish the game, or resign.")
     return played

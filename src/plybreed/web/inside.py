@@ -57,13 +57,13 @@ def score_moves(workspace: Served, question: Question) -> Data:
     with workspace.search_slot():
         found = player.analyse(position, all_moves=True)
     scores, searched = found.moves or {}, bool(player.brain and player.brain.offers & SEARCHED)
-    as_chances = found.samples or found.chances
+    as_chances = (found.samples or found.chances) and not found.returns
     ranked = sorted(scores.values())
     moves = [
         _show_move(
             position,
             move,
-            f"{score:.0%}" if as_chances else _show_score(position, move, score, searched),
+            f"{score:.0%}" if as_chances else _show_score(position, move, score, searched and not found.returns),
             (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 / len(ranked),
         )
         for move, score in scores.items()
@@ -78,6 +78,7 @@ def score_moves(workspace: Served, question: Question) -> Data:
     return {
         "moves": moves,
         "depth": found.depth if searched else None,
+        "returns": found.returns,
         "simulations": found.nodes if found.visits else None,
         "terms": [term._asdict() for term in terms if term.lead],
         "total": sum(term.score for term in terms) if terms else None,
@@ -128,8 +129,8 @@ def _feature_sets(game: Game) -> list[Evaluation]:
 
 def _show_learned(brain: LearnedBrain, game: Game) -> Data:
     """A king that both sides always have is worth nothing that could be shown."""
-    worths, pieces, (first, second) = brain.worths(game), game.pieces, game.side_names
-    other = f"{second} has the same table, from its own side." * bool(pieces.turned)
+    worths, pieces, first = brain.worths(game), game.pieces, game.side_names[0]
+    other = f"{game.side_names[-1]} has the same table, from its own side." * bool(pieces.turned)
     return {
         "worths": {name: worth for name, worth in worths.items() if name != pieces.king},
         "pieces": {it: game.label(it) for it in pieces.kinds if it in worths and it != pieces.king},

@@ -120,4 +120,7 @@ def _read_info(position: Position, info: Event) -> Analysis | None:
     depth = int(read_number(str(info.get("depth")), 1))
     line = principal_variation(line, best)
     found = Analysis(best, score, int(mate) or None, line, depth, int(nodes), seconds, None)
-    return replace(found, chances=bool(info.get("chances") or info.get("samples")))
+    returns = info.get("returns")
+    if isinstance(returns, list) and len(returns) == position.game.players:
+        found = replace(found, returns=tuple(read_number(str(it)) for it in returns))
+    return replace(found, chances=position.game.is_plain_duel and bool(info.get("chances") or info.get("samples")))

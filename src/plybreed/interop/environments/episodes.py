@@ -9,8 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from plybreed.games.actions import action_count, legal_actions
-from plybreed.games.caching import kept_for_each_game
-from plybreed.games.random_play import random_states
+from plybreed.games.random_play import return_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.returns import fill_returns, team_return
@@ -98,7 +97,8 @@ class Episodes:
         if self.offender is not None:
             is_partner = np.array(game.teams) == game.teams[self.offender]
             if game.has_scores:
-                returns[is_partner] = min(returns.min(), _worst_score(game)) - 1
+                # It must be no way out of a game that is going badly.
+                returns[is_partner] = min(returns.min(), return_range(game)[0]) - 1
             else:
                 returns = np.where(is_partner, -1, is_partner.sum() / max(sum(~is_partner), 1))
         return returns
@@ -143,16 +143,6 @@ class Episodes:
                 f"An action is a whole number below {self.action_count}, not {shown(action)}."
             )
         return number
-
-
-@kept_for_each_game
-def _worst_score(game: Game) -> float:
-    """In some random games. An illegal action must be no way out of a game that is going badly."""
-    worst, scores = 0.0, np.zeros(game.players)
-    for state in random_states(game):
-        game.rules.stakes.scores(state, scores)
-        worst = min(worst, scores.min())
-    return worst
 
 
 @cache

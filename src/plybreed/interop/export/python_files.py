@@ -38,20 +38,23 @@ start().legal_moves()
 def python_text(brain: Brain, game: Game) -> str:
     if not isinstance(game, UserGame):
         raise InputError(
-            f"The rules of {game} are compiled into plybreed, so no file can take them along. "
+            f"The rules of {game} run inside plybreed, so no file can take them along. "
             "A .py export is for a game written with the kit. Try .onnx or .json."
         )
     if brain.kind not in KINDS:
         raise InputError(f"A .py export takes these brains: {', '.join(KINDS)}. Try .json.")
+    _check_kind(game)
     _check_imports(game)
     graph, definition = (
         Graph() if brain.kind == "playouts" else graph_of(brain, game),
         game.definition,
     )
     fields = ("width", "height", "pieces", "extra", "max_plies", "repetitions")
-    switches = ("holds_counts", "hides_information", "has_chance")
+    switches = ("holds_counts", "has_chance")
     settings = {name: getattr(definition, name) for name in (*fields, *switches)} | {
         "game": game.title,
+        "options": game.options.values(game.name),
+        "hides_information": game.hides_information,
         "tree_search": brain.searcher.startswith("mcts"),
         "symmetric": graph.labels.get("symmetric", False),
         "has_picture": definition.describe is not None,
@@ -75,6 +78,19 @@ def _try_out(text: str, game: UserGame) -> None:
         raise InputError(
             f"{game} would not run from an exported file: {printable(cause)}. "
             "Move what the game needs into its own file."
+        )
+
+
+def _check_kind(game: UserGame) -> None:
+    faults = {
+        f"{game.players} side{'s' * (game.players > 1)}": game.players != 2,
+        "scores": game.has_scores,
+        "sides that choose at once": game.is_simultaneous,
+    }
+    if found := [name for name, applies in faults.items() if applies]:
+        raise InputError(
+            f"A .py export is for two sides that take turns to win or lose, and {game} has "
+            f"{' and '.join(found)}. Try .json or .onnx, or serve it with `plybreed engine`."
         )
 
 

@@ -55,6 +55,10 @@ def random_number(seed: int, draw: int, count: int) -> int:
     return random.Random(f"{seed} {draw}").randrange(count)
 
 
+def option(name: str, default: Any) -> Any:
+    return SETTINGS["options"].get(name.lower(), default)
+
+
 def _uncompiled(*arguments: Any, **options: Any) -> Any:
     return arguments[0] if arguments and callable(arguments[0]) else _uncompiled
 
@@ -172,7 +176,7 @@ def start() -> Position:
     state = State(board, 0, np.zeros(SETTINGS["extra"], np.int64))
     deal = [random.getrandbits(62)] * SETTINGS["hides_information"]
     mover = rules().start(state, *deal) if hasattr(rules(), "start") else 0
-    return Position(state.board, CHANCE if mover == CHANCE else 0, state.extra)
+    return Position(state.board, mover or 0, state.extra)
 
 
 def read_position(text: str) -> Position:

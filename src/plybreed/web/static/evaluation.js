@@ -18,7 +18,7 @@ export function describeWorths({ pieces = {}, worths }) {
   ];
 }
 
-export function describeTerms({ terms, total }, { meanings }, side) {
+export function describeTerms({ terms, total }, { meanings }, side, players) {
   const bySize = terms.toSorted((a, b) => Math.abs(b.score) - Math.abs(a.score));
   const rows = bySize.map((it) => {
     const isRest = it.feature.startsWith("placement");
@@ -31,10 +31,11 @@ export function describeTerms({ terms, total }, { meanings }, side) {
     ];
     return [name, ...(isRest ? ["", ""] : [brief(it.lead), brief(it.weight)]), signed(it.score, 2)];
   });
+  const rivals = players > 2 ? "its rivals, on average" : "the other side";
   const sum = [html("b", {}, "Total"), "", "", html("b", {}, signed(total, 2))];
   return [
     html("h2", {}, `The evaluation for ${side}, without search`),
     table(["Term", "Lead ", "Worth ", "Score "], [sum, ...rows]),
-    note(`A lead is how many more ${side} has than the other side.`),
+    players > 1 && note(`A lead is how many more ${side} has than ${rivals}.`),
   ];
 }

@@ -102,7 +102,8 @@ export function insideView(catalogue) {
     scores = await guard(asking).catch(explaining((reason) => ({ ...NO_SCORES, reason })));
     const kept = shown.text === view?.text ? chosen?.move : null;
     [view, from] = [shown, null];
-    const terms = scores.total !== null && describeTerms(scores, brain, view.sides[view.mover]);
+    const side = view.sides[view.mover];
+    const terms = scores.total !== null && describeTerms(scores, brain, side, view.sides.length);
     parts.hidden = !fill(parts, terms).hasChildNodes();
     await choose(scores.moves.find((it) => it.move === kept) ?? scores.moves[0]);
   }
@@ -169,6 +170,7 @@ export function insideView(catalogue) {
     fill(
       ranking,
       html("h2", {}, view.mover === CHANCE ? "Outcomes" : ["Moves, best first", effort]),
+      scores.returns && note(`Each figure is the return that ${view.sides[view.mover]} expects.`),
       chips.length ? html("div", { class: "chips" }, chips) : note(whyNoMoves()),
     );
     if (focused) ranking.querySelector("[aria-current]")?.focus();
@@ -176,7 +178,7 @@ export function insideView(catalogue) {
 
   function whyNoMoves() {
     if (view.outcome) return "The game is over, so there is no move to score. Take one back.";
-    return scores.reason ?? "The other side is to move, and its scores would tell what it hides.";
+    return scores.reason ?? "Another side is to move, and its scores would tell what it hides.";
   }
 
   function cellOf(move) {

@@ -1,5 +1,6 @@
 // A finished game's review: a graph of the chances, and the mistakes.
 import { button, card, fill, html, note, svg } from "./dom.js";
+import { numbering } from "./shared.js";
 
 export const MARKS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
 const [WIDTH, HEIGHT] = [400, 110];
@@ -17,7 +18,7 @@ export function reviewPanel(onRequest, goTo) {
     const faults = review.moves.filter((it) => it.judgement);
     const items = faults.map((it) => {
       const { number, side, label } = view.sheet[it.ply];
-      const move = `${number}${side ? "…" : "."} ${label}${MARKS[it.judgement]}`;
+      const move = `${numbering(number, side, view.sides)} ${label}${MARKS[it.judgement]}`;
       const attributes = { class: "link", "aria-current": it.ply === ply && "step" };
       return html(
         "li",
@@ -29,8 +30,12 @@ export function reviewPanel(onRequest, goTo) {
     fill(
       body,
       html("h2", {}, "Review"),
-      graph(review.moves, view, ply),
-      note(`${view.sides[0]}'s expected score after each move, by ${review.judge}.`),
+      view.plain && graph(review.moves, view, ply),
+      note(
+        view.plain
+          ? `${view.sides[0]}'s expected score after each move, by ${review.judge}.`
+          : `The figures are the mover's expected return, by ${review.judge}.`,
+      ),
       items.length ? html("ol", { class: "faults" }, items) : note("It finds no mistake."),
     );
     if (focused) body.querySelector("[aria-current]")?.focus();

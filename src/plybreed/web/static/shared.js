@@ -26,6 +26,12 @@ export function newLine(game, start = null) {
   return { game, start, moves: [] };
 }
 
+/** What stands before a side's move in a list. */
+export function numbering(number, side, sides) {
+  if (sides.length > 2 && side !== CHANCE) return `${number}. ${sides[side]}`;
+  return `${number}${side === 1 ? "…" : "."}`;
+}
+
 export const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
 /** Runs `work` now, and again so long after each time that it ends, until `stop`. */

@@ -3,7 +3,7 @@ import { button, fill, html, svg } from "./dom.js";
 import { titleOf } from "./move-picker.js";
 import { brief } from "./numbers.js";
 import { MARKS } from "./review.js";
-import { CHANCE } from "./shared.js";
+import { CHANCE, numbering } from "./shared.js";
 
 const KINDS = { 0: "first", 1: "second", [CHANCE]: "roll" };
 // By face: the places of its pips, in three rows of three.
@@ -50,11 +50,6 @@ export function scoreSheet(goTo) {
   }
 
   return { element, show };
-}
-
-export function numbering(number, side, sides) {
-  if (sides.length > 2 && side !== CHANCE) return `${number}. ${sides[side]}`;
-  return `${number}${side === 1 ? "…" : "."}`;
 }
 
 export function describeRolls({ rolls }) {

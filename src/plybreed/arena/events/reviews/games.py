@@ -1,4 +1,4 @@
-"""Where games went wrong: each move's loss in winning chances, as a judge sees them."""
+"""Where games went wrong: each move's loss in winning chances or in return, as a judge sees them."""
 
 from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise
@@ -8,6 +8,7 @@ from plybreed.arena.events.reviews.hosts import with_hosts
 from plybreed.brains.chances import chance_of
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.random_play import return_range
 from plybreed.games.rules import CHANCE
 from plybreed.players.built_in import built_in_for, evaluation_scale
 from plybreed.players.loading import load_with_defaults
@@ -32,6 +33,8 @@ class JudgedMove(NamedTuple):
     before: float
     after: float
     """The mover's expected score, from 0 to 1: with the best move, and with this one."""
+    span: float | None = None
+    """Past a plain duel those are returns, and this is the range that a loss is set against."""
 
     @property
     def loss(self) -> float:
@@ -39,14 +42,18 @@ class JudgedMove(NamedTuple):
 
     @property
     def judgement(self) -> str | None:
-        return next((name for name, least in LEAST_LOSSES.items() if self.loss >= least), None)
+        share = self.loss / (self.span or 1)
+        return next((name for name, least in LEAST_LOSSES.items() if share >= least), None)
 
     @property
     def note(self) -> Note | None:
         if not self.judgement:
             return None
-        change, best = f"{self.before:.0%} to {self.after:.0%}", self.position.describe(self.best)
+        change, best = " to ".join(map(self.write, (self.before, self.after))), self.position.describe(self.best)
         return Note(GLYPHS[self.judgement], f"{self.judgement.title()}: {change}. {best} was best.")
+
+    def write(self, figure: float, decimals: int = 0) -> str:
+        return f"{round(figure, 2):z,.7g}" if self.span else f"{figure:.{decimals}%}"
 
 
 class Review(NamedTuple):
@@ -60,6 +67,7 @@ class Judge:
         usual = USUAL_JUDGES["champion" not in built_in_for(game)]
         self.player, self.seed = load_with_defaults(text or usual, game, {}), seed
         self._has_luck = game.has_chance or game.hides_information
+        self._counts_returns = not game.is_plain_duel
         self._scale = 1 if isinstance(self.player.strategy, TreeSearch) else evaluation_scale(game)
 
     def reviews(
@@ -76,7 +84,8 @@ class Judge:
             wrong = f"It is {positions[0].game}, and the first was {self.player.game}."
             return Review(record, [], f"Game {record.number:,}: {wrong}")
         turns = [it.played_on() for it in positions[:-1]] + positions[-1:]
-        judge = self._by_other_moves if self._has_luck else self._by_next_position
+        by_others = self._has_luck or self._counts_returns
+        judge = self._by_other_moves if by_others else self._by_next_position
         return Review(record, list(judge(host, turns)), record.error)
 
     def _by_next_position(self, host: Host, positions: list[Position]) -> Iterator[JudgedMove]:
@@ -102,14 +111,16 @@ class Judge:
         choice = host.choose(Turn(position.determinized(self.seed), self.seed, request))
         if choice.score is None:
             raise self._gives_no_scores()
-        return position.name(choice.move), chance_of(choice.score / self._scale)
+        score = choice.score if self._counts_returns else chance_of(choice.score / self._scale)
+        return position.name(choice.move), score
 
     def _by_other_moves(self, host: Host, positions: list[Position]) -> Iterator[JudgedMove]:
         """The next position would show what the dice or the cards did, which is no one's fault."""
+        span = _span_of(positions[-1]) if positions and self._counts_returns else None
         for ply, (position, after) in enumerate(pairwise(positions)):
             if position.mover != CHANCE:
                 best, chances = self._compare(host, position, move := after.last_move_name)
-                yield JudgedMove(ply, position, move, best, chances[best], chances[move])
+                yield JudgedMove(ply, position, move, best, chances[best], chances[move], span)
 
     def _compare(self, host: Host, position: Position, move: str) -> tuple[str, dict[str, float]]:
         """The best move, and the chances with it and with this one.
@@ -122,7 +133,7 @@ class Judge:
                 it: self._search(host, position, it)[1] for it in dict.fromkeys([best, move])
             }
         found = self.player.analyse(position, all_moves=True, seed=self.seed)
-        if not (found.moves and (found.chances or found.samples)):
+        if not (found.moves and (found.chances or found.samples or found.returns)):
             raise self._gives_no_scores()
         return found.best, found.moves
 
@@ -131,3 +142,9 @@ class Judge:
             f"{self.player.name} gives no winning chances, so it cannot judge. Try champion, "
             "classic, mcts, an evaluation of your own, or an engine that reports its score."
         )
+
+
+def _span_of(end: Position) -> float:
+    """Good play may score far more than random games do."""
+    returns = [*return_range(end.game), *(end.outcome.returns if end.outcome else end.open_scores())]
+    return max(returns) - min(returns)
