@@ -53,7 +53,7 @@ def python_text(brain: Brain, game: Game) -> str:
     switches = ("holds_counts", "has_chance")
     settings = {name: getattr(definition, name) for name in (*fields, *switches)} | {
         "game": game.title,
-        "options": game.options.values(game.name),
+        "options": game.options.changed(game.name),
         "hides_information": game.hides_information,
         "tree_search": brain.searcher.startswith("mcts"),
         "symmetric": graph.labels.get("symmetric", False),

@@ -56,7 +56,7 @@ def random_number(seed: int, draw: int, count: int) -> int:
 
 
 def option(name: str, default: Any) -> Any:
-    return SETTINGS["options"].get(name.lower(), default)
+    return SETTINGS["options"].get(name, default)
 
 
 def _uncompiled(*arguments: Any, **options: Any) -> Any:
