@@ -92,7 +92,7 @@ EXCESSES = [
     setting("chess-policy", "games=100000", "2,000,000"),
     setting("chess-policy", "design.width=2048", "1,024"),
     own_game("WIDTH = 27", "to 26"),
-    own_game("EXTRA = 65", "to 64"),
+    own_game("EXTRA = 1025", "to 1,024"),
     own_game("MAX_MOVES = 4097", "to 4,096"),
 ]
 

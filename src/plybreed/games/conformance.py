@@ -59,6 +59,7 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
         if len(moves) % CHECK_EVERY == 0:
             _check_text(position)
             _check_each_move(position)
+        features.append(_scores_so_far(position))
         for counter, size in counters:
             counts = np.zeros(size)
             counter(position.state(), counts)
@@ -69,6 +70,13 @@ def _play_through(game: Game, seed: int, moves: list[str]) -> Playthrough:
     return Playthrough(
         moves, str(position), position.outcome.winner, position.outcome.returns, features
     )
+
+
+def _scores_so_far(position: Position) -> list[float]:
+    state, scores = position.state(), np.zeros(position.game.players)
+    position.game.rules.stakes.scores(state, scores)
+    _require(np.array_equal(state, position.state()), "Asking for the scores changed the position.")
+    return list(scores.tolist())
 
 
 def _random_move(position: Position, random: Random) -> str:

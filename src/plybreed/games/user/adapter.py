@@ -307,14 +307,14 @@ def result(unused: Nothing, state: Words) -> int:
 
 
 def scores(unused: Nothing, state: Words, points: Floats) -> None:
-    given = user.scores(as_whole(state))
+    given = user.scores(as_whole(state if HAS_SCORES else state.copy()))  # a hint changes nothing
     if IS_SOLO:  # whose score need not be in a tuple
         try:
             points[:1] = given
         except Exception:
             raise InputError(BAD_SCORES)  # noqa: B904 - compiled code has no `from`
     else:
-        if is_whole(given) or len(given) != PLAYERS:
+        if is_whole(given) or isinstance(given, float) or len(given) != PLAYERS:
             raise InputError(BAD_SCORES)
         for side in range(PLAYERS):
             points[side] = given[side]

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from numbers import Integral
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
-from plybreed.games.rules import CHANCE, MAX_PLAYERS
+from plybreed.games.rules import MAX_PLAYERS
 from plybreed.games.symmetries import SYMMETRIES, Symmetry
+from plybreed.games.user.own_names import declarations
 from plybreed.games.user.randomness import check_no_draws
-from plybreed.games.user.state import EVERYONE, State
+from plybreed.games.user.state import State
 from plybreed.support.errors import InputError, check_range, known_name
 from plybreed.support.user_code import check_function
 
@@ -90,7 +91,7 @@ def read_definition(module: ModuleType, path: Path, sources: Iterable[str]) -> D
     """`sources` are its own text, and then its neighbours'."""
     trees = list(map(ast.parse, sources))
     tree = ast.Module([statement for it in trees for statement in it.body], [])
-    names = _declarations(vars(module), tree, path)
+    names = declarations(vars(module), tree, path)
     functions = _read_functions(names, path)
     check_no_draws(path, (names[it] for it in functions if it != "describe"))
 
@@ -192,70 +193,6 @@ def _always_hands_over(tree: ast.Module) -> bool:
             returns = (it for it in ast.walk(written) if isinstance(it, ast.Return))
             return all(ast.unparse(it) in other for it in returns)
     return False
-
-
-def _declarations(names: dict[str, Any], tree: ast.Module, path: Path) -> dict[str, Any]:
-    """A file may use some of the kit's names for its own ends, as in `GRID = 8`.
-
-    Such a name is one that the file itself reads, and that is not of the kit's form.
-    """
-    read = {
-        node.id if isinstance(node, ast.Name) else node.attr
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load)
-    }
-    symmetries, describe = names.get("SYMMETRIES"), names.get("describe")
-    has_form = {
-        "chances": "CHANCE" in read,
-        "describe": isinstance(describe, FunctionType) and "state" in _parameters(describe),
-        "COUNTS": isinstance(names.get("COUNTS"), bool),
-        "GRID": isinstance(grid := names.get("GRID"), str) and grid.lower() in ("square", "hex"),
-        "REPETITIONS": False,  # a file that reads it does its own counting
-        "SYMMETRIES": isinstance(symmetries, list) and all(type(it) is str for it in symmetries),
-    }
-    if "CHANCE" in read and names.get("CHANCE") is CHANCE and "chances" not in names:
-        raise InputError(f"{path} uses CHANCE, and so must define chances(state).")
-    own = {key for key, is_ours in has_form.items() if key in read and not is_ours}
-    own |= _own_stakes(names, read, tree)
-    if "EVERYONE" not in own and "play_all" not in names:
-        raise InputError(f"{path} uses EVERYONE, and so must define play_all(state, moves).")
-    return {key: it for key, it in names.items() if key not in own}
-
-
-def _own_stakes(names: dict[str, Any], read: set[str], tree: ast.Module) -> set[str]:
-    """Which of the names for sides, scores and simultaneous moves do not have the kit's meaning."""
-    has_winner, players = _takes_state(names.get("winner")), names.get("PLAYERS", 2)
-    is_duel = has_winner and not (isinstance(players, Integral) and players != 2)
-    sets_everyone = any(
-        isinstance(it, ast.Name) and it.id == "EVERYONE" and isinstance(it.ctx, ast.Store)
-        for it in ast.walk(tree)
-    )
-    at_once = "EVERYONE" in read and not sets_everyone
-    at_once &= names.get("EVERYONE", EVERYONE) is EVERYONE
-    is_own = {
-        "PLAYERS": is_duel,
-        "TEAMS": is_duel and ("TEAMS" in read or names.get("TEAMS") not in ((0, 0), [0, 0])),
-        "is_over": has_winner,
-        "scores": has_winner and not _takes_state(names.get("scores")),
-        "EVERYONE": not at_once,
-        "play_all": not at_once,
-    }
-    return {key for key, it in is_own.items() if it}
-
-
-def _takes_state(function: object) -> bool:
-    """Whether it may be called with a state alone."""
-    if not isinstance(function, FunctionType):
-        return False
-    return (
-        len(_parameters(function)) - len(function.__defaults__ or ())
-        <= 1
-        <= len(_parameters(function))
-    )
-
-
-def _parameters(function: FunctionType) -> tuple[str, ...]:
-    return function.__code__.co_varnames[: function.__code__.co_argcount]
 
 
 def _read_choice(value: object, choices: Collection[str], what: str, path: Path) -> str:

@@ -78,6 +78,7 @@ def _check_guessed_deals(game: Game) -> None:
     if (deals := _all_deals(game)) is None:
         return
     dealt = (deals != deals[0]).any(axis=0)  # the words that luck settles
+    dealt &= np.isin(range(game.state_size), [MOVER, *_own_words(game)])
     known = {deal[dealt].tobytes() for deal in deals}
     tried = deals[np.arange(DEALS_TRIED) % len(deals)]
     guesses = zip(tried, _guessed(game, tried), strict=True)
