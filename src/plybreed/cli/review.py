@@ -72,6 +72,8 @@ def review(
                 print(_describe(each), flush=True)
     left_out = " but for those with an error" * bool(errors)
     ending = f"Judged by {judge.player.name}." + f" {out} has the games{left_out}." * bool(out)
+    if rules.is_simultaneous:
+        ending += " Choices that sides make at once are not judged, since good play mixes them."
     report(as_json, {"games": games, "judge": judge.player.name, "errors": errors}, ending)
     if errors:
         raise Exit(1)

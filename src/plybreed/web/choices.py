@@ -8,9 +8,10 @@ from pydantic import Field
 
 from plybreed.brains.brain import Brain, Offer
 from plybreed.games.game import Game
-from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
+from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.options import Options
 from plybreed.players.player import Player
+from plybreed.players.ranking import strongest_first
 from plybreed.players.searchers import brain_strategy
 from plybreed.players.storage import (
     SUFFIXES,
@@ -74,14 +75,6 @@ class Choice(Body):
                 options.setdefault("nodes", str(MAX_NODES))
                 options.defaults = {"time": str(MAX_SECONDS)} if timed else {}
         return Player(name, game, brain, brain_strategy(name, brain, options, game), name)
-
-
-def strongest_first(game: Game) -> list[str]:
-    """The built-in players. Tree search leads where the only evaluation counts the pieces."""
-    names = built_in_for(game)[::-1]
-    if names[0] == "classic" and game.evaluations["classic"] is game.evaluations.get("material"):
-        names.sort(key=lambda name: name != "mcts")
-    return names
 
 
 def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:

@@ -11,13 +11,14 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from plybreed.arena.ratings.joint import performance
+from plybreed.players.ranking import strongest_first
 from plybreed.records.transcript import Ending
 from plybreed.search.levels import ELO_PER_LEVEL
 from plybreed.support.errors import InputError
 from plybreed.support.files import check_format, read_lines
 from plybreed.support.settings import validate
 from plybreed.support.writing import write_safely
-from plybreed.web.choices import Choice, strongest_first
+from plybreed.web.choices import Choice
 from plybreed.web.lines import Body, Data, Line, Text, line_to
 from plybreed.web.playing import Finished
 from plybreed.web.workspace import Served, Workspace

@@ -76,9 +76,8 @@ def self_play(
 def _play_out(
     event: Event, player: Player, openings: list[Position], seed: int
 ) -> Iterator[PlayedGame]:
-    """A pair of games shares its opening, and here the second would only repeat the first."""
     strategy = player.strategy
-    matchups = [Matchup(strategy, strategy, 1, seed, 0, 2 * it) for it in range(len(openings))]
+    matchups = [Matchup.self_play(event.game, strategy, seed, 0, it) for it in range(len(openings))]
     with event.arena(Conditions(list(map(Line.leading_to, openings)), recorded=True)) as arena:
         for _, reports in arena.stream(matchups):
             yield from (report.played(event.game) for report in reports.values())

@@ -76,7 +76,7 @@ class SelfPlay:
         while count := min(end - self._played, self._wanted - self._found, at_once):
             numbers = range(self._played, self._played + count)
             self._played += count
-            matchups = [Matchup(strategy, strategy, 1, seed, plies, 2 * it) for it in numbers]
+            matchups = [Matchup.self_play(game, strategy, seed, plies, it) for it in numbers]
             for results, reports in arena.stream(matchups):
                 for row in np.flatnonzero(results.forfeits).tolist():
                     raise InputError(f"{self._player.name} forfeited a game. {reports[row].reason}")

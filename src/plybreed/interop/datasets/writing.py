@@ -16,6 +16,7 @@ from plybreed.interop.datasets.rows import Row
 from plybreed.interop.datasets.self_play import SelfPlay
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player
+from plybreed.players.ranking import has_own_evaluation
 from plybreed.support.errors import InputError, check_range
 from plybreed.support.interrupts import run_then_save
 from plybreed.support.writing import sole_writer
@@ -97,6 +98,4 @@ def _write(
 
 
 def _usual_player(game: Game) -> Player:
-    """A game with no features of its own has only a count of pieces for its `classic`."""
-    counts_pieces = game.evaluations["classic"] is game.evaluations.get("material")
-    return load_player("mcts,nodes=200" if counts_pieces else "classic", game)
+    return load_player("classic" if has_own_evaluation(game) else "mcts,nodes=200", game)

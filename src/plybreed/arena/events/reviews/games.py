@@ -10,6 +10,7 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.random_play import return_range
 from plybreed.games.rules import CHANCE
+from plybreed.games.secret_moves import is_sealed
 from plybreed.players.built_in import built_in_for, evaluation_scale
 from plybreed.players.loading import load_with_defaults
 from plybreed.players.searching import TreeSearch
@@ -115,10 +116,13 @@ class Judge:
         return position.name(choice.move), score
 
     def _by_other_moves(self, host: Host, positions: list[Position]) -> Iterator[JudgedMove]:
-        """The next position would show what the dice or the cards did, which is no one's fault."""
+        """The next position would show what the dice or the cards did, which is no one's fault.
+
+        A choice that sides make at once is not judged, since good play mixes them.
+        """
         span = _span_of(positions[-1]) if positions and self._counts_returns else None
         for ply, (position, after) in enumerate(pairwise(positions)):
-            if position.mover != CHANCE:
+            if position.mover != CHANCE and not (is_sealed(position) or is_sealed(after)):
                 best, chances = self._compare(host, position, move := after.last_move_name)
                 yield JudgedMove(ply, position, move, best, chances[best], chances[move], span)
 
