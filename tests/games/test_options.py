@@ -91,7 +91,7 @@ def test_a_run_and_its_player_record_the_options(cli, caplog):
     assert cli("analyse", "rules.py", "run,depth=2").code == 0
     assert "was made for 'rules.py,goal=7'" in caplog.text
     Path("steps.py").write_text(STEPS.replace("+= move", "+= 2 * move"))
-    assert "the rules" in cli("train", "run", "--game=rules.py,goal=7", "--generations=2").refusal
+    assert "The rules" in cli("train", "run", "--game=rules.py,goal=7", "--generations=2").refusal
 
 
 def test_two_games_keep_their_own_neighbours(tmp_path):
