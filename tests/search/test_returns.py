@@ -37,6 +37,19 @@ def max_n(position):
     return max(values, key=lambda it: it[position.mover])
 
 
+@cache
+def expectimax(position, depth):
+    """Half of the first side's lead, or a lone side's score, with the points so far as leaves."""
+    if position.outcome or depth == 0:
+        points = [int(it) for it in position.state()[position.game.extra_words][2:]]
+        return points[0] if len(points) == 1 else (points[0] - points[1]) / 2
+    if position.mover == plybreed.CHANCE:
+        odds = position.chances().items()
+        return sum(share * expectimax(position.play(it), depth) for it, share in odds)
+    values = [expectimax(position.play(move), depth - 1) for move in position.legal_moves()]
+    return min(values) if position.mover else max(values)
+
+
 def choices(game, lines=6):
     found = (it for seed in range(lines) for it in random_line(game, Random(seed))[:-1])
     return list(dict.fromkeys(it for it in found if it.mover != plybreed.CHANCE))
@@ -74,3 +87,62 @@ def test_nothing_is_proven_where_a_loser_chooses_the_winner():
     assert not analyse(position, "mcts,nodes=500").proven
     assert analyse(kingmaker, "mcts,nodes=500").returns[kingmaker.mover] == -0.5
     assert analyse(kingmaker.play("1"), "mcts,nodes=1").returns == (1, -0.5, -0.5)
+
+
+@pytest.mark.parametrize("options", THICKETS[:2])
+@pytest.mark.parametrize("depth", [1, 2, 3, 6])
+def test_alpha_beta_finds_what_expectimax_does(options, depth):
+    game = load_game(f"{THICKET},{options}")
+    player = plybreed.load_player(f"classic,depth={depth}", game).with_weights([0])
+    for position in choices(game):
+        found, sign = player.analyse(position, all_moves=True), 1 - 2 * position.mover
+        truth = {it: sign * expectimax(position.play(it), depth - 1) for it in found.moves}
+        assert found.moves == pytest.approx(truth, abs=0.06)
+        assert player.analyse(position).score == pytest.approx(max(truth.values()), abs=0.06)
+
+
+@pytest.mark.parametrize("search", ["alphabeta", "minimax"])
+def test_the_teaching_search_plays_for_the_scores(search):
+    for position in choices(load_game(f"{THICKET},{THICKETS[1]}"), 2):
+        found = analyse(position, f"classic,search={search},depth=6")
+        assert found.returns == pytest.approx(max_n(position), abs=1e-5)
+
+
+LADDER = """
+EXTRA, OPENING_PLIES, FEATURES = 2, 0, {"hope": 1000}
+def legal_moves(state):
+    for move in range(4 if state.side == 0 else 1):
+        yield move
+def play(state, move):
+    if state.side == 0:  # it may wait, take a win, climb towards a jackpot, or lose
+        state.extra[0] = state.extra[0] + 1 if move == 2 else 0
+        state.extra[1] = (0, 1, 10**7 * (state.extra[0] == 9), -1)[move]
+    return 1 - state.side
+def is_over(state):
+    return state.extra[1] != 0
+def scores(state):
+    return state.extra[1], -state.extra[1]
+def features(state, side):
+    return (1 - side,)
+"""
+
+
+def test_it_takes_the_quickest_of_equal_wins_and_waits_for_a_larger_one(tmp_path):
+    (path := tmp_path / "ladder.py").write_text(LADDER)
+    start = load_game(str(path)).position()
+    for seed in range(8):
+        for text in ("classic,depth=6", "classic,search=alphabeta,depth=4"):
+            found = analyse(start, text, seed=seed)
+            assert (found.best, found.returns, found.mate) == ("1", (1, -1), None)
+    found = analyse(start, "classic,depth=18", all_moves=True)
+    assert (found.best, found.score, found.moves["2"]) == ("2", 10**7, pytest.approx(10**7))
+    found = analyse(start, "mcts,nodes=500")  # the win that it has proven does not end its search
+    assert (found.score > 1000, found.proven) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["three_nim", "team_race", "share_or_spoil"])
+@pytest.mark.parametrize("search", ["engine", "alphabeta", "minimax"])
+def test_a_searcher_that_needs_a_duel_names_one_that_does_not(name, search):
+    with pytest.raises(plybreed.InputError, match=r"needs two opposed sides.*search=mcts"):
+        plybreed.load_player(f"classic,search={search}", case(name))
+    assert analyse(case(name).position(), "classic,nodes=20").visits

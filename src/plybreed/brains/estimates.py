@@ -6,12 +6,15 @@ Where scores are a verdict, it stays short of the smallest win, and so never out
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.brains.brain import Brain, ValueBrain
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.games.returns import fill_win, team_return
 from plybreed.games.rules import MOVER, Stakes
 from plybreed.games.score_survey import survey_scores
@@ -41,7 +44,7 @@ class _Estimating(NamedTuple):
 def new_estimator(game: Game) -> Estimator:
     counts_points, pot, curve = False, None, [0.0, 1.0, 2.0]
     if game.has_scores:
-        counts_points, lowest, highest, reach, pot, _ = survey_scores(game)
+        counts_points, lowest, highest, _, reach, pot, _ = survey_scores(game)
         curve = (
             [pot or 0.0, reach, reach] if counts_points else [(lowest + highest) / 2, reach, 2.0]
         )
@@ -59,6 +62,19 @@ def with_returns(evaluator: Evaluator, game: Game) -> Evaluator:
     return evaluator._replace(evaluate=bind(_evaluate, estimating), returns=returns)
 
 
+def worth_reader(brain: Brain, game: Game) -> Callable[[Position, float], float]:
+    """From a position and the brain's value of it, to half of the mover's lead in a scored duel."""
+    if isinstance(brain, ValueBrain) and len(brain.evaluator(game).returns):
+        return lambda position, value: value
+    estimate = bind(estimate_from_mover, new_estimator(game))
+
+    def read(position: Position, value: float) -> float:
+        estimate(position.state(), in_units(value), returns := np.zeros(2))
+        return float(returns[position.mover] - returns[1 - position.mover]) / 2
+
+    return read
+
+
 @shared
 def worth_to(side: int, returns: Floats, teams: Words, is_duel: bool) -> float:
     """What that side's search makes as large as it can: in a duel, half of its lead."""
@@ -71,9 +87,9 @@ def in_units(worth: float) -> int:
 
 
 @kernel
-def estimate_from_mover(estimator: Estimator, state: Words, value: float, returns: Floats) -> None:
+def estimate_from_mover(estimator: Estimator, state: Words, score: int, returns: Floats) -> None:
     """Where only the mover's evaluation is known, its rivals share the opposite."""
-    teams, rivals = estimator.stakes.teams, 0
+    teams, rivals, value = estimator.stakes.teams, 0, score / UNIT
     for team in teams:
         rivals += team != teams[state[MOVER]]
     for side in range(len(teams)):
@@ -88,7 +104,7 @@ def _evaluate(estimating: _Estimating, state: Words) -> int:
     """Each side is asked as if it were to move, unless the mover's answer tells all."""
     estimator, turned, returns = estimating.estimator, estimating.state, estimating.returns
     if estimator.is_duel and state[MOVER] >= 0:
-        estimate_from_mover(estimator, state, estimating.evaluator.evaluate(state) / UNIT, returns)
+        estimate_from_mover(estimator, state, estimating.evaluator.evaluate(state), returns)
     else:
         copy_words(turned, state)
         for side in range(len(returns)):

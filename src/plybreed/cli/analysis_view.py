@@ -23,7 +23,7 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
     """Paragraphs: the move, then each move's score and the evaluation's terms, if there are any."""
     side, best = position.game.side_names[position.mover], position.describe(analysis.best)
     if analysis.samples:
-        return [f"{side} to move: {name} plays {best}.", _chances(position, analysis)]
+        return [f"{side} to move: {name} plays {best}.", _samples(position, analysis)]
     score = _mate(analysis.mate) if analysis.mate else _verdict(analysis)
     if analysis.depth == 0 and analysis.nodes == 0:
         score = "no score"
@@ -33,18 +33,16 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
         lines.append(
             f"Depth {analysis.depth}, {analysis.nodes:,} {unit} in {analysis.seconds:.2f} s."
         )
-        lines.append(
-            fill(
-                _line(position, analysis.pv),
-                PAGE_WIDTH,
-                initial_indent="Line: ",
-                subsequent_indent=" " * 6,
-                break_on_hyphens=False,
-            )
-        )
+        lines.append(_wrapped("Line: ", _line(position, analysis.pv)))
+    if analysis.returns and len(analysis.returns) > 1:
+        returns = zip(position.game.side_names, map(_points, analysis.returns), strict=True)
+        lines.append(_wrapped("Expected returns: ", ", ".join(map(" ".join, returns))))
     blocks = ["\n".join(lines)]
     if analysis.visits:
         blocks.append(_visits(position, analysis))
+    elif analysis.moves and analysis.returns:
+        rows = [[position.describe(move), _points(it)] for move, it in analysis.moves.items()]
+        blocks.append(f"Each move's expected return:\n{indent(columns(rows, left={0}), '  ')}")
     elif analysis.moves and analysis.chances:
         rows = [[position.describe(move), f"{it:.2%}"] for move, it in analysis.moves.items()]
         blocks.append(f"Chances of winning:\n{indent(columns(rows, left={0}), '  ')}")
@@ -53,7 +51,18 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
     return [*blocks, _terms(side, terms)] if terms else blocks
 
 
+def _wrapped(label: str, text: str) -> str:
+    margins = {"initial_indent": label, "subsequent_indent": " " * len(label)}
+    return fill(text, PAGE_WIDTH, break_on_hyphens=False, **margins)
+
+
+def _points(expected: float) -> str:
+    return f"{expected:z,.{0 if abs(expected) >= 1000 else 2}f}"
+
+
 def _verdict(analysis: Analysis) -> str:
+    if analysis.returns:
+        return f"{'proven' if analysis.proven else 'expected'} return {_points(analysis.score)}"
     if analysis.visits is not None:
         win_rate = (analysis.win_rates or {}).get(analysis.best)
         if win_rate is None:
@@ -66,30 +75,33 @@ def _verdict(analysis: Analysis) -> str:
 
 def _visits(position: Position, analysis: Analysis) -> str:
     """The best few moves, unless all were asked for."""
-    visits, win_rates = analysis.visits or {}, analysis.win_rates or {}
+    visits, heading = analysis.visits or {}, "return" if analysis.returns else "win rate"
+    if analysis.returns:
+        results = {move: _points(it) for move, it in (analysis.mean_returns or {}).items()}
+    else:
+        results = {move: f"{it:.1%}" for move, it in (analysis.win_rates or {}).items()}
     shown = [*visits][: None if analysis.moves else MOVES_SHOWN]
-    rows = [
-        [position.describe(it), f"{visits[it]:,}", f"{win_rates[it]:.1%}" if visits[it] else ""]
-        for it in shown
-    ]
-    table = indent(columns([["move", "visits", "win rate"], *rows], left={0}), "  ")
+    rows = [[position.describe(it), f"{visits[it]:,}", results.get(it, "")] for it in shown]
+    table = indent(columns([["move", "visits", heading], *rows], left={0}), "  ")
     rest = len(visits) - len(shown)
     return f"{table}\n  and {rest:,} more, which --all lists" if rest else table
 
 
-def _chances(position: Position, analysis: Analysis) -> str:
-    chances, errors = analysis.moves or {}, analysis.errors or {}
+def _samples(position: Position, analysis: Analysis) -> str:
+    prospects, errors = analysis.moves or {}, analysis.errors or {}
     effort = f"{analysis.nodes:,} nodes in {analysis.seconds:.2f} s"
-    if analysis.samples == 1 and not any(errors.values()):
-        heading = f"Chances of winning, with nothing left to guess ({effort}):"
+    title = "Expected returns" if analysis.returns else "Chances of winning"
+    shown = _points if analysis.returns else "{:.1%}".format
+    if analysis.samples == 1 and errors and not any(errors.values()):
+        heading = f"{title}, with nothing left to guess ({effort}):"
     else:
         heading = (
-            f"Chances of winning and their standard errors, over {analysis.samples:,} guesses at "
-            f"what is hidden\n(depth {analysis.depth}, {effort}):"
+            f"{title}{' and their standard errors' * bool(errors)}, over {analysis.samples:,} "
+            f"guesses at what is hidden\n(depth {analysis.depth}, {effort}):"
         )
     rows = [
-        [position.describe(move), f"{chance:.1%}", f"± {errors[move]:.1%}" * bool(errors[move])]
-        for move, chance in chances.items()
+        [position.describe(move), shown(it), f"± {shown(errors[move])}" if errors.get(move) else ""]
+        for move, it in prospects.items()
     ]
     return f"{heading}\n{indent(columns(rows, left={0, 2}), '  ')}"
 
@@ -120,16 +132,7 @@ def _scores(position: Position, scores: dict[str, float], searched: bool) -> str
     lines, width = [], max(10, *(len(worth(score)) for score in scores.values())) + 2
     for score, group in groupby(scores, key=scores.__getitem__):
         label = f"{worth(score):>{width}}  "
-        names = " ".join(map(position.describe, group))
-        lines.append(
-            fill(
-                names,
-                PAGE_WIDTH,
-                initial_indent=label,
-                subsequent_indent=" " * len(label),
-                break_on_hyphens=False,
-            )
-        )
+        lines.append(_wrapped(label, " ".join(map(position.describe, group))))
     return "\n".join(lines)
 
 

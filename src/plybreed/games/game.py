@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -52,6 +53,8 @@ class Game(Notation):
     """Whether a side's return is its score. If not, the game is won, drawn or lost."""
     hints_scores = False
     """Whether it is won or lost, but has scores that tell how it is going."""
+    score_bounds = (-math.inf, math.inf)
+    """No final score is beyond these. A search that reaches the second need look no further."""
     is_simultaneous = False
     """Whether the sides ever choose at once. To compiled code those are hidden moves in turn."""
     hides_only_choices = False

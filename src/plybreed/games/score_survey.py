@@ -20,7 +20,8 @@ class ScoreSurvey(NamedTuple):
     """Whether scores mount up in play. If not they are a verdict, which only the end gives."""
     lowest: float
     highest: float
-    """Of the final scores."""
+    mean: float
+    """These three are of the final scores."""
     reach: float
     """The most points that were still to come. For a verdict, the least that a win is worth."""
     pot: float | None
@@ -45,16 +46,16 @@ def survey_scores(game: Game) -> ScoreSurvey:
     play = bind(_play, _Table._make([game.rules, *words, scores.ravel()]))
     games = [scores[: play(seed) + 1].copy() for seed in range(GAMES)]
     finals, plies = np.array([it[-1] for it in games]), sum(len(it) - 1 for it in games) / GAMES
-    lowest, highest = float(finals.min()), float(finals.max())
+    lowest, highest, mean = float(finals.min()), float(finals.max()), float(finals.mean())
     rivals, totals = len(set(game.teams)) > 1, finals.sum(axis=1)
     if len({score for it in games for score in it[:-1].ravel().tolist()}) > VERDICTS:
         reach = max(float(abs(it - it[-1]).max()) for it in games)
         is_fixed = rivals and totals.std() <= POT_SPREAD * abs(totals.mean())
         pot = float(totals.mean()) if is_fixed else None
-        return ScoreSurvey(True, lowest, highest, reach or 1.0, pot, plies)
+        return ScoreSurvey(True, lowest, highest, mean, reach or 1.0, pot, plies)
     leads = abs(finals - (finals.mean(axis=1, keepdims=True) if rivals else (lowest + highest) / 2))
     reach = min(leads[leads > 0].tolist(), default=1.0)
-    return ScoreSurvey(False, lowest, highest, reach, None, plies)
+    return ScoreSurvey(False, lowest, highest, mean, reach, None, plies)
 
 
 @kernel

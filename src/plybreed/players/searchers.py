@@ -17,8 +17,7 @@ from plybreed.players.options import (
     split_options,
 )
 from plybreed.players.searching import AlphaBetaSearch, PimcSearch, TreeSearch
-from plybreed.players.strategy import MoveScoring, Scored, Strategy
-from plybreed.players.teaching import TeachingSearch
+from plybreed.players.strategy import USE_TREE_SEARCH, MoveScoring, Scored, Strategy
 from plybreed.search.levels import LEVELS, TREE_LEVELS, Level
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
 from plybreed.support.errors import InputError, known_name, quote
@@ -26,7 +25,8 @@ from plybreed.support.registry import Registry
 
 NONE: Mapping[str, str] = MappingProxyType({})
 USUAL_LIMITS = Limits(depth=DEFAULT_DEPTH)
-USUAL_SEARCHERS = "engine", "none", "alphabeta"  # a brain plays under the first that fits it
+USUAL_SEARCHERS = "engine", "none", "alphabeta", "mcts"  # a brain takes the first that fits
+MOST_DICE_NODES = 2_000_000  # where no limit is given: the usual depth can take hours with dice
 
 
 class Searcher:
@@ -37,6 +37,8 @@ class Searcher:
     """
 
     needs: ClassVar[Offer] = Offer.VALUE
+    needs_duel: ClassVar[bool] = False
+    """Whether it can play only a game of two opposed sides."""
     options: ClassVar[tuple[str, ...]] = ()
     """The limits that it heeds, such as `depth`, `nodes` and `time`."""
     _levels: ClassVar[Sequence[Level]] = LEVELS
@@ -44,6 +46,10 @@ class Searcher:
     @classmethod
     def _can_use(cls, brain: Brain) -> bool:
         return cls.needs in brain.offers
+
+    @classmethod
+    def _can_play(cls, game: Game) -> bool:
+        return game.is_duel or not cls.needs_duel
 
     def score_moves(
         self, brain: Brain, position: Position, limits: Limits, seed: int
@@ -60,9 +66,13 @@ class Searcher:
 
 
 class Engine(Searcher):
-    """Compiled alpha-beta, and with hidden information, PIMC over it"""
+    """Compiled alpha-beta for a duel or a lone side, and with hidden information, PIMC over it"""
 
     needs, options = Offer.VALUE | Offer.COMPILED, (*ENGINE_OPTIONS, "samples")
+
+    @classmethod
+    def _can_play(cls, game: Game) -> bool:
+        return game.is_duel or game.players == 1
 
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
         search = PimcSearch if game.hides_information else AlphaBetaSearch
@@ -73,6 +83,13 @@ class Engine(Searcher):
             options.default_to_top_level()
             if options.get("threads", "1") != "1" and not options.lenient:
                 raise InputError(f"{game} hides information, and that search has one thread.")
+        elif game.has_chance and not (options.bounded or options.defaults.keys() & LIMIT_OPTIONS):
+            nodes = MOST_DICE_NODES if game.is_plain_duel else LEVELS[-1].nodes
+            options.defaults = {
+                **options.defaults,
+                "depth": str(DEFAULT_DEPTH),
+                "nodes": str(nodes),
+            }
         _check_samples(options, game)
 
 
@@ -124,8 +141,11 @@ class TextbookAlphaBeta(Searcher):
     """Alpha-beta as the textbook has it, in plain Python. It can record its tree"""
 
     options, pruning = ("depth", "ordering", "time", "clock"), True
+    needs_duel = True
 
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
+        from plybreed.players.teaching import TeachingSearch
+
         return TeachingSearch(brain, limits, self.pruning)
 
     def settle_defaults(self, options: Options, game: Game) -> None:
@@ -158,7 +178,7 @@ def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Str
         name, options = _own_searcher(brain)
         limits = limits._replace(tree_options=options.limits().tree_options)
     else:
-        name = _first_fit(brain, *USUAL_SEARCHERS)
+        name = _first_fit(brain, game, *USUAL_SEARCHERS)
     return SEARCHERS[name]().strategy(brain, game, limits)
 
 
@@ -169,15 +189,19 @@ def brain_strategy(
     usual, recorded = _own_searcher(brain) if brain.searcher else ("engine", Options())
     search = SEARCHERS.name(options.get("search") or options.defaults.get("search", usual))
     if options.lenient or "search" not in options:
-        search = _first_fit(brain, search, usual, *USUAL_SEARCHERS)
+        search = _first_fit(brain, game, search, usual, *USUAL_SEARCHERS)
     kind = SEARCHERS[search]
     if not kind._can_use(brain):
         missing = kind.needs & ~brain.offers
-        fitting = [each for each, it in SEARCHERS.items() if it._can_use(brain)]
+        fitting = [
+            each for each, it in SEARCHERS.items() if it._can_use(brain) and it._can_play(game)
+        ]
         raise InputError(
             f"search={search} cannot call on {name}: it needs {missing}, and is offered only "
             f"{brain.offers}. Try search={' or '.join(fitting)}."
         )
+    if not kind._can_play(game):
+        game.require_duel(f"search={search}", USE_TREE_SEARCH)
     parameters = inspect.signature(kind).parameters
     own = options.for_engine().items() if parameters else ()
     searcher = kind(**{known_name(key, parameters, f"{search} option"): it for key, it in own})
@@ -201,5 +225,6 @@ def _own_searcher(brain: Brain) -> tuple[str, Options]:
     return SEARCHERS.name(name), options
 
 
-def _first_fit(brain: Brain, *names: str) -> str:
-    return next(name for name in names if SEARCHERS[name]._can_use(brain))
+def _first_fit(brain: Brain, game: Game, *names: str) -> str:
+    kinds = ((name, SEARCHERS[name]) for name in names)
+    return next(name for name, kind in kinds if kind._can_use(brain) and kind._can_play(game))

@@ -1,6 +1,7 @@
 """A brain under a compiled search."""
 
 from collections.abc import Hashable
+from pkgutil import resolve_name
 from typing import ClassVar
 
 from plybreed.brains.brain import Brain, Offer
@@ -9,12 +10,9 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Ints, compile_ahead
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
-from plybreed.search.alpha_beta.analysing import AlphaBeta
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
 from plybreed.search.limits import Limits
-from plybreed.search.mcts.analysing import Mcts
-from plybreed.search.pimc.analysing import Pimc
 from plybreed.search.requests import Request
 from plybreed.search.seating import seat_for
 from plybreed.support.cancellation import Cancellation
@@ -25,11 +23,13 @@ FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
 class LimitedSearch(Strategy):
     """A brain, and the limits that it searches under."""
 
-    driver: ClassVar[type[Driver]]
+    driver_name: ClassVar[str]
+    """As `module:Class`, so that a player imports only its own."""
 
     def __init__(self, brain: Brain, limits: Limits) -> None:
         self.brain, self.limits, self.threads = brain, limits, limits.threads
         self.timed = limits.timed
+        self.driver: type[Driver] = resolve_name(self.driver_name)
         compile_ahead(*self.driver.kernels)
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
@@ -63,15 +63,15 @@ class LimitedSearch(Strategy):
 
 
 class AlphaBetaSearch(LimitedSearch):
-    driver = AlphaBeta
+    driver_name = "plybreed.search.alpha_beta.analysing:AlphaBeta"
 
 
 class PimcSearch(LimitedSearch):
-    driver = Pimc
+    driver_name = "plybreed.search.pimc.analysing:Pimc"
 
 
 class TreeSearch(LimitedSearch):
-    driver = Mcts
+    driver_name = "plybreed.search.mcts.analysing:Mcts"
 
 
 class _SearchHost(Host):

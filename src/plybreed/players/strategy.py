@@ -22,6 +22,7 @@ from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError
 
 PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
+USE_TREE_SEARCH = "Use search=mcts, which plays any game."
 
 
 class ForfeitError(InputError):
@@ -110,6 +111,7 @@ class Strategy(ABC):
 
     def trace(self, position: Position, seed: int, most_nodes: int) -> Trace:
         """As `analyse`, with the record of the search."""
+        position.game.require_duel("A minimax tree", "Use analyse, with search=mcts.")
         raise InputError(
             "This player has no tree to show. That takes an evaluation, such as classic, "
             "under search=alphabeta or search=minimax."

@@ -4,20 +4,22 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.chances import score_of
+from plybreed.brains.estimates import worth_reader
 from plybreed.brains.seats import UNIT
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.players.strategy import Choice, Host, Strategy, Trace, Turn
+from plybreed.games.score_survey import survey_scores
+from plybreed.players.strategy import USE_TREE_SEARCH, Choice, Host, Strategy, Trace, Turn
 from plybreed.search.alpha_beta.linear_scores import SUREST
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.teaching.minimax import MAX_RECORDED_NODES, Minimax, as_chance, count_nodes
-from plybreed.search.teaching.trees import DiceTree, GameTree, TextbookTree
+from plybreed.search.teaching.trees import DiceTree, GameTree, ScoreTree, TextbookTree
 from plybreed.support.cancellation import Cancellation, CancelledError
 
 
@@ -26,6 +28,7 @@ class TeachingSearch(Strategy):
     brain: Brain
     limits: Limits
     pruning: bool
+    _readers: dict[Game, Callable[[Position, float], float]] = field(default_factory=dict)
 
     def host(self, game: Game, cancellation: Cancellation) -> "TeachingHost":
         return TeachingHost(self, self.brain.value_function(game), cancellation)
@@ -44,8 +47,18 @@ class TeachingSearch(Strategy):
         )
 
     def start(self, position: Position, evaluate: Callable[[Position], float]) -> Minimax[Position]:
-        tree = DiceTree if position.game.has_chance else GameTree
-        return Minimax(tree(position.mover, evaluate), self.pruning, self.limits.ordering)
+        game = position.game
+        game.require_duel("The teaching search", USE_TREE_SEARCH)
+        tree = (DiceTree if game.has_chance else GameTree)(position.mover, evaluate)
+        if game.has_scores:
+            if game not in self._readers:
+                self._readers[game] = worth_reader(self.brain, game)
+            tree = ScoreTree(position.mover, lambda it: self._readers[game](it, evaluate(it)))
+        return Minimax(tree, self.pruning, self.limits.ordering)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Kernels belong to their process."""
+        return vars(self) | {"_readers": {}}
 
 
 class TeachingHost(Host):
@@ -61,6 +74,8 @@ class TeachingHost(Host):
     def choose(self, turn: Turn) -> Choice:
         found = self.think(turn, all_moves=False)
         score = score_of(found.score, SUREST) / UNIT if found.chances else found.score
+        if found.returns:
+            score -= sum(found.returns) / 2
         return Choice(turn.position.read_move(found.best), score)
 
     def think(self, turn: Turn, all_moves: bool) -> Analysis:
@@ -110,12 +125,19 @@ def _analysis(
     position: Position, value: float, line: list[int], depth: int, nodes: int, started: float
 ) -> Analysis:
     seconds, names = time.perf_counter() - started, position.name_line(line)
+    if position.game.has_scores:
+        returns = _shown(position, value), _shown(position, -value)
+        returns = returns[::-1] if position.mover else returns
+        score = returns[position.mover]
+        return Analysis(names[0], score, None, names, depth, nodes, seconds, None, returns=returns)
     mate = moves_to_mate(position, names, value)
     score, chances = _shown(position, value), position.game.has_chance
     return Analysis(names[0], score, mate, names, depth, nodes, seconds, None, chances=chances)
 
 
 def _shown(position: Position, value: float) -> float:
+    if position.game.has_scores:
+        return round(survey_scores(position.game).mean + value, 6) + 0.0
     return as_chance(value) if position.game.has_chance else value
 
 

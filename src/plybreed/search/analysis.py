@@ -1,7 +1,7 @@
 """What a player made of a position."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import MISSING, asdict, dataclass, fields
 from typing import Any
 
 from plybreed.brains.seats import UNIT
@@ -26,7 +26,7 @@ class Analysis:
     moves: dict[str, float] | None
     """Each move's score, best first, if asked for. Tree search scores only those it visited."""
     samples: int | None = None
-    """With hidden information: the determinizations searched. Scores are then chances to win."""
+    """With hidden information: the determinizations searched. Scores are chances, or returns."""
     errors: dict[str, float] | None = None
     """And the standard error of each move's."""
     chances: bool = False
@@ -35,6 +35,8 @@ class Analysis:
     """From tree search: the simulations through each move, best first."""
     win_rates: dict[str, float] | None = None
     """And the mean result of each move that had any, from 0 to 1."""
+    mean_returns: dict[str, float] | None = None
+    """Or, where there are `returns`, the mover's mean return after each."""
     proven: bool = False
     """And whether the best move's result is certain. Its distance, `mate`, may still be unknown."""
     returns: tuple[float, ...] | None = None
@@ -45,16 +47,7 @@ class Analysis:
 
     def as_data(self) -> dict[str, Any]:
         """Without the fields that only some analyses have."""
-        optional = (
-            "moves",
-            "samples",
-            "errors",
-            "chances",
-            "visits",
-            "win_rates",
-            "proven",
-            "returns",
-        )
+        optional = {it.name for it in fields(self) if it.default is not MISSING} | {"moves"}
         return {key: it for key, it in asdict(self).items() if it or key not in optional}
 
     @classmethod
@@ -74,7 +67,9 @@ def one_move_analysis(
     return Analysis(
         best=best,
         score=scores[best],
-        mate=1 if after and after.winner == position.mover else None,
+        mate=1
+        if position.game.is_plain_duel and after and after.winner == position.mover
+        else None,
         pv=[best],
         depth=1,
         nodes=len(scores),

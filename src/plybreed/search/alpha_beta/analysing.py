@@ -1,14 +1,18 @@
 """What alpha-beta adds to an analysis: MultiPV, helper threads, and each move's score."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from plybreed.brains.brain import ValueBrain
 from plybreed.brains.seats import UNIT
-from plybreed.search.alpha_beta import deepening, linear_scores, pacing
+from plybreed.games.position import Position
+from plybreed.search.alpha_beta import deepening, pacing
 from plybreed.search.alpha_beta.helpers import Helpers
-from plybreed.search.alpha_beta.thread import thread_for
+from plybreed.search.alpha_beta.return_scores import GRAINS
+from plybreed.search.alpha_beta.thread import MAX_PLY, thread_for
 from plybreed.search.analysis import Analysis, best_first
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
@@ -16,10 +20,10 @@ from plybreed.support.errors import InputError
 
 
 class BestLine(NamedTuple):
-    """With moves as codes, and the score as the root has it."""
+    """With moves as codes, and the root's score over its grain, which may change."""
 
     pv: list[int]
-    score: int
+    score: float
     depth: int
 
 
@@ -86,27 +90,40 @@ class AlphaBeta(Driver):
     def _best_line(self) -> BestLine:
         root = self._root
         pv = root.pv[: max(root.pv_length[0], 1)].tolist()
-        return BestLine(pv, int(root.score[0]), int(root.depth[0]))
+        return BestLine(pv, root.score[0] / self._thread.scale.numbers[GRAINS], int(root.depth[0]))
 
     def _restore(self, line: BestLine) -> None:
-        root, (pv, score, depth) = self._root, line
+        root, (pv, _, depth) = self._root, line
+        score = round(line.score * self._thread.scale.numbers[GRAINS])
         root.pv_length[0], root.pv[: len(pv)] = len(pv), pv
         root.depth[0], root.score[0] = depth, score
         root.best_moves[depth - 1], root.best_scores[depth - 1] = pv[0], score
 
     def _analysis(self, all_moves: bool = False) -> Analysis:
         found = super()._analysis()
+        if found.returns:
+            end = reduce(Position.play, found.pv, self._position).outcome
+            returns = end.returns if end else tuple(map(self._rounded, found.returns))
+            found = replace(found, returns=returns, score=returns[self._position.mover])
         moves = best_first(self._move_scores(), found.best) if all_moves else None
         return replace(found, nodes=found.nodes + self._helpers.nodes, moves=moves)
 
+    def _rounded(self, prospect: float) -> float:
+        """Without the grains that prefer a quicker win."""
+        if self._game.is_plain_duel:
+            return float(prospect)
+        blur = 2 * MAX_PLY / self._thread.scale.numbers[GRAINS]
+        return round(float(prospect), math.floor(-math.log10(blur))) + 0.0
+
     def _move_scores(self) -> dict[str, float]:
-        root, has_chance = self._root, self._game.has_chance
+        root, thread = self._root, self._thread
         if not root.depth[0]:
             raise InputError(
                 "The limit came before every move had a score. Allow more nodes or time."
             )
         names = map(self._position.name, root.scored_moves[: len(self._moves)].tolist())
+        is_raw = not (thread.setup.has_chance or thread.setup.has_returns)
         return {
-            name: linear_scores.chance_to_win(score) if has_chance else score / UNIT
+            name: score / UNIT if is_raw else self._rounded(deepening.prospect(thread, score))
             for name, score in zip(names, root.exact_scores.tolist(), strict=False)
         }

@@ -1,7 +1,7 @@
 """Chance nodes: the weighted mean of their outcomes (expectimax), with Ballard's Star1 pruning.
 
-A chance node is scored for the first side, in `linear_scores`. These are steps of `search`, which
-alone may call itself.
+A chance node is scored for the first side, in `linear_scores` or `return_scores`. These are steps
+of `search`, which alone may call itself.
 """
 
 from typing import NamedTuple
@@ -12,8 +12,8 @@ from plybreed.native import Words, copy_words, inline_kernel, mix
 from plybreed.search.alpha_beta import transpositions
 from plybreed.search.alpha_beta.features import STAR1, TT_CUTOFFS
 from plybreed.search.alpha_beta.linear_scores import CERTAIN, unproven
-from plybreed.search.alpha_beta.thread import Node, SearchThread, uses
-from plybreed.search.scores import INFINITY, UNKNOWN, final_score
+from plybreed.search.alpha_beta.thread import Node, SearchThread, side_of, uses
+from plybreed.search.scores import INFINITY, UNKNOWN
 
 CHAIN_OUTCOMES = 2000  # dice that lead to more dice could branch without end
 
@@ -43,12 +43,6 @@ class Outcome(NamedTuple):
 
 
 @inline_kernel
-def side_of(mover: int) -> int:
-    """The side that a state is scored for: its mover, or the first for CHANCE, which is even."""
-    return mover & 1
-
-
-@inline_kernel
 def begin(thread: SearchThread, node: Node) -> Mean:
     entry = transpositions.probe(thread, node)
     if uses(thread, TT_CUTOFFS) and transpositions.settles(entry, node):
@@ -57,7 +51,8 @@ def begin(thread: SearchThread, node: Node) -> Mean:
     moves, weights = stack.moves[node.ply], stack.ordering_scores[node.ply]
     count = rules.chances(stack.states[node.ply], moves, weights)
     if count == 0:
-        return _settled(final_score(rules.result(stack.states[node.ply]), 0, node.ply))
+        state = stack.states[node.ply]
+        return _settled(thread.ending(state, rules.result(state), node.ply))
     if _fits_in_chain(thread, node.ply, moves[:count]):
         weight = weights[:count].sum()
         return Mean(UNKNOWN, 0, weight, weight, weight // 2, INFINITY, -INFINITY)

@@ -1,12 +1,16 @@
 """Iterative deepening with aspiration windows: alpha-beta as a `CompiledSearch`."""
 
+import math
+
 import numpy as np
 
 from plybreed.brains.chances import chance_of
+from plybreed.brains.estimates import in_units
 from plybreed.brains.seats import UNIT
-from plybreed.games.rules import REVERSIBLE
-from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, shared
+from plybreed.games.rules import MOVER, REVERSIBLE, position_key
+from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, mix, shared
 from plybreed.search.alpha_beta import features, linear_scores, pacing, selectivity
+from plybreed.search.alpha_beta.return_scores import COARSENING, EVEN, FINEST, GRAINS, in_points
 from plybreed.search.alpha_beta.search import search
 from plybreed.search.alpha_beta.thread import ROOT_KEY, SearchThread, uses
 from plybreed.search.interface import CompiledSearch
@@ -26,6 +30,7 @@ def compiled(thread: SearchThread) -> CompiledSearch:
 def begin(thread: SearchThread, parameters: Ints) -> None:
     """Start a game with clean tables, so that it plays the same whatever came before it."""
     thread.evaluator.begin(parameters)
+    thread.scale.numbers[GRAINS] = thread.scale.numbers[FINEST]
     thread.tables.shallow.fill(0)
     thread.tables.deep.fill(0)
     thread.tables.history.fill(0)
@@ -49,6 +54,11 @@ def start(thread: SearchThread, state: Words, history: Words, moves: Words, seed
     copy_words(root.moves, moves[: root.move_count[0]])
     root.nodes[0] = root.stopped[0] = root.depth[0] = 0
     root.score[0], root.pv_length[0], root.pv[0] = thread.evaluator.evaluate(state), 1, moves[0]
+    while thread.scale.overflowed[0]:
+        _coarsen(thread)
+        root.score[0] = thread.evaluator.evaluate(state)
+    if thread.setup.has_returns:
+        _salt_table(thread)
 
 
 @kernel
@@ -58,7 +68,11 @@ def step(thread: SearchThread) -> bool:
     if thread.setup.has_chance and root.depth[0] == 0:
         root.node_limit[0] = MAX_NODES  # or one move's dice could take them all
     root.next_look[0] = 0
-    score = _search_root(thread)
+    while True:
+        score = _search_root(thread)
+        if not thread.scale.overflowed[0]:
+            break
+        _coarsen(thread)
     root.node_limit[0], root.sure_nodes[0] = node_limit, 0
     if root.stopped[0]:
         _keep_partial_result(thread)
@@ -78,18 +92,47 @@ def step(thread: SearchThread) -> bool:
 @kernel
 def report(thread: SearchThread) -> None:
     root, found, score = thread.root, thread.found, thread.root.score[0]
-    found.score[0] = linear_scores.log_odds(score) if thread.setup.has_chance else score
-    found.chance[0] = chance_to_win(thread, score)
+    if thread.setup.has_returns:
+        side, lead = thread.stack.states[0, MOVER], in_points(thread.scale, score)
+        found.score[0], found.returns[side] = in_units(lead), prospect(thread, score)
+        found.returns[1 - side] = thread.scale.numbers[EVEN] - lead
+    else:
+        found.score[0] = linear_scores.log_odds(score) if thread.setup.has_chance else score
+        found.chance[0] = prospect(thread, score)
     found.depth[0], found.nodes[0] = root.depth[0], root.nodes[0]
     found.pv_length[0] = max(root.pv_length[0], 1)
     copy_words(found.pv, root.pv[: found.pv_length[0]])
 
 
 @shared
-def chance_to_win(thread: SearchThread, score: int) -> float:
+def prospect(thread: SearchThread, score: int) -> float:
+    """The mover's chance to win, or outside a plain duel its expected return."""
+    if thread.setup.has_returns:
+        return thread.scale.numbers[EVEN] + in_points(thread.scale, score)
     if thread.setup.has_chance:
         return linear_scores.chance_to_win(score)
     return chance_of(score / UNIT)
+
+
+@kernel
+def _coarsen(thread: SearchThread) -> None:
+    """Make room for larger returns. What was under way is lost."""
+    root = thread.root
+    thread.scale.numbers[GRAINS] /= COARSENING
+    thread.scale.overflowed[0] = thread.stack.pv_lengths[0] = 0
+    root.score[0] //= COARSENING
+    for index in range(len(root.exact_scores)):
+        root.exact_scores[index] //= COARSENING
+    _salt_table(thread)
+
+
+@inline_kernel
+def _salt_table(thread: SearchThread) -> None:
+    """Threads have the same salts for as long as they have the same grain."""
+    salt = position_key(thread.setup.rules, thread.stack.states[0])
+    salt = mix(salt, round(math.log2(thread.scale.numbers[GRAINS])))
+    for ply in range(len(thread.stack.salts)):
+        thread.stack.salts[ply] = mix(salt, ply)
 
 
 @inline_kernel

@@ -16,7 +16,7 @@ def has_time(thread: SearchThread) -> bool:
     """Whether another iteration may start."""
     root, stopwatch = thread.root, thread.task.stopwatch
     soft, hard, done = stopwatch.budget[SOFT], stopwatch.budget[HARD], root.depth[0]
-    if soft < hard:  # or else it has a fixed time, or none
+    if soft < hard and not thread.setup.has_returns:  # or else it has a fixed time, or no unit
         soft *= stretch(root.best_moves[:done], root.best_scores[:done])
     return not is_past(stopwatch, min(soft, hard))
 

@@ -7,7 +7,7 @@ value) if that lies inside the window, and otherwise a bound on the same side of
 from typing import NamedTuple
 
 from plybreed.brains.seats import UNIT
-from plybreed.games.rules import CHANCE, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
+from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
 from plybreed.native import copy_words, inline_kernel, kernel
 from plybreed.search.alpha_beta import (
     chance,
@@ -19,11 +19,12 @@ from plybreed.search.alpha_beta import (
     transpositions,
 )
 from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL, VCF
-from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, uses
-from plybreed.search.scores import INFINITY, UNKNOWN, WIN, final_score, is_decisive
+from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, side_of, uses
+from plybreed.search.scores import INFINITY, UNKNOWN, WIN, is_decisive
 from plybreed.search.stopwatch import look
 
 MAX_QUIESCENCE_PLIES = 16
+TURN_MOVES = 4000  # a side's steps in a row could branch without end
 
 
 class Child(NamedTuple):
@@ -185,11 +186,14 @@ def _leaf_score(thread: SearchThread, node: Node) -> int:
         return quickest if node.alpha > 0 else -quickest
     drawn = rules.is_drawn(state) or _is_repetition(thread, node)
     horizon = -MAX_QUIESCENCE_PLIES if uses(thread, QUIESCENCE) else 0
-    if not drawn and (node.depth > horizon or state[MOVER] == CHANCE) and node.ply < MAX_PLY:
+    must_roll = state[MOVER] == CHANCE and not thread.setup.has_returns  # or it is an afterstate
+    if not drawn and (node.depth > horizon or must_roll) and node.ply < MAX_PLY:
         return UNKNOWN
     if rules.legal_moves(state, stack.moves[node.ply]) == 0:
         return _final_score(thread, node.ply)
-    return 0 if drawn or state[MOVER] == CHANCE else thread.evaluator.evaluate(state)
+    if drawn:
+        return thread.ending(state, DRAW, node.ply)
+    return 0 if must_roll else thread.evaluator.evaluate(state)
 
 
 @inline_kernel
@@ -208,7 +212,7 @@ def _is_repetition(thread: SearchThread, node: Node) -> bool:
 @inline_kernel
 def _final_score(thread: SearchThread, ply: int) -> int:
     state = thread.stack.states[ply]
-    return final_score(thread.setup.rules.result(state), chance.side_of(state[MOVER]), ply)
+    return thread.ending(state, thread.setup.rules.result(state), ply)
 
 
 @inline_kernel
@@ -226,14 +230,25 @@ def _make_move(
     copy_words(after, state)
     thread.setup.rules.play(after, move)
     forced = selectivity.is_forced(thread, after)
-    sign = 1 if chance.side_of(after[MOVER]) == state[MOVER] else -1
+    sign = 1 if side_of(after[MOVER]) == state[MOVER] else -1
     depth = (
         node.depth
         - 1
         + (singular_extension or selectivity.extension(thread, node, forced, choices))
     )
+    if thread.setup.whole_turns and after[MOVER] == state[MOVER]:
+        depth += _fits_in_turn(thread, node.ply, choices)
     reducible = selectivity.is_reducible(thread, node, ordering_score, forced)
     return Child(sign, depth, forced, reducible, after[MOVER] == CHANCE)
+
+
+@inline_kernel
+def _fits_in_turn(thread: SearchThread, ply: int, choices: int) -> bool:
+    """Whether the mover's next step is free, if it has about as many choices as this one."""
+    stack, ways = thread.stack, max(choices, 2)
+    follows = ply > 0 and stack.states[ply - 1, MOVER] == stack.states[ply, MOVER]
+    stack.turn_moves[ply + 1] = (stack.turn_moves[ply] if follows else TURN_MOVES) // ways
+    return stack.turn_moves[ply + 1] >= ways
 
 
 @inline_kernel

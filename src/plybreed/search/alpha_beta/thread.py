@@ -8,13 +8,14 @@ from plybreed.brains.brain import ValueBrain
 from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.games import tactics
 from plybreed.games.game import Game
-from plybreed.games.rules import HISTORY_LENGTH, Rules
-from plybreed.native import Grid, Shorts, WordGrid, Words, inline_kernel
-from plybreed.search.alpha_beta import features
+from plybreed.games.rules import HISTORY_LENGTH, MOVER, Rules
+from plybreed.native import Grid, Nothing, Shorts, WordGrid, Words, bind, inline_kernel, kernel
+from plybreed.search.alpha_beta import features, return_scores
 from plybreed.search.alpha_beta.linear_scores import linear_evaluator
 from plybreed.search.interface import Report, Task, new_report, new_task
 from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+from plybreed.search.scores import final_score
 from plybreed.search.stopwatch import Stopwatch, new_stopwatch
 from plybreed.support.cancellation import Cancellation
 
@@ -33,7 +34,11 @@ class Setup(NamedTuple):
 
     rules: Rules
     has_chance: bool
-    """Then every score is one of `linear_scores`."""
+    """Then every score is one of `linear_scores`, unless it has returns."""
+    has_returns: bool
+    """Whether the game is not a plain duel. Then every score is one of `return_scores`."""
+    whole_turns: bool
+    """Whether a side's several steps in a row count as one ply, and so reach an afterstate."""
     features: int
     candidate_flags: int
     orders_moves: bool
@@ -51,12 +56,16 @@ class Stack(NamedTuple):
 
     states: WordGrid
     position_keys: Words
+    salts: Words
+    """Mixed into the table's keys, where a score holds only at its own ply of one search."""
     static_evals: Words
     moves: WordGrid
     ordering_scores: WordGrid
     """At a chance node, the outcomes' weights."""
     chain_outcomes: Words
     """How many more may be searched from a chance node that follows another."""
+    turn_moves: Words
+    """How many more ways to end its turn may be searched from a step that follows another."""
     move_keys: Words
     testing: Words
     """Whether the node is being searched without its hash move, for a singular extension."""
@@ -120,6 +129,8 @@ class SearchThread(NamedTuple):
     tactics: tactics.Tactics
     evaluator: Evaluator
     """These two are a thread's own because they update their memory incrementally."""
+    scale: return_scores.ReturnScale
+    ending: return_scores.Ending
     task: Task
     found: Report
 
@@ -134,6 +145,12 @@ class Node(NamedTuple):
     beta: int
     forced: bool
     """In check, or the like: the mover may not stand pat."""
+
+
+@inline_kernel
+def side_of(mover: int) -> int:
+    """The side that a state is scored for: its mover, or the first for CHANCE, which is even."""
+    return mover & 1
 
 
 @inline_kernel
@@ -154,7 +171,7 @@ def new_thread(
     stopwatch: Stopwatch,
     move_weights: Shorts | None = None,
 ) -> SearchThread:
-    setup = _new_setup(game, limits, move_weights is not None)
+    setup = _new_setup(game, limits, move_weights is not None, len(evaluator.returns) > 0)
     by_move, by_iteration = _zeros(4, game.max_moves), _zeros(2, MAX_PLY)
     root = Root._make([*_zeros(11, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
@@ -164,9 +181,14 @@ def new_thread(
     if limits.oversight:
         own = with_oversights(own, limits.oversight, root.seed)
     tables = _new_tables(setup, limits)
-    evaluator = linear_evaluator(evaluator) if game.has_chance else evaluator
-    task = new_task(limits, stopwatch)
-    return SearchThread(setup, tables, _new_stack(game), root, own, evaluator, task, new_report())
+    scale, stack = return_scores.new_scale(game), _new_stack(game)
+    if setup.has_returns:
+        evaluator, ending = return_scores.scoring(game, evaluator, scale)
+    else:
+        evaluator = linear_evaluator(evaluator) if game.has_chance else evaluator
+        ending = bind(_won_or_lost, Nothing())
+    task, found = new_task(limits, stopwatch), new_report()
+    return SearchThread(setup, tables, stack, root, own, evaluator, scale, ending, task, found)
 
 
 def thread_for(
@@ -176,16 +198,23 @@ def thread_for(
     return new_thread(game, brain.evaluator(game), limits, stopwatch, brain.move_weights)
 
 
+@kernel
+def _won_or_lost(_: Nothing, state: Words, result: int, ply: int) -> int:
+    return final_score(result, side_of(state[MOVER]), ply)
+
+
 def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
     if move_weights is None or game.move_patterns is None:
         return game.new_tactics()
     return game.move_patterns.tactics(move_weights)
 
 
-def _new_setup(game: Game, limits: Limits, learned_order: bool) -> Setup:
+def _new_setup(game: Game, limits: Limits, learned_order: bool, own_returns: bool) -> Setup:
     chosen = features.choose_features(game.facts, limits.without)
     if game.has_chance:
         chosen &= features.PLAIN
+    if not game.is_plain_duel:
+        chosen &= features.TT_CUTOFFS | features.STAR1
     if not learned_order:
         chosen &= ~features.POLICY
     if limits.oversight:
@@ -194,9 +223,9 @@ def _new_setup(game: Game, limits: Limits, learned_order: bool) -> Setup:
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)
     margins = (round(UNIT * margin) for margin in limits.margins)
-    return Setup._make(
-        (game.rules, game.has_chance, chosen, flags, limits.ordering, *margins, words)
-    )
+    has_returns = not game.is_plain_duel
+    kind = game.has_chance, has_returns, has_returns and own_returns and game.has_chance
+    return Setup._make((game.rules, *kind, chosen, flags, limits.ordering, *margins, words))
 
 
 def _new_stack(game: Game) -> Stack:
@@ -204,10 +233,12 @@ def _new_stack(game: Game) -> Stack:
     return Stack(
         states=_zeros(plies, game.state_size),
         position_keys=_zeros(ROOT_KEY + plies),
+        salts=_zeros(plies),
         static_evals=_zeros(plies),
         moves=_zeros(plies, game.max_moves),
         ordering_scores=_zeros(plies, game.max_moves),
         chain_outcomes=_zeros(plies),
+        turn_moves=_zeros(plies),
         move_keys=np.full(CONTINUATION_PLIES + plies, NO_MOVE, np.int64),
         testing=_zeros(plies),
         killers=_zeros(plies, 2),

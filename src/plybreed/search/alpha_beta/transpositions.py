@@ -26,7 +26,7 @@ def probe(thread: SearchThread, node: Node) -> int:
     """The node's entry, or 0."""
     if node.depth <= 0 and not uses(thread, TT_EVAL):
         return 0
-    key = thread.stack.position_keys[ROOT_KEY + node.ply]
+    key = _key(thread, node.ply)
     deep_too = node.depth > (0 if uses(thread, TT_EVAL) else SHALLOW_DEPTH)
     entry = _find(thread.tables.deep, key) if deep_too else 0
     return entry or _find(thread.tables.shallow, key)
@@ -38,7 +38,7 @@ def store(thread: SearchThread, node: Node, old_entry: int, score: int, move_key
     if node.depth > 0 or (uses(thread, TT_EVAL) and _depth_in(old_entry) == 0):
         bounds = LOWER_BOUND * (score > node.alpha) | UPPER_BOUND * (score < node.beta)
         entry = _delayed(score, -node.ply) << SCORE_SHIFT | bounds << BOUNDS_SHIFT
-        key = thread.stack.position_keys[ROOT_KEY + node.ply]
+        key = _key(thread, node.ply)
         rows = thread.tables.deep if node.depth > SHALLOW_DEPTH else thread.tables.shallow
         slot = unsigned(key & len(rows) - 1)
         entry |= max(node.depth, 0) << DEPTH_SHIFT | move_key
@@ -68,6 +68,11 @@ def move_in(entry: int) -> int:
 @inline_kernel
 def score_in(entry: int, ply: int) -> int:
     return _delayed(entry >> SCORE_SHIFT, ply)
+
+
+@inline_kernel
+def _key(thread: SearchThread, ply: int) -> int:
+    return thread.stack.position_keys[ROOT_KEY + ply] ^ thread.stack.salts[unsigned(ply)]
 
 
 @inline_kernel

@@ -96,7 +96,8 @@ class Mcts(Driver):
         proof = tree.proofs[children(tree, tree.root[0])[ranked[0]]]
         return replace(
             found,
-            moves=scores if all_moves or win_rates is None else None,
+            moves=dict(scores) if all_moves else None,
+            mean_returns=scores if win_rates is None else None,
             visits={name: int(turn.visits[at]) for name, at in names.items()},
             win_rates=win_rates,
             proven=bool(proof != ONGOING) and not self._game.hides_information,

@@ -31,7 +31,7 @@ def judge_prediction(search: Search, score: int) -> None:
     if len(search.predictor.returns):
         copy_words(simulation.returns, search.predictor.returns)
     else:
-        estimate_from_mover(search.estimator, simulation.state, score / UNIT, simulation.returns)
+        estimate_from_mover(search.estimator, simulation.state, score, simulation.returns)
     fill_values(scale, simulation.returns, simulation.values)
 
 

@@ -46,7 +46,7 @@ def new_scale(game: Game) -> Scale:
         survey = survey_scores(game)
         usual.T[:] = (math.inf, -math.inf) if survey.counts_points else survey[1:3]
         if game.is_duel or len(set(game.teams)) == 1:
-            ceilings[:] = getattr(game, "score_bounds", (0, math.inf))[HIGH]
+            ceilings[:] = game.score_bounds[HIGH]
     else:
         results = np.zeros((game.players + 1, game.players))
         for result, returns in zip((*range(game.players), DRAW), results, strict=True):

@@ -1,4 +1,4 @@
-"""What PIMC adds to an analysis: each move's chance, and its standard error."""
+"""What PIMC adds to an analysis: each move's prospect, and its standard error."""
 
 from dataclasses import replace
 
@@ -26,15 +26,17 @@ class Pimc(Driver):
         return [] if going_on else [self._analysis()]
 
     def _analysis(self, all_moves: bool = False) -> Analysis:
-        """Every move's chance comes at no extra cost, so it is always given."""
+        """Every move's prospect comes at no extra cost, so it is always given."""
         found, totals = super()._analysis(), self._totals
         names, samples = (
             list(map(self._position.name, self._moves.tolist())),
             int(totals.samples[0]),
         )
-        chances = totals.chances[: len(names)] / samples
-        variances = (totals.squares[: len(names)] / samples - chances**2).clip(0)
-        spread = np.sqrt(variances / (samples - 1)) if samples > 1 else variances + 0.5
+        means = totals.prospects[: len(names)] / samples
+        variances = (totals.squares[: len(names)] / samples - means**2).clip(0)
+        unknown = 0.5 if self._game.is_plain_duel else 0.0  # which no error of a chance can exceed
+        spread = np.sqrt(variances / (samples - 1)) if samples > 1 else variances + unknown
         errors = dict(zip(names, (spread * (not totals.certain[0])).tolist(), strict=True))
-        moves = best_first(dict(zip(names, chances.tolist(), strict=True)), found.best)
-        return replace(found, moves=moves, samples=samples, errors=errors, chances=False)
+        moves = best_first(dict(zip(names, means.tolist(), strict=True)), found.best)
+        known = errors if unknown or samples > 1 or totals.certain[0] else None
+        return replace(found, moves=moves, samples=samples, errors=known, chances=False)

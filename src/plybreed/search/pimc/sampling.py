@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.chances import score_of
+from plybreed.brains.estimates import in_units
 from plybreed.brains.seats import Evaluator
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
-from plybreed.games.rules import HISTORY_LENGTH
+from plybreed.games.rules import HISTORY_LENGTH, MOVER
 from plybreed.native import Floats, Words, bind_all, copy_words, inline_kernel, kernel, mix
 from plybreed.search.alpha_beta import deepening
+from plybreed.search.alpha_beta.return_scores import EVEN
 from plybreed.search.alpha_beta.thread import SearchThread, new_thread
 from plybreed.search.interface import CompiledSearch, Report, Task, new_report, new_task
 from plybreed.search.limits import MAX_NODES, Limits
@@ -44,8 +46,8 @@ class Totals(NamedTuple):
     depth: Words
     certain: Words
     """Whether nothing is hidden, so that one search says all."""
-    chances: Floats
-    """By move, as are the next two. A draw is a half."""
+    prospects: Floats
+    """By move, as are the next two."""
     squares: Floats
     scores: Floats
     """Which prefer the quicker of two sure wins."""
@@ -62,7 +64,8 @@ class Sampler(NamedTuple):
     totals: Totals
     determinization: Words
     scores: Words
-    """By move, in the latest determinization."""
+    prospects: Floats
+    """These two are by move, in the latest determinization."""
     task: Task
     found: Report
 
@@ -82,6 +85,7 @@ def new_sampler(
         Totals._make([*np.zeros((4, 1), np.int64), *np.zeros((3, moves))]),
         np.zeros(state, np.int64),
         np.zeros(moves, np.int64),
+        np.zeros(moves),
         new_task(limits, stopwatch),
         new_report(),
     )
@@ -101,13 +105,13 @@ def start(sampler: Sampler, state: Words, history: Words, moves: Words, seed: in
     plan.seed[0], plan.move_count[0] = seed, len(moves)
     _share_out_nodes(sampler)
     totals.samples[0] = totals.nodes[0] = totals.depth[0] = totals.certain[0] = 0
-    for sums in (totals.chances, totals.squares, totals.scores):
+    for sums in (totals.prospects, totals.squares, totals.scores):
         sums.fill(0)
 
 
 @kernel
 def step(sampler: Sampler) -> bool:
-    """Add one determinization's chances."""
+    """Add one determinization's prospects."""
     plan, totals, stopwatch = sampler.plan, sampler.totals, sampler.task.stopwatch
     moves, seed = plan.moves[: plan.move_count[0]], mix(plan.seed[0], totals.samples[0])
     copy_words(sampler.determinization, plan.state)
@@ -116,9 +120,8 @@ def step(sampler: Sampler) -> bool:
     if not _score_moves(sampler, moves, plan.nodes_each[0] * (plan.samples[0] if certain else 1)):
         return False
     for index in range(len(moves)):
-        chance = deepening.chance_to_win(sampler.thread, sampler.scores[index])
-        totals.chances[index] += chance
-        totals.squares[index] += chance * chance
+        totals.prospects[index] += sampler.prospects[index]
+        totals.squares[index] += sampler.prospects[index] * sampler.prospects[index]
         totals.scores[index] += sampler.scores[index]
     totals.samples[0] += 1
     spent = totals.samples[0] >= plan.samples[0] or is_past(stopwatch, stopwatch.budget[SOFT])
@@ -128,12 +131,17 @@ def step(sampler: Sampler) -> bool:
 @kernel
 def report(sampler: Sampler) -> None:
     totals, found, best = sampler.totals, sampler.found, 0
-    chances, scores, samples = totals.chances, totals.scores, max(totals.samples[0], 1)
+    prospects, scores, samples = totals.prospects, totals.scores, max(totals.samples[0], 1)
     for index in range(1, sampler.plan.move_count[0]):
-        if (chances[index], scores[index]) > (chances[best], scores[best]):
+        if (prospects[index], scores[index]) > (prospects[best], scores[best]):
             best = index
-    found.chance[0] = chances[best] / samples
-    found.score[0] = score_of(found.chance[0], SUREST)
+    mean = prospects[best] / samples
+    if sampler.thread.setup.has_returns:
+        side, even = sampler.plan.state[MOVER], sampler.thread.scale.numbers[EVEN]
+        found.score[0] = in_units(mean - even)
+        found.returns[side], found.returns[1 - side] = mean, 2 * even - mean
+    else:
+        found.chance[0], found.score[0] = mean, score_of(mean, SUREST)
     found.depth[0], found.nodes[0] = round(totals.depth[0] / samples), totals.nodes[0]
     found.pv_length[0], found.pv[0] = 1, sampler.plan.moves[best]
 
@@ -164,6 +172,7 @@ def _score_moves(sampler: Sampler, moves: Words, nodes: int) -> bool:
         root.node_limit[0], proven = nodes, True
         for index in range(0 if root.stopped[0] else len(moves)):
             sampler.scores[index] = deepening.root_score(sampler.thread, moves[index])
+            sampler.prospects[index] = deepening.prospect(sampler.thread, sampler.scores[index])
             proven &= is_decisive(sampler.scores[index])
     sampler.totals.nodes[0] += root.nodes[0]
     sampler.totals.depth[0] += root.depth[0]

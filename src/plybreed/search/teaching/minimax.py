@@ -23,6 +23,8 @@ class Tree(ABC, Generic[Node]):
     """What is searched. A move is a number that only the tree need understand."""
 
     has_chance = False
+    is_unbounded = False
+    """Whether its values are points, which give Star1 nothing to prune by."""
 
     @abstractmethod
     def moves(self, node: Node) -> list[int]: ...
@@ -36,7 +38,7 @@ class Tree(ABC, Generic[Node]):
     def chances(self, node: Node) -> dict[int, float]:
         """At a chance node, each outcome's probability.
 
-        A tree with such nodes has chances to win for its values, and proven results beyond them.
+        Unless it `is_unbounded`, its values are then chances to win, with proven results beyond.
         """
         return {}
 
@@ -170,6 +172,8 @@ class Minimax(Generic[Node]):
             # The outcomes still to come add between 0 and `left`.
             child, left = self.tree.child(node, move), sum(shares[index + 1 :])
             low, high = _window((alpha - total - left) / share, (beta - total) / share)
+            if self.tree.is_unbounded:
+                low, high = -math.inf, math.inf
             record = visit and self._record(
                 visit, self.tree.move_name(node, move), child, low, high
             )
@@ -177,11 +181,13 @@ class Minimax(Generic[Node]):
             if record:
                 record.value = value
             values.append(value)
-            total += share * as_chance(value)
+            total += share * (value if self.tree.is_unbounded else as_chance(value))
             if not low < value < high:
                 if visit:
                     visit.cut = [self.tree.move_name(node, rest) for rest in moves[index + 1 :]]
                 return min(total + left, alpha) if value <= low else max(total, beta)
+        if self.tree.is_unbounded:
+            return total
         agreed = min(values) > 1 or max(values) < 0
         if agreed and set(moves) == set(self.tree.moves(node)):
             return min(values, key=abs)

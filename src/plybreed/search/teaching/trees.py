@@ -18,6 +18,7 @@ from plybreed.support.errors import InputError, quote
 
 MAX_TEXTBOOK_LENGTH = 100_000
 LEAST_LIKELY_CHAIN, LONGEST_CHAIN = 1 / 1000, 32  # dice that lead to more dice could do so for ever
+HASTE = 1e-12
 
 
 class GameTree(Tree[Position]):
@@ -50,10 +51,9 @@ class GameTree(Tree[Position]):
 
     @staticmethod
     def value_name(value: float) -> str:
-        """To the thousandths that evaluations count in, or a small one to three digits."""
         if MAX_VALUE / UNIT < abs(value) <= WIN / UNIT:
             return "win" if value > 0 else "loss"
-        return Tree.value_name(round(value, 3) if abs(value) >= 0.1 else float(f"{value:.3g}"))
+        return _rounded_name(value)
 
 
 class DiceTree(GameTree):
@@ -82,6 +82,28 @@ class DiceTree(GameTree):
         if outcome := node.outcome:
             return 0.5 if outcome.winner is None else super().value(node, ply)
         return 0.5 if node.mover == CHANCE else chance_of(super().value(node, ply))
+
+
+class ScoreTree(DiceTree):
+    """A duel with scores. Values are half of Max's lead, with a hair off a win for each ply."""
+
+    is_unbounded = True
+
+    def value(self, node: Position, ply: int) -> float:
+        if node.outcome or node.mover == CHANCE:
+            node.game.rules.stakes.scores(node.state(), scores := np.zeros(2))
+            lead = float(scores[self.max_side] - scores[1 - self.max_side]) / 2
+            return lead * (1 - HASTE * ply)
+        return GameTree.value(self, node, ply)
+
+    @staticmethod
+    def value_name(value: float) -> str:
+        return _rounded_name(value)
+
+
+def _rounded_name(value: float) -> str:
+    """To the thousandths that evaluations count in, or a small one to three digits."""
+    return Tree.value_name(round(value, 3) if abs(value) >= 0.1 else float(f"{value:.3g}"))
 
 
 def _chances(position: Position) -> dict[int, float]:
