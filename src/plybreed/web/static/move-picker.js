@@ -74,7 +74,10 @@ export class MovePicker {
       arrow: this.#arrow,
     });
     const captioned = squares.length ? [] : movesOf(open).filter((it) => it.caption);
-    this.#offer([...complete, ...captioned], complete.length ? "Choose:" : "You may also:");
+    // Where a game draws itself, its board may be only where it keeps its cards.
+    const listed = !squares.length && this.#view.board.picture ? movesOf(open) : complete;
+    const offered = [...new Set([...listed, ...captioned])];
+    this.#offer(offered, listed.length ? "Choose:" : "You may also:");
   }
 
   /** After a roll the pieces that may move are worth marking. A drop is marked where it lands. */
@@ -108,7 +111,8 @@ export class MovePicker {
     this.choices.classList.toggle("over-board", this.#chosen.length > 0);
     fill(this.choices, moves.length > 0 && [html("span", {}, prompt), buttons]);
     const asks = moves.some((it) => !it.caption);
-    if (asks && document.activeElement === this.board.drawing) buttons[0].focus();
+    const isListing = !this.#chosen.length && this.#view.board.picture;
+    if (asks && !isListing && document.activeElement === this.board.drawing) buttons[0].focus();
   }
 
   #play({ move }) {

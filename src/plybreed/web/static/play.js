@@ -236,6 +236,7 @@ export function playView(catalogue, onDrawn) {
     sides.forEach((name, side) => (seats[side].label = name));
     const elements = sides.map((_, side) => seats[side].element);
     if (seating.children.length !== sides.length) fill(seating, elements);
+    seating.classList.toggle("many", sides.length > 2);
     swap.hidden = sides.length === 1;
     swap.textContent = sides.length === 2 ? "Swap sides" : "Rotate seats";
     handOver.hidden = !(isAtEnd() && isPersons() && !mayMove());
