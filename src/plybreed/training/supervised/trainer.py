@@ -70,6 +70,11 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
     @classmethod
     def start(cls, recipe: SupervisedRecipe, game: Game) -> Self:
         game.require_perfect_information("Fitting to data")
+        if not game.is_plain_duel:
+            raise InputError(
+                f"Fitting to data learns the chances of two sides that win or lose, and {game} is "
+                "no such game. Without --data, `plybreed train` learns it by self-play."
+            )
         for text in recipe.data:
             find_data(text)
         shape, model = recipe.first_model(game)
