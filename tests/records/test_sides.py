@@ -14,6 +14,7 @@ from plybreed.records.transcript import Heading, PlayedGame
 from tests.helpers import ROOT, load_game, random_line
 
 CASES, STORED = ROOT / "tests" / "cases", ROOT / "tests" / "stored" / "format-2"
+EVENT = '[Event "?"]\n\n'
 NAMES = "knapsack", "three_nim", "three_claims", "team_race", "odd_one_out", "share_or_spoil"
 
 
@@ -58,7 +59,9 @@ def test_a_data_set_has_each_sides_return_and_the_movers_share(cli):
     data = dict(np.load("a.npz"))
     for number in range(12):
         rows = np.flatnonzero(data["games"] == number)
-        returns = game.position(data["texts"][rows[-1]]).play(data["moves"][rows[-1]]).outcome.returns
+        returns = (
+            game.position(data["texts"][rows[-1]]).play(data["moves"][rows[-1]]).outcome.returns
+        )
         leaders = np.equal(returns, max(returns))
         assert (data["returns"][rows] == returns).all()
         assert np.allclose(data["results"][rows], (leaders / leaders.sum())[data["movers"][rows]])
@@ -67,21 +70,33 @@ def test_a_data_set_has_each_sides_return_and_the_movers_share(cli):
 
 def test_a_book_weighs_each_sides_move_by_its_own_result(cli):
     game = CASES / "three_nim.py"
-    Path("a.pgn").write_text("1. 2 2 2 2. 1 *\n\n1. 1 2 2 2. 2 *\n\n1. 2 1 2 2. 1 1 *\n")
+    Path("a.pgn").write_text(
+        "".join(f"{EVENT}{it} *\n\n" for it in ("2 2 2 1", "1 2 2 2", "2 1 2 1 1"))
+    )
     assert cli("book", game, "a.book", "a.pgn").code == 0
     assert cli("book", game, "a.book", "--json").json["moves"] == {"2": 2, "1": 2}
     assert cli("book", game, "a.book", "--moves=2", "--json").json["moves"] == {"1": 2}
 
 
 def test_a_review_counts_what_a_move_costs_in_returns(cli):
-    Path("a.pgn").write_text("1. a 2. d *\n")
+    Path("a.pgn").write_text(f"{EVENT}1. a 2. d *\n")
     [game] = cli("review", "a.pgn", "--game", CASES / "knapsack.py", "--json").json["games"]
     assert [(it["before"], it["loss"]) for it in game["moves"]] == [(16, 3), (13, 0)]
 
 
 AWKWARD = [
     *("1-0", "1/2-1/2", "*", "--", "N", "ep+", "e.p.", "3", "x2", "1-2a", "12.", "1...", "a!?"),
-    *('say "hi"', "back\\slash", "{open", "(1, 2)", "[Event", "; # %", "$4", "24/18 13/11", "é ♔ ½"),
+    *(
+        'say "hi"',
+        "back\\slash",
+        "{open",
+        "(1, 2)",
+        "[Event",
+        "; # %",
+        "$4",
+        "24/18 13/11",
+        "é ♔ ½",
+    ),
     *("two\nlines", "a" * 300, "=SUM(A1)", "</script>", "?", "take", "take all"),
 ]
 AWKWARD_GAME = f"""

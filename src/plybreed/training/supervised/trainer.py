@@ -45,6 +45,14 @@ class SupervisedRecipe(SelfPlayRecipe):
     data: list[str] = Field(min_length=1, max_length=100_000)
     """Game files, scored positions, data sets or runs of self-play, to fit to, in place of play."""
 
+    def check_game(self, game: Game) -> None:
+        if not game.is_plain_duel:
+            raise InputError(
+                f"Fitting to data learns the chances of two sides that win or lose, and {game} is "
+                "no such game. Without --data, `plybreed train` learns it by self-play."
+            )
+        super().check_game(game)
+
     def sources(self, game: Game) -> list[str]:
         data = (describe_data(find_data(text)) for text in self.data)
         return list(dict.fromkeys(chain(super().sources(game), *data)))
@@ -70,11 +78,6 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
     @classmethod
     def start(cls, recipe: SupervisedRecipe, game: Game) -> Self:
         game.require_perfect_information("Fitting to data")
-        if not game.is_plain_duel:
-            raise InputError(
-                f"Fitting to data learns the chances of two sides that win or lose, and {game} is "
-                "no such game. Without --data, `plybreed train` learns it by self-play."
-            )
         for text in recipe.data:
             find_data(text)
         shape, model = recipe.first_model(game)
