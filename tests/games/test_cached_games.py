@@ -92,8 +92,10 @@ def test_an_edit_that_keeps_the_bytecode_is_seen():
 
 
 @pytest.mark.parametrize("is_cached", [False, True])
-def test_a_value_that_changes_before_compiling_spoils_nothing(is_cached):
-    Path("helper.py").write_text("N = 7")
+def test_a_value_that_changes_before_compiling_spoils_nothing(is_cached, monkeypatch):
+    Path("library").mkdir()
+    Path("library/helper.py").write_text("N = 7")
+    monkeypatch.syspath_prepend("library")
     assert not is_cached or count_moves(write("import helper", "helper.N")) == 7
     game = plybreed.load_game(write("import helper", "helper.N"))
     game.evaluations["material"].counter()

@@ -67,7 +67,7 @@ def test_a_weight_of_zero_drops_its_outcome(tmp_path):
         ("def chances", "def outcomes", "must define chances(state)"),
         ("def chances(state)", "def chances()", "this must be chances(state)"),
         ("EXTRA = 1", "EXTRA = 1\nMAX_MOVES = 4", "more moves than MAX_MOVES"),
-        ("def winner", "def start(state): return 1\ndef winner", "start returns CHANCE"),
+        ("def winner", "def start(state): return 2\ndef winner", "start returns who moves first"),
         ("return 1 - side", "return 1 - state.side", "state.side is CHANCE"),
         ("COUNTS = True", "", "set COUNTS = True"),
     ],

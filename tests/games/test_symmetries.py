@@ -70,7 +70,7 @@ def test_a_loaded_die_breaks_a_mirror_whether_found_or_declared(cli, tmp_path, c
 
 
 def test_long_games_are_played_to_their_end(tmp_path):
-    game = written(tmp_path, HEX.replace("SIZE = 9", "SIZE = 25").replace("SYMMETRIES", "_"))
+    game = written(tmp_path, HEX.replace('"size", 9', '"size", 25').replace("SYMMETRIES", "_"))
     cells = np.arange(25 * 25).reshape(25, 25)
     assert as_set(symmetries_of(game)) == as_set([cells.ravel(), cells.ravel()[::-1]])
     assert second_side_view(game).tolist() == cells.T.ravel().tolist()
