@@ -28,7 +28,7 @@ class EvaluatesMany(Protocol):
     def evaluate_many(self, positions: list[Position], /) -> Any: ...
 
 
-AnyGame = Game | Location
+AnyGame = Game | Location | type
 OwnPlayer = Chooses | Evaluates | EvaluatesMany | Callable[[Position], str]
 AnyPlayer = Player | Location | OwnPlayer
 
@@ -37,8 +37,14 @@ def load_game(text: AnyGame) -> Game:
     """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
     if isinstance(text, Game):
         return text
+    if isinstance(text, type):
+        from plybreed.games.python.loading import load_class
+
+        return load_class(text)
     if not isinstance(text, str | os.PathLike):
-        raise InputError(f"{shown(text)} is not a game. Give a name such as 'checkers', or a file.")
+        raise InputError(
+            f"{shown(text)} is not a game. Give a name such as 'checkers', a file or a class."
+        )
     return catalogue.load_game(text)
 
 

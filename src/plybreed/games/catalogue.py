@@ -1,6 +1,7 @@
 """Every game, by name. A game's module is imported only when it is loaded."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -10,10 +11,17 @@ from typing import NamedTuple
 
 from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
-from plybreed.games.titles import names_own_game, read_game_text, read_options, write_title
+from plybreed.games.titles import (
+    GameText,
+    names_own_game,
+    read_game_text,
+    read_options,
+    write_title,
+)
 from plybreed.support.errors import InputError, known_name, quote
-from plybreed.support.files import Location
+from plybreed.support.files import Location, read_text
 from plybreed.support.registry import Registry
+from plybreed.support.user_code import find_python_file
 
 
 class GameKind(NamedTuple):
@@ -48,14 +56,32 @@ def game_names() -> list[str]:
 def load_game(text: Location) -> Game:
     """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
     if names_own_game(text):
-        from plybreed.games.user.game import load_user_game
-
-        return load_user_game(os.fspath(text))
+        return _load_file(read_game_text(text))
     return _load_by_name(os.fspath(text))
+
+
+def _load_file(text: GameText) -> Game:
+    source = read_text(path := find_python_file(text.name))
+    if text.member or _holds_class(source):
+        from plybreed.games.python.loading import load_file
+
+        return load_file(path, source, text)
+    from plybreed.games.user.game import load_user_game
+
+    return load_user_game(str(text))
+
+
+def _holds_class(source: str) -> bool:
+    """Whether the game in a file is a class. One for the kit has functions, or imports them."""
+    if re.search(r"^(def )?legal_moves\b", source, re.MULTILINE):
+        return bool(re.search(r"^\s+def (legal|possible)_moves\(self\)", source, re.MULTILINE))
+    return bool(re.search(r"^class |^from easyAI\b", source, re.MULTILINE))
 
 
 def stored_game(title: str, loaded: Game | None) -> Game:
     """The game that a file names. A file never runs code, so a user's game must be `loaded`."""
+    if loaded and loaded.is_interpreted and loaded.title == title:
+        return loaded
     if not names_own_game(title):
         return _load_by_name(title)
     if loaded is None or loaded.title != title:

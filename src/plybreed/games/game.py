@@ -26,10 +26,9 @@ from plybreed.games.rules import CHANCE, OpeningMoves, Rules, list_and_judge
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
-from plybreed.native import MAX_SEED, WordGrid, Words, bind
+from plybreed.native import MAX_SEED, Singles, WordGrid, Words, bind
 from plybreed.support.errors import IllegalMoveError, InputError, check_range
 
-MAX_POSITION_LENGTH = 10_000
 SEVERAL_POSITIONS = (
     "The text holds several positions. Give one, or play from them all with --openings."
 )
@@ -65,6 +64,10 @@ class Game(Notation):
     """The one that its games are usually kept in. PGN can hold any game."""
     hides_information = False
     """Whether a side may be unable to see all of a state. If so it overrides `observer`."""
+    cannot_guess = ""
+    """Why it has no determinizations, if it hides information and has none, and the cure."""
+    is_interpreted = False
+    """Whether its rules run as plain Python, so that only processes can share out its games."""
     has_chance = False
     """Whether CHANCE is ever the mover."""
     alternates = True
@@ -87,6 +90,10 @@ class Game(Notation):
     """How many random moves open a match game."""
     has_own_numbers = False
     """Whether its author numbered its moves, so that only play can tell how far they range."""
+    array_shape: tuple[int, ...] = ()
+    """Planes, height and width, if it is a Python game that `new_array_reader` can read."""
+    longest_text = 10_000
+    """Of a position."""
     marks: Mapping[str, int] = MappingProxyType({})
     """Words of a state that are sets of squares and no pieces, by the names of their planes."""
     other_words: Sequence[int] = ()
@@ -135,11 +142,11 @@ class Game(Notation):
             state = np.zeros(self.state_size, np.int64)
             self.rules.start(state, check_range("The seed", seed, 0, MAX_SEED))
             return Position(self, state)
-        lines = text[:MAX_POSITION_LENGTH].strip().splitlines()
+        lines = text[: self.longest_text].strip().splitlines()
         if len(lines) > 1 and sum(map(self._is_position, lines)) > 1:
             raise InputError(SEVERAL_POSITIONS)
-        if len(text) > MAX_POSITION_LENGTH:
-            raise InputError(f"A position has at most {MAX_POSITION_LENGTH:,} characters.")
+        if len(text) > self.longest_text:
+            raise InputError(f"A position has at most {self.longest_text:,} characters.")
         return Position(self, self.read_state(text), source=text)
 
     def read_plain_states(self, texts: Sequence[str]) -> tuple[WordGrid, Sequence[int]]:
@@ -212,6 +219,10 @@ class Game(Notation):
         """How many sides have chosen for a turn that they take at once, while others have not."""
         return 0
 
+    def require_guesses(self, subject: str) -> None:
+        if self.cannot_guess:
+            raise InputError(f"{subject} cannot play {self}. {self.cannot_guess}")
+
     def require_perfect_information(self, subject: str) -> None:
         if self.hides_information:
             raise InputError(f"{subject} needs the whole position, and {self} hides some.")
@@ -236,6 +247,14 @@ class Game(Notation):
         """The same for the pieces as brains have them, which only a card game tells apart."""
         width, height = self.position().board()[:2]
         return PiecePlanes(self.pieces, height, width, self.marks)
+
+    @property
+    def array_size(self) -> int:
+        return math.prod(self.array_shape) if self.array_shape else 0
+
+    def new_array_reader(self) -> Callable[[Words, int, Singles], None]:
+        """(state, side, array): fill in what the side sees, flat. It needs an `array_shape`."""
+        raise NotImplementedError
 
     @property
     def plane_names(self) -> list[str]:

@@ -35,8 +35,12 @@ Stack = list[tuple[str, int]]
 
 def check_no_draws(path: Path, functions: Iterable[object]) -> None:
     """In these functions, and in all that they use."""
-    if stack := _first_draw([(it, []) for it in functions]):
+    if stack := first_draw(functions):
         raise InputError(at_innermost(path, stack, DRAWS))
+
+
+def first_draw(functions: Iterable[object]) -> Stack | None:
+    return _first_draw([(it, []) for it in functions])
 
 
 def check_seeded(module: ModuleType, source: str, loads_alike: Callable[[], bool]) -> None:

@@ -1,0 +1,1 @@
+"""Games in plain Python, under the compiled searchers and the compiled loop."""

@@ -1,0 +1,66 @@
+"""Codes for moves that may be any value."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from plybreed.games.python.adapter import word_of
+from plybreed.games.python.snapshots import ATOMS, attributes
+from plybreed.support.errors import InputError
+
+HASHED = 1 << 61  # a code below it is a move's own number
+MOST_KEPT = 1 << 17
+ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
+
+
+class Named(str):
+    """Stands for a move that is no mere value, and so may belong to one snapshot alone."""
+
+
+class Codes(dict[Any, int]):
+    """By move. A whole number is its own code, and any other move's is a hash of its name."""
+
+    def __missing__(self, move: Any) -> int:
+        if not _is_value(move):
+            raise TypeError
+        if len(self) >= MOST_KEPT:
+            self.clear()
+        code = self[move] = _code(move)
+        return code
+
+    def of(self, moves: Sequence[Any]) -> tuple[Sequence[Any], list[int]]:
+        try:
+            return moves, list(map(self.__getitem__, moves))
+        except TypeError:
+            named = [it if _is_value(it) else Named(it) for it in moves]
+            return named, list(map(self.__getitem__, named))
+
+
+def in_natural_order(move: Any) -> list[Any]:
+    """A key by which `a9` comes before `a10`."""
+    parts = re.split("([0-9]{1,18})", str(move))
+    return [[int(it) if index % 2 else it for index, it in enumerate(parts)], parts]
+
+
+def _code(move: Any) -> int:
+    if isinstance(move, int | np.integer) and 0 <= move < HASHED:
+        return int(move)
+    if ADDRESS.search(name := str(move)):
+        raise InputError(
+            f"A move is named by str(move), and {name} names only a place in memory. "
+            "Give its class a __repr__, or use numbers, texts or tuples of them."
+        )
+    return HASHED | word_of(name.encode(errors="replace")) % HASHED
+
+
+def _is_value(move: Any) -> bool:
+    kind = type(move)
+    if kind in ATOMS or isinstance(move, str | Enum | np.generic):
+        return True
+    if isinstance(move, tuple | frozenset):
+        return all(map(_is_value, move))
+    compares = kind.__hash__ is not None and kind.__eq__ is not object.__eq__
+    return compares and all(map(_is_value, attributes(move).values()))

@@ -1,0 +1,130 @@
+"""Copying a user's object, and telling whether two hold the same, without knowing their class."""
+
+import copy
+import marshal
+from collections import deque
+from enum import Enum
+from functools import cache
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+ATOMS = frozenset({int, float, bool, str, bytes, complex, type(None), range})
+NAMED = type, FunctionType, BuiltinFunctionType, ModuleType
+FLAT = 2  # the last version of marshal's format that writes equal values alike
+PICKLE_PROTOCOL = 4
+HOOKS = "__deepcopy__", "__reduce_ex__", "__reduce__", "__getstate__", "__setstate__"
+
+
+def clone(value: Any, memo: dict[int, Any]) -> Any:
+    """As `copy.deepcopy`, and several times faster for lists and plain objects."""
+    kind = type(value)
+    if kind in ATOMS:
+        return value
+    if id(value) in memo:
+        return memo[id(value)]
+    if kind is list:
+        memo[id(value)] = twin = value.copy()
+        if not ATOMS.issuperset(map(type, value)):
+            twin[:] = [clone(it, memo) for it in value]
+    elif kind is dict and ATOMS.issuperset(map(type, value)):
+        memo[id(value)] = twin = value.copy()
+        _clone_values(twin, memo)
+    elif kind is tuple:
+        is_flat = ATOMS.issuperset(map(type, value))
+        twin = value if is_flat else tuple([clone(it, memo) for it in value])
+    elif kind is np.ndarray and not value.dtype.hasobject:
+        memo[id(value)] = twin = value.copy("K")
+    elif _is_plain(kind):
+        memo[id(value)] = twin = object.__new__(kind)
+        twin.__dict__.update(value.__dict__)
+        _clone_values(twin.__dict__, memo)
+    else:
+        twin = copy.deepcopy(value, memo)
+    return twin
+
+
+def _clone_values(twin: dict[Any, Any], memo: dict[int, Any]) -> None:
+    for key, value in twin.items():
+        if type(value) not in ATOMS:
+            twin[key] = clone(value, memo)
+
+
+@cache
+def _is_plain(kind: type) -> bool:
+    """Whether its instances are no more than their `__dict__`."""
+    return (
+        kind.__new__ is object.__new__  # type: ignore[comparison-overlap]
+        and kind.__dictoffset__ != 0
+        and not any(vars(it).get("__slots__") for it in kind.__mro__)
+        and all(getattr(kind, it, None) is getattr(object, it, None) for it in HOOKS)
+    )
+
+
+def contents(value: Any) -> bytes:
+    """The same for objects that hold the same, in any process, and different for any others."""
+    return marshal.dumps(_frozen(value, {}), FLAT)
+
+
+def attributes(snapshot: Any) -> dict[str, Any]:
+    state = object.__getstate__(snapshot) if hasattr(type(snapshot), "__slots__") else None
+    slots = state[1] if isinstance(state, tuple) else {}
+    return {**getattr(snapshot, "__dict__", {}), **slots}
+
+
+def _frozen(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
+    """As data that marshal can write. A part that may change, and is met again, is its number."""
+    kind = type(value)
+    if kind in ATOMS:
+        return value if kind is not range else ["range", repr(value)]
+    if kind is tuple or kind is frozenset or isinstance(value, np.generic):
+        return _frozen_value(value, met)
+    if id(value) in met:
+        return ["again", met[id(value)][0]]
+    met[id(value)] = len(met), value  # which keeps its id from being used again
+    if kind is list:
+        is_flat = _SCALARS.issuperset(map(type, value))
+        return ["list", value if is_flat else [_frozen(it, met) for it in value]]
+    if kind is np.ndarray and not value.dtype.hasobject:
+        return ["array", value.dtype.char, value.shape, value.tobytes()]
+    if kind is dict:
+        return ["dict", _frozen_value(tuple(value), met), _frozen_value(tuple(value.values()), met)]
+    if _is_plain(kind):
+        names = sorted(value.__dict__)
+        values = tuple(map(value.__dict__.__getitem__, names))
+        return ["object", kind.__qualname__, names, _frozen_value(values, met)]
+    return _frozen_otherwise(value, met)
+
+
+_SCALARS = ATOMS - {range}
+
+
+def _frozen_value(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
+    if type(value) is tuple:
+        if _SCALARS.issuperset(map(type, value)):
+            return value
+        return tuple([it if type(it) in _SCALARS else _frozen(it, met) for it in value])
+    if isinstance(value, np.generic):
+        return ["number", value.dtype.char, value.tobytes()]
+    return ["set", sorted(map(contents, value))]
+
+
+def _frozen_otherwise(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
+    kind = type(value).__qualname__
+    if isinstance(value, set | frozenset):
+        return [kind, _frozen_value(value, met)]
+    if isinstance(value, Enum):
+        return [kind, value.name]
+    if isinstance(value, deque):
+        return [kind, value.maxlen, _frozen_value(tuple(value), met)]
+    if isinstance(value, NAMED):
+        line = value.__code__.co_firstlineno if isinstance(value, FunctionType) else 0
+        return [kind, getattr(value, "__qualname__", value.__name__), line]
+    if isinstance(value, tuple):  # such as a named one, which is the same whichever object it is
+        del met[id(value)]
+        return [kind, _frozen_value(tuple(value), met)]
+    if isinstance(reduced := value.__reduce_ex__(PICKLE_PROTOCOL), str):
+        return [kind, reduced]
+    items = [list(it or ()) for it in reduced[3:5]]
+    return [kind, _frozen_value((*reduced[1:3], *items), met)]
