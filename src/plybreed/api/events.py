@@ -6,7 +6,7 @@ from pathlib import Path
 from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, player_loader
 from plybreed.api.notebooks import TournamentResult, counting_games
 from plybreed.arena.events.event import Event
-from plybreed.arena.events.matches import MatchResult, planned_games, play_match
+from plybreed.arena.events.matches import MatchResult, match_table, planned_games, play_match
 from plybreed.arena.events.pairs import play_pairings
 from plybreed.arena.events.tournaments import plan_tournament, play_tournament
 from plybreed.games.game import Game
@@ -22,8 +22,8 @@ from plybreed.support.files import Location
 def match(
     game: AnyGame,
     a: AnyPlayer,
-    b: AnyPlayer,
-    *,
+    b: AnyPlayer | None = None,
+    *others: AnyPlayer,
     games: int | None = None,
     seed: int = 1,
     workers: int | None = None,
@@ -33,19 +33,22 @@ def match(
     progress: Callable[[int], None] | None = None,
     scheduler: str | None = None,
 ) -> MatchResult:
-    """Play each opening twice, with sides swapped, and rate `a` against `b`.
+    """Rate `a` against `b`. On each deal `a` takes every side or team in turn, and `b` the rest.
 
+    With `others`, each side or team has its own player. In a solo game each plays alone.
     `openings` is "balanced", "random", "none" or a file. With `sprt=(elo0, elo1)` the match ends
     once it can tell the two apart. `save` names a new game file. `progress` is called with the
     number of games played since its last call. `scheduler` is the address of a Dask cluster.
     """
     load = player_loader(game := load_game(game))
-    first, second, saver = load(a), load(b), _saver(save, game)
-    with counting_games(planned_games(games, sprt is not None), progress) as advance:
+    players = [load(it) for it in (a, b, *others) if it is not None]
+    total = planned_games(games, sprt is not None, match_table(game, len(players)).rotation)
+    saver = _saver(save, game)
+    with counting_games(total, progress) as advance:
         event = Event(
             game, seed, workers, openings, save=saver, progress=advance, scheduler=scheduler
         )
-        return play_match(event, first, second, games, sprt)
+        return play_match(event, players, games, sprt)
 
 
 def tournament(
@@ -93,7 +96,7 @@ def play_pairs(
     progress: Callable[[int], None] | None = None,
     scheduler: str | None = None,
 ) -> Floats:
-    """Play `games` between each pair of players. Returns the first one's scores, from 0 to 1.
+    """Play `games` between each pair of players. Returns the first one's win shares, from 0 to 1.
 
     All the pairs get the same openings, which takes luck out of comparing them. So give each
     generation of an optimiser another `seed`. The rest is as in `match`.

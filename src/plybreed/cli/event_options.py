@@ -29,7 +29,10 @@ Draw = Annotated[
     float | None,
     Option(metavar="SCORE", help="Draw a long game that both players score within this."),
 ]
-MaxPlies = Annotated[int | None, Option(metavar="N", help="Draw a game at this length.")]
+MaxPlies = Annotated[
+    int | None,
+    Option(metavar="N", help="End a game at this length, as a draw or with its scores so far."),
+]
 SaveFile = Annotated[
     Path | None, Option("--save", metavar="FILE", help="Write the games as .pgn, .pdn or .psq.")
 ]

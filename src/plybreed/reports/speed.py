@@ -43,7 +43,7 @@ def match_rate(game_text: str, player_text: str, seconds: float, workers: int) -
     game = load_game(game_text)
     player = load_player(player_text, game)
     play = partial(
-        play_match, Event(game, workers=workers, openings="none"), player, player, hypotheses=None
+        play_match, Event(game, workers=workers, openings="none"), [player, player], hypotheses=None
     )
     trial = play(games=1000)
     result = play(games=min(max(round(seconds * trial.games / trial.seconds), 2), MAX_GAMES))

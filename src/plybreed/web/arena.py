@@ -55,7 +55,7 @@ def start_event(workspace: Served, wanted: NewEvent) -> Data:
     players = [choice.player(workspace, game, timed=False) for choice in wanted.players]
     title = f"{plan.system.capitalize()} of {len(players)}"
     if is_match:
-        title = " against ".join(distinct_names(players[0].name, players[1].name))
+        title = " against ".join(distinct_names(*(it.name for it in players)))
     contest = workspace.events.start(
         title, game, plan.total_games, partial(_play, players, plan, wanted.seed)
     )
@@ -77,7 +77,7 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
         contest.game, seed, save=keep, cancellation=contest.cancellation, cut_short=cut_short
     )
     if len(players) == 2:
-        return asdict(play_match(event, players[0], players[1], plan.games, None))
+        return asdict(play_match(event, players, plan.games, None))
     return asdict(play_tournament(event, players, plan))
 
 

@@ -10,7 +10,10 @@ from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.executors import count_workers
 from plybreed.arena.play.hosting import Conditions
+from plybreed.arena.play.rotations import is_dealt
 from plybreed.brains.brain import Brain
+from plybreed.brains.predictors import PlayoutBrain
+from plybreed.brains.uniform import UniformBrain
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
@@ -24,6 +27,11 @@ MAX_GAMES = 1_000_000
 BALANCED, RANDOM, NONE = OPENINGS = "balanced", "random", "none"
 
 log = logging.getLogger(__name__)
+
+
+def plays_by_lot(player: Player) -> bool:
+    """Whether its moves or playouts are random, so that even a repeated game is a new sample."""
+    return isinstance(player.brain, UniformBrain | PlayoutBrain)
 
 
 @dataclass(frozen=True)
@@ -46,14 +54,36 @@ class Event:
 
     def __post_init__(self) -> None:
         check_range("The seed", self.seed, 0, MAX_SEED)
+        if self.adjudication.hears_scores and not self.game.is_plain_duel:
+            raise InputError(
+                "Ending games by the players' scores needs two opposed sides that win or lose, "
+                f"which {self.game} lacks. Use --max-plies to shorten its games."
+            )
 
-    @property
-    def opening_plies(self) -> int:
-        return self.game.opening_plies if self._named_openings in (BALANCED, RANDOM) else 0
+    def opening_plies(self, play_varies: bool = False) -> int:
+        """Only in a plain duel can a judge balance them. Elsewhere random moves would blur the
+        returns, so by default they are made only where nothing else would vary the games."""
+        game, plies = self.game, self.game.opening_plies
+        if self._named_openings not in (BALANCED, RANDOM):
+            return 0
+        if game.is_plain_duel and not game.is_simultaneous:
+            return plies
+        if self._named_openings == RANDOM:
+            plies = plies or game.players
+        elif play_varies or len(set(game.teams)) == 1 or game.has_chance or is_dealt(game):
+            return 0
+        return plies - plies % game.players if game.is_simultaneous else plies
 
     @property
     def is_balanced(self) -> bool:
-        return self._named_openings == BALANCED and self.opening_plies > 0
+        can_judge = self.game.is_plain_duel and not self.game.is_simultaneous
+        return self._named_openings == BALANCED and can_judge and self.opening_plies() > 0
+
+    def rotations_are_fresh(self, players: Sequence[Player]) -> bool:
+        """Whether one that repeats another move for move does so by luck, as a new sample."""
+        if self.game.is_plain_duel:
+            return False
+        return any(map(plays_by_lot, players)) or bool(self._named_openings and is_dealt(self.game))
 
     def as_begun(self, was_balanced: bool) -> "Event":
         """A stored event keeps its openings, although the default is now another."""
@@ -72,8 +102,8 @@ class Event:
         workers = self.workers if self.scheduler else count_workers(self.workers, threads)
         return open_arena(self.game, workers, conditions, self.cancellation, self.scheduler)
 
-    def conditions(self, pairs: int) -> Conditions:
-        """For an event in which so many pairs of games need different openings."""
+    def conditions(self, rotations: int) -> Conditions:
+        """For an event in which so many rotations need different openings."""
         conditions = Conditions((), self.adjudication, recorded=self.save is not None)
         if self._named_openings:
             return conditions
@@ -81,7 +111,7 @@ class Event:
         if (path := find_path(text)) is None:
             raise InputError(f"The openings {quote(text)} are no file. {suggest(text, OPENINGS)}")
         seed = derive_seed(self.seed, "openings")
-        return conditions._replace(openings=read_openings(path, self.game, pairs, seed))
+        return conditions._replace(openings=read_openings(path, self.game, rotations, seed))
 
     @property
     def _named_openings(self) -> str | None:

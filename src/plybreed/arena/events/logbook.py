@@ -32,6 +32,10 @@ class LoggedGame(NamedTuple):
     moves: list[str] | None = None
     hung: bool = False
 
+    @property
+    def players(self) -> tuple[int, ...]:
+        return self.number % 2, 1 - self.number % 2
+
     def with_record(self, played: PlayedGame) -> Self:
         start, *rest = played.position.past()
         return self._replace(

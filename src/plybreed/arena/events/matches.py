@@ -1,18 +1,25 @@
-"""A match: two players, paired openings, and a rating."""
+"""A match: players that rotate over each deal, and what each one gets."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from math import comb
+from string import ascii_uppercase
 
 import numpy as np
 
-from plybreed.arena.events.event import MAX_GAMES, Event
+from plybreed.arena.events.event import MAX_GAMES, Event, plays_by_lot
 from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.play.batches import Played
-from plybreed.arena.play.results import Results
-from plybreed.arena.ratings.elo import rate, verdict
+from plybreed.arena.play.results import PLAIN_DUEL, Results, Table
+from plybreed.arena.play.rotations import Rotation, Seating
+from plybreed.arena.ratings.elo import Rating, rate, score_from_elo, verdict
+from plybreed.arena.ratings.means import RISK, Estimate
+from plybreed.arena.ratings.returns import PlayerReturn, Rotations, with_interval
 from plybreed.arena.ratings.sprt import SprtResult, check_hypotheses, sprt
+from plybreed.games.game import Game
 from plybreed.players.player import Player
-from plybreed.support.errors import check_range
+from plybreed.support.errors import InputError, check_range
 
 DEFAULT_GAMES, DEFAULT_SPRT_GAMES = 1000, 50_000
 STALE_PAIRS = 500  # an SPRT gives up after so many in a row that repeat earlier ones
@@ -20,20 +27,23 @@ STALE_PAIRS = 500  # an SPRT gives up after so many in a row that repeat earlier
 
 @dataclass(frozen=True)
 class MatchResult:
-    """From the first player's point of view. `elo_low` to `elo_high` is the 95% interval.
+    """`returns` has each player's figures. The rest are from the first player's point of view.
 
-    A figure that the games do not bound is None. docs/explanations/statistics.md explains each.
+    Intervals are 95% ones, and a figure that the games do not bound is None. So is all that needs
+    two opposed players, unless the match `has_elo`. docs/explanations/statistics.md explains each.
     """
 
     games: int
-    wins: int
-    draws: int
-    losses: int
-    score: float
+    wins: int | None
+    draws: int | None
+    """Games in which it shared the lead."""
+    losses: int | None
+    score: float | None
+    """Its share of the wins. These four are None in a scored game without rivals."""
     elo: float | None
     elo_low: float | None
     elo_high: float | None
-    superiority: float
+    superiority: float | None
     pairs: list[int]
     """How many pairs of games gave 0, 1/2, 1, 3/2 and 2 points."""
     distinct_pairs: int
@@ -41,62 +51,173 @@ class MatchResult:
     verdict: str
     seconds: float
     forfeits_by: list[int] = field(default_factory=list)
-    """By the first player, and by the second."""
+    """By each player."""
     forfeit_reasons: list[str] = field(default_factory=list)
     sprt: SprtResult | None = None
+    returns: list[PlayerReturn] = field(default_factory=list)
+    lead: float | None = None
+    """Between two players: its mean return less the other's, deal by deal."""
+    lead_low: float | None = None
+    lead_high: float | None = None
+    rotations: int = 0
+    independent_rotations: int = 0
+    cut_short: int = 0
+    """How many games ended at the limit on plies."""
+    has_elo: bool = True
+    has_scores: bool = False
 
 
-def planned_games(games: int | None, sequential: bool) -> int:
+def planned_games(games: int | None, sequential: bool, rotation: int = 2) -> int:
+    """More than two games to a deal are played in whole rotations."""
     if games is None:
-        return DEFAULT_SPRT_GAMES if sequential else DEFAULT_GAMES
-    return check_range("The number of games", games, 1, MAX_GAMES)
+        games = DEFAULT_SPRT_GAMES if sequential else DEFAULT_GAMES
+    games = check_range("The number of games", games, 1, MAX_GAMES)
+    return games + -games % rotation if rotation > 2 else games
+
+
+def match_table(game: Game, players: int, seating: Seating | None = None) -> Table:
+    return Table.of(game, Rotation.of(game.teams, players, seating or Seating.of(game, players)))
 
 
 def play_match(
-    event: Event, a: Player, b: Player, games: int | None, hypotheses: Sequence[float] | None
+    event: Event,
+    players: Sequence[Player],
+    games: int | None,
+    hypotheses: Sequence[float] | None,
+    seating: Seating | None = None,
 ) -> MatchResult:
-    event.check_players((a, b))
-    games = planned_games(games, hypotheses is not None)
+    event.check_players(players)
+    table = match_table(event.game, len(players), seating)
+    games = planned_games(games, hypotheses is not None, table.rotation)
+    games += 0 if table.has_rivals else -games % table.rotation  # so that nobody only sits out
+    if hypotheses is not None and not table.has_elo:
+        raise InputError(
+            f"An SPRT is stated in Elo, which needs two opposed players, and this match of "
+            f"{event.game} has no Elo. Play a set number of games, and read the returns' intervals."
+        )
     test = None if hypotheses is None else _SequentialTest(*check_hypotheses(hypotheses))
-    names, parts = distinct_names(a.name, b.name), list[Results]()
-    fixture = Fixture(replace(a, name=names[0]), replace(b, name=names[1]), range(games))
+    names, parts = distinct_names(*(it.name for it in players)), list[Results]()
+    named = [replace(it, name=name) for it, name in zip(players, names, strict=True)]
+    are_fresh = event.rotations_are_fresh(players)
 
     def so_far() -> MatchResult:
-        result = summarise(*names, Results.joined(parts), runner.seconds)
+        result = summarise_table(names, Results.joined(parts), runner.seconds, are_fresh)
         decision = test.result if test else None
         return replace(result, forfeit_reasons=runner.forfeit_reasons, sprt=decision)
 
-    with event.arena(event.conditions((games + 1) // 2), (a, b)) as arena:
-        arena.warm_up(a.strategy, b.strategy)
-        runner, until = Runner(event, arena), test.until_decided if test else iter
+    with event.arena(event.conditions(-(-games // table.rotation)), players) as arena:
+        arena.warm_up(*(player.strategy for player in players))
+        runner = Runner(event, arena, play_varies=any(map(plays_by_lot, players)))
+        fixture, until = Fixture(named, range(games), seating), test.until_decided if test else iter
         with runner.if_cut_short(so_far):
             runner.play([fixture], lambda played: parts.append(played.results), until)
         return so_far()
 
 
-def distinct_names(a: str, b: str) -> tuple[str, str]:
-    return (f"{a} (A)", f"{b} (B)") if a == b else (a, b)
+def distinct_names(*names: str) -> list[str]:
+    uses = Counter(names)
+    lettered = zip(names, ascii_uppercase, strict=False)
+    return [name if uses[name] == 1 else f"{name} ({letter})" for name, letter in lettered]
 
 
 def summarise(a: str, b: str, results: Results, seconds: float) -> MatchResult:
-    losses, draws, wins = np.bincount(results.points, minlength=3).tolist()
-    score = (wins + draws / 2) / len(results)
-    pairs, distinct = count_pairs(results)
-    rating = rate(pairs, score, distinct)
-    return MatchResult(
-        games=len(results),
-        wins=wins,
-        draws=draws,
-        losses=losses,
-        score=score,
-        **rating._asdict(),
-        pairs=pairs,
-        distinct_pairs=distinct,
+    """A's games against B, or alone."""
+    return summarise_table([a, b][: results.table.players], results, seconds)
+
+
+def summarise_table(
+    names: Sequence[str], results: Results, seconds: float, are_fresh: bool = False
+) -> MatchResult:
+    table, rotations = results.table, Rotations(results, are_fresh)
+    if not table.has_rivals and table.rotation > len(results):  # stopped before all had played
+        names = names[:1]
+    returns = [rotations.of_player(*each) for each in enumerate(names)]
+    lead = rotations.lead(0, 1) if len(names) == 2 else (None, None, None)
+    points = results.points[(results.players == 0).any(axis=1) | table.has_elo]
+    losses, draws, wins = np.bincount(points, minlength=3).tolist()
+    if not table.has_rivals:
+        wins, draws, losses = (None,) * 3 if table.has_scores else (wins, 0, draws + losses)
+    result = MatchResult(
+        len(results),
+        wins,
+        draws,
+        losses,
+        score=returns[0].win_share,
+        **dict.fromkeys(Rating._fields),
+        pairs=[],
+        distinct_pairs=0,
         forfeits=int(np.count_nonzero(results.forfeits)),
         forfeits_by=results.forfeits_by_player(),
-        verdict=verdict(a, b, rating),
+        verdict=_verdict(returns, rotations),
         seconds=seconds,
+        returns=returns,
+        **dict(zip(("lead", "lead_low", "lead_high"), lead, strict=True)),
+        rotations=len(rotations),
+        independent_rotations=rotations.independent,
+        cut_short=int(results.cut_short.sum()),
+        has_elo=table.has_elo,
+        has_scores=table.has_scores,
     )
+    return _with_elo(result, results) if table.has_elo else result
+
+
+def _with_elo(result: MatchResult, results: Results) -> MatchResult:
+    """The shares of the wins, and the returns of a plain duel, then agree with the rating."""
+    score, (pairs, distinct) = results.score, count_pairs(results)
+    distinct = max(distinct, result.independent_rotations) if sum(pairs) else 0
+    rating, (a, b) = rate(pairs, score, distinct), result.returns
+    low, high = score_from_elo(rating.elo_low, 0), score_from_elo(rating.elo_high, 1)
+    shares = Estimate(score, low, high), Estimate(1 - score, 1 - high, 1 - low)
+    earned = [a.earned, b.earned]
+    result = replace(result, **rating._asdict(), score=score, pairs=pairs, distinct_pairs=distinct)
+    if not result.has_scores:
+        result = replace(result, verdict=verdict(a.player, b.player, rating))
+    if results.table == PLAIN_DUEL:
+        earned = [
+            Estimate(*(2 * it - 1 for it in each))
+            for each in ((score, low, high), (1 - score, 1 - high, 1 - low))
+        ]
+        result = replace(result, lead=4 * score - 2, lead_low=4 * low - 2, lead_high=4 * high - 2)
+    returns = map(PlayerReturn.of, (a.player, b.player), earned, shares)
+    return replace(result, returns=list(returns))
+
+
+def _verdict(returns: Sequence[PlayerReturn], rotations: Rotations) -> str:
+    """The leader is picked after the games, so Bonferroni's correction covers every comparison."""
+    table, first = rotations.table, returns[0]
+    if len(returns) == 1 or table.are_partners:
+        who = first.player if len(returns) == 1 else "The team"
+        if first.won:
+            return f"{who} wins {with_interval(first.won, percent=True)} of its games."
+        return f"{who} scores {with_interval(first.earned)} on average."
+    best = max(range(len(returns)), key=lambda index: returns[index].mean)
+    name, risk = returns[best].player, RISK / comb(len(returns), 2)
+    leads = {
+        it.player: rotations.lead(best, at, risk) for at, it in enumerate(returns) if at != best
+    }
+    beaten = {player: it for player, it in leads.items() if it.low is not None and it.low > 0}
+    does_better = "scores more than" if table.has_scores else "is stronger than"
+    if len(returns) == 2 and beaten:
+        [(other, lead)] = beaten.items()
+        margin = f"by {with_interval(lead)} a game"
+        if not table.has_scores and (won := returns[best].won):
+            margin = f"and wins {with_interval(won, percent=True)} of its games"
+            margin += (
+                f", where an equal would win {1 / len(set(table.teams)):.1%}" * table.has_rivals
+            )
+        return f"{name} {does_better} {other}, {margin}."
+    if len(returns) == 2:
+        better = "scores more" if table.has_scores else "is stronger"
+        return f"These games do not show whether {first.player} or {returns[1].player} {better}."
+    if not beaten:
+        return f"{name} leads, but these games do not show that it {does_better} any other."
+    rest = [player for player in leads if player not in beaten]
+    doubt = f" These games do not tell it from {_listed(rest)}." if rest else ""
+    return f"{name} {does_better} {_listed(list(beaten))}.{doubt}"
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def count_pairs(results: Results) -> tuple[list[int], int]:

@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from plybreed.arena.events.event import MAX_GAMES, Event
+from plybreed.arena.events.matches import planned_games
 from plybreed.arena.events.runner import Fixture, Runner
+from plybreed.arena.play.rotations import rotation_length
 from plybreed.native import Floats
 from plybreed.players.player import Player
-from plybreed.support.errors import check_range
+from plybreed.support.errors import InputError, check_range
 
 
 def play_pairings(event: Event, pairs: Sequence[tuple[Player, Player]], games: int) -> Floats:
-    """The first player's score in each. All have the openings of a match with the event's seed."""
-    check_range("The number of games", games, 1, MAX_GAMES)
+    """The first player's share of the wins in each, with the openings of a match of that seed."""
+    if (length := rotation_length(event.game.teams)) == 1:
+        raise InputError(
+            f"{event.game} has no opponent to score against. A match gives its returns."
+        )
+    games = planned_games(games, False, length)
     check_range("The number of games in all", games * len(pairs), 0, MAX_GAMES)
+    if not pairs:
+        return np.zeros(0)
     players = [player for pair in pairs for player in pair]
     event.check_players(players)
     of_each_kind = {(type(it.strategy), type(it.brain)): it for it in players}
-    with event.arena(event.conditions((games + 1) // 2), players) as arena:
+    with event.arena(event.conditions(-(-games // length)), players) as arena:
         arena.warm_up(*(player.strategy for player in of_each_kind.values()))
-        points = Runner(event, arena).points([Fixture(a, b, range(games)) for a, b in pairs])
-    return points.reshape(-1, games).mean(axis=1) / 2
+        results = Runner(event, arena).results([Fixture(pair, range(games)) for pair in pairs])
+    return results.win_shares_by_player[:, 0].reshape(-1, games).mean(axis=1)

@@ -8,16 +8,15 @@ from contextlib import contextmanager
 from itertools import accumulate
 from typing import NamedTuple
 
-import numpy as np
-
 from plybreed.arena.events.event import Event
 from plybreed.arena.events.logbook import LoggedGame
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.balanced_openings import judges_for
 from plybreed.arena.play.batches import Matchup, Played
 from plybreed.arena.play.hosting import GameReport
-from plybreed.arena.play.results import Forfeit
-from plybreed.native import Words, derive_seed
+from plybreed.arena.play.results import Results
+from plybreed.arena.play.rotations import Seating
+from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.records.transcript import Heading
 from plybreed.support.cancellation import CancelledError
@@ -29,19 +28,23 @@ log = logging.getLogger(__name__)
 
 
 class Fixture(NamedTuple):
-    """Games between two players. A game's number decides its opening, its seeds and who starts."""
+    """Games at one table. A game's number decides its deal, its seeds and who sits where."""
 
-    a: Player
-    b: Player
+    players: Sequence[Player]
     numbers: range
+    seating: Seating | None = None
+    """Unless given, that of a match of so many players."""
 
 
 class Runner:
     """It counts and saves the games, and tells of forfeits. Its caller keeps the results."""
 
-    def __init__(self, event: Event, arena: Arena, purpose: str = "match") -> None:
+    def __init__(
+        self, event: Event, arena: Arena, purpose: str = "match", play_varies: bool = False
+    ) -> None:
         """Events with the same seed and `purpose` have the same openings."""
         self.event, self.arena, self.games = event, arena, 0
+        self._opening_plies = event.opening_plies(play_varies)
         self.forfeit_reasons: list[str] = []
         self.first_forfeits: dict[str, str] = {}
         self._seed, self._started = derive_seed(event.seed, purpose), time.perf_counter()
@@ -69,24 +72,24 @@ class Runner:
             if self.event.progress:
                 self.event.progress(len(played.results))
 
-    def points(self, fixtures: Sequence[Fixture]) -> Words:
-        """Play them, for no more than the first player's points in each game."""
-        points = list[int]()
-        self.play(fixtures, lambda played: points.extend(played.results.points.tolist()))
-        return np.array(points, np.int64)
+    def results(self, fixtures: Sequence[Fixture]) -> Results:
+        """Play them all. Each has as many players, seated alike."""
+        parts = list[Results]()
+        self.play(fixtures, lambda played: parts.append(played.results))
+        return Results.joined(parts)
 
     def account_for(
         self, fixture: Fixture, count: int, forfeit: int, game: GameReport | LoggedGame
     ) -> None:
         """`count` is how many games the event has had, with this one."""
-        names = fixture.a.name, fixture.b.name
+        names = [player.name for player in fixture.players]
         if forfeit:
             self._tell_of_forfeit(count, names, forfeit, game.reason)
         if self.event.save:
-            by_side = (names[1], names[0]) if game.number % 2 else names
+            by_side = [names[player] for player in game.players]
             self.event.save(game.played(self.event.game), self.heading(game.number, by_side))
 
-    def heading(self, number: int, by_side: tuple[str, str]) -> Heading:
+    def heading(self, number: int, by_side: Sequence[str]) -> Heading:
         return Heading("Match", str(number + 1), by_side)
 
     @contextmanager
@@ -98,21 +101,25 @@ class Runner:
                 self.event.cut_short(result_so_far())
             raise
 
-    def _matchup(self, a: Player, b: Player, numbers: range) -> Matchup:
-        event, pair = self.event, (a.strategy, b.strategy)
-        judges = judges_for(event.game, *pair, event.judge) if event.is_balanced else ()
-        plies = event.opening_plies
-        return Matchup(*pair, len(numbers), self._seed, plies, numbers.start, judges=judges)
+    def _matchup(
+        self, players: Sequence[Player], numbers: range, seating: Seating | None
+    ) -> Matchup:
+        event, strategies = self.event, [player.strategy for player in players]
+        judges = (
+            judges_for(event.game, strategies[0], strategies[1], event.judge)
+            if event.is_balanced
+            else ()
+        )
+        run = len(numbers), self._seed, self._opening_plies, numbers.start
+        return Matchup.among(event.game, strategies, *run, judges=judges, seated=seating)
 
-    def _tell_of_forfeit(
-        self, count: int, names: tuple[str, str], forfeit: int, reason: str
-    ) -> None:
+    def _tell_of_forfeit(self, count: int, names: Sequence[str], forfeit: int, reason: str) -> None:
         """The first few are shown as they happen. More are kept, and always each player's first."""
         name = " and ".join(name for index, name in enumerate(names) if forfeit >> index & 1)
         text = f"Game {count} is forfeited by {name}. {reason}"
         if len(self.forfeit_reasons) < FORFEITS_LOGGED:
             log.warning("%s", text)
-        first = forfeit != Forfeit.BOTH and name not in self.first_forfeits
+        first = int(forfeit).bit_count() == 1 and name not in self.first_forfeits
         if first:
             self.first_forfeits[name] = reason
         if first or len(self.forfeit_reasons) < FORFEITS_KEPT:

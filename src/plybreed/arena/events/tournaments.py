@@ -95,7 +95,9 @@ def play_tournament(
     folder = EventFolder(out, "tournament", FORMAT) if out else None
     stored = folder.stored() if folder else {}
     if folder and stored:
-        event = folder.with_own_judge(event.as_begun(stored.get("openings") != event.opening_plies))
+        event = folder.with_own_judge(
+            event.as_begun(stored.get("openings") != event.opening_plies())
+        )
     if shared_openings := stored.get("format") == 1:
         log.warning(
             "Note: this tournament began under a release whose meetings shared their openings and "
@@ -146,12 +148,12 @@ class _Tournament(Runner):
             left.append((a, b, numbers))
             self.meetings += 1
         places = ((a, b, number) for a, b, numbers in left for number in numbers)
-        fixtures = [Fixture(self.players[a], self.players[b], it) for a, b, it in left if it]
+        fixtures = [Fixture((self.players[a], self.players[b]), it) for a, b, it in left if it]
         self.play(fixtures, partial(self._keep, places), _one_by_one if self.logbook else iter)
         self.round += 1
         return [self._points[pair] / (2 * self.plan.games) for pair in pairs]
 
-    def heading(self, number: int, by_side: tuple[str, str]) -> Heading:
+    def heading(self, number: int, by_side: Sequence[str]) -> Heading:
         return Heading("Tournament", f"{self.round + 1}.{number % self.plan.stride + 1}", by_side)
 
     def result(
@@ -173,8 +175,8 @@ class _Tournament(Runner):
         """Take the first of these games from the logbook, if it is there."""
         if not (game := self.logbook and self.logbook.recall(a, b, numbers[0])):
             return False
-        fixture = Fixture(self.players[a], self.players[b], numbers)
-        strategies = fixture.a.strategy, fixture.b.strategy
+        fixture = Fixture((self.players[a], self.players[b]), numbers)
+        strategies = [player.strategy for player in fixture.players]
         self.arena.withdrawals.hear(strategies, game.forfeit, game.reason if game.hung else "")
         self._score(game)
         self.recalled = self.games = self.games + 1
@@ -242,7 +244,7 @@ def _kept_in(
         },
     }
     lines = "\n".join(f"{each.end(event.game)}" for each in conditions.openings)
-    made = BALANCED if event.is_balanced else event.opening_plies
+    made = BALANCED if event.is_balanced else event.opening_plies()
     digests = {
         "brains": [player.brain and player.brain.identity() for player in players],
         "openings": _digest(lines.encode()) if lines else made,

@@ -16,8 +16,8 @@ from plybreed.arena.play.hosting import (
     overrun,
     pausing_seat,
 )
-from plybreed.arena.play.results import Results
-from plybreed.arena.play.rotations import Rotation, rotation_length
+from plybreed.arena.play.results import Results, Table
+from plybreed.arena.play.rotations import Rotation, Seating, rotation_length
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, MAX_PLAYERS
@@ -47,16 +47,15 @@ class Matchup(NamedTuple):
     judges: tuple[Strategy, ...] = ()
     """The compiled searches that balance the openings. Without any they are plain random."""
     others: tuple[Strategy, ...] = ()
-    """With these, every team has a player of its own."""
-    splits_teams: bool = False
-    """Whether the players rotate over the sides, and not over the teams."""
+    """With these, every team or side has a player of its own."""
+    seated: Seating = Seating.BY_TEAM
 
     @classmethod
     def among(cls, game: Game, players: Sequence[Strategy], *run: Any, **more: Any) -> "Matchup":
-        """One player for every side, two, or one for each team or for each side."""
+        """As many players as `Seating.of` takes, unless they are said to be `seated` otherwise."""
         a, b, *others = players if len(players) > 1 else [*players] * 2
-        splits = len(players) > rotation_length(game.teams)
-        return cls(a, b, *run, **more)._replace(others=tuple(others), splits_teams=splits)
+        seated = more.pop("seated", None) or Seating.of(game, len(players))
+        return cls(a, b, *run, **more)._replace(others=tuple(others), seated=seated)
 
     @classmethod
     def self_play(
@@ -75,17 +74,16 @@ class Matchup(NamedTuple):
         return self._replace(a=a, b=b, others=tuple(others))
 
     def rotation(self, game: Game) -> Rotation:
-        return Rotation.of(game.teams, len(self.players), self.splits_teams)
+        return Rotation.of(game.teams, len(self.players), self.seated)
 
     def opening_seed(self, game: Game) -> int:
         """That of its first game, from which `rules.start` deals."""
-        length = game.players if self.splits_teams else rotation_length(game.teams)
-        return loop.opening_seed(self.seed, self.first_game, length)
+        return loop.opening_seed(self.seed, self.first_game, self.rotation(game).games)
 
     def seating(self) -> Hashable:
         judges = [(it.seating(), it.parameters().tobytes()) for it in self.judges]
         seatings = tuple([it.seating() for it in self.players])
-        return seatings, self.splits_teams, bool(self.start), *judges
+        return seatings, self.seated, bool(self.start), *judges
 
     def part(self, skipped: int, games: int) -> "Matchup":
         """So many of its games, after those skipped."""
@@ -198,13 +196,7 @@ class Worker:
         schedule = np.array(entries, np.int64)
         state_size = self.conditions.last_states * self.game.state_size
         games = sum(each.games for each in batch)
-        results = Results.blank(
-            games,
-            state_size,
-            self.conditions.plies_kept,
-            self.game.teams,
-            self._loop.rotation.players,
-        )
+        results = Results.blank(games, state_size, self.conditions.plies_kept, self._table)
         if self._refereed:
             return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
         if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
@@ -227,7 +219,10 @@ class Worker:
         for index in [it for it in self._hosts if it >= len(seated)]:
             self._hosts.pop(index).host.close()
         seats = [self._seat(index, it, capacity) for index, it in enumerate(seated)]
-        self._loop = self._new_loop(rotation, seats, capacity)
+        self._loop, self._table = (
+            self._new_loop(rotation, seats, capacity),
+            Table.of(game, rotation),
+        )
         if matchup.judges and game.is_duel:
             trial = self._new_loop(rotation, [pausing_seat()], 0)
             parameters = matchup.judges[0].parameters()

@@ -60,7 +60,10 @@ class GameReport(NamedTuple):
     def played(self, game: Game) -> PlayedGame:
         position = self.line.end(game)
         if self.ending is not Ending.NORMAL:
-            return PlayedGame(position, self.winner, self.ending, self.reason)
+            awarded = (
+                None if game.is_plain_duel or self.ending is Ending.UNFINISHED else self.returns
+            )
+            return PlayedGame(position, self.winner, self.ending, self.reason, awarded)
         if position.outcome:
             return PlayedGame.by_the_rules(position)
         return PlayedGame(
@@ -142,7 +145,7 @@ class _Referee:
                 host.begin()
             except ForfeitError as forfeit:
                 self._unseat(side, forfeit)
-        nobody_came = len(self.forfeits) == self.game.players and any(self.players)
+        nobody_came = len(self.forfeits) == self.game.players and len(set(self.players)) > 1
         try:
             yield from self._play_out()
         except Exception as error:

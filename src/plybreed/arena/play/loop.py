@@ -323,13 +323,13 @@ def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) ->
 
 @inline_kernel
 def _ask(loop: Loop, seat: Seat, count: int, seed: int, result: Words) -> int:
-    player = result[column(PLAYER, loop.state[MOVER])]
+    side = loop.state[MOVER]
     seat.work[0], state = 0, loop.state
     if loop.hides_information:
         state = loop.determinization
         copy_words(state, loop.state)
         determinize(loop.observer, state, seed)
     choice = seat.choose(state, loop.history, loop.moves[:count], seed)
-    result[column(WORK, player)] += seat.work[0]
-    result[column(CANDIDATES, player)] += count
+    result[column(WORK, side)] += seat.work[0]
+    result[column(CANDIDATES, side)] += count
     return choice

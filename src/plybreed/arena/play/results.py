@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plybreed.arena.play.rotations import Rotation
+from plybreed.games.game import Game
 from plybreed.native import Floats, WordGrid, Words, shared
 
 POINTS, PLIES, FINGERPRINT, FORFEIT, AGREED, CUT_SHORT = range(6)
-# Then come so many fields for each side. Work and candidates are counted by player instead.
+# Then come so many fields for each side.
 PLAYER, RETURN, ROLLS, WORK, CANDIDATES = range(CUT_SHORT + 1, CUT_SHORT + 6)
 SIDE_FIELDS = CANDIDATES - CUT_SHORT
 # The last state follows, if it is kept, and then the move list, with these fields for each ply.
@@ -22,7 +24,7 @@ FloatGrid = NDArray[np.float64]
 
 @shared
 def column(field: int, index: int) -> int:
-    """Where a row has that field of a side or a player."""
+    """Where a row has that field of a side."""
     return field + SIDE_FIELDS * index
 
 
@@ -38,6 +40,35 @@ class Forfeit(IntFlag):
     B = 2
     BOTH = 3
     """A rating counts that as a draw, and a tournament's table as a loss for each."""
+
+
+class Table(NamedTuple):
+    """What it takes to read a matchup's results. The defaults are those of a plain duel."""
+
+    teams: tuple[int, ...] = (0, 1)
+    players: int = 2
+    rotation: int = 2
+    """How many games share a deal."""
+    has_scores: bool = False
+    has_elo: bool = True
+    """Whether two players meet, and either one's win is the other's loss."""
+    are_partners: bool = False
+    """Whether the players sit together in the only team."""
+
+    @classmethod
+    def of(cls, game: Game, rotation: Rotation) -> "Table":
+        is_opposed = len(set(game.teams)) == 2 and (not game.has_scores or game.is_duel)
+        has_elo = is_opposed and rotation.games == 2
+        are_partners = len(set(game.teams)) == 1 and bool(rotation.parties.any())
+        sizes = rotation.players, rotation.games
+        return cls(game.teams, *sizes, game.has_scores, has_elo, are_partners)
+
+    @property
+    def has_rivals(self) -> bool:
+        return len(set(self.teams)) > 1
+
+
+PLAIN_DUEL = Table()
 
 
 class GameResult(NamedTuple):
@@ -62,20 +93,14 @@ class Results:
     rows: WordGrid
     state_size: int = 0
     """0 unless last states are kept."""
-    teams: tuple[int, ...] = (0, 1)
-    player_count: int = 2
+    table: Table = PLAIN_DUEL
 
     @classmethod
     def blank(
-        cls,
-        games: int,
-        state_size: int = 0,
-        plies_kept: int = 0,
-        teams: tuple[int, ...] = (0, 1),
-        player_count: int = 2,
+        cls, games: int, state_size: int = 0, plies_kept: int = 0, table: Table = PLAIN_DUEL
     ) -> "Results":
-        width = last_state_column(len(teams)) + state_size + PLY_FIELDS * plies_kept
-        return cls(np.zeros((games, width), np.int64), state_size, teams, player_count)
+        width = last_state_column(len(table.teams)) + state_size + PLY_FIELDS * plies_kept
+        return cls(np.zeros((games, width), np.int64), state_size, table)
 
     @classmethod
     def joined(cls, parts: Iterable["Results"]) -> "Results":
@@ -99,7 +124,7 @@ class Results:
 
     @property
     def returns_by_player(self) -> FloatGrid:
-        """The mean over the sides that each played."""
+        """The mean over the sides that each played, or NaN if it sat out."""
         return self._by_player(self.returns)
 
     @property
@@ -108,11 +133,11 @@ class Results:
 
         A side that forfeits has no share. A team without rivals has 1 if it wins by the rules.
         """
-        teams = np.array(self.teams)
+        teams = np.array(self.table.teams)
         partners = teams[:, None] == teams
         if partners.all():
             return np.repeat(self.points[:, None] // 2, len(teams), axis=1).astype(float)
-        if len(set(self.teams)) == 2:
+        if self.table.has_elo:
             score = self.points[:, None] / 2
             return np.where(partners[self.players.argmin(axis=1)], score, 1 - score)
         forfeited = (self.forfeits[:, None] >> self.players & 1) @ partners
@@ -149,27 +174,27 @@ class Results:
     @property
     def work(self) -> WordGrid:
         """By player: the work that it reported, in its own unit."""
-        return self._field(WORK)[:, : self.player_count]
+        return self._summed_by_player(WORK)
 
     @property
     def candidates(self) -> WordGrid:
         """By player: how many moves it was offered in all."""
-        return self._field(CANDIDATES)[:, : self.player_count]
+        return self._summed_by_player(CANDIDATES)
 
     @property
     def last_states(self) -> WordGrid:
-        first = last_state_column(len(self.teams))
+        first = last_state_column(len(self.table.teams))
         return self.rows[:, first : first + self.state_size]
 
     @property
     def score(self) -> float:
         """A's share of the wins. Between two, a draw counts as a half."""
-        if len(set(self.teams)) == 2:
+        if self.table.has_elo:
             return float(self.points.mean()) / 2
-        return float(self.win_shares_by_player[:, 0].mean())
+        return float(np.nanmean(self.win_shares_by_player[:, 0]))
 
     def forfeits_by_player(self) -> list[int]:
-        return [int(np.count_nonzero(self.forfeits >> it & 1)) for it in range(self.player_count)]
+        return [int(np.count_nonzero(self.forfeits >> it & 1)) for it in range(self.table.players)]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -178,7 +203,7 @@ class Results:
         return replace(self, rows=self.rows[games])
 
     def __iter__(self) -> Iterator[GameResult]:
-        move_list = last_state_column(len(self.teams)) + self.state_size
+        move_list = last_state_column(len(self.table.teams)) + self.state_size
         games = zip(self.rows, self.last_states, self.returns, self.players, strict=True)
         for row, last_state, returns, players in games:
             moves, scores, taught = row[move_list:].reshape(-1, PLY_FIELDS)[: row[PLIES]].T.copy()
@@ -186,11 +211,16 @@ class Results:
             yield GameResult(*totals, last_state, moves, scores, taught, returns.copy(), players)
 
     def _field(self, field: int) -> WordGrid:
-        return self.rows[:, field : last_state_column(len(self.teams)) : SIDE_FIELDS]
+        return self.rows[:, field : last_state_column(len(self.table.teams)) : SIDE_FIELDS]
+
+    def _summed_by_player(self, field: int) -> WordGrid:
+        own = (self.players == player for player in range(self.table.players))
+        return np.stack([(self._field(field) * it).sum(axis=1) for it in own], axis=1)
 
     def _by_player(self, by_side: FloatGrid) -> FloatGrid:
-        own = (self.players == player for player in range(self.player_count))
-        return np.stack([(by_side * it).sum(axis=1) / it.sum(axis=1) for it in own], axis=1)
+        own = (self.players == player for player in range(self.table.players))
+        with np.errstate(invalid="ignore"):
+            return np.stack([(by_side * it).sum(axis=1) / it.sum(axis=1) for it in own], axis=1)
 
 
 def shares_of_lead(teams: Words, returns: FloatGrid, excluded: NDArray[np.bool_]) -> FloatGrid:

@@ -2,22 +2,56 @@
 
 A *party* is a team, or a single side where partners are different players. There is a *place* for
 each party: A has the first, B the second, and the last player that is named has all that are left.
-With two parties, a rotation is a pair of games.
+With two parties, a rotation is a pair of games. Where players outnumber the parties, as in a solo
+game, there is a place for each player, and the others sit out while it plays.
 """
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
+from plybreed.games.rules import MAX_PLAYERS
 from plybreed.native import Words, mix, random_below, shared
+from plybreed.support.errors import InputError
 
 ORDER = -100  # an address under a deal's seed, below those of the game loop
 
 
+DEALS_COMPARED = 16
+
+
+class Seating(Enum):
+    BY_TEAM = auto()
+    BY_SIDE = auto()
+    ONE_AT_A_TIME = auto()
+    """Each player fills the only team in turn."""
+
+    @classmethod
+    def of(cls, game: Game, players: int) -> "Seating":
+        """For so many players that are named. Any other number is refused."""
+        teams = rotation_length(game.teams)
+        if players == teams or 2 == players < teams:
+            return cls.BY_TEAM
+        if players == game.players or (players == 2 and teams == 1 < game.players):
+            return cls.BY_SIDE
+        if game.players == 1 and 1 < players <= MAX_PLAYERS:
+            return cls.ONE_AT_A_TIME
+        *some, last = sorted({2, teams, game.players})
+        counts = f"{', '.join(map(str, some))} or {last}" if some else last
+        counts = counts if game.players > 1 else f"1 to {MAX_PLAYERS}"
+        other = (
+            "balance plays one against itself" if players < 2 else "a tournament takes any number"
+        )
+        raise InputError(f"A match of {game} takes {counts} players, not {players}, and {other}.")
+
+
 class Rotation(NamedTuple):
     games: int
-    """As many as there are parties."""
+    """As many as there are places."""
     players: int
     parties: Words
     ranks: Words
@@ -28,11 +62,13 @@ class Rotation(NamedTuple):
     """The places, as they sit round the table for the latest deal."""
 
     @classmethod
-    def of(cls, teams: Sequence[int], players: int, splits_teams: bool = False) -> "Rotation":
+    def of(
+        cls, teams: Sequence[int], players: int, seating: Seating = Seating.BY_TEAM
+    ) -> "Rotation":
         known = list(dict.fromkeys(teams))
-        parties = list(range(len(teams)) if splits_teams else map(known.index, teams))
+        parties = list(range(len(teams)) if seating is Seating.BY_SIDE else map(known.index, teams))
         ranks = [parties[:side].count(party) for side, party in enumerate(parties)]
-        games = max(parties) + 1
+        games = players if seating is Seating.ONE_AT_A_TIME else max(parties) + 1
         by_side = np.array([parties, ranks], np.int64)
         return cls(games, min(players, games), *by_side, max(ranks) + 1, np.zeros(games, np.int64))
 
@@ -42,8 +78,14 @@ class Rotation(NamedTuple):
 
 
 def rotation_length(teams: Sequence[int]) -> int:
-    """How many games share a deal, unless teams are split."""
+    """How many games share a deal, where players are seated by team."""
     return len(set(teams))
+
+
+@kept_for_each_game
+def is_dealt(game: Game) -> bool:
+    """Whether its start depends on the seed."""
+    return len({game.position(seed=seed) for seed in range(DEALS_COMPARED)}) > 1
 
 
 @shared

@@ -26,6 +26,10 @@ def elo_from_score(score: float) -> float | None:
     return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None
 
 
+def score_from_elo(elo: float | None, unbounded: float) -> float:
+    return unbounded if elo is None else 1 / (1 + 10 ** (-elo / 400))
+
+
 def rate(
     counts: Sequence[int], score: float | None = None, independent: int | None = None
 ) -> Rating:

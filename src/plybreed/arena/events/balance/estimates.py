@@ -7,11 +7,10 @@ from statistics import NormalDist
 
 import numpy as np
 
+from plybreed.arena.events.event import plays_by_lot
 from plybreed.arena.events.matches import count_pairs
 from plybreed.arena.play.results import Results
 from plybreed.arena.ratings.elo import Z, effective_size, wilson_interval
-from plybreed.brains.predictors import PlayoutBrain
-from plybreed.brains.uniform import UniformBrain
 from plybreed.native import Words
 from plybreed.players.player import Player
 
@@ -72,11 +71,6 @@ class FirstMoveGroups:
     lead: float
     low: float
     high: float
-
-
-def plays_by_lot(player: Player) -> bool:
-    """Whether its moves or playouts are random, so that even a repeated game is a new sample."""
-    return isinstance(player.brain, UniformBrain | PlayoutBrain)
 
 
 def strength_of(player: Player, results: Results) -> Strength:

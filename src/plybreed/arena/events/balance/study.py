@@ -12,12 +12,11 @@ from plybreed.arena.events.balance.estimates import (
     Skill,
     Strength,
     group_first_moves,
-    plays_by_lot,
     rank_first_moves,
     skill_of,
     strength_of,
 )
-from plybreed.arena.events.event import MAX_GAMES
+from plybreed.arena.events.event import MAX_GAMES, plays_by_lot
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results

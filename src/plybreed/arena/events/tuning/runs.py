@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from plybreed.arena.events.event import MAX_GAMES, RANDOM, Event
+from plybreed.arena.events.event import MAX_GAMES, RANDOM, Event, plays_by_lot
 from plybreed.arena.events.folders import EventFolder, event_inputs
 from plybreed.arena.events.matches import MatchResult, play_match
 from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.tuning.parameters import Parameters
 from plybreed.arena.events.tuning.spsa import Copies, Progress, rounds
+from plybreed.arena.play.rotations import Rotation, Seating, rotation_length
+from plybreed.arena.ratings.returns import Rotations
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError, check_range
@@ -37,49 +39,66 @@ class Tuned(NamedTuple):
 def tune(
     event: Event, parameters: Parameters, games: int, match_games: int, out: Path | None
 ) -> Tuned:
-    pairs = (check_range("The number of games", games, 2, MAX_GAMES) + 1) // 2
+    has_rivals = rotation_length(event.game.teams) > 1
+    seating = Seating.BY_TEAM if has_rivals else Seating.ONE_AT_A_TIME
+    length = Rotation.of(event.game.teams, 2, seating).games
+    pairs = -(-check_range("The number of games", games, 2, MAX_GAMES) // length)
     check_range("The number of games in the last match", match_games, 2, MAX_GAMES)
     folder = EventFolder(out, "tuning", FORMAT) if out else None
     if folder and (stored := folder.stored()):
         event = folder.with_own_judge(event.as_begun(stored.get("openings") != RANDOM))
     start, conditions = parameters.player({}), event.conditions(pairs)
     progress = Progress(0, parameters.start.tolist(), parameters.start.tolist())
-    settings = _settings(event, parameters, start, pairs)
+    settings = _settings(event, parameters, start, length * pairs)
     inputs = event_inputs(event, [start], conditions)
     with _kept_in(folder, event, settings, inputs, progress) as (progress, save):
-        resumed_from = 2 * progress.pairs
+        resumed_from = length * progress.pairs
         if event.progress:
             event.progress(resumed_from)
         with event.arena(conditions, [start]) as arena:
             arena.warm_up(start.strategy)
-            runner = Runner(event, arena, "tuning")
+            runner = Runner(event, arena, "tuning", plays_by_lot(start))
             runner.games = resumed_from
-            play = partial(_leads, runner, parameters)
+            play = partial(_leads, runner, parameters, seating, length)
             for progress in rounds(play, event.seed, parameters, progress, pairs):  # noqa: B020 - its last
                 save(progress)
     values = parameters.values(np.array(progress.mean))
     result = replace(parameters.player(values), name="the result")
     fresh = replace(event, seed=derive_seed(event.seed, "result"))
-    match = play_match(fresh, result, replace(start, name="the start"), match_games, None)
+    match = play_match(
+        fresh, [result, replace(start, name="the start")], match_games, None, seating
+    )
     return Tuned(values, parameters.text(values), resumed_from, match)
 
 
-def _leads(runner: Runner, parameters: Parameters, copies: Copies, numbers: range) -> np.ndarray:
+def _leads(
+    runner: Runner,
+    parameters: Parameters,
+    seating: Seating,
+    length: int,
+    copies: Copies,
+    numbers: range,
+) -> np.ndarray:
+    """Returns have any size, so they are scaled to spread as a pair's points do between equals."""
     fixtures = [
-        Fixture(parameters.player(a), parameters.player(b), range(2 * number, 2 * number + 2))
-        for (a, b), number in zip(copies, numbers, strict=True)
+        Fixture([*map(parameters.player, both)], range(length * at, length * (at + 1)), seating)
+        for both, at in zip(copies, numbers, strict=True)
     ]
-    return runner.points(fixtures).reshape(-1, 2).sum(axis=1) - 2
+    results = runner.results(fixtures)
+    if runner.event.game.is_plain_duel:
+        return results.points.reshape(-1, 2).sum(axis=1) - 2
+    leads = Rotations(results).returns @ (1, -1)
+    return leads * np.sqrt(2 / (np.mean(leads**2) or 1))
 
 
-def _settings(event: Event, parameters: Parameters, start: Player, pairs: int) -> dict[str, Any]:
+def _settings(event: Event, parameters: Parameters, start: Player, games: int) -> dict[str, Any]:
     """All that decides the games. It names the player only to compare it, never to load it."""
     return {
         "game": event.game.title,
         "player": start.text,
         "brain": start.brain and start.brain.identity(),
         "vary": list(map(list, parameters.each)),
-        "games": 2 * pairs,
+        "games": games,
         "seed": event.seed,
         "openings": str(event.openings),
         "adjudication": [getattr(event.adjudication, it) for it in ("resign", "draw", "max_plies")],

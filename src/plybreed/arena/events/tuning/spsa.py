@@ -21,7 +21,8 @@ ROUNDS, LEAST_PAIRS, MOST_PAIRS = 200, 4, 128  # a round's pairs are played side
 
 Copies = list[list[dict[str, float]]]
 Play = Callable[[Copies, range], np.ndarray]
-"""(each pair's two sets of options, the pairs' numbers): the first copy's wins less its losses."""
+"""(each pair's two sets of options, the pairs' numbers): by how much the first copy did better, as
+its wins less its losses."""
 
 
 class Progress(NamedTuple):
