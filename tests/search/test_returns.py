@@ -146,3 +146,26 @@ def test_a_searcher_that_needs_a_duel_names_one_that_does_not(name, search):
     with pytest.raises(plybreed.InputError, match=r"needs two opposed sides.*search=mcts"):
         plybreed.load_player(f"classic,search={search}", case(name))
     assert analyse(case(name).position(), "classic,nodes=20").visits
+
+
+@cache
+def max_n_to_depth(position, depth):
+    """With the points so far as leaves."""
+    if position.outcome or depth == 0:
+        return position.state()[position.game.extra_words][2:].astype(float)
+    if position.mover == plybreed.CHANCE:
+        odds = position.chances().items()
+        return sum(share * max_n_to_depth(position.play(it), depth) for it, share in odds)
+    values = (max_n_to_depth(position.play(move), depth - 1) for move in position.legal_moves())
+    return max(values, key=lambda it: it[position.mover])
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_an_evaluation_to_a_depth_is_max_n(depth):
+    game = load_game(f"{THICKET},players=3")
+    player = plybreed.load_player(f"classic,depth={depth}", game).with_weights([0])
+    for position in choices(game):
+        found = player.analyse(position)
+        assert found.returns == pytest.approx(max_n_to_depth(position, depth), abs=0.01)
+        assert found.nodes < 1000
+    assert not player.analyse(game.position()).proven

@@ -3,16 +3,19 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
-from plybreed.games.random_play import random_move
+from plybreed.games.random_play import random_move, return_range
 from plybreed.games.rules import Rules
 from plybreed.native import Floats, Words, bind, kernel, mix
 
 GAMES, LONGEST = 24, 2000
 VERDICTS = 3  # a win, a draw and a loss
 POT_SPREAD = 0.25  # of its size
+
+Returns = NDArray[np.float64]
 
 
 class ScoreSurvey(NamedTuple):
@@ -56,6 +59,12 @@ def survey_scores(game: Game) -> ScoreSurvey:
     leads = abs(finals - (finals.mean(axis=1, keepdims=True) if rivals else (lowest + highest) / 2))
     reach = min(leads[leads > 0].tolist(), default=1.0)
     return ScoreSurvey(False, lowest, highest, mean, reach, None, plies)
+
+
+def scaled_returns(game: Game, returns: Returns) -> Returns:
+    """So that those of random games run from -1 to 1, whatever the game's unit."""
+    low, high = return_range(game)
+    return (2 * returns - low - high) / (high - low)
 
 
 @kernel

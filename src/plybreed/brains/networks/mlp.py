@@ -2,7 +2,7 @@
 
 Its inputs are boards, seen from the mover's side. The first marks the move: -1 where the mover's
 pieces leave, and 1 where they arrive. Then come the latest positions that it has moved from, newest
-first: 1 for its first kind of piece, 2 for its second and so on, and the negative for the enemy's.
+first: 1 for its first kind of piece, 2 for its second and so on, and the negative for all others'.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
@@ -154,7 +154,7 @@ def _remember_board(scorer: _Scorer, mover: int) -> None:
         copy_words(scorer.boards[age], scorer.boards[age - 1])
     scorer.boards[0].fill(0)
     for row in range(len(scorer.sets)):
-        side, kind = divmod(row, len(scorer.sets) // 2)
+        side, kind = divmod(row, len(scorer.sets) // len(scorer.perspectives))
         for word in range(len(scorer.sets[row])):
             squares = scorer.sets[row, word]
             while squares:
@@ -179,7 +179,7 @@ def _mark_move(scorer: _Scorer, state: Words, move: int) -> None:
     copy_words(scorer.after, state)
     scorer.rules.play(scorer.after, move)
     scorer.list_pieces(scorer.after, scorer.sets_after)
-    mover, kinds = state[MOVER], len(scorer.sets) // 2
+    mover, kinds = state[MOVER], len(scorer.sets) // len(scorer.perspectives)
     for word in range(len(scorer.sets[0])):
         before = after = 0
         for row in range(mover * kinds, (mover + 1) * kinds):

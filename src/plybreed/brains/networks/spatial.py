@@ -151,6 +151,7 @@ class SpatialBrain(ValueBrain, evolved.EvolvedNetwork):
 def _sub_board_links(game: Game) -> Mask:
     """By bias or square, and unit."""
     board, pieces = game.position().board(), game.pieces
+    game.require_duel("A spatial brain", "Use weights or mlp.")
     if len(pieces.kinds) > 2 or min(board.width, board.height) < SMALLEST_SUB_BOARD:
         raise InputError(
             f"A spatial network needs a board of 3x3 or more, and two kinds of piece at most. "

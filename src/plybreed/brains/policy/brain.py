@@ -66,7 +66,7 @@ class PolicyBrain(MoveBrain, InPlaceBrain):
         return Seat(begin, choose, chooser.policy, np.zeros(1, np.int64))
 
     def explain(self, game: Game) -> Explanation:
-        design, start = self.design, game.position()
+        design, start = self.design, game.position().rolled(0)
         moves = zip(map(start.describe, start.legal_moves()), self.policy(game)(start), strict=True)
         favourites = dict(sorted(moves, key=lambda each: -each[1])[:FAVOURITES])
         lines = [f"{move:6} {share:6.1%}" for move, share in favourites.items()]

@@ -13,6 +13,7 @@ from pydantic import Field
 from plybreed.brains import layers
 from plybreed.games import encodings
 from plybreed.games.game import Game
+from plybreed.games.hashed_encoding import hashed_encoding
 from plybreed.native import (
     Floats,
     Grid,
@@ -31,6 +32,7 @@ from plybreed.native.lanes import LANES
 from plybreed.support.errors import InputError, known_name
 from plybreed.support.settings import Settings
 
+HASHED = "hashed"
 RANDOM_BITS = 8
 INPUTS_ON, OUTPUTS_USED = range(2)  # in `counts`
 
@@ -40,7 +42,8 @@ class Design(Settings):
 
     encoding: str
     """Its inputs and outputs. `published` is NeuralChess's: four bits a square in, and a from-board
-    and a to-board out. `moves` has an input for each piece and square, and an output a move."""
+    and a to-board out. `moves` has an input for each piece and square, and an output a move.
+    Those two are for chess. `hashed` suits any game."""
     width: int = Field(default=64, ge=LANES, le=1024, multiple_of=LANES)
     """Units in each hidden layer, a multiple of 16."""
     layers: int = Field(default=1, ge=1, le=8)
@@ -53,9 +56,10 @@ class Design(Settings):
     """Whether it has eight inputs of noise."""
 
     def encoding_of(self, game: Game) -> encodings.Encoding:
-        if not game.encodings:
-            raise InputError(f"A policy network cannot play {game}. It plays chess.")
-        return game.encodings[known_name(self.encoding, game.encodings, "encoding")]
+        known = {**game.encodings, HASHED: hashed_encoding(game)}
+        if not game.encodings and self.encoding.strip().lower() != HASHED:
+            raise InputError(f"That encoding cannot play {game}. Set design.encoding={HASHED}.")
+        return known[known_name(self.encoding, known, "encoding")]
 
     def rows(self, game: Game) -> "Rows":
         encoding = self.encoding_of(game)

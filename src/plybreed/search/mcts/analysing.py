@@ -100,5 +100,5 @@ class Mcts(Driver):
             mean_returns=scores if win_rates is None else None,
             visits={name: int(turn.visits[at]) for name, at in names.items()},
             win_rates=win_rates,
-            proven=bool(proof != ONGOING) and not self._game.hides_information,
+            proven=bool(proof != ONGOING) and not (self._game.hides_information or turn.assumed[0]),
         )

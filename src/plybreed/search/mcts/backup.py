@@ -33,7 +33,7 @@ def back_up(search: Search) -> None:
         for row in range(len(values)):
             tree.totals[slot(tree, node, row)] += values[row]
         if not is_leaf and search.solver and tree.proofs[path[depth + 1]] != ONGOING:
-            prove(tree, node, path[depth + 1])
+            prove(tree, node, path[depth + 1], search.turn.assumed[0] > 0)
     if search.rave or search.mast:
         played = simulation.move_keys[: simulation.plies[0]]
         credit_moves(search.statistics, played, simulation.worths)

@@ -129,7 +129,7 @@ def _try_moves(search: Search, plies: int) -> None:
         elif is_decided(tree, child) and tree.distances[child] > plies:
             _try_move(search, child, tree.proofs[child], plies)
         if tree.proofs[child] != ONGOING and tree.proofs[root] == ONGOING:
-            prove(tree, root, child)
+            prove(tree, root, child, False)
 
 
 @kernel
@@ -154,7 +154,7 @@ def _try_move(search: Search, child: int, winner: int, plies: int) -> bool:
     set_result(tree, child, winner, plies)
     tree.visits[child] = max(tree.visits[child], 1)
     if tree.proofs[root] == ONGOING:
-        prove(tree, root, child)
+        prove(tree, root, child, False)
     if winner == tree.movers[root]:
         search.turn.promised_plies[0] = plies
         search.turn.promised_nodes[0] = LEAST_NODES + search.mates.nodes[0]

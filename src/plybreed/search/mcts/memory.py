@@ -85,6 +85,8 @@ class TreeTurn(NamedTuple):
     """A root move's distance is exact if it is no more than this, and otherwise a bound."""
     cut_short: Words
     """Whether a playout stopped at the horizon, so that the next turn's would not compare."""
+    assumed: Words
+    """Whether an evaluation at the depth limit was taken as proven, so that no proof is one."""
     promised_plies: Words
     promised_nodes: Words
     """The distance and the cost of a win that mate search found, for the next turn to follow up."""
@@ -132,7 +134,7 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, (game.players << MOVE_KEY_BITS) + 1
     scale = new_scale(game)
-    turn_sizes = *[1] * 14, state, state, HISTORY_LENGTH, moves, moves, moves
+    turn_sizes = *[1] * 15, state, state, HISTORY_LENGTH, moves, moves, moves
     turn = TreeTurn._make(
         [*map(_words, turn_sizes), np.zeros(moves), np.zeros(moves * scale.width)]
     )

@@ -16,14 +16,14 @@ ROUNDING = 1e-7  # of the odds of dice: proven values that differ by no more are
 
 
 @inline_kernel
-def prove(tree: Tree, node: int, proven: int) -> None:
+def prove(tree: Tree, node: int, proven: int, breaks_ties: bool) -> None:
     """Prove the node if that follows, now that this child is proven."""
     if tree.scale.is_plain:
         _prove_result(tree, node, proven)
     elif tree.movers[node] == CHANCE:
         _prove_mean(tree, node)
     else:
-        _prove_choice(tree, node)
+        _prove_choice(tree, node, breaks_ties)
 
 
 @inline_kernel
@@ -80,13 +80,14 @@ def _prove_result(tree: Tree, node: int, proven: int) -> None:
 
 
 @kernel
-def _prove_choice(tree: Tree, node: int) -> None:
+def _prove_choice(tree: Tree, node: int, breaks_ties: bool) -> None:
     side, best = tree.movers[node], surest(tree, node)
     if node_value(tree, best, side) < tree.scale.ceilings[side]:
         for child in children(tree, node):
             if tree.proofs[child] == ONGOING:
                 return
-            for row in range(tree.scale.width if _agree(tree, child, best, side) else 0):
+            is_tie = not breaks_ties and _agree(tree, child, best, side)
+            for row in range(tree.scale.width if is_tie else 0):
                 if not _agree(tree, child, best, row):
                     return
     tree.proofs[node], tree.distances[node] = tree.proofs[best], tree.distances[best] + 1

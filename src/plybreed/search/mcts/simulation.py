@@ -1,6 +1,15 @@
 """One simulation: descend to a leaf, grow the tree there, judge the leaf, and back that up."""
 
-from plybreed.games.rules import CHANCE, MOVER, ONGOING, REVERSIBLE, Rules, judge, position_key
+from plybreed.games.rules import (
+    CHANCE,
+    DRAW,
+    MOVER,
+    ONGOING,
+    REVERSIBLE,
+    Rules,
+    judge,
+    position_key,
+)
 from plybreed.native import Words, copy_words, inline_kernel, kernel, mix
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.backup import back_up
@@ -72,6 +81,9 @@ def finish(search: Search, move_count: int, score: int) -> None:
         judge_prediction(search, score)
     if search.predictor.has_priors and side != CHANCE and _has_room(search, move_count):
         expand(search, leaf, simulation.moves[:move_count])
+    if share == 0 and _is_last_word(search):
+        set_proof(search.tree, leaf, DRAW, values)
+        turn.assumed[0] = True
     if share > 0:
         copy_words(predicted, values)
         play_out(search, move_count)
@@ -161,6 +173,13 @@ def _can_judge(search: Search) -> bool:
         return True
     has_returns = len(search.predictor.returns) > 0 and not search.tree.scale.is_plain
     return has_returns and not search.predictor.has_priors
+
+
+@inline_kernel
+def _is_last_word(search: Search) -> bool:
+    """Whether the leaf is at the depth limit. The solver then makes the search one of max-n."""
+    solves = search.solver and not (search.tree.scale.is_plain or search.predictor.has_priors)
+    return solves and search.simulation.depth[0] >= search.turn.depth_limit[0]
 
 
 @inline_kernel

@@ -57,7 +57,7 @@ def start(search: Search, state: Words, history: Words, moves: Words, seed: int)
         age_moves(search.statistics)
     search.predictor.focus(state)
     _plant(search)
-    turn.cut_short[0] = False
+    turn.cut_short[0] = turn.assumed[0] = False
     distances.follow_up(search)
     seconds = min(SHARE_OF_CLOCK * stopwatch.budget[SOFT], stopwatch.budget[HARD])
     allow(stopwatch, seconds, seconds)
@@ -125,9 +125,10 @@ def report(search: Search) -> None:
 
 
 @shared
-def merit(search: Search, index: int) -> tuple[float, float]:
+def merit(search: Search, index: int) -> tuple[float, float, int]:
     """What the root's moves are ranked by, once they are tallied."""
-    return search.turn.votes[index], win_rate(search, index)
+    lot = 0 if search.tree.scale.is_plain else mix(search.turn.seed[0], ~index)
+    return search.turn.votes[index], win_rate(search, index), lot
 
 
 @shared
@@ -216,7 +217,7 @@ def _plant(search: Search) -> None:
     )
     share = turn.tree_limit[0] if in_doubt else turn.simulation_limit[0]
     turn.tree_end[0] = turn.simulations[0] + share
-    if not search.hides_information and not turn.cut_short[0]:
+    if not search.hides_information and not (turn.cut_short[0] or turn.assumed[0]):
         known = trees.find(tree, reuse_key(search.rules, state, turn.history))
         if known != NO_NODE and _has_moves(search, known, moves):
             trees.keep_subtree(tree, known, 0)

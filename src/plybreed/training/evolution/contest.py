@@ -1,5 +1,6 @@
 """One generation's games, and what they showed of each player."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
@@ -8,7 +9,9 @@ import numpy as np
 
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup
+from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
+from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import Limits
@@ -24,7 +27,7 @@ class Standing(NamedTuple):
     stage: int
     """The round or stage that it reached, from 1."""
     score: float
-    """Its fitness: the mean payoff, from -1 to 1, less any penalty. It ranks within a stage."""
+    """Its fitness: the mean payoff, less any penalty. It ranks within a stage."""
     cost: float
     """Its work for each move scored, scaled so that the gomoku reference costs about 100."""
 
@@ -32,6 +35,12 @@ class Standing(NamedTuple):
 def ranking(standings: Sequence[Standing]) -> list[int]:
     """The players, best first."""
     return sorted(range(len(standings)), key=lambda player: standings[player][:2], reverse=True)
+
+
+def games_in_meeting(game: Game, games: int) -> int:
+    """How many are played when a recipe asks for so many."""
+    teams = rotation_length(game.teams)
+    return games if teams == 2 else 2 * (games + -games % teams)
 
 
 class GameSettings(NamedTuple):
@@ -44,7 +53,11 @@ class GameSettings(NamedTuple):
 
 
 class Contest:
-    """Plays a pairing's games and keeps the totals. A player is an index in `brains`."""
+    """Plays a pairing's games and keeps the totals. A player is an index in `brains`.
+
+    Two teams are the two players that meet. With more, each of the two plays alone against copies
+    of the other, for whole rotations. With only one, each plays by itself.
+    """
 
     def __init__(
         self, arena: Arena, brains: Sequence[Brain], random: Random, settings: GameSettings
@@ -53,6 +66,8 @@ class Contest:
         self._totals = np.zeros((len(brains), 4))
         self._players: dict[int, Strategy] = {}
         """By the identity of the brain, which each keeps alive."""
+        self._teams = rotation_length(arena.game.teams)
+        self._deals, self._outings = list[int](), Counter[int]()
 
     def new_seed(self) -> int:
         return self.random.getrandbits(63)
@@ -61,13 +76,19 @@ class Contest:
         self, pairs: Sequence[Pair], games: int, seeds: Mapping[Pair, int] | None = None
     ) -> list[float]:
         """Play each pair among themselves. Returns the first one's score, from 0 to 1."""
-        meetings = [
-            (self.brains[a], self.brains[b], seeds[a, b] if seeds else self.new_seed())
-            for a, b in pairs
-        ]
-        totals = self._play(meetings, games)
+        if self._teams == 2:
+            meetings = [
+                (self.brains[a], self.brains[b], seeds[a, b] if seeds else self.new_seed())
+                for a, b in pairs
+            ]
+            totals = self._play(meetings, games)
+        else:
+            both_ways = [it for a, b in pairs for it in ((a, b), (b, a))]
+            meetings = [(self.brains[a], self.brains[b], self._next_deal(a)) for a, b in both_ways]
+            totals = self._play(meetings, games)[:, 0].reshape(len(pairs), 2, 4)
         np.add.at(self._totals, np.array(pairs), totals)
-        return (0.5 + (totals[:, 0, PAYOFF] - totals[:, 1, PAYOFF]) / (4 * games)).tolist()
+        lead = totals[:, 0, PAYOFF] - totals[:, 1, PAYOFF]
+        return (0.5 + lead / (4 * totals[:, 0, GAMES])).clip(0, 1).tolist()
 
     def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> None:
         """Play all these players against all the opponents, with the same openings for each."""
@@ -77,7 +98,7 @@ class Contest:
         np.add.at(self._totals, np.repeat(players, len(fixtures)), totals)
 
     def mean_results(self) -> list[float]:
-        """Each player's mean result so far, from -1 to 1."""
+        """Each player's mean payoff so far."""
         return (self._totals[:, PAYOFF] / np.maximum(self._totals[:, GAMES], 1)).tolist()
 
     def standings(self, stages: Sequence[int], scores: Sequence[float]) -> list[Standing]:
@@ -94,6 +115,13 @@ class Contest:
             stages[player] = 1 + (len(order) - 1).bit_length() - rank.bit_length()
         return self.standings(stages, scores)
 
+    def _next_deal(self, player: int) -> int:
+        """All players get the same ones in the same order, so luck hardly bears on their ranks."""
+        self._outings[player] += 1
+        if len(self._deals) < self._outings[player]:
+            self._deals.append(self.new_seed())
+        return self._deals[self._outings[player] - 1]
+
     def _player(self, brain: Brain) -> Strategy:
         if id(brain) not in self._players:
             self._players[id(brain)] = strategy_for(brain, self.arena.game, self.settings.limits)
@@ -102,6 +130,7 @@ class Contest:
     def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> np.ndarray:
         """What each meeting adds to the totals, by seat."""
         _, opening_plies, max_plies, scoring = self.settings
+        games += -games % self._teams if self._teams > 2 else 0
         matchups = [
             Matchup(
                 self._player(a), self._player(b), games, seed, opening_plies, max_plies=max_plies
@@ -109,7 +138,7 @@ class Contest:
             for a, b, seed in meetings
         ]
         results = self.arena.play(matchups)
-        payoffs = scoring.payoffs(self.arena.game, results, np.arange(len(results)) % games % 2)
+        payoffs = scoring.payoffs(self.arena.game, results, results.players.argmin(axis=1))
         totals = np.ones((len(results), 2, 4))
         totals[:, :, PAYOFF] = np.transpose(payoffs)
         totals[:, :, EFFORT] = results.work

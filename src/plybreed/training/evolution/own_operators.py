@@ -43,7 +43,7 @@ PARAMETERS = {
     "selection": ("scores", "count", "rng"),
     "variation": ("weights", "rng"),
 }
-STAGE_BONUS = 2  # the whole range of a mean payoff
+STAGE_BONUS = 2  # the whole range of a mean payoff, unless high scores widen it
 
 
 class OwnFitness(Pairing):
@@ -69,7 +69,9 @@ class OwnSelection(Selection):
     stage_bonus: float
 
     def select(self, standings: Sequence[Standing], random: Random) -> MatingPool:
-        scores = np.array([it.score + self.stage_bonus * (it.stage - 1) for it in standings])
+        scores = np.array([it.score for it in standings])
+        bonus = self.stage_bonus * max(1, np.ptp(scores) / STAGE_BONUS)
+        scores += [bonus * (it.stage - 1) for it in standings]
         count, rng = len(scores), generator(random)
         expected = f"selection must return the index of each child's parent, from 0 to {count - 1}"
 

@@ -53,7 +53,7 @@ class EvolutionRecipe(Recipe):
     population: int = Field(default=128, ge=2, le=10_000)
     """Players in each generation, or with islands, on each island."""
     max_plies: int | None = Field(default=None, ge=1, le=1_000_000)
-    """A training game of this length is a draw."""
+    """A training game of this length is a draw, or has its scores so far."""
     hall_of_fame: Literal["best", "survivors"] = "best"
     """Who enters it: each generation's `best`, or with `survivors` also whoever survives twice."""
     genome: SerializeAsAny[Genome] | None = Field(default=None, validate_default=True)

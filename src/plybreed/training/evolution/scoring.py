@@ -8,6 +8,7 @@ from pydantic import Field
 
 from plybreed.arena.play.results import Results
 from plybreed.games.game import Game
+from plybreed.games.score_survey import scaled_returns
 from plybreed.native import Floats, Words
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings, operators
@@ -21,14 +22,17 @@ class Scoring(Settings):
 
     @abstractmethod
     def payoffs(self, game: Game, results: Results, sides_of_a: Words) -> tuple[Floats, Floats]:
-        """Of each game, to A and to B, on a scale from -1 to 1."""
+        """Of each game, to A and to B, on a scale from -1 to 1, which high scores may exceed.
+
+        `sides_of_a` has A's first side in each. B's payoff counts only where there are two teams.
+        """
 
     def check(self, game: Game) -> None:
         """Raise InputError if these settings cannot score `game`."""
 
 
 class ByResult(Scoring):
-    """A fixed payoff for each result."""
+    """A fixed payoff for each result. In a game with scores, the payoff is the score."""
 
     kind: Literal["result"] = "result"
     win: Payoff = 1.0
@@ -39,12 +43,17 @@ class ByResult(Scoring):
     """The payoff for a loss."""
 
     def payoffs(self, game: Game, results: Results, sides_of_a: Words) -> tuple[Floats, Floats]:
+        if game.has_scores:
+            payoffs = scaled_returns(game, results.returns_by_player)
+            return payoffs[:, 0], payoffs[:, -1]
         by_points = np.array([-1, 2 * (self.draw - self.loss) / (self.win - self.loss) - 1, 1])
         return by_points[results.points], by_points[2 - results.points]
 
     def check(self, game: Game) -> None:
         if not self.loss <= self.draw <= self.win or self.loss == self.win:
             raise InputError("scoring needs loss below win, and draw between them.")
+        if game.has_scores and self != ByResult():
+            raise InputError(f"{game} pays its scores, so scoring takes no win, draw or loss.")
 
 
 class ByMargin(Scoring):
@@ -69,6 +78,10 @@ class ByMargin(Scoring):
         return payoff, -payoff
 
     def check(self, game: Game) -> None:
+        instead = 'Use scoring.kind = "result".'
+        game.require_duel("Scoring by margin", instead)
+        if game.has_scores:
+            raise InputError(f"The scores of {game} are its margin. {instead}")
         if len(self.pieces) != len(game.pieces.kinds):
             raise InputError(
                 f"scoring.pieces needs a number for each of: {', '.join(game.pieces.kinds)}."

@@ -13,6 +13,7 @@ from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.storage import BRAINS
 from plybreed.training.deadlines import ENDING_SHARE, Deadline
+from plybreed.training.evolution.contest import games_in_meeting
 from plybreed.training.evolution.genomes import WeightsGenome
 from plybreed.training.evolution.individuals import HallEntry
 from plybreed.training.evolution.loop import Population, evolve, initial_population
@@ -69,7 +70,10 @@ class Evolution(Trainer[OwnRecipe]):
     def ending_seconds(self, arena: Arena, whole: float) -> float:
         playoff = self.recipe.playoff
         meetings = math.comb(min(playoff.entrants, len(self.population.hall)), 2)
-        return min(meetings * playoff.games * arena.seconds_per_game, ENDING_SHARE * whole)
+        return min(
+            meetings * games_in_meeting(self.game, playoff.games) * arena.seconds_per_game,
+            ENDING_SHARE * whole,
+        )
 
     def champion(self, arena: Arena, deadline: Deadline) -> Champion:
         """The winner of a round robin in the hall of fame. A tie goes to the later generation.
@@ -81,8 +85,9 @@ class Evolution(Trainer[OwnRecipe]):
         contest = self.recipe.contest(arena, [it.individual.brain for it in entrants], random)
         seeds = {pair: contest.new_seed() for pair in combinations(range(len(entrants)), 2)}
         games, joined, deadline = self.recipe.playoff.games, 1, deadline.part(PLAY_OFF_SHARE)
-        arena.progress.begin("The play-off", len(seeds) * games)
-        while joined < len(entrants) and deadline.allows(arena, joined * games):
+        each = games_in_meeting(self.game, games)
+        arena.progress.begin("The play-off", len(seeds) * each)
+        while joined < len(entrants) and deadline.allows(arena, joined * each):
             contest.play_pairs([(earlier, joined) for earlier in range(joined)], games, seeds)
             joined += 1
         results = contest.mean_results()[:joined]

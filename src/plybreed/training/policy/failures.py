@@ -37,7 +37,7 @@ def measure_failures(brain: PolicyBrain, arena: Arena, seed: int) -> dict[str, f
 
 def ended_by_repetition(game: Game, result: GameResult, max_plies: int) -> bool:
     """It did if it was drawn early, and its last position is no end without its past."""
-    if result.points != 1 or result.plies == max_plies:
+    if not game.rules.repeats or result.points != 1 or result.plies == max_plies:
         return False
     return Position(game, result.last_state.copy()).outcome is None
 

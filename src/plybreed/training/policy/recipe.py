@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from plybreed.arena.play.hosting import Conditions
-from plybreed.brains.brain import ValueBrain
+from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.policy.learning import Hyperparameters
 from plybreed.brains.policy.network import Design
 from plybreed.games.game import Game
@@ -30,17 +30,17 @@ class Starts(Settings):
 
 class Rewards(Settings):
     win: float = Field(default=1.0, ge=-100, le=100)
-    """The reward for a win."""
+    """The reward for a win. In a game with scores, that for the best score of random games."""
     draw: float = Field(default=0.0, ge=-100, le=100)
     """The reward for a draw."""
     loss: float = Field(default=-1.0, ge=-100, le=100)
-    """The reward for a loss."""
+    """The reward for a loss, or for the worst such score."""
     repetition: float = Field(default=0.0, ge=-100, le=100)
     """What is added to the reward for a draw, if it was by repetition."""
     discount: float = Field(default=0.95, ge=0, le=1)
     """The discount factor of those rewards, for each ply before the end."""
     capture: float = Field(default=0.0, ge=-100, le=100)
-    """A shaping reward for each capture, and a like penalty for the other side."""
+    """A shaping reward for each capture, and a like penalty for the other sides."""
     capture_discount: float = Field(default=0.5, ge=0, le=1)
     """The discount factor of that reward, for each ply before the capture."""
     capture_generations: int | None = Field(default=None, ge=0)
@@ -61,9 +61,9 @@ class Teacher(Settings):
     weight: float = Field(default=0.0, ge=0, le=100)
     """The weight of the imitation loss, beside a return of 1. With 0 there is no teacher."""
 
-    def brain(self, game: Game) -> ValueBrain:
-        if not isinstance(brain := built_in_brain(self.player, game), ValueBrain):
-            raise InputError(f"teacher.player must search, as classic does, not be {self.player}.")
+    def brain(self, game: Game) -> Brain:
+        if not (brain := built_in_brain(self.player, game)).offers & (Offer.VALUE | Offer.PLAYOUTS):
+            raise InputError(f"teacher.player must search, as mcts does, not be {self.player}.")
         return brain
 
 
@@ -85,7 +85,7 @@ class PolicyRecipe(GradientRecipe):
     brain: Literal["policy"]
     """This trainer trains a `policy` brain."""
     max_plies: int = Field(default=200, ge=2, le=10_000)
-    """A training game of this length is a draw."""
+    """A training game of this length is a draw, or has its scores so far."""
     league: int = Field(default=1, ge=1, le=16)
     """Networks that play each other, each learning from its own moves."""
     design: Design
@@ -107,6 +107,8 @@ class PolicyRecipe(GradientRecipe):
         super().check_game(game)
         self.design.encoding_of(game)
         self.teacher.brain(game)
+        if self.starts.mates and not game.is_plain_duel:
+            raise InputError(f"Mates need a duel without scores. For {game}, set starts.mates=0.")
         if self.starts.random + self.starts.mates > 1:
             raise InputError("starts.random and starts.mates are shares, and add up to 1 at most.")
         if self.games * self.max_plies > MAX_GENERATION_PLIES:

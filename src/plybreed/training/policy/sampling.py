@@ -8,7 +8,7 @@ from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.native import Ints, Words, bind_all, kernel, mix
-from plybreed.players.searching import AlphaBetaSearch
+from plybreed.players.searching import LimitedSearch
 from plybreed.players.strategy import MoveScoring
 from plybreed.support.cancellation import Cancellation
 
@@ -18,7 +18,7 @@ class SamplingPolicy(MoveScoring):
 
     brain: PolicyBrain
 
-    def __init__(self, brain: PolicyBrain, teacher: AlphaBetaSearch | None) -> None:
+    def __init__(self, brain: PolicyBrain, teacher: LimitedSearch | None) -> None:
         super().__init__(brain)
         self.teacher = teacher
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.game import Game
-from plybreed.games.rules import MOVER, REVERSIBLE, Rules
+from plybreed.games.random_play import random_move
+from plybreed.games.rules import CHANCE, MOVER, REVERSIBLE, Rules
 from plybreed.native import (
     WordGrid,
     Words,
@@ -16,9 +17,11 @@ from plybreed.native import (
     mix,
     random_below,
 )
+from plybreed.support.errors import InputError
 
 USUAL, ANY, MATE_IN_ONE, TWO_MATES_IN_ONE, MATE_IN_TWO = range(5)
 LONGEST_WALK = 200  # plies
+MOST_WALKS = 100_000  # for one start
 DEEPEST = 3  # plies: of a mate in two
 
 
@@ -27,6 +30,7 @@ class _RandomWalk(NamedTuple):
     states: WordGrid
     """By ply from the position in hand, as are the moves."""
     moves: WordGrid
+    weights: Words
 
 
 def find_starts(game: Game, kinds: Words, seed: int) -> WordGrid:
@@ -34,21 +38,26 @@ def find_starts(game: Game, kinds: Words, seed: int) -> WordGrid:
     walk = _RandomWalk(
         game.rules,
         *(np.zeros((DEEPEST + 1, it), np.int64) for it in (game.state_size, game.max_moves)),
+        np.zeros(game.max_moves, np.int64),
     )
     found = np.zeros((len(kinds), game.state_size), np.int64)
-    bind(_find_all, walk)(kinds, seed, found)
+    if not bind(_find_all, walk)(kinds, seed, found):
+        raise InputError(f"Random play finds no such start in {game}. Set starts.mates=0.")
     if game.rules.repeats:
         found[:, REVERSIBLE] = 0
     return found
 
 
 @kernel
-def _find_all(walk: _RandomWalk, kinds: Words, seed: int, found: WordGrid) -> None:
+def _find_all(walk: _RandomWalk, kinds: Words, seed: int, found: WordGrid) -> bool:
     for index in range(len(kinds)):
-        seed = mix(seed, index)
+        seed, walks = mix(seed, index), 0
         while not _walk(walk, kinds[index], seed):
-            seed = mix(seed, -1)
+            seed, walks = mix(seed, -1), walks + 1
+            if walks == MOST_WALKS:
+                return False
         copy_words(found[index], walk.states[0])
+    return True
 
 
 @inline_kernel
@@ -60,9 +69,12 @@ def _walk(walk: _RandomWalk, kind: int, seed: int) -> bool:
         count = walk.rules.legal_moves(state, moves)
         if count == 0 or walk.rules.is_drawn(state):
             return False
-        if kind == USUAL or (ply >= least and _is_of_kind(walk, kind, count)):
+        if kind == USUAL or (
+            ply >= least and state[MOVER] != CHANCE and _is_of_kind(walk, kind, count)
+        ):
             return True
-        walk.rules.play(state, moves[random_below(mix(seed, ply), count)])
+        move = random_move(walk.rules, state, moves[:count], walk.weights, mix(seed, ply))
+        walk.rules.play(state, move)
     return False
 
 

@@ -6,7 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -16,10 +16,13 @@ from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import GameResult, Results
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.learning import NOTHING, Turns, learn
+from plybreed.brains.policy.network import HASHED
 from plybreed.games.game import Game
-from plybreed.games.rules import MOVER
+from plybreed.games.rules import CHANCE, MOVER
+from plybreed.games.score_survey import scaled_returns
 from plybreed.native import WordGrid, Words, derive_seed
-from plybreed.players.searching import AlphaBetaSearch
+from plybreed.players.searchers import strategy_for
+from plybreed.players.searching import LimitedSearch
 from plybreed.search.limits import Limits
 from plybreed.support.cancellation import Cancellation
 from plybreed.training.folder import RunFolder
@@ -41,7 +44,7 @@ SCORE_DECAY = 0.9  # of a network's recent score, from one generation to the nex
 class League(GradientTrainer[PolicyRecipe]):
     networks: tuple[PolicyBrain, ...]
     recent_scores: tuple[float, ...]
-    """Each one's wins less its losses, in an exponential moving sum."""
+    """Each one's returns beyond an even game's, in an exponential moving sum."""
 
     @classmethod
     def start(cls, recipe: PolicyRecipe, game: Game) -> Self:
@@ -66,7 +69,7 @@ class League(GradientTrainer[PolicyRecipe]):
     def warm_up(self) -> None:
         self._players()[0].seat(self.game, 0, Cancellation())
         self._learn(gather_turns(self.game, [], self.recipe.rewards), np.zeros(0, np.int64), 0)
-        for kind in (starts.MATE_IN_ONE, starts.TWO_MATES_IN_ONE):
+        for kind in (starts.MATE_IN_ONE, starts.TWO_MATES_IN_ONE) * self._measures_failures:
             puzzles(self.game, kind)
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
@@ -76,36 +79,44 @@ class League(GradientTrainer[PolicyRecipe]):
         episodes = list(map(self._episode, matchups, results))
         turns = gather_turns(self.game, episodes, self.recipe.rewards.in_generation(number))
         games = np.repeat(np.arange(len(pairs)), results.plies)
-        owners = pairs[games, turns.states[:, MOVER]]
+        movers = turns.states[:, MOVER]
+        owners = np.where(
+            movers == CHANCE, NOTHING, pairs[games, results.players[games, movers.clip(0)]]
+        )
         with ThreadPoolExecutor(arena.workers) as pool:
             learned = pool.map(partial(self._learn, turns, owners), range(self.recipe.league))
             networks, entropies = zip(*learned, strict=True)
         if any(network.has_diverged() for network in networks):
             raise self._diverged("its weights are no longer small numbers")
         after = self._advanced(networks=networks, recent_scores=self._scores_after(pairs, results))
-        return after, {
-            "entropy": round(float(np.mean(entropies)), 4),
-            **describe_games(results),
-            **measure_failures(after.best, arena, self._seed("failures")),
-        }
+        record = {"entropy": round(float(np.mean(entropies)), 4), **describe_games(results)}
+        if self._measures_failures:
+            record |= measure_failures(after.best, arena, self._seed("failures"))
+        return after, record
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         networks = [network.fields() for network in self.networks]
         return {"generations": self.played, "networks": networks, "form": self.recent_scores}
+
+    @property
+    def _measures_failures(self) -> bool:
+        """They are those of chess, whose encodings are its own."""
+        return self.recipe.design.encoding.strip().lower() != HASHED
 
     def _seed(self, *purpose: str | int) -> int:
         """For the next generation."""
         return derive_seed(self.recipe.seed, self.played + 1, *purpose)
 
     def _pairs(self) -> WordGrid:
-        """By game and side: the network's number. Each pairing's games lie together."""
+        """By game, for A and B: the network's number. Each pairing's games lie together."""
         pairings = np.array(list(permutations(range(self.recipe.league), 2)) or [(0, 0)])
         games = self.recipe.games
         return pairings[np.sort((self.played * games + np.arange(games)) % len(pairings))]
 
     def _players(self) -> list[SamplingPolicy]:
         wanted = self.recipe.teacher
-        teacher = AlphaBetaSearch(wanted.brain(self.game), Limits(nodes=wanted.nodes))
+        search = strategy_for(wanted.brain(self.game), self.game, Limits(nodes=wanted.nodes))
+        teacher = cast(LimitedSearch, search)
         return [SamplingPolicy(it, teacher if wanted.weight else None) for it in self.networks]
 
     def _matchups(self, pairs: WordGrid) -> Iterator[Matchup]:
@@ -140,14 +151,19 @@ class League(GradientTrainer[PolicyRecipe]):
             moves=result.moves,
             teacher_moves=result.teacher_moves.clip(NOTHING),
             seeds=loop.move_seeds(matchup.seed, result.plies),
-            winner={2: 0, 0: 1}.get(result.points),
+            winner=int(result.returns.argmax()) if result.returns.max() > 0 else None,
             repeated=ended_by_repetition(self.game, result, matchup.max_plies),
             opening_plies=matchup.opening_plies,
         )
 
     def _scores_after(self, pairs: WordGrid, results: Results) -> tuple[float, ...]:
-        margins = np.outer(results.points - 1, [1, -1])
-        gains = np.bincount(pairs.ravel(), margins.ravel(), self.recipe.league)
+        margins = results.returns_by_player
+        if not self.game.is_plain_duel:
+            margins = scaled_returns(self.game, margins)
+            margins -= margins.mean(axis=0)
+        gains = np.bincount(
+            pairs[:, : margins.shape[1]].ravel(), margins.ravel(), self.recipe.league
+        )
         return tuple((SCORE_DECAY * np.array(self.recent_scores) + gains).tolist())
 
     def _learn(self, turns: Turns, owners: Words, number: int) -> tuple[PolicyBrain, float]:
