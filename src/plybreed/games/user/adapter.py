@@ -65,6 +65,11 @@ def as_state(state: Words, side: int) -> State:
     return State(view(state, CELLS, (WIDTH, HEIGHT)), side, view(state, EXTRA, (CELLS - EXTRA,)))
 
 
+def uncounted(array: Any) -> Any:
+    """The same array, to which compiled code counts no references as it passes it on."""
+    return view(array, 0, (len(array),))
+
+
 def as_whole(state: Words) -> State:
     """For what asks about the game, and not about one of the sides that are choosing at once."""
     return as_state(state, EVERYONE if is_at_once(state) else int(state[MOVER]))
@@ -198,6 +203,7 @@ def is_whole(number: Any) -> bool:
 
 
 def legal_moves(unused: Nothing, state: Words, moves: Words) -> int:
+    state, moves = uncounted(state), uncounted(moves)
     if HAS_CHANCE:  # noqa: SIM102 - the compiler drops what a constant alone rules out
         if state[MOVER] == CHANCE:
             return chances(unused, state, moves, moves)
@@ -224,6 +230,7 @@ def list_moves(seen: State, moves: Words) -> int:
 
 def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
     """A move is written after its weight, so `moves` may stand for `weights` too."""
+    state, moves = uncounted(state), uncounted(moves)
     seen, count, total = as_state(state, int(state[MOVER])), 0, 0
     if is_over(state):
         return 0
@@ -257,6 +264,7 @@ def add_move(moves: Words, count: int, move: Any) -> None:
 
 
 def play(unused: Nothing, state: Words, move: int) -> None:
+    state = uncounted(state)
     if IS_SIMULTANEOUS:  # noqa: SIM102
         if is_at_once(state):
             choose(state, move)
@@ -307,7 +315,8 @@ def result(unused: Nothing, state: Words) -> int:
 
 
 def scores(unused: Nothing, state: Words, points: Floats) -> None:
-    given = user.scores(as_whole(state if HAS_SCORES else state.copy()))  # a hint changes nothing
+    may_be_its_own = PLAYERS == 2 and not HAS_SCORES  # and then might change the state
+    given = user.scores(as_whole(state.copy() if may_be_its_own else uncounted(state)))
     if IS_SOLO:  # whose score need not be in a tuple
         try:
             points[:1] = given
@@ -367,6 +376,7 @@ def list_pieces(unused: Nothing, state: Words, sets: WordGrid) -> None:
 
 
 def count_features(unused: Nothing, state: Words, counts: Floats) -> None:
+    state, counts = uncounted(state), uncounted(counts)
     counts[:] = 0
     for side in range(PLAYERS):
         add_features(state, side, LEADS[viewer(state), side], counts)
