@@ -9,7 +9,15 @@ from itertools import groupby
 from typing import Self
 
 from plybreed.arena.play.batches import Matchup, Played, without_first
-from plybreed.arena.play.executors import CallingThread, Executor, Job, Result, Task, Threads
+from plybreed.arena.play.executors import (
+    CallingThread,
+    Executor,
+    Job,
+    Result,
+    Task,
+    Threads,
+    count_workers,
+)
 from plybreed.arena.play.hosting import Conditions
 from plybreed.arena.play.progress import Progress
 from plybreed.arena.play.results import Results
@@ -111,8 +119,12 @@ def open_arena(
     cancellation: Cancellation | None = None,
     scheduler: str | None = None,
 ) -> Arena:
-    """On threads, or on a Dask cluster. Once cancelled, it raises CancelledError."""
+    """On threads, processes or a Dask cluster. Once cancelled, it raises CancelledError."""
     cancellation = Cancellation(cancellation)  # which closing the arena cancels
+    if scheduler is None and game.is_interpreted and count_workers(workers) > 1:
+        from plybreed.arena.play.processes import Processes
+
+        return Arena(Processes(game, cancellation, conditions, workers))
     if scheduler is None:
         return Arena(Threads(game, cancellation, conditions, workers))
     if not find_spec("distributed"):
