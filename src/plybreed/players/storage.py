@@ -35,6 +35,7 @@ OWN_BRAINS = {
     "mlp": "plybreed.brains.networks.mlp:MlpBrain",
     "spatial": "plybreed.brains.networks.spatial:SpatialBrain",
     "learned": "plybreed.brains.learned.brain:LearnedBrain",
+    "td": "plybreed.brains.learned.td.brain:TdBrain",
     "policy": "plybreed.brains.policy.brain:PolicyBrain",
     "playouts": "plybreed.brains.predictors:PlayoutBrain",
     "resnet": "plybreed.brains.resnet.brain:ResNetBrain",

@@ -18,6 +18,8 @@ from plybreed.training.policy.recipe import PolicyRecipe
 from plybreed.training.policy.trainer import League
 from plybreed.training.recipe import Recipe
 from plybreed.training.self_play.recipe import SelfPlayRecipe
+from plybreed.training.self_play.td.recipe import TdRecipe
+from plybreed.training.self_play.td.trainer import Td
 from plybreed.training.self_play.trainer import SelfPlay
 from plybreed.training.supervised.trainer import Supervised, SupervisedRecipe
 from plybreed.training.trainer import Trainer
@@ -33,6 +35,7 @@ OWN_TRAINERS = {
     "evolution": Method(EvolutionRecipe, Evolution, "population"),
     "islands": Method(IslandRecipe, Archipelago, "archipelago"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
+    "td": Method(TdRecipe, Td, "learner"),
     "supervised": Method(SupervisedRecipe, Supervised, "fitter"),
     "policy": Method(PolicyRecipe, League, "league"),
     "alphazero": Method(AlphaZeroRecipe, AlphaZero, "learner"),
@@ -55,7 +58,7 @@ def setting_owner(key: str, table: Mapping[str, Any]) -> type[Settings] | None:
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
     name = TRAINERS.name(str(table.get("trainer")))
-    if "data" in table and name in ("evolution", "islands", "policy", "alphazero"):
+    if "data" in table and name in ("evolution", "islands", "policy", "alphazero", "td"):
         raise InputError(
             f"Only a learned brain is fitted to data, and this recipe trains by {name}. "
             "Use a game's own recipe, such as chess, or any-game."
