@@ -70,7 +70,9 @@ class Valuer(NamedTuple):
     work: Words
 
 
-def new_valuer(game: Game, reader: Reader, parts: tuple[Network, NTuples], bounds: Singles, width: int) -> Valuer:
+def new_valuer(
+    game: Game, reader: Reader, parts: tuple[Network, NTuples], bounds: Singles, width: int
+) -> Valuer:
     sides, units = game.players, len(parts[0].activations)
     return Valuer(
         game.rules,
@@ -239,7 +241,11 @@ def _add_points_to_come(valuer: Valuer, viewer: int) -> None:
         ntuples.find_entries(valuer.ntuples, valuer.numbers)
         ntuples.add_values(valuer.ntuples, viewer, returns)
     if len(valuer.network.activations):
-        own, sums, seen = valuer.network, valuer.sums[unsigned(viewer)], valuer.seen[unsigned(viewer)]
+        own, sums, seen = (
+            valuer.network,
+            valuer.sums[unsigned(viewer)],
+            valuer.seen[unsigned(viewer)],
+        )
         if not valuer.is_summed[viewer]:
             valuer.is_summed[viewer] = 1
             copy_words(sums, own.inputs[len(own.ramps) + viewer])
@@ -247,7 +253,9 @@ def _add_points_to_come(valuer: Valuer, viewer: int) -> None:
         network.update(own, sums, seen, valuer.numbers)
         network.add_outputs(own, sums, viewer, returns)
     for side in range(len(returns)):
-        returns[side] = _kept_within(returns[side], float(valuer.bounds[0]), float(valuer.bounds[1]))
+        returns[side] = _kept_within(
+            returns[side], float(valuer.bounds[0]), float(valuer.bounds[1])
+        )
 
 
 @inline_kernel

@@ -1,4 +1,4 @@
-"""The brain that TD learning trains: n-tuples, a network, or their sum, with a value for each side."""
+"""The brain that TD learning trains: n-tuples, a network or their sum, valuing each side."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self

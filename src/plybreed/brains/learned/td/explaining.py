@@ -26,9 +26,10 @@ def explain(brain: TdBrain, game: Game) -> Explanation:
         )
         sketches.append(_sketch([ntuples[it, 1:] for it in firsts[:SKETCHED]], game))
     if brain.hidden_units:
+        numbers, inputs = len(brain.calibration.usual), len(brain.calibration.ramps)
         lines.append(
-            f"A network of {brain.hidden_units} hidden units reads {len(brain.calibration.usual):,} "
-            f"numbers, as {len(brain.calibration.ramps):,} inputs."
+            f"A network of {brain.hidden_units} hidden units reads {numbers:,} numbers, as "
+            f"{inputs:,} inputs."
         )
     expected = dict(zip(game.side_names, _at_the_start(brain, game).tolist(), strict=False))
     each = ", ".join(f"{it:z,.2f} for {name}" for name, it in expected.items())

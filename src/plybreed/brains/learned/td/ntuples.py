@@ -65,7 +65,7 @@ def table_size(ntuples: WordGrid, edges: Words, sides: int) -> int:
 
 
 def choose(width: int, height: int, symmetries: Sequence[Words], base: int, sides: int) -> WordGrid:
-    """The longest n-tuples that cover the board within MOST_WEIGHTS, as `new_ntuples` takes them."""
+    """The longest that cover the board within MOST_WEIGHTS, as `new_ntuples` takes them."""
     for length in range(min(LONGEST, width * height), 0, -1):
         if base**length * sides**2 <= MOST_WEIGHTS or length == 1:
             ntuples = _cover(width, height, symmetries, length)
@@ -112,7 +112,9 @@ def _placements(width: int, height: int, length: int) -> Iterator[tuple[int, ...
 def find_entries(ntuples: NTuples, numbers: Words) -> None:
     cells, top = ntuples.cells, len(ntuples.digits) - 1
     for cell in range(len(cells)):
-        cells[cell] = ntuples.digits[unsigned(min(max(numbers[BOARD + cell] - ntuples.least, 0), top))]
+        cells[cell] = ntuples.digits[
+            unsigned(min(max(numbers[BOARD + cell] - ntuples.least, 0), top))
+        ]
     for at in range(0, len(ntuples.entries), LANES):
         entries = load_lanes(ntuples.starts, at)
         for cell in range(len(cells)):

@@ -60,7 +60,7 @@ class Layout(NamedTuple):
             words,
             len(names.features) if names and is_named and measured else 0,
             1 if game.hides_information else game.players,
-            0 if cells or not measured else array_size(game),
+            0 if cells or not measured else game.array_size,
             min(game.players, 2),
             1 + game.hides_information,
         )
@@ -77,10 +77,6 @@ class Layout(NamedTuple):
     @property
     def width(self) -> int:
         return self.choices + self.word_copies * len(self.words) + self.measures
-
-
-def array_size(game: Game) -> int:
-    return getattr(game, "array_size", 0)
 
 
 def piece_codes(game: Game) -> int:

@@ -73,7 +73,10 @@ class Td(GradientTrainer[TdRecipe]):
 
     @classmethod
     def resume(cls, recipe: TdRecipe, game: Game, data: dict[str, Any], folder: RunFolder) -> Self:
-        brain, experience = TdBrain.from_fields(data["brain"], game), Experience(*data["experience"])
+        brain, experience = (
+            TdBrain.from_fields(data["brain"], game),
+            Experience(*data["experience"]),
+        )
         window = replay.read_window(folder, data["window"], Shard)
         return cls(recipe, game, data["generations"], brain, experience, window)
 
