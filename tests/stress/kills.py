@@ -38,7 +38,7 @@ def train(kind: str, seed: int, out: Path) -> object:
 def tournament(system: str, seed: int, out: Path) -> object:
     game = plybreed.load_game("checkers")
     players = [plybreed.load_player(f"classic,depth={depth}", game) for depth in (1, 2, 3, 4)]
-    plan = plan_tournament(system, len(players), 6, None)
+    plan = plan_tournament(players[0].game, system, len(players), 6, None)
     return asdict(play_tournament(Event(game, seed), players, plan, out=out))["standings"]
 
 

@@ -66,10 +66,10 @@ def tournament(
     progress: Callable[[int], None] | None = None,
     scheduler: str | None = None,
 ) -> TournamentResult:
-    """Rate several players on one scale, with `games` in each meeting of two.
+    """Rate several players on one scale, with `games` at each table.
 
     `system` is "round-robin", "swiss", "knockout" or "gauntlet". `anchor=("random", 0)` fixes one
-    player's rating. A text that names a folder enters all its players. The rest is as in `match`.
+    player's Elo. A text that names a folder enters all its players. The rest is as in `match`.
     """
     load, entrants = player_loader(game := load_game(game)), list[Player]()
     for given in listed(players, "players must be a list"):
@@ -77,7 +77,10 @@ def tournament(
         entrants += (
             load_entrants(list_entrants([given], game), game, {}) if texts else [load(given)]
         )
-    plan, saver = plan_tournament(str(system), len(entrants), games, rounds), _saver(save, game)
+    plan, saver = (
+        plan_tournament(game, str(system), len(entrants), games, rounds),
+        _saver(save, game),
+    )
     with counting_games(plan.total_games, progress) as advance:
         event = Event(
             game, seed, workers, openings, save=saver, progress=advance, scheduler=scheduler

@@ -25,7 +25,7 @@ from plybreed.support.errors import InputError, quote
 from plybreed.support.writing import check_new_file
 
 if TYPE_CHECKING:
-    from plybreed.arena.events.standings import TournamentResult
+    from plybreed.arena.events.standings import Standing, TournamentResult
 
 MAX_ANCHOR = 100_000
 WIDEST_CROSS_TABLE = 20
@@ -46,7 +46,7 @@ def tournament(
             help="In a gauntlet, the first meets the rest.",
         ),
     ] = "round-robin",
-    games: Annotated[int, Option(metavar="N", help="In each meeting of two players.")] = 100,
+    games: Annotated[int, Option(metavar="N", help="At each table.")] = 100,
     rounds: Annotated[
         int | None, Option(metavar="N", help="Of a Swiss.  [default: 2 more than a knockout's]")
     ] = None,
@@ -83,12 +83,12 @@ def tournament(
 
     rules, fixed = load_game(game), None if anchor is None else _read_anchor(anchor)
     adjudication, listed = Adjudication(resign, draw, max_plies), list_entrants(players, rules)
-    plan_tournament(system, len(listed), games, rounds)  # a mistake shows before any file loads
+    plan_tournament(rules, system, len(listed), games, rounds)  # so a mistake shows at once
     if csv:
         check_new_file(csv, force)
     with saving_games(save, rules, force) as saver:
         entrants = load_entrants(listed, rules, shared.defaults(clock))
-        plan = plan_tournament(system, len(entrants), games, rounds)
+        plan = plan_tournament(rules, system, len(entrants), games, rounds)
         try:
             with games_progress(plan.total_games) as advance:
                 event = Event(rules, seed, workers, openings, adjudication, saver, advance)
@@ -114,9 +114,11 @@ def _describe(
     resumed = f", {result.resumed_from:,} of them played before" if result.resumed_from else ""
     heading = f"{system.capitalize()} at {game}: {result.games:,} games{resumed}"
     scale = f"{anchor[0]} is {anchor[1]:g}" if anchor else "their mean is 0"
-    blocks = [f"{heading}. Ratings: {scale}.", _standings(result, system)]
+    has_elo = result.standings[0].elo is not None
+    basis = f"Ratings: {scale}" if has_elo else "Returns are for one side in one game"
+    blocks = [f"{heading}. {basis}.", _standings(result, system)]
     if len(result.standings) <= WIDEST_CROSS_TABLE:
-        blocks.append(_cross_table(result))
+        blocks.append(_cross_table(result, "Score against" if has_elo else "Deals ahead of"))
     if reasons := [
         f"  {it.name}: {it.forfeit_reason}" for it in result.standings if it.forfeit_reason
     ]:
@@ -125,35 +127,39 @@ def _describe(
 
 
 def _standings(result: TournamentResult, system: str) -> str:
-    rank_by = {"swiss": "Points", "knockout": "Round"}.get(system, "")
+    from plybreed.arena.ratings.returns import return_columns
+
+    standings, rank_by = result.standings, {"swiss": "Points", "knockout": "Round"}.get(system, "")
+    headings, cells = list[str](), [list[str]() for _ in standings]
+    if standings[0].mean is not None:
+        headings, cells = return_columns([it.as_return() for it in standings])
+    if standings[0].elo is not None:
+        headings = ["Elo", "95% interval", "Score", "Won", "Drawn", "Lost", *headings[:2]]
+        cells = [[*_rating(it), *own[:2]] for it, own in zip(standings, cells, strict=True)]
     rows = [
-        ["", "Player", "Elo", "95% interval", "Score", "Won", "Drawn", "Lost", "Forfeits", rank_by]
+        [str(place), it.name, *own, f"{it.forfeits:,}", f"{it.points:.3g}" if rank_by else ""]
+        for place, (it, own) in enumerate(zip(standings, cells, strict=True), 1)
     ]
-    for place, it in enumerate(result.standings, 1):
-        fixed = it.elo_low is not None and it.elo_low == it.elo_high
-        rows.append(
-            [
-                str(place),
-                it.name,
-                f"{round(it.elo):d}",
-                "the anchor"
-                if fixed
-                else shared.describe_interval(it.elo_low, it.elo_high, "z.0f"),
-                f"{it.score:.1%}",
-                *(f"{count:,}" for count in (it.wins, it.draws, it.losses, it.forfeits)),
-                f"{it.points:.3g}" if rank_by else "",
-            ]
-        )
-    return columns(rows, left={1})
+    return columns([["", "Player", *headings, "Forfeits", rank_by], *rows], left={1})
 
 
-def _cross_table(result: TournamentResult) -> str:
+def _rating(it: Standing) -> list[str]:
+    is_fixed = it.elo_low is not None and it.elo_low == it.elo_high
+    return [
+        f"{it.elo:z.0f}",
+        "the anchor" if is_fixed else shared.describe_interval(it.elo_low, it.elo_high, "z.0f"),
+        f"{it.score:.1%}",
+        *(f"{count:,}" for count in (it.wins, it.draws, it.losses)),
+    ]
+
+
+def _cross_table(result: TournamentResult, heading: str) -> str:
     places = [str(place + 1) for place in range(len(result.standings))]
     rows = [
         [place, it.name, *("-" if score is None else f"{score:.0%}" for score in scores)]
         for place, it, scores in zip(places, result.standings, result.cross_table, strict=True)
     ]
-    return columns([["", "Score against", *places], *rows], left={1})
+    return columns([["", heading, *places], *rows], left={1})
 
 
 def _read_anchor(text: str) -> tuple[str, float]:

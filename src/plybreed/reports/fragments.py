@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from plybreed.arena.events.standings import TournamentResult
+from plybreed.arena.ratings.returns import return_columns
 from plybreed.reports.charts import as_text, bar_chart
 from plybreed.reports.histories import read_groups
 from plybreed.reports.trends import charts_of
@@ -33,19 +34,25 @@ def run_fragment(run: Run) -> str:
 
 
 def tournament_fragment(result: TournamentResult) -> str:
-    places = [str(place + 1) for place in range(len(result.standings))]
-    rows = (
-        [
-            *(place, it.name, _elo(it.elo), _interval(it.elo_low, it.elo_high), f"{it.score:.1%}"),
-            *("" if score is None else f"{score:.0%}" for score in scores),
+    standings, places = result.standings, [str(it + 1) for it in range(len(result.standings))]
+    if standings[0].elo is None:
+        headings, cells = return_columns([it.as_return() for it in standings])
+        bars = {it.name: it.mean or 0 for it in standings}
+    else:
+        headings, bars = (
+            ["Elo", "95% interval", "Score"],
+            {it.name: round(it.elo or 0) for it in standings},
+        )
+        cells = [
+            [_elo(it.elo), _interval(it.elo_low, it.elo_high), f"{it.score:.1%}"]
+            for it in standings
         ]
-        for place, it, scores in zip(places, result.standings, result.cross_table, strict=True)
+    rows = (
+        [place, it.name, *own, *("" if score is None else f"{score:.0%}" for score in scores)]
+        for place, it, own, scores in zip(places, standings, cells, result.cross_table, strict=True)
     )
-    table = _table(
-        ["", "Player", "Elo", "95% interval", "Score", *(f"v {it}" for it in places)], rows
-    )
-    ratings = {it.name: round(it.elo) for it in result.standings}
-    return table + _on_paper([bar_chart(f"Elo, from {result.games:,} games", ratings)])
+    table = _table(["", "Player", *headings, *(f"v {it}" for it in places)], rows)
+    return table + _on_paper([bar_chart(f"{headings[0]}, from {result.games:,} games", bars)])
 
 
 def _elo(elo: float | None) -> str:

@@ -48,9 +48,9 @@ class NewStudy(Body):
 def start_event(workspace: Served, wanted: NewEvent) -> Data:
     """Two players play a match, whatever the system."""
     game, is_match = workspace.game(wanted.game), len(wanted.players) == 2
-    plan = plan_tournament(
-        "gauntlet" if is_match else wanted.system, len(wanted.players), wanted.games, None
-    )
+    system = "gauntlet" if len(set(game.teams)) > 1 else "round-robin"
+    system = system if is_match else wanted.system
+    plan = plan_tournament(game, system, len(wanted.players), wanted.games, None)
     check_range("On the page, the number of games in all", plan.total_games, 1, MAX_GAMES)
     players = [choice.player(workspace, game, timed=False) for choice in wanted.players]
     title = f"{plan.system.capitalize()} of {len(players)}"

@@ -181,7 +181,7 @@ def test_joint_intervals_cover_the_truth(pairs, draws):
 def test_intervals_cover_the_truth_in_real_tournaments(game, player, system):
     """The players are equal, so each true rating is 0."""
     game = load_game(game)
-    players, plan = [load_player(player, game)] * 12, plan_tournament(system, 12, 20, None)
+    players, plan = [load_player(player, game)] * 12, plan_tournament(game, system, 12, 20, None)
     covered = [
         it.elo_low <= 0 <= it.elo_high
         for seed in range(40)

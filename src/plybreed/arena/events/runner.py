@@ -115,11 +115,12 @@ class Runner:
 
     def _tell_of_forfeit(self, count: int, names: Sequence[str], forfeit: int, reason: str) -> None:
         """The first few are shown as they happen. More are kept, and always each player's first."""
-        name = " and ".join(name for index, name in enumerate(names) if forfeit >> index & 1)
+        culprits = [name for index, name in enumerate(names) if forfeit >> index & 1]
+        name = " and ".join(dict.fromkeys(culprits))
         text = f"Game {count} is forfeited by {name}. {reason}"
         if len(self.forfeit_reasons) < FORFEITS_LOGGED:
             log.warning("%s", text)
-        first = int(forfeit).bit_count() == 1 and name not in self.first_forfeits
+        first = len(set(culprits)) == 1 and name not in self.first_forfeits
         if first:
             self.first_forfeits[name] = reason
         if first or len(self.forfeit_reasons) < FORFEITS_KEPT:

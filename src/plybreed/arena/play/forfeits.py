@@ -1,10 +1,11 @@
 """What each side gets from a game in which some have forfeited.
 
 Scores so far would reward a player for leaving, wherever points are penalties. So random moves
-finish its game, the others keep what they then earn, and it gets no more than the worst of them.
+finish its game, and the others keep what they then earn. It gets no more than the worst of them, and
+no more than it had when it left.
 """
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -18,13 +19,18 @@ def ends_at_forfeit(game: Game) -> bool:
     return not game.has_scores and len(set(game.teams)) <= 2
 
 
-def after_forfeits(game: Game, returns: Floats, sides: Collection[int]) -> Floats:
-    """From the returns of the finished game. Partners share a forfeit."""
+def after_forfeits(game: Game, returns: Floats, left_with: Mapping[int, float]) -> Floats:
+    """From the finished game's returns, and the score of each side as it forfeited.
+
+    Partners share a forfeit.
+    """
     teams = np.array(game.teams)
-    out = np.isin(teams, teams[list(sides)])
+    out = np.isin(teams, teams[list(left_with)])
     if game.has_scores:
-        settled = np.where(out, returns.min(), returns)
-        return np.where(out, settled, returns.max()) if game.is_duel else settled
+        settled = np.where(out, returns.min(), returns.max() if game.is_duel else returns)
+        for side, score in () if game.is_duel else left_with.items():
+            settled[side] = min(settled[side], score)
+        return settled
     if out.all():
         return np.zeros(len(teams))
     winners = shares_of_lead(teams, returns, out) > 0

@@ -137,7 +137,7 @@ class _Referee:
         self.clocks = {side: host.clock for side, host in self.hosts.items()}
         self.forfeits: dict[int, ForfeitError] = {}
         """By side, in the order in which they happened."""
-        self._plies_before_forfeit = 0
+        self._plies_before_forfeit, self._left_with = 0, dict[int, float]()
 
     def play(self) -> Steps[GameReport]:
         for side, host in self.hosts.items():
@@ -234,8 +234,10 @@ class _Referee:
         """A player forfeits on every side that it has."""
         if not self.forfeits:
             self._plies_before_forfeit = self.result[PLIES]
+        self.game.rules.stakes.scores(self.hosted.loop.state, scores := np.zeros(self.game.players))
         for each in np.flatnonzero(self.players == self.players[side]).tolist():
             self.forfeits.setdefault(each, forfeit)
+            self._left_with[each] = scores[each]
             self.hosted.loop.seats[each] = loop.VACANT
         self.result[FORFEIT] |= 1 << self.players[side]
 
@@ -245,7 +247,7 @@ class _Referee:
         ending = Ending.TIME if isinstance(first, TimeForfeitError) else Ending.INFRACTION
         reason, teams = str(first), np.array(game.teams)
         self.result[PLIES] = self._plies_before_forfeit
-        self.returns[:] = after_forfeits(game, self.returns, self.forfeits)
+        self.returns[:] = after_forfeits(game, self.returns, self._left_with)
         standing = np.where(np.isin(teams, teams[list(self.forfeits)]), -np.inf, self.returns)
         if nobody_came:
             nobody = "Neither player" if game.players == 2 else "No player"
