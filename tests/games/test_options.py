@@ -42,6 +42,7 @@ def write_game(folder, steps=STEPS):
     ("text", "parts"),
     [
         ("hex,size=11", ("hex", "", {"size": "11"})),
+        ("rules.py,map=maps/a.py", ("rules.py", "", {"map": "maps/a.py"})),
         ("a,b/rules.py", ("a,b/rules.py", "", {})),
         ("a.py/b,c/rules.py,size=7", ("a.py/b,c/rules.py", "", {"size": "7"})),
         (r"C:\games\rules.py:Quoridor,walls=5", (r"C:\games\rules.py", "Quoridor", {"walls": "5"})),

@@ -11,7 +11,7 @@ from plybreed.support.files import Location, names_python_file
 from plybreed.support.options import TypedOptions
 
 Value = bool | int | float | str
-OWN_FILE = re.compile(r"(.*?\.py)(?::(\w*))?(?:,([^/\\]*))?", re.IGNORECASE | re.DOTALL)
+OWN_FILE = re.compile(r"(.*?\.py)(?::(\w*))?(?:,(.*))?", re.IGNORECASE | re.DOTALL)
 NAMED = re.compile(r"((?:[^,(]|\(.*\)|\()*)(?:,(.*))?", re.DOTALL)
 
 
@@ -43,7 +43,7 @@ class GameText(NamedTuple):
 
 def read_game_text(text: Location) -> GameText:
     text = os.fspath(text)
-    if names_python_file(text):  # whatever commas its path has
+    if names_python_file(text) and "=" not in text:  # whatever commas its path has
         return GameText(text, "", TypedOptions())
     if found := OWN_FILE.fullmatch(text):
         name, member, settings = found.groups()
@@ -58,7 +58,7 @@ def read_game_text(text: Location) -> GameText:
 
 def names_own_game(text: Location) -> bool:
     """Whether it names a game in a user's file, with or without a class and options."""
-    return names_python_file(text) or bool(OWN_FILE.fullmatch(os.fspath(text)))
+    return bool(OWN_FILE.fullmatch(os.fspath(text)))
 
 
 def are_variants(first: Location, second: Location) -> bool:

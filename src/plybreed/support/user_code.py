@@ -24,7 +24,7 @@ on_worker = ContextVar("on_worker", default=False)
 """Whether this thread works for a cluster."""
 
 
-class _ReportedError(InputError):
+class UserCodeError(InputError):
     """It has its line, which may be in a neighbour of the file that it passes through next."""
 
 
@@ -68,11 +68,11 @@ def faults_reported(path: Path) -> Iterator[None]:
     """Turn an exception that passed through the file into an InputError at its last line there."""
     try:
         yield
-    except (RulesError, _ReportedError):
+    except (RulesError, UserCodeError):
         raise
     except (Exception, SystemExit) as error:
         if fault := describe_fault(path, error):
-            raise _ReportedError(fault) from error
+            raise UserCodeError(fault) from error
         raise
 
 
