@@ -86,12 +86,13 @@ def train(
 
 
 def _train(resumption: Resumption, on_generation: Callable[..., object] | None) -> Run:
-    opponent, progress = next(iter(resumption.opponents)), resumption.arena.progress
+    progress, score = resumption.arena.progress, ""
     with progress_bar() as show:
         progress.listener = lambda: progress.is_slow and show(resumption.share_done, str(progress))
         resumption.warm_up()
         for record in resumption.generations():
-            score = f"{record[f'score_{opponent}']:.0%} against {opponent}"
+            if record["benchmark_score"] is not None:
+                score = resumption.describe_score(record["benchmark_score"])
             show(resumption.share_done, f"Generation {resumption.generation:,}: {score}")
             answer = on_generation and call(on_generation, dict(record))
             if answer is True or answer is np.True_:

@@ -135,6 +135,7 @@ def train_in_view(resumption: Resumption, started: float) -> Run:
 
 def _describe_run(run: Run, resumption: Resumption) -> str:
     from plybreed.brains.brain import describe_sources
+    from plybreed.training.meetings import has_rivals
 
     folder, game = path_argument(run.folder), resumption.arena.game
     origin = f"from generation {run.champion_generation:,}" if run.champion_generation else "saved"
@@ -147,10 +148,11 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
         lines.append(describe_sources(run.started_from))
     if resumption.choice:
         lines += ["", *_describe_choice(resumption.choice)]
+    against = "against" if has_rivals(game) else "in turn with"
     for opponent, result in run.retest.items():
         lines += [
             "",
-            f"In {result.games:,} fresh games against {opponent}:",
+            f"In {result.games:,} fresh games {against} {opponent}:",
             describe_match(result),
         ]
     lines += ["", f"Chart it: {command_line('report', folder, *_own_game(game))}"]
@@ -161,10 +163,7 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
 def _describe_choice(choice: Choice) -> list[str]:
     pace = f"{choice.move_seconds:g} s a move" if choice.move_seconds else "like efforts"
     lines = [f"The play-off, at {pace}:"]
-    lines += [
-        f"  {player} scored {result.score:.0%} in {result.games} games against {opponent}"
-        for player, opponent, result in choice.play_off
-    ]
+    lines += [f"  {each}" for each in choice.play_off]
     return lines if choice.is_trained else [*lines, "More --minutes may train a better player."]
 
 

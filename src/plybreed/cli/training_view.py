@@ -4,7 +4,9 @@ import math
 from collections import deque
 from statistics import fmean
 
+from plybreed.arena.play.rotations import rotation_length
 from plybreed.cli.progress import Display, clock
+from plybreed.training.meetings import has_rivals, write_return
 from plybreed.training.run_loop import BENCHMARK_SCALE, Resumption
 from plybreed.training.trainer import Record
 
@@ -35,9 +37,10 @@ class TrainingView:
         self.progress.listener = self._show_slow_phase
 
     def add(self, record: Record) -> None:
-        self.scores.append(record["benchmark_score"])
+        if (score := record["benchmark_score"]) is not None:
+            self.scores.append(score)
+            self._extend_chart(score)
         self.times.append((record["generation"], record["seconds"]))
-        self._extend_chart(record["benchmark_score"])
         self.display.update(self._share(), self._line, self._details)
 
     def _show_slow_phase(self) -> None:
@@ -60,20 +63,32 @@ class TrainingView:
         return max(min(by_count, self.resumption.seconds_left), 0)
 
     def _line(self) -> str:
-        limit = self.resumption.recipe.generations
+        limit, score = self.resumption.recipe.generations, fmean(self.scores)
+        figure = f"benchmark score {score:.0f}"
+        if self.resumption.arena.game.has_scores:
+            figure = f"mean return {write_return(score)}"
         return (
             f"generation {self.resumption.generation:,}{f'/{limit:,}' if limit else ''}, "
-            f"benchmark score {fmean(self.scores):.0f}, {clock(self._seconds_left())} left"
+            f"{figure}, {clock(self._seconds_left())} left"
         )
 
     def _details(self) -> list[str]:
-        run, opponent = self.resumption, self.resumption.recipe.measure.opponents[0]
+        run = self.resumption
         return [
-            f"Benchmark score against {opponent} (500 is level), after {run.state.games:,} games:",
+            f"{self._title()}, after {run.state.games:,} games:",
             *self._chart(),
             "The latest best:",
             *(f"  {line}" for line in run.best.explain(run.arena.game).brief),
         ]
+
+    def _title(self) -> str:
+        game, opponent = self.resumption.arena.game, next(iter(self.resumption.opponents))
+        if game.has_scores:
+            return "Mean return" + f" against {opponent}" * has_rivals(game)
+        if not has_rivals(game):
+            return f"Games won, in {BENCHMARK_SCALE:,}"
+        level = round(BENCHMARK_SCALE / rotation_length(game.teams))
+        return f"Benchmark score against {opponent} ({level} is level)"
 
     def _extend_chart(self, score: float) -> None:
         """When the chart is full, each two columns become one."""
@@ -87,11 +102,16 @@ class TrainingView:
             self.span *= 2
 
     def _chart(self) -> list[str]:
-        steps = len(BLOCKS) - 1
-        heights = [round(value / BENCHMARK_SCALE * CHART_HEIGHT * steps) for value in self.columns]
-        labels = {CHART_HEIGHT - 1: BENCHMARK_SCALE, CHART_HEIGHT // 2: BENCHMARK_SCALE // 2, 0: 0}
+        steps, low, high = len(BLOCKS) - 1, 0.0, float(BENCHMARK_SCALE)
+        marks = [f"{it:.0f}" for it in (low, high / 2, high)]
+        if self.resumption.arena.game.has_scores:
+            low, high = min([0, *self.columns]), max([0, *self.columns]) or 1
+            marks = [write_return(it) for it in (low, (low + high) / 2, high)]
+        heights = [round((it - low) / (high - low) * CHART_HEIGHT * steps) for it in self.columns]
+        labels = dict(zip((0, CHART_HEIGHT // 2, CHART_HEIGHT - 1), marks, strict=True))
+        width = max(6, *map(len, marks))
         return [
-            f"{labels.get(row, ''):>6} │"
+            f"{labels.get(row, ''):>{width}} │"
             + "".join(BLOCKS[min(max(height - row * steps, 0), steps)] for height in heights)
             for row in reversed(range(CHART_HEIGHT))
         ]

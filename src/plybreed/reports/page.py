@@ -1,7 +1,7 @@
 """One page for one run or many. It has no script, and fetches nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from statistics import median
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from plybreed.reports.champions import champion_section
 from plybreed.reports.charts import as_text
 from plybreed.reports.histories import Group, History
 from plybreed.reports.trends import charts_of
+from plybreed.training.meetings import describe_retest, retest_figure, write_return
 
 METHOD = "Each generation's best plays the fixed opponents, in games that select nobody."
 ONE_RUN = "Dots are generations, and a line is their mean. Its band is a 95% interval."
@@ -63,15 +64,16 @@ def build_report(groups: Sequence[Group], own_game: Game | None = None) -> Repor
 
 
 def summarise(group: Group) -> dict[str, Any]:
-    """Its champions' retests, by opponent."""
+    """Its champions' retests, by opponent: their shares of the points, or their mean returns."""
     scores: dict[str, list[float]] = {}
+    are_returns = any(it.get("has_scores") for run in group.runs for it in _retests(run).values())
     for run in group.runs:
         for opponent, retest in _retests(run).items():
-            scores.setdefault(opponent, []).append(retest["score"])
+            scores.setdefault(opponent, []).append(retest_figure(retest))
     return {
         "label": group.label,
         "runs": [str(run.folder.path) for run in group.runs],
-        "scores": {
+        "returns" if are_returns else "scores": {
             opponent: {"median": median(each), "lowest": min(each), "highest": max(each)}
             for opponent, each in scores.items()
         },
@@ -79,10 +81,17 @@ def summarise(group: Group) -> dict[str, Any]:
 
 
 def describe_scores(summary: dict[str, Any]) -> str:
+    are_returns = "returns" in summary
+    write: Callable[[float], str] = write_return if are_returns else "{:.1%}".format
     texts = (
-        f"{it['median']:.1%} against {opponent}"
-        + f" ({it['lowest']:.1%} to {it['highest']:.1%})" * (len(summary["runs"]) > 1)
-        for opponent, it in summary["scores"].items()
+        (
+            f"a mean return of {write(it['median'])} beside"
+            if are_returns
+            else f"{write(it['median'])} against"
+        )
+        + f" {opponent}"
+        + f" ({write(it['lowest'])} to {write(it['highest'])})" * (len(summary["runs"]) > 1)
+        for opponent, it in summary["returns" if are_returns else "scores"].items()
     )
     return "; ".join(texts) or "unfinished"
 
@@ -96,7 +105,7 @@ def _table_rows(groups: Sequence[Group]) -> Iterator[str]:
                 run.columns[key][-1] for key in ("generation", "games", "seconds")
             )
             retests = "; ".join(
-                f"{it['score']:.1%} against {opponent}, in {it['games']:,}"
+                f"{describe_retest(opponent, it)}, in {it['games']:,}"
                 for opponent, it in _retests(run).items()
             )
             if verdict := (run.result or {}).get("verdict"):
@@ -117,5 +126,5 @@ def _retests(run: History) -> dict[str, Any]:
 
 def _typical_run(group: Group) -> History:
     finished = [run for run in group.runs if _retests(run)]
-    finished.sort(key=lambda run: next(iter(_retests(run).values()))["score"])
+    finished.sort(key=lambda run: retest_figure(next(iter(_retests(run).values()))))
     return finished[(len(finished) - 1) // 2] if finished else group.runs[0]

@@ -8,6 +8,7 @@ from plybreed.arena.ratings.elo import wilson_interval
 from plybreed.native import Floats
 from plybreed.reports.charts import LineChart, Series
 from plybreed.reports.histories import Group, History
+from plybreed.training.meetings import ALONE
 
 STEPS = 50  # along the x axis; each is the mean of the generations that fall in it
 RAW_POINTS = 600
@@ -25,6 +26,10 @@ PLAIN_CHARTS = {
     "policy_loss": ("The policy's cross-entropy with the search's", ""),
     "value_loss": ("The value's logistic loss, where guessing has 0.69", ""),
     "alphazero_share": ("The share of the time that alphazero gets", ""),
+    "td_share": ("The share of the time that td gets", ""),
+    "td-ntuples_share": ("The share of the time that td-ntuples gets", ""),
+    "td_error": ("The typical TD error, in the game's points", ""),
+    "mean_return": ("A side's mean return in the training games", ""),
     "positions": ("Positions in the replay buffer", ""),
     "plies": ("Plies in a game", ""),
     "draws": ("Games drawn", ""),
@@ -42,12 +47,15 @@ SHARES = (
     "mates",
     "double_mates",
     "alphazero_share",
+    "td_share",
+    "td-ntuples_share",
 )
 
 
 def charts_of(groups: Sequence[Group]) -> list[LineChart]:
     keys = list(dict.fromkeys(key for it in groups for run in it.runs for key in run.columns))
-    charts = [chart for key in keys if key.startswith("score_") for chart in _strength(groups, key)]
+    measured = [key for key in keys if key.startswith(("return_", "score_"))]
+    charts = [chart for key in measured for chart in _strength(groups, key, measured)]
     for key, (title, companion) in PLAIN_CHARTS.items():
         lines = (
             {key: "the best", companion: "the mean"}
@@ -61,17 +69,22 @@ def charts_of(groups: Sequence[Group]) -> list[LineChart]:
     return [
         chart
         for chart in charts
-        if chart.series and (chart.name.startswith("strength") or _varies(chart))
+        if chart.series and (chart.name.startswith(("strength", "returns")) or _varies(chart))
     ]
 
 
-def _strength(groups: Sequence[Group], key: str) -> Iterator[LineChart]:
-    opponent = key.removeprefix("score_")
+def _strength(groups: Sequence[Group], key: str, keys: list[str]) -> Iterator[LineChart]:
+    figure, _, opponent = key.partition("_")
+    name = "returns" if figure == "return" else "strength"
+    subject = "Mean return" if figure == "return" else "Score"
+    if figure == "score" and (opponent == ALONE or f"return_{opponent}" in keys):
+        subject = "Share of the wins"
+    subject += f" against {opponent}" * (opponent != ALONE)
     for axis, x_label in (("generation", "generation"), ("seconds", "minutes")):
         series = [_series(group, key, group.label, axis) for group in groups]
         shown = [it._replace(points=None) if len(groups) > 1 else it for it in series if it]
-        title = f"Score against {opponent}, by {'time' if axis == 'seconds' else axis}"
-        yield LineChart(f"strength-{opponent}-by-{x_label}", title, x_label, shown, share=True)
+        title = f"{subject}, by {'time' if axis == 'seconds' else axis}"
+        yield LineChart(f"{name}-{opponent}-by-{x_label}", title, x_label, shown, figure == "score")
 
 
 def _families(

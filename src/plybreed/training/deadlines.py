@@ -9,6 +9,7 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.native import working_time
+from plybreed.training.meetings import games_to_a_deal, whole_deals
 
 ENDING_SHARE = 0.06  # of a run: the most that is set aside for a play-off, and again for a retest
 GROWTH = 2  # a lot of games is at most so many times those that its pace was judged from
@@ -37,15 +38,16 @@ class Deadline(NamedTuple):
 
 def fewest_games(arena: Arena) -> int:
     """A pair for each worker takes no longer than one."""
-    return 2 * arena.workers
+    return whole_deals(arena.game, 2 * arena.workers)
 
 
 def play_until(deadline: Deadline, arena: Arena, matchup: Matchup) -> Results:
-    """The first of its games, in whole pairs, and all of them if there is time."""
+    """The first of its games, in whole deals, and all of them if there is time."""
     if deadline.time == math.inf:
         return arena.play([matchup])
     parts, played, started = list[Results](), 0, working_time()
     lot = fewest = fewest_games(arena)
+    deal = games_to_a_deal(arena.game)
     while lot := min(lot, matchup.games - played):
         parts.append(arena.play([matchup.part(played, lot)]))
         played += lot
@@ -53,7 +55,7 @@ def play_until(deadline: Deadline, arena: Arena, matchup: Matchup) -> Results:
         affordable = played * deadline.seconds_left / max(working_time() - started, 1e-9)
         if affordable < fewest / 2:  # ending now is the nearer to it
             break
-        lot = max(2 * int(min(GROWTH * played, affordable / 2) / 2), fewest)
+        lot = max(deal * int(min(GROWTH * played, affordable / 2) / deal), fewest)
     return Results.joined(parts)
 
 

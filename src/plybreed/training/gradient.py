@@ -68,10 +68,12 @@ class GradientTrainer(Trainer[OwnRecipe]):
 
 
 def describe_games(results: Results) -> Record:
-    return {
-        "plies": round(float(results.plies.mean()), 1),
-        "draws": round(float((results.points == 1).mean()), 4),
-    }
+    record = {"plies": round(float(results.plies.mean()), 1)}
+    if results.table.has_rivals:
+        record["draws"] = round(float((results.win_shares.max(axis=1) < 1).mean()), 4)
+    if results.table.has_scores and not results.table.has_elo:
+        record["mean_return"] = round(float(results.returns.mean()), 4)
+    return record
 
 
 def _is_milestone(generation: int) -> bool:

@@ -21,11 +21,13 @@ from plybreed.support.files import (
 from plybreed.support.old_names import OLD_NAMES, migrate_feature
 from plybreed.training.folder import RECIPE_FILE
 from plybreed.training.recipe import FORMAT, LIMITS, Recipe
+from plybreed.training.self_play.recipe import suits_self_play
 from plybreed.training.trainers import setting_owner, validate_recipe
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
 AUTO, ANY_GAME = "auto", "any-game"
 MAX_KEY_DEPTH = 8
+KEPT_FOR_TD = ("seed", *LIMITS, "start_from")
 
 Table = dict[str, Any]
 
@@ -128,6 +130,8 @@ def resolve(
     for key in settings:
         if key.partition(".")[0] in ("format", "origin", "extends"):
             raise InputError(f"{quote(key)} cannot be set.")
+    if "game" in settings:
+        table = _with_learner_for(table, settings, game)
     table = _laid_over(table, settings)
     try:
         if "game" in settings and not any(key.startswith("genome") for key in settings):
@@ -186,6 +190,17 @@ def _with_setting(table: Table, path: list[str], value: object) -> Table:
     if key == "kind" and str(table.get(key)).lower() != str(value).lower():
         return {key: value}
     return table | {key: value}
+
+
+def _with_learner_for(table: Table, settings: Mapping[str, object], game: Game | None) -> Table:
+    """Self-play gives each side a value of its own wherever one chance of winning will not do."""
+    asked = {**table, **settings}
+    if asked.get("trainer") != "self-play" or "data" in asked or "origin" in table:
+        return table
+    if suits_self_play(stored_game(str(settings["game"]), game)):
+        return table
+    kept = {key: it for key, it in table.items() if key in KEPT_FOR_TD}
+    return _laid_over(read_recipe_table(SHIPPED["td"]), kept)
 
 
 def _with_room_for(table: Table, game: Game, settings: Mapping[str, object]) -> Table:

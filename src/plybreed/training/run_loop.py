@@ -19,6 +19,7 @@ from plybreed.support.errors import InputError
 from plybreed.support.writing import remove
 from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
 from plybreed.training.folder import LINEAGE_FILE, RESULT_FILE, RunFolder
+from plybreed.training.meetings import ALONE, figures, has_rivals, meeting, write_return
 from plybreed.training.recipe import Recipe
 from plybreed.training.trainer import Choice, Record, Trainer
 from plybreed.training.trainers import TRAINERS
@@ -26,6 +27,7 @@ from plybreed.training.trainers import TRAINERS
 CHECKPOINT_SECONDS = 2.0
 MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written less often
 BENCHMARK_SCALE = 1000
+BENCHMARK_SHARE = 0.05  # of the time of a run that rations its benchmarks
 LEEWAY, LEAST_LEEWAY = 0.02, 0.5  # a share of a command's time, and seconds, to finish its games in
 
 
@@ -44,9 +46,10 @@ class Run:
     retest: dict[str, MatchResult]
     """The champion against each fixed opponent, in games that did not choose it."""
     method: str | None = None
-    """Where several were tried, the champion's: `alphazero`, `self-play`, `classic` or `mcts`."""
+    """Where several were tried, the champion's: one of those, `classic` or `mcts`."""
     score_against_mcts: float | None = None
-    """And then its score in those games against `mcts`, at an equal time for each move."""
+    """And then its share of the wins against `mcts`, at an equal time for each move. A game with
+    no rivals has none."""
     started_from: list[str] | None = None
     """Any players and data that it did not make itself, oldest first. None is from zero."""
     trained_won: bool | None = None
@@ -104,6 +107,8 @@ class Resumption:
         self.result: Run | None = None
         """Set once the champion is saved and retested, even if the disk then takes no more."""
         self.choice: Choice | None = None
+        self._benchmark_debt = 0.0
+        """The seconds of benchmarks that are not yet within their share."""
         self._limit = recipe.seconds
         self._allowed = max(self._limit - self.state.spent, 0)  # to this command
         self._end = Deadline.after(self._allowed)
@@ -128,6 +133,14 @@ class Resumption:
     def seconds_left(self) -> float:
         """Of the command's minutes, which are endless unless the recipe gives them."""
         return self._end.seconds_left
+
+    def describe_score(self, score: float) -> str:
+        """A `benchmark_score`, for people."""
+        game = self.arena.game
+        against = f" against {next(iter(self.opponents))}" * has_rivals(game)
+        if game.has_scores:
+            return f"a mean return of {write_return(score)}{against}"
+        return f"{score / BENCHMARK_SCALE:.0%}{against or ' won'}"
 
     def count_from(self, started: float) -> None:
         """The command's minutes began before the run was opened, at this `working_time`."""
@@ -226,15 +239,15 @@ class Resumption:
         return State(trainer, *totals, stored["metrics_length"])
 
     def _step(self, clock_zero: float) -> Record:
-        state, games_before = self.state, self.arena.games_played
+        state, games_before, started = self.state, self.arena.games_played, working_time()
         self.arena.progress.begin(f"Generation {self.generation + 1:,}")
         trainer, details = state.trainer.step(self.arena)
+        self._benchmark_debt -= BENCHMARK_SHARE * (working_time() - started)
         scores = self._measure(trainer.best, trainer.generations)
         games = state.games + self.arena.games_played - games_before
         seconds = working_time() - clock_zero
-        score = round(BENCHMARK_SCALE * next(iter(scores.values())))
         totals = {"generation": trainer.generations, "games": games, "seconds": round(seconds, 3)}
-        record = totals | {"benchmark_score": score} | scores | details
+        record = totals | scores | details
         unsaved = (*state.unsaved_metrics, record)
         spent = self._spent_after(trainer, seconds - state.seconds)
         self.state = State(trainer, games, seconds, spent, state.metrics_length, unsaved)
@@ -264,16 +277,29 @@ class Resumption:
         return Deadline.after(max(self.seconds_left, min(ending, self._allowed) / 4) + leeway)
 
     def _measure(self, best: Brain, generation: int) -> Record:
-        scores = {}
+        """Outside a compiled duel a few games may cost far more than a generation. A timed run
+        then skips the benchmark whenever that has had its share."""
+        game, games, started = self.arena.game, self.recipe.measure.games, working_time()
+        is_rationed = self.recipe.minutes and (game.is_interpreted or not game.is_plain_duel)
+        if is_rationed and self._benchmark_debt > 0:
+            return {"benchmark_score": None}
         self.arena.progress.begin(f"The benchmark of generation {generation:,}")
-        for name in self.opponents:
-            matchup = self._meeting(best, name, self.recipe.measure.games, generation)
-            scores[f"score_{name}"] = round(self.arena.play([matchup]).score, 4)
-        return scores
+        if has_rivals(game):
+            matchups = {it: self._meeting(best, it, games, generation) for it in self.opponents}
+        else:
+            player, seed = self._as_player(best), derive_seed(self.recipe.seed, ALONE, generation)
+            matchups = {ALONE: Matchup(player, player, games, seed, 0)}
+        scores: Record = {}
+        for name, matchup in matchups.items():
+            scores |= figures(self.arena.play([matchup]), name)
+        self._benchmark_debt = working_time() - started
+        first = next(iter(scores.values()))
+        score = first if game.has_scores else round(BENCHMARK_SCALE * first)
+        return {"benchmark_score": score} | scores
 
     def _retest(self, champion: Brain, name: str) -> Matchup:
         matchup = self._meeting(champion, name, self.recipe.measure.retest_games, "retest")
-        if self.recipe.measure.balanced and matchup.opening_plies:
+        if self.recipe.measure.balanced and matchup.opening_plies and self.arena.game.is_duel:
             judges = judges_for(self.arena.game, matchup.a, matchup.b)
             matchup = matchup._replace(judges=judges)
         return matchup
@@ -284,4 +310,4 @@ class Resumption:
     def _meeting(self, brain: Brain, name: str, games: int, occasion: int | str) -> Matchup:
         seed = derive_seed(self.recipe.seed, "measure", name, occasion)
         players = self._as_player(brain), self.opponents[name]
-        return Matchup(*players, games, seed, self.recipe.measure.opening_plies)
+        return meeting(self.arena.game, *players, games, seed, self.recipe.measure.opening_plies)

@@ -11,6 +11,7 @@ from plybreed.games.game import Game
 from plybreed.support.errors import InputError
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
+from plybreed.training.meetings import write_return
 from plybreed.training.recipe import Recipe
 
 Record = dict[str, Any]  # one generation's metrics: numbers, or None
@@ -28,6 +29,17 @@ class Meeting(NamedTuple):
     opponent: str
     result: MatchResult
 
+    def __str__(self) -> str:
+        player, opponent, result = self
+        if result.has_elo and not result.has_scores:
+            return f"{player} scored {result.score:.0%} in {result.games} games against {opponent}"
+        ours, theirs = (
+            write_return(it.mean) if result.has_scores else f"{it.win_share:.0%}"
+            for it in result.returns
+        )
+        verb = "averaged" if result.has_scores else "won"
+        return f"{player} {verb} {ours} in {result.games} games, and {opponent} {theirs}"
+
 
 class Choice(NamedTuple):
     """How a trainer that tries several methods came to its champion."""
@@ -40,11 +52,13 @@ class Choice(NamedTuple):
     move_seconds: float | None
     retest: dict[str, MatchResult]
     """In place of the recipe's own, whose limits may not suit the champion."""
+    par: float | None
+    """The share of the wins that each of equal players has, where `mcts` could be one."""
 
     @property
-    def score_against_mcts(self) -> float:
-        """A half, if the champion is `mcts` itself."""
-        return self.retest["mcts"].score if "mcts" in self.retest else 0.5
+    def score_against_mcts(self) -> float | None:
+        """Its share of the wins, in a game that has rivals. If it is `mcts` itself, that is par."""
+        return self.retest["mcts"].score if "mcts" in self.retest else self.par
 
     @property
     def verdict(self) -> str:

@@ -22,6 +22,7 @@ from plybreed.support.errors import InputError, known_name, quote, suggest
 from plybreed.support.folders import is_locked
 from plybreed.support.writing import patiently
 from plybreed.training.folder import RECIPE_FILE, RunFolder
+from plybreed.training.meetings import describe_retest
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import (
     SHIPPED,
@@ -221,7 +222,9 @@ def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
         "verdict": result.get("verdict"),
-        "retest": {name: it["score"] for name, it in result.get("retest", {}).items()},
+        "retest": {
+            name: describe_retest(name, it) for name, it in result.get("retest", {}).items()
+        },
         "hall": list(folder.hall()),
     }
 

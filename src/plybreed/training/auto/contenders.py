@@ -6,9 +6,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from plybreed.brains.brain import Brain, Offer
-from plybreed.brains.learned.brain import LearnedBrain
+from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.brains.predictors import PlayoutBrain
-from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.games.game import Game
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
@@ -18,8 +17,10 @@ from plybreed.players.strategy import Strategy
 from plybreed.search.clocks import MIN_SECONDS
 from plybreed.search.limits import Limits
 from plybreed.search.mcts.settings import settle
+from plybreed.training.auto.methods import method_of
+from plybreed.training.self_play.td.trainer import usual_searcher
 
-NETWORK, TABLES, CLASSIC, MCTS = "alphazero", "self-play", "classic", "mcts"
+CLASSIC, MCTS, RANDOM = "classic", "mcts", "random"
 
 # With less time for a move than the first, searches rank otherwise than they do in real play.
 SHORTEST_MOVE, LONGEST_MOVE = 0.01, 0.05  # seconds
@@ -29,6 +30,7 @@ FEWEST_SHARE = 0.25  # of the planned games. To fit in so many, a move may be sh
 # A run without a time limit must repeat exactly. These counts take about as long as such a move.
 NETWORK_NODES, ALPHA_BETA_NODES, PLAYOUT_PLIES = 400, 20_000, 50_000
 PLIES_OF_OVERHEAD = 10  # a simulation's way through the tree costs about as much as so many
+DEAR_NODES = 10  # how many fewer there are where the rules are plain Python, or nothing is pruned
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,21 +42,45 @@ class Contender:
 
     @property
     def method(self) -> str:
-        kinds = {ResNetBrain: NETWORK, LearnedBrain: TABLES, PlayoutBrain: MCTS}
-        return kinds.get(type(self.brain), self.name if self.name == CLASSIC else self.brain.kind)
+        if isinstance(self.brain, PlayoutBrain):
+            return MCTS
+        return method_of(self.brain) or (self.name if self.name == CLASSIC else self.brain.kind)
 
     @property
     def is_trained(self) -> bool:
         return self.generation > 0
 
 
-def contender(name: str, brain: Brain, generation: int = 0) -> Contender:
-    """Under the brain's own searcher, or else the engine."""
-    return Contender(name, brain if brain.searcher else brain.under("engine"), generation)
+def contender(name: str, brain: Brain, game: Game, generation: int = 0) -> Contender:
+    """Under the brain's own searcher, or else the engine wherever that can play."""
+    usual = "engine" if game.is_duel or game.players == 1 else MCTS
+    if isinstance(brain, TdBrain):
+        usual = usual_searcher(game)
+    return Contender(name, brain if brain.searcher else brain.under(usual), generation)
+
+
+def other_searches(trained: Contender, game: Game) -> list[Contender]:
+    """A brain that has no policy, under the other searchers that may suit it."""
+    searchers = {"under tree search": "mcts,playouts=0.5"}
+    if isinstance(trained.brain, TdBrain):
+        # Its values tell more than a playout does, and open dice are best left to expectimax.
+        searchers = (
+            {}
+            if trained.brain.searcher == "engine" and game.has_chance
+            else {"under tree search": MCTS}
+        )
+        if game.hides_information and (game.is_duel or game.players == 1):
+            searchers["under the engine"] = "engine"
+    return [
+        Contender(f"{trained.name} {how}", trained.brain.under(it), trained.generation)
+        for how, it in searchers.items()
+    ]
 
 
 def untrained(game: Game) -> list[Contender]:
-    return [contender(name, built_in_brain(name, game)) for name in (CLASSIC, MCTS)]
+    """None can search a game that cannot guess at what it hides."""
+    names = () if game.cannot_guess else (CLASSIC, MCTS)
+    return [contender(name, built_in_brain(name, game), game) for name in names]
 
 
 def other_tree_searches(game: Game) -> Iterator[Contender]:
@@ -80,11 +106,15 @@ class Effort(NamedTuple):
         return cls(game, max(round(min(planned, seconds / moves / FEWEST_SHARE), 3), MIN_SECONDS))
 
     def player(self, brain: Brain) -> Strategy:
-        limits = Limits(seconds=self.move_seconds) if self.move_seconds else self._counted(brain)
+        if self.move_seconds:
+            return strategy_for(brain, self.game, Limits(seconds=self.move_seconds))
+        limits = self._counted(brain)
+        if self.game.is_interpreted or not self.game.is_plain_duel:
+            limits = limits._replace(nodes=max(limits.nodes // DEAR_NODES, 1))
         return strategy_for(brain, self.game, limits)
 
     def _counted(self, brain: Brain) -> Limits:
-        if Offer.PRIORS in brain.offers:
+        if Offer.PRIORS in brain.offers or (isinstance(brain, TdBrain) and MCTS in brain.searcher):
             return Limits(nodes=NETWORK_NODES)
         if MCTS not in brain.searcher:
             return Limits(nodes=ALPHA_BETA_NODES)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from plybreed.arena.events.matches import MatchResult, summarise
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.native import derive_seed, working_time
 from plybreed.training.auto.contenders import Contender, Effort
 from plybreed.training.deadlines import Deadline, fewest_games
+from plybreed.training.meetings import meeting, superiority, whole_deals
 from plybreed.training.trainer import Meeting
 
 DECIDED = 0.99  # the likelihood of superiority at which a match needs no more games
@@ -30,7 +30,9 @@ class PlayOff:
     def __init__(self, arena: Arena, effort: Effort, seed: int) -> None:
         self._arena, self._effort, self._seed = arena, effort, seed
         self._matches: dict[tuple[Contender, Contender], _Match] = {}
-        self._lot = fewest_games(arena) if effort.move_seconds else UNTIMED_LOT
+        self._lot = (
+            fewest_games(arena) if effort.move_seconds else whole_deals(arena.game, UNTIMED_LOT)
+        )
 
     @property
     def meetings(self) -> list[Meeting]:
@@ -58,16 +60,16 @@ class PlayOff:
 
     def _doubt(self, leader: Contender, rival: Contender) -> float:
         """What a further game between them is worth, which is 0 once their match is over."""
-        result, superiority = self._result(leader, rival), self._superiority(leader, rival)
+        result, likelihood = self._result(leader, rival), self._superiority(leader, rival)
         if result is None:
             return 1
-        is_over = superiority > DECIDED or result.games >= MOST_GAMES
-        return 0 if is_over else (1 - superiority) / result.games
+        is_over = likelihood > DECIDED or result.games >= MOST_GAMES
+        return 0 if is_over else (1 - likelihood) / result.games
 
     def _superiority(self, a: Contender, b: Contender) -> float:
         if (result := self._result(a, b)) is None:
             return 0.5
-        return result.superiority if (a, b) in self._matches else 1 - result.superiority
+        return superiority(result) if (a, b) in self._matches else 1 - superiority(result)
 
     def _result(self, a: Contender, b: Contender) -> MatchResult | None:
         match = self._matches.get((a, b)) or self._matches.get((b, a))
@@ -80,7 +82,8 @@ class PlayOff:
         first = so_far.result.games if so_far else 0
         games = max(self._lot, first // 8 // self._lot * self._lot)
         seed = derive_seed(self._seed, a.name, b.name)
-        results = arena.play([Matchup(*players, games, seed, arena.game.opening_plies, first)])
+        matchup = meeting(arena.game, *players, games, seed, arena.game.opening_plies, first)
+        results = arena.play([matchup])
         seconds = working_time() - started + (so_far.result.seconds if so_far else 0)
         results = Results.joined([so_far.results, results]) if so_far else results
         self._matches[a, b] = _Match(results, summarise(a.name, b.name, results, seconds))

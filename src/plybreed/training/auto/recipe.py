@@ -1,21 +1,28 @@
-"""The settings of `auto`: those of self-play, and a table for `alphazero`."""
+"""The settings of `auto`: those of self-play, and a table each for `alphazero` and `td`."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field
 
+from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain
+from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.brains.predictors import PlayoutBrain
+from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
-from plybreed.players.strategy import Strategy
+from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.settings import validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, usual_games
+from plybreed.training.alphazero.trainer import has_pytorch
+from plybreed.training.auto.methods import NETWORK, TABLES, TD, TD_NTUPLES, Method, methods_for
 from plybreed.training.recipe import Search
-from plybreed.training.self_play.recipe import SelfPlayRecipe
+from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play
+from plybreed.training.self_play.td.recipe import TdLearning, TdRecipe
 
-Method = Literal["alphazero", "self-play"]
+SHARED = {"format", "game", "seed", "generations", "minutes", "start_from"}
+RECORDED_GAMES = 2000  # in a generation, where self-play has the arena keep all their moves
 
 
 class AlphaZeroPart(Learner):
@@ -30,22 +37,34 @@ class AlphaZeroPart(Learner):
 
 
 class AutoRecipe(SelfPlayRecipe):
-    methods: list[Method] | None = Field(default=None, min_length=1, max_length=2)
-    """Those to try: `alphazero` and `self-play`. Unless given, all that are installed."""
+    methods: list[Method] | None = Field(default=None, min_length=1, max_length=4)
+    """Those to try, of `alphazero`, `self-play`, `td` and `td-ntuples`. Unless given, all that are
+    installed and suit the game."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
+    td: TdLearning = Field(default_factory=TdLearning)
+    """The method `td-ntuples` has the same settings, but n-tuples in place of the network."""
+
+    def methods_to_try(self, game: Game) -> list[str]:
+        """A game that only alphazero can learn keeps it, and is then told what to install."""
+        suitable = methods_for(game)
+        installed = [it for it in suitable if it != NETWORK or has_pytorch()]
+        return list(dict.fromkeys(self.methods or installed or suitable))
 
     def for_learning(self, game: Game) -> Self:
-        """A champion that is plain tree search has nothing to start from."""
+        """A champion that is plain tree search has nothing to start from, and nor has `classic`
+        where no learned brain can hold its weights."""
         start = self.start(game)
-        is_blank = start and isinstance(start.brain, PlayoutBrain)
+        blank = (PlayoutBrain,) if suits_self_play(game) else (PlayoutBrain, WeightsBrain)
+        is_blank = start and isinstance(start.brain, blank)
         return self.model_copy(update={"start_from": []}) if is_blank else self
 
     def for_alphazero(self, game: Game) -> AlphaZeroRecipe:
         part = self.alphazero
-        shared = {"format", "game", "seed", "generations", "minutes", "device", "start_from"}
-        table = self.model_dump(include=shared) | part.model_dump(exclude={"simulations"})
+        table = self.model_dump(include={*SHARED, "device"}) | part.model_dump(
+            exclude={"simulations"}
+        )
         own = {
             "brain": "resnet",
             "trainer": "alphazero",
@@ -54,13 +73,39 @@ class AutoRecipe(SelfPlayRecipe):
         }
         return validate(AlphaZeroRecipe, table | own)
 
+    def for_td(self, method: str, game: Game) -> TdRecipe:
+        table = self.model_dump(include={*SHARED, "td"}) | {"brain": "td", "trainer": "td"}
+        table["opening_plies"] = min(self.opening_plies, game.opening_plies)
+        if method == TD_NTUPLES:
+            table["td"] |= {"ntuples": True, "hidden_units": 0}
+        if TABLES in self.methods_to_try(game):
+            table["games"] = RECORDED_GAMES
+        recipe = validate(TdRecipe, table)
+        grown = {key.removeprefix("td."): it for key, it in recipe.room_for_start(game).items()}
+        return recipe.model_copy(update={"td": recipe.td.model_copy(update=grown)})
+
+    def conditions(self) -> Conditions:
+        return Conditions() if self.methods and TABLES not in self.methods else super().conditions()
+
+    def concessions(self, game: Game) -> dict[str, object]:
+        if suits_self_play(game):
+            return super().concessions(game)
+        return {"methods": self.methods_to_try(game)}
+
     def player(self, brain: Brain, game: Game) -> Strategy:
-        """A network's simulations are dear, so it has no more than in training."""
+        """A network's simulations are dear, so each brain searches no more than in training."""
+        if isinstance(brain, TdBrain):
+            return MoveScoring(brain)
         limits = self.search.limits()
         if brain.kind == "resnet":
             limits = limits._replace(nodes=self.alphazero.simulations)
         return strategy_for(brain, game, limits)
 
-    def check_game(self, game: Game) -> None:
-        super().check_game(game)
-        self.for_alphazero(game).check_game(game)
+    def check_methods(self, game: Game) -> None:
+        methods = self.methods_to_try(game)
+        if TABLES in methods:
+            super().check_methods(game)
+        if NETWORK in methods:
+            self.for_alphazero(game).check_game(game)
+        for method in {TD, TD_NTUPLES}.intersection(methods):
+            self.for_td(method, game).check_game(game)

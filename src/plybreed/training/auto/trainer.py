@@ -1,6 +1,6 @@
 """Sharing a run among methods, with most of it for the one that is winning.
 
-A generation is one of either method's. Twice in a run the two play a match, which sets their
+A generation is one method's. A few times in a run the methods play a trial, which sets their
 shares. Effort is counted in seconds, or in generations if the run has no time limit.
 """
 
@@ -9,37 +9,40 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Matchup
+from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
-from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed, working_time
 from plybreed.players.built_in import built_in_brain
 from plybreed.players.storage import read_player
+from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.support.errors import InputError
 from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero, has_pytorch
 from plybreed.training.auto import contenders
-from plybreed.training.auto.contenders import MCTS, NETWORK, TABLES, Contender, Effort, contender
+from plybreed.training.auto.contenders import MCTS, Contender, Effort, contender
+from plybreed.training.auto.methods import METHODS, NETWORK, TABLES, method_of, methods_for
 from plybreed.training.auto.play_off import PlayOff
+from plybreed.training.auto.race import Race
 from plybreed.training.auto.recipe import AutoRecipe
 from plybreed.training.deadlines import Deadline, fewest_games, play_until, retest
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
+from plybreed.training.meetings import edge, has_rivals, meeting
+from plybreed.training.self_play.td.trainer import Td
 from plybreed.training.self_play.trainer import SelfPlay
 from plybreed.training.trainer import Champion, Choice, Record, TrainingFailedError
 
-FIRST_TRIAL, LAST_TRIAL = (
-    0.25,
-    0.7,
-)  # shares of the run. Between them, trials come as effort doubles
+# Shares of the run. Between the first trial and the last, they come as the effort doubles.
+FIRST_TRIAL, LAST_TRIAL = 0.25, 0.7
+EARLY_TRIAL = 0.08  # the first, where all the methods are quick to learn, and to play
 TRIAL_SHARE, TRIAL_GAMES, UNTIMED_TRIAL_GAMES = 0.025, 40, 16
-HEAD_START = 0.2  # added to the network's score to give its share, since it is the slower to learn
-LEAST_SHARE = 0.05
-FIRST_LESSON = {NETWORK: 2, TABLES: 1}  # the generation in which each method first fits
+QUICK_TRIAL_GAMES = 400  # between two brains that need no search
+FIRST_LESSON = {NETWORK: 2}  # the generation in which a method first fits, if not the first
 LONGEST_GENERATION, FIRST_GENERATION = 0.03, 1 / 16  # shares of the run, and of the recipe's games
 
 # The play-off with its retest takes the first share of a run, and the second if moves need it.
@@ -48,22 +51,6 @@ PLAY_OFF_SHARE = 0.7  # of that time
 UNTIMED_GAMES_PER_GENERATION, MOST_UNTIMED_GAMES = 6, 600
 
 log = logging.getLogger(__name__)
-
-
-class Race(NamedTuple):
-    network_score: float = 0.5
-    """Against the tables, in the latest trial."""
-    lead: float = 0.0
-    """How much more effort the network has had than its share."""
-    seconds: float = 0.0
-    trial_generation: int = 0
-    trial_seconds: float = 0.0
-    plies: float = 0.0
-    """Of the latest training games, on average."""
-
-    @property
-    def network_share(self) -> float:
-        return min(max(self.network_score + HEAD_START, LEAST_SHARE), 1 - LEAST_SHARE)
 
 
 @dataclass(frozen=True)
@@ -77,9 +64,9 @@ class Auto(GradientTrainer[AutoRecipe]):
 
     @classmethod
     def start(cls, recipe: AutoRecipe, game: Game) -> Self:
-        methods = recipe.methods or [NETWORK] * has_pytorch() + [TABLES]
+        methods = sorted(recipe.methods_to_try(game), key=METHODS.index)
         if start := recipe.for_learning(game).start(game):
-            methods = [NETWORK if isinstance(start.brain, ResNetBrain) else TABLES]
+            methods = [method_of(start.brain) or TABLES]
         parts = {name: _part(name, recipe, game) for name in methods}
         learners = {name: kind.start(own, game) for name, (kind, own) in parts.items()}
         return cls(recipe, game, 0, learners, Race(), tuple(_earlier(recipe, game, None)))
@@ -93,7 +80,7 @@ class Auto(GradientTrainer[AutoRecipe]):
             kind, own = _part(name, recipe, game)
             learners[name] = kind.resume(own, game, stored, RunFolder(folder.path / name))
         earlier = tuple(_earlier(recipe, game, folder))
-        return cls(recipe, game, data["generations"], learners, Race(*data["race"]), earlier)
+        return cls(recipe, game, data["generations"], learners, Race.read(data["race"]), earlier)
 
     @property
     def best(self) -> Brain:
@@ -106,7 +93,9 @@ class Auto(GradientTrainer[AutoRecipe]):
     def warm_up(self) -> None:
         for learner in self.learners.values():
             learner.warm_up()
-        if not (self.recipe.methods or self.recipe.start_from or has_pytorch()):
+        origin = self.recipe.origin
+        is_chosen = self.recipe.start_from or (origin and "methods" in origin.settings)
+        if not (is_chosen or has_pytorch()) and NETWORK in methods_for(self.game):
             log.warning(
                 "Note: without PyTorch, alphazero is not tried. Its network learns what tables "
                 "cannot, and is far stronger in games such as Hex. %s",
@@ -116,7 +105,11 @@ class Auto(GradientTrainer[AutoRecipe]):
     def step(self, arena: Arena) -> tuple[Self, Record]:
         race, started = self._after_any_trial(arena), working_time()
         name = self._due(race)
-        learner, games = self.learners[name], self._games_for(name, arena)
+        learner, games, before = (
+            self.learners[name],
+            self._games_for(name, arena),
+            arena.games_played,
+        )
         try:
             learner, details = _with_games(learner, games).step(arena)
         except TrainingFailedError as error:
@@ -126,25 +119,26 @@ class Auto(GradientTrainer[AutoRecipe]):
             return replace(self, learners=others).step(arena)
         seconds = working_time() - started
         effort = seconds if self.recipe.minutes else 1
-        lead = race.lead + effort * ((name == NETWORK) - race.network_share)
+        race = race.after_effort(name, effort, self.learners)
         longest = LONGEST_GENERATION * self.recipe.seconds
         after = self._advanced(
             learners={
                 **self.learners,
                 name: _with_games(learner, self.learners[name].recipe.games),
             },
-            race=race._replace(lead=lead, seconds=race.seconds + seconds, plies=details["plies"]),
-            affordable={**self.affordable, name: games * longest / seconds},
+            race=race._replace(seconds=race.seconds + seconds, plies=details["plies"]),
+            affordable={**self.affordable, name: (arena.games_played - before) * longest / seconds},
         )
-        share = race.network_share if len(self.learners) > 1 else float(name == NETWORK)
-        return after, details | {"alphazero_share": round(share, 3)}
+        shares = {NETWORK: 0.0} if TABLES in self.learners else {}
+        shares |= {key: it for key, it in race.shares(self.learners).items() if key != TABLES}
+        return after, details | {f"{key}_share": round(it, 3) for key, it in shares.items()}
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         learners = {}
         for name, learner in self.learners.items():
             (path := folder.path / name).mkdir(exist_ok=True)
             learners[name] = learner.dump(RunFolder(path), saved.learners[name])
-        return {"generations": self.played, "learners": learners, "race": self.race}
+        return {"generations": self.played, "learners": learners, "race": self.race.stored()}
 
     def ending_seconds(self, arena: Arena, whole: float) -> float:
         moves = ENDING_GAMES * self._moves_in_a_game / arena.workers
@@ -174,6 +168,9 @@ class Auto(GradientTrainer[AutoRecipe]):
             play_off.meetings,
             effort.move_seconds,
             retests,
+            1 / rotation_length(self.game.teams)
+            if has_rivals(self.game) and not self.game.cannot_guess
+            else None,
         )
         return Champion(winner.generation, winner.brain, [], choice)
 
@@ -182,42 +179,42 @@ class Auto(GradientTrainer[AutoRecipe]):
     ) -> dict[str, MatchResult]:
         measure, matchups = self.recipe.measure, {}
         count = 2 * int(min(measure.retest_games, max(games, UNTIMED_TRIAL_GAMES)) / 2)
-        for name in dict.fromkeys([MCTS, *measure.opponents]):
+        for name in dict.fromkeys([MCTS] * (not self.game.cannot_guess) + measure.opponents):
             if name != champion.name:
                 ours, theirs = map(effort.player, (champion.brain, built_in_brain(name, self.game)))
                 seed = derive_seed(self.recipe.seed, "auto", "retest", name)
-                matchups[name] = Matchup(ours, theirs, count, seed, self.game.opening_plies)
+                matchups[name] = meeting(
+                    self.game, ours, theirs, count, seed, self.game.opening_plies
+                )
         return retest(deadline, arena, matchups)
 
     def _contenders(self) -> list[Contender]:
-        """The favourite first. A network leaves the tables no chance under tree search."""
+        """The favourite first. A policy leaves the others no chance under tree search."""
         trained = [self._latest(name) for name in self._ranking()]
-        if [it.name for it in trained] == [TABLES]:
-            searching = trained[0].brain.under("mcts,playouts=0.5")
-            trained.append(Contender("self-play under tree search", searching, self.played))
+        if trained[0].name != NETWORK and list(self.learners) != [NETWORK, TABLES]:
+            trained += contenders.other_searches(trained[0], self.game)
         distinct: dict[tuple[str, str], Contender] = {}
         for each in (*trained, *contenders.untrained(self.game), *self.earlier):
             distinct.setdefault((each.brain.identity(), each.brain.searcher), each)
         return list(distinct.values())
 
     def _latest(self, name: str) -> Contender:
-        return contender(name, self.learners[name].best, self.played)
+        return contender(name, self.learners[name].best, self.game, self.played)
 
     def _ranking(self) -> list[str]:
-        order = (NETWORK, TABLES) if self.race.network_share >= 0.5 else (TABLES, NETWORK)
-        present = [name for name in order if name in self.learners]
+        shares = self.race.shares(self.learners)
+        present = sorted(shares, key=lambda name: -round(shares[name], 9))
         return [name for name in present if self.learners[name].generations] or present
 
     def _waiting(self) -> list[str]:
         """The methods that have learned nothing yet, with the least played first."""
         played = {name: it.generations for name, it in self.learners.items()}
         return sorted(
-            (it for it in played if played[it] < FIRST_LESSON[it]), key=played.__getitem__
+            (it for it in played if played[it] < FIRST_LESSON.get(it, 1)), key=played.__getitem__
         )
 
     def _due(self, race: Race) -> str:
-        behind = NETWORK if race.lead <= 0 else TABLES
-        return next(it for it in (*self._waiting(), behind, *self.learners) if it in self.learners)
+        return next(iter(self._waiting()), race.furthest_behind(self.learners))
 
     def _games_for(self, name: str, arena: Arena) -> int:
         """A slow game or a busy machine gets smaller generations. The first finds the pace."""
@@ -233,22 +230,36 @@ class Auto(GradientTrainer[AutoRecipe]):
             spent, last, whole = race.seconds, race.trial_seconds, recipe.seconds
         else:
             spent, last, whole = self.played, race.trial_generation, recipe.generations or 0
-        is_due = max(FIRST_TRIAL * whole, 2 * last) <= spent <= LAST_TRIAL * whole
+        first = FIRST_TRIAL if {NETWORK, TABLES} & self.learners.keys() else EARLY_TRIAL
+        is_due = max(first * whole, 2 * last) <= spent <= LAST_TRIAL * whole
         if not is_due or len(self.learners) < 2 or self._waiting():
             return race
-        started, deadline = working_time(), Deadline.after(TRIAL_SHARE * recipe.seconds)
-        effort, games = Effort(self.game), UNTIMED_TRIAL_GAMES
-        if recipe.minutes:
-            effort = self._effort(arena, TRIAL_GAMES, deadline.seconds_left)
-            games = max(contenders.LUCK_FACTOR * TRIAL_GAMES, fewest_games(arena))
-        network, tables = (effort.player(self._latest(it).brain) for it in (NETWORK, TABLES))
-        seed = derive_seed(recipe.seed, "auto", self.played)
-        arena.progress.begin(f"A trial of {NETWORK} against {TABLES}")
-        trial = Matchup(network, tables, games, seed, self.game.opening_plies)
-        score = play_until(deadline, arena, trial).score
+        started, scores = working_time(), {}
+        *challengers, holder = self.learners
+        for name in reversed(challengers):
+            deadline = Deadline.after(TRIAL_SHARE * recipe.seconds / len(challengers))
+            scores[name] = self._trial(arena, name, holder, deadline)
+            holder = name if scores[name] > 0.5 else holder
         arena.progress.begin(f"Generation {self.played + 1:,}")
         seconds = race.seconds + working_time() - started
-        return Race(score, 0.0, seconds, self.played, race.seconds, race.plies)
+        return Race(scores, {}, seconds, self.played, race.seconds, race.plies)
+
+    def _trial(self, arena: Arena, challenger: str, holder: str, deadline: Deadline) -> float:
+        """The challenger's score."""
+        effort, games = Effort(self.game), UNTIMED_TRIAL_GAMES
+        if self.recipe.minutes:
+            effort = self._effort(arena, TRIAL_GAMES, deadline.seconds_left)
+            games = max(contenders.LUCK_FACTOR * TRIAL_GAMES, fewest_games(arena))
+        brains = [self._latest(name).brain for name in (challenger, holder)]
+        players: list[Strategy] = [MoveScoring(it) for it in brains if isinstance(it, TdBrain)]
+        if len(players) == len(brains):
+            games = QUICK_TRIAL_GAMES
+        else:
+            players = list(map(effort.player, brains))
+        seed = derive_seed(self.recipe.seed, "auto", self.played)
+        arena.progress.begin(f"A trial of {challenger} against {holder}")
+        trial = meeting(self.game, players[0], players[1], games, seed, self.game.opening_plies)
+        return edge(play_until(deadline, arena, trial))
 
     def _effort(self, arena: Arena, games: int, seconds: float) -> Effort:
         return Effort.fitting(self.game, games * self._moves_in_a_game, seconds * arena.workers)
@@ -261,7 +272,9 @@ class Auto(GradientTrainer[AutoRecipe]):
 
 def _part(name: str, recipe: AutoRecipe, game: Game) -> tuple[type[GradientTrainer[Any]], Any]:
     own = recipe.for_learning(game)
-    return (AlphaZero, own.for_alphazero(game)) if name == NETWORK else (SelfPlay, own)
+    if name == NETWORK:
+        return AlphaZero, own.for_alphazero(game)
+    return (SelfPlay, own) if name == TABLES else (Td, own.for_td(name, game))
 
 
 def _with_games(learner: GradientTrainer[Any], games: int) -> GradientTrainer[Any]:
@@ -273,9 +286,9 @@ def _with_games(learner: GradientTrainer[Any], games: int) -> GradientTrainer[An
 def _earlier(recipe: AutoRecipe, game: Game, folder: RunFolder | None) -> Iterator[Contender]:
     """More training may well lose to them. A file that has since gone stays out."""
     with suppress(InputError):
-        if folder and (result := folder.result()).get("method") in (NETWORK, TABLES):
+        if folder and (result := folder.result()).get("method") in METHODS:
             brain = read_player(folder.path, game).brain
-            yield contender("the last champion", brain, result["champion_generation"])
+            yield contender("the last champion", brain, game, result["champion_generation"])
     with suppress(InputError):
         if start := recipe.start(game):
-            yield contender("the starting player", start.brain)
+            yield contender("the starting player", start.brain, game)

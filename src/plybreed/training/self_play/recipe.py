@@ -140,12 +140,25 @@ class SelfPlayRecipe(GradientRecipe):
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
+        self.check_methods(game)
+
+    def check_methods(self, game: Game) -> None:
+        if not suits_self_play(game):
+            raise InputError(
+                "A learned brain needs two opposed sides that win or lose, and a board or numbers "
+                f"as the kit has them. Try `plybreed train {game}`, or the recipe td."
+            )
         lay_out(game, self.shape)
         if self.games > _most_games(game, self.max_plies):
             raise InputError(
                 f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
                 "Lower games or max_plies."
             )
+
+
+def suits_self_play(game: Game) -> bool:
+    """Whether one chance of winning tells all, and a `learned` brain can read the position."""
+    return game.is_plain_duel and bool(game.cell_words or not game.is_interpreted)
 
 
 def _is_more(part: object, than: object) -> bool:

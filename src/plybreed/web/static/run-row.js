@@ -1,7 +1,7 @@
 // One run in the Breed view. Its controls stay in place as its figures change, so polling disturbs nobody.
 import { command, get, post } from "./api.js";
 import { ask, button, checkbox, fill, html, note, row, setOptions, singly, table } from "./dom.js";
-import { count, percent } from "./numbers.js";
+import { count } from "./numbers.js";
 import { links } from "./shared.js";
 
 const FURTHER_MINUTES = 2;
@@ -99,9 +99,7 @@ function describe({ game, generation, games, seconds, retest, activity, progress
     return "The first run of its kind compiles, which can take a minute.";
   if (!generation) return [game, progress].filter(Boolean).join(" · ");
   const time = `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-  const scores = Object.entries(retest).map(
-    ([opponent, score]) => `its champion scores ${percent(score)} against ${opponent}`,
-  );
+  const scores = Object.values(retest).map((figure) => `its champion scores ${figure}`);
   const totals = [`generation ${count(generation)}`, `${count(games)} games`, time];
   return [game, ...totals, progress, ...scores].filter(Boolean).join(" · ");
 }

@@ -1,0 +1,37 @@
+"""The ways of learning that `auto` knows, and which of them suit a game."""
+
+from typing import Literal
+
+from plybreed.brains.brain import Brain
+from plybreed.brains.learned.brain import LearnedBrain
+from plybreed.brains.learned.td.brain import TdBrain
+from plybreed.brains.learned.td.calibration import has_board
+from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.games.game import Game
+from plybreed.training.self_play.recipe import suits_self_play
+from plybreed.training.self_play.td.recipe import obstacle_in
+
+Method = Literal["alphazero", "self-play", "td", "td-ntuples"]
+NETWORK, TABLES, TD, TD_NTUPLES = METHODS = "alphazero", "self-play", "td", "td-ntuples"
+
+
+def methods_for(game: Game) -> list[str]:
+    """Whether PyTorch is installed or not. The slowest to learn comes first."""
+    if suits_self_play(game):
+        return [NETWORK, TABLES]
+    if obstacle_in(game):
+        return [NETWORK]
+    # With dice in the open, a tree of a few simulations sees less than afterstates' values do.
+    is_open = not game.hides_information
+    return (
+        [NETWORK] * (not (game.has_chance and is_open))
+        + [TD]
+        + [TD_NTUPLES] * (is_open and has_board(game))
+    )
+
+
+def method_of(brain: Brain) -> str | None:
+    """The one that trains its kind."""
+    if isinstance(brain, TdBrain):
+        return TD if brain.hidden_units else TD_NTUPLES
+    return {ResNetBrain: NETWORK, LearnedBrain: TABLES}.get(type(brain))
