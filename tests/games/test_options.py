@@ -8,6 +8,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.games.titles import read_game_text, with_options
+from plybreed.training.recipe_files import find_recipe
 from tests.helpers import ROOT
 
 THREE_NIM = ROOT / "tests" / "cases" / "three_nim.py"
@@ -80,6 +81,18 @@ def test_a_variant_has_one_title():
 def test_bad_options_are_refused(text, said):
     with pytest.raises(InputError, match=said):
         plybreed.load_game(text)
+
+
+@pytest.mark.parametrize(
+    ("game", "folder"),
+    [
+        ("Pig", "pig"),
+        ("pig,players=3", "pig-players-3"),
+        ("a/my_game.py,b=2,a=1", "my_game-a-1-b-2"),
+    ],
+)
+def test_a_variant_trains_in_a_folder_that_can_be_named_as_a_player(game, folder):
+    assert find_recipe(game).folder_name == folder
 
 
 def test_a_run_and_its_player_record_the_options(cli, caplog):

@@ -1,13 +1,14 @@
 """Finding a recipe, and laying a command's settings over it."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.games.catalogue import game_names, stored_game
 from plybreed.games.game import Game
-from plybreed.games.titles import names_own_game, read_game_text, write_title
+from plybreed.games.titles import names_own_game, read_game_text
 from plybreed.players.built_in import BUILT_IN, built_in_for
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.support.errors import InputError, known_name, quote, suggest
@@ -53,12 +54,12 @@ class RecipeSource(NamedTuple):
 
 
 def _folder_name(game: str) -> str:
-    """Each variant has its own."""
+    """Each variant has its own. A comma in it would read as the start of a player's options."""
     text = read_game_text(game)
-    return (
-        "-".join(filter(None, [write_title(text.stem, text.options), text.member]))
-        if text.is_file
-        else game.lower()
+    name = text.stem if text.is_file else text.name.strip().lower()
+    options = (word for pair in sorted(text.options.items()) for word in pair)
+    return re.sub(r"[^\w .-]+", "-", "-".join(filter(None, [name, text.member, *options]))).rstrip(
+        "-"
     )
 
 
