@@ -17,7 +17,7 @@ from plybreed.support.errors import (
 if TYPE_CHECKING:
     from plybreed.api.arguments import load_game, load_player, make_player
     from plybreed.api.events import match, play_pairs, tournament
-    from plybreed.api.extras import dataset, export, gymnasium_env, pettingzoo_env
+    from plybreed.api.extras import dataset, export, gymnasium_env, openspiel_bot, pettingzoo_env
     from plybreed.api.training import train
     from plybreed.games.game import Game
     from plybreed.games.position import Position
@@ -40,6 +40,7 @@ __all__ = [
     "load_player",
     "make_player",
     "match",
+    "openspiel_bot",
     "pettingzoo_env",
     "play_pairs",
     "tournament",
@@ -49,7 +50,7 @@ __all__ = [
 _NAMES = {
     "api.arguments": ("load_game", "load_player", "make_player"),
     "api.events": ("match", "play_pairs", "tournament"),
-    "api.extras": ("dataset", "export", "gymnasium_env", "pettingzoo_env"),
+    "api.extras": ("dataset", "export", "gymnasium_env", "openspiel_bot", "pettingzoo_env"),
     "api.training": ("train",),
     "games.game": ("Game",),
     "games.position": ("Position",),

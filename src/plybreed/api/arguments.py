@@ -1,6 +1,7 @@
 """Games and players, from whatever a caller has for them."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
@@ -28,19 +29,30 @@ class EvaluatesMany(Protocol):
     def evaluate_many(self, positions: list[Position], /) -> Any: ...
 
 
-AnyGame = Game | Location | type
+class OpenSpielGame(Protocol):
+    def new_initial_state(self) -> Any: ...
+
+
+AnyGame = Game | Location | type | OpenSpielGame
 OwnPlayer = Chooses | Evaluates | EvaluatesMany | Callable[[Position], str]
 AnyPlayer = Player | Location | OwnPlayer
 
 
 def load_game(text: AnyGame) -> Game:
-    """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines."""
+    """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines.
+
+    It may also be a class, a `pyspiel.Game`, or a text such as `openspiel:go(board_size=9)`.
+    """
     if isinstance(text, Game):
         return text
     if isinstance(text, type):
         from plybreed.games.python.loading import load_class
 
         return load_class(text)
+    if (pyspiel := sys.modules.get("pyspiel")) and isinstance(text, pyspiel.Game):
+        from plybreed.games.python.openspiel.loading import load_object
+
+        return load_object(text)
     if not isinstance(text, str | os.PathLike):
         raise InputError(
             f"{shown(text)} is not a game. Give a name such as 'checkers', a file or a class."

@@ -16,8 +16,9 @@ from plybreed.support.errors import InputError, require_extra
 from plybreed.support.files import Location
 
 if TYPE_CHECKING:
-    from plybreed.interop.environments.one_agent import OneAgentEnv
     from plybreed.interop.environments.many_agents import SimultaneousEnv, TurnEnv
+    from plybreed.interop.environments.one_agent import OneAgentEnv
+    from plybreed.interop.openspiel_bot import SpielBot
 
 
 def dataset(
@@ -96,3 +97,17 @@ def gymnasium_env(
     if len(named) != others:
         raise InputError(f"opponent lists {len(named)} players, and {game} needs {others}.")
     return OneAgentEnv(game, [load_player(it, game) for it in named], side, render_mode)
+
+
+def openspiel_bot(player: Player, *, side: int | None = None, seed: int = 1) -> "SpielBot":
+    """A player of one of OpenSpiel's games as a `pyspiel.Bot`. It needs the extra `openspiel`.
+
+    Its `step(state)` gives an action, and reads only what the mover may know. Where sides choose at
+    once it must be told its `side`.
+    """
+    require_extra("openspiel", "A bot for OpenSpiel", "pyspiel")
+    from plybreed.interop.openspiel_bot import SpielBot
+
+    if not isinstance(player, Player):
+        raise InputError("openspiel_bot takes a player, as load_player or make_player gives one.")
+    return SpielBot(player, side, seed)

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from plybreed.games.examples import EXAMPLES, example_file
 from plybreed.games.game import Game
 from plybreed.games.titles import (
+    OPENSPIEL,
     GameText,
     names_own_game,
     read_game_text,
     read_options,
     write_title,
 )
-from plybreed.support.errors import InputError, known_name, quote
+from plybreed.support.errors import InputError, known_name, quote, require_extra
 from plybreed.support.files import Location, read_text
 from plybreed.support.registry import Registry
 from plybreed.support.user_code import find_python_file
@@ -101,6 +102,11 @@ def _load_by_name(text: str) -> Game:
 
 def _build(text: str) -> Game:
     name, _, given = read_game_text(text)
+    if name.strip().lower().startswith(OPENSPIEL):
+        require_extra("openspiel", "A game of OpenSpiel", "pyspiel")
+        from plybreed.games.python.openspiel.loading import load_named
+
+        return load_named(name.strip()[len(OPENSPIEL) :], given)
     name = known_name(name, OWN_GAMES if name in OWN_GAMES else game_names(), "game")
     kind = GAMES.get(name)
     if isinstance(kind, GameKind):

@@ -12,6 +12,7 @@ from plybreed.support.options import TypedOptions
 
 Value = bool | int | float | str
 OWN_FILE = re.compile(r"(.*?\.py)(?::(\w*))?(?:,(.*))?", re.IGNORECASE | re.DOTALL)
+OPENSPIEL = "openspiel:"
 NAMED = re.compile(r"((?:[^,(]|\(.*\)|\()*)(?:,(.*))?", re.DOTALL)
 
 
@@ -31,7 +32,9 @@ class GameText(NamedTuple):
     @property
     def stem(self) -> str:
         """A short name, without folders or options."""
-        return Path(self.name).stem if self.is_file else self.name
+        if self.is_file:
+            return Path(self.name).stem
+        return self.name.removeprefix(OPENSPIEL).partition("(")[0]
 
     def at(self, path: Location) -> str:
         """The text for the same game, with its file at another path."""

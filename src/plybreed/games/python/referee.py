@@ -17,6 +17,7 @@ from plybreed.native import Floats, Singles, Words
 from plybreed.support.errors import RulesError, printable
 
 WEIGHT_SUM = 720_720_000  # which keeps the odds of most dice and packs exact
+ADOPTED_KEPT = 64
 NOT_WON_OR_LOST = (
     "A game ended with the scores {}, where random games had only wins, draws and losses. "
     "Set has_scores = True in the class."
@@ -46,6 +47,7 @@ class Referee:
         self.adapter, self._traits, self._nodes = adapter, traits, Nodes(adapter, traits)
         self.lock = threading.RLock()
         self._first: Node | None = None
+        self._adopted: dict[int, Node] = {}
         self._judged = lru_cache(maxsize=1024)(self._judge)
 
     @_entry
@@ -54,6 +56,15 @@ class Referee:
         state[DEAL] = seed * self.adapter.deals
         node = self._start(state.item(DEAL))
         state[MOVER], state[KEY] = node.mover, node.key
+
+    @_entry
+    def adopt(self, state: Words, snapshot: Any) -> None:
+        """Start from a snapshot that no known moves lead to. Only the latest few are kept."""
+        node, deal = self._nodes.root(snapshot), min(self._adopted, default=0) - 1
+        self._adopted[deal] = node
+        self._adopted.pop(deal + ADOPTED_KEPT, None)
+        state.fill(0)
+        state[MOVER], state[KEY], state[DEAL] = node.mover, node.key, deal
 
     @_entry
     def legal_moves(self, state: Words, moves: Words) -> int:
@@ -186,12 +197,14 @@ class Referee:
         yield node, None
 
     def _start(self, seed: int) -> Node:
+        if seed in self._adopted:
+            return self._adopted[seed]
         if self.adapter.deals or not (node := self._first and self._nodes.find(self._first.key)):
             node = self._first = self._nodes.root(self.adapter.start(seed))
         return node
 
     def _guess(self, node: Node, field: int) -> Node | None:
-        seed, side = divmod(field, 1 << trails.SIDE_BITS)
+        seed, side = divmod(int(field), 1 << trails.SIDE_BITS)
         guess = self.adapter.guess(self._nodes.snapshot(node), side, seed)
         return None if guess is None else self._nodes.root(guess)
 
