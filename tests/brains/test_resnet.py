@@ -7,20 +7,23 @@ import torch
 
 import plybreed
 from plybreed import InputError
-from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.brains.resnet.inputs import CAPTURED, FILLED, NO_CELL, REPLACED, VACATED, Inputs
+from plybreed.brains.resnet.brain import ResNetBrain, inputs_for
+from plybreed.brains.resnet.inputs import CAPTURED, FILLED, NO_CELL, REPLACED, VACATED
+from plybreed.brains.resnet.layouts import ArrayReader
 from plybreed.brains.resnet.weights import Architecture, Size
 from plybreed.games.symmetry_finding import second_side_view, symmetries_of
 from plybreed.players.storage import read_player, write_player
-from plybreed.training.alphazero.batches import Batches
+from plybreed.training.alphazero.batches import batches_for
 from plybreed.training.alphazero.fitting import forward, move_logits
+from plybreed.training.alphazero.games import Shard
 from tests.helpers import ROOT, load_game, play_moves, random_line
 
 EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")
+CASES = ROOT / "tests" / "cases"
 
 
 def random_brain(game, **size):
-    architecture = Architecture.of(Size(**size), Inputs.of(game))
+    architecture = Architecture.of(Size(**size), inputs_for(game))
     weights = np.random.default_rng(1).normal(0, 0.08, sum(architecture.sizes))
     return ResNetBrain(architecture, weights.astype(np.float32))
 
@@ -31,9 +34,17 @@ def turns_of(game, seed):
 
 def encoded(positions, turn=0):
     game, states = positions[0].game, np.array([it.state() for it in positions])
-    policies = [np.zeros(len(it.legal_moves())) for it in positions]
-    turns, values = np.full(len(states), turn), np.zeros(len(states), np.float32)
-    return Batches(Inputs.of(game), game).encode(states, turns, values, policies)
+    return encoded_states(game, states, [it.move_codes() for it in positions], turn)
+
+
+def encoded_states(game, states, moves, turn=0):
+    counts, inputs = np.array(list(map(len, moves))), inputs_for(game)
+    values = np.zeros((len(states), inputs.values), np.float32).squeeze()
+    shard = Shard(1, states, values, counts, np.zeros(counts.sum()))
+    if game.array_size:
+        arrays = [ArrayReader(game).array(it, it[0]) for it in states]
+        shard = shard._replace(arrays=np.array(arrays), moves=np.concatenate(moves))
+    return batches_for(inputs, game).encode(shard, np.full(len(states), turn))
 
 
 @pytest.mark.parametrize(
@@ -45,6 +56,8 @@ def encoded(positions, turn=0):
         ("checkers", {"channels": 32, "blocks": 2}),
         ("schnapsen", {"channels": 16}),
         (EXTRA_TURNS, {}),
+        ("openspiel:pentago", {"channels": 16}),
+        ("openspiel:oware", {}),
     ],
 )
 def test_the_compiled_network_is_pytorch_s(name, size):
@@ -60,6 +73,59 @@ def test_the_compiled_network_is_pytorch_s(name, size):
         assert evaluate(position) == pytest.approx(float(value), abs=0.001)
         own = policy(position)
         assert own == pytest.approx(expected[: len(own)], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "name", [CASES / "three_claims.py", CASES / "knapsack.py", "openspiel:pig(players=3)"]
+)
+def test_a_side_s_value_is_its_score_and_pytorch_s_output_for_it(name):
+    game = load_game(str(name))
+    brain, positions = random_brain(game), turns_of(game, 2)[:20]
+    weights = brain.architecture.split(torch.from_numpy(np.concatenate(brain.weights, axis=None)))
+    values = forward(brain.architecture, weights, *map(torch.from_numpy, encoded(positions)[:2]))[0]
+    to_come = brain.architecture.inputs.return_unit * values.numpy().reshape(-1, game.players)
+    predictor, priors = brain.predictor(game), np.zeros(game.max_moves, np.float32)
+    assert to_come.std() > 0.001
+    for position, own in [*zip(positions, to_come, strict=True)] * 2:
+        predictor.predict(position.state(), position.move_codes(), priors)
+        game.rules.stakes.scores(position.state(), scores := np.zeros(game.players))
+        assert predictor.returns == pytest.approx(scores + np.roll(own, position.mover), abs=0.001)
+
+
+def test_each_of_three_sides_sees_its_own_pieces_first():
+    start = load_game(str(CASES / "three_claims.py")).position()
+    planes = encoded([play_moves(start, it) for it in ("a1 a2 a3", "a1 a2 a3 b1")]).planes
+    assert planes[0, :3].argmax(axis=1).tolist() == [0, 1, 2]
+    assert planes[1, :4].argmax(axis=1).tolist() == [2, 0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("pentago", 8),
+        ("go(board_size=5)", 8),
+        ("connect_four", 2),
+        ("hex(board_size=5)", 1),
+        ("oware", 1),
+    ],
+)
+def test_symmetries_are_found_from_arrays(name, count):
+    game = load_game(f"openspiel:{name}")
+    assert batches_for(inputs_for(game), game).turns == count
+
+
+def test_a_turned_array_has_its_moves_turned_with_it():
+    start = load_game("openspiel:connect_four").position()
+    plain = encoded([play_moves(start, "x0 o0 x2")], turn=1)
+    mirrored = encoded([play_moves(start, "x6 o6 x4")])
+    assert np.array_equal(plain.planes, mirrored.planes)
+    assert np.array_equal(plain.terms[0], mirrored.terms[0, ::-1])
+
+
+def test_a_numbered_move_is_known_by_the_cells_that_it_changed_in_random_games():
+    position = load_game("openspiel:breakthrough").position()
+    terms = dict(zip(position.legal_moves(), encoded([position]).terms[0], strict=True))
+    assert terms["b7c6"][[VACATED, FILLED]].tolist() == [8 * 1 + 1, 8 * 2 + 2]
 
 
 @pytest.mark.parametrize(

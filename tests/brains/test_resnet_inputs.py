@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 import plybreed
-from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.brains.resnet.inputs import NO_CELL, RANK, Inputs
+from plybreed.brains.resnet.boards import BoardInputs
+from plybreed.brains.resnet.brain import ResNetBrain, inputs_for
+from plybreed.brains.resnet.inputs import NO_CELL, RANK
 from plybreed.brains.resnet.weights import Architecture, Size
 from plybreed.games.number_encoding import SPAN, fit_ramps
 from plybreed.games.position import Position
 from plybreed.games.rules import MOVER
 from plybreed.players.storage import read_player, write_player
-from plybreed.training.alphazero.batches import Batches
 from plybreed.training.alphazero.trainer import AlphaZero
 from plybreed.training.recipe_files import find_recipe
 from plybreed.training.runs import plan_run
 from tests.brains import random_effects
-from tests.brains.test_resnet import encoded, random_brain, turns_of
+from tests.brains.test_resnet import encoded, encoded_states, random_brain, turns_of
 from tests.helpers import ROOT, load_game
 from tests.variants import load_variant
 
@@ -40,8 +40,7 @@ def generated():
 
 def seen(game, states):
     """All that the network is given of each state."""
-    turns, values = np.zeros(len(states), np.int64), np.zeros(len(states), np.float32)
-    batch = Batches(Inputs.of(game), game).encode(states, turns, values, [[1]] * len(states))
+    batch = encoded_states(game, states, [[1]] * len(states))
     return np.hstack([batch.planes.reshape(len(states), -1), batch.scalars])
 
 
@@ -177,7 +176,7 @@ def test_it_learns_where_a_loaded_die_falls(tmp_path):
 )
 def test_a_released_network_has_the_id_and_outputs_that_it_had(name, text, own, expected):
     plain = {"second_side_view": [], "symmetric": False, "count_ramps": [], "extra_ramps": []}
-    game, architecture = load_game(name), Architecture(Inputs(**plain | own), 1, 16)
+    game, architecture = load_game(name), Architecture(BoardInputs(**plain | own), 1, 16)
     brain = ResNetBrain(architecture, (np.arange(sum(architecture.sizes)) ** 2 % 1009 - 504) / 2048)
     policy, value = brain.policy(game)(position := game.position(text)), brain.value_function(game)
     assert brain.identity() == expected[0]
@@ -196,13 +195,15 @@ def test_a_stored_network_with_ranks_plays_as_it_did():
 @pytest.mark.parametrize("name", ["chess", "pig", "kalah", CALL])
 def test_a_network_that_saw_less_grows_to_see_all_and_plays_the_same(name, tmp_path):
     game, path = load_game(name), tmp_path / "old.safetensors"
-    whole = Inputs.of(game)
+    whole = inputs_for(game)
     fewer = {
         key: [ramp for ramp in getattr(whole, key) if ramp[2] > 0 and not game.other_words]
         for key in ("count_ramps", "extra_ramps")
     }
-    released = {key for key, it in Inputs.model_fields.items() if it.is_required()}
-    old = Architecture.of(Size(channels=16), Inputs(**whole.model_dump(include=released) | fewer))
+    released = {key for key, it in BoardInputs.model_fields.items() if it.is_required()}
+    old = Architecture.of(
+        Size(channels=16), BoardInputs(**whole.model_dump(include=released) | fewer)
+    )
     write_player(
         path, game, ResNetBrain(old, np.random.default_rng(1).normal(0, 0.1, sum(old.sizes)))
     )

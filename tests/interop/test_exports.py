@@ -18,8 +18,7 @@ from plybreed.brains.learned.shape import Shape, calibrated, lay_out
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.policy import network
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.brains.resnet.inputs import Inputs
+from plybreed.brains.resnet.brain import ResNetBrain, inputs_for
 from plybreed.brains.resnet.weights import Architecture, Size
 from plybreed.brains.weights import WeightsBrain
 from plybreed.native import bind
@@ -60,7 +59,7 @@ def games(tmp_path_factory):
 def random_brain(kind, game):
     random = np.random.default_rng(1)
     if kind == "resnet":
-        architecture = Architecture.of(Size(blocks=2, channels=16), Inputs.of(game))
+        architecture = Architecture.of(Size(blocks=2, channels=16), inputs_for(game))
         return ResNetBrain(architecture, random.normal(0, 0.08, sum(architecture.sizes)))
     if kind == "spatial":
         blank = SpatialBrain.blank(game, [8], 2.0)
@@ -113,6 +112,33 @@ def feeding(positions):
         return {"planes": position.to_array(), "side": [position.mover], "numbers": numbers}[name]
 
     return lambda name, about: [one(it, name, about) for it in positions]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            str(ROOT / "tests/cases" / it)
+            for it in ("three_claims.py", "knapsack.py", "three_nim.py")
+        ),
+        *(f"openspiel:{it}" for it in ("2048", "pig(players=3)", "breakthrough", "oware")),
+    ],
+)
+def test_onnxruntime_gives_a_network_s_returns_and_reads_arrays(name, games, tmp_path):
+    brain, positions = random_brain("resnet", game := games(name)), turns(game)
+    outputs = run_onnx(as_player(brain, game), tmp_path / "it.onnx", feeding(positions))
+    predictor, priors = brain.predictor(game), np.zeros(game.max_moves, np.float32)
+    for at, position in enumerate(positions):
+        score = predictor.predict(position.state(), moves := position.move_codes(), priors)
+        if game.is_plain_duel:
+            assert outputs["value"][at] == pytest.approx(score / 1000, abs=0.001)
+        else:
+            game.rules.stakes.scores(position.state(), scores := np.zeros(game.players))
+            gains = np.roll(outputs["gains"][at], position.mover)
+            assert gains == pytest.approx(predictor.returns - scores, rel=0.001, abs=0.001)
+        if game.array_size:
+            odds = np.exp(outputs["logits"][at][moves])
+            assert odds / odds.sum() == pytest.approx(priors[: len(moves)], abs=1e-4)
 
 
 OWN_GAMES = ["connect-four", "hex", "kalah", "pig", "einstein", "bits", BLUFF]

@@ -17,11 +17,11 @@ from plybreed.search.mcts import gumbel
 from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
 from plybreed.training.alphazero import trainer
-from plybreed.training.alphazero.batches import Batches
 from plybreed.training.alphazero.fitting import Optimiser, _orthogonalised
 from plybreed.training.alphazero.games import lambda_returns
 from plybreed.training.recipe_files import find_recipe
 from plybreed.training.runs import plan_run
+from tests.brains.test_resnet import CASES, encoded
 from tests.helpers import PLYBREED, ROOT, load_game, play_moves, random_line
 
 SMALL = {
@@ -46,7 +46,10 @@ def fresh(game):
     return trainer.AlphaZero.start(plan.recipe, plan.game)
 
 
-@pytest.mark.parametrize("game", ["connect-four", "pig", "schnapsen"])
+@pytest.mark.parametrize(
+    "game",
+    ["connect-four", "pig", "schnapsen", str(CASES / "team_race.py"), "openspiel:tic_tac_toe"],
+)
 def test_workers_and_resumptions_change_nothing(tmp_path, game):
     whole = train(game, tmp_path / "whole", 4)
     halfway = train(game, tmp_path / "parts", 2, workers=2)
@@ -104,8 +107,26 @@ def test_it_plays_under_every_searcher_and_can_be_read(cli):
 
 def test_lambda_returns_stay_within_a_game_and_pass_over_forced_moves():
     values, games = np.array([0.2, np.nan, 0.6, 0.4]), np.array([0, 0, 0, 1])
-    returns = lambda_returns(values, games, np.array([1.0, 0.0]), 0.75)
-    assert returns == pytest.approx([0.725, 0.9, 0.9, 0.1])
+    given = values, games, np.array([1.0, 0.0]), 0.75, np.array([0, 0.2, 0.5, 0.3])
+    assert lambda_returns(*given, 0) == pytest.approx([0.725, 0.9, 0.9, 0.1])
+    assert lambda_returns(*given, 0.5) == pytest.approx([0.19375, 0.45, 0.7, 0.2])
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("three_claims.py", [18, 15, 12]), ("knapsack.py", [16]), ("share_or_spoil.py", [4, 4])],
+)
+def test_it_learns_each_side_s_return(tmp_path, name, expected):
+    """The policy alone then plays as well as is possible."""
+    game = load_game(str(CASES / name))
+    run = train(str(game), tmp_path, 14, games=120, opening_plies=2, **{"search.nodes": 48})
+    player, position = plybreed.load_player(f"{run.folder},search=none", game), game.position()
+    predictor, priors = player.brain.predictor(game), np.zeros(game.max_moves, np.float32)
+    predictor.predict(position.state(), position.move_codes(), priors)
+    assert predictor.returns == pytest.approx(expected, rel=0.15)
+    while not position.outcome:
+        position = position.play(player.analyse(position).best)
+    assert list(position.outcome.returns) == expected
 
 
 def test_gumbel_search_improves_on_a_policy_that_knows_nothing():
@@ -137,12 +158,7 @@ def test_a_step_stays_on_its_device():
     """`meta` holds no numbers, but it refuses a tensor from the processor, as a GPU does."""
     learner = fresh("kalah")
     positions = random_line(learner.game, Random(1))[:8]
-    batch = Batches(learner.architecture.inputs, learner.game).encode(
-        np.array([it.state() for it in positions]),
-        np.zeros(8, np.int64),
-        np.zeros(8, np.float32),
-        [np.ones(len(it.legal_moves())) for it in positions],
-    )
+    batch = encoded(positions)
     optimiser = Optimiser(learner.model, learner.architecture, 0.01, "meta")
     assert optimiser.step(batch, 0.01).device.type == "meta"
 

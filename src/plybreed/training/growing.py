@@ -81,12 +81,14 @@ def grow_resnet(start: Start, architecture: Architecture, vector: Singles) -> No
 def _by_channel(architecture: Architecture, vector: Any) -> dict[str, Tensor]:
     """Views in which the block, the input channel and the output channel have an axis each."""
     weights, (inputs, blocks, channels) = architecture.split(vector), architecture
-    taps, copies = math.prod(architecture.window), inputs.copies if inputs.count_ramps else 1
+    taps, sides = math.prod(architecture.window), inputs.players
+    of_planes, of_scalars = inputs.copies_of_inputs
+    scalars = (inputs.scalars - sides) // of_scalars
     return weights._asdict() | {
-        "stem": weights.stem.reshape(taps, copies, -1, channels),
-        "movers": weights.scalars[:2],
-        "scalars": weights.scalars[2:].reshape(inputs.copies, len(inputs.extra_ramps), channels),
-        "cell_biases": weights.cell_biases.reshape(2, -1, channels),
+        "stem": weights.stem.reshape(taps, of_planes, inputs.planes // of_planes, channels),
+        "movers": weights.scalars[:sides],
+        "scalars": weights.scalars[sides:].reshape(of_scalars, scalars, channels),
+        "cell_biases": weights.cell_biases.reshape(sides, -1, channels),
         "convolutions": weights.convolutions.reshape(blocks, 2, -1, channels, channels),
         "biases": weights.biases.reshape(blocks, 2, channels),
         "pooling": weights.pooling.reshape(blocks, channels, channels),

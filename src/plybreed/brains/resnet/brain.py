@@ -10,6 +10,8 @@ from plybreed.brains.chances import chance_of
 from plybreed.brains.memo import remembering
 from plybreed.brains.predictors import ignore_focus
 from plybreed.brains.resnet import forward
+from plybreed.brains.resnet.arrays import ArrayInputs
+from plybreed.brains.resnet.boards import BoardInputs
 from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture, Size, Weights
 from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
@@ -22,6 +24,17 @@ from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1e4
 MOVES_SHOWN = 8
+
+
+def inputs_for(game: Game) -> Inputs:
+    """A new network reads a game's own arrays if it has any, and otherwise its board."""
+    return ArrayInputs.of(game) if game.array_shape else BoardInputs.of(game)
+
+
+def read_inputs(stored: Any, game: Game) -> Inputs:
+    inputs = validate(ArrayInputs if game.array_shape else BoardInputs, stored)
+    inputs.check_game(game)
+    return inputs
 
 
 class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
@@ -45,7 +58,7 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         check_keys(fields, ("network", "inputs", *Weights._fields), "key")
-        (inputs := validate(Inputs, fields["inputs"])).check_game(game)
+        inputs = read_inputs(fields["inputs"], game)
         architecture = Architecture.of(validate(Size, fields["network"]), inputs)
         shapes = architecture.shapes._asdict().items()
         tensors = [read_tensor(fields, name, shape, MAX_WEIGHT).ravel() for name, shape in shapes]
@@ -57,14 +70,15 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
         return {"network": size, "inputs": inputs.stored(), **self.weights._asdict()}
 
     def predictor(self, game: Game) -> Predictor:
-        begin, predict = bind_all(self._network(game), forward.begin, forward.predict)
-        return Predictor(begin, bind(ignore_focus, Nothing()), predict, True)
+        network = self._network(game)
+        begin, predict = bind_all(network, forward.begin, forward.predict)
+        return Predictor(begin, bind(ignore_focus, Nothing()), predict, True, network.returns)
 
     def evaluator(self, game: Game) -> Evaluator:
         network = self._network(game)
         begin, evaluate = bind_all(network, forward.begin, forward.evaluate)
-        evaluator = Evaluator(begin, bind(ignore_focus, Nothing()), evaluate)
-        return remembering(evaluator, network.encoder.rules)
+        evaluator = Evaluator(begin, bind(ignore_focus, Nothing()), evaluate, network.returns)
+        return remembering(evaluator, network.encoder.rules) if game.is_plain_duel else evaluator
 
     def seat(self, game: Game, capacity: int) -> Seat:
         predictor, scores = self.predictor(game), np.zeros(game.max_moves)
@@ -76,21 +90,30 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
         inputs, blocks, channels = self.architecture
         position = game.position().rolled(0)
         priors = np.zeros(len(names := position.legal_moves()), np.float32)
-        score = self.predictor(game).predict(position.state(), position.move_codes(), priors)
-        chance = chance_of(score / UNIT)
+        predictor = self.predictor(game)
+        score = predictor.predict(position.state(), position.move_codes(), priors)
+        value = (
+            float(predictor.returns[position.mover])
+            if inputs.return_unit
+            else chance_of(score / UNIT)
+        )
+        expected = f"a return of {value:,.2f}" if inputs.return_unit else f"to score {value:.0%}"
         policy = {names[at]: float(priors[at]) for at in np.argsort(-priors, kind="stable")}
         bars = {position.describe(move): policy[move] for move in [*policy][:MOVES_SHOWN]}
         brief = [
-            f"{game.side_names[position.mover]} expects to score {chance:.0%} from the start",
+            f"{game.side_names[position.mover]} expects {expected} from the start",
             "and would try " + ", ".join(f"{move} ({it:.0%})" for move, it in bars.items()),
         ]
+        seen = f"{inputs.scalars:,} numbers"
+        if inputs.planes:
+            board = f"{inputs.planes} planes of {inputs.width}x{inputs.height} cells"
+            seen = f"{board}, and {inputs.scalars} other numbers"
         text = (
             f"A residual policy and value network: {blocks} blocks of {channels} channels, and "
-            f"{self.size():,} weights.\nIt sees {inputs.planes} planes of {inputs.width}x"
-            f"{inputs.height} cells, and {inputs.scalars} other numbers.\n\n"
+            f"{self.size():,} weights.\nIt sees {seen}.\n\n"
             f"Without search, {brief[0]},\n{brief[1]}."
         )
-        data = {"network": self.fields()["network"], "start": {"value": chance, "policy": policy}}
+        data = {"network": self.fields()["network"], "start": {"value": value, "policy": policy}}
         return Explanation(text, brief, data, bars)
 
     def _network(self, game: Game) -> forward.Network:

@@ -9,6 +9,7 @@ from plybreed.native import Singles, Words, inline_kernel, kernel, unsigned
 from plybreed.native.lanes import (
     LANES,
     Lanes,
+    add_scaled,
     clamp_lanes,
     every_lane,
     load_lanes,
@@ -43,6 +44,11 @@ def new_geometry(width: int, height: int, window: tuple[int, int]) -> Geometry:
 def add_convolution(geometry: Geometry, source: Singles, weights: Singles, target: Singles) -> None:
     """Add it to `target`, and then apply ReLU."""
     inputs, outputs = len(source) // geometry.size, len(target) // geometry.size
+    if geometry.cells == 1:
+        first = geometry.places[0]
+        own = target[first * outputs : (first + 1) * outputs]
+        _add_dense(source[first * inputs : (first + 1) * inputs], weights, own)
+        return
     corner = geometry.window_width // 2 * geometry.stride + geometry.window_height // 2
     for group in range(0, len(geometry.places), CELLS_AT_ONCE):
         p0, p1, p2, p3, p4, p5 = geometry.places[group : group + CELLS_AT_ONCE]
@@ -66,6 +72,16 @@ def add_convolution(geometry: Geometry, source: Singles, weights: Singles, targe
             _activate(target, p3 * outputs + lane, s3)
             _activate(target, p4 * outputs + lane, s4)
             _activate(target, p5 * outputs + lane, s5)
+
+
+@inline_kernel
+def _add_dense(source: Singles, weights: Singles, target: Singles) -> None:
+    """With one cell no load of weights is shared, so it pays to skip the inputs that are 0."""
+    for row in range(len(source)):
+        if source[row] != 0:
+            add_scaled(target, weights[row * len(target) :], source[row])
+    for lane in range(0, len(target), LANES):
+        store_lanes(target, lane, rectified(load_lanes(target, lane)))
 
 
 @inline_kernel

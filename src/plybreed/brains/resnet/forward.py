@@ -6,23 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains import memo
+from plybreed.brains.estimates import in_units, worth_to
 from plybreed.brains.resnet.convolution import Geometry, add_convolution, new_geometry, rectified
-from plybreed.brains.resnet.inputs import (
-    NO_CELL,
-    NUMBER,
-    RANK,
-    TERMS,
-    Encoder,
-    encode_moves,
-    encode_position,
-    new_encoder,
-)
+from plybreed.brains.resnet.inputs import NO_CELL, NUMBER, RANK, TERMS, Encoder
 from plybreed.brains.resnet.weights import HEAD, Architecture, Weights
 from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER, position_key
-from plybreed.native import Grid, Ints, SingleGrid, Singles, Words, inline_kernel, kernel, mix
+from plybreed.native import (
+    Floats,
+    Grid,
+    Ints,
+    SingleGrid,
+    Singles,
+    Words,
+    inline_kernel,
+    kernel,
+    mix,
+)
 from plybreed.native.lanes import (
     LANES,
     add_scaled,
@@ -42,7 +44,9 @@ MAX_LOG_ODDS = 20
 class Network(NamedTuple):
     encoder: Encoder
     geometry: Geometry
-    unturned: Words
+    return_unit: Floats
+    """One number."""
+    is_duel: bool
     stem: Singles
     cell_biases: SingleGrid
     scalar_weights: SingleGrid
@@ -52,7 +56,7 @@ class Network(NamedTuple):
     pooling: SingleGrid
     head_weights: SingleGrid
     head_biases: Singles
-    value: Singles
+    value: SingleGrid
     cell_outputs: SingleGrid
     number_outputs: SingleGrid
 
@@ -66,9 +70,12 @@ class Network(NamedTuple):
     pooled: Singles
     """The trunk's means, and then its maxima."""
     head: Singles
+    returns: Floats
+    """By side. In a duel without scores there are none."""
     entries: Words
     cached_priors: SingleGrid
-    """A memo of the values, and by its slots the policies."""
+    cached_returns: Floats
+    """A memo of the mover's values, and by its slots the policies and the returns."""
 
 
 def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game) -> Network:
@@ -76,11 +83,13 @@ def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game
     geometry = new_geometry(inputs.width, inputs.height, architecture.window)
     boards = (geometry.size * each for each in (inputs.planes, channels, channels))
     entries = min(1 << (CACHE_BYTES // (4 * game.max_moves)).bit_length() - 1, MAX_CACHE_ENTRIES)
+    sides = inputs.players * bool(inputs.return_unit)
     return Network._make(
         [
-            new_encoder(inputs, game),
+            inputs.new_encoder(game),
             geometry,
-            np.arange(inputs.cells),
+            np.array([inputs.return_unit], float),
+            game.is_duel,
             weights.stem.reshape(-1),
             weights.cell_biases,
             weights.scalars,
@@ -89,15 +98,17 @@ def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game
             weights.pooling,
             weights.head,
             weights.head_biases[0],
-            weights.value[0],
+            weights.value,
             weights.cell_outputs,
             weights.number_outputs,
             np.zeros((inputs.cells, inputs.planes), np.float32),
             np.zeros(inputs.scalars, np.float32),
             np.zeros((game.max_moves, TERMS), np.int32),
             *map(aligned_singles, (*boards, channels, 2 * channels, HEAD)),
+            np.zeros(sides),
             np.zeros(entries, np.int64),
             np.zeros((entries, game.max_moves), np.float32),
+            np.zeros(entries * sides),
         ]
     )
 
@@ -110,11 +121,16 @@ def begin(network: Network, parameters: Ints) -> None:
 @kernel
 def predict(network: Network, state: Words, moves: Words, priors: Singles) -> int:
     key = mix(position_key(network.encoder.rules, state), len(moves) + (moves.sum() << 16))
-    cached = network.cached_priors[memo.slot_of(network.entries, key)]
+    slot, sides = np.int64(memo.slot_of(network.entries, key)), len(network.returns)
+    cached, returns = network.cached_priors[slot], network.cached_returns[slot * sides :]
     if not memo.holds(network.entries, key):
         memo.keep(network.entries, key, evaluate(network, state))
         _score_moves(network, moves, cached[: len(moves)])
         _softmax(cached[: len(moves)])
+        for side in range(sides):
+            returns[side] = network.returns[side]
+    for side in range(sides):
+        network.returns[side] = returns[side]
     for index in range(len(moves)):
         priors[index] = cached[index]
     return memo.recall(network.entries, key)
@@ -122,16 +138,32 @@ def predict(network: Network, state: Words, moves: Words, priors: Singles) -> in
 
 @kernel
 def evaluate(network: Network, state: Words) -> int:
-    encode_position(network.encoder, state, network.unturned, network.planes, network.scalars)
-    _run_stem(network, state[MOVER])
+    side = max(state[MOVER], 0)
+    network.encoder.position(state, side, network.planes, network.scalars)
+    _run_stem(network, side)
     for block in range(len(network.biases) // 2):
         _run_block(network, block)
     _pool(network)
     _dense(network.head, network.head_biases, network.pooled, network.head_weights)
     for at in range(0, HEAD, LANES):
         store_lanes(network.head, at, rectified(load_lanes(network.head, at)))
-    log_odds = _dot(network.value, network.head)
+    if len(network.returns):
+        return _expect_returns(network, state, side)
+    log_odds = _dot(network.value[0], network.head)
     return round(UNIT * log_odds) if abs(log_odds) < MAX_LOG_ODDS else _extreme(log_odds)
+
+
+@inline_kernel
+def _expect_returns(network: Network, state: Words, viewer: int) -> int:
+    """The outputs are the points still to come. Returns the position's worth to that side."""
+    stakes, returns = network.encoder.rules.stakes, network.returns
+    returns.fill(0)
+    if stakes.has_scores:
+        stakes.scores(state, returns)
+    for turn in range(len(returns)):
+        to_come = network.return_unit[0] * float(_dot(network.value[turn], network.head))
+        returns[(viewer + turn) % len(returns)] += to_come if math.isfinite(to_come) else 0.0
+    return in_units(worth_to(viewer, returns, stakes.teams, network.is_duel))
 
 
 @inline_kernel
@@ -187,7 +219,7 @@ def _pool(network: Network) -> None:
 def _score_moves(network: Network, moves: Words, logits: Singles) -> None:
     """The position has just been evaluated."""
     channels, terms = len(network.bias), network.terms
-    encode_moves(network.encoder, moves, network.unturned, terms)
+    network.encoder.moves(moves, terms)
     for index in range(len(moves)):
         logits[index] = _dot(network.number_outputs[terms[index, NUMBER]], network.head)
         if terms[index, RANK] != NO_CELL:

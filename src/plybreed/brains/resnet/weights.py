@@ -4,7 +4,7 @@
     block:  x = relu(x + convolution(relu(convolution(x) + dense(mean(x)))))
     head:   h = relu(dense(mean(x), max(x)))
 
-The value's log odds are linear in h, as are the outputs for a move's number and rank. The outputs
+The values are linear in h, as are the outputs for a move's number and rank. The outputs
 at a cell are linear in x there. As in KataGo, the means let each cell know of the whole board.
 """
 
@@ -85,14 +85,14 @@ class Architecture(NamedTuple):
         inputs, blocks, channels, taps = *self, math.prod(self.window)
         return Weights(
             stem=(taps * inputs.planes, channels),
-            cell_biases=(2, inputs.cells * channels),
+            cell_biases=(inputs.players, inputs.cells * channels),
             scalars=(inputs.scalars, channels),
             convolutions=(2 * blocks * taps * channels, channels),
             biases=(2 * blocks, channels),
             pooling=(blocks * channels, channels),
             head=(2 * channels, HEAD),
             head_biases=(1, HEAD),
-            value=(1, HEAD),
+            value=(inputs.values, HEAD),
             cell_outputs=(NUMBER, channels),
             number_outputs=(inputs.number_outputs, HEAD),
         )

@@ -1,13 +1,14 @@
 """A graph's inputs. They are what `position.to_array()` and `position.features()` give."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 
 import numpy as np
 
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import LOW, SPAN, WORD
-from plybreed.games.planes import SECOND_SIDE
+from plybreed.games.planes import side_flags
 from plybreed.interop.export.graph import FLOAT, INT64, Graph, Port, Value
 from plybreed.native import WordGrid
 
@@ -19,8 +20,8 @@ class Inputs:
         self.graph, self.game, self.layout = graph, game, game.board_planes
         _, self.height, self.width = self.layout.shape
         self.cells = self.height * self.width
-        self.knows_side = SECOND_SIDE in self.layout.names
-        """If not, the sides are alike, and each position may be taken for the first side's."""
+        self.knows_side = bool(game.cell_words)
+        """Whether the planes say who is to move. If not, they are turned to the mover."""
 
     @cached_property
     def planes(self) -> Value:
@@ -34,21 +35,26 @@ class Inputs:
         return planes.reshape(size).take(np.arange(size).reshape(shape).swapaxes(1, 2).ravel())
 
     @cached_property
-    def side(self) -> Value:
-        """By batch and 1: 1 if the second side is to move."""
-        return self.planes.take([self.layout.names.index(SECOND_SIDE) * self.cells])
-
-    def mover(self) -> Value:
-        """As `side`, for a brain that wants it even where the planes do not tell."""
+    def movers(self) -> list[Value]:
+        """For each side, by batch and 1: 1 if it is to move. It may take an input of its own."""
+        if self.game.players == 1:
+            return [self.planes.take([0]) * 0 + 1]
         if self.knows_side:
-            return self.side
-        return self.graph.input("side", Port((1,), "position.mover: 0 or 1"))
+            places = map(self.layout.names.index, side_flags(self.game.players))
+            later = [self.planes.take([it * self.cells]) for it in places]
+        else:
+            side = self.graph.input("side", Port((1,), "position.mover"))
+            sides = range(1, self.game.players)
+            later = [(side - (it - 1)).clip(0, 1) - (side - it).clip(0, 1) for it in sides]
+        return [reduce(add, later) * -1 + 1, *later]
 
     def by_side(self, value_for: Callable[[int], Value]) -> Value:
-        """The one for the side that is to move, of two with a single axis after the batch."""
-        if not self.knows_side:
-            return value_for(0)
-        return value_for(0) * (self.side * -1 + 1) + value_for(1) * self.side
+        """The one for the side that is to move. Each has a single axis after the batch."""
+        return self.for_mover(value_for) if self.knows_side else value_for(0)
+
+    def for_mover(self, value_for: Callable[[int], Value]) -> Value:
+        """The same, even where the planes are turned."""
+        return reduce(add, (value_for(side) * it for side, it in enumerate(self.movers)))
 
     def pieces(self) -> Value:
         """By owner (the mover first), kind and square, end to end."""
@@ -79,16 +85,11 @@ class Inputs:
 
     def heights(self, ramps: WordGrid) -> Value:
         """Of each ramp, on the number in its word of the state."""
-        words, lows, spans = ramps[:, WORD], ramps[:, LOW], ramps[:, SPAN]
+        words = ramps[:, WORD]
         numbers = (
             self._numbers(words) if self.knows_side else self._exact_numbers(words).cast(FLOAT)
         )
-        heights = ((numbers - lows) / np.maximum(spans, 1)).clip(0, 1)
-        if (spans > 0).all():
-            return heights
-        masks = np.where(spans > 0, 0, np.int64(1) << (lows & 63))
-        bits = self._exact_numbers(words).has_bits(masks) / (1 - np.minimum(spans, 0))
-        return heights * (spans > 0) + bits
+        return ramp_heights(ramps, numbers, lambda: self._exact_numbers(words))
 
     def _numbers(self, words: WordGrid) -> Value:
         """The counts come first among the planes of numbers, and the extra numbers last."""
@@ -109,3 +110,13 @@ class Inputs:
         meaning = "position.state()[number_words]: any extra numbers, and then any counts by column"
         numbers = self.graph.input("numbers", Port((len(given),), meaning, INT64))
         return numbers.take(np.searchsorted(given, words))
+
+
+def ramp_heights(ramps: WordGrid, numbers: Value, exact_numbers: Callable[[], Value]) -> Value:
+    """There is a number for each ramp. Only those that are bits ask for them as int64."""
+    lows, spans = ramps[:, LOW], ramps[:, SPAN]
+    heights = ((numbers - lows) / np.maximum(spans, 1)).clip(0, 1)
+    if (spans > 0).all():
+        return heights
+    masks = np.where(spans > 0, 0, np.int64(1) << (lows & 63))
+    return heights * (spans > 0) + exact_numbers().has_bits(masks) / (1 - np.minimum(spans, 0))

@@ -1,22 +1,30 @@
 """The residual network as a graph. `brains.resnet` says what its layers and inputs are."""
 
+from collections.abc import Callable
 from itertools import product
 
 import numpy as np
 
+from plybreed.brains.resnet.arrays import ArrayInputs
+from plybreed.brains.resnet.boards import BoardInputs
 from plybreed.brains.resnet.brain import ResNetBrain
-from plybreed.brains.resnet.inputs import NUMBER
+from plybreed.brains.resnet.inputs import FILLED, NO_CELL, NUMBER, VACATED
+from plybreed.brains.resnet.layouts import Layout
 from plybreed.brains.tensors import Tensor
 from plybreed.games.number_encoding import WORD
-from plybreed.interop.export.graph import Port, Value
-from plybreed.interop.export.inputs import Inputs
+from plybreed.interop.export.graph import INT64, Port, Value
+from plybreed.interop.export.inputs import Inputs, ramp_heights
 
 
 def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
     graph, weights, (known, blocks, channels) = inputs.graph, brain.weights, brain.architecture
-    cells, scalars = inputs.cells, _scalars(inputs, brain)
-    x = _convolve(_planes(inputs, brain), weights.stem, brain)
-    x += (scalars.take([0, 1]) @ weights.cell_biases).reshape(cells, channels)
+    encode: Callable[..., tuple[Value | None, Value]] = (
+        _encoded_array if isinstance(known, ArrayInputs) else _encoded_board
+    )
+    cells, (planes, scalars) = known.cells, encode(inputs, known)
+    x = (graph.join(inputs.movers) @ weights.cell_biases).reshape(cells, channels)
+    if planes:
+        x = _convolve(planes, weights.stem, brain) + x
     x = (x + (scalars @ weights.scalars).reshape(1, channels)).then("Relu")
     matrices = np.split(weights.convolutions, 2 * blocks)
     for block, pooling in enumerate(np.split(weights.pooling, blocks)):
@@ -26,21 +34,35 @@ def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
         x = x.then("Relu")
     pooled = graph.join([x.reduce("Sum") / cells, x.reduce("Max")])
     head = (pooled @ weights.head + weights.head_biases).then("Relu")
-    graph.output("value", head @ weights.value.T, Port((), "the log odds that the mover wins"))
-
+    if known.return_unit:
+        meaning = "what each side's return will gain, beyond any scores so far, from the mover on"
+        gains = head @ weights.value.T * known.return_unit
+        graph.output("gains", gains, Port((known.players,), meaning))
+    else:
+        graph.output("value", head @ weights.value.T, Port((), "the log odds that the mover wins"))
     by_cell = (x @ weights.cell_outputs.T).reshape(cells * NUMBER)
-    on_board = known.views().reshape(2, inputs.width, inputs.height).swapaxes(1, 2)
+    add_policy: Callable[..., None] = (
+        _add_array_policy if isinstance(known, ArrayInputs) else _add_board_policy
+    )
+    add_policy(inputs, known, by_cell, head, weights.number_outputs)
+
+
+def _add_board_policy(
+    inputs: Inputs, known: BoardInputs, by_cell: Value, head: Value, outputs: Tensor
+) -> None:
+    graph, sides = inputs.graph, known.players
+    on_board = known.views().reshape(sides, inputs.width, inputs.height).swapaxes(1, 2)
     places = on_board[:, None] * NUMBER + np.arange(NUMBER)[:, None, None]
     graph.output(
         "cell_logits",
         inputs.by_side(lambda side: by_cell.take(places[side].ravel())),
         Port(places.shape[1:], "by way of changing, height and width: what a move's logit gains"),
     )
-    by_number, by_rank = np.split(weights.number_outputs, [2 * known.numbers])
+    by_number, by_rank = np.split(outputs, [sides * known.numbers])
     graph.output(
         "number_logits",
         head @ by_number.T,
-        Port((2, known.numbers), "by side and a move's number: what its logit gains"),
+        Port((sides, known.numbers), "by side and a move's number: what its logit gains"),
     )
     if known.ranks:
         graph.output(
@@ -51,9 +73,26 @@ def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
     graph.labels["symmetric"] = known.symmetric
 
 
-def _planes(inputs: Inputs, brain: ResNetBrain) -> Value:
-    """By cell as the network sees it, and plane."""
-    known, cells = brain.architecture.inputs, inputs.cells
+def _add_array_policy(
+    inputs: Inputs, known: ArrayInputs, by_cell: Value, head: Value, outputs: Tensor
+) -> None:
+    def logits(side: int) -> Value:
+        total = head @ np.split(outputs, known.copies)[side % known.copies][: len(known.moves)].T
+        cells = np.reshape(known.move_cells, (known.players, -1, 2))[side]
+        for term, own in zip((VACATED, FILLED), cells.T, strict=True) if cells.size else ():
+            total += by_cell.take(own.clip(0) * NUMBER + term) * (own != NO_CELL)
+        return total
+
+    inputs.graph.labels["moves"] = known.moves
+    meaning = "of each move whose code `moves` lists, whether it is legal or not"
+    inputs.graph.output("logits", inputs.for_mover(logits), Port((len(known.moves),), meaning))
+
+
+def _encoded_board(inputs: Inputs, known: BoardInputs) -> tuple[Value | None, Value]:
+    """The planes, by cell as the network sees it, and the scalars."""
+    cells, scalars = inputs.cells, [*inputs.movers]
+    if known.extra_ramps:
+        scalars.append(_copies(inputs, inputs.heights(np.array(known.extra_ramps)), known.copies))
     if known.count_ramps:
         ramps = np.repeat(known.count_ramps, cells, axis=0)
         ramps[:, WORD] = np.tile(inputs.game.cell_words, len(known.count_ramps))
@@ -62,28 +101,34 @@ def _planes(inputs: Inputs, brain: ResNetBrain) -> Value:
             np.arange(known.planes),
         )
     else:
-        pieces, marks = np.split(np.arange(known.planes), [2 * known.kinds])
-        source, planes = inputs.planes, np.append(pieces.reshape(2, -1).T, marks)
+        pieces, marks = np.split(np.arange(known.planes), [known.players * known.kinds])
+        source, planes = inputs.planes, np.append(pieces.reshape(known.players, -1).T, marks)
     places = planes * cells + np.argsort(known.views())[:, :, None]
-    return inputs.by_side(lambda side: source.take(places[side].ravel())).reshape(
-        cells, known.planes
-    )
+    seen = inputs.by_side(lambda side: source.take(places[side].ravel()))
+    return seen.reshape(cells, known.planes), inputs.graph.join(scalars)
 
 
-def _scalars(inputs: Inputs, brain: ResNetBrain) -> Value:
-    known, side = brain.architecture.inputs, inputs.mover()
-    parts = [side * -1 + 1, side]
-    if known.extra_ramps:
-        parts.append(_copies(inputs, inputs.heights(np.array(known.extra_ramps)), known.copies))
-    return inputs.graph.join(parts)
+def _encoded_array(inputs: Inputs, known: ArrayInputs) -> tuple[Value | None, Value]:
+    graph, steps = inputs.graph, np.array(known.steps)
+    in_planes = np.arange(np.prod(known.shape)).reshape(known.shape).swapaxes(1, 2).ravel()
+    entries = np.argsort(in_planes)[Layout.of(known.shape).entries]
+    parts = [inputs.planes.take(entries[:, steps == 0]).clip(-1, 1)]
+    if known.ramps:
+        ramps = np.array(known.ramps)
+        counts = inputs.planes.take(entries[:, ramps[:, WORD]]) / steps[ramps[:, WORD]]
+        counts = counts.then("Round")
+        parts.append(ramp_heights(ramps, counts, lambda: counts.cast(INT64)))
+    seen = graph.join(parts)
+    if known.copies > 1:
+        seen = graph.join([seen * it.reshape(1, 1) for it in inputs.movers])
+    if known.planes:
+        return seen, graph.join(inputs.movers)
+    return None, graph.join([*inputs.movers, seen.reshape(known.scalars - known.players)])
 
 
 def _copies(inputs: Inputs, heights: Value, copies: int) -> Value:
-    """With two, the mover's is filled and the other is 0."""
-    if copies == 1:
-        return heights
-    side = inputs.mover()
-    return inputs.graph.join([heights * (side * -1 + 1), heights * side])
+    """With one for each side, the mover's is filled and the rest are 0."""
+    return inputs.graph.join([heights * it for it in inputs.movers]) if copies > 1 else heights
 
 
 def _convolve(x: Value, matrix: Tensor, brain: ResNetBrain) -> Value:

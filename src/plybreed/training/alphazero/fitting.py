@@ -18,13 +18,14 @@ from plybreed.training.alphazero.recipe import Fitting
 MOMENTUM, SQUARES_DECAY, EPSILON = 0.9, 0.99, 1e-8
 WARM_UP_STEPS, MOST_AVERAGED_STEPS = 30, 1000
 VALUE_WEIGHT = 2.0  # of the value's loss, beside the policy's
+LEAST_VARIANCE = 0.01  # of the returns, in their unit
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # the quintic of Jordan and others' Muon, 2024
 MUON_SCALE = 0.2  # which gives its steps about the size of Adam's
 ILLEGAL = -1e9
 
 
 class Losses(NamedTuple):
-    """Mean cross-entropies."""
+    """Mean cross-entropies. Outside a plain duel, `value` is half of the relative squared error."""
 
     policy: float
     value: float
@@ -66,7 +67,7 @@ def fit(
 def forward(
     architecture: Architecture, weights: Weights[Tensor], planes: Tensor, scalars: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """The values' log odds, the outputs by cell, and the outputs by a move's number or rank."""
+    """The values, the outputs by cell, and the outputs by a move's number or rank."""
     (inputs, blocks, channels), (width, height) = architecture, architecture.window
 
     def as_board(cells: Tensor) -> Tensor:
@@ -81,7 +82,9 @@ def forward(
         kernel = matrix.view(width, height, -1, channels).permute(3, 2, 0, 1)
         return as_cells(functional.conv2d(as_board(cells), kernel, bias, padding="same"))
 
-    cell_biases = (scalars[:, :2] @ weights.cell_biases).view(len(planes), -1, channels)
+    cell_biases = (scalars[:, : inputs.players] @ weights.cell_biases).view(
+        len(planes), -1, channels
+    )
     x = (
         convolve(planes, weights.stem) + cell_biases + (scalars @ weights.scalars)[:, None]
     ).relu_()
@@ -92,7 +95,11 @@ def forward(
         x = (x + convolve(inner, matrices[2 * block + 1], biases[2 * block + 1])).relu_()
     pooled = torch.cat([x.sum(1) / inputs.cells, x.max(1).values], 1)
     head = torch.addmm(weights.head_biases, pooled, weights.head).relu_()
-    return head @ weights.value[0], x @ weights.cell_outputs.T, head @ weights.number_outputs.T
+    return (
+        (head @ weights.value.T).squeeze(1),
+        x @ weights.cell_outputs.T,
+        head @ weights.number_outputs.T,
+    )
 
 
 def move_logits(by_cell: Tensor, by_number: Tensor, terms: Tensor) -> Tensor:
@@ -123,14 +130,21 @@ class Optimiser:
         planes, scalars, values, terms, policies = (
             torch.from_numpy(each).to(self.device) for each in batch
         )
-        log_odds, by_cell, by_number = forward(self.architecture, self.matrices, planes, scalars)
+        guesses, by_cell, by_number = forward(self.architecture, self.matrices, planes, scalars)
         policy_loss = functional.cross_entropy(
             move_logits(by_cell, by_number, terms.long()), policies
         )
-        value_loss = functional.binary_cross_entropy_with_logits(log_odds, values)
+        value_loss = self._value_loss(guesses, values)
         gradients = torch.autograd.grad(policy_loss + VALUE_WEIGHT * value_loss, self.matrices)
         self._descend(torch.cat([each.flatten() for each in gradients]), rate)
         return torch.stack([policy_loss, value_loss]).detach()
+
+    def _value_loss(self, guesses: Tensor, targets: Tensor) -> Tensor:
+        """Points may outgrow their unit as play improves, so errors count beside their spread."""
+        if not self.architecture.inputs.return_unit:
+            return functional.binary_cross_entropy_with_logits(guesses, targets)
+        spread = targets.var(correction=0) + LEAST_VARIANCE
+        return functional.mse_loss(guesses, targets.view_as(guesses)) / (2 * spread)
 
     def _descend(self, gradient: Tensor, rate: float) -> None:
         self.steps += 1

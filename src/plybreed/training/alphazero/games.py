@@ -1,7 +1,7 @@
 """Self-play. A seat searches, and keeps each position with what the search made of it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,15 +13,30 @@ from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
-from plybreed.native import Floats, Ints, Singles, WordGrid, Words, bind_all, copy_words, kernel
+from plybreed.native import (
+    Floats,
+    Ints,
+    Nothing,
+    SingleGrid,
+    Singles,
+    WordGrid,
+    Words,
+    bind,
+    bind_all,
+    copy_words,
+    inline_kernel,
+    kernel,
+)
 from plybreed.players.searching import TreeSearch
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import gumbel, turns
 from plybreed.search.mcts.gumbel import Gumbel, new_gumbel
 from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
+from plybreed.training.alphazero.novelty import HORIZON, Judge, Novelty, judge_novelty, new_judge
 
 POSITIONS, POLICY_ENTRIES, SEATINGS = range(3)  # of `_Recorder.counts`
+BySide = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 
 
 class Shard(NamedTuple):
@@ -29,16 +44,27 @@ class Shard(NamedTuple):
 
     generation: int
     states: NDArray[Any]
-    """Of the narrowest type that holds them."""
-    values: Singles
-    """The mover's expected score, from 0 to 1."""
+    """Of the narrowest type that holds them. With `arrays`, only their movers are kept."""
+    values: NDArray[np.float32]
+    """The network's targets. In a duel without scores, the mover's expected score from 0 to 1."""
     move_counts: Ints
     policies: NDArray[np.float16]
     """Each position's improved policy, end to end."""
+    arrays: NDArray[Any] = np.zeros(0, np.uint8)
+    moves: NDArray[Any] = np.zeros(0, np.uint8)
+    """As `policies`. A game that has its own arrays keeps these two: its states do not last."""
 
     @classmethod
     def joined(cls, parts: Sequence["Shard"]) -> "Shard":
         return cls(parts[0].generation, *map(np.concatenate, [*zip(*parts, strict=True)][1:]))
+
+    def picked(self, positions: Words) -> "Shard":
+        counts, ends = self.move_counts[positions], self.move_counts.cumsum()[positions]
+        entries = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
+        own = self.states[positions], self.values[positions], counts, self.policies[entries]
+        if self.arrays.ndim == 1:
+            return Shard(self.generation, *own)
+        return Shard(self.generation, *own, self.arrays[positions], self.moves[entries])
 
 
 class Job(NamedTuple):
@@ -47,37 +73,58 @@ class Job(NamedTuple):
     limits: Limits
     candidates: int
     td_lambda: float
+    novelty: Novelty | None
     games: Sequence[Matchup]
-    """Each is one game, which A starts. Their players are replaced."""
+    """Each is one game. Their players are replaced."""
 
 
 class _Recorder(NamedTuple):
     gumbel: Gumbel
+    judge: Judge
+    read_array: Callable[[Words, int, Singles], None]
+    is_plain_duel: bool
     counts: Words
     states: WordGrid
+    arrays: SingleGrid
     games: Words
-    """By position, as are the next two: the number of its game."""
-    values: Floats
-    """For the first side. A position with one move is not searched, and has NaN."""
+    """By position, as are the next four: the number of its game."""
+    values: BySide
+    """A position with one move is not searched, and has NaN. In a duel without scores there is
+    only the first side's expected score."""
+    scores: BySide
+    novelties: BySide
     move_counts: Ints
     policies: Singles
+    moves: Words
 
 
 class _Recording(TreeSearch):
-    """Both sides share one seat. With hidden information it searches what it is dealt."""
+    """All sides share one seat. With hidden information it searches what it is dealt."""
 
     def __init__(self, job: Job, game: Game, cancellation: Cancellation) -> None:
         super().__init__(job.brain, job.limits)
-        search = search_for(game, job.brain, job.limits, cancellation)
+        search, inputs = (
+            search_for(game, job.brain, job.limits, cancellation),
+            job.brain.architecture.inputs,
+        )
         positions = sum(min(each.max_plies, game.max_plies) for each in job.games)
+        entries = positions * game.max_moves
+        array_size = game.array_size
         self.recorder = _Recorder(
             new_gumbel(search._replace(hides_information=False), job.candidates),
+            new_judge(inputs, game, job.novelty),
+            game.new_array_reader() if array_size else bind(_no_array, Nothing()),
+            game.is_plain_duel,
             np.zeros(3, np.int64),
-            np.zeros((positions, game.state_size), np.int64),
+            np.zeros((positions, 1 if array_size else game.state_size), np.int64),
+            np.zeros((positions, array_size), np.float32),
             np.zeros(positions, np.int64),
-            np.zeros(positions),
+            np.zeros((positions, inputs.values)),
+            np.zeros((positions, game.players)),
+            np.zeros((positions, game.players)),
             np.zeros(positions, np.int32),
-            np.zeros(positions * game.max_moves, np.float32),
+            np.zeros(entries, np.float32),
+            np.zeros(entries if array_size else 0, np.int64),
         )
         begin, choose = bind_all(self.recorder, _begin, _choose)
         self._seat = Seat(begin, choose, np.zeros(0), search.turn.simulations)
@@ -95,28 +142,67 @@ def play_games(worker: Worker, job: Job) -> tuple[tuple[Shard, Results], int]:
     results = worker.play([each._replace(a=player, b=player) for each in job.games]).results
     recorder = player.recorder
     count, entries = recorder.counts[POSITIONS], recorder.counts[POLICY_ENTRIES]
-    states = recorder.states[:count]
-    returns = lambda_returns(
-        recorder.values[:count], recorder.games[:count], results.points / 2, job.td_lambda
-    )
     shard = Shard(
         job.generation,
-        states.astype(np.min_scalar_type(min(~states.max(initial=0), states.min(initial=0)))),
-        np.where(states[:, MOVER] == 0, returns, 1 - returns).astype(np.float32),
+        _narrowed(recorder.states[:count]),
+        _targets(job, worker.game, recorder, results).astype(np.float32),
         recorder.move_counts[:count].copy(),
         recorder.policies[:entries].astype(np.float16),
     )
+    if recorder.arrays.shape[1]:
+        arrays, moves = recorder.arrays[:count], _narrowed(recorder.moves[:entries])
+        flags = arrays == 1
+        arrays = flags.view(np.uint8) if np.array_equal(flags, arrays) else arrays.copy()
+        shard = shard._replace(arrays=arrays, moves=moves)
     return (shard, results), len(results)
 
 
-def lambda_returns(values: Floats, games: Words, results: Floats, td_lambda: float) -> Floats:
-    """By position, from each game's end back to its start. All are for the first side."""
+def _narrowed(words: NDArray[np.int64]) -> NDArray[Any]:
+    return words.astype(np.min_scalar_type(min(~words.max(initial=0), words.min(initial=0))))
+
+
+def _targets(job: Job, game: Game, recorder: _Recorder, results: Results) -> NDArray[np.float64]:
+    count, unit = recorder.counts[POSITIONS], job.brain.architecture.inputs.return_unit
+    movers, games = recorder.states[:count, MOVER], recorder.games[:count]
+    novelties = recorder.novelties[:count]
+    if game.is_plain_duel:
+        ends, standings = results.points[:, None] / 2, (1 + novelties @ [[1], [-1]]) / 2
+    else:
+        partners = np.equal.outer(game.teams, game.teams)
+        shares = partners / partners.sum(axis=0)
+        ends = results.returns @ shares
+        standings = (recorder.scores[:count] + unit * novelties) @ shares
+    fading = 1 / (HORIZON * game.players) if job.novelty else 0.0
+    columns = zip(recorder.values[:count].T, ends.T, standings.T, strict=True)
+    returns = np.array(
+        [lambda_returns(it, games, end, job.td_lambda, now, fading) for it, end, now in columns]
+    ).T
+    if game.is_plain_duel:
+        return np.where(movers == 0, returns[:, 0], 1 - returns[:, 0])
+    mover_first = (movers[:, None] + np.arange(game.players)) % game.players
+    return np.take_along_axis(returns - recorder.scores[:count], mover_first, axis=1) / unit
+
+
+def lambda_returns(
+    values: Floats,
+    games: Words,
+    results: Floats,
+    td_lambda: float,
+    standings: Floats,
+    fading: float,
+) -> Floats:
+    """By position, from each game's end back to its start. All are for one side.
+
+    At each position, the share `fading` of what is to come gives way to the side's standing there.
+    """
     returns, running = np.zeros(len(values)), results.tolist()
-    for index, value, game in zip(
-        range(len(values))[::-1], values[::-1].tolist(), games[::-1].tolist(), strict=True
-    ):
+    positions = zip(
+        range(len(values)), values.tolist(), games.tolist(), standings.tolist(), strict=True
+    )
+    for index, value, game, standing in reversed(list(positions)):
         if not math.isnan(value):
             running[game] += (1 - td_lambda) * (value - running[game])
+        running[game] += fading * (standing - running[game])
         returns[index] = running[game]
     return returns
 
@@ -129,15 +215,37 @@ def _begin(recorder: _Recorder, parameters: Ints) -> None:
 
 @kernel
 def _choose(recorder: _Recorder, state: Words, history: Words, moves: Words, seed: int) -> int:
-    counts, at, choice = recorder.counts, recorder.counts[POSITIONS], 0
-    recorder.values[at], recorder.gumbel.policy[0] = math.nan, 1.0
+    at, choice = recorder.counts[POSITIONS], 0
+    _record_position(recorder, state, at)
+    recorder.values[at].fill(math.nan)
+    recorder.gumbel.policy[0] = 1.0
     if len(moves) > 1:
         choice = gumbel.choose(recorder.gumbel, state, history, moves, seed)
-        recorder.values[at] = gumbel.expected_value(recorder.gumbel)
-    copy_words(recorder.states[at], state)
-    recorder.games[at], recorder.move_counts[at] = counts[SEATINGS] // 2 - 1, len(moves)
+        if recorder.is_plain_duel:
+            recorder.values[at, 0] = gumbel.expected_value(recorder.gumbel)
+        else:
+            gumbel.expect_returns(recorder.gumbel, recorder.values[at])
+    first, recorder.move_counts[at] = recorder.counts[POLICY_ENTRIES], len(moves)
     for index in range(len(moves)):
-        recorder.policies[counts[POLICY_ENTRIES] + index] = recorder.gumbel.policy[index]
-    counts[POSITIONS] += 1
-    counts[POLICY_ENTRIES] += len(moves)
+        recorder.policies[first + index] = recorder.gumbel.policy[index]
+        if len(recorder.moves):
+            recorder.moves[first + index] = moves[index]
+    recorder.counts[POSITIONS] += 1
+    recorder.counts[POLICY_ENTRIES] += len(moves)
     return choice
+
+
+@inline_kernel
+def _record_position(recorder: _Recorder, state: Words, at: int) -> None:
+    stakes = recorder.judge.encoder.rules.stakes
+    copy_words(recorder.states[at], state[: recorder.states.shape[1]])
+    recorder.read_array(state, state[MOVER], recorder.arrays[at])
+    recorder.games[at] = recorder.counts[SEATINGS] // len(stakes.teams) - 1
+    if stakes.has_scores:
+        stakes.scores(state, recorder.scores[at])
+    judge_novelty(recorder.judge, state, recorder.novelties[at])
+
+
+@kernel
+def _no_array(_: Nothing, state: Words, side: int, array: Singles) -> None:
+    pass

@@ -29,7 +29,7 @@ def new_model(architecture: Architecture, seed: int) -> Model:
     weights, blocks = architecture.split(vector), architecture.blocks
     convolutions = weights.convolutions.reshape(2 * blocks, -1, architecture.channels)
     for matrix in (weights.stem, weights.scalars, weights.head, *convolutions):
-        matrix[:] = random.normal(0, math.sqrt(2 / len(matrix)), matrix.shape)
+        matrix[:] = random.normal(0, math.sqrt(2 / max(len(matrix), 1)), matrix.shape)
     convolutions[1::2] *= RESIDUAL_SCALE
-    weights.scalars[:2] = FIRST_BIAS
+    weights.scalars[: architecture.inputs.players] = FIRST_BIAS
     return Model(vector, vector.copy(), np.zeros_like(vector), np.zeros_like(vector), 0)

@@ -24,7 +24,7 @@ class Gumbel(Settings):
     """The moves that are drawn from the policy, to share the simulations."""
     playouts: float = Field(default=0.5, ge=0, le=1)
     """In the first generation, the share of a leaf's value that comes from a random playout. It
-    teaches while the network knows nothing."""
+    teaches while the network knows nothing. A game in plain Python is too slow for it."""
     playout_generations: int = Field(default=10, ge=1)
     """Generations over which that share fades to 0."""
 
@@ -69,7 +69,7 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
     brain: Literal["resnet"]
     """It trains a `resnet` brain."""
     max_plies: int = Field(default=USUAL_MAX_PLIES, ge=2, le=10_000)
-    """A training game of this length is a draw."""
+    """A training game of this length is cut short."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
 
@@ -94,5 +94,6 @@ def usual_games(game: Game) -> int:
 
 
 def _most_games(game: Game, max_plies: int) -> int:
-    position_bytes = 2 * (game.state_size + min(game.max_moves, 128))
+    position_size = game.array_size or game.state_size
+    position_bytes = 2 * (position_size + min(game.max_moves, 128))
     return MAX_GENERATION_BYTES // (min(max_plies, game.max_plies) * position_bytes)

@@ -14,19 +14,18 @@ import numpy as np
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.results import Results
-from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain
-from plybreed.brains.resnet.inputs import Inputs
+from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, inputs_for, read_inputs
 from plybreed.brains.resnet.weights import Architecture
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.strategy import Absent
 from plybreed.support.cancellation import Cancellation, result_of
 from plybreed.support.errors import InputError
-from plybreed.support.settings import validate
 from plybreed.training import replay
-from plybreed.training.alphazero.batches import Batches
+from plybreed.training.alphazero.batches import Batches, batches_for
 from plybreed.training.alphazero.games import Job, Shard, play_games
 from plybreed.training.alphazero.model import Model, new_model
+from plybreed.training.alphazero.novelty import Novelty, novelty_for
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
@@ -48,36 +47,51 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     model: Model
     window: tuple[Shard, ...]
     """The replay buffer."""
+    batches: Batches
+    novelty: Novelty | None
+
+    @classmethod
+    def _of(
+        cls,
+        recipe: AlphaZeroRecipe,
+        game: Game,
+        played: int,
+        architecture: Architecture,
+        model: Model,
+        window: tuple[Shard, ...],
+    ) -> Self:
+        inputs = architecture.inputs
+        found = batches_for(inputs, game), novelty_for(inputs, game, recipe.max_plies)
+        return cls(recipe, game, played, architecture, model, window, *found)
 
     @classmethod
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
         _check_pytorch(recipe.device)
         start = recipe.start(game)
         known = start.as_kind(ResNetBrain).architecture.inputs if start else None
-        inputs = known.widened(game) if known else Inputs.of(game)
+        inputs = known.widened(game) if known else inputs_for(game)
         architecture = Architecture.of(recipe.network, inputs)
         model = new_model(architecture, derive_seed(recipe.seed, "first weights"))
         if start:
             grow_resnet(start, architecture, model.weights)
             model.averaged[:] = model.weights
-        return cls(recipe, game, 0, architecture, model, ())
+        return cls._of(recipe, game, 0, architecture, model, ())
 
     @classmethod
     def resume(
         cls, recipe: AlphaZeroRecipe, game: Game, data: dict[str, Any], folder: RunFolder
     ) -> Self:
         _check_pytorch(recipe.device)
-        (inputs := validate(Inputs, data["inputs"])).check_game(game)
+        inputs = read_inputs(data["inputs"], game)
         architecture, model = Architecture.of(recipe.network, inputs), Model(**data["model"])
         window = replay.read_window(folder, data["window"], Shard)
-        return cls(recipe, game, data["generations"], architecture, model, window)
+        return cls._of(recipe, game, data["generations"], architecture, model, window)
 
     @cached_property
     def best(self) -> ResNetBrain:
         return ResNetBrain(self.architecture, self.model.averaged)
 
     def warm_up(self) -> None:
-        Batches(self.architecture.inputs, self.game)
         job = self._jobs(1)[0]
         no_games = job._replace(games=[job.games[0]._replace(games=0)])
         play_games(Worker(self.game, Cancellation(), self.recipe.conditions()), no_games)
@@ -109,12 +123,22 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         recipe, number = self.recipe, self.played + 1
         seed, openings = derive_seed(recipe.seed, "generation", number), recipe.opening_plies + 1
         games = [
-            Matchup(_NOBODY, _NOBODY, 1, seed, pair % openings, 2 * pair, recipe.max_plies)
-            for pair in range(recipe.games)
+            Matchup.self_play(
+                self.game, _NOBODY, seed, deal % openings, deal, max_plies=recipe.max_plies
+            )
+            for deal in range(recipe.games)
         ]
-        options = (("playouts", 0.0 if recipe.start_from else recipe.gumbel.playouts_in(number)),)
+        is_no_help = recipe.start_from or self.novelty or self.game.is_interpreted
+        options = (("playouts", 0.0 if is_no_help else recipe.gumbel.playouts_in(number)),)
         limits = recipe.search.limits()._replace(tree_options=options)
-        how = number, self.best, limits, recipe.gumbel.candidates, recipe.learning.td_lambda
+        how = (
+            number,
+            self.best,
+            limits,
+            recipe.gumbel.candidates,
+            recipe.learning.td_lambda,
+            self.novelty,
+        )
         size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))
         return [Job(*how, games[first : first + size]) for first in range(0, len(games), size)]
 
@@ -126,8 +150,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         if not (steps := math.ceil(learning.replay_ratio * fresh / learning.batch_size)):
             return self.model, dict.fromkeys(("policy_loss", "value_loss"))
         seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)
-        batches = Batches(self.architecture.inputs, self.game)
-        drawn = batches.draw(self.window, steps, learning.batch_size, seed)
+        drawn = self.batches.draw(self.window, steps, learning.batch_size, seed)
         model, (policy, value) = fit(
             self.model, self.architecture, drawn, learning, rate, recipe.device, cancellation
         )
