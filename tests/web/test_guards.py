@@ -92,7 +92,7 @@ PLAYER = {"source": "classic"}
         ("move", {"player": PLAYER | {"depth": 65}}, "player.depth"),
         ("move", {"player": PLAYER | {"book": "x"}}, "Unknown setting"),
         ("move", {"player": PLAYER | {"edits": {"pawns": "x"}}}, "takes a number"),
-        ("position", {"moves": ["e4"] * 2001}, "2000 items"),
+        ("position", {"moves": ["e4"] * 20_001}, "20000 items"),
         ("position", {"start": "8" * 20_000}, "10,000 characters"),
         ("tree", {"player": PLAYER, "depth": 9, "pruning": False}, "over 50,000 nodes"),
         ("read-games", {"name": "a.pgn", "text": "1. e4 *\n\n" * 201}, "200 games"),

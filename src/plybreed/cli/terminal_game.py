@@ -100,12 +100,12 @@ class TerminalGame:
             return f"You are {own}, {word} {self.names[1 - self.side]} at {game}."
         who = "you" if len(self.people) == 1 else "a person"
         seats = [
-            f"{name} is {player.name if player else who}"
+            f"{name} ({player.name if player else who})"
             for name, player in zip(game.side_names, self.seats, strict=False)
         ]
         teams = [self._team_of(side) for side in range(game.players)]
         partners = [f" {it} are partners." for it in dict.fromkeys(teams) if " and " in it]
-        return f"At {game}, {'; '.join(seats)}.{''.join(partners)}"
+        return f"At {game}, the sides are {', '.join(seats)}.{''.join(partners)}"
 
     def _team_of(self, side: int) -> str:
         teams, names = self.game.teams, self.game.side_names

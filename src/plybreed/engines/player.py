@@ -55,6 +55,7 @@ class OutsideEngine(Strategy):
             raise InputError(
                 f"A {protocol} engine does not play {game}. Write {game.protocol}:COMMAND."
             )
+        _check_guesses_travel(game)
         self.name, self.client_type = printable(source), CLIENTS[protocol]
         allowed = PROCESS_OPTIONS + ("depth", "nodes") * self.client_type.has_search_limits
         given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
@@ -177,6 +178,17 @@ class _OutsideHost(Host):
         except BaseException:  # such as Ctrl-C, which leaves it searching
             _end(self._running, politely=False)
             raise
+
+
+def _check_guesses_travel(game: Game) -> None:
+    if game.hides_information and game.is_interpreted:
+        from plybreed.games.python.game import PythonGame
+
+        if isinstance(game, PythonGame):
+            raise InputError(
+                f"An engine cannot be sent a position of {game}: its moves would tell what is "
+                "hidden, and a guess has no text. Write the player as a Python function."
+            )
 
 
 def _end(running: list[Client], politely: bool) -> None:
