@@ -295,6 +295,23 @@ def test_json_tables_evaluate_as_the_manual_says(name, tmp_path):
         )
 
 
+def test_a_game_for_three_exports_what_it_can_and_says_why_not_the_rest(cli, games):
+    game = games(str(ROOT / "tests/cases/three_claims.py"))
+    brain, positions = random_brain("squares", game), turns(game)
+    values = run_onnx(as_player(brain, game), Path("it.onnx"), feeding(positions))["value"]
+    np.testing.assert_allclose(values, [*map(brain.value_function(game), positions)], atol=0.001)
+    assert "3 sides and scores" in cli("export", "mcts", "bot.py", "--game", game).refusal
+    assert (
+        "cannot be written as a network" in cli("export", "mcts", "a.onnx", "--game", game).refusal
+    )
+    assert not Path("bot.py").exists() and not Path("a.onnx").exists()
+
+
+def test_a_python_file_keeps_its_games_options(cli):
+    assert cli("export", "mcts", "bot.py", "--game=connect-four,width=5,height=4").code == 0
+    assert runpy.run_path("bot.py")["start"]().board.shape == (5, 4)
+
+
 def test_the_command_and_its_refusals(cli):
     assert cli("export", "classic", "a.JSON", "--game=checkers", "--json").json == {
         "file": "a.JSON"

@@ -12,17 +12,31 @@ from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.tensors import Tensor
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
+from plybreed.games.python.game import PythonGame
 from plybreed.interop.export.graph import Graph, Port, Value
-from plybreed.interop.export.inputs import Inputs
+from plybreed.interop.export.inputs import Inputs, named_features
 from plybreed.interop.export.learned import VALUE, add_learned
 from plybreed.interop.export.resnet import add_resnet
 from plybreed.support.errors import InputError
 
 
 def graph_of(brain: Brain, game: Game) -> Graph:
-    if brain.kind not in BUILDERS:
-        raise InputError(f"A {brain.kind} brain has no weights, so it is no network. Try .json.")
-    BUILDERS[brain.kind](Inputs(graph := Graph(), game), brain)
+    graph, has_two_sided_planes = Graph(), game.players == 2 and not isinstance(game, PythonGame)
+    if isinstance(brain, WeightsBrain) and not has_two_sided_planes:
+        features = named_features(graph, brain.evaluation, brain.flat_names())
+        graph.output("value", features @ brain.vector()[:, None], VALUE)
+    elif brain.kind not in BUILDERS:
+        raise InputError(
+            f"A {brain.kind} brain cannot be written as a network. These can: "
+            f"{', '.join(BUILDERS)}. Try .json."
+        )
+    elif brain.kind != "resnet" and not has_two_sided_planes:
+        raise InputError(
+            f"A {brain.kind} brain is written as a network only for a board with two sides, which "
+            f"{game} is not. Try .json."
+        )
+    else:
+        BUILDERS[brain.kind](Inputs(graph, game), brain)
     return graph
 
 

@@ -17,6 +17,7 @@ from plybreed.support.errors import InputError, require_extra
 from plybreed.support.writing import check_new_file, replacing
 
 FORMAT = 1
+MAX_JSON_NUMBERS = 20_000_000
 
 
 class Form(NamedTuple):
@@ -53,6 +54,11 @@ def _json(brain: Brain, game: Game) -> bytes:
     """A line for each key, since a line for each number would be mostly spaces."""
     layout = {"layout": _tables_layout(brain, game)} if isinstance(brain, LearnedBrain) else {}
     fields = _header(brain, game) | brain.fields() | layout
+    if (size := sum(getattr(it, "size", 0) for it in fields.values())) > MAX_JSON_NUMBERS:
+        raise InputError(
+            f"It has {size:,} numbers, and a .json export has up to {MAX_JSON_NUMBERS:,}. "
+            "Its own .safetensors file has the same fields, and any language can read that."
+        )
     lines = (
         f"{json.dumps(key)}: {json.dumps(it, default=lambda array: array.tolist())}"
         for key, it in fields.items()

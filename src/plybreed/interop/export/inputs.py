@@ -13,6 +13,12 @@ from plybreed.interop.export.graph import FLOAT, INT64, Graph, Port, Value
 from plybreed.native import WordGrid
 
 
+def named_features(graph: Graph, set_name: str, names: list[str]) -> Value:
+    graph.labels |= {"feature_set": set_name, "features": names}
+    meaning = f"the values of position.features({set_name!r})"
+    return graph.input("features", Port((len(names),), meaning))
+
+
 class Inputs:
     """Each joins the graph when it is first used. A *cell* is numbered column by column."""
 
@@ -79,9 +85,7 @@ class Inputs:
         """A user's game has no code of its own for those that only count its pieces."""
         if self.knows_side and names == list(self.game.pieces.kinds):
             return self.leads()
-        self.graph.labels |= {"feature_set": set_name, "features": names}
-        meaning = f"the values of position.features({set_name!r})"
-        return self.graph.input("features", Port((len(names),), meaning))
+        return named_features(self.graph, set_name, names)
 
     def heights(self, ramps: WordGrid) -> Value:
         """Of each ramp, on the number in its word of the state."""
