@@ -325,7 +325,7 @@ def test_the_command_and_its_refusals(cli):
         (["classic", "a.JSON", "--game=checkers"], "--force"),
         (["classic", "b.pt", "--game=checkers"], ".onnx, .json, .py"),
         (["classic", "b.py", "--game=checkers"], "written with the kit"),
-        (["random", "b.onnx"], "no network"),
+        (["random", "b.onnx"], "cannot be written as a network"),
         (["mcts", "b.py", "--game=game.py"], "imports scipy"),
         (["mcts", "game.py", "--game=game.py", "--force"], "the game itself"),
         ([ROOT / "examples/greedy.py", "b.json"], "cannot be exported"),

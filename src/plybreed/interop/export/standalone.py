@@ -55,7 +55,7 @@ def random_number(seed: int, draw: int, count: int) -> int:
     return random.Random(f"{seed} {draw}").randrange(count)
 
 
-def option(name: str, default: Any) -> Any:
+def option(name: str, default: Any, choices: Any = None) -> Any:
     return SETTINGS["options"].get(name, default)
 
 
