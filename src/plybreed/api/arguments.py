@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from plybreed.games import catalogue
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.titles import with_options
 from plybreed.players import loading
 from plybreed.players.objects import method_of, name_of, object_player
 from plybreed.players.options import OPTIONS, Options
@@ -15,6 +16,7 @@ from plybreed.players.player import Player
 from plybreed.support.callbacks import shown
 from plybreed.support.errors import InputError, known_name
 from plybreed.support.files import Location
+from plybreed.support.options import TypedOptions
 
 
 class Chooses(Protocol):
@@ -38,17 +40,20 @@ OwnPlayer = Chooses | Evaluates | EvaluatesMany | Callable[[Position], str]
 AnyPlayer = Player | Location | OwnPlayer
 
 
-def load_game(text: AnyGame) -> Game:
+def load_game(text: AnyGame, **options: bool | float | str) -> Game:
     """The game that `text` names, such as `gomoku,size=10`, or that a `.py` file defines.
 
     It may also be a class, a `pyspiel.Game`, or a text such as `openspiel:go(board_size=9)`.
+    A text's or a class's options may be given as keywords.
     """
+    if options and not isinstance(text, str | os.PathLike | type):
+        raise InputError(f"{shown(text)} has its options already. Give them with a name or class.")
     if isinstance(text, Game):
         return text
     if isinstance(text, type):
         from plybreed.games.python.loading import load_class
 
-        return load_class(text)
+        return load_class(text, TypedOptions({key: str(it) for key, it in options.items()}))
     if (pyspiel := sys.modules.get("pyspiel")) and isinstance(text, pyspiel.Game):
         from plybreed.games.python.openspiel.loading import load_object
 
@@ -57,7 +62,7 @@ def load_game(text: AnyGame) -> Game:
         raise InputError(
             f"{shown(text)} is not a game. Give a name such as 'checkers', a file or a class."
         )
-    return catalogue.load_game(text)
+    return catalogue.load_game(with_options(text, options) if options else text)
 
 
 def load_player(source: AnyPlayer, game: AnyGame) -> Player:

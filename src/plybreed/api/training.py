@@ -18,6 +18,7 @@ from plybreed.players.player import Player
 from plybreed.support.callbacks import call, check_callable, shown
 from plybreed.support.errors import InputError
 from plybreed.support.files import Location
+from plybreed.training.recipe_files import AUTO
 from plybreed.training.run_loop import Resumption
 from plybreed.training.runs import Own, gather_settings, open_run
 
@@ -25,7 +26,7 @@ OPPONENTS = "measure.opponents"
 
 
 def train(
-    recipe: Location,
+    recipe: Location | AnyGame,
     *,
     game: AnyGame | None = None,
     out: Location | None = None,
@@ -56,6 +57,8 @@ def train(
     saves the run before it is passed on.
     """
     started = working_time()
+    if isinstance(recipe, type | Game) and game is None:
+        recipe, game = AUTO, recipe
     if not isinstance(recipe, str | PathLike):
         raise InputError(f"recipe is a name or a path, such as 'checkers', not {shown(recipe)}.")
     if not isinstance(settings or {}, Mapping):

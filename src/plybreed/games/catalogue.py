@@ -47,6 +47,7 @@ OWN_GAMES = {
 }
 GAMES = Registry[GameKind | ModuleType]("game", ModuleType, OWN_GAMES)
 """An installed game is a module that is written with the kit."""
+KIT_FUNCTIONS = {"legal_moves"}, {"play", "play_all"}, {"winner", "is_over"}
 
 
 def game_names() -> list[str]:
@@ -74,9 +75,12 @@ def _load_file(text: GameText) -> Game:
 
 def _holds_class(source: str) -> bool:
     """Whether the game in a file is a class. One for the kit has functions, or imports them."""
-    if re.search(r"^(def )?legal_moves\b", source, re.MULTILINE):
-        return bool(re.search(r"^\s+def (legal|possible)_moves\(self\)", source, re.MULTILINE))
-    return bool(re.search(r"^class |^from easyAI\b", source, re.MULTILINE))
+    functions = set(re.findall(r"^(?:def )?(\w+)", source, re.MULTILINE))
+    if all(functions & it for it in KIT_FUNCTIONS):
+        return False
+    has_method = re.search(r"^\s+def (legal|possible)_moves\b", source, re.MULTILINE)
+    has_class = "class" in functions or re.search(r"^from easyAI\b", source, re.MULTILINE)
+    return bool(has_class and (has_method or "legal_moves" not in functions))
 
 
 def stored_game(title: str, loaded: Game | None) -> Game:
@@ -112,6 +116,10 @@ def _build(text: str) -> Game:
     if isinstance(kind, GameKind):
         options = read_options(name, kind.defaults, given)
         return resolve_name(f"{__package__}.{kind.builder}")(**options)
+    if not kind and _holds_class(source := read_text(example_file(name))):
+        from plybreed.games.python.loading import load_file
+
+        return load_file(example_file(name), source, GameText(name, "", given), name)
     from plybreed.games.user.installed import InstalledGame
 
     return InstalledGame(name, Path(str(kind.__file__)) if kind else example_file(name), given)
@@ -127,6 +135,10 @@ def describe_game(name: str) -> str:
     elif kind:
         summary = (kind.__doc__ or "").strip().partition("\n")[0]
         defaults = option_defaults(Path(str(kind.__file__)))
+    elif _holds_class(read_text(example_file(name))):
+        from plybreed.games.python.loading import class_defaults
+
+        summary, defaults = EXAMPLES[name], class_defaults(example_file(name))
     else:
         summary, defaults = EXAMPLES[name], option_defaults(example_file(name))
     return f"{summary} ({write_title('', defaults)[1:]})" if defaults else summary

@@ -1,4 +1,4 @@
-"""The games that are written with the kit, and ship with it."""
+"""The games that are written as a user's would be, and ship with the kit."""
 
 from pathlib import Path
 
@@ -13,6 +13,7 @@ EXAMPLES = {
     "backgammon": "With gammons and backgammons, and no cube",
     "hearts": "A card game for four, who try to take no hearts",
     "goofspiel": "All bid at once for each prize, with cards of their own",
+    "no-thanks": "A card game for three, written as a plain class",
     "2048": "A puzzle for one: slide the tiles, and merge equal pairs",
 }
 FOLDER = Path(__file__).parents[1] / "examples"

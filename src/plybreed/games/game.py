@@ -86,6 +86,8 @@ class Game(Notation):
     """No position has more legal moves."""
     max_plies: int
     """No game is longer."""
+    limits_cure = ""
+    """What its author can do about a game that goes past them."""
     opening_plies: int
     """How many random moves open a match game."""
     has_own_numbers = False

@@ -82,7 +82,8 @@ def _pause(_: Nothing, state: Words, history: Words, moves: Words, seed: int) ->
 
 
 def overrun(game: Game) -> InputError:
-    return InputError(f"A game of {game} went on past its limit of {game.max_plies} plies.")
+    problem = f"A game of {game} went on past its limit of {game.max_plies} plies."
+    return InputError(f"{problem} {game.limits_cure}".strip())
 
 
 class HostedLoop:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.games.python import audits, watchdog
+from plybreed.games.python import code
 from plybreed.games.python.adapter import Snapshot
 from plybreed.games.python.classes import ClassAdapter
 from plybreed.games.python.survey import Survey
@@ -31,16 +31,18 @@ class Seat:
 class EasyAiAdapter(ClassAdapter):
     listing, playing = RULES[:2]
     rules = *RULES, "scoring", "win", "lose", "switch_player"
+    views = ()
     limits_cure = "Set max_moves in the class."
 
     def __init__(self, kind: type, options: Mapping[str, Any], path: Path) -> None:
         super().__init__(kind, options, path)
-        watchdog.watch_calls_from(__file__)
         self._copies_itself = self._copies_itself and not _is_easy_ais(kind.copy)  # type: ignore[attr-defined]
         self.has_chance = self.hides_information = False
         self.cannot_guess = ""
-        self._counts_moves = audits.mentions(audits.reached(kind, self.rules), "nmove")
-        self._verdicts = [it for it in ("lose", "win") if _takes_nothing(getattr(kind, it, None))]
+        self._counts_moves = code.mentions(code.reached(kind, self.rules), "nmove")
+        self._verdicts = [
+            it for it in ("lose", "win") if code.takes_nothing(getattr(kind, it, None))
+        ]
         self._takes_players = bool(parameters := list(inspect.signature(kind).parameters)) and (
             parameters[0] not in options
         )
@@ -48,7 +50,9 @@ class EasyAiAdapter(ClassAdapter):
     def mover(self, snapshot: Snapshot) -> int:
         number = getattr(snapshot, self._mover_name)
         if number not in (1, 2):
-            raise self.complaint("__init__", f"{self._mover_name} must be 1 or 2, not {number!r}.")
+            raise self.faults.in_method(
+                "__init__", f"{self._mover_name} must be 1 or 2, not {number!r}."
+            )
         return int(number - 1)
 
     def picture(self, snapshot: Snapshot) -> str:
@@ -66,7 +70,7 @@ class EasyAiAdapter(ClassAdapter):
 
     def _new(self, seed: int) -> Snapshot:
         seats = [Seat("first"), Seat("second")]
-        snapshot = self.kind(*[seats] * self._takes_players, **self._options)
+        snapshot = self._made_as(*[seats] * self._takes_players, **self._options)
         if getattr(snapshot, "players", None) is None:
             snapshot.players = seats
         if self._counts_moves:
@@ -85,7 +89,7 @@ class EasyAiAdapter(ClassAdapter):
         if self._counts_moves:
             snapshot.nmove += 1
 
-    def _own_scores(self, snapshot: Snapshot) -> Sequence[float]:
+    def own_scores(self, snapshot: Snapshot) -> Sequence[float]:
         """`scoring` says who has won, unless `lose` and `win` deny it and it is only a lean."""
         value = snapshot.scoring() if self.has("scoring") else 0
         verdict = next((it for it in self._verdicts if getattr(snapshot, it)()), None)
@@ -99,9 +103,11 @@ class EasyAiAdapter(ClassAdapter):
     def _read_declarations(self, first: Snapshot) -> dict[str, Any]:
         self._mover_name = next((it for it in MOVERS if hasattr(first, it)), "")
         if not self._mover_name:
-            raise self.complaint("__init__", "this must set self.current_player to 1 or 2.")
+            raise self.faults.in_method("__init__", "this must set self.current_player to 1 or 2.")
         if not (self._verdicts or self.has("scoring")):
-            raise self.complaint("is_over", "nothing says who has won. Add scoring() or lose().")
+            raise self.faults.in_method(
+                "is_over", "nothing says who has won. Add scoring() or lose()."
+            )
         self.ends_at = LONGEST
         return {"has_scores": False, "is_duel": True, **self._declared_width(first)}
 
@@ -117,7 +123,3 @@ class EasyAiAdapter(ClassAdapter):
 
 def _is_easy_ais(function: Any) -> bool:
     return str(getattr(function, "__qualname__", "")).startswith("TwoPlayer")
-
-
-def _takes_nothing(method: Any) -> bool:
-    return inspect.isfunction(method) and method.__code__.co_argcount == 1

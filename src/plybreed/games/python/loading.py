@@ -11,27 +11,41 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from plybreed.games.python import easy_ai
+from plybreed.games.python import code, easy_ai
 from plybreed.games.python.classes import RULES, ClassAdapter
 from plybreed.games.python.game import PythonGame
 from plybreed.games.titles import GameText, changed_options, read_options, write_title
 from plybreed.support.errors import InputError, quote, suggest
+from plybreed.support.files import read_text
 from plybreed.support.inputs.fingerprints import fingerprint
 from plybreed.support.neighbours import Neighbourhood, Sources, read_neighbours
 from plybreed.support.options import TypedOptions
-from plybreed.support.user_code import check_own_copy
+from plybreed.support.user_code import check_own_copy, run_file
 
 Pairs = tuple[tuple[str, str], ...]
+NOTEBOOK = "notebook.py"  # stands for the file of a class that has none
 
 
 class ClassGame(PythonGame):
-    """As it is, for a class that a script or a notebook defines."""
+    """It goes by its file's name, and by its own too unless it is the only game there.
 
-    def __init__(self, kind: type, given: TypedOptions, name: str = "", path: Path | None = None):
-        self.kind, self._given, name = kind, given, name or kind.__name__
+    So a player that a script has trained also plays the game that a command loads from the script.
+    """
+
+    def __init__(
+        self, kind: type, given: TypedOptions, path: Path, member: str, name: str = ""
+    ) -> None:
+        """An example goes by its `name`."""
+        self.kind, self.path_given, self._given = kind, path, given
+        self._member, self._own_name, suffix = member, name, f":{member}" * bool(member)
+        self._place, name = name or f"{path}{suffix}", name or path.name + suffix
         adapter = _adapter_for(kind)
         self._variant, keywords = _read_keywords(name, kind, given, adapter is not ClassAdapter)
-        super().__init__(name, adapter(kind, keywords, path or _file_of(kind)))
+        self._class_adapter = adapter(kind, keywords, path)
+        super().__init__(name, self._class_adapter)
+
+    def __str__(self) -> str:
+        return write_title(self._place, self._variant)
 
     @cached_property
     def title(self) -> str:
@@ -45,11 +59,18 @@ class ClassGame(PythonGame):
         return hash(str(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received_class, (self._pickled_class, tuple(self._given.items()))
+        given = tuple(self._given.items())
+        return _received_class, (self._pickled_class, given, self.path_given, self._member)
 
     @cached_property
     def fingerprints(self) -> Mapping[str, str]:
-        return {"the rules": fingerprint(self.kind, self._texts)}
+        """A picture, or code that nothing calls, is in none."""
+        rules = "__init__", *self._class_adapter.rules, "observation", "guess"
+        parts = {
+            "the rules": [code.constants(self.kind), code.by_name(self.kind, rules)],
+            "features": code.by_name(self.kind, ("features", "to_array")),
+        }
+        return {name: fingerprint(it, self._texts) for name, it in parts.items()}
 
     @property
     def _texts(self) -> Mapping[str, str]:
@@ -76,21 +97,17 @@ class FileGame(ClassGame):
     def __init__(
         self, path: Path, sources: Sources, member: str, given: TypedOptions, name: str = ""
     ) -> None:
-        """`sources` has the file's text and its neighbours'. An example goes by its `name`."""
-        self.path_given, self.sources, self._is_example = path, sources, bool(name)
+        """`sources` has the file's text and its neighbours'."""
+        self.sources = sources
         classes = _game_classes(vars(Neighbourhood(path, sources).run()), path, member)
         member = member or next(iter(classes))
-        self._member = f":{member}" * (len(classes) > 1)
-        super().__init__(classes[member], given, name or path.name + self._member, path)
-
-    def __str__(self) -> str:
-        place = self.name if self._is_example else f"{self.path_given}{self._member}"
-        return write_title(place, self._variant)
+        super().__init__(classes[member], given, path, member * (len(classes) > 1), name)
+        if name:  # a release may rewrite an example, and keep its rules
+            self.fingerprints = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         sources, given = tuple(self.sources.items()), tuple(self._given.items())
-        name = self.name * self._is_example
-        return _received_file, (self.path_given, sources, self._member[1:], given, name)
+        return _received_file, (self.path_given, sources, self._member, given, self._own_name)
 
     @property
     def _texts(self) -> Mapping[str, str]:
@@ -101,8 +118,13 @@ class FileGame(ClassGame):
         return str(self), self.sources
 
 
-def load_class(kind: type) -> ClassGame:
-    return _class_game(kind, ())
+def load_class(kind: type, given: TypedOptions) -> ClassGame:
+    names = vars(sys.modules.get(kind.__module__, sys))
+    file = str(names.get("__file__"))
+    with suppress(InputError):  # it is one of several
+        if file.endswith(".py") and [*_game_classes(names, Path(file), "").values()] == [kind]:
+            return ClassGame(kind, given, Path(file), "")
+    return ClassGame(kind, given, Path(file if file.endswith(".py") else NOTEBOOK), kind.__name__)
 
 
 def load_file(path: Path, source: str, text: GameText, name: str = "") -> FileGame:
@@ -110,13 +132,15 @@ def load_file(path: Path, source: str, text: GameText, name: str = "") -> FileGa
     return FileGame(path, sources, text.member, text.options, name)
 
 
-def _class_game(kind: type, given: Pairs) -> ClassGame:
-    return ClassGame(kind, TypedOptions(given))
+def class_defaults(path: Path) -> dict[str, Any]:
+    """Those of the options of an example, which is run for them."""
+    [kind] = _game_classes(vars(run_file(path, read_text(path), {})), path, "").values()
+    return {name: it.default for name, it in inspect.signature(kind).parameters.items()}
 
 
 @lru_cache(maxsize=4)
-def _received_class(pickled: bytes, given: Pairs) -> ClassGame:
-    return _class_game(pickle.loads(pickled), given)
+def _received_class(pickled: bytes, given: Pairs, path: Path, member: str) -> ClassGame:
+    return ClassGame(pickle.loads(pickled), TypedOptions(given), path, member)
 
 
 @lru_cache(maxsize=4)
@@ -183,11 +207,3 @@ def _literal(text: Any) -> object:
     with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
         return ast.literal_eval(text.capitalize() if text in ("true", "false", "none") else text)
     return text
-
-
-def _file_of(kind: type) -> Path:
-    """A notebook's cell has a name in its code alone."""
-    for method in (it for base in kind.__mro__ for it in vars(base).values()):
-        if inspect.isfunction(method):
-            return Path(method.__code__.co_filename)
-    return Path(getattr(sys.modules.get(kind.__module__), "__file__", None) or kind.__name__)

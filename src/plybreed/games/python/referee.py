@@ -148,6 +148,10 @@ class Referee:
         return self.adapter.copy(self._nodes.snapshot(self._node(state)))
 
     @_entry
+    def audit(self, state: Words) -> None:
+        self.adapter.audit(self._nodes.snapshot(self._node(state)))
+
+    @_entry
     def names(self, state: Words) -> dict[int, str]:
         """Of the legal moves, by their codes."""
         return self._names(self._node(state, state.item(MOVER)))

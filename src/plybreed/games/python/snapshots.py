@@ -67,6 +67,19 @@ def contents(value: Any) -> bytes:
     return marshal.dumps(_frozen(value, {}), FLAT)
 
 
+def written(value: Any) -> str:
+    """As `repr`, but whole, and with neither a set's order nor an address to tell equals apart."""
+    if isinstance(value, np.ndarray | np.generic):
+        return repr(value.tolist())
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{written(key)}: {written(it)}" for key, it in value.items()) + "}"
+    if isinstance(value, set | frozenset):
+        return "{" + ", ".join(sorted(map(written, value))) + "}"
+    if type(value) in (list, tuple) and not ATOMS.issuperset(map(type, value)):
+        return ("[{}]" if type(value) is list else "({})").format(", ".join(map(written, value)))
+    return written(attributes(value)) if type(value).__repr__ is object.__repr__ else repr(value)
+
+
 def attributes(snapshot: Any) -> dict[str, Any]:
     state = object.__getstate__(snapshot) if hasattr(type(snapshot), "__slots__") else None
     slots = state[1] if isinstance(state, tuple) else {}

@@ -21,8 +21,8 @@ class Endless(BaseException):  # or the loop's own `except Exception` would swal
         return f"this has run for {guarding.MAX_SECONDS} seconds. Does a loop never end?"
 
 
-def watch_calls_from(file: str) -> None:
-    _callers.add(file)
+def watch_calls_from(module: str) -> None:
+    _callers.add(module)
     _start()
 
 
@@ -51,8 +51,8 @@ def _calls() -> Iterator[tuple[int, FrameType]]:
         is_traced = False
         while caller := frame.f_back:
             is_traced = is_traced or frame.f_globals.get("__name__") in ("bdb", "pdb")
-            if caller.f_code.co_filename in _callers:
-                if not (is_traced or frame.f_globals.get("__name__", "").startswith("plybreed.")):
+            if caller.f_globals.get("__name__") in _callers:
+                if not is_traced and frame.f_globals.get("__name__") not in _callers:
                     yield thread, frame
                 break
             frame = caller

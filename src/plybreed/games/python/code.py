@@ -1,20 +1,25 @@
-"""Finding the mistakes in a class that would give false results, each with its line."""
+"""Reading and tracing the code of a user's class."""
 
 import dis
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 
 from plybreed.games.python.snapshots import ATOMS, attributes, contents
-from plybreed.games.user.randomness import GENERATORS, Stack, first_draw
+from plybreed.games.user.randomness import GENERATORS, first_draw
 
+Stack = list[tuple[str, int]]
+"""Files and lines, from the inside out."""
 CONTAINERS = list, dict, set, bytearray, np.ndarray
 CACHE_NAME = re.compile("cache|memo", re.IGNORECASE)
+LOADS, STORES = ("LOAD_GLOBAL", "LOAD_ATTR"), ("STORE_GLOBAL", "STORE_ATTR")
 SET_STEPS = "BUILD_SET", "SET_ADD"
 
 
@@ -44,45 +49,46 @@ def _callers(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def each_attribute(snapshot: object) -> dict[str, bytes]:
-    return {name: contents(it) for name, it in attributes(snapshot).items()}
-
-
-def changed(before: dict[str, bytes], after: dict[str, bytes]) -> list[str]:
-    return [name for name in before | after if before.get(name) != after.get(name)]
-
-
-def looks_like_note(name: str, before: object) -> bool:
-    """Whether a class may keep an answer there, to save working it out again."""
+def is_cache(name: str, before: object) -> bool:
+    """Whether a class may keep an answer in that attribute, to save working it out again."""
     return before is None or bool(CACHE_NAME.search(name))
 
 
-def class_data(kind: type) -> dict[str, bytes]:
-    """What its instances share, caches aside."""
-    found = {name: it for base in kind.__mro__[::-1] for name, it in vars(base).items()}
-    return _data(it for it in found.items() if isinstance(it[1], CONTAINERS))
+def takes_nothing(method: object) -> bool:
+    return isinstance(method, FunctionType) and method.__code__.co_argcount == 1
 
 
-def outside_data(kind: type) -> dict[str, bytes]:
-    """All that its code may change without its instances showing it."""
-    found = {name: it for base in kind.__mro__[::-1] for name, it in vars(base).items()}
-    for function in _functions(kind):
-        found |= {**function.__globals__, function.__qualname__: function.__defaults__}
-    return _data(it for it in found.items() if not callable(it[1]))
-
-
-def is_memo(kind: type, name: str) -> bool:
-    """Whether that global is a dict, which may be one."""
-    return any(isinstance(it.__globals__.get(name), dict) for it in _functions(kind))
-
-
-def _data(named: Iterable[tuple[str, Any]]) -> dict[str, bytes]:
+def shared_data(kind: type, methods: tuple[str, ...]) -> dict[str, bytes]:
+    """What these methods use that all instances share, if a position could be kept in it."""
     data = {}
-    for name, value in named:
-        if not name.startswith("__") and not CACHE_NAME.search(name):
-            with suppress(Exception):
-                data[name] = contents(value)
+    for name, home in _shared_places(kind, methods):
+        with suppress(Exception):
+            data[name] = contents(home[name])
     return data
+
+
+@lru_cache(maxsize=8)
+def _shared_places(kind: type, methods: tuple[str, ...]) -> list[tuple[str, Mapping[str, Any]]]:
+    """A global dict may be a memo, and a number that nothing reads a counter."""
+    places, functions = {}, reached(kind, methods)
+    steps = [
+        (it, step)
+        for it in functions
+        for each in _codes(it.__code__)
+        for step in dis.get_instructions(each)
+    ]
+    loads = Counter(step.argval for _, step in steps if step.opname in LOADS)
+    loads.subtract(step.argval for _, step in steps if step.opname in STORES)
+    for function, step in steps:
+        homes = [function.__globals__] if "GLOBAL" in step.opname else []
+        homes += [vars(base) for base in kind.__mro__] if "ATTR" in step.opname else []
+        for home in (it for it in homes if step.argval in it):
+            value = home[step.argval]
+            is_memo = home is function.__globals__ and isinstance(value, dict)
+            is_read = type(value) in ATOMS and loads[step.argval] > 0
+            if (is_read or isinstance(value, CONTAINERS)) and not is_memo:
+                places[step.argval] = home
+    return [it for it in places.items() if not CACHE_NAME.search(it[0])]
 
 
 def reached(kind: type, methods: Iterable[str]) -> list[FunctionType]:
@@ -102,6 +108,21 @@ def reached(kind: type, methods: Iterable[str]) -> list[FunctionType]:
     return found
 
 
+def by_name(kind: type, methods: Iterable[str]) -> dict[str, FunctionType]:
+    return {it.__qualname__: it for it in reached(kind, methods)}
+
+
+def constants(kind: type) -> dict[str, object]:
+    """The data that the class itself holds."""
+    found = {name: it for base in kind.__mro__[::-1] for name, it in vars(base).items()}
+    return {
+        name: it
+        for name, it in sorted(found.items())
+        if (type(it) in ATOMS or isinstance(it, (*CONTAINERS, tuple)))
+        and not (name.startswith("__") or CACHE_NAME.search(name))
+    }
+
+
 def draw_in(functions: list[FunctionType], snapshot: object) -> Stack | None:
     """The line at which they draw a random number, if they do."""
     held = {name for name, _ in _generators(snapshot, set())}
@@ -115,11 +136,10 @@ def draw_in(functions: list[FunctionType], snapshot: object) -> Stack | None:
 
 def uses_sets(functions: Iterable[FunctionType]) -> bool:
     """A set's order differs from one process to the next, and from one copy to the next."""
-    codes = [it for function in functions for it in _codes(function.__code__)]
     return any(
-        step.opname in SET_STEPS or (step.opname == "LOAD_GLOBAL" and _is_set(step.argval, own))
-        for own in {id(it.__globals__): it.__globals__ for it in functions}.values()
-        for code in codes
+        step.opname in SET_STEPS or (step.opname == "LOAD_GLOBAL" and _is_set(step.argval, it))
+        for it in functions
+        for code in _codes(it.__code__)
         for step in dis.get_instructions(code)
     )
 
@@ -128,8 +148,8 @@ def mentions(functions: Iterable[FunctionType], name: str) -> bool:
     return any(name in code.co_names for it in functions for code in _codes(it.__code__))
 
 
-def _is_set(name: str, names: dict[str, Any]) -> bool:
-    return name in ("set", "frozenset") or isinstance(names.get(name), set | frozenset)
+def _is_set(name: str, user: FunctionType) -> bool:
+    return name in ("set", "frozenset") or isinstance(user.__globals__.get(name), set | frozenset)
 
 
 def _generators(value: object, met: set[int]) -> Iterator[tuple[str, object]]:
@@ -148,10 +168,6 @@ def _is_users(value: Any, names: dict[str, Any]) -> bool:
     """Whether it is a class from that file, or from a neighbour."""
     home = value.__module__ if isinstance(value, type) else ""
     return home == names.get("__name__") or home.startswith("plybreed_user_file")
-
-
-def _functions(kind: type) -> list[FunctionType]:
-    return [it for name in vars(kind) for it in _members(kind, name)]
 
 
 def _members(kind: type, name: str) -> list[FunctionType]:
