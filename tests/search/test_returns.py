@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 
 import plybreed
+from plybreed.brains.brain import ValueBrain
+from plybreed.brains.seats import Evaluator
+from plybreed.players.searchers import strategy_for
+from plybreed.search.limits import Limits
 from tests.helpers import ROOT, load_game, play_moves, random_line
 
 CASES, THICKET = ROOT / "tests" / "cases", ROOT / "tests" / "search" / "thicket.py"
@@ -40,7 +44,7 @@ def max_n(position):
 @cache
 def expectimax(position, depth):
     """Half of the first side's lead, or a lone side's score, with the points so far as leaves."""
-    if position.outcome or depth == 0:
+    if position.outcome or (depth == 0 and position.mover != plybreed.CHANCE):
         points = [int(it) for it in position.state()[position.game.extra_words][2:]]
         return points[0] if len(points) == 1 else (points[0] - points[1]) / 2
     if position.mover == plybreed.CHANCE:
@@ -151,7 +155,7 @@ def test_a_searcher_that_needs_a_duel_names_one_that_does_not(name, search):
 @cache
 def max_n_to_depth(position, depth):
     """With the points so far as leaves."""
-    if position.outcome or depth == 0:
+    if position.outcome or (depth == 0 and position.mover != plybreed.CHANCE):
         return position.state()[position.game.extra_words][2:].astype(float)
     if position.mover == plybreed.CHANCE:
         odds = position.chances().items()
@@ -169,3 +173,101 @@ def test_an_evaluation_to_a_depth_is_max_n(depth):
         assert found.returns == pytest.approx(max_n_to_depth(position, depth), abs=0.01)
         assert found.nodes < 1000
     assert not player.analyse(game.position()).proven
+
+
+class Foresight(ValueBrain):
+    """Its `returns` are the points so far, with a bonus that marks an afterstate."""
+
+    kind = "foresight"
+    from_fields = fields = None
+
+    def seating(self):
+        return self
+
+    def evaluator(self, game):
+        returns = np.zeros(game.players)
+
+        def evaluate(state):
+            game.rules.stakes.scores(state, returns)
+            returns[0] += 5000 * (state[0] == plybreed.CHANCE)
+            return 0
+
+        return Evaluator(lambda _: None, lambda _: None, evaluate, returns)
+
+
+def greedy(position, steps=12):
+    """The best afterstate, through a side's steps in a row."""
+    if position.outcome or position.mover == plybreed.CHANCE or not steps:
+        bonus = 5000 * (position.mover == plybreed.CHANCE and not position.outcome)
+        return int(position.state()[position.game.extra_words][2]) + bonus
+    return max(greedy(position.play(move), steps - 1) for move in position.legal_moves())
+
+
+def test_a_brain_with_returns_is_greedy_on_afterstates_at_depth_one():
+    game = load_game(f"{THICKET},players=1")
+    strategy = strategy_for(Foresight(), game, Limits(depth=1))
+    for position in choices(game):
+        found = strategy.analyse(position, False, 1)
+        assert found.score == pytest.approx(greedy(position), abs=0.06)
+        assert not found.at_horizon
+
+
+def test_a_playout_stops_at_the_horizon_and_the_analysis_says_so(cli):
+    position = load_game(f"{THICKET},players=1").position()
+    whole, early = (analyse(position, f"mcts,nodes=2{it}") for it in ("", ",horizon=1"))
+    assert (whole.at_horizon, early.at_horizon) == (False, True)
+    assert early.mean_returns != whole.mean_returns
+    shown = cli("analyse", f"{THICKET},players=1", "classic,depth=1").out
+    assert "score at the horizon" in shown
+    assert "chance" not in shown
+
+
+def test_analyse_shows_returns_and_no_chances(cli):
+    name = str(CASES / "three_claims.py")
+    shown = cli("analyse", name, "mcts", "--moves", "c3 c2 c1 b3 b2 b1").out
+    assert "(proven return 18.00)" in shown
+    assert "Expected returns: A 18.00, B 15.00, C 12.00" in shown
+    assert "%" not in shown
+    found = cli("analyse", name, "--json").json
+    assert (len(found["returns"]), "win_rates" in found) == (3, False)
+
+
+@pytest.mark.parametrize("name", [str(CASES / "odd_one_out.py"), "hearts"])
+@pytest.mark.parametrize("player", ["mcts,nodes=100", "classic,depth=2,nodes=100"])
+def test_only_the_view_decides(name, player):
+    game = load_game(name)
+    position = random_line(game, Random(2))[5]
+    twin = next(it for it in map(position.determinized, range(20)) if it != position)
+    first, second = (analyse(it, player) for it in (position, twin))
+    assert (first.visits, first.returns) == (second.visits, second.returns)
+
+
+WAGER = """
+from plybreed.kit import HIDDEN, random_number
+EXTRA, OPENING_PLIES, HIDDEN_INFORMATION = 2, 0, True
+CARD, CALL = range(EXTRA)
+def start(state, seed):
+    state.extra[CARD] = 1 + random_number(seed, 0, 4)
+def hide(state, side):
+    state.extra[CARD] = HIDDEN
+def guess(state, side, seed):
+    state.extra[CARD] = 1 + random_number(seed, 0, 4)
+def legal_moves(state):
+    return 1, 2
+def play(state, move):
+    state.extra[CALL] = move
+    return 1
+def is_over(state):
+    return state.extra[CALL] > 0
+def scores(state):
+    gain = 0 if state.extra[CALL] < 2 else 1 if state.extra[CARD] > 1 else -10
+    return gain, -gain
+"""
+
+
+@pytest.mark.parametrize("player", ["classic,samples=400", "mcts,samples=400,nodes=4000"])
+def test_a_wager_that_mostly_wins_is_declined_for_its_mean(tmp_path, player):
+    (path := tmp_path / "wager.py").write_text(WAGER)
+    found = analyse(load_game(str(path)).position(), player, all_moves=True)
+    assert (found.best, found.returns) == ("1", pytest.approx((0, 0), abs=0.001))
+    assert found.moves["2"] == pytest.approx(0.75 - 2.5, abs=0.8)

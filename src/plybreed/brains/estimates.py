@@ -13,12 +13,24 @@ import numpy as np
 
 from plybreed.brains.brain import Brain, ValueBrain
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
+from plybreed.brains.weights import WeightsBrain
+from plybreed.games.features import CountOwnFeatures, Shares, leads
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.returns import fill_win, team_return
 from plybreed.games.rules import MOVER, Stakes
 from plybreed.games.score_survey import survey_scores
-from plybreed.native import Floats, Words, bind, copy_words, inline_kernel, kernel, shared
+from plybreed.native import (
+    Floats,
+    Ints,
+    Words,
+    bind,
+    bind_all,
+    copy_words,
+    inline_kernel,
+    kernel,
+    shared,
+)
 
 
 class Estimator(NamedTuple):
@@ -37,7 +49,18 @@ class Estimator(NamedTuple):
 class _Estimating(NamedTuple):
     estimator: Estimator
     evaluator: Evaluator
-    state: Words
+    returns: Floats
+
+
+class _Weighing(NamedTuple):
+    estimator: Estimator
+    count_features: CountOwnFeatures
+    counts: Floats
+    weights: Floats
+    totals: Floats
+    """By side: its own features, weighed."""
+    shares: Shares
+    """By side, what each side's total adds to its evaluation."""
     returns: Floats
 
 
@@ -54,17 +77,41 @@ def new_estimator(game: Game) -> Estimator:
 
 
 def with_returns(evaluator: Evaluator, game: Game) -> Evaluator:
-    """The evaluator as a search needs it, which outside a plain duel is with `returns`."""
-    if game.is_plain_duel or len(evaluator.returns):
+    """The evaluator, with `returns` if it had none. Those are not for afterstates."""
+    if len(evaluator.returns):
         return evaluator
-    state, returns = np.zeros(game.state_size, np.int64), np.zeros(game.players)
-    estimating = _Estimating(new_estimator(game), evaluator, state, returns)
+    estimating = _Estimating(new_estimator(game), evaluator, returns := np.zeros(game.players))
     return evaluator._replace(evaluate=bind(_evaluate, estimating), returns=returns)
+
+
+def weighing_each_side(brain: WeightsBrain, game: Game) -> Evaluator:
+    """Likewise, from every side's own features. Rivals' count against it, unless all may gain."""
+    estimator, counter = new_estimator(game), brain.features(game).own_counter
+    assert counter
+    all_may_gain = estimator.counts_points and not estimator.shares_pot
+    shares = np.eye(game.players) if all_may_gain else leads(game.teams)
+    (counts, weights), (totals, returns) = np.zeros((2, brain.size())), np.zeros((2, game.players))
+    weighing = _Weighing(estimator, counter(), counts, weights, totals, shares, returns)
+    return Evaluator(*bind_all(weighing, _take_weights, _ignore_focus, _weigh_each_side), returns)
+
+
+def has_own_returns(brain: Brain, game: Game) -> bool:
+    """Whether it knows each side's expected return itself, and so can judge an afterstate."""
+    if game.is_plain_duel or not isinstance(brain, ValueBrain):
+        return False
+    return len(brain.evaluator(game).returns) > 0
+
+
+def sees_only_to_horizon(game: Game) -> bool:
+    """Whether an estimate leaves out points that are still to come."""
+    if not game.has_scores:
+        return False
+    return survey_scores(game).counts_points and survey_scores(game).pot is None
 
 
 def worth_reader(brain: Brain, game: Game) -> Callable[[Position, float], float]:
     """From a position and the brain's value of it, to half of the mover's lead in a scored duel."""
-    if isinstance(brain, ValueBrain) and len(brain.evaluator(game).returns):
+    if has_own_returns(brain, game):
         return lambda position, value: value
     estimate = bind(estimate_from_mover, new_estimator(game))
 
@@ -101,18 +148,34 @@ def estimate_from_mover(estimator: Estimator, state: Words, score: int, returns:
 
 @kernel
 def _evaluate(estimating: _Estimating, state: Words) -> int:
-    """Each side is asked as if it were to move, unless the mover's answer tells all."""
-    estimator, turned, returns = estimating.estimator, estimating.state, estimating.returns
-    if estimator.is_duel and state[MOVER] >= 0:
-        estimate_from_mover(estimator, state, estimating.evaluator.evaluate(state), returns)
-    else:
-        copy_words(turned, state)
-        for side in range(len(returns)):
-            turned[MOVER] = side
-            estimator.evaluations[side] = estimating.evaluator.evaluate(turned) / UNIT
-        _estimate(estimator, state, returns)
-    side = max(state[MOVER], 0)
-    return in_units(worth_to(side, returns, estimator.stakes.teams, estimator.is_duel))
+    estimator, returns = estimating.estimator, estimating.returns
+    estimate_from_mover(estimator, state, estimating.evaluator.evaluate(state), returns)
+    return in_units(worth_to(state[MOVER], returns, estimator.stakes.teams, estimator.is_duel))
+
+
+@kernel
+def _take_weights(weighing: _Weighing, parameters: Ints) -> None:
+    copy_words(weighing.weights.view(np.int32), parameters)
+
+
+@kernel
+def _ignore_focus(weighing: _Weighing, state: Words) -> None:
+    pass
+
+
+@kernel
+def _weigh_each_side(weighing: _Weighing, state: Words) -> int:
+    estimator, totals, returns = weighing.estimator, weighing.totals, weighing.returns
+    totals.fill(0)
+    estimator.evaluations.fill(0)
+    for side in range(len(totals)):
+        weighing.count_features(state, side, weighing.counts)
+        for index in range(len(weighing.counts)):
+            totals[side] += weighing.counts[index] * weighing.weights[index]
+        for viewer in range(len(totals)):
+            estimator.evaluations[viewer] += weighing.shares[viewer, side] * totals[side]
+    _estimate(estimator, state, returns)
+    return in_units(worth_to(state[MOVER], returns, estimator.stakes.teams, False))
 
 
 @inline_kernel

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Explanation, Offer, PriorBrain, ValueBrain
-from plybreed.brains.estimates import with_returns
+from plybreed.brains.estimates import weighing_each_side
 from plybreed.brains.seats import Evaluator, Predictor
 from plybreed.brains.uniform import ignore_parameters
+from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.native import Nothing, Singles, Words, bind, bind_all, kernel
 from plybreed.support.errors import check_keys
@@ -32,8 +33,10 @@ def predictor_for(brain: Brain, game: Game) -> Predictor:
     """One that is not compiled gets a stand-in, since Python must give its values."""
     if isinstance(brain, PriorBrain):
         return brain.predictor(game)
-    if isinstance(brain, ValueBrain):
-        evaluator = with_returns(brain.evaluator(game), game)
+    if isinstance(brain, WeightsBrain) and not game.is_duel:
+        evaluator = weighing_each_side(brain, game)
+    elif isinstance(brain, ValueBrain):
+        evaluator = brain.evaluator(game)
     else:
         evaluator = Evaluator(*bind_all(Nothing(), ignore_parameters, ignore_focus, _level))
     predict = bind(_evaluate, evaluator)

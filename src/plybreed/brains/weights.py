@@ -78,14 +78,17 @@ class WeightsBrain(ValueBrain, VectorBrain):
     def seating(self) -> tuple[str, str]:
         return self.kind, self.evaluation
 
+    def features(self, game: Game) -> Evaluation:
+        return _feature_set(game, self.evaluation)
+
     def evaluator(self, game: Game) -> Evaluator:
-        counter = _feature_set(game, self.evaluation).counter()
+        counter = self.features(game).counter()
         linear = _Linear(counter, np.zeros(len(self.weights)), np.zeros(len(self.weights)))
         return Evaluator(*bind_all(linear, _begin, _focus, _evaluate))
 
     def terms(self, position: Position) -> list[Term]:
         counts = np.zeros(len(self.weights))
-        _feature_set(position.game, self.evaluation).counter()(position.state(), counts)
+        self.features(position.game).counter()(position.state(), counts)
         return [
             Term(name, count, weight, count * weight + 0.0)  # adding 0 turns -0 into 0
             for (name, weight), count in zip(self.weights, (counts + 0.0).tolist(), strict=True)
@@ -98,7 +101,7 @@ class WeightsBrain(ValueBrain, VectorBrain):
         return dict(self.weights) if len(self.weights) <= MAX_VITALS else super().vitals()
 
     def explain(self, game: Game) -> Explanation:
-        features, bars, meanings = _feature_set(game, self.evaluation).features, {}, {}
+        features, bars, meanings = self.features(game).features, {}, {}
         maps: dict[str, dict[Square, float]] = {}
         for name, weight in self.weights:
             if square := features[name].square:

@@ -36,13 +36,19 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
         lines.append(_wrapped("Line: ", _line(position, analysis.pv)))
     if analysis.returns and len(analysis.returns) > 1:
         returns = zip(position.game.side_names, map(_points, analysis.returns), strict=True)
-        lines.append(_wrapped("Expected returns: ", ", ".join(map(" ".join, returns))))
+        lines.append(
+            _wrapped(
+                f"{_prospect_name(analysis, 's').capitalize()}: ", ", ".join(map(" ".join, returns))
+            )
+        )
     blocks = ["\n".join(lines)]
     if analysis.visits:
         blocks.append(_visits(position, analysis))
     elif analysis.moves and analysis.returns:
         rows = [[position.describe(move), _points(it)] for move, it in analysis.moves.items()]
-        blocks.append(f"Each move's expected return:\n{indent(columns(rows, left={0}), '  ')}")
+        blocks.append(
+            f"Each move's {_prospect_name(analysis)}:\n{indent(columns(rows, left={0}), '  ')}"
+        )
     elif analysis.moves and analysis.chances:
         rows = [[position.describe(move), f"{it:.2%}"] for move, it in analysis.moves.items()]
         blocks.append(f"Chances of winning:\n{indent(columns(rows, left={0}), '  ')}")
@@ -56,13 +62,18 @@ def _wrapped(label: str, text: str) -> str:
     return fill(text, PAGE_WIDTH, break_on_hyphens=False, **margins)
 
 
+def _prospect_name(analysis: Analysis, plural: str = "") -> str:
+    return f"score{plural} at the horizon" if analysis.at_horizon else f"expected return{plural}"
+
+
 def _points(expected: float) -> str:
     return f"{expected:z,.{0 if abs(expected) >= 1000 else 2}f}"
 
 
 def _verdict(analysis: Analysis) -> str:
     if analysis.returns:
-        return f"{'proven' if analysis.proven else 'expected'} return {_points(analysis.score)}"
+        name = "proven return" if analysis.proven else _prospect_name(analysis)
+        return f"{name} {_points(analysis.score)}"
     if analysis.visits is not None:
         win_rate = (analysis.win_rates or {}).get(analysis.best)
         if win_rate is None:
@@ -75,7 +86,7 @@ def _verdict(analysis: Analysis) -> str:
 
 def _visits(position: Position, analysis: Analysis) -> str:
     """The best few moves, unless all were asked for."""
-    visits, heading = analysis.visits or {}, "return" if analysis.returns else "win rate"
+    visits, heading = analysis.visits or {}, "mean" if analysis.returns else "win rate"
     if analysis.returns:
         results = {move: _points(it) for move, it in (analysis.mean_returns or {}).items()}
     else:
@@ -90,7 +101,7 @@ def _visits(position: Position, analysis: Analysis) -> str:
 def _samples(position: Position, analysis: Analysis) -> str:
     prospects, errors = analysis.moves or {}, analysis.errors or {}
     effort = f"{analysis.nodes:,} nodes in {analysis.seconds:.2f} s"
-    title = "Expected returns" if analysis.returns else "Chances of winning"
+    title = _prospect_name(analysis, "s").capitalize() if analysis.returns else "Chances of winning"
     shown = _points if analysis.returns else "{:.1%}".format
     if analysis.samples == 1 and errors and not any(errors.values()):
         heading = f"{title}, with nothing left to guess ({effort}):"

@@ -59,8 +59,8 @@ def hashed_encoding(game: Game) -> Encoding:
             game.pieces.new_sets(),
             len(game.pieces.kinds),
             np.array([*counts, *game.extra_words, *game.marks.values()], np.int64),
-            game.new_array_reader() if getattr(game, "array_size", 0) else bind(_read_nothing, Nothing()),
-            np.zeros(getattr(game, "array_size", 0), np.float32),
+            game.new_array_reader() if game.array_size else bind(_read_nothing, Nothing()),
+            np.zeros(game.array_size, np.float32),
             np.zeros(1, np.int64),
         )
         return bind(_encode, hasher)

@@ -8,6 +8,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.weights import WeightsBrain
 from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
 from plybreed.players.booked import Booked
@@ -65,7 +66,7 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
                 options.default_to_top_level()
         else:
             brain = _stored_brain(find_source(name), game)
-        strategy = brain_strategy(name, brain, options, game)
+        strategy = brain_strategy(name, brain, options, game, _implied(brain, options, game))
     book = open_book(options["book"], game) if "book" in options else None
     if book is not None:
         strategy = Booked(book, strategy)
@@ -81,8 +82,14 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
 def _strategy_of(
     name: str, options: Options, game: Game, book: Book | None, brain: Brain
 ) -> Strategy:
-    strategy = brain_strategy(name, brain, options, game)
+    strategy = brain_strategy(name, brain, options, game, _implied(brain, options, game))
     return strategy if book is None else Booked(book, strategy)
+
+
+def _implied(brain: Brain, options: Options, game: Game) -> Mapping[str, str]:
+    """Weights that are all 0 tell nothing, so a tree search had better play its leaves out."""
+    is_blank = isinstance(brain, WeightsBrain) and not brain.vector().any()
+    return {"playouts": "1"} if is_blank and not game.is_duel and "depth" not in options else {}
 
 
 def home_game(text: str) -> Game:

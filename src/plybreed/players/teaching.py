@@ -31,6 +31,8 @@ class TeachingSearch(Strategy):
     _readers: dict[Game, Callable[[Position, float], float]] = field(default_factory=dict)
 
     def host(self, game: Game, cancellation: Cancellation) -> "TeachingHost":
+        if game.has_scores and game.is_duel:
+            self._reader(game)
         return TeachingHost(self, self.brain.value_function(game), cancellation)
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
@@ -51,10 +53,14 @@ class TeachingSearch(Strategy):
         game.require_duel("The teaching search", USE_TREE_SEARCH)
         tree = (DiceTree if game.has_chance else GameTree)(position.mover, evaluate)
         if game.has_scores:
-            if game not in self._readers:
-                self._readers[game] = worth_reader(self.brain, game)
-            tree = ScoreTree(position.mover, lambda it: self._readers[game](it, evaluate(it)))
+            read = self._reader(game)
+            tree = ScoreTree(position.mover, lambda it: read(it, evaluate(it)))
         return Minimax(tree, self.pruning, self.limits.ordering)
+
+    def _reader(self, game: Game) -> Callable[[Position, float], float]:
+        if game not in self._readers:
+            self._readers[game] = worth_reader(self.brain, game)
+        return self._readers[game]
 
     def __getstate__(self) -> dict[str, object]:
         """Kernels belong to their process."""

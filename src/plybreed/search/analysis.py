@@ -44,6 +44,8 @@ class Analysis:
 
     The scores are then the mover's expected returns. Partners have the mean of theirs.
     """
+    at_horizon: bool = False
+    """Whether those count only the points that are scored within the search's reach."""
 
     def as_data(self) -> dict[str, Any]:
         """Without the fields that only some analyses have."""

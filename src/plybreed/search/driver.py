@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.estimates import has_own_returns, sees_only_to_horizon
 from plybreed.brains.seats import UNIT
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -35,6 +36,7 @@ class Driver(ABC):
     ) -> None:
         self._game, self._brain = game, brain
         self._limits, self._cancellation = limits, cancellation
+        self._lacks_foresight = sees_only_to_horizon(game) and not has_own_returns(brain, game)
         self.compiled = self._compile()
 
     def new_game(self) -> None:
@@ -109,6 +111,7 @@ class Driver(ABC):
             moves=None,
             chances=as_chances,
             returns=returns,
+            at_horizon=self._lacks_foresight,
         )
 
 

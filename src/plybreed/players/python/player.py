@@ -16,6 +16,7 @@ from plybreed.players.python.child import PRINTED, Route, Session
 from plybreed.players.python.file import PythonFile
 from plybreed.players.python.process import PlayerProcess
 from plybreed.players.searchers import brain_strategy
+from plybreed.players.searching import LimitedSearch
 from plybreed.players.strategy import (
     Choice,
     ForfeitError,
@@ -76,6 +77,8 @@ def load_python_player(path: Path, options: Options, game: Game) -> Strategy:
     searched.pop("timeout", None)
     implied = {"depth": str(USUAL_DEPTH), **timed}
     strategy = brain_strategy(str(path), FunctionBrain(file.evaluate), searched, game, implied)
+    if isinstance(strategy, LimitedSearch) or game.has_scores:
+        strategy.host(game, Cancellation()).close()  # so that no compiling is on the file's time
     return PythonPlayer(file, strategy, limits, game)
 
 

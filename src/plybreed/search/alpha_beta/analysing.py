@@ -105,6 +105,7 @@ class AlphaBeta(Driver):
             end = reduce(Position.play, found.pv, self._position).outcome
             returns = end.returns if end else tuple(map(self._rounded, found.returns))
             found = replace(found, returns=returns, score=returns[self._position.mover])
+            found = replace(found, at_horizon=False) if end else found
         moves = best_first(self._move_scores(), found.best) if all_moves else None
         return replace(found, nodes=found.nodes + self._helpers.nodes, moves=moves)
 

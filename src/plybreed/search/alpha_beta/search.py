@@ -186,14 +186,14 @@ def _leaf_score(thread: SearchThread, node: Node) -> int:
         return quickest if node.alpha > 0 else -quickest
     drawn = rules.is_drawn(state) or _is_repetition(thread, node)
     horizon = -MAX_QUIESCENCE_PLIES if uses(thread, QUIESCENCE) else 0
-    must_roll = state[MOVER] == CHANCE and not thread.setup.has_returns  # or it is an afterstate
+    must_roll = state[MOVER] == CHANCE and not thread.setup.judges_afterstates
     if not drawn and (node.depth > horizon or must_roll) and node.ply < MAX_PLY:
         return UNKNOWN
     if rules.legal_moves(state, stack.moves[node.ply]) == 0:
         return _final_score(thread, node.ply)
-    if drawn:
+    if drawn or must_roll:
         return thread.ending(state, DRAW, node.ply)
-    return 0 if must_roll else thread.evaluator.evaluate(state)
+    return thread.evaluator.evaluate(state)
 
 
 @inline_kernel
@@ -236,7 +236,7 @@ def _make_move(
         - 1
         + (singular_extension or selectivity.extension(thread, node, forced, choices))
     )
-    if thread.setup.whole_turns and after[MOVER] == state[MOVER]:
+    if thread.setup.judges_afterstates and after[MOVER] == state[MOVER]:
         depth += _fits_in_turn(thread, node.ply, choices)
     reducible = selectivity.is_reducible(thread, node, ordering_score, forced)
     return Child(sign, depth, forced, reducible, after[MOVER] == CHANCE)

@@ -37,8 +37,8 @@ class Setup(NamedTuple):
     """Then every score is one of `linear_scores`, unless it has returns."""
     has_returns: bool
     """Whether the game is not a plain duel. Then every score is one of `return_scores`."""
-    whole_turns: bool
-    """Whether a side's several steps in a row count as one ply, and so reach an afterstate."""
+    judges_afterstates: bool
+    """Whether a leaf may be one. A side's steps in a row then count as one ply, to reach it."""
     features: int
     candidate_flags: int
     orders_moves: bool

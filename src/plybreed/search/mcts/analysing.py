@@ -13,7 +13,7 @@ from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.mcts import simulation, turns
-from plybreed.search.mcts.memory import search_for
+from plybreed.search.mcts.memory import PLAYOUT_SHARE, search_for
 from plybreed.search.mcts.tree import NO_NODE, children
 from plybreed.search.stopwatch import elapsed
 
@@ -94,11 +94,14 @@ class Mcts(Driver):
                 it: float(turns.expected_return(search, at, side)) for it, at in visited.items()
             }
         proof = tree.proofs[children(tree, tree.root[0])[ranked[0]]]
+        proven = bool(proof != ONGOING) and not (self._game.hides_information or turn.assumed[0])
+        stops_early = bool(turn.cut_short[0] or search.constants[PLAYOUT_SHARE] < 1)
         return replace(
             found,
             moves=dict(scores) if all_moves else None,
             mean_returns=scores if win_rates is None else None,
             visits={name: int(turn.visits[at]) for name, at in names.items()},
             win_rates=win_rates,
-            proven=bool(proof != ONGOING) and not (self._game.hides_information or turn.assumed[0]),
+            proven=proven,
+            at_horizon=found.at_horizon and stops_early and not proven,
         )

@@ -44,6 +44,9 @@ def judge_unfinished(search: Search, move_count: int) -> None:
         judge_prediction(
             search, search.predictor.predict(simulation.state, moves, simulation.priors)
         )
+    elif search.estimator.counts_points:
+        estimate_from_mover(search.estimator, simulation.state, 0, simulation.returns)
+        fill_values(search.tree.scale, simulation.returns, simulation.values)
     else:
         stakes.scores(simulation.state, simulation.returns)
         judge_result(search, leader(stakes.teams, simulation.returns))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import Brain, Offer
-from plybreed.brains.estimates import Estimator, new_estimator
+from plybreed.brains.estimates import Estimator, has_own_returns, new_estimator
 from plybreed.brains.predictors import predictor_for
 from plybreed.brains.seats import Predictor
 from plybreed.games.game import Game
@@ -110,6 +110,7 @@ class Search(NamedTuple):
     predictor: Predictor
     evaluates: bool
     """Whether the predictor can be asked for a value."""
+    judges_afterstates: bool
     estimator: Estimator
     rave: bool
     mast: bool
@@ -146,6 +147,7 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
         game.observer,
         predictor_for(brain, game),
         Offer.VALUE | Offer.COMPILED in brain.offers,
+        Offer.PRIORS not in brain.offers and has_own_returns(brain, game),
         new_estimator(game),
         settings.rave,
         settings.mast,

@@ -168,11 +168,7 @@ def _grows(search: Search, node: int, move_count: int) -> bool:
 
 @inline_kernel
 def _can_judge(search: Search) -> bool:
-    """Only a brain with `returns` can judge an afterstate, and a policy has no moves there."""
-    if search.simulation.state[MOVER] != CHANCE:
-        return True
-    has_returns = len(search.predictor.returns) > 0 and not search.tree.scale.is_plain
-    return has_returns and not search.predictor.has_priors
+    return search.judges_afterstates or search.simulation.state[MOVER] != CHANCE
 
 
 @inline_kernel
