@@ -1,10 +1,11 @@
-"""Matches, tournaments and lists of pairings."""
+"""Matches, tournaments, balance studies and lists of pairings."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, player_loader
-from plybreed.api.notebooks import TournamentResult, counting_games
+from plybreed.api.notebooks import TournamentResult, counting_games, progress_bar
+from plybreed.arena.events.balance.variants import list_variants, measure_variants
 from plybreed.arena.events.event import Event
 from plybreed.arena.events.matches import MatchResult, match_table, planned_games, play_match
 from plybreed.arena.events.pairs import play_pairings
@@ -14,6 +15,7 @@ from plybreed.native import Floats
 from plybreed.players.entrants import list_entrants, load_entrants
 from plybreed.players.player import Player
 from plybreed.records.game_files import Save, game_saver
+from plybreed.reports.balance.report import Report, report_on
 from plybreed.support.callbacks import finite_number, shown
 from plybreed.support.errors import InputError
 from plybreed.support.files import Location
@@ -112,6 +114,41 @@ def play_pairs(
     with counting_games(planned_games(games, False) * len(loaded), progress) as advance:
         event = Event(game, seed, workers, openings, progress=advance, scheduler=scheduler)
         return play_pairings(event, loaded, games)
+
+
+def balance(
+    game: AnyGame,
+    *others: AnyGame,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    players: Iterable[AnyPlayer] = (),
+    games: int | None = None,
+    seed: int = 1,
+    workers: int | None = None,
+) -> Report:
+    """Measure each seat's share of the wins, a game's length, and how much skill matters.
+
+    `players` are the strengths, weakest first, with `games` at each. With `others`, or with
+    `vary={"size": [7, 9]}`, the result has `variants` and their `differences` from the first.
+    """
+    if not isinstance(vary := vary or {}, Mapping):
+        raise InputError(
+            f"vary maps options to their values, as in {{'size': [7, 9]}}, not {shown(vary)}."
+        )
+    values = {
+        str(key): listed(it, f"The values of {key} must be a list") for key, it in vary.items()
+    }
+    variants = list_variants([load_game(it) for it in (game, *others)], values)
+    ladder = listed(players, "players must be a list")
+    with progress_bar() as show:
+        found = measure_variants(
+            variants,
+            lambda game: (list(map(player_loader(game), ladder)), None),
+            games,
+            seed,
+            workers,
+            lambda title, done: show(0, f"{title}: {done:,} games"),
+        )
+    return report_on(variants, found)
 
 
 def _saver(path: Location | None, game: Game) -> Save | None:

@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from plybreed.cli.common import (
     AsJson,
-    GameName,
+    Force,
     Moves,
     PositionText,
     Workers,
     columns,
     read_position,
     report,
+    tell,
 )
+from plybreed.support.writing import check_new_file, write_safely
 
 if TYPE_CHECKING:
-    from plybreed.arena.events.balance.estimates import Interval, Strength
-    from plybreed.arena.events.balance.study import Balance
-
-MOVES_SHOWN = 5  # of the best first moves, and of the worst
+    from plybreed.games.game import Game
+    from plybreed.games.position import Position
+    from plybreed.players.player import Player
 
 
 def balance(
-    game: GameName,
+    names: Annotated[
+        list[str], Argument(metavar="GAME...", help="Several are set side by side with the first.")
+    ],
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="OPTION=A,B...", help="Compare these values of one of the game's options."),
+    ] = None,
     games: Annotated[
         int | None,
         Option(metavar="N", help="At each strength.  [default: as many as fit in half a minute]"),
@@ -46,85 +52,38 @@ def balance(
         int, Option(metavar="N", help="With --games, the same seed gives the same result.")
     ] = 1,
     workers: Workers = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write the report as a page, with charts.")
+    ] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Measure how fair a game is, how long it lasts, and how much skill matters."""
-    from plybreed.arena.events.balance.study import measure_balance
+    from plybreed.arena.events.balance.variants import (
+        list_variants,
+        measure_variants,
+        read_variations,
+    )
     from plybreed.cli.progress import Display
-    from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_player
-    from plybreed.reports.balance import conclusions
+    from plybreed.reports.balance.report import heading_of, page_of, report_on
 
-    rules = load_game(game)
-    ladder = [load_player(text, rules) for text in players or ()]
-    start = read_position(rules, position, moves) if position or moves else None
+    def set_up(game: Game) -> tuple[list[Player], Position | None]:
+        start = read_position(game, position, moves) if position or moves else None
+        return [load_player(text, game) for text in players or ()], start
+
+    if out:
+        check_new_file(out, force)
+    variants = list_variants(names, read_variations(vary or []))
     with Display() as display:
 
         def show(title: str, done: int) -> None:
             display.update(None, lambda: f"{title}: {done:,} games")
 
-        found = measure_balance(rules, ladder, start, games, seed, workers, show)
-    sentences = conclusions(rules, found)
-    blocks = [
-        f"{rules}: {found.games:,} games in {found.seconds:.1f} s. In brackets are 95% intervals.",
-        _self_play_table(found.strengths, rules.side_names),
-        _skill_table(found.strengths),
-        _first_move_table(found),
-        "\n".join(sentences),
-    ]
-    report(as_json, asdict(found) | {"conclusions": sentences}, "\n\n".join(filter(None, blocks)))
-
-
-def _self_play_table(strengths: list[Strength], sides: Sequence[str]) -> str:
-    rows = [
-        ["Against itself", "Games", *(f"{it} wins" for it in sides), "Draws", "Moves", "Choices"]
-    ]
-    for it in strengths:
-        shares = (
-            _percent(getattr(it, name), it.intervals[name])
-            for name in ("first_wins", "second_wins", "draws")
-        )
-        means = (
-            _mean(getattr(it, name), it.intervals[name]) for name in ("mean_moves", "branching")
-        )
-        rows.append([it.player, f"{it.games:,}", *shares, *means])
-    return columns(rows, left={0})
-
-
-def _skill_table(strengths: list[Strength]) -> str:
-    rows = [
-        [
-            it.player,
-            skill.opponent,
-            f"{skill.games:,}",
-            _percent(skill.score, (skill.low, skill.high)),
-        ]
-        for it in strengths
-        if (skill := it.skill)
-    ]
-    return columns([["Player", "Against", "Games", "Score"], *rows], left={0, 1}) * bool(rows)
-
-
-def _first_move_table(found: Balance) -> str:
-    rows = [
-        [it.move, f"{it.games:,}", _percent(it.score, (it.low, it.high))]
-        for it in found.first_moves
-    ]
-    if (hidden := len(rows) - 2 * MOVES_SHOWN) > 0:
-        rows[MOVES_SHOWN:-MOVES_SHOWN] = [[f"({hidden:,} more)", "", ""]]
-    heading = ["First move", "Games", f"Score for {found.first_moves_player}"]
-    return columns([heading, *rows], left={0}) * bool(rows)
-
-
-def _percent(share: float, interval: Interval | None) -> str:
-    return _with_interval(f"{share:.1%}", interval and (100 * interval[0], 100 * interval[1]), 0)
-
-
-def _mean(mean: float, interval: Interval | None) -> str:
-    return _with_interval(f"{mean:.1f}", interval, 1)
-
-
-def _with_interval(figure: str, interval: Interval | None, decimals: int) -> str:
-    if interval is None:
-        return figure
-    return f"{figure} ({interval[0]:.{decimals}f}-{interval[1]:.{decimals}f})"
+        found = report_on(variants, measure_variants(variants, set_up, games, seed, workers, show))
+    tables = (columns([it.headings, *it.rows], left=range(it.labels)) for it in found.tables)
+    text = "\n\n".join([heading_of(found), *tables, "\n".join(found.conclusions)])
+    report(as_json, found.to_json(), text)
+    if out:
+        write_safely(out, page_of(found))
+        tell(f"The page is {out}.")

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.arena.ratings.means import Estimate
+from plybreed.arena.ratings.returns import write_estimate
 from plybreed.games.board import Board, Square
 from plybreed.native import Floats
 from plybreed.support.errors import printable
@@ -125,6 +128,26 @@ def bar_chart(title: str, values: Mapping[str, float]) -> str:
     return _document(title, WIDTH, TOP + len(values) * LINE_HEIGHT + 8, shapes)
 
 
+def interval_chart(title: str, values: Mapping[str, Estimate], percent: bool = False) -> str:
+    """A dot for each figure, on a line that is its interval."""
+    ends = [end for it in values.values() for end in (it.mean, *(it.interval or ()))]
+    left = 16 + LETTER_WIDTH * min(max(map(len, values)), LONGEST_LABEL)
+    width, shapes = max(WIDTH, left + 2 * PLOT_HEIGHT), []
+    scale = (width - left - 70) / ((max(ends) - min(ends)) or 1)
+    for row, (name, it) in enumerate(values.items()):
+        y = TOP + row * LINE_HEIGHT + 7
+        x, low, high = (
+            left + (end - min(ends)) * scale for end in (it.mean, *(it.interval or [it.mean] * 2))
+        )
+        shapes += [
+            _text(left - 8, y + 4, name[-LONGEST_LABEL:], "end"),
+            f'<path d="M{low:.1f} {y}H{high:.1f}" {_stroke(0)}/>',
+            f'<circle cx="{x:.1f}" cy="{y}" r="4" fill="{COLOURS[0]}"/>',
+            _text(width - 8, y + 4, write_estimate(it, percent)[0], "end"),
+        ]
+    return _document(title, width, TOP + len(values) * LINE_HEIGHT + 8, shapes)
+
+
 def heat_map(title: str, board: Board, values: Mapping[Square, float]) -> str:
     """The board as the side at the bottom sees it, with each square's figure."""
     largest, shapes = max(map(abs, values.values())) or 1, []
@@ -146,6 +169,17 @@ def heat_map(title: str, board: Board, values: Mapping[Square, float]) -> str:
 
 def as_text(text: object) -> str:
     return escape(printable(str(text)))
+
+
+def whole_page(title: str, parts: Sequence[str]) -> str:
+    """It has no script, and fetches nothing."""
+    return (
+        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{as_text(title)}</title>\n"
+        f"<style>\n{files(__package__).joinpath('page.css').read_text('utf-8')}</style>\n"
+        f"<main>\n{chr(10).join(parts)}\n</main></html>\n"
+    )
 
 
 def _document(title: str, width: int, height: int, shapes: Sequence[str]) -> str:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from importlib.resources import files
 from statistics import median
 from typing import Any, NamedTuple
 
 from plybreed.games.game import Game
 from plybreed.reports.champions import champion_section
-from plybreed.reports.charts import as_text
+from plybreed.reports.charts import as_text, whole_page
 from plybreed.reports.histories import Group, History
 from plybreed.reports.trends import charts_of
 from plybreed.training.meetings import describe_retest, retest_figure, write_return
@@ -53,13 +52,7 @@ def build_report(groups: Sequence[Group], own_game: Game | None = None) -> Repor
             f"<h2>The champion of {as_text(group.label)}</h2><p class=note>{which}.</p>",
             section,
         ]
-    page = (
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{as_text(title)}</title>\n"
-        f"<style>\n{files(__package__).joinpath('page.css').read_text('utf-8')}</style>\n"
-        f"<main>\n{chr(10).join(parts)}\n</main></html>\n"
-    )
+    page = whole_page(title, parts)
     return Report(page, {re.sub(r"[^\w-]", "_", name): it for name, it in drawings.items()})
 
 

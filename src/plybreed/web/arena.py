@@ -7,15 +7,16 @@ from functools import partial
 from fastapi import APIRouter
 from pydantic import Field
 
-from plybreed.arena.events.balance.study import measure_balance
+from plybreed.arena.events.balance.variants import list_variants, measure_variants, read_variations
 from plybreed.arena.events.event import Event
 from plybreed.arena.events.matches import MatchResult, distinct_names, play_match
 from plybreed.arena.events.standings import TournamentResult
 from plybreed.arena.events.tournaments import Plan, plan_tournament, play_tournament
+from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
 from plybreed.players.player import Player
 from plybreed.records.transcript import FIRST_SCORES, Heading, PlayedGame
-from plybreed.reports.balance import conclusions
+from plybreed.reports.balance.report import report_on
 from plybreed.support.errors import check_range
 from plybreed.web.choices import Choice
 from plybreed.web.jobs import Contest, KeptGame
@@ -39,6 +40,8 @@ class NewEvent(Body):
 
 class NewStudy(Body):
     game: Text
+    vary: Text = ""
+    """Such as `size=7,9`."""
     games: int | None = Field(default=None, ge=1, le=MAX_GAMES)
     """At each strength. Unless given, as many as fit in half a minute."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
@@ -84,18 +87,20 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
 @routes.post("/balance")
 def start_study(workspace: Served, wanted: NewStudy) -> Data:
     game = workspace.game(wanted.game)
-    return _summary(workspace.events.start("Balance", game, 0, partial(_study, wanted)))
+    variants = list_variants([game], read_variations(wanted.vary.split()))
+    title = f"Balance, with {wanted.vary}" if len(variants) > 1 else "Balance"
+    return _summary(workspace.events.start(title, game, 0, partial(_study, variants, wanted)))
 
 
-def _study(wanted: NewStudy, contest: Contest) -> Data:
+def _study(variants: list[Game], wanted: NewStudy, contest: Contest) -> Data:
     def show(title: str, done: int) -> None:
         contest.cancellation.check()
         contest.stage = f"{title}: {done:,} games"
 
-    found = measure_balance(contest.game, [], None, wanted.games, wanted.seed, None, show)
-    contest.stage = f"{found.games:,} games"
-    told = {"sides": contest.game.side_names, "conclusions": conclusions(contest.game, found)}
-    return asdict(found) | told
+    found = measure_variants(variants, lambda _: ([], None), wanted.games, wanted.seed, None, show)
+    report = report_on(variants, found)
+    contest.stage = f"{report.games:,} games"
+    return report.to_json() | {"tables": [it._asdict() for it in report.tables]}
 
 
 @routes.get("")

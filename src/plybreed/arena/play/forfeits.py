@@ -1,8 +1,8 @@
 """What each side gets from a game in which some have forfeited.
 
 Scores so far would reward a player for leaving, wherever points are penalties. So random moves
-finish its game, and the others keep what they then earn. It gets no more than the worst of them, and
-no more than it had when it left.
+finish its game, and the others keep what they then earn. It gets no more than the worst of them,
+and no more than it had when it left.
 """
 
 from collections.abc import Mapping

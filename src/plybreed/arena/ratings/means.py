@@ -29,6 +29,18 @@ class Estimate(NamedTuple):
             return self
         return Estimate(self.mean, max(ends[0], least), min(ends[1], most))
 
+    def widened(self, comparisons: int) -> "Estimate":
+        """So that so many such intervals hold together, by Bonferroni's correction."""
+        if not (ends := self.interval):
+            return self
+        factor = NormalDist().inv_cdf(RISK / 2 / comparisons) / NormalDist().inv_cdf(RISK / 2)
+        return Estimate(self.mean, *(self.mean + factor * (end - self.mean) for end in ends))
+
+    def misses(self, value: float) -> float:
+        """By how much its interval leaves that out. It is not above 0 if it may be the truth."""
+        ends = self.interval
+        return max(ends[0] - value, value - ends[1]) if ends else -math.inf
+
 
 def estimate_mean(
     samples: Floats, independent: int, extremes: tuple[float, float], risk: float = RISK

@@ -12,13 +12,12 @@ from plybreed.native import Floats
 
 
 @dataclass(frozen=True)
-class PlayerReturn:
-    """A player's mean return in a game, and its share of the wins, each with its 95% interval.
+class Earnings:
+    """A mean return in a game, and a share of the wins, each with its 95% interval.
 
     A figure that the games do not support is None.
     """
 
-    player: str
     mean: float
     low: float | None
     high: float | None
@@ -37,6 +36,14 @@ class PlayerReturn:
             return None
         return Estimate(self.win_share, self.win_share_low, self.win_share_high)
 
+
+@dataclass(frozen=True)
+class _Named:
+    player: str
+
+
+@dataclass(frozen=True)
+class PlayerReturn(Earnings, _Named):
     @classmethod
     def of(cls, player: str, earned: Estimate, won: Estimate | None) -> "PlayerReturn":
         return cls(player, *earned, *(won or (None, None, None)))
@@ -54,9 +61,7 @@ class Rotations:
         """Both are by rotation and player."""
         distinct = len(np.unique(results.fingerprints.reshape(-1, length), axis=0))
         self.independent = len(self) if are_fresh and distinct > 1 else distinct
-        self.extremes = float(results.returns.min()), float(results.returns.max())
-        if not self.table.has_scores:
-            self.extremes = min(self.extremes[0], -(self.table.has_rivals)), 1.0
+        self.extremes = extremes_of(results)
 
     def __len__(self) -> int:
         return len(self.returns)
@@ -69,6 +74,16 @@ class Rotations:
         widest = self.extremes[1] - self.extremes[0]
         leads = self.returns[:, first] - self.returns[:, second]
         return estimate_mean(leads, self.independent, (-widest, widest), risk)
+
+
+def extremes_of(results: Results) -> tuple[float, float]:
+    """The lowest and highest returns that are known to be possible."""
+    least, most = float(results.returns.min()), float(results.returns.max())
+    if results.table.has_scores:
+        return least, most
+    sides, teams = len(results.table.teams), results.table.teams
+    largest = max(map(teams.count, teams))
+    return min(least, -largest / (sides - largest) if largest < sides else 0), 1.0
 
 
 def pooled_return(name: str, places: Sequence[tuple[Rotations, int]]) -> PlayerReturn:
@@ -92,8 +107,10 @@ def pooled_return(name: str, places: Sequence[tuple[Rotations, int]]) -> PlayerR
 def write_estimate(estimate: Estimate, percent: bool = False) -> tuple[str, str]:
     """The figure and its interval, for people. The interval's width decides the decimals."""
     ends = estimate.interval
-    form = ".1%" if percent else _form(ends[1] - ends[0] if ends else abs(estimate.mean) / 10)
-    return f"{estimate.mean:z{form}}", f"{ends[0]:z{form}} to {ends[1]:z{form}}" if ends else ""
+    if not ends or ends[0] == ends[1]:
+        return f"{estimate.mean:z{'.1%' if percent else ',.6g'}}", ""
+    form = ".1%" if percent else f",.{max(1 - math.floor(math.log10(ends[1] - ends[0])), 0)}f"
+    return f"{estimate.mean:z{form}}", f"{ends[0]:z{form}} to {ends[1]:z{form}}"
 
 
 def return_columns(returns: Sequence[PlayerReturn]) -> tuple[list[str], list[list[str]]]:
@@ -109,10 +126,6 @@ def return_columns(returns: Sequence[PlayerReturn]) -> tuple[list[str], list[lis
 def with_interval(estimate: Estimate, percent: bool = False) -> str:
     figure, interval = write_estimate(estimate, percent)
     return f"{figure} ({interval})" if interval else figure
-
-
-def _form(width: float) -> str:
-    return f",.{max(1 - math.floor(math.log10(width)), 0) if width > 0 else 0}f"
 
 
 def _pooled(tables: Sequence[Floats]) -> Floats:

@@ -26,7 +26,7 @@ export function arenaView(catalogue) {
   const empty = card(
     "Results",
     note(
-      "Two players play a match, and more a tournament. Each opening is played from both sides.",
+      "Two players play a match, and more a tournament. Each opening or deal is played from every side.",
     ),
   );
   results.hidden = played.hidden = true;
@@ -101,10 +101,12 @@ export function arenaView(catalogue) {
       button("Earlier", () => select(number, first - page), { disabled: first === 0 }),
       button("Later", () => select(number, first + page), { disabled: !more }),
     ];
+    const sides = event.games[0]?.names.map((_, at) => `Side ${at + 1}`) ?? [];
+    const seats = sides.length === 2 ? ["First side", "Second side"] : sides;
     fill(
       played,
       html("h2", {}, "Games"),
-      table(["Replay", "First side", "Second side", "Result", "Ending"], rows),
+      table(["Replay", ...seats, "Result", "Ending"], rows),
       (more || first > 0) && row(pages),
     );
   }

@@ -38,11 +38,13 @@ export function eventForm(catalogue, onStart) {
     html("button", { class: "primary" }, "Start"),
   );
   fields.addEventListener("input", save);
+  const vary = html("input", { placeholder: "size=7,9" });
   const balance = card(
     "Is the game fair?",
     note(
       "Players of rising strength play it for half a minute, to show whether a side has the advantage, and whether skill matters.",
     ),
+    field("Variants to compare, if any", vary),
     button("Measure its balance", singly(study)),
   );
 
@@ -78,7 +80,8 @@ export function eventForm(catalogue, onStart) {
   }
 
   async function study() {
-    await onStart(await command("events/balance", { game: games.value, seed: readSeed() }));
+    const wanted = { game: games.value, vary: vary.value, seed: readSeed() };
+    await onStart(await command("events/balance", wanted));
   }
 
   /** A match against the strongest built-in player, at the game that the player was bred for. */

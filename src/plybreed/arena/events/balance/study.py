@@ -16,10 +16,11 @@ from plybreed.arena.events.balance.estimates import (
     skill_of,
     strength_of,
 )
-from plybreed.arena.events.event import MAX_GAMES, plays_by_lot
+from plybreed.arena.events.event import MAX_GAMES, Event, plays_by_lot
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
+from plybreed.arena.play.rotations import Seating, rotation_length
 from plybreed.brains.uniform import UniformBrain
 from plybreed.games.dice import awaits_roll
 from plybreed.games.game import Game
@@ -56,7 +57,7 @@ class Balance:
     first_moves_player: str | None
     chance_picks_first_moves: bool
     forced_winner: int | None
-    """The side for which the strongest player finds a forced win from the start."""
+    """The side of a plain duel for which the strongest player finds a win from the start."""
     games: int
     seconds: float
 
@@ -77,6 +78,7 @@ def measure_balance(
     if start and (outcome := start.outcome):
         raise InputError(f"There is nothing to measure: the game is over ({outcome.reason}).")
     usual = USUAL_PLAYERS[: UNTIMED_STRENGTHS if games else None]
+    usual = usual[:1] if game.cannot_guess else usual  # a search would need a guess
     ladder = players or [load_player(text, game) for text in usual]
     with open_arena(game, workers) as arena:
         arena.warm_up(*(player.strategy for player in ladder))
@@ -138,12 +140,15 @@ class _Study:
     def _skill(self, player: Player, weaker: Player) -> Skill:
         """Random openings could hide a flaw, so only players that would repeat games get any."""
         seed, start = derive_seed(self.seed, "skill", len(self.paces)), _words(self.start)
-        plies = 0 if plays_by_lot(player) or plays_by_lot(weaker) else self.game.opening_plies
-        pair = Matchup(player.strategy, weaker.strategy, 2, seed, plies, start=start)
+        varies = plays_by_lot(player) or plays_by_lot(weaker)
+        plies = 0 if varies else Event(self.game).opening_plies()
+        seated = Seating.BY_TEAM if rotation_length(self.game.teams) > 1 else Seating.ONE_AT_A_TIME
+        both = Matchup(player.strategy, weaker.strategy, 0, seed, plies, start=start, seated=seated)
+        length = both.rotation(self.game).games
         results = self._play(
             f"{player.name} against {weaker.name}",
-            lambda number: [pair._replace(first_game=2 * number)],
-            self._rounds(games_each=2),
+            lambda number: [both._replace(games=length, first_game=length * number)],
+            self._rounds(games_each=length),
             SKILL_SECONDS,
         )
         return skill_of(player, weaker, results)
@@ -177,7 +182,12 @@ class _Study:
 
     def _forced_winner(self) -> int | None:
         start = self.start or self.game.position()
-        if self.game.hides_information or awaits_roll(start) or start.outcome:
+        if (
+            not self.game.is_plain_duel
+            or self.game.hides_information
+            or awaits_roll(start)
+            or start.outcome
+        ):
             return None
         found = self.paces[-1][0].analyse(start, seed=self.seed)
         win_rate = found.win_rates[found.best] if found.proven and found.win_rates else 0.5

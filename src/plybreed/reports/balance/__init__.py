@@ -1,0 +1,1 @@
+"""Balance studies for people: as sentences, as tables, and as a page."""

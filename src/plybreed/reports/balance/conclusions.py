@@ -1,0 +1,243 @@
+"""A game's balance in a few plain sentences. They claim only what the intervals show."""
+
+from collections.abc import Sequence
+
+from plybreed.arena.events.balance.estimates import FirstMove, Strength
+from plybreed.arena.events.balance.study import Balance
+from plybreed.arena.events.balance.variants import Difference
+from plybreed.arena.ratings.means import Estimate
+from plybreed.arena.ratings.returns import with_interval
+from plybreed.games.game import Game
+from plybreed.reports.balance.tables import name_of, write_change
+
+SLIGHT_EDGE, LARGE_EDGE = 0.05, 0.15  # beyond an even share
+NARROW = 0.15  # an interval no wider than this, around an even share, rules out a large edge
+MOVES_NAMED = 3
+ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
+NO_VERDICT = (
+    "There is no verdict on fairness, since this game hides information. The search plans as if "
+    "all sides saw everything, which can favour one side of a fair game. So the wins by side, "
+    "and the first moves' scores, describe these players and not the game."
+)
+NO_VERDICT_AT_ONCE = (
+    "There is no verdict on fairness, since the sides choose at once. Good play mixes its moves, "
+    "and the search only answers its own guesses. So the wins by side, and the first moves' "
+    "scores, describe these players and not the game."
+)
+
+
+def conclusions(game: Game, balance: Balance) -> list[str]:
+    strongest = balance.strengths[-1]
+    sentences = [
+        _verdict(game, balance.strengths),
+        _forced_win(game, balance),
+        _draws(strongest),
+        _skill(game, balance.strengths),
+        f"A game of {strongest.player} lasts {strongest.mean_moves:.0f} moves on average, "
+        f"with {strongest.branching:.1f} to choose from at each.",
+        _first_moves(game, balance),
+        *map(_repeats, balance.strengths),
+    ]
+    return list(filter(None, sentences))
+
+
+def compared(
+    variants: Sequence[Game], found: Sequence[Balance], differences: Sequence[Difference]
+) -> list[str]:
+    """At the greatest strength that all reached. A difference must stand out among them all."""
+    player = min((it.strengths for it in found), key=len)[-1].player
+    shown = [it for it in differences if it.player == player]
+    sentences = []
+    for game in variants[1:]:
+        own = [it for it in shown if it.game == str(game)]
+        own = [
+            it
+            for it in own
+            if it.figure != "win_share" or it.side == game.side_names[0] or len(set(game.teams)) > 2
+        ]
+        clear = [it for it in own if it.estimate.widened(len(shown)).misses(0) > 0]
+        changes = "; ".join(f"{name_of(it)} by {write_change(it)}" for it in clear)
+        sentences.append(
+            f"Beside {variants[0]}, with {player}, {game} changes {changes}."
+            if clear
+            else f"The games of {player} show no clear difference between {variants[0]} and {game}."
+        )
+    verdicts = [_verdict(game, it.strengths) for game, it in zip(variants, found, strict=True)]
+    if len(set(verdicts)) == 1 and verdicts[0] in (NO_VERDICT, NO_VERDICT_AT_ONCE):
+        return [verdicts[0], *sentences]
+    return [f"{game}: {it}" for game, it in zip(variants, verdicts, strict=True)] + sentences
+
+
+def _verdict(game: Game, strengths: list[Strength]) -> str:
+    strongest = strengths[-1]
+    if len(set(game.teams)) == 1:
+        seat = strongest.seats[0]
+        if seat.won:
+            return f"{strongest.player} wins {_share(seat.won)} of its games."
+        return f"{strongest.player} scores {with_interval(seat.earned)} on average."
+    if game.hides_only_choices or (game.is_simultaneous and not game.hides_information):
+        return NO_VERDICT_AT_ONCE
+    return NO_VERDICT if game.hides_information else _fairness(game, strengths)
+
+
+def _fairness(game: Game, strengths: list[Strength]) -> str:
+    """By the strongest player whose games show anything.
+
+    Among several wide intervals one may miss an even share by luck, so it must miss it by more.
+    """
+    telling = [it for it in strengths if _edge(game, it) > SLIGHT_EDGE or _is_narrow(it)]
+    if not telling:
+        return f"The games are too few to show a side's advantage: {_scores(game, strengths[-1])}."
+    uneven = [it for it in telling if _edge(game, it) > 0]
+    if uneven:
+        side = _standout(game, uneven[-1])
+        lead = (share := _won(uneven[-1], side).mean) - _even(game)
+        if _won(telling[-1], side).misses(share) <= 0:
+            size = (
+                "a large "
+                if _edge(game, uneven[-1]) > LARGE_EDGE
+                else "a slight "
+                if abs(lead) < SLIGHT_EDGE
+                else "an "
+                if lead > 0
+                else "a "
+            )
+            return f"One side has {size}{'dis' * (lead < 0)}advantage: {_scores(game, uneven[-1])}."
+    weaker = f" In weaker play they are uneven: {_scores(game, uneven[-1])}." if uneven else ""
+    nobody = "Neither" if game.players == 2 else "No"
+    return f"{nobody} side has a clear advantage: {_scores(game, telling[-1])}.{weaker}"
+
+
+def _scores(game: Game, strength: Strength) -> str:
+    side, teams = _standout(game, strength), len(set(game.teams))
+    partners = [it for it, team in enumerate(game.teams) if team == game.teams[side]]
+    names = " with ".join(game.side_names[it] for it in partners)
+    verb = "scores" if game.is_plain_duel else "wins"
+    even = f", where {_even(game):.0%} would be even" * (teams > 2)
+    share = _share(_won(strength, side))
+    who = f"the {ORDINALS[side]}, {names}"
+    return f"{who}, {verb} {share} when {strength.player} plays itself" + even
+
+
+def _even(game: Game) -> float:
+    return 1 / len(set(game.teams))
+
+
+def _won(strength: Strength, side: int) -> Estimate:
+    return strength.seats[side].won or Estimate(0)
+
+
+def _standout(game: Game, strength: Strength) -> int:
+    """The side that leads, unless only another's share is clearly uneven."""
+    sides = range(game.players)
+    leader = max(sides, key=lambda side: _won(strength, side).mean)
+    furthest = max(sides, key=lambda side: _miss(game, strength, side))
+    return (
+        furthest if _miss(game, strength, leader) <= 0 < _miss(game, strength, furthest) else leader
+    )
+
+
+def _miss(game: Game, strength: Strength, side: int) -> float:
+    """By how much its interval misses an even share, allowing for the number of teams."""
+    teams = len(set(game.teams))
+    return _won(strength, side).widened(teams if teams > 2 else 1).misses(_even(game))
+
+
+def _edge(game: Game, strength: Strength) -> float:
+    return _miss(game, strength, _standout(game, strength))
+
+
+def _is_narrow(strength: Strength) -> bool:
+    intervals = (_won(strength, side).interval or (0, 1) for side in range(len(strength.seats)))
+    return all(high - low <= NARROW for low, high in intervals)
+
+
+def _forced_win(game: Game, balance: Balance) -> str:
+    if balance.forced_winner is None:
+        return ""
+    finder, side = balance.strengths[-1].player, game.side_names[balance.forced_winner]
+    return f"{finder} finds a forced win for {side} from the start."
+
+
+def _draws(strength: Strength) -> str:
+    low, _ = strength.intervals["draws"] or (0.0, 1.0)
+    if low <= 0.5:
+        return ""
+    return f"Most games of {strength.player} are drawn: {_share(strength.estimate('draws'))}."
+
+
+def _skill(game: Game, strengths: list[Strength]) -> str:
+    steps = [(it.player, it.skill) for it in strengths if it.skill]
+    paying = [(player, skill) for player, skill in steps if (skill.lead_low or 0) > 0]
+    may_pay = (skill.high is None or skill.high > _even(game) + LARGE_EDGE for _, skill in steps)
+    if not paying and any(may_pay):
+        return "The games are too few to show whether skill matters."
+    if not paying:
+        return "These games show no reward for skill: no player beats a weaker one." * bool(steps)
+    player, skill = paying[-1]
+    feat = f"scores {with_interval(skill.lead_estimate)} more than {skill.opponent} in a game"
+    if skill.won and not game.has_scores:
+        feat = (
+            f"{'scores' if game.is_duel else 'wins'} {_share(skill.won)} against {skill.opponent}"
+        )
+        feat += f", where {_even(game):.0%} would be even" * (_even(game) < 0.5)
+    no_more = " These games show no gain above that." * (paying[-1] != steps[-1])
+    return f"Skill matters: {player} {feat}.{no_more}"
+
+
+def _first_moves(game: Game, balance: Balance) -> str:
+    if balance.chance_picks_first_moves:
+        return (
+            "Chance decides which first moves there are, so they are not ranked. "
+            "To rank those of one start, give it with --position or --moves."
+        )
+    if not balance.first_moves:
+        return "There is no choice of first move."
+    best, *_, worst = moves = balance.first_moves
+    if best.low is None or worst.high is None or best.low <= worst.high:
+        return _first_move_groups(game, balance)
+    rivals = [it.move for it in moves[1:] if it.high is None or it.high >= best.low]
+    listed = ", ".join(rivals) if len(rivals) <= MOVES_NAMED else f"{len(rivals):,} others"
+    doubt = f", though {listed} may be as good" * bool(rivals)
+    return (
+        f"For {balance.first_moves_player}, the best first move is {_scoring(game, best)}{doubt}. "
+        f"The lowest score is for {_scoring(game, worst)}."
+    )
+
+
+def _first_move_groups(game: Game, balance: Balance) -> str:
+    player, groups = balance.first_moves_player, balance.first_move_groups
+    if not groups or groups.low <= 0:
+        return f"The games of {player} show no first move to be better than another."
+    lead = _worth(game, Estimate(groups.lead, groups.low, groups.high))
+    return (
+        f"For {player}, the better first moves ({_some_of(groups.better)}) lead the worse "
+        f"({_some_of(groups.worse)}) by {lead}."
+    )
+
+
+def _some_of(moves: list[str]) -> str:
+    rest = len(moves) - MOVES_NAMED
+    return ", ".join(moves[:MOVES_NAMED]) + f" and {rest:,} more" * (rest > 0)
+
+
+def _scoring(game: Game, move: FirstMove) -> str:
+    return f"{move.move}, at {_worth(game, Estimate(move.score, move.low, move.high))}"
+
+
+def _repeats(strength: Strength) -> str:
+    if 2 * strength.independent_games > strength.games:
+        return ""
+    return (
+        f"{strength.player} repeats itself, so its intervals count only "
+        f"{strength.independent_games:,} of its {strength.games:,} games. mcts varies its play."
+    )
+
+
+def _worth(game: Game, estimate: Estimate) -> str:
+    return with_interval(estimate) if game.has_scores else _share(estimate)
+
+
+def _share(share: Estimate) -> str:
+    ends = share.interval
+    return f"{share.mean:.0%}" + (f" ({ends[0]:.0%} to {ends[1]:.0%})" if ends else "")
