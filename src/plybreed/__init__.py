@@ -16,7 +16,7 @@ from plybreed.support.errors import (
 
 if TYPE_CHECKING:
     from plybreed.api.arguments import load_game, load_player, make_player
-    from plybreed.api.events import match, play_pairs, tournament
+    from plybreed.api.events import balance, match, play_pairs, tournament
     from plybreed.api.extras import dataset, export, gymnasium_env, openspiel_bot, pettingzoo_env
     from plybreed.api.training import train
     from plybreed.games.game import Game
@@ -33,6 +33,7 @@ __all__ = [
     "MalformedMoveError",
     "Player",
     "Position",
+    "balance",
     "dataset",
     "export",
     "gymnasium_env",
@@ -49,7 +50,7 @@ __all__ = [
 
 _NAMES = {
     "api.arguments": ("load_game", "load_player", "make_player"),
-    "api.events": ("match", "play_pairs", "tournament"),
+    "api.events": ("balance", "match", "play_pairs", "tournament"),
     "api.extras": ("dataset", "export", "gymnasium_env", "openspiel_bot", "pettingzoo_env"),
     "api.training": ("train",),
     "games.game": ("Game",),

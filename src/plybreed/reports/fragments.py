@@ -1,7 +1,8 @@
 """A run and a tournament as pieces of HTML, for a notebook. They bring no styles or scripts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.events.standings import TournamentResult
 from plybreed.arena.ratings.returns import return_columns
 from plybreed.reports.charts import as_text, bar_chart
@@ -20,17 +21,29 @@ def run_fragment(run: Run) -> str:
         heading += f" The champion is from generation {run.champion_generation:,}."
     if run.verdict:
         heading = f"{run.verdict} {heading}"
-    retests = (
-        [name, f"{it.games:,}", f"{it.score:.1%}", _elo(it.elo), _interval(it.elo_low, it.elo_high)]
-        for name, it in run.retest.items()
-    )
     try:
         charts = charts_of(read_groups([str(run.folder)]))
     except InputError:  # its folder has gone
         charts = []
     shown = (it for it in charts if it.name.endswith(("by-generation", "fitness", "loss")))
-    table = _table(["Against", "Games", "Score", "Elo", "95% interval"], retests)
+    table = _retest_table(run.retest)
     return f"<p>{as_text(heading)}</p>{table}{_on_paper(it.svg() for it in shown)}"
+
+
+def _retest_table(retests: Mapping[str, MatchResult]) -> str:
+    if all(it.has_elo and not it.has_scores for it in retests.values()):
+        headings = ["Score", "Elo", "95% interval"]
+        cells = [
+            [f"{it.score:.1%}", _elo(it.elo), _interval(it.elo_low, it.elo_high)]
+            for it in retests.values()
+        ]
+    else:
+        headings, cells = return_columns([it.returns[0] for it in retests.values()])
+    rows = (
+        [name, f"{it.games:,}", *own]
+        for (name, it), own in zip(retests.items(), cells, strict=True)
+    )
+    return _table(["Against", "Games", *headings], rows)
 
 
 def tournament_fragment(result: TournamentResult) -> str:

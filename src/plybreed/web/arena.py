@@ -69,8 +69,9 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
     def keep(played: PlayedGame, heading: Heading) -> None:
         start, *rest = played.position.past()
         moves = [sys.intern(position.last_move_name) for position in rest]
+        returns = None if contest.game.is_plain_duel else played.returns
         contest.games.append(
-            KeptGame(heading.names, played.result, played.reason, str(start), moves)
+            KeptGame(tuple(heading.names), played.result, returns, played.reason, str(start), moves)
         )
 
     def cut_short(result: MatchResult | TournamentResult) -> None:
@@ -117,6 +118,7 @@ def show_event(workspace: Served, number: int, first: int = 0) -> Data:
             "names": it.names,
             "result": it.result,
             "score": FIRST_SCORES.get(it.result),
+            "returns": it.returns,
             "reason": it.reason,
             "line": {"game": contest.game.title, "start": it.start, "moves": it.moves},
         }

@@ -102,8 +102,10 @@ class Trainers:
 
 
 class KeptGame(NamedTuple):
-    names: tuple[str, str]
+    names: tuple[str, ...]
     result: str
+    returns: tuple[float, ...] | None
+    """Unless the result tells them, as in a plain duel."""
     reason: str
     start: str
     moves: list[str]

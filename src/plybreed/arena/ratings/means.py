@@ -10,6 +10,7 @@ from plybreed.native import Floats
 
 RISK = 0.05
 ROUNDING = 1e-9  # of a figure's size: samples that differ by less are the same
+DECIMALS = 11  # of a mean, so that thirds which cancel give 0
 EXACT_DEGREES, BISECTIONS = 30, 60
 
 
@@ -27,7 +28,7 @@ class Estimate(NamedTuple):
     def within(self, least: float, most: float) -> "Estimate":
         if not (ends := self.interval):
             return self
-        return Estimate(self.mean, max(ends[0], least), min(ends[1], most))
+        return Estimate(self.mean, float(max(ends[0], least)), float(min(ends[1], most)))
 
     def widened(self, comparisons: int) -> "Estimate":
         """So that so many such intervals hold together, by Bonferroni's correction."""
@@ -50,7 +51,7 @@ def estimate_mean(
     Only so many of the samples are `independent`. If all are alike, it allows for as many results
     at the `extremes` as could well have gone unseen.
     """
-    mean, size = float(samples.mean()), min(independent, len(samples))
+    mean, size = round(float(samples.mean()), DECIMALS) + 0.0, min(independent, len(samples))
     deviations, (least, most) = samples - mean, extremes
     if size < 2:
         return Estimate(mean)

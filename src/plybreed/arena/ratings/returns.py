@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from plybreed.arena.play.results import FloatGrid, Results
-from plybreed.arena.ratings.means import RISK, Estimate, estimate_mean
+from plybreed.arena.ratings.means import DECIMALS, RISK, Estimate, estimate_mean
 from plybreed.native import Floats
 
 
@@ -140,4 +140,5 @@ def _pooled(tables: Sequence[Floats]) -> Floats:
 def _by_rotation(by_game: FloatGrid, length: int) -> FloatGrid:
     """A game that a player sat out is NaN for it."""
     grouped = by_game.reshape(-1, length, by_game.shape[1])
-    return np.nansum(grouped, axis=1) / np.maximum(np.isfinite(grouped).sum(axis=1), 1)
+    means = np.nansum(grouped, axis=1) / np.maximum(np.isfinite(grouped).sum(axis=1), 1)
+    return means.round(DECIMALS + 2)  # or the order of a sum could break a tie
