@@ -41,6 +41,7 @@ class Searcher:
     """Whether it can play only a game of two opposed sides."""
     options: ClassVar[tuple[str, ...]] = ()
     """The limits that it heeds, such as `depth`, `nodes` and `time`."""
+    _looks_ahead: ClassVar[bool] = True
     _levels: ClassVar[Sequence[Level]] = LEVELS
 
     @classmethod
@@ -120,7 +121,7 @@ def _check_samples(options: Options, game: Game) -> None:
 class NoSearch(Searcher):
     """The move that the brain scores highest"""
 
-    needs = Offer.MOVE_SCORES
+    needs, _looks_ahead = Offer.MOVE_SCORES, False
 
     def score_moves(
         self, brain: Brain, position: Position, limits: Limits, seed: int
@@ -200,6 +201,8 @@ def brain_strategy(
             f"search={search} cannot call on {name}: it needs {missing}, and is offered only "
             f"{brain.offers}. Try search={' or '.join(fitting)}."
         )
+    if kind._looks_ahead:
+        game.require_guesses(f"{name} searches, and so")
     if not kind._can_play(game):
         game.require_duel(f"search={search}", USE_TREE_SEARCH)
     parameters = inspect.signature(kind).parameters
@@ -226,5 +229,5 @@ def _own_searcher(brain: Brain) -> tuple[str, Options]:
 
 
 def _first_fit(brain: Brain, game: Game, *names: str) -> str:
-    kinds = ((name, SEARCHERS[name]) for name in names)
+    kinds = ((name, SEARCHERS[name]) for name in ["none"] * bool(game.cannot_guess) + [*names])
     return next(name for name, kind in kinds if kind._can_use(brain) and kind._can_play(game))

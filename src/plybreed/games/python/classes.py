@@ -4,7 +4,7 @@ import inspect
 import math
 import operator
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from plybreed.games.python.auditor import Auditor
 from plybreed.games.python.faults import Faults
 from plybreed.games.python.moves import Codes, Named, in_natural_order
 from plybreed.games.python.remembering import remembering
-from plybreed.games.python.snapshots import clone, contents, written
+from plybreed.games.python.snapshots import clone, contents, is_plain_data, plain_contents, written
 from plybreed.games.python.survey import FEWEST_MOVES, MOST_MOVES, Survey, survey, traits_of
 from plybreed.games.rules import CHANCE, MAX_PLAYERS
 from plybreed.support.callbacks import shown
@@ -56,6 +56,7 @@ class ClassAdapter(Adapter):
         self._sorts = code.uses_sets(code.reached(kind, ("__init__", *self.rules)))
         self._guess_draws = bool(code.draw_in(code.reached(kind, ["guess"]), None))
         self._dealers = {*self.DEALERS} & inspect.signature(kind).parameters.keys() - {*options}
+        self._contents = contents
         self._derived: DerivedArray | None = None
         self._features: Sequence[str] = ()
         self._shape: tuple[int, ...] = ()
@@ -78,6 +79,8 @@ class ClassAdapter(Adapter):
                 self._auditor.check_secrecy(found.samples)
             self._learn_inputs(found)
             self._is_loaded = True
+            if all(map(is_plain_data, found.samples)):
+                self._contents = plain_contents
             if not self.notes:
                 self._made_as = remembering(self.kind, self._asked_twice(), found.samples)
             size = 1000 + 8 * max(len(contents(it)) for it in found.samples)
@@ -147,7 +150,7 @@ class ClassAdapter(Adapter):
         return [0.0] * len(self.teams)
 
     def key(self, snapshot: Snapshot) -> int:
-        return word_of(contents(snapshot))
+        return word_of(self._contents(snapshot))
 
     def picture(self, snapshot: Snapshot) -> str:
         text = str(snapshot := self._asked(snapshot))
@@ -287,7 +290,7 @@ class ClassAdapter(Adapter):
             return list(self._outcomes(snapshot))
         moves = self._own_moves(snapshot)
         if self._sorts or isinstance(moves, set | frozenset):
-            return sorted(moves, key=in_natural_order)
+            return in_natural_order(moves)
         try:
             return list(moves)
         except TypeError as error:
@@ -296,14 +299,15 @@ class ClassAdapter(Adapter):
             problem = f"{self.listing} must return a list, not {shown(moves)}."
             raise self.faults.in_method(self.listing, problem) from None
 
-    def _outcomes(self, snapshot: Snapshot) -> dict[Any, float]:
-        given, weights = snapshot.chances(), dict[Any, float]()
+    def _outcomes(self, snapshot: Snapshot) -> Mapping[Any, float]:
+        given = snapshot.chances()
         given = list(given) if isinstance(given, Iterator) else given
         with suppress(TypeError, ValueError):
-            for outcome, weight in given.items() if isinstance(given, Mapping) else given:
-                weights[outcome] = weights.get(outcome, 0) + float(weight)
-            if min(weights.values()) >= 0 and 0 < sum(weights.values()) < math.inf:
-                order = sorted(weights, key=in_natural_order) if self._sorts else weights
+            weights = given if isinstance(given, Mapping) else _summed(given)
+            if (least := min(weights.values())) >= 0 and 0 < sum(weights.values()) < math.inf:
+                if least > 0 and not self._sorts:
+                    return weights
+                order = in_natural_order(weights) if self._sorts else weights
                 return {it: weights[it] for it in order if weights[it]}
         raise self.faults.in_method(
             "chances",
@@ -331,6 +335,13 @@ class ClassAdapter(Adapter):
                 return array
         problem = f"to_array must return an array of finite numbers, not {shown(given)}."
         raise self.faults.in_method("to_array", problem)
+
+
+def _summed(outcomes: Iterable[tuple[Any, float]]) -> dict[Any, float]:
+    weights: dict[Any, float] = {}
+    for outcome, weight in outcomes:
+        weights[outcome] = weights.get(outcome, 0) + weight
+    return weights
 
 
 @contextmanager

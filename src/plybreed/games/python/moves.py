@@ -1,8 +1,9 @@
 """Codes for moves that may be any value."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,10 +40,17 @@ class Codes(dict[Any, int]):
             return named, list(map(self.__getitem__, named))
 
 
-def in_natural_order(move: Any) -> list[Any]:
-    """A key by which `a9` comes before `a10`."""
-    parts = re.split("([0-9]{1,18})", str(move))
-    return [[int(it) if index % 2 else it for index, it in enumerate(parts)], parts]
+def in_natural_order(moves: Iterable[Any]) -> list[Any]:
+    """Numbers by size, and others by name, in which `a9` comes before `a10`."""
+    listed = list(moves)
+    if {int}.issuperset(map(type, listed)):
+        return sorted(listed)
+    return sorted(listed, key=lambda move: _padded(str(move)))
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _padded(name: str) -> str:
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), name) + name
 
 
 def _code(move: Any) -> int:

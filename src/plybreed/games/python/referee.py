@@ -235,6 +235,8 @@ class Referee:
 
     def _weigh(self, snapshot: Any) -> list[int]:
         weights = self.adapter.chances(snapshot)
+        if min(weights) == max(weights):
+            return [1] * len(weights)
         scale = WEIGHT_SUM / sum(weights)
         return [max(round(it * scale), 1) for it in weights]
 

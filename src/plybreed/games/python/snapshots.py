@@ -31,6 +31,8 @@ def clone(value: Any, memo: dict[int, Any]) -> Any:
     elif kind is dict and ATOMS.issuperset(map(type, value)):
         memo[id(value)] = twin = value.copy()
         _clone_values(twin, memo)
+    elif kind is set and ATOMS.issuperset(map(type, value)):
+        memo[id(value)] = twin = value.copy()
     elif kind is tuple:
         is_flat = ATOMS.issuperset(map(type, value))
         twin = value if is_flat else tuple([clone(it, memo) for it in value])
@@ -65,6 +67,28 @@ def _is_plain(kind: type) -> bool:
 def contents(value: Any) -> bytes:
     """The same for objects that hold the same, in any process, and different for any others."""
     return marshal.dumps(_frozen(value, {}), FLAT)
+
+
+def is_plain_data(snapshot: Any) -> bool:
+    """Whether its attributes are built-in containers of scalars, none of which it holds twice."""
+    waiting, met = [*getattr(snapshot, "__dict__", {}).values()], set()
+    for value in waiting:  # which grows as it is read
+        if type(value) in _SCALARS:
+            continue
+        if type(value) not in (list, dict, set, tuple, frozenset) or id(value) in met:
+            return False
+        if not isinstance(value, tuple | frozenset):
+            met.add(id(value))
+        waiting += [*value, *value.values()] if isinstance(value, dict) else value
+    return _is_plain(type(snapshot))
+
+
+def plain_contents(snapshot: Any) -> bytes:
+    """As `contents`, and far quicker, for a class whose instances are plain data."""
+    try:
+        return marshal.dumps(sorted(snapshot.__dict__.items()), FLAT)
+    except ValueError:
+        return contents(snapshot)
 
 
 def written(value: Any) -> str:
@@ -120,6 +144,8 @@ def _frozen_value(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
         return tuple([it if type(it) in _SCALARS else _frozen(it, met) for it in value])
     if isinstance(value, np.generic):
         return ["number", value.dtype.char, value.tobytes()]
+    if _SCALARS.issuperset(map(type, value)):
+        return frozenset(value)  # which marshal sorts
     return ["set", sorted(map(contents, value))]
 
 
