@@ -300,7 +300,7 @@ def test_a_game_for_three_exports_what_it_can_and_says_why_not_the_rest(cli, gam
     brain, positions = random_brain("squares", game), turns(game)
     values = run_onnx(as_player(brain, game), Path("it.onnx"), feeding(positions))["value"]
     np.testing.assert_allclose(values, [*map(brain.value_function(game), positions)], atol=0.001)
-    assert "3 sides and scores" in cli("export", "mcts", "bot.py", "--game", game).refusal
+    assert "has 3 sides" in cli("export", "mcts", "bot.py", "--game", game).refusal
     assert (
         "cannot be written as a network" in cli("export", "mcts", "a.onnx", "--game", game).refusal
     )

@@ -1,6 +1,7 @@
 """The page with one side or many, scores, no board, and sides that choose at once."""
 
 import json
+from collections import defaultdict
 
 import pytest
 from playwright.sync_api import expect
@@ -9,13 +10,13 @@ from tests.helpers import ROOT
 from tests.web.pages import choose, go_to, own_turn, press, select, sheet, visiting
 
 pytestmark = pytest.mark.process
-NAMES = "three_nim", "three_claims", "knapsack", "odd_one_out", "goofspiel"
+NAMES = "three_nim.py", "knapsack.py", "odd_one_out.py", "goofspiel.py", "class_games.py:Claims", "class_games.py:Blind"
 RANDOM = {"source": "random"}
 
 
 @pytest.fixture(scope="module")
 def server(serving, tmp_path_factory):
-    games = (f"--game={ROOT / 'tests' / 'cases' / name}.py" for name in NAMES)
+    games = (f"--game={ROOT / 'tests' / 'cases' / name}" for name in NAMES)
     with serving(tmp_path_factory.mktemp("sides"), *games) as running:
         yield running
 
@@ -52,6 +53,18 @@ def test_a_move_that_the_rules_hide_stays_sealed(server):
     assert reply["move"].startswith("?") and reply["label"] == view["sheet"][0]["label"] == "?"
 
 
+def test_a_classs_answers_depend_on_nothing_that_it_hides(server):
+    """Its position's text has the deal's seed, and its observation leaves out the other's call."""
+    views = defaultdict(set)
+    for deal in map(str, range(12)):
+        line = {"game": "class_games.py:Blind", "deal": deal, "viewer": 1}
+        reply = server.post("move", **line, player=RANDOM)
+        view = server.post("position", **line, moves=[reply["move"]])
+        assert view["sheet"][0].pop("move") == reply["move"] not in ("high", "low")
+        views[view["text"]].add(json.dumps(view))
+    assert 1 < len(views) <= 5 and all(len(it) == 1 for it in views.values())
+
+
 def test_a_file_keeps_every_name_and_return(server):
     game = {"game": "three_nim.py"}
     text = server.post("write-game", **game, moves=[*"2221"], names=["a", "b", "c"])["text"]
@@ -68,6 +81,13 @@ def test_a_game_for_one_is_played_by_its_buttons(page):
     expect(page.locator(".status")).to_contain_text("The game is over")
     expect(page.locator(".status")).to_contain_text("Returns: 16")
     expect(page.locator(".player")).to_have_count(1)
+
+
+def test_a_class_is_played_by_its_own_moves(page):
+    choose(page, "Game", "class_games.py:Claims")
+    pick(page, "('a', 3)")
+    expect(sheet(page)).to_have_count(3)
+    expect(page.locator(".status")).to_contain_text("Scores: first 3")
 
 
 def test_a_person_plays_two_players_and_reviews_the_game(page):

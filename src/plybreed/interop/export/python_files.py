@@ -90,7 +90,7 @@ def _check_kind(game: UserGame) -> None:
     if found := [name for name, applies in faults.items() if applies]:
         raise InputError(
             f"A .py export is for two sides that take turns to win or lose, and {game} has "
-            f"{' and '.join(found)}. Try .json or .onnx, or serve it with `plybreed engine`."
+            f"{found[0]}. Try .json or .onnx, or serve it with `plybreed engine`."
         )
 
 
