@@ -44,6 +44,11 @@ def test_a_files_own_returns_stand_and_bad_ones_are_an_error(cli):
     assert "1 plies, -1:0.5:0.5" in said and "are not 3 numbers" in said
 
 
+def test_a_file_cannot_have_openspiel_read_another(cli):
+    Path("a.pgn").write_text('[Variant "openspiel:efg_game(filename=mine.efg)"]\n\n*\n')
+    assert "reads a file" in cli("replay", "a.pgn").out
+
+
 def test_a_stored_file_and_data_set_of_three_sides_open():
     game = load_game(CASES / "three_claims.py")
     records = list(GameFile(STORED / "three-sides.pgn", game))

@@ -47,6 +47,7 @@ OWN_GAMES = {
 }
 GAMES = Registry[GameKind | ModuleType]("game", ModuleType, OWN_GAMES)
 """An installed game is a module that is written with the kit."""
+READS_A_FILE = re.compile(r"\s*openspiel:.*file\w*\s*=", re.IGNORECASE | re.DOTALL)
 KIT_FUNCTIONS = {"legal_moves"}, {"play", "play_all"}, {"winner", "is_over"}
 
 
@@ -88,6 +89,8 @@ def stored_game(title: str, loaded: Game | None) -> Game:
     if loaded and loaded.is_interpreted and loaded.title == title:
         return loaded
     if not names_own_game(title):
+        if READS_A_FILE.match(title):
+            raise InputError(f"{quote(title)} reads a file. Name it as the command's game.")
         return _load_by_name(title)
     if loaded is None or loaded.title != title:
         options = ", with those options," * bool(read_game_text(title).options)

@@ -5,7 +5,8 @@ from plybreed.players.built_in import built_in_for
 
 
 def strongest_first(game: Game) -> list[str]:
-    names = built_in_for(game)[::-1]
+    """Where nothing can guess at what is hidden, none that searches can play."""
+    names = ["random"] if game.cannot_guess else built_in_for(game)[::-1]
     if names[0] == "classic" and not has_own_evaluation(game):
         names.sort(key=lambda name: name != "mcts")
     return names

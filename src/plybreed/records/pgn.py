@@ -20,7 +20,7 @@ def read(number: int, transcript: Transcript, game: Game | None) -> Record:
     try:
         played = game if game and not variant else stored_game(variant, game)
     except InputError:
-        if names_own_game(variant):
+        if names_own_game(variant) or variant.startswith("openspiel:"):
             raise
         raise InputError(
             f"It is the variant {quote(variant)}, which plybreed does not play."

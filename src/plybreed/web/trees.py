@@ -51,11 +51,7 @@ def search_tree(workspace: Served, question: TreeQuestion) -> Data:
             "This player has no evaluation to search with. Choose one, such as classic."
         )
     _check_root(position)
-    if not game.is_plain_duel:
-        raise InputError(
-            f"Minimax is drawn for games that two sides win or lose, and {game} is none. "
-            "Choose tree search."
-        )
+    game.require_duel("A minimax tree", "Choose tree search.")
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
     with workspace.search_slot():
