@@ -110,6 +110,7 @@ def test_without_guess_only_the_observation_is_given():
     game, seen = plybreed.load_game(Blind), []
     with pytest.raises(InputError, match=r"no guess\(side, rng\)"):
         best(game, "mcts,nodes=10")
+    assert best(game, "random").best in ("high", "low")
 
     def choose(position):
         seen.append((str(position), position.view(position.mover), position.to_array()))
@@ -154,6 +155,27 @@ def test_moves_may_be_objects_of_the_position():
     game = plybreed.load_game(Discards)
     assert game.position().legal_moves() == ["card1", "card2"]
     assert best(game, "classic,depth=4").mate == 2
+
+
+JOKER, SUITS = Card(0), [Card(1), Card(2)]
+
+
+def test_a_copy_keeps_the_globals_that_it_holds():
+    class Jokers(Nim):
+        def __init__(self):
+            self.hand, self.shown, self.mover = [JOKER, *SUITS], [], 0
+
+        def legal_moves(self):
+            return [at for at, card in enumerate(self.hand) if card is not JOKER]
+
+        def play(self, move):
+            self.shown += [self.hand.pop(move), JOKER]
+            self.mover = 1 - self.mover
+
+        def is_over(self):
+            return self.hand == [JOKER]
+
+    assert best(plybreed.load_game(Jokers), "classic,depth=4").mate == -1
 
 
 def test_a_game_that_goes_round_in_circles():

@@ -56,6 +56,12 @@ FAULTS = {
             self.seen.append(move)  # here
             super().play(move)
     """,
+    "changes piles, which the copies of a position share. Let __init__": """
+        def __init__(self, piles=[4, 5]):
+            self.piles, self.mover = piles, 0
+        def play(self, move):
+            self.piles[move] -= 1  # here
+    """,
     "changes LOG, which the copies": """
         def play(self, move):
             LOG.append(move)  # here

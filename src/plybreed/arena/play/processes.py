@@ -15,6 +15,7 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import cache, lru_cache
+from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import IO, Any, NoReturn
 
@@ -24,6 +25,7 @@ from plybreed.arena.play.batches import Matchup, Played, Worker, split_into_batc
 from plybreed.arena.play.executors import Job, Result, Task, Threads
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.game import Game
+from plybreed.games.random_play import play_at_random
 from plybreed.support.cancellation import LONGEST_WAIT, Cancellation, CancelledError
 from plybreed.support.errors import InputError, describe_failure
 from plybreed.support.interrupts import descendants, kill_all
@@ -32,6 +34,11 @@ from plybreed.support.processes import EXIT_SECONDS, OWN_GROUP_ON_WINDOWS, kill_
 START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 LENGTH_BYTES = 8
 PLAYERS_KEPT = 16
+GAMES_COMPARED, PLIES_COMPARED = 3, 50
+PLAYS_DIFFERENTLY = (
+    "The rules play differently in another process. Has their file changed since it was imported, "
+    "or do they depend on the order of a set?"
+)
 
 log = logging.getLogger(__name__)
 
@@ -105,7 +112,8 @@ class Processes(Threads):
 
     def _greet(self, child: "_Child", setup: bytes, idle: "SimpleQueue[Any]") -> None:
         try:
-            child.ask(setup)
+            if child.ask(setup) != _sample_of(self.game):
+                raise InputError(PLAYS_DIFFERENTLY)
         except Exception as error:
             if not child.is_dismissed and not isinstance(error, CancelledError):
                 _note_one_core(describe_failure(error))
@@ -173,9 +181,8 @@ def serve() -> NoReturn:
     try:
         game, conditions = pickle.loads(orders.get())
         with closing(Worker(game, cancellation, conditions)) as worker:
-            game.position()
+            _write(sink, _dumps((_sample_of(game), None), game))
             logging.disable(logging.NOTSET)
-            _write(sink, _dumps((None, None), game))
             for order in iter(orders.get, b""):
                 _write(sink, _answer(worker, order))
     except Exception as error:
@@ -184,6 +191,11 @@ def serve() -> NoReturn:
     finally:
         sys.stdout.flush()
         os._exit(0)
+
+
+def _sample_of(game: Game) -> object:
+    games = islice(play_at_random(game, PLIES_COMPARED), GAMES_COMPARED)
+    return game.max_moves, [(it.states[-1].tolist(), it.moves.tolist()) for it in games]
 
 
 def _answer(worker: Worker, order: bytes) -> bytes:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from plybreed.games.python import code
 from plybreed.games.python.adapter import Snapshot
-from plybreed.games.python.snapshots import ATOMS, attributes, clone, contents
+from plybreed.games.python.snapshots import ATOMS, attributes, contents
 from plybreed.games.rules import CHANCE
 from plybreed.support.errors import RulesError
 
@@ -61,9 +61,9 @@ class Auditor:
 
     def notes_kept(self, snapshot: Snapshot) -> set[str]:
         """The attributes in which it stores answers. No question may change any other."""
-        asked, notes = clone(snapshot, {}), set(self._adapter.notes)
+        asked, notes = self._adapter.clone(snapshot), set(self._adapter.notes)
         for method, question in self._questions(asked):
-            saved, before = clone(attributes(asked), {}), _each_attribute(asked)
+            saved, before = self._adapter.clone(attributes(asked)), _each_attribute(asked)
             question()
             if names := _changed(before, after := _each_attribute(asked)):
                 question()
@@ -77,8 +77,8 @@ class Auditor:
 
     def check_copies(self, snapshot: Snapshot) -> None:
         """That playing on from a copy leaves the snapshot as it was."""
-        adapter, snapshot = self._adapter, clone(snapshot, {})
-        kept, moves = clone(snapshot, {}), adapter.legal_moves(snapshot)[0]
+        adapter, snapshot = self._adapter, self._adapter.clone(snapshot)
+        kept, moves = self._adapter.clone(snapshot), adapter.legal_moves(snapshot)[0]
 
         def watched() -> dict[str, bytes]:
             return {**_each_attribute(snapshot), **code.shared_data(self._kind, adapter.rules)}
@@ -91,8 +91,8 @@ class Auditor:
                 for each in (move, *moves):
                     action = partial(_attempt, adapter.play, adapter.copy(snapshot), each)
                     stack = stack or code.line_that_changes(watched, action)
-                is_own = names[0] in attributes(snapshot)
-                cure = "Let copy() copy it too." if is_own else "Make it in __init__, and in self."
+                is_own = names[0] in attributes(snapshot) and adapter.copies_itself
+                cure = "Let copy() copy it too." if is_own else "Let __init__ make each its own."
                 problem = f"this changes {names[0]}, which the copies of a position share. {cure}"
                 raise self._fault(adapter.playing, problem, stack)
 

@@ -19,7 +19,15 @@ from plybreed.games.python.auditor import Auditor
 from plybreed.games.python.faults import Faults
 from plybreed.games.python.moves import Codes, Named, in_natural_order
 from plybreed.games.python.remembering import remembering
-from plybreed.games.python.snapshots import clone, contents, is_plain_data, plain_contents, written
+from plybreed.games.python.snapshots import (
+    attributes,
+    changeable_parts,
+    clone,
+    contents,
+    is_plain_data,
+    plain_contents,
+    written,
+)
 from plybreed.games.python.survey import FEWEST_MOVES, MOST_MOVES, Survey, survey, traits_of
 from plybreed.games.rules import CHANCE, MAX_PLAYERS
 from plybreed.support.callbacks import shown
@@ -56,15 +64,15 @@ class ClassAdapter(Adapter):
         self._sorts = code.uses_sets(code.reached(kind, ("__init__", *self.rules)))
         self._guess_draws = bool(code.draw_in(code.reached(kind, ["guess"]), None))
         self._dealers = {*self.DEALERS} & inspect.signature(kind).parameters.keys() - {*options}
-        self._contents = contents
+        self._contents, self._outside = contents, changeable_parts(code.outside_data(kind))
         self._derived: DerivedArray | None = None
         self._features: Sequence[str] = ()
         self._shape: tuple[int, ...] = ()
-        self._copies_itself = self.has("copy")
+        self.copies_itself = self.has("copy")
         self.has_chance, self.hides_information = self.has("chances"), self.has("observation")
         if self.hides_information and not self.has("guess"):
             self.cannot_guess = CANNOT_GUESS.format(kind.__name__)
-        for module in (__name__, type(self).__module__, Auditor.__module__):
+        for module in (__name__, type(self).__module__, Auditor.__module__, remembering.__module__):
             watchdog.watch_calls_from(module)
 
     def has(self, method: str) -> bool:
@@ -97,7 +105,11 @@ class ClassAdapter(Adapter):
             return self._new(seed)
 
     def copy(self, snapshot: Snapshot) -> Snapshot:
-        return snapshot.copy() if self._copies_itself else clone(snapshot, {})
+        return snapshot.copy() if self.copies_itself else self.clone(snapshot)
+
+    def clone(self, value: Any) -> Any:
+        """A global stays itself, so that `card is JOKER` holds in a copy."""
+        return clone(value, self._outside)
 
     def mover(self, snapshot: Snapshot) -> int:
         mover = snapshot.mover
@@ -106,7 +118,7 @@ class ClassAdapter(Adapter):
         mover = mover() if callable(mover) else mover
         if mover in range(len(self.teams)) or (mover == CHANCE and self.has_chance):
             return int(mover)
-        if clone(snapshot, {}).is_over():
+        if self.clone(snapshot).is_over():
             return 0
         cure = "CHANCE needs chances()" if mover == CHANCE else "Sides are counted from 0"
         raise self.faults.in_method(
@@ -114,10 +126,10 @@ class ClassAdapter(Adapter):
         )
 
     def legal_moves(self, snapshot: Snapshot) -> tuple[Sequence[Any], list[int]]:
-        snapshot = clone(snapshot, {}) if self.notes else snapshot
+        snapshot = self.clone(snapshot) if self.notes else snapshot
         if snapshot.is_over():
             return (), []
-        moves, codes = self._codes.of(self.listed(snapshot))
+        moves, codes = self._codes.of(listed := self.listed(snapshot))
         if not codes:
             raise self.faults.in_method(
                 self.listing,
@@ -126,7 +138,7 @@ class ClassAdapter(Adapter):
             )
         if len(set(codes)) < len(codes):  # as when a hand has two cards alike
             once = dict(zip(codes, moves, strict=True))
-            if len({(code, it) for code, it in zip(codes, moves, strict=True)}) > len(once):
+            if len({*zip(codes, map(contents, listed), strict=True)}) > len(once):
                 raise self.faults.in_method(self.listing, "two different moves have the same name.")
             return list(once.values()), list(once)
         return moves, codes
@@ -154,10 +166,12 @@ class ClassAdapter(Adapter):
 
     def picture(self, snapshot: Snapshot) -> str:
         text = str(snapshot := self._asked(snapshot))
-        return "" if text == object.__repr__(snapshot) else text
+        return _lines(attributes(snapshot)) if text == object.__repr__(snapshot) else text
 
     def observation(self, snapshot: Snapshot, side: int) -> str:
         seen = self._asked(snapshot).observation(side)
+        if isinstance(seen, dict):
+            return _lines(seen)
         return seen if isinstance(seen, str) else written(seen)
 
     def guess(self, snapshot: Snapshot, side: int, seed: int) -> Snapshot:
@@ -196,10 +210,10 @@ class ClassAdapter(Adapter):
     def audit(self, snapshot: Snapshot) -> None:
         self.notes = self._auditor.notes_kept(snapshot)
         self._plays_from_notes |= bool(self.notes) and not self._is_loaded
-        if self._copies_itself:
+        if self.copies_itself:
             if not isinstance(twin := snapshot.copy(), self.kind) or twin is snapshot:
                 raise self.faults.in_method("copy", "copy must return a new position.")
-            self._copies_itself = contents(twin) == contents(snapshot)  # or else ours is right
+            self.copies_itself = contents(twin) == contents(snapshot)  # or else ours is right
         self._auditor.check_copies(snapshot)
         if self.hides_information and not self.cannot_guess:
             self._auditor.check_guess(snapshot)
@@ -229,7 +243,7 @@ class ClassAdapter(Adapter):
     def _asked(self, snapshot: Snapshot) -> Snapshot:
         """One that may be asked anything."""
         if self.notes:
-            (snapshot := clone(snapshot, {})).is_over()
+            (snapshot := self.clone(snapshot)).is_over()
         return snapshot
 
     def _read_declarations(self, first: Snapshot) -> dict[str, Any]:
@@ -335,6 +349,10 @@ class ClassAdapter(Adapter):
                 return array
         problem = f"to_array must return an array of finite numbers, not {shown(given)}."
         raise self.faults.in_method("to_array", problem)
+
+
+def _lines(named: Mapping[Any, object]) -> str:
+    return "\n".join(f"{name}: {written(it)}" for name, it in named.items())
 
 
 def _summed(outcomes: Iterable[tuple[Any, float]]) -> dict[Any, float]:

@@ -123,6 +123,18 @@ def constants(kind: type) -> dict[str, object]:
     }
 
 
+def outside_data(kind: type) -> list[Any]:
+    """What its code can reach without an instance: globals, defaults, and the class's own."""
+    found = [
+        it for base in kind.__mro__[:-1] for name, it in vars(base).items() if name[:2] != "__"
+    ]
+    for function in reached(kind, dir(kind)):
+        names = {name for code in _codes(function.__code__) for name in code.co_names}
+        found += [it for name, it in function.__globals__.items() if name in names]
+        found += function.__defaults__ or ()
+    return found
+
+
 def draw_in(functions: list[FunctionType], snapshot: object) -> Stack | None:
     """The line at which they draw a random number, if they do."""
     held = {name for name, _ in _generators(snapshot, set())}

@@ -36,7 +36,7 @@ class EasyAiAdapter(ClassAdapter):
 
     def __init__(self, kind: type, options: Mapping[str, Any], path: Path) -> None:
         super().__init__(kind, options, path)
-        self._copies_itself = self._copies_itself and not _is_easy_ais(kind.copy)  # type: ignore[attr-defined]
+        self.copies_itself = self.copies_itself and not _is_easy_ais(kind.copy)  # type: ignore[attr-defined]
         self.has_chance = self.hides_information = False
         self.cannot_guess = ""
         self._counts_moves = code.mentions(code.reached(kind, self.rules), "nmove")

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from enum import Enum
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from plybreed.games.python.adapter import word_of
-from plybreed.games.python.snapshots import ATOMS, attributes
+from plybreed.games.python.snapshots import is_constant
 from plybreed.support.errors import InputError
 
 HASHED = 1 << 61  # a code below it is a move's own number
@@ -18,14 +17,14 @@ ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+>")
 
 
 class Named(str):
-    """Stands for a move that is no mere value, and so may belong to one snapshot alone."""
+    """Stands for a move that can change, and so may belong to one snapshot alone."""
 
 
 class Codes(dict[Any, int]):
     """By move. A whole number is its own code, and any other move's is a hash of its name."""
 
     def __missing__(self, move: Any) -> int:
-        if not _is_value(move):
+        if not is_constant(move):
             raise TypeError
         if len(self) >= MOST_KEPT:
             self.clear()
@@ -36,7 +35,7 @@ class Codes(dict[Any, int]):
         try:
             return moves, list(map(self.__getitem__, moves))
         except TypeError:
-            named = [it if _is_value(it) else Named(it) for it in moves]
+            named = [it if is_constant(it) else Named(it) for it in moves]
             return named, list(map(self.__getitem__, named))
 
 
@@ -62,13 +61,3 @@ def _code(move: Any) -> int:
             "Give its class a __repr__, or use numbers, texts or tuples of them."
         )
     return HASHED | word_of(name.encode(errors="replace")) % HASHED
-
-
-def _is_value(move: Any) -> bool:
-    kind = type(move)
-    if kind in ATOMS or isinstance(move, str | Enum | np.generic):
-        return True
-    if isinstance(move, tuple | frozenset):
-        return all(map(_is_value, move))
-    compares = kind.__hash__ is not None and kind.__eq__ is not object.__eq__
-    return compares and all(map(_is_value, attributes(move).values()))

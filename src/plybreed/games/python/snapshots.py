@@ -3,6 +3,7 @@
 import copy
 import marshal
 from collections import deque
+from collections.abc import Iterable
 from enum import Enum
 from functools import cache
 from types import BuiltinFunctionType, FunctionType, ModuleType
@@ -11,46 +12,90 @@ from typing import Any
 import numpy as np
 
 ATOMS = frozenset({int, float, bool, str, bytes, complex, type(None), range})
+_SCALARS = ATOMS - {range}
 NAMED = type, FunctionType, BuiltinFunctionType, ModuleType
 FLAT = 2  # the last version of marshal's format that writes equal values alike
 PICKLE_PROTOCOL = 4
+MOST_PARTS, CONSTANTS_KEPT = 100_000, 10_000
 HOOKS = "__deepcopy__", "__reduce_ex__", "__reduce__", "__getstate__", "__setstate__"
 
 
-def clone(value: Any, memo: dict[int, Any]) -> Any:
-    """As `copy.deepcopy`, and several times faster for lists and plain objects."""
-    kind = type(value)
-    if kind in ATOMS:
+Objects = dict[int, Any]
+"""By their ids."""
+
+_constants: dict[int, tuple[Any, bytes]] = {}
+
+
+def clone(value: Any, shared: Objects, memo: Objects | None = None) -> Any:
+    """As `copy.deepcopy`, and several times faster. What is `shared` is not copied."""
+    kind, memo = type(value), {} if memo is None else memo
+    if kind in ATOMS or id(value) in shared:
         return value
     if id(value) in memo:
         return memo[id(value)]
     if kind is list:
         memo[id(value)] = twin = value.copy()
         if not ATOMS.issuperset(map(type, value)):
-            twin[:] = [clone(it, memo) for it in value]
+            twin[:] = [clone(it, shared, memo) for it in value]
     elif kind is dict and ATOMS.issuperset(map(type, value)):
         memo[id(value)] = twin = value.copy()
-        _clone_values(twin, memo)
+        _clone_values(twin, shared, memo)
     elif kind is set and ATOMS.issuperset(map(type, value)):
         memo[id(value)] = twin = value.copy()
     elif kind is tuple:
         is_flat = ATOMS.issuperset(map(type, value))
-        twin = value if is_flat else tuple([clone(it, memo) for it in value])
+        twin = value if is_flat else tuple([clone(it, shared, memo) for it in value])
     elif kind is np.ndarray and not value.dtype.hasobject:
         memo[id(value)] = twin = value.copy("K")
+    elif id(value) in _constants or is_constant(value):
+        twin = value
     elif _is_plain(kind):
         memo[id(value)] = twin = object.__new__(kind)
         twin.__dict__.update(value.__dict__)
-        _clone_values(twin.__dict__, memo)
+        _clone_values(twin.__dict__, shared, memo)
     else:
+        if id(shared) not in memo:
+            memo.update(shared | {id(shared): shared})
         twin = copy.deepcopy(value, memo)
     return twin
 
 
-def _clone_values(twin: dict[Any, Any], memo: dict[int, Any]) -> None:
+def _clone_values(twin: dict[Any, Any], shared: Objects, memo: Objects) -> None:
     for key, value in twin.items():
         if type(value) not in ATOMS:
-            twin[key] = clone(value, memo)
+            twin[key] = clone(value, shared, memo)
+
+
+def is_constant(value: Any) -> bool:
+    """Whether it can never change, so that an equal one will do as well."""
+    if type(value) in ATOMS or isinstance(value, str | Enum | np.generic):
+        return True
+    if isinstance(value, tuple | frozenset):
+        return all(map(is_constant, value))
+    return _is_frozen(type(value)) and all(map(is_constant, attributes(value).values()))
+
+
+@cache
+def _is_frozen(kind: type) -> bool:
+    declared = getattr(kind, "__dataclass_params__", None)
+    return bool(declared and declared.frozen and declared.eq)
+
+
+def changeable_parts(values: Iterable[Any]) -> Objects:
+    """Those of the values that are data, with all that they hold."""
+    found, waiting = Objects(), list(values)
+    while waiting and len(found) < MOST_PARTS:
+        value = waiting.pop()
+        if type(value) in ATOMS or id(value) in found or isinstance(value, (*NAMED, Enum)):
+            continue
+        found[id(value)] = value
+        if isinstance(value, dict):
+            waiting += [*value, *value.values()]
+        elif isinstance(value, list | tuple | set | frozenset | deque):
+            waiting += value
+        elif _is_plain(type(value)):
+            waiting += vars(value).values()
+    return found
 
 
 @cache
@@ -117,6 +162,10 @@ def _frozen(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
         return value if kind is not range else ["range", repr(value)]
     if kind is tuple or kind is frozenset or isinstance(value, np.generic):
         return _frozen_value(value, met)
+    if known := _constants.get(id(value)):
+        return ["constant", known[1]]
+    if (_is_frozen(kind) or isinstance(value, Enum)) and is_constant(value):
+        return ["constant", _constant_contents(value)]
     if id(value) in met:
         return ["again", met[id(value)][0]]
     met[id(value)] = len(met), value  # which keeps its id from being used again
@@ -134,7 +183,12 @@ def _frozen(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     return _frozen_otherwise(value, met)
 
 
-_SCALARS = ATOMS - {range}
+def _constant_contents(value: Any) -> bytes:
+    data = value.name if isinstance(value, Enum) else sorted(attributes(value).items())
+    if len(_constants) > CONSTANTS_KEPT:
+        _constants.clear()
+    _constants[id(value)] = value, (held := contents((type(value).__qualname__, data)))
+    return held
 
 
 def _frozen_value(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
@@ -153,13 +207,14 @@ def _frozen_otherwise(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     kind = type(value).__qualname__
     if isinstance(value, set | frozenset):
         return [kind, _frozen_value(value, met)]
-    if isinstance(value, Enum):
-        return [kind, value.name]
     if isinstance(value, deque):
         return [kind, value.maxlen, _frozen_value(tuple(value), met)]
     if isinstance(value, NAMED):
         line = value.__code__.co_firstlineno if isinstance(value, FunctionType) else 0
         return [kind, getattr(value, "__qualname__", value.__name__), line]
+    if isinstance(value, str):
+        del met[id(value)]
+        return [kind, "".join(value)]
     if isinstance(value, tuple):  # such as a named one, which is the same whichever object it is
         del met[id(value)]
         return [kind, _frozen_value(tuple(value), met)]

@@ -20,6 +20,7 @@ SAMPLE_EVERY, AUDIT_EVERY, FIRST_AUDITS = 5, 97, 4  # plies
 FEWEST_MOVES, MOST_MOVES, WIDER = 512, 30_000, 4  # the limit is so much wider than the widest met
 FEWEST_PLIES, USUAL_MOST_PLIES, LONGER = 1000, 10_000, 20
 GUESSES = 8  # that a trail has room for, one after another
+FEW_GAMES = 4  # which may have one sum by luck
 SMALL_CODES = 4096
 
 
@@ -81,7 +82,7 @@ def traits_of(adapter: Adapter, found: Survey, declared: dict[str, Any]) -> Trai
     has_scores = not is_decided or not all(
         is_won_or_lost(adapter.teams, it) for it in found.returns
     )
-    sums = [sum(it) for it in found.returns] or [0]
+    sums = [sum(it) for it in found.returns] + [0] * (len(found.returns) < FEW_GAMES)
     is_varied = is_solo or adapter.has_chance or adapter.hides_information
     opening = 4 if len(adapter.teams) == 2 else len(adapter.teams)
     return Traits(

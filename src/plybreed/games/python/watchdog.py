@@ -12,6 +12,7 @@ from types import FrameType
 from plybreed.native import guarding
 
 TICK_SECONDS = 0.5
+OURS = "plybreed."
 
 _callers: set[str] = set()
 
@@ -52,7 +53,7 @@ def _calls() -> Iterator[tuple[int, FrameType]]:
         while caller := frame.f_back:
             is_traced = is_traced or frame.f_globals.get("__name__") in ("bdb", "pdb")
             if caller.f_globals.get("__name__") in _callers:
-                if not is_traced and frame.f_globals.get("__name__") not in _callers:
+                if not is_traced and not frame.f_globals.get("__name__", "").startswith(OURS):
                     yield thread, frame
                 break
             frame = caller
