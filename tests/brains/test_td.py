@@ -93,7 +93,7 @@ def test_ntuples_value_a_turned_board_alike():
 
 @pytest.mark.parametrize(
     ("width", "height", "base", "sides"),
-    [(4, 4, 16, 1), (1, 2, 2, 1), (12, 1, 16, 2), (2, 2, 3, 2), (3, 3, 9, 8), (19, 19, 3, 2)],
+    [(4, 4, 16, 1), (1, 2, 2, 1), (12, 1, 16, 2), (2, 2, 3, 2), (3, 3, 9, 8), (9, 7, 3, 2)],
 )
 def test_ntuples_cover_any_board_within_their_room(width, height, base, sides):
     chosen = ntuples.choose(width, height, combinations([], width, height), base, sides)

@@ -1,4 +1,5 @@
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ class UnevenArena:
     """A pair of games takes half a second, or none if its opening has decided it."""
 
     workers, now = 2, 0.0
+    game = SimpleNamespace(teams=(0, 1))
 
     def __init__(self, seed):
         self.random, self.played = Random(seed), []

@@ -18,7 +18,7 @@ class CoinArena:
     """Each player is an Elo rating."""
 
     workers, games_played, seconds_per_game = 2, 0, 0.0
-    game = SimpleNamespace(opening_plies=0)
+    game = SimpleNamespace(opening_plies=0, teams=(0, 1))
 
     def __init__(self, draws=False):
         self.draws = draws

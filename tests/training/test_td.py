@@ -175,7 +175,7 @@ def test_a_solo_run_tells_mean_returns_and_no_shares(cli):
     done = cli(*start)
     assert "averaged 16.00" in done.out and "%" not in done.out.replace("95% interval", "")
     run = cli(*start, "--json").json
-    assert "score_against_mcts" not in run and run["retest"]["classic"]["returns"][0]["mean"] == 16
+    assert "score_against_mcts" not in run and run["retest"]["mcts"]["returns"][0]["mean"] == 16
     last = json.loads(Path("run/metrics.jsonl").read_text("utf-8").splitlines()[-1])
     assert last["benchmark_score"] == last["return_alone"] and "draws" not in last
     assert cli("report", "run", "--game", game).code == 0

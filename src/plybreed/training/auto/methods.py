@@ -15,10 +15,13 @@ Method = Literal["alphazero", "self-play", "td", "td-ntuples"]
 NETWORK, TABLES, TD, TD_NTUPLES = METHODS = "alphazero", "self-play", "td", "td-ntuples"
 
 
-def methods_for(game: Game) -> list[str]:
-    """Whether PyTorch is installed or not. The slowest to learn comes first."""
+def methods_for(game: Game, is_timed: bool = False) -> list[str]:
+    """Whether PyTorch is installed or not. The slowest to learn comes first.
+
+    A generation of td is far less work than one of self-play, so only a clock can race those two.
+    """
     if suits_self_play(game):
-        return [NETWORK, TABLES]
+        return [NETWORK, TABLES] + [TD] * (is_timed and game.has_chance and not obstacle_in(game))
     if obstacle_in(game):
         return [NETWORK]
     # With dice in the open, a tree of a few simulations sees less than afterstates' values do.

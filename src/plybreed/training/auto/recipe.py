@@ -48,7 +48,7 @@ class AutoRecipe(SelfPlayRecipe):
 
     def methods_to_try(self, game: Game) -> list[str]:
         """A game that only alphazero can learn keeps it, and is then told what to install."""
-        suitable = methods_for(game)
+        suitable = methods_for(game, bool(self.minutes))
         installed = [it for it in suitable if it != NETWORK or has_pytorch()]
         return list(dict.fromkeys(self.methods or installed or suitable))
 

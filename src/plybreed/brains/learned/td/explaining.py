@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from plybreed.brains.brain import Explanation
+from plybreed.brains.learned.td.afterstates import as_evaluator
 from plybreed.games.game import Game
 from plybreed.native import Floats, Words
 
@@ -44,8 +45,8 @@ def explain(brain: TdBrain, game: Game) -> Explanation:
 
 
 def _at_the_start(brain: TdBrain, game: Game) -> Floats:
-    """The mean over some deals and first rolls."""
-    evaluator, returns = brain.evaluator(game), []
+    """After the best first move, and as the mean over some deals and first rolls."""
+    evaluator, returns = as_evaluator(brain.valuer(game)._replace(looks_ahead=True)), []
     for seed in range(DEALS if game.has_chance or game.hides_information else 1):
         position = game.position(seed=seed).rolled(seed)
         if position.outcome:

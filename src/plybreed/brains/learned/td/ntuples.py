@@ -6,7 +6,8 @@ value for each side, and each viewer has tables of its own.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from heapq import heappop, heappush
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ MOST_WEIGHTS = 1 << 22  # so that they stay in the processor's cache, and a floa
 LONGEST, COVER = 8, 2  # cells in an n-tuple, and n-tuples for each cell of the board
 MOST_NTUPLES = 1024
 WIDEST_COUNTS = 1 << 18
+Cells = tuple[int, ...]
 
 
 class NTuples(NamedTuple):
@@ -66,34 +68,45 @@ def table_size(ntuples: WordGrid, edges: Words, sides: int) -> int:
 
 def choose(width: int, height: int, symmetries: Sequence[Words], base: int, sides: int) -> WordGrid:
     """The longest that cover the board within MOST_WEIGHTS, as `new_ntuples` takes them."""
-    for length in range(min(LONGEST, width * height), 0, -1):
-        if base**length * sides**2 <= MOST_WEIGHTS or length == 1:
-            ntuples = _cover(width, height, symmetries, length)
-            if (ntuples[-1, 0] + 1) * base**length * sides**2 <= MOST_WEIGHTS:
-                break
-    return ntuples
+    wanted = min(COVER * width * height, MOST_NTUPLES - len(symmetries))
+    for length in range(min(LONGEST, width * height), 1, -1):
+        room = MOST_WEIGHTS // (base**length * sides**2)
+        tables = list(islice(_cover(width, height, symmetries, length, wanted), room + 1))
+        if 0 < len(tables) <= room:
+            break
+    else:
+        tables = list(_cover(width, height, symmetries, 1, wanted))
+    return np.array(
+        [(table, *it) for table, images in enumerate(tables) for it in images], np.int64
+    )
 
 
-def _cover(width: int, height: int, symmetries: Sequence[Words], length: int) -> WordGrid:
-    """Each next one lies where the fewest cells, and pairs of cells, have been read together."""
+def _cover(
+    width: int, height: int, symmetries: Sequence[Words], length: int, wanted: int
+) -> Iterator[list[Cells]]:
+    """Each table's n-tuples. They lie where the fewest cells, and pairs of them, have been read."""
     left = {frozenset(it): it for it in _placements(width, height, length)}
-    parts = {it: [*combinations(sorted(it), 1), *combinations(sorted(it), 2)] for it in left}
-    rows, read = list[list[int]](), Counter[tuple[int, ...]]()
-    while left and len(rows) < min(COVER * width * height, MOST_NTUPLES - len(symmetries)):
-        cells = left[min(left, key=lambda it: _overlap(parts[it], read))]
-        table = rows[-1][0] + 1 if rows else 0
-        for image in dict.fromkeys(tuple(it[list(cells)].tolist()) for it in symmetries):
-            rows.append([table, *image])
-            read.update([*combinations(sorted(image), 1), *combinations(sorted(image), 2)])
+    queue, read = [(0.0, *each) for each in enumerate(left.values())], Counter[Cells]()
+    while queue and wanted > 0:
+        known, order, cells = heappop(queue)
+        if frozenset(cells) not in left:
+            continue
+        if (overlap := sum(read[it] / (1 + read[it]) for it in _parts(cells))) > known:
+            heappush(queue, (overlap, order, cells))
+            continue
+        images = list(dict.fromkeys(tuple(it[list(cells)].tolist()) for it in symmetries))
+        for image in images:
+            read.update(_parts(image))
             left.pop(frozenset(image), None)
-    return np.array(rows, np.int64)
+        wanted -= len(images)
+        yield images
 
 
-def _overlap(parts: list[tuple[int, ...]], read: Counter[tuple[int, ...]]) -> float:
-    return sum(read[it] / (1 + read[it]) for it in parts)
+def _parts(cells: Cells) -> list[Cells]:
+    return [*combinations(sorted(cells), 1), *combinations(sorted(cells), 2)]
 
 
-def _placements(width: int, height: int, length: int) -> Iterator[tuple[int, ...]]:
+def _placements(width: int, height: int, length: int) -> Iterator[Cells]:
     """Of the shapes that fill rows of one length in turn, in every way that they fit the board."""
     across = {-(-length // 2), min(max(width, height), max(length - 1, 1))}
     if min(width, height) == 1:
