@@ -18,6 +18,7 @@ nav:
   - Tutorials:
       - tutorials/class.md
       - tutorials/bot.md
+      - tutorials/three.md
       - tutorials/experiment.md
       - tutorials/engine.md
   - Guides:
