@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import plybreed
-from plybreed.arena.ratings.returns import with_interval
+from plybreed.arena.ratings.means import with_interval
 from plybreed.examples.backgammon import BAR, HIGH, LOW, OFF
 from plybreed.games.position import Position
 from plybreed.native import WordGrid

@@ -14,7 +14,7 @@ from plybreed.arena.events.matches import summarise
 from plybreed.arena.play.arena import open_arena
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
-from plybreed.arena.ratings.returns import with_interval
+from plybreed.arena.ratings.means import with_interval
 
 GAMES, SEED = 200, 1
 EXPONENTS = range(11, 16)

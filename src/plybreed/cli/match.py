@@ -135,7 +135,7 @@ def _describe_rating(result: MatchResult) -> list[str]:
 
 
 def _returns_table(result: MatchResult) -> str:
-    from plybreed.arena.ratings.returns import return_columns
+    from plybreed.arena.events.returns import return_columns
 
     headings, cells = return_columns(result.returns)
     rows = ([it.player, *row] for it, row in zip(result.returns, cells, strict=True))

@@ -127,7 +127,7 @@ def _describe(
 
 
 def _standings(result: TournamentResult, system: str) -> str:
-    from plybreed.arena.ratings.returns import return_columns
+    from plybreed.arena.events.returns import return_columns
 
     standings, rank_by = result.standings, {"swiss": "Points", "knockout": "Round"}.get(system, "")
     headings, cells = list[str](), [list[str]() for _ in standings]

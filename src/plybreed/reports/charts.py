@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.arena.ratings.means import Estimate
-from plybreed.arena.ratings.returns import write_estimate
+from plybreed.arena.ratings.means import Estimate, write_estimate
 from plybreed.games.board import Board, Square
 from plybreed.native import Floats
 from plybreed.support.errors import printable

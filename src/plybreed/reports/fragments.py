@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from plybreed.arena.events.matches import MatchResult
+from plybreed.arena.events.returns import return_columns
 from plybreed.arena.events.standings import TournamentResult
-from plybreed.arena.ratings.returns import return_columns
 from plybreed.reports.charts import as_text, bar_chart
 from plybreed.reports.histories import read_groups
 from plybreed.reports.trends import charts_of

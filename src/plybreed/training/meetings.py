@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from plybreed.arena.events.matches import MatchResult
+from plybreed.arena.events.returns import Rotations
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.arena.play.rotations import Seating, rotation_length
 from plybreed.arena.ratings.means import RISK
-from plybreed.arena.ratings.returns import Rotations
 from plybreed.games.game import Game
 from plybreed.players.strategy import Strategy
 

@@ -82,16 +82,17 @@ def test_a_rotation_shares_each_side_s_dice():
 
 
 class Listener(Strategy):
-    """Notes which sides each of its hosts is asked for in each game."""
+    """Notes which sides each of its hosts is asked for, in each game and in all."""
 
     def __init__(self):
-        self.games = []
+        self.games, self.hosts = [], []
 
     def analyse(self, position, all_moves, seed):
         raise NotImplementedError
 
     def host(self, game, cancellation):
-        games = self.games
+        games, ever = self.games, set()
+        self.hosts.append(ever)
 
         class Listening(Host):
             def begin(self):
@@ -100,6 +101,7 @@ class Listener(Strategy):
 
             def choose(self, turn):
                 self.sides.add(turn.position.mover)
+                ever.add(turn.position.mover)
                 return Choice(int(turn.position.move_codes()[0]))
 
         return Listening()
@@ -109,3 +111,10 @@ def test_no_seat_serves_two_sides_of_a_game():
     game, listener = case("odd_one_out.py"), Listener()
     recorded(game, [load_player("random", game).strategy, listener], 6)
     assert [len(sides) for sides in listener.games] == [1] * 12
+
+
+@pytest.mark.parametrize("name", ["hearts", "schnapsen"])
+def test_no_host_sees_a_deal_from_two_sides(name):
+    game, listener = load_game(name), Listener()
+    recorded(game, [listener, load_player("random", game).strategy], 2 * game.players)
+    assert listener.hosts == [{side} for side in range(game.players)]

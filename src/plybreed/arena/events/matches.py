@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from math import comb
 from string import ascii_uppercase
 
 import numpy as np
 
 from plybreed.arena.events.event import MAX_GAMES, Event, plays_by_lot
+from plybreed.arena.events.returns import PlayerReturn, Rotations
 from plybreed.arena.events.runner import Fixture, Runner
+from plybreed.arena.events.verdicts import verdict_on
 from plybreed.arena.play.batches import Played
 from plybreed.arena.play.results import PLAIN_DUEL, Results, Table
 from plybreed.arena.play.rotations import Rotation, Seating
-from plybreed.arena.ratings.elo import Rating, rate, score_from_elo, verdict
-from plybreed.arena.ratings.means import RISK, Estimate
-from plybreed.arena.ratings.returns import PlayerReturn, Rotations, with_interval
+from plybreed.arena.ratings.elo import rate, score_from_elo, verdict
+from plybreed.arena.ratings.means import Estimate
 from plybreed.arena.ratings.sprt import SprtResult, check_hypotheses, sprt
 from plybreed.games.game import Game
 from plybreed.players.player import Player
@@ -132,7 +132,7 @@ def summarise_table(
     if not table.has_rivals and table.rotation > len(results):  # stopped before all had played
         names = names[:1]
     returns = [rotations.of_player(*each) for each in enumerate(names)]
-    lead = rotations.lead(0, 1) if len(names) == 2 else (None, None, None)
+    lead, lead_low, lead_high = rotations.lead(0, 1) if len(names) == 2 else (None, None, None)
     points = results.points[(results.players == 0).any(axis=1) | table.has_elo]
     losses, draws, wins = np.bincount(points, minlength=3).tolist()
     if not table.has_rivals:
@@ -143,15 +143,20 @@ def summarise_table(
         draws,
         losses,
         score=returns[0].win_share,
-        **dict.fromkeys(Rating._fields),
+        elo=None,
+        elo_low=None,
+        elo_high=None,
+        superiority=None,
         pairs=[],
         distinct_pairs=0,
         forfeits=int(np.count_nonzero(results.forfeits)),
         forfeits_by=results.forfeits_by_player(),
-        verdict=_verdict(returns, rotations),
+        verdict=verdict_on(returns, rotations),
         seconds=seconds,
         returns=returns,
-        **dict(zip(("lead", "lead_low", "lead_high"), lead, strict=True)),
+        lead=lead,
+        lead_low=lead_low,
+        lead_high=lead_high,
         rotations=len(rotations),
         independent_rotations=rotations.independent,
         cut_short=int(results.cut_short.sum()),
@@ -163,8 +168,8 @@ def summarise_table(
 
 def _with_elo(result: MatchResult, results: Results) -> MatchResult:
     """The shares of the wins, and the returns of a plain duel, then agree with the rating."""
-    score, (pairs, distinct) = results.score, count_pairs(results)
-    distinct = max(distinct, result.independent_rotations) if sum(pairs) else 0
+    score, pairs = results.score, count_pairs(results)[0]
+    distinct = result.independent_rotations if sum(pairs) else 0
     rating, (a, b) = rate(pairs, score, distinct), result.returns
     low, high = score_from_elo(rating.elo_low, 0), score_from_elo(rating.elo_high, 1)
     shares = Estimate(score, low, high), Estimate(1 - score, 1 - high, 1 - low)
@@ -173,51 +178,11 @@ def _with_elo(result: MatchResult, results: Results) -> MatchResult:
     if not result.has_scores:
         result = replace(result, verdict=verdict(a.player, b.player, rating))
     if results.table == PLAIN_DUEL:
-        earned = [
-            Estimate(*(2 * it - 1 for it in each))
-            for each in ((score, low, high), (1 - score, 1 - high, 1 - low))
-        ]
-        result = replace(result, lead=4 * score - 2, lead_low=4 * low - 2, lead_high=4 * high - 2)
+        earned = [it.scaled(2, -1) for it in shares]
+        lead = shares[0].scaled(4, -2)
+        result = replace(result, lead=lead.mean, lead_low=lead.low, lead_high=lead.high)
     returns = map(PlayerReturn.of, (a.player, b.player), earned, shares)
     return replace(result, returns=list(returns))
-
-
-def _verdict(returns: Sequence[PlayerReturn], rotations: Rotations) -> str:
-    """The leader is picked after the games, so Bonferroni's correction covers every comparison."""
-    table, first = rotations.table, returns[0]
-    if len(returns) == 1 or table.are_partners:
-        who = first.player if len(returns) == 1 else "The team"
-        if first.won:
-            return f"{who} wins {with_interval(first.won, percent=True)} of its games."
-        return f"{who} scores {with_interval(first.earned)} on average."
-    best = max(range(len(returns)), key=lambda index: returns[index].mean)
-    name, risk = returns[best].player, RISK / comb(len(returns), 2)
-    leads = {
-        it.player: rotations.lead(best, at, risk) for at, it in enumerate(returns) if at != best
-    }
-    beaten = {player: it for player, it in leads.items() if it.low is not None and it.low > 0}
-    does_better = "scores more than" if table.has_scores else "is stronger than"
-    if len(returns) == 2 and beaten:
-        [(other, lead)] = beaten.items()
-        margin = f"by {with_interval(lead)} a game"
-        if not table.has_scores and (won := returns[best].won):
-            margin = f"and wins {with_interval(won, percent=True)} of its games"
-            margin += (
-                f", where an equal would win {1 / len(set(table.teams)):.1%}" * table.has_rivals
-            )
-        return f"{name} {does_better} {other}, {margin}."
-    if len(returns) == 2:
-        better = "scores more" if table.has_scores else "is stronger"
-        return f"These games do not show whether {first.player} or {returns[1].player} {better}."
-    if not beaten:
-        return f"{name} leads, but these games do not show that it {does_better} any other."
-    rest = [player for player in leads if player not in beaten]
-    doubt = f" These games do not tell it from {_listed(rest)}." if rest else ""
-    return f"{name} {does_better} {_listed(list(beaten))}.{doubt}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def count_pairs(results: Results) -> tuple[list[int], int]:

@@ -10,12 +10,12 @@ import numpy as np
 
 from plybreed.arena.events.logbook import LoggedGame
 from plybreed.arena.events.matches import count_pairs
+from plybreed.arena.events.returns import PlayerReturn, Rotations, pooled_return
 from plybreed.arena.events.tables import Entrants
 from plybreed.arena.play.results import PLAIN_DUEL, Forfeit, Results, Table
 from plybreed.arena.ratings.elo import effective_size
 from plybreed.arena.ratings.joint import Meeting, rate_jointly
 from plybreed.arena.ratings.means import Estimate
-from plybreed.arena.ratings.returns import PlayerReturn, Rotations, pooled_return
 from plybreed.native import Floats, Words
 
 CrossTable = list[list[float | None]]
@@ -53,8 +53,14 @@ class Standing:
         return PlayerReturn.of(self.name, Estimate(self.mean or 0, self.low, self.high), won)
 
     def with_return(self, own: PlayerReturn) -> "Standing":
-        shares = {"score_low": own.win_share_low, "score_high": own.win_share_high}
-        return replace(self, mean=own.mean, low=own.low, high=own.high, **shares)
+        return replace(
+            self,
+            mean=own.mean,
+            low=own.low,
+            high=own.high,
+            score_low=own.win_share_low,
+            score_high=own.win_share_high,
+        )
 
 
 @dataclass(frozen=True)
@@ -200,9 +206,12 @@ def _tally(name: str, player: int, by_table: Mapping[Entrants, Results]) -> Stan
             forfeits += int(np.count_nonzero(results.forfeits & sum(1 << it for it in indexes)))
     shares, table = np.concatenate(own), results.table
     wins, losses = int(np.sum(shares == 1)), int(np.sum(shares == 0))
-    counts = wins, len(shares) - wins - losses, losses
-    known = counts if table.has_rivals or not table.has_scores else (None, None, None)
-    return Standing(name, len(shares), None, None, None, None, *known, forfeits, None, None)
+    row = Standing(
+        name, len(shares), None, None, None, None, None, None, None, forfeits, None, None
+    )
+    if table.has_scores and not table.has_rivals:
+        return row
+    return replace(row, wins=wins, draws=len(shares) - wins - losses, losses=losses)
 
 
 def _outscored(size: int, by_table: Mapping[Entrants, Rotations]) -> CrossTable:

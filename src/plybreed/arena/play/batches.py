@@ -1,7 +1,7 @@
 """Games as pure jobs: the same batch gives the same results wherever it runs."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, product
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -13,11 +13,12 @@ from plybreed.arena.play.hosting import (
     GameReport,
     HostedLoop,
     Steps,
+    has_secrets,
     overrun,
     pausing_seat,
 )
 from plybreed.arena.play.results import Results, Table
-from plybreed.arena.play.rotations import Rotation, Seating, rotation_length
+from plybreed.arena.play.rotations import Holder, Rotation, Seating, rotation_length
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.rules import HISTORY_LENGTH, MAX_PLAYERS
@@ -176,7 +177,7 @@ class Worker:
         self.game, self.cancellation, self.conditions = game, cancellation, conditions
         self._seating: Hashable = None
         self._capacity = 0
-        self._hosts: dict[int, _Seated] = {}
+        self._hosts: dict[Holder, _Seated] = {}
         self._refereed: HostedLoop | None = None
 
     def play(self, batch: Sequence[Matchup]) -> Played:
@@ -215,14 +216,9 @@ class Worker:
     def _build_loop(self, matchup: Matchup, capacity: int) -> None:
         self._seating, game, conditions = None, self.game, self.conditions
         rotation = matchup.rotation(game)
-        seated = [matchup.players[it] for it in rotation.players_by_seat()]
-        for index in [it for it in self._hosts if it >= len(seated)]:
-            self._hosts.pop(index).host.close()
-        seats = [self._seat(index, it, capacity) for index, it in enumerate(seated)]
-        self._loop, self._table = (
-            self._new_loop(rotation, seats, capacity),
-            Table.of(game, rotation),
-        )
+        seats = self._seat_all(matchup.players, rotation.holders(), capacity)
+        self._loop = self._new_loop(rotation, seats, capacity)
+        self._table = Table.of(game, rotation)
         if matchup.judges and game.is_duel:
             trial = self._new_loop(rotation, [pausing_seat()], 0)
             parameters = matchup.judges[0].parameters()
@@ -233,7 +229,7 @@ class Worker:
             self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
         may_forfeit = self._hosts or any(len(it.clock) for it in seats)
         if may_forfeit or conditions.openings or conditions.recorded:
-            hosts = {index: seated.host for index, seated in self._hosts.items()}
+            hosts = {holder: seated.host for holder, seated in self._hosts.items()}
             self._refereed = HostedLoop(game, self._loop, seats, hosts, conditions)
         else:
             self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
@@ -267,13 +263,26 @@ class Worker:
             cancelled=self.cancellation.flag,
         )
 
-    def _seat(self, index: int, strategy: Strategy, capacity: int) -> Seat:
+    def _seat_all(
+        self, players: Sequence[Strategy], holders: list[Holder], capacity: int
+    ) -> list[Seat]:
         """A host that stays in its seat keeps its process."""
-        if index in self._hosts and self._hosts[index].strategy is not strategy:
-            self._hosts.pop(index).host.close()
-        if index not in self._hosts:
+        by_side = list(product(range(holders[-1][0] + 1), range(self.game.players)))
+        extra = [it for it in by_side if it not in holders] if has_secrets(self.game) else []
+        for holder, (strategy, host) in list(self._hosts.items()):
+            if holder not in holders + extra or strategy is not players[holder[0]]:
+                del self._hosts[holder]
+                host.close()
+        seats = [self._seat(holder, players[holder[0]], capacity) for holder in holders]
+        for player, side in extra:
+            if (player, 0) in self._hosts:
+                self._seat((player, side), players[player], capacity)
+        return seats
+
+    def _seat(self, holder: Holder, strategy: Strategy, capacity: int) -> Seat:
+        if holder not in self._hosts:
             place = strategy.seat(self.game, capacity, self.cancellation)
             if not isinstance(place, Host):
                 return place
-            self._hosts[index] = _Seated(strategy, place)
+            self._hosts[holder] = _Seated(strategy, place)
         return pausing_seat()

@@ -10,6 +10,7 @@ from plybreed.arena.play import loop
 from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.forfeits import after_forfeits, ends_at_forfeit
 from plybreed.arena.play.results import AGREED, FINGERPRINT, FORFEIT, PLIES, POINTS, Results
+from plybreed.arena.play.rotations import Holder
 from plybreed.brains.seats import ASK_PYTHON, NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
@@ -86,22 +87,37 @@ def overrun(game: Game) -> InputError:
     return InputError(f"{problem} {game.limits_cure}".strip())
 
 
+def has_secrets(game: Game) -> bool:
+    """Whether a side knows what would still be of use in the next game of its deal."""
+    return game.hides_information and not game.hides_only_choices
+
+
 class HostedLoop:
-    """`hosts` holds the host of each seat that has one, by its number."""
+    """A host may remember earlier games, and a deal is played again from the other sides.
+
+    So where a game `has_secrets`, a player has a host for each side, and not for each seat.
+    """
 
     def __init__(
         self,
         game: Game,
         record: loop.Loop,
         seats: Sequence[Seat],
-        hosts: dict[int, Host],
+        hosts: dict[Holder, Host],
         conditions: Conditions,
     ) -> None:
         self.game, self.loop, self.hosts, self.conditions = game, record, hosts, conditions
-        self.seats = seats
+        self.seats, self._holders = seats, record.rotation.holders()
         self.open_game, self.play_on, self.make_move = bind_all(
             record, loop.open_game, loop.play_on, loop.follow_move
         )
+
+    def hosts_by_side(self) -> dict[int, Host]:
+        """In the game that is open."""
+        holders = [self._holders[seat] for seat in self.loop.seats]
+        if has_secrets(self.game):
+            holders = [(player, side) for side, (player, _) in enumerate(holders)]
+        return {side: self.hosts[it] for side, it in enumerate(holders) if it in self.hosts}
 
     def play_schedule(self, schedule: WordGrid, results: Results) -> Steps[dict[int, GameReport]]:
         """As `loop.play_schedule`. Returns the reports by their rows of the results."""
@@ -123,18 +139,16 @@ class _Referee:
 
     def __init__(self, hosted: HostedLoop, entry: Words, number: int, results: Results) -> None:
         self.hosted, self.game, self.entry, self.number = hosted, hosted.game, entry, number
-        self.result, self.returns, self.players = (
-            results.rows[0],
-            results.returns[0],
-            results.players[0],
-        )
+        self.result, self.returns = results.rows[0], results.returns[0]
+        self.players = results.players[0]
         self._deal, self._turn = divmod(number, length := hosted.loop.rotation.games)
         self._seed = loop.opening_seed(int(entry[loop.SEED]), number, length)
         self._position, self._plies_followed = self._open(), 0
         self.start = self._position.state()
-        seats = hosted.loop.seats.tolist()
-        self.seats = [hosted.seats[it] for it in seats]
-        self.hosts = {side: hosted.hosts[it] for side, it in enumerate(seats) if it in hosted.hosts}
+        self.seats, self.hosts = (
+            [hosted.seats[it] for it in hosted.loop.seats.tolist()],
+            hosted.hosts_by_side(),
+        )
         self.clocks = {side: host.clock for side, host in self.hosts.items()}
         self.forfeits: dict[int, ForfeitError] = {}
         """By side, in the order in which they happened."""

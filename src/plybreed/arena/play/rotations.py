@@ -23,6 +23,9 @@ ORDER = -100  # an address under a deal's seed, below those of the game loop
 
 DEALS_COMPARED = 16
 
+Holder = tuple[int, int]
+"""A player, and which of its seats is meant."""
+
 
 class Seating(Enum):
     BY_TEAM = auto()
@@ -69,12 +72,19 @@ class Rotation(NamedTuple):
         parties = list(range(len(teams)) if seating is Seating.BY_SIDE else map(known.index, teams))
         ranks = [parties[:side].count(party) for side, party in enumerate(parties)]
         games = players if seating is Seating.ONE_AT_A_TIME else max(parties) + 1
-        by_side = np.array([parties, ranks], np.int64)
-        return cls(games, min(players, games), *by_side, max(ranks) + 1, np.zeros(games, np.int64))
+        return cls(
+            games,
+            min(players, games),
+            np.array(parties, np.int64),
+            np.array(ranks, np.int64),
+            max(ranks) + 1,
+            np.zeros(games, np.int64),
+        )
 
-    def players_by_seat(self) -> list[int]:
-        """No seat serves two sides of a game, so none can carry what one has seen to another."""
-        return [player_in(self, seat) for seat in range(self.games * self.widest)]
+    def holders(self) -> list[Holder]:
+        """By seat. None serves two sides of a game, to carry what one has seen to another."""
+        players = [player_in(self, seat) for seat in range(self.games * self.widest)]
+        return [(player, seat - player * self.widest) for seat, player in enumerate(players)]
 
 
 def rotation_length(teams: Sequence[int]) -> int:

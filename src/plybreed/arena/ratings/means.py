@@ -30,6 +30,10 @@ class Estimate(NamedTuple):
             return self
         return Estimate(self.mean, float(max(ends[0], least)), float(min(ends[1], most)))
 
+    def scaled(self, factor: float, shift: float) -> "Estimate":
+        """Times a factor above 0, and then shifted."""
+        return Estimate(*(factor * it + shift for it in (self.mean, *(self.interval or ()))))
+
     def widened(self, comparisons: int) -> "Estimate":
         """So that so many such intervals hold together, by Bonferroni's correction."""
         if not (ends := self.interval):
@@ -77,6 +81,20 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     below = math.hypot(first.mean - ours[0], theirs[1] - second.mean)
     above = math.hypot(ours[1] - first.mean, second.mean - theirs[0])
     return Estimate(lead, lead - below, lead + above)
+
+
+def write_estimate(estimate: Estimate, percent: bool = False) -> tuple[str, str]:
+    """The figure and its interval, for people. The interval's width decides the decimals."""
+    ends = estimate.interval
+    if not ends or ends[0] == ends[1]:
+        return f"{estimate.mean:z{'.1%' if percent else ',.6g'}}", ""
+    form = ".1%" if percent else f",.{max(1 - math.floor(math.log10(ends[1] - ends[0])), 0)}f"
+    return f"{estimate.mean:z{form}}", f"{ends[0]:z{form}} to {ends[1]:z{form}}"
+
+
+def with_interval(estimate: Estimate, percent: bool = False) -> str:
+    figure, interval = write_estimate(estimate, percent)
+    return f"{figure} ({interval})" if interval else figure
 
 
 def student_quantile(chance: float, degrees: int) -> float:

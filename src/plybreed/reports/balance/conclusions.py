@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from plybreed.arena.events.balance.estimates import FirstMove, Strength
 from plybreed.arena.events.balance.study import Balance
 from plybreed.arena.events.balance.variants import Difference
-from plybreed.arena.ratings.means import Estimate
-from plybreed.arena.ratings.returns import with_interval
+from plybreed.arena.events.verdicts import describe_alone
+from plybreed.arena.ratings.means import Estimate, with_interval
 from plybreed.games.game import Game
 from plybreed.reports.balance.tables import name_of, write_change
 
@@ -71,10 +71,7 @@ def compared(
 def _verdict(game: Game, strengths: list[Strength]) -> str:
     strongest = strengths[-1]
     if len(set(game.teams)) == 1:
-        seat = strongest.seats[0]
-        if seat.won:
-            return f"{strongest.player} wins {_share(seat.won)} of its games."
-        return f"{strongest.player} scores {with_interval(seat.earned)} on average."
+        return describe_alone(strongest.player, strongest.seats[0])
     if game.hides_only_choices or (game.is_simultaneous and not game.hides_information):
         return NO_VERDICT_AT_ONCE
     return NO_VERDICT if game.hides_information else _fairness(game, strengths)

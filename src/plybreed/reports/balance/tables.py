@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from plybreed.arena.events.balance.study import Balance
 from plybreed.arena.events.balance.variants import Difference
-from plybreed.arena.ratings.means import Estimate
-from plybreed.arena.ratings.returns import with_interval
+from plybreed.arena.ratings.means import Estimate, with_interval
 from plybreed.games.game import Game
 
 MOVES_SHOWN = 5  # of the best first moves, and of the worst

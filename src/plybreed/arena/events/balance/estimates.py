@@ -10,11 +10,11 @@ import numpy as np
 
 from plybreed.arena.events.event import plays_by_lot
 from plybreed.arena.events.matches import count_pairs, summarise_table
+from plybreed.arena.events.returns import Earnings, extremes_of
 from plybreed.arena.play.results import PLAIN_DUEL, Results
 from plybreed.arena.play.rotations import is_dealt
 from plybreed.arena.ratings.elo import Z, effective_size, wilson_interval
 from plybreed.arena.ratings.means import RISK, Estimate, estimate_mean
-from plybreed.arena.ratings.returns import Earnings, extremes_of
 from plybreed.native import Floats, Words
 from plybreed.players.player import Player
 
@@ -138,14 +138,13 @@ def skill_of(player: Player, weaker: Player, results: Results) -> Skill:
     if results.table == PLAIN_DUEL:
         pairs, distinct = count_pairs(results)
         size = effective_size(pairs, results.score, sum(pairs) if are_fresh else distinct)
-        score, low, high = results.score, *wilson_interval(results.score, size)
-        return Skill(
-            weaker.name, len(results), score, low, high, 4 * score - 2, 4 * low - 2, 4 * high - 2
-        )
+        share = Estimate(results.score, *wilson_interval(results.score, size))
+        return Skill(weaker.name, len(results), *share, *share.scaled(4, -2))
     match = summarise_table(names, results, 0, are_fresh or is_dealt(player.game))
     won = match.returns[0].won if results.table.has_rivals else None
-    lead = match.lead or 0.0, match.lead_low, match.lead_high
-    return Skill(weaker.name, len(results), *(won or (None, None, None)), *lead)
+    score, low, high = won or (None, None, None)
+    lead = Estimate(match.lead or 0.0, match.lead_low, match.lead_high)
+    return Skill(weaker.name, len(results), score, low, high, *lead)
 
 
 def rank_first_moves(player: Player, side: int, games: Mapping[str, Results]) -> list[FirstMove]:
@@ -191,8 +190,8 @@ def _seat(name: str, side: int, results: Results, independent: int) -> Seat:
     if results.table.has_scores and not results.table.has_rivals:
         return Seat(*_mean_return(side, results, independent), None, None, None, name)
     won = _win_share(side, results, independent)
-    if results.table == PLAIN_DUEL and (ends := won.interval):
-        return Seat(2 * won.mean - 1, 2 * ends[0] - 1, 2 * ends[1] - 1, *won, name)
+    if results.table == PLAIN_DUEL:
+        return Seat(*won.scaled(2, -1), *won, name)
     return Seat(*_mean_return(side, results, independent), *won, name)
 
 

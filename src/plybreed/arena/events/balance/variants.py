@@ -106,7 +106,7 @@ def _figures(
 ) -> Iterator[tuple[tuple[str, int | None], Estimate]]:
     teams = len(set(game.teams))
     if not by_seat and teams > 1 and (first := strength.seats[0].won):
-        yield ("first_advantage", None), difference(first, Estimate(*[1 / teams] * 3))
+        yield ("first_advantage", None), first.scaled(1, -1 / teams)
     for side, seat in enumerate(strength.seats if by_seat else ()):
         if seat.won:
             yield ("win_share", side), seat.won

@@ -12,11 +12,11 @@ import numpy as np
 from plybreed.arena.events.event import MAX_GAMES, RANDOM, Event, plays_by_lot
 from plybreed.arena.events.folders import EventFolder, event_inputs
 from plybreed.arena.events.matches import MatchResult, play_match
+from plybreed.arena.events.returns import Rotations
 from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.tuning.parameters import Parameters
 from plybreed.arena.events.tuning.spsa import Copies, Progress, rounds
 from plybreed.arena.play.rotations import Rotation, Seating, rotation_length
-from plybreed.arena.ratings.returns import Rotations
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError, check_range

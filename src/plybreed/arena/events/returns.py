@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from plybreed.arena.play.results import FloatGrid, Results
-from plybreed.arena.ratings.means import DECIMALS, RISK, Estimate, estimate_mean
-from plybreed.native import Floats
+from plybreed.arena.ratings.means import DECIMALS, RISK, Estimate, estimate_mean, write_estimate
+from plybreed.native import Floats, WordGrid
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Rotations:
         self.returns = _by_rotation(results.returns_by_player, length)
         self.win_shares = _by_rotation(results.win_shares_by_player, length)
         """Both are by rotation and player."""
-        distinct = len(np.unique(results.fingerprints.reshape(-1, length), axis=0))
+        distinct = _count_distinct(results.fingerprints.reshape(-1, length))
         self.independent = len(self) if are_fresh and distinct > 1 else distinct
         self.extremes = extremes_of(results)
 
@@ -104,15 +104,6 @@ def pooled_return(name: str, places: Sequence[tuple[Rotations, int]]) -> PlayerR
     return PlayerReturn.of(name, earned, estimate_mean(shares, independent, (0, 1)).within(0, 1))
 
 
-def write_estimate(estimate: Estimate, percent: bool = False) -> tuple[str, str]:
-    """The figure and its interval, for people. The interval's width decides the decimals."""
-    ends = estimate.interval
-    if not ends or ends[0] == ends[1]:
-        return f"{estimate.mean:z{'.1%' if percent else ',.6g'}}", ""
-    form = ".1%" if percent else f",.{max(1 - math.floor(math.log10(ends[1] - ends[0])), 0)}f"
-    return f"{estimate.mean:z{form}}", f"{ends[0]:z{form}} to {ends[1]:z{form}}"
-
-
 def return_columns(returns: Sequence[PlayerReturn]) -> tuple[list[str], list[list[str]]]:
     """The headings of a table, and each player's cells."""
     rows = [
@@ -123,11 +114,6 @@ def return_columns(returns: Sequence[PlayerReturn]) -> tuple[list[str], list[lis
     return headings, [[cell or "none" for cell in row] for row in rows]
 
 
-def with_interval(estimate: Estimate, percent: bool = False) -> str:
-    figure, interval = write_estimate(estimate, percent)
-    return f"{figure} ({interval})" if interval else figure
-
-
 def _pooled(tables: Sequence[Floats]) -> Floats:
     """Who sat at a table is no luck, so each one's samples are moved to the mean of them all."""
     samples = np.concatenate(tables)
@@ -135,6 +121,11 @@ def _pooled(tables: Sequence[Floats]) -> Floats:
         return samples
     spread = math.sqrt((len(samples) - 1) / (len(samples) - len(tables)))
     return samples.mean() + spread * np.concatenate([it - it.mean() for it in tables])
+
+
+def _count_distinct(fingerprints: WordGrid) -> int:
+    hashes = np.bitwise_xor.reduce(fingerprints >> np.arange(fingerprints.shape[1]), axis=1)
+    return len(np.unique(hashes))
 
 
 def _by_rotation(by_game: FloatGrid, length: int) -> FloatGrid:
