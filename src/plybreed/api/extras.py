@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, load_player
 from plybreed.api.notebooks import progress_bar
@@ -93,7 +93,8 @@ def gymnasium_env(
 
     game = load_game(game)
     others = game.players - 1
-    named = opponent if isinstance(opponent, list | tuple) else [opponent] * others
+    is_list = isinstance(opponent, Sequence) and not isinstance(opponent, str)
+    named: Any = opponent if is_list else [opponent] * others
     if len(named) != others:
         raise InputError(f"opponent lists {len(named)} players, and {game} needs {others}.")
     return OneAgentEnv(game, [load_player(it, game) for it in named], side, render_mode)

@@ -49,7 +49,7 @@ class Record(NamedTuple):
     @property
     def names(self) -> list[str]:
         """By side."""
-        tags = player_tags(self.position and self.position.game)
+        tags = player_tags(self.position.game if self.position else None)
         return [self.transcript.tag(tag) or "?" for tag in tags]
 
     @property
