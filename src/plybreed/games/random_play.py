@@ -56,14 +56,20 @@ def random_states(game: Game) -> WordGrid:
 @kept_for_each_game
 def random_returns(game: Game) -> np.ndarray[Any, Any]:
     """By game and side. Long games are fewer, and a very long one is cut short."""
-    rules, moves, rows, plies = game.rules, np.zeros(game.max_moves, np.int64), [], 0
+    rows, plies = [], 0
     for states, played in islice(play_at_random(game, LONGEST_WHOLE_GAME), WHOLE_GAMES):
-        result = DRAW if rules.legal_moves(states[-1], moves) else rules.result(states[-1])
-        fill_returns(rules.stakes, states[-1], result, returns := np.zeros(game.players))
-        rows.append(returns)
+        rows.append(returns_at(game, states[-1]))
         if (plies := plies + len(played)) > PLIES_IN_ALL and len(rows) >= FEWEST_WHOLE_GAMES:
             break
     return np.array(rows)
+
+
+def returns_at(game: Game, state: Words) -> list[float]:
+    """Of a game that ends there, or is cut short."""
+    rules, moves = game.rules, np.zeros(game.max_moves, np.int64)
+    result = DRAW if rules.legal_moves(state, moves) else rules.result(state)
+    fill_returns(rules.stakes, state, result, returns := np.zeros(game.players))
+    return list(returns.tolist())
 
 
 def return_range(game: Game) -> tuple[float, float]:

@@ -16,6 +16,7 @@ from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture, Size, Weights
 from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
 from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
+from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.native import Floats, Nothing, Singles, Words, bind, bind_all, kernel
 from plybreed.native.lanes import aligned_singles
@@ -26,6 +27,7 @@ MAX_WEIGHT = 1e4
 MOVES_SHOWN = 8
 
 
+@kept_for_each_game
 def inputs_for(game: Game) -> Inputs:
     """A new network reads a game's own arrays if it has any, and otherwise its board."""
     return ArrayInputs.of(game) if game.array_shape else BoardInputs.of(game)

@@ -12,11 +12,10 @@ import numpy as np
 from plybreed.brains.resnet.arrays import ArrayInputs, number_of
 from plybreed.brains.resnet.layouts import ArrayReader, Layout
 from plybreed.games.game import Game
-from plybreed.games.random_play import RandomGame, random_games
-from plybreed.games.returns import fill_returns
+from plybreed.games.random_play import RandomGame, random_games, returns_at
 from plybreed.games.rules import MOVER
 from plybreed.games.symmetries import SYMMETRIES
-from plybreed.native import Floats, WordGrid, Words
+from plybreed.native import WordGrid, Words
 
 GAMES = 24
 TRIALS = 60  # of a move that has several images, before any of them will do
@@ -38,7 +37,7 @@ def turns_of(inputs: ArrayInputs, game: Game) -> Turns:
     lines = random_games(game)[:GAMES]
     is_plain = inputs.cells > 1 and not (game.has_chance or game.hides_information)
     # Who wins is often all that a turn changes, so results that never differ prove nothing.
-    if is_plain and len({tuple(_returns(game, it.states[-1])) for it in lines}) > 1:
+    if is_plain and len({tuple(returns_at(game, it.states[-1])) for it in lines}) > 1:
         for sources in (it.sources(*size) for it in SYMMETRIES.values() if it.fits(*size)):
             if all(map((mirror := _Mirror(game, sources)).follows, lines)):
                 found.append((np.argsort(sources), mirror.numbers(inputs)))
@@ -69,7 +68,7 @@ class _Mirror:
             if not (legal := self._images[move].intersection(image_moves.tolist())):
                 return False
             self._game.rules.play(image, min(legal))
-        returns = (_returns(self._game, it) for it in (line.states[-1], image))
+        returns = (returns_at(self._game, it) for it in (line.states[-1], image))
         return np.array_equal(*returns) and all(self._images.values())
 
     def numbers(self, inputs: ArrayInputs) -> Words:
@@ -93,10 +92,3 @@ class _Mirror:
             fitting = leading_to[array.tobytes()]
             self._images[move] = self._images.get(move, fitting) & fitting
         self._trials.update(moves)
-
-
-def _returns(game: Game, state: Words) -> Floats:
-    returns, rules = np.zeros(game.players), game.rules
-    if not rules.legal_moves(state, np.zeros(game.max_moves, np.int64)):
-        fill_returns(rules.stakes, state, rules.result(state), returns)
-    return returns

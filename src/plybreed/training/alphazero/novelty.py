@@ -1,24 +1,29 @@
 """Something to play for, in a game that random play never wins.
 
-There every result is the same, and so teaches nothing. Each side is then also rewarded for making
-true what random play reaches late or never, such as a piece on the far side of the board. That
-leads self-play to its first wins, which are worth more than any novelty.
+There every result is the same, and so teaches nothing. Each side is then also rewarded for taking
+its pieces where random play is slowest to spread them. That leads self-play to its first wins,
+which are worth more than any novelty.
+
+A piece that moves turns one of the network's inputs off and another on, so random games draw a
+graph over the inputs. Novelty is the slowest mode of diffusion on that graph, away from the start.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plybreed.brains.resnet.inputs import Encoder, Inputs
 from plybreed.games.game import Game
-from plybreed.games.random_play import random_move
-from plybreed.games.returns import fill_returns
-from plybreed.games.rules import MOVER, Rules
-from plybreed.native import Floats, SingleGrid, Singles, WordGrid, Words, bind, kernel, mix
+from plybreed.games.random_play import RandomGame, play_at_random, returns_at
+from plybreed.games.rules import MOVER
+from plybreed.native import Floats, SingleGrid, Singles, Words, kernel
 
-TRIAL_GAMES = 40  # that must all end alike
-PLIES, LONGEST = 400_000, 2000  # of random play, in all and in one game
-OWN_SHARE = 0.8  # an input is a side's own if its moves turn it on so much of the time
+GAMES, LONGEST = 40, 1000  # random games that must all end alike, and their plies
+OWN_SHARE = 0.8  # an input is a side's own if its moves make so many of the input's changes
+DIFFUSIONS = 3  # each of which lasts about as long as a game
 MOST_WORTH = 0.5  # of the network's unit of returns
 HORIZON = 7  # turns of each side, over which a value averages the novelty to come
 
@@ -26,8 +31,8 @@ HORIZON = 7  # turns of each side, over which a value averages the novelty to co
 class Novelty(NamedTuple):
     """Each is by side, and then by input as that side sees it: the planes, and the scalars."""
 
-    lateness: SingleGrid
-    """From 0 to 1: how late random games first turn it on, on a logarithmic scale."""
+    worths: SingleGrid
+    """From 0 to 1."""
     is_own: SingleGrid
 
 
@@ -49,79 +54,80 @@ def new_judge(inputs: Inputs, game: Game, novelty: Novelty | None) -> Judge:
 
 @kernel
 def judge_novelty(judge: Judge, state: Words, standings: Floats) -> None:
-    """By side: the mean lateness of its own inputs that are on."""
-    for side in range(len(judge.novelty.lateness)):
+    """By side: the mean worth of its own inputs that are on."""
+    for side in range(len(judge.novelty.worths)):
         judge.encoder.position(state, side, judge.planes, judge.scalars)
         total = count = 0.0
         for index in range(len(judge.seen)):
             own = float(judge.seen[index] * judge.novelty.is_own[side, index])
-            total, count = total + own * float(judge.novelty.lateness[side, index]), count + own
+            total, count = total + own * float(judge.novelty.worths[side, index]), count + own
         standings[side] = MOST_WORTH * total / max(count, 1.0)
 
 
-class _Survey(NamedTuple):
-    rules: Rules
-    judge: Judge
-    longest: int
-    state: Words
-    moves: Words
-    weights: Words
-    returns: Floats
-    was_on: WordGrid
-    """By side and input, as are the rest."""
-    first_on: WordGrid
-    """The ply, in the latest game."""
-    turned_on: WordGrid
-    turned_on_by_side: WordGrid
-
-
-def novelty_for(inputs: Inputs, game: Game, max_plies: int) -> Novelty | None:
+def novelty_for(inputs: Inputs, game: Game) -> Novelty | None:
     """None if random games end in different ways, which is nearly always."""
-    judge, longest = new_judge(inputs, game, None), min(game.max_plies, max_plies, LONGEST)
-    survey = _Survey._make(
-        [
-            *(game.rules, judge, longest, np.zeros(game.state_size, np.int64)),
-            *np.zeros((2, game.max_moves), np.int64),
-            np.zeros(game.players),
-            *np.zeros((4, game.players, len(judge.seen)), np.int64),
-        ]
+    endings = (returns_at(game, it.states[-1]) for it in _lines(game))
+    if not all(map(next(endings).__eq__, endings)):
+        return None
+    judge = new_judge(inputs, game, None)
+    tallies = [_Tally(len(judge.seen)) for _ in range(game.players)]
+    for states, _ in _lines(game):
+        is_on = np.zeros((game.players, len(states), len(judge.seen)), np.int8)
+        for ply, state in enumerate(states):
+            for side in range(game.players):
+                judge.encoder.position(state, side, judge.planes, judge.scalars)
+                is_on[side, ply] = judge.seen > 0.5
+        for side, tally in enumerate(tallies):
+            tally.add(is_on[side], states[:-1, MOVER] == side)
+    return Novelty._make(
+        np.array(it, np.float32) for it in zip(*(it.novelty() for it in tallies), strict=True)
     )
-    play, endings, plies = bind(_play, survey), set[bytes](), 0
-    lateness, games = np.zeros(survey.first_on.shape), 0
-    while games < TRIAL_GAMES or plies < PLIES:
-        plies, games = plies + max(play(games), longest // 10, 100), games + 1
-        endings.add(survey.returns.tobytes())
-        if len(endings) > 1:
-            return None
-        lateness += np.log1p(survey.first_on) / np.log1p(2 * longest)
-    is_own = survey.turned_on_by_side >= OWN_SHARE * survey.turned_on
-    is_own &= (survey.turned_on > 0) | (lateness > 0)
-    return Novelty((lateness / games).astype(np.float32), is_own.astype(np.float32))
 
 
-@kernel
-def _play(survey: _Survey, seed: int) -> int:
-    """A random game. Returns its length."""
-    rules, state, judge, mover = survey.rules, survey.state, survey.judge, -1
-    rules.start(state, seed)
-    survey.first_on.fill(2 * survey.longest)
-    survey.returns.fill(0)
-    for ply in range(survey.longest):
-        for side in range(len(survey.returns)):
-            judge.encoder.position(state, side, judge.planes, judge.scalars)
-            for index in range(len(judge.seen)):
-                is_on = judge.seen[index] > 0.5
-                if is_on and not (ply and survey.was_on[side, index]):
-                    survey.first_on[side, index] = min(survey.first_on[side, index], ply)
-                    survey.turned_on[side, index] += ply > 0
-                    survey.turned_on_by_side[side, index] += mover == side
-                survey.was_on[side, index] = is_on
-        moves, mover = survey.moves[: rules.legal_moves(state, survey.moves)], state[MOVER]
-        if len(moves) == 0:
-            fill_returns(rules.stakes, state, rules.result(state), survey.returns)
-        if len(moves) == 0 or rules.is_drawn(state):
-            return ply
-        rules.play(state, random_move(rules, state, moves, survey.weights, mix(seed, ply)))
-    if rules.stakes.has_scores:
-        rules.stakes.scores(state, survey.returns)
-    return survey.longest
+def _lines(game: Game) -> Iterator[RandomGame]:
+    return islice(play_at_random(game, LONGEST), GAMES)
+
+
+class _Tally:
+    """Of one side's inputs, over the random games."""
+
+    def __init__(self, size: int) -> None:
+        self._starts, self._time_on, self._changes = np.zeros((3, size))
+        self._plies, self._own_changes = 0, list[NDArray[Any]]()
+
+    def add(self, is_on: NDArray[np.int8], is_own_move: NDArray[np.bool_]) -> None:
+        """Both are by ply."""
+        plies, inputs = np.nonzero(steps := np.diff(is_on, axis=0))
+        changes = np.column_stack([self._plies + plies, inputs, steps[plies, inputs]])
+        self._own_changes.append(changes[is_own_move[plies]])
+        self._changes += np.bincount(inputs, minlength=len(self._changes))
+        self._starts += is_on[0]
+        self._time_on += is_on.sum(axis=0)
+        self._plies += len(is_on)
+
+    def novelty(self) -> tuple[Floats, NDArray[np.bool_]]:
+        """An input that no piece's move links to another is worth as much as it is rare."""
+        changes, shares = np.concatenate(self._own_changes), self._time_on / self._plies
+        by_side = np.bincount(changes[:, 1], minlength=len(shares))
+        is_own = (by_side >= OWN_SHARE * self._changes) & (shares < 0.5)
+        plies, inputs, signs = changes[is_own[changes[:, 1]]].T
+        is_pair = np.bincount(plies, minlength=1)[plies] == 2
+        is_step = is_pair & (np.bincount(plies, signs, minlength=1)[plies] == 0)
+        linked, ends = np.unique(inputs[is_step], return_inverse=True)
+        worths = 1 - shares
+        if len(linked):
+            links = np.zeros((len(linked), len(linked)))
+            np.add.at(links, (ends[::2], ends[1::2]), 0.5)
+            worths[linked] = _remoteness(
+                links + links.T, self._time_on[linked], self._starts[linked], self._plies / GAMES
+            )
+        return worths, is_own
+
+
+def _remoteness(links: NDArray[Any], time_on: Floats, starts: Floats, plies: float) -> Floats:
+    """From 0 to 1: how little of what is on at the start has diffused to each input."""
+    leak, density = time_on / plies, starts / time_on
+    laplacian = np.diag(links.sum(axis=0) + leak) - links
+    for _ in range(DIFFUSIONS):
+        density = np.linalg.solve(laplacian, leak * density)
+    return np.asarray((density.max() - density) / (np.ptp(density) or 1))

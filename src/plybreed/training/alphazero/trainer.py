@@ -15,6 +15,7 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, inputs_for, read_inputs
+from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
@@ -41,28 +42,29 @@ def has_pytorch() -> bool:
     return find_spec("torch") is not None
 
 
+@dataclass
+class Findings:
+    """What random games show. That takes time, so it is found when first needed, and once."""
+
+    inputs: Inputs
+    game: Game
+
+    @cached_property
+    def batches(self) -> Batches:
+        return batches_for(self.inputs, self.game)
+
+    @cached_property
+    def novelty(self) -> Novelty | None:
+        return novelty_for(self.inputs, self.game)
+
+
 @dataclass(frozen=True)
 class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     architecture: Architecture
     model: Model
     window: tuple[Shard, ...]
     """The replay buffer."""
-    batches: Batches
-    novelty: Novelty | None
-
-    @classmethod
-    def _of(
-        cls,
-        recipe: AlphaZeroRecipe,
-        game: Game,
-        played: int,
-        architecture: Architecture,
-        model: Model,
-        window: tuple[Shard, ...],
-    ) -> Self:
-        inputs = architecture.inputs
-        found = batches_for(inputs, game), novelty_for(inputs, game, recipe.max_plies)
-        return cls(recipe, game, played, architecture, model, window, *found)
+    findings: Findings
 
     @classmethod
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
@@ -75,7 +77,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         if start:
             grow_resnet(start, architecture, model.weights)
             model.averaged[:] = model.weights
-        return cls._of(recipe, game, 0, architecture, model, ())
+        return cls(recipe, game, 0, architecture, model, (), Findings(inputs, game))
 
     @classmethod
     def resume(
@@ -85,14 +87,16 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         inputs = read_inputs(data["inputs"], game)
         architecture, model = Architecture.of(recipe.network, inputs), Model(**data["model"])
         window = replay.read_window(folder, data["window"], Shard)
-        return cls._of(recipe, game, data["generations"], architecture, model, window)
+        return cls(
+            recipe, game, data["generations"], architecture, model, window, Findings(inputs, game)
+        )
 
     @cached_property
     def best(self) -> ResNetBrain:
         return ResNetBrain(self.architecture, self.model.averaged)
 
     def warm_up(self) -> None:
-        job = self._jobs(1)[0]
+        _, job = self.findings.batches, self._jobs(1)[0]
         no_games = job._replace(games=[job.games[0]._replace(games=0)])
         play_games(Worker(self.game, Cancellation(), self.recipe.conditions()), no_games)
 
@@ -128,7 +132,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             )
             for deal in range(recipe.games)
         ]
-        is_no_help = recipe.start_from or self.novelty or self.game.is_interpreted
+        is_no_help = recipe.start_from or self.findings.novelty or self.game.is_interpreted
         options = (("playouts", 0.0 if is_no_help else recipe.gumbel.playouts_in(number)),)
         limits = recipe.search.limits()._replace(tree_options=options)
         how = (
@@ -137,7 +141,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             limits,
             recipe.gumbel.candidates,
             recipe.learning.td_lambda,
-            self.novelty,
+            self.findings.novelty,
         )
         size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))
         return [Job(*how, games[first : first + size]) for first in range(0, len(games), size)]
@@ -150,7 +154,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         if not (steps := math.ceil(learning.replay_ratio * fresh / learning.batch_size)):
             return self.model, dict.fromkeys(("policy_loss", "value_loss"))
         seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)
-        drawn = self.batches.draw(self.window, steps, learning.batch_size, seed)
+        drawn = self.findings.batches.draw(self.window, steps, learning.batch_size, seed)
         model, (policy, value) = fit(
             self.model, self.architecture, drawn, learning, rate, recipe.device, cancellation
         )
