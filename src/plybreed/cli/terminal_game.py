@@ -246,13 +246,7 @@ class TerminalGame:
 
     def _called(self, side: int) -> str:
         player, name = self.seats[side], self.game.side_names[side]
-        return (
-            name
-            if not player
-            else player.name
-            if len(self.seats) == 2
-            else f"{name} ({player.name})"
-        )
+        return name if not player else player.name if len(self.seats) == 2 else f"{name} ({player.name})"
 
     def _announce(self, played: PlayedGame) -> None:
         verdict = self._verdict(played.winner)

@@ -6,7 +6,8 @@ cells that this number filled and vacated in random games.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import islice
 from random import Random
 from typing import Annotated, NamedTuple, Self
 
@@ -26,7 +27,7 @@ from plybreed.brains.resnet.inputs import (
 from plybreed.brains.resnet.layouts import ArrayReader, Layout
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import WIDEST_QUANTITY, WORD, fit_ramps, ramp_height
-from plybreed.games.random_play import random_games
+from plybreed.games.random_play import LONGEST, play_at_random
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.native import (
     Floats,
@@ -42,7 +43,7 @@ from plybreed.native import (
 )
 from plybreed.support.errors import InputError
 
-MOST_POSITIONS, MOST_SUCCESSORS = 4000, 30_000  # that are looked at
+MOST_GAMES, MOST_POSITIONS, MOST_SUCCESSORS = 256, 4000, 30_000  # that are looked at
 MOST_KNOWN_MOVES, SMALL_NUMBERS = 4096, 1024
 SPARE_NUMBERS = 127  # a prime: the moves that random games never met share so many
 MOST_RAMPED_PLANES, MOST_RAMPED_SCALARS = 2, 64  # beyond so many quantities, each has one ramp
@@ -66,17 +67,10 @@ class ArrayInputs(Inputs):
     @classmethod
     def of(cls, game: Game) -> Self:
         layout, reader = Layout.of(game.array_shape), ArrayReader(game)
-        turns = [
-            it for each in random_games(game) for it in each.states[:-1] if it[MOVER] != CHANCE
-        ]
-        if not turns:
-            raise InputError(f"No side had a move in random games of {game}.")
-        sample = turns[:: -(-len(turns) // MOST_POSITIONS)]
-        arrays = np.array([reader.array(it, it[MOVER]) for it in sample])
-        is_turned = not np.array_equal(
-            *(reader.array(sample[-1], it) for it in (0, game.players - 1))
-        )
-        is_board, moves = len(layout.entries) > 1, _known_moves(reader, turns)
+        sample = _sample(game, reader)
+        arrays, last = np.array([it.array for it in sample]), sample[-1].state
+        is_turned = not np.array_equal(*(reader.array(last, it) for it in (0, game.players - 1)))
+        is_board, moves = len(layout.entries) > 1, _known_moves(sample)
         by_plane = arrays[:, layout.entries].T.reshape(layout.entries.shape[1], -1)
         steps, ramps = _ramps(by_plane, MOST_RAMPED_PLANES if is_board else MOST_RAMPED_SCALARS)
         cells = _move_cells(game, reader, sample, moves, by_plane.mean(axis=1)) if is_board else []
@@ -138,8 +132,27 @@ class ArrayInputs(Inputs):
             )
 
 
-def _known_moves(reader: ArrayReader, turns: list[Words]) -> Words:
-    moves, counts = np.unique(np.concatenate(list(map(reader.moves, turns))), return_counts=True)
+class _Turn(NamedTuple):
+    state: Words
+    moves: Words
+    array: Singles
+
+
+def _sample(game: Game, reader: ArrayReader) -> list[_Turn]:
+    """Each game is read as soon as it is played, while its positions are at hand."""
+    turns = list[_Turn]()
+    for states, _ in islice(play_at_random(game, LONGEST), MOST_GAMES):
+        own = states[:-1][states[:-1, MOVER] != CHANCE]
+        turns += (_Turn(it, reader.moves(it), reader.array(it, it[MOVER])) for it in own)
+        if len(turns) >= MOST_POSITIONS:
+            break
+    if not turns:
+        raise InputError(f"No side had a move in random games of {game}.")
+    return turns
+
+
+def _known_moves(sample: list[_Turn]) -> Words:
+    moves, counts = np.unique(np.concatenate([it.moves for it in sample]), return_counts=True)
     if moves[0] >= 0 and moves[-1] < SMALL_NUMBERS:
         return np.arange(moves[-1] + 1)
     return np.sort(moves[np.argsort(-counts, kind="stable")[:MOST_KNOWN_MOVES]])
@@ -163,16 +176,16 @@ def _ramps(by_plane: SingleGrid, most_ramped: int) -> tuple[list[float], Ramps]:
 
 
 def _move_cells(
-    game: Game, reader: ArrayReader, sample: list[Words], known: Words, means: Singles
+    game: Game, reader: ArrayReader, sample: list[_Turn], known: Words, means: Singles
 ) -> list[int]:
     """A cell is filled if it changes to what is rarer, and vacated if to what is commoner."""
     entries = Layout.of(game.array_shape).entries
     played = np.zeros((game.players, len(known) + SPARE_NUMBERS))
     changed = np.zeros((*played.shape, 2, len(entries)), np.int32)
     rarity = np.where(means < 0.5, 1, -1) / (1 + abs(means))
-    for state, moves in _positions_to_try(reader, sample):
+    for state, moves, array in _turns_to_try(sample):
         side, numbers = state[MOVER], [number_of(known, it) for it in moves.tolist()]
-        changes = (reader.arrays_after(state, moves, side) - reader.array(state, side))[:, entries]
+        changes = (reader.arrays_after(state, moves, side) - array)[:, entries]
         gains = (changes - np.median(changes, axis=1, keepdims=True)) @ rarity
         played[side, numbers] += 1
         changed[side, numbers] += np.stack([gains < 0, gains > 0], axis=1)
@@ -180,12 +193,10 @@ def _move_cells(
     return np.where(is_usual, changed.argmax(axis=3), NO_CELL)[:, : len(known)].ravel().tolist()
 
 
-def _positions_to_try(reader: ArrayReader, sample: list[Words]) -> Iterator[tuple[Words, Words]]:
-    left = MOST_SUCCESSORS
-    for state in Random(0).sample(sample, len(sample)):
-        yield state, (moves := reader.moves(state))
-        if (left := left - len(moves)) <= 0:
-            return
+def _turns_to_try(sample: list[_Turn]) -> list[_Turn]:
+    count = MOST_SUCCESSORS * len(sample) // sum(len(it.moves) for it in sample)
+    places = Random(0).sample(range(len(sample)), min(count + 1, len(sample)))
+    return [sample[it] for it in sorted(places)]
 
 
 class ArrayEncoder(NamedTuple):

@@ -102,6 +102,8 @@ class BoardInputs(Inputs):
             "extra_ramps": _with_bits(self.extra_ramps, new.extra_ramps),
             "ranks": max(self.ranks, new.ranks),
         }
+        if self.novelty:  # which knows its inputs by their places
+            return self
         return self.model_copy(update=gained)
 
     @property

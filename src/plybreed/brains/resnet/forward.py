@@ -9,6 +9,7 @@ from plybreed.brains import memo
 from plybreed.brains.estimates import in_units, worth_to
 from plybreed.brains.resnet.convolution import Geometry, add_convolution, new_geometry, rectified
 from plybreed.brains.resnet.inputs import NO_CELL, NUMBER, RANK, TERMS, Encoder
+from plybreed.brains.resnet.novelty import Novelty, fill_novelty
 from plybreed.brains.resnet.weights import HEAD, Architecture, Weights
 from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
@@ -47,6 +48,7 @@ class Network(NamedTuple):
     return_unit: Floats
     """One number."""
     is_duel: bool
+    novelty: Novelty
     stem: Singles
     cell_biases: SingleGrid
     scalar_weights: SingleGrid
@@ -70,6 +72,7 @@ class Network(NamedTuple):
     pooled: Singles
     """The trunk's means, and then its maxima."""
     head: Singles
+    values: Floats
     returns: Floats
     """By side. In a duel without scores there are none."""
     entries: Words
@@ -90,6 +93,7 @@ def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game
             geometry,
             np.array([inputs.return_unit], float),
             game.is_duel,
+            Novelty.of(inputs),
             weights.stem.reshape(-1),
             weights.cell_biases,
             weights.scalars,
@@ -105,6 +109,7 @@ def new_network(architecture: Architecture, weights: Weights[Tensor], game: Game
             np.zeros(inputs.scalars, np.float32),
             np.zeros((game.max_moves, TERMS), np.int32),
             *map(aligned_singles, (*boards, channels, 2 * channels, HEAD)),
+            np.zeros(inputs.values),
             np.zeros(sides),
             np.zeros(entries, np.int64),
             np.zeros((entries, game.max_moves), np.float32),
@@ -147,9 +152,12 @@ def evaluate(network: Network, state: Words) -> int:
     _dense(network.head, network.head_biases, network.pooled, network.head_weights)
     for at in range(0, HEAD, LANES):
         store_lanes(network.head, at, rectified(load_lanes(network.head, at)))
+    fill_novelty(network.novelty, side, network.planes, network.scalars, network.values)
+    for turn in range(len(network.values)):
+        network.values[turn] += _dot(network.value[turn], network.head)
     if len(network.returns):
         return _expect_returns(network, state, side)
-    log_odds = _dot(network.value[0], network.head)
+    log_odds = network.values[0]
     return round(UNIT * log_odds) if abs(log_odds) < MAX_LOG_ODDS else _extreme(log_odds)
 
 
@@ -161,7 +169,7 @@ def _expect_returns(network: Network, state: Words, viewer: int) -> int:
     if stakes.has_scores:
         stakes.scores(state, returns)
     for turn in range(len(returns)):
-        to_come = network.return_unit[0] * float(_dot(network.value[turn], network.head))
+        to_come = network.return_unit[0] * network.values[turn]
         returns[(viewer + turn) % len(returns)] += to_come if math.isfinite(to_come) else 0.0
     return in_units(worth_to(viewer, returns, stakes.teams, network.is_duel))
 

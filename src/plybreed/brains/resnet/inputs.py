@@ -4,6 +4,7 @@ A position is planes of cells and some scalars, as one side sees it. A move's lo
 its *terms*: outputs at the cells that it changes, and one for its number.
 """
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, Self
@@ -22,9 +23,13 @@ VACATED, FILLED, REPLACED, CAPTURED, FURTHER, NUMBER, RANK, TERMS = range(8)
 NO_CELL = -1
 MAX_RAMPS = 8192
 
+Place = Annotated[int, Field(ge=0)]
 Word = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 Ramps = Annotated[
     list[Annotated[list[Word], Field(min_length=3, max_length=3)]], Field(max_length=MAX_RAMPS)
+]
+NoveltyWeight = Annotated[
+    tuple[Place, Place, Place, Annotated[float, Field(ge=-100, le=100)]], Field(strict=False)
 ]
 
 
@@ -49,6 +54,8 @@ class Inputs(Settings):
     return_unit: float = Field(default=0, ge=0, le=1e18)
     """What an output of 1 stands for, in the points that a side has still to gain. In a duel
     without scores it is 0, and the only value is the log odds that the mover wins."""
+    novelty: list[NoveltyWeight] = Field(default=[])
+    """Usually empty. Each row has a mover, a value, an input and the weight that joins the two."""
 
     @staticmethod
     def stakes_of(game: Game) -> dict[str, Any]:
@@ -56,12 +63,17 @@ class Inputs(Settings):
         if game.has_scores:
             survey = survey_scores(game)
             span = survey.reach if survey.counts_points else survey.highest - survey.lowest
-            unit = span / 2 or 1.0
+            best = game.score_bounds[1]
+            unit = span / 2 or (best if 0 < best < math.inf else 1.0)
         return {"players": game.players, "return_unit": unit}
 
     @property
     def cells(self) -> int:
         return self.width * self.height
+
+    @property
+    def size(self) -> int:
+        return self.cells * self.planes + self.scalars
 
     @property
     def values(self) -> int:
@@ -107,3 +119,8 @@ class Inputs(Settings):
             )
         if bool(self.return_unit) == game.is_plain_duel:
             raise InputError(f"Its network is for a game that is scored otherwise than {game}.")
+        limits = self.players, self.values, self.size
+        if not all(
+            at < limit for row in self.novelty for at, limit in zip(row, limits, strict=False)
+        ):
+            raise InputError("Its novelty names a side, a value or an input that it does not have.")

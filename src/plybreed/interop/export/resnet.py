@@ -10,6 +10,7 @@ from plybreed.brains.resnet.boards import BoardInputs
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.resnet.inputs import FILLED, NO_CELL, NUMBER, VACATED
 from plybreed.brains.resnet.layouts import Layout
+from plybreed.brains.resnet.novelty import novelty_matrices
 from plybreed.brains.tensors import Tensor
 from plybreed.games.number_encoding import WORD
 from plybreed.interop.export.graph import INT64, Port, Value
@@ -34,12 +35,16 @@ def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
         x = x.then("Relu")
     pooled = graph.join([x.reduce("Sum") / cells, x.reduce("Max")])
     head = (pooled @ weights.head + weights.head_biases).then("Relu")
+    values = head @ weights.value.T
+    if known.novelty:
+        seen = graph.join([planes.reshape(cells * known.planes), scalars]) if planes else scalars
+        values += inputs.for_mover(lambda side: seen @ novelty_matrices(known)[side])
     if known.return_unit:
         meaning = "what each side's return will gain, beyond any scores so far, from the mover on"
-        gains = head @ weights.value.T * known.return_unit
+        gains = values * known.return_unit
         graph.output("gains", gains, Port((known.players,), meaning))
     else:
-        graph.output("value", head @ weights.value.T, Port((), "the log odds that the mover wins"))
+        graph.output("value", values, Port((), "the log odds that the mover wins"))
     by_cell = (x @ weights.cell_outputs.T).reshape(cells * NUMBER)
     add_policy: Callable[..., None] = (
         _add_array_policy if isinstance(known, ArrayInputs) else _add_board_policy

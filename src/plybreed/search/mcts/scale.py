@@ -44,7 +44,8 @@ def new_scale(game: Game) -> Scale:
     usual, ceilings = np.zeros((2, game.players)), np.full(game.players, math.inf)
     if game.has_scores:
         survey = survey_scores(game)
-        usual.T[:] = (math.inf, -math.inf) if survey.counts_points else survey[1:3]
+        is_unknown = survey.counts_points or survey.lowest == survey.highest
+        usual.T[:] = (math.inf, -math.inf) if is_unknown else survey[1:3]
         if game.is_duel or len(set(game.teams)) == 1:
             ceilings[:] = game.score_bounds[HIGH]
     else:

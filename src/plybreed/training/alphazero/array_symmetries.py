@@ -34,10 +34,10 @@ def turns_of(inputs: ArrayInputs, game: Game) -> Turns:
         [(np.arange(inputs.cells), np.arange(inputs.numbers))],
         (inputs.width, inputs.height),
     )
-    lines = random_games(game)[:GAMES]
     is_plain = inputs.cells > 1 and not (game.has_chance or game.hides_information)
+    lines = random_games(game)[:GAMES] if is_plain else []
     # Who wins is often all that a turn changes, so results that never differ prove nothing.
-    if is_plain and len({tuple(returns_at(game, it.states[-1])) for it in lines}) > 1:
+    if len({tuple(returns_at(game, it.states[-1])) for it in lines}) > 1:
         for sources in (it.sources(*size) for it in SYMMETRIES.values() if it.fits(*size)):
             if all(map((mirror := _Mirror(game, sources)).follows, lines)):
                 found.append((np.argsort(sources), mirror.numbers(inputs)))
@@ -54,8 +54,8 @@ class _Mirror:
         self._images, self._trials = dict[int, set[int]](), Counter[int]()
 
     def follows(self, line: RandomGame) -> bool:
-        image, reader = line.states[0].copy(), self._reader
-        for state, move in zip(line.states, line.moves.tolist(), strict=False):
+        (state, image), reader = line.states[[0, 0]], self._reader
+        for move in line.moves.tolist():
             side, moves, image_moves = state[MOVER], reader.moves(state), reader.moves(image)
             if (side, len(moves)) != (image[MOVER], len(image_moves)):
                 return False
@@ -67,8 +67,9 @@ class _Mirror:
                 self._narrow_images(state, unsure, image, image_moves)
             if not (legal := self._images[move].intersection(image_moves.tolist())):
                 return False
+            self._game.rules.play(state, move)
             self._game.rules.play(image, min(legal))
-        returns = (returns_at(self._game, it) for it in (line.states[-1], image))
+        returns = (returns_at(self._game, it) for it in (state, image))
         return np.array_equal(*returns) and all(self._images.values())
 
     def numbers(self, inputs: ArrayInputs) -> Words:

@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from plybreed.brains.resnet.inputs import NO_CELL, NUMBER
+from plybreed.brains.resnet.novelty import novelty_matrices
 from plybreed.brains.resnet.weights import Architecture, Weights
 from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError, quote
@@ -116,7 +117,10 @@ class Optimiser:
         self.architecture, self.decay, self.device = architecture, decay, device
         vectors = (torch.tensor(each, device=device) for each in model[:-1])
         self.weights, self.averaged, self.momentum, self.squares = vectors
-        self.steps = model.steps
+        self.steps, inputs = model.steps, architecture.inputs
+        self._novelty = (
+            torch.tensor(novelty_matrices(inputs), device=device) if inputs.novelty else None
+        )
         self.matrices: Weights[Tensor] = Weights._make(
             it.requires_grad_() for it in architecture.split(self.weights.data)
         )
@@ -134,10 +138,16 @@ class Optimiser:
         policy_loss = functional.cross_entropy(
             move_logits(by_cell, by_number, terms.long()), policies
         )
-        value_loss = self._value_loss(guesses, values)
+        value_loss = self._value_loss(self._with_novelty(guesses, planes, scalars), values)
         gradients = torch.autograd.grad(policy_loss + VALUE_WEIGHT * value_loss, self.matrices)
         self._descend(torch.cat([each.flatten() for each in gradients]), rate)
         return torch.stack([policy_loss, value_loss]).detach()
+
+    def _with_novelty(self, guesses: Tensor, planes: Tensor, scalars: Tensor) -> Tensor:
+        if self._novelty is None:
+            return guesses
+        by_mover = torch.cat([planes.flatten(1), scalars], 1) @ self._novelty
+        return guesses + (by_mover * scalars.T[: len(by_mover), :, None]).sum(0).view_as(guesses)
 
     def _value_loss(self, guesses: Tensor, targets: Tensor) -> Tensor:
         """Points may outgrow their unit as play improves, so errors count beside their spread."""

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.brains.resnet.inputs import Encoder
+from plybreed.brains.resnet.novelty import Novelty, fill_novelty
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
@@ -33,7 +35,7 @@ from plybreed.search.mcts import gumbel, turns
 from plybreed.search.mcts.gumbel import Gumbel, new_gumbel
 from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
-from plybreed.training.alphazero.novelty import HORIZON, Judge, Novelty, judge_novelty, new_judge
+from plybreed.training.alphazero.novelty import HORIZON
 
 POSITIONS, POLICY_ENTRIES, SEATINGS = range(3)  # of `_Recorder.counts`
 BySide = np.ndarray[tuple[int, int], np.dtype[np.float64]]
@@ -73,14 +75,16 @@ class Job(NamedTuple):
     limits: Limits
     candidates: int
     td_lambda: float
-    novelty: Novelty | None
     games: Sequence[Matchup]
     """Each is one game. Their players are replaced."""
 
 
 class _Recorder(NamedTuple):
     gumbel: Gumbel
-    judge: Judge
+    encoder: Encoder
+    novelty: Novelty
+    planes: SingleGrid
+    scalars: Singles
     read_array: Callable[[Words, int, Singles], None]
     is_plain_duel: bool
     counts: Words
@@ -93,6 +97,7 @@ class _Recorder(NamedTuple):
     only the first side's expected score."""
     scores: BySide
     novelties: BySide
+    """As the network's values, and so from the mover on."""
     move_counts: Ints
     policies: Singles
     moves: Words
@@ -112,7 +117,10 @@ class _Recording(TreeSearch):
         array_size = game.array_size
         self.recorder = _Recorder(
             new_gumbel(search._replace(hides_information=False), job.candidates),
-            new_judge(inputs, game, job.novelty),
+            inputs.new_encoder(game),
+            Novelty.of(inputs),
+            np.zeros((inputs.cells, inputs.planes), np.float32),
+            np.zeros(inputs.scalars, np.float32),
             game.new_array_reader() if array_size else bind(_no_array, Nothing()),
             game.is_plain_duel,
             np.zeros(3, np.int64),
@@ -121,7 +129,7 @@ class _Recording(TreeSearch):
             np.zeros(positions, np.int64),
             np.zeros((positions, inputs.values)),
             np.zeros((positions, game.players)),
-            np.zeros((positions, game.players)),
+            np.zeros((positions, inputs.values)),
             np.zeros(positions, np.int32),
             np.zeros(entries, np.float32),
             np.zeros(entries if array_size else 0, np.int64),
@@ -164,22 +172,26 @@ def _narrowed(words: NDArray[np.int64]) -> NDArray[Any]:
 def _targets(job: Job, game: Game, recorder: _Recorder, results: Results) -> NDArray[np.float64]:
     count, unit = recorder.counts[POSITIONS], job.brain.architecture.inputs.return_unit
     movers, games = recorder.states[:count, MOVER], recorder.games[:count]
-    novelties = recorder.novelties[:count]
+    novelties, sides = recorder.novelties[:count], np.arange(game.players)
     if game.is_plain_duel:
-        ends, standings = results.points[:, None] / 2, (1 + novelties @ [[1], [-1]]) / 2
+        ends, standings = (
+            results.points[:, None] / 2,
+            (1 + np.tanh(novelties / 2) * (1 - 2 * movers[:, None])) / 2,
+        )
     else:
         partners = np.equal.outer(game.teams, game.teams)
         shares = partners / partners.sum(axis=0)
         ends = results.returns @ shares
-        standings = (recorder.scores[:count] + unit * novelties) @ shares
-    fading = 1 / (HORIZON * game.players) if job.novelty else 0.0
+        by_side = np.take_along_axis(novelties, (sides - movers[:, None]) % len(sides), axis=1)
+        standings = (recorder.scores[:count] + unit * by_side) @ shares
+    fading = 1 / (HORIZON * game.players) if len(recorder.novelty.weights) else 0.0
     columns = zip(recorder.values[:count].T, ends.T, standings.T, strict=True)
     returns = np.array(
         [lambda_returns(it, games, end, job.td_lambda, now, fading) for it, end, now in columns]
     ).T
     if game.is_plain_duel:
         return np.where(movers == 0, returns[:, 0], 1 - returns[:, 0])
-    mover_first = (movers[:, None] + np.arange(game.players)) % game.players
+    mover_first = (movers[:, None] + sides) % len(sides)
     return np.take_along_axis(returns - recorder.scores[:count], mover_first, axis=1) / unit
 
 
@@ -237,13 +249,16 @@ def _choose(recorder: _Recorder, state: Words, history: Words, moves: Words, see
 
 @inline_kernel
 def _record_position(recorder: _Recorder, state: Words, at: int) -> None:
-    stakes = recorder.judge.encoder.rules.stakes
+    stakes = recorder.encoder.rules.stakes
     copy_words(recorder.states[at], state[: recorder.states.shape[1]])
     recorder.read_array(state, state[MOVER], recorder.arrays[at])
     recorder.games[at] = recorder.counts[SEATINGS] // len(stakes.teams) - 1
     if stakes.has_scores:
         stakes.scores(state, recorder.scores[at])
-    judge_novelty(recorder.judge, state, recorder.novelties[at])
+    if len(recorder.novelty.weights):
+        side, planes, scalars = state[MOVER], recorder.planes, recorder.scalars
+        recorder.encoder.position(state, side, planes, scalars)
+        fill_novelty(recorder.novelty, side, planes, scalars, recorder.novelties[at])
 
 
 @kernel

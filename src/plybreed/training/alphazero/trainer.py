@@ -4,8 +4,9 @@ While the workers play a generation's games, the network is fitted to the genera
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from importlib.util import find_spec
 from typing import Any, Self
 
@@ -14,8 +15,7 @@ import numpy as np
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup, Worker
 from plybreed.arena.play.results import Results
-from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, inputs_for, read_inputs
-from plybreed.brains.resnet.inputs import Inputs
+from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, read_inputs
 from plybreed.brains.resnet.weights import Architecture
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
@@ -26,7 +26,7 @@ from plybreed.training import replay
 from plybreed.training.alphazero.batches import Batches, batches_for
 from plybreed.training.alphazero.games import Job, Shard, play_games
 from plybreed.training.alphazero.model import Model, new_model
-from plybreed.training.alphazero.novelty import Novelty, novelty_for
+from plybreed.training.alphazero.novelty import inputs_with_novelty
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
@@ -42,42 +42,29 @@ def has_pytorch() -> bool:
     return find_spec("torch") is not None
 
 
-@dataclass
-class Findings:
-    """What random games show. That takes time, so it is found when first needed, and once."""
-
-    inputs: Inputs
-    game: Game
-
-    @cached_property
-    def batches(self) -> Batches:
-        return batches_for(self.inputs, self.game)
-
-    @cached_property
-    def novelty(self) -> Novelty | None:
-        return novelty_for(self.inputs, self.game)
-
-
 @dataclass(frozen=True)
 class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     architecture: Architecture
     model: Model
     window: tuple[Shard, ...]
     """The replay buffer."""
-    findings: Findings
+    batches: Callable[[], Batches]
+    """Cached, since it takes a while to find the symmetries."""
 
     @classmethod
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
         _check_pytorch(recipe.device)
         start = recipe.start(game)
         known = start.as_kind(ResNetBrain).architecture.inputs if start else None
-        inputs = known.widened(game) if known else inputs_for(game)
+        inputs = known.widened(game) if known else inputs_with_novelty(game)
         architecture = Architecture.of(recipe.network, inputs)
         model = new_model(architecture, derive_seed(recipe.seed, "first weights"))
         if start:
             grow_resnet(start, architecture, model.weights)
             model.averaged[:] = model.weights
-        return cls(recipe, game, 0, architecture, model, (), Findings(inputs, game))
+        return cls(
+            recipe, game, 0, architecture, model, (), cache(partial(batches_for, inputs, game))
+        )
 
     @classmethod
     def resume(
@@ -88,7 +75,13 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         architecture, model = Architecture.of(recipe.network, inputs), Model(**data["model"])
         window = replay.read_window(folder, data["window"], Shard)
         return cls(
-            recipe, game, data["generations"], architecture, model, window, Findings(inputs, game)
+            recipe,
+            game,
+            data["generations"],
+            architecture,
+            model,
+            window,
+            cache(partial(batches_for, inputs, game)),
         )
 
     @cached_property
@@ -96,7 +89,8 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         return ResNetBrain(self.architecture, self.model.averaged)
 
     def warm_up(self) -> None:
-        _, job = self.findings.batches, self._jobs(1)[0]
+        self.batches()
+        job = self._jobs(1)[0]
         no_games = job._replace(games=[job.games[0]._replace(games=0)])
         play_games(Worker(self.game, Cancellation(), self.recipe.conditions()), no_games)
 
@@ -132,17 +126,12 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             )
             for deal in range(recipe.games)
         ]
-        is_no_help = recipe.start_from or self.findings.novelty or self.game.is_interpreted
+        is_no_help = (
+            recipe.start_from or self.architecture.inputs.novelty or self.game.is_interpreted
+        )
         options = (("playouts", 0.0 if is_no_help else recipe.gumbel.playouts_in(number)),)
         limits = recipe.search.limits()._replace(tree_options=options)
-        how = (
-            number,
-            self.best,
-            limits,
-            recipe.gumbel.candidates,
-            recipe.learning.td_lambda,
-            self.findings.novelty,
-        )
+        how = number, self.best, limits, recipe.gumbel.candidates, recipe.learning.td_lambda
         size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))
         return [Job(*how, games[first : first + size]) for first in range(0, len(games), size)]
 
@@ -154,7 +143,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         if not (steps := math.ceil(learning.replay_ratio * fresh / learning.batch_size)):
             return self.model, dict.fromkeys(("policy_loss", "value_loss"))
         seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)
-        drawn = self.findings.batches.draw(self.window, steps, learning.batch_size, seed)
+        drawn = self.batches().draw(self.window, steps, learning.batch_size, seed)
         model, (policy, value) = fit(
             self.model, self.architecture, drawn, learning, rate, recipe.device, cancellation
         )
