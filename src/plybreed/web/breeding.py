@@ -243,7 +243,8 @@ def draw_charts(workspace: Served, wanted: Charted) -> Data:
     if not histories:
         return {"charts": []}
     charts = charts_of([Group(workspace.name(run.folder.path), [run]) for run in histories])
-    shown = [it for it in charts if wanted.everything or it.name.startswith("strength")]
+    telling = [it for it in charts if it.name.startswith(("strength", "returns"))]
+    shown = charts if wanted.everything or not telling else telling
     return {"charts": [{"name": chart.name, "svg": chart.svg()} for chart in shown]}
 
 
