@@ -219,5 +219,5 @@ state.extra[-1] = state.board[1:-1, :].sum()"""
 
 def test_a_function_that_its_author_compiles_checks_its_bounds():
     rest = "@numba.njit\ndef fill(board, x): board[x, 0] = 1"
-    with pytest.raises(IndexError):
+    with pytest.raises(InputError, match="line 4: IndexError"):
         after_a_move("fill(state.board, WIDTH)", rest)

@@ -94,32 +94,6 @@ def test_a_file_as_an_editor_saves_it_passes(cli):
             "5, 1\nFEATURES = {'a': 1, 'b': 2}\ndef features(state, side): return (1,)\n",
             "one number for each",
         ),
-        # These run as plain Python, and fail only to compile.
-        (
-            "    return 1 -",
-            "    open\n    return 1 -",
-            "line 9: cannot compile: compiled code cannot use open",
-        ),
-        (
-            "    return 1 -",
-            "    n = 'a' if move else 1\n    print(end=str(n)[:0])\n    return 1 -",
-            "cannot compile",
-        ),
-        (
-            "    return 1 -",
-            "    any(x for x in (1, 2))\n    return 1 -",
-            "line 9: cannot compile: compiled code has no generator",
-        ),
-        (
-            "    return 1 -",
-            "    state.board.tolist()\n    return 1 -",
-            "line 9: cannot compile: compiled code has no .tolist",
-        ),
-        (
-            "    return 1 -",
-            "    import math\n    return 1 -",
-            "line 9: cannot compile: compiled code has no such statement",
-        ),
         (
             "state.side + 1",
             "state.side + 1 if (move + 2) ** 70 > 2**62 else 2 - state.side",

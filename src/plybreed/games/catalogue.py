@@ -86,9 +86,9 @@ def _holds_class(source: str) -> bool:
 
 def stored_game(title: str, loaded: Game | None) -> Game:
     """The game that a file names. A file never runs code, so a user's game must be `loaded`."""
-    if loaded and loaded.is_interpreted and loaded.title == title:
-        return loaded
     if not names_own_game(title):
+        if loaded and loaded.title == title and loaded.is_interpreted:
+            return loaded
         if READS_A_FILE.match(title):
             raise InputError(f"{quote(title)} reads a file. Name it as the command's game.")
         return _load_by_name(title)

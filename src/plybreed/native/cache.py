@@ -1,4 +1,4 @@
-"""Object code kept on disk between processes.
+"""Object code, and other work of compiling, kept on disk between processes.
 
 An entry is named by its kernel's fingerprint, in a folder named by the options, the versions and
 the processor. One that is damaged counts as absent, and one that cannot be written is not kept.
@@ -29,6 +29,14 @@ NUMBA_SETTINGS = "BOUNDSCHECK", "OPT", "CPU_FEATURES", "ENABLE_AVX"
 
 
 def read(name: str) -> ObjectCode | None:
+    return ObjectCode(*pickle.loads(data)) if (data := read_bytes(name)) else None
+
+
+def write(code: ObjectCode) -> None:
+    write_bytes(code.name, pickle.dumps(tuple(code)))
+
+
+def read_bytes(name: str) -> bytes | None:
     path = cache_folder() / name
     with suppress(OSError):
         entry = path.read_bytes()
@@ -36,18 +44,18 @@ def read(name: str) -> ObjectCode | None:
         if _checksum(name, data) == checksum:
             with suppress(OSError):  # a read-only cache still serves
                 os.utime(path)
-            return ObjectCode(*pickle.loads(data))
+            return data
     return None
 
 
-def write(code: ObjectCode) -> None:
-    path, data = cache_folder() / code.name, pickle.dumps(tuple(code))
+def write_bytes(name: str, data: bytes) -> None:
+    path = cache_folder() / name
     with suppress(OSError):
         remove_stale_entries(path.parents[1])
         path.parent.mkdir(parents=True, exist_ok=True)
         # tempfile's own files are private, and a cache may serve other users.
         temporary = path.with_name(os.urandom(8).hex())
-        temporary.write_bytes(_checksum(code.name, data) + data)
+        temporary.write_bytes(_checksum(name, data) + data)
         patiently(temporary.replace, path)
 
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from plybreed.native.fingerprints import LIBRARIES, fingerprint
 from plybreed.native.guarding import Tally
+from plybreed.native.tables import Table
 
 PLAIN_DATA = (bool, int, float, complex, str, bytes, range, slice, type(None), type(...))
 
@@ -65,9 +66,11 @@ class _Contents:
             return type(value).__name__, str(value.dtype), value.shape, value.strides, data
         if isinstance(value, tuple | list):
             return self._describe(type(value)), [*map(self._describe, value)]
+        if isinstance(value, Table):
+            return "table", value.digest
         if isinstance(value, set | frozenset):
             return type(value).__name__, sorted(map(repr, value))
-        if isinstance(value, dict):  # no code that reads one compiles
+        if isinstance(value, dict):  # no code that reads one compiles, unless it is a table
             return "dict"
         if isinstance(value, Tally):  # compiled code keeps its own
             return "tally"

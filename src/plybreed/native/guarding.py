@@ -55,7 +55,7 @@ def is_spent(tally: Tally) -> bool:
 @intrinsic
 def is_long(tally: Tally, items: Any, most: int) -> bool:
     """Whether a loop over them may have more turns than that. If not, they are added at once."""
-    if not isinstance(items, range | tuple) or items[most:]:
+    if not isinstance(items, (range, tuple)) or items[most:]:
         return True
     tally.turns += len(items)
     return False
@@ -83,7 +83,15 @@ def is_endless(turns: int, deadline: float) -> bool:
 @intrinsic
 def from_zero(index: Any, fault: str) -> Any:
     """Raises RulesError if the index, or one in a tuple, would count from the end."""
+    if type(index) is int and index >= 0:  # as nearly all are
+        return index
     for each in index if isinstance(index, tuple) else (index,):
-        if isinstance(each, int | np.integer) and each < 0:
+        if isinstance(each, (int, np.integer)) and each < 0:
             raise RulesError(fault)
     return index
+
+
+@intrinsic
+def present(value: Any) -> Any:
+    """For a variable that began as None, and is known to be something else by now."""
+    return value

@@ -28,8 +28,13 @@ class Compilable:
     __qualname__: str
 
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
-        self.py_func, self.options = function, options
+        self.py_func, self._options = function, options
         update_wrapper(self, function)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Numba's."""
+        return self._options
 
     def __reduce__(self) -> str:
         return self.__qualname__

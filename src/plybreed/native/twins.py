@@ -1,44 +1,26 @@
-"""Compiling functions that were written as ordinary Python, and reading Numba's complaints."""
+"""Compiling functions that were written as ordinary Python."""
 
 import dis
 import math
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache as memoized
 from types import FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any, cast
 
+from plybreed.native import cache
 from plybreed.native.contents import content_hash
-from plybreed.native.kernels import JIT_DISABLED, Kernel
+from plybreed.native.kernels import JIT_DISABLED, CompileError, Kernel
+from plybreed.native.records import Nothing, bind
+from plybreed.native.tables import frozen
 
 OPTIONS = {"boundscheck": True, "error_model": "python", "_nrt": True}
 LARGEST = 3000  # bytecode instructions, with all that is merged in; more would compile slowly
-
-# What Numba says, and what that means for someone who has never met it.
-ADVICE = {
-    r"Untyped global name '(\w+)'": (
-        "compiled code cannot use {0}. It has numbers, tuples, arrays and this file's functions"
-    ),
-    r"NameError: (name '\w+' is not defined)": "{0}",
-    r"Cannot unify (.+?) and (.+?) for '(\w+)": "{2} is {0} here and {1} elsewhere; keep one type",
-    r"Can't unify return type from the following types: (.+)": "it returns different types: {0}",
-    r"Cannot infer the type of variable '(\w+)": "{0} has no type, as with a list that stays empty",
-    r"Unknown attribute '(\w+)' of type (\w+)": "compiled code has no .{0} on this {1}",
-    r"runaway recursion": "a function calls itself without end",
-    r"Use of unsupported opcode": "compiled code has no such statement: no import, with or global",
-    r"The use of yield in a closure": "compiled code has no generator expressions; write a loop",
-    r"No implementation of function [\s\S]*?>>> (.+)": "compiled code cannot do {0}",
-}
-
-
-class Complaint(NamedTuple):
-    line: int | None
-    problem: str
 
 
 def twin_modules(modules: Sequence[ModuleType]) -> list[ModuleType]:
     """Copies of modules, which see each other's copies and those of each other's functions.
 
-    Global lists become tuples, because Numba reads only those.
+    They are for compiling, so their globals are frozen, and a function's `twin_code` is its code.
     """
     twins = [ModuleType(it.__name__) for it in modules]
     twin_of = {id(vars(module)): twin for module, twin in zip(modules, twins, strict=True)}
@@ -47,46 +29,66 @@ def twin_modules(modules: Sequence[ModuleType]) -> list[ModuleType]:
         if isinstance(value, ModuleType):
             return twin_of.get(id(vars(value)), value)
         if not (isinstance(value, FunctionType) and (home := twin_of.get(id(value.__globals__)))):
-            return _frozen(value)
-        copy = FunctionType(value.__code__, vars(home), key, value.__defaults__, value.__closure__)
+            return frozen(value)
+        code = getattr(value, "twin_code", value.__code__)
+        copy = FunctionType(code, vars(home), key, value.__defaults__, value.__closure__)
         copy.__annotations__, copy.__qualname__ = value.__annotations__, key
+        copy.__kwdefaults__ = value.__kwdefaults__
         return copy
 
+    for module, twin in zip(modules, twins, strict=True):  # a function takes these as it is made
+        vars(twin)["__builtins__"] = vars(module)["__builtins__"]
     for module, twin in zip(modules, twins, strict=True):
-        vars(twin)["__builtins__"] = vars(module)[
-            "__builtins__"
-        ]  # a function takes them as it is made
-    for module, twin in zip(modules, twins, strict=True):
-        for key, value in vars(module).items():
-            vars(twin).setdefault(key, copied(key, value))
+        vars(twin).update({k: copied(k, it) for k, it in vars(module).items() if k[:2] != "__"})
     return twins
 
 
-def compile_twins(homes: Sequence[ModuleType], entry_points: Collection[str], title: str) -> None:
+def compile_twins(
+    homes: Sequence[ModuleType], entry_points: Collection[str], title: str, origin: object
+) -> Callable[[str], Any]:
     """Make kernels of their functions. They check their bounds, and may allocate.
 
-    `entry_points` names those of the first that Python binds. Their machine code is kept for
-    later processes, unless what they use cannot be hashed, or has changed since now.
+    The result binds one of `entry_points`, which are in the first, or raises CompileError. Machine
+    code is kept for later processes, unless what it uses cannot be hashed, or has changed since
+    now. A failure is always kept, for as long as the plain data of `origin` stays the same too.
     """
     if JIT_DISABLED:
-        return
+        return lambda name: bind(getattr(homes[0], name), Nothing())
     roots = [getattr(homes[0], name) for name in entry_points]
     content = content_hash(roots, homes)
-
-    class Twin(Kernel):
-        def fingerprint(self) -> str | None:
-            return content if content == content_hash(roots, homes) else None
-
-    Twin.title = title
     functions = [
         (home, key, value)
         for home in homes
         for key, value in vars(home).items()
         if isinstance(value, FunctionType) and any(value.__globals__ is vars(it) for it in homes)
     ]
-    small = _small_functions({function for _, _, function in functions})
+    small = memoized(lambda: _small_functions({function for _, _, function in functions}))
+
+    class Twin(Kernel):
+        @property
+        def options(self) -> dict[str, Any]:
+            return OPTIONS | {"forceinline": self.py_func in small()}
+
+        def fingerprint(self) -> str | None:
+            if content is None:  # but what cannot be hashed may be in another entry point
+                return content_hash([cast(FunctionType, self.py_func)], homes)
+            return content if content == content_hash(roots, homes) else None
+
+    def bind_twin(name: str) -> Any:
+        failure = f"failure-{name}-{cache.digest(ascii((content, origin)).encode())}"
+        if said := cache.read_bytes(failure):
+            raise CompileError(said.decode())
+        try:
+            return bind(getattr(homes[0], name), Nothing())
+        except CompileError as error:
+            if not isinstance(error.__cause__, MemoryError | OSError):  # which may pass
+                cache.write_bytes(failure, str(error).encode(errors="replace"))
+            raise
+
+    Twin.title = title
     for home, key, function in functions:
-        vars(home)[key] = Twin(function, **OPTIONS, forceinline=function in small)
+        vars(home)[key] = Twin(function)
+    return bind_twin
 
 
 def _small_functions(functions: set[FunctionType]) -> set[FunctionType]:
@@ -117,25 +119,9 @@ def _globals_loaded(function: FunctionType) -> Iterator[object]:
             value = vars(value).get(step.argval)
         else:
             value = function.__globals__.get(step.argval) if step.opname == "LOAD_GLOBAL" else None
-        yield value
+        yield uncompiled(value) if isinstance(value, Kernel) else value
 
 
 def uncompiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """A kernel as plain Python, for use with a record of plain functions."""
     return getattr(function, "py_func", function)
-
-
-def read_complaint(error: Exception, filename: str) -> Complaint:
-    """The innermost line of `filename` that a compile error names, and its cause in plain words."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    place = re.search(re.escape(filename) + r'(?:", line | \()(\d+)', text)
-    line = int(place[1]) if place else None
-    for pattern, advice in ADVICE.items():
-        if found := re.search(pattern, text):
-            return Complaint(line, advice.format(*found.groups()))
-    said = (each.strip() for each in text.splitlines())
-    return Complaint(line, next(each for each in said if each and not each.startswith("Failed in")))
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from plybreed.support.errors import InputError
 from plybreed.support.files import read_text
@@ -44,7 +44,7 @@ class Neighbourhood:
     def __init__(
         self,
         path: Path,
-        codes: Mapping[str, str | ast.Module],
+        codes: Mapping[str, str | ast.Module | CodeType],
         names: Mapping[str, object] | None = None,
     ) -> None:
         """`codes` has the file's own too, under its name."""

@@ -11,7 +11,7 @@ from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from plybreed.support.errors import ClusterError, InputError, RulesError, printable
@@ -48,10 +48,11 @@ def new_module(path: Path, names: Mapping[str, object]) -> ModuleType:
     return module
 
 
-def run_in(module: ModuleType, source: str | ast.Module) -> None:
+def run_in(module: ModuleType, source: str | ast.Module | CodeType) -> None:
     path = Path(vars(module)["__file__"])
     with faults_reported(path), redirect_stdout(sys.stderr):
-        exec(compile(source, str(path), "exec"), vars(module))
+        code = source if isinstance(source, CodeType) else compile(source, str(path), "exec")
+        exec(code, vars(module))
 
 
 def check_own_copy(path: Path, source: str) -> None:

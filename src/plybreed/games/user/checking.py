@@ -1,5 +1,8 @@
 """Checking a user's game: first as plain Python, where faults have line numbers, then compiled."""
 
+import math
+import time
+
 from plybreed.games.conformance import Playthrough, playthroughs
 from plybreed.games.symmetry_finding import check_declared
 from plybreed.games.user.game import UserGame
@@ -7,13 +10,26 @@ from plybreed.support.errors import InputError
 from plybreed.support.user_code import faults_reported
 
 
-def play_uncompiled(game: UserGame, count: int) -> list[Playthrough]:
+def play_uncompiled(game: UserGame, count: int, seconds: float = math.inf) -> list[Playthrough]:
+    """That many games, or as many as it begins in that time."""
+    plain, played, deadline = game.builder(compiled=False), [], time.process_time() + seconds
     with faults_reported(game.path_given):
-        return list(playthroughs(game.builder(compiled=False), count))
+        for each in playthroughs(plain, count):
+            played.append(each)
+            if time.process_time() > deadline:
+                break
+    return played
+
+
+def compiles(game: UserGame) -> bool:
+    """Whether all of it does."""
+    _ = game.rules, game.observer, [it.counter() for it in game.evaluations.values()]
+    if not game.binder.failures:
+        game.new_senses()
+    return not game.binder.failures
 
 
 def compare_compiled(game: UserGame, expected: list[Playthrough]) -> None:
-    game.new_senses()
     for plain, compiled in zip(expected, playthroughs(game, len(expected)), strict=True):
         if plain != compiled:
             raise InputError(

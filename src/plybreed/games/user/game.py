@@ -21,6 +21,7 @@ from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, list_and_judge, n
 from plybreed.games.senses import Senses
 from plybreed.games.titles import read_game_text, write_title
 from plybreed.games.user import adapter
+from plybreed.games.user.binding import Binder
 from plybreed.games.user.definition import read_definition
 from plybreed.games.user.fingerprints import fingerprints_of
 from plybreed.games.user.guards import run_guarded
@@ -28,14 +29,14 @@ from plybreed.games.user.notation import UserNotation
 from plybreed.games.user.options import Options
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
-from plybreed.games.user.state import EMPTY, no_features, start_empty
-from plybreed.native import CompileError, Nothing, Words, bind, twins
-from plybreed.support.errors import InputError
+from plybreed.games.user.state import EMPTY
+from plybreed.native import Words, bind, twins
 from plybreed.support.files import read_text
 from plybreed.support.neighbours import Sources, read_neighbours
 from plybreed.support.options import TypedOptions
-from plybreed.support.user_code import at_line, check_own_copy, find_python_file
+from plybreed.support.user_code import check_own_copy, find_python_file
 
+RULES = "start", "legal_moves", "play", "result", "chances", "scores"
 Pairs = tuple[tuple[str, str], ...]
 
 
@@ -62,7 +63,7 @@ class UserGame(UserNotation):
         self._variant = self.options.changed(self.name)
         self.definition = definition = read_definition(self.module, path, self.sources.values())
         for module in self.modules:
-            check_seeded(module, self._texts.get(vars(module)["__file__"], ""), self._loads_alike)
+            check_seeded(module, self.texts.get(vars(module)["__file__"], ""), self._loads_alike)
         self.rules_version, self.teams = definition.version, definition.teams
         self.side_names = tuple(definition.pieces[: self.players])
         self.has_scores, self.is_simultaneous = definition.has_scores, definition.is_simultaneous
@@ -101,15 +102,20 @@ class UserGame(UserNotation):
     @property
     def builder(self) -> "partial[UserGame]":
         """It makes the game afresh from the same texts, whatever has become of its files."""
-        parts = {"options": self.options.given, "name": self.name, "neighbours": self.neighbours}
+        parts: Any = {
+            "options": self.options.given,
+            "name": self.name,
+            "neighbours": self.neighbours,
+        }
         return partial(UserGame, self.path_given, self.source, **parts)
 
     @cached_property
     def fingerprints(self) -> Mapping[str, str]:
-        return fingerprints_of(self.module, self._texts, self.definition)
+        return fingerprints_of(self.module, self.texts, self.definition)
 
     @property
-    def _texts(self) -> dict[str, str]:
+    def texts(self) -> dict[str, str]:
+        """Of its files, by their paths."""
         return {str(self.path_given.parent / name): it for name, it in self.sources.items()}
 
     @cached_property
@@ -198,7 +204,7 @@ class UserGame(UserNotation):
             return run_guarded(self.path_given, self.sources)
 
     def _loads_alike(self) -> bool:
-        return fingerprints_of(self._run()[0], self._texts, self.definition) == self.fingerprints
+        return fingerprints_of(self._run()[0], self.texts, self.definition) == self.fingerprints
 
     def _evaluations(self) -> dict[str, Evaluation]:
         kinds = {
@@ -221,19 +227,18 @@ class UserGame(UserNotation):
         return Evaluation(features, partial(self._bind, names[0]), partial(self._bind, names[1]))
 
     @cached_property
-    def _adapter(self) -> ModuleType:
-        copy, user, *neighbours = twins.twin_modules([adapter, *self.modules])
-        vars(copy).update(self._constants(user))
-        vars(user).setdefault("start", start_empty)
-        vars(user).setdefault("features", no_features)
-        if self.compiled:
-            twins.compile_twins([copy, user, *neighbours], adapter.ENTRY_POINTS, str(self))
-        return copy
+    def binder(self) -> Binder:
+        return Binder(self, self._constants())
 
-    def _constants(self, user: ModuleType) -> dict[str, Any]:
+    @cached_property
+    def is_interpreted(self) -> bool:  # type: ignore[override]
+        """Whether any of its rules are, whatever its features may be."""
+        _ = self.rules
+        return not (self.compiled and self.binder.failures.keys().isdisjoint(RULES))
+
+    def _constants(self) -> dict[str, Any]:
         """The adapter's."""
         return {
-            "user": user,
             "WIDTH": self.definition.width,
             "HEIGHT": self.definition.height,
             "CELLS": self.cell_words.start,
@@ -258,15 +263,7 @@ class UserGame(UserNotation):
         }
 
     def _bind(self, name: str) -> Any:
-        try:
-            return bind(getattr(self._adapter, name), Nothing())
-        except CompileError as error:
-            said = {it: twins.read_complaint(error, Path(it).name) for it in reversed(self.sources)}
-            file = next((it for it in said if said[it].line), self.path_given.name)
-            line, problem = said[file]
-            raise InputError(
-                at_line(self.path_given.parent / file, line, f"cannot compile: {problem}.")
-            ) from error
+        return self.binder.bind(name)
 
 
 def load_user_game(text: str) -> UserGame:

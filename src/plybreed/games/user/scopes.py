@@ -28,6 +28,20 @@ def bindings(scope: Scope) -> Counter[str]:
     return names
 
 
+def bound_names(definition: ast.AST) -> set[str]:
+    """Every name that is given a value inside it, in whatever scope."""
+    names = set[str | None]()
+    for node in ast.walk(definition):
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name):
+                names.add(name)
+            case ast.alias(name, other_name):
+                names.add(other_name or name.partition(".")[0])
+            case _ if node is not definition:  # a def, a class, an `except` or a pattern
+                names |= {getattr(node, "name", None), getattr(node, "rest", None)}
+    return set(filter(None, names))
+
+
 def parameters(function: ast.FunctionDef) -> list[str]:
     return [it.arg for it in ast.walk(function.args) if isinstance(it, ast.arg)]
 

@@ -7,10 +7,9 @@ from functools import cache
 from typing import Any, get_type_hints
 
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.registry import cpu_target
 
-from plybreed.native.compiler import arrays, bits, clock, guarding, lanes  # noqa: F401 - to teach
+from plybreed.native.compiler import arrays, bits, clock, guarding, lanes, tables  # noqa: F401
 from plybreed.native.compiler.linking import deferring, link_kernel
 from plybreed.native.compiler.pipelines import new_dispatcher
 from plybreed.native.compiler.record_types import numba_type
@@ -28,8 +27,8 @@ def compile_kernel(kernel: Kernel, name: str) -> ObjectCode:
             dispatcher = new_dispatcher(kernel)
         try:
             dispatcher.compile(result(*arguments))
-        except (NumbaError, UnsupportedBytecodeError) as error:
-            raise CompileError(str(error)) from error
+        except Exception as error:  # what it lacks may show as any error
+            raise CompileError(str(error) or type(error).__name__) from error
         return link_kernel(dispatcher.overloads[tuple(arguments)], name)
 
 

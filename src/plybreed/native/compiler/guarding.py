@@ -18,6 +18,7 @@ from plybreed.native.guarding import (
     is_spent,
     lend,
     open_tally,
+    present,
 )
 from plybreed.support.errors import RulesError
 
@@ -34,6 +35,7 @@ type_callable(add_range)(lambda _: lambda tally, numbers, fault: _given_back(num
 type_callable(deadline)(lambda _: lambda: types.float64)
 type_callable(is_endless)(lambda _: lambda turns, end: types.boolean(types.int64, end))
 type_callable(from_zero)(lambda _: lambda index, fault: _given_back(index, fault))
+type_callable(present)(lambda _: lambda value: getattr(value, "type", None))
 
 
 def _given_back(kind: Any, fault: Any) -> Any:
@@ -109,6 +111,12 @@ def _lower_from_zero(context: Any, builder: Any, signature: Any, values: Any) ->
         if part_kind in types.signed_domain:
             _raise_if(context, builder, cgutils.is_neg_int(builder, part), signature)
     return imputils.impl_ret_borrowed(context, builder, kind, index)
+
+
+@lower_builtin(present, types.Optional)
+def _lower_present(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    value = context.cast(builder, values[0], signature.args[0], signature.return_type)
+    return imputils.impl_ret_borrowed(context, builder, signature.return_type, value)
 
 
 def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
