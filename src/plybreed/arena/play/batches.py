@@ -21,8 +21,8 @@ from plybreed.arena.play.results import Results, Table
 from plybreed.arena.play.rotations import Holder, Rotation, Seating, rotation_length
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
-from plybreed.games.rules import HISTORY_LENGTH, MAX_PLAYERS
-from plybreed.native import Nothing, bind
+from plybreed.games.rules import HISTORY_LENGTH
+from plybreed.native import Nothing, WordGrid, bind
 from plybreed.players.strategy import Host, Strategy
 from plybreed.support.cancellation import Cancellation
 
@@ -159,10 +159,16 @@ def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
     return [finished[index] for index in range(len(batches))]
 
 
-def _entry(each: Matchup, bounds: Sequence[int]) -> tuple[int, ...]:
-    """Its row of the loop's schedule, with the places of its players' parameters."""
-    run = each.seed, each.first_game, each.games, each.opening_plies, each.max_plies
-    return *run, *bounds, *[0] * (MAX_PLAYERS + 1 - len(bounds)), *each.start
+def _schedule(batch: Sequence[Matchup], bounds: list[int]) -> WordGrid:
+    """The loop's. `bounds` are the places of all the players' parameters, in order."""
+    runs = [(it.seed, it.first_game, it.games, it.opening_plies, it.max_plies) for it in batch]
+    schedule = np.zeros((len(batch), loop.START + len(batch[0].start)), np.int64)
+    schedule[:, : loop.PARAMETERS], players = runs, len(batch[0].players)
+    for player in range(players + 1):
+        schedule[:, loop.PARAMETERS + player] = bounds[player::players][: len(batch)]
+    if batch[0].start:
+        schedule[:, loop.START :] = [it.start for it in batch]
+    return schedule
 
 
 class _Seated(NamedTuple):
@@ -190,11 +196,7 @@ class Worker:
         if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
             self._build_loop(batch[0], capacity=2 * bounds[-1])
         np.concatenate(parameters, out=self._loop.parameters[: bounds[-1]])
-        count = len(batch[0].players)
-        entries = [
-            _entry(it, bounds[at * count : (at + 1) * count + 1]) for at, it in enumerate(batch)
-        ]
-        schedule = np.array(entries, np.int64)
+        schedule = _schedule(batch, bounds)
         state_size = self.conditions.last_states * self.game.state_size
         games = sum(each.games for each in batch)
         results = Results.blank(games, state_size, self.conditions.plies_kept, self._table)
@@ -248,7 +250,7 @@ class Worker:
             game.max_plies,
             conditions.adjudication.new_adjudicator(game),
             rotation,
-            loop.numbered(seats),
+            loop.in_a_row(seats),
             seats=np.zeros(game.players, np.int64),
             parameters=np.zeros(capacity, np.int32),
             state=np.zeros(game.state_size, np.int64),

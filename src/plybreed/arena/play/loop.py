@@ -58,6 +58,7 @@ from plybreed.native import (
     mix,
     random_below,
     shared,
+    unsigned,
 )
 
 # A row of the schedule is a run of games among the players A, B and so on. With r games in a
@@ -77,6 +78,14 @@ SEATS, DICE = -1, -3  # the first for the games of a rotation, and the first for
 VACANT = -1  # in place of a side's seat, once it has forfeited: the loop pauses for its moves
 
 
+class Row(NamedTuple):
+    """Of seats. A record holds no list, so the first two lead on to the rest."""
+
+    first: Seat
+    second: Seat
+    rest: Callable[[int], Seat]
+
+
 class Loop(NamedTuple):
     """All that it takes to play one game at a time."""
 
@@ -89,8 +98,7 @@ class Loop(NamedTuple):
     max_plies: int
     adjudicator: Adjudicator
     rotation: Rotation
-    seat: Callable[[int], Seat]
-    """By its number."""
+    row: Row
     seats: Words
     """By side: the number of its seat in this game."""
     parameters: Ints
@@ -112,21 +120,15 @@ class Loop(NamedTuple):
     """A cancellation token's flag. Once it is raised, nobody will read the results."""
 
 
-class _Row(NamedTuple):
-    """Of seats. A record holds no list, so each seat leads on to the rest."""
-
-    first: Seat
-    rest: Callable[[int], Seat]
-
-
-def numbered(seats: Sequence[Seat]) -> Callable[[int], Seat]:
-    first, *rest = seats
-    return bind(_seat_in_row, _Row(first, numbered(rest))) if rest else bind(_last_seat, first)
+def in_a_row(seats: Sequence[Seat]) -> Row:
+    first, second = seats[0], seats[min(len(seats), 2) - 1]
+    rest = bind(_seat_in, in_a_row(seats[2:])) if seats[2:] else bind(_last_seat, second)
+    return Row(first, second, rest)
 
 
-@kernel
-def _seat_in_row(row: _Row, number: int) -> Seat:
-    return row.rest(number - 1) if number else row.first
+@inline_kernel
+def _seat_in(row: Row, number: int) -> Seat:
+    return row.rest(number - 2) if number > 1 else row.second if number else row.first
 
 
 @kernel
@@ -156,13 +158,13 @@ def play_schedule(loop: Loop, schedule: WordGrid, results: WordGrid) -> int:
 @kernel
 def open_game(loop: Loop, entry: Words, number: int, result: Words) -> None:
     """Seat the players and play the opening."""
-    rotation = loop.rotation
-    assign_seats(rotation, _deal(loop, entry, number), number % rotation.games, loop.seats)
+    rotation, turn = loop.rotation, _turn(loop, number)
+    assign_seats(rotation, _deal(loop, entry, number), turn, loop.seats)
     for side in range(len(loop.seats)):
         player = player_in(rotation, loop.seats[side])
         result[column(PLAYER, side)] = player
         first, end = entry[PARAMETERS + player], entry[PARAMETERS + player + 1]
-        loop.seat(loop.seats[side]).begin(loop.parameters[first:end])
+        _seat_in(loop.row, loop.seats[side]).begin(loop.parameters[first:end])
     start_hearing(loop.adjudicator)
     play_opening(loop, entry, number, loop.choose_opening(entry, number), result)
 
@@ -197,7 +199,7 @@ def play_opening(loop: Loop, entry: Words, number: int, candidate: int, result: 
 @kernel
 def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
     """Play until the game is FINISHED, a seat has PAUSED it or FLAGGED, or it has OVERRUN."""
-    opening, turn = _deal(loop, entry, number), number % loop.rotation.games
+    opening, turn = _deal(loop, entry, number), _turn(loop, number)
     while True:
         count = loop.rules.legal_moves(loop.state, loop.moves)
         winner = judge(loop.rules, loop.state, loop.history, count)
@@ -214,9 +216,10 @@ def play_on(loop: Loop, entry: Words, number: int, result: Words) -> int:
         if loop.state[MOVER] == CHANCE:
             _roll_dice(loop, opening, result)
             continue
-        if loop.seats[loop.state[MOVER]] == VACANT:
+        place = loop.seats[unsigned(loop.state[MOVER])]
+        if place == VACANT:
             return PAUSED
-        seat = loop.seat(loop.seats[loop.state[MOVER]])
+        seat = _seat_in(loop.row, place)
         choice = _ask(loop, seat, count, move_seed(opening, turn, result[PLIES]), result)
         if choice < 0:
             return FLAGGED if choice == OUT_OF_TIME else PAUSED
@@ -240,7 +243,7 @@ def follow_move(loop: Loop, move: int, score: int, result: Words) -> None:
 @shared
 def opening_seed(seed: int, number: int, rotation_length: int) -> int:
     """It settles the deal, the opening and the dice of a whole rotation."""
-    return mix(seed, number // rotation_length)
+    return mix(seed, _rotation_of(number, rotation_length))
 
 
 @shared
@@ -253,6 +256,17 @@ def move_seed(opening: int, turn: int, ply: int) -> int:
 def _address(first: int, index: int) -> int:
     """Those of seats and those of dice alternate in twos."""
     return first - index - (index & ~1)
+
+
+@shared
+def _rotation_of(number: int, length: int) -> int:
+    """A division would cost a game of tic-tac-toe several percent."""
+    return number >> 1 if length == 2 else number // length
+
+
+@inline_kernel
+def _turn(loop: Loop, number: int) -> int:
+    return number - loop.rotation.games * _rotation_of(number, loop.rotation.games)
 
 
 @inline_kernel
@@ -330,6 +344,6 @@ def _ask(loop: Loop, seat: Seat, count: int, seed: int, result: Words) -> int:
         copy_words(state, loop.state)
         determinize(loop.observer, state, seed)
     choice = seat.choose(state, loop.history, loop.moves[:count], seed)
-    result[column(WORK, side)] += seat.work[0]
-    result[column(CANDIDATES, side)] += count
+    result[unsigned(column(WORK, side))] += seat.work[0]
+    result[unsigned(column(CANDIDATES, side))] += count
     return choice

@@ -119,4 +119,4 @@ def assign_seats(rotation: Rotation, deal: int, turn: int, seats: Words) -> None
 
 @shared
 def player_in(rotation: Rotation, seat: int) -> int:
-    return min(seat // rotation.widest, rotation.players - 1)
+    return min(seat if rotation.widest == 1 else seat // rotation.widest, rotation.players - 1)

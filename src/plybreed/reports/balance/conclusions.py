@@ -112,8 +112,8 @@ def _scores(game: Game, strength: Strength) -> str:
     verb = "scores" if game.is_plain_duel else "wins"
     even = f", where {_even(game):.0%} would be even" * (teams > 2)
     share = _share(_won(strength, side))
-    who = f"the {ORDINALS[side]}, {names}"
-    return f"{who}, {verb} {share} when {strength.player} plays itself" + even
+    who = f"the {ORDINALS[side]}" + f", {names}," * (names != ORDINALS[side])
+    return f"{who} {verb} {share} when {strength.player} plays itself" + even
 
 
 def _even(game: Game) -> float:
