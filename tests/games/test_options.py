@@ -117,6 +117,11 @@ def test_two_games_keep_their_own_neighbours(tmp_path):
     assert positions == ["O 2 0", "O -2 0", "O -2 0"]
 
 
+def test_a_neighbour_may_import_the_games_own_file(tmp_path):
+    steps = "import rules\n" + STEPS.replace("+= move", "+= move * rules.EXTRA")
+    assert str(plybreed.load_game(write_game(tmp_path, steps)).position().play("2")) == "O 4 0"
+
+
 def test_only_what_the_rules_use_of_a_neighbour_is_in_their_fingerprint(tmp_path):
     def fingerprint(steps):
         return plybreed.load_game(write_game(tmp_path, steps)).fingerprints["the rules"]

@@ -78,7 +78,8 @@ class Neighbourhood:
     ) -> ModuleType:
         """As `__import__`."""
         whole = _absolute(name, level, str((scope or {}).get("_neighbour_package", "")))
-        if (top := whole.partition(".")[0]) not in self._tops:
+        top, is_from_a_neighbour = whole.partition(".")[0], scope is not vars(self.modules[0])
+        if top not in self._tops and not (whole == self._path.stem and is_from_a_neighbour):
             return __import__(name, scope, own_scope, members or (), level)
         module = self._module(whole)
         for member in members or ():

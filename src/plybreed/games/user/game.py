@@ -218,7 +218,7 @@ class UserGame(UserNotation):
         elif self.has_scores:  # which a search counts itself, so this is of what is still to come
             unweighed = {name: it._replace(weight=0) for name, it in kinds.items()}
             classic = material._replace(features=unweighed)
-        elif self.hints_scores and self.players != 2:
+        elif self.hints_scores and not (self.players == 2 and self.definition.has_board):
             classic = self._evaluation({"score": Feature(1, "the points so far")}, "score")
         return {"material": material, "classic": classic}
 
