@@ -122,13 +122,18 @@ class Loop(NamedTuple):
 
 def in_a_row(seats: Sequence[Seat]) -> Row:
     first, second = seats[0], seats[min(len(seats), 2) - 1]
-    rest = bind(_seat_in, in_a_row(seats[2:])) if seats[2:] else bind(_last_seat, second)
+    rest = bind(_later_seat, in_a_row(seats[2:])) if seats[2:] else bind(_last_seat, second)
     return Row(first, second, rest)
 
 
 @inline_kernel
 def _seat_in(row: Row, number: int) -> Seat:
     return row.rest(number - 2) if number > 1 else row.second if number else row.first
+
+
+@kernel
+def _later_seat(row: Row, number: int) -> Seat:
+    return _seat_in(row, number)
 
 
 @kernel
