@@ -38,9 +38,9 @@ class Survey(NamedTuple):
     """Of the sides' moves, by code."""
 
 
-def survey(adapter: Adapter) -> Survey:
+def survey(adapter: Adapter, games: int = GAMES) -> Survey:
     found, listed, plies = Survey([], [], [], {}), 0, 0
-    while len(found.games) < GAMES and listed < MOST_MOVES_LISTED and plies < MOST_PLIES:
+    while len(found.games) < games and listed < MOST_MOVES_LISTED and plies < MOST_PLIES:
         found.games.append(game := list(_play(adapter, found, len(found.games))))
         listed, plies = listed + sum(len(it.codes) for it in game), plies + len(game)
     if not plies:

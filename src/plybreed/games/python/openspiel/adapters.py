@@ -18,6 +18,7 @@ from plybreed.support.errors import InputError, RulesError, printable
 
 Kind = pyspiel.GameType
 CHANCE_PLAYER, SIMULTANEOUS = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.SIMULTANEOUS)
+FEW_GAMES = 6
 SEED_PARAMETERS = ("rng_seed", "seed")
 SEEDS = 2**31 - 1  # a parameter is a C int
 DRAWS = list(range(16))  # the outcomes that stand for a draw which OpenSpiel makes out of sight
@@ -48,7 +49,8 @@ class SpielAdapter(Adapter):
         self._counts_points = kind.reward_model == Kind.RewardModel.REWARDS
 
     def traits(self) -> Traits:
-        found = survey(self)
+        """The game declares most of them, but it takes many games to tell its teams."""
+        found = survey(self) if len(self.teams) > 2 else survey(self, FEW_GAMES)
         self.teams = find_teams(self.game, found.returns)
         return find_traits(self, self.game, found)._replace(array_shape=self._tensors.shape)
 
