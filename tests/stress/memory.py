@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import pairwise
 
 import psutil
 
@@ -28,7 +29,7 @@ def megabytes(root: psutil.Process) -> float:
 
 def peaks(samples: list[float], count: int) -> list[float]:
     ends = [len(samples) * part // count for part in range(count + 1)]
-    return [max(samples[start:end]) for start, end in zip(ends, ends[1:], strict=False)]
+    return [max(samples[start:end]) for start, end in pairwise(ends)]
 
 
 def main(minutes: str = "60", game: str = "no-thanks") -> None:

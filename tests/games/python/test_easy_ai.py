@@ -60,6 +60,12 @@ def test_tic_tac_toe_has_negamaxs_values(line):
     assert ((ours.mate or 0) > 0, (ours.mate or 0) < 0) == (search.alpha > 0, search.alpha < 0)
 
 
+def test_a_file_that_asks_for_a_move_as_it_runs_is_refused(tmp_path):
+    (path := tmp_path / "bones.py").write_text(OLD + "input()")
+    with pytest.raises(plybreed.InputError, match="__main__"):
+        plybreed.load_game(path)
+
+
 def test_the_old_names_and_a_main_guard(tmp_path):
     (path := tmp_path / "bones.py").write_text(OLD)
     game = plybreed.load_game(f"{path},pile=8")

@@ -141,7 +141,7 @@ class _Child:
 
     def run(self, task: Task[Job, Result], job: Job) -> Result:
         self._has_worked = True
-        return self.ask(_dumps((task, job), self._game))  # type: ignore[no-any-return]
+        return self.ask(_dumps((task, job), self._game))
 
     def ask(self, order: bytes) -> Any:
         self._orders.put(order)
@@ -246,7 +246,7 @@ class _Batch(list[Matchup]):
 def _dumps(value: object, game: Game) -> bytes:
     """Each process has the game already."""
 
-    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    class Pickler(cloudpickle.Pickler):
         def reducer_override(self, part: object) -> Any:
             return (_the_game, ()) if part is game else super().reducer_override(part)
 

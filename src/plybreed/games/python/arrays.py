@@ -17,7 +17,7 @@ from plybreed.games.planes import Array
 from plybreed.games.python.snapshots import ATOMS, attributes, contents
 
 FEW_VALUES, MOST_THINGS, MOST_INPUTS, DEEPEST = 8, 512, 8192, 4
-MOST_FILLED_PLANES = 24
+MOST_FILLED_PLANES, LARGEST_BAG = 24, 64
 
 Path = tuple[Callable[[Any], Any], ...]
 
@@ -59,7 +59,8 @@ class DerivedArray:
 
 def _parts(values: Sequence[Any], path: Path, depth: int) -> Iterator[Part]:
     """Of one place in the data, given what each sample has there."""
-    if len(set(map(contents, values))) == 1 or not depth:
+    first = contents(values[0]) if values and depth else None
+    if first is None or all(contents(it) == first for it in values):
         return
     if (stacked := _stacked(values)) is not None:
         yield from _table(stacked, path)
@@ -68,7 +69,8 @@ def _parts(values: Sequence[Any], path: Path, depth: int) -> Iterator[Part]:
     for step in _steps(present):
         yield from _parts(list(map(step, present)), (*path, step), depth - 1)
     if not _steps(present) and all(isinstance(it, Collection) for it in present):
-        yield from _bag(present, path)
+        if sum(map(len, present)) <= LARGEST_BAG * len(present):  # or it is the game's past
+            yield from _bag(present, path)
 
 
 def _stacked(values: Sequence[Any]) -> Any:
@@ -82,7 +84,7 @@ def _stacked(values: Sequence[Any]) -> Any:
 
 def _table(stacked: Any, path: Path) -> Iterator[Part]:
     met, shape = sorted(set(stacked.flat), key=repr), stacked.shape[1:]
-    numbers = [it for it in met if isinstance(it, int | float | np.number)]
+    numbers: list[Any] = [it for it in met if isinstance(it, int | float | np.number)]
     kind = float if len(numbers) == len(met) else object
     if len(met) <= FEW_VALUES or (not numbers and len(met) <= MOST_THINGS):
         values = np.array(met, kind).reshape(-1, *[1] * len(shape))
@@ -91,7 +93,7 @@ def _table(stacked: Any, path: Path) -> Iterator[Part]:
         yield Part(path, (1, *shape), lambda it: np.nan_to_num(np.array(it, float) / largest))
 
 
-def _steps(values: Sequence[Any]) -> list[Callable[[Any], Any]]:
+def _steps(values: Sequence[Any]) -> Sequence[Callable[[Any], Any]]:
     """To the parts that they all have, if they all have the same."""
     if all(isinstance(it, list | tuple) for it in values):
         same = len(set(map(len, values))) == 1

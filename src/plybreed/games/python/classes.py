@@ -1,19 +1,21 @@
 """A game that is written as a class."""
 
 import inspect
+import logging
 import math
 import operator
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from plybreed.games.planes import Array
 from plybreed.games.python import code, watchdog
-from plybreed.games.python.adapter import Adapter, Snapshot, Traits, word_of
+from plybreed.games.python.adapter import Adapter, Snapshot, Traits, chained, word_of
 from plybreed.games.python.arrays import DerivedArray
 from plybreed.games.python.auditor import Auditor
 from plybreed.games.python.faults import Faults
@@ -31,15 +33,19 @@ from plybreed.games.python.snapshots import (
 from plybreed.games.python.survey import FEWEST_MOVES, MOST_MOVES, Survey, survey, traits_of
 from plybreed.games.rules import CHANCE, MAX_PLAYERS
 from plybreed.support.callbacks import shown
-from plybreed.support.errors import InputError, check_range
+from plybreed.support.errors import InputError, check_range, quote
 
 RULES = "legal_moves", "play", "is_over", "scores"
 MOST_PLIES, MOST_FEATURES = 100_000, 4096
+MOST_BYTES, MOST_PLAIN_BYTES = 2000, 8000  # of contents that are worth hashing at every move
+SAMPLES_SIZED = 16
 CANNOT_GUESS = (
     "A search needs positions that fit what its side sees, and {} has observation(side) but no "
     "guess(side, rng). Add that: it returns a copy in which all that the side cannot see is dealt "
     "anew."
 )
+
+log = logging.getLogger(__name__)
 
 
 class ClassAdapter(Adapter):
@@ -64,9 +70,11 @@ class ClassAdapter(Adapter):
         self._sorts = code.uses_sets(code.reached(kind, ("__init__", *self.rules)))
         self._guess_draws = bool(code.draw_in(code.reached(kind, ["guess"]), None))
         self._dealers = {*self.DEALERS} & inspect.signature(kind).parameters.keys() - {*options}
-        self._contents, self._outside = contents, changeable_parts(code.outside_data(kind))
+        self._contents: Callable[[Snapshot], bytes] = contents
+        self._outside = changeable_parts(code.outside_data(kind))
         self._derived: DerivedArray | None = None
         self._features: Sequence[str] = ()
+        self._known_features, self._has_strays, self._chains_keys = set[str](), False, False
         self._shape: tuple[int, ...] = ()
         self.copies_itself = self.has("copy")
         self.has_chance, self.hides_information = self.has("chances"), self.has("observation")
@@ -87,11 +95,9 @@ class ClassAdapter(Adapter):
                 self._auditor.check_secrecy(found.samples)
             self._learn_inputs(found)
             self._is_loaded = True
-            if all(map(is_plain_data, found.samples)):
-                self._contents = plain_contents
-            if not self.notes:
+            size = self._choose_keys(found.samples)
+            if not (self.notes or self._chains_keys):
                 self._made_as = remembering(self.kind, self._asked_twice(), found.samples)
-            size = 1000 + 8 * max(len(contents(it)) for it in found.samples)
         except BaseException as error:
             raise self.fault(error)  # noqa: B904 - it is the error, or has it as its cause
         inputs = {"features": self._features, "array_shape": self._shape}
@@ -164,6 +170,9 @@ class ClassAdapter(Adapter):
     def key(self, snapshot: Snapshot) -> int:
         return word_of(self._contents(snapshot))
 
+    def key_after(self, snapshot: Snapshot, key: int, code: int) -> int:
+        return chained(key, code) if self._chains_keys else word_of(self._contents(snapshot))
+
     def picture(self, snapshot: Snapshot) -> str:
         text = str(snapshot := self._asked(snapshot))
         return _lines(attributes(snapshot)) if text == object.__repr__(snapshot) else text
@@ -189,7 +198,10 @@ class ClassAdapter(Adapter):
         counts = self._asked(snapshot).features(side)
         with suppress(TypeError, AttributeError):
             if math.isfinite(sum(counts.values())):
-                return {str(name): count for name, count in counts.items()}
+                named = {str(name): count for name, count in counts.items()}
+                if self._is_loaded and not named.keys() <= self._known_features:
+                    self._note_strays(named)
+                return named
         raise self.faults.in_method(
             "features", f"features must return a dict of finite numbers, not {shown(counts)}."
         )
@@ -220,6 +232,23 @@ class ClassAdapter(Adapter):
 
     def fault(self, error: BaseException) -> BaseException:
         return self.faults.in_place_of(error)
+
+    def _choose_keys(self, samples: Sequence[Snapshot]) -> int:
+        """Large positions are told apart by their moves. Returns the memory that one may take."""
+        is_plain = all(map(is_plain_data, samples))
+        self._contents = plain_contents if is_plain else contents
+        sizes = [len(contents(it)) for it in samples[:: len(samples) // SAMPLES_SIZED + 1]]
+        self._chains_keys = fmean(sizes) > (MOST_PLAIN_BYTES if is_plain else MOST_BYTES)
+        return 1000 + 8 * max(sizes)
+
+    def _note_strays(self, names: Iterable[str]) -> None:
+        if not self._has_strays:
+            self._has_strays, stray = True, min({*names} - self._known_features)
+            log.warning(
+                "Note: random games never met the feature %s, so it is left out. Let features() "
+                "always list every name, with 0 for those that do not apply.",
+                quote(stray),
+            )
 
     def _asked_twice(self) -> set[str]:
         """The methods that `is_over` calls, and that another question calls too."""
@@ -280,7 +309,10 @@ class ClassAdapter(Adapter):
         views = [(it, side) for it in found.samples for side in range(len(self.teams))]
         if self.has("features"):
             names = {name: None for view in views for name in self.features(*view)}
-            self._features = list(names)[:MOST_FEATURES]
+            if len(names) > MOST_FEATURES:
+                problem = f"there are over {MOST_FEATURES:,} features. Use to_array for so many."
+                raise self.faults.in_method("features", problem)
+            self._features, self._known_features = list(names), set(names)
             self._shape = (len(self._features), 1, 1) if names else ()
         if self.has("to_array"):
             shape = self.own_array(*views[0]).shape

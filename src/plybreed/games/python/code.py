@@ -80,7 +80,7 @@ def _shared_places(kind: type, methods: tuple[str, ...]) -> list[tuple[str, Mapp
     loads = Counter(step.argval for _, step in steps if step.opname in LOADS)
     loads.subtract(step.argval for _, step in steps if step.opname in STORES)
     for function, step in steps:
-        homes = [function.__globals__] if "GLOBAL" in step.opname else []
+        homes: list[Any] = [function.__globals__] if "GLOBAL" in step.opname else []
         homes += [vars(base) for base in kind.__mro__] if "ATTR" in step.opname else []
         for home in (it for it in homes if step.argval in it):
             value = home[step.argval]
@@ -100,7 +100,8 @@ def reached(kind: type, methods: Iterable[str]) -> list[FunctionType]:
         kinds += [it for it in own.values() if _is_users(it, own) and it not in kinds]
         for name in {name for code in _codes(function.__code__) for name in code.co_names}:
             named = [it for each in kinds for it in _members(each, name) if name != "__init__"]
-            if _is_users(value := own.get(name), own):
+            value: Any = own.get(name)
+            if _is_users(value, own):
                 named += _members(value, "__init__") if value is not kind else []
             elif isinstance(value, FunctionType) and value.__module__ == function.__module__:
                 named.append(value)

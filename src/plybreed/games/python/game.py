@@ -55,7 +55,7 @@ class PythonGame(Game):
         self._guesses = OrderedDict[str, Words]()
 
     @cached_property
-    def is_duel(self) -> bool:  # type: ignore[override]
+    def is_duel(self) -> bool:
         return self.traits.is_duel
 
     @cached_property

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import io
 import pickle
 import re
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from plybreed.games.python import code, easy_ai
@@ -99,7 +101,7 @@ class FileGame(ClassGame):
     ) -> None:
         """`sources` has the file's text and its neighbours'."""
         self.sources = sources
-        classes = _game_classes(vars(Neighbourhood(path, sources).run()), path, member)
+        classes = _game_classes(vars(_run(path, sources)), path, member)
         member = member or next(iter(classes))
         super().__init__(classes[member], given, path, member * (len(classes) > 1), name)
         if name:  # a release may rewrite an example, and keep its rules
@@ -148,6 +150,20 @@ def _received_file(path: Path, sources: Pairs, member: str, given: Pairs, name: 
     for file, text in sources:
         check_own_copy(path.parent / file, text)
     return FileGame(path, dict(sources), member, TypedOptions(given), name)
+
+
+def _run(path: Path, sources: Sources) -> ModuleType:
+    """With nothing to read, so that a file which starts a game does not wait for a move."""
+    keyboard, sys.stdin = sys.stdin, io.StringIO()
+    try:
+        return Neighbourhood(path, sources).run()
+    except InputError as error:
+        if isinstance(error.__cause__, EOFError):
+            cure = 'Put the code that plays a game under `if __name__ == "__main__":`.'
+            raise InputError(f"{error}\n{cure}") from error
+        raise
+    finally:
+        sys.stdin = keyboard
 
 
 def _game_classes(names: Mapping[str, Any], path: Path, member: str) -> dict[str, type]:

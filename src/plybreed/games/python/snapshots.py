@@ -28,7 +28,8 @@ _constants: dict[int, tuple[Any, bytes]] = {}
 
 def clone(value: Any, shared: Objects, memo: Objects | None = None) -> Any:
     """As `copy.deepcopy`, and several times faster. What is `shared` is not copied."""
-    kind, memo = type(value), {} if memo is None else memo
+    kind: Any = type(value)
+    memo = {} if memo is None else memo
     if kind in ATOMS or id(value) in shared:
         return value
     if id(value) in memo:
@@ -72,7 +73,7 @@ def is_constant(value: Any) -> bool:
         return True
     if isinstance(value, tuple | frozenset):
         return all(map(is_constant, value))
-    return _is_frozen(type(value)) and all(map(is_constant, attributes(value).values()))
+    return _is_frozen(value.__class__) and all(map(is_constant, attributes(value).values()))
 
 
 @cache
@@ -93,7 +94,7 @@ def changeable_parts(values: Iterable[Any]) -> Objects:
             waiting += [*value, *value.values()]
         elif isinstance(value, list | tuple | set | frozenset | deque):
             waiting += value
-        elif _is_plain(type(value)):
+        elif _is_plain(value.__class__):
             waiting += vars(value).values()
     return found
 
@@ -125,7 +126,7 @@ def is_plain_data(snapshot: Any) -> bool:
         if not isinstance(value, tuple | frozenset):
             met.add(id(value))
         waiting += [*value, *value.values()] if isinstance(value, dict) else value
-    return _is_plain(type(snapshot))
+    return _is_plain(snapshot.__class__)
 
 
 def plain_contents(snapshot: Any) -> bytes:
@@ -146,7 +147,8 @@ def written(value: Any) -> str:
         return "{" + ", ".join(sorted(map(written, value))) + "}"
     if type(value) in (list, tuple) and not ATOMS.issuperset(map(type, value)):
         return ("[{}]" if type(value) is list else "({})").format(", ".join(map(written, value)))
-    return written(attributes(value)) if type(value).__repr__ is object.__repr__ else repr(value)
+    is_nameless = value.__class__.__repr__ is object.__repr__
+    return written(attributes(value)) if is_nameless else repr(value)
 
 
 def attributes(snapshot: Any) -> dict[str, Any]:
@@ -157,7 +159,7 @@ def attributes(snapshot: Any) -> dict[str, Any]:
 
 def _frozen(value: Any, met: dict[int, tuple[int, Any]]) -> Any:
     """As data that marshal can write. A part that may change, and is met again, is its number."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in ATOMS:
         return value if kind is not range else ["range", repr(value)]
     if kind is tuple or kind is frozenset or isinstance(value, np.generic):

@@ -18,6 +18,7 @@ def with_hosts(
 ) -> Generator[Result, None, None]:
     """The results in order. Each item finds its host ready for a new game."""
     workers, hosts = count_workers(workers, player.strategy.threads), dict[int, Host]()
+    workers = 1 if player.game.is_interpreted else workers  # threads would only take turns
     pool, cancellation = Pool(workers), Cancellation()
 
     def run(item: Item) -> Result:
