@@ -2,8 +2,8 @@
 
 python -m tests.stress.memory [MINUTES] [GAME]
 
-It fails if they ever hold 2 GB together, or if the last quarter's peak is a fifth above that of the
-second. The first quarter is left out, since the caches fill in it.
+It fails if they ever hold 2 GB together, or if the third quarter's peak is a tenth above that of
+the second. The caches fill in the first, and in the last the play-off seats its searchers.
 """
 
 import subprocess
@@ -15,7 +15,7 @@ from itertools import pairwise
 
 import psutil
 
-MOST_MEGABYTES, MOST_GROWTH, ROWS = 2000, 1.2, 12
+MOST_MEGABYTES, MOST_GROWTH, ROWS = 2000, 1.1, 12
 
 
 def megabytes(root: psutil.Process) -> float:
@@ -43,9 +43,9 @@ def main(minutes: str = "60", game: str = "no-thanks") -> None:
                 time.sleep(1)
     assert training.returncode == 0, "The training failed."
     print("The peaks in MB, from start to end:", *(f"{it:.0f}" for it in peaks(samples, ROWS)))
-    _, second, _, last = peaks(samples, 4)
+    _, second, third, _ = peaks(samples, 4)
     assert max(samples) < MOST_MEGABYTES, "It took too much."
-    assert last < MOST_GROWTH * second, "It went on growing."
+    assert third < MOST_GROWTH * second, "It went on growing."
 
 
 if __name__ == "__main__":

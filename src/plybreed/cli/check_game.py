@@ -42,7 +42,8 @@ def check_game(
     is_misnamed = find_path(file) and not (Path(file).is_dir() or names_python_file(file))
     game = load_user_game(file) if is_misnamed else load_game(file)
     if isinstance(game, PythonGame):
-        _report(game, [play_checked(game, seed) for seed in range(count)], [], as_json)
+        seconds = USUAL_SECONDS if games is None else math.inf
+        _report(game, play_checked(game, count, seconds), [], as_json)
     elif isinstance(game, UserGame):
         _check_file(game, count, games is None, as_json)
     else:

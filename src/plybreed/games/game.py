@@ -86,8 +86,10 @@ class Game(Notation):
     """No position has more legal moves."""
     max_plies: int
     """No game is longer."""
+    most_samples = 1000
+    """How many random games are worth playing, to learn what is usual in it."""
     limits_cure = ""
-    """What its author can do about a game that goes past them."""
+    """What its author can do about a game that goes past its limits."""
     opening_plies: int
     """How many random moves open a match game."""
     has_own_numbers = False

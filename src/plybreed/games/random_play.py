@@ -36,7 +36,7 @@ class _Table(NamedTuple):
 @kept_for_each_game
 def random_games(game: Game) -> list[RandomGame]:
     """The same ones each time. Long ones are cut short."""
-    return list(islice(play_at_random(game, LONGEST), GAMES))
+    return list(islice(play_at_random(game, LONGEST), min(GAMES, game.most_samples)))
 
 
 def play_at_random(game: Game, longest: int) -> Iterator[RandomGame]:
@@ -56,8 +56,8 @@ def random_states(game: Game) -> WordGrid:
 @kept_for_each_game
 def random_returns(game: Game) -> np.ndarray[Any, Any]:
     """By game and side. Long games are fewer, and a very long one is cut short."""
-    rows, plies = [], 0
-    for states, played in islice(play_at_random(game, LONGEST_WHOLE_GAME), WHOLE_GAMES):
+    rows, plies, most = [], 0, min(WHOLE_GAMES, game.most_samples)
+    for states, played in islice(play_at_random(game, LONGEST_WHOLE_GAME), most):
         rows.append(returns_at(game, states[-1]))
         if (plies := plies + len(played)) > PLIES_IN_ALL and len(rows) >= FEWEST_WHOLE_GAMES:
             break

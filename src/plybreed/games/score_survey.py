@@ -1,5 +1,6 @@
 """What a game's scores are like, as a few seeded random games show it."""
 
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,8 @@ def survey_scores(game: Game) -> ScoreSurvey:
     scores = np.zeros((min(game.max_plies, LONGEST) + 1, game.players))
     words = (np.zeros(it, np.int64) for it in (game.state_size, game.max_moves, game.max_moves))
     play = bind(_play, _Table._make([game.rules, *words, scores.ravel()]))
-    games = [scores[: play(seed) + 1].copy() for seed in range(GAMES)]
-    finals, plies = np.array([it[-1] for it in games]), sum(len(it) - 1 for it in games) / GAMES
+    games = [scores[: play(seed) + 1].copy() for seed in range(min(GAMES, game.most_samples))]
+    finals, plies = np.array([it[-1] for it in games]), fmean(len(it) - 1 for it in games)
     lowest, highest, mean = float(finals.min()), float(finals.max()), float(finals.mean())
     rivals, totals = len(set(game.teams)) > 1, finals.sum(axis=1)
     if len({score for it in games for score in it[:-1].ravel().tolist()}) > VERDICTS:

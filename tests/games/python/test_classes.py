@@ -124,6 +124,15 @@ def test_without_guess_only_the_observation_is_given():
     assert len(seen) == 4 and all(text == view for text, view, _ in seen)
 
 
+def test_a_player_in_a_file_plays_a_class(tmp_path):
+    (path := tmp_path / "perfect.py").write_text(
+        "def choose(position):\n"
+        "    return str((10 - sum(map(int, str(position).split()[1:]))) % 4 or 1)\n"
+    )
+    game = plybreed.load_game(Nim)
+    assert best(game, path, game.position("start 3")).best == "3"
+
+
 class Card:
     def __init__(self, rank):
         self.rank = rank

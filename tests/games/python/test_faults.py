@@ -146,6 +146,16 @@ def test_a_mistake_is_shown_with_its_line(said, tmp_path, monkeypatch):
         plybreed.load_game(f"{write(tmp_path, FAULTS[said])}:Game")
 
 
+def test_check_game_looks_at_every_position(cli, tmp_path):
+    body = """
+        def __str__(self):
+            return str(1 / (sum(self.piles) - 3))  # here
+    """
+    assert cli("check-game", f"{write(tmp_path, HARMLESS)}:Game", "--json").json["mean_plies"] == 9
+    done = cli("check-game", f"{write(tmp_path, body)}:Game")
+    assert done.code and "# here" in done.err
+
+
 def test_a_class_may_keep_its_answers(tmp_path):
     game = plybreed.load_game(f"{write(tmp_path, HARMLESS)}:Game")
     assert plybreed.load_player("classic,depth=10", game).analyse(game.position()).mate == 5

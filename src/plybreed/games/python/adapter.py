@@ -29,6 +29,7 @@ class Traits(NamedTuple):
     """Roughly what one takes in memory."""
     alternates: bool = False
     opening_plies: int = 0
+    most_samples: int = 1000
     features: Sequence[str] = ()
     array_shape: tuple[int, ...] = ()
     """Planes, height and width, or nothing if the game has no array."""

@@ -68,9 +68,9 @@ def _parts(values: Sequence[Any], path: Path, depth: int) -> Iterator[Part]:
     present = [it for it in values if it is not None]
     for step in _steps(present):
         yield from _parts(list(map(step, present)), (*path, step), depth - 1)
-    if not _steps(present) and all(isinstance(it, Collection) for it in present):
-        if sum(map(len, present)) <= LARGEST_BAG * len(present):  # or it is the game's past
-            yield from _bag(present, path)
+    is_bag = not _steps(present) and all(isinstance(it, Collection) for it in present)
+    if is_bag and sum(map(len, present)) <= LARGEST_BAG * len(present):  # or it is the game's past
+        yield from _bag(present, path)
 
 
 def _stacked(values: Sequence[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -60,17 +61,21 @@ class Auditor:
         return deals
 
     def notes_kept(self, snapshot: Snapshot) -> set[str]:
-        """The attributes in which it stores answers. No question may change any other."""
+        """The attributes in which it stores answers. No question may change any other.
+
+        `is_over` may note who has won, and a defaultdict grows as it is read.
+        """
         asked, notes = self._adapter.clone(snapshot), set(self._adapter.notes)
         for method, question in self._questions(asked):
             saved, before = self._adapter.clone(attributes(asked)), _each_attribute(asked)
             question()
             if names := _changed(before, after := _each_attribute(asked)):
                 question()
-                is_verdict = method in ("is_over", "scores") and after == _each_attribute(asked)
+                is_settled = after == _each_attribute(asked)
+                harmless = {defaultdict, *(ATOMS if method in ("is_over", "scores") else ())}
                 for name in {*names} - notes:
                     was = saved.get(name)
-                    if not (code.is_cache(name, was) or (is_verdict and type(was) in ATOMS)):
+                    if not (code.is_cache(name, was) or (is_settled and type(was) in harmless)):
                         raise self._changes(asked, saved, name, method, question)
                 notes.update(names)
         return notes

@@ -1,5 +1,6 @@
 """Checking a class along random games, at every position and not only at a few."""
 
+import time
 from random import Random
 
 import numpy as np
@@ -10,8 +11,15 @@ from plybreed.games.python.game import PythonGame
 from plybreed.support.errors import InputError
 
 
-def play_checked(game: PythonGame, seed: int) -> Playthrough:
-    """Raises InputError at the first fault, with the moves that lead to it."""
+def play_checked(game: PythonGame, count: int, seconds: float) -> list[Playthrough]:
+    """No game begins after so many seconds of work. A fault is raised with the moves before it."""
+    played, deadline = list[Playthrough](), time.process_time() + seconds
+    while len(played) < count and (not played or time.process_time() < deadline):
+        played.append(_play_through(game, len(played)))
+    return played
+
+
+def _play_through(game: PythonGame, seed: int) -> Playthrough:
     position, random, moves = game.position(seed=seed), Random(seed), list[str]()
     try:
         while not (outcome := _checked(position).outcome):

@@ -21,6 +21,7 @@ FEWEST_MOVES, MOST_MOVES, WIDER = 512, 30_000, 4  # the limit is so much wider t
 FEWEST_PLIES, USUAL_MOST_PLIES, LONGER = 1000, 10_000, 20
 GUESSES = 8  # that a trail has room for, one after another
 FEW_GAMES = 4  # which may have one sum by luck
+FEWEST_SAMPLES = 8
 SMALL_CODES = 4096
 
 
@@ -96,6 +97,7 @@ def traits_of(adapter: Adapter, found: Survey, declared: dict[str, Any]) -> Trai
         opening_plies=0
         if is_varied
         else min(opening, int(np.median([*map(len, found.games)])) // 3),
+        most_samples=max(len(found.games) ** 2 // 4, FEWEST_SAMPLES),  # few, if they are dear
         actions=_actions(found.names),
     )._replace(**declared)
 

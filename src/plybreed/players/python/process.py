@@ -21,7 +21,6 @@ from typing import Any
 import psutil
 
 from plybreed.games.caching import kept_for_each_game
-from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
 from plybreed.players.python import child
@@ -83,7 +82,7 @@ def _builder(game: Game) -> Callable[[], Game]:
     """A user's file may have been edited since it was loaded, so its text is sent."""
     if type(game) is UserGame:
         return game.builder
-    return partial(load_game, game.title)
+    return partial(pickle.loads, pickle.dumps(game))
 
 
 def _end_server(process: subprocess.Popen[bytes]) -> None:
