@@ -119,3 +119,10 @@ def test_partners_share_a_win_and_dice_earn_nothing():
 def test_a_part_that_needs_a_duel_says_so(tmp_path, recipe, settings, said):
     with pytest.raises(plybreed.InputError, match=said):
         trained(recipe, load_game(str(CASES / "three_claims.py")), tmp_path / "run", **settings)
+
+
+def test_a_policy_reads_only_what_its_side_can_see(tmp_path):
+    game = load_game(str(CASES / "odd_one_out.py"))
+    score_moves = trained("policy", game, tmp_path / "run", generations=2).brain.policy(game)
+    heads, tails = (game.position().play(it) for it in ("heads", "tails"))
+    assert score_moves(heads) == score_moves(tails) != score_moves(game.position())

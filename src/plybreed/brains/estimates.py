@@ -92,7 +92,8 @@ def weighing_each_side(brain: WeightsBrain, game: Game) -> Evaluator:
     shares = np.eye(game.players) if all_may_gain else leads(game.teams)
     (counts, weights), (totals, returns) = np.zeros((2, brain.size())), np.zeros((2, game.players))
     weighing = _Weighing(estimator, counter(), counts, weights, totals, shares, returns)
-    return Evaluator(*bind_all(weighing, _take_weights, _ignore_focus, _weigh_each_side), returns)
+    begin, focus, evaluate = bind_all(weighing, _take_weights, _ignore_focus, _weigh_each_side)
+    return Evaluator(begin, focus, evaluate, returns)
 
 
 def has_own_returns(brain: Brain, game: Game) -> bool:

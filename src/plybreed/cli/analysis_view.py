@@ -58,8 +58,10 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
 
 
 def _wrapped(label: str, text: str) -> str:
-    margins = {"initial_indent": label, "subsequent_indent": " " * len(label)}
-    return fill(text, PAGE_WIDTH, break_on_hyphens=False, **margins)
+    margin = " " * len(label)
+    return fill(
+        text, PAGE_WIDTH, initial_indent=label, subsequent_indent=margin, break_on_hyphens=False
+    )
 
 
 def _prospect_name(analysis: Analysis, plural: str = "") -> str:

@@ -45,17 +45,18 @@ class _Hasher(NamedTuple):
     """The places in a state of the game's numbers."""
     read_array: Callable[[Words, int, Singles], None]
     array: Singles
-    count: Words
-    """One word: of the inputs so far."""
+    listed: Words
+    """One word: how many inputs are on so far."""
 
 
 def hashed_encoding(game: Game) -> Encoding:
     def encoder() -> Encode:
-        counts = game.cell_words if game.holds_counts else ()
+        as_words = bool(game.cell_words) and (game.holds_counts or game.hides_information)
+        counts = game.cell_words if as_words else ()
         hasher = _Hasher(
             game.observer,
             np.zeros(game.state_size, np.int64),
-            game.pieces.lister(),
+            bind(_list_nothing, Nothing()) if as_words else game.pieces.lister(),
             game.pieces.new_sets(),
             len(game.pieces.kinds),
             np.array([*counts, *game.extra_words, *game.marks.values()], np.int64),
@@ -72,7 +73,7 @@ def hashed_encoding(game: Game) -> Encoding:
 def _encode(
     hasher: _Hasher, state: Words, recent: WordGrid, moves: Words, inputs: Ints, terms: Grid
 ) -> int:
-    seen, mover, hasher.count[0] = hasher.observation, state[MOVER], 0
+    seen, mover, hasher.listed[0] = hasher.observation, state[MOVER], 0
     copy_words(seen, state)
     hasher.observer.observe(seen, mover)
     _add(hasher, inputs, SIDE, 0, mover)
@@ -84,24 +85,29 @@ def _encode(
             while squares:
                 _add(hasher, inputs, PIECE, from_mover, 64 * word + lowest_bit(squares))
                 squares = without_lowest_bit(squares)
-    for word in hasher.words:
-        _add(hasher, inputs, WORD, word, seen[word])
+    for place in hasher.words:
+        _add(hasher, inputs, WORD, int(place), seen[place])
     hasher.read_array(seen, mover, hasher.array)
     for index in range(len(hasher.array)):
         if hasher.array[index]:
             _add(hasher, inputs, ENTRY, index, round(STEPS * np.float64(hasher.array[index])))
     for index in range(len(moves)):
-        for place, owner in enumerate((-1, mover)):
-            terms[index, place] = term(mix(mix(MOVE, owner), moves[index]) % OUTPUTS, PLAIN)
+        for column, owner in enumerate((-1, mover)):
+            terms[index, column] = term(mix(mix(MOVE, owner), moves[index]) % OUTPUTS, PLAIN)
         terms[index, 2] = NO_TERM
-    return hasher.count[0]
+    return hasher.listed[0]
 
 
 @inline_kernel
 def _add(hasher: _Hasher, inputs: Ints, kind: int, place: int, value: int) -> None:
-    if hasher.count[0] < INPUTS:
-        inputs[hasher.count[0]] = mix(mix(kind, place), value) % INPUTS
-        hasher.count[0] += 1
+    if hasher.listed[0] < INPUTS:
+        inputs[hasher.listed[0]] = mix(mix(kind, place), value) % INPUTS
+        hasher.listed[0] += 1
+
+
+@kernel
+def _list_nothing(_: Nothing, state: Words, sets: WordGrid) -> None:
+    pass
 
 
 @kernel

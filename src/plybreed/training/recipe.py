@@ -144,8 +144,12 @@ class Recipe(Settings):
         """The settings, by dotted key, that must grow to hold the player that it starts from."""
         return {}
 
+    def reads_observations(self) -> bool:
+        """Whether its brain, if it does not search, looks only at what its side can see."""
+        return False
+
     def check_game(self, game: Game) -> None:
         """Raise InputError unless every part can work with `game`."""
-        if Offer.VALUE not in BRAINS[self.brain].offers:
+        if Offer.VALUE not in BRAINS[self.brain].offers and not self.reads_observations():
             game.require_perfect_information(f"A {self.brain} brain moves without searching. It")
         self.opponents(game)

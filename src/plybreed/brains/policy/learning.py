@@ -29,8 +29,8 @@ from plybreed.native import (
 )
 
 NOTHING = -1  # in `earlier` and `teacher_moves`
-TARGET_ACTIVITY = 0.5
-LEARNING_RATE, IMITATION, REGULARIZATION = range(3)  # in `hyperparameters`
+TARGET_ACTIVITY, TINY = 0.5, 1e-30
+LEARNING_RATE, IMITATION, REGULARIZATION, CLIP, ENTROPY = range(5)  # in `hyperparameters`
 
 
 class Turns(NamedTuple):
@@ -51,6 +51,8 @@ class Hyperparameters(NamedTuple):
     learning_rate: float
     imitation_weight: float = 0.0
     activity_regularization: float = 0.0
+    clip: float = 0.0
+    entropy_weight: float = 0.0
 
 
 class _Learner(NamedTuple):
@@ -59,6 +61,8 @@ class _Learner(NamedTuple):
     turns: Turns
     hyperparameters: Floats
     total_entropy: Floats
+    first_probabilities: Floats
+    """By row, with a clip: that of the move that was played, before any step."""
     moves: Words
     probabilities: Floats
     output_gradient: Floats
@@ -76,28 +80,63 @@ def learn(
         turns,
         hyperparameters=np.array(how, float),
         total_entropy=np.zeros(1),
+        first_probabilities=np.zeros(len(turns.played)),
         moves=np.zeros(game.max_moves, np.int64),
         probabilities=np.zeros(game.max_moves),
         output_gradient=np.zeros(len(network.outputs)),
         hidden_gradients=np.zeros_like(network.hidden),
     )
+    if how.clip:
+        bind(_note_probabilities, learner)(order)
     bind(_learn, learner)(order)
     return float(learner.total_entropy[0]) / max(len(order), 1)
 
 
 @kernel
+def _note_probabilities(learner: _Learner, order: Words) -> None:
+    for row in order:
+        moves = learner.moves[: _predict(learner, row)]
+        learner.first_probabilities[row] = _probability_played(learner, row, moves)
+
+
+@kernel
 def _learn(learner: _Learner, order: Words) -> None:
-    network, turns = learner.network, learner.turns
     for index in range(len(order)):
         row = order[index]
-        moves = learner.moves[: learner.rules.legal_moves(turns.states[row], learner.moves)]
-        _restore_history(network, turns, row)
-        policy.score_moves(network, turns.states[row], moves, turns.seeds[row])
-        layers.softmax(network.logits[: len(moves)], learner.probabilities)
-        _add_policy_gradient(learner, row, moves)
+        _add_policy_gradient(learner, row, learner.moves[: _predict(learner, row)])
         if learner.hyperparameters[REGULARIZATION]:
             _add_activity_gradient(learner)
         _backpropagate(learner)
+
+
+@inline_kernel
+def _predict(learner: _Learner, row: int) -> int:
+    """List the moves with their probabilities, and return their count."""
+    network, turns = learner.network, learner.turns
+    moves = learner.moves[: learner.rules.legal_moves(turns.states[row], learner.moves)]
+    _restore_history(network, turns, row)
+    policy.score_moves(network, turns.states[row], moves, turns.seeds[row])
+    layers.softmax(network.logits[: len(moves)], learner.probabilities)
+    return len(moves)
+
+
+@inline_kernel
+def _probability_played(learner: _Learner, row: int, moves: Words) -> float:
+    total = TINY
+    for index in range(len(moves)):
+        total += learner.probabilities[index] * (moves[index] == learner.turns.played[row])
+    return total
+
+
+@inline_kernel
+def _clipped_return(learner: _Learner, row: int, moves: Words) -> float:
+    """PPO (Schulman and others, 2017): a move that has been pushed far enough earns no more."""
+    earned, clip = learner.turns.returns[row], learner.hyperparameters[CLIP]
+    if not clip:
+        return earned
+    ratio = _probability_played(learner, row, moves) / learner.first_probabilities[row]
+    is_pushed = ratio > 1 + clip if earned > 0 else ratio < 1 - clip
+    return 0.0 if is_pushed else earned * min(ratio, 1 + clip)
 
 
 @inline_kernel
@@ -117,12 +156,18 @@ def _restore_history(network: Network, turns: Turns, row: int) -> None:
 def _add_policy_gradient(learner: _Learner, row: int, moves: Words) -> None:
     turns, teacher_move = learner.turns, learner.turns.teacher_moves[row]
     imitation = learner.hyperparameters[IMITATION] * (teacher_move != NOTHING)
+    earned, entropy = _clipped_return(learner, row, moves), 0.0
+    for probability in learner.probabilities[: len(moves)]:
+        entropy -= probability * math.log(max(probability, TINY))
+    learner.total_entropy[0] += entropy / math.log(2)
     for index in range(len(moves)):
         probability = learner.probabilities[index]
-        gradient = turns.returns[row] * ((moves[index] == turns.played[row]) - probability)
+        gradient = earned * ((moves[index] == turns.played[row]) - probability)
         gradient += imitation * ((index == teacher_move) - probability)
+        if learner.hyperparameters[ENTROPY]:
+            surprise = -math.log(max(probability, TINY))
+            gradient += learner.hyperparameters[ENTROPY] * probability * (surprise - entropy)
         _terms_backward(learner, learner.network.terms[index], gradient)
-        learner.total_entropy[0] -= probability * math.log2(max(probability, 1e-30))
 
 
 @inline_kernel

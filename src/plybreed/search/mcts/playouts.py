@@ -76,7 +76,7 @@ def credit_moves(statistics: MoveStatistics, move_keys: Words, worths: Floats) -
     for key in move_keys:
         if key != DICE_KEY:
             statistics.counts[key] += 1
-            error = worths[unsigned(key >> MOVE_KEY_BITS)] - statistics.means[key]
+            error = worths[unsigned(int(key) >> MOVE_KEY_BITS)] - statistics.means[key]
             statistics.means[key] += error / (statistics.counts[key] + 1)
 
 

@@ -71,7 +71,9 @@ def gather_turns(game: Game, episodes: Sequence[Episode], rewards: Rewards) -> T
     counts_points = game.has_scores and survey_scores(game).counts_points
     by_turn = np.zeros(count), np.zeros(count * game.players * counts_points)
     by_side = np.zeros(game.players, np.int64), *np.zeros((3, game.players))
-    replayer = _Replayer(game.rules, game.pieces.lister(), sets, state, turns, *by_turn, *by_side)
+    replayer = _Replayer._make(
+        [game.rules, game.pieces.lister(), sets, state, turns, *by_turn, *by_side]
+    )
     replay, discount = bind_all(replayer, _replay, _discount)
     low, high = return_range(game)
     per_point, first = (rewards.win - rewards.loss) / (high - low), 0

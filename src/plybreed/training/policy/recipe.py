@@ -77,6 +77,11 @@ class Learning(Settings):
     activity_regularization: float = Field(default=0.0, ge=0, le=100)
     """The weight of a penalty that pulls the mean of the outputs' sigmoids toward a half, which
     keeps them from all saturating together."""
+    clip: float | None = Field(default=None, gt=0, le=1)
+    """As in PPO: a move earns no more once its probability has changed by this share within a
+    generation. Without it, positions that recur in many games can push the weights without end."""
+    entropy_weight: float | None = Field(default=None, ge=0, le=100)
+    """The weight of a bonus for the policy's entropy, which keeps it trying other moves."""
     epochs: int = Field(default=1, ge=1, le=100)
     """How many times it goes through each generation's moves."""
 
@@ -101,12 +106,22 @@ class PolicyRecipe(GradientRecipe):
         learning = self.learning
         decay = 1 + generation / learning.decay_generations if learning.decay_generations else 1
         rate = learning.learning_rate * learning.league_rate_ratio**network / decay
-        return Hyperparameters(rate, self.teacher.weight, learning.activity_regularization)
+        regularizers = (
+            learning.activity_regularization,
+            learning.clip or 0,
+            learning.entropy_weight or 0,
+        )
+        return Hyperparameters(rate, self.teacher.weight, *regularizers)
+
+    def reads_observations(self) -> bool:
+        return True
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
         self.design.encoding_of(game)
         self.teacher.brain(game)
+        if self.teacher.weight:
+            game.require_guesses("A teacher searches, and so")
         if self.starts.mates and not game.is_plain_duel:
             raise InputError(f"Mates need a duel without scores. For {game}, set starts.mates=0.")
         if self.starts.random + self.starts.mates > 1:

@@ -35,11 +35,10 @@ class _RandomWalk(NamedTuple):
 
 def find_starts(game: Game, kinds: Words, seed: int) -> WordGrid:
     """A state of each of these kinds, with no past."""
-    walk = _RandomWalk(
-        game.rules,
-        *(np.zeros((DEEPEST + 1, it), np.int64) for it in (game.state_size, game.max_moves)),
-        np.zeros(game.max_moves, np.int64),
+    states, moves = (
+        np.zeros((DEEPEST + 1, it), np.int64) for it in (game.state_size, game.max_moves)
     )
+    walk = _RandomWalk(game.rules, states, moves, np.zeros(game.max_moves, np.int64))
     found = np.zeros((len(kinds), game.state_size), np.int64)
     if not bind(_find_all, walk)(kinds, seed, found):
         raise InputError(f"Random play finds no such start in {game}. Set starts.mates=0.")

@@ -1,4 +1,4 @@
-"""Where games went wrong: each move's loss in winning chances or in return, as a judge sees them."""
+"""Where games went wrong: each move's loss in winning chances or in return, as a judge sees it."""
 
 from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise
@@ -10,6 +10,7 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.random_play import return_range
 from plybreed.games.rules import CHANCE
+from plybreed.games.score_survey import survey_scores
 from plybreed.games.secret_moves import is_sealed
 from plybreed.players.built_in import built_in_for, evaluation_scale
 from plybreed.players.loading import load_with_defaults
@@ -50,7 +51,10 @@ class JudgedMove(NamedTuple):
     def note(self) -> Note | None:
         if not self.judgement:
             return None
-        change, best = " to ".join(map(self.write, (self.before, self.after))), self.position.describe(self.best)
+        change, best = (
+            " to ".join(map(self.write, (self.before, self.after))),
+            self.position.describe(self.best),
+        )
         return Note(GLYPHS[self.judgement], f"{self.judgement.title()}: {change}. {best} was best.")
 
     def write(self, figure: float, decimals: int = 0) -> str:
@@ -112,8 +116,10 @@ class Judge:
         choice = host.choose(Turn(position.determinized(self.seed), self.seed, request))
         if choice.score is None:
             raise self._gives_no_scores()
-        score = choice.score if self._counts_returns else chance_of(choice.score / self._scale)
-        return position.name(choice.move), score
+        if not self._counts_returns:
+            return position.name(choice.move), chance_of(choice.score / self._scale)
+        even = survey_scores(position.game).mean if position.game.is_duel else 0.0
+        return position.name(choice.move), even + choice.score
 
     def _by_other_moves(self, host: Host, positions: list[Position]) -> Iterator[JudgedMove]:
         """The next position would show what the dice or the cards did, which is no one's fault.
@@ -150,5 +156,8 @@ class Judge:
 
 def _span_of(end: Position) -> float:
     """Good play may score far more than random games do."""
-    returns = [*return_range(end.game), *(end.outcome.returns if end.outcome else end.open_scores())]
+    returns = [
+        *return_range(end.game),
+        *(end.outcome.returns if end.outcome else end.open_scores()),
+    ]
     return max(returns) - min(returns)
