@@ -82,6 +82,7 @@ def test_features_that_do_not_compile_leave_the_rules_compiled(caplog):
         ("global TAKES; TAKES = [1]", "", "line 8: the rules change the global TAKES"),
         ("SEEN[move] = SEEN.get(move, 0) + 1", "SEEN = {}", "change the global SEEN"),
         ("LOG.add(move)", "class Log:\n def add(self, n): TAKES[0] = n\nLOG = Log()", "line 15"),
+        ("grow(TAKES)", "def grow(items): items += [9]", "change the global TAKES"),
         ("import random", "", "line 8: the rules draw a random number"),
         ("Die().roll()", "import random\nclass Die:\n def roll(s): random.random()", "line 16"),
     ],

@@ -95,7 +95,7 @@ def _report(
     sample = f"{len(played)} random games" if len(played) > 1 else "1 random game"
     lines = [f"{game} passed. In {sample} of {plies:.0f} plies on average, {results}."]
     if obstacles:
-        lines.append(f"It runs as it is. What does not compile is {SLOWDOWN}, as plain Python.")
+        lines.append(f"It runs as it is. What does not compile runs as plain Python, {SLOWDOWN}.")
     lines.append(f"Play it:     {command_line('play', game, 'mcts')}")
     lines.append(f"Train a bot: {command_line('train', game)}")
     data = {"games": len(played), "wins": wins, "draws": draws, "mean_plies": plies}

@@ -1,7 +1,7 @@
 """Three in a row on a 4x4 board. Change these rules into your own.
 
-plybreed compiles the functions, so keep to numbers, tuples, NumPy arrays and loops, and keep all
-that changes in `state`. After each edit, run `plybreed check-game` on this file.
+Any Python runs, but numbers, tuples, NumPy arrays and loops are compiled, and so are far faster.
+Keep all that changes in `state`. After each edit, run `plybreed check-game` on this file.
 
     state.board[x, y]   a cell, from the bottom left: EMPTY, or n for the nth symbol of PIECES
     state.side          who is to move: 0, which starts, or 1, and so on for more PLAYERS

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 DEFAULTS = {"start": start_empty, "features": no_features}
 NEVER_COMPILED = ("move_name", "describe")
-SLOWDOWN = "about 100 times slower"  # as benchmarks.speed.uncompiled finds for the examples
+SLOWDOWN = "typically 500 times slower"  # the median in benchmarks.speed.uncompiled
 
 
 class Binder:
@@ -40,7 +40,7 @@ class Binder:
                 return self._bind_compiled(name)
             except CompileError as error:
                 self._fall_back(name, error)
-        return _with_lines(self._game.path_given, getattr(self._plain, name))
+        return _checked(getattr(self._plain, name), self._game.path_given, self._audit)
 
     @cached_property
     def rules(self) -> "Sequence[Reached]":
@@ -51,6 +51,12 @@ class Binder:
         names = [it for it in game.definition.functions if it not in NEVER_COMPILED]
         return reach(map(vars(game.module).get, names), game.modules, game.texts)
 
+    @cached_property
+    def _audit(self) -> Callable[[], None]:
+        from plybreed.games.user.mistakes import Constants
+
+        return Constants(self.rules).audit
+
     def _fall_back(self, name: str, error: CompileError) -> None:
         from plybreed.games.user.mistakes import check_plain
 
@@ -59,7 +65,7 @@ class Binder:
             _ = self._game.fingerprints  # before the rules can fill a memo that they read
         if not (self.failures or self.is_quiet):
             log.warning(
-                "%s does not compile, so it runs as plain Python, which is %s. "
+                "%s does not compile, so it runs as plain Python, %s. "
                 "`plybreed check-game` says why.",
                 f"The function features in {self._game}" if "features" in name else self._game,
                 SLOWDOWN,
@@ -83,17 +89,22 @@ class Binder:
         return copy
 
 
-def _with_lines(path: Path, function: Callable[..., Any]) -> Callable[..., Any]:
+def _checked(
+    function: Callable[..., Any], path: Path, audit: Callable[[], None]
+) -> Callable[..., Any]:
+    """Its faults are given their lines."""
     nothing = Nothing()
 
     def call(*arguments: Any) -> Any:
         try:
-            return function(nothing, *arguments)
+            result = function(nothing, *arguments)
         except (RulesError, UserCodeError):
             raise
         except (Exception, SystemExit) as error:
             if fault := describe_fault(path, error):
                 raise RulesError(fault) from error
             raise
+        audit()
+        return result
 
     return call

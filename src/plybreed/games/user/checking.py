@@ -2,11 +2,13 @@
 
 import math
 import time
+from functools import reduce
 
 from plybreed.games.conformance import Playthrough, playthroughs
+from plybreed.games.position import Position
 from plybreed.games.symmetry_finding import check_declared
 from plybreed.games.user.game import UserGame
-from plybreed.support.errors import InputError
+from plybreed.support.errors import IllegalMoveError, InputError
 from plybreed.support.user_code import faults_reported
 
 
@@ -30,12 +32,23 @@ def compiles(game: UserGame) -> bool:
 
 
 def compare_compiled(game: UserGame, expected: list[Playthrough]) -> None:
-    for plain, compiled in zip(expected, playthroughs(game, len(expected)), strict=True):
-        if plain != compiled:
+    """Rules that are partly plain Python are slow, so they only play the same moves again."""
+    again = None if game.is_interpreted else playthroughs(game, len(expected))
+    for seed, plain in enumerate(expected):
+        if not (next(again) == plain if again else _ends_alike(game, seed, plain)):
             raise InputError(
                 f'Compiled, the game "{" ".join(plain.moves)}" goes differently. Look for a number '
                 "that outgrows 64 bits, or a global that the rules change, which compiling freezes."
             )
+
+
+def _ends_alike(game: UserGame, seed: int, played: Playthrough) -> bool:
+    try:
+        end = reduce(Position.play, played.moves, game.position(seed=seed))
+    except IllegalMoveError:
+        return False
+    returns = end.outcome and end.outcome.returns
+    return (str(end), returns) == (played.final_position, played.returns)
 
 
 def check_symmetries(game: UserGame) -> None:

@@ -1,14 +1,17 @@
 """Mistakes that compiling would have refused, and that plain Python would meet late or never."""
 
 import ast
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from types import ModuleType
+
+import numpy as np
 
 from plybreed.games.user.randomness import DRAWS, check_no_draws
 from plybreed.games.user.reach import UNDEFINED, Reached
 from plybreed.games.user.scopes import bound_names
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, RulesError
+from plybreed.support.inputs.fingerprints import fingerprint
 from plybreed.support.user_code import at_line
 
 CHANGING_METHODS = {
@@ -34,6 +37,31 @@ def check_plain(rules: Sequence[Reached]) -> None:
         check_no_draws(each.file, members)
     for each, name, line in _changes_that_matter(rules):
         raise InputError(at_line(each.file, line, CHANGES_GLOBAL.format(name)))
+
+
+class Constants:
+    """The tables that the rules seem only to read. They may yet change one under another name."""
+
+    def __init__(self, rules: Sequence[Reached]) -> None:
+        changed = {name.id for each in rules for _, name in changes_of_globals(each)}
+        self._tables = {
+            id(value): (each.file, node, value, fingerprint(value))
+            for each in rules
+            for node, value in each.globals_in(each.tree)
+            if type(value) in (list, set, deque, np.ndarray) or (type(value) is dict and value)
+            if ast.unparse(node) not in changed
+        }
+        self._calls, self._next_look = 0, 4
+
+    def audit(self) -> None:
+        """After each call of the rules. It looks ever more seldom, and so costs nothing."""
+        self._calls += 1
+        if self._calls >= self._next_look:
+            self._next_look *= 4
+            for file, node, value, before in self._tables.values():
+                if fingerprint(value) != before:
+                    problem = CHANGES_GLOBAL.format(ast.unparse(node))
+                    raise RulesError(at_line(file, node.lineno, problem))
 
 
 def _imports_of_random(tree: ast.AST) -> Iterator[int]:
