@@ -10,7 +10,14 @@ from tests.helpers import ROOT
 from tests.web.pages import choose, go_to, own_turn, press, select, sheet, visiting
 
 pytestmark = pytest.mark.process
-NAMES = "three_nim.py", "knapsack.py", "odd_one_out.py", "goofspiel.py", "class_games.py:Claims", "class_games.py:Blind"
+NAMES = (
+    "three_nim.py",
+    "knapsack.py",
+    "odd_one_out.py",
+    "goofspiel.py",
+    "class_games.py:Claims",
+    "class_games.py:Blind",
+)
 RANDOM = {"source": "random"}
 
 
@@ -127,3 +134,17 @@ def test_looking_inside_shows_expected_returns(page):
     expect(page.locator(".status")).to_contain_text("Scores: 8")
     go_to(page, "Look inside")
     expect(page.locator(".status")).to_contain_text("c scores 16")
+
+
+@pytest.mark.parametrize(("game", "players"), [("knapsack.py", 2), ("three_nim.py", 3)])
+def test_an_event_without_elo_shows_the_returns(page, game, players):
+    go_to(page, "Arena")
+    choose(page, "Game", game)
+    if players == 3:
+        press(page, "Add a player")
+        expect(select(page, "Player 3")).not_to_have_value("")
+    page.get_by_label("Games in each meeting").fill("6")
+    press(page, "Start")
+    expect(page.get_by_role("columnheader", name="Mean return")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="Elo")).to_have_count(0)
+    expect(page.get_by_role("button", name="Game 6")).to_be_visible()

@@ -81,7 +81,7 @@ def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Dat
         contest.game, seed, save=keep, cancellation=contest.cancellation, cut_short=cut_short
     )
     if len(players) == 2:
-        return asdict(play_match(event, players, plan.games, None))
+        return asdict(play_match(event, players, plan.total_games, None))
     return asdict(play_tournament(event, players, plan))
 
 

@@ -221,3 +221,8 @@ def test_the_verdict_on_fairness_suits_the_game():
 def test_intervals_cover_the_truth_for_four_equal_players(game, named, games):
     for share in coverage(game, "random", named, games, matches=600):
         assert 0.92 <= share <= 0.98
+
+
+def test_a_book_of_a_scored_game_varies_its_moves(cli):
+    built = cli("book", CLAIMS, "own.book", "--player=mcts,nodes=30", "--games=20", "--json").json
+    assert built["games"] == 20

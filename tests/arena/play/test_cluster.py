@@ -98,6 +98,12 @@ def test_matches_tournaments_and_sweeps_give_the_local_results(cli, cluster):
     ]
 
 
+def test_a_table_of_three_gives_the_local_results(cli, cluster):
+    command = "match", "pig,goal=5,players=3", "random", "mcts,nodes=5", "random", "--json"
+    far = cli(*command, "--games=30", "--scheduler", cluster.address).json
+    assert without_times(far) == without_times(cli(*command, "--games=30").json)
+
+
 def test_an_outside_engine_runs_on_the_workers(cli, cluster):
     engine = engine_text("uci", peer("stockfish")) + ",depth=2"
     far = cli(

@@ -12,6 +12,7 @@ from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.dice import awaits_roll
 from plybreed.games.position import Position
+from plybreed.games.random_play import return_range
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
 from plybreed.records.openings import Line
@@ -32,6 +33,9 @@ def self_play(
     No game is given twice. An opening is dropped once it has led to as many repeats as new games.
     """
     random = Random(derive_seed(event.seed, "book"))
+    if event.game.has_scores:  # whose points may have any size
+        lowest, highest = return_range(event.game)
+        margin *= highest - lowest
 
     @cache
     def good_moves(position: Position) -> list[str]:
