@@ -1,7 +1,6 @@
 """TD(λ), from each game's end back to its start, with a step at each afterstate.
 
-Steps are normalised, so a rate is the share of a position's error that its step takes away,
-whatever the size of the game's points and the number of its inputs.
+Steps are normalised, so one rate suits any size of the game's points, and any number of inputs.
 """
 
 from typing import NamedTuple

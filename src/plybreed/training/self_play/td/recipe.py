@@ -28,7 +28,8 @@ class TdLearning(Settings):
     td_lambda: float = Field(default=0.5, ge=0, le=1)
     """The λ of TD(λ). At 0 a position's target is the next one's value, and at 1 the result."""
     learning_rate: float = Field(default=0.1, gt=0, le=1)
-    """The share of a position's error that its step takes away, at first."""
+    """The share of a position's error that a step of the n-tuples takes away, at first. The
+    network's steps are in proportion."""
     patience: float = Field(default=25.0, gt=0, le=1e12)
     """The rate falls with the root of the positions fitted, from so many for each weight on."""
     discount: float | None = Field(default=None, gt=0, le=1)

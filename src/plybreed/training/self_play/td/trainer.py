@@ -35,7 +35,9 @@ JOB_POSITIONS, FEWEST_JOBS, SLOW_GAME_JOBS = 20_000, 2, 16
 SHORTEST_LIMIT, LIMIT_FACTOR = 1000, 3  # a game is cut short at so many times the longest yet
 MOST_EXPLORATION = 0.2
 REPLAY_WINDOW, REPLAY_MEGABYTES = 0.2, 200
-INPUT_RANGE, INPUT_RATE = 0.25, 1.0
+INPUT_RANGE = 0.1
+# Of the learning rate. The outputs' steps all pull one way within a game, so they must be small.
+OUTPUT_RATE, INPUT_RATE = 0.3, 10.0
 
 
 class Experience(NamedTuple):
@@ -174,8 +176,8 @@ class Td(GradientTrainer[TdRecipe]):
             for it in (tables, inputs)
         )
         input_rate = INPUT_RATE * network_rate / (experience.spread or 1) ** 2
-        discount = self.recipe.discount(self.game)
-        return Steps(learning.td_lambda, discount, table_rate, network_rate, input_rate)
+        rates = table_rate, OUTPUT_RATE * network_rate, input_rate
+        return Steps(learning.td_lambda, self.recipe.discount(self.game), *rates)
 
 
 def usual_searcher(game: Game) -> str:
