@@ -7,7 +7,8 @@ import plybreed
 from plybreed.arena.play.arena import open_arena
 from plybreed.training.alphazero import trainer as alphazero
 from plybreed.training.auto import contenders
-from plybreed.training.auto.trainer import Auto, Race
+from plybreed.training.auto.race import Race
+from plybreed.training.auto.trainer import Auto
 from plybreed.training.recipe_files import find_recipe
 from plybreed.training.runs import plan_run
 from tests.helpers import CONNECT_FOUR, ROOT
@@ -48,7 +49,7 @@ def test_it_tries_both_methods_and_repeats(tmp_path):
 @pytest.mark.parametrize(("score", "least", "most"), [(0.9, 9, 10), (0.0, 1, 3)])
 def test_the_winner_of_a_trial_gets_most_of_the_generations(score, least, most):
     plan = plan_run(find_recipe("connect-four"), None, SMALL | {"generations": 1000})
-    learner = replace(Auto.start(plan.recipe, plan.game), race=Race(network_score=score))
+    learner = replace(Auto.start(plan.recipe, plan.game), race=Race({"alphazero": score}))
     with open_arena(plan.game, 1, plan.recipe.conditions()) as arena:
         for _ in range(10):
             learner, _ = learner.step(arena)

@@ -125,7 +125,8 @@ def test_it_goes_on_from_a_player_of_any_shape(tmp_path):
 def test_self_play_gives_way_to_td_where_one_chance_will_not_do(tmp_path):
     options = {"game": load_game(case("three_nim")), "generations": 1, "settings": FEW_TESTS}
     run = plybreed.train("any-game", out=tmp_path, **options)
-    assert plybreed.load_player(run.champion, options["game"]).brain.kind == "td"
+    brain = plybreed.load_player(f"{run.champion},time=1", options["game"]).brain
+    assert (brain.kind, brain.searcher) == ("td", "none")
 
 
 @pytest.mark.parametrize(
@@ -187,10 +188,9 @@ def test_three_sides_are_seated_in_whole_rotations(cli):
     game = case("three_nim")
     run = cli("train", game, "--generations=5", '--set=methods=["td"]', "--out=run", "--json").json
     assert all(it["games"] % 3 == 0 and it["elo"] is None for it in run["retest"].values())
-    assert cli("match", game, "run", "random", "--games=6").code == 0
-    assert "of the wins" in cli("report", "run", "--game", game, "--json").out + Path(
-        "run/report.html"
-    ).read_text("utf-8")
+    assert cli("match", game, "run,time=0.001", "random", "--games=6").code == 0
+    assert cli("report", "run", "--game", game).code == 0
+    assert "of the wins" in Path("run/report.html").read_text("utf-8")
 
 
 @pytest.mark.long

@@ -213,6 +213,8 @@ def brain_strategy(
     searcher.settle_defaults(options, game)
     manner = "scores moves without searching" if search == "none" else f"has search={search}"
     allowed = ("search", *kind.options, *["option"] * bool(parameters))
+    if search == usual == "none" and "search" not in options:
+        allowed += LIMIT_OPTIONS  # training found it best without search, which is within any limit
     taken = options.allow_only(allowed, f"{name} {manner}")
     taken.update(
         {key: it for key, it in {**implied, **recorded}.items() if key in kind.options} | taken
