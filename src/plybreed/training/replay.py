@@ -8,6 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
@@ -28,6 +29,15 @@ class Shard(Protocol):
 
 
 OwnShard = TypeVar("OwnShard", bound=Shard)
+
+
+def joined(parts: Sequence[OwnShard]) -> OwnShard:
+    """Their arrays end to end, under the first one's generation."""
+    arrays = {
+        name: np.concatenate([getattr(it, name) for it in parts]) for name in _arrays(parts[0])
+    }
+    kind: Callable[..., OwnShard] = type(parts[0])
+    return kind(generation=parts[0].generation, **arrays)
 
 
 def window_with(

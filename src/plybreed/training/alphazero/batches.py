@@ -26,6 +26,7 @@ from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.games.symmetry_finding import symmetries_of
 from plybreed.native import SingleGrid, WordGrid, Words, bind, kernel
+from plybreed.training import replay
 from plybreed.training.alphazero.array_symmetries import Turns, turns_of
 from plybreed.training.alphazero.games import Shard
 
@@ -88,7 +89,7 @@ def batches_for(inputs: Inputs, game: Game) -> Batches:
 def _sample(window: Sequence[Shard], count: int, random: np.random.Generator) -> Shard:
     sizes = np.array([len(shard.values) for shard in window])
     shares = zip(window, random.multinomial(count, sizes / sizes.sum()), strict=True)
-    return Shard.joined(
+    return replay.joined(
         [it.picked(random.integers(len(it.values) or 1, size=n)) for it, n in shares]
     )
 

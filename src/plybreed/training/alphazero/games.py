@@ -56,10 +56,6 @@ class Shard(NamedTuple):
     moves: NDArray[Any] = np.zeros(0, np.uint8)
     """As `policies`. A game that has its own arrays keeps these two: its states do not last."""
 
-    @classmethod
-    def joined(cls, parts: Sequence["Shard"]) -> "Shard":
-        return cls(parts[0].generation, *map(np.concatenate, [*zip(*parts, strict=True)][1:]))
-
     def picked(self, positions: Words) -> "Shard":
         counts, ends = self.move_counts[positions], self.move_counts.cumsum()[positions]
         entries = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())

@@ -101,7 +101,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         if not np.all(np.abs(model.weights) <= MAX_WEIGHT):
             raise self._diverged(f"a weight is NaN, or beyond {MAX_WEIGHT:,.0f}")
         limits = learning.replay_window, learning.replay_megabytes
-        window = replay.window_with(self.window, Shard.joined(shards), *limits)
+        window = replay.window_with(self.window, replay.joined(shards), *limits)
         return self._advanced(model=model, window=window), {
             "positions": sum(len(each.values) for each in window),
             **losses,

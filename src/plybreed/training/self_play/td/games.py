@@ -46,10 +46,6 @@ class Shard(NamedTuple):
     rewards: SingleGrid
     """By side: the points that it gets from there to whatever follows."""
 
-    @classmethod
-    def joined(cls, parts: Sequence["Shard"]) -> "Shard":
-        return cls(parts[0].generation, *map(np.concatenate, [*zip(*parts, strict=True)][1:]))
-
 
 class Job(NamedTuple):
     generation: int

@@ -97,7 +97,7 @@ class Td(GradientTrainer[TdRecipe]):
         window, ratio = self.window, self.recipe.replay_ratio(self.game)
         fitting = window and arena.start_here(lambda _: self._fit(learned, window, self.experience))
         shards, parts = zip(*arena.share(play_games, self._jobs()), strict=True)
-        shard, results = Shard.joined(shards), Results.joined(parts)
+        shard, results = replay.joined(shards), Results.joined(parts)
         experience = self._with_games(shard, results)
         error, fitted = result_of(fitting) if fitting else self._fit(learned, (shard,), experience)
         if not all(np.abs(it).max(initial=0) < MAX_WEIGHT for it in learned.weights[1:]):
