@@ -9,9 +9,9 @@ import numpy as np
 from gymnasium import spaces
 
 from plybreed.games.actions import action_count, legal_actions
-from plybreed.games.random_play import return_range
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.random_play import return_range
 from plybreed.games.returns import fill_returns, team_return
 from plybreed.games.rules import CHANCE, DRAW
 from plybreed.native import MAX_SEED, Floats
@@ -82,6 +82,8 @@ class Episodes:
         """What each side has gained since the last call. They add up to its team's return."""
         teams, standing = np.array(self.game.teams), self._standing()
         due = np.array([team_return(teams, standing, side) for side in range(len(teams))])
+        if not (self._plies or self.is_over):  # points that a side starts with wait for a step
+            return [0.0] * len(teams)
         rewards, self._paid = due - self._paid, due
         return (rewards + 0.0).tolist()
 
@@ -98,7 +100,7 @@ class Episodes:
             is_partner = np.array(game.teams) == game.teams[self.offender]
             if game.has_scores:
                 # It must be no way out of a game that is going badly.
-                returns[is_partner] = min(returns.min(), return_range(game)[0]) - 1
+                returns[is_partner] = min(returns.min(), return_range(game)[0], 0) - 1
             else:
                 returns = np.where(is_partner, -1, is_partner.sum() / max(sum(~is_partner), 1))
         return returns
