@@ -111,7 +111,7 @@ def _scores(game: Game, strength: Strength) -> str:
     names = " with ".join(game.side_names[it] for it in partners)
     verb = "scores" if game.is_plain_duel else "wins"
     even = f", where {_even(game):.0%} would be even" * (teams > 2)
-    share = _share(_won(strength, side))
+    share = _share(_judged(game, strength, side))
     who = f"the {ORDINALS[side]}" + f", {names}," * (names != ORDINALS[side])
     return f"{who} {verb} {share} when {strength.player} plays itself" + even
 
@@ -134,10 +134,14 @@ def _standout(game: Game, strength: Strength) -> int:
     )
 
 
-def _miss(game: Game, strength: Strength, side: int) -> float:
-    """By how much its interval misses an even share, allowing for the number of teams."""
+def _judged(game: Game, strength: Strength, side: int) -> Estimate:
+    """Its share, with an interval that allows for being one of several."""
     teams = len(set(game.teams))
-    return _won(strength, side).widened(teams if teams > 2 else 1).misses(_even(game))
+    return _won(strength, side).widened(teams if teams > 2 else 1).within(0, 1)
+
+
+def _miss(game: Game, strength: Strength, side: int) -> float:
+    return _judged(game, strength, side).misses(_even(game))
 
 
 def _edge(game: Game, strength: Strength) -> float:
