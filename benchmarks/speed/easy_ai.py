@@ -11,6 +11,7 @@ import argparse
 import inspect
 import time
 from random import Random
+from statistics import median
 
 from easyAI import AI_Player, Negamax
 from easyAI.games import ConnectFour
@@ -63,14 +64,14 @@ def main() -> None:
     time_ours([], 1, given.options)  # which links the kernels
     print("| Moves | Negamax | Ours | Ratio | Our loading | Its score | Our mate |")
     print("|---" * 7 + "|")
-    totals = [0.0, 0.0]
+    ratios = []
     for moves in map(opening, range(given.positions)):
         theirs, score = time_theirs(moves, given.depth)
         ours, loading, mate = time_ours(moves, given.depth, given.options)
-        totals = [totals[0] + theirs, totals[1] + ours]
+        ratios.append(theirs / ours)
         cells = f"{theirs:.2f} | {ours:.2f} | {theirs / ours:.1f} | {loading:.2f} | {score:.0f}"
         print(f"| {''.join(map(str, moves)) or 'none'} | {cells} | {mate or ''} |", flush=True)
-    print(f"| All | {totals[0]:.2f} | {totals[1]:.2f} | {totals[0] / totals[1]:.1f} | | | |")
+    print(f"\nThe median ratio is {median(ratios):.1f}. A position with a mate ends ours early.")
 
 
 if __name__ == "__main__":

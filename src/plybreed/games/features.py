@@ -8,6 +8,9 @@ import numpy as np
 from plybreed.games.board import Square
 from plybreed.native import Floats, Words
 
+NO_FEATURE = "nothing"
+"""The only one of a Python game that has none. It always counts 0."""
+
 Shares = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 CountFeatures = Callable[[Words, Floats], None]
 """(state, counts): set each feature to the mover's total less the other side's: see `leads`."""

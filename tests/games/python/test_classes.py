@@ -133,6 +133,11 @@ def test_a_player_in_a_file_plays_a_class(tmp_path):
     assert best(game, path, game.position("start 3")).best == "3"
 
 
+def test_evolution_says_what_a_class_without_features_needs(tmp_path):
+    with pytest.raises(InputError, match=r"features\(side\)"):
+        plybreed.train("tictactoe-weights", game=Nim, out=tmp_path / "run")
+
+
 class Card:
     def __init__(self, rank):
         self.rank = rank

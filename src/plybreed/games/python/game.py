@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.board import Board, Square
-from plybreed.games.features import CountOwnFeatures, Evaluation, Feature, leads
+from plybreed.games.features import NO_FEATURE, CountOwnFeatures, Evaluation, Feature, leads
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, perfect_information
 from plybreed.games.pieces import ORDINALS, Pieces
@@ -175,7 +175,7 @@ class PythonGame(Game):
 
     def _classic(self) -> Evaluation:
         """Without features it tells only a win from a loss."""
-        names, weights = self.traits.features or ["nothing"], self.adapter.weights
+        names, weights = self.traits.features or [NO_FEATURE], self.adapter.weights
         features = {name: Feature(weights.get(name, 0), "") for name in names}
         if not self.traits.features:
             return Evaluation(

@@ -11,6 +11,7 @@ from plybreed.brains.networks import spatial
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.weights import MAX_WEIGHT, WeightsBrain
+from plybreed.games.features import NO_FEATURE
 from plybreed.games.game import Game
 from plybreed.native import Floats
 from plybreed.support.errors import InputError, known_name, quote, suggest
@@ -65,6 +66,11 @@ class WeightsGenome(Genome):
     def space(self, game: Game) -> Space:
         name = known_name(self.evaluation or game.usual_features, game.feature_sets, "evaluation")
         features = game.feature_sets[name].features
+        if list(features) == [NO_FEATURE]:
+            raise InputError(
+                f"{game} has no features to weigh. A class may give them as features(side), and "
+                f"`plybreed train {game}` needs none."
+            )
         for feature in self.bounds.keys() - features:
             raise InputError(
                 f"{game} has no feature {quote(feature)} to bound. {suggest(feature, features)}"
