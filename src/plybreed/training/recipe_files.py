@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from plybreed.games.catalogue import game_names, stored_game
 from plybreed.games.game import Game
-from plybreed.games.titles import names_own_game, read_game_text
+from plybreed.games.titles import OPENSPIEL, names_own_game, read_game_text
 from plybreed.players.built_in import BUILT_IN, built_in_for
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.support.errors import InputError, known_name, quote, suggest
@@ -70,7 +70,8 @@ def find_recipe(recipe: Location) -> RecipeSource:
     if isinstance(recipe, str) and name in SHIPPED:
         return RecipeSource(name, SHIPPED[name], shipped=True)
     path, game = find_path(text), name.partition(",")[0].strip()
-    if names_own_game(text) or (path is None and game in game_names()):
+    is_named = game in game_names() or game.startswith(OPENSPIEL)
+    if names_own_game(text) or (path is None and is_named):
         best = game if game in SHIPPED else ANY_GAME if game == "mnk" else AUTO
         return RecipeSource(best, SHIPPED[best], shipped=True, game=text)
     if path is None:

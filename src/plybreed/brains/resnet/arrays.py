@@ -51,6 +51,8 @@ FARTHEST = 2.0**62  # in steps
 
 
 class ArrayInputs(Inputs):
+    usual_products = 1_200_000  # slow rules give fewer positions to learn from
+
     shape: list[int] = Field(min_length=1)
     """The array's."""
     copies: int

@@ -7,7 +7,7 @@ its *terms*: outputs at the cells that it changes, and one for its number.
 import math
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field
 
@@ -44,6 +44,9 @@ class Encoder(NamedTuple):
 
 class Inputs(Settings):
     """What was found out about the game before training. A player keeps it."""
+
+    usual_products: ClassVar[int] = 2_400_000
+    """The multiplications that a network may take for a position, unless it is given a size."""
 
     width: int
     """The board's."""

@@ -20,7 +20,7 @@ from plybreed.support.settings import Settings
 
 HEAD = 64  # units
 MAX_CHANNELS, MAX_WEIGHTS = 256, 8_000_000
-USUAL_PRODUCTS, USUAL_MOST_CHANNELS = 2_400_000, 64
+USUAL_MOST_CHANNELS = 64
 
 Matrix = TypeVar("Matrix")
 
@@ -61,7 +61,7 @@ class Architecture(NamedTuple):
     def of(cls, size: Size, inputs: Inputs) -> "Architecture":
         """Raises InputError if it is too large."""
         widths = range(USUAL_MOST_CHANNELS, 0, -LANES)
-        fitting = (it for it in widths if cls(inputs, 3, it).products <= USUAL_PRODUCTS)
+        fitting = (it for it in widths if cls(inputs, 3, it).products <= inputs.usual_products)
         architecture = cls(inputs, size.blocks, size.channels or next(fitting, LANES))
         if (count := sum(architecture.sizes)) > MAX_WEIGHTS:
             raise InputError(

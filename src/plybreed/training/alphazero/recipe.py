@@ -24,7 +24,8 @@ class Gumbel(Settings):
     """The moves that are drawn from the policy, to share the simulations."""
     playouts: float = Field(default=0.5, ge=0, le=1)
     """In the first generation, the share of a leaf's value that comes from a random playout. It
-    teaches while the network knows nothing. A game in plain Python is too slow for it."""
+    teaches while the network knows nothing. A game in plain Python is too slow for that, and
+    leans on its results instead."""
     playout_generations: int = Field(default=10, ge=1)
     """Generations over which that share fades to 0."""
 

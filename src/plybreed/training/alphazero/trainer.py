@@ -126,12 +126,15 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             )
             for deal in range(recipe.games)
         ]
-        is_no_help = (
-            recipe.start_from or self.architecture.inputs.novelty or self.game.is_interpreted
+        is_taught = recipe.start_from or self.architecture.inputs.novelty
+        share, td_lambda = (
+            recipe.gumbel.playouts_in(number) * (not is_taught),
+            recipe.learning.td_lambda,
         )
-        options = (("playouts", 0.0 if is_no_help else recipe.gumbel.playouts_in(number)),)
-        limits = recipe.search.limits()._replace(tree_options=options)
-        how = number, self.best, limits, recipe.gumbel.candidates, recipe.learning.td_lambda
+        if self.game.is_interpreted:  # where playouts are too slow, the game's own end is the one
+            share, td_lambda = 0.0, td_lambda + (1 - td_lambda) * min(2 * share, 1)
+        limits = recipe.search.limits()._replace(tree_options=(("playouts", share),))
+        how = number, self.best, limits, recipe.gumbel.candidates, td_lambda
         size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))
         return [Job(*how, games[first : first + size]) for first in range(0, len(games), size)]
 
