@@ -65,7 +65,9 @@ export function playView(catalogue, onDrawn) {
   const resignation = button("Resign", resign);
   const swap = button("Swap sides", swapSides);
   const seating = html("div", { class: "seats" });
-  const handOver = button("", () => refresh({ ...game, line: { ...game.line, viewer: view.mover } }));
+  const handOver = button("", () =>
+    refresh({ ...game, line: { ...game.line, viewer: view.mover } }),
+  );
 
   const element = html(
     "div",
@@ -108,7 +110,8 @@ export function playView(catalogue, onDrawn) {
   );
   review.element.hidden = handOver.hidden = true;
 
-  const seated = ({ sides } = about) => sides.map((_, at) => (seats[at].isLoaded ? seats[at].value : null));
+  const seated = ({ sides } = about) =>
+    sides.map((_, at) => (seats[at].isLoaded ? seats[at].value : null));
   const people = () => peopleIn(game.players);
   const shownLine = () => ({ ...game.line, moves: game.line.moves.slice(0, game.ply) });
   const isAtEnd = () => game.ply === game.line.moves.length;
