@@ -161,6 +161,27 @@ def test_a_class_may_keep_its_answers(tmp_path):
     assert plybreed.load_player("classic,depth=10", game).analyse(game.position()).mate == 5
 
 
+@pytest.mark.parametrize(
+    ("mistake", "said"),
+    [("self.piles.append(0)", "changes piles"), ("while True: len(self.piles)", "never end")],
+)
+def test_a_mistake_that_only_a_search_meets_has_its_line(mistake, said, tmp_path, monkeypatch):
+    body = f"""
+        def __init__(self):
+            self.piles, self.mover = [12, 12], 0
+        def is_over(self):
+            if self.piles[:2] == [0, 12]:
+                {mistake}  # here
+                return True
+            return super().is_over()
+    """
+    game = plybreed.load_game(f"{write(tmp_path, body)}:Game")
+    player = plybreed.load_player("classic,depth=13", game)
+    monkeypatch.setattr(guarding, "MAX_SECONDS", 1)
+    with pytest.raises(plybreed.InputError, match=rf"{said}.*\n.*# here"):
+        player.analyse(game.position())
+
+
 def test_an_error_that_only_a_search_meets_comes_out_of_the_kernels(tmp_path):
     body = """
         def __init__(self):

@@ -78,7 +78,8 @@ def traits_of(adapter: Adapter, found: Survey, declared: dict[str, Any]) -> Trai
     is_solo = len(adapter.teams) == 1  # and then a good player may last far longer
     most_plies = USUAL_MOST_PLIES if is_solo and longest > 50 else LONGER * longest
     max_plies = adapter.ends_at or min(max(most_plies, FEWEST_PLIES), USUAL_MOST_PLIES)
-    bits = np.mean([len(it.codes).bit_length() for it in plies])
+    widths = [len(it.codes).bit_length() for it in plies]
+    bits = max(widths) if adapter.ends_at else np.mean(widths)  # a length that is set must fit
     is_decided = any(map(any, found.returns)) and not is_solo
     has_scores = not is_decided or not all(
         is_won_or_lost(adapter.teams, it) for it in found.returns
