@@ -115,7 +115,8 @@ export function playView(catalogue, onDrawn) {
   const people = () => peopleIn(game.players);
   const shownLine = () => ({ ...game.line, moves: game.line.moves.slice(0, game.ply) });
   const isAtEnd = () => game.ply === game.line.moves.length;
-  const hasEnded = () => view.ended || [game.resigned, game.score, game.returns].some((it) => it !== null);
+  const hasEnded = () =>
+    view.ended || [game.resigned, game.score, game.returns].some((it) => it !== null);
   const isOver = () => Boolean(view.outcome) || (isAtEnd() && hasEnded());
   const isPersons = () => !isOver() && people().includes(view.mover);
   const mayMove = () => isPersons() && [undefined, null, view.mover].includes(game.line.viewer);
