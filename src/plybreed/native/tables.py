@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cached_property
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,7 @@ class Table:
 
     @property
     def _numba_type_(self) -> Any:
-        from plybreed.native.compiler.tables import type_of_table
-
-        return type_of_table(self)
+        return import_module("plybreed.native.compiler.tables").type_of_table(self)
 
 
 def frozen(value: Any) -> Any:

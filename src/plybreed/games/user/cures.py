@@ -54,7 +54,7 @@ LIBRARY_CURES = {
     "reduce": WRITE_LOOP,
     "reversed": "Use [::-1], or a range that counts down.",
     "frozenset": "Use a set, or the bits of a number.",
-    "tuple": "A compiled tuple has a fixed length. Write its items out, or use a list.",
+    "tuple": "A compiled tuple has a fixed length. Write its items out, or use a list or array.",
     "Fraction": "Use whole numbers over one denominator.",
     "re": "Work on numbers, and keep text for move_name and describe.",
 }
@@ -100,6 +100,7 @@ COMPLAINTS = {
     r">>> (?:static_)?getitem\(Tuple|getiter with parameters \(Tuple": Advice(
         "a tuple of mixed types can be indexed only by a constant", "Give its items one type."
     ),
+    r">>> tuple\(": Advice("compiled code cannot call tuple on this", LIBRARY_CURES["tuple"]),
     r"No implementation of function [\s\S]*?>>> (.+)": Advice(
         "compiled code cannot do {0}", "Write it as a loop over numbers."
     ),

@@ -198,7 +198,8 @@ class _Trial:
 
     def _is_unknown(self, statement: ast.stmt) -> bool:
         for part in _heading(statement):
-            if isinstance(part, ast.Global) or _names(part, ast.Load) & self.unknown:
+            uses = ast.Load | ast.Store if isinstance(part, ast.AugAssign) else ast.Load
+            if isinstance(part, ast.Global) or _names(part, uses) & self.unknown:
                 return True
             for node, value in self.function.globals_in(self._written(part)):
                 if not (_is_ours(ast.unparse(node)) or self.survey.is_known(value)):
@@ -291,7 +292,7 @@ def _results(part: ast.AST) -> Iterable[str]:
     return bound_names(ast.Module([part], [])) - own.union(*map(bound_names, lambdas))  # type: ignore[list-item]
 
 
-def _names(node: ast.AST, use: type) -> set[str]:
+def _names(node: ast.AST, use: Any) -> set[str]:
     return {it.id for it in ast.walk(node) if isinstance(it, ast.Name) and isinstance(it.ctx, use)}
 
 
