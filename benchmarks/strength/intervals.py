@@ -8,7 +8,7 @@ import sys
 from tests.arena.coverage import coverage
 
 GAMES = "hearts", "pig,players=4,goal=30", "goofspiel,players=4"
-SIZES = 12, 20, 40, 100, 1000
+SIZES = 20, 40, 100, 1000
 
 
 def main(matches: int, player: str) -> None:
