@@ -195,3 +195,12 @@ def test_a_player_file_holds_it_whole_and_is_checked(tmp_path):
         safetensors.numpy.save_file(tensors | changes, path, {"plybreed": header.replace(old, new)})
         with pytest.raises(InputError, match=said):
             read_player(path, game)
+
+
+def test_a_stored_network_over_arrays_plays_as_it_did():
+    game = load_game("openspiel:catch(rows=3,columns=3)")
+    brain = read_player(ROOT / "tests/stored/format-1/array-network.safetensors", game).brain
+    position = game.position().after(1)
+    assert brain.identity() == "fe07be66ce670bb8"
+    assert brain.policy(game)(position) == pytest.approx([0.37368, 0.36131, 0.265], abs=1e-4)
+    assert brain.value_function(game)(position) == pytest.approx(0.481, abs=0.0011)

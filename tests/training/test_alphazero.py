@@ -199,3 +199,28 @@ def test_it_learns_connect_four_from_zero(tmp_path):
     run = train("connect-four", tmp_path, 12, 2, **settings)
     players = (plybreed.load_player(f"{it},nodes=40", game) for it in (run.folder, "mcts"))
     assert plybreed.match(game, *players, games=100).elo_low > 50
+
+
+def test_novelty_leads_a_race_that_random_play_never_wins():
+    """The network is untrained, so only its novelty can tell the way to the far corner."""
+    learner = fresh("openspiel:chinese_checkers(players=3,max_moves=450)")
+    game, random = learner.game, Random(1)
+    predictor, priors = learner.best.predictor(game), np.zeros(game.max_moves, np.float32)
+
+    def worth(position):
+        if position.outcome:
+            return position.outcome.returns[0]
+        predictor.predict(position.state(), position.move_codes(), priors)
+        return predictor.returns[0] + random.gauss(0, 0.002)
+
+    position = game.position()
+    while not position.outcome:
+        moves = position.move_codes().tolist()
+        options = moves if position.mover == 0 else [random.choice(moves)]
+        position = max(map(position.after, options), key=worth)
+    own_cells = np.flatnonzero(position.array_for(0).ravel()[:121])
+    assert (own_cells >= 111).sum() >= 9
+
+
+def test_a_game_that_random_play_wins_has_no_novelty():
+    assert not fresh("connect-four").architecture.inputs.novelty
