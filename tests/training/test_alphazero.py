@@ -201,9 +201,10 @@ def test_it_learns_connect_four_from_zero(tmp_path):
     assert plybreed.match(game, *players, games=100).elo_low > 50
 
 
+@pytest.mark.long
 def test_novelty_leads_a_race_that_random_play_never_wins():
     """The network is untrained, so only its novelty can tell the way to the far corner."""
-    learner = fresh("openspiel:chinese_checkers(players=3,max_moves=450)")
+    learner = fresh("openspiel:chinese_checkers(players=3)")
     game, random = learner.game, Random(1)
     predictor, priors = learner.best.predictor(game), np.zeros(game.max_moves, np.float32)
 

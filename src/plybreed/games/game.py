@@ -253,6 +253,11 @@ class Game(Notation):
         return PiecePlanes(self.pieces, height, width, self.marks)
 
     @property
+    def position_words(self) -> int:
+        """How many of a state's words hold its position and its counters."""
+        return self.state_size
+
+    @property
     def array_size(self) -> int:
         return math.prod(self.array_shape) if self.array_shape else 0
 

@@ -101,6 +101,11 @@ class PythonGame(Game):
         return self.referee.fill_array
 
     @property
+    def position_words(self) -> int:
+        """The rest are the true past, on which a search of a guess must not depend."""
+        return PLIES + 1
+
+    @property
     def fewest_actions(self) -> int:
         return len(self.traits.actions) or 1
 

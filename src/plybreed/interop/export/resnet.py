@@ -105,6 +105,8 @@ def _encoded_board(inputs: Inputs, known: BoardInputs) -> tuple[Value | None, Va
             _copies(inputs, inputs.heights(ramps), known.copies),
             np.arange(known.planes),
         )
+    elif not inputs.layout.names[0].startswith("own "):  # it has no board, so they are empty
+        source, planes = inputs.planes * 0, np.zeros(known.planes, int)
     else:
         pieces, marks = np.split(np.arange(known.planes), [known.players * known.kinds])
         source, planes = inputs.planes, np.append(pieces.reshape(known.players, -1).T, marks)

@@ -105,6 +105,7 @@ class TreeTurn(NamedTuple):
 
 class Search(NamedTuple):
     rules: Rules
+    position_words: int
     hides_information: bool
     observer: Observer
     predictor: Predictor
@@ -143,6 +144,7 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
     values = map(np.zeros, (scale.width, scale.width, game.players, game.players))
     return Search(
         game.rules,
+        game.position_words,
         game.hides_information,
         game.observer,
         predictor_for(brain, game),

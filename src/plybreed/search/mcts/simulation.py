@@ -6,7 +6,6 @@ from plybreed.games.rules import (
     MOVER,
     ONGOING,
     REVERSIBLE,
-    Rules,
     judge,
     position_key,
 )
@@ -98,7 +97,7 @@ def expand(search: Search, node: int, moves: Words) -> None:
     tree, simulation, side = search.tree, search.simulation, search.simulation.state[MOVER]
     trees.add_children(tree, node, moves)
     tree.movers[node] = side
-    tree.position_keys[node] = reuse_key(search.rules, simulation.state, simulation.history)
+    tree.position_keys[node] = reuse_key(search, simulation.state, simulation.history)
     for index in range(len(moves)):
         child, key = tree.first_children[node] + index, move_key(moves[index], side)
         tree.priors[child], tree.move_keys[child] = simulation.priors[index], key
@@ -107,10 +106,10 @@ def expand(search: Search, node: int, moves: Words) -> None:
 
 
 @inline_kernel
-def reuse_key(rules: Rules, state: Words, history: Words) -> int:
+def reuse_key(search: Search, state: Words, history: Words) -> int:
     """A subtree's proofs depend on the counters and on the past, as well as on the position."""
-    key = position_key(rules, state)
-    for word in state[rules.identity_words :]:
+    rules, key = search.rules, position_key(search.rules, state)
+    for word in state[rules.identity_words : search.position_words]:
         key = mix(key, word)
     for earlier in history[: state[REVERSIBLE] if rules.repeats else 0]:
         key = mix(key, earlier)

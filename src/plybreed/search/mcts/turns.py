@@ -218,7 +218,7 @@ def _plant(search: Search) -> None:
     share = turn.tree_limit[0] if in_doubt else turn.simulation_limit[0]
     turn.tree_end[0] = turn.simulations[0] + share
     if not search.hides_information and not (turn.cut_short[0] or turn.assumed[0]):
-        known = trees.find(tree, reuse_key(search.rules, state, turn.history))
+        known = trees.find(tree, reuse_key(search, state, turn.history))
         if known != NO_NODE and _has_moves(search, known, moves):
             trees.keep_subtree(tree, known, 0)
             _recall_range(search)
