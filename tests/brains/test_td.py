@@ -42,7 +42,7 @@ def points_to_come(brain, numbers, viewer):
     values = np.zeros(sides)
     if len(ramps):
         coded = heights(ramps, numbers) - heights(ramps, usual)
-        hidden = np.maximum(coded @ inputs[: len(ramps)] + inputs[len(ramps) + viewer], 0)
+        hidden = np.tanh(coded @ inputs[: len(ramps)] + inputs[len(ramps) + viewer])
         values += (outputs @ hidden + biases).reshape(sides, sides)[viewer]
     for table, *cells in members:
         digits = [np.count_nonzero(numbers[1 + cell] >= edges) for cell in cells]

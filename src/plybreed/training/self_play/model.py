@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ USUAL_INPUT = 8.0  # a dense input that has been larger takes steps that are sma
 INIT_RANGE, INIT_BIAS, INIT_OUTPUT = 0.05, 0.3, 0.05  # of the NNUE's random start
 LARGEST_SHORT = 2**15 - 1
 NO_MOVE_ORDER = np.zeros((2, 0), np.float32)
+AnyTensors = TypeVar("AnyTensors", bound=NamedTuple)
 
 
 class DivergenceError(InputError):
@@ -101,13 +102,11 @@ def _grow_mlp(weights: Tensors, old: Weights, places: Words, scale: float) -> No
         outputs[:, :units] = old.mlp_outputs / scale
 
 
-def moved_toward(average: Tensors, latest: Tensors, share: float) -> Tensors:
+def moved_toward(average: AnyTensors, latest: AnyTensors, share: float) -> AnyTensors:
     """A step of a moving average."""
     if share >= 1:
         return deepcopy(latest)
-    return Tensors._make(
-        old + share * (new - old) for old, new in zip(average, latest, strict=True)
-    )
+    return latest._make(old + share * (new - old) for old, new in zip(average, latest, strict=True))
 
 
 def as_learned(brain: WeightsBrain, game: Game) -> LearnedBrain:

@@ -3,7 +3,8 @@
 A quantity is a row of ramps, as `number_encoding` has them, so a count has an input for "at least
 one", another for "at least two", and so on. A piece has one for each thing that it may be, and a
 set one for each bit. All are taken relative to a usual position, so that few differ from 0. Each
-viewer has its own biases, and its own output for each side.
+viewer has its own biases, and its own output for each side. The units are tanh, since most ReLUs
+die under so many steps.
 """
 
 from typing import NamedTuple
@@ -118,7 +119,7 @@ def update(network: Network, sums: Singles, seen: Words, numbers: Words) -> None
 
 @inline_kernel
 def add_outputs(network: Network, sums: Singles, viewer: int, values: Floats) -> None:
-    layers.activate(layers.RELU, sums, network.activations)
+    layers.activate(layers.TANH, sums, network.activations)
     for side in range(len(values)):
         row = unsigned(viewer * len(values) + side)
         total = layers.dense_forward(network.outputs[row], network.activations)

@@ -114,7 +114,7 @@ def _step_network(fitter: _Fitter, viewer: int, rows: Ints, amounts: Singles) ->
         row, error = unsigned(viewer * sides + side), fitter.errors[side]
         layers.dense_backward(own.outputs[row], activations, gradient, error, rate)
         own.biases[row] += rate * error
-    layers.activation_backward(layers.RELU, activations, gradient)
+    layers.activation_backward(layers.TANH, activations, gradient)
     for amount in amounts:
         squares += float(amount) ** 2
     rate = fitter.steps[INPUT_RATE] / (sides * squares)

@@ -23,6 +23,7 @@ from plybreed.training import replay
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
+from plybreed.training.self_play.model import moved_toward
 from plybreed.training.self_play.td.fitting import Steps, fit
 from plybreed.training.self_play.td.games import Job, Shard, play_games
 from plybreed.training.self_play.td.recipe import TdRecipe
@@ -33,11 +34,11 @@ GROWTH = 0.05  # a generation adds this share to the positions so far
 MOST_POSITIONS, MOST_NUMBERS = 500_000, 20_000_000  # in a generation
 JOB_POSITIONS, FEWEST_JOBS, SLOW_GAME_JOBS = 20_000, 2, 16
 SHORTEST_LIMIT, LIMIT_FACTOR = 1000, 3  # a game is cut short at so many times the longest yet
+AVERAGE_WINDOW = 0.12  # of the positions so far
 MOST_EXPLORATION = 0.2
 REPLAY_WINDOW, REPLAY_MEGABYTES = 0.2, 200
-INPUT_RANGE = 0.1
-# Of the learning rate. The outputs' steps all pull one way within a game, so they must be small.
-OUTPUT_RATE, INPUT_RATE = 0.3, 10.0
+INPUT_RANGE = 0.2
+OUTPUT_RATE, INPUT_RATE = 0.3, 10.0  # the network's two layers', in learning rates
 
 
 class Experience(NamedTuple):
@@ -57,6 +58,8 @@ class Experience(NamedTuple):
 @dataclass(frozen=True)
 class Td(GradientTrainer[TdRecipe]):
     brain: TdBrain
+    """What plays. A network's weights are a moving average, which takes out the steps' noise."""
+    latest: Weights
     experience: Experience
     window: tuple[Shard, ...]
     """The replay buffer. Its last shard is still to be fitted."""
@@ -64,14 +67,15 @@ class Td(GradientTrainer[TdRecipe]):
     @classmethod
     def start(cls, recipe: TdRecipe, game: Game) -> Self:
         if not (start := recipe.start(game)):
-            return cls(recipe, game, 0, _first_brain(recipe, game), Experience(), ())
+            first = _first_brain(recipe, game)
+            return cls(recipe, game, 0, first, first.weights, Experience(), ())
         brain = start.as_kind(TdBrain)
         if (brain.hidden_units, brain.has_ntuples) != (recipe.td.hidden_units, recipe.td.ntuples):
             raise start.misfit(recipe.room_for_start(game))
         # Its steps are as small as they would be late in a run, so as not to wreck what it knows.
         fitted = round(30 * recipe.td.patience * brain.size())
         own = TdBrain(brain.calibration, brain.weights, brain.bounds)
-        return cls(recipe, game, 0, own, Experience(fitted=fitted), ())
+        return cls(recipe, game, 0, own, own.weights, Experience(fitted=fitted), ())
 
     @classmethod
     def resume(cls, recipe: TdRecipe, game: Game, data: dict[str, Any], folder: RunFolder) -> Self:
@@ -80,7 +84,8 @@ class Td(GradientTrainer[TdRecipe]):
             Experience(*data["experience"]),
         )
         window = replay.read_window(folder, data["window"], Shard)
-        return cls(recipe, game, data["generations"], brain, experience, window)
+        latest = Weights(*data["latest"] or brain.weights)
+        return cls(recipe, game, data["generations"], brain, latest, experience, window)
 
     @property
     def best(self) -> TdBrain:
@@ -93,7 +98,7 @@ class Td(GradientTrainer[TdRecipe]):
         fit(self.brain, self.game, shard, self._steps(self.experience))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
-        learned = TdBrain(self.brain.calibration, self.brain.weights.copied(), self.brain.bounds)
+        learned = TdBrain(self.brain.calibration, self.latest.copied(), self.brain.bounds)
         window, ratio = self.window, self.recipe.replay_ratio(self.game)
         fitting = window and arena.start_here(lambda _: self._fit(learned, window, self.experience))
         shards, parts = zip(*arena.share(play_games, self._jobs()), strict=True)
@@ -103,9 +108,13 @@ class Td(GradientTrainer[TdRecipe]):
         if not all(np.abs(it).max(initial=0) < MAX_WEIGHT for it in learned.weights[1:]):
             raise self._diverged("its weights are no longer numbers")
         seen = [*self.brain.bounds[: 2 * self.brain.bounds.any()], *_range(results)]
-        learned.bounds = np.array([min(seen), max(seen)], np.float32)
+        weights, bounds = learned.weights, np.array([min(seen), max(seen)], np.float32)
+        if learned.hidden_units:
+            share = len(shard.links) / max(AVERAGE_WINDOW * experience.positions, 1)
+            weights = moved_toward(self.brain.weights, weights, share).copied()
         after = self._advanced(
-            brain=learned,
+            brain=TdBrain(learned.calibration, weights, bounds),
+            latest=learned.weights,
             experience=experience._replace(fitted=experience.fitted + fitted),
             window=replay.window_with(window, shard, REPLAY_WINDOW, REPLAY_MEGABYTES * (ratio > 1)),
         )
@@ -116,6 +125,7 @@ class Td(GradientTrainer[TdRecipe]):
         return {
             "generations": self.played,
             "brain": self.brain.fields(),
+            "latest": self.latest if self.brain.hidden_units else None,
             "experience": self.experience,
             "window": replay.write_window(folder, self.window, saved.window),
         }
