@@ -67,7 +67,7 @@ def check_whole_game(name):
     return line
 
 
-@pytest.mark.parametrize("name", [*SOME, "negotiation"])
+@pytest.mark.parametrize("name", [*SOME, "negotiation", "python_tic_tac_toe", "python_kuhn_poker"])
 def test_a_game_has_openspiel_s_moves_and_returns(name):
     check_whole_game(name)
 

@@ -32,9 +32,7 @@ class GameText(NamedTuple):
     @property
     def stem(self) -> str:
         """A short name, without folders or options."""
-        if self.is_file:
-            return Path(self.name).stem
-        return self.name.removeprefix(OPENSPIEL).partition("(")[0]
+        return Path(self.name).stem if self.is_file else self.name
 
     def at(self, path: Location) -> str:
         """The text for the same game, with its file at another path."""

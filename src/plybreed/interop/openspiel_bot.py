@@ -14,7 +14,7 @@ from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError, check_range
 
 
-class SpielBot(pyspiel.Bot):  # type: ignore[misc]
+class SpielBot(pyspiel.Bot):
     """It reads all that it needs from the state of each `step`, so it need not be told of moves.
 
     The player is given a determinization or an observation, as in our own games.

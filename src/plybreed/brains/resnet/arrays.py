@@ -71,7 +71,7 @@ class ArrayInputs(Inputs):
         layout, reader = Layout.of(game.array_shape), ArrayReader(game)
         sample = _sample(game, reader)
         arrays, last = np.array([it.array for it in sample]), sample[-1].state
-        is_turned = not np.array_equal(*(reader.array(last, it) for it in (0, game.players - 1)))
+        is_turned = not np.array_equal(reader.array(last, 0), reader.array(last, game.players - 1))
         is_board, moves = len(layout.entries) > 1, _known_moves(sample)
         by_plane = arrays[:, layout.entries].T.reshape(layout.entries.shape[1], -1)
         steps, ramps = _ramps(by_plane, MOST_RAMPED_PLANES if is_board else MOST_RAMPED_SCALARS)

@@ -6,7 +6,7 @@ one for the move's number. Moves that all this leaves alike are ranked by the po
 lead to, and each rank but the lowest has an output too.
 """
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -156,7 +156,7 @@ class BoardInputs(Inputs):
             )
 
 
-def _board_of(game: Game) -> dict[str, int]:
+def _board_of(game: Game) -> dict[str, Any]:
     width, height = game.position().board()[:2]
     kinds = 0 if game.holds_counts else len(game.pieces.kinds)
     return {"width": width, "height": height, "kinds": kinds}

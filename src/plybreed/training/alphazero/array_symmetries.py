@@ -69,8 +69,8 @@ class _Mirror:
                 return False
             self._game.rules.play(state, move)
             self._game.rules.play(image, min(legal))
-        returns = (returns_at(self._game, it) for it in (state, image))
-        return np.array_equal(*returns) and all(self._images.values())
+        ends_alike = returns_at(self._game, state) == returns_at(self._game, image)
+        return ends_alike and all(self._images.values())
 
     def numbers(self, inputs: ArrayInputs) -> Words:
         """Moves that always did the same share out their images."""
