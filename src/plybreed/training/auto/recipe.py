@@ -74,7 +74,8 @@ class AutoRecipe(SelfPlayRecipe):
         return validate(AlphaZeroRecipe, table | own)
 
     def for_td(self, method: str, game: Game) -> TdRecipe:
-        table = self.model_dump(include={*SHARED, "td"}) | {"brain": "td", "trainer": "td"}
+        table = self.model_dump(include={*SHARED, "td"})
+        table["brain"] = table["trainer"] = "td"
         table["opening_plies"] = min(self.opening_plies, game.opening_plies)
         if method == TD_NTUPLES:
             table["td"] |= {"ntuples": True, "hidden_units": 0}

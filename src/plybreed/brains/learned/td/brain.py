@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from plybreed.brains.brain import Explanation, MoveBrain, ValueBrain
-from plybreed.brains.learned.td import afterstates
+from plybreed.brains.learned.td import afterstates, explaining
 from plybreed.brains.learned.td.afterstates import Valuer
 from plybreed.brains.learned.td.calibration import Calibration, is_sound
 from plybreed.brains.learned.td.network import Network, new_network
@@ -85,14 +85,14 @@ class TdBrain(ValueBrain, MoveBrain, InPlaceBrain):
 
     def parts(self, game: Game) -> tuple[Network, NTuples]:
         """They read its weights in place."""
-        (_, ramps, usual, ntuples, edges), (tables, *layers) = self.calibration, self.weights
+        _, ramps, usual, ntuples, edges = self.calibration
+        tables, inputs, outputs, biases = self.weights
         cells = len(game.cell_words) * self.has_ntuples
-        return new_network(ramps, usual, *layers), new_ntuples(ntuples, edges, cells, tables)
+        network = new_network(ramps, usual, inputs, outputs, biases)
+        return network, new_ntuples(ntuples, edges, cells, tables)
 
     def explain(self, game: Game) -> Explanation:
-        from plybreed.brains.learned.td.explaining import explain
-
-        return explain(self, game)
+        return explaining.explain(self.valuer(game), self.calibration.ntuples, game)
 
 
 def tensor_shapes(calibration: Calibration, units: int, game: Game) -> dict[str, tuple[int, ...]]:

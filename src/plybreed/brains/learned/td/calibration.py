@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plybreed.brains.learned.td import ntuples
 from plybreed.brains.learned.td.network import BIT, CHOICE
@@ -34,7 +35,7 @@ class Calibration(NamedTuple):
 def calibrate(game: Game, has_network: bool, has_ntuples: bool) -> Calibration:
     layout, nothing = Layout.of(game, has_network), np.zeros(0, np.int64)
     _, measures = _sample(game, layout, np.ones(layout.measures, np.float32))
-    scales = np.array(list(map(_scale, measures.T)), np.float32)
+    scales = np.array([_scale(it) for it in measures.T], np.float32)
     rows, _ = _sample(game, layout, scales)
     found = Calibration(scales, nothing.reshape(0, 3), nothing, nothing.reshape(0, 2), nothing)
     if has_network:
@@ -51,7 +52,7 @@ def calibrate(game: Game, has_network: bool, has_ntuples: bool) -> Calibration:
     return found
 
 
-def _sample(game: Game, layout: Layout, scales: Singles) -> tuple[WordGrid, Floats]:
+def _sample(game: Game, layout: Layout, scales: Singles) -> tuple[WordGrid, NDArray[np.float64]]:
     """Each position's numbers, and its measures as they were given. Its viewer moved last."""
     states = random_states(game)[: MOST_NUMBERS // layout.width]
     reader, viewer = new_reader(game, layout, scales), 0

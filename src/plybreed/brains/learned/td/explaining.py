@@ -1,52 +1,44 @@
 """What a `td` brain is made of, and what it expects of a game."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from plybreed.brains.brain import Explanation
-from plybreed.brains.learned.td.afterstates import as_evaluator
+from plybreed.brains.learned.td.afterstates import Valuer, as_evaluator
 from plybreed.games.game import Game
-from plybreed.native import Floats, Words
-
-if TYPE_CHECKING:
-    from plybreed.brains.learned.td.brain import TdBrain
+from plybreed.native import Floats, WordGrid, Words
 
 DEALS, SKETCHED = 32, 6
 
 
-def explain(brain: TdBrain, game: Game) -> Explanation:
-    ntuples, lines, sketches = brain.calibration.ntuples, [], []
+def explain(valuer: Valuer, ntuples: WordGrid, game: Game) -> Explanation:
+    units, lines, sketches = len(valuer.network.activations), [], []
     tables, firsts = np.unique(ntuples[:, 0], return_index=True)
-    if brain.has_ntuples:
+    if len(ntuples):
         lines.append(
             f"{len(ntuples)} n-tuples of {ntuples.shape[1] - 1} cells share {len(tables)} tables, "
-            f"which have {brain.weights.tables.size:,} weights."
+            f"which have {valuer.ntuples.tables.size:,} weights."
         )
         sketches.append(_sketch([ntuples[it, 1:] for it in firsts[:SKETCHED]], game))
-    if brain.hidden_units:
-        numbers, inputs = len(brain.calibration.usual), len(brain.calibration.ramps)
+    if units:
+        numbers, inputs = len(valuer.network.usual), len(valuer.network.ramps)
         lines.append(
-            f"A network of {brain.hidden_units} hidden units reads {numbers:,} numbers, as "
-            f"{inputs:,} inputs."
+            f"A network of {units} hidden units reads {numbers:,} numbers, as {inputs:,} inputs."
         )
-    expected = dict(zip(game.side_names, _at_the_start(brain, game).tolist(), strict=False))
+    expected = dict(zip(game.side_names, _at_the_start(valuer, game).tolist(), strict=False))
     each = ", ".join(f"{it:z,.2f} for {name}" for name, it in expected.items())
     lines.append(f"Against itself and without search, it expects a return of {each}.")
     data = {
         "ntuples": len(ntuples),
-        "hidden_units": brain.hidden_units,
+        "hidden_units": units,
         "expected_returns": list(expected.values()),
     }
     opening = "It values what a move leaves, by the points that each side has still to get."
     return Explanation("\n".join([opening, *lines]), lines, data, sketches=sketches)
 
 
-def _at_the_start(brain: TdBrain, game: Game) -> Floats:
+def _at_the_start(valuer: Valuer, game: Game) -> Floats:
     """After the best first move, and as the mean over some deals and first rolls."""
-    evaluator, returns = as_evaluator(brain.valuer(game)._replace(looks_ahead=True)), []
+    evaluator, returns = as_evaluator(valuer._replace(looks_ahead=True)), []
     for seed in range(DEALS if game.has_chance or game.hides_information else 1):
         position = game.position(seed=seed).rolled(seed)
         if position.outcome:

@@ -62,8 +62,9 @@ def fit(brain: TdBrain, game: Game, shard: Shard, steps: Steps) -> float:
     fit_rows = bind(_fit_rows, fitter)
     at_once = NUMBERS_AT_ONCE // shard.numbers.shape[1] + 1
     for first in range(0, max(len(shard.links), 1), at_once)[::-1]:
-        numbers, *rest = (it[first : first + at_once] for it in shard[1:])
-        fit_rows(numbers.astype(np.int64), *rest)
+        rows = slice(first, first + at_once)
+        numbers = shard.numbers[rows].astype(np.int64)
+        fit_rows(numbers, shard.viewers[rows], shard.links[rows], shard.rewards[rows])
     return float(fitter.squares.sum()) / max(shard.rewards.size, 1)
 
 

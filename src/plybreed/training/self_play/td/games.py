@@ -84,8 +84,10 @@ class _Recording(MoveScoring):
             round(job.exploration * ODDS),
             np.zeros(2, np.int64),
             np.empty((job.room, len(valuer.numbers)), np.int64),
-            *np.empty((3, job.room), np.int32),
-            np.empty(job.room * game.players),
+            viewers=np.empty(job.room, np.int32),
+            links=np.empty(job.room, np.int32),
+            games=np.empty(job.room, np.int32),
+            points=np.empty(job.room * game.players),
         )
         begin, choose = bind_all(self.recorder, _begin, _choose)
         self._seat = Seat(begin, choose, valuer.scores, valuer.work)

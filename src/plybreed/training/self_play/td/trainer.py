@@ -94,7 +94,7 @@ class Td(GradientTrainer[TdRecipe]):
     def warm_up(self) -> None:
         numbers = np.zeros((0, len(self.brain.valuer(self.game).numbers)), np.int64)
         rewards = np.zeros((0, self.game.players), np.float32)
-        shard = Shard(0, numbers, *np.zeros((2, 0), np.int32), rewards)
+        shard = Shard(0, numbers, np.zeros(0, np.int32), np.zeros(0, np.int32), rewards)
         fit(self.brain, self.game, shard, self._steps(self.experience))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
