@@ -40,7 +40,7 @@ def command(text: str) -> Work:
     return run
 
 
-def search(name: str, player: str, *moves: str) -> Work:
+def search(name: str | Path, player: str, *moves: str) -> Work:
     position = (game := plybreed.load_game(name)).position()
     for move in moves:
         position = position.play(move)
@@ -76,6 +76,7 @@ WORK = {
     "random games": partial(match, "gomoku,size=10", "random", 30_000),
     "script games": partial(match, "gomoku,size=10", "reference", 4000),
     "a user's game": partial(match, ROOT / "examples/connect_four.py", "classic", 20),
+    "a user's playouts": partial(search, ROOT / "examples/connect_four.py", "mcts,nodes=60000"),
     "evolving scripts": partial(train, "gomoku-scripts", 6, EVOLVE),
     "evolving Blondie": partial(train, "checkers-blondie", 1, EVOLVE | {"population": 16}),
     "self-play": partial(train, "draughts", 1, BRIEF | {"games": 100}),

@@ -4,13 +4,16 @@ import dis
 from functools import cached_property
 from typing import Any, get_type_hints
 
+from llvmlite import ir
 from numba import types
 from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core.ir import Jump
 from numba.core.registry import CPUDispatcher
 
 from plybreed.native.compiler.record_types import numba_type
 from plybreed.native.kernels import Compilable
 
+LONGEST_UNROLLED = 8
 UNWRAPPED = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
@@ -50,6 +53,33 @@ class _Lower(lowering.Lower):
         """Numba would merge only the start of a generator, and not its steps."""
         description.inline = self.fndesc.inline
         super().setup_function(description)
+
+    def lower_inst(self, statement: Any) -> None:
+        super().lower_inst(statement)
+        if isinstance(statement, Jump) and (loop := self._short_loops.get(statement.target)):
+            self.builder.block.terminator.set_metadata("llvm.loop", loop)
+
+    @cached_property
+    def _short_loops(self) -> dict[int, Any]:
+        """A hint to unroll each of a user's loops over a short tuple, by the loop's first block.
+
+        Its items, such as directions, then are constants, and most checks of bounds fall away.
+        """
+        return {
+            label: _unrolling_hint(self.module)
+            for label, block in self.blocks.items()
+            for step in block.find_exprs("iternext")
+            if isinstance(kind := self.typeof(step.value.name), types.UniTupleIter)
+            and len(kind.container) <= LONGEST_UNROLLED
+            and self.context.enable_nrt
+        }
+
+
+def _unrolling_hint(module: Any) -> Any:
+    """LLVM knows a loop by a node whose first operand is that node."""
+    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+    loop.operands = loop, module.add_metadata(["llvm.loop.unroll.full"])
+    return loop
 
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
