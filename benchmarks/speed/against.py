@@ -24,6 +24,7 @@ import plybreed
 from plybreed import cli
 
 ROOT = Path(__file__).parents[2]
+OWN_GAME = Path(plybreed.__file__).parent / "examples/connect_four.py"  # each checkout's own
 ROUNDS, ROUND_SECONDS = 3, 4
 BRIEF = {"measure.retest_games": 2}
 EVOLVE = BRIEF | {"playoff.entrants": 1}
@@ -75,8 +76,8 @@ WORK = {
     "Schnapsen search": partial(search, "schnapsen", "classic,nodes=2000000"),
     "random games": partial(match, "gomoku,size=10", "random", 30_000),
     "script games": partial(match, "gomoku,size=10", "reference", 4000),
-    "a user's game": partial(match, ROOT / "examples/connect_four.py", "classic", 20),
-    "a user's playouts": partial(search, ROOT / "examples/connect_four.py", "mcts,nodes=60000"),
+    "a user's game": partial(match, OWN_GAME, "classic", 20),
+    "a user's playouts": partial(search, OWN_GAME, "mcts,nodes=60000"),
     "evolving scripts": partial(train, "gomoku-scripts", 6, EVOLVE),
     "evolving Blondie": partial(train, "checkers-blondie", 1, EVOLVE | {"population": 16}),
     "self-play": partial(train, "draughts", 1, BRIEF | {"games": 100}),

@@ -19,7 +19,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[2]
 COLD_ROUNDS, WARM_ROUNDS = 1, 9
 LIBRARIES = "import filelock, numba, pydantic.main, rich.console, typer; numba.njit(lambda: 0)()"
-OWN_GAME = str(ROOT / "examples/connect_four.py")
+OWN_GAME = "examples/connect_four.py"  # each checkout's own
 
 
 class Command(NamedTuple):
@@ -58,7 +58,7 @@ def run(checkout: Path, command: Command, cache: Path, bytecode: Path) -> tuple[
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     words = [sys.executable, "-m", "plybreed", *command.words]
     started, used = time.perf_counter(), sum(os.times()[2:4])
-    with subprocess.Popen(words, env=environment, text=True, **pipes) as process:
+    with subprocess.Popen(words, cwd=checkout, env=environment, text=True, **pipes) as process:
         print(command.given, end="", file=process.stdin, flush=True)
         assert any(command.answer in line for line in process.stdout), f"{words} failed"
         seconds = time.perf_counter() - started
