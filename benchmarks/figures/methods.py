@@ -17,7 +17,7 @@ import numpy as np
 
 import plybreed
 from plybreed.arena.ratings.elo import effective_size
-from plybreed.arena.ratings.joint import Meeting, rate_jointly
+from plybreed.arena.ratings.joint import PairScore, rate_jointly
 from plybreed.brains.brain import Offer
 from plybreed.games.game import Game
 from plybreed.players.player import Player
@@ -65,12 +65,12 @@ def load(path: Path, game: Game) -> Player:
     return plybreed.load_player(f"{path},nodes={NODES}", game) if searches else player
 
 
-def meetings(game: Game, players: list[Player]) -> Iterator[Meeting]:
+def meetings(game: Game, players: list[Player]) -> Iterator[PairScore]:
     ladder, rest = range(len(LADDER)), range(len(LADDER), len(players))
     for a, b in (*pairwise(ladder), *product(rest, ladder)):
         result = plybreed.match(game, players[a], players[b], games=GAMES, openings="random")
         worth = effective_size(result.pairs, result.score, result.distinct_pairs)
-        yield Meeting(a, b, GAMES, result.score, worth)
+        yield PairScore(a, b, GAMES, result.score, worth)
 
 
 def draw(name: str, runs: dict[str, list[tuple[float, Path]]]) -> None:

@@ -29,7 +29,7 @@ def test_spsa_finds_a_known_best_through_the_noise_of_games(seed):
         chances = [1 / (1 + 10 ** ((elo(b) - elo(a)) / 400)) for a, b in copies]
         return 2 * random.binomial(2, chances) - 2
 
-    start = spsa.Progress(0, parameters.start.tolist(), parameters.start.tolist())
+    start = spsa.TuningState(0, parameters.start.tolist(), parameters.start.tolist())
     *_, last = spsa.rounds(leads, seed, parameters, start, 2000)
     assert (
         elo(parameters.values(parameters.start))

@@ -9,7 +9,7 @@ import pytest
 
 import plybreed
 from plybreed.records.books import open_book
-from plybreed.records.openings import Line
+from plybreed.records.openings import PackedLine
 from plybreed.records.polyglot import key_of
 from tests.helpers import ROOT, load_game, peer, play_moves, shared_data
 
@@ -51,7 +51,7 @@ def test_a_key_is_the_same_played_or_read(moves):
     positions = (
         play_moves(game.position(), moves),
         game.position(board.fen(en_passant="fen")),
-        Line.leading_to(game.position(board.epd(en_passant="xfen"))).end(game),
+        PackedLine.leading_to(game.position(board.epd(en_passant="xfen"))).end(game),
     )
     assert set(map(key_of, positions)) == {chess.polyglot.zobrist_hash(board)}
 

@@ -7,7 +7,7 @@ from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, player
 from plybreed.api.notebooks import TournamentResult, counting_games, progress_bar
 from plybreed.arena.events.balance.variants import list_variants, measure_variants
 from plybreed.arena.events.event import Event
-from plybreed.arena.events.matches import MatchResult, match_table, planned_games, play_match
+from plybreed.arena.events.matches import MatchResult, match_lineup, planned_games, play_match
 from plybreed.arena.events.pairs import play_pairings
 from plybreed.arena.events.tournaments import plan_tournament, play_tournament
 from plybreed.games.game import Game
@@ -44,7 +44,7 @@ def match(
     """
     load = player_loader(game := load_game(game))
     players = [load(it) for it in (a, b, *others) if it is not None]
-    total = planned_games(games, sprt is not None, match_table(game, len(players)).rotation)
+    total = planned_games(games, sprt is not None, match_lineup(game, len(players)).rotation)
     saver = _saver(save, game)
     with counting_games(total, progress) as advance:
         event = Event(

@@ -61,7 +61,7 @@ def match(
 ) -> None:
     """Rate player A against player B, or alone, with 95% intervals."""
     from plybreed.arena.events.event import Event
-    from plybreed.arena.events.matches import match_table, planned_games, play_match
+    from plybreed.arena.events.matches import match_lineup, planned_games, play_match
     from plybreed.arena.play.adjudication import Adjudication
     from plybreed.cli.progress import games_progress
     from plybreed.games.catalogue import load_game
@@ -69,7 +69,7 @@ def match(
     from plybreed.records.game_files import saving_games
 
     rules, hypotheses = load_game(game), None if sprt is None else _read_hypotheses(sprt)
-    rotation = match_table(rules, len(players)).rotation
+    rotation = match_lineup(rules, len(players)).rotation
     loaded = [load_with_defaults(it, rules, shared.defaults(clock)) for it in players]
     adjudication = Adjudication(resign, draw, max_plies)
     total = planned_games(games, bool(sprt), rotation)

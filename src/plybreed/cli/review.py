@@ -137,7 +137,10 @@ def _describe(review: Review) -> str:
                 f"{sum(it.judgement == kind for it in own)} {mark}" for kind, mark in MARKS.items()
             )
             sides = own[0].position.game.side_names
-            who = sides[side] if name == "?" else f"{sides[side]} ({name})" if len(sides) > 2 else name
+            named = f"{sides[side]} ({name})" if len(sides) > 2 else name
+            who = sides[side] if name == "?" else named
             loss = fmean(it.loss for it in own)
-            lines.append(printable(f"  {who}: {', '.join(counts)}; a mean loss of {own[0].write(loss, 1)}"))
+            lines.append(
+                printable(f"  {who}: {', '.join(counts)}; a mean loss of {own[0].write(loss, 1)}")
+            )
     return "\n".join([*lines, *filter(None, [review.error]), ""])

@@ -246,7 +246,9 @@ class TerminalGame:
 
     def _called(self, side: int) -> str:
         player, name = self.seats[side], self.game.side_names[side]
-        return name if not player else player.name if len(self.seats) == 2 else f"{name} ({player.name})"
+        if not player:
+            return name
+        return player.name if len(self.seats) == 2 else f"{name} ({player.name})"
 
     def _announce(self, played: PlayedGame) -> None:
         verdict = self._verdict(played.winner)

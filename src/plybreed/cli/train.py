@@ -23,7 +23,7 @@ from plybreed.support.errors import InputError, quote
 if TYPE_CHECKING:
     from plybreed.games.game import Game
     from plybreed.training.run_loop import Resumption, Run
-    from plybreed.training.trainer import Choice
+    from plybreed.training.trainer import ChosenMethod
 
 RecipeName = Annotated[
     str, Argument(metavar="RECIPE", help="A shipped name, a game, a TOML file, or a run to resume.")
@@ -160,7 +160,7 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
     return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])
 
 
-def _describe_choice(choice: Choice) -> list[str]:
+def _describe_choice(choice: ChosenMethod) -> list[str]:
     pace = f"{choice.move_seconds:g} s a move" if choice.move_seconds else "like efforts"
     lines = [f"The play-off, at {pace}:"]
     lines += [f"  {each}" for each in choice.play_off]

@@ -24,7 +24,7 @@ POLL_SECONDS = 0.02
 LARGEST_NUMBER = 10**15
 
 
-class Setup(NamedTuple):
+class EngineSetup(NamedTuple):
     command: Sequence[str]
     options: Mapping[str, str]
     timeout: float | None = None
@@ -50,7 +50,7 @@ class Client(ABC):
     has_search_limits: ClassVar[bool] = True
     """Whether the protocol has limits on depth and nodes, and reports scores."""
 
-    def __init__(self, setup: Setup, game: Game, cancellation: Cancellation) -> None:
+    def __init__(self, setup: EngineSetup, game: Game, cancellation: Cancellation) -> None:
         self.setup, self.game, self.cancellation = setup, game, cancellation
         self.process = EngineProcess(setup.command, setup.folder)
 

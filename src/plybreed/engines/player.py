@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from plybreed.brains.seats import UNIT
-from plybreed.engines.client import Client, Setup
+from plybreed.engines.client import Client, EngineSetup
 from plybreed.engines.gomocup.client import GomocupClient
 from plybreed.engines.hub.client import HubClient
 from plybreed.engines.json_lines.client import JsonClient
@@ -61,7 +61,7 @@ class OutsideEngine(Strategy):
         given, options = options, options.allow_only(allowed, f"{self.name} is an outside engine")
         self.limits, folder = _own_limits(options, given), _working_folder(options)
         self.timed = self.limits.clock is not None or self.limits.seconds < math.inf
-        self.setup = Setup(
+        self.setup = EngineSetup(
             _split_command(command, folder), options.for_engine(), options.timeout(), folder
         )
         self._analyst = _OutsideHost(self, game, Cancellation())

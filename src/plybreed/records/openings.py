@@ -25,7 +25,7 @@ COMMENT = re.compile(rf"{QUOTED.pattern}|(?P<comment>^\s*#|\s#|;)")
 Item = TypeVar("Item")
 
 
-class Line(NamedTuple):
+class PackedLine(NamedTuple):
     """A game or its opening, in little memory."""
 
     start: Words
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     """The text that its start was read from."""
 
     @classmethod
-    def leading_to(cls, position: Position) -> "Line":
+    def leading_to(cls, position: Position) -> "PackedLine":
         start, *rest = position.past()
         moves = tuple(each.last_move for each in rest if each.last_move is not None)
         if len(moves) < len(rest):
@@ -50,7 +50,7 @@ class Line(NamedTuple):
         return position
 
 
-def read_openings(path: Path, game: Game, wanted: int, seed: int) -> list[Line]:
+def read_openings(path: Path, game: Game, wanted: int, seed: int) -> list[PackedLine]:
     """Up to `wanted` of the file's openings, in a random order. Only those are played through."""
     if path.suffix.lower() in FILE_TYPES:
         file = GameFile(path, game)
@@ -82,19 +82,19 @@ def _sample(items: Iterable[Item], size: int, seed: int) -> list[Item]:
     return chosen
 
 
-def _from_game(path: Path, record: Record) -> Line:
+def _from_game(path: Path, record: Record) -> PackedLine:
     if record.error or record.position is None:
         raise InputError(f"{path}: {record.error}")
     try:
-        return Line.leading_to(record.position)
+        return PackedLine.leading_to(record.position)
     except InputError as error:
         raise InputError(f"{path}: Game {record.number:,}: {error}") from None
 
 
-def _from_line(notes: FileNotes, game: Game, number: int, line: str) -> Line:
+def _from_line(notes: FileNotes, game: Game, number: int, line: str) -> PackedLine:
     try:
         with gathering_notes() as found:
-            opening = Line.leading_to(_read_line(game, line))
+            opening = PackedLine.leading_to(_read_line(game, line))
     except InputError as error:
         raise InputError(f"{notes.path}, line {number:,}: {error}") from None
     notes.add(f"line {number:,}", found)

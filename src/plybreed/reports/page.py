@@ -20,13 +20,13 @@ SEVERAL_RUNS = (
 )
 
 
-class Report(NamedTuple):
+class RunReport(NamedTuple):
     page: str
     drawings: dict[str, str]
     """Each SVG in the page, by a name that is fit for a file."""
 
 
-def build_report(groups: Sequence[Group], own_game: Game | None = None) -> Report:
+def build_report(groups: Sequence[Group], own_game: Game | None = None) -> RunReport:
     charts, runs = charts_of(groups), sum(len(group.runs) for group in groups)
     drawings = {chart.name: chart.svg() for chart in charts}
     strength = "".join(it for name, it in drawings.items() if name.startswith("strength"))
@@ -53,7 +53,7 @@ def build_report(groups: Sequence[Group], own_game: Game | None = None) -> Repor
             section,
         ]
     page = whole_page(title, parts)
-    return Report(page, {re.sub(r"[^\w-]", "_", name): it for name, it in drawings.items()})
+    return RunReport(page, {re.sub(r"[^\w-]", "_", name): it for name, it in drawings.items()})
 
 
 def summarise(group: Group) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
 from plybreed.training.folder import LINEAGE_FILE, RESULT_FILE, RunFolder
 from plybreed.training.meetings import ALONE, figures, has_rivals, meeting, write_return
 from plybreed.training.recipe import Recipe
-from plybreed.training.trainer import Choice, Record, Trainer
+from plybreed.training.trainer import ChosenMethod, Record, Trainer
 from plybreed.training.trainers import TRAINERS
 
 CHECKPOINT_SECONDS = 2.0
@@ -69,7 +69,7 @@ class Run:
         return first | fields | {"folder": str(self.folder), "champion": str(self.champion)}
 
 
-class State(NamedTuple):
+class RunState(NamedTuple):
     """All that a checkpoint needs. It is replaced in one step, so Ctrl-C never finds it torn."""
 
     trainer: Trainer[Any]
@@ -106,7 +106,7 @@ class Resumption:
         self.resumed_from = self.generation
         self.result: Run | None = None
         """Set once the champion is saved and retested, even if the disk then takes no more."""
-        self.choice: Choice | None = None
+        self.choice: ChosenMethod | None = None
         self._benchmark_debt = 0.0
         """The seconds of benchmarks that are not yet within their share."""
         self._limit = recipe.seconds
@@ -222,11 +222,11 @@ class Resumption:
         self.folder.write_records(RESULT_FILE, [self.result.summary()])
         return self.result
 
-    def _load(self) -> State:
+    def _load(self) -> RunState:
         game, stored = self.arena.game, self.folder.load_checkpoint()
         if stored is None:
             self.folder.started_from = self.recipe.sources(game)
-            return State(self.method.trainer.start(self.recipe, game))
+            return RunState(self.method.trainer.start(self.recipe, game))
         if stored["recipe"] != self.fingerprint:
             raise InputError(
                 f"{self.folder.recipe} has been edited since the run's checkpoint. "
@@ -236,7 +236,7 @@ class Resumption:
         data = stored[self.method.checkpoint_key]
         trainer = self.method.trainer.resume(self.recipe, game, data, self.folder)
         totals = stored["games"], stored["seconds"], seconds_spent(stored)
-        return State(trainer, *totals, stored["metrics_length"])
+        return RunState(trainer, *totals, stored["metrics_length"])
 
     def _step(self, clock_zero: float) -> Record:
         state, games_before, started = self.state, self.arena.games_played, working_time()
@@ -250,7 +250,7 @@ class Resumption:
         record = totals | scores | details
         unsaved = (*state.unsaved_metrics, record)
         spent = self._spent_after(trainer, seconds - state.seconds)
-        self.state = State(trainer, games, seconds, spent, state.metrics_length, unsaved)
+        self.state = RunState(trainer, games, seconds, spent, state.metrics_length, unsaved)
         return record
 
     def _spent_after(self, trainer: Trainer[Any], step: float) -> float:

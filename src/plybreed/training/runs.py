@@ -55,7 +55,7 @@ def gather_settings(settings: Mapping[str, object], /, **options: object) -> dic
     return given
 
 
-class Plan(NamedTuple):
+class RunPlan(NamedTuple):
     folder: RunFolder | None
     settings: Mapping[str, object]
     game: Game
@@ -70,7 +70,7 @@ def plan_run(
     settings: Mapping[str, object],
     own: Own = NOTHING_OWN,
     on_cluster: bool = False,
-) -> Plan:
+) -> RunPlan:
     """Check a request to train, and write nothing."""
     settings = gather_settings(settings, game=source.game)
     if own.operators:
@@ -88,7 +88,7 @@ def plan_run(
     opponents = own.opponents(game) if own.opponents else ()
     files = _files_named(source, folder, settings)
     inputs = run_inputs(recipe.model_copy(update=files), game, own.operators, opponents)
-    plan = Plan(folder, settings, game, recipe, opponents, inputs)
+    plan = RunPlan(folder, settings, game, recipe, opponents, inputs)
     if folder:
         _check_inputs(source, folder, plan)
     return plan
@@ -105,7 +105,7 @@ def _files_named(
     return {"start_from": []} | {key: asked[key] for key in FILES if key in asked}
 
 
-def _check_inputs(source: RecipeSource, folder: RunFolder, plan: Plan) -> None:
+def _check_inputs(source: RecipeSource, folder: RunFolder, plan: RunPlan) -> None:
     def check_start(start: Mapping[str, object]) -> None:
         recipe = validate_recipe(settle_recipe(None, source, {**plan.settings, **start}, plan.game))
         TRAINERS[recipe.trainer].trainer.start(recipe, plan.game)

@@ -41,7 +41,7 @@ class Meeting(NamedTuple):
         return f"{player} {verb} {ours} in {result.games} games, and {opponent} {theirs}"
 
 
-class Choice(NamedTuple):
+class ChosenMethod(NamedTuple):
     """How a trainer that tries several methods came to its champion."""
 
     method: str
@@ -71,7 +71,7 @@ class Champion(NamedTuple):
     generation: int
     brain: Brain
     lineage: list[dict[str, Any]]
-    choice: Choice | None = None
+    choice: ChosenMethod | None = None
 
 
 class Trainer(ABC, Generic[OwnRecipe]):

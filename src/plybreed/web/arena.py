@@ -11,15 +11,15 @@ from plybreed.arena.events.balance.variants import list_variants, measure_varian
 from plybreed.arena.events.event import Event
 from plybreed.arena.events.matches import MatchResult, distinct_names, play_match
 from plybreed.arena.events.standings import TournamentResult
-from plybreed.arena.events.tournaments import Plan, plan_tournament, play_tournament
+from plybreed.arena.events.tournaments import TournamentPlan, plan_tournament, play_tournament
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
 from plybreed.players.player import Player
 from plybreed.records.transcript import FIRST_SCORES, Heading, PlayedGame
 from plybreed.reports.balance.report import report_on
 from plybreed.support.errors import check_range
-from plybreed.web.choices import Choice
-from plybreed.web.jobs import Contest, KeptGame
+from plybreed.web.choices import PlayerChoice
+from plybreed.web.jobs import EventJob, KeptGame
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.workspace import Served
 
@@ -31,7 +31,7 @@ routes = APIRouter(prefix="/events")
 
 class NewEvent(Body):
     game: Text
-    players: list[Choice] = Field(min_length=2, max_length=MAX_PLAYERS)
+    players: list[PlayerChoice] = Field(min_length=2, max_length=MAX_PLAYERS)
     games: int = Field(ge=1)
     """In each meeting."""
     system: Text = "round-robin"
@@ -65,7 +65,7 @@ def start_event(workspace: Served, wanted: NewEvent) -> Data:
     return _summary(contest)
 
 
-def _play(players: list[Player], plan: Plan, seed: int, contest: Contest) -> Data:
+def _play(players: list[Player], plan: TournamentPlan, seed: int, contest: EventJob) -> Data:
     def keep(played: PlayedGame, heading: Heading) -> None:
         start, *rest = played.position.past()
         moves = [sys.intern(position.last_move_name) for position in rest]
@@ -93,7 +93,7 @@ def start_study(workspace: Served, wanted: NewStudy) -> Data:
     return _summary(workspace.events.start(title, game, 0, partial(_study, variants, wanted)))
 
 
-def _study(variants: list[Game], wanted: NewStudy, contest: Contest) -> Data:
+def _study(variants: list[Game], wanted: NewStudy, contest: EventJob) -> Data:
     def show(title: str, done: int) -> None:
         contest.cancellation.check()
         contest.stage = f"{title}: {done:,} games"
@@ -133,7 +133,7 @@ def stop_event(workspace: Served, number: int) -> Data:
     return _summary(contest)
 
 
-def _summary(contest: Contest) -> Data:
+def _summary(contest: EventJob) -> Data:
     return {
         "number": contest.number,
         "title": contest.title,

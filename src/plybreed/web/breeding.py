@@ -34,7 +34,7 @@ from plybreed.training.recipe_files import (
 from plybreed.training.resuming import RUNS
 from plybreed.training.run_loop import seconds_spent
 from plybreed.training.runs import plan_run
-from plybreed.web.choices import PLAYERS_FOLDER, Choice, save_player
+from plybreed.web.choices import PLAYERS_FOLDER, PlayerChoice, save_player
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.profiles import PROFILES_FOLDER
 from plybreed.web.recipes import open_settings
@@ -73,12 +73,12 @@ class NamedRun(Body):
     run: Text
 
 
-class Resumption(NamedRun):
+class TimedRun(NamedRun):
     minutes: float | None = Field(default=None, gt=0, le=100_000)
     """Further ones, in place of the run's own limit."""
 
 
-class Generation(NamedRun):
+class NamedGeneration(NamedRun):
     generation: int
 
 
@@ -127,7 +127,7 @@ def _folders_for(workspace: Workspace, name: str) -> tuple[Path, Path]:
 
 
 @routes.post("/resume")
-def resume_run(workspace: Served, wanted: Resumption) -> Data:
+def resume_run(workspace: Served, wanted: TimedRun) -> Data:
     folder = _run_folder(workspace, wanted.run)
     _check_idle(folder, wanted.run)
     spent = seconds_spent(folder.load_checkpoint() or {"seconds": 0}) / 60
@@ -182,14 +182,14 @@ def stop_run(workspace: Served, wanted: NamedRun) -> Data:
 
 
 @routes.post("/generation")
-def keep_generation(workspace: Served, wanted: Generation) -> Data:
+def keep_generation(workspace: Served, wanted: NamedGeneration) -> Data:
     """Copy a player out of a run's hall, which changes as it trains. The nearest kept stands in."""
     folder = _run_folder(workspace, wanted.run)
     game = _game_of(workspace, folder)
     if not (hall := folder.hall()):
         raise InputError(f"{wanted.run} has kept no generation yet.")
     number = min(hall, key=lambda kept: abs(kept - wanted.generation))
-    brain = Choice(source=workspace.name(hall[number])).brain(workspace, game)
+    brain = PlayerChoice(source=workspace.name(hall[number])).brain(workspace, game)
     return {
         "source": save_player(workspace, f"{folder.path.name}-generation-{number}", game, brain)
     }

@@ -35,7 +35,7 @@ SEARCHED = Offer.VALUE | Offer.PLAYOUTS  # a brain with either takes limits
 _saving = Lock()
 
 
-class Choice(Body):
+class PlayerChoice(Body):
     source: Text
     """A built-in name, or else a path in the served folder."""
     level: int | None = Field(default=None, ge=1, le=TOP_LEVEL)

@@ -22,7 +22,7 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.search.analysis import moves_to_mate, plies_to_mate
 from plybreed.support.errors import InputError
-from plybreed.web.choices import SEARCHED, Choice, save_player
+from plybreed.web.choices import SEARCHED, PlayerChoice, save_player
 from plybreed.web.lines import Body, Data, Move, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workspace import Served
@@ -34,7 +34,7 @@ routes = APIRouter()
 
 class Subject(Body):
     game: Text
-    player: Choice
+    player: PlayerChoice
 
 
 class ScriptQuestion(Question):
@@ -63,7 +63,9 @@ def score_moves(workspace: Served, question: Question) -> Data:
         _show_move(
             position,
             move,
-            f"{score:.0%}" if as_chances else _show_score(position, move, score, searched and not found.returns),
+            f"{score:.0%}"
+            if as_chances
+            else _show_score(position, move, score, searched and not found.returns),
             (bisect_left(ranked, score) + bisect_right(ranked, score)) / 2 / len(ranked),
         )
         for move, score in scores.items()

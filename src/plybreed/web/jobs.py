@@ -112,7 +112,7 @@ class KeptGame(NamedTuple):
 
 
 @dataclass
-class Contest:
+class EventJob:
     """A match, a tournament or a study of a game's balance, with its games so far."""
 
     number: int
@@ -130,24 +130,24 @@ class Contest:
 
 class Events:
     def __init__(self) -> None:
-        self.contests: dict[int, Contest] = {}
+        self.contests: dict[int, EventJob] = {}
         self._numbers, self._lock = count(1), Lock()
 
     def start(
-        self, title: str, game: Game, planned: int, play: Callable[[Contest], dict[str, Any]]
-    ) -> Contest:
+        self, title: str, game: Game, planned: int, play: Callable[[EventJob], dict[str, Any]]
+    ) -> EventJob:
         with self._lock:
             over = [number for number, it in self.contests.items() if it.status != "playing"]
             if len(self.contests) - len(over) >= MAX_PLAYING:
                 raise BusyError(f"{MAX_PLAYING} events are being played already. Stop one first.")
             for number in over[:-EVENTS_KEPT]:
                 del self.contests[number]
-            contest = Contest(next(self._numbers), title, game, planned)
+            contest = EventJob(next(self._numbers), title, game, planned)
             self.contests[contest.number] = contest
         Thread(target=_see_through, args=(contest, play)).start()
         return contest
 
-    def find(self, number: int) -> Contest:
+    def find(self, number: int) -> EventJob:
         if number not in self.contests:
             raise InputError(f"Event {number} is no longer kept.")
         return self.contests[number]
@@ -157,7 +157,7 @@ class Events:
             contest.cancellation.cancel()
 
 
-def _see_through(contest: Contest, play: Callable[[Contest], dict[str, Any]]) -> None:
+def _see_through(contest: EventJob, play: Callable[[EventJob], dict[str, Any]]) -> None:
     status = "stopped"
     try:
         contest.result, status = play(contest), "finished"

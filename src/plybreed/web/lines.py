@@ -40,7 +40,7 @@ class Body(Settings):
     model_config = ConfigDict(defer_build=False)
 
 
-class Line(Body):
+class GameLine(Body):
     game: Text
     start: str | None = None
     moves: list[Move] = Field(default=[], max_length=MAX_PLIES)
@@ -81,7 +81,7 @@ class Lines:
         self._kept = OrderedDict[tuple[object, tuple[str, ...]], Replayed]()
         self._lock, self._key_file = Lock(), key_file
 
-    def replay(self, game: Game, line: Line) -> Replayed:
+    def replay(self, game: Game, line: GameLine) -> Replayed:
         moves, seed = tuple(line.moves), self._seed_of(line) if game.hides_information else 0
         origin = game, line.start, seed, line.viewer
         for known in (*range(len(moves), max(len(moves) - PLIES_SOUGHT, 0), -1), 0):
@@ -107,11 +107,11 @@ class Lines:
                 self._kept.popitem(last=False)
         return replayed
 
-    def seal(self, line: Line, ply: int, move: str) -> str:
+    def seal(self, line: GameLine, ply: int, move: str) -> str:
         """What the page holds in place of a secret move. Only the server can tell which it is."""
         return SECRET + self._digest(line.deal, ply, move)[:SEAL_BYTES].hex()
 
-    def rolls(self, game: Game, line: Line) -> list[str]:
+    def rolls(self, game: Game, line: GameLine) -> list[str]:
         """Those that are due at the line's end. Taking one back does not change it."""
         position, rolls = self.replay(game, line).end, list[str]()
         while awaits_roll(position) and len(rolls) < MAX_PLIES:
@@ -120,7 +120,7 @@ class Lines:
             position = position.play(roll)
         return rolls
 
-    def _follow(self, line: Line, position: Position, ply: int, move: str) -> Position:
+    def _follow(self, line: GameLine, position: Position, ply: int, move: str) -> Position:
         if line.hides_roll(position):
             if move != SECRET:
                 raise InputError("A hidden roll cannot be chosen.")
@@ -131,7 +131,7 @@ class Lines:
             raise InputError("That move is not the other side's.")  # and no more is said
         return position.played_on().play(move)
 
-    def _seed_of(self, line: Line) -> int:
+    def _seed_of(self, line: GameLine) -> int:
         viewer = "shared" if line.shared and line.viewer is not None else line.viewer
         return int.from_bytes(self._digest(line.deal, viewer)) & MAX_SEED
 
@@ -155,7 +155,7 @@ def line_to(end: Position) -> Data:
     return {"game": end.game.title, "start": text, "moves": moves}
 
 
-def show_line(lines: Lines, game: Game, line: Line, ply: int | None) -> Data:
+def show_line(lines: Lines, game: Game, line: GameLine, ply: int | None) -> Data:
     """The position after so many plies, and the whole list of moves."""
     replayed, sheet = lines.replay(game, line), []
     positions = replayed.end.past()
@@ -175,7 +175,7 @@ def show_line(lines: Lines, game: Game, line: Line, ply: int | None) -> Data:
     return show_position(position, line) | whole | told
 
 
-def show_position(position: Position, line: Line) -> Data:
+def show_position(position: Position, line: GameLine) -> Data:
     game, board, outcome = position.game, position.board(line.viewer), position.outcome
     state, codes = position.state(), position.move_codes().tolist()
     legal = () if line.hides_mover(position) else zip(position.legal_moves(), codes, strict=True)

@@ -17,8 +17,8 @@ from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.analysis import Analysis, plies_to_mate
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError
-from plybreed.web.choices import Choice, players_for
-from plybreed.web.lines import Data, Line, Side, Text, show_line
+from plybreed.web.choices import PlayerChoice, players_for
+from plybreed.web.lines import Data, GameLine, Side, Text, show_line
 from plybreed.web.workspace import Served, Workspace
 
 BAR_SCALE = 2.5  # the lead, in pawns or men, that fills about three quarters of the bar
@@ -26,16 +26,16 @@ BAR_SCALE = 2.5  # the lead, in pawns or men, that fills about three quarters of
 routes = APIRouter()
 
 
-class Look(Line):
+class Look(GameLine):
     ply: int | None = Field(default=None, ge=0)
 
 
-class Question(Line):
-    player: Choice
+class Question(GameLine):
+    player: PlayerChoice
     seed: int | None = Field(default=None, ge=0, le=MAX_SEED)
 
 
-class Finished(Line):
+class Finished(GameLine):
     names: list[Text] = Field(min_length=1, max_length=MAX_PLAYERS)
     resigned: Side | None = None
     """The side that did."""
@@ -63,7 +63,7 @@ class Finished(Line):
         return PlayedGame.by_the_rules(end)
 
 
-def position_of(workspace: Workspace, line: Line) -> Position:
+def position_of(workspace: Workspace, line: GameLine) -> Position:
     return workspace.lines.replay(workspace.game(line.game), line).end
 
 
@@ -98,7 +98,7 @@ def show(workspace: Served, look: Look) -> Data:
 
 
 @routes.post("/roll")
-def roll_dice(workspace: Served, line: Line) -> Data:
+def roll_dice(workspace: Served, line: GameLine) -> Data:
     return {"moves": workspace.lines.rolls(workspace.game(line.game), line)}
 
 

@@ -18,8 +18,8 @@ from plybreed.support.errors import InputError
 from plybreed.support.files import check_format, read_lines
 from plybreed.support.settings import validate
 from plybreed.support.writing import write_safely
-from plybreed.web.choices import Choice
-from plybreed.web.lines import Body, Data, Line, Text, line_to
+from plybreed.web.choices import PlayerChoice
+from plybreed.web.lines import Body, Data, GameLine, Text, line_to
 from plybreed.web.playing import Finished
 from plybreed.web.workspace import Served, Workspace
 
@@ -36,7 +36,7 @@ class ProfileGame(Body):
     format: int
     profile: str
     date: str
-    line: Line
+    line: GameLine
     side: int
     opponent: str
     level: int | None
@@ -47,10 +47,10 @@ class ProfileGame(Body):
     """The page's name for the game, by which a second report of it is known."""
 
 
-class Report(Finished):
+class FinishedGame(Finished):
     profile: str = Field(min_length=1, max_length=60, pattern=r"\S")
     side: int = Field(ge=0, le=1)
-    opponent: Choice
+    opponent: PlayerChoice
     helped: bool
     """By a hint, an undo or the evaluation bar."""
     id: Text = ""
@@ -80,15 +80,15 @@ def show_profile(workspace: Served, name: Text) -> Data:
 
 
 @routes.post("/profile")
-def add_game(workspace: Served, report: Report) -> Data:
+def add_game(workspace: Served, report: FinishedGame) -> Data:
     played, name = report.played(workspace), report.profile.strip()
     played.position.game.require_duel(
         "A profile", "A match in the arena rates players at any game."
     )
     if played.ending is Ending.UNFINISHED:
         raise InputError("A profile keeps only finished games.")
-    game, line = played.position.game, Line(**line_to(played.position))
-    standard = Choice(source=strongest_first(game)[0], level=report.opponent.level)
+    game, line = played.position.game, GameLine(**line_to(played.position))
+    standard = PlayerChoice(source=strongest_first(game)[0], level=report.opponent.level)
     usual = report.start is None or line.start is None
     counts = report.opponent == standard and not report.helped and usual
     entry = ProfileGame(

@@ -12,7 +12,7 @@ from plybreed.arena.events.event import Event
 from plybreed.arena.events.pairings import swiss, swiss_rounds
 from plybreed.arena.events.tournaments import plan_tournament, play_tournament
 from plybreed.arena.ratings.elo import effective_size
-from plybreed.arena.ratings.joint import Meeting, rate_jointly
+from plybreed.arena.ratings.joint import PairScore, rate_jointly
 from tests.helpers import ROOT
 
 PLAYERS = "random", "material,depth=1", "classic,depth=3", "classic,depth=5", "zones,depth=2"
@@ -75,7 +75,7 @@ def test_intervals_hold_where_meetings_share_their_luck():
 
     def coverage(independent):
         pairs = list(zip(*np.triu_indices(8, 1), strict=True))
-        events = ([Meeting(a, b, 100, score, 100) for a, b in pairs] for score in scores)
+        events = ([PairScore(a, b, 100, score, 100) for a, b in pairs] for score in scores)
         firsts = (rate_jointly(8, meetings, None, independent)[0] for meetings in events)
         return np.mean([it.elo_low <= 0 <= it.elo_high for it in firsts])
 
@@ -166,7 +166,7 @@ def test_joint_intervals_cover_the_truth(pairs, draws):
                 3, (pairs, 2), p=[1 - score - draws / 2, draws, score - draws / 2]
             )
             counts, mean = np.bincount(points.sum(axis=1), minlength=5).tolist(), points.mean() / 2
-            meetings.append(Meeting(a, b, 2 * pairs, mean, effective_size(counts, mean, pairs)))
+            meetings.append(PairScore(a, b, 2 * pairs, mean, effective_size(counts, mean, pairs)))
         for (_, low, high), elo in zip(
             rate_jointly(4, meetings, (0, 0))[1:], truth[1:], strict=True
         ):
@@ -201,7 +201,11 @@ def test_each_meeting_has_openings_of_its_own(cli):
 
 
 def test_a_clean_sweep_has_one_bound():
-    meetings = [Meeting(0, 1, 20, 1.0, 10), Meeting(1, 2, 20, 0.5, 20), Meeting(2, 3, 20, 1.0, 10)]
+    meetings = [
+        PairScore(0, 1, 20, 1.0, 10),
+        PairScore(1, 2, 20, 0.5, 20),
+        PairScore(2, 3, 20, 1.0, 10),
+    ]
     for anchor in (None, (1, 0)):
         top, _, middle, bottom = rate_jointly(4, meetings, anchor)
         assert top.elo_high is None and top.elo_low < top.elo and middle.elo_low < middle.elo_high

@@ -55,7 +55,7 @@ def without_times(result):
 def test_a_worker_killed_and_another_added_change_nothing(tmp_path, cluster, monkeypatch, kind):
     recipe, settings = SMALL_RUNS[kind]
     local = plybreed.train(recipe, out=tmp_path / "local", generations=6, settings=settings)
-    wait_for, victims = connection.Connection.wait_for, [cluster.workers[-2]]
+    wait_for, victims = connection.SchedulerLink.wait_for, [cluster.workers[-2]]
 
     def wait_through_a_death(self, future):
         while victims:  # while the round's tasks are out
@@ -67,7 +67,7 @@ def test_a_worker_killed_and_another_added_change_nothing(tmp_path, cluster, mon
         resumption.warm_up()
         generations = resumption.generations()
         next(generations)
-        monkeypatch.setattr(connection.Connection, "wait_for", wait_through_a_death)
+        monkeypatch.setattr(connection.SchedulerLink, "wait_for", wait_through_a_death)
         next(generations)
         cluster.add_worker()
         assert len(list(generations)) >= 1
@@ -162,7 +162,7 @@ def test_another_processor_gets_one_note(cli, cluster, monkeypatch, caplog):
 def test_brains_are_sent_once_for_a_round(cluster, monkeypatch):
     game, sent = plybreed.load_game("checkers"), []
     player = plybreed.load_player("champion,nodes=5", game).strategy
-    submit, post = connection.Connection.submit, connection.Connection.post
+    submit, post = connection.SchedulerLink.submit, connection.SchedulerLink.post
 
     def counted(method):
         def call(self, *arguments, **options):
@@ -171,8 +171,8 @@ def test_brains_are_sent_once_for_a_round(cluster, monkeypatch):
 
         return call
 
-    monkeypatch.setattr(connection.Connection, "submit", counted(submit))
-    monkeypatch.setattr(connection.Connection, "post", counted(post))
+    monkeypatch.setattr(connection.SchedulerLink, "submit", counted(submit))
+    monkeypatch.setattr(connection.SchedulerLink, "post", counted(post))
     with open_arena(game, scheduler=cluster.address) as arena:
         assert len(arena.play([Matchup(player, player, 2, it, 4) for it in range(100)])) == 200
     assert len(sent) > 5

@@ -12,7 +12,7 @@ from plybreed.arena.events.returns import PlayerReturn, Rotations
 from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.verdicts import verdict_on
 from plybreed.arena.play.batches import Played
-from plybreed.arena.play.results import PLAIN_DUEL, Results, Table
+from plybreed.arena.play.results import PLAIN_DUEL, Lineup, Results
 from plybreed.arena.play.rotations import Rotation, Seating
 from plybreed.arena.ratings.elo import rate, score_from_elo, verdict
 from plybreed.arena.ratings.means import Estimate
@@ -75,8 +75,8 @@ def planned_games(games: int | None, sequential: bool, rotation: int = 2) -> int
     return games + -games % rotation if rotation > 2 else games
 
 
-def match_table(game: Game, players: int, seating: Seating | None = None) -> Table:
-    return Table.of(game, Rotation.of(game.teams, players, seating or Seating.of(game, players)))
+def match_lineup(game: Game, players: int, seating: Seating | None = None) -> Lineup:
+    return Lineup.of(game, Rotation.of(game.teams, players, seating or Seating.of(game, players)))
 
 
 def play_match(
@@ -87,7 +87,7 @@ def play_match(
     seating: Seating | None = None,
 ) -> MatchResult:
     event.check_players(players)
-    table = match_table(event.game, len(players), seating)
+    table = match_lineup(event.game, len(players), seating)
     games = planned_games(games, hypotheses is not None, table.rotation)
     games += 0 if table.has_rivals else -games % table.rotation  # so that nobody only sits out
     if hypotheses is not None and not table.has_elo:

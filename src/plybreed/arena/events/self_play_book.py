@@ -15,7 +15,7 @@ from plybreed.games.position import Position
 from plybreed.games.random_play import return_range
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player
-from plybreed.records.openings import Line
+from plybreed.records.openings import PackedLine
 from plybreed.records.transcript import PlayedGame
 
 CHOICE_WEIGHTS = (4, 2, 1)  # of a player's best moves
@@ -82,7 +82,9 @@ def _play_out(
 ) -> Iterator[PlayedGame]:
     strategy = player.strategy
     matchups = [Matchup.self_play(event.game, strategy, seed, 0, it) for it in range(len(openings))]
-    with event.arena(Conditions(list(map(Line.leading_to, openings)), recorded=True)) as arena:
+    with event.arena(
+        Conditions(list(map(PackedLine.leading_to, openings)), recorded=True)
+    ) as arena:
         for _, reports in arena.stream(matchups):
             yield from (report.played(event.game) for report in reports.values())
 

@@ -12,9 +12,9 @@ from plybreed.arena.events.logbook import LoggedGame
 from plybreed.arena.events.matches import count_pairs
 from plybreed.arena.events.returns import PlayerReturn, Rotations, pooled_return
 from plybreed.arena.events.tables import Entrants
-from plybreed.arena.play.results import PLAIN_DUEL, Forfeit, Results, Table
+from plybreed.arena.play.results import PLAIN_DUEL, Forfeit, Lineup, Results
 from plybreed.arena.ratings.elo import effective_size
-from plybreed.arena.ratings.joint import Meeting, rate_jointly
+from plybreed.arena.ratings.joint import PairScore, rate_jointly
 from plybreed.arena.ratings.means import Estimate
 from plybreed.native import Floats, Words
 
@@ -78,7 +78,7 @@ class TournamentResult:
 
 
 class Ledger:
-    def __init__(self, table: Table, independent: bool = True, are_fresh: bool = False) -> None:
+    def __init__(self, table: Lineup, independent: bool = True, are_fresh: bool = False) -> None:
         """Meetings that share their openings and seeds are not `independent`."""
         self.table, self.independent, self.are_fresh = table, independent, are_fresh
         self._games: dict[Entrants, list[tuple[Any, ...]]] = defaultdict(list)
@@ -228,9 +228,9 @@ def _outscored(size: int, by_table: Mapping[Entrants, Rotations]) -> CrossTable:
     return [list(map(_score, row)) for row in tallies]
 
 
-def _meeting(a: int, b: int, results: Results) -> Meeting:
+def _meeting(a: int, b: int, results: Results) -> PairScore:
     score, (pairs, distinct) = results.score, count_pairs(results)
-    return Meeting(a, b, len(results), score, effective_size(pairs, score, distinct))
+    return PairScore(a, b, len(results), score, effective_size(pairs, score, distinct))
 
 
 def _score(tally: Words) -> float | None:

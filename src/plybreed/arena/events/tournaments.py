@@ -17,14 +17,14 @@ from plybreed.arena.events import pairings, tables
 from plybreed.arena.events.event import BALANCED, MAX_GAMES, Event, plays_by_lot
 from plybreed.arena.events.folders import EventFolder, event_inputs
 from plybreed.arena.events.logbook import Logbook, LoggedGame, open_logbook
-from plybreed.arena.events.matches import match_table
+from plybreed.arena.events.matches import match_lineup
 from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.standings import Ledger, TournamentResult
 from plybreed.arena.events.tables import Entrants
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Played
 from plybreed.arena.play.hosting import Conditions
-from plybreed.arena.play.results import PLAIN_DUEL, Table
+from plybreed.arena.play.results import PLAIN_DUEL, Lineup
 from plybreed.arena.play.rotations import rotation_length
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
@@ -53,13 +53,13 @@ PYTHON_CLOCK = re.compile(r"(\.py\b.*),\[clock=.*\]", re.IGNORECASE)
 log = logging.getLogger(__name__)
 
 
-class Plan(NamedTuple):
+class TournamentPlan(NamedTuple):
     system: str
     players: int
     games: int
     """In each meeting."""
     rounds: int
-    table: Table = PLAIN_DUEL
+    table: Lineup = PLAIN_DUEL
 
     @property
     def meetings(self) -> int:
@@ -102,7 +102,9 @@ class Plan(NamedTuple):
         return self.games + -self.games % self.table.rotation
 
 
-def plan_tournament(game: Game, system: str, players: int, games: int, rounds: int | None) -> Plan:
+def plan_tournament(
+    game: Game, system: str, players: int, games: int, rounds: int | None
+) -> TournamentPlan:
     system = known_name(system, SYSTEMS, "system")
     check_range("The number of players", players, 2, MAX_PLAYERS)
     check_range("The number of games", games, 1, MAX_GAMES)
@@ -110,14 +112,14 @@ def plan_tournament(game: Game, system: str, players: int, games: int, rounds: i
         raise InputError("Only a Swiss tournament takes a number of rounds.")
     usual = {"swiss": pairings.swiss_rounds(players), "knockout": (players - 1).bit_length()}
     rounds = usual.get(system, 1) if rounds is None else rounds
-    table = match_table(game, rotation_length(game.teams))
+    table = match_lineup(game, rotation_length(game.teams))
     if not table.has_rivals and system != "round-robin":
         raise InputError(
             f"{game} has no rivals to pair, so it takes only a round-robin, in which every "
             "player has the same deals."
         )
     games += 0 if table.has_elo else -games % table.rotation
-    plan = Plan(
+    plan = TournamentPlan(
         system, players, games, check_range("The number of rounds", rounds, 1, MAX_ROUNDS), table
     )
     if plan.total_games > MAX_GAMES and table.players > 2:
@@ -132,7 +134,7 @@ def plan_tournament(game: Game, system: str, players: int, games: int, rounds: i
 def play_tournament(
     event: Event,
     players: Sequence[Player],
-    plan: Plan,
+    plan: TournamentPlan,
     anchor: tuple[str, float] | None = None,
     out: Path | None = None,
 ) -> TournamentResult:
@@ -177,7 +179,7 @@ class _Tournament(Runner):
         self,
         event: Event,
         players: Sequence[Player],
-        plan: Plan,
+        plan: TournamentPlan,
         arena: Arena,
         logbook: Logbook | None,
         shared_openings: bool,
@@ -285,7 +287,11 @@ def _find_player(name: str, names: Sequence[str]) -> int:
 
 @contextmanager
 def _kept_in(
-    folder: EventFolder, event: Event, players: Sequence[Player], plan: Plan, conditions: Conditions
+    folder: EventFolder,
+    event: Event,
+    players: Sequence[Player],
+    plan: TournamentPlan,
+    conditions: Conditions,
 ) -> Iterator[Logbook]:
     """Start a tournament there, or go on with the one there if all that decides it is the same.
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import comb
 
 from plybreed.arena.events.returns import Earnings, PlayerReturn, Rotations
-from plybreed.arena.play.results import Table
+from plybreed.arena.play.results import Lineup
 from plybreed.arena.ratings.means import RISK, Estimate, with_interval
 
 
@@ -39,7 +39,7 @@ def describe_alone(name: str, earnings: Earnings) -> str:
     return f"{name} scores {with_interval(earnings.earned)} on average."
 
 
-def _margin(leader: PlayerReturn, lead: Estimate, table: Table) -> str:
+def _margin(leader: PlayerReturn, lead: Estimate, table: Lineup) -> str:
     if table.has_scores or not leader.won:
         return f"by {with_interval(lead)} a game"
     even = f", where an equal would win {1 / len(set(table.teams)):.1%}" * table.has_rivals

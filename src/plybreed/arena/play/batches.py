@@ -17,7 +17,7 @@ from plybreed.arena.play.hosting import (
     overrun,
     pausing_seat,
 )
-from plybreed.arena.play.results import Results, Table
+from plybreed.arena.play.results import Lineup, Results
 from plybreed.arena.play.rotations import Holder, Rotation, Seating, rotation_length
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
@@ -220,7 +220,7 @@ class Worker:
         rotation = matchup.rotation(game)
         seats = self._seat_all(matchup.players, rotation.holders(), capacity)
         self._loop = self._new_loop(rotation, seats, capacity)
-        self._table = Table.of(game, rotation)
+        self._table = Lineup.of(game, rotation)
         if matchup.judges and game.is_duel:
             trial = self._new_loop(rotation, [pausing_seat()], 0)
             parameters = matchup.judges[0].parameters()

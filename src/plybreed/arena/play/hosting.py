@@ -19,7 +19,7 @@ from plybreed.games.returns import leader
 from plybreed.games.rules import DRAW, MOVER
 from plybreed.native import Floats, Nothing, WordGrid, Words, bind_all, kernel, random_below
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
-from plybreed.records.openings import Line
+from plybreed.records.openings import PackedLine
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.clocks import Clock, clock_in
 from plybreed.search.requests import Request
@@ -35,7 +35,7 @@ Steps = Generator[None, None, Result]
 class Conditions(NamedTuple):
     """What holds for every game of an event."""
 
-    openings: Sequence[Line] = ()
+    openings: Sequence[PackedLine] = ()
     """Taken in turn by the rotations, in place of random ones."""
     adjudication: Adjudication = Adjudication()
     recorded: bool = False
@@ -48,7 +48,7 @@ class Conditions(NamedTuple):
 
 class GameReport(NamedTuple):
     number: int
-    line: Line
+    line: PackedLine
     winner: int | None
     returns: tuple[float, ...]
     players: tuple[int, ...]
@@ -288,7 +288,7 @@ class _Referee:
             standing = np.maximum(standing, self.returns.min() - 1)
             self.result[POINTS] = loop.points_of(teams, standing, side_of_a, DRAW)
         winner = side_of_a if self.result[POINTS] == 2 else leader(teams, standing)
-        line = Line(self.start, tuple(self.hosted.loop.played[: self.result[PLIES]].tolist()))
+        line = PackedLine(self.start, tuple(self.hosted.loop.played[: self.result[PLIES]].tolist()))
         by_side = tuple(self.returns.tolist()), tuple(self.players.tolist())
         return GameReport(
             self.number, line, None if winner == DRAW else winner, *by_side, ending, reason

@@ -42,7 +42,7 @@ class Forfeit(IntFlag):
     """A rating counts that as a draw, and a tournament's table as a loss for each."""
 
 
-class Table(NamedTuple):
+class Lineup(NamedTuple):
     """What it takes to read a matchup's results. The defaults are those of a plain duel."""
 
     teams: tuple[int, ...] = (0, 1)
@@ -56,7 +56,7 @@ class Table(NamedTuple):
     """Whether the players sit together in the only team."""
 
     @classmethod
-    def of(cls, game: Game, rotation: Rotation) -> "Table":
+    def of(cls, game: Game, rotation: Rotation) -> "Lineup":
         is_opposed = len(set(game.teams)) == 2 and (not game.has_scores or game.is_duel)
         has_elo = is_opposed and rotation.games == 2
         are_partners = len(set(game.teams)) == 1 and bool(rotation.parties.any())
@@ -68,7 +68,7 @@ class Table(NamedTuple):
         return len(set(self.teams)) > 1
 
 
-PLAIN_DUEL = Table()
+PLAIN_DUEL = Lineup()
 
 
 class GameResult(NamedTuple):
@@ -93,11 +93,11 @@ class Results:
     rows: WordGrid
     state_size: int = 0
     """0 unless last states are kept."""
-    table: Table = PLAIN_DUEL
+    table: Lineup = PLAIN_DUEL
 
     @classmethod
     def blank(
-        cls, games: int, state_size: int = 0, plies_kept: int = 0, table: Table = PLAIN_DUEL
+        cls, games: int, state_size: int = 0, plies_kept: int = 0, table: Lineup = PLAIN_DUEL
     ) -> "Results":
         width = last_state_column(len(table.teams)) + state_size + PLY_FIELDS * plies_kept
         return cls(np.zeros((games, width), np.int64), state_size, table)

@@ -15,7 +15,7 @@ MAX_STEPS, LONGEST_STEP, TOLERANCE = 200, 1.0, 1e-9
 WIDEST_GAP = 4000  # Elo
 
 
-class Meeting(NamedTuple):
+class PairScore(NamedTuple):
     first: int
     second: int
     games: int
@@ -35,7 +35,7 @@ class JointRating(NamedTuple):
 
 def rate_jointly(
     players: int,
-    meetings: Sequence[Meeting],
+    meetings: Sequence[PairScore],
     anchor: tuple[int, float] | None = None,
     independent: bool = True,
 ) -> list[JointRating]:
@@ -97,7 +97,7 @@ def _fit(design: Floats, games: Floats, points: Floats) -> Floats:
 
 
 def _bounded(
-    players: int, meetings: Sequence[Meeting], anchor: int | None
+    players: int, meetings: Sequence[PairScore], anchor: int | None
 ) -> tuple[Floats, Floats]:
     """Whether each player has a floor, and a ceiling. It has a floor under anyone's rating if a
     chain of players, each taking points from the next, leads from it to that one."""

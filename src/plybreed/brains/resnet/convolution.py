@@ -20,7 +20,7 @@ from plybreed.native.lanes import (
 CELLS_AT_ONCE = 6  # whose sums stay in registers, and share each load of weights
 
 
-class Geometry(NamedTuple):
+class PaddedBoard(NamedTuple):
     places: Words
     """By cell: where it lies among the bordered cells. A spare place pads out the last group."""
     cells: int
@@ -32,16 +32,18 @@ class Geometry(NamedTuple):
     """How many places there are."""
 
 
-def new_geometry(width: int, height: int, window: tuple[int, int]) -> Geometry:
+def new_geometry(width: int, height: int, window: tuple[int, int]) -> PaddedBoard:
     stride = height + 2
     places = [(x + 1) * stride + y + 1 for x in range(width) for y in range(height)]
     spare = (width + 3) * stride + 1
     padded = np.array(places + [spare] * (-len(places) % CELLS_AT_ONCE))
-    return Geometry(padded, len(places), stride, *window, (width + 5) * stride)
+    return PaddedBoard(padded, len(places), stride, *window, (width + 5) * stride)
 
 
 @kernel
-def add_convolution(geometry: Geometry, source: Singles, weights: Singles, target: Singles) -> None:
+def add_convolution(
+    geometry: PaddedBoard, source: Singles, weights: Singles, target: Singles
+) -> None:
     """Add it to `target`, and then apply ReLU."""
     inputs, outputs = len(source) // geometry.size, len(target) // geometry.size
     if geometry.cells == 1:

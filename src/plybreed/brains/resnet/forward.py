@@ -7,7 +7,7 @@ import numpy as np
 
 from plybreed.brains import memo
 from plybreed.brains.estimates import in_units, worth_to
-from plybreed.brains.resnet.convolution import Geometry, add_convolution, new_geometry, rectified
+from plybreed.brains.resnet.convolution import PaddedBoard, add_convolution, new_geometry, rectified
 from plybreed.brains.resnet.inputs import NO_CELL, NUMBER, RANK, TERMS, Encoder
 from plybreed.brains.resnet.novelty import Novelty, fill_novelty
 from plybreed.brains.resnet.weights import HEAD, Architecture, Weights
@@ -44,7 +44,7 @@ MAX_LOG_ODDS = 20
 
 class Network(NamedTuple):
     encoder: Encoder
-    geometry: Geometry
+    geometry: PaddedBoard
     return_unit: Floats
     """One number."""
     is_duel: bool

@@ -18,7 +18,7 @@ from plybreed.brains.scripts.syntax import (
 COMPARE = {"=": operator.eq, "<": operator.lt, ">": operator.gt}
 
 
-class Facts:
+class Equalities:
     """Variables that equal a number, or another variable, however the script got here."""
 
     def __init__(self, constants: dict[str, int], at_start: bool) -> None:

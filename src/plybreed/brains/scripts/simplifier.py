@@ -9,7 +9,7 @@ enough and only jumps forward. Rewrites that add or remove lines apply to bounde
 from collections.abc import Iterator, Sequence
 
 from plybreed.brains.scripts import algebra
-from plybreed.brains.scripts.facts import Facts, assigned_value, shortest_assignment
+from plybreed.brains.scripts.facts import Equalities, assigned_value, shortest_assignment
 from plybreed.brains.scripts.syntax import (
     MAX_TERMS,
     MAX_VISITS,
@@ -63,7 +63,7 @@ def _unroll(script: Script, constants: Constants) -> Script | None:
 
     This follows the one path, visit for visit, so it stops where the script would.
     """
-    facts, trace, index = Facts(constants, at_start=True), [], 0
+    facts, trace, index = Equalities(constants, at_start=True), [], 0
     for _ in range(MAX_VISITS):
         if index >= len(script):
             break
@@ -86,11 +86,11 @@ def _propagate(script: Script, constants: Constants) -> Script:
     A line that is no jump's target is entered only from the line above, so facts carry over. At a
     target they are all forgotten.
     """
-    targets, facts = _jump_targets(script), Facts(constants, at_start=True)
+    targets, facts = _jump_targets(script), Equalities(constants, at_start=True)
     lines: list[Line | None] = []
     for index, line in enumerate(script):
         if index in targets:
-            facts = Facts(constants, at_start=False)
+            facts = Equalities(constants, at_start=False)
         lines.append(facts.step(line))
     if _is_bounded(script):
         return _close_gaps(lines)

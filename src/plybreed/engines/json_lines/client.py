@@ -123,4 +123,7 @@ def _read_info(position: Position, info: Event) -> Analysis | None:
     returns = info.get("returns")
     if isinstance(returns, list) and len(returns) == position.game.players:
         found = replace(found, returns=tuple(read_number(str(it)) for it in returns))
-    return replace(found, chances=position.game.is_plain_duel and bool(info.get("chances") or info.get("samples")))
+    return replace(
+        found,
+        chances=position.game.is_plain_duel and bool(info.get("chances") or info.get("samples")),
+    )

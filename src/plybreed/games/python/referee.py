@@ -188,7 +188,7 @@ class Referee:
                 f"A game of {state.item(PLIES):,} plies has outgrown the room for its moves. "
                 + self.adapter.limits_cure
             )
-        trail, node = trails.Reader(state), self._start(state.item(DEAL))
+        trail, node = trails.TrailReader(state), self._start(state.item(DEAL))
         while trail:
             count = len(self._nodes.codes(node))
             yield node, (index := trail.take(count.bit_length()))

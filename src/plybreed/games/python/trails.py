@@ -34,7 +34,7 @@ def extend(state: Words, field: int, width: int) -> None:
         state[USED] = word * WORD_BITS + shift + width
 
 
-class Reader:
+class TrailReader:
     def __init__(self, state: Words) -> None:
         self._words, self._end, self._at = state[TRAIL:].tolist(), state.item(USED), 0
 

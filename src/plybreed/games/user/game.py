@@ -26,7 +26,7 @@ from plybreed.games.user.definition import read_definition
 from plybreed.games.user.fingerprints import fingerprints_of
 from plybreed.games.user.guards import run_guarded
 from plybreed.games.user.notation import UserNotation
-from plybreed.games.user.options import Options
+from plybreed.games.user.options import OptionValues
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY
@@ -57,7 +57,7 @@ class UserGame(UserNotation):
         self.neighbours = read_neighbours(path, source) if neighbours is None else neighbours
         self.sources = {path.name: source, **self.neighbours}
         self.path_given, self.source, self.compiled = path, source, compiled
-        self.name, self.options = name or path.name, Options(options or TypedOptions())
+        self.name, self.options = name or path.name, OptionValues(options or TypedOptions())
         self.modules = self._run()
         self.module = self.modules[0]
         self._variant = self.options.changed(self.name)

@@ -17,7 +17,7 @@ from plybreed.games.user.scopes import bindings, bound_names, called
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp
 
 
-class Loop(NamedTuple):
+class Reduction(NamedTuple):
     """What a built-in function does. `ITEM` is an item, and `_guard_default` its option."""
 
     before: str
@@ -25,10 +25,10 @@ class Loop(NamedTuple):
     after: str
 
 
-def _extreme(beats: str, otherwise: str, key: str = "", answer: str = "") -> Loop:
+def _extreme(beats: str, otherwise: str, key: str = "", answer: str = "") -> Reduction:
     """With a key, an item is a pair: its key and itself."""
     is_best = f"_guard_is_first or _guard_item{key} {beats} _guard_present(_guard_best){key}"
-    return Loop(
+    return Reduction(
         "_guard_best, _guard_is_first = None, True",
         f"_guard_item = ITEM\nif {is_best}: _guard_best, _guard_is_first = _guard_item, False",
         f"if _guard_is_first: {otherwise}\nreturn _guard_present(_guard_best){answer}",
@@ -37,14 +37,16 @@ def _extreme(beats: str, otherwise: str, key: str = "", answer: str = "") -> Loo
 
 NOTHING = "the generator gave nothing, and there is no default."
 EMPTY = "raise _GuardError(NOTHING)"
-SUM = Loop("_guard_sum = _guard_default", "_guard_sum = _guard_sum + ITEM", "return _guard_sum")
-LISTED = Loop("_guard_list = []", "_guard_list.append(ITEM)", "return _guard_list")
+SUM = Reduction(
+    "_guard_sum = _guard_default", "_guard_sum = _guard_sum + ITEM", "return _guard_sum"
+)
+LISTED = Reduction("_guard_list = []", "_guard_list.append(ITEM)", "return _guard_list")
 # By the function, and the name or the place of its option.
 LOOPS = {
-    ("any", None): Loop("", "if ITEM: return True", "return False"),
-    ("all", None): Loop("", "if not ITEM: return False", "return True"),
-    ("next", None): Loop("", "return ITEM", EMPTY),
-    ("next", 1): Loop("", "return ITEM", "return _guard_default"),
+    ("any", None): Reduction("", "if ITEM: return True", "return False"),
+    ("all", None): Reduction("", "if not ITEM: return False", "return True"),
+    ("next", None): Reduction("", "return ITEM", EMPTY),
+    ("next", 1): Reduction("", "return ITEM", "return _guard_default"),
     ("sum", None): SUM._replace(before="_guard_sum = 0"),
     ("sum", 1): SUM,
     ("sum", "start"): SUM,
@@ -60,8 +62,8 @@ KEYED_LOOPS = {
 }
 # A list is worked out to its end, even once the answer is known.
 EAGER_LOOPS = {
-    "any": Loop("_guard_is = False", "if ITEM: _guard_is = True", "return _guard_is"),
-    "all": Loop("_guard_is = True", "if not ITEM: _guard_is = False", "return _guard_is"),
+    "any": Reduction("_guard_is = False", "if ITEM: _guard_is = True", "return _guard_is"),
+    "all": Reduction("_guard_is = True", "if not ITEM: _guard_is = False", "return _guard_is"),
 }
 TAKING_LISTS = ("list", "set", "sorted")
 BUILTINS = {*(name for name, _ in LOOPS), *TAKING_LISTS}
@@ -152,7 +154,7 @@ class LoopWriter(ast.NodeTransformer):
             return self._call_of(loop, each.value, *options.values())
         return call
 
-    def _call_of(self, loop: Loop, items: Comprehension, *default: ast.expr) -> ast.expr:
+    def _call_of(self, loop: Reduction, items: Comprehension, *default: ast.expr) -> ast.expr:
         """Of a new function that is the loop."""
         nothing = ast.Constant(self.fault(items.lineno, NOTHING))
         lines, parts = [loop.before], {"ITEM": items.elt, "NOTHING": nothing}

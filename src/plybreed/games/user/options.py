@@ -19,7 +19,7 @@ class _BadValueError(InputError):
     pass
 
 
-class Options:
+class OptionValues:
     """Of one load of a file."""
 
     def __init__(self, given: TypedOptions) -> None:
@@ -42,7 +42,7 @@ class Options:
         return changed_options(read_options(game, self.defaults, self.given), self.defaults)
 
 
-_loading = ContextVar[Options | None]("loading", default=None)
+_loading = ContextVar[OptionValues | None]("loading", default=None)
 
 
 def option(name: str, default: Default, choices: Collection[Default] | None = None) -> Default:
@@ -73,7 +73,7 @@ def option(name: str, default: Default, choices: Collection[Default] | None = No
 
 def option_defaults(path: Path) -> dict[str, Value]:
     """Of a game that comes in a package. This runs its file."""
-    with (options := Options(TypedOptions())).offered():
+    with (options := OptionValues(TypedOptions())).offered():
         run_file(path, read_text(path), {})
     return options.defaults
 

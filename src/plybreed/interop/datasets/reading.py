@@ -24,7 +24,7 @@ ERRORS_SHOWN = 5
 log = logging.getLogger(__name__)
 
 
-class Reader:
+class GameFileReader:
     """A game with an error is left out whole."""
 
     def __init__(self, game: Game, paths: Sequence[Path], seen: Seen) -> None:

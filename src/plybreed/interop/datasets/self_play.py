@@ -31,7 +31,7 @@ TOO_FEW_NEW = 0.05  # of a sweep's games, to go on looking
 log = logging.getLogger(__name__)
 
 
-class SelfPlay:
+class DistinctGames:
     def __init__(self, event: Event, player: Player, wanted: int, seen: Seen) -> None:
         self._event, self._player, self._wanted, self._seen = event, player, wanted, seen
         self._played = self._found = 0
@@ -90,6 +90,4 @@ def _after_opening(game: Game, plies: int, result: GameResult, report: GameRepor
     turns = [ply for ply, position in enumerate(positions) if position.mover != CHANCE]
     first = next(iter(turns[plies:]), len(positions))
     scores = np.where(result.scores == NO_SCORE, np.nan, result.scores / UNIT)
-    return ScoredGame(
-        positions[first:], first, scores[first:].tolist(), played.returns
-    )
+    return ScoredGame(positions[first:], first, scores[first:].tolist(), played.returns)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from plybreed.arena.events.event import Event
 from plybreed.games.game import Game
 from plybreed.interop.datasets.output import Output, check_suffix
-from plybreed.interop.datasets.reading import Reader
+from plybreed.interop.datasets.reading import GameFileReader
 from plybreed.interop.datasets.repeats import Seen
 from plybreed.interop.datasets.rows import Row
-from plybreed.interop.datasets.self_play import SelfPlay
+from plybreed.interop.datasets.self_play import DistinctGames
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player
 from plybreed.players.ranking import has_own_evaluation
@@ -55,12 +55,14 @@ def write_dataset(path: Path, event: Event, source: Source, force: bool, show: S
     if (most := source.games) is not None:
         check_range("The number of games", most, 1, MAX_GAMES)
     with sole_writer(path, force), closing(Seen()) as seen:
-        reader = Reader(event.game, source.files, seen)
+        reader = GameFileReader(event.game, source.files, seen)
         if source.files:
             games = reader.games(most, source.player, event.seed)
         else:
             most = most or USUAL_GAMES
-            games = SelfPlay(event, source.player or _usual_player(event.game), most, seen).games()
+            games = DistinctGames(
+                event, source.player or _usual_player(event.game), most, seen
+            ).games()
 
         def progress(output: Output) -> None:
             share = output.games / most if most else reader.files_read / len(source.files)

@@ -60,7 +60,9 @@ class _Agents:
         self._episodes.start(self._random)
         self.agents = list(self.possible_agents)
 
-    def _results(self) -> tuple[dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]:
+    def _results(
+        self,
+    ) -> tuple[dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]:
         """A step's rewards, terminations, truncations and infos."""
         episodes, agents = self._episodes, self.possible_agents
         if self.render_mode == "human":

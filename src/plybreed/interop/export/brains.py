@@ -14,7 +14,7 @@ from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.games.python.game import PythonGame
 from plybreed.interop.export.graph import Graph, Port, Value
-from plybreed.interop.export.inputs import Inputs, named_features
+from plybreed.interop.export.inputs import GraphInputs, named_features
 from plybreed.interop.export.learned import VALUE, add_learned
 from plybreed.interop.export.resnet import add_resnet
 from plybreed.support.errors import InputError
@@ -36,11 +36,11 @@ def graph_of(brain: Brain, game: Game) -> Graph:
             f"{game} is not. Try .json."
         )
     else:
-        BUILDERS[brain.kind](Inputs(graph, game), brain)
+        BUILDERS[brain.kind](GraphInputs(graph, game), brain)
     return graph
 
 
-def _add_weights(inputs: Inputs, brain: WeightsBrain) -> None:
+def _add_weights(inputs: GraphInputs, brain: WeightsBrain) -> None:
     """In a user's game, piece-square tables are read off the planes."""
     names, kinds = brain.flat_names(), list(inputs.game.pieces.kinds)
     if not inputs.knows_side or brain.evaluation != "squares":
@@ -53,7 +53,7 @@ def _add_weights(inputs: Inputs, brain: WeightsBrain) -> None:
     inputs.graph.output("value", value, VALUE)
 
 
-def _add_spatial(inputs: Inputs, brain: SpatialBrain) -> None:
+def _add_spatial(inputs: GraphInputs, brain: SpatialBrain) -> None:
     worths, squares = (
         np.array([1, brain.king])[: len(inputs.game.pieces.kinds)],
         len(brain.links) - 1,
@@ -63,7 +63,7 @@ def _add_spatial(inputs: Inputs, brain: SpatialBrain) -> None:
     inputs.graph.output("value", value, VALUE)
 
 
-def _add_mlp(inputs: Inputs, brain: MlpBrain) -> None:
+def _add_mlp(inputs: GraphInputs, brain: MlpBrain) -> None:
     game, graph = inputs.game, inputs.graph
     graph.labels["squares"] = list(map(game.position().board().name, game.pieces.squares.values()))
     graph.labels["kinds"] = list(game.pieces.kinds)
@@ -77,7 +77,7 @@ def _add_mlp(inputs: Inputs, brain: MlpBrain) -> None:
     graph.output("score", _dense(boards, brain.layers, brain.activation), Port((), "the move's"))
 
 
-def _add_policy(inputs: Inputs, brain: PolicyBrain) -> None:
+def _add_policy(inputs: GraphInputs, brain: PolicyBrain) -> None:
     graph, design, (matrix, biases) = inputs.graph, brain.design, brain.weights
     rows = design.rows(inputs.game)
     graph.labels["encoding"] = design.encoding
@@ -100,7 +100,7 @@ def _dense(x: Value, layers: Sequence[Tensor], activation: str) -> Value:
     return x @ layers[-1][1:] + layers[-1][0]
 
 
-BUILDERS: dict[str, Callable[[Inputs, Any], None]] = {
+BUILDERS: dict[str, Callable[[GraphInputs, Any], None]] = {
     "resnet": add_resnet,
     "learned": add_learned,
     "weights": _add_weights,

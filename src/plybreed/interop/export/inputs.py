@@ -19,7 +19,7 @@ def named_features(graph: Graph, set_name: str, names: list[str]) -> Value:
     return graph.input("features", Port((len(names),), meaning))
 
 
-class Inputs:
+class GraphInputs:
     """Each joins the graph when it is first used. A *cell* is numbered column by column."""
 
     def __init__(self, graph: Graph, game: Game) -> None:

@@ -13,13 +13,13 @@ from plybreed.brains.seats import UNIT
 from plybreed.brains.tensors import Tensor
 from plybreed.games.game import Game
 from plybreed.interop.export.graph import INT64, Port, Value
-from plybreed.interop.export.inputs import Inputs
+from plybreed.interop.export.inputs import GraphInputs
 
 LEVELS = 1 << LEVEL_BITS
 VALUE = Port((), "the position's worth to the mover")
 
 
-def add_learned(inputs: Inputs, brain: LearnedBrain) -> None:
+def add_learned(inputs: GraphInputs, brain: LearnedBrain) -> None:
     game, layout = inputs.game, lay_out(inputs.game, brain.shape)
     pieces, kinds, ramps = inputs.pieces(), len(game.pieces.kinds), layout.ramps.rows
     dense = [inputs.leads()]

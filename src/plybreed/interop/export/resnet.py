@@ -14,10 +14,10 @@ from plybreed.brains.resnet.novelty import novelty_matrices
 from plybreed.brains.tensors import Tensor
 from plybreed.games.number_encoding import WORD
 from plybreed.interop.export.graph import INT64, Port, Value
-from plybreed.interop.export.inputs import Inputs, ramp_heights
+from plybreed.interop.export.inputs import GraphInputs, ramp_heights
 
 
-def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
+def add_resnet(inputs: GraphInputs, brain: ResNetBrain) -> None:
     graph, weights, (known, blocks, channels) = inputs.graph, brain.weights, brain.architecture
     encode: Callable[..., tuple[Value | None, Value]] = (
         _encoded_array if isinstance(known, ArrayInputs) else _encoded_board
@@ -53,7 +53,7 @@ def add_resnet(inputs: Inputs, brain: ResNetBrain) -> None:
 
 
 def _add_board_policy(
-    inputs: Inputs, known: BoardInputs, by_cell: Value, head: Value, outputs: Tensor
+    inputs: GraphInputs, known: BoardInputs, by_cell: Value, head: Value, outputs: Tensor
 ) -> None:
     graph, sides = inputs.graph, known.players
     on_board = known.views().reshape(sides, inputs.width, inputs.height).swapaxes(1, 2)
@@ -79,7 +79,7 @@ def _add_board_policy(
 
 
 def _add_array_policy(
-    inputs: Inputs, known: ArrayInputs, by_cell: Value, head: Value, outputs: Tensor
+    inputs: GraphInputs, known: ArrayInputs, by_cell: Value, head: Value, outputs: Tensor
 ) -> None:
     def logits(side: int) -> Value:
         total = head @ np.split(outputs, known.copies)[side % known.copies][: len(known.moves)].T
@@ -93,7 +93,7 @@ def _add_array_policy(
     inputs.graph.output("logits", inputs.for_mover(logits), Port((len(known.moves),), meaning))
 
 
-def _encoded_board(inputs: Inputs, known: BoardInputs) -> tuple[Value | None, Value]:
+def _encoded_board(inputs: GraphInputs, known: BoardInputs) -> tuple[Value | None, Value]:
     """The planes, by cell as the network sees it, and the scalars."""
     cells, scalars = inputs.cells, [*inputs.movers]
     if known.extra_ramps:
@@ -115,7 +115,7 @@ def _encoded_board(inputs: Inputs, known: BoardInputs) -> tuple[Value | None, Va
     return seen.reshape(cells, known.planes), inputs.graph.join(scalars)
 
 
-def _encoded_array(inputs: Inputs, known: ArrayInputs) -> tuple[Value | None, Value]:
+def _encoded_array(inputs: GraphInputs, known: ArrayInputs) -> tuple[Value | None, Value]:
     graph, steps = inputs.graph, np.array(known.steps)
     in_planes = np.arange(np.prod(known.shape)).reshape(known.shape).swapaxes(1, 2).ravel()
     entries = np.argsort(in_planes)[Layout.of(known.shape).entries]
@@ -133,7 +133,7 @@ def _encoded_array(inputs: Inputs, known: ArrayInputs) -> tuple[Value | None, Va
     return None, graph.join([*inputs.movers, seen.reshape(known.scalars - known.players)])
 
 
-def _copies(inputs: Inputs, heights: Value, copies: int) -> Value:
+def _copies(inputs: GraphInputs, heights: Value, copies: int) -> Value:
     """With one for each side, the mover's is filled and the rest are 0."""
     return inputs.graph.join([heights * it for it in inputs.movers]) if copies > 1 else heights
 

@@ -50,7 +50,7 @@ class _Stopped(BaseException):
     """Passes the file's own `except Exception`."""
 
 
-class Session(io.RawIOBase):
+class PlayerService(io.RawIOBase):
     """Serves one player. It is also the file's standard output and error."""
 
     name = "<stdout>"
@@ -198,14 +198,14 @@ def _serve_as_fork(game: Game, connection: Connection) -> NoReturn:
     try:
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        Session(game, connection).serve()
+        PlayerService(game, connection).serve()
     finally:
         os._exit(0)
 
 
 def _serve_and_forget(game: Game, connection: Connection) -> None:
     """The next player's neighbours may have the same names as this one's."""
-    session, known = Session(game, connection), set(sys.modules)
+    session, known = PlayerService(game, connection), set(sys.modules)
     session.serve()
     load.cache_clear()
     folder = session.file.path.absolute().parent

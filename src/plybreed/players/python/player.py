@@ -12,7 +12,7 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.functions import USUAL_DEPTH, Chooser, FunctionBrain
 from plybreed.players.options import TIME_OPTIONS, Options
-from plybreed.players.python.child import PRINTED, Route, Session
+from plybreed.players.python.child import PRINTED, PlayerService, Route
 from plybreed.players.python.file import PythonFile
 from plybreed.players.python.process import PlayerProcess
 from plybreed.players.searchers import brain_strategy
@@ -67,7 +67,7 @@ def load_python_player(path: Path, options: Options, game: Game) -> Strategy:
     try:
         file = PythonFile(path, read_text(path))
         with closing(PlayerProcess(file, game, Cancellation())) as process:
-            function = process.ask(limits.loading, _Output().show, Session.load)
+            function = process.ask(limits.loading, _Output().show, PlayerService.load)
     except InputError as error:
         raise UnloadableError(str(error)) from None
     if function == "choose":
@@ -119,7 +119,7 @@ class _PythonHost(Host):
 
     def begin(self) -> None:
         with suppress(CancelledError):
-            self._running().ask(self.limits.loading, self.output.show, Session.begin)
+            self._running().ask(self.limits.loading, self.output.show, PlayerService.begin)
 
     def choose(self, turn: Turn) -> Choice:
         position, lines = turn.position, list[Analysis]()
@@ -135,7 +135,7 @@ class _PythonHost(Host):
             choice = process.ask(
                 self.limits.longest_wait(turn.request.clock),
                 hear,
-                Session.choose,
+                PlayerService.choose,
                 self._route_to(position),
                 turn.seed,
                 turn.request,
@@ -152,7 +152,9 @@ class _PythonHost(Host):
         process, seconds = self._running(), self.limits.longest_wait(None)
         route = self._route_to(position)
         try:
-            return process.ask(seconds, self.output.show, Session.examine, route, method, arguments)
+            return process.ask(
+                seconds, self.output.show, PlayerService.examine, route, method, arguments
+            )
         except HangError as error:
             raise HangError(f"{error}\nTo wait longer, add ,timeout=SECONDS.") from None
 
@@ -164,7 +166,7 @@ class _PythonHost(Host):
         """What the file prints as it loads has been shown once."""
         if not (self._process and self._process.running):
             process, self._last = PlayerProcess(self.file, self.game, self.cancellation), None
-            process.ask(self.limits.loading, lambda *_: None, Session.seat, self.strategy)
+            process.ask(self.limits.loading, lambda *_: None, PlayerService.seat, self.strategy)
             self._process = process
         return self._process
 

@@ -131,7 +131,7 @@ class PlayerProcess:
         return self._tidy.alive
 
     def ask(self, seconds: float, hear: Hear, method: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a method of its `child.Session`. Unless it answers, the process is ended."""
+        """Call a method of its `child.PlayerService`. Unless it answers, the process is ended."""
         self._busy = True
         try:
             self._connection.send((method, arguments, seconds))

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from plybreed.arena.events.balance.estimates import Seat
+from plybreed.arena.events.balance.estimates import SeatFigures
 from plybreed.arena.events.balance.study import Balance
 from plybreed.arena.events.balance.variants import Difference, compare
 from plybreed.games.game import Game
 from plybreed.reports.balance.conclusions import compared, conclusions
-from plybreed.reports.balance.tables import Table, balance_tables, variant_tables
+from plybreed.reports.balance.tables import TextTable, balance_tables, variant_tables
 from plybreed.reports.charts import as_text, interval_chart, whole_page
 
 
@@ -17,7 +17,7 @@ from plybreed.reports.charts import as_text, interval_chart, whole_page
 class BalanceReport(Balance):
     game: str
     conclusions: list[str]
-    tables: list[Table] = field(repr=False)
+    tables: list[TextTable] = field(repr=False)
 
     @property
     def title(self) -> str:
@@ -38,7 +38,7 @@ class VariantsReport:
     conclusions: list[str]
     games: int
     seconds: float
-    tables: list[Table] = field(repr=False)
+    tables: list[TextTable] = field(repr=False)
 
     @property
     def title(self) -> str:
@@ -95,7 +95,7 @@ def page_of(report: Report) -> str:
     return whole_page(f"The balance of {report.title}", parts)
 
 
-def _fragment(report: Report, seats: Mapping[str, Sequence[Seat]]) -> str:
+def _fragment(report: Report, seats: Mapping[str, Sequence[SeatFigures]]) -> str:
     """It brings no styles or scripts, and so suits a notebook too."""
     each = {f"{label}: {it.side}": it for label, own in seats.items() for it in own}
     shares = {label: it.won for label, it in each.items() if it.won}
@@ -111,7 +111,7 @@ def _fragment(report: Report, seats: Mapping[str, Sequence[Seat]]) -> str:
     )
 
 
-def _html_table(table: Table) -> str:
+def _html_table(table: TextTable) -> str:
     def line(tag: str, cells: list[str]) -> str:
         kinds = (" class=text" * (at < table.labels) for at in range(len(cells)))
         return "<tr>" + "".join(

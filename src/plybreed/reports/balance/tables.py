@@ -21,14 +21,14 @@ FIGURES = {
 SHARES = "first_advantage", "win_share", "draws"
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     headings: list[str]
     rows: list[list[str]]
     labels: int = 1
     """How many columns come before the figures."""
 
 
-def balance_tables(game: Game, found: Balance) -> list[Table]:
+def balance_tables(game: Game, found: Balance) -> list[TextTable]:
     tables = (
         _self_play(game, found),
         _seats(game, found),
@@ -40,7 +40,7 @@ def balance_tables(game: Game, found: Balance) -> list[Table]:
 
 def variant_tables(
     variants: Sequence[Game], found: Sequence[Balance], differences: Sequence[Difference]
-) -> list[Table]:
+) -> list[TextTable]:
     """At the greatest strength that all reached."""
     rung = min(len(it.strengths) for it in found) - 1
     player, rows = found[0].strengths[rung].player, list[list[str]]()
@@ -59,8 +59,8 @@ def variant_tables(
         [it.game, name_of(it), write_change(it)] for it in differences if it.player == player
     ]
     return [
-        Table([f"With {player}", "Side", *headings], rows, labels=2),
-        Table([f"Less {variants[0]}", "Figure", "Difference"], changes, labels=2),
+        TextTable([f"With {player}", "Side", *headings], rows, labels=2),
+        TextTable([f"Less {variants[0]}", "Figure", "Difference"], changes, labels=2),
     ]
 
 
@@ -73,7 +73,7 @@ def write_change(difference: Difference) -> str:
     return sign + with_interval(difference.estimate, percent=difference.figure in SHARES)
 
 
-def _self_play(game: Game, found: Balance) -> Table:
+def _self_play(game: Game, found: Balance) -> TextTable:
     shares = {"draws": "Draws"} if len(set(game.teams)) > 1 else {}
     if game.is_plain_duel:
         first, second = game.side_names
@@ -87,10 +87,10 @@ def _self_play(game: Game, found: Balance) -> Table:
         ]
         for it in found.strengths
     ]
-    return Table(["Against itself", "Games", *shares.values(), "Moves", "Choices"], rows)
+    return TextTable(["Against itself", "Games", *shares.values(), "Moves", "Choices"], rows)
 
 
-def _seats(game: Game, found: Balance) -> Table:
+def _seats(game: Game, found: Balance) -> TextTable:
     has_wins = bool(found.strengths[0].seats[0].won)
     rows = [
         [
@@ -103,10 +103,10 @@ def _seats(game: Game, found: Balance) -> Table:
         for side, seat in enumerate(it.seats)
     ]
     headings = ["By seat", "Side", *["Wins"] * has_wins, "Mean return"]
-    return Table(headings, [] if game.is_plain_duel else rows, labels=2)
+    return TextTable(headings, [] if game.is_plain_duel else rows, labels=2)
 
 
-def _skill(game: Game, found: Balance) -> Table:
+def _skill(game: Game, found: Balance) -> TextTable:
     has_rivals, has_lead = len(set(game.teams)) > 1, not game.is_plain_duel
     rows = [
         [
@@ -120,10 +120,10 @@ def _skill(game: Game, found: Balance) -> Table:
         if (skill := it.skill)
     ]
     figures = ["Wins" if has_lead else "Score"] * has_rivals + ["Lead in returns"] * has_lead
-    return Table(["Player", "Against", "Games", *figures], rows, labels=2)
+    return TextTable(["Player", "Against", "Games", *figures], rows, labels=2)
 
 
-def _first_moves(game: Game, found: Balance) -> Table:
+def _first_moves(game: Game, found: Balance) -> TextTable:
     write = with_interval if game.has_scores else _percent
     rows = [
         [it.move, f"{it.games:,}", write(Estimate(it.score, it.low, it.high))]
@@ -132,7 +132,7 @@ def _first_moves(game: Game, found: Balance) -> Table:
     if (hidden := len(rows) - 2 * MOVES_SHOWN) > 0:
         rows[MOVES_SHOWN:-MOVES_SHOWN] = [[f"({hidden:,} more)", "", ""]]
     figure = "Return" if game.has_scores else "Score"
-    return Table(["First move", "Games", f"{figure} for {found.first_moves_player}"], rows)
+    return TextTable(["First move", "Games", f"{figure} for {found.first_moves_player}"], rows)
 
 
 def _percent(share: Estimate | None) -> str:

@@ -34,7 +34,7 @@ class Mean(NamedTuple):
     greatest: int
 
 
-class Outcome(NamedTuple):
+class OutcomeWindow(NamedTuple):
     sign: int
     """What turns its score into the chance node's."""
     low: int
@@ -63,22 +63,24 @@ def begin(thread: SearchThread, node: Node) -> Mean:
 
 
 @inline_kernel
-def play_outcome(thread: SearchThread, node: Node, mean: Mean) -> Outcome:
+def play_outcome(thread: SearchThread, node: Node, mean: Mean) -> OutcomeWindow:
     """Copy-make, into the next ply."""
     mover = _play(thread, node.ply, thread.stack.moves[node.ply, mean.outcome])
     sign, weight = 1 - 2 * side_of(mover), thread.stack.ordering_scores[node.ply, mean.outcome]
     if not uses(thread, STAR1):
-        return Outcome(sign, -INFINITY, INFINITY)
+        return OutcomeWindow(sign, -INFINITY, INFINITY)
     doubt = (mean.weight_left - weight) * CERTAIN
     low = ((node.alpha + 1) * mean.weight - mean.total - doubt - 1) // weight
     high = (node.beta * mean.weight - mean.total + doubt - 1) // weight + 1
     low = min(low, CERTAIN) if low >= -CERTAIN else -INFINITY
     high = max(high, -CERTAIN) if high <= CERTAIN else INFINITY
-    return Outcome(sign, low, high)
+    return OutcomeWindow(sign, low, high)
 
 
 @inline_kernel
-def add_outcome(thread: SearchThread, node: Node, mean: Mean, outcome: Outcome, score: int) -> Mean:
+def add_outcome(
+    thread: SearchThread, node: Node, mean: Mean, outcome: OutcomeWindow, score: int
+) -> Mean:
     if thread.root.stopped[0]:
         return _settled(0)
     weight = thread.stack.ordering_scores[node.ply, mean.outcome]

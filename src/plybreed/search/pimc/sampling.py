@@ -26,7 +26,7 @@ NODES_PER_SECOND = 1_000_000  # a modest guess, which only says how to share out
 SUREST = 0.999  # of the chances that a score can show
 
 
-class Plan(NamedTuple):
+class SamplePlan(NamedTuple):
     """For one turn. The first four are single words."""
 
     samples: Words
@@ -60,7 +60,7 @@ class Sampler(NamedTuple):
     observer: Observer
     samples: int
     """How many to take in each turn, or 0 to leave that to the nodes."""
-    plan: Plan
+    plan: SamplePlan
     totals: Totals
     determinization: Words
     scores: Words
@@ -81,7 +81,9 @@ def new_sampler(
         thread,
         game.observer,
         limits.samples or 0,
-        Plan._make(np.zeros(it, np.int64) for it in (1, 1, 1, 1, state, HISTORY_LENGTH, moves)),
+        SamplePlan._make(
+            np.zeros(it, np.int64) for it in (1, 1, 1, 1, state, HISTORY_LENGTH, moves)
+        ),
         Totals._make([*np.zeros((4, 1), np.int64), *np.zeros((3, moves))]),
         np.zeros(state, np.int64),
         np.zeros(moves, np.int64),

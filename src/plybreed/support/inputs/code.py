@@ -20,7 +20,7 @@ UNREADABLE = (SyntaxError, ValueError, RecursionError)
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
 
-class Reference(NamedTuple):
+class NamePath(NamedTuple):
     """A name and the attributes and constant keys that follow it, as in `args.limits["depth"]`."""
 
     name: str
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
 
     forms: dict[str, str]
     """Its BYTECODE, and its CODE unless there is no source."""
-    references: list[Reference]
+    references: list[NamePath]
     """To its parameters, and to whatever is outside it."""
     imports: list[str]
 
@@ -56,7 +56,7 @@ def read_function(code: CodeType, source: str | None) -> Reading:
     outer = {*code.co_freevars, *_global_names(code)}
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
     if (definition := _definition_of(code, source or _source_of(code))) is None:
-        return Reading(forms, list(map(Reference, sorted({*outer, *parameters}))), [])
+        return Reading(forms, list(map(NamePath, sorted({*outer, *parameters}))), [])
     definition = _WithoutRemarks().visit(definition)
     body = definition.body if isinstance(definition.body, list) else [definition.body]
     nodes = [node for part in body for node in ast.walk(part)]
@@ -68,7 +68,7 @@ def read_function(code: CodeType, source: str | None) -> Reading:
     numbered = {name: number for number, name in enumerate(own)}
     references = {it for part in body for it in _references(part) if it.name in known}
     if any(isinstance(it, ast.Name) and it.id == "super" for it in nodes):  # which passes self on
-        references |= set(map(Reference, parameters[:1]))
+        references |= set(map(NamePath, parameters[:1]))
     imports = [it.module or "" for it in nodes if isinstance(it, ast.ImportFrom) and not it.level]
     imports += [each.name for it in nodes if isinstance(it, ast.Import) for each in it.names]
     forms[CODE] = ascii((parameters, _outline(body, numbered)))
@@ -127,7 +127,7 @@ def _definition_of(code: CodeType, source: str) -> Any:
     return max(reversed(found), key=holds, default=None)
 
 
-def _references(node: ast.AST) -> Iterator[Reference]:
+def _references(node: ast.AST) -> Iterator[NamePath]:
     steps: list[str | tuple[object]] = []
     while True:
         match node:
@@ -139,7 +139,7 @@ def _references(node: ast.AST) -> Iterator[Reference]:
             case _:
                 break
     if isinstance(node, ast.Name):
-        yield Reference(node.id, tuple(steps))
+        yield NamePath(node.id, tuple(steps))
     for child in ast.iter_child_nodes(node):
         yield from _references(child)
 

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from plybreed.support.inputs.code import Reference, read_function, read_module
+from plybreed.support.inputs.code import NamePath, read_function, read_module
 
 MOST_NAMED_ITEMS = 32  # a larger table of plain data is one part
 LIBRARY_FOLDERS = (Path(sysconfig.get_path("stdlib")), Path(__file__).parents[2])
@@ -195,7 +195,7 @@ def _cells(function: FunctionType) -> dict[str, object]:
     return cells
 
 
-def _follow(value: Any, reference: Reference) -> object:
+def _follow(value: Any, reference: NamePath) -> object:
     """As far as it can be followed without running a property, or adding a key."""
     for step in reference.steps:
         if _names_inputs(value):

@@ -21,7 +21,7 @@ GAMES = 24
 TRIALS = 60  # of a move that has several images, before any of them will do
 
 
-class Turns(NamedTuple):
+class Permutations(NamedTuple):
     """Each is by symmetry. The identity is first."""
 
     cells: WordGrid
@@ -29,7 +29,7 @@ class Turns(NamedTuple):
     """What each cell, and each move's number, becomes."""
 
 
-def turns_of(inputs: ArrayInputs, game: Game) -> Turns:
+def turns_of(inputs: ArrayInputs, game: Game) -> Permutations:
     found, size = (
         [(np.arange(inputs.cells), np.arange(inputs.numbers))],
         (inputs.width, inputs.height),
@@ -41,7 +41,7 @@ def turns_of(inputs: ArrayInputs, game: Game) -> Turns:
         for sources in (it.sources(*size) for it in SYMMETRIES.values() if it.fits(*size)):
             if all(map((mirror := _Mirror(game, sources)).follows, lines)):
                 found.append((np.argsort(sources), mirror.numbers(inputs)))
-    return Turns._make(map(np.array, zip(*found, strict=True)))
+    return Permutations._make(map(np.array, zip(*found, strict=True)))
 
 
 class _Mirror:

@@ -27,7 +27,7 @@ from plybreed.games.rules import MOVER
 from plybreed.games.symmetry_finding import symmetries_of
 from plybreed.native import SingleGrid, WordGrid, Words, bind, kernel
 from plybreed.training import replay
-from plybreed.training.alphazero.array_symmetries import Turns, turns_of
+from plybreed.training.alphazero.array_symmetries import Permutations, turns_of
 from plybreed.training.alphazero.games import Shard
 
 Planes = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]
@@ -131,7 +131,7 @@ def _encode_boards(
 
 class _ArrayBatcher(NamedTuple):
     encoder: ArrayEncoder
-    turns: Turns
+    turns: Permutations
 
 
 class _ArrayBatches(Batches):

@@ -35,7 +35,7 @@ from plybreed.training.gradient import GradientTrainer
 from plybreed.training.meetings import edge, has_rivals, meeting
 from plybreed.training.self_play.td.trainer import Td
 from plybreed.training.self_play.trainer import SelfPlay
-from plybreed.training.trainer import Champion, Choice, Record, TrainingFailedError
+from plybreed.training.trainer import Champion, ChosenMethod, Record, TrainingFailedError
 
 # Shares of the run. Between the first trial and the last, they come as the effort doubles.
 FIRST_TRIAL, LAST_TRIAL = 0.25, 0.7
@@ -161,7 +161,7 @@ class Auto(GradientTrainer[AutoRecipe]):
             searches = [winner, *contenders.other_tree_searches(self.game)]
             winner = play_off.winner(searches, deadline.part(0.5), games / 2)
         retests = self._retest(arena, winner, effort, deadline, games / 2)
-        choice = Choice(
+        choice = ChosenMethod(
             winner.method,
             winner.name,
             winner.is_trained,

@@ -40,7 +40,7 @@ class Columns(NamedTuple):
     mate: int = ABSENT
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     delimiter: str = "|"
     columns: Columns = Columns(0, 1, 2)
     width: int = 3
@@ -77,13 +77,13 @@ class Layout(NamedTuple):
         return fields
 
 
-def find_layout(game: Game, lines: Sequence[str]) -> Layout:
+def find_dialect(game: Game, lines: Sequence[str]) -> Dialect:
     """From a file's first lines."""
-    delimiter = next((it for it in DELIMITERS if Layout(it).fits(lines[0])), DELIMITERS[0])
-    first, layout = _split(lines[0], delimiter), Layout(delimiter)
+    delimiter = next((it for it in DELIMITERS if Dialect(it).fits(lines[0])), DELIMITERS[0])
+    first, dialect = _split(lines[0], delimiter), Dialect(delimiter)
     names = [re.sub(r"\(.*\)|[\W_]", "", it).lower() for it in first]
     if "position" in (columns := _columns_named(names)):
-        layout = layout._replace(
+        dialect = dialect._replace(
             header=first,
             unit=1 if DATA_SET in names or "pawns" in names else HUNDREDTHS,
             by_first_side=DATA_SET not in names,
@@ -91,19 +91,19 @@ def find_layout(game: Game, lines: Sequence[str]) -> Layout:
         )
         lines = lines[1:]
     rows = [_split(line, delimiter) for line in lines]
-    if layout.header and columns.keys() & {"score", "result", "mate"}:
-        layout = layout._replace(columns=Columns(**columns), width=len(first))
+    if dialect.header and columns.keys() & {"score", "result", "mate"}:
+        dialect = dialect._replace(columns=Columns(**columns), width=len(first))
     elif len(first) == 2:
         label = _kind_of_label({value for row in rows for value in row[1:2] if value})
-        layout = layout._replace(columns=Columns(0, **{label: 1}), width=2)
-    if layout.unit == HUNDREDTHS and (at := layout.columns.score) != ABSENT:
-        _check_hundredths([row[at] for row in rows if len(row) == layout.width])
-    return layout
+        dialect = dialect._replace(columns=Columns(0, **{label: 1}), width=2)
+    if dialect.unit == HUNDREDTHS and (at := dialect.columns.score) != ABSENT:
+        _check_hundredths([row[at] for row in rows if len(row) == dialect.width])
+    return dialect
 
 
-def unread_columns(layout: Layout) -> list[str]:
-    read = layout.columns
-    return [quote(name) for at, name in enumerate(layout.header) if name and at not in read]
+def unread_columns(dialect: Dialect) -> list[str]:
+    read = dialect.columns
+    return [quote(name) for at, name in enumerate(dialect.header) if name and at not in read]
 
 
 def _split(line: str, delimiter: str) -> list[str]:

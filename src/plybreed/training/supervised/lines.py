@@ -14,7 +14,7 @@ from plybreed.records.scanner import PLAIN
 from plybreed.records.transcript import FIRST_SCORES
 from plybreed.support.errors import InputError
 from plybreed.support.files import read_lines
-from plybreed.training.supervised.delimited import Layout, find_layout, unread_columns
+from plybreed.training.supervised.delimited import Dialect, find_dialect, unread_columns
 from plybreed.training.supervised.examples import Examples, Line, RawExample, error_at, in_examples
 from plybreed.training.supervised.labels import HUNDREDTHS, as_result, read_result, read_score
 from plybreed.training.supervised.plain import is_plain, read_plain
@@ -49,17 +49,17 @@ def _read_entries(
 ) -> Iterator[RawExample]:
     number, sample = first[0][0], [line for _, line in first]
     try:
-        is_marked = not Layout().fits(sample[0]) and _has_marked_labels(game, sample[0])
-        layout = Layout() if is_marked else find_layout(game, sample)
+        is_marked = not Dialect().fits(sample[0]) and _has_marked_labels(game, sample[0])
+        dialect = Dialect() if is_marked else find_dialect(game, sample)
     except InputError as error:
         raise error_at(path, "line", number, error) from None
-    if unread := unread_columns(layout):
+    if unread := unread_columns(dialect):
         log.warning("Note: these columns of %s are not read: %s.", path, ", ".join(unread))
     result_comment = _comment_with_results(game, sample) if is_marked else COMMENTS[0]
     for number, line in chain(first, rest):
         try:
-            if layout.fits(line):
-                entry = layout.read(number, line)
+            if dialect.fits(line):
+                entry = dialect.read(number, line)
             else:
                 entry = _read_marked(game, number, line, result_comment)
             if entry and math.isnan(entry.score) and math.isnan(entry.result):

@@ -48,7 +48,7 @@ class Skill:
 
 
 @dataclass(frozen=True)
-class Seat(Earnings):
+class SeatFigures(Earnings):
     side: str
 
 
@@ -72,7 +72,7 @@ class Strength:
     """The mean number of legal moves at a player's turn."""
     intervals: Mapping[str, Interval | None]
     """Of each figure above, by its name. A mean of too few games has none."""
-    seats: list[Seat]
+    seats: list[SeatFigures]
     skill: Skill | None = None
 
     def estimate(self, name: str) -> Estimate:
@@ -186,13 +186,13 @@ def _independent(player: Player, results: Results) -> int:
     return len(results) if is_fresh else len(np.unique(results.fingerprints))
 
 
-def _seat(name: str, side: int, results: Results, independent: int) -> Seat:
+def _seat(name: str, side: int, results: Results, independent: int) -> SeatFigures:
     if results.table.has_scores and not results.table.has_rivals:
-        return Seat(*_mean_return(side, results, independent), None, None, None, name)
+        return SeatFigures(*_mean_return(side, results, independent), None, None, None, name)
     won = _win_share(side, results, independent)
     if results.table == PLAIN_DUEL:
-        return Seat(*won.scaled(2, -1), *won, name)
-    return Seat(*_mean_return(side, results, independent), *won, name)
+        return SeatFigures(*won.scaled(2, -1), *won, name)
+    return SeatFigures(*_mean_return(side, results, independent), *won, name)
 
 
 def _mean_return(side: int, results: Results, independent: int, risk: float = RISK) -> Estimate:

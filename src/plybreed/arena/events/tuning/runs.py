@@ -15,7 +15,7 @@ from plybreed.arena.events.matches import MatchResult, play_match
 from plybreed.arena.events.returns import Rotations
 from plybreed.arena.events.runner import Fixture, Runner
 from plybreed.arena.events.tuning.parameters import Parameters
-from plybreed.arena.events.tuning.spsa import Copies, Progress, rounds
+from plybreed.arena.events.tuning.spsa import Copies, TuningState, rounds
 from plybreed.arena.play.rotations import Rotation, Seating, rotation_length
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
@@ -24,7 +24,7 @@ from plybreed.support.inputs.record import Inputs
 
 FORMAT = 1
 
-Save = Callable[[Progress], None]
+Save = Callable[[TuningState], None]
 
 
 class Tuned(NamedTuple):
@@ -48,7 +48,7 @@ def tune(
     if folder and (stored := folder.stored()):
         event = folder.with_own_judge(event.as_begun(stored.get("openings") != RANDOM))
     start, conditions = parameters.player({}), event.conditions(pairs)
-    progress = Progress(0, parameters.start.tolist(), parameters.start.tolist())
+    progress = TuningState(0, parameters.start.tolist(), parameters.start.tolist())
     settings = _settings(event, parameters, start, length * pairs)
     inputs = event_inputs(event, [start], conditions)
     with _kept_in(folder, event, settings, inputs, progress) as (progress, save):
@@ -111,13 +111,13 @@ def _kept_in(
     event: Event,
     settings: dict[str, Any],
     inputs: Inputs,
-    start: Progress,
-) -> Iterator[tuple[Progress, Save]]:
+    start: TuningState,
+) -> Iterator[tuple[TuningState, Save]]:
     if folder is None:
         yield start, lambda _: None
         return
 
-    def save(progress: Progress) -> None:
+    def save(progress: TuningState) -> None:
         folder.write(settings | {"progress": progress._asdict()})
         folder.record(inputs, event)
 
@@ -127,9 +127,9 @@ def _kept_in(
         yield _stored_progress(folder, len(start.setting)) if stored else start, save
 
 
-def _stored_progress(folder: EventFolder, parameters: int) -> Progress:
+def _stored_progress(folder: EventFolder, parameters: int) -> TuningState:
     with suppress(KeyError, ValueError, TypeError):
-        progress = Progress(**folder.stored()["progress"])
+        progress = TuningState(**folder.stored()["progress"])
         shares = np.array([progress.setting, progress.mean], float).reshape(2, parameters)
         counts = all(type(it) is int and it >= 0 for it in (progress.pairs, progress.averaged))
         if counts and np.all((shares >= 0) & (shares <= 1)):

@@ -25,7 +25,7 @@ Play = Callable[[Copies, range], np.ndarray]
 its wins less its losses."""
 
 
-class Progress(NamedTuple):
+class TuningState(NamedTuple):
     """All that it takes to go on."""
 
     pairs: int
@@ -36,8 +36,8 @@ class Progress(NamedTuple):
 
 
 def rounds(
-    play: Play, seed: int, parameters: Parameters, progress: Progress, pairs: int
-) -> Iterator[Progress]:
+    play: Play, seed: int, parameters: Parameters, progress: TuningState, pairs: int
+) -> Iterator[TuningState]:
     """After each, up to so many pairs in all. The number of workers changes nothing."""
     size = min(max(pairs // ROUNDS, LEAST_PAIRS), MOST_PAIRS)
     while progress.pairs < pairs:
@@ -55,4 +55,4 @@ def rounds(
         setting = (setting + step * done**PERTURBATION_DECAY * leads @ signs).clip(0, 1)
         averaged = progress.averaged + (done > 1 - AVERAGED_SHARE)
         mean = progress.mean + (setting - progress.mean) / max(averaged, 1)
-        yield (progress := Progress(numbers.stop, setting.tolist(), mean.tolist(), averaged))
+        yield (progress := TuningState(numbers.stop, setting.tolist(), mean.tolist(), averaged))

@@ -23,7 +23,7 @@ EMPTY_SECONDS = 20  # for which it may have no workers
 LOOK_SECONDS = 1.0  # between counts of the workers
 
 
-class Connection:
+class SchedulerLink:
     def __init__(self, address: str) -> None:
         self.address = _read_address(address)
         self.threads: dict[str, int] = {}  # by worker

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from plybreed.arena.play.batches import Matchup, Played, Worker, split_into_batches
 from plybreed.arena.play.cluster import tasks
-from plybreed.arena.play.cluster.connection import Connection
+from plybreed.arena.play.cluster.connection import SchedulerLink
 from plybreed.arena.play.executors import Executor, Job, Result, Task, in_advance, seat_each
 from plybreed.arena.play.hosting import Conditions
 from plybreed.games.game import Game
@@ -36,7 +36,7 @@ class Cluster(Executor):
         self, game: Game, cancellation: Cancellation, conditions: Conditions, address: str
     ) -> None:
         super().__init__(game, cancellation, conditions)
-        self._connection, self._posts = Connection(address), count()
+        self._connection, self._posts = SchedulerLink(address), count()
         self._processors, self._pace = {processor_kind()}, math.inf  # in seconds a game
         try:
             self.workers = self._connection.count_workers()

@@ -11,7 +11,7 @@ from plybreed.games.planes import Array
 from plybreed.games.python.adapter import Adapter, Traits, word_of
 from plybreed.games.python.openspiel.guessing import guesser_for
 from plybreed.games.python.openspiel.traits import find_teams, find_traits
-from plybreed.games.python.openspiel.views import Tensors, text_seen_by
+from plybreed.games.python.openspiel.views import TensorReader, text_seen_by
 from plybreed.games.python.survey import survey
 from plybreed.games.rules import CHANCE
 from plybreed.support.errors import InputError, RulesError, printable
@@ -44,7 +44,7 @@ class SpielAdapter(Adapter):
         self.has_chance = kind.chance_mode == Kind.ChanceMode.EXPLICIT_STOCHASTIC
         self.has_secrets = kind.information == Kind.Information.IMPERFECT_INFORMATION
         self.hides_information = self.has_secrets
-        self._tensors = Tensors(game)
+        self._tensors = TensorReader(game)
         self._guess, self.cannot_guess = guesser_for(game)
         self._counts_points = kind.reward_model == Kind.RewardModel.REWARDS
 

@@ -37,7 +37,7 @@ def is_being_dealt(state: Any) -> bool:
     )
 
 
-class Tensors:
+class TensorReader:
     """OpenSpiel writes them into one buffer, so no list is made."""
 
     def __init__(self, game: Any) -> None:
