@@ -8,26 +8,26 @@ Here the chips lie in the open.
 
 from plybreed import CHANCE
 
-CARDS, UNSEEN = range(3, 36), 9
+CARDS, UNSEEN, NO_CARD = range(3, 36), 9, 0
 
 
 class NoThanks:
-    def __init__(self, players=3, chips=11):
+    def __init__(self, players: int = 3, chips: int = 11) -> None:
         self.players = players
         self.chips = [chips] * players
-        self.hands = [set() for _ in range(players)]
+        self.hands = [set[int]() for _ in range(players)]
         self.deck = list(CARDS)  # in order: chance picks each card as it is turned up
-        self.card, self.pot = None, 0
+        self.card, self.pot = NO_CARD, 0
         self.mover, self.taker = CHANCE, 0
 
-    def chances(self):
+    def chances(self) -> dict[int, int]:
         return dict.fromkeys(self.deck, 1)
 
-    def legal_moves(self):
+    def legal_moves(self) -> list[str]:
         return ["pay", "take"] if self.chips[self.mover] else ["take"]
 
-    def play(self, move):
-        if self.mover == CHANCE:
+    def play(self, move: int | str) -> None:
+        if isinstance(move, int):  # chance has turned up that card
             self.deck.remove(move)
             self.card, self.mover = move, self.taker
         elif move == "pay":
@@ -37,16 +37,16 @@ class NoThanks:
         else:
             self.hands[self.mover].add(self.card)
             self.chips[self.mover] += self.pot
-            self.card, self.pot = None, 0
+            self.card, self.pot = NO_CARD, 0
             self.mover, self.taker = CHANCE, self.mover
 
-    def is_over(self):
-        return self.card is None and len(self.deck) == UNSEEN
+    def is_over(self) -> bool:
+        return self.card == NO_CARD and len(self.deck) == UNSEEN
 
-    def scores(self):
+    def scores(self) -> list[int]:
         return [chips - penalty(hand) for chips, hand in zip(self.chips, self.hands, strict=True)]
 
-    def features(self, side):
+    def features(self, side: int) -> dict[str, float]:
         hand, chips = self.hands[side], self.chips[side]
         to_come = (len(self.deck) - UNSEEN) / (len(CARDS) - UNSEEN)
         offer = self.pot + penalty(hand) - penalty(hand | {self.card}) if self.card else 0
@@ -60,7 +60,7 @@ class NoThanks:
             "cards_to_come": to_come,
         }
 
-    def __str__(self):
+    def __str__(self) -> str:
         to_come = len(self.deck) - UNSEEN
         lines = [f"Card {self.card or '?'}, with {self.pot} chips on it. {to_come} more to come."]
         for side, (chips, hand) in enumerate(zip(self.chips, self.hands, strict=True), 1):
@@ -68,5 +68,5 @@ class NoThanks:
         return "\n".join(lines)
 
 
-def penalty(hand):
+def penalty(hand: set[int]) -> int:
     return sum(card for card in hand if card - 1 not in hand)

@@ -94,7 +94,8 @@ def learn(
 
 @kernel
 def _note_probabilities(learner: _Learner, order: Words) -> None:
-    for row in order:
+    for at in range(len(order)):
+        row = order[at]
         moves = learner.moves[: _predict(learner, row)]
         learner.first_probabilities[row] = _probability_played(learner, row, moves)
 
