@@ -222,7 +222,7 @@ def test_bad_files(cli, tensors, said):
 
 def test_a_game_that_is_edited_and_loaded_again_gets_new_tables(tmp_path):
     def entries(width):
-        (tmp_path / "a.py").write_text(source.replace("HEIGHT = 7", f"HEIGHT = {width}"))
+        (tmp_path / "a.py").write_text(source.replace('"width", 7', f'"width", {width}'))
         return lay_out(plybreed.load_game(tmp_path / "a.py"), Shape()).entries
 
     source = Path(CONNECT_FOUR).read_text()

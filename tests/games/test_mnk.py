@@ -149,7 +149,7 @@ def test_any_position_text_is_read_or_refused(text):
         ("gomoku,size=9,size=9", "twice"),
         ("gomoku,exact=maybe", "exact=true"),
         ("mnk,m=3,n=3,k=4", "1 to 3"),
-        ("tictactoe,size=4", "There are none"),
+        ("tictactoe,size=4", "has no options"),
     ],
 )
 def test_bad_game_names(text, cause):

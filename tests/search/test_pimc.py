@@ -123,13 +123,16 @@ def test_the_terminal_shows_no_hidden_card(cli, monkeypatch):
     [
         "train draughts-mlp --game schnapsen",
         "train checkers-scripts --game schnapsen",
-        "train chess-policy --game schnapsen",
         "book schnapsen new.book --player random",
         "analyse schnapsen classic --tree tree.svg",
     ],
 )
 def test_what_cannot_suit_it_says_so(cli, command):
     assert "schnapsen hides some" in cli(*command.split()).refusal
+
+
+def test_a_recipe_for_chess_names_the_encoding_that_would_play_it(cli):
+    assert "design.encoding=hashed" in cli("train", "chess-policy", "--game", "schnapsen").refusal
 
 
 def test_samples_need_something_hidden():

@@ -24,6 +24,7 @@ from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.engines.hub import client as hub
 from plybreed.engines.service import Service
 from plybreed.engines.uci import client as uci
+from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.searchers import strategy_for
 from plybreed.players.storage import read_player, write_player
@@ -34,6 +35,7 @@ from plybreed.records.transcript import Heading, PlayedGame
 from plybreed.search.limits import Limits
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
 
+KNAPSACK = Path(__file__).parents[1] / "cases/knapsack.py"
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 GAMES = ("gomoku,size=9", "checkers", "draughts", "chess", "schnapsen")
 HANG_SECONDS = 120  # which allows for compiling
@@ -173,8 +175,8 @@ def player_text() -> Iterator[Case]:
 
 
 def player_files() -> Iterator[Case]:
-    def read(path: Path) -> None:
-        game, brain = read_player(path, None)
+    def read(own: Game | None, path: Path) -> None:
+        game, brain = read_player(path, own)
         strategy_for(brain, game, Limits(depth=1)).analyse(game.position(), False, 1)
 
     game = load_game("schnapsen")
@@ -185,7 +187,8 @@ def player_files() -> Iterator[Case]:
         *(STORED / f"{name}.safetensors" for name in ("mlp", "spatial")),
         *(it for it in sorted(STORED.glob("*run/champion.*")) if it.stat().st_size < 20_000),
     ):
-        yield as_file(f"player{path.suffix}", read, path.read_bytes())
+        own = load_game(KNAPSACK) if path.parent.name == "td-run" else None
+        yield as_file(f"player{path.suffix}", partial(read, own), path.read_bytes())
 
 
 def recipes() -> Iterator[Case]:

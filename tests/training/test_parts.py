@@ -8,7 +8,7 @@ from plybreed.arena.play.arena import open_arena
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.scripts.syntax import Jump, calls, script_size
 from plybreed.search.limits import Limits
-from plybreed.training.evolution.contest import Contest, GameSettings, Placing, ranking
+from plybreed.training.evolution.contest import Contest, GameSettings, Standing, ranking
 from plybreed.training.evolution.individuals import (
     HallEntry,
     Individual,
@@ -35,25 +35,25 @@ def children(selection, standings):
 
 def test_children_by_round_are_simonek_s_numbers():
     expected = [[0, 1, 2, 3, 4, 5, 6, 8][stage - 1] for stage in ROUNDS]
-    assert children(ByRound(), [Placing(stage, 0, 0) for stage in ROUNDS]) == expected
+    assert children(ByRound(), [Standing(stage, 0, 0) for stage in ROUNDS]) == expected
 
 
 def test_children_by_fitness_round_down_and_the_best_gets_the_rest():
-    standings = [Placing(1, 0, 500), Placing(1, 0, 100), Placing(2, 0, 0), Placing(3, 0, 300)]
+    standings = [Standing(1, 0, 500), Standing(1, 0, 100), Standing(2, 0, 0), Standing(3, 0, 300)]
     # The merits are 0, 100, 400 and 300, out of 800.
     assert children(ByRoundAndCost(), standings) == [0, 0, 3, 1]
 
 
 @pytest.mark.parametrize("selection", [ByRoundAndCost(), Best(parents=1, elitism=False)])
 def test_the_least_negative_is_favoured(selection):
-    standings = [Placing(1, fitness, 200 - fitness) for fitness in (-3, -1, -2)]
+    standings = [Standing(1, fitness, 200 - fitness) for fitness in (-3, -1, -2)]
     assert children(selection, standings) == [0, 3, 0]
 
 
 @pytest.mark.parametrize("selection", [ByRound(), ByRoundAndCost(), Best(parents=2)])
 @pytest.mark.parametrize("stage", [1, 9])
 def test_equal_players_still_fill_the_population(selection, stage):
-    pool = selection.select([Placing(stage, 0, 200)] * 3, Random(1))
+    pool = selection.select([Standing(stage, 0, 200)] * 3, Random(1))
     assert len(pool.survivors) + len(pool.parents) == 3
 
 
