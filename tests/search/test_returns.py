@@ -271,3 +271,8 @@ def test_a_wager_that_mostly_wins_is_declined_for_its_mean(tmp_path, player):
     found = analyse(load_game(str(path)).position(), player, all_moves=True)
     assert (found.best, found.returns) == ("1", pytest.approx((0, 0), abs=0.001))
     assert found.moves["2"] == pytest.approx(0.75 - 2.5, abs=0.8)
+
+
+def test_no_return_is_shown_for_sides_that_the_search_lets_see_all(cli):
+    shown = cli("analyse", ROOT / "tests/cases/odd_one_out.py", "mcts,nodes=200").out
+    assert "(expected return 0." in shown and "Expected returns" not in shown

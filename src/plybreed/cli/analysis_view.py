@@ -34,7 +34,8 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
             f"Depth {analysis.depth}, {analysis.nodes:,} {unit} in {analysis.seconds:.2f} s."
         )
         lines.append(_wrapped("Line: ", _line(position, analysis.pv)))
-    if analysis.returns and len(analysis.returns) > 1:
+    # A search on guesses lets the other sides see all, and so cannot compare their prospects.
+    if analysis.returns and len(analysis.returns) > 1 and not position.game.hides_information:
         returns = zip(position.game.side_names, map(_points, analysis.returns), strict=True)
         lines.append(
             _wrapped(
