@@ -162,10 +162,8 @@ def test_any_game_learns_a_user_s_game(cli):
 @pytest.mark.parametrize(
     ("side", "shared", "games"), [(12, False, 200), (13, True, 200), (26, True, 122)]
 )
-def test_a_recipe_makes_room_for_a_large_board(tmp_path, side, shared, games):
-    path = tmp_path / "wide.py"
-    path.write_text(Path(CONNECT_FOUR).read_text().replace("= 7, 6", f"= {side}, {side}"))
-    game = plybreed.load_game(path)
+def test_a_recipe_makes_room_for_a_large_board(side, shared, games):
+    game = plybreed.load_game(f"connect-four,width={side},height={side}")
     table, given = read_recipe_table(SHIPPED["any-game"]), {"game": game.title, "adapt": False}
     recipe = resolve(table, given, "any-game", game)
     assert (recipe.shape.weight_sharing, recipe.shape.piece_square_tables) == (shared, not shared)
