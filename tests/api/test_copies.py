@@ -109,7 +109,7 @@ def test_a_users_game_outlasts_an_edit_of_its_file(copied):
     source = Path(CONNECT_FOUR).read_text()
     Path("connect_four.py").write_text(source)
     position = plybreed.load_game("connect_four.py").position().play("d")
-    Path("connect_four.py").write_text(source.replace("7, 6", "5, 4"))
+    Path("connect_four.py").write_text(source.replace('"width", 7', '"width", 5'))
     assert str(copied(position).play("g")) == "7/7/7/7/7/3X2O X"
 
 
