@@ -274,5 +274,7 @@ def test_a_wager_that_mostly_wins_is_declined_for_its_mean(tmp_path, player):
 
 
 def test_no_return_is_shown_for_sides_that_the_search_lets_see_all(cli):
-    shown = cli("analyse", ROOT / "tests/cases/odd_one_out.py", "mcts,nodes=200").out
+    command = "analyse", CASES / "odd_one_out.py", "mcts,nodes=200"
+    shown, found = cli(*command).out, cli(*command, "--json").json
     assert "(expected return 0." in shown and "Expected returns" not in shown
+    assert found["returns"] == [pytest.approx(found["score"], abs=0.001), None, None]
