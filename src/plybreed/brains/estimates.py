@@ -13,6 +13,7 @@ import numpy as np
 
 from plybreed.brains.brain import Brain, ValueBrain
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
+from plybreed.brains.uniform import ignore_focus
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.features import CountOwnFeatures, Shares, leads
 from plybreed.games.game import Game
@@ -23,6 +24,7 @@ from plybreed.games.score_survey import survey_scores
 from plybreed.native import (
     Floats,
     Ints,
+    Nothing,
     Words,
     bind,
     bind_all,
@@ -92,8 +94,8 @@ def weighing_each_side(brain: WeightsBrain, game: Game) -> Evaluator:
     shares = np.eye(game.players) if all_may_gain else leads(game.teams)
     (counts, weights), (totals, returns) = np.zeros((2, brain.size())), np.zeros((2, game.players))
     weighing = _Weighing(estimator, counter(), counts, weights, totals, shares, returns)
-    begin, focus, evaluate = bind_all(weighing, _take_weights, _ignore_focus, _weigh_each_side)
-    return Evaluator(begin, focus, evaluate, returns)
+    begin, evaluate = bind_all(weighing, _take_weights, _weigh_each_side)
+    return Evaluator(begin, bind(ignore_focus, Nothing()), evaluate, returns)
 
 
 def has_own_returns(brain: Brain, game: Game) -> bool:
@@ -157,11 +159,6 @@ def _evaluate(estimating: _Estimating, state: Words) -> int:
 @kernel
 def _take_weights(weighing: _Weighing, parameters: Ints) -> None:
     copy_words(weighing.weights.view(np.int32), parameters)
-
-
-@kernel
-def _ignore_focus(weighing: _Weighing, state: Words) -> None:
-    pass
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import Any, Self
 from plybreed.brains.brain import Brain, Explanation, Offer, PriorBrain, ValueBrain
 from plybreed.brains.estimates import weighing_each_side
 from plybreed.brains.seats import Evaluator, Predictor
-from plybreed.brains.uniform import ignore_parameters
+from plybreed.brains.uniform import ignore_focus, ignore_parameters
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.native import Nothing, Singles, Words, bind, bind_all, kernel
@@ -41,11 +41,6 @@ def predictor_for(brain: Brain, game: Game) -> Predictor:
         evaluator = Evaluator(*bind_all(Nothing(), ignore_parameters, ignore_focus, _level))
     predict = bind(_evaluate, evaluator)
     return Predictor(evaluator.begin, evaluator.focus, predict, False, evaluator.returns)
-
-
-@kernel
-def ignore_focus(_: Nothing, state: Words) -> None:
-    pass
 
 
 @kernel

@@ -35,5 +35,10 @@ def ignore_parameters(_: Nothing, parameters: Ints) -> None:
 
 
 @kernel
+def ignore_focus(_: Nothing, state: Words) -> None:
+    pass
+
+
+@kernel
 def _choose_any(_: Nothing, state: Words, history: Words, moves: Words, seed: int) -> int:
     return random_below(seed, len(moves))

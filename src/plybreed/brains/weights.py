@@ -8,11 +8,12 @@ import numpy as np
 
 from plybreed.brains.brain import Explanation, Term, ValueBrain, VectorBrain
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
+from plybreed.brains.uniform import ignore_focus
 from plybreed.games.board import Square
 from plybreed.games.features import CountFeatures, Evaluation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Floats, Ints, Words, bind_all, copy_words, kernel
+from plybreed.native import Floats, Ints, Nothing, Words, bind, bind_all, copy_words, kernel
 from plybreed.support.errors import InputError, check_keys, known_name
 
 MAX_WEIGHT = 1e6
@@ -84,7 +85,8 @@ class WeightsBrain(ValueBrain, VectorBrain):
     def evaluator(self, game: Game) -> Evaluator:
         counter = self.features(game).counter()
         linear = _Linear(counter, np.zeros(len(self.weights)), np.zeros(len(self.weights)))
-        return Evaluator(*bind_all(linear, _begin, _focus, _evaluate))
+        begin, evaluate = bind_all(linear, _begin, _evaluate)
+        return Evaluator(begin, bind(ignore_focus, Nothing()), evaluate)
 
     def terms(self, position: Position) -> list[Term]:
         counts = np.zeros(len(self.weights))
@@ -134,11 +136,6 @@ class _Linear(NamedTuple):
 @kernel
 def _begin(linear: _Linear, parameters: Ints) -> None:
     copy_words(linear.weights.view(np.int32), parameters)
-
-
-@kernel
-def _focus(linear: _Linear, state: Words) -> None:
-    pass
 
 
 @kernel

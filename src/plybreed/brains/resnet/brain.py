@@ -8,7 +8,6 @@ import numpy as np
 from plybreed.brains.brain import Explanation, MoveBrain, Offer, PriorBrain
 from plybreed.brains.chances import chance_of
 from plybreed.brains.memo import remembering
-from plybreed.brains.predictors import ignore_focus
 from plybreed.brains.resnet import forward
 from plybreed.brains.resnet.arrays import ArrayInputs
 from plybreed.brains.resnet.boards import BoardInputs
@@ -16,6 +15,7 @@ from plybreed.brains.resnet.inputs import Inputs
 from plybreed.brains.resnet.weights import Architecture, Size, Weights
 from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
 from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
+from plybreed.brains.uniform import ignore_focus
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.native import Floats, Nothing, Singles, Words, bind, bind_all, kernel
