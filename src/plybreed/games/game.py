@@ -21,7 +21,7 @@ from plybreed.games.observations import Observer, perfect_information
 from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.planes import PiecePlanes, Planes
 from plybreed.games.position import Position
-from plybreed.games.random_play import has_opposed_returns
+from plybreed.games.random_play import Rush, has_opposed_returns, no_rush
 from plybreed.games.rules import CHANCE, OpeningMoves, Rules, list_and_judge
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
@@ -68,6 +68,8 @@ class Game(Notation):
     """Why it has no determinizations, if it hides information and has none, and the cure."""
     is_interpreted = False
     """Whether its rules run as plain Python, so that only processes can share out its games."""
+    can_rush = False
+    """Whether `new_rush` plays a game out much faster than its `rules` do."""
     has_chance = False
     """Whether CHANCE is ever the mover."""
     alternates = True
@@ -280,6 +282,9 @@ class Game(Notation):
 
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves
+
+    def new_rush(self) -> Rush:
+        return no_rush()
 
     def new_tactics(self) -> Tactics:
         return plain_tactics(self.rules)

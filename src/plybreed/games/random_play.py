@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.returns import fill_returns, fill_win
 from plybreed.games.rules import CHANCE, DRAW, MOVER, Rules, roll
-from plybreed.native import WordGrid, Words, bind, copy_words, kernel, mix, random_below
+from plybreed.native import Nothing, WordGrid, Words, bind, copy_words, kernel, mix, random_below
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 GAMES, LONGEST = 64, 400
 WHOLE_GAMES, FEWEST_WHOLE_GAMES, LONGEST_WHOLE_GAME, PLIES_IN_ALL = 256, 16, 2000, 10_000
 ROUNDING = 1e-9
+
+Rush = Callable[[Words, int, Words, Words], int]
+"""(state, seed, moves, movers): make up to `len(moves)` random moves in one call, and list them.
+
+Returns how many. It is for rules that are dear to call. The state that it leaves is short-lived.
+"""
 
 
 class RandomGame(NamedTuple):
@@ -102,6 +108,15 @@ def random_move(rules: Rules, state: Words, moves: Words, weights: Words, seed: 
     if state[MOVER] != CHANCE:
         return moves[random_below(seed, len(moves))]
     return moves[roll(weights[: rules.chances(state, moves, weights)], seed)]
+
+
+def no_rush() -> Rush:
+    return bind(_make_no_moves, Nothing())
+
+
+@kernel
+def _make_no_moves(_: Nothing, state: Words, seed: int, moves: Words, movers: Words) -> int:
+    return 0
 
 
 @kernel

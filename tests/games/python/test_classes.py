@@ -80,6 +80,31 @@ def test_a_playout_does_not_copy_at_each_move():
     assert calls["play"] > 20 * calls["copy"] > 0
 
 
+@pytest.mark.parametrize("kind", [Nim, Claims, Wager])
+@pytest.mark.parametrize("most", [1, 100])
+def test_a_rush_ends_where_its_moves_lead(kind, most):
+    game = plybreed.load_game(kind)
+    for seed in range(10):
+        rushed, stepped = game.position().state(), game.position().state()
+        moves, movers = np.zeros((2, most), np.int64)
+        made = game.new_rush()(rushed, seed, moves, movers)
+        for move, mover in zip(moves[:made].tolist(), movers, strict=False):
+            assert stepped[0] == mover
+            game.rules.play(stepped, move)
+        end = game.referee.snapshot(rushed)
+        assert vars(end) == vars(game.referee.snapshot(stepped))
+        assert made == most or end.is_over()
+
+
+def test_a_rush_rolls_dice_by_their_odds():
+    game, (moves, movers) = plybreed.load_game(Wager), np.zeros((2, 1), np.int64)
+    state, rolls = game.position().play("go for it").state(), []
+    for seed in range(900):
+        game.new_rush()(state.copy(), seed, moves, movers)
+        rolls += game.write_moves(state, moves.tolist())
+    assert rolls.count("9") == pytest.approx(300, abs=45)
+
+
 def test_dice_keep_their_odds():
     game = plybreed.load_game(Wager)
     assert game.position().play("go for it").chances() == pytest.approx({"9": 1 / 3, "0": 2 / 3})

@@ -7,9 +7,11 @@ and its *code* is the word that kernels know it by. Each answer must be the same
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from random import Random
 from typing import Any, NamedTuple
 
 from plybreed.games.planes import Array
+from plybreed.games.rules import CHANCE
 
 Snapshot = Any
 
@@ -80,6 +82,24 @@ class Adapter(ABC):
 
     @abstractmethod
     def play(self, snapshot: Snapshot, move: Any) -> None: ...
+
+    def play_at_random(
+        self, snapshot: Snapshot, random: Random, most: int
+    ) -> tuple[list[int], list[int]]:
+        """Until the game ends, or for so many plies. Returns the moves' codes and their movers."""
+        made, movers = [], []
+        for _ in range(most):
+            moves, codes = self.legal_moves(snapshot)
+            if not codes:
+                break
+            if (mover := self.mover(snapshot)) == CHANCE:
+                (index,) = random.choices(range(len(codes)), self.chances(snapshot))
+            else:
+                index = int(random.random() * len(codes))
+            self.play(snapshot, moves[index])
+            made.append(codes[index])
+            movers.append(mover)
+        return made, movers
 
     @abstractmethod
     def scores(self, snapshot: Snapshot, is_over: bool) -> Sequence[float]:

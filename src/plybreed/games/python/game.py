@@ -20,6 +20,7 @@ from plybreed.games.python import trails
 from plybreed.games.python.adapter import Adapter
 from plybreed.games.python.referee import Referee
 from plybreed.games.python.trails import DEAL, KEY, PLIES, VIEWER
+from plybreed.games.random_play import Rush
 from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import MOVER, Rules, Stakes
 from plybreed.native import MAX_SEED, Floats, Nothing, Singles, WordGrid, Words, bind, kernel
@@ -34,7 +35,7 @@ MOVES_SHOWN = 40
 class PythonGame(Game):
     """A position is `start`, or `start=SEED` after a deal, and then the moves that lead to it."""
 
-    is_interpreted = True
+    is_interpreted = can_rush = True
     rules_version = 1
     symmetries = ()
     longest_text = 1_000_000
@@ -99,6 +100,9 @@ class PythonGame(Game):
 
     def new_array_reader(self) -> Callable[[Words, int, Singles], None]:
         return self.referee.fill_array
+
+    def new_rush(self) -> Rush:
+        return self.referee.rush
 
     @property
     def position_words(self) -> int:

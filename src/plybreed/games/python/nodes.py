@@ -51,9 +51,9 @@ class Nodes:
             self.count(MOVE_BYTES * len(node.codes or ()))
         return node
 
-    def root(self, snapshot: Snapshot) -> Node:
+    def root(self, snapshot: Snapshot, key: int | None = None) -> Node:
         """For a position that no move leads to."""
-        key = self._adapter.key(snapshot)
+        key = self._adapter.key(snapshot) if key is None else key
         return self.find(key) or self._enter(
             Node(key, self._adapter.mover(snapshot), snapshot, None, 0)
         )

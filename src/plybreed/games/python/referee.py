@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache, wraps
+from random import Random
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -83,6 +84,20 @@ class Referee:
         child = nodes.child(node, index)
         state[MOVER], state[KEY], state[PLIES] = child.mover, child.key, state.item(PLIES) + 1
         trails.extend(state, index, len(codes).bit_length())
+
+    @_entry
+    def rush(self, state: Words, seed: int, moves: Words, movers: Words) -> int:
+        """The positions on the way get no nodes, and the last has no trail."""
+        adapter, node, plies = self.adapter, self._node(state), state.item(PLIES)
+        most = min(len(moves), adapter.ends_at - plies) if adapter.ends_at else len(moves)
+        snapshot = adapter.copy(self._nodes.snapshot(node))
+        codes, sides = adapter.play_at_random(snapshot, Random(seed), most)
+        if count := len(codes):
+            moves[:count], movers[:count] = codes, sides
+            end = self._nodes.root(snapshot, hash((node.key, *codes)))
+            state[MOVER], state[KEY], state[PLIES] = end.mover, end.key, plies + count
+            state[USED] = trails.OVERFLOWED
+        return count
 
     @_entry
     def chances(self, state: Words, moves: Words, weights: Words) -> int:

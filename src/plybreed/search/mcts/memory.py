@@ -10,6 +10,7 @@ from plybreed.brains.predictors import predictor_for
 from plybreed.brains.seats import Predictor
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
+from plybreed.games.random_play import Rush
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.native import Floats, Singles, Words
 from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, new_task
@@ -41,7 +42,8 @@ class Simulation(NamedTuple):
     """Those of its path, and then of its playout."""
     path: Words
     move_keys: Words
-    """By ply."""
+    movers: Words
+    """By ply. Only a rush fills in the second."""
     state: Words
     history: Words
     moves: Words
@@ -115,6 +117,8 @@ class Search(NamedTuple):
     estimator: Estimator
     rave: bool
     mast: bool
+    rushes: bool
+    rush: Rush
     solver: bool
     constants: Floats
     longest_playout: int
@@ -140,7 +144,8 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
     turn = TreeTurn._make(
         [*map(_words, turn_sizes), np.zeros(moves), np.zeros(moves * scale.width)]
     )
-    sizes = *[1] * 5, MAX_PATH, MAX_PATH + longest_playout, state, HISTORY_LENGTH, moves, moves
+    plies = MAX_PATH + longest_playout
+    sizes = *[1] * 5, MAX_PATH, plies, plies, state, HISTORY_LENGTH, moves, moves
     values = map(np.zeros, (scale.width, scale.width, game.players, game.players))
     return Search(
         game.rules,
@@ -153,6 +158,8 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
         new_estimator(game),
         settings.rave,
         settings.mast,
+        game.can_rush and not settings.mast,
+        game.new_rush(),
         settings.solver,
         np.array([settings.exploration, settings.playouts], float),
         longest_playout,

@@ -39,8 +39,12 @@ def play_out(search: Search, move_count: int) -> None:
     The horizon counts from the root, or a deeper leaf would have more time to score in.
     """
     rules, simulation, state = search.rules, search.simulation, search.simulation.state
-    first = simulation.plies[0]
-    for ply in range(first, first + search.longest_playout):
+    end = simulation.plies[0] + search.longest_playout
+    if search.rushes and _rush(search, min(search.horizon or end, end)):
+        move_count = _list_or_judge(search)
+    for ply in range(simulation.plies[0], end):
+        if move_count == 0:
+            return
         if 0 < search.horizon <= ply and state[MOVER] != CHANCE:
             search.turn.cut_short[0] = True
             judge_unfinished(search, move_count)
@@ -48,12 +52,33 @@ def play_out(search: Search, move_count: int) -> None:
         move = _choose(search, simulation.moves[:move_count], mix(simulation.seed[0], ply))
         simulation.move_keys[ply], simulation.plies[0] = move_key(move, state[MOVER]), ply + 1
         rules.play(state, move)
-        move_count = rules.legal_moves(state, simulation.moves)
-        result = judge(rules, state, simulation.history, move_count)
-        if result != ONGOING:
-            judge_result(search, result)
-            return
-    judge_result(search, DRAW)
+        move_count = _list_or_judge(search)
+    if move_count:
+        judge_result(search, DRAW)
+
+
+@inline_kernel
+def _list_or_judge(search: Search) -> int:
+    """The number of moves. If the game is over that is 0, and it leaves the values."""
+    rules, simulation = search.rules, search.simulation
+    move_count = rules.legal_moves(simulation.state, simulation.moves)
+    result = judge(rules, simulation.state, simulation.history, move_count)
+    if result == ONGOING:
+        return move_count
+    judge_result(search, result)
+    return 0
+
+
+@kernel
+def _rush(search: Search, end: int) -> bool:
+    """Let the game play on by itself, up to that ply. Returns whether it made any move."""
+    simulation, first = search.simulation, search.simulation.plies[0]
+    keys, movers = simulation.move_keys[first:end], simulation.movers[first:end]
+    made = search.rush(simulation.state, simulation.seed[0], keys, movers)
+    for index in range(made):
+        keys[index] = move_key(keys[index], movers[index])
+    simulation.plies[0] += made
+    return made > 0
 
 
 @inline_kernel

@@ -30,7 +30,8 @@ def settle(game: Game, offers: Offer, limits: Limits) -> TreeOptions:
     tuning, has_policy = dict(limits.tree_options), Offer.PRIORS in offers
     playouts = tuning.get("playouts", 0.0 if Offer.VALUE in offers else 1.0)
     helpful = playouts > 0 and not has_policy and repeated_share(game) < MOST_REPEATED
-    rave, mast = (bool(tuning.get(name, helpful)) for name in ("rave", "mast"))
+    rave = bool(tuning.get("rave", helpful))
+    mast = bool(tuning.get("mast", helpful and not game.can_rush))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
     exploration, solver = tuning.get("exploration", usual), bool(tuning.get("solver", True))
     horizon = int(tuning.get("horizon", HORIZON if playouts and _is_long(game, offers) else 0))
