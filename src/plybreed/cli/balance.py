@@ -21,9 +21,11 @@ from plybreed.cli.common import (
 from plybreed.support.writing import check_new_file, write_safely
 
 if TYPE_CHECKING:
+    from plybreed.arena.events.balance.study import Balance
     from plybreed.games.game import Game
     from plybreed.games.position import Position
     from plybreed.players.player import Player
+    from plybreed.reports.balance.report import Report
 
 
 def balance(
@@ -66,7 +68,7 @@ def balance(
     )
     from plybreed.cli.progress import Display
     from plybreed.players.loading import load_player
-    from plybreed.reports.balance.report import heading_of, page_of, report_on
+    from plybreed.reports.balance.report import page_of, report_on, reports_so_far
 
     def set_up(game: Game) -> tuple[list[Player], Position | None]:
         start = read_position(game, position, moves) if position or moves else None
@@ -75,15 +77,26 @@ def balance(
     if out:
         check_new_file(out, force)
     variants = list_variants(names, read_variations(vary or []))
-    with Display() as display:
+    so_far: list[Balance] = []
+    try:
+        with Display() as display:
 
-        def show(title: str, done: int) -> None:
-            display.update(None, lambda: f"{title}: {done:,} games")
+            def show(title: str, done: int) -> None:
+                display.update(None, lambda: f"{title}: {done:,} games")
 
-        found = report_on(variants, measure_variants(variants, set_up, games, seed, workers, show))
-    tables = (columns([it.headings, *it.rows], left=range(it.labels)) for it in found.tables)
-    text = "\n\n".join([heading_of(found), *tables, "\n".join(found.conclusions)])
-    report(as_json, found.to_json(), text)
+            each = measure_variants(variants, set_up, games, seed, workers, show, so_far.extend)
+    finally:
+        for part in reports_so_far(variants, so_far):
+            tell(f"So far, {_describe(part)}\n")
+    found = report_on(variants, each)
+    report(as_json, found.to_json(), _describe(found))
     if out:
         write_safely(out, page_of(found))
         tell(f"The page is {out}.")
+
+
+def _describe(found: Report) -> str:
+    from plybreed.reports.balance.report import heading_of
+
+    tables = (columns([it.headings, *it.rows], left=range(it.labels)) for it in found.tables)
+    return "\n\n".join([heading_of(found), *tables, "\n".join(found.conclusions)])

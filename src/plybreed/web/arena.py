@@ -7,6 +7,7 @@ from functools import partial
 from fastapi import APIRouter
 from pydantic import Field
 
+from plybreed.arena.events.balance.study import Balance
 from plybreed.arena.events.balance.variants import list_variants, measure_variants, read_variations
 from plybreed.arena.events.event import Event
 from plybreed.arena.events.matches import MatchResult, distinct_names, play_match
@@ -16,7 +17,7 @@ from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
 from plybreed.players.player import Player
 from plybreed.records.transcript import FIRST_SCORES, Heading, PlayedGame
-from plybreed.reports.balance.report import report_on
+from plybreed.reports.balance.report import Report, reports_so_far
 from plybreed.support.errors import check_range
 from plybreed.web.choices import PlayerChoice
 from plybreed.web.jobs import EventJob, KeptGame
@@ -98,10 +99,19 @@ def _study(variants: list[Game], wanted: NewStudy, contest: EventJob) -> Data:
         contest.cancellation.check()
         contest.stage = f"{title}: {done:,} games"
 
-    found = measure_variants(variants, lambda _: ([], None), wanted.games, wanted.seed, None, show)
-    report = report_on(variants, found)
-    contest.stage = f"{report.games:,} games"
-    return report.to_json() | {"tables": [it._asdict() for it in report.tables]}
+    def keep(found: list[Balance]) -> Data:
+        reports = reports_so_far(variants, found)
+        contest.stage = f"{sum(it.games for it in reports):,} games"
+        contest.result = {"reports": list(map(_show_report, reports))}
+        return contest.result
+
+    limits = wanted.games, wanted.seed, None
+    return keep(measure_variants(variants, lambda _: ([], None), *limits, show, keep))
+
+
+def _show_report(report: Report) -> Data:
+    tables = [it._asdict() for it in report.tables]
+    return report.to_json() | {"title": report.title, "tables": tables}
 
 
 @routes.get("")

@@ -165,3 +165,16 @@ def test_without_a_number_of_games_the_clock_ends_it(cli, monkeypatch):
 def test_bad_input_is_refused(cli, option, cause):
     Path("broken.py").write_text("def choose(position):\n    return 'z9'\n")
     assert cause in cli("balance", "tictactoe", option).refusal
+
+
+def test_a_stopped_study_prints_the_rows_that_it_had_finished(cli, monkeypatch):
+    def stop(self, player, weaker):
+        raise KeyboardInterrupt
+
+    whole = cli("balance", "tictactoe", "--player=random", "--games=50").out
+    monkeypatch.setattr(study._Study, "_skill", stop)
+    players = "--player=random", "--player=mcts,nodes=10"
+    said = cli("balance", "tictactoe", *players, "--games=50").err
+    [row] = (line.split() for line in whole.splitlines() if line.startswith("random"))
+    assert row in [line.split() for line in said.splitlines()]
+    assert "mcts,nodes=10 " in said and "ended early" in said and "no choice" not in said

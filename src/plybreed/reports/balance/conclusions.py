@@ -187,6 +187,8 @@ def _skill(game: Game, strengths: list[Strength]) -> str:
 
 
 def _first_moves(game: Game, balance: Balance) -> str:
+    if not balance.is_whole:
+        return "The study ended early, so it has not ranked the first moves."
     if balance.chance_picks_first_moves:
         return (
             "Chance decides which first moves there are, so they are not ranked. "

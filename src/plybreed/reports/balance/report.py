@@ -81,6 +81,14 @@ def report_on(variants: Sequence[Game], found: Sequence[Balance]) -> Report:
     )
 
 
+def reports_so_far(variants: Sequence[Game], found: Sequence[Balance]) -> list[Report]:
+    """Of a study that was stopped. A variant that is half done stands alone, since a comparison
+    shows only the greatest strength that all reached."""
+    whole = sum(it.is_whole for it in found)
+    parts = slice(whole), slice(whole, len(found))
+    return [report_on(variants[part], found[part]) for part in parts if found[part]]
+
+
 def heading_of(report: Report) -> str:
     return (
         f"{report.title}: {report.games:,} games in {report.seconds:.1f} s. "

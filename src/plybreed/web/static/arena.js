@@ -1,6 +1,6 @@
 // The Arena view: matches, tournaments and balance reports, and their games.
 import { command, get, latestOnly } from "./api.js";
-import { balanceReport } from "./balance.js";
+import { balanceReports } from "./balance.js";
 import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
 import { eventForm } from "./event-form.js";
 import { count } from "./numbers.js";
@@ -89,7 +89,7 @@ export function arenaView(catalogue) {
           result ? "These are the figures so far." : "It was stopped before it had any figures.",
         ),
       result &&
-        (result.standings ? standings : result.conclusions ? balanceReport : matchResult)(result),
+        (result.standings ? standings : result.reports ? balanceReports : matchResult)(result),
     );
     const rows = event.games.map((it) => [
       button(`Game ${it.number}`, () => links.open("play", it), { class: "link" }),

@@ -1,8 +1,14 @@
 // A game's balance report. Every figure is the server's.
 import { html, note, table } from "./dom.js";
 
-export function balanceReport({ conclusions, tables }) {
+/** A study that was stopped may have two: the variants that were done, and the one that was not. */
+export function balanceReports({ reports }) {
+  return [reports.map(balanceReport), note("In brackets are 95% intervals.")];
+}
+
+function balanceReport({ title, conclusions, tables }) {
   return [
+    html("h2", {}, title),
     html(
       "ul",
       { class: "conclusions" },
@@ -14,6 +20,5 @@ export function balanceReport({ conclusions, tables }) {
         rows,
       ),
     ),
-    note("In brackets are 95% intervals."),
   ];
 }

@@ -60,6 +60,8 @@ class Balance:
     """The side of a plain duel for which the strongest player finds a win from the start."""
     games: int
     seconds: float
+    is_whole: bool
+    """If not, it was stopped, and has only the strengths that were done by then."""
 
 
 def measure_balance(
@@ -70,8 +72,12 @@ def measure_balance(
     seed: int,
     workers: int | None,
     progress: Progress,
+    cut_short: Callable[[Balance], None],
 ) -> Balance:
-    """`players` go from weakest to strongest. With none, the usual ones play."""
+    """`players` go from weakest to strongest. With none, the usual ones play.
+
+    If it is stopped or fails, `cut_short` is first given the rows that it had finished, if any.
+    """
     check_range("The seed", seed, 0, MAX_SEED)
     if games is not None:
         check_range("The number of games", games, 1, MAX_GAMES)
@@ -83,7 +89,12 @@ def measure_balance(
     with open_arena(game, workers) as arena:
         arena.warm_up(*(player.strategy for player in ladder))
         study = _Study(arena, start, games, seed, progress)
-        return study.measure(ladder, may_stop=not (players or games))
+        try:
+            return study.measure(ladder, may_stop=not (players or games))
+        except BaseException:
+            if study.strengths:
+                cut_short(study.so_far())
+            raise
 
 
 class _Study:
@@ -93,32 +104,44 @@ class _Study:
         self.arena, self.game, self.start = arena, arena.game, start
         self.games, self.seed, self.progress = games, seed, progress
         self.paces: list[tuple[Player, float]] = []  # each strength's games a second
+        self.started, self.strengths = time.perf_counter(), list[Strength]()
 
     def measure(self, ladder: Sequence[Player], may_stop: bool) -> Balance:
-        started, strengths = time.perf_counter(), []
         for weaker, player in zip(
             [load_player("random", self.game), *ladder], ladder, strict=False
         ):
             if may_stop and self._next_is_too_slow():
                 break
-            strength = self._self_play(player)
+            self.strengths.append(strength := self._self_play(player))
             if not isinstance(player.brain, UniformBrain):
-                strength = replace(strength, skill=self._skill(player, weaker))
-            strengths.append(strength)
+                self.strengths[-1] = replace(strength, skill=self._skill(player, weaker))
         deals = [self._deal(number) for number in range(DEALS_COMPARED)]
         by_chance = len(set(map(_choice_in, deals))) > 1
         tester = None if by_chance or len(deals[0].legal_moves()) < 2 else self._tester(deals[0])
         moves, groups = self._first_moves(tester, deals[0]) if tester else ([], None)
+        forced_winner = self._forced_winner()
+        return replace(
+            self.so_far(),
+            first_moves=moves,
+            first_move_groups=groups,
+            first_moves_player=tester.name if tester else None,
+            chance_picks_first_moves=by_chance,
+            forced_winner=forced_winner,
+            is_whole=True,
+        )
+
+    def so_far(self) -> Balance:
         return Balance(
-            strengths,
-            strengths[-1].branching,
-            moves,
-            groups,
-            tester.name if tester else None,
-            by_chance,
-            self._forced_winner(),
-            self.arena.games_played,
-            time.perf_counter() - started,
+            strengths=self.strengths,
+            branching=self.strengths[-1].branching,
+            first_moves=[],
+            first_move_groups=None,
+            first_moves_player=None,
+            chance_picks_first_moves=False,
+            forced_winner=None,
+            games=self.arena.games_played,
+            seconds=time.perf_counter() - self.started,
+            is_whole=False,
         )
 
     def _next_is_too_slow(self) -> bool:

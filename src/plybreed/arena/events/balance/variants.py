@@ -72,16 +72,25 @@ def measure_variants(
     seed: int,
     workers: int | None,
     progress: Progress,
+    cut_short: Callable[[list[Balance]], object] = lambda found: None,
 ) -> list[Balance]:
-    """`set_up` gives a variant's players and its start. All are set up before any is played."""
-    found = []
+    """`set_up` gives a variant's players and its start. All are set up before any is played.
+
+    If it is stopped or fails, `cut_short` is first given what was found of the variants so far.
+    """
+    found = list[Balance]()
     for index, (game, own) in enumerate([(game, set_up(game)) for game in variants]):
 
         def show(title: str, done: int, game: Game = game) -> None:
             progress(f"{game}, " * (len(variants) > 1) + title, done)
 
         own_seed = derive_seed(seed, "variant", index) if index else seed
-        found.append(measure_balance(game, *own, games, own_seed, workers, show))
+        try:
+            found.append(measure_balance(game, *own, games, own_seed, workers, show, found.append))
+        except BaseException:
+            if found:
+                cut_short(found)
+            raise
     return found
 
 
