@@ -100,7 +100,9 @@ def _checksum(name: str, data: bytes) -> bytes:
 
 def _build_hash() -> str:
     """This package teaches Numba operations in ways that no fingerprint can follow."""
-    sources = [*sorted(Path(__file__).parent.rglob("*.py")), numba_folder() / "_version.py"]
+    here = Path(__file__).parent
+    sources = sorted([*here.glob("*.py"), *here.glob("compiler/*.py")])
+    sources.append(numba_folder() / "_version.py")
     versions = sys.version, llvmlite.__version__, np.__version__
     settings = [os.environ.get(f"NUMBA_{name}") for name in NUMBA_SETTINGS]
     machine = sys.platform, processor_kind(), processor_features()

@@ -56,7 +56,7 @@ class Bound:
     def __init__(self, kernel: Kernel, record: "Reference") -> None:
         record_class, self.signature, self._arrays = _read_annotations(kernel)
         record.check(record_class)
-        self.record = record
+        self.kernel, self.record = kernel, record
         self.code, self._call = load(kernel)
 
     def __call__(self, *arguments: Any) -> Any:
@@ -75,7 +75,7 @@ class Reference:
 
     def __init__(self, record: Any) -> None:
         self._class = record.__class__
-        self._parts = list(record)
+        self.value, self.inner = record, dict[str, Reference]()
         words = []
         for (name, field), value in zip(record_fields(self._class).items(), record, strict=True):
             words += self._lay_out(name, field, value)
@@ -106,7 +106,7 @@ class Reference:
             return [*unowned, *data, *value.shape, *value.strides]
         if field.hint is int:
             return [value]
-        self._parts.append(inner := Reference(value))
+        inner = self.inner[name] = Reference(value)
         inner.check(field.hint)
         return [inner.address]
 

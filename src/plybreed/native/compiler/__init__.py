@@ -18,7 +18,13 @@ from plybreed.native.loader import ObjectCode
 
 
 def compile_kernel(kernel: Kernel, name: str) -> ObjectCode:
-    """For the types that its annotations name."""
+    with lowered(kernel) as compiled:
+        return link_kernel(compiled, name)
+
+
+@contextmanager
+def lowered(kernel: Kernel) -> Iterator[Any]:
+    """Numba's result for the types that its annotations name, with the compiler's lock held."""
     *arguments, result = map(numba_type, get_type_hints(kernel.py_func).values())
     with global_compiler_lock, _collector_paused(), deferring():
         dispatcher = _dispatcher_of(kernel)
@@ -29,7 +35,7 @@ def compile_kernel(kernel: Kernel, name: str) -> ObjectCode:
             dispatcher.compile(result(*arguments))
         except Exception as error:  # what it lacks may show as any error
             raise CompileError(str(error) or type(error).__name__) from error
-        return link_kernel(dispatcher.overloads[tuple(arguments)], name)
+        yield dispatcher.overloads[tuple(arguments)]
 
 
 def numba_type_of(function: Compilable) -> Any:

@@ -93,16 +93,18 @@ class _Library(codegen.JITCodeLibrary):
         merged = binding.parse_assembly(str(_generator._create_empty_module(self.name)))
         deferred, emitted = [self], list[Any]()
         for library in deferred:  # which grows as it is read
-            for module in library._modules:
+            for module in library.modules:
                 merged.link_in(module, preserve=True)
-            recursive = filter(None, map(_libraries.get, library._recursive_calls))
-            for callee in [*library._linking_libraries, *recursive]:
+            for callee in library.callees():
                 kept = deferred if getattr(callee, "is_deferred", False) else emitted
                 if callee not in kept:
                     kept.append(callee)
         for library in emitted:
             merged.link_in(library._get_module_for_linking(), preserve=True)
         return merged
+
+    def callees(self) -> list[Any]:
+        return [*self._linking_libraries, *filter(None, map(_libraries.get, self._recursive_calls))]
 
     def _get_module_for_linking(self) -> Any:
         """For emitted code, which may call the same helpers."""
@@ -112,7 +114,8 @@ class _Library(codegen.JITCodeLibrary):
         return super()._get_module_for_linking()
 
     @cached_property
-    def _modules(self) -> list[Any]:
+    def modules(self) -> list[Any]:
+        """As Numba wrote them, and not yet optimised for any processor."""
         texts = [cgutils.normalize_ir_text(str(it)) for it in self._sources]
         modules, self._sources = [*map(binding.parse_assembly, texts)], []
         for module in modules:
