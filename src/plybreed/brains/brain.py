@@ -205,6 +205,8 @@ class MoveBrain(Brain):
     offers = Offer.MOVE_SCORES | Offer.COMPILED
     remembers: ClassVar[bool] = False
     """Whether its choice depends on the positions that it has moved from in this game."""
+    mixes: ClassVar[bool] = False
+    """Whether it draws its move by lot. Its scores are the probabilities, or else all 0."""
 
     @abstractmethod
     def seat(self, game: Game, capacity: int) -> Seat:
@@ -217,7 +219,7 @@ class MoveBrain(Brain):
             seat.begin(parameters)
             for turn in position.past() if self.remembers else [position]:
                 if turn.mover == position.mover:
-                    seat.choose(turn.state(), turn.history(), turn.move_codes(), 0)
+                    choose_in(seat, turn, 0)
             return seat.scores[: len(position.move_codes())].tolist()
 
         return score_moves
@@ -248,6 +250,13 @@ class PriorBrain(ValueBrain):
 
     @abstractmethod
     def predictor(self, game: Game) -> Predictor: ...
+
+
+def choose_in(seat: Seat, position: Position, seed: int) -> int:
+    """The index of the move that the seat plays."""
+    if len(seat.recall):
+        seat.recall[0] = position.information_key()
+    return seat.choose(position.state(), position.history(), position.move_codes(), seed)
 
 
 def describe_sources(sources: Sequence[str]) -> str:

@@ -37,6 +37,10 @@ class Seat(NamedTuple):
     clock: Floats = np.zeros(0)
     """The fields of a `Clock`, if it keeps a game clock: what it has left."""
 
+    recall: Words = np.zeros(0, np.int64)
+    """One word, if it plays by what its side remembers. Whoever calls `choose` first puts the key
+    of the mover's information set here."""
+
 
 class Evaluator(NamedTuple):
     """A value brain in one seat."""

@@ -12,7 +12,7 @@ from plybreed.native import Ints, Nothing, Words, bind_all, kernel, random_below
 
 
 class UniformBrain(MoveBrain):
-    kind = "random"
+    kind, mixes = "random", True
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:

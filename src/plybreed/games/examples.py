@@ -13,6 +13,9 @@ EXAMPLES = {
     "backgammon": "With gammons and backgammons, and no cube",
     "hearts": "A card game for four, who try to take no hearts",
     "goofspiel": "All bid at once for each prize, with cards of their own",
+    "kuhn-poker": "Three cards and one bet: the smallest game of bluff",
+    "leduc-poker": "Six cards, and two rounds of betting",
+    "liars-dice": "Bid on dice that you cannot see, or call the last bid a lie",
     "no-thanks": "A card game for three, written as a plain class",
     "2048": "A puzzle for one: slide the tiles, and merge equal pairs",
 }

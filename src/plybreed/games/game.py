@@ -64,6 +64,8 @@ class Game(Notation):
     """The one that its games are usually kept in. PGN can hold any game."""
     hides_information = False
     """Whether a side may be unable to see all of a state. If so it overrides `observer`."""
+    observations_recall = False
+    """Whether an observation is known to hold all that its side has seen before."""
     cannot_guess = ""
     """Why it has no determinizations, if it hides information and has none, and the cure."""
     is_interpreted = False

@@ -13,6 +13,7 @@ import numpy as np
 from plybreed.games.board import Board, Square
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.features import CountFeatures
+from plybreed.games.information import bound_look, new_memory, note_move
 from plybreed.games.observations import determinize
 from plybreed.games.planes import Array
 from plybreed.games.returns import fill_returns
@@ -59,6 +60,9 @@ class Position:
     """How many positions come before it."""
     _names: Sequence[str] = ()
     """Those of the legal moves, once they have been asked for."""
+    _memory: Words | None = None
+    _information_key: int | None = None
+    """Both are kept once they have been worked out. A determinization has only the second."""
 
     def __init__(
         self, game: Game, state: Words, history: Words | None = None, source: str = ""
@@ -249,11 +253,34 @@ class Position:
         return self.game.write_observation(self._seen_by(side), side)
 
     def determinized(self, seed: int) -> Position:
-        """What its mover may be given: with hidden information, a determinization with no past."""
+        """What its mover may be given: with hidden information, a determinization with no past.
+
+        It keeps the `information_key`, which tells nothing that the mover does not know.
+        """
         if not self.game.hides_information or self.mover == CHANCE:
             return self
         determinize(self.game.observer, state := self.state(), seed)
-        return Position(self.game, state)
+        guess = Position(self.game, state)
+        guess._information_key = self.information_key()
+        return guess
+
+    def information_key(self) -> int:
+        """A hash of all that the mover has seen and played since the position that was set up."""
+        if self._information_key is None:
+            unseen = [self]
+            while (earlier := unseen[-1].previous) and earlier._memory is None:
+                unseen.append(earlier)
+            for position in reversed(unseen):
+                position._look()
+        return self._information_key or 0
+
+    def _look(self) -> None:
+        earlier, memory = self.previous, new_memory(self.game)
+        if earlier and self.last_move is not None:
+            memory[:] = earlier._memory
+            note_move(memory, earlier.mover, self.last_move)
+        key = bound_look(self.game)(memory, self._state) if self._possible else 0
+        self._memory, self._information_key = memory, self._information_key or key
 
     def _seen_by(self, side: int | None) -> Words:
         state = self.state()

@@ -3,12 +3,12 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import MoveBrain
+from plybreed.brains.brain import MoveBrain, choose_in
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -200,7 +200,11 @@ class MoveScoring(Strategy):
         best = position.name(host.choose(Turn(position, seed)).move)
         seconds = time.perf_counter() - started
         scores = dict(zip(position.legal_moves(), host.seat.scores.tolist(), strict=False))
-        return one_move_analysis(position, best, scores, all_moves, seconds)
+        analysis = one_move_analysis(position, best, scores, all_moves, seconds)
+        if not self.brain.mixes:
+            return analysis
+        even = dict.fromkeys(scores, 1 / len(scores))
+        return replace(analysis, policy=scores if any(scores.values()) else even)
 
 
 class _ScoringHost(Host):
@@ -216,12 +220,9 @@ class _ScoringHost(Host):
         if not own_turns or own_turns[-1] is not self._last:
             self.seat.begin(self.brain.parameters())
             for earlier in own_turns if self.brain.remembers else ():
-                self._ask(earlier, turn.seed)
+                choose_in(self.seat, earlier, turn.seed)
         self._last, codes = position, position.move_codes().tolist()
-        move = codes[self._ask(position, turn.seed)]
+        move = codes[choose_in(self.seat, position, turn.seed)]
         if turn.request.moves and move not in turn.request.moves:
             move = max(turn.request.moves, key=lambda code: self.seat.scores[codes.index(code)])
         return Choice(move)
-
-    def _ask(self, position: Position, seed: int) -> int:
-        return self.seat.choose(position.state(), position.history(), position.move_codes(), seed)

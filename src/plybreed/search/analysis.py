@@ -46,6 +46,8 @@ class Analysis:
     """
     at_horizon: bool = False
     """Whether those count only the points that are scored within the search's reach."""
+    policy: dict[str, float] | None = None
+    """For a player that mixes its moves: the probability of each legal one."""
 
     def as_data(self) -> dict[str, Any]:
         """Without the fields that only some analyses have."""

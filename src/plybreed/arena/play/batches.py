@@ -21,6 +21,7 @@ from plybreed.arena.play.results import Lineup, Results
 from plybreed.arena.play.rotations import Holder, Rotation, Seating, rotation_length
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
+from plybreed.games.information import look, new_memory, new_recall
 from plybreed.games.rules import HISTORY_LENGTH
 from plybreed.native import Nothing, WordGrid, bind
 from plybreed.players.strategy import Host, Strategy
@@ -240,11 +241,12 @@ class Worker:
     def _new_loop(self, rotation: Rotation, seats: Sequence[Seat], capacity: int) -> loop.Loop:
         game, conditions = self.game, self.conditions
         longest = game.max_plies + max((len(each.moves) for each in conditions.openings), default=0)
-        returns = np.zeros(game.players)
+        returns, recalls = np.zeros(game.players), any(len(it.recall) for it in seats)
         return loop.Loop(
             game.rules,
             game.hides_information,
             game.observer,
+            bind(look, new_recall(game)),
             game.new_opening_moves(),
             bind(loop.first_candidate, Nothing()),
             game.max_plies,
@@ -256,6 +258,7 @@ class Worker:
             state=np.zeros(game.state_size, np.int64),
             determinization=np.zeros(game.state_size, np.int64),
             history=np.zeros(HISTORY_LENGTH, np.int64),
+            memory=new_memory(game) if recalls else np.zeros(0, np.int64),
             moves=np.zeros(game.max_moves, np.int64),
             weights=np.zeros(game.max_moves, np.int64),
             last_mover=np.zeros(1, np.int64),

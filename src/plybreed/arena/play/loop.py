@@ -31,6 +31,7 @@ from plybreed.arena.play.results import (
 )
 from plybreed.arena.play.rotations import Rotation, assign_seats, player_in
 from plybreed.brains.seats import NO_SCORE, OUT_OF_TIME, Seat
+from plybreed.games.information import Look, note_move
 from plybreed.games.observations import Observer, determinize
 from plybreed.games.returns import fill_returns, team_return
 from plybreed.games.rules import (
@@ -92,6 +93,7 @@ class Loop(NamedTuple):
     rules: Rules
     hides_information: bool
     observer: Observer
+    look: Look
     opening_moves: OpeningMoves
     choose_opening: Callable[[Words, int], int]
     """(entry, game number): which of the rotation's candidate openings to play."""
@@ -107,6 +109,8 @@ class Loop(NamedTuple):
     determinization: Words
     """What a seat is given in its place, where information is hidden."""
     history: Words
+    memory: Words
+    """What each side has seen and played. It is empty unless a seat has `recall`."""
     moves: Words
     weights: Words
     last_mover: Words
@@ -187,6 +191,7 @@ def play_opening(loop: Loop, entry: Words, number: int, candidate: int, result: 
     if len(entry) > START:
         copy_words(loop.state, entry[START:])
         loop.history[:] = 0  # or the last game's positions would pass for its past
+    loop.memory.fill(0)
     loop.last_mover[0] = moves_made = 0
     longest = min(entry[MAX_PLIES] or loop.max_plies, loop.max_plies)
     while moves_made < entry[OPENING_PLIES] and result[PLIES] < longest:
@@ -334,6 +339,9 @@ def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) ->
         result[column(ROLLS, loop.last_mover[0])] += 1
     else:
         loop.last_mover[0] = loop.state[MOVER]
+    if len(loop.memory):
+        loop.look(loop.memory, loop.state)
+        note_move(loop.memory, loop.state[MOVER], move)
     loop.rules.play(loop.state, move)
     loop.played[result[PLIES]] = move
     result[PLIES] += 1
@@ -344,6 +352,8 @@ def _make_move(loop: Loop, move: int, score: int, taught: int, result: Words) ->
 def _ask(loop: Loop, seat: Seat, count: int, seed: int, result: Words) -> int:
     side = loop.state[MOVER]
     seat.work[0], state = 0, loop.state
+    if len(seat.recall):
+        seat.recall[0] = loop.look(loop.memory, loop.state)
     if loop.hides_information:
         state = loop.determinization
         copy_words(state, loop.state)

@@ -46,7 +46,7 @@ class Adapter(ABC):
     has_chance = False
     deals = False
     """Whether the start depends on its seed."""
-    hides_information = False
+    hides_information = observations_recall = False
     cannot_guess = ""
     """Where information is hidden and `guess` does not work: why not, and the cure."""
     ends_at = 0

@@ -45,6 +45,7 @@ class PythonGame(Game):
         self.referee, traits = Referee(adapter, self.traits), self.traits
         self.teams, self.has_chance = adapter.teams, adapter.has_chance
         self.hides_information, self.cannot_guess = adapter.hides_information, adapter.cannot_guess
+        self.observations_recall = adapter.observations_recall
         self.limits_cure, self.most_samples = adapter.limits_cure, traits.most_samples
         self.side_names = ORDINALS[: self.players]
         self.has_scores, self.alternates = traits.has_scores, traits.alternates

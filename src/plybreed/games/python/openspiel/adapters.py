@@ -44,6 +44,7 @@ class SpielAdapter(Adapter):
         self.has_chance = kind.chance_mode == Kind.ChanceMode.EXPLICIT_STOCHASTIC
         self.has_secrets = kind.information == Kind.Information.IMPERFECT_INFORMATION
         self.hides_information = self.has_secrets
+        self.observations_recall = self.has_secrets and kind.provides_information_state_string
         self._tensors = TensorReader(game)
         self._guess, self.cannot_guess = guesser_for(game)
         self._counts_points = kind.reward_model == Kind.RewardModel.REWARDS
