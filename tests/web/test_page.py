@@ -236,6 +236,7 @@ def test_breed_stop_resume_and_play_the_champion(page, server):
     expect(sheet(page)).to_have_count(2)
     go_to(page, "Breed")
     run.get_by_role("combobox").select_option(index=1)
+    press(page, "Play it")
     expect(page.get_by_role("combobox", name="O (white)", exact=True)).to_have_value(
         re.compile("players/first run-generation")
     )

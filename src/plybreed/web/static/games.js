@@ -1,10 +1,10 @@
 // A game on the Play board: who made its moves, whether it counts, and the unfinished ones put by.
+import { helpWith, noteHelp as noteHelpWith } from "./help.js";
 import { PERSON, nameOf } from "./pickers.js";
 import { ALL_SIDES } from "./shared.js";
 import { SharedList } from "./storage.js";
 
 export const shelf = new SharedList("shelf", 5);
-const helped = new SharedList("helped", 200); // shared, so that no other tab can rate it
 
 export const noMovers = () => ALL_SIDES.map(() => []);
 
@@ -47,8 +47,8 @@ export function withMover(game, side) {
   return game.movers.map((names, at) => (at === side ? [...new Set([...names, name])] : names));
 }
 
-export function noteHelp({ id }, reason) {
-  if (!helped.find(id)) helped.add({ id, reason });
+export function noteHelp({ line }, reason) {
+  noteHelpWith(line, reason);
 }
 
 export function hasPersonsMove(game) {
@@ -74,7 +74,7 @@ export function standingOf(game, strongest, isPlainDuel) {
     (!isStandard && `only games against ${strongest}, at a level, are rated`) ||
     (theirs.some((name) => name !== nameOf(opponent)) && "the opponent was changed") ||
     (game.line.start !== null && "it began from a set-up position") ||
-    helped.find(game.id)?.reason;
+    helpWith(game.line);
   const text = reason ? `Unrated: ${reason}.` : "Rated, while you take no hint, undo or bar.";
   return { side, isStandard, rated: !reason, text };
 }

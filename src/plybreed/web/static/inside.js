@@ -4,6 +4,7 @@ import { Board, same } from "./board.js";
 import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
 import { brainEditor } from "./editor.js";
 import { describeTerms, describeWorths } from "./evaluation.js";
+import { noteHelp } from "./help.js";
 import { count, fixed } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { CHANCE, newLine, study } from "./shared.js";
@@ -100,6 +101,7 @@ export function insideView(catalogue) {
     const shown = await guard(post("position", study.line));
     const asking = shown.outcome ? NO_SCORES : post("scores", question());
     scores = await guard(asking).catch(explaining((reason) => ({ ...NO_SCORES, reason })));
+    if (scores.moves.length) noteHelp(study.line, "Look inside showed the best move");
     const kept = shown.text === view?.text ? chosen?.move : null;
     [view, from] = [shown, null];
     const side = view.sides[view.mover];

@@ -55,6 +55,7 @@ export class PlayerPicker {
 
   /**
    * `kinds` may ask for a `person`, for `evaluators` alone, or for no `limits` or `levels`.
+   * With `keepsMissing`, a wanted player that the folder no longer has stays chosen, and says so.
    * Its `onHome` goes to the game that a player was bred for.
    */
   constructor(label, catalogue, onchange, kinds = {}) {
@@ -82,6 +83,8 @@ export class PlayerPicker {
     this.fileType = fileType;
     const options = this.#players.map((it) => [it.source, it.label]);
     if (this.kinds.person) options.push([PERSON, "A person"]);
+    if (this.kinds.keepsMissing && wanted && !options.some(([it]) => it === wanted.source))
+      options.push([wanted.source, `${nameOf({ source: wanted.source })} (deleted)`]);
     setOptions(this.source, options, wanted?.source ?? before);
     const limit = Object.keys(UNITS).find((key) => wanted?.[key]);
     this.#showLimit(limit && `${limit}=${wanted[limit]}`);
@@ -107,6 +110,10 @@ export class PlayerPicker {
 
   get isLoaded() {
     return this.#players.length > 0;
+  }
+
+  get isMissing() {
+    return this.source.value !== PERSON && !this.#chosen();
   }
 
   get simulates() {

@@ -37,8 +37,9 @@ export function runRow(name, { onChange, onTick }) {
   );
   const hall = html("select", {
     "aria-label": `Play a generation of ${name}`,
-    onchange: () => playGeneration(Number(hall.value)),
+    onchange: () => (playChosen.hidden = !hall.value),
   });
+  const playChosen = button("Play it", () => playGeneration(Number(hall.value)), { hidden: true });
   const isResting = () => ["stopped", "finished", "damaged"].includes(run.status);
   const mayFinish = () => run.status === "stopped" || (run.status === "training" && !run.activity);
   const controls = [
@@ -78,7 +79,8 @@ export function runRow(name, { onChange, onTick }) {
     hall.hidden = !run.hall.length;
     const generations = run.hall.toReversed().map((it) => [it, `Generation ${count(it)}`]);
     if (document.activeElement !== hall)
-      setOptions(hall, [["", "Play generation…"], ...generations], "");
+      setOptions(hall, [["", "Play generation…"], ...generations]);
+    playChosen.hidden = !hall.value;
   }
 
   const element = html(
@@ -88,6 +90,7 @@ export function runRow(name, { onChange, onTick }) {
     row(
       controls.map((it) => it.control),
       hall,
+      playChosen,
     ),
     details,
   );

@@ -14,6 +14,7 @@ import {
   setOptions,
   stepper,
 } from "./dom.js";
+import { noteHelp } from "./help.js";
 import { clamp, count } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { newLine, study } from "./shared.js";
@@ -128,6 +129,7 @@ export function treeView(catalogue) {
     const question = request();
     await guard(Promise.allSettled([searching])); // so that long searches do not pile up
     story = await guard((searching = post(...question)));
+    if (line) noteHelp(line, "Search tree showed the best move");
     if (JSON.stringify(question) !== asked) [step, asked] = [0, JSON.stringify(question)];
     for (const part of stepping) part.hidden = false;
     boardCard.hidden = !line;
