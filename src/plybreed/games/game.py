@@ -261,6 +261,10 @@ class Game(Notation):
         """How many of a state's words hold its position and its counters."""
         return self.state_size
 
+    def cell_bits(self) -> WordGrid:
+        """By cell, column by column: where its bits are among a state's, if it has its own."""
+        return 64 * np.array(self.cell_words, np.int64)[:, None] + np.arange(64)
+
     @property
     def array_size(self) -> int:
         return math.prod(self.array_shape) if self.array_shape else 0

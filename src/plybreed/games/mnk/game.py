@@ -2,6 +2,8 @@
 
 from functools import cached_property, partial
 
+import numpy as np
+
 from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import (
@@ -20,7 +22,7 @@ from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never, no_cha
 from plybreed.games.senses import Senses
 from plybreed.games.symmetries import SYMMETRIES
 from plybreed.games.tactics import Facts, Tactics
-from plybreed.native import Nothing, Words, bind, bind_all, bit
+from plybreed.native import Nothing, WordGrid, Words, bind, bind_all, bit
 from plybreed.support.errors import IllegalMoveError, InputError, check_range
 
 GOMOKU_SIZE = 15
@@ -70,6 +72,11 @@ class MnkGame(Game):
         return Pieces(
             ("stones",), squares, lambda at: at, partial(bind, rules.list_pieces, self.geometry)
         )
+
+    def cell_bits(self) -> WordGrid:
+        cells = [self._cell((x, y)) for x in range(self.width) for y in range(self.height)]
+        words = [[geometry.stones_index(side, it >> 6) for side in (0, 1)] for it in cells]
+        return 64 * np.array(words) + np.array(cells)[:, None] % 64
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.geometry)
