@@ -112,6 +112,10 @@ class Brain(ABC):
         lines = [f"  {key} = {value}" for key, value in self.fields().items()]
         return Explanation("\n".join(lines), lines, {})
 
+    def brief(self, game: Game) -> list[str]:
+        """That part of its explanation."""
+        return self.explain(game).brief
+
     def terms(self, position: Position) -> list[Term]:
         """What the position's value is made of, if it has parts."""
         return []
@@ -207,6 +211,11 @@ class MoveBrain(Brain):
     """Whether its choice depends on the positions that it has moved from in this game."""
     mixes: ClassVar[bool] = False
     """Whether it draws its move by lot. Its scores are the probabilities, or else all 0."""
+
+    @property
+    def recalls(self) -> bool:
+        """Whether its seat has `recall`."""
+        return False
 
     @abstractmethod
     def seat(self, game: Game, capacity: int) -> Seat:

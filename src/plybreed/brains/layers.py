@@ -12,12 +12,22 @@ import math
 
 import numpy as np
 
-from plybreed.native import Floats, Ints, SingleGrid, Singles, inline_kernel, lanes, unsigned
+from plybreed.native import (
+    Floats,
+    Ints,
+    SingleGrid,
+    Singles,
+    inline_kernel,
+    lanes,
+    random_below,
+    unsigned,
+)
 from plybreed.native.lanes import LANES, Lanes, add_scaled, every_lane, load_lanes, multiply_add
 
 RELU, SIGMOID, TANH, SCRELU = range(4)
 """SCRELU is the squared clipped ReLU. SIGMOID and TANH are within 1e-5, and need no exponential."""
 MAX_ACTIVATION = 1e20  # ReLU stops here, so that no later sum overflows
+SAMPLING_STEPS = 1 << 30
 
 # TANH is Lambert's continued fraction, cut at nine terms.
 TANH_LIMIT = 6.29  # where it reaches 1
@@ -118,6 +128,17 @@ def softmax(logits: Floats, probabilities: Floats) -> None:
         total += probabilities[index]
     for index in range(len(logits)):
         probabilities[index] /= total
+
+
+@inline_kernel
+def draw(probabilities: Floats, seed: int) -> int:
+    """An index, with those probabilities."""
+    left = random_below(seed, SAMPLING_STEPS) / SAMPLING_STEPS
+    for index in range(len(probabilities)):
+        left -= probabilities[index]
+        if left < 0:
+            return index
+    return len(probabilities) - 1
 
 
 @inline_kernel

@@ -26,6 +26,7 @@ COMMANDS = {
     "suite": "suite:suite",
     "review": "review:review",
     "balance": "balance:balance",
+    "exploitability": "exploitability:exploitability",
     "play": "play:play",
     "analyse": "analyse:analyse",
     "show": "show:show",

@@ -9,7 +9,7 @@ from plybreed.brains.brain import Term
 from plybreed.cli.board import Marks, print_board
 from plybreed.cli.common import columns
 from plybreed.games.position import Position
-from plybreed.search.analysis import Analysis, moves_to_mate, plies_to_mate
+from plybreed.search.analysis import Analysis, best_first, moves_to_mate, plies_to_mate
 
 PAGE_WIDTH, MOVES_SHOWN = 79, 8
 RESULTS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
@@ -22,6 +22,8 @@ def draw(position: Position, best: str) -> None:
 def describe(position: Position, name: str, analysis: Analysis, terms: list[Term]) -> list[str]:
     """Paragraphs: the move, then each move's score and the evaluation's terms, if there are any."""
     side, best = position.game.side_names[position.mover], position.describe(analysis.best)
+    if analysis.policy:
+        return [f"{side} to move: {name} plays {best}.", _policy(position, analysis)]
     if analysis.samples:
         return [f"{side} to move: {name} plays {best}.", _samples(position, analysis)]
     score = _mate(analysis.mate) if analysis.mate else _verdict(analysis)
@@ -88,16 +90,26 @@ def _verdict(analysis: Analysis) -> str:
 
 
 def _visits(position: Position, analysis: Analysis) -> str:
-    """The best few moves, unless all were asked for."""
     visits, heading = analysis.visits or {}, "mean" if analysis.returns else "win rate"
     if analysis.returns:
         results = {move: _points(it) for move, it in (analysis.mean_returns or {}).items()}
     else:
         results = {move: f"{it:.1%}" for move, it in (analysis.win_rates or {}).items()}
-    shown = [*visits][: None if analysis.moves else MOVES_SHOWN]
-    rows = [[position.describe(it), f"{visits[it]:,}", results.get(it, "")] for it in shown]
-    table = indent(columns([["move", "visits", heading], *rows], left={0}), "  ")
-    rest = len(visits) - len(shown)
+    rows = [[position.describe(it), f"{visits[it]:,}", results.get(it, "")] for it in visits]
+    return _move_table(["move", "visits", heading], rows, analysis)
+
+
+def _policy(position: Position, analysis: Analysis) -> str:
+    policy = best_first(analysis.policy or {}, analysis.best)
+    rows = [[position.describe(move), f"{it:.1%}"] for move, it in policy.items()]
+    table = _move_table(["move", "probability"], rows, analysis)
+    return f"It mixes its moves, so another --seed may give another.\n{table}"
+
+
+def _move_table(headings: list[str], rows: list[list[str]], analysis: Analysis) -> str:
+    """The first few rows, unless all moves were asked for."""
+    shown = rows[: None if analysis.moves else MOVES_SHOWN]
+    table, rest = indent(columns([headings, *shown], left={0}), "  "), len(rows) - len(shown)
     return f"{table}\n  and {rest:,} more, which --all lists" if rest else table
 
 

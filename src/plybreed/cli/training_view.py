@@ -33,6 +33,7 @@ class TrainingView:
         self.times = deque([(resumption.generation, resumption.state.seconds)], maxlen=RECENT)
         self.columns: list[float] = []  # each the mean score of `span` generations
         self.span, self.pending = 1, list[float]()
+        self.exploitability: float | None = None
         self.progress = resumption.arena.progress
         self.progress.listener = self._show_slow_phase
 
@@ -40,6 +41,7 @@ class TrainingView:
         if (score := record["benchmark_score"]) is not None:
             self.scores.append(score)
             self._extend_chart(score)
+        self.exploitability = record.get("exploitability")
         self.times.append((record["generation"], record["seconds"]))
         self.display.update(self._share(), self._line, self._details)
 
@@ -67,6 +69,8 @@ class TrainingView:
         figure = f"benchmark score {score:.0f}"
         if self.resumption.arena.game.has_scores:
             figure = f"mean return {write_return(score)}"
+        if self.exploitability is not None:
+            figure = f"exploitability {self.exploitability:.3g}"
         return (
             f"generation {self.resumption.generation:,}{f'/{limit:,}' if limit else ''}, "
             f"{figure}, {clock(self._seconds_left())} left"
@@ -78,7 +82,7 @@ class TrainingView:
             f"{self._title()}, after {run.state.games:,} games:",
             *self._chart(),
             "The latest best:",
-            *(f"  {line}" for line in run.best.explain(run.arena.game).brief),
+            *(f"  {line}" for line in run.best.brief(run.arena.game)),
         ]
 
     def _title(self) -> str:

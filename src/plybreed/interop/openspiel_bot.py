@@ -35,6 +35,7 @@ class SpielBot(pyspiel.Bot):
         self._game, self._seed = game, check_range("The seed", seed, 0, MAX_SEED)
         self._side = side if side is None else check_range("The side", side, 0, game.players - 1)
         self._host, self._steps = player.strategy.host(game, Cancellation()), 0
+        self._policy = player.strategy.policy(game)
         self.restart()
 
     def restart(self) -> None:
@@ -57,8 +58,14 @@ class SpielBot(pyspiel.Bot):
         return self.step_with_policy(state)[0]
 
     def step_with_policy(self, state: Any) -> tuple[list[tuple[int, float]], int]:
-        """All the probability is on the action that it chose."""
-        return [(action := self.step(state), 1.0)], action
+        """Unless the player states its odds, all the probability is on the action it chose."""
+        action = self.step(state)
+        if self._policy is None:
+            return [(action, 1.0)], action
+        position = self._position_of(state)
+        return list(
+            zip(position.move_codes().tolist(), self._policy(position), strict=True)
+        ), action
 
     def step(self, state: Any) -> int:
         position, self._steps = self._position_of(state), self._steps + 1

@@ -37,6 +37,7 @@ OWN_BRAINS = {
     "learned": "plybreed.brains.learned.brain:LearnedBrain",
     "td": "plybreed.brains.learned.td.brain:TdBrain",
     "policy": "plybreed.brains.policy.brain:PolicyBrain",
+    "cfr": "plybreed.brains.mixed.brain:MixedBrain",
     "playouts": "plybreed.brains.predictors:PlayoutBrain",
     "resnet": "plybreed.brains.resnet.brain:ResNetBrain",
 }

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -117,6 +117,10 @@ class Strategy(ABC):
             "under search=alphabeta or search=minimax."
         )
 
+    def policy(self, game: Game) -> Callable[[Position], list[float]] | None:
+        """If it mixes its moves by known probabilities: a function that gives each legal move's."""
+        return None
+
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat | Host:
         """The quickest seat for any strategy with this `seating`, up to `capacity` parameters."""
         return self.host(game, cancellation)
@@ -203,8 +207,18 @@ class MoveScoring(Strategy):
         analysis = one_move_analysis(position, best, scores, all_moves, seconds)
         if not self.brain.mixes:
             return analysis
-        even = dict.fromkeys(scores, 1 / len(scores))
-        return replace(analysis, policy=scores if any(scores.values()) else even)
+        return replace(analysis, policy=dict(zip(scores, _odds(scores.values()), strict=True)))
+
+    def policy(self, game: Game) -> Callable[[Position], list[float]] | None:
+        if not self.brain.mixes:
+            return None
+        score_moves = self.brain.policy(game)
+        return lambda position: _odds(score_moves(position))
+
+
+def _odds(scores: Collection[float]) -> list[float]:
+    """Of a brain that mixes its moves."""
+    return list(scores) if any(scores) else [1 / len(scores)] * len(scores)
 
 
 class _ScoringHost(Host):

@@ -28,6 +28,9 @@ PLAIN_CHARTS = {
     "alphazero_share": ("The share of the time that alphazero gets", ""),
     "td_share": ("The share of the time that td gets", ""),
     "td-ntuples_share": ("The share of the time that td-ntuples gets", ""),
+    "cfr_share": ("The share of the time that cfr gets", ""),
+    "exploitability": ("Exploitability: what a best response gains", ""),
+    "information_sets": ("Information sets in the table", ""),
     "td_error": ("The typical TD error, in the game's points", ""),
     "mean_return": ("A side's mean return in the training games", ""),
     "positions": ("Positions in the replay buffer", ""),
@@ -49,6 +52,7 @@ SHARES = (
     "alphazero_share",
     "td_share",
     "td-ntuples_share",
+    "cfr_share",
 )
 
 

@@ -67,7 +67,7 @@ def one_move_analysis(
     position: Position, best: str, scores: dict[str, float], all_moves: bool, seconds: float
 ) -> Analysis:
     """The analysis of a player that looks no further than its own move."""
-    after = None if position.game.cannot_guess else position.play(best).outcome
+    after = None if position.game.hides_information else position.play(best).outcome
     return Analysis(
         best=best,
         score=scores[best],

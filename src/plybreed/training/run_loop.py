@@ -56,6 +56,8 @@ class Run:
     """Where several methods were tried: False if nothing that the run trained won the play-off."""
     verdict: str | None = None
     """The same as a sentence, which names the champion."""
+    exploitability: float | None = None
+    """The champion's, where training has worked it out."""
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
@@ -126,6 +128,8 @@ class Resumption:
     @property
     def share_done(self) -> float:
         """Of the way to whichever limit is nearer."""
+        if self.state.trainer.is_finished:
+            return 1
         generations = self.recipe.generations or math.inf
         return min(max(self.generation / generations, self.state.spent / self._limit), 1)
 
@@ -218,6 +222,7 @@ class Resumption:
             started_from=list(self.folder.started_from) or None,
             trained_won=choice.is_trained if choice else None,
             verdict=choice.verdict if choice else None,
+            exploitability=champion.exploitability,
         )
         self.folder.write_records(RESULT_FILE, [self.result.summary()])
         return self.result

@@ -72,6 +72,7 @@ class Champion(NamedTuple):
     brain: Brain
     lineage: list[dict[str, Any]]
     choice: ChosenMethod | None = None
+    exploitability: float | None = None
 
 
 class Trainer(ABC, Generic[OwnRecipe]):
@@ -100,6 +101,11 @@ class Trainer(ABC, Generic[OwnRecipe]):
     def has_learned(self) -> bool:
         """Until it has, no time limit ends the run."""
         return self.generations > 0
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it has nothing left to learn, so that the run ends before its limit."""
+        return False
 
     def warm_up(self) -> None:
         """Compile its own kernels."""

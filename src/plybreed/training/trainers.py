@@ -11,6 +11,8 @@ from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.alphazero.trainer import AlphaZero
 from plybreed.training.auto.recipe import AutoRecipe
 from plybreed.training.auto.trainer import Auto
+from plybreed.training.cfr.recipe import CfrRecipe
+from plybreed.training.cfr.trainer import Cfr
 from plybreed.training.evolution.islands import Archipelago, IslandRecipe
 from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.trainer import Evolution
@@ -39,6 +41,7 @@ OWN_TRAINERS = {
     "supervised": Method(SupervisedRecipe, Supervised, "fitter"),
     "policy": Method(PolicyRecipe, League, "league"),
     "alphazero": Method(AlphaZeroRecipe, AlphaZero, "learner"),
+    "cfr": Method(CfrRecipe, Cfr, "learner"),
     "auto": Method(AutoRecipe, Auto, "methods"),
 }
 TRAINERS = Registry("trainer", Method, OWN_TRAINERS)
@@ -58,7 +61,7 @@ def setting_owner(key: str, table: Mapping[str, Any]) -> type[Settings] | None:
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
     name = TRAINERS.name(str(table.get("trainer")))
-    if "data" in table and name in ("evolution", "islands", "policy", "alphazero", "td"):
+    if "data" in table and name in ("evolution", "islands", "policy", "alphazero", "td", "cfr"):
         raise InputError(
             f"Only a learned brain is fitted to data, and this recipe trains by {name}. "
             "Use a game's own recipe, such as chess, or any-game."

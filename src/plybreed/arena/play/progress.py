@@ -20,6 +20,9 @@ class Progress:
         self.done += count
         self.listener()
 
+    def reach(self, done: int) -> None:
+        self.advance(done - self.done)
+
     @property
     def is_slow(self) -> bool:
         """Whether the phase has lasted long enough to be worth showing."""

@@ -6,20 +6,19 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from plybreed.brains.brain import Explanation, MoveBrain
-from plybreed.brains.layers import softmax
+from plybreed.brains.layers import draw, softmax
 from plybreed.brains.policy import network
 from plybreed.brains.policy.network import Design, Weights
 from plybreed.brains.seats import Seat
 from plybreed.brains.tensors import InPlaceBrain, read_tensor
 from plybreed.games.game import Game
-from plybreed.native import Floats, Ints, Words, bind_all, inline_kernel, kernel, random_below
+from plybreed.native import Floats, Ints, Words, bind_all, kernel
 from plybreed.support.errors import InputError, check_keys
 from plybreed.support.old_names import from_player_file, to_player_file
 from plybreed.support.settings import validate
 
 MAX_WEIGHT = 1000  # which keeps every sum of the deepest network finite
 INIT_RANGE = 0.1
-SAMPLING_STEPS = 1 << 30
 FAVOURITES = 8
 
 
@@ -95,14 +94,4 @@ def _choose(chooser: _Chooser, state: Words, history: Words, moves: Words, seed:
     network.score_moves(chooser.network, state, moves, seed)
     policy = chooser.policy[: len(moves)]
     softmax(chooser.network.logits[: len(moves)], policy)
-    return _sample(policy, seed) if chooser.sampling else int(np.argmax(policy))
-
-
-@inline_kernel
-def _sample(policy: Floats, seed: int) -> int:
-    left = random_below(seed, SAMPLING_STEPS) / SAMPLING_STEPS
-    for index in range(len(policy)):
-        left -= policy[index]
-        if left < 0:
-            return index
-    return len(policy) - 1
+    return draw(policy, seed) if chooser.sampling else int(np.argmax(policy))

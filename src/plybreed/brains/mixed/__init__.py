@@ -1,0 +1,1 @@
+"""The brain that mixes its moves, by a table of probabilities."""

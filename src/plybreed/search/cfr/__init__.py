@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation (Zinkevich and others, 2007), and best responses."""

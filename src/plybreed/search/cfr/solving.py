@@ -1,0 +1,105 @@
+"""CFR until a strategy is safe enough, or the time is up."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.brains.mixed.brain import MixedBrain
+from plybreed.games.game import Game
+from plybreed.games.information import new_recall, view_key
+from plybreed.games.position import Position
+from plybreed.native import bind, working_time
+from plybreed.search.cfr.discounted import Regrets, iterated, iteration_cost
+from plybreed.search.cfr.responses import Responder
+from plybreed.search.cfr.tree import USUAL_MEMORY, GameTree, flatten
+from plybreed.support.errors import InputError
+
+USUAL_TARGET = 1e-4
+FEWEST_ITERATIONS, GROWTH = 8, 0.15  # between two appraisals, which cost about one iteration each
+MOST_COST = 50_000_000
+STALLED = 1 << 17  # iterations, after which a game that has no guarantee is given up
+
+
+class Progress(NamedTuple):
+    nodes: int
+    iterations: int = 0
+    exploitability: float | None = None
+
+
+class Equilibrium:
+    """A strategy for every side, as near to an equilibrium as its `exploitability` says."""
+
+    def __init__(self, tree: GameTree, regrets: Regrets, target: float = USUAL_TARGET) -> None:
+        self._tree, self.regrets, self._responder = tree, regrets, Responder(tree)
+        self._plan = self._responder.plan(regrets.weights)
+        self.returns, self.gains = appraisal = self._responder.appraise(self._plan)
+        self.exploitability = appraisal.exploitability
+        self.reached = self.exploitability <= target
+        self.nodes, self.information_sets = tree.nodes, tree.information_sets
+        self.iterations = regrets.iterations
+
+    def brain(self) -> MixedBrain:
+        return self._tree.sets.brain(self.regrets.weights)
+
+    def policy(self, position: Position) -> dict[str, float]:
+        return self.brain().odds(position)
+
+    def move_returns(self, position: Position) -> dict[str, float]:
+        """The most that the mover can expect after each move, by all that it knows.
+
+        It is empty where the move is forced, and where the others' strategies never lead.
+        """
+        if len(moves := position.legal_moves()) < 2:
+            return {}
+        with np.errstate(invalid="ignore"):
+            returns = self._responder.move_returns(self._plan, self._set_of(position))
+        return dict(zip(moves, returns.tolist(), strict=True)) if np.isfinite(returns).all() else {}
+
+    def _set_of(self, position: Position) -> int:
+        sets, view = self._tree.sets, bind(view_key, new_recall(position.game))(position.state())
+        for numbers in (sets.keys == position.information_key(), sets.views == view):
+            if numbers.sum() == 1:
+                return int(numbers.argmax())
+        problem = "does not tell what came before" if numbers.any() else "cannot arise"
+        raise InputError(
+            f"What the mover sees in this position {problem}. Give the moves from the start."
+        )
+
+
+def converges(game: Game) -> bool:
+    """Whether CFR is sure to near an equilibrium."""
+    return game.players == 1 or game.is_duel
+
+
+def next_iterations(tree: GameTree, done: int) -> int:
+    """How many are worth making before the next appraisal. They take a fraction of a second."""
+    wanted = max(round(GROWTH * done), FEWEST_ITERATIONS)
+    return max(min(wanted, MOST_COST // iteration_cost(tree)), 1)
+
+
+def find_equilibrium(
+    game: Game,
+    exploitability: float = USUAL_TARGET,
+    seconds: float = math.inf,
+    memory: int = USUAL_MEMORY,
+    progress: Callable[[Progress], object] | None = None,
+) -> Equilibrium:
+    """Raises CannotEnumerateError. `memory` is in bytes, and `progress` may raise to stop it."""
+    deadline, tell = working_time() + seconds, progress or (lambda _: None)
+    tree = flatten(game, memory, seconds, lambda nodes: tell(Progress(nodes)))
+    return improve(tree, exploitability, deadline - working_time(), tell)
+
+
+def improve(
+    tree: GameTree, target: float, seconds: float, tell: Callable[[Progress], object]
+) -> Equilibrium:
+    deadline, regrets = working_time() + seconds, Regrets.none(tree.sets)
+    most = math.inf if converges(tree.game) else STALLED
+    while True:
+        regrets = iterated(tree, regrets, next_iterations(tree, regrets.iterations))
+        found = Equilibrium(tree, regrets, target)
+        tell(Progress(tree.nodes, found.iterations, found.exploitability))
+        if found.reached or working_time() >= deadline or found.iterations >= most:
+            return found

@@ -1,0 +1,1 @@
+"""Training by counterfactual regret minimisation."""
