@@ -22,6 +22,7 @@ from plybreed.games.pieces import Pieces, square_evaluation
 from plybreed.games.planes import PiecePlanes, Planes
 from plybreed.games.position import Position
 from plybreed.games.random_play import Rush, has_opposed_returns, no_rush
+from plybreed.games.rounds import Round, reopen_round
 from plybreed.games.rules import CHANCE, OpeningMoves, Rules, list_and_judge
 from plybreed.games.senses import Senses, Sensor
 from plybreed.games.symmetries import Symmetry
@@ -226,6 +227,11 @@ class Game(Notation):
     def sealed_moves(self, state: Words) -> int:
         """How many sides have chosen for a turn that they take at once, while others have not."""
         return 0
+
+    def new_round_opener(self) -> Callable[[Words], None]:
+        """(determinization): where the sides choose at once, take back the guesses at the others'
+        choices, so that its mover is the first to be asked."""
+        return bind(reopen_round, Round(asked=0))
 
     def require_guesses(self, subject: str) -> None:
         if self.cannot_guess:

@@ -1,7 +1,7 @@
 """A player is a brain, a searcher and limits. A brain goes with any searcher that it can serve."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from types import MappingProxyType
 from typing import ClassVar, cast
@@ -16,7 +16,7 @@ from plybreed.players.options import (
     Options,
     split_options,
 )
-from plybreed.players.searching import AlphaBetaSearch, PimcSearch, TreeSearch
+from plybreed.players.searching import AlphaBetaSearch, InformationSetSearch, PimcSearch, TreeSearch
 from plybreed.players.strategy import USE_TREE_SEARCH, MoveScoring, Scored, Strategy
 from plybreed.search.levels import LEVELS, TREE_LEVELS, Level
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
@@ -26,6 +26,7 @@ from plybreed.support.registry import Registry
 NONE: Mapping[str, str] = MappingProxyType({})
 USUAL_LIMITS = Limits(depth=DEFAULT_DEPTH)
 USUAL_SEARCHERS = "engine", "none", "alphabeta", "mcts"  # a brain takes the first that fits
+OPEN_SWITCHES = "rave", "solver"  # which suppose that a node is one position
 MOST_DICE_NODES = 2_000_000  # where no limit is given: the usual depth can take hours with dice
 
 
@@ -51,6 +52,11 @@ class Searcher:
     @classmethod
     def _can_play(cls, game: Game) -> bool:
         return game.is_duel or not cls.needs_duel
+
+    @classmethod
+    def _for(cls, brain: Brain, game: Game, options: Collection[str]) -> type["Searcher"]:
+        """The one that its name stands for, with that brain and those options."""
+        return cls
 
     def score_moves(
         self, brain: Brain, position: Position, limits: Limits, seed: int
@@ -106,11 +112,39 @@ class MonteCarlo(Searcher):
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
         if Offer.VALUE not in brain.offers and dict(limits.tree_options).get("playouts", 1) < 1:
             raise InputError("With no evaluation to mix them with, playouts can only be 1.")
-        return TreeSearch(brain, limits)
+        search = InformationSetSearch if self._shares_trees(game, limits) else TreeSearch
+        return search(brain, limits)
+
+    def _shares_trees(self, game: Game, limits: Limits) -> bool:
+        """RAVE and the solver need a tree for each determinization."""
+        tuning = dict(limits.tree_options)
+        return game.hides_information and not any(map(tuning.get, OPEN_SWITCHES))
 
     def settle_defaults(self, options: Options, game: Game) -> None:
         options.default_to_top_level()
         _check_samples(options, game)
+
+
+class InformationSets(MonteCarlo):
+    """Information-set tree search, which is what mcts does where information is hidden"""
+
+    options = tuple(it for it in MonteCarlo.options if it not in OPEN_SWITCHES)
+
+
+class Pimc(MonteCarlo):
+    """A search of each of several guesses at what is hidden: by the engine, or else by trees"""
+
+    @classmethod
+    def _for(cls, brain: Brain, game: Game, options: Collection[str]) -> type[Searcher]:
+        needs_trees = Offer.PRIORS in brain.offers or any(it in options for it in TREE_OPTIONS)
+        return (
+            cls
+            if needs_trees or not (Engine._can_use(brain) and Engine._can_play(game))
+            else Engine
+        )
+
+    def _shares_trees(self, game: Game, limits: Limits) -> bool:
+        return False
 
 
 def _check_samples(options: Options, game: Game) -> None:
@@ -166,6 +200,8 @@ SEARCHERS = Registry[type[Searcher]](
     {
         "engine": Engine,
         "mcts": MonteCarlo,
+        "ismcts": InformationSets,
+        "pimc": Pimc,
         "none": NoSearch,
         "alphabeta": TextbookAlphaBeta,
         "minimax": TextbookMinimax,
@@ -180,7 +216,8 @@ def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Str
         limits = limits._replace(tree_options=options.limits().tree_options)
     else:
         name = _first_fit(brain, game, *USUAL_SEARCHERS)
-    return SEARCHERS[name]().strategy(brain, game, limits)
+    kind = SEARCHERS[name]._for(brain, game, dict(limits.tree_options))
+    return kind().strategy(brain, game, limits)
 
 
 def brain_strategy(
@@ -191,7 +228,7 @@ def brain_strategy(
     search = SEARCHERS.name(options.get("search") or options.defaults.get("search", usual))
     if options.lenient or "search" not in options:
         search = _first_fit(brain, game, search, usual, *USUAL_SEARCHERS)
-    kind = SEARCHERS[search]
+    kind = SEARCHERS[search]._for(brain, game, {**recorded, **options})
     if not kind._can_use(brain):
         missing = kind.needs & ~brain.offers
         fitting = [

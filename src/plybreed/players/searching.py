@@ -46,7 +46,7 @@ class LimitedSearch(Strategy):
         return seat_for(driver.compiled, self.limits)
 
     def seating(self) -> Hashable:
-        return self if self._needs_python else (self.brain.seating(), self.limits)
+        return self if self._needs_python else (self.driver, self.brain.seating(), self.limits)
 
     @property
     def _needs_python(self) -> bool:
@@ -72,6 +72,10 @@ class PimcSearch(LimitedSearch):
 
 class TreeSearch(LimitedSearch):
     driver_name = "plybreed.search.mcts.analysing:Mcts"
+
+
+class InformationSetSearch(TreeSearch):
+    driver_name = "plybreed.search.mcts.analysing:Ismcts"
 
 
 class _SearchHost(Host):

@@ -17,6 +17,7 @@ from plybreed.games.observations import Observer, determinize, perfect_informati
 from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
 from plybreed.games.returns import won_or_lost
+from plybreed.games.rounds import Round, reopen_round
 from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, list_and_judge, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.titles import read_game_text, write_title
@@ -141,6 +142,9 @@ class UserGame(UserNotation):
         if not self.hides_information:
             return perfect_information()
         return Observer(self._bind("observe"), self._bind("fill_in"))
+
+    def new_round_opener(self) -> Callable[[Words], None]:
+        return bind(reopen_round, Round(self.round_words.start * self.is_simultaneous))
 
     @cached_property
     def pieces(self) -> Pieces:

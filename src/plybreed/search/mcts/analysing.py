@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 from plybreed.brains.brain import Offer
 from plybreed.brains.seats import UNIT
 from plybreed.games.position import Position
 from plybreed.games.rules import ONGOING
-from plybreed.native import bind_all
+from plybreed.native import bind, bind_all
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
-from plybreed.search.mcts import simulation, turns
-from plybreed.search.mcts.memory import PLAYOUT_SHARE, search_for
+from plybreed.search.mcts import information_sets, simulation, turns
+from plybreed.search.mcts.memory import PLAYOUT_SHARE, Search, search_for
 from plybreed.search.mcts.tree import NO_NODE, children
 from plybreed.search.stopwatch import elapsed
 
@@ -21,18 +22,23 @@ FIRST_REPORT_SECONDS, LONGEST_SILENCE = 0.05, 2.0
 
 
 class Mcts(Driver):
+    """With hidden information it is PIMC."""
+
     kernels = turns.step, turns.start, turns.report
+    _descend: ClassVar[Callable[[Search, int], int]] = staticmethod(simulation.descend)
+    _is_ismcts = False
 
     def _compile(self) -> CompiledSearch:
-        self._search = search_for(self._game, self._brain, self._limits, self._cancellation)
-        compiled = turns.compiled(self._search)
+        self._search = search = search_for(
+            self._game, self._brain, self._limits, self._cancellation, self._is_ismcts
+        )
         if Offer.COMPILED in self._brain.offers:
-            return compiled
-        return compiled._replace(step=self._stepping_in_python())
+            return turns.compiled(search, bind(self.kernels[0], search))
+        return turns.compiled(search, self._stepping_in_python())
 
     def _stepping_in_python(self) -> Callable[[], bool]:
         """As `turns.step`, for an evaluation that kernels cannot call."""
-        steps = simulation.descend, simulation.needs_prediction, simulation.finish
+        steps = self._descend, simulation.needs_prediction, simulation.finish
         descend, needs_prediction, finish = bind_all(self._search, *steps)
         goes_on, conclude = bind_all(self._search, turns.goes_on, turns.conclude)
         game, leaf, cancellation = self._game, self._search.simulation, self._cancellation
@@ -60,7 +66,7 @@ class Mcts(Driver):
 
     def _lines(self, going_on: bool) -> Iterator[Analysis]:
         turn, spent = self._search.turn, elapsed(self.compiled.task.stopwatch)
-        if going_on and (spent < self._next_report or self._game.hides_information):
+        if going_on and (spent < self._next_report or turns.is_pimc(self._search)):
             return
         self._next_report = spent + min(spent, LONGEST_SILENCE)
         self.compiled.report()
@@ -105,3 +111,9 @@ class Mcts(Driver):
             proven=proven,
             at_horizon=found.at_horizon and stops_early and not proven,
         )
+
+
+class Ismcts(Mcts):
+    kernels = information_sets.step, turns.start, turns.report
+    _descend = staticmethod(information_sets.descend)
+    _is_ismcts = True

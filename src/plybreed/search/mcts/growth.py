@@ -6,7 +6,7 @@ from typing import NamedTuple
 from plybreed.brains.brain import Brain
 from plybreed.games.position import Position
 from plybreed.games.rules import ONGOING
-from plybreed.native import bind_all
+from plybreed.native import bind, bind_all
 from plybreed.search.limits import Limits
 from plybreed.search.mcts import turns
 from plybreed.search.mcts.memory import search_for
@@ -29,7 +29,7 @@ def simulations(brain: Brain, position: Position, count: int, seed: int) -> Iter
     """By plain UCT, as it is taught. They end early if the root is solved."""
     plain = Limits(nodes=count, tree_options=(("rave", 0), ("mast", 0)))
     search = search_for(position.game, brain, plain, Cancellation())
-    compiled = turns.compiled(search)
+    compiled = turns.compiled(search, bind(turns.step, search))
     goes_on, simulate_once, conclude = bind_all(search, turns.goes_on, simulate, turns.conclude)
     compiled.begin(brain.parameters())
     compiled.start(position.state(), position.history(), position.move_codes(), seed)

@@ -1,5 +1,6 @@
 """All that a tree search reads and writes."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.random_play import Rush
 from plybreed.games.rules import HISTORY_LENGTH, Rules
-from plybreed.native import Floats, Singles, Words
+from plybreed.native import Floats, Ints, Singles, WordGrid, Words
 from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, new_task
 from plybreed.search.limits import Limits
 from plybreed.search.mates import MateSearch, new_mate_search
@@ -105,10 +106,36 @@ class TreeTurn(NamedTuple):
     """In those trees: all of one move's, and then the next's."""
 
 
+class InformationSets(NamedTuple):
+    """What information-set search adds. It takes over the arrays for children and for RAVE."""
+
+    keys: Words
+    chains: Ints
+    availability: Singles
+    """By node: its hash, the next in its bucket, and the visits on which it could be chosen."""
+    buckets: Ints
+    reopen_round: Callable[[Words], None]
+    awaited_priors: Words
+    """One word: how many moves the leaf has, if some still need their priors."""
+    deal: Words
+    """The simulation's determinization."""
+    view: Words
+    blank: Words
+    first_views: WordGrid
+    """By side, as are the next two: its observation of the deal."""
+    common_keys: Words
+    private_keys: Words
+    common: Words
+    private: Words
+    """By move of the side that is choosing: its node at each of that side's places."""
+
+
 class Search(NamedTuple):
     rules: Rules
     position_words: int
     hides_information: bool
+    is_ismcts: bool
+    """Whether all determinizations share the trees. If not, each has its own, which is PIMC."""
     observer: Observer
     predictor: Predictor
     evaluates: bool
@@ -127,6 +154,7 @@ class Search(NamedTuple):
     samples: int
     """How many determinizations to search, or 0 to leave that to the simulations."""
     tree: Tree
+    sets: InformationSets
     turn: TreeTurn
     simulation: Simulation
     statistics: MoveStatistics
@@ -135,11 +163,15 @@ class Search(NamedTuple):
     found: Report
 
 
-def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellation) -> Search:
-    settings, stopwatch = settle(game, brain.offers, limits), new_stopwatch(cancellation)
+def search_for(
+    game: Game, brain: Brain, limits: Limits, cancellation: Cancellation, is_ismcts: bool = False
+) -> Search:
+    settings = settle(game, brain.offers, limits, is_ismcts)
+    stopwatch = new_stopwatch(cancellation)
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, (game.players << MOVE_KEY_BITS) + 1
     scale = new_scale(game)
+    tree = new_tree(limits.hash_megabytes, moves, scale)
     turn_sizes = *[1] * 15, state, state, HISTORY_LENGTH, moves, moves, moves
     turn = TreeTurn._make(
         [*map(_words, turn_sizes), np.zeros(moves), np.zeros(moves * scale.width)]
@@ -151,6 +183,7 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
         game.rules,
         game.position_words,
         game.hides_information,
+        is_ismcts,
         game.observer,
         predictor_for(brain, game),
         Offer.VALUE | Offer.COMPILED in brain.offers,
@@ -165,13 +198,27 @@ def search_for(game: Game, brain: Brain, limits: Limits, cancellation: Cancellat
         longest_playout,
         settings.horizon,
         limits.samples or 0,
-        new_tree(limits.hash_megabytes, moves, scale),
+        tree,
+        _information_sets(game, tree, len(tree.moves) // 2 * is_ismcts),
         turn,
         Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32), *values]),
         MoveStatistics._make([*np.zeros((2, keys), np.float32), _words(keys)]),
         new_mate_search(game, stopwatch),
         new_task(limits, stopwatch),
         new_report(),
+    )
+
+
+def _information_sets(game: Game, tree: Tree, buckets: int) -> InformationSets:
+    sides, state, moves = game.players, game.state_size, game.max_moves
+    return InformationSets._make(
+        [
+            *(tree.position_keys, tree.first_children, tree.rave_visits),
+            *(np.zeros(buckets, np.int32), game.new_round_opener()),
+            *map(_words, (1, state, state, state)),
+            np.zeros((sides, state), np.int64),
+            *map(_words, (sides, sides, moves, moves)),
+        ]
     )
 
 

@@ -41,7 +41,7 @@ def play_out(search: Search, move_count: int) -> None:
     rules, simulation, state = search.rules, search.simulation, search.simulation.state
     end = simulation.plies[0] + search.longest_playout
     if search.rushes and _rush(search, min(search.horizon or end, end)):
-        move_count = _list_or_judge(search)
+        move_count = list_or_judge(search)
     for ply in range(simulation.plies[0], end):
         if move_count == 0:
             return
@@ -52,13 +52,13 @@ def play_out(search: Search, move_count: int) -> None:
         move = _choose(search, simulation.moves[:move_count], mix(simulation.seed[0], ply))
         simulation.move_keys[ply], simulation.plies[0] = move_key(move, state[MOVER]), ply + 1
         rules.play(state, move)
-        move_count = _list_or_judge(search)
+        move_count = list_or_judge(search)
     if move_count:
         judge_result(search, DRAW)
 
 
 @inline_kernel
-def _list_or_judge(search: Search) -> int:
+def list_or_judge(search: Search) -> int:
     """The number of moves. If the game is over that is 0, and it leaves the values."""
     rules, simulation = search.rules, search.simulation
     move_count = rules.legal_moves(simulation.state, simulation.moves)

@@ -26,14 +26,15 @@ class TreeOptions(NamedTuple):
     horizon: int
 
 
-def settle(game: Game, offers: Offer, limits: Limits) -> TreeOptions:
+def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -> TreeOptions:
     tuning, has_policy = dict(limits.tree_options), Offer.PRIORS in offers
     playouts = tuning.get("playouts", 0.0 if Offer.VALUE in offers else 1.0)
     helpful = playouts > 0 and not has_policy and repeated_share(game) < MOST_REPEATED
-    rave = bool(tuning.get("rave", helpful))
+    rave = bool(tuning.get("rave", helpful)) and not is_ismcts
     mast = bool(tuning.get("mast", helpful and not game.can_rush))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
-    exploration, solver = tuning.get("exploration", usual), bool(tuning.get("solver", True))
+    exploration = tuning.get("exploration", usual)
+    solver = bool(tuning.get("solver", True)) and not is_ismcts
     horizon = int(tuning.get("horizon", HORIZON if playouts and _is_long(game, offers) else 0))
     return TreeOptions(exploration, playouts, rave and not has_policy, mast, solver, horizon)
 

@@ -25,18 +25,18 @@ INITIAL_RAVE_VISITS = 4  # at the move's mean over the whole search
 @kernel
 def simulate(search: Search, first_move: int) -> None:
     """Through the root's move of that index, or through any if it is NO_NODE."""
-    simulation, move_count, score = search.simulation, descend(search, first_move), 0
-    if needs_prediction(search, move_count):
-        moves = simulation.moves[:move_count]
-        score = search.predictor.predict(simulation.state, moves, simulation.priors)
-    finish(search, move_count, score)
+    move_count = descend(search, first_move)
+    finish(search, move_count, predict(search, move_count))
 
 
 @kernel
 def descend(search: Search, first_move: int) -> int:
     """Leave the simulation at a leaf. Returns its number of moves, or 0 if its result is known."""
     tree, simulation, rules = search.tree, search.simulation, search.rules
-    _start(search)
+    if trees.room(tree) < tree.reserve:
+        trees.prune(tree)
+    start_simulation(search)
+    copy_words(simulation.state, search.turn.determinization)
     root = tree.root[0]
     node = select(search, root) if first_move == NO_NODE else tree.first_children[root] + first_move
     while True:
@@ -63,6 +63,16 @@ def needs_prediction(search: Search, move_count: int) -> bool:
     return guided and move_count > 0 and _can_judge(search)
 
 
+@inline_kernel
+def predict(search: Search, move_count: int) -> int:
+    """The brain's score for the leaf, or 0 if none is needed."""
+    simulation = search.simulation
+    if not needs_prediction(search, move_count):
+        return 0
+    moves = simulation.moves[:move_count]
+    return search.predictor.predict(simulation.state, moves, simulation.priors)
+
+
 @kernel
 def finish(search: Search, move_count: int, score: int) -> None:
     """`score` is the brain's for the leaf's mover, if one was needed."""
@@ -71,14 +81,15 @@ def finish(search: Search, move_count: int, score: int) -> None:
     turn.deepest[0] = max(turn.deepest[0], simulation.depth[0])
     values, predicted = simulation.values, simulation.predicted
     if move_count == 0:
-        for row in range(len(values)):
+        for row in range(0 if search.is_ismcts else len(values)):
             values[row] = node_value(search.tree, leaf, row)
         back_up(search)
         return
     share = search.constants[PLAYOUT_SHARE] if _can_judge(search) else 1.0
     if share < 1:
         judge_prediction(search, score)
-    if search.predictor.has_priors and side != CHANCE and _has_room(search, move_count):
+    grows = search.predictor.has_priors and side != CHANCE and not search.is_ismcts
+    if grows and _has_room(search, move_count):
         expand(search, leaf, simulation.moves[:move_count])
     if share == 0 and _is_last_word(search):
         set_proof(search.tree, leaf, DRAW, values)
@@ -117,11 +128,9 @@ def reuse_key(search: Search, state: Words, history: Words) -> int:
 
 
 @inline_kernel
-def _start(search: Search) -> None:
+def start_simulation(search: Search) -> None:
+    """All but its state."""
     simulation, turn = search.simulation, search.turn
-    if trees.room(search.tree) < search.tree.reserve:
-        trees.prune(search.tree)
-    copy_words(simulation.state, turn.determinization)
     if search.rules.repeats:
         copy_words(simulation.history, turn.history)
     simulation.number[0] += 1

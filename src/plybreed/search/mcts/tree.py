@@ -105,6 +105,15 @@ def add_children(tree: Tree, node: int, moves: Words) -> None:
         _reset(tree, first + index, moves[index])
 
 
+@inline_kernel
+def add_node(tree: Tree, move: int) -> int:
+    """One that is no node's child. A tree of those is never copied, and may fill both halves."""
+    node = tree.end[0]
+    tree.end[0] += 1
+    _reset(tree, node, move)
+    return node
+
+
 @kernel
 def find(tree: Tree, position_key: int) -> int:
     """The most visited node that has this position and children, or NO_NODE."""

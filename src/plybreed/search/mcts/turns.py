@@ -1,6 +1,7 @@
-"""A turn: one tree, which is kept for the next, or with hidden information one for each sample."""
+"""A turn: one tree, which is kept for the next if nothing is hidden, or under PIMC one a sample."""
 
 import math
+from collections.abc import Callable
 
 from plybreed.brains.chances import score_of
 from plybreed.brains.estimates import in_units, worth_to
@@ -29,9 +30,9 @@ SHARE_OF_CLOCK = 1.6  # times the soft budget, which allows for an iteration tha
 LONGEST_STEP = 1024  # simulations
 
 
-def compiled(search: Search) -> CompiledSearch:
-    kernels = bind_all(search, begin, start, step, report)
-    return CompiledSearch._make([*kernels, search.task, search.found])
+def compiled(search: Search, stepping: Callable[[], bool]) -> CompiledSearch:
+    beginning, starting, reporting = bind_all(search, begin, start, report)
+    return CompiledSearch(beginning, starting, stepping, reporting, search.task, search.found)
 
 
 @kernel
@@ -53,7 +54,9 @@ def start(search: Search, state: Words, history: Words, moves: Words, seed: int)
     _plan(search)
     _clear_tally(search)
     forget_range(search.tree.scale)
-    if search.rave or search.mast:
+    if search.hides_information:
+        forget_moves(search.statistics)  # which may have come of another side's cards
+    elif search.rave or search.mast:
         age_moves(search.statistics)
     search.predictor.focus(state)
     _plant(search)
@@ -65,13 +68,23 @@ def start(search: Search, state: Words, history: Words, moves: Words, seed: int)
 
 @kernel
 def step(search: Search) -> bool:
-    """Simulate a quarter as many times again."""
-    for _ in range(min(search.turn.simulations[0] // 4 + 1, LONGEST_STEP)):
+    for _ in range(step_length(search)):
         if not goes_on(search):
             conclude(search)
             return False
         simulate(search, NO_NODE)
     return True
+
+
+@inline_kernel
+def step_length(search: Search) -> int:
+    """A quarter as many simulations again."""
+    return min(search.turn.simulations[0] // 4 + 1, LONGEST_STEP)
+
+
+@shared
+def is_pimc(search: Search) -> bool:
+    return search.hides_information and not search.is_ismcts
 
 
 @kernel
@@ -95,17 +108,18 @@ def goes_on(search: Search) -> bool:
 @kernel
 def conclude(search: Search) -> None:
     """After the last simulation."""
-    distances.glance(search)
+    if not search.is_ismcts:
+        distances.glance(search)
     distances.measure(search, search.task.all_moves[0] > 0 or search.task.lines[0] > 1)
     allow(search.task.stopwatch, math.inf, math.inf)  # so that a forced line is reported whole
-    if search.hides_information:
+    if is_pimc(search):
         _tally(search)
 
 
 @kernel
 def report(search: Search) -> None:
     turn, tree, found = search.turn, search.tree, search.found
-    if not search.hides_information:
+    if not is_pimc(search):
         _clear_tally(search)
         _tally(search)
     index = _best_move(search) if turn.reported[0] == NO_NODE else turn.reported[0]
@@ -127,7 +141,8 @@ def report(search: Search) -> None:
 @shared
 def merit(search: Search, index: int) -> tuple[float, float, int]:
     """What the root's moves are ranked by, once they are tallied."""
-    lot = 0 if search.tree.scale.is_plain else mix(search.turn.seed[0], ~index)
+    takes_first = search.tree.scale.is_plain and not search.is_ismcts
+    lot = 0 if takes_first else mix(search.turn.seed[0], ~index)
     return search.turn.votes[index], win_rate(search, index), lot
 
 
@@ -174,10 +189,10 @@ def _plan(search: Search) -> None:
     if nodes == MAX_NODES and depth < MAX_DEPTH and search.task.stopwatch.budget[HARD] == math.inf:
         nodes = USUAL_SIMULATIONS
     turn.simulation_limit[0] = turn.tree_limit[0] = nodes
-    if search.hides_information and nodes == MAX_NODES:
+    if is_pimc(search) and nodes == MAX_NODES:
         turn.simulation_limit[0] = SIMULATIONS_PER_SAMPLE * search.samples or nodes
         turn.tree_limit[0] = SIMULATIONS_PER_SAMPLE
-    elif search.hides_information:
+    elif is_pimc(search):
         turn.tree_limit[0] = -(-nodes // (search.samples or int(math.sqrt(nodes)) // 4 + 1))
 
 
@@ -212,7 +227,7 @@ def _plant(search: Search) -> None:
     turn, tree, simulation = search.turn, search.tree, search.simulation
     state, moves = turn.determinization, turn.moves[: turn.move_count[0]]
     copy_words(state, turn.state)
-    in_doubt = search.hides_information and determinize(
+    in_doubt = is_pimc(search) and determinize(
         search.observer, state, mix(~turn.seed[0], turn.trees[0])
     )
     share = turn.tree_limit[0] if in_doubt else turn.simulation_limit[0]
@@ -269,11 +284,11 @@ def _clear_tally(search: Search) -> None:
 def _tally(search: Search) -> None:
     """Add the tree's findings to the turn's. It has one vote, which it shares among the moves.
 
-    With scores and hidden information it gives each its value instead, since a move that is best in
+    With scores, under PIMC, it gives each its value instead, since a move that is best in
     most deals may lose far more in the rest.
     """
     turn, tree, root, total = search.turn, search.tree, search.tree.root[0], 0.0
-    by_value = search.hides_information and search.rules.stakes.has_scores
+    by_value = is_pimc(search) and search.rules.stakes.has_scores
     proofs, side, width, worst = (
         proofs_at(tree, root),
         tree.movers[root],

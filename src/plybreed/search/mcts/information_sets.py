@@ -1,0 +1,259 @@
+"""Information-set tree search (Cowling, Powley and Whitehouse, 2012), with a tree for each side.
+
+Each simulation plays a determinization of its own, and all share the trees. A side finds its place
+in its tree by what it has seen, so it cannot choose by what is hidden from it. The moves on offer
+differ from deal to deal, so below the root a node is one move at one place, found by a hash.
+
+A side has two places. The *common* one goes by what has changed in its view since the root, and so
+pools all the hands that it may hold. The *private* one goes by its hand too. That is the true
+information set, and it counts for more the more often it has been met.
+"""
+
+import math
+
+import numpy as np
+
+from plybreed.games.observations import determinize
+from plybreed.games.random_play import random_move
+from plybreed.games.rules import CHANCE, MOVER
+from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, random_below, unsigned
+from plybreed.search.mcts import tree as trees
+from plybreed.search.mcts.memory import EXPLORATION, MAX_PATH, InformationSets, Search
+from plybreed.search.mcts.playouts import list_or_judge, move_key
+from plybreed.search.mcts.scale import view_of
+from plybreed.search.mcts.selection import FIRST_PLAY_REDUCTION, select
+from plybreed.search.mcts.simulation import finish, predict, start_simulation
+from plybreed.search.mcts.tree import NO_NODE, node_worth
+from plybreed.search.mcts.turns import conclude, goes_on, step_length
+
+COMMON_VISITS = 4  # the private visits that a move's common mean weighs as much as
+UNMET = -1  # in place of a key
+
+
+@kernel
+def step(search: Search) -> bool:
+    """As `turns.step`, which is kept apart so that games that hide nothing compile none of this."""
+    for _ in range(step_length(search)):
+        if not goes_on(search):
+            conclude(search)
+            return False
+        move_count = descend(search, NO_NODE)
+        score = predict(search, move_count)
+        _keep_priors(search)
+        finish(search, move_count, score)
+    return True
+
+
+@kernel
+def descend(search: Search, first_move: int) -> int:
+    """As `simulation.descend`. The values of a finished game are left in the simulation."""
+    tree, simulation, state = search.tree, search.simulation, search.simulation.state
+    start_simulation(search)
+    root = tree.root[0]
+    node = select(search, root) if first_move == NO_NODE else tree.first_children[root] + first_move
+    _deal(search, node)
+    _enter(search, node)
+    move, is_new = tree.moves[node], tree.visits[node] == 0
+    while True:
+        simulation.depth[0] += state[MOVER] != CHANCE
+        simulation.move_keys[simulation.plies[0]] = move_key(move, state[MOVER])
+        simulation.plies[0] += 1
+        search.rules.play(state, move)
+        count = list_or_judge(search)
+        if count == 0 or _is_leaf(search, count, is_new):
+            return count
+        moves, seed = simulation.moves[:count], mix(simulation.seed[0], simulation.plies[0])
+        if state[MOVER] == CHANCE or not _find_moves(search, moves):
+            move = random_move(search.rules, state, moves, simulation.weights, seed)
+        elif search.predictor.has_priors and not _have_priors(search, count):
+            search.sets.awaited_priors[0] = count
+            return count
+        else:
+            index = _choose(search, count, seed)
+            _take(search, index)
+            move, is_new = moves[index], is_new or tree.visits[search.sets.common[index]] == 0
+
+
+@inline_kernel
+def _deal(search: Search, first: int) -> None:
+    """The nth visits of all the root's moves share a deal and its luck, so they compare closely."""
+    sets, simulation, turn = search.sets, search.simulation, search.turn
+    number = search.tree.visits[first]
+    sample = number % search.samples if search.samples else number
+    copy_words(sets.deal, turn.state)
+    determinize(search.observer, sets.deal, mix(~turn.seed[0], sample))
+    sets.reopen_round(sets.deal)
+    copy_words(simulation.state, sets.deal)
+    simulation.seed[0] = mix(turn.seed[0], number)
+    sets.common_keys.fill(UNMET)
+    sets.awaited_priors[0] = 0
+
+
+@inline_kernel
+def _is_leaf(search: Search, move_count: int, is_new: bool) -> bool:
+    """A brain that values afterstates sees through the mover's eyes, so it waits for its own."""
+    simulation, turn, side = search.simulation, search.turn, search.simulation.state[MOVER]
+    if simulation.plies[0] >= MAX_PATH // 2 - 1:
+        return True
+    if side == CHANCE or (search.judges_afterstates and side != turn.state[MOVER]):
+        return False
+    is_full = search.tree.end[0] + move_count >= len(search.tree.moves)
+    is_judged = is_new and not search.predictor.has_priors  # or it gets its priors as it is judged
+    return is_judged or is_full or simulation.depth[0] >= turn.depth_limit[0]
+
+
+@kernel
+def _find_moves(search: Search, moves: Words) -> bool:
+    """Leave each move's nodes in `common` and `private`, unless there is no room for them."""
+    sets, tree, side = search.sets, search.tree, search.simulation.state[MOVER]
+    if tree.end[0] + len(moves) >= len(tree.moves):
+        return False
+    _look(search, side)
+    for index in range(len(moves)):
+        key = mix(sets.common_keys[side], moves[index])
+        node = _find(search, key)
+        sets.common[index] = _add(search, key, moves[index]) if node == NO_NODE else node
+        sets.private[index] = NO_NODE
+        if sets.private_keys[side] != UNMET:
+            sets.private[index] = _find(search, mix(sets.private_keys[side], moves[index]))
+    return True
+
+
+@inline_kernel
+def _look(search: Search, side: int) -> None:
+    """Move the side's places on by what it now sees. The searcher's hand is always the same."""
+    sets, first_view = search.sets, search.sets.first_views[side]
+    if sets.common_keys[side] == UNMET:
+        copy_words(first_view, sets.deal)
+        search.observer.observe(first_view, side)
+        if side == search.turn.state[MOVER]:
+            first_move = search.simulation.path[1]
+            sets.common_keys[side], sets.private_keys[side] = mix(side, first_move), UNMET
+        else:
+            sets.common_keys[side] = mix(side, 0)
+            sets.private_keys[side] = _key_of_changes(search, first_view, sets.blank)
+    copy_words(sets.view, search.simulation.state)
+    search.observer.observe(sets.view, side)
+    news = _key_of_changes(search, sets.view, first_view)
+    sets.common_keys[side] = mix(sets.common_keys[side], news)
+    if sets.private_keys[side] != UNMET:
+        sets.private_keys[side] = mix(sets.private_keys[side] ^ side, news)
+
+
+@inline_kernel
+def _key_of_changes(search: Search, view: Words, before: Words) -> int:
+    """By the bits that differ, so a card leaves a set of bits alike whatever else that holds."""
+    key = 0
+    for word in range(search.position_words):
+        if view[word] != before[word]:
+            key = mix(key ^ word, view[word] ^ before[word])
+    return key
+
+
+@kernel
+def _choose(search: Search, move_count: int, seed: int) -> int:
+    """By UCB or PUCT. A move's exploration counts only the visits on which it was available."""
+    sets, tree = search.sets, search.tree
+    view, meetings = view_of(tree.scale, search.simulation.state[MOVER]), 0
+    total, visits = 0.0, 0
+    for index in range(move_count):
+        node = sets.common[index]
+        sets.availability[node] += 1
+        meetings += 0 if sets.private[index] == NO_NODE else tree.visits[sets.private[index]]
+        if tree.visits[node]:
+            total += tree.visits[node] * node_worth(tree, node, view)
+            visits += tree.visits[node]
+    untried = total / max(visits, 1) - FIRST_PLAY_REDUCTION
+    best, highest, first = 0, -math.inf, random_below(seed, move_count)
+    for offset in range(move_count):
+        index = (first + offset) % move_count
+        node, own = sets.common[index], sets.private[index]
+        if tree.visits[node] == 0 and not search.predictor.has_priors:
+            return index
+        mean, weight = node_worth(tree, node, view) if tree.visits[node] else untried, COMMON_VISITS
+        if own != NO_NODE:
+            weight += tree.visits[own]
+            mean += (node_worth(tree, own, view) - mean) * tree.visits[own] / weight
+        doubt = max(
+            _doubt(search, node, np.float64(sets.availability[node]), tree.visits[node]),
+            _doubt(search, node, meetings / COMMON_VISITS, weight),
+        )
+        if mean + search.constants[EXPLORATION] * doubt > highest:
+            best, highest = index, mean + search.constants[EXPLORATION] * doubt
+    return best
+
+
+@inline_kernel
+def _doubt(search: Search, node: int, chances: float, visits: int) -> float:
+    if search.predictor.has_priors:
+        return np.float64(search.tree.priors[node]) * math.sqrt(chances) / (1 + visits)
+    return math.sqrt(math.log(chances + 1) / visits)
+
+
+@inline_kernel
+def _take(search: Search, index: int) -> None:
+    """A side gains at most one private node in a simulation."""
+    sets, side = search.sets, search.simulation.state[MOVER]
+    move, own = search.simulation.moves[index], sets.private[index]
+    sets.common_keys[side] = sets.keys[sets.common[index]]
+    if sets.private_keys[side] != UNMET:
+        key = mix(sets.private_keys[side], move)
+        sets.private_keys[side] = UNMET if own == NO_NODE else key
+        _enter(search, _add(search, key, move) if own == NO_NODE else own)
+    _enter(search, sets.common[index])
+
+
+@inline_kernel
+def _enter(search: Search, node: int) -> None:
+    simulation = search.simulation
+    simulation.path[simulation.length[0]] = node
+    simulation.length[0] += 1
+    search.tree.movers[node] = simulation.state[MOVER]
+
+
+@inline_kernel
+def _have_priors(search: Search, move_count: int) -> bool:
+    known = True
+    for node in search.sets.common[:move_count]:
+        known &= search.tree.priors[node] >= 0
+    return known
+
+
+@kernel
+def _keep_priors(search: Search) -> None:
+    """A move keeps the probability that it had in the first deal in which it was judged."""
+    sets, tree = search.sets, search.tree
+    for index in range(sets.awaited_priors[0]):
+        if tree.priors[sets.common[index]] < 0:
+            tree.priors[sets.common[index]] = search.simulation.priors[index]
+
+
+@inline_kernel
+def _find(search: Search, key: int) -> int:
+    node = _first_in_bucket(search, key)
+    while node != NO_NODE and search.sets.keys[node] != key:
+        node = int(search.sets.chains[node])
+    return node
+
+
+@inline_kernel
+def _add(search: Search, key: int, move: int) -> int:
+    sets, first = search.sets, _first_in_bucket(search, key)
+    node = trees.add_node(search.tree, move)
+    sets.keys[node], sets.chains[node], sets.availability[node] = key, first, 0
+    sets.buckets[_bucket(sets, key)], search.tree.priors[node] = node, -1
+    return node
+
+
+@inline_kernel
+def _first_in_bucket(search: Search, key: int) -> int:
+    """The buckets are never cleared. One is in use if it names a node that belongs in it."""
+    sets, bucket = search.sets, _bucket(search.sets, key)
+    node = int(sets.buckets[bucket])
+    is_live = search.turn.move_count[0] < node < search.tree.end[0]
+    return node if is_live and _bucket(sets, sets.keys[node]) == bucket else NO_NODE
+
+
+@inline_kernel
+def _bucket(sets: InformationSets, key: int) -> int:
+    return unsigned(random_below(key, len(sets.buckets)))
