@@ -18,7 +18,7 @@ from plybreed.games.random_play import random_move
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, random_below, unsigned
 from plybreed.search.mcts import tree as trees
-from plybreed.search.mcts.memory import EXPLORATION, MAX_PATH, InformationSets, Search
+from plybreed.search.mcts.memory import EXPLORATION, KEPT_DEALS, MAX_PATH, InformationSets, Search
 from plybreed.search.mcts.playouts import list_or_judge, move_key
 from plybreed.search.mcts.scale import view_of
 from plybreed.search.mcts.selection import FIRST_PLAY_REDUCTION, select
@@ -80,9 +80,15 @@ def _deal(search: Search, first: int) -> None:
     sets, simulation, turn = search.sets, search.simulation, search.turn
     number = search.tree.visits[first]
     sample = number % search.samples if search.samples else number
-    copy_words(sets.deal, turn.state)
-    determinize(search.observer, sets.deal, mix(~turn.seed[0], sample))
-    sets.reopen_round(sets.deal)
+    if turn.simulations[0] == 1:
+        sets.kept_samples.fill(UNMET)
+    kept = sets.kept_deals[sample % KEPT_DEALS]
+    if sets.kept_samples[sample % KEPT_DEALS] != sample:
+        copy_words(kept, turn.state)
+        determinize(search.observer, kept, mix(~turn.seed[0], sample))
+        sets.reopen_round(kept)
+        sets.kept_samples[sample % KEPT_DEALS] = sample
+    copy_words(sets.deal, kept)
     copy_words(simulation.state, sets.deal)
     simulation.seed[0] = mix(turn.seed[0], number)
     sets.common_keys.fill(UNMET)
@@ -132,9 +138,9 @@ def _look(search: Search, side: int) -> None:
         else:
             sets.common_keys[side] = mix(side, 0)
             sets.private_keys[side] = _key_of_changes(search, first_view, sets.blank)
-    copy_words(sets.view, search.simulation.state)
-    search.observer.observe(sets.view, side)
-    news = _key_of_changes(search, sets.view, first_view)
+    copy_words(sets.observation, search.simulation.state)
+    search.observer.observe(sets.observation, side)
+    news = _key_of_changes(search, sets.observation, first_view)
     sets.common_keys[side] = mix(sets.common_keys[side], news)
     if sets.private_keys[side] != UNMET:
         sets.private_keys[side] = mix(sets.private_keys[side] ^ side, news)

@@ -26,6 +26,7 @@ from plybreed.support.cancellation import Cancellation
 MAX_PATH = LONGEST_LINE  # nodes, from the root to a leaf
 MAX_PLAYOUT = 2000  # plies, after which a playout counts as a game that is cut short
 MOVE_KEY_BITS = 12  # for each side
+KEPT_DEALS = 512  # since each serves all of the root's moves, and may be dear to draw
 DICE_KEY = -1  # of every roll, which is nobody's choice
 EXPLORATION, PLAYOUT_SHARE = range(2)  # of `Search.constants`
 
@@ -117,9 +118,12 @@ class InformationSets(NamedTuple):
     reopen_round: Callable[[Words], None]
     awaited_priors: Words
     """One word: how many moves the leaf has, if some still need their priors."""
+    kept_deals: WordGrid
+    kept_samples: Words
+    """The number of each."""
     deal: Words
     """The simulation's determinization."""
-    view: Words
+    observation: Words
     blank: Words
     first_views: WordGrid
     """By side, as are the next two: its observation of the deal."""
@@ -199,7 +203,7 @@ def search_for(
         settings.horizon,
         limits.samples or 0,
         tree,
-        _information_sets(game, tree, len(tree.moves) // 2 * is_ismcts),
+        _information_sets(game, tree, is_ismcts),
         turn,
         Simulation._make([*map(_words, sizes), np.zeros(moves, np.float32), *values]),
         MoveStatistics._make([*np.zeros((2, keys), np.float32), _words(keys)]),
@@ -209,13 +213,15 @@ def search_for(
     )
 
 
-def _information_sets(game: Game, tree: Tree, buckets: int) -> InformationSets:
+def _information_sets(game: Game, tree: Tree, is_used: bool) -> InformationSets:
     sides, state, moves = game.players, game.state_size, game.max_moves
+    buckets, kept = (len(tree.moves) // 2, KEPT_DEALS) if is_used else (0, 0)
     return InformationSets._make(
         [
             *(tree.position_keys, tree.first_children, tree.rave_visits),
             *(np.zeros(buckets, np.int32), game.new_round_opener()),
-            *map(_words, (1, state, state, state)),
+            *(_words(1), np.zeros((kept, state), np.int64)),
+            *map(_words, (kept, state, state, state)),
             np.zeros((sides, state), np.int64),
             *map(_words, (sides, sides, moves, moves)),
         ]
