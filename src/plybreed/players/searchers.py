@@ -232,7 +232,9 @@ def brain_strategy(
     if not kind._can_use(brain):
         missing = kind.needs & ~brain.offers
         fitting = [
-            each for each, it in SEARCHERS.items() if it._can_use(brain) and it._can_play(game)
+            each
+            for each, it in SEARCHERS.items()
+            if it._can_use(brain) and it._can_play(game) and it not in (InformationSets, Pimc)
         ]
         raise InputError(
             f"search={search} cannot call on {name}: it needs {missing}, and is offered only "
