@@ -48,10 +48,17 @@ def dataset(
 
 
 def export(
-    player: AnyPlayer, out: Location, *, game: AnyGame | None = None, force: bool = False
+    player: AnyPlayer,
+    out: Location,
+    *,
+    game: AnyGame | None = None,
+    target: str | None = None,
+    force: bool = False,
 ) -> Path:
-    """Write a player for use without plybreed. `out` ends in `.onnx`, `.json` or `.py`.
+    """Write a player for use without plybreed. The ending of `out` picks the form.
 
+    That is `.html` for a page; `.mjs`, `.js` or `.wasm` for JavaScript; `.so`, `.dylib` or `.dll`
+    for C, on this system or on `target`; `.py`; or `.onnx` or `.json` for the brain alone.
     A text needs `game` if it is for your own game, or names a player that several games have.
     """
     if game is None and isinstance(player, Player):
@@ -60,7 +67,7 @@ def export(
         game = home_game(str(source))
     elif game is None:
         raise InputError("Only a player with a brain of plybreed's can be exported.")
-    return export_player(load_player(player, game), Path(out).expanduser(), force)
+    return export_player(load_player(player, game), Path(out).expanduser(), force, target)[0]
 
 
 def pettingzoo_env(

@@ -1,10 +1,11 @@
 """A player with an opening book."""
 
-from random import Random
+import numpy as np
 
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
+from plybreed.records.book_entries import pick
 from plybreed.records.books import Book
 from plybreed.search.analysis import Analysis
 from plybreed.support.cancellation import Cancellation
@@ -43,4 +44,4 @@ class _BookedHost(Host):
 
 def _book_move(book: Book, position: Position, seed: int) -> str | None:
     moves = book.moves(position)
-    return Random(int(seed)).choices(list(moves), list(moves.values()))[0] if moves else None
+    return list(moves)[pick(np.array(list(moves.values()), np.int64), seed)] if moves else None

@@ -16,7 +16,13 @@ from plybreed.players.options import (
     Options,
     split_options,
 )
-from plybreed.players.searching import AlphaBetaSearch, InformationSetSearch, PimcSearch, TreeSearch
+from plybreed.players.searching import (
+    AlphaBetaSearch,
+    InformationSetSearch,
+    LimitedSearch,
+    PimcSearch,
+    TreeSearch,
+)
 from plybreed.players.strategy import USE_TREE_SEARCH, MoveScoring, Scored, Strategy
 from plybreed.search.levels import LEVELS, TREE_LEVELS, Level
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
@@ -66,6 +72,11 @@ class Searcher:
 
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
         return Scored(partial(self.score_moves, brain), limits)
+
+    def _strategy_with_levels(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
+        if isinstance(strategy := self.strategy(brain, game, limits), LimitedSearch):
+            strategy.levels = self._levels
+        return strategy
 
     def settle_defaults(self, options: Options, game: Game) -> None:
         """A command's limits are meant for the compiled search, and could keep others for hours."""
@@ -217,7 +228,7 @@ def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Str
     else:
         name = _first_fit(brain, game, *USUAL_SEARCHERS)
     kind = SEARCHERS[name]._for(brain, game, dict(limits.tree_options))
-    return kind().strategy(brain, game, limits)
+    return kind()._strategy_with_levels(brain, game, limits)
 
 
 def brain_strategy(
@@ -258,7 +269,7 @@ def brain_strategy(
     taken.update(
         {key: it for key, it in {**implied, **recorded}.items() if key in kind.options} | taken
     )
-    return searcher.strategy(brain, game, taken.limits(kind._levels))
+    return searcher._strategy_with_levels(brain, game, taken.limits(kind._levels))
 
 
 def _own_searcher(brain: Brain) -> tuple[str, Options]:

@@ -1,6 +1,6 @@
 """A brain under a compiled search."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -12,6 +12,7 @@ from plybreed.native import Ints, compile_ahead
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
+from plybreed.search.levels import LEVELS, Level
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.seating import seat_for
@@ -25,6 +26,8 @@ class LimitedSearch(Strategy):
 
     driver_name: ClassVar[str]
     """As `module:Class`, so that a player imports only its own."""
+    levels: Sequence[Level] = LEVELS
+    """What each level means to its searcher."""
 
     def __init__(self, brain: Brain, limits: Limits) -> None:
         self.brain, self.limits, self.threads = brain, limits, limits.threads

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.games.rules import CHANCE
+from plybreed.games.rules import CHANCE, Rules, position_key
+from plybreed.native import Words, bind, kernel
+from plybreed.records.book_entries import Entries, Weigh, sorted_entries, weight_of
 from plybreed.records.file_kinds import Kind, expecting
 from plybreed.records.game_files import FILE_TYPES
 from plybreed.records.transcript import share_of_win
@@ -27,6 +29,9 @@ MAX_WEIGHT = 10**12
 class Book(Protocol):
     def moves(self, position: Position) -> dict[str, int]:
         """The weight, above 0, of each legal move that the book has here."""
+
+    def compiled(self, game: Game) -> Weigh:
+        """The whole book as a kernel, for an export."""
 
 
 def open_book(text: str, game: Game) -> Book:
@@ -75,6 +80,30 @@ class TextBook:
     def moves(self, position: Position) -> dict[str, int]:
         weights = self._positions.get(str(position), {})
         return {move: weights[move] for move in position.legal_moves() if weights.get(move)}
+
+    def compiled(self, game: Game) -> Weigh:
+        rows = []
+        for text in self._positions:
+            with suppress(InputError):  # a line that is no position is never looked up
+                position = game.position(text)
+                key = position_key(game.rules, position.state())
+                rows += [
+                    (key, position.read_move(it), weight)
+                    for it, weight in self.moves(position).items()
+                ]
+        return bind(_weigh, _Keyed(game.rules, sorted_entries(rows)))
+
+
+class _Keyed(NamedTuple):
+    rules: Rules
+    entries: Entries
+
+
+@kernel
+def _weigh(book: _Keyed, state: Words, moves: Words, weights: Words) -> None:
+    key = position_key(book.rules, state)
+    for index in range(len(moves)):
+        weights[index] = weight_of(book.entries, key, moves[index])
 
 
 class BookBuilder:

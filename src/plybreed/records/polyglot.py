@@ -8,12 +8,27 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 import chess.polyglot
 import numpy as np
 
+from plybreed.games.game import Game
+from plybreed.games.pieces import ListPieces
 from plybreed.games.position import Position
+from plybreed.games.rules import MOVER, Rules
+from plybreed.native import (
+    WordGrid,
+    Words,
+    bind,
+    copy_words,
+    inline_kernel,
+    kernel,
+    lowest_bit,
+    without_lowest_bit,
+)
+from plybreed.records.book_entries import Entries, Weigh, sorted_entries, weight_of
 from plybreed.support.errors import InputError
 
 ENTRY = np.dtype([("key", ">u8"), ("move", ">u2"), ("weight", ">u2"), ("learn", ">u4")])
@@ -22,6 +37,8 @@ START_SHIFT, PROMOTION_SHIFT = 6, 12
 PROMOTIONS = ("", "n", "b", "r", "q")
 CASTLING = {"e1g1": "e1h1", "e1c1": "e1a1", "e8g8": "e8h8", "e8c8": "e8a8"}
 EN_PASSANT_FIELD = re.compile(r"\s[wb]\s+\S+\s+([a-h][36])\b")
+KINDS = 6
+CASTLING_KEYS, PASSANT_KEYS, WHITE_KEY = {7: 768, 0: 769, 63: 770, 56: 771}, 772, 780
 ENTRIES_CHECKED = 4096  # evenly spread, to tell a book from any other file
 
 
@@ -45,6 +62,62 @@ class PolyglotBook:
         weights = dict(zip(found["move"].tolist(), found["weight"].tolist(), strict=True))
         packed = {move: pack(position, move) for move in position.legal_moves() if weights}
         return {move: weights[code] for move, code in packed.items() if weights.get(code)}
+
+    def compiled(self, game: Game) -> Weigh:
+        """It holds the 781 numbers by which the format's specification defines a key."""
+        keys = np.array(chess.polyglot.POLYGLOT_RANDOM_ARRAY, np.uint64).view(np.int64)
+        by_row = keys[: 2 * KINDS * 64].reshape(KINDS, 2, 64)[:, ::-1].swapaxes(0, 1)
+        rights = keys[[CASTLING_KEYS.get(at, PASSANT_KEYS + at % 8) for at in range(64)]]
+        columns = (self._entries[name].astype(np.uint64) for name in ("key", "move", "weight"))
+        entries = sorted_entries(np.stack(list(columns), axis=1).view(np.int64))
+        [rights_word], pieces = game.marks.values(), game.pieces
+        hashing = np.vstack([*by_row, rights]), rights_word, int(keys[WHITE_KEY])
+        room = pieces.new_sets(), pieces.new_sets(), np.zeros(game.state_size, np.int64)
+        return bind(_weigh, _Hashed(entries, game.rules, pieces.lister(), *hashing, *room))
+
+
+class _Hashed(NamedTuple):
+    entries: Entries
+    rules: Rules
+    list_pieces: ListPieces
+    keys: WordGrid
+    """By square, for each set of pieces and then for the rights to castle and take en passant."""
+    rights_word: int
+    white_key: int
+    sets: WordGrid
+    sets_after: WordGrid
+    after: Words
+
+
+@kernel
+def _weigh(book: _Hashed, state: Words, moves: Words, weights: Words) -> None:
+    book.list_pieces(state, book.sets)
+    key = 0 if state[MOVER] else book.white_key
+    for row in range(len(book.keys)):
+        squares = book.sets[row, 0] if row < len(book.sets) else state[book.rights_word]
+        while squares:
+            key, squares = key ^ book.keys[row, lowest_bit(squares)], without_lowest_bit(squares)
+    for index in range(len(moves)):
+        weights[index] = weight_of(book.entries, key, _packed(book, state, moves[index]))
+
+
+@inline_kernel
+def _packed(book: _Hashed, state: Words, move: int) -> int:
+    """As `pack`, from what the move does. In castling the king, the last kind, follows its rook."""
+    copy_words(book.after, state)
+    book.rules.play(book.after, move)
+    book.list_pieces(book.after, book.sets_after)
+    start, end, promotion = -1, 0, 0
+    for kind in range(KINDS):
+        row = state[MOVER] * KINDS + kind
+        before, after = book.sets[row, 0], book.sets_after[row, 0]
+        if before & ~after and start >= 0:
+            return start | lowest_bit(before & ~after) << START_SHIFT
+        if before & ~after:
+            start = lowest_bit(before & ~after)
+        if after & ~before:
+            end, promotion = lowest_bit(after & ~before), 0 if before & ~after else kind
+    return end | start << START_SHIFT | promotion << PROMOTION_SHIFT
 
 
 def key_of(position: Position) -> int:

@@ -42,6 +42,14 @@ class Driver(ABC):
     def new_game(self) -> None:
         self.compiled.begin(self._brain.parameters())
 
+    def under(self, limits: Limits) -> CompiledSearch:
+        """The search as a player with those limits has it, in this one's memory.
+
+        They ask no more than this one's own. The caller fills in the task, and begins each search
+        afresh.
+        """
+        return self.compiled
+
     @property
     def score(self) -> float:
         """The last search's, in the evaluation's unit."""

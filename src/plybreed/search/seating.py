@@ -39,13 +39,22 @@ def _begin(seated: _SeatedSearch, parameters: Ints) -> None:
 
 @kernel
 def _choose(seated: _SeatedSearch, state: Words, history: Words, moves: Words, seed: int) -> int:
-    """A forced move takes no search."""
-    search, seconds, index = seated.search, seated.seconds[0], 0
+    search, seconds = seated.search, seated.seconds[0]
     if len(seated.clock):
         budget = share_of_clock(clock_in(seated.clock), 0.0, seconds)
         restart(search.task.stopwatch, budget.soft, budget.hard)
     elif seconds < math.inf:
         restart(search.task.stopwatch, seconds, seconds)
+    index = best_index(search, state, history, moves, seed)
+    return OUT_OF_TIME if len(seated.clock) and not _press_clock(seated) else index
+
+
+@inline_kernel
+def best_index(
+    search: CompiledSearch, state: Words, history: Words, moves: Words, seed: int
+) -> int:
+    """Its stopwatch is running. A forced move takes no search."""
+    index = 0
     if len(moves) > 1:
         search.start(state, history, moves, seed)
         while search.step():
@@ -53,7 +62,7 @@ def _choose(seated: _SeatedSearch, state: Words, history: Words, moves: Words, s
         search.report()
         while index < len(moves) - 1 and moves[index] != search.found.pv[0]:
             index += 1
-    return OUT_OF_TIME if len(seated.clock) and not _press_clock(seated) else index
+    return index
 
 
 @inline_kernel

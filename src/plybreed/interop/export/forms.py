@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from plybreed.brains.brain import Brain
@@ -20,22 +21,45 @@ FORMAT = 1
 MAX_JSON_NUMBERS = 20_000_000
 
 
+Files = Callable[[Player, Path, str | None], dict[Path, bytes]]
+"""(player, path, target): the contents of that file, and then of any that go beside it."""
+
+
 class Form(NamedTuple):
-    contents: Callable[[Brain, Game], bytes]
+    files: Files
     advice: str
+    has_targets: bool = False
 
 
-def export_player(player: Player, path: Path, force: bool) -> Path:
-    game, brain = player.game, player.require_brain("cannot be exported")
+def export_player(player: Player, path: Path, force: bool, target: str | None = None) -> list[Path]:
+    """Returns the files that it wrote, of which `path` is the first."""
+    game = player.game
     if (form := FORMS.get(path.suffix.lower())) is None:
         raise InputError(f"A player is exported as {', '.join(FORMS)}, not as {path.name}.")
+    if target is not None and not form.has_targets:
+        raise InputError(f"A {path.suffix} file runs anywhere, so it takes no target.")
     if isinstance(game, UserGame) and path.exists() and path.samefile(game.path_given):
         raise InputError(f"{path} is the game itself. Choose another name.")
     check_new_file(path, force)
-    contents = form.contents(brain, game)
-    with replacing(path) as file:
-        file.write(contents)
-    return path
+    files = form.files(player, path, target)
+    for each in files:
+        check_new_file(each, force)
+    for each, contents in reversed(files.items()):
+        with replacing(each) as file:
+            file.write(contents)
+    return list(files)
+
+
+def _of_brain(contents: Callable[[Brain, Game], bytes]) -> Files:
+    """For a form that holds no rules and no search."""
+    return lambda player, path, target: {
+        path: contents(player.require_brain("cannot be exported"), player.game)
+    }
+
+
+def _linked(name: str) -> Files:
+    """For a form that holds the compiled bot. Its module is imported once it is wanted."""
+    return lambda *given: resolve_name(f"{__package__}.{name}")(*given)
 
 
 def _header(brain: Brain, game: Game) -> dict[str, Any]:
@@ -83,8 +107,17 @@ def _tables_layout(brain: LearnedBrain, game: Game) -> dict[str, Any]:
     }
 
 
+_MODULE = Form(
+    _linked("web_files:module_files"), "Import its `load` in a browser, a worker or Node."
+)
 FORMS = {
-    ".onnx": Form(_onnx, "Its metadata 'plybreed' describes its inputs and outputs."),
-    ".json": Form(_json, "docs/guides/export.md says what its keys hold."),
-    ".py": Form(lambda *it: python_text(*it).encode(), "Run it to play it. It needs only NumPy."),
+    ".html": Form(_linked("web_files:page_files"), "Open it in a browser, or put it on any host."),
+    ".mjs": _MODULE,
+    ".js": _MODULE,
+    ".wasm": Form(_linked("web_files:wasm_files"), "docs/guides/export.md lists its functions."),
+    ".onnx": Form(_of_brain(_onnx), "Its metadata 'plybreed' describes its inputs and outputs."),
+    ".json": Form(_of_brain(_json), "docs/guides/export.md says what its keys hold."),
+    ".py": Form(
+        _of_brain(lambda *it: python_text(*it).encode()), "Run it to play it. It needs only NumPy."
+    ),
 }

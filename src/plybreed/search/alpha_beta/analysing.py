@@ -12,10 +12,11 @@ from plybreed.games.position import Position
 from plybreed.search.alpha_beta import deepening, pacing
 from plybreed.search.alpha_beta.helpers import Helpers
 from plybreed.search.alpha_beta.return_scores import GRAINS
-from plybreed.search.alpha_beta.thread import MAX_PLY, thread_for
+from plybreed.search.alpha_beta.thread import MAX_PLY, thread_for, thread_under
 from plybreed.search.analysis import Analysis, best_first
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
+from plybreed.search.limits import Limits
 from plybreed.support.errors import InputError
 
 
@@ -34,6 +35,9 @@ class AlphaBeta(Driver):
     def new_game(self) -> None:
         super().new_game()
         self._helpers.new_game()
+
+    def under(self, limits: Limits) -> CompiledSearch:
+        return deepening.compiled(thread_under(self._game, self._thread, limits))
 
     def _compile(self) -> CompiledSearch:
         self._thread = thread = thread_for(

@@ -191,6 +191,18 @@ def new_thread(
     return SearchThread(setup, tables, stack, root, own, evaluator, scale, ending, task, found)
 
 
+def thread_under(game: Game, thread: SearchThread, limits: Limits) -> SearchThread:
+    """As it would be under lesser limits, but in the same memory. It has no oversights yet."""
+    entries = _table_entries(thread.setup, limits)
+    deep, shallow = thread.tables.deep[:entries], thread.tables.shallow[:entries]
+    thread = thread._replace(tables=thread.tables._replace(deep=deep, shallow=shallow))
+    if not limits.oversight:
+        return thread
+    setup = _new_setup(game, limits, uses(thread, features.POLICY), thread.setup.judges_afterstates)
+    own = with_oversights(thread.tactics, limits.oversight, thread.root.seed)
+    return thread._replace(setup=setup, tactics=own)
+
+
 def thread_for(
     game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation
 ) -> SearchThread:
@@ -247,13 +259,17 @@ def _new_stack(game: Game) -> Stack:
     )
 
 
-def _new_tables(setup: Setup, limits: Limits) -> SharedTables:
-    """None is larger than the features and limits could use, because each game clears them."""
-    chosen, growth = setup.features, 16 if setup.has_chance else 4
+def _table_entries(setup: Setup, limits: Limits) -> int:
+    growth = 16 if setup.has_chance else 4
     seconds = limits.seconds or (limits.clock and limits.clock.base / 10 + limits.clock.increment)
     by_time = round(seconds * limits.threads * NODES_PER_SECOND) if seconds else MAX_NODES
     useful = max(min(growth ** (limits.depth + 1), limits.nodes, by_time), MIN_ENTRIES)
-    entries = 1 << min(useful, (limits.hash_megabytes << 20) // ENTRY_BYTES).bit_length() - 1
+    return 1 << min(useful, (limits.hash_megabytes << 20) // ENTRY_BYTES).bit_length() - 1
+
+
+def _new_tables(setup: Setup, limits: Limits) -> SharedTables:
+    """None is larger than the features and limits could use, because each game clears them."""
+    chosen, entries = setup.features, _table_entries(setup, limits)
     continuations = bool(chosen & features.CONTINUATION_HISTORY) << MOVE_KEY_BITS
     corrections = bool(chosen & features.CORRECTION_HISTORY) << CORRECTION_BITS
     return SharedTables(

@@ -6,9 +6,11 @@ import numpy as np
 
 from plybreed.brains.brain import ValueBrain
 from plybreed.search.alpha_beta import deepening
+from plybreed.search.alpha_beta.thread import thread_under
 from plybreed.search.analysis import Analysis, best_first
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
+from plybreed.search.limits import Limits
 from plybreed.search.pimc import sampling
 
 
@@ -16,10 +18,16 @@ class Pimc(Driver):
     kernels = deepening.step, sampling.step
     _brain: ValueBrain
 
+    def under(self, limits: Limits) -> CompiledSearch:
+        thread = thread_under(self._game, self._sampler.thread, limits)
+        return sampling.compiled(
+            self._sampler._replace(alpha_beta=deepening.compiled(thread), thread=thread)
+        )
+
     def _compile(self) -> CompiledSearch:
         evaluator = self._brain.evaluator(self._game)
         sampler = sampling.new_sampler(self._game, evaluator, self._limits, self._cancellation)
-        self._totals = sampler.totals
+        self._sampler = sampler
         return sampling.compiled(sampler)
 
     def _lines(self, going_on: bool) -> list[Analysis]:
@@ -27,7 +35,7 @@ class Pimc(Driver):
 
     def _analysis(self, all_moves: bool = False) -> Analysis:
         """Every move's prospect comes at no extra cost, so it is always given."""
-        found, totals = super()._analysis(), self._totals
+        found, totals = super()._analysis(), self._sampler.totals
         names, samples = (
             list(map(self._position.name, self._moves.tolist())),
             int(totals.samples[0]),

@@ -1,0 +1,1 @@
+"""Exported bots, beside the players that they were made from."""
