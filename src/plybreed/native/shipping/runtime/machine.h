@@ -1,0 +1,32 @@
+/* One running copy of a program. Copies share nothing, and each serves one thread at a time. */
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+#include "program.h"
+
+enum { SIZE_CLASSES = 24 };
+
+/* What the rules allocate. None of it outlives the kernel that asked for it. */
+typedef struct {
+    char *start, *top;
+    void *unused[SIZE_CLASSES];
+    int users;
+} Heap;
+
+typedef struct {
+    char *memory;
+    const char *message; /* of the last call, if it failed */
+    uintptr_t stack_floor;
+    int depth; /* of recursion */
+    Heap heap;
+    void *allocation;
+} Machine;
+
+/* Returns 0 or OUT_OF_MEMORY. */
+int machine_open(Machine *machine);
+void machine_close(Machine *machine);
+
+/* Calls the entry at a place, which must take `count` arguments. Returns 0 or an error's code. */
+int machine_call(Machine *machine, size_t entry, int count, const int64_t *arguments,
+                 int64_t *result);
