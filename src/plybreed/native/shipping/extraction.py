@@ -20,7 +20,7 @@ from numba.core.registry import CPUDispatcher
 from numpy.lib.array_utils import byte_bounds
 
 from plybreed.native.compiler import lowered
-from plybreed.native.compiler.linking import ADDRESS_PREFIX, RECURSION_PREFIX
+from plybreed.native.compiler.linking import ADDRESS_PREFIX, RECURSION_PREFIX, _resolve_recursion
 from plybreed.native.compiler.pipelines import UNWRAPPED
 from plybreed.native.kernels import Kernel
 from plybreed.native.shipping.errors import UnshippableError, failure_of
@@ -71,40 +71,39 @@ define ptr @NRT_MemInfo_data_fast(ptr %block) {
 
 # A kernel's second argument is where it leaves its exception, and its status is then 1.
 BRACKET = """
-declare i32 @"{callee}"({parameters})
-declare i32 @plybreed_enter_{what}(ptr)
-declare void @plybreed_leave_{what}()
-define i32 @"{callee}.{what}"({parameters}) {{
+define internal i32 @{callee}.{what}({parameters}) {{
   %refusal = call i32 @plybreed_enter_{what}(ptr %a1)
   %is_refused = icmp ne i32 %refusal, 0
   br i1 %is_refused, label %refuse, label %call
 refuse:
   ret i32 1
 call:
-  %status = call i32 @"{callee}"({parameters})
+  %status = call i32 @{callee}({parameters})
   call void @plybreed_leave_{what}()
   ret i32 %status
 }}
-@"{variable}" = constant ptr @"{callee}.{what}"
+"""
+BRACKETS_NEED = """
+declare i32 @plybreed_enter_depth(ptr)
+declare void @plybreed_leave_depth()
+declare i32 @plybreed_enter_heap(ptr)
+declare void @plybreed_leave_heap()
 """
 
 
 def extract(kernel: Kernel) -> str:
     with lowered(kernel) as compiled:
-        module = binding.parse_assembly("")
+        module, name = binding.parse_assembly(""), compiled.fndesc.llvm_func_name
         for part in _parts(compiled.library):
             module.link_in(part, preserve=True)
-        name, variable = compiled.fndesc.llvm_func_name, SYMBOL[1:]
-        _add(module, COUNTING)
-        for each in [it.name for it in module.global_variables]:
-            if each.startswith(RECURSION_PREFIX):
-                _add(module, _bracket(module, each.removeprefix(RECURSION_PREFIX), "depth", each))
-        if kernel.options["_nrt"] and ALLOCATION.search(str(module)):
-            _add(module, _bracket(module, name, "heap", variable))
-        else:
-            _add(module, f'declare void @"{name}"()\n{SYMBOL} = constant ptr @"{name}"')
-        _keep_only(module, variable)
-        return _with_large_arrays(_without_python(module), kernel.title or kernel.__qualname__)
+        _add(module, f"{COUNTING}declare void @{name}()\n{SYMBOL} = constant ptr @{name}")
+        _resolve_recursion(module)
+        _keep_only(module, SYMBOL[1:])
+        text = _with_recursion_checked(_without_python(str(module)), module) + BRACKETS_NEED
+        if ALLOCATION.search(text):
+            text = text.replace(old := f"{SYMBOL} = constant ptr @{name}", f"{old}.heap")
+            text += _bracket(module, name, "heap")
+    return _without_addresses(text, kernel.title or kernel.__qualname__)
 
 
 def _parts(library: Any) -> Iterator[Any]:
@@ -144,15 +143,17 @@ def _tags(compiled: Any) -> str:
     return "".join(map(mangle_abi_tag, [f"v{compiled.fndesc.uid}", *compiled.fndesc.abi_tags]))
 
 
-def _with_large_arrays(text: str, title: str) -> str:
-    """Numba points to a large constant array where it lies, with its object beside its data."""
+def _without_addresses(text: str, title: str) -> str:
+    """Numba points to a large constant array where it lies, and to objects that only Python reads.
+
+    The arrays are copied in.
+    """
     addresses = {int(it, 16) for it in ADDRESS.findall(text)}
     if not addresses:
         return text
-    known = gc.get_referents(*gc.get_objects())
-    arrays = {id(it): it for it in known if id(it) in addresses and isinstance(it, np.ndarray)}
-    values, spans = dict.fromkeys(arrays, "null"), dict[int, tuple[int, int]]()
-    for array in arrays.values():  # several may begin at one address
+    objects = {id(it): it for it in gc.get_referents(*gc.get_objects()) if id(it) in addresses}
+    values, spans = dict.fromkeys(objects, "null"), dict[int, tuple[int, int]]()
+    for array in [it for it in objects.values() if isinstance(it, np.ndarray)]:
         known_span = spans.get(array.ctypes.data, byte_bounds(array))
         lows, highs = zip(known_span, byte_bounds(array), strict=True)
         spans[array.ctypes.data] = min(lows), max(highs)
@@ -176,11 +177,28 @@ def _add(module: Any, text: str) -> None:
     module.link_in(addition)
 
 
-def _bracket(module: Any, callee: str, what: str, variable: str) -> str:
-    """Code for a variable that points to the function, between two calls of the runtime."""
+def _with_recursion_checked(text: str, module: Any) -> str:
+    """A function calls itself directly, and one that is further out through a variable."""
+    callees = list[str]()
+
+    def redirect(match: re.Match[str]) -> str:
+        callees.append(match[2])
+        return f"{match[1]}@{match[2]}.depth"
+
+    def redirect_own(function: re.Match[str]) -> str:
+        own_call = rf"(call i32 )@({re.escape(function[1])})(?=\()"
+        return re.sub(own_call, redirect, function[0])
+
+    text = re.sub(r"(?m)^define [^@\n]*@([\w$.]+)\(.*\n(?:(?!\}).*\n)*", redirect_own, text)
+    text = re.sub(rf'(?m)^(@"?{re.escape(RECURSION_PREFIX)}.* ptr )@(\S+)', redirect, text)
+    return text + "".join(_bracket(module, it, "depth") for it in dict.fromkeys(callees))
+
+
+def _bracket(module: Any, callee: str, what: str) -> str:
+    """A function that calls it between two calls of the runtime."""
     arguments = module.get_function(callee).arguments
     parameters = ", ".join(f"{it.type} %a{index}" for index, it in enumerate(arguments))
-    return BRACKET.format(callee=callee, parameters=parameters, what=what, variable=variable)
+    return BRACKET.format(callee=callee, parameters=parameters, what=what)
 
 
 def _keep_only(module: Any, name: str) -> None:
@@ -195,8 +213,8 @@ def _keep_only(module: Any, name: str) -> None:
     passes.run(module, builder)
 
 
-def _without_python(module: Any) -> str:
-    text = re.sub(r"(?m)^(?:target |source_filename|; ModuleID).*\n", "", str(module))
+def _without_python(text: str) -> str:
+    text = re.sub(r"(?m)^(?:target |source_filename|; ModuleID).*\n", "", text)
     text = re.sub(r"(?m)^(@\.const\.pickledata\S+ = internal constant) .*", _as_failure, text)
     text = re.sub(r"(?m)^declare (?:noalias )?(.*?) @(\w+)(\(.*\)).*", _as_stand_in, text)
     text = re.sub(r"(?m)^(@(?:_?Py|_numba_hash)\w+) = external global", _ZEROED, text)
@@ -221,11 +239,11 @@ def _as_failure(definition: re.Match[str]) -> str:
     """A pickled exception becomes a byte with its code, and then its text."""
     escaped = definition[0].partition(' c"')[2].rpartition('"')[0].encode()
     data = re.sub(rb"\\(\\|..)", _unescaped, escaped)
-    match pickle.loads(data):
+    match None if ".sha1" in definition[1] else pickle.loads(data):
         case (type() as kind, tuple() as arguments, _) if issubclass(kind, BaseException):
             code, text = failure_of(kind, arguments)
             data = bytes([code]) + text.encode(errors="replace") + b"\0"
-        case _:  # an object, for one of Python's functions
+        case _:  # a checksum, or an object for one of Python's functions
             data = b"\0"
     return f"{definition[1]} {_as_constant(data)}"
 

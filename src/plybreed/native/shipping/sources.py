@@ -18,6 +18,9 @@ SYMBOL = "@plybreed.kernel"
 # Numba took the sizes of what these copy from this machine, where pointers may be longer.
 CONTAINERS = re.compile(r"@numba_(?:dict|list|set)_")
 
+# It is called with its first argument alone, and WebAssembly checks a call's type.
+SET_DESTRUCTOR = re.compile(r'(?m)^(define .*@"?\.dtor\.set\..*\(ptr \S+), i64 \S+, ptr \S+\)')
+
 WIDE_PRODUCT = """
 define internal i128 @plybreed.product(i128 %left, i128 %right) alwaysinline {
   %a = trunc i128 %left to i64
@@ -67,6 +70,7 @@ def adapted(source: str, target: Target, symbol: str) -> str:
     if target == WEBASSEMBLY:
         source = _with_short_pointers(source)
         source = _with_inline_products(source)
+        source = SET_DESTRUCTOR.sub(r"\1)", source)
     return f'target triple = "{target.triple}"\n{source.replace(SYMBOL, f"@{symbol}")}'
 
 
@@ -75,7 +79,9 @@ def _with_short_pointers(source: str) -> str:
         r"(?m)^( +(?:\S+ = load|store) (?:ptr|[{\[]).*), align 8", r"\1, align 4", source
     )
     if CONTAINERS.search(source):
-        return re.sub(r"= alloca (.*\bptr\b[^,\n]*), align", r"= alloca [2 x \1], align", source)
+        return re.sub(
+            r"= alloca (ptr|.*\bptr\b.*[}\]]), align", r"= alloca [2 x \1], align", source
+        )
     return source
 
 

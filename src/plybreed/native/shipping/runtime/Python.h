@@ -1,6 +1,7 @@
 /* As much of Python's header as Numba's containers need, with the rules' heap for their memory. */
 #pragma once
 #include <assert.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
