@@ -111,7 +111,7 @@ _MODULE = Form(
     _linked("web_files:module_files"), "Import its `load` in a browser, a worker or Node."
 )
 FORMS = {
-    ".html": Form(_linked("web_files:page_files"), "Open it in a browser, or put it on any host."),
+    ".html": Form(_linked("page_files:page_files"), "Open it in a browser, or put it on any host."),
     ".mjs": _MODULE,
     ".js": _MODULE,
     ".wasm": Form(_linked("web_files:wasm_files"), "docs/guides/export.md lists its functions."),

@@ -33,12 +33,14 @@ LINKER_FLAGS = {
 }
 
 
-def webassembly(program: Program) -> bytes:
-    """A module with the interface of runtime/wasm.c, and its licences in a custom section."""
+def webassembly(program: Program, **sections: str) -> bytes:
+    """A module with the interface of runtime/wasm.c. Its licences are one more custom section."""
     module = _link(program, WEBASSEMBLY, "program.wasm", {})
-    section = b"\x08licences" + licences(WEBASSEMBLY).encode()
-    size = bytes(len(section) >> shift & 127 | (shift < 28) << 7 for shift in range(0, 35, 7))
-    return module + b"\0" + size + section
+    for name, text in {**sections, "licences": licences(WEBASSEMBLY)}.items():
+        section = bytes([len(name)]) + (name + text).encode()
+        size = bytes(len(section) >> shift & 127 | (shift < 28) << 7 for shift in range(0, 35, 7))
+        module += b"\0" + size + section
+    return module
 
 
 def library(program: Program, target: Target, name: str, files: Mapping[str, str]) -> bytes:

@@ -70,8 +70,7 @@ def item(value: Any, index: Any) -> Any:
     if kind == DICT:
         return cast(value, LIST)[method_index(value, index)][1]
     if kind_of(index) == SLICE:
-        items = cast(value, LIST)
-        return cast([items[at] for at in _indices(cast(index, LIST), size_of(items))], kind)
+        return cast(_sliced(cast(value, LIST), cast(index, LIST)), kind)
     if kind == ARRAY and kind_of(index) == TUPLE:
         part = value[index[0]]
         if size_of(index) == 1:
@@ -82,14 +81,22 @@ def item(value: Any, index: Any) -> Any:
     return cast([cast(value, LIST)[index]], STR) if kind == STR else fail()
 
 
-def _indices(bounds: Any, size: int) -> Any:
-    step = bounds[2] or 1
-    low, high = (0, size) if step > 0 else (-1, size - 1)
-    ends = [low, high] if step > 0 else [high, low]
-    for end in (0, 1):
-        if bounds[end] is not None:
-            ends[end] = max(low, min(bounds[end] + size * (bounds[end] < 0), high))
-    return range(ends[0], ends[1], step)
+def _sliced(items: Any, bounds: Any) -> Any:
+    step, size, part = bounds[2] or 1, size_of(items), []
+    low, high = -(step < 0), size - (step < 0)
+    at = _bound(bounds[0], size, low, high, low if step > 0 else high)
+    end = _bound(bounds[1], size, low, high, high if step > 0 else low)
+    while at < end if step > 0 else at > end:
+        push(part, items[at])
+        at += step
+    return part
+
+
+def _bound(index: Any, size: int, low: int, high: int, usual: int) -> int:
+    if index is None:
+        return usual
+    index += size * (index < 0)
+    return low if index < low else high if index > high else index
 
 
 def set_item(new: Any, value: Any, index: Any) -> Any:
@@ -446,14 +453,16 @@ def method_copy(value: Any) -> Any:
 
 
 def method_find(value: Any, sought: Any) -> int:
-    is_text = kind_of(value) == STR
-    items, sought = (
-        (cast(value, LIST), cast(sought, LIST)) if is_text else (items_of(value), sought)
-    )
-    span = size_of(sought) if is_text else 1
-    for at in range(size_of(items) - span + 1):
-        if _stands_at(sought, items, at) if is_text else items[at] == sought:
+    kind, items, at = kind_of(value), cast(value, LIST), 0
+    sought = cast(sought, LIST) if kind == STR else sought
+    while at + (size_of(sought) if kind == STR else 1) <= size_of(items):
+        if kind == STR:
+            is_found = _stands_at(sought, items, at)
+        else:
+            is_found = (items[at][0] if kind == DICT else items[at]) == sought
+        if is_found:
             return at
+        at += 1
     return -1
 
 

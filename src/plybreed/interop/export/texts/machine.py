@@ -1,7 +1,7 @@
 """A stack machine for the plain Python that writes a game's texts.
 
 A *value* is a word: a small whole number doubled, or else an object's place in the heap, doubled
-and plus one. Nothing is freed until the next run. Numbers have 64 bits, as NumPy's do.
+and plus one. No object is freed until the next run. Numbers have 64 bits, as NumPy's do.
 """
 
 from collections.abc import Callable
@@ -37,9 +37,11 @@ HALT, KIND_OF, SIZE_OF, FIELDS_OF, CAST, PUSH, PUT, SHORTEN, FAIL = range(12, 21
 ITEM, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER = range(21, 27)
 LEFT, RIGHT, AND, OR, XOR, LESS, EQUAL = range(27, 34)
 CALL_WORDS = 8
+# ENTER has its count of slots, which is negative if a closure may keep the frame.
 DEPTH_SHIFT = 16  # a variable is its slot, and how many frames out that is
 
 HEAP_WORDS, STACK_WORDS, MOST_STEPS = 1 << 21, 1 << 14, 100_000_000
+FRAME_WORDS = 1 << 16  # at the heap's end, a stack of the frames that no closure keeps
 SPARE_WORDS = 64  # more than an instruction needs, besides the items that it names
 ARGUMENTS, FAILED = 3, -1
 
@@ -92,7 +94,7 @@ def write(machine: Machine, first: Words, second: Words, number: int, text: Byte
 def _run(machine: Machine) -> int:
     """The result, or NONE after any fault. `depth` counts the values on the stack."""
     code, heap, stack = machine.code, machine.heap, machine.stack
-    at, frame, depth = 0, 0, ARGUMENTS
+    at, frame, depth, top = 0, 0, ARGUMENTS, len(heap) - FRAME_WORDS
     for _ in range(MOST_STEPS):
         operation, argument, at = code[at], code[at + 1], at + 2
         if depth + SPARE_WORDS > len(stack) or not _has_room(machine, 0):
@@ -128,13 +130,16 @@ def _run(machine: Machine) -> int:
             stack[depth - 3], stack[depth - 2], depth = at, frame, depth + 2
             at = _size(machine, last)
         elif operation == ENTER:  # a frame is its outer one, the arguments, the keywords, and more
-            if not _has_room(machine, argument):
+            words = 1 + abs(argument)
+            if not _has_room(machine, words) or top + words > len(heap):
                 break
-            frame, depth = _take(machine, 1 + argument), depth - 3
-            heap[frame : frame + 1 + argument].fill(NONE)
+            frame, depth = _take(machine, words) if argument < 0 else top, depth - 3
+            top += words * (argument > 0)
+            heap[frame : frame + words].fill(NONE)
             heap[frame] = heap[(stack[depth] >> 1) + ITEMS]
             heap[frame + 1], heap[frame + 2] = stack[depth + 1], stack[depth + 2]
         elif operation == RETURN:
+            top = frame if frame >= len(heap) - FRAME_WORDS else top
             at, frame, depth = stack[depth - 3], stack[depth - 2], depth - 2
             stack[depth - 1] = last
         elif operation == HALT:
@@ -262,4 +267,4 @@ def _take(machine: Machine, words: int) -> int:
 
 @inline_kernel
 def _has_room(machine: Machine, words: int) -> bool:
-    return machine.free[0] + words + SPARE_WORDS <= len(machine.heap)
+    return machine.free[0] + words + SPARE_WORDS <= len(machine.heap) - FRAME_WORDS

@@ -211,7 +211,8 @@ class _Frame:
             self.yielded = self._keep()
         self._block([ast.Return(node.body)] if isinstance(node, ast.Lambda) else node.body)
         self._statement(ast.Return())
-        self.program.code[entry] = self.slot_count
+        is_kept = any(isinstance(it, Function) for it in own)
+        self.program.code[entry] = -self.slot_count if is_kept else self.slot_count
 
     def _parameters(self, given: ast.arguments, skipped: int) -> None:
         placed = [*given.posonlyargs, *given.args][skipped:]
@@ -461,7 +462,12 @@ class _Frame:
         else:
             self._operate(operator, *((right, left) if is_turned else (left, right)))
         if is_negated:
-            self._expression(_call(library.negated, self._slot(self._keep())))
+            truth = self._slot(self._keep())
+            is_array = ast.Compare(
+                _call(library.kind_of, truth), [ast.Eq()], [_given(machine.ARRAY)]
+            )
+            plain = ast.UnaryOp(ast.Not(), truth)
+            self._expression(ast.IfExp(is_array, _call(library.negated, truth), plain))
 
     def _comprehend(self, clauses: Sequence[ast.comprehension], innermost: ast.stmt) -> None:
         if not clauses:

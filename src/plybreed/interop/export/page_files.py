@@ -1,0 +1,44 @@
+"""One HTML file that plays a game against a bot, with no server."""
+
+import hashlib
+import json
+import re
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from plybreed.games.looks.data import look_data
+from plybreed.interop.export.bots import build_bot
+from plybreed.interop.export.bundling import bundle, read_static
+from plybreed.interop.export.web_files import packed, wasm_of
+from plybreed.native.shipping import WEBASSEMBLY, licences
+from plybreed.players.player import Player
+
+STYLES = "colours.css", "drawing/drawing.css", "export.css"
+
+
+def page_files(player: Player, path: Path, target: str | None) -> dict[Path, bytes]:
+    bot, game = build_bot(player), player.game
+    wasm = wasm_of(bot)
+    data = {
+        "look": look_data(game),
+        "level": bot.facts["level"],
+        "hidesOnlyChoices": game.hides_only_choices,
+        "key": f"plybreed {hashlib.sha256(wasm).hexdigest()[:16]}",
+        "worker": bundle("worker.js"),
+        "packed": packed(wasm),
+    }
+    title = re.sub("[-_]", " ", game.name.removesuffix(".py"))
+    page = Template(read_static("page.html")).substitute(
+        title=escape(title[:1].upper() + title[1:]),
+        style="".join(map(read_static, STYLES)),
+        licences=escape(licences(WEBASSEMBLY)),
+        script=f"const DATA = JSON.parse({_quoted(data)});\n{bundle('page.js')}",
+    )
+    return {path: page.encode(errors="replace")}
+
+
+def _quoted(data: Any) -> str:
+    """Its JSON as a string literal, which no text in it can end, or make end the script."""
+    return json.dumps(json.dumps(data)).replace("<", "\\u003c")
