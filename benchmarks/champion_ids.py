@@ -27,6 +27,8 @@ FEW_PLAYERS = {"population": 16, "playoff.entrants": 3, "playoff.games": 2}
 def scaled_down(recipe: str) -> dict[str, object]:
     table = read_recipe_table(SHIPPED[recipe])
     limit = {"generations": SCRIPT_GENERATIONS if table["brain"] == "script" else GENERATIONS}
+    if table["trainer"] == "cfr":
+        return limit | FEW_TESTS
     if "population" not in table:
         return limit | FEW_TESTS | FEW_GAMES
     migration = {"islands.interval": 2} if "islands" in table else {}
