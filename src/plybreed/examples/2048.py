@@ -7,6 +7,7 @@ empty cell. The game goes on past 2048, until no slide changes the board.
 from collections.abc import Iterator
 
 from plybreed.kit import CHANCE, EMPTY, State, square_name
+from plybreed.look import Cell, Look, board, pick, when
 
 PLAYERS = 1
 WIDTH = HEIGHT = SIZE = 4
@@ -119,3 +120,22 @@ def count_tiles(state: State) -> int:
         for y in range(SIZE):
             tiles += state.board[x, y] != EMPTY
     return tiles
+
+
+TILES = ["#cdc1b4", "#eee4da", "#ede0c8", "#f2b179", "#f59563", "#e8603c", "#d4401f", "#edcf72"]
+TILES += ["#edcc61", "#edc850", "#edc53f", "#edc22e", *["#3c3a32"] * 6]
+LOOK = Look(
+    [
+        Cell(x, y, shape="rounded", size=0.9, colour=pick(tile, TILES), holds=when(tile, 2**tile))
+        for y in range(SIZE)
+        for x in range(SIZE)
+        for tile in [board(x, y)]
+    ],
+    goal="Swipe, or use the buttons, to slide the tiles. Equal tiles merge, and score their sum.",
+    sides=["Player"],
+    background="#a99a8c",
+    touches=dict.fromkeys(DIRECTIONS, ()),
+    captions={"left": "← Left", "up": "↑ Up", "down": "↓ Down", "right": "→ Right"},
+    chance={},
+    won="no slide changes the board",
+)

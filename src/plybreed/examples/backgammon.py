@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plybreed.kit import CHANCE, State
+from plybreed.look import Dice, Label, Line, Look, Note, Place, board, extra, total, when
 
 OFF, HOME, BAR = 0, 6, 25  # a side's point p is the other's BAR - p, and it is home up to HOME
 WIDTH, HEIGHT = BAR + 1, 2  # board[point, side] counts that side's checkers on its own point
@@ -178,3 +179,68 @@ def describe(state: State) -> str:
         dice = f", to play {high}-{low}" if state.side == side else ""
         lines.append(f"{symbol}: {pips} pips, {bar} on the bar, {off} off{dice}")
     return "\n".join(line.rstrip() for line in lines)
+
+
+def point_place(point: int) -> list[Place | Label]:
+    """The first side's `point`. It has the number that the side whose turn it is gives it."""
+    is_near, white, black = point <= 12, board(point, 0), board(BAR - point, 1)
+    column = 12 - point if is_near else point - 13
+    x, way = column + (column > 5), -1 if is_near else 1
+    number = when(extra(TURN) == 1, BAR - point, point)
+    spike = Place(
+        number,
+        (x, 2.7 * way),
+        shape="spike-up" if is_near else "spike-down",
+        size=(1, 4.8),
+        colour="#a5432f" if point % 2 else "#7d8f6b",
+        holds=white + black,
+        shows="stack",
+        side=black > 0,
+    )
+    return [spike, Label(number, (x, 5.4 * way), size=0.42)]
+
+
+def side_places(side: int) -> list[Place | Note]:
+    """Its half of the bar, its tray, and how far it has to go."""
+    way, is_mover = 1 if side else -1, extra(TURN) == side
+    stack: dict[str, Any] = {"shows": "stack", "side": side}
+    pips = total(point * board(point, side) for point in range(1, BAR + 1))
+    return [
+        Place(
+            when(is_mover, "bar"), (6, -1.6 * way), size=(0.9, 2.8), holds=board(BAR, side), **stack
+        ),
+        Place(
+            when(is_mover, "off"),
+            (13.2, 2.7 * way),
+            size=(1, 4.8),
+            colour="dark-wood",
+            holds=board(OFF, side),
+            **stack,
+        ),
+        Note(f"{pips} pips", side=side),
+    ]
+
+
+FACES = range(1, 7)
+LOSER = board(OFF, 0) == CHECKERS
+IS_BEHIND = total(board(point, LOSER) for point in range(BAR - HOME, BAR + 1))
+LOOK = Look(
+    [Line((x, -5.1), (x, 5.1), width=0.14) for x in (-0.57, 5.57, 6.43, 12.57)],
+    [point_place(point) for point in range(1, BAR)],
+    [side_places(side) for side in (0, 1)],
+    Dice(extra(HIGH), extra(LOW), *[when(extra(HIGH) == extra(LOW), extra(LOW), 0)] * 2),
+    goal="Bring your checkers round to your points 1 to 6, and bear them all off first.",
+    sides={"White": "white", "Black": "black"},
+    background="cream",
+    board=False,
+    bottom=0,
+    scores=[],
+    legs="+",
+    captions={"pass": "Pass: no checker can move"},
+    chance={f"{one}-{other}": f"{one} and {other} are rolled" for one in FACES for other in FACES},
+    won=when(
+        board(OFF, LOSER),
+        "all its checkers are off",
+        when(IS_BEHIND, "a backgammon, for 3 points", "a gammon, for 2 points"),
+    ),
+)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from plybreed.kit import EMPTY, ONGOING, State, option, square_name
+from plybreed.look import Grid, Look, board, total, when
 
 SIZE = option("size", 8, range(3, 17))
 WIDTH, HEIGHT = option("width", SIZE, range(2, 17)), option("height", SIZE, range(3, 17))
@@ -51,3 +52,14 @@ def count_pawns(state: State, side: int, first_row: int, end_row: int) -> int:
 
 def move_name(move: int) -> str:
     return square_name(*divmod(move // WIDTH, HEIGHT)) + ascii_lowercase[move % WIDTH]
+
+
+ARRIVED = total((board(x, HEIGHT - 1) == 1) | (board(x, 0) == 2) for x in range(WIDTH))
+LOOK = Look(
+    Grid(chequered=True),
+    goal="Get a pawn to the far row. Pawns step forward, and capture diagonally.",
+    sides={"White": "white", "Black": "black"},
+    figure="pawn",
+    bottom=0,
+    won=when(ARRIVED, "a pawn has reached the far row", "the last pawn is taken"),
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 
 from plybreed.kit import DRAW, EMPTY, ONGOING, State, option
+from plybreed.look import Grid, Look
 
 WIDTH, HEIGHT = option("width", 7, range(1, 27)), option("height", 6, range(1, 27))
 PIECES = "XO"  # a cell holds EMPTY, 1 for X or 2 for O
@@ -71,3 +72,13 @@ def count_lines(state: State, side: int, discs: int) -> int:
                     empty += cell == EMPTY
                 lines += own == discs and own + empty == 4
     return lines
+
+
+LOOK = Look(
+    Grid(shape="circle", size=0.86, colour="#e9eef6"),
+    goal="Drop discs into the columns, to make four in a row.",
+    sides={"Red": "red", "Yellow": "yellow"},
+    background="blue",
+    won="four in a row",
+    drawn="the board is full",
+)

@@ -8,6 +8,7 @@ If it is gone, the next higher or lower one moves. Reach that corner, or capture
 from collections.abc import Iterator
 
 from plybreed.kit import CHANCE, EMPTY, ONGOING, State, square_name
+from plybreed.look import Dice, Grid, Line, Look, board, extra, when
 
 WIDTH = HEIGHT = SIZE = 5
 PIECES = "aAbBcCdDeEfF"
@@ -114,3 +115,30 @@ def cube(side: int, number: int) -> int:
 
 def belongs_to(piece: int, side: int) -> bool:
     return piece != EMPTY and piece % 2 != side
+
+
+LAST = SIZE - 1
+LOOK = Look(
+    Grid(colour="cream"),
+    Line(
+        (LAST - 0.45, LAST + 0.5),
+        (LAST + 0.5, LAST + 0.5),
+        (LAST + 0.5, LAST - 0.45),
+        colour=0,
+        width=0.14,
+    ),
+    Line((0.45, -0.5), (-0.5, -0.5), (-0.5, 0.45), colour=1, width=0.14),
+    Dice(extra(DIE)),
+    goal="Reach the corner of your colour, or take all the other cubes. The die picks your cube.",
+    sides={"Red": "#e0483b", "Blue": "#3f7fe0"},
+    figure="cube",
+    pieces={symbol: str(at // 2 + 1) for at, symbol in enumerate(PIECES)},
+    bottom=0,
+    chance={f"deal-{it}": "The cubes are dealt" for it in "123456"}
+    | {it: f"A {it} is rolled" for it in "123456"},
+    won=when(
+        (board(LAST, LAST) % 2 == 1) | ((board(0, 0) > 0) & (board(0, 0) % 2 == 0)),
+        "a cube has reached the far corner",
+        "the other side has no cube left",
+    ),
+)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from plybreed.kit import CHANCE, DRAW, EVERYONE, ONGOING, State, option
+from plybreed.look import Cards, Look, Note, extra, when
 
 PLAYERS = option("players", 2, range(2, 9))
 CARDS = option("cards", 13, range(2, 53))
@@ -86,7 +87,26 @@ def describe(state: State) -> str:
         return " ".join(move_name(card) for card in range(CARDS) if cards >> card & 1) or "none"
 
     lines = [f"Prize: {state.extra[PRIZE] or 'none'}", f"To come: {listed(state.extra[PILE])}"]
-    for side, name in enumerate(PIECES):
+    for side, name in enumerate(NAMES):
         hand, points = state.extra[HANDS + side], state.extra[POINTS + side]
         lines.append(f"{name} has won {points}, and holds {listed(hand)}")
     return "\n".join(lines)
+
+
+def cards_in(index: int) -> dict[str, object]:
+    return {move_name(card): extra(index).bit(card) for card in range(CARDS)}
+
+
+COLOURS = ["red", "blue", "yellow", "purple", "orange", "pink", "white", "black"][:PLAYERS]
+NAMES = [colour.title() for colour in COLOURS]
+TO_COME = "".join(str(when(is_left, f" {card}")) for card, is_left in cards_in(PILE).items())
+LOOK = Look(
+    Cards([when(extra(PRIZE), extra(PRIZE))], title="Prize"),
+    Note(f"To come:{TO_COME}", when=extra(PILE)),
+    [Cards(cards_in(HANDS + side), side=side) for side in range(PLAYERS)],
+    goal="All bid a card at once, and the highest alone takes the prize. Win the most points.",
+    sides=dict(zip(NAMES, COLOURS, strict=True)),
+    chance="The next prize is {}",
+    won="the most points",
+    drawn="the lead is shared",
+)

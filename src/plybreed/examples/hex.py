@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from plybreed.kit import EMPTY, ONGOING, State, option, square_name
+from plybreed.look import Edge, Grid, Look, mover, pick
 
 WIDTH = HEIGHT = SIZE = option("size", 9, range(2, 27))
 GRID = "hex"
@@ -50,3 +51,13 @@ def holds(state: State, side: int, across: int, along: int) -> bool:
     if along < 0 or not 0 <= across < SIZE:
         return along < 0
     return (state.board[along, across] if side else state.board[across, along]) == side + 1
+
+
+LOOK = Look(
+    Grid(colour="cream"),
+    [Edge("bottom", 0), Edge("top", 0), Edge("left", 1), Edge("right", 1)],
+    goal="Red joins the bottom to the top, and Blue the left to the right.",
+    sides={"Red": "#e0483b", "Blue": "#3f7fe0"},
+    background="#33302b",
+    won=f"a chain joins the two {pick(mover, ['blue', 'red'])} edges",
+)

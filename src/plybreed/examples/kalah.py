@@ -8,6 +8,7 @@ When either row is empty, the side with more seeds in its store and its pits win
 from collections.abc import Iterator
 
 from plybreed.kit import DRAW, ONGOING, State, option, square_name
+from plybreed.look import Cell, Label, Look, board, total
 
 PITS, SEEDS = option("pits", 6, range(1, 13)), option("seeds", 4, range(1, 13))
 WIDTH, HEIGHT = PITS + 2, 2  # a side's pits are in the row of its number, with its store at one end
@@ -71,3 +72,31 @@ def next_pit(x: int, y: int, sower: int) -> tuple[int, int]:
     if x == last:
         return (1 if y else PITS), 1 - y
     return (x - 1 if y else x + 1), y
+
+
+NAMES, SIDES = ("South", "North"), (0, 1)
+HELD = [total(board(x, side) for x in range(WIDTH)) for side in SIDES]
+HOLLOW = {"shape": "rounded", "colour": "#6b4423", "shows": "seeds"}
+LOOK = Look(
+    [
+        Cell(x, y, (x, 1.5 * y), size=(0.9, 1.35), **HOLLOW)
+        for y in SIDES
+        for x in range(1, PITS + 1)
+    ],
+    [
+        Cell(store(y), y, (store(y) + 0.15 - 0.3 * y, 0.75), size=(1.1, 2.85), **HOLLOW)
+        for y in SIDES
+    ],
+    [Label(NAMES[y], (store(y) + 0.15 - 0.3 * y, 3.3 * y - 0.9), size=0.26) for y in SIDES],
+    [
+        Label(square_name(x, y), (x, 3.3 * y - 0.9), size=0.22)
+        for y in SIDES
+        for x in range(1, PITS + 1)
+    ],
+    goal="Sow a pit's seeds anticlockwise, and gather more than half. Your store is on your right.",
+    sides=dict(zip(NAMES, ("orange", "blue"), strict=True)),
+    background="#d2a566",
+    bottom=0,
+    scores=[board(store(side), side) for side in SIDES],
+    won=f"South has {HELD[0]} seeds, and North {HELD[1]}",
+)

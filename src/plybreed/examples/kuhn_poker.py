@@ -7,6 +7,7 @@ Against a bet, to pass is to fold and to bet is to call. If nobody folds, the hi
 from collections.abc import Iterator
 
 from plybreed.kit import CHANCE, HIDDEN, State, option, random_number
+from plybreed.look import Cards, Look, Note, extra, pick, total, when
 
 PLAYERS = option("players", 2, range(2, 6))
 HIDDEN_INFORMATION = True
@@ -97,5 +98,21 @@ def describe(state: State) -> str:
     return "\n".join(
         f"{name} holds {hand(state.extra[CARDS + side])}, and has staked "
         f"{state.extra[STAKES + side]}."
-        for side, name in enumerate(PIECES)
+        for side, name in enumerate(NAMES)
     )
+
+
+COLOURS = ["red", "blue", "yellow", "purple", "orange"][:PLAYERS]
+NAMES = [colour.title() for colour in COLOURS]
+SIDES, FACES = range(PLAYERS), ["", *(f"{rank}S" for rank in RANKS)]
+STAYING = total(extra(STAKES + side) == 1 + (extra(BETTOR) > 0) for side in SIDES)
+LOOK = Look(
+    [Cards([pick(extra(CARDS + side), FACES)], side=side) for side in SIDES],
+    [Note(f"has staked {extra(STAKES + side)}", side=side) for side in SIDES],
+    Note(f"The pot holds {total(extra(STAKES + side) for side in SIDES)} chips."),
+    goal=f"The highest of {', '.join(RANKS)} takes the pot. Against a bet, to pass is to fold.",
+    sides=dict(zip(NAMES, COLOURS, strict=True)),
+    captions={"pass": "Pass", "bet": "Bet 1"},
+    chance=dict.fromkeys(RANKS, "The cards are dealt"),
+    won=when(STAYING > 1, "the highest card", "nobody has called the bet"),
+)

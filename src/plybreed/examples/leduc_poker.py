@@ -8,6 +8,7 @@ at most. A card that pairs the open one wins, and otherwise the higher rank does
 from collections.abc import Iterator
 
 from plybreed.kit import CHANCE, HIDDEN, State, random_number
+from plybreed.look import Cards, Look, Note, extra, pick, when
 
 HIDDEN_INFORMATION = True
 PIECES = "AB"  # there is no board, so these only name the sides
@@ -106,7 +107,7 @@ def describe(state: State) -> str:
     lines = [
         f"{name} holds {name_of(state.extra[CARDS + side])}, and has staked "
         f"{state.extra[STAKES + side]}{' and folded' * int(state.extra[FOLDED] == side + 1)}."
-        for side, name in enumerate(PIECES)
+        for side, name in enumerate(NAMES)
     ]
     if state.extra[OPEN]:
         lines.append(f"{name_of(state.extra[OPEN])} is turned up.")
@@ -114,3 +115,24 @@ def describe(state: State) -> str:
         if bets:
             lines.append(f"{title} round: {', '.join(move_name(int(it)) for it in str(bets))}.")
     return "\n".join(lines)
+
+
+NAMES, SIDES = ["Red", "Blue"], (0, 1)
+FACES = ["", *(card.upper() for card in PACK)]
+RANK_OF = [(extra(place) - 1) // 2 for place in (CARDS, CARDS + 1, OPEN)]
+HAS_PAIR = (RANK_OF[0] == RANK_OF[2]) | (RANK_OF[1] == RANK_OF[2])
+LOOK = Look(
+    [Cards([pick(extra(CARDS + side), FACES)], side=side) for side in SIDES],
+    [Note(f"has staked {extra(STAKES + side)}", side=side) for side in SIDES],
+    Cards([pick(extra(OPEN), FACES)], title="Turned up"),
+    Note(f"The pot holds {extra(STAKES) + extra(STAKES + 1)} chips."),
+    Note(f"A raise is {when(extra(OPEN), RAISES[1], RAISES[0])}."),
+    goal="A pair with the open card takes the pot, and otherwise the higher card does.",
+    sides={name: name.lower() for name in NAMES},
+    captions={"fold": "Fold", "call": "Check or call", "raise": "Raise"},
+    chance={},
+    won=when(
+        extra(FOLDED), "the other side has folded", when(HAS_PAIR, "a pair", "the higher card")
+    ),
+    drawn="the cards are of one rank",
+)

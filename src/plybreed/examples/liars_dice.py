@@ -8,6 +8,7 @@ call `liar`: it wins if the last bid was false, and loses if that was true.
 from collections.abc import Iterator
 
 from plybreed.kit import CHANCE, HIDDEN, ONGOING, State, option, random_number
+from plybreed.look import Dice, Look, Note, extra, pick, total
 
 DICE = option("dice", 1, range(1, 6))  # for each side
 FACES = option("faces", 6, range(2, 7))
@@ -98,7 +99,24 @@ def describe(state: State) -> str:
         dice = state.extra[side * DICE : (side + 1) * DICE]
         return " ".join("?" if it == HIDDEN else str(it) for it in dice if it) or "nothing"
 
-    lines = [f"{name} has rolled {listed(side)}." for side, name in enumerate(PIECES)]
+    lines = [f"{name} has rolled {listed(side)}." for side, name in enumerate(NAMES)]
     if bids := [move_name(bid) for bid in range(LIAR) if state.extra[BIDS] >> bid & 1]:
         lines.append(f"Bids: {', '.join(bids + ['liar'] * int(state.extra[CALLER] > 0))}.")
     return "\n".join(lines)
+
+
+NAMES = ["Red", "Blue"]
+CLAIMS = [f"{bid // FACES + 1} \N{MULTIPLICATION SIGN} {bid % FACES + 1}" for bid in range(LIAR)]
+LAST_BID = total(extra(BIDS) >> bid > 0 for bid in range(LIAR)) - 1
+MATCHES = total(
+    (extra(die) == LAST_BID % FACES + 1) | (extra(die) == FACES) for die in range(2 * DICE)
+)
+LOOK = Look(
+    [Dice(*(extra(side * DICE + die) for die in range(DICE)), side=side) for side in (0, 1)],
+    Note(f"The bid is {pick(LAST_BID, CLAIMS)}.", when=extra(BIDS)),
+    goal=f"Bid how many of all the dice show a face, or call the bid a lie. A {FACES} is wild.",
+    sides={name: name.lower() for name in NAMES},
+    captions={move_name(bid): claim for bid, claim in enumerate(CLAIMS)} | {"liar": "Liar!"},
+    chance={str(face): "The dice are rolled" for face in range(1, FACES + 1)},
+    won=f"the bid was {pick(LAST_BID, CLAIMS)}, and the dice had {MATCHES}",
+)

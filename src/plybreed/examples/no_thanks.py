@@ -7,8 +7,10 @@ Here the chips lie in the open.
 """
 
 from plybreed import CHANCE
+from plybreed.look import Cards, Look, Note, Pile
 
 CARDS, UNSEEN, NO_CARD = range(3, 36), 9, 0
+COLOURS = ["red", "blue", "yellow", "purple", "orange", "pink", "white", "black"]
 
 
 class NoThanks:
@@ -63,9 +65,26 @@ class NoThanks:
     def __str__(self) -> str:
         to_come = len(self.deck) - UNSEEN
         lines = [f"Card {self.card or '?'}, with {self.pot} chips on it. {to_come} more to come."]
-        for side, (chips, hand) in enumerate(zip(self.chips, self.hands, strict=True), 1):
-            lines.append(f"Side {side}: {chips:2} chips, cards {sorted(hand)}")
+        for colour, chips, hand in zip(COLOURS, self.chips, self.hands, strict=False):
+            lines.append(f"{colour.title()}: {chips:2} chips, cards {sorted(hand)}")
         return "\n".join(lines)
+
+    def look(self) -> Look:
+        """A class's look is made for each position, so it takes plain numbers."""
+        sides = range(self.players)
+        return Look(
+            Pile(len(self.deck) - UNSEEN, title="To come"),
+            Cards([self.card], title=f"Chips on it: {self.pot}", when=self.card != NO_CARD),
+            [Cards(sorted(self.hands[side]), side=side) for side in sides],
+            [Note(f"chips: {self.chips[side]}", side=side) for side in sides],
+            goal="Cards count against you, but only the lowest of a run. Chips count for you.",
+            sides={colour.title(): colour for colour in COLOURS[: self.players]},
+            scores=self.scores(),
+            captions={"pay": "No thanks: pay a chip", "take": "Take it"},
+            chance="The {} is turned up",
+            won="the best score once all the cards are taken",
+            drawn="the best score is shared",
+        )
 
 
 def penalty(hand: set[int]) -> int:

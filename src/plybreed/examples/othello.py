@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from plybreed.kit import DRAW, EMPTY, ONGOING, State, option, square_name
+from plybreed.look import Grid, Look, board, total
 
 WIDTH = HEIGHT = option("size", 8, range(4, 27, 2))
 PIECES = "XO"
@@ -89,3 +90,15 @@ def count_discs(state: State, side: int) -> int:
     for cell in state.board.flat:
         discs += cell == side + 1
     return discs
+
+
+DISCS = [total(board(*divmod(at, HEIGHT)) == disc for at in range(PASS)) for disc in (1, 2)]
+LOOK = Look(
+    Grid(colour="green"),
+    goal="Close lines of the other side's discs to flip them, and end with more discs.",
+    sides={"Black": "black", "White": "white"},
+    background="#1d3b2b",
+    scores=DISCS,
+    captions={"pass": "Pass"},
+    won=f"Black has {DISCS[0]} discs, and White {DISCS[1]}",
+)

@@ -6,6 +6,7 @@ The first to have 100, counting the turn's total, wins. A turn begins with a rol
 from collections.abc import Iterator
 
 from plybreed.kit import CHANCE, ONGOING, State, option
+from plybreed.look import Dice, Look, Note, extra, pick, rolled
 
 PLAYERS = option("players", 2, range(2, 9))
 GOAL = option("goal", 100, range(2, 201))
@@ -53,6 +54,28 @@ def move_name(move: int) -> str:
 
 
 def describe(state: State) -> str:
-    *others, last = (f"{name} has {state.extra[side]}" for side, name in enumerate(PIECES))
-    roller, total = PIECES[state.extra[ROLLER]], state.extra[TOTAL]
-    return f"{', '.join(others)} and {last}.\n{roller} has rolled {total} in this turn."
+    points, roller, total = state.extra[:PLAYERS].copy(), state.extra[ROLLER], state.extra[TOTAL]
+    points[roller] += total * (winner(state) == roller)
+    *others, last = (f"{name} has {points[side]}" for side, name in enumerate(NAMES))
+    return f"{', '.join(others)} and {last}.\n{NAMES[roller]} has rolled {total} in this turn."
+
+
+COLOURS = ["red", "blue", "yellow", "purple", "orange", "pink", "white", "black"][:PLAYERS]
+NAMES = [colour.title() for colour in COLOURS]
+ROLLERS_SUM = extra(extra(ROLLER)) + extra(TOTAL)
+HAS_WON = ROLLERS_SUM >= GOAL
+LOOK = Look(
+    Dice(rolled),
+    Note(
+        f"{pick(extra(ROLLER), NAMES)} has {extra(TOTAL)} in this turn, making {ROLLERS_SUM}.",
+        when=extra(TOTAL),
+    ),
+    goal=f"The first to {GOAL} wins. Roll for more, or hold to score. A 1 loses the turn's total.",
+    sides=dict(zip(NAMES, COLOURS, strict=True)),
+    scores=[
+        extra(side) + HAS_WON * (extra(ROLLER) == side) * extra(TOTAL) for side in range(PLAYERS)
+    ],
+    captions={"roll": "Roll", "hold": "Hold"},
+    chance={"1": "A 1 loses the turn's total"} | {face: f"A {face} is rolled" for face in "23456"},
+    won=f"{ROLLERS_SUM} points, with a target of {GOAL}",
+)

@@ -11,6 +11,7 @@ Keep all that changes in `state`. After each edit, run `plybreed check-game` on 
 from collections.abc import Iterator
 
 from plybreed.kit import DRAW, EMPTY, ONGOING, State, option, square_name
+from plybreed.look import Look
 
 WIDTH, HEIGHT = 4, 4
 PIECES = "XO"  # the sides in turn, so side 0 owns piece 1 and side 1 owns piece 2
@@ -78,3 +79,12 @@ def starts_line(state: State, piece: int, x: int, y: int) -> bool:
 
 def holds(state: State, piece: int, x: int, y: int) -> bool:
     return 0 <= x < WIDTH and 0 <= y < HEIGHT and state.board[x, y] == piece
+
+
+# How people see it. It may also lay the board out, and add cards and dice: see the guide to looks.
+LOOK = Look(
+    goal=f"Make a row of {GOAL}, straight or diagonal.",
+    sides={"X": "black", "O": "white"},
+    won=f"{GOAL} in a row",
+    drawn="the board is full",
+)

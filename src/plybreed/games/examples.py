@@ -8,6 +8,8 @@ EXAMPLES = {
     "breakthrough": "A race of pawns",
     "hex": "Join two edges of a board of hexagons",
     "kalah": "A mancala game",
+    "morris": "Nine men's morris: three in a line take a man",
+    "quoridor": "A race of two pawns, with walls to put in the way",
     "pig": "A dice game: roll again, or hold",
     "einstein": "EinStein würfelt nicht: a race in which a die picks the piece",
     "backgammon": "With gammons and backgammons, and no cube",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,6 +29,9 @@ from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
 from plybreed.native import MAX_SEED, Singles, WordGrid, Words, bind
 from plybreed.support.errors import IllegalMoveError, InputError, check_range
+
+if TYPE_CHECKING:
+    from plybreed.games.looks.fitting import FittedLook, Frame
 
 SEVERAL_POSITIONS = (
     "The text holds several positions. Give one, or play from them all with --openings."
@@ -168,6 +171,24 @@ class Game(Notation):
     def mover_name(self, mover: int) -> str:
         """A side's name, or `chance`."""
         return "chance" if mover == CHANCE else self.side_names[mover]
+
+    @cached_property
+    def look(self) -> FittedLook:
+        """How it is shown to people."""
+        from plybreed.games.looks.fitting import Frame
+
+        return self.fit_look(Frame(self.side_names, self.teams))
+
+    def fit_look(self, frame: Frame) -> FittedLook:
+        """`frame` has its sides. A game that declares no look is shown as its board's text."""
+        from plybreed.games.looks.fitting import FittedLook
+        from plybreed.games.looks.look import Look
+
+        return FittedLook(Look(), frame._replace(reads_words=False, has_text=True))
+
+    def look_at(self, state: Words) -> FittedLook:
+        """Only a class's look can differ between states, which may be observations."""
+        return self.look
 
     def label(self, name: str) -> str:
         """A feature's name, as player files have it, in the words that people are shown."""

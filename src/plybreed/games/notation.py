@@ -59,6 +59,14 @@ class Notation(ABC):
         """Every way in which a person may point a move out. The first is its `path`."""
         return [self.path(state, move)]
 
+    def ways(self, state: Words, move: int) -> list[list[str]]:
+        """Every way to point a move out by its squares' names, where its own name tells less."""
+        return []
+
+    def own_svg(self, state: Words) -> str:
+        """The game's own drawing, made harmless, if it has one. The state may be an observation."""
+        return ""
+
     def caption(self, state: Words, move: int) -> str:
         """What a move does, where neither its name nor the board shows that."""
         return ""

@@ -173,7 +173,7 @@ class Position:
         return self.array_for(max(self.mover, 0))
 
     def array_for(self, side: int) -> Array:
-        return self.game.planes.of(self._seen_by(side), side)
+        return self.game.planes.of(self.seen_by(side), side)
 
     def features(self, name: str = "classic") -> dict[str, float]:
         """The mover's lead in each feature of a set, such as `classic`, `details` or `squares`.
@@ -246,11 +246,11 @@ class Position:
 
     def board(self, viewer: int | None = None) -> Board:
         """With only what that side can see."""
-        return self.game.board(self._seen_by(viewer))
+        return self.game.board(self.seen_by(viewer))
 
     def view(self, side: int) -> str:
         """That side's observation: as `str`, with only what it can see."""
-        return self.game.write_observation(self._seen_by(side), side)
+        return self.game.write_observation(self.seen_by(side), side)
 
     def determinized(self, seed: int) -> Position:
         """What its mover may be given: with hidden information, a determinization with no past.
@@ -282,7 +282,8 @@ class Position:
         key = bound_look(self.game)(memory, self._state) if self._possible else 0
         self._memory, self._information_key = memory, self._information_key or key
 
-    def _seen_by(self, side: int | None) -> Words:
+    def seen_by(self, side: int | None) -> Words:
+        """A copy of the state, as that side's observation. None sees all."""
         state = self.state()
         if side is not None and self.game.hides_information:
             self.game.observer.observe(state, check_range("A side", side, 0, self.game.players - 1))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from plybreed.games.board import Board, Piece, Square
+from plybreed.games.board import Board, Piece, Square, square_name
 from plybreed.games.chess import (
     attacks,
     details,
@@ -37,6 +37,9 @@ from plybreed.games.rules import (
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, WordGrid, Words, bind, bind_all
 from plybreed.support.errors import IllegalMoveError, InputError
+
+if TYPE_CHECKING:
+    from plybreed.games.looks.fitting import FittedLook, Frame
 
 FIGURES = ("pawn", "knight", "bishop", "rook", "queen", "king")
 PIECES = {
@@ -158,6 +161,11 @@ class Chess(Game):
             return "checkmate" if self._in_check(state) else "stalemate"
         return "insufficient material" if rules.lacks_material(state) else "the fifty-move rule"
 
+    def fit_look(self, frame: "Frame") -> "FittedLook":
+        from plybreed.games.chess.look import chess_look
+
+        return chess_look(frame)
+
     def board(self, state: Words) -> Board:
         letters = {at: fen.letter_on(state, square) for square, at in enumerate(fen.SQUARES)}
         pieces = {at: PIECES[letter] for at, letter in letters.items() if letter != "."}
@@ -171,6 +179,13 @@ class Chess(Game):
         start, end = path = self.path(state, move)
         castles = layout.piece_of(move) == layout.KING and abs(end[0] - start[0]) == 2
         return [path, [start, (7 * (end > start), end[1])]] if castles else [path]
+
+    def ways(self, state: Words, move: int) -> list[list[str]]:
+        """A king may castle by moving onto its rook."""
+        start, end = self.path(state, move)
+        if layout.piece_of(move) != layout.KING or abs(end[0] - start[0]) != 2:
+            return []
+        return [[square_name(start), square_name(it)] for it in (end, (7 * (end > start), end[1]))]
 
     def _in_check(self, state: Words) -> bool:
         return self.rules.result(state) != DRAW

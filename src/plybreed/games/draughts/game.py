@@ -1,7 +1,7 @@
 """International draughts and English checkers."""
 
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, OpeningMoves, R
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Words, bind, bind_all, popcount
+
+if TYPE_CHECKING:
+    from plybreed.games.looks.fitting import FittedLook, Frame
 
 
 class DraughtsGame(Game):
@@ -109,6 +112,11 @@ class DraughtsGame(Game):
             return f"{self.variant.king_plies // 2} moves without a capture or a man's move"
         return f"{state[layout.ENDGAME_PLIES] // 2} moves against a lone king"
 
+    def fit_look(self, frame: "Frame") -> "FittedLook":
+        from plybreed.games.draughts.look import draughts_look
+
+        return draughts_look(self.variant.size, frame)
+
     def board(self, state: Words) -> Board:
         size = self.variant.size
         pieces = {
@@ -128,6 +136,10 @@ class DraughtsGame(Game):
     def paths(self, state: Words, move: int) -> list[list[Square]]:
         ways = notation.paths(self.variant, state, move)
         return [[layout.square_of(self.variant.size, number) for number in way] for way in ways]
+
+    def ways(self, state: Words, move: int) -> list[list[str]]:
+        ways = notation.paths(self.variant, state, move) if layout.taken_by(move) else []
+        return [list(map(str, way)) for way in ways]
 
 
 def draughts() -> Game:

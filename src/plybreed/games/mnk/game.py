@@ -1,6 +1,7 @@
 """Tic-tac-toe, gomoku and the general m,n,k game."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from plybreed.games.symmetries import SYMMETRIES
 from plybreed.games.tactics import Facts, Tactics
 from plybreed.native import Nothing, WordGrid, Words, bind, bind_all, bit
 from plybreed.support.errors import IllegalMoveError, InputError, check_range
+
+if TYPE_CHECKING:
+    from plybreed.games.looks.fitting import FittedLook, Frame
 
 GOMOKU_SIZE = 15
 MAX_OPENING_PLIES = 4
@@ -123,6 +127,11 @@ class MnkGame(Game):
 
     def explain_result(self, state: Words, can_move: bool) -> str:
         return "the board is full" if state[geometry.RESULT] == DRAW else f"{self.goal} in a row"
+
+    def fit_look(self, frame: "Frame") -> "FittedLook":
+        from plybreed.games.mnk.look import mnk_look
+
+        return mnk_look(self.geometry, frame)
 
     def board(self, state: Words) -> Board:
         pieces = {at: PIECES[side] for at, side in self._stones(state).items()}

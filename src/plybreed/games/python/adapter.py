@@ -10,6 +10,7 @@ from hashlib import blake2b
 from random import Random
 from typing import Any, NamedTuple
 
+from plybreed.games.looks.look import Look
 from plybreed.games.planes import Array
 from plybreed.games.rules import CHANCE
 
@@ -118,6 +119,14 @@ class Adapter(ABC):
 
     @abstractmethod
     def picture(self, snapshot: Snapshot) -> str: ...
+
+    def look(self, snapshot: Snapshot, side: int | None) -> Look | None:
+        """Its own, if it has one, with only what the side can see. None sees all."""
+        return None
+
+    def svg(self, snapshot: Snapshot, side: int | None) -> str:
+        """Its own drawing likewise, made harmless."""
+        return ""
 
     def observation(self, snapshot: Snapshot, side: int) -> str:
         """All that the side can see."""

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from plybreed.games.looks.look import Look
 from plybreed.games.planes import Array
 from plybreed.games.python import code, watchdog
 from plybreed.games.python.adapter import Adapter, Snapshot, Traits, chained, word_of
@@ -176,6 +177,38 @@ class ClassAdapter(Adapter):
     def picture(self, snapshot: Snapshot) -> str:
         text = str(snapshot := self._asked(snapshot))
         return _lines(attributes(snapshot)) if text == object.__repr__(snapshot) else text
+
+    def look(self, snapshot: Snapshot, side: int | None) -> Look | None:
+        """A class that never names Look has that method for its own ends."""
+        own = getattr(self.kind, "look", None)
+        if isinstance(own, Look):
+            return own
+        if not (inspect.isfunction(own) and "Look" in {*own.__globals__, *own.__code__.co_names}):
+            return None
+        if not isinstance(look := self._drawn(snapshot, "look", side), Look | None):
+            raise self.faults.in_method("look", f"look must return a Look, not {shown(look)}.")
+        return look
+
+    def svg(self, snapshot: Snapshot, side: int | None) -> str:
+        name = "svg" if self.has("svg") else "_repr_svg_"
+        if (text := self._drawn(snapshot, name, side)) is None:
+            return ""
+        from plybreed.games.looks.pictures import harmless_svg
+
+        try:
+            return harmless_svg(text)
+        except ValueError as error:
+            raise self.faults.in_method(name, f"{name} must return SVG, but {error}.") from None
+
+    def _drawn(self, snapshot: Snapshot, method: str, side: int | None) -> object:
+        """What a method that takes the viewer gives. One that takes none might show secrets."""
+        if not self.has(method):
+            return None
+        draw = getattr(self.clone(self._asked(snapshot)), method)
+        parameters = list(inspect.signature(draw).parameters)
+        if parameters in (["side"], ["viewer"]):
+            return draw(side)
+        return draw() if side is None and not parameters else None
 
     def observation(self, snapshot: Snapshot, side: int) -> str:
         seen = self._asked(snapshot).observation(side)

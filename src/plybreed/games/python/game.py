@@ -13,6 +13,8 @@ import numpy as np
 from plybreed.games.board import Board, Square
 from plybreed.games.features import NO_FEATURE, CountOwnFeatures, Evaluation, Feature, leads
 from plybreed.games.game import Game
+from plybreed.games.looks.fitting import FittedLook, Frame
+from plybreed.games.looks.look import Look
 from plybreed.games.observations import Observer, perfect_information
 from plybreed.games.pieces import ORDINALS, Pieces
 from plybreed.games.planes import Array, Planes
@@ -171,7 +173,9 @@ class PythonGame(Game):
         return list(map(self.referee.names(state).__getitem__, moves)) if moves else []
 
     def explain_result(self, state: Words, can_move: bool) -> str:
-        return f"the limit of {self.adapter.ends_at:,} plies" if can_move else "by the rules"
+        if can_move:
+            return f"the limit of {self.adapter.ends_at:,} plies"
+        return self.look_at(state).describe_ending(state, self.rules.result(state))
 
     def board(self, state: Words) -> Board:
         viewer = state.item(VIEWER) - 1
@@ -179,6 +183,20 @@ class PythonGame(Game):
         text = text or (viewer < 0 and self.referee.picture(state)) or fill(self.write_state(state))
         lines = map(printable, text.expandtabs().strip("\r\n").splitlines())
         return Board(1, 1, {}, picture="\n".join(lines) or " ")
+
+    def fit_look(self, frame: Frame) -> FittedLook:
+        return self._fit(
+            self.position().seen_by(0), frame._replace(reads_words=False, has_text=True)
+        )
+
+    def look_at(self, state: Words) -> FittedLook:
+        return self._fit(state, self.look.frame)
+
+    def _fit(self, state: Words, frame: Frame) -> FittedLook:
+        return FittedLook(self.referee.look(state) or Look(), frame)
+
+    def own_svg(self, state: Words) -> str:
+        return self.referee.svg(state)
 
     def path(self, state: Words, move: int) -> list[Square]:
         return []

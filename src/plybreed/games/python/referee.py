@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from plybreed.games.looks.look import Look
 from plybreed.games.python import trails
 from plybreed.games.python.adapter import Adapter, Traits, word_of
 from plybreed.games.python.nodes import NODE_BYTES, UNREPEATABLE, Node, Nodes
@@ -156,6 +157,19 @@ class Referee:
     @_entry
     def picture(self, state: Words) -> str:
         return self.adapter.picture(self._nodes.snapshot(self._node(state)))
+
+    @_entry
+    def look(self, state: Words) -> Look | None:
+        return self.adapter.look(*self._shown(state))
+
+    @_entry
+    def svg(self, state: Words) -> str:
+        return self.adapter.svg(*self._shown(state))
+
+    def _shown(self, state: Words) -> tuple[Any, int | None]:
+        """The snapshot, and the side that observes it, if any does."""
+        viewer = state.item(VIEWER) - 1
+        return self._nodes.snapshot(self._node(state, viewer)), viewer if viewer >= 0 else None
 
     @_entry
     def snapshot(self, state: Words) -> Any:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
@@ -13,6 +13,9 @@ from plybreed.games.schnapsen import dealing, display, features, layout, notatio
 from plybreed.games.schnapsen.planes import CardPlanes
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
 from plybreed.native import Nothing, Words, bind, bind_all
+
+if TYPE_CHECKING:
+    from plybreed.games.looks.fitting import FittedLook, Frame
 
 
 class Schnapsen(Game):
@@ -58,6 +61,11 @@ class Schnapsen(Game):
 
     def new_tactics(self) -> Tactics:
         return basic_tactics(*bind_all(Nothing(), rules.is_forced, rules.candidates))
+
+    def fit_look(self, frame: "Frame") -> "FittedLook":
+        from plybreed.games.schnapsen.look import schnapsen_look
+
+        return schnapsen_look(frame)
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from plybreed.games.looks.look import Look
 from plybreed.games.rules import MAX_PLAYERS
 from plybreed.games.symmetries import SYMMETRIES, Symmetry
 from plybreed.games.user.own_names import declarations
@@ -59,6 +60,7 @@ class Definition(NamedTuple):
     symmetries: dict[str, Symmetry] | None
     repetitions: int
     """0 if no repetition is a draw."""
+    look: Look | None
 
     @property
     def players(self) -> int:
@@ -131,6 +133,7 @@ def read_definition(module: ModuleType, path: Path, sources: Iterable[str]) -> D
         names.get("describe"),
         _read_symmetries(names, width, height, path),
         number("REPETITIONS", 2, MAX_REPETITIONS) if "REPETITIONS" in names else 0,
+        look if isinstance(look := names.get("LOOK"), Look) else None,
     )
 
 

@@ -10,6 +10,9 @@ import numpy as np
 
 from plybreed.games.board import DISC, Board, Piece, compress_row, expand_row
 from plybreed.games.game import Game
+from plybreed.games.looks import readings
+from plybreed.games.looks.fitting import FittedLook, Frame
+from plybreed.games.looks.look import Look
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.user.definition import Definition
 from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, State, with_hidden
@@ -105,7 +108,34 @@ class UserNotation(Game):
         return name
 
     def explain_result(self, state: Words, can_move: bool) -> str:
-        return f"by the rules of {self.path_given.stem}"
+        return self.look.describe_ending(state, self.rules.result(state))
+
+    def fit_look(self, frame: Frame) -> FittedLook:
+        definition = self.definition
+        frame = frame._replace(
+            width=definition.width * definition.has_board,
+            height=definition.height * definition.has_board,
+            symbols=definition.pieces,
+            hexagonal=definition.hexagonal,
+            holds_counts=self.holds_counts,
+            cell_words=self.cell_words,
+            extra_words=self.extra_words,
+            holding=readings.board,
+            unseen=UNSEEN,
+            has_text=definition.describe is not None,
+            reads_changes=not self.hides_information,
+            drops=self._has_drops,
+        )
+        try:
+            return FittedLook(definition.look or Look(), frame)
+        except InputError as error:
+            raise InputError(f"{self.path_given}: {error}") from None
+
+    def _has_drops(self) -> bool:
+        """Whether the first moves are one to the foot of each column."""
+        start = self.position().rolled(0)
+        paths = sorted(self.path(start.state(), move) for move in start.move_codes().tolist())
+        return not self.holds_counts and paths == [[(x, 0)] for x in range(self.definition.width)]
 
     def label(self, name: str) -> str:
         """Files number the kinds of piece, so that they outlast a change of symbols."""
