@@ -58,6 +58,54 @@ def test_boards_that_open_spiel_has_in_one_size_take_others(title, start):
     assert {each.winner for each in playthroughs(game, 10)} >= {0, 1}
 
 
+@pytest.mark.parametrize("size", [3, 5, 9])
+def test_quoridor_agrees_with_open_spiel(size):
+    """Steps are preferred, so that the pawns meet among the walls. Small boards run uncompiled."""
+    game, random, winners = plybreed.load_game(f"quoridor,size={size}"), Random(1), set()
+    game = game if size == 9 else game.builder(compiled=False)
+    spiel_game = pytest.importorskip("pyspiel").load_game(f"quoridor(board_size={size})")
+    for _ in range(8):
+        ours, theirs = game.position(), spiel_game.new_initial_state()
+        while not ours.outcome:
+            names = {int(it): theirs.action_to_string(it) for it in theirs.legal_actions()}
+            moves = {  # their first side starts at the top
+                f"{it[0]}{size + (len(it) == 2) - int(it[1])}{it[2:]}": action
+                for action, it in names.items()
+            }
+            assert sorted(moves) == sorted(ours.legal_moves())
+            steps = sorted((it for it in moves if len(it) == 2), key=lambda it: it[1])
+            move = random.choice(
+                [steps[ours.mover - 1], random.choice(steps), random.choice([*moves])]
+            )
+            ours = ours.play(move)
+            theirs.apply_action(moves[move])
+        assert theirs.is_terminal() and list(ours.outcome.returns) == theirs.returns()
+        winners.add(ours.outcome.winner)
+    assert winners >= {0, 1}
+
+
+def test_morris_agrees_with_open_spiel_until_either_calls_a_draw():
+    points = "a7 d7 g7 b6 d6 f6 c5 d5 e5 a4 b4 c4 e4 f4 g4 c3 d3 e3 b2 d2 f2 a1 d1 g1".split()
+    spiel_game = pytest.importorskip("pyspiel").load_game("nine_mens_morris")
+    random, winners = Random(1), []
+    for _ in range(40):
+        ours, theirs = plybreed.load_game("morris").position(), spiel_game.new_initial_state()
+        while not (ours.outcome or theirs.is_terminal()):
+            moves = {
+                "-".join(points[int(it)] for it in text.split() if it.isdigit()): action
+                for action in theirs.legal_actions()
+                for text in [theirs.action_to_string(action)]
+            }
+            own = {it.removeprefix("x"): it for it in ours.legal_moves()}
+            assert (sorted(moves), theirs.current_player()) == (sorted(own), ours.mover)
+            ours = ours.play(own[move := random.choice(sorted(moves))])
+            theirs.apply_action(moves[move])
+        returns = list(ours.outcome.returns) if ours.outcome else [0, 0]
+        assert returns == theirs.returns() or (theirs.is_terminal() and not any(theirs.returns()))
+        winners.append(ours.outcome and ours.outcome.winner)
+    assert min(map(winners.count, (0, 1))) > 5
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_it_conforms_and_goes_by_its_name(name):
     game = plybreed.load_game(name.upper())

@@ -63,6 +63,8 @@ def _check_file(game: "UserGame", count: int, may_stop_early: bool, as_json: boo
     played = checking.play_uncompiled(game, count, seconds)
     checking.compare_compiled(game, played)
     checking.check_symmetries(game)
+    for remark in checking.check_look(game, played):
+        tell(f"Note: {remark}")
     for side in check_secrecy(game) if game.hides_information else ():
         tell(f"Note: hide never hid anything from {game.side_names[side]}. Is that the rule?")
     _report(game, played, obstacles, as_json)

@@ -105,6 +105,7 @@ def _people(game: Game, texts: Sequence[str], has_players: bool) -> set[int]:
         return {0} if has_players else set(range(game.players))
     places = SIDES[: game.players]
     others = {name: side for side, name in enumerate(game.side_names)}
+    others |= {it: side for side, name in enumerate(game.look.names) for it in (name, name.lower())}
     others |= {str(side + 1): side for side in range(game.players)}
     return {
         others[word] if word in others else places.index(known_name(word, places, "side"))

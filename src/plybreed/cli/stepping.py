@@ -4,7 +4,7 @@ import sys
 
 from rich.console import Console
 
-from plybreed.cli.board import Marks, by_side, print_board
+from plybreed.cli.board import Marks, by_side, dressed_board, print_board
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.records.replay import Record, move_numbers, numbering
@@ -38,7 +38,7 @@ def _show(console: Console, position: Position, place: str, number: int) -> None
     if before and position.last_move is not None:
         touched = before.path(position.last_move_name)
     console.print()
-    print_board(console, position.board(), Marks(touched))
+    print_board(console, dressed_board(position), Marks(touched))
     if before:
         lead = "chance gives" if before.mover == CHANCE else numbering(number, before.mover)
         if before.game.players > 2 and before.mover != CHANCE:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from rich.console import Console
 
-from plybreed.cli.board import Marks, by_side, print_board
+from plybreed.cli.board import Marks, by_side, dressed_board, print_board
 from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
@@ -56,6 +56,8 @@ class TerminalGame:
 
     def run(self) -> None:
         self.console.print(self._introduction())
+        if goal := self.game.look.goal:
+            self.console.print(goal)
         self._help()
         self._reply_and_show()
         while (line := self._ask()).lower() not in ("quit", "q", "exit", "resign") or (
@@ -88,11 +90,15 @@ class TerminalGame:
         return bool(self.position.outcome) or len(self.positions) > self.game.max_plies
 
     @cached_property
+    def _side_names(self) -> list[str]:
+        return self.game.look.typed_names
+
+    @cached_property
     def _adviser(self) -> Player:
         return self._named_adviser or load_player(USUAL_ADVISER, self.game)
 
     def _introduction(self) -> str:
-        game, own = self.game, self.game.side_names[self.side]
+        game, own = self.game, self._side_names[self.side]
         if game.players == 1:
             return f"You play {game} alone."
         if game.players == 2 and len(self.people) == 1:
@@ -100,22 +106,22 @@ class TerminalGame:
             return f"You are {own}, {word} {self.names[1 - self.side]} at {game}."
         who = "you" if len(self.people) == 1 else "a person"
         seats = [
-            f"{name} ({player.name if player else who})"
-            for name, player in zip(game.side_names, self.seats, strict=False)
+            _with_player(name, player.name if player else who)
+            for name, player in zip(self._side_names, self.seats, strict=False)
         ]
         teams = [self._team_of(side) for side in range(game.players)]
         partners = [f" {it} are partners." for it in dict.fromkeys(teams) if " and " in it]
         return f"At {game}, the sides are {', '.join(seats)}.{''.join(partners)}"
 
     def _team_of(self, side: int) -> str:
-        teams, names = self.game.teams, self.game.side_names
+        teams, names = self.game.teams, self._side_names
         return " and ".join(names[at] for at, team in enumerate(teams) if team == teams[side])
 
     def _ask(self) -> str:
         """The next line. A finished game waits only for a person, who may want to undo."""
         if self._is_over and not sys.stdin.isatty():
             return "quit"
-        whose = "Your" if len(self.people) == 1 else f"{self.game.side_names[self.side]}'s"
+        whose = "Your" if len(self.people) == 1 else f"{self._side_names[self.side]}'s"
         line = self._read("undo, or Enter to quit: " if self._is_over else f"{whose} move: ")
         return "quit" if not line or (self._is_over and line.isspace()) else line.strip()
 
@@ -178,7 +184,7 @@ class TerminalGame:
         self._told = {side: min(told, self._opened()) for side, told in self._told.items()}
         rolls = before_last_rolls(self.position)[1]
         is_told = rolls and not is_secret(self.positions, turns[-1] - 1, self.side)
-        self._show(f"Move taken back. {_tell_rolls(rolls) if is_told else ''}")
+        self._show(f"Move taken back. {self.game.look.describe_chance(rolls) if is_told else ''}")
 
     def _hint(self) -> None:
         if self._is_over:
@@ -216,7 +222,7 @@ class TerminalGame:
             if self.console.is_terminal:
                 self.console.clear()
                 self.console.file.write(CLEAR_SCROLLBACK * (not self.console.legacy_windows))
-            self._read(f"Give the screen to {self.game.side_names[self.side]}, and press Enter: ")
+            self._read(f"Give the screen to {self._side_names[self.side]}, and press Enter: ")
 
     def _opened(self) -> int:
         """How many plies there are, but for any choices that are still sealed."""
@@ -237,7 +243,8 @@ class TerminalGame:
                 for ply in turn
             ]
             if mover == CHANCE:
-                text += f" {_tell_rolls(names)}" * (SECRET not in names)
+                told = "" if SECRET in names else self.game.look.describe_chance(names)
+                text += f" {told}".rstrip()
             elif set(names) == {SECRET}:
                 text += f"\n{self._called(mover)} moves in secret."
             else:
@@ -245,10 +252,10 @@ class TerminalGame:
         return text
 
     def _called(self, side: int) -> str:
-        player, name = self.seats[side], self.game.side_names[side]
+        player, name = self.seats[side], self._side_names[side]
         if not player:
             return name
-        return player.name if len(self.seats) == 2 else f"{name} ({player.name})"
+        return player.name if len(self.seats) == 2 else _with_player(name, player.name)
 
     def _announce(self, played: PlayedGame) -> None:
         verdict = self._verdict(played.winner)
@@ -271,12 +278,12 @@ class TerminalGame:
         last_move = touched_lately(self.position) if self.positions[1:] else ()
         self.console.print()
         marks = Marks(last_move, self.position.path(hint) if hint else ())
-        print_board(self.console, self.position.board(self.side), marks, self.side)
+        print_board(self.console, dressed_board(self.position, self.side), marks, self.side)
         if message := message.strip():
             self.console.print(message)
         if (scores := self.position.open_scores()) and not (self._is_over and self.game.has_scores):
             self.console.print(f"Scores: {by_side(self.game, scores)}.")
 
 
-def _tell_rolls(rolls: list[str]) -> str:
-    return f"Chance gives {', '.join(rolls)}."
+def _with_player(side: str, player: str) -> str:
+    return f"{side[:-1]}, {player})" if side.endswith(")") else f"{side} ({player})"

@@ -131,7 +131,7 @@ LOOK = Look(
         for x in range(SIZE)
         for tile in [board(x, y)]
     ],
-    goal="Swipe, or use the buttons, to slide the tiles. Equal tiles merge, and score their sum.",
+    goal="Slide all the tiles one way. Equal tiles merge, and score their sum.",
     sides=["Player"],
     background="#a99a8c",
     touches=dict.fromkeys(DIRECTIONS, ()),

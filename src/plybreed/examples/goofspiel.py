@@ -87,7 +87,7 @@ def describe(state: State) -> str:
         return " ".join(move_name(card) for card in range(CARDS) if cards >> card & 1) or "none"
 
     lines = [f"Prize: {state.extra[PRIZE] or 'none'}", f"To come: {listed(state.extra[PILE])}"]
-    for side, name in enumerate(NAMES):
+    for side, name in enumerate(PIECES):
         hand, points = state.extra[HANDS + side], state.extra[POINTS + side]
         lines.append(f"{name} has won {points}, and holds {listed(hand)}")
     return "\n".join(lines)

@@ -98,7 +98,7 @@ def describe(state: State) -> str:
     return "\n".join(
         f"{name} holds {hand(state.extra[CARDS + side])}, and has staked "
         f"{state.extra[STAKES + side]}."
-        for side, name in enumerate(NAMES)
+        for side, name in enumerate(PIECES)
     )
 
 

@@ -107,7 +107,7 @@ def describe(state: State) -> str:
     lines = [
         f"{name} holds {name_of(state.extra[CARDS + side])}, and has staked "
         f"{state.extra[STAKES + side]}{' and folded' * int(state.extra[FOLDED] == side + 1)}."
-        for side, name in enumerate(NAMES)
+        for side, name in enumerate(PIECES)
     ]
     if state.extra[OPEN]:
         lines.append(f"{name_of(state.extra[OPEN])} is turned up.")

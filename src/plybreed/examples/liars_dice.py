@@ -99,7 +99,7 @@ def describe(state: State) -> str:
         dice = state.extra[side * DICE : (side + 1) * DICE]
         return " ".join("?" if it == HIDDEN else str(it) for it in dice if it) or "nothing"
 
-    lines = [f"{name} has rolled {listed(side)}." for side, name in enumerate(NAMES)]
+    lines = [f"{name} has rolled {listed(side)}." for side, name in enumerate(PIECES)]
     if bids := [move_name(bid) for bid in range(LIAR) if state.extra[BIDS] >> bid & 1]:
         lines.append(f"Bids: {', '.join(bids + ['liar'] * int(state.extra[CALLER] > 0))}.")
     return "\n".join(lines)

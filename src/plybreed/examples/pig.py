@@ -56,8 +56,8 @@ def move_name(move: int) -> str:
 def describe(state: State) -> str:
     points, roller, total = state.extra[:PLAYERS].copy(), state.extra[ROLLER], state.extra[TOTAL]
     points[roller] += total * (winner(state) == roller)
-    *others, last = (f"{name} has {points[side]}" for side, name in enumerate(NAMES))
-    return f"{', '.join(others)} and {last}.\n{NAMES[roller]} has rolled {total} in this turn."
+    *others, last = (f"{name} has {points[side]}" for side, name in enumerate(PIECES))
+    return f"{', '.join(others)} and {last}.\n{PIECES[roller]} has rolled {total} in this turn."
 
 
 COLOURS = ["red", "blue", "yellow", "purple", "orange", "pink", "white", "black"][:PLAYERS]

@@ -81,6 +81,20 @@ def move_name(move: int) -> str:
     return square_name(*divmod(joint, SIZE - 1)) + "hv"[is_upright]
 
 
+def describe(state: State) -> str:
+    lines = []
+    for y in reversed(range(SIZE)):
+        above, row = "  ", f"{y + 1} "
+        for x in range(SIZE):
+            above += "    " if y == SIZE - 1 or can_step(state, x, y, 0, 1) else " ==="
+            row += " " if x == 0 or can_step(state, x, y, -1, 0) else "|"
+            row += f" {'.XO'[state.board[x, y]]} "
+        lines += [above, row]
+    lines.append("    " + "   ".join(square_name(x, 0)[0] for x in range(SIZE)))
+    lines.append(f"X has {state.extra[LEFT]} walls left, and O has {state.extra[LEFT + 1]}.")
+    return "\n".join(line.rstrip() for line in lines)
+
+
 def goal_row(side: int) -> int:
     return 0 if side else SIZE - 1
 
@@ -159,7 +173,7 @@ LOOK = Look(
     [Edge("top", 0), Edge("bottom", 1)],
     [wall_place(joint, wall) for joint in range(JOINTS) for wall in (LYING, UPRIGHT)],
     [Note(f"walls: {extra(LEFT + side)}", side=side) for side in range(2)],
-    goal="Reach the edge of your colour. Touch a cell to step, or a groove to put up a wall.",
+    goal="Race your pawn to the far row. In a turn, take a step or put a wall in a groove.",
     sides={"Red": "#e0483b", "Blue": "#3f7fe0"},
     figure="pawn",
     background="#35261a",

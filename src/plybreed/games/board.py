@@ -1,7 +1,7 @@
 """A position as people see it, for whatever draws it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -29,6 +29,8 @@ class Piece(NamedTuple):
     """Of a card, that it is red."""
     figure: str = ""
     """CARD, BACK, or the name of the chess piece that draws it, where it is not a disc."""
+    colour: str = ""
+    """As `#rrggbb`, where a look gives it one."""
 
 
 class Board(NamedTuple):
@@ -50,6 +52,8 @@ class Board(NamedTuple):
     """The number in each cell, in a game whose cells hold numbers."""
     picture: str = ""
     """The game's own drawing, as lines of text for a fixed-width font."""
+    absent: Collection[Square] = ()
+    """The squares that are no part of the game."""
 
     def name(self, square: Square) -> str:
         return self.numbers[square] if self.numbers else square_name(square)

@@ -192,9 +192,9 @@ def test_a_book_holds_moves_and_no_rolls(cli):
 def test_undoing_a_roll_does_not_change_it(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("roll\nundo\n" * 6))
     said = cli("play", "pig", "random", "--seed=1", "--moves=roll 5").out
-    first = [re.search(r"Chance gives (\d)", it)[1] for it in said.split("Your move:")[1:-1:2]]
+    first = [re.search(r"A (\d) ", it)[1] for it in said.split("Your move:")[1:-1:2]]
     assert len(first) == 6 and len(set(first)) == 1
-    assert said.count("Move taken back. Chance gives 5.") == 6
+    assert said.count("Move taken back. A 5 is rolled.") == 6
 
 
 def test_a_roll_that_is_put_off_is_still_the_next():
@@ -209,7 +209,7 @@ def test_the_terminal_shows_open_rolls_and_no_hidden_one(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO())
     done = cli("play", "einstein", "random", "--side=second", "--json")
     *_, theirs, move, own = done.json["moves"]
-    assert f"{theirs}.\nrandom plays {move}. Chance gives {own}." in " ".join(done.err.split(" \n"))
+    assert f"dealt. A {theirs} is rolled.\nrandom plays {move}. A {own} is rolled." in done.err
     monkeypatch.setattr(sys, "stdin", io.StringIO("undo\nhint\n"))
     said = cli("play", SECRET_DICE, "random", "--side=second").out
     assert "would play" in said and not re.search("low|high", said)

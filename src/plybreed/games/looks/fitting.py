@@ -75,12 +75,21 @@ class FittedLook:
         """The state may be an observation."""
         return Reader(self.layout, state.tolist(), state.item(MOVER))
 
-    def describe_chance(self, outcome: str) -> str:
-        """A sentence without its full stop, or nothing if the outcome needs no words."""
-        words = self.declared.chance
-        if isinstance(words, str):
-            return words.replace("{}", outcome)
-        return f"Chance gives {outcome}" if words is None else words.get(outcome, "")
+    @property
+    def typed_names(self) -> list[str]:
+        """Each side's, with the one that texts of positions give it, as in `Red (X)`."""
+        typed = self.frame.side_names if self.frame.cell_words else self.names
+        pairs = zip(self.names, typed, strict=True)
+        return [name if name == it else f"{name} ({it})" for name, it in pairs]
+
+    def describe_chance(self, outcomes: Sequence[str]) -> str:
+        """Whole sentences, or nothing if the outcomes need no words."""
+        if (words := self.declared.chance) is None:
+            return f"Chance gives {', '.join(outcomes)}."
+        told = (
+            words.replace("{}", it) if isinstance(words, str) else words.get(it) for it in outcomes
+        )
+        return " ".join(f"{it}." for it in dict.fromkeys(told) if it)
 
     def describe_ending(self, state: Words, result: int) -> str:
         reason = (result == DRAW and self.declared.drawn) or self.declared.won

@@ -3,13 +3,19 @@
 import math
 import time
 from functools import reduce
+from itertools import accumulate
 
 from plybreed.games.conformance import Playthrough, playthroughs
+from plybreed.games.looks.checking import fault_in
+from plybreed.games.looks.look import Look
 from plybreed.games.position import Position
+from plybreed.games.rules import CHANCE
 from plybreed.games.symmetry_finding import check_declared
 from plybreed.games.user.game import UserGame
 from plybreed.support.errors import IllegalMoveError, InputError
 from plybreed.support.user_code import faults_reported
+
+GAMES_LOOKED_AT, PLIES_LOOKED_AT = 3, 300
 
 
 def play_uncompiled(game: UserGame, count: int, seconds: float = math.inf) -> list[Playthrough]:
@@ -49,6 +55,22 @@ def _ends_alike(game: UserGame, seed: int, played: Playthrough) -> bool:
         return False
     returns = end.outcome and end.outcome.returns
     return (str(end), returns) == (played.final_position, played.returns)
+
+
+def check_look(game: UserGame, played: list[Playthrough]) -> list[str]:
+    """Refuses a look that goes wrong in the first of these games. Returns any remarks on it."""
+    if not game.definition.look:
+        names = [name for name, it in vars(game.module).items() if isinstance(it, Look)]
+        return [f"the look {name} is not used. Call it LOOK." for name in names]
+    for seed, each in enumerate(played[:GAMES_LOOKED_AT]):
+        line = accumulate(
+            each.moves[:PLIES_LOOKED_AT], Position.play, initial=game.position(seed=seed)
+        )
+        for position in line:
+            moves = [] if position.mover == CHANCE else position.legal_moves()
+            if fault := fault_in(game.look, position.state(), moves):
+                raise InputError(f"{game}: {fault}\nThis happened in the position '{position}'.")
+    return []
 
 
 def check_symmetries(game: UserGame) -> None:

@@ -88,6 +88,8 @@ class UserGame(UserNotation):
         self.usual_features = (
             "classic" if definition.weights or not definition.has_board else "squares"
         )
+        if definition.look:
+            _ = self.look  # so that one that does not fit is refused now, and not as a game ends
 
     @cached_property
     def title(self) -> str:
