@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from plybreed.api.events import balance, match, play_pairs, tournament
     from plybreed.api.extras import dataset, export, gymnasium_env, openspiel_bot, pettingzoo_env
     from plybreed.api.theory import exploitability
+    from plybreed.api.solving import solve
     from plybreed.api.training import train
     from plybreed.games.game import Game
     from plybreed.games.position import Position
@@ -46,6 +47,7 @@ __all__ = [
     "openspiel_bot",
     "pettingzoo_env",
     "play_pairs",
+    "solve",
     "tournament",
     "train",
 ]
@@ -55,6 +57,7 @@ _NAMES = {
     "api.events": ("balance", "match", "play_pairs", "tournament"),
     "api.extras": ("dataset", "export", "gymnasium_env", "openspiel_bot", "pettingzoo_env"),
     "api.theory": ("exploitability",),
+    "api.solving": ("solve",),
     "api.training": ("train",),
     "games.game": ("Game",),
     "games.position": ("Position",),

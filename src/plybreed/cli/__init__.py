@@ -27,6 +27,7 @@ COMMANDS = {
     "review": "review:review",
     "balance": "balance:balance",
     "exploitability": "exploitability:exploitability",
+    "solve": "solve:solve",
     "play": "play:play",
     "analyse": "analyse:analyse",
     "show": "show:show",

@@ -4,12 +4,20 @@ from collections import Counter
 from random import Random
 
 from plybreed.games.board import Square
+from plybreed.games.caching import kept_for_each_game
+from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.native import derive_seed
 from plybreed.support.errors import InputError
 
-OUTCOMES_LISTED = 12
+OUTCOMES_LISTED, DEALS_COMPARED = 12, 16
+
+
+@kept_for_each_game
+def is_dealt(game: Game) -> bool:
+    """Whether its start depends on the seed."""
+    return len({game.position(seed=seed) for seed in range(DEALS_COMPARED)}) > 1
 
 
 def awaits_roll(position: Position) -> bool:

@@ -39,6 +39,7 @@ OWN_BRAINS = {
     "policy": "plybreed.brains.policy.brain:PolicyBrain",
     "cfr": "plybreed.brains.mixed.brain:MixedBrain",
     "playouts": "plybreed.brains.predictors:PlayoutBrain",
+    "solved": "plybreed.search.solving.brain:SolvedBrain",
     "resnet": "plybreed.brains.resnet.brain:ResNetBrain",
 }
 BRAINS = Registry[type[Brain]]("brain", Brain, OWN_BRAINS)

@@ -10,10 +10,10 @@ from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.executors import count_workers
 from plybreed.arena.play.hosting import Conditions
-from plybreed.arena.play.rotations import is_dealt
 from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.uniform import UniformBrain
+from plybreed.games.dice import is_dealt
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED, derive_seed
 from plybreed.players.player import Player

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.rules import MAX_PLAYERS
 from plybreed.native import Words, mix, random_below, shared
@@ -20,8 +19,6 @@ from plybreed.support.errors import InputError
 
 ORDER = -100  # an address under a deal's seed, below those of the game loop
 
-
-DEALS_COMPARED = 16
 
 Holder = tuple[int, int]
 """A player, and which of its seats is meant."""
@@ -90,12 +87,6 @@ class Rotation(NamedTuple):
 def rotation_length(teams: Sequence[int]) -> int:
     """How many games share a deal, where players are seated by team."""
     return len(set(teams))
-
-
-@kept_for_each_game
-def is_dealt(game: Game) -> bool:
-    """Whether its start depends on the seed."""
-    return len({game.position(seed=seed) for seed in range(DEALS_COMPARED)}) > 1
 
 
 @shared

@@ -12,9 +12,9 @@ from plybreed.arena.events.event import plays_by_lot
 from plybreed.arena.events.matches import count_pairs, summarise_table
 from plybreed.arena.events.returns import Earnings, extremes_of
 from plybreed.arena.play.results import PLAIN_DUEL, Results
-from plybreed.arena.play.rotations import is_dealt
 from plybreed.arena.ratings.elo import Z, effective_size, wilson_interval
 from plybreed.arena.ratings.means import RISK, Estimate, estimate_mean
+from plybreed.games.dice import is_dealt
 from plybreed.native import Floats, Words
 from plybreed.players.player import Player
 
