@@ -1,6 +1,7 @@
 """The kit for writing a game in one file. It is public: see docs/guides/your-game.md."""
 
 from plybreed.games.rules import CHANCE, DRAW, ONGOING
+from plybreed.games.user.dealing import deal
 from plybreed.games.user.options import option
 from plybreed.games.user.state import EMPTY, EVERYONE, HIDDEN, State, random_number, square_name
 
@@ -12,6 +13,7 @@ __all__ = [
     "HIDDEN",
     "ONGOING",
     "State",
+    "deal",
     "option",
     "random_number",
     "square_name",

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from plybreed.kit import EMPTY, EVERYONE, HIDDEN, State, option, random_number
+from plybreed.kit import EMPTY, EVERYONE, HIDDEN, State, deal, option, random_number
 
 PASSING = option("passing", False)
 PLAYERS, HIDDEN_INFORMATION = 4, True
@@ -35,8 +35,7 @@ ALL_POINTS = 26
 
 
 def start(state: State, seed: int) -> int:
-    state.board[:] = HIDDEN
-    deal(state, np.full(CARDS, 0b1111), np.full(4, WIDTH), seed)
+    hand_out(state, np.full(CARDS, 0b1111), np.full(4, WIDTH), seed)
     if PASSING:
         state.extra[DIRECTION] = random_number(seed, CARDS, 4)
         if state.extra[DIRECTION]:
@@ -140,17 +139,16 @@ def hide(state: State, side: int) -> None:
 def guess(state: State, side: int, seed: int) -> None:
     """Nobody gets a suit that it could not follow, and the cards that `side` passed stay put."""
     holders, room = np.zeros(CARDS, np.int64), np.full(4, WIDTH - state.extra[PLAYED] // 4)
-    for card in range(CARDS):
-        if holder(state, card) >= 0:
-            room[holder(state, card) % 4] -= 1
-        for other in range(4):
-            if other != side and not state.extra[VOIDS + other] >> card % 4 & 1:
-                holders[card] |= 1 << other
-        if PASSING and not is_passing(state) and state.extra[PASSED + side] >> card & 1:
-            holders[card] = 1 << receiver(state, side)
-    if state.extra[PLAYED] == 0 and not is_passing(state):
+    for suit in range(HEIGHT):
+        able = sum((~state.extra[VOIDS + other] >> suit & 1) << other for other in range(4))
+        for card in range(suit, CARDS, 4):
+            if holder(state, card) >= 0:
+                room[holder(state, card) % 4] -= 1
+            elif is_hidden(state, card):
+                holders[card] = 1 << receiver(state, side) if gave(state, side, card) else able
+    if state.extra[PLAYED] == 0 and not is_passing(state) and is_hidden(state, TWO_OF_CLUBS):
         holders[TWO_OF_CLUBS] = 1 << state.side
-    deal(state, holders, room, seed)
+    hand_out(state, holders, room, seed)
     for other in range(4 if PASSING else 0):
         if other != side:
             state.extra[PASSED + other] = guess_passed(state, other, seed)
@@ -167,40 +165,12 @@ def guess_passed(state: State, side: int, seed: int) -> int:
     return cards
 
 
-def deal(state: State, holders: np.ndarray, room: np.ndarray, seed: int) -> None:
-    """Give each HIDDEN card to one of the sides that `holders` allows it, a bit for each.
-
-    `spare` is the room that a group of sides has beyond the cards that only they can hold. While
-    none is negative, the rest can still be dealt. Cards with fewer holders go first.
-    """
-    spare, odds = np.zeros(16, np.int64), np.zeros(4, np.int64)
-    for group in range(16):
-        for side in range(4):
-            spare[group] += room[side] * (group >> side & 1)
-        for card in range(CARDS):
-            spare[group] -= is_hidden(state, card) and holders[card] & ~group == 0
-    for count in range(1, 5):
-        for card in range(CARDS):
-            if is_hidden(state, card) and count_sides(holders[card]) == count:
-                able = holders[card]
-                for group in range(16):
-                    if spare[group] == 0 and holders[card] & ~group:
-                        able &= ~group
-                for side in range(4):
-                    odds[side] = room[side] * (able >> side & 1)
-                side = draw_side(odds, random_number(seed, card, odds.sum()))
-                state.board[card // 4, card % 4] = IN_HAND + side
-                room[side] -= 1
-                for group in range(16):
-                    spare[group] -= group >> side & 1 and holders[card] & ~group != 0
-
-
-def draw_side(odds: np.ndarray, ticket: int) -> int:
-    for side in range(3):
-        ticket -= odds[side]
-        if ticket < 0:
-            return side
-    return 3
+def hand_out(state: State, holders: np.ndarray, room: np.ndarray, seed: int) -> None:
+    """`holders` has, for each card that is to be dealt, a bit for each side that may get it."""
+    deal(holders, room, seed)
+    for card in range(CARDS):
+        if holders[card] >= 0:
+            state.board[card // 4, card % 4] = IN_HAND + holders[card]
 
 
 def features(state: State, side: int) -> tuple[int, int, int, int, int]:
@@ -231,16 +201,16 @@ def is_passing(state: State) -> bool:
     return PASSING and state.extra[TO_PASS] > 0
 
 
+def gave(state: State, side: int, card: int) -> bool:
+    return PASSING and not is_passing(state) and state.extra[PASSED + side] >> card & 1 == 1
+
+
 def receiver(state: State, side: int) -> int:
     return (side + state.extra[DIRECTION]) % 4
 
 
 def suit_cards(suit: int) -> int:
     return 0x1111111111111 << suit
-
-
-def count_sides(group: int) -> int:
-    return (group & 1) + (group >> 1 & 1) + (group >> 2 & 1) + (group >> 3)
 
 
 def move_name(move: int) -> str:

@@ -3,6 +3,7 @@
 Steps are normalised, so one rate suits any size of the game's points, and any number of inputs.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from plybreed.native import (
 from plybreed.native.lanes import aligned_singles
 from plybreed.training.self_play.td.games import BREAK, NEXT, Shard
 
+Chains = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 NUMBERS_AT_ONCE = 100_000
 LAMBDA, DISCOUNT, TABLE_RATE, OUTPUT_RATE, INPUT_RATE = range(5)  # as `Steps` has them
 
@@ -48,8 +50,12 @@ class _Fitter(NamedTuple):
     gradient: Singles
     values: Floats
     errors: Floats
-    following: Floats
-    """The λ-return of the afterstate that was last fitted, which follows the one in hand."""
+    following: Chains
+    """By chain and side: the λ-return from the last afterstate that was fitted, or NaN for none.
+
+    With hidden information each viewer has a chain of its own. Another's estimate knows nothing of
+    its cards, and would teach it that they hardly matter.
+    """
     squares: Floats
     """By side: the sum of its squared errors."""
 
@@ -57,8 +63,10 @@ class _Fitter(NamedTuple):
 def fit(brain: TdBrain, game: Game, shard: Shard, steps: Steps) -> float:
     """Change its weights in place. Returns the mean squared error before the steps."""
     room = [aligned_singles(brain.hidden_units) for _ in range(2)]
-    by_side = np.zeros((4, game.players))
-    fitter = _Fitter._make((*brain.parts(game), np.array(steps), *room, *by_side))
+    values, errors, squares = np.zeros((3, game.players))
+    following = np.zeros((game.players if game.hides_information else 1, game.players))
+    parts = *brain.parts(game), np.array(steps), *room
+    fitter = _Fitter._make((*parts, values, errors, following, squares))
     fit_rows = bind(_fit_rows, fitter)
     at_once = NUMBERS_AT_ONCE // shard.numbers.shape[1] + 1
     for first in range(0, max(len(shard.links), 1), at_once)[::-1]:
@@ -84,10 +92,14 @@ def _fit_rows(
             count = network.list_inputs(own, numbers[row], viewer)
             layers.sparse_forward(fitter.sums, own.inputs, own.rows[:count], own.amounts[:count])
             network.add_outputs(own, fitter.sums, viewer, values)
+        if links[row] != NEXT:
+            following.fill(math.nan if links[row] == BREAK else 0.0)
         for side in range(len(values)):
-            target = float(rewards[row, side]) + (following[side] if links[row] == NEXT else 0.0)
-            errors[side] = 0.0 if links[row] == BREAK else steps[DISCOUNT] * target - values[side]
-            following[side] = values[side] + steps[LAMBDA] * errors[side]
+            for chain in following:
+                chain[side] = steps[DISCOUNT] * (float(rewards[row, side]) + chain[side])
+            target = following[viewer % len(following), side]
+            errors[side] = 0.0 if math.isnan(target) else target - values[side]
+            following[viewer % len(following), side] = values[side] + steps[LAMBDA] * errors[side]
             fitter.squares[side] += errors[side] ** 2
         if fitter.ntuples.used:
             _step_tables(fitter, viewer)
