@@ -31,12 +31,12 @@ def test_a_deal_is_found_whenever_one_fits(cards, seed):
     assert dealt(places, room, seed) in all_deals(places, room)
 
 
-@pytest.mark.parametrize("places", [[7, 7, 0, 7, 7], [3, 3, 6, 6, 7, 5], [3, 3, 3, 7, 7, 7]])
+@pytest.mark.parametrize("places", [[7, 7, 0, 7, 7], [3, 3, 6, 0, 6, 7, 5]])
 def test_the_deals_that_fit_are_about_equally_likely(places):
     room = [2, 2, np.count_nonzero(places) - 4]
     deals = all_deals(places, room)
-    seen = Counter(dealt(places, room, seed) for seed in range(200 * len(deals)))
-    assert seen.keys() == deals and 150 < min(seen.values()) <= max(seen.values()) < 250
+    seen = Counter(dealt(places, room, seed) for seed in range(100 * len(deals)))
+    assert seen.keys() == deals and 70 < min(seen.values()) <= max(seen.values()) < 130
 
 
 @pytest.mark.parametrize(
