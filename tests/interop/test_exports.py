@@ -1,7 +1,4 @@
 import json
-import runpy
-import subprocess
-import sys
 from pathlib import Path
 from random import Random
 
@@ -32,7 +29,6 @@ BITS = """\
 from plybreed import kit
 
 WIDTH, HEIGHT, EXTRA, OPENING_PLIES = 9, 1, 2, 1
-NOTE = "''" "' \\\\ \N{BLACK STAR}"  # text that a careless export would break on
 
 
 def legal_moves(state):
@@ -208,54 +204,6 @@ def test_onnxruntime_gives_a_policys_outputs(design, tmp_path):
     np.testing.assert_allclose(outputs[used], ours.outputs[used], atol=1e-4)
 
 
-@pytest.mark.parametrize(("kind", "name"), CASES)
-def test_a_python_file_has_our_rules_values_and_policy(kind, name, games, tmp_path):
-    brain = random_brain(kind, game := games(name))
-    bot = runpy.run_path(plybreed.export(as_player(brain, game), tmp_path / "bot.py"))
-    evaluate = brain.value_function(game)
-    for position in turns(game)[::3]:
-        own = bot["read_position"](str(position))
-        outputs = bot["predict"](own)
-        assert own.legal_moves() == position.legal_moves()
-        assert outputs["value"] == pytest.approx(evaluate(position), abs=0.001, rel=1e-5)
-        if kind == "resnet":
-            np.testing.assert_allclose(
-                bot["policy"](own, outputs), brain.policy(game)(position), atol=1e-5
-            )
-    assert bot["choose"](position, seconds=0.01) in position.legal_moves()
-
-
-@pytest.mark.parametrize("text", ["mcts", "material"])
-def test_a_python_file_wins_and_blocks(text, tmp_path):
-    bot = runpy.run_path(plybreed.export(text, tmp_path / "bot.py", game="connect-four"))
-    clock = iter(range(10**9))  # so that the search is as long on any machine
-    bot["choose"].__globals__["time"] = type("Clock", (), {"monotonic": lambda: next(clock)})
-    for moves, best in (("ababab", "a"), ("gcgcg", "g"), ("gagcfbg", "d")):
-        position = bot["start"]()
-        for move in moves:
-            position = position.play(move)
-        assert bot["choose"](position, seconds=300) == best
-
-
-@pytest.mark.process
-@pytest.mark.parametrize(
-    ("kind", "name"),
-    [("resnet", "einstein"), ("learned", "pig"), ("learned", BLUFF), ("squares", "bits")],
-)
-def test_a_python_file_plays_with_numpy_alone(kind, name, games, tmp_path):
-    plybreed.export(as_player(random_brain(kind, game := games(name)), game), tmp_path / "bot.py")
-    for folder in Path(np.__file__).parents[1].glob("numpy*"):
-        (tmp_path / folder.name).symlink_to(folder)
-
-    def python(*arguments):
-        command = [sys.executable, "-S", "-E", *arguments]  # without site-packages
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
-
-    assert "ModuleNotFoundError" in python("-c", "import plybreed").stderr
-    done = python("bot.py", "--watch", "--seconds", "0.002")
-    assert done.stdout.endswith(("wins.\n", "A draw.\n")), done.stderr
-
-
 @pytest.mark.parametrize("name", ["checkers", "connect-four"])
 def test_json_tables_evaluate_as_the_manual_says(name, tmp_path):
     game, shape = load_game(name), Shape(ntuple_blocks=[[3, 3]], ntuple_lines=[3])
@@ -300,16 +248,10 @@ def test_a_game_for_three_exports_what_it_can_and_says_why_not_the_rest(cli, gam
     brain, positions = random_brain("squares", game), turns(game)
     values = run_onnx(as_player(brain, game), Path("it.onnx"), feeding(positions))["value"]
     np.testing.assert_allclose(values, [*map(brain.value_function(game), positions)], atol=0.001)
-    assert "has 3 sides" in cli("export", "mcts", "bot.py", "--game", game).refusal
     assert (
         "cannot be written as a network" in cli("export", "mcts", "a.onnx", "--game", game).refusal
     )
-    assert not Path("bot.py").exists() and not Path("a.onnx").exists()
-
-
-def test_a_python_file_keeps_its_games_options(cli):
-    assert cli("export", "mcts", "bot.py", "--game=connect-four,width=5,height=4").code == 0
-    assert runpy.run_path("bot.py")["start"]().board.shape == (5, 4)
+    assert not Path("a.onnx").exists()
 
 
 def test_the_command_and_its_refusals(cli):
@@ -320,31 +262,13 @@ def test_the_command_and_its_refusals(cli):
     assert json.loads(Path("a.JSON").read_text())["weights"] == dict(
         zip(classic.weight_names, classic.weights, strict=True)
     )
-    Path("game.py").write_text(source := "import scipy\n" + BITS, "utf-8")
+    Path("game.py").write_text(BITS, "utf-8")
     for arguments, message in [
         (["classic", "a.JSON", "--game=checkers"], "--force"),
-        (["classic", "b.pt", "--game=checkers"], ".onnx, .json, .py"),
-        (["classic", "b.py", "--game=checkers"], "written with the kit"),
+        (["classic", "b.pt", "--game=checkers"], ".py, .onnx, .json"),
         (["random", "b.onnx"], "cannot be written as a network"),
-        (["mcts", "b.py", "--game=game.py"], "imports scipy"),
         (["mcts", "game.py", "--game=game.py", "--force"], "the game itself"),
         ([ROOT / "examples/greedy.py", "b.json"], "cannot be exported"),
     ]:
         assert message in cli("export", *arguments).refusal
-    assert not list(Path().glob("b.*")) and Path("game.py").read_text("utf-8") == source
-
-
-@pytest.mark.parametrize(
-    "reading",
-    [
-        "np.loadtxt(Path(__file__).with_name('table.txt'))",
-        "np.loadtxt('table.txt')",
-        "Path('table.txt').resolve().read_bytes() if Path('table.txt').exists() else 0",
-    ],
-)
-def test_a_game_that_reads_a_file_is_refused_by_its_name(reading, cli):
-    Path("table.txt").write_text("1 2 3\n")
-    heading = f"from pathlib import Path\nimport numpy as np\nTABLE = {reading}\n"
-    Path("game.py").write_text(heading + BITS, "utf-8")
-    refusal = cli("export", "mcts", "bot.py", "--game=game.py").refusal
-    assert "reads the file" in refusal and "table.txt" in refusal and not Path("bot.py").exists()
+    assert not list(Path().glob("b.*")) and Path("game.py").read_text("utf-8") == BITS

@@ -1,6 +1,5 @@
 """Programs of a few small kernels, as WebAssembly and as a library, against the kernels here."""
 
-import ctypes
 import threading
 import time
 from collections.abc import Callable
@@ -25,16 +24,15 @@ from plybreed.native.shipping import (
     WEBASSEMBLY,
     Program,
     UnshippableError,
-    library,
+    bridged_library,
+    library_target,
     licences,
-    own_target,
     webassembly,
 )
 from plybreed.native.shipping.errors import ILLEGAL_MOVE, OUT_OF_MEMORY, RULES_FAILED, CallError
+from plybreed.native.shipping.machines import LibraryMachine, MachineError, WasmMachine
 from plybreed.native.twins import OPTIONS
 
-wasmtime = pytest.importorskip("wasmtime")
-pytest.importorskip("ziglang")
 pytestmark = pytest.mark.skipif(JIT_DISABLED, reason="only compiled code is shipped")
 
 LARGE_TABLE = np.zeros(130_000, np.int64)  # Numba does not copy one of over a megabyte
@@ -143,53 +141,6 @@ def new_program(rules_of=None) -> Program:
     return Program(dict(zip(("add", "checksum", "ask", "now"), entries, strict=True)), {"w": whole})
 
 
-class Wasm:
-    def __init__(self, module: bytes) -> None:
-        self.store = wasmtime.Store()
-        kind = wasmtime.FuncType([], [wasmtime.ValType.f64()])
-        clock = wasmtime.Func(self.store, kind, lambda: 1000 * time.monotonic())
-        compiled = wasmtime.Module(self.store.engine, module)
-        self.exports = wasmtime.Instance(self.store, compiled, [clock]).exports(self.store)
-        assert self.exports["open"](self.store) == 0
-
-    def __call__(self, name: str, *arguments: int) -> int:
-        result = self.exports[name](self.store, *arguments)
-        if code := self.exports["error"](self.store):
-            start = self.exports["message"](self.store)
-            text = self.exports["memory"].read(self.store, start, start + 200).partition(b"\0")[0]
-            raise CallError(code, text.decode())
-        return result
-
-
-BRIDGE = """
-#include <stdlib.h>
-#include <string.h>
-#include "machine.h"
-#pragma GCC visibility push(default)
-Machine *make(void) { Machine *it = malloc(sizeof *it); machine_open(it); return it; }
-const char *said(Machine *it) { return it->message; }
-int call(Machine *it, const char *entry, int64_t *words) {
-#define X(name, n) if (!strcmp(entry, #name)) \\
-    return machine_call(it, ENTRY_##name, n, words + 1, words);
-    EACH_ENTRY(X)
-    return -1;
-}
-"""
-
-
-class Native:
-    def __init__(self, path) -> None:
-        self.library = ctypes.CDLL(str(path))
-        self.library.make.restype, self.library.said.restype = ctypes.c_void_p, ctypes.c_char_p
-        self.machine = ctypes.c_void_p(self.library.make())
-
-    def __call__(self, name: str, *arguments: int) -> int:
-        words = (ctypes.c_int64 * 7)(0, *arguments)
-        if code := self.library.call(self.machine, name.encode(), words):
-            raise CallError(code, self.library.said(self.machine).decode())
-        return words[0]
-
-
 @pytest.fixture(scope="module")
 def program() -> Program:
     users_own(1)  # so that Numba keeps it only as this processor's code
@@ -203,18 +154,18 @@ def module(program) -> bytes:
 
 @pytest.fixture(scope="module")
 def library_path(program, tmp_path_factory):
-    target = own_target()
+    target = library_target()
     target = target._replace(builds=(target.builds[0],) * len(target.builds))  # which is quicker
     path = tmp_path_factory.mktemp("shipped") / f"program{target.suffix}"
-    path.write_bytes(library(program, target, path.name, {"bridge.c": BRIDGE}))
+    path.write_bytes(bridged_library(program, target))
     return path
 
 
 @pytest.fixture(params=["wasm", "library"])
 def start(request):
     if request.param == "wasm":
-        return lambda: Wasm(request.getfixturevalue("module"))
-    return lambda: Native(request.getfixturevalue("library_path"))
+        return lambda: WasmMachine(request.getfixturevalue("module")).call
+    return lambda: LibraryMachine(request.getfixturevalue("library_path")).call
 
 
 def test_views_of_one_array_still_share_it_and_two_machines_share_nothing(start):
@@ -253,17 +204,17 @@ def test_what_rules_leak_is_never_missed(start):
 )
 def test_a_failure_is_a_code_and_the_machine_goes_on(start, arguments, code, text):
     shipped = start()
-    with pytest.raises(CallError) as failure:
+    with pytest.raises(MachineError) as failure:
         shipped("ask", *arguments)
-    assert (failure.value.code, text in failure.value.text) == (code, True)
+    assert (failure.value.code, text in str(failure.value)) == (code, True)
     assert shipped("ask", HOARD, 1000, 1) == 1000
 
 
 def test_recursion_stops_within_a_small_threads_stack(library_path):
-    shipped, codes = Native(library_path), []
+    shipped, codes = LibraryMachine(library_path).call, []
 
     def recurse():
-        with pytest.raises(CallError) as failure:
+        with pytest.raises(MachineError) as failure:
             shipped("ask", RECURSE, 2400, 1)
         codes.append(failure.value.code)
 
@@ -274,16 +225,12 @@ def test_recursion_stops_within_a_small_threads_stack(library_path):
         threading.stack_size(usual)
     thread.join()
     assert codes == [RULES_FAILED]
-    assert shipped("ask", RECURSE, 2400, 1) == depth_here(2400)
-
-
-def depth_here(number: int) -> int:
-    return bind(rules, Nothing())(RECURSE, number)
+    assert shipped("ask", RECURSE, 2400, 1) == bind(rules, Nothing())(RECURSE, 2400)
 
 
 def test_the_clock_is_the_hosts(start):
     shipped = start()
-    assert time.monotonic_ns() - 1000 <= shipped("now") <= time.monotonic_ns() + 1000
+    assert time.perf_counter_ns() - 1000 <= shipped("now") <= time.perf_counter_ns() + 1000
 
 
 def test_python_in_a_record_is_refused_by_name():

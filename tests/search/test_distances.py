@@ -1,7 +1,5 @@
 """Tree search wins quickly, loses slowly, and reports only what it knows."""
 
-import math
-import runpy
 from functools import cache
 from random import Random
 
@@ -167,25 +165,6 @@ def test_the_compiled_seat_and_the_drawing_do_too():
             index = seat.choose(position.state(), position.history(), position.move_codes(), seed)
             *_, last = simulations(PlayoutBrain(), position, 1 + 3 * seed, seed)
             assert position.legal_moves()[index] == position.name(last.best) == right
-
-
-@pytest.mark.parametrize("player", ["mcts", "material"])
-@pytest.mark.parametrize("seconds", [0, 0.05])
-def test_an_exported_player_does_too(player, seconds, tmp_path):
-    bot = runpy.run_path(plybreed.export(player, tmp_path / "bot.py", game="connect-four"))
-    for moves, right in ("a g a g a g", "a"), ("b g c g d a", "e"), ("a g a g b g", "g"):
-        position = bot["start"]()
-        for move in moves.split():
-            position = position.play(move)
-        assert bot["choose"](position, seconds) == right
-
-
-def test_an_exported_player_s_mate_search_follows_extra_turns(tmp_path):
-    bot = runpy.run_path(plybreed.export("mcts", tmp_path / "bot.py", game=EXTRA_TURNS))
-    for position in every_position(EXTRA_TURNS)[::10]:
-        own = bot["read_position"](str(position))
-        move = bot["_by_mate_search"](own, [*own.moves], math.inf)
-        assert move_score(position, str(move)) == max(move_scores(position).values())
 
 
 def test_a_move_with_no_visit_has_no_win_rate_or_score(cli):

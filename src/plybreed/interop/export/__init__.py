@@ -1,5 +1,5 @@
 """Players for use without plybreed.
 
-Each brain is first written as a `Graph` of a few array operations. One graph then serves both as
-an ONNX model and as the evaluation of a Python file that needs only NumPy.
+`bots` makes a player and its rules into a program of the kernels in `entries`, which
+`native.shipping` links for the web, for C or for Python. For ONNX, a brain alone becomes a `Graph`.
 """

@@ -12,7 +12,6 @@ from plybreed.brains.learned.shape import lay_out
 from plybreed.games.game import Game
 from plybreed.games.user.game import UserGame
 from plybreed.interop.export.brains import graph_of
-from plybreed.interop.export.python_files import python_text
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError, require_extra
 from plybreed.support.writing import check_new_file, replacing
@@ -110,14 +109,14 @@ def _tables_layout(brain: LearnedBrain, game: Game) -> dict[str, Any]:
 _MODULE = Form(
     _linked("web_files:module_files"), "Import its `load` in a browser, a worker or Node."
 )
+_LIBRARY = Form(_linked("libraries:library_files"), "The header describes its functions.", True)
 FORMS = {
     ".html": Form(_linked("page_files:page_files"), "Open it in a browser, or put it on any host."),
     ".mjs": _MODULE,
     ".js": _MODULE,
     ".wasm": Form(_linked("web_files:wasm_files"), "docs/guides/export.md lists its functions."),
+    **dict.fromkeys((".so", ".dylib", ".dll"), _LIBRARY),
+    ".py": Form(_linked("python_files:python_files"), "Run it to play it, or import it.", True),
     ".onnx": Form(_of_brain(_onnx), "Its metadata 'plybreed' describes its inputs and outputs."),
     ".json": Form(_of_brain(_json), "docs/guides/export.md says what its keys hold."),
-    ".py": Form(
-        _of_brain(lambda *it: python_text(*it).encode()), "Run it to play it. It needs only NumPy."
-    ),
 }

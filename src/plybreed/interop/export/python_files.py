@@ -1,117 +1,92 @@
-"""One Python file that holds a user's game, a brain and a search: `standalone`, filled in."""
+"""A bot as one Python file: `python_bot`, filled in with a library and with WebAssembly."""
 
-import ast
 import base64
-import io
-import json
+import inspect
+import lzma
 import re
-import subprocess
-import sys
 from collections.abc import Iterable
-from importlib.resources import files
+from pathlib import Path
 from pprint import pformat
+from typing import Any
 
-import numpy as np
-
-from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
+from plybreed.games.information import KEY
+from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.user.game import UserGame
-from plybreed.interop.export.brains import graph_of
-from plybreed.interop.export.graph import Graph
-from plybreed.support.errors import InputError, printable
+from plybreed.interop.export import python_bot
+from plybreed.interop.export.bots import build_bot
+from plybreed.interop.export.entries import HEADER, SEAL, Bot, _seal, _settle
+from plybreed.native import bind, kernel
+from plybreed.native.shipping import (
+    WEBASSEMBLY,
+    bridged_library,
+    library_target,
+    licences,
+    machines,
+    webassembly,
+)
+from plybreed.players.player import Player
 
-KINDS = ("resnet", "learned", "weights", "spatial", "playouts")
-SUPPLIED = ("numpy", "plybreed", "numba")  # the file stands in for the last two
 MARK = "# What follows is this bot's own.\n"
 ENDING = '\nif __name__ == "__main__":\n    main()\n'
-TRIAL = """
-def refuse_reading(event, arguments):
-    if event == "open" and arguments[1] == "r" and not re.search("[.]pyc?$", str(arguments[0])):
-        sys.exit(f"it reads the file {arguments[0]}")
-
-__file__ = sys.argv[1]
-sys.addaudithook(refuse_reading)
-start().legal_moves()
-"""
+SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "Darwin"}  # as `platform` has them
 
 
-def python_text(brain: Brain, game: Game) -> str:
-    if not isinstance(game, UserGame):
-        raise InputError(
-            f"The rules of {game} run inside plybreed, so no file can take them along. "
-            "A .py export is for a game written with the kit. Try .onnx or .json."
-        )
-    if brain.kind not in KINDS:
-        raise InputError(f"A .py export takes these brains: {', '.join(KINDS)}. Try .json.")
-    _check_kind(game)
-    _check_imports(game)
-    graph, definition = (
-        Graph() if brain.kind == "playouts" else graph_of(brain, game),
-        game.definition,
-    )
-    fields = ("width", "height", "pieces", "extra", "max_plies", "repetitions")
-    switches = ("holds_counts", "has_chance")
-    settings = {name: getattr(definition, name) for name in (*fields, *switches)} | {
-        "game": game.title,
-        "options": game.options.changed(game.name),
-        "hides_information": game.hides_information,
-        "tree_search": brain.searcher.startswith("mcts"),
-        "symmetric": graph.labels.get("symmetric", False),
-        "has_picture": definition.describe is not None,
-    }
-    template = files(__package__).joinpath("standalone.py").read_text("utf-8")
+def python_files(player: Player, path: Path, target_name: str | None) -> dict[Path, bytes]:
+    target = library_target(target_name)
+    notices, built = licences(target, WEBASSEMBLY), build_bot(player)
+    bot: Bot = built.program.entries["start"].record.value
+    program = built.program._replace(entries={**built.program.entries, "adopt": bind(adopt, bot)})
+    library = bridged_library(program, target)
+    facts = built.facts | _further_facts(player.game, bot)
+    facts |= {"target": target.name, "system": SYSTEMS[target.system], "suffix": target.suffix}
+    code = base64.b85encode(lzma.compress(library + webassembly(program))).decode()
     text = (
-        f"{template.partition(MARK)[0]}{MARK}SETTINGS = {pformat(settings, sort_dicts=False)}\n"
-        f"RULES = {_literal(game.source.splitlines(keepends=True))}\n"
-        f"NETWORK = {_literal(re.findall('.{1,92}', _packed(graph)))}\n"
+        f"{_template()}{MARK}"
+        f"FACTS = {pformat(facts | {'library_bytes': len(library)}, sort_dicts=False)}\n"
+        f"LICENCES = {_literal(notices.splitlines(keepends=True))}\n"
+        f"CODE = {_literal(re.findall('.{1,90}', code))}\n{ENDING}"
     )
-    _try_out(text, game)
-    return text + ENDING
+    return {path: text.encode()}
 
 
-def _try_out(text: str, game: UserGame) -> None:
-    """It runs in the place of the game's file, so that the rules read whatever they usually do."""
-    command = [sys.executable, "-P", "-Xutf8", "-", str(game.path_given)]
-    trial = subprocess.run(command, input=(text + TRIAL).encode(), capture_output=True, check=False)
-    if trial.returncode:
-        cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise InputError(
-            f"{game} would not run from an exported file: {printable(cause)}. "
-            "Move what the game needs into its own file."
-        )
+@kernel
+def adopt(bot: Bot, information_key: int) -> None:
+    """Trust the state and history that plybreed has put in the position."""
+    _settle(bot)
+    if len(bot.parts.memory) and bot.parts.state[MOVER] != CHANCE:
+        bot.parts.memory[2 * bot.parts.state[MOVER] + KEY] = information_key
+    bot.position[SEAL] = _seal(bot)
 
 
-def _check_kind(game: UserGame) -> None:
-    faults = {
-        f"{game.players} side{'s' * (game.players > 1)}": game.players != 2,
-        "scores": game.has_scores,
-        "sides that choose at once": game.is_simultaneous,
+def _template() -> str:
+    """With the text of `machines` in place of its import."""
+    text = inspect.getsource(python_bot).partition(MARK)[0]
+    before, after = re.split(rf"from {machines.__name__} import .*\n", text)
+    return before + inspect.getsource(machines).partition("\n\n")[2] + "\n" + after
+
+
+def _further_facts(game: Game, bot: Bot) -> dict[str, Any]:
+    movers = [*range(game.players), *[CHANCE] * game.has_chance]
+    return {
+        "symbols": _symbols(game),
+        "movers": {game.mover_name(it): it for it in movers},
+        "has_scores": game.has_scores,
+        "header_words": HEADER,
+        "state_words": game.state_size,
+        "cell_words": len(game.cell_words),
+        "history_words": len(bot.parts.history),
+        "recalls": bool(len(bot.parts.memory)),
     }
-    if found := [name for name, applies in faults.items() if applies]:
-        raise InputError(
-            f"A .py export is for two sides that take turns to win or lose, and {game} has "
-            f"{found[0]}. Try .json or .onnx, or serve it with `plybreed engine`."
-        )
 
 
-def _check_imports(game: UserGame) -> None:
-    for node in ast.walk(ast.parse(game.source)):
-        names = [it.name for it in node.names] if isinstance(node, ast.Import) else []
-        for name in [node.module or "."] if isinstance(node, ast.ImportFrom) else names:
-            if name.partition(".")[0] not in (*SUPPLIED, *sys.stdlib_module_names):
-                raise InputError(
-                    f"{game} imports {name}, and an exported file has only NumPy. "
-                    "Move what the game needs into its own file."
-                )
-
-
-def _packed(graph: Graph) -> str:
-    """An archive of the constants and of the rest as JSON, in base 64."""
-    plan = json.dumps(
-        {"nodes": graph.nodes, "inputs": [*graph.inputs], "outputs": [*graph.outputs]}
-    )
-    np.savez_compressed(archive := io.BytesIO(), allow_pickle=False, plan=plan, **graph.constants)
-    return base64.b64encode(archive.getvalue()).decode()
+def _symbols(game: Game) -> list[str]:
+    """For each piece. There are none where cells hold counts."""
+    if isinstance(game, UserGame):
+        return [] if game.holds_counts else list(game.definition.pieces)
+    if len(kinds := game.pieces.kinds) == 1:
+        return ["X", "O"]
+    return [case(kind[:2]) for kind in kinds for case in (str.upper, str.lower)]
 
 
 def _literal(lines: Iterable[str]) -> str:

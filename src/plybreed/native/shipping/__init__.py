@@ -7,9 +7,9 @@ before it is optimised, `zig` compiles that for a target, and `linking` joins it
 
 from plybreed.native.shipping.errors import UnshippableError
 from plybreed.native.shipping.licences import licences
-from plybreed.native.shipping.linking import library, webassembly
+from plybreed.native.shipping.linking import bridged_library, library, webassembly
 from plybreed.native.shipping.program import Program
-from plybreed.native.shipping.targets import LIBRARY_TARGETS, WEBASSEMBLY, Target, own_target
+from plybreed.native.shipping.targets import LIBRARY_TARGETS, WEBASSEMBLY, Target, library_target
 
 __all__ = [
     "LIBRARY_TARGETS",
@@ -17,8 +17,9 @@ __all__ = [
     "Program",
     "Target",
     "UnshippableError",
+    "bridged_library",
     "library",
+    "library_target",
     "licences",
-    "own_target",
     "webassembly",
 ]

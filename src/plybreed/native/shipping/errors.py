@@ -3,6 +3,7 @@
 from plybreed.support.errors import InputError
 
 ILLEGAL_MOVE, BAD_POSITION, BAD_ARGUMENT, NO_MOVE, RULES_FAILED, OUT_OF_MEMORY = range(1, 7)
+CODES = {name: code for name, code in dict(vars()).items() if name.isupper()}
 
 
 class UnshippableError(InputError):

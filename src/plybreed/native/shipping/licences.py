@@ -16,9 +16,9 @@ C_LIBRARIES = {
 }
 
 
-def licences(target: Target) -> str:
+def licences(*targets: Target) -> str:
     """A summary, and after a blank line the full texts. It is plain ASCII, with no markup."""
-    parts = list(_parts(target))
+    parts = list(dict.fromkeys(it for target in targets for it in _parts(target)))
     summary = [
         "Beside a game's own rules and a player's own data, this holds code from:",
         *(f"- {name}, under the licence {kind}" for name, kind, _ in parts),

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,11 +13,11 @@ from plybreed.native import cache
 from plybreed.native.ahead import available_cores
 from plybreed.native.kernels import Kernel
 from plybreed.native.loader import numba_folder
-from plybreed.native.shipping import errors
+from plybreed.native.shipping.errors import CODES
 from plybreed.native.shipping.image import Image, lay_out
 from plybreed.native.shipping.licences import licences
 from plybreed.native.shipping.program import Program
-from plybreed.native.shipping.sources import CONTAINERS, adapted, source_of
+from plybreed.native.shipping.sources import CONTAINERS, adapted, made_once, source_of
 from plybreed.native.shipping.targets import WEBASSEMBLY, Build, Target
 from plybreed.native.shipping.zig import zig, zig_version
 
@@ -35,7 +36,7 @@ LINKER_FLAGS = {
 
 def webassembly(program: Program, **sections: str) -> bytes:
     """A module with the interface of runtime/wasm.c. Its licences are one more custom section."""
-    module = _link(program, WEBASSEMBLY, "program.wasm", {})
+    module = _link(program, WEBASSEMBLY, "program.wasm", {})[".wasm"]
     for name, text in {**sections, "licences": licences(WEBASSEMBLY)}.items():
         section = bytes([len(name)]) + (name + text).encode()
         size = bytes(len(section) >> shift & 127 | (shift < 28) << 7 for shift in range(0, 35, 7))
@@ -43,15 +44,26 @@ def webassembly(program: Program, **sections: str) -> bytes:
     return module
 
 
-def library(program: Program, target: Target, name: str, files: Mapping[str, str]) -> bytes:
+def library(
+    program: Program, target: Target, stem: str, files: Mapping[str, str]
+) -> dict[str, bytes]:
     """It exports what the C `files` do, which call the program through runtime/machine.h.
 
-    `name` is its file's, by which a program that is linked to it will look for it.
+    Returns it by its suffix, and on Windows the `.lib` that a linker needs. A program that is
+    linked to it will look for it by `stem`.
     """
-    return _link(program, target, name, files)
+    return _link(program, target, stem + target.suffix, files)
 
 
-def _link(program: Program, target: Target, name: str, files: Mapping[str, str]) -> bytes:
+def bridged_library(program: Program, target: Target) -> bytes:
+    """For a `LibraryMachine`."""
+    bridge = {"bridge.c": (RUNTIME / "bridge.c").read_text("utf-8")}
+    return library(program, target, "program", bridge)[target.suffix]
+
+
+def _link(
+    program: Program, target: Target, name: str, files: Mapping[str, str]
+) -> dict[str, bytes]:
     program.check()
     zig_version()
     image = lay_out(program, target.pointer_bytes)
@@ -79,7 +91,8 @@ def _link(program: Program, target: Target, name: str, files: Mapping[str, str])
             *objects.files,
             *("-o", f"out/{name}"),
         )
-        return (folder / "out" / name).read_bytes()
+        made = sorted((folder / "out").iterdir())
+        return {it.suffix: it.read_bytes() for it in made if it.suffix in (target.suffix, ".lib")}
 
 
 def _naming(target: Target, name: str) -> list[str]:
@@ -100,7 +113,7 @@ class _Objects:
 
     def __init__(self, folder: Path, target: Target, workers: ThreadPoolExecutor) -> None:
         self._folder, self._target, self._workers = folder, target, workers
-        self._jobs = list[Future[None]]()
+        self._jobs, self._compiles = list[Future[None]](), count()
         self.files = list[str]()
         self.helpers = set[str]()
         """The C files that they need, beyond those that all do."""
@@ -124,21 +137,22 @@ class _Objects:
         symbol = "kernel_" + cache.digest(repr((code, build, zig_version())).encode())
         if (file := f"{symbol}.o") not in self.files:
             self.files.append(file)
-            if data := cache.read_bytes(file):
-                (self._folder / file).write_bytes(data)
-            else:
-                if not self._jobs:
-                    log.warning("Compiling for %s (the first time only)", self._target.name)
-                code = code.replace("@kernel_?", f"@{symbol}")
-                self._jobs.append(self._workers.submit(self._compile, code, build, symbol))
+            code = code.replace("@kernel_?", f"@{symbol}")
+            self._jobs.append(self._workers.submit(self._fetch, code, build, symbol))
         return symbol
 
-    def _compile(self, code: str, build: Build, symbol: str) -> None:
+    def _fetch(self, code: str, build: Build, symbol: str) -> None:
+        data = made_once(f"{symbol}.o", lambda: self._compile(code, build, symbol))
+        (self._folder / f"{symbol}.o").write_bytes(data)
+
+    def _compile(self, code: str, build: Build, symbol: str) -> bytes:
+        if not next(self._compiles):
+            log.warning("Compiling for %s (the first time only)", self._target.name)
         (self._folder / f"{symbol}.ll").write_text(code, "utf-8")
         is_movable = self._target.system in ("linux", "macos")
         flags = [f"--target={self._target.triple}", *build.flags, "-O3", *["-fPIC"] * is_movable]
         zig(self._folder, "clang", *flags, "-c", f"{symbol}.ll", "-o", f"{symbol}.o")
-        cache.write_bytes(f"{symbol}.o", (self._folder / f"{symbol}.o").read_bytes())
+        return (self._folder / f"{symbol}.o").read_bytes()
 
 
 def _helpers_for(source: str) -> Iterator[str]:
@@ -152,10 +166,9 @@ def _helpers_for(source: str) -> Iterator[str]:
 
 def _header(program: Program, image: Image) -> str:
     """`ENTRY_name` and `BUFFER_name` are places. The two lists apply a macro to each."""
-    codes = {key: it for key, it in vars(errors).items() if key.isupper()}
     entries = [f"X({key}, {len(it.signature.arguments)})" for key, it in program.entries.items()]
     definitions = {
-        **codes,
+        **CODES,
         "IMAGE_BYTES": image.size,
         **{f"ENTRY_{key}": it for key, it in image.entries.items()},
         **{f"BUFFER_{key}": it for key, it in image.buffers.items()},

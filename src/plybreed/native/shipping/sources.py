@@ -1,6 +1,7 @@
 """A kernel's LLVM code, with all that it calls, as text that suits any target."""
 
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache as memoized
 from importlib import import_module
@@ -53,17 +54,18 @@ define internal i128 @plybreed.product(i128 %left, i128 %right) alwaysinline {
 
 
 def source_of(kernel: Kernel) -> str:
-    name = entry_name(kernel)
-    entry = name and f"source-{name}-{_version()}"
-    if entry and (data := cache.read_bytes(entry)):
-        return data.decode()
-    thread = ThreadPoolExecutor(1)  # where no signal can raise an exception inside LLVM
-    extracting = thread.submit(import_module(f"{__package__}.extraction").extract, kernel)
-    thread.shutdown(wait=False)
-    source = result_of(extracting)
-    if entry and name == entry_name(kernel):
-        cache.write_bytes(entry, source.encode())
-    return source
+    if not (name := entry_name(kernel)):
+        return _extract(kernel).decode()
+    return made_once(f"source-{name}-{_version()}", lambda: _extract(kernel)).decode()
+
+
+def made_once(entry: str, make: Callable[[], bytes]) -> bytes:
+    """From the cache, or from another process that is making it, or else from `make`."""
+    if not (data := cache.read_bytes(entry)):
+        with cache.sole_compiler(entry):
+            if not (data := cache.read_bytes(entry)):
+                cache.write_bytes(entry, data := make())
+    return data
 
 
 def adapted(source: str, target: Target, symbol: str) -> str:
@@ -72,6 +74,13 @@ def adapted(source: str, target: Target, symbol: str) -> str:
         source = _with_inline_products(source)
         source = SET_DESTRUCTOR.sub(r"\1)", source)
     return f'target triple = "{target.triple}"\n{source.replace(SYMBOL, f"@{symbol}")}'
+
+
+def _extract(kernel: Kernel) -> bytes:
+    thread = ThreadPoolExecutor(1)  # where no signal can raise an exception inside LLVM
+    extracting = thread.submit(import_module(f"{__package__}.extraction").extract, kernel)
+    thread.shutdown(wait=False)
+    return result_of(extracting).encode()
 
 
 def _with_short_pointers(source: str) -> str:

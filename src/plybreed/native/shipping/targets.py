@@ -1,9 +1,10 @@
 """The systems that a program can be built for."""
 
 import platform
+import re
 from typing import NamedTuple
 
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, quote
 
 
 class Build(NamedTuple):
@@ -55,10 +56,26 @@ LIBRARY_TARGETS = {
     )
 }
 SPELLINGS = {"darwin": "macos", "amd64": "x86_64", "x64": "x86_64", "aarch64": "arm64"}
+USUAL_PROCESSORS = {"linux": "x86_64", "windows": "x86_64", "macos": "arm64"}
 
 
-def own_target() -> Target:
-    names = platform.system().lower(), platform.machine().lower()
-    if (name := "-".join(SPELLINGS.get(it, it) for it in names)) not in LIBRARY_TARGETS:
-        raise InputError(f"No library is built for {name}. Name a target with --target.")
-    return LIBRARY_TARGETS[name]
+def library_target(name: str | None = None, suffix: str | None = None) -> Target:
+    """The one of that name, or else this machine's, or else the usual one for that suffix."""
+    fitting = [it for it in LIBRARY_TARGETS.values() if suffix in (None, it.suffix)]
+    words = _words(f"{platform.system()}-{platform.machine()}" if name is None else name)
+    for target in fitting:
+        if words == set(target.name.split("-")):
+            return target
+    if name is None and suffix:
+        return LIBRARY_TARGETS[f"{fitting[0].system}-{USUAL_PROCESSORS[fitting[0].system]}"]
+    what = "This machine" if name is None else quote(name)
+    raise InputError(
+        f"{what} is no target{f' for a {suffix} file' * bool(suffix)}. "
+        f"Choose from: {', '.join(it.name for it in fitting)}."
+    )
+
+
+def _words(name: str) -> set[str]:
+    return {
+        SPELLINGS.get(it, it) for it in re.split("[-/ ]", name.lower().replace("86-64", "86_64"))
+    }

@@ -48,7 +48,7 @@ static void relocate(char *memory) {
     }
 }
 
-int machine_open(Machine *machine) {
+int open_machine(Machine *machine) {
     *machine = (Machine){.allocation = claim_memory(IMAGE_BYTES + ALIGNMENT), .message = ""};
     if (!machine->allocation) {
         machine->message = "There is not enough memory for the bot.";
@@ -61,7 +61,7 @@ int machine_open(Machine *machine) {
     return 0;
 }
 
-void machine_close(Machine *machine) { release_memory(machine->allocation); }
+void close_machine(Machine *machine) { release_memory(machine->allocation); }
 
 /* WebAssembly insists on the exact type. A result that is narrower fills the low bytes. */
 static int32_t apply(Bound bound, int count, const int64_t *a, int64_t *result,
@@ -81,8 +81,8 @@ static int32_t apply(Bound bound, int count, const int64_t *a, int64_t *result,
     }
 }
 
-int machine_call(Machine *machine, size_t entry, int count, const int64_t *arguments,
-                 int64_t *result) {
+int call_entry(Machine *machine, size_t entry, int count, const int64_t *arguments,
+               int64_t *result) {
     enum { RETURNED = 0, RETURNED_NONE = -2, RAISED = 1 };
     const Exception *raised = NULL;
     running = machine;

@@ -24,9 +24,16 @@ typedef struct {
 } Machine;
 
 /* Returns 0 or OUT_OF_MEMORY. */
-int machine_open(Machine *machine);
-void machine_close(Machine *machine);
+int open_machine(Machine *machine);
+void close_machine(Machine *machine);
 
 /* Calls the entry at a place, which must take `count` arguments. Returns 0 or an error's code. */
-int machine_call(Machine *machine, size_t entry, int count, const int64_t *arguments,
-                 int64_t *result);
+int call_entry(Machine *machine, size_t entry, int count, const int64_t *arguments,
+               int64_t *result);
+
+/* For the functions that a library exports. */
+#ifdef _WIN32
+#define EXPORTED __attribute__((dllexport))
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif

@@ -35,7 +35,7 @@ void *claim_memory(size_t image_bytes) {
     return extend_heap(start + image_bytes) ? start : NULL;
 }
 
-EXPORT(open) int export_open(void) { return error = machine.memory ? 0 : machine_open(&machine); }
+EXPORT(open) int export_open(void) { return error = machine.memory ? 0 : open_machine(&machine); }
 EXPORT(error) int export_error(void) { return error; }
 EXPORT(message) const char *export_message(void) { return machine.message; }
 
@@ -44,7 +44,7 @@ __attribute__((noinline)) static int64_t call(size_t entry, int count) {
     int64_t result = 0;
     error = RULES_FAILED;
     machine.message = "The call was cut short, as it is when the engine's own stack is full.";
-    error = machine_call(&machine, entry, count, arguments, &result);
+    error = call_entry(&machine, entry, count, arguments, &result);
     return result;
 }
 
