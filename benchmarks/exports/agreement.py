@@ -17,10 +17,12 @@ from typing import Any, NamedTuple
 
 import plybreed
 from benchmarks.exports.brains import random_brain
+from benchmarks.exports.library import follow_in_library
 from plybreed.games.catalogue import GAMES
 from plybreed.games.examples import EXAMPLES
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.native.shipping import library_target
 from plybreed.players.player import Player
 from plybreed.players.storage import save_player
 from plybreed.records.books import BookBuilder
@@ -123,7 +125,7 @@ def follow_in_node(module: Path, lines: Sequence[Line]) -> Any:
     )
 
 
-FORMS = {"mjs": (".mjs", follow_in_node)}
+FORMS = {"mjs": (".mjs", follow_in_node), "library": (library_target().suffix, follow_in_library)}
 
 
 def agreement(game: Game, text: str, form: str, positions: int, folder: Path) -> Tally:
