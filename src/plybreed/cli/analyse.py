@@ -57,6 +57,7 @@ def analyse(
         _analyse_textbook_tree(game, player, tree, as_json)
         return
 
+    from plybreed.brains.blindness import blindness_of
     from plybreed.cli import analysis_view
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import load_with_defaults
@@ -78,9 +79,11 @@ def analyse(
         returns = enumerate(analysis.returns)
         data["returns"] = [it if side == start.mover else None for side, it in returns]
     blocks = analysis_view.describe(start, analyst.name, analysis, terms)
+    if warning := blindness_of(analyst.brain, rules) if analyst.brain else "":
+        blocks.append(warning)
     if trace:
         data["nodes_saved"] = trace.nodes_saved
-        blocks.append(_write_tree(trace, tree))
+        blocks.append(_write_tree(trace, tree, warning))
     if not as_json:
         analysis_view.draw(start, analysis.best)
     report(as_json, data, "\n\n".join(blocks))
@@ -114,10 +117,11 @@ def _most_nodes(path: Path | None) -> int:
     return MAX_DRAWN_NODES if path and path.suffix.lower() == ".svg" else MAX_RECORDED_NODES
 
 
-def _write_tree(trace: Trace, path: Path | None) -> str:
+def _write_tree(trace: Trace, path: Path | None, warning: str = "") -> str:
     from plybreed.reports.tree import describe_saving, tree_json, tree_svg
 
     if path is None:
         return describe_saving(trace)
-    write_safely(path, tree_svg(trace) if path.suffix.lower() == ".svg" else tree_json(trace))
+    is_drawing = path.suffix.lower() == ".svg"
+    write_safely(path, tree_svg(trace, warning) if is_drawing else tree_json(trace))
     return f"{describe_saving(trace)}\nThe tree is in {path}."

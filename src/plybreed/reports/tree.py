@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from fractions import Fraction
 from html import escape
+from textwrap import wrap
 from typing import NamedTuple
 
 from plybreed.players.strategy import Trace
@@ -13,6 +14,7 @@ FORMAT = 1
 MAX_DRAWN_NODES = 3000
 COLUMN, LEVEL, LEFT, TOP, RADIUS = 58, 128, 64, 100, 15
 MIN_WIDTH = 620
+WARNING_LETTERS, WARNING_LINE = 95, 16
 SIGNS = {"exact": "", "at most": "≤", "at least": "≥"}
 # Every rule names the drawing's class, so that it restyles nothing else when set in a page.
 STYLE = """
@@ -47,7 +49,7 @@ def describe_saving(trace: Trace) -> str:
     return f"Alpha-beta visited {nodes:,} of {nodes + saved:,} nodes; pruning saved {share}."
 
 
-def tree_svg(trace: Trace) -> str:
+def tree_svg(trace: Trace, warning: str = "") -> str:
     drawing = _Drawing(trace.pruning)
     drawing.place(trace.root, 0)
     has_chance = any("Chance" in names for names in drawing.levels.values())
@@ -66,6 +68,9 @@ def tree_svg(trace: Trace) -> str:
         ),
         _text(key, Point(16, 50), "key"),
     ]
+    for line in wrap(warning, WARNING_LETTERS):
+        heading.append(_text(line, Point(16, height), "key"))
+        height += WARNING_LINE
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'class="tree" viewBox="0 0 {width} {height}">'
@@ -158,11 +163,11 @@ def _text(text: str, at: Point, style: str) -> str:
 def move_label(visit: Visit, child: int) -> str:
     """With its probability, if it is an outcome."""
     move = visit.children[child].move or ""
-    return f"{move} ({probability_label(visit, child)})" if visit.probabilities else move
+    return f"{move} ({as_odds(visit.probabilities[child])})" if visit.probabilities else move
 
 
-def probability_label(visit: Visit, child: int) -> str:
-    return str(Fraction(visit.probabilities[child]).limit_denominator())
+def as_odds(probability: float) -> str:
+    return str(Fraction(probability).limit_denominator())
 
 
 def value_label(visit: Visit) -> str:

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 from plybreed.players.strategy import Trace
-from plybreed.reports.tree import describe_saving, probability_label, value_label, window_label
+from plybreed.reports.tree import as_odds, describe_saving, value_label, window_label
 from plybreed.search.teaching.minimax import Tree, Visit
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
@@ -15,27 +15,30 @@ Data = dict[str, Any]
 
 
 def tell_search(trace: Trace, is_textbook: bool = False) -> Data:
-    """Each step names a node, and what it now shows. Each node names the step that reaches it."""
+    """Each step names a node, and what it now shows. Each node names the step that reaches it,
+    or that cuts it."""
     story, root = _Story(trace.pruning, is_textbook), trace.root
     story.visit(root, None, 0)
     story.name_best_move(root)
     return {
         "nodes": story.nodes,
         "steps": story.steps,
-        "columns": story.columns,
         "summary": describe_saving(trace),
+        "is_textbook": is_textbook,
     }
 
 
 class _Story:
     def __init__(self, pruning: bool, is_textbook: bool) -> None:
-        self.pruning, self.is_textbook, self.columns = pruning, is_textbook, 0
+        self.pruning, self.is_textbook = pruning, is_textbook
         self.nodes: list[Data] = []
         self.steps: list[Data] = []
 
     def visit(self, visit: Visit, parent: int | None, ply: int) -> int:
         kind = "leaf" if not visit.children else visit.level
         number = self._add_node(kind, visit.move or "", parent, ply)
+        if self.is_textbook and not visit.children:
+            self.nodes[number]["value"] = value_label(visit)
         if visit.probabilities:
             self._average(visit, number)
         elif visit.children:
@@ -49,7 +52,9 @@ class _Story:
 
     def name_best_move(self, root: Visit) -> None:
         best = root.children[root.best or 0]
-        self._step(0, f"The best move is {self._name(best)}, with the value {_in_words(root)}.")
+        is_tied = sum(it.value == best.value for it in root.children) > 1
+        verdict = "No move is better than" if is_tied else "The best move is"
+        self._step(0, f"{verdict} {self._name(best)}, with the value {_in_words(root)}.")
 
     def _search(self, visit: Visit, number: int) -> None:
         name, ply = "Max" if visit.is_max else "Min", self.nodes[number]["ply"]
@@ -83,8 +88,7 @@ class _Story:
         if visit.cut:
             other, bounds = "Min" if visit.is_max else "Max", map(visit.value_name, (alpha, beta))
             closed = f"{ALPHA} {AT_LEAST} {BETA} ({f' {AT_LEAST} '.join(bounds)})"
-            last = self._cut(visit, number, f"Now {closed}: {other} can do as well elsewhere.")
-        self._centre(number, numbers[0], last)
+            self._cut(visit, number, f"Now {closed}: {other} can do as well elsewhere.")
         text = f"{name} is done: the value is {_in_words(visit)}."
         self._step(number, text, value=value_label(visit), best=numbers[visit.best or 0])
 
@@ -94,41 +98,40 @@ class _Story:
         self._step(number, text, **self._window(visit, visit.alpha, visit.beta))
         for index, child in enumerate(visit.children):
             numbers.append(self.visit(child, number, self.nodes[number]["ply"] + 1))
-            share = probability_label(visit, index)
+            share = as_odds(visit.probabilities[index])
             self._step(number, f"{self._arrival(child)}, with weight {share}.")
         if visit.cut:
             reason = f"No other outcome can bring the mean into the window {window}."
-            numbers.append(self._cut(visit, number, reason))
-        self._centre(number, numbers[0], numbers[-1])
+            numbers += self._cut(visit, number, reason)
+        for child_number, probability in zip(numbers, visit.probabilities, strict=True):
+            self.nodes[child_number]["odds"] = as_odds(probability)
         self._step(number, f"The mean is {_in_words(visit)}.", value=value_label(visit))
 
-    def _centre(self, parent: int, first: int, last: int) -> None:
-        columns = self.nodes[first]["column"], self.nodes[last]["column"]
-        self.nodes[parent]["column"] = sum(columns) / 2
-
-    def _cut(self, visit: Visit, parent: int, reason: str) -> int:
-        """Returns the last node. A textbook shows what was never looked at, and a game cannot."""
+    def _cut(self, visit: Visit, parent: int, reason: str) -> list[int]:
+        """Returns its nodes. A textbook shows what was never looked at, and a game cannot."""
         count = len(visit.cut)
         below = json.loads(visit.position)[-count:] if self.is_textbook else [None] * count
         numbers = [self._add_cut(*each, parent) for each in zip(visit.cut, below, strict=True)]
         rest = "The last move is" if count == 1 else f"The other {count} moves are"
         self._step(numbers[0], f"{reason} {rest} cut.")
-        return numbers[-1]
+        return numbers
 
     def _add_cut(self, move: str, contents: Any, parent: int) -> int:
-        number = self._add_node("cut", move, parent, self.nodes[parent]["ply"] + 1)
+        """It has the kind that it would have had, so that its look does not foretell the cut."""
+        ply = self.nodes[parent]["ply"] + 1
+        kind = ("min" if ply % 2 else "max") if isinstance(contents, list) else "leaf"
+        number = self._add_node(kind, move, parent, ply)
+        self.nodes[number]["is_cut"] = True
         if isinstance(contents, list):
-            self.columns -= 1
-            below = [self._add_cut(str(at), it, number) for at, it in enumerate(contents, 1)]
-            self._centre(number, below[0], below[-1])
+            for at, it in enumerate(contents, 1):
+                self._add_cut(str(at), it, number)
         elif contents is not None:
             self.nodes[number]["value"] = Tree.value_name(contents)
         return number
 
     def _add_node(self, kind: str, move: str, parent: int | None, ply: int) -> int:
-        place = {"parent": parent, "ply": ply, "column": self.columns, "step": len(self.steps)}
+        place = {"parent": parent, "ply": ply, "step": len(self.steps)}
         self.nodes.append({"kind": kind, "move": move} | place)
-        self.columns += kind in ("leaf", "cut")
         return len(self.nodes) - 1
 
     def _name(self, visit: Visit) -> str:

@@ -3,8 +3,10 @@
 from fastapi import APIRouter
 from pydantic import Field
 
+from plybreed.brains.blindness import blindness_of
 from plybreed.brains.brain import Offer
 from plybreed.games.dice import require_player_to_move
+from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.player import Player
 from plybreed.players.teaching import TeachingSearch, trace_textbook_tree
@@ -51,11 +53,18 @@ def search_tree(workspace: Served, question: TreeQuestion) -> Data:
             "This player has no evaluation to search with. Choose one, such as classic."
         )
     _check_root(position)
-    game.require_duel("A minimax tree", "Choose tree search.")
+    game.require_duel("A minimax tree", "Choose Monte Carlo tree search.")
     depth = question.depth or _handy_depth(position)
     search = TeachingSearch(brain, Limits(depth, ordering=question.ordering), question.pruning)
     with workspace.search_slot():
-        return tell_search(Player("", game, brain, search).trace(position, 1, MAX_TREE_NODES))
+        story = tell_search(Player("", game, brain, search).trace(position, 1, MAX_TREE_NODES))
+    return story | {"warning": blindness_of(brain, game), "unit": _unit_of(game)}
+
+
+def _unit_of(game: Game) -> str:
+    if game.has_scores:
+        return "A value is half of Max's lead in points."
+    return "A value is Max's chance to win." * game.has_chance
 
 
 @routes.post("/growing-tree")

@@ -40,7 +40,7 @@ const USUAL = {
 const KEYS = {
   minimax:
     "▲ Max  ▼ Min  ● Chance  ▭ evaluated. A thick line shows where a value came from, and a dashed one a cut.",
-  mcts: "A node shows its points and its visits, for the side that moved into it.",
+  mcts: "A node shows its points and its visits, for the side that last chose a move, or at the root for the side to move.",
 };
 
 export function treeView(catalogue) {
@@ -83,6 +83,7 @@ export function treeView(catalogue) {
   const drawing = new TreeDrawing(look);
   const board = new Board();
   const [caption, key] = [note(""), note("")];
+  const warning = html("p", { class: "note warning" });
   const boardCard = card(null, board.element, caption);
   const steps = stepper((change) => (stop(), goTo(step + change)));
   const run = button("Run", () => (timer ? stop() : start()));
@@ -92,7 +93,7 @@ export function treeView(catalogue) {
     oninput: () => (stop(), goTo(slider.valueAsNumber)),
   });
   const telling = html("p", { class: "telling", role: "status" });
-  const stepping = [row(steps.element, run, slider), drawing.element, key];
+  const stepping = [row(steps.element, run, slider), drawing.element, warning, key];
   const element = html(
     "div",
     { class: "stack tree-view" },
@@ -133,7 +134,9 @@ export function treeView(catalogue) {
     if (JSON.stringify(question) !== asked) [step, asked] = [0, JSON.stringify(question)];
     for (const part of stepping) part.hidden = false;
     boardCard.hidden = !line;
-    key.textContent = `${story.grows ? KEYS.mcts : KEYS.minimax}${line ? " Pick a node to see its board." : ""}`;
+    const keys = [story.grows ? KEYS.mcts : KEYS.minimax, story.unit];
+    key.textContent = [...keys, line && "Pick a node to see its board."].filter(Boolean).join(" ");
+    warning.textContent = story.warning ?? "";
     slider.max = story.steps.length - 1;
     drawing.lay(story);
     await goTo(step);

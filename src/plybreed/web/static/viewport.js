@@ -1,20 +1,19 @@
 // A window on a drawing, which zooms and pans by buttons, wheel, drag and pinch.
 import { button, html } from "./dom.js";
 
-const [LEAST_SCALE, MOST_FITTED, MOST_SCALE] = [0.02, 1.9, 4];
+const [LEAST_SCALE, MOST_FITTED, MOST_SCALE] = [0.02, 1.6, 4];
 const ZOOM = 1.3;
 const SLIP = 4; // pixels that a click may wander
 const EDGE = 50; // pixels that are kept between the window's edge and what is followed
 
 export class Viewport {
   #box = null; // of the whole drawing
-  #focus = null;
   #centre = [0, 0];
   #scale = 1;
   #steered = false; // once a person has zoomed or panned, it no longer fits itself
   #pointers = new Map();
 
-  constructor(drawing) {
+  constructor(drawing, onResize) {
     this.drawing = drawing;
     const zoom = (label, title, factor) =>
       button(label, () => this.zoom(factor), { title, "aria-label": title });
@@ -27,7 +26,7 @@ export class Viewport {
     );
     this.element = html("div", { class: "viewport" }, drawing, controls);
     this.keys = { "+": () => this.zoom(ZOOM), "-": () => this.zoom(1 / ZOOM) };
-    new ResizeObserver(() => this.#box && this.show(this.#box, this.#focus)).observe(this.element);
+    new ResizeObserver(onResize).observe(this.element);
     this.#listen();
   }
 
@@ -37,13 +36,18 @@ export class Viewport {
 
   /** The box has a `corner`, a `size`, and the `least` scale to fit it at. `focus` stays in sight. */
   show(box, focus) {
-    [this.#box, this.#focus] = [box, focus];
+    this.#box = box;
     if (!this.#steered) this.#fit(box.least);
-    this.#size().forEach((size, axis) => {
+    this.size.forEach((size, axis) => {
       const reach = Math.max(size / 2 - EDGE, 0) / this.#scale;
       const hidden = this.#steered || box.size[axis] * this.#scale > size + 1;
       const away = focus && hidden ? focus[axis] - this.#centre[axis] : 0;
       if (Math.abs(away) > reach) this.#centre[axis] += away - Math.sign(away) * reach * 0.6;
+      if (hidden && !this.#steered) {
+        const [near, half] = [box.corner[axis], size / 2 / this.#scale];
+        const far = near + box.size[axis];
+        this.#centre[axis] = Math.min(Math.max(this.#centre[axis], near + half), far - half);
+      }
     });
     this.#apply();
   }
@@ -64,19 +68,19 @@ export class Viewport {
     this.#apply();
   }
 
-  #size() {
+  get size() {
     return [this.element.clientWidth || 1, this.element.clientHeight || 1];
   }
 
   #fit(least) {
     const { corner, size } = this.#box;
-    const fitting = this.#size().map((room, axis) => room / size[axis]);
+    const fitting = this.size.map((room, axis) => room / size[axis]);
     this.#scale = Math.max(Math.min(...fitting, MOST_FITTED), least);
     this.#centre = corner.map((it, axis) => it + size[axis] / 2);
   }
 
   #apply() {
-    const size = this.#size().map((it) => it / this.#scale);
+    const size = this.size.map((it) => it / this.#scale);
     const corner = this.#centre.map((it, axis) => it - size[axis] / 2);
     this.drawing.setAttribute("viewBox", [...corner, ...size].join(" "));
   }
