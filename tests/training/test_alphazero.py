@@ -189,7 +189,7 @@ def test_bad_settings_make_no_folder(cli, tmp_path, flags, said):
 
 
 def test_without_pytorch_it_says_what_to_install(cli, monkeypatch):
-    monkeypatch.setattr(trainer, "find_spec", lambda name: None)
+    monkeypatch.setattr("plybreed.training.alphazero.recipe.find_spec", lambda name: None)
     assert ".[deep]" in cli("train", "alphazero").refusal
 
 

@@ -5,7 +5,6 @@ import pytest
 
 import plybreed
 from plybreed.arena.play.arena import open_arena
-from plybreed.training.alphazero import trainer as alphazero
 from plybreed.training.auto import contenders
 from plybreed.training.auto.race import Race
 from plybreed.training.auto.trainer import Auto
@@ -105,7 +104,7 @@ def test_the_last_champion_defends_its_title(cli, monkeypatch):
 
 
 def test_without_pytorch_it_does_its_best_and_says_so(cli, monkeypatch, caplog):
-    monkeypatch.setattr(alphazero, "find_spec", lambda name: None)
+    monkeypatch.setattr("plybreed.training.alphazero.recipe.find_spec", lambda name: None)
     done = cli("train", CONNECT_FOUR, "--minutes", 0.02, *FLAGS)
     play_off = done.out.partition("The play-off, at")[2].partition("\n\n")[0]
     assert all(name in play_off for name in ("mcts", "classic", "self-play under tree search"))

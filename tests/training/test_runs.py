@@ -145,7 +145,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, name):
         ({"pairing.kind": "knock-out"}, "Did you mean 'knockout'"),
         ({"pairing.size_penalty": float("nan")}, "finite"),
         ({"variation.start.attack": "A=Z;"}, "attack script, at character 3"),
-        ({"variation.rates.attack.Q": 1}, "Unknown rate in 'attack'"),
+        ({"variation.rates.attack.Q": 1}, "the sensor 'Q', which gomoku,size=10 lacks"),
         ({"variation.rates.terms": {"sensor": 0, "number": 0, "variable": 0}}, "above 0"),
         ({"measure.opponents": ["uci:rm"]}, "Unknown built-in player"),
         ({"game": "tictactoe", "measure.opponents": ["reference"]}, "does not play"),

@@ -87,19 +87,31 @@ PLAYER = {"source": "classic"}
 @pytest.mark.parametrize(
     ("route", "body", "said"),
     [
-        ("move", {"player": PLAYER | {"nodes": 10**9}}, "player.nodes"),
-        ("move", {"player": PLAYER | {"time": 11}}, "player.time"),
-        ("move", {"player": PLAYER | {"depth": 65}}, "player.depth"),
+        (
+            "move",
+            {"player": PLAYER | {"nodes": 10**9}},
+            "The number of nodes must be at most 20,000,000",
+        ),
+        ("move", {"player": PLAYER | {"time": 11}}, "The seconds for a move must be at most 10"),
+        ("move", {"player": PLAYER | {"depth": 65}}, "The depth must be at most 64"),
         ("move", {"player": PLAYER | {"book": "x"}}, "Unknown setting"),
         ("move", {"player": PLAYER | {"edits": {"pawns": "x"}}}, "takes a number"),
-        ("position", {"moves": ["e4"] * 20_001}, "20000 items"),
+        (
+            "position",
+            {"moves": ["e4"] * 20_001},
+            "moves must have at most 20,000 entries, not 20,001",
+        ),
         ("position", {"start": "8" * 20_000}, "10,000 characters"),
         ("tree", {"player": PLAYER, "depth": 9, "pruning": False}, "over 50,000 nodes"),
         ("read-games", {"name": "a.pgn", "text": "1. e4 *\n\n" * 201}, "200 games"),
         ("read-games", {"name": "a.pgn", "text": " " * 1_000_001}, "1,000,000 characters"),
         ("read-games", {"name": "a.py", "text": ""}, "type of game file"),
         ("events", {"players": [PLAYER] * 2, "games": 5001}, "5,000"),
-        ("events", {"players": [PLAYER] * 17, "games": 2}, "16 items"),
+        (
+            "events",
+            {"players": [PLAYER] * 17, "games": 2},
+            "players must have at most 16 entries, not 17.",
+        ),
         ("runs", {"recipe": "chess", "settings": {"games": "many"}}, "games"),
     ],
 )

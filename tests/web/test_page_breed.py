@@ -30,7 +30,7 @@ def server(serving, tmp_path_factory):
 def breed(page, server):
     """Each test starts with no runs."""
     go_to(page, "Breed")
-    expect(select(page, "Recipe")).to_have_value("gomoku-scripts")
+    choose_scripts(page)
     yield page
     page.close()
     for run in server.get("runs")["runs"]:
@@ -38,6 +38,14 @@ def breed(page, server):
             server.post("stop", run=run["run"])
     for path in server.folder.iterdir():
         shutil.rmtree(path, ignore_errors=True)
+
+
+def choose_scripts(page):
+    choose(page, "Game", "gomoku")
+    choose(page, "Recipe", "gomoku-scripts")
+    press(page, "Use that game")
+    expect(select(page, "Game")).to_have_value("gomoku,size=10")
+    expect(select(page, "Recipe")).to_have_value("gomoku-scripts")
 
 
 def train(server, name, generations=3, seed=1):
@@ -102,7 +110,7 @@ def test_a_champion_stays_when_further_training_is_stopped(breed, server):
     server.wait_for(lambda: server.run("kept"), lambda it: it["generation"] > 3)
     act(run, "Stop")
     expect(run).to_contain_text("stopped")
-    expect(run).to_contain_text("its champion scores")
+    expect(run).to_contain_text("Its champion scores")
     saved = server.post("save-edit", game="gomoku,size=10", player={"source": "./kept"})["source"]
     assert champion[:8] in saved
     act(run, "Play the champion")
@@ -115,7 +123,7 @@ def test_a_changed_setting_outlasts_a_reload_but_not_its_recipe(breed, server):
     breed.reload()
     expect(breed.locator('[name="measure.games"]')).to_have_value("6")
     expect(breed.locator("form summary")).to_contain_text("4 changed")
-    choose(breed, "Recipe", "tictactoe-weights")
+    choose(breed, "Recipe", "gomoku-weights")
     breed.reload()
     expect(breed.locator("form summary")).to_have_text("More settings")
     with breed.expect_request(lambda it: it.method == "POST" and it.url.endswith("runs")) as sent:
@@ -198,6 +206,7 @@ def test_a_run_says_when_it_is_compiling(context, serving, tmp_path, monkeypatch
     monkeypatch.setenv("PLYBREED_CACHE", str(tmp_path / "cache"))
     with serving(tmp_path / "served") as cold, visiting(context, cold.address) as page:
         go_to(page, "Breed")
+        choose_scripts(page)
         press(page, "Start")
         expect(page.locator(".state")).to_have_text("compiling")
         page.close()

@@ -165,7 +165,7 @@ def test_edits_and_the_position_survive_and_a_comma_is_no_thousand(page):
     go_to(page, "Look inside")
     choose(page, "Player", "lecture")
     pawns = page.get_by_role("textbox", name="pawns", exact=True)
-    expect(page.get_by_role("textbox")).to_have_count(
+    expect(page.locator(".weights input")).to_have_count(
         len(load_game("chess").evaluations["lecture"].features)
     )
     pawns.fill("1,5")

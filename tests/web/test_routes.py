@@ -203,7 +203,8 @@ def test_a_follower_notices_metrics_that_were_cut_back(tmp_path):
 
 
 def test_the_page_offers_every_number_in_a_shipped_recipe(server):
-    for recipe in server.get("recipes")["recipes"]:
+    games = "chess", "gomoku,size=10", "checkers", "draughts", "schnapsen", "tictactoe"
+    for recipe in (it for game in games for it in server.get("recipes", game=game)["recipes"]):
         table = read_recipe_table(SHIPPED[recipe["name"]])
         numbers = {key for key, it in flatten(table) if isinstance(it, int | float)}
         hidden = numbers - {it["key"] for it in recipe["settings"]}
@@ -215,7 +216,7 @@ def test_a_run_with_no_generation_yet_has_no_chart(server):
 
 
 def test_the_recipe_form_explains_its_settings(server):
-    recipes = {it["name"]: it["settings"] for it in server.get("recipes")["recipes"]}
+    recipes = {it["name"]: it["settings"] for it in server.get("recipes", game="chess")["recipes"]}
     assert all(it["meaning"] for settings in recipes.values() for it in settings)
     chess = {it["key"]: it for it in recipes["chess"]}
     assert "TD(λ)" in chess["learning.td_lambda"]["meaning"]

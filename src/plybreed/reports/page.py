@@ -10,7 +10,7 @@ from plybreed.reports.champions import champion_section
 from plybreed.reports.charts import as_text, whole_page
 from plybreed.reports.histories import Group, History
 from plybreed.reports.trends import charts_of
-from plybreed.training.meetings import describe_retest, retest_figure, write_return
+from plybreed.training.meetings import describe_retests, retest_figure, write_return
 
 METHOD = "Each generation's best plays the fixed opponents, in games that select nobody."
 ONE_RUN = "Dots are generations, and a line is their mean. Its band is a 95% interval."
@@ -63,9 +63,11 @@ def summarise(group: Group) -> dict[str, Any]:
     for run in group.runs:
         for opponent, retest in _retests(run).items():
             scores.setdefault(opponent, []).append(retest_figure(retest))
+    untrained = sum((run.result or {}).get("trained_won") is False for run in group.runs)
     return {
         "label": group.label,
         "runs": [str(run.folder.path) for run in group.runs],
+        **({"untrained": untrained} if untrained else {}),
         "returns" if are_returns else "scores": {
             opponent: {"median": median(each), "lowest": min(each), "highest": max(each)}
             for opponent, each in scores.items()
@@ -86,7 +88,11 @@ def describe_scores(summary: dict[str, Any]) -> str:
         + f" ({write(it['lowest'])} to {write(it['highest'])})" * (len(summary["runs"]) > 1)
         for opponent, it in summary["returns" if are_returns else "scores"].items()
     )
-    return "; ".join(texts) or "unfinished"
+    scores, runs = "; ".join(texts) or "unfinished", len(summary["runs"])
+    if not (untrained := summary.get("untrained")):
+        return scores
+    which = f" in {untrained} of the {runs} runs" * (runs > 1)
+    return f"nothing that was trained won the play-off{which}. What did win scores {scores}"
 
 
 def _table_rows(groups: Sequence[Group]) -> Iterator[str]:
@@ -97,10 +103,7 @@ def _table_rows(groups: Sequence[Group]) -> Iterator[str]:
             generations, games, seconds = (
                 run.columns[key][-1] for key in ("generation", "games", "seconds")
             )
-            retests = "; ".join(
-                f"{describe_retest(opponent, it)}, in {it['games']:,}"
-                for opponent, it in _retests(run).items()
-            )
+            retests = describe_retests(run.result or {})
             if verdict := (run.result or {}).get("verdict"):
                 retests = f"{verdict} {retests}"
             yield (

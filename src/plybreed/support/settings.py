@@ -34,6 +34,12 @@ DEMANDS = {  # by the type of pydantic's error
     "multiple_of": "be a multiple of {multiple_of}",
     "literal_error": "be {expected}",
     "string_too_long": "have at most {max_length:,} characters",
+    "string_too_short": "have {min_length:,} or more characters",
+    "too_long": "have at most {max_length:,} entries",
+    "too_short": "have {min_length:,} or more entries",
+    "string_unicode": "be valid Unicode text",
+    "tuple_type": "be a list in square brackets",
+    **dict.fromkeys(("dict_type", "model_type", "model_attributes_type"), "be a table"),
 }
 
 
@@ -104,20 +110,26 @@ def validate(model: type[Model], data: object) -> Model:
 
 
 def describe_fault(error: Mapping[str, Any]) -> str:
-    """One of pydantic's errors."""
+    """One of pydantic's errors, after the dotted key of its setting."""
+    where = ".".join(map(str, error["loc"]))
+    problem = "This setting is required." if error["type"] == "missing" else describe_problem(error)
+    return f"{where}: {problem}" if where else problem
+
+
+def describe_problem(error: Mapping[str, Any], subject: str = "It") -> str:
+    """What is wrong with a value. Pydantic's own words are for programmers, and are never used."""
     kind, context = error["type"], error.get("ctx", {})
     if kind == "value_error":
-        problem = str(context["error"])
-    elif kind == "missing":
-        problem = "This setting is required."
-    else:
-        limits = {
-            key: int(it) if isinstance(it, float) and it.is_integer() else it
-            for key, it in context.items()
-        }
-        given = str(error["input"])
-        demand = f"It must {DEMANDS[kind].format_map(limits)}" if kind in DEMANDS else error["msg"]
-        hint = " Write a number with no comma, as in 1.5 or 1500." * bool(COMMA.fullmatch(given))
-        problem = f"{demand}, not {quote(given)}.{hint}"
-    where = ".".join(map(str, error["loc"]))
-    return f"{where}: {problem}" if where else problem
+        return str(context["error"])
+    if kind == "missing":
+        return f"{subject} must be given."
+    given = str(error["input"])
+    if kind not in DEMANDS:
+        return f"{subject} cannot be {quote(given)}."
+    limits = {
+        key: int(it) if isinstance(it, float) and it.is_integer() else it
+        for key, it in context.items()
+    }
+    found = f"{len(error['input']):,}" if kind.endswith(("too_long", "too_short")) else quote(given)
+    hint = " Write a number with no comma, as in 1.5 or 1500." * bool(COMMA.fullmatch(given))
+    return f"{subject} must {DEMANDS[kind].format_map(limits)}, not {found}.{hint}"

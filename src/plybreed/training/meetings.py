@@ -12,7 +12,8 @@ from plybreed.arena.events.returns import Rotations
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.arena.play.rotations import Seating, rotation_length
-from plybreed.arena.ratings.means import RISK
+from plybreed.arena.ratings.elo import score_from_elo
+from plybreed.arena.ratings.means import RISK, Estimate, with_interval
 from plybreed.games.game import Game
 from plybreed.players.strategy import Strategy
 
@@ -77,11 +78,26 @@ def retest_figure(result: Mapping[str, Any]) -> float:
     return result["returns"][0]["mean"] if result.get("has_scores") else result["score"]
 
 
-def describe_retest(opponent: str, result: Mapping[str, Any]) -> str:
+def describe_retests(result: Mapping[str, Any]) -> str:
+    """A sentence on a run's `result`, as it is stored. It credits training only with its own."""
+    each = [
+        f"{_describe_retest(opponent, it)}, in {it['games']:,} games"
+        for opponent, it in result.get("retest", {}).items()
+    ]
+    who = "Its champion"
+    if result.get("trained_won") is False:
+        who = "That player, which this run did not train,"
+    return f"{who} scores {'; '.join(each)}." if each else ""
+
+
+def _describe_retest(opponent: str, result: Mapping[str, Any]) -> str:
     if result.get("has_scores"):
-        ours, theirs = (write_return(it["mean"]) for it in result["returns"])
-        return f"a mean return of {ours}, to {theirs} for {opponent}"
+        ours, theirs = result["returns"]
+        mean = with_interval(Estimate(ours["mean"], ours["low"], ours["high"]))
+        return f"a mean return of {mean}, to {write_return(theirs['mean'])} for {opponent}"
     if result.get("has_elo", True):
-        return f"{result['score']:.1%} against {opponent}"
-    ours, theirs = (f"{it['win_share']:.1%}" for it in result["returns"])
-    return f"{ours} of the wins, to {theirs} for {opponent}"
+        ends = score_from_elo(result.get("elo_low"), 0), score_from_elo(result.get("elo_high"), 1)
+        return f"{with_interval(Estimate(result['score'], *ends), True)} against {opponent}"
+    ours, theirs = result["returns"]
+    won = with_interval(Estimate(*(ours[f"win_share{it}"] for it in ("", "_low", "_high"))), True)
+    return f"{won} of the wins, to {theirs['win_share']:.1%} for {opponent}"

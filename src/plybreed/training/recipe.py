@@ -1,6 +1,7 @@
 """The settings that every recipe has."""
 
 import math
+from enum import IntEnum
 from itertools import chain
 from typing import Annotated, Any, Self
 
@@ -32,6 +33,16 @@ Opponent = Annotated[
     str, AfterValidator(lambda name: known_name(name, BUILT_IN, "built-in player"))
 ]
 FeatureName = Annotated[str, AfterValidator(feature_name)]
+
+
+class Fit(IntEnum):
+    """How well a method suits a game."""
+
+    NONE = 0
+    FAIR = 1
+    GOOD = 2
+    BEST = 3
+    """It is offered ahead of the game's usual recipe."""
 
 
 class Measure(Settings):
@@ -153,3 +164,7 @@ class Recipe(Settings):
         if Offer.VALUE not in BRAINS[self.brain].offers and not self.reads_observations():
             game.require_perfect_information(f"A {self.brain} brain moves without searching. It")
         self.opponents(game)
+
+    def fit(self, game: Game) -> Fit:
+        """For a game that passes `check_game`. It ranks the recipes that are offered for it."""
+        return Fit.FAIR

@@ -63,6 +63,11 @@ def _folder_name(game: str) -> str:
     )
 
 
+def usual_recipe(game_name: str) -> str:
+    """The one that a game's name stands for, in place of a recipe's."""
+    return game_name if game_name in SHIPPED else ANY_GAME if game_name == "mnk" else AUTO
+
+
 def find_recipe(recipe: Location) -> RecipeSource:
     """A shipped recipe by name, a game's best, a TOML file, or the one stored in a run folder."""
     text = os.fspath(recipe)
@@ -72,7 +77,7 @@ def find_recipe(recipe: Location) -> RecipeSource:
     path, game = find_path(text), name.partition(",")[0].strip()
     is_named = game in game_names() or game.startswith(OPENSPIEL)
     if names_own_game(text) or (path is None and is_named):
-        best = game if game in SHIPPED else ANY_GAME if game == "mnk" else AUTO
+        best = usual_recipe(game)
         return RecipeSource(best, SHIPPED[best], shipped=True, game=text)
     if path is None:
         raise InputError(f"{quote(text)} is no shipped recipe or file. {suggest(text, SHIPPED)}")

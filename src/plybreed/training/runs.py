@@ -1,7 +1,7 @@
 """Starting or resuming a run."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
@@ -27,6 +27,7 @@ from plybreed.training.resuming import (
     store_recipe,
 )
 from plybreed.training.run_loop import Resumption
+from plybreed.training.suitability import naming_alternatives
 from plybreed.training.supervised.trainer import USUAL_PASSES
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
@@ -80,7 +81,8 @@ def plan_run(
     folder, named = choose_folder(source, out), settings.get("game")
     loaded = named if named is None or isinstance(named, Game) else load_game(str(named))
     settings = {**settings, "game": loaded.title} if loaded else settings
-    recipe = validate_recipe(migrated(settle_recipe(folder, source, settings, loaded)))
+    with naming_alternatives(source.name, loaded) if source.shipped and loaded else nullcontext():
+        recipe = validate_recipe(migrated(settle_recipe(folder, source, settings, loaded)))
     game = stored_game(recipe.game, loaded)
     if not (folder and folder.recipe.exists()):
         TRAINERS[recipe.trainer].trainer.start(recipe, game)  # which reads any files that it names

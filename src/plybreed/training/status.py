@@ -15,6 +15,7 @@ from plybreed.training.run_loop import Resumption
 
 FORMAT = 1
 SECONDS = 0.5  # between looks at the work
+CHOOSING = "choosing its champion"
 
 
 class Status(NamedTuple):
@@ -46,7 +47,7 @@ class Watch:
     def status(self, is_compiling: bool) -> Status:
         if is_compiling or not self.resumption:
             return Status("compiling" if is_compiling else None)
-        activity = "choosing its champion" if self.resumption.share_done >= 1 else None
+        activity = CHOOSING if self.resumption.share_done >= 1 else None
         progress = self.resumption.arena.progress
         return Status(activity, str(progress) if progress.phase and progress.is_slow else None)
 

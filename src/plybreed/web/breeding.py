@@ -1,17 +1,16 @@
 """Routes for runs: starting, stopping and deleting them, and their live charts."""
 
 import json
-import re
 import shutil
-import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from threading import Lock
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from plybreed.games.game import Game
 from plybreed.games.titles import names_own_game
@@ -22,7 +21,7 @@ from plybreed.support.errors import InputError, known_name, quote, suggest
 from plybreed.support.folders import is_locked
 from plybreed.support.writing import patiently
 from plybreed.training.folder import RECIPE_FILE, RunFolder
-from plybreed.training.meetings import describe_retest
+from plybreed.training.meetings import describe_retests
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import (
     SHIPPED,
@@ -34,7 +33,9 @@ from plybreed.training.recipe_files import (
 from plybreed.training.resuming import RUNS
 from plybreed.training.run_loop import seconds_spent
 from plybreed.training.runs import plan_run
-from plybreed.web.choices import PLAYERS_FOLDER, PlayerChoice, save_player
+from plybreed.training.status import CHOOSING
+from plybreed.web.choices import PLAYERS_FOLDER, PlayerChoice, save_player, unique_name
+from plybreed.web.file_names import FileName
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.profiles import PROFILES_FOLDER
 from plybreed.web.recipes import open_settings
@@ -43,26 +44,14 @@ from plybreed.web.workspace import Served, Workspace
 MAX_CHARTED, FOLLOWERS_KEPT = 12, 32
 LAST_LINE_BYTES = 50_000
 FURTHEST = "generations=1000000000"  # for a run that is to have no limit
-FOLDER_NAME = re.compile(r"\w[\w .-]*(?<!\.)")
 
 routes, _following = APIRouter(), Lock()
-
-
-def _folder_name(text: str) -> str:
-    name = unicodedata.normalize("NFC", text.strip())
-    letters = "".join(it for it in name if not unicodedata.category(it).startswith("M"))
-    if name and not FOLDER_NAME.fullmatch(letters):
-        raise InputError(
-            f"{quote(name)} cannot name a folder. Use letters and digits, with any spaces, dots "
-            "or dashes between them."
-        )
-    return name
 
 
 class NewRun(Body):
     recipe: Text
     game: Text | None = None
-    name: Annotated[str, Field(max_length=60), AfterValidator(_folder_name)] = ""
+    name: FileName = ""
     settings: dict[Text, Text] = Field(default={}, max_length=200)
     """As they are typed after --set."""
     asks: bool = False
@@ -92,7 +81,8 @@ def start_run(workspace: Served, wanted: NewRun) -> Data:
     source = find_recipe(known_name(wanted.recipe, SHIPPED, "recipe"))
     changes = _changes(wanted.settings, list(open_settings(read_recipe_table(source.path))))
     games = {"game": workspace.game(wanted.game)} if wanted.game else {}
-    named, run = _folders_for(workspace, wanted.name or source.name)
+    usual_name = source._replace(game=wanted.game).folder_name
+    named, run = _folders_for(workspace, wanted.name or usual_name)
     plan_run(source, run, dict(map(read_setting, changes)) | games)
     if wanted.asks and run != named:
         return {"taken": workspace.name(named), "free": run.name}
@@ -131,27 +121,37 @@ def resume_run(workspace: Served, wanted: TimedRun) -> Data:
     folder = _run_folder(workspace, wanted.run)
     _check_idle(folder, wanted.run)
     spent = seconds_spent(folder.load_checkpoint() or {"seconds": 0}) / 60
-    _train_on(workspace, folder, *[f"--minutes={spent + wanted.minutes}"] if wanted.minutes else ())
+    limits = [f"--minutes={spent + wanted.minutes}"] if wanted.minutes else []
+    workspace.trainers.start(folder.path, [*_to_train_on(workspace, folder), *limits])
     return {"run": wanted.run}
 
 
 @routes.post("/finish")
 def finish_run(workspace: Served, wanted: NamedRun) -> Data:
-    """Its limit becomes the generation that it has reached, so it goes on to choose a champion."""
+    """Its limit becomes the generation that it has reached, so it goes on to choose a champion.
+
+    One that has finished, or is about to, is left as it is.
+    """
     folder = _run_folder(workspace, wanted.run)
     if not _last_record(folder):
         raise InputError(f"{wanted.run} has saved no generation yet.")
-    if folder.path in workspace.trainers.running():
-        workspace.trainers.stop(folder.path)
-    _check_idle(folder, wanted.run)
-    _train_on(workspace, folder, f"--generations={_last_record(folder)['generation']}")
+    run, arguments = _describe_run(workspace, folder), _to_train_on(workspace, folder)
+    if run["status"] == "training elsewhere":
+        raise _elsewhere(wanted.run)
+    if run["status"] != "finished" and run["activity"] != CHOOSING:
+        workspace.trainers.finish(
+            folder.path, lambda: [*arguments, f"--generations={_last_record(folder)['generation']}"]
+        )
     return {"run": wanted.run}
 
 
-def _train_on(workspace: Workspace, folder: RunFolder, *limits: str) -> None:
+def _to_train_on(workspace: Workspace, folder: RunFolder) -> list[str]:
     game = _game_of(workspace, folder)
-    options = [f"--game={game}"] if names_own_game(game.title) else []
-    workspace.trainers.start(folder.path, [str(folder.path), *options, *limits])
+    return [str(folder.path), *[f"--game={game}"] * names_own_game(game.title)]
+
+
+def _elsewhere(name: str) -> InputError:
+    return InputError(f"{name} was not started here. Stop it where it was, with Ctrl-C.")
 
 
 @routes.post("/delete")
@@ -177,7 +177,10 @@ def show_settings(workspace: Served, run: Text) -> Data:
 
 @routes.post("/stop")
 def stop_run(workspace: Served, wanted: NamedRun) -> Data:
-    workspace.trainers.stop(workspace.path(wanted.run))
+    path = workspace.path(wanted.run)
+    if path not in workspace.trainers.running() and is_locked(path):
+        raise _elsewhere(wanted.run)
+    workspace.trainers.stop(path)
     return {"run": wanted.run}
 
 
@@ -190,15 +193,15 @@ def keep_generation(workspace: Served, wanted: NamedGeneration) -> Data:
         raise InputError(f"{wanted.run} has kept no generation yet.")
     number = min(hall, key=lambda kept: abs(kept - wanted.generation))
     brain = PlayerChoice(source=workspace.name(hall[number])).brain(workspace, game)
-    return {
-        "source": save_player(workspace, f"{folder.path.name}-generation-{number}", game, brain)
-    }
+    name = unique_name(f"{folder.path.name}-generation-{number}", brain)
+    return {"source": save_player(workspace, name, game, brain)}
 
 
 @routes.get("/runs")
 def list_runs(workspace: Served) -> Data:
     paths = dict.fromkeys([*workspace.trainers.known(), *workspace.runs()])
-    return {"runs": [_describe_run(workspace, RunFolder(path)) for path in paths]}
+    runs = [_describe_run(workspace, RunFolder(path)) for path in paths]
+    return {"runs": runs, "most_charted": MAX_CHARTED}
 
 
 def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
@@ -210,9 +213,9 @@ def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
     try:
         last = _last_record(folder)
         game = read_recipe_table(folder.recipe).get("game") if folder.recipe.exists() else None
-        result = folder.result()
+        result, stamp = folder.result(), _stamp(folder)
     except InputError as error:
-        return facts | {"status": "damaged", "error": str(error), "hall": [], "retest": {}}
+        return facts | {"status": "damaged", "error": str(error), "hall": []}
     finished = bool(last) and result.get("generations") == last.get("generation")
     resting = "finished" if finished else "stopped"
     status = "training" if ours else "training elsewhere" if is_locked(folder.path) else resting
@@ -222,11 +225,17 @@ def _describe_run(workspace: Workspace, folder: RunFolder) -> Data:
         "game": game,
         **{key: last.get(key, 0) for key in ("generation", "games", "seconds")},
         "verdict": result.get("verdict"),
-        "retest": {
-            name: describe_retest(name, it) for name, it in result.get("retest", {}).items()
-        },
+        "retest": describe_retests(result),
+        "stamp": stamp,
         "hall": list(folder.hall()),
     }
+
+
+def _stamp(folder: RunFolder) -> str:
+    """It changes with the run's settings, and so tells it from an earlier run of the same name."""
+    with suppress(OSError):
+        return str(folder.recipe.stat().st_mtime_ns)
+    return ""
 
 
 def _last_record(folder: RunFolder) -> dict[str, Any]:
@@ -250,10 +259,12 @@ def draw_charts(workspace: Served, wanted: Charted) -> Data:
 
 def _history(path: Path) -> History:
     with _following:
-        return _follower(path).history()
+        return _follower(path, _stamp(RunFolder(path))).history()
 
 
-_follower = lru_cache(FOLLOWERS_KEPT)(Follower)
+@lru_cache(FOLLOWERS_KEPT)
+def _follower(path: Path, stamp: str) -> Follower:
+    return Follower(path)
 
 
 def _run_folder(workspace: Workspace, name: str) -> RunFolder:

@@ -1,5 +1,7 @@
 """A player as a request names one: only a brain, which is data, and bounded limits."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any
@@ -100,15 +102,29 @@ def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:
     ]
 
 
+def unique_name(stem: str, brain: Brain) -> str:
+    return f"{stem}-{brain.identity()[:8]}"
+
+
 def save_player(workspace: Workspace, name: str, game: Game, brain: Brain) -> str:
-    """Returns its source. The file's name ends with the brain's id, so it replaces no other."""
+    """Returns its source. It replaces no other player."""
     (folder := workspace.path(PLAYERS_FOLDER)).mkdir(exist_ok=True)
-    path = folder / f"{name}-{brain.identity()[:8]}{suffix_for(brain)}"
+    path = folder / f"{name}{suffix_for(brain)}"
     with _saving:
         if not path.exists() and len(list(folder.iterdir())) >= MAX_SAVED_PLAYERS:
             raise InputError(f"{folder} holds {MAX_SAVED_PLAYERS:,} players. Delete some.")
+        if os.path.lexists(path) and not _holds(path, game, brain):
+            raise InputError(f"Another player is saved as {quote(name)}. Choose another name.")
         write_player(path, game, brain)
     return workspace.name(path)
+
+
+def _holds(path: Path, game: Game, brain: Brain) -> bool:
+    with suppress(InputError):
+        return (
+            not path.is_symlink() and read_player(path, game).brain.identity() == brain.identity()
+        )
+    return False
 
 
 def _best_of_run(path: Path) -> Path | None:

@@ -1,5 +1,6 @@
 """Routes that look inside a player: its scores, terms, tables and scripts."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from plybreed.brains.blindness import blindness_of
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.explaining import table_title
 from plybreed.brains.scripts.brain import ScriptBrain
@@ -22,7 +24,8 @@ from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.search.analysis import moves_to_mate, plies_to_mate
 from plybreed.support.errors import InputError
-from plybreed.web.choices import SEARCHED, PlayerChoice, save_player
+from plybreed.web.choices import SEARCHED, PlayerChoice, save_player, unique_name
+from plybreed.web.file_names import FileName
 from plybreed.web.lines import Body, Data, Move, Text
 from plybreed.web.playing import Question, position_of
 from plybreed.web.workspace import Served
@@ -35,6 +38,10 @@ routes = APIRouter()
 class Subject(Body):
     game: Text
     player: PlayerChoice
+
+
+class NamedEdit(Subject):
+    name: FileName = ""
 
 
 class ScriptQuestion(Question):
@@ -82,7 +89,7 @@ def score_moves(workspace: Served, question: Question) -> Data:
         "depth": found.depth if searched else None,
         "returns": found.returns,
         "simulations": found.nodes if found.visits else None,
-        "terms": [term._asdict() for term in terms if term.lead],
+        "terms": [term._asdict() for term in terms],
         "total": sum(term.score for term in terms) if terms else None,
     }
 
@@ -114,9 +121,12 @@ def explain(workspace: Served, subject: Subject) -> Data:
     explanation = brain.explain(game)
     return {
         "kind": brain.kind,
+        "id": brain.identity(),
+        "warning": blindness_of(brain, game),
         "text": "\n\n".join([explanation.text, *explanation.sketches]),
         "maps": {title: _show_map(values) for title, values in explanation.maps.items()},
         "editable": brain.editable(),
+        "labels": {name: game.label(name) for name in brain.editable()},
         "meanings": {
             name: it.meaning for each in _feature_sets(game) for name, it in each.features.items()
         },
@@ -195,7 +205,9 @@ def follow_script(workspace: Served, question: ScriptQuestion) -> Data:
 
 
 @routes.post("/save-edit")
-def save_edit(workspace: Served, subject: Subject) -> Data:
+def save_edit(workspace: Served, subject: NamedEdit) -> Data:
     game = workspace.game(subject.game)
     brain = subject.player.brain(workspace, game)
-    return {"source": save_player(workspace, f"{game.name.removesuffix('.py')}-edit", game, brain)}
+    stem = re.sub(r"\W+", "-", game.name.replace(".py", "")).strip("-")
+    name = subject.name or unique_name(f"{stem}-edit", brain)
+    return {"source": save_player(workspace, name, game, brain)}

@@ -10,26 +10,34 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from threading import Lock, Thread
+from threading import Lock, RLock, Thread
 from typing import Any, NamedTuple
 
 from plybreed.games.game import Game
 from plybreed.support.cancellation import Cancellation, CancelledError
 from plybreed.support.errors import InputError
 from plybreed.training.status import Status
+from plybreed.web.refusals import describe_refusal
 
 MAX_TRAINING, MAX_PLAYING, EVENTS_KEPT = 4, 2, 20
 NICENESS = 10  # so that a person's opponent comes first
 SECONDS_TO_SAVE = 20
+STOPPING, FINISHING = "stopping", "finishing"
 
 
 class BusyError(InputError):
     """The same request may succeed later."""
 
 
-class _Child(NamedTuple):
+@dataclass
+class _Child:
     process: subprocess.Popen[bytes]
     status: Path
+    errand: str | None = None
+    """STOPPING or FINISHING, once it has been asked to."""
+    has_successor: bool = False
+    """Whether another process is to finish the run, once this one has saved it."""
+    is_signalled: bool = False
 
 
 class Trainers:
@@ -37,7 +45,7 @@ class Trainers:
 
     def __init__(self) -> None:
         self._children: dict[Path, _Child] = {}
-        self._lock = Lock()
+        self._lock = RLock()
         self._statuses, self._numbers = tempfile.TemporaryDirectory(), count(1)
 
     def known(self) -> list[Path]:
@@ -49,46 +57,80 @@ class Trainers:
         ]
 
     def running(self) -> list[Path]:
-        return [run for run, it in list(self._children.items()) if it.process.poll() is None]
+        children = list(self._children.items())
+        return [run for run, it in children if it.has_successor or it.process.poll() is None]
 
-    def start(self, run: Path, arguments: Sequence[str]) -> None:
+    def start(self, run: Path, arguments: Sequence[str], errand: str | None = None) -> None:
         with self._lock:
             if run in self.running():
                 raise InputError(f"{run.name} is training already.")
             if len(self.running()) >= MAX_TRAINING:
                 raise BusyError(f"{MAX_TRAINING} runs are training already. Stop one first.")
-            status = Path(self._statuses.name, f"{next(self._numbers)}.json")
-            options = [*arguments, f"--out={run}", f"--status={status}"]
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "plybreed", "train", *options],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # a second Ctrl-C would not let it save
-            )
-            self._children[run] = _Child(process, status)
+            self._spawn(run, arguments, errand)
+
+    def _spawn(self, run: Path, arguments: Sequence[str], errand: str | None) -> None:
+        status = Path(self._statuses.name, f"{next(self._numbers)}.json")
+        options = [*arguments, f"--out={run}", f"--status={status}"]
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "plybreed", "train", *options],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # a second Ctrl-C would not let it save
+        )
+        self._children[run] = _Child(process, status, errand)
         if hasattr(os, "setpriority"):
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
 
     def stop(self, run: Path) -> None:
-        """It saves first. Windows has no such signal, so there it keeps its last checkpoint."""
-        if run not in self.running():
-            raise InputError(f"{run.name} was not started here. Stop it where it was, with Ctrl-C.")
-        process = self._children[run].process
-        process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        """Returns once it has saved and ended. One that is not running stays as it is."""
+        with self._lock:
+            if run not in self.running():
+                return
+            child = self._children[run]
+            child.errand, child.has_successor = STOPPING, False
+        self._end(child)
+
+    def finish(self, run: Path, arguments: Callable[[], Sequence[str]]) -> None:
+        """Returns at once. Any process that trains it saves, and gives way to one with these."""
+        with self._lock:
+            if run not in self.running():
+                self.start(run, arguments(), FINISHING)
+            elif (child := self._children[run]).errand != FINISHING:
+                child.errand, child.has_successor = FINISHING, True
+                Thread(target=self._hand_over, args=(run, child, arguments)).start()
+
+    def _hand_over(self, run: Path, child: _Child, arguments: Callable[[], Sequence[str]]) -> None:
+        self._end(child)
+        with self._lock, suppress(InputError):  # the list shows such a run as damaged
+            try:
+                if child.has_successor:
+                    self._spawn(run, arguments(), FINISHING)
+            finally:
+                child.has_successor = False
+
+    def _end(self, child: _Child) -> None:
+        """It is signalled only once, since a second signal would not let it save. Windows has no
+        such signal, so there it keeps its last checkpoint."""
+        with self._lock:
+            if not child.is_signalled:
+                child.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+            child.is_signalled = True
         try:
-            process.wait(SECONDS_TO_SAVE)
+            child.process.wait(SECONDS_TO_SAVE)
         except subprocess.TimeoutExpired:
-            process.kill()
+            child.process.kill()
+            child.process.wait()
 
     def status(self, run: Path) -> Status:
         """What its process is doing, or why it failed."""
         if (child := self._children.get(run)) is None:
             return Status()
         code, status = child.process.poll(), Status.read(child.status)
-        if code is None:
-            return status._replace(error=None)
+        if code is None or child.has_successor:
+            activity = STOPPING if child.errand == STOPPING else status.activity or child.errand
+            return status._replace(activity=activity, error=None)
         return Status(error=(status.error or "It could not start.") if code in (1, 2) else None)
 
     def forget(self, run: Path) -> None:
@@ -96,8 +138,7 @@ class Trainers:
 
     def close(self) -> None:
         for run in self.running():
-            with suppress(InputError):
-                self.stop(run)
+            self.stop(run)
         self._statuses.cleanup()
 
 
@@ -161,9 +202,11 @@ def _see_through(contest: EventJob, play: Callable[[EventJob], dict[str, Any]]) 
     status = "stopped"
     try:
         contest.result, status = play(contest), "finished"
-    except InputError as error:
-        contest.error = str(error)
     except CancelledError:
         pass
+    except Exception as error:
+        contest.error = describe_refusal(error)
+        if not isinstance(error, InputError):
+            raise
     finally:
         contest.status = status

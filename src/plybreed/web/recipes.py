@@ -7,9 +7,11 @@ from typing import Any
 from fastapi import APIRouter
 
 from plybreed.training.recipe import LIMITS
-from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table
+from plybreed.training.recipe_files import SHIPPED, find_recipe, flatten, read_recipe_table
+from plybreed.training.suitability import is_for_any_game, suitable_recipes
 from plybreed.training.trainers import setting_owner
-from plybreed.web.lines import Data
+from plybreed.web.lines import Data, Text
+from plybreed.web.workspace import Served
 
 TEXT_SETTINGS = (
     *LIMITS,
@@ -22,18 +24,26 @@ routes = APIRouter()
 
 
 @routes.get("/recipes")
-def list_recipes() -> Data:
-    tables = {name: read_recipe_table(path) for name, path in SHIPPED.items()}
+def list_recipes(workspace: Served, game: Text) -> Data:
+    """Those that suit the game, best first, with the values that a run at it would have."""
+    rules, listed = workspace.game(game), []
+    for name, recipe in suitable_recipes(rules).items():
+        table = read_recipe_table(SHIPPED[name])
+        home = None if is_for_any_game(name, table) else table["game"]
+        if home != rules.title:
+            table = _with_values(table, recipe.model_dump(exclude_none=True))
+        about = {"name": name, "summary": recipe.summary, "home": home}
+        folder = find_recipe(name)._replace(game=rules.title).folder_name
+        listed.append(about | {"folder": folder, "settings": list(open_settings(table))})
+    return {"recipes": listed}
+
+
+def _with_values(table: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """Its own keys alone, since `values` has every default too."""
     return {
-        "recipes": [
-            {
-                "name": name,
-                "summary": table["summary"],
-                "game": table["game"],
-                "settings": list(open_settings(table)),
-            }
-            for name, table in tables.items()
-        ]
+        key: _with_values(it, values[key]) if isinstance(it, dict) else values[key]
+        for key, it in table.items()
+        if key in values
     }
 
 

@@ -13,7 +13,6 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from plybreed.support.errors import InputError, check_range
-from plybreed.support.settings import describe_fault
 from plybreed.web import (
     arena,
     breeding,
@@ -26,6 +25,7 @@ from plybreed.web import (
     trees,
 )
 from plybreed.web.jobs import BusyError
+from plybreed.web.refusals import describe_refusal
 from plybreed.web.workspace import Workspace
 
 HOST = "127.0.0.1"
@@ -109,11 +109,9 @@ async def _guard(request: Request, go_on: Callable[[Request], Awaitable[Response
 
 
 def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        fault = error.errors()[0]
-        error = InputError(describe_fault({**fault, "loc": fault["loc"][1:]}))
-    status = 429 if isinstance(error, BusyError) else 400 if isinstance(error, InputError) else 500
-    return _refusal(200 if status == 400 and QUIET in request.headers else status, str(error))
+    status = 429 if isinstance(error, BusyError) else 500 if isinstance(error, OSError) else 400
+    is_quiet = status == 400 and QUIET in request.headers
+    return _refusal(200 if is_quiet else status, describe_refusal(error))
 
 
 def _refusal(status: int, message: str) -> Response:

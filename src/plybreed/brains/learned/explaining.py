@@ -57,7 +57,11 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
     text = f"{size:,} learned weights."
     if lines:
         text += "\n".join(
-            [" What each piece and feature is worth:", "", *(f"  {it}" for it in lines)]
+            [
+                " What each piece and feature is worth, in mid-game:",
+                "",
+                *(f"  {it}" for it in lines),
+            ]
         )
     numbers = (
         explain_numbers(shape, weights, game) if shape.calibration() else Explanation("", [], {})

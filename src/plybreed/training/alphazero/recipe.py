@@ -1,5 +1,6 @@
 """The settings of `alphazero`."""
 
+from importlib.util import find_spec
 from statistics import fmean
 from typing import Literal
 
@@ -11,6 +12,7 @@ from plybreed.games.random_play import random_games
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
+from plybreed.training.recipe import Fit
 
 USUAL_POSITIONS = 4000  # in a generation
 USUAL_MAX_PLIES = 1000
@@ -86,6 +88,13 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
                 f"A generation's positions could pass {MAX_GENERATION_BYTES // 10**6} MB. "
                 "Lower games or max_plies."
             )
+
+    def fit(self, game: Game) -> Fit:
+        return Fit.GOOD if has_pytorch() else Fit.NONE
+
+
+def has_pytorch() -> bool:
+    return find_spec("torch") is not None
 
 
 def usual_games(game: Game) -> int:

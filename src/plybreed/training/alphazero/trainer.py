@@ -7,7 +7,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from importlib.util import find_spec
 from typing import Any, Self
 
 import numpy as np
@@ -27,7 +26,7 @@ from plybreed.training.alphazero.batches import Batches, batches_for
 from plybreed.training.alphazero.games import Job, Shard, play_games
 from plybreed.training.alphazero.model import Model, new_model
 from plybreed.training.alphazero.novelty import inputs_with_novelty
-from plybreed.training.alphazero.recipe import AlphaZeroRecipe
+from plybreed.training.alphazero.recipe import AlphaZeroRecipe, has_pytorch
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.growing import grow_resnet
@@ -36,10 +35,6 @@ from plybreed.training.trainer import Record
 JOBS_PER_WORKER = 8
 HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
 _NOBODY = Absent("A job seats its own players.")
-
-
-def has_pytorch() -> bool:
-    return find_spec("torch") is not None
 
 
 @dataclass(frozen=True)

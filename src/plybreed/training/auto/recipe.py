@@ -14,8 +14,7 @@ from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.settings import validate
-from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, usual_games
-from plybreed.training.alphazero.trainer import has_pytorch
+from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, has_pytorch, usual_games
 from plybreed.training.auto.methods import NETWORK, TABLES, TD, TD_NTUPLES, Method, methods_for
 from plybreed.training.recipe import Search
 from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play

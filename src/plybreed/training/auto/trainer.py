@@ -22,7 +22,8 @@ from plybreed.players.built_in import built_in_brain
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.support.errors import InputError
-from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero, has_pytorch
+from plybreed.training.alphazero.recipe import has_pytorch
+from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero
 from plybreed.training.auto import contenders
 from plybreed.training.auto.contenders import MCTS, Contender, Effort, contender
 from plybreed.training.auto.methods import METHODS, NETWORK, TABLES, method_of, methods_for

@@ -20,6 +20,7 @@ from plybreed.native import derive_seed
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
+from plybreed.training.recipe import Fit
 from plybreed.training.self_play import adapting
 from plybreed.training.self_play.model import Model, as_learned, model_of, new_model
 from plybreed.training.self_play.samples import Targets
@@ -141,6 +142,9 @@ class SelfPlayRecipe(GradientRecipe):
     def check_game(self, game: Game) -> None:
         super().check_game(game)
         self.check_methods(game)
+
+    def fit(self, game: Game) -> Fit:
+        return Fit.GOOD
 
     def check_methods(self, game: Game) -> None:
         if not suits_self_play(game):

@@ -1,7 +1,7 @@
 // The Arena view: matches, tournaments and balance reports, and their games.
 import { command, get, latestOnly } from "./api.js";
 import { balanceReports } from "./balance.js";
-import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
+import { button, card, field, fill, html, note, row, setOptions, singly, table } from "./dom.js";
 import { eventForm } from "./event-form.js";
 import { count } from "./numbers.js";
 import { links, poller } from "./shared.js";
@@ -20,7 +20,10 @@ export function arenaView(catalogue) {
   const events = html("select", { onchange: () => select(Number(events.value)) });
   const progress = html("progress", { "aria-label": "Games played" });
   const state = html("span", { role: "status" });
-  const stop = button("Stop", () => command(`events/${number}/stop`));
+  const stop = button(
+    "Stop",
+    singly(() => command(`events/${number}/stop`)),
+  );
   const [verdict, played] = [html("div"), card()];
   const results = card(null, field("Event", events), row(progress, state, stop), verdict);
   const empty = card(

@@ -1,5 +1,5 @@
 // The Breed view: the folder's runs, and their live charts.
-import { get, latestOnly, post } from "./api.js";
+import { explaining, get, latestOnly, post } from "./api.js";
 import { card, checkbox, fill, html, note } from "./dom.js";
 import { recipeForm } from "./recipe-form.js";
 import { runRow } from "./run-row.js";
@@ -12,16 +12,15 @@ const NO_RUNS = "There are no runs yet. Start one here, or with plybreed train i
 export function breedView(catalogue) {
   const saved = recall("breed", {});
   let runs = [];
+  let mostCharted = Infinity;
   let drawn = "";
   let charted = saved.charted && new Set(saved.charted); // the names of the runs in the charts
   const rows = new Map();
-  const startTask = latestOnly();
+  const [startListing, startTask] = [latestOnly(), latestOnly()];
   const polling = poller(refresh, POLL);
 
-  const recipe = recipeForm(
-    catalogue,
-    ({ run }) => ((charted ??= new Set()).add(run), polling.start()),
-  );
+  const recipe = recipeForm(catalogue, ({ run }) => (tick(run, true), polling.start()));
+  const unticked = html("p", { class: "note", role: "status" });
   const list = html("div", { class: "runs" });
   const charts = html("div", { class: "charts" });
   const everything = checkbox("Show every chart", saved.everything ?? false, drawCharts);
@@ -29,17 +28,39 @@ export function breedView(catalogue) {
     "div",
     { class: "with-form" },
     recipe.element,
-    html("div", { class: "stack" }, card("Runs", list), card("Charts", charts, everything.element)),
+    html(
+      "div",
+      { class: "stack" },
+      card("Runs", list),
+      card("Charts", unticked, charts, everything.element),
+    ),
   );
 
-  function onTick(name, isCharted) {
-    charted[isCharted ? "add" : "delete"](name);
-    return drawCharts();
+  function tick(name, isCharted) {
+    (charted ??= new Set()).delete(name);
+    if (isCharted) charted.add(name);
+    unticked.textContent = "";
+  }
+
+  /** The runs that were ticked longest ago give way. */
+  function makeRoom() {
+    const dropped = [...charted].slice(0, -mostCharted);
+    for (const name of dropped) charted.delete(name);
+    if (dropped.length)
+      unticked.textContent = `A chart holds ${mostCharted} runs, so it no longer has ${dropped.join(", ")}.`;
   }
 
   async function refresh() {
-    ({ runs } = await get("runs"));
-    charted ??= new Set(runs.slice(0, 1).map((it) => it.run));
+    ({ runs, most_charted: mostCharted } = await startListing()(get("runs")));
+    const names = new Set(runs.map((it) => it.run));
+    charted = new Set([...(charted ?? [runs[0]?.run])].filter((it) => names.has(it)));
+    for (const name of rows.keys()) if (!names.has(name)) rows.delete(name);
+    await showRuns();
+  }
+
+  async function showRuns() {
+    makeRoom();
+    const onTick = (name, isCharted) => (tick(name, isCharted), showRuns());
     const wanted = runs.map((run) => {
       if (!rows.has(run.run))
         rows.set(run.run, runRow(run.run, { onChange: polling.start, onTick }));
@@ -58,7 +79,7 @@ export function breedView(catalogue) {
     remember("breed", { charted: charted && [...charted], everything: all });
     const ticked = runs.filter((it) => charted.has(it.run));
     const shown = ticked.filter((it) => it.generation);
-    const state = JSON.stringify([ticked.map((it) => [it.run, it.generation]), all]);
+    const state = JSON.stringify([ticked.map((it) => [it.run, it.stamp, it.generation]), all]);
     if (state === drawn) return;
     drawn = state;
     const guard = startTask();
@@ -68,11 +89,14 @@ export function breedView(catalogue) {
         : "Tick runs to chart them together.";
       return fill(charts, note(why));
     }
-    const answer = await guard(
-      post("charts", { runs: shown.map((it) => it.run), everything: all }),
-    );
+    const asking = post("charts", { runs: shown.map((it) => it.run), everything: all });
+    const answer = await guard(asking).catch(explaining((reason) => ({ charts: [], reason })));
     const parse = (it) => new DOMParser().parseFromString(it.svg, "image/svg+xml").documentElement;
-    fill(charts, answer.charts.map(parse));
+    fill(
+      charts,
+      answer.charts.map(parse),
+      answer.reason && html("p", { class: "error" }, answer.reason),
+    );
   }
 
   return {

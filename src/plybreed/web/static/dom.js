@@ -1,5 +1,7 @@
 // Building elements. Strings become text, and never markup.
 
+const DOUBLE_PRESS = 400; // milliseconds
+
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -30,6 +32,23 @@ export function button(label, onclick, attributes = {}) {
 /** A handler that the second half of a double click does not reach. */
 export function singly(action) {
   return (event) => (event.detail === 2 ? event.preventDefault() : action());
+}
+
+/**
+ * A handler that starts or ends something. However it is set off, that happens again only a moment
+ * after it is done, or at once if it failed or resolved to false.
+ */
+export function once(action) {
+  let isBusy = false;
+  return async (event) => {
+    if (isBusy || event?.detail > 1) return;
+    isBusy = true;
+    try {
+      if ((await action()) !== false) await new Promise((wake) => setTimeout(wake, DOUBLE_PRESS));
+    } finally {
+      isBusy = false;
+    }
+  };
 }
 
 export function form(action, ...children) {

@@ -18,24 +18,47 @@ export function describeWorths({ pieces = {}, worths }) {
   ];
 }
 
-export function describeTerms({ terms, total }, { meanings }, side, players) {
+/** Every term: those that count here by their size, and under them those that are level. */
+export function describeTerms({ terms, total }, brain, side, players) {
   const bySize = terms.toSorted((a, b) => Math.abs(b.score) - Math.abs(a.score));
-  const rows = bySize.map((it) => {
-    const isRest = it.feature.startsWith("placement");
+  const [counting, level] = [bySize.filter((it) => it.lead), bySize.filter((it) => !it.lead)];
+  const byLabel = (named = {}) =>
+    new Map(Object.entries(named).map(([name, it]) => [brain.labels[name] ?? name, it]));
+  const meanings = byLabel({ bias: "having the move", ...brain.meanings });
+  const worths = byLabel(brain.worths);
+  const usualOf = ({ feature, weight }) =>
+    worths.has(feature) && brief(worths.get(feature)) !== brief(weight) && worths.get(feature);
+
+  function rowOf(term) {
+    const { feature, lead, weight, score } = term;
+    const isRest = feature.startsWith("placement");
     const meaning = isRest
       ? "where the pieces stand, and the phase of the game"
-      : { bias: "having the move", ...meanings }[it.feature];
-    const name = [
-      it.feature.replaceAll("_", " "),
-      meaning !== it.feature && meaning && html("small", {}, meaning),
-    ];
-    return [name, ...(isRest ? ["", ""] : [brief(it.lead), brief(it.weight)]), signed(it.score, 2)];
-  });
+      : meanings.get(feature);
+    const label = feature.replaceAll("_", " ");
+    const name = [label, meaning && meaning !== label ? html("small", {}, meaning) : null];
+    const usual = usualOf(term) !== false && html("small", {}, `(${brief(usualOf(term))})`);
+    return [name, ...(isRest ? ["", ""] : [brief(lead), [brief(weight), usual]]), signed(score, 2)];
+  }
+
+  const headings = ["Term", "Lead ", "Worth ", "Score "];
   const rivals = players > 2 ? "its rivals, on average" : "the other side";
   const sum = [html("b", {}, "Total"), "", "", html("b", {}, signed(total, 2))];
+  const others = level.length > 1 ? `${level.length} more terms are` : "1 more term is";
   return [
     html("h2", {}, `The evaluation for ${side}, without search`),
-    table(["Term", "Lead ", "Worth ", "Score "], [sum, ...rows]),
+    table(headings, [sum, ...counting.map(rowOf)]),
+    level.length > 0 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, `${others} level here`),
+        table(headings, level.map(rowOf)),
+      ),
     players > 1 && note(`A lead is how many more ${side} has than ${rivals}.`),
+    terms.some((it) => usualOf(it) !== false) &&
+      note(
+        "A worth changes with the phase of the game, and this is its weight here. In brackets is its whole worth in mid-game, which is the one that you edit.",
+      ),
   ];
 }

@@ -1,6 +1,6 @@
 // Choosing the game, the players and the length of an event.
 import { command } from "./api.js";
-import { button, card, field, fill, form, html, note, row, setOptions, singly } from "./dom.js";
+import { button, card, field, fill, form, html, note, once, row, setOptions } from "./dom.js";
 import { readWholeNumber } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { recall, remember } from "./storage.js";
@@ -12,11 +12,13 @@ const SYSTEMS = [
   ["gauntlet", "Gauntlet, for the first"],
 ];
 const USUAL = { players: [null, null], length: "40", seed: "1" };
+const MOST_PLAYERS = 16;
 const RATING = { level: 5, games: "100" };
 
 export function eventForm(catalogue, onStart) {
   const saved = { ...USUAL, ...recall("event") };
   let entrants = [];
+  let seating = null; // until it is done, the lists have the last game's players
 
   const games = new GamePicker(catalogue, () => seat(entrants.map(() => null)));
   const list = html("div", { class: "stack tight" });
@@ -24,15 +26,17 @@ export function eventForm(catalogue, onStart) {
   const systemField = field("System", system);
   const length = html("input", { inputmode: "numeric", value: saved.length });
   const seed = html("input", { inputmode: "numeric", value: saved.seed });
+  const more = button("Add a player", () => seat([...players(), null]));
+  const isFull = note(
+    `An event here has up to ${MOST_PLAYERS} players. A terminal's may have more.`,
+  );
   const fewer = button("Remove the last", () => seat(players().slice(0, -1)));
   const fields = form(
-    start,
+    once(start),
     games.element,
     list,
-    row(
-      button("Add a player", () => seat([...players(), null])),
-      fewer,
-    ),
+    row(more, fewer),
+    isFull,
     systemField,
     html("div", { class: "pair" }, field("Games in each meeting", length), field("Seed", seed)),
     html("button", { class: "primary" }, "Start"),
@@ -45,7 +49,7 @@ export function eventForm(catalogue, onStart) {
       "Players of rising strength play it for half a minute, to show whether a side has the advantage, and whether skill matters.",
     ),
     field("Variants to compare, if any", vary),
-    button("Measure its balance", singly(study)),
+    button("Measure its balance", once(study)),
   );
 
   const players = () => entrants.map((it) => (it.value.source ? it.value : null));
@@ -58,13 +62,14 @@ export function eventForm(catalogue, onStart) {
   }
 
   async function seat(wanted) {
-    entrants = wanted.map((_, at) => entrants[at] ?? newEntrant(at));
+    entrants = wanted.slice(0, MOST_PLAYERS).map((_, at) => entrants[at] ?? newEntrant(at));
     fill(
       list,
       entrants.map((it) => it.element),
     );
     fewer.disabled = systemField.hidden = entrants.length <= 2;
-    await Promise.all(entrants.map((it, at) => it.load(games.value, wanted[at])));
+    more.disabled = !(isFull.hidden = entrants.length < MOST_PLAYERS);
+    await (seating = Promise.all(entrants.map((it, at) => it.load(games.value, wanted[at]))));
     save();
   }
 
@@ -74,6 +79,7 @@ export function eventForm(catalogue, onStart) {
   }
 
   async function start() {
+    await seating;
     const size = readWholeNumber(length.value, "the number of games", 1);
     const event = { players: players(), system: system.value, games: size, seed: readSeed() };
     await onStart(await command("events", { game: games.value, ...event }));

@@ -19,11 +19,12 @@ const CAPTIONS = {
 };
 
 export function insideView(catalogue) {
-  let view, scores, brain;
+  let view, scores, original;
+  let brain; // the original with its edits
   let from = null; // the square whose moves alone are shown
   let chosen = null;
   const saved = recall("inside", {});
-  const [startLoad, startTask, startTrace] = [latestOnly(), latestOnly(), latestOnly()];
+  const [startLoad, startEdit, startTask, startTrace] = Array.from({ length: 4 }, latestOnly);
 
   const changeGame = (game) => ((study.line = newLine(game)), enter());
   const games = new GamePicker(catalogue, changeGame);
@@ -34,7 +35,9 @@ export function insideView(catalogue) {
   });
   const board = new Board(pick);
   const overlay = html("select", { onchange: draw });
-  const editor = brainEditor(() => ({ game: study.line.game, player: player.value }), refresh);
+  const onSave = () => player.load(study.line.game, player.value);
+  const editor = brainEditor({ onEdit: showBrain, onSave });
+  const warning = html("p", { class: "note warning" });
   const status = html("p", { class: "status", role: "status" });
   const playChosen = button("Play it", () => move([...study.line.moves, chosen.move]));
   const back = button("Take back", () => move(study.line.moves.slice(0, -1)));
@@ -44,7 +47,7 @@ export function insideView(catalogue) {
 
   const element = html(
     "div",
-    { class: "with-board" },
+    { class: "with-board inside" },
     html("div", { class: "board-column" }, status, board.element, caption),
     html(
       "div",
@@ -53,6 +56,7 @@ export function insideView(catalogue) {
         null,
         games.element,
         player.element,
+        warning,
         field("On the board", overlay),
         row(playChosen, back, button("Flip", flip)),
       ),
@@ -76,9 +80,17 @@ export function insideView(catalogue) {
 
   async function changePlayer() {
     const subject = { game: study.line.game, player: player.value };
+    original = await startLoad()(post("brain", subject));
+    editor.show(subject, original);
+    await showBrain();
+  }
+
+  async function showBrain() {
+    const { game, player: edited } = question();
+    const asking = Object.keys(edited.edits).length && post("brain", { game, player: edited });
     const wanted = brain ? overlay.value : saved.overlay;
-    brain = await startLoad()(post("brain", subject));
-    editor.show(`${subject.game} ${subject.player.source}`, brain);
+    brain = await startEdit()(asking || original);
+    warning.textContent = brain.warning;
     const visits = player.simulates ? [[VISITS, "Each move's visits"]] : [];
     const kept = wanted || brain.kind === "playouts" ? wanted || VISITS : SCORES;
     setOptions(
@@ -106,7 +118,9 @@ export function insideView(catalogue) {
     [view, from] = [shown, null];
     const side = view.sides[view.mover];
     const terms = scores.total !== null && describeTerms(scores, brain, side, view.sides.length);
+    const wasOpen = parts.querySelector("details")?.open;
     parts.hidden = !fill(parts, terms).hasChildNodes();
+    parts.querySelector("details")?.toggleAttribute("open", Boolean(wasOpen));
     await choose(scores.moves.find((it) => it.move === kept) ?? scores.moves[0]);
   }
 
@@ -168,10 +182,11 @@ export function insideView(catalogue) {
     );
     const effort = scores.simulations
       ? `, after ${count(scores.simulations)} simulations`
-      : scores.depth && `, at depth ${scores.depth}`;
+      : scores.depth > 0 && `, at depth ${scores.depth}`;
+    const ranked = `${chips.length > 1 ? `${count(chips.length)} moves` : "Moves"}, best first`;
     fill(
       ranking,
-      html("h2", {}, view.mover === CHANCE ? "Outcomes" : ["Moves, best first", effort]),
+      html("h2", {}, view.mover === CHANCE ? "Outcomes" : [ranked, effort]),
       scores.returns && note(`Each figure is the return that ${view.sides[view.mover]} expects.`),
       chips.length ? html("div", { class: "chips" }, chips) : note(whyNoMoves()),
     );

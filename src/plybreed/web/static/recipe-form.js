@@ -1,16 +1,17 @@
-// Picking a recipe, changing its settings, and starting a run.
-import { command, get } from "./api.js";
-import { ask, card, field, fill, form, html, note, setOptions } from "./dom.js";
+// Picking a game and a recipe that suits it, changing its settings, and starting a run.
+import { command, explaining, get, latestOnly } from "./api.js";
+import { ask, button, card, field, fill, form, html, note, once, setOptions } from "./dom.js";
+import { GamePicker } from "./pickers.js";
 import { recall, remember } from "./storage.js";
 
-const FIRST_RECIPE = "gomoku-scripts";
 const LIMITS = ["minutes", "generations"];
 
 export function recipeForm(catalogue, onStart) {
   let recipes = null;
   let inputs = [];
+  const startTask = latestOnly();
+  const games = new GamePicker(catalogue, () => offer({}));
   const recipe = html("select", { onchange: () => show({}) });
-  const game = html("select");
   const name = html("input", { maxlength: 60, autocomplete: "off" });
   const [summary, usual, further, changed] = [note(""), html("div"), html("div"), html("small")];
   const chosen = () => recipes.find((it) => it.name === recipe.value);
@@ -18,12 +19,26 @@ export function recipeForm(catalogue, onStart) {
   const isChanged = ({ input, value }) => input.value !== value;
   const isFurther = ({ key }) => key.includes(".");
 
-  /** `typed` has any game and settings that differ from the recipe's own. */
+  /** The best comes first. `typed` may have a recipe, and settings that differ from its own. */
+  async function offer(typed) {
+    choices.disabled = true;
+    const asking = startTask()(get("recipes", { game: games.value }));
+    const answer = await asking.catch(explaining((reason) => ({ recipes: [], reason })));
+    recipes = answer.recipes;
+    const options = recipes.map(({ name }, at) => [name, at ? name : `${name} (recommended)`]);
+    setOptions(recipe, options, typed.recipe ?? null);
+    choices.hidden = choices.disabled = !recipes.length;
+    noRecipe.textContent = recipes.length ? "" : (answer.reason ?? "No recipe suits this game.");
+    if (recipes.length) show(recipe.value === typed.recipe ? typed : {});
+  }
+
   function show(typed) {
-    const { settings, ...about } = chosen();
-    summary.textContent = `${about.summary}.`;
-    name.placeholder = about.name;
-    setOptions(game, [...new Set([about.game, ...catalogue.games])], typed.game ?? about.game);
+    const { settings, home, ...about } = chosen();
+    const goHome = () => ((games.value = home), offer({ recipe: recipe.value }));
+    const link = button("Use that game", goHome, { class: "link" });
+    const isAway = home && home !== games.value;
+    fill(summary, `${about.summary}.`, isAway ? [` It was made for ${home}. `, link] : null);
+    name.placeholder = about.folder;
     inputs = settings.map(({ key, value, meaning }) => {
       const input = html("input", {
         value: typed.settings?.[key] ?? value,
@@ -50,50 +65,45 @@ export function recipeForm(catalogue, onStart) {
     const hidden = inputs.filter(isFurther).filter(isChanged);
     changed.textContent = hidden.length ? ` ${hidden.length} changed` : "";
     const settings = asSettings(inputs.filter(isChanged));
-    remember("recipe", { recipe: recipe.value, game: game.value, name: name.value, settings });
+    remember("recipe", { recipe: recipe.value, game: games.value, name: name.value, settings });
   }
 
   async function start() {
     const settings = asSettings(inputs.filter((it) => LIMITS.includes(it.key) || isChanged(it)));
-    const other = game.value === chosen().game ? null : game.value;
+    const other = games.value === chosen().home ? null : games.value;
     const wanted = { recipe: recipe.value, game: other, name: name.value, settings };
     const { taken, free, run } = await command("runs", {
       ...wanted,
       asks: name.value.trim() !== "",
     });
     if (run) return onStart({ run });
-    if (
-      await ask(
-        `There is a run called ${taken} already, and it will be kept.`,
-        `Start this one as ${free}`,
-      )
-    )
-      await onStart(await command("runs", wanted));
+    const question = `There is a run called ${taken} already, and it will be kept.`;
+    if (!(await ask(question, `Start this one as ${free}`))) return false;
+    await onStart(await command("runs", wanted));
   }
 
   async function load() {
-    const listed = recipes ?? (await get("recipes")).recipes;
     if (recipes) return;
-    recipes = listed;
-    const names = recipes.map((it) => it.name);
     const saved = recall("recipe", {});
-    const isKnown = names.includes(saved.recipe);
-    setOptions(recipe, names, isKnown ? saved.recipe : FIRST_RECIPE);
+    const isOffered = catalogue.offers(saved.game);
+    if (isOffered) games.value = saved.game;
     name.value = saved.name ?? "";
-    show(isKnown ? saved : {});
+    await offer(isOffered ? saved : {});
   }
 
   const more = html("details", {}, html("summary", {}, "More settings", changed), further);
-  const fields = form(
-    start,
+  const noRecipe = html("p", { class: "error" });
+  const choices = html(
+    "fieldset",
+    { class: "stack recipe" },
     field("Recipe", recipe),
     summary,
-    field("Game", game),
     field("Name", name),
     usual,
     more,
     html("button", { class: "primary" }, "Start"),
   );
-  fields.addEventListener("input", (event) => event.target === recipe || save());
+  const fields = form(once(start), games.element, noRecipe, choices);
+  choices.addEventListener("input", (event) => event.target === recipe || save());
   return { element: card("A new run", fields), load };
 }

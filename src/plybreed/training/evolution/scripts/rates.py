@@ -6,7 +6,7 @@ from random import Random
 
 from plybreed.brains.scripts.syntax import ASSIGNMENTS, OPERATORS, RESULTS, ROLES, VARIABLES
 from plybreed.games.game import Game
-from plybreed.support.errors import InputError, check_known
+from plybreed.support.errors import InputError, check_known, quote
 from plybreed.training.evolution.individuals import StrategyParameters
 
 LOWEST, HIGHEST = 0.02, 20.0
@@ -31,6 +31,11 @@ def starting_rates(
     rates |= {group: dict.fromkeys(names, 1.0) for group, names in options.items()}
     check_known(given, rates, "group of rates")
     for group, values in given.items():
+        for letter in sorted(values.keys() - sensors) if group in ROLES else ():
+            raise InputError(
+                f"Its rates for the {group} script name the sensor {quote(letter)}, which {game} "
+                f"lacks. It has {', '.join(sensors)}."
+            )
         check_known(values, rates[group], f"rate in '{group}'")
         rates[group] |= values
         if not any(rates[group].values()):

@@ -13,6 +13,7 @@ from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
+from plybreed.training.recipe import Fit
 
 DISCOUNT = 0.995
 SLOW_GAME_REPLAYS = 8
@@ -75,6 +76,10 @@ class TdRecipe(GradientRecipe):
             raise InputError("A td brain needs td.hidden_units above 0, or td.ntuples=true.")
         if self.td.ntuples and not has_board(game):
             raise InputError(f"N-tuples read cells, and {game} has none. Set td.ntuples=false.")
+
+    def fit(self, game: Game) -> Fit:
+        """In a plain duel without dice, a player that searches does better."""
+        return Fit.FAIR if game.is_plain_duel and not game.has_chance else Fit.GOOD
 
 
 def obstacle_in(game: Game) -> str:
