@@ -61,7 +61,7 @@ def check_look(game: UserGame, played: list[Playthrough]) -> list[str]:
     """Refuses a look that goes wrong in the first of these games. Returns any remarks on it."""
     if not game.definition.look:
         names = [name for name, it in vars(game.module).items() if isinstance(it, Look)]
-        return [f"the look {name} is not used. Call it LOOK." for name in names]
+        return [f"`{name}` is not used. Call it LOOK." for name in names]
     for seed, each in enumerate(played[:GAMES_LOOKED_AT]):
         line = accumulate(
             each.moves[:PLIES_LOOKED_AT], Position.play, initial=game.position(seed=seed)
