@@ -14,7 +14,7 @@ expect.set_options(timeout=PATIENCE)  # a first use compiles
 
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 720}},
-    "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
+    "phone": {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True},
 }
 on_both_screens = pytest.mark.parametrize("screen", SCREENS)
 
@@ -36,6 +36,11 @@ def visiting(context, address):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+
+
+def resign(page):
+    press(page, "Resign")
+    press(page, "Yes, resign")
 
 
 def choose(page, label, value):
@@ -94,6 +99,16 @@ def paste(page, text):
     press(page, "Start from it")
 
 
+def deal_to_two_people(page, position):
+    """Sets up a position of Schnapsen, and gives the screen to Forehand."""
+    choose(page, "Game", "schnapsen")
+    choose(page, "Dealer", "")
+    expect(page.get_by_text("Hand the screen to")).to_be_visible()
+    paste(page, position)
+    page.wait_for_function("(it) => sessionStorage['plybreed.game'].includes(it)", arg=position)
+    press(page, "Show what Forehand sees")
+
+
 def type_moves(page, moves):
     for move in moves.split():
         plies = sheet(page).count()
@@ -107,6 +122,15 @@ def give_name(page, name):
     page.get_by_text("Your profile").click()
     page.get_by_label("Your name").fill(name)
     page.keyboard.press("Tab")
+
+
+def games_of(server, name, count):
+    """Those in a profile, once it has so many."""
+
+    def look():
+        return server.get("profile", name=name)["games"]
+
+    return server.wait_for(look, lambda it: len(it) >= count)
 
 
 @contextmanager

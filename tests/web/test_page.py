@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import OTHELLO, play_moves, random_line
-from tests.web.pages import choose, go_to, own_turn, press, set_up, sheet, square
+from tests.web.pages import choose, go_to, own_turn, press, resign, set_up, sheet, square
 
 pytestmark = pytest.mark.process
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -96,7 +96,7 @@ def test_einstein_is_dealt_played_replayed_and_looked_into(page):
         expect(sheet(page).nth(len(position.past()) - 1)).to_have_text(move)
     sheet(page).nth(13).click()
     expect(page.locator(".status")).to_have_text("Chance to move")
-    press(page, "Hint")
+    expect(page.get_by_role("button", name="Hint")).to_be_disabled()
     go_to(page, "Look inside")
     expect(page.locator(".chips button")).to_have_text([f"{face}16.7%" for face in range(1, 7)])
     press(page, "Play 1")
@@ -196,7 +196,7 @@ def test_names_from_files_and_profiles_stay_text(page):
     set_up(page, "chess", opponent="champion")
     page.get_by_text("Your profile").click()
     page.get_by_label("Your name").fill(MARKUP)
-    press(page, "Resign")
+    resign(page)
     expect(page.get_by_role("cell", name="Lost")).to_be_visible()
     expect(page.get_by_role("cell", name=re.compile("or less"))).to_be_visible()
     page.get_by_text("Positions and game files").click()

@@ -14,12 +14,15 @@ import plybreed
 from tests.helpers import load_game
 from tests.web.pages import (
     choose,
+    deal_to_two_people,
+    games_of,
     give_name,
     go_to,
     holding,
     on_both_screens,
     paste,
     press,
+    resign,
     select,
     set_up,
     sheet,
@@ -32,13 +35,6 @@ pytestmark = pytest.mark.process
 
 MARRIAGE = "KH,QH,JD,AC,TC/AS,TS,KS,QS,JH/AH,TH,KC,QC,JC,AD,TD,JS,QD,KD"
 FOOLS_MATE = '[White "Ann"]\n[Black "Bo"]\n[Date "2001.02.03"]\n\n1. f3 e5 2. g4 Qh4# 0-1'
-
-
-def games_of(server, name, count):
-    def look():
-        return server.get("profile", name=name)["games"]
-
-    return server.wait_for(look, lambda it: len(it) >= count)
 
 
 def download(page):
@@ -68,7 +64,7 @@ def test_a_pasted_game_loads_whatever_is_on_the_board(page):
 
 
 @on_both_screens
-@pytest.mark.parametrize("way", ["game", "swap", "replay"])
+@pytest.mark.parametrize("way", ["game", "replay"])
 def test_there_is_a_way_back_to_an_unfinished_game(page, way):
     set_up(page, "chess", opponent="random")
     type_moves(page, "e4")
@@ -76,9 +72,6 @@ def test_there_is_a_way_back_to_an_unfinished_game(page, way):
     moves = sheet(page).all_inner_texts()
     if way == "game":
         choose(page, "Game", "checkers")
-    elif way == "swap":
-        press(page, "Swap sides")
-        expect(sheet(page)).to_have_count(3)
     else:
         go_to(page, "Arena")
         page.get_by_label("Games in each meeting").fill("2")
@@ -119,10 +112,7 @@ def test_a_scroll_or_a_pinch_places_no_stone_and_a_tap_does(page):
 
 @on_both_screens
 def test_a_double_click_plays_one_card(page):
-    choose(page, "Game", "schnapsen")
-    expect(page.locator(".playing-card")).to_have_count(6)
-    choose(page, "Dealer", "")
-    paste(page, "AC,TC,KD/QD,JD/- trump=H points=20,20 led=QC turn=1")
+    deal_to_two_people(page, "AC,TC,KD/QD,JD/- trump=H points=20,20 led=QC turn=1")
     expect(page.locator(".playable")).to_have_count(2)
     page.locator('[data-at="1,0"]').dblclick(delay=100)
     expect(sheet(page)).to_have_count(1)
@@ -151,7 +141,7 @@ def test_marriages_the_exchange_and_closing_are_labelled(page):
 def test_a_game_that_ends_before_there_is_a_name_reaches_the_profile(page, server):
     set_up(page, "chess", opponent="champion")
     expect(page.get_by_text("Rated, while")).to_be_visible()
-    press(page, "Resign")
+    resign(page)
     expect(page.get_by_text("1 game waits for your name")).to_be_visible()
     page.reload()
     give_name(page, name := uuid4().hex)
@@ -174,7 +164,7 @@ def test_play_outlasts_the_server(context, serving, tmp_path):
             expect(page.locator("#waiting")).to_contain_text("does not answer")
             with serving(tmp_path, port):
                 expect(sheet(page)).to_have_count(2)
-            press(page, "Resign")
+            resign(page)
             expect(page.get_by_text("1 game waits for the server")).to_be_visible()
             with serving(tmp_path, port) as again:
                 assert len(games_of(again, "Ann", 1)[0]["line"]["moves"]) == 2
@@ -191,10 +181,10 @@ def test_a_game_that_was_watched_is_nobody_s(page, server):
     press(page, "Pause")
     choose(page, rules.side_names[0], "")
     expect(page.get_by_text("a side has changed hands")).to_be_visible()
-    press(page, "Resign")
+    resign(page)
     press(page, "New game")
     expect(sheet(page)).to_have_count(0)
-    press(page, "Resign")
+    resign(page)
     assert [it["line"]["moves"] for it in games_of(server, name, 1)] == [[]]
 
 
@@ -209,7 +199,7 @@ def test_a_hint_outlasts_a_reload_and_two_tabs_file_one_game(page, context, serv
         expect(page.get_by_text("Unrated: a hint was taken")).to_be_visible()
         for tab in (other, page):
             with tab.expect_response("**/api/profile"):
-                press(tab, "Resign")
+                resign(tab)
     assert [it["level"] for it in games_of(server, name, 1)] == [None]
 
 
@@ -231,7 +221,7 @@ def test_a_resigned_game_is_downloaded_with_its_result_and_date(page, game, move
     give_name(page, uuid4().hex)
     set_up(page, game, opponent="random")
     type_moves(page, move)
-    press(page, "Resign")
+    resign(page)
     tags = f'[Result "{result}"]', f'[Date "{date.today():%Y.%m.%d}"]'
     assert all(it in download(page) for it in tags)
     press(page, "New game")
@@ -257,7 +247,7 @@ def test_a_person_may_resign_but_not_move_while_the_opponent_thinks(page):
         page.get_by_label("Type a move").fill("f6")
         page.keyboard.press("Enter")
         expect(page.get_by_role("alert")).to_contain_text("not your turn")
-        press(page, "Resign")
+        resign(page)
     expect(page.locator(".status")).to_have_text("White resigns")
     page.reload()
     expect(sheet(page)).to_have_text(["e4"])
@@ -268,7 +258,7 @@ def test_either_of_two_people_may_resign_from_any_ply(page):
     type_moves(page, "e4")
     press(page, "To the start")
     expect(page.locator(".status")).to_have_text("White to move")
-    press(page, "Resign")
+    resign(page)
     expect(page.locator(".status")).to_have_text("Black resigns")
 
 

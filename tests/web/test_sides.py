@@ -112,7 +112,7 @@ def test_people_who_share_the_screen_see_no_choice_of_anothers(page):
     choose(page, "Game", "odd_one_out.py")
     expect(page.get_by_role("button", name="heads", exact=True)).to_be_visible()
     for side in "BC":
-        with page.expect_response("**/api/players*"):
+        with page.expect_response("**/api/position"):
             choose(page, side, "")
         own_turn(page)
         expect(select(page, side)).to_be_enabled()
@@ -123,8 +123,8 @@ def test_people_who_share_the_screen_see_no_choice_of_anothers(page):
         press(page, f"Show what {side} sees")
         expect(sheet(page).last).to_have_text("?")
     pick(page, "heads")
-    press(page, "Show what A sees")
-    expect(sheet(page)).to_have_text(["tails", "heads", "heads"])
+    expect(sheet(page)).to_have_text(["tails", "heads", "heads"])  # which all may see
+    expect(page.get_by_text("Show what A sees")).to_be_visible()
     expect(page.locator(".status")).to_contain_text("Scores: A 1, B 0, C 0")
 
 

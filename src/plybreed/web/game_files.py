@@ -134,12 +134,15 @@ def review_game(workspace: Served, finished: Finished) -> Data:
     end = _fit_to_show(workspace, finished, "A review").position
     if len(finished.moves) > MAX_REVIEWED_PLIES:
         raise InputError(f"The page reviews games of up to {MAX_REVIEWED_PLIES} plies.")
-    judge = Judge(None, end.game, seed=1)
+    has_hands = end.game.hides_information and not end.game.hides_only_choices
+    side = finished.viewer if has_hands else None  # another's best move would tell of its hand
+    judge = Judge(None, end.game, seed=1, side=side)
     with (
         workspace.search_slot(),
         closing(judge.reviews([Record(1, Transcript(1), end)], 1)) as reviews,
     ):
-        return {"judge": judge.player.name, "moves": list(map(_judged, next(reviews).moves))}
+        moves = list(map(_judged, next(reviews).moves))
+    return {"judge": judge.player.name, "side": side, "moves": moves}
 
 
 def _judged(move: JudgedMove) -> Data:

@@ -171,7 +171,9 @@ def show_line(lines: Lines, game: Game, line: GameLine, ply: int | None) -> Data
         sheet.append(entry | {"side": before.mover, "number": next(numbers)})
     may_tell = line.viewer is None or not game.hides_information or game.hides_only_choices
     told = {"notes": replayed.notes * may_tell, "rolls": before_last_rolls(position)[1] * may_tell}
-    whole = {"sheet": sheet, "ended": replayed.end.outcome is not None}
+    has_chosen = any(it["side"] == line.viewer for it in sheet[len(replayed.secrets) :])
+    private = not may_tell or has_chosen  # whether it holds what another side may not see
+    whole = {"sheet": sheet, "ended": replayed.end.outcome is not None, "private": private}
     return show_position(position, line) | whole | told
 
 

@@ -1,181 +1,200 @@
 // The Play view: a person or a player on each side.
 import { Refusal, latestOnly, post } from "./api.js";
 import { evaluationBar } from "./bar.js";
-import { button, card, checkbox, fill, form, html, note, row, stepper } from "./dom.js";
+import { Curtain } from "./curtain.js";
+import { ask, button, card, checkbox, fill, form, html, note, row, stepper } from "./dom.js";
 import { gameFiles } from "./game-files.js";
 import {
   freshGame,
   hasPersonsMove,
+  namesIn,
   noMovers,
-  noteHelp,
   peopleIn,
-  putBy,
+  replayOf,
   restoredGame,
-  shelf,
   standingOf,
   today,
+  wasEnded,
   withMover,
+  withMoves,
 } from "./games.js";
+import { helpWith, noteHelp } from "./help.js";
 import { MovePicker } from "./move-picker.js";
 import { clamp } from "./numbers.js";
-import { GamePicker, PERSON, PlayerPicker, nameOf } from "./pickers.js";
+import { GamePicker, PERSON } from "./pickers.js";
 import { profilePanel } from "./profile.js";
-import { reviewPanel } from "./review.js";
-import { ALL_SIDES, CHANCE, newLine, sleep, study } from "./shared.js";
-import { describeRolls, describeScores, describeTurn, scoreSheet } from "./sheet.js";
-import { recall, remember } from "./storage.js";
+import { faultAt, reviewPanel } from "./review.js";
+import { Seats, dealtFor, oneEach } from "./seats.js";
+import { CHANCE, newLine, sleep, study } from "./shared.js";
+import { scoreSheet } from "./sheet.js";
+import { keep, shelfPanel, successorOf } from "./shelf.js";
+import { statusLine } from "./status.js";
+import { recall, remember, watchStorage } from "./storage.js";
 
 const LEAST_THOUGHT = 250; // milliseconds, so that a reply can be seen to happen
-const ADVISER_NODES = { bar: 20_000, hint: 200_000 };
-const PEOPLE = ALL_SIDES.map(() => ({ source: PERSON }));
-const GOING_ON = { resigned: null, score: null, returns: null, names: null, review: null };
+const ADVISERS = { bar: { nodes: 20_000, time: 1 }, hint: { nodes: 200_000, time: 3 } };
+const TAKEN_BACK = "a move was taken back";
 
 export function playView(catalogue, onDrawn) {
   let game = null;
-  let view = null;
-  let about = null; // the facts of the game's rules
-  let paused = false;
+  let view = null; // what the server shows of it
+  let about = null; // the facts of its rules
+  let [paused, isAway] = [false, false];
   let arriving = 0; // requests for another game than the one shown
+  let moving = null; // settles once the last move that was made is on the board
+  let sought = null; // the ply of a step that is on its way
   const startTask = latestOnly();
 
+  /** An act waits for a move that is on its way, since it would otherwise cancel that move. */
+  const inTurn =
+    (act) =>
+    async (...values) => {
+      while (moving) await moving;
+      return act(...values);
+    };
+  const open = inTurn((wanted) => {
+    paused = false;
+    curtain.release();
+    return attempt(reseated(wanted));
+  });
+  const begin = (line, players = null) => open(freshGame(line, { players }));
+  const replay = (recorded) => open(replayOf(recorded));
+  const update = inTurn((change) => attempt({ ...game, ...change() }));
+  const step = (to) =>
+    curtain.isDrawn || update(() => ({ ply: (sought = clamp(to(), moves().length)) }));
+  const goTo = (ply) => step(() => ply);
+
   const games = new GamePicker(catalogue, (name) => begin(newLine(name)));
-  const seats = ALL_SIDES.map(
-    (side) =>
-      new PlayerPicker(`Side ${side + 1}`, catalogue, changeSeats, {
-        person: true,
-        onHome: (home) => begin(newLine(home)),
-      }),
+  const seats = new Seats(catalogue, changeSeats, (home) => begin(newLine(home)));
+  const curtain = new Curtain((viewer) =>
+    update(() => ({ line: { ...game.line, viewer }, review: null })),
   );
   const picker = new MovePicker(play);
-  const bar = evaluationBar();
-  const sheet = scoreSheet(goTo);
-  const steps = stepper((change) => goTo(game.ply + change));
-  const profile = profilePanel(replay);
+  const [bar, status, sheet] = [evaluationBar(), statusLine(), scoreSheet(goTo)];
+  const steps = stepper((change) => step(() => (sought ?? game.ply) + change));
+  const profile = profilePanel(replay, catalogue.levels);
+  const shelf = shelfPanel(open, personsName);
   const review = reviewPanel(askForReview, goTo);
   const files = gameFiles({ game: () => game.line.game, begin, replay, finished });
-  const status = html("p", { class: "status", role: "status" });
-  const [standing, putAside] = [note(""), html("div", { class: "shelf" })];
   const typed = html("input", {
     "aria-label": "Type a move",
     placeholder: "Type a move",
     autocomplete: "off",
   });
-  const showBar = checkbox("Evaluation bar", recall("bar", false), () => refresh());
-  const pause = button("Pause", () => ((paused = !paused), refresh()));
-  const resignation = button("Resign", resign);
-  const swap = button("Swap sides", swapSides);
-  const seating = html("div", { class: "seats" });
-  const handOver = button("", () =>
-    refresh({ ...game, line: { ...game.line, viewer: view.mover } }),
-  );
+  const showBar = checkbox("Evaluation bar", recall("bar", false), () => update(() => ({})));
+  const newGame = () => begin(newLine(game.line.game), game.players);
+  const pause = button("Pause", () => update(() => ((paused = !paused), {})));
+  const [resignation, swap] = [button("Resign", resign), button("Swap sides", swapSides)];
+  const [hinting, flipping] = [button("Hint", inTurn(hint)), button("Flip", flip)];
+  const [standing, stage] = [note(""), html("div", { class: "stage" })];
+  const table = [
+    html("div", { class: "beside-bar" }, bar.element, picker.board.element),
+    picker.choices,
+  ];
+  const controls = row(button("Undo", inTurn(undo)), hinting, flipping, review.button);
 
   const element = html(
     "div",
-    { class: "with-board" },
+    { class: "with-board play-view" },
     html(
       "div",
       { class: "board-column" },
-      status,
-      handOver,
-      html("div", { class: "beside-bar" }, bar.element, picker.board.element),
-      picker.choices,
+      status.element,
+      shelf.warning,
+      stage,
+      curtain.element,
+      html("div", { class: "board-controls" }, steps.element, controls),
     ),
     html(
       "div",
       { class: "panel" },
+      review.element,
       card(
         null,
         games.element,
-        seating,
-        row(
-          button("New game", () => begin(newLine(game.line.game)), { class: "primary" }),
-          swap,
-          resignation,
-          pause,
-        ),
+        seats.element,
+        row(button("New game", newGame, { class: "primary" }), swap, resignation, pause),
         standing,
-        putAside,
+        shelf.links,
       ),
-      card(
-        null,
-        sheet.element,
-        steps.element,
-        row(button("Undo", undo), button("Hint", hint), button("Flip", flip), showBar.element),
-        form(playTyped, typed),
-      ),
-      review.element,
+      card(null, sheet.element, shelf.lines, form(inTurn(playTyped), row(typed, showBar.element))),
+      shelf.element,
       files.element,
       profile.element,
     ),
   );
-  review.element.hidden = handOver.hidden = true;
 
-  const seated = ({ sides } = about) =>
-    sides.map((_, at) => (seats[at].isLoaded ? seats[at].value : null));
+  watchStorage(() => game && drawStanding()); // another tab may have given help
+
+  const moves = () => game.line.moves;
   const people = () => peopleIn(game.players);
-  const shownLine = () => ({ ...game.line, moves: game.line.moves.slice(0, game.ply) });
-  const isAtEnd = () => game.ply === game.line.moves.length;
-  const hasEnded = () =>
-    view.ended || [game.resigned, game.score, game.returns].some((it) => it !== null);
+  const shownLine = () => ({ ...game.line, moves: moves().slice(0, game.ply) });
+  const isAtEnd = () => game.ply === moves().length;
+  const hasEnded = () => view.ended || wasEnded(game);
   const isOver = () => Boolean(view.outcome) || (isAtEnd() && hasEnded());
   const isPersons = () => !isOver() && people().includes(view.mover);
-  const mayMove = () => isPersons() && [undefined, null, view.mover].includes(game.line.viewer);
+  const seesMover = () => !curtain.isDrawn && (game.line.viewer ?? view.mover) === view.mover;
+  const mayMove = () => isPersons() && seesMover();
+  const mayAdvise = () => !view.outcome && view.mover !== CHANCE && seesMover();
+  const standingNow = () => standingOf(game, seats.strongest, about.plain);
+  const reseated = (it) => ({ ...it, players: it.players && [...it.players] }); // which loads the seats anew
   const advice = (purpose) =>
     post("move", {
       ...shownLine(),
       seed: 1,
-      player: { source: seats[0].strongest, nodes: ADVISER_NODES[purpose] },
+      player: { source: seats.strongest, ...ADVISERS[purpose] },
     });
 
+  function state() {
+    if (isOver()) return "over";
+    if (!isAtEnd() || isPersons()) return "waiting";
+    return seats.isVacant(view.mover) ? "vacant" : paused ? "waiting" : "thinking";
+  }
+
+  function personsName() {
+    return profile.name() || "Human";
+  }
+
   function finished() {
-    const { line, players, resigned, score, returns, date } = game;
-    const names = players.map((it) => nameOf(it) || profile.name() || "Human");
-    return { ...line, names: game.names ?? names, resigned, score, returns, date };
+    const { line, resigned, score, returns, date } = game;
+    return { ...line, names: namesIn(game, personsName()), resigned, score, returns, date };
   }
 
-  /**
-   * With hidden information the server deals for one viewer, or for people who share the screen.
-   * Any other audience needs a new game.
-   */
-  function dealtFor(next, rules) {
-    if (!rules.hides) return next;
-    const [{ line, players }, persons] = [next, peopleIn(next.players ?? seated(rules))];
-    const shared = persons.length > 1 && !next.open;
-    const isKept = shared && line.shared && persons.includes(line.viewer);
-    const viewer = isKept ? line.viewer : shared || persons.length === 1 ? persons[0] : null;
-    const isSame = shared ? line.shared : !line.shared && line.viewer === viewer;
-    return isSame || line.start !== null || next.open
-      ? { ...next, line: { ...line, viewer, shared } }
-      : freshGame({ ...newLine(line.game), viewer, shared }, { players });
+  /** If the server refuses `wanted`, the game that is shown goes on. */
+  function attempt(wanted, parent) {
+    return show(wanted, parent).catch((error) => {
+      if (error instanceof Refusal && game) show(reseated(game));
+      throw error;
+    });
   }
 
-  /** Shows `wanted`, which becomes the game only once the server has accepted it. */
-  async function refresh(wanted = game) {
+  /** `wanted` becomes the game only once the server has accepted it. It may go on from a `parent`. */
+  async function show(wanted, parent = null) {
     const guard = startTask();
     const another = Number(wanted.line.game !== game?.line.game);
     countArriving(another);
     let next;
     [next, view, about] = await load(wanted, guard).finally(() => countArriving(-another));
-    if (game && game.id !== next.id) putBy(game);
-    shelf.remove(next.id);
     const line = { ...next.line, moves: view.sheet.map((it) => it.move) };
-    game = { ...next, line, players: seated() };
-    if (showBar.input.checked && about.plain && !game.kept) noteHelp(game, "the bar was shown");
-    const thinking = isAtEnd() && !isOver() && !paused && !isPersons();
-    await Promise.all([settle(thinking), weigh(guard), thinking && reply(guard)]);
+    const hasRolls = view.sheet.some((it) => it.side === CHANCE);
+    settle({ ...next, line, hasRolls, players: seats.players(about) }, parent);
+    if (isAway) return;
+    weigh(guard);
+    if (state() === "thinking") reply(guard);
   }
 
   async function load(wanted, guard) {
     const rules = await guard(catalogue.describe(wanted.line.game));
-    const next = dealtFor({ ...wanted, players: oneEach(wanted.players, rules.sides) }, rules);
+    const seated = { ...wanted, players: oneEach(wanted.players, rules.sides) };
+    const next = rules.hides ? dealtFor(seated, seats.players(rules)) : seated;
     const { line, ply, players } = next;
     const shown = await guard(post("position", { ...line, ply }));
-    if (next.id !== game?.id || players !== game.players) {
-      const loading = rules.sides.map((_, side) => seats[side].load(line.game, players?.[side]));
-      await guard(Promise.all(loading));
-      files.offer(seats[0].fileType);
-      const [{ bottom }, [person, other]] = [shown.board, peopleIn(seated(rules))];
-      picker.board.flipped = bottom !== null && other === undefined && bottom === 1 - person;
+    await guard(seats.load(line.game, rules, players));
+    const isNew = line.deal !== game?.line.deal;
+    if (isNew || players !== game.players || line.viewer !== game.line.viewer) {
+      const [{ bottom }, [person, other]] = [shown.board, peopleIn(seats.players(rules))];
+      const facing = line.viewer ?? (other === undefined ? person : undefined);
+      picker.board.flipped = bottom !== null && bottom === 1 - facing;
     }
     return [next, shown, rules];
   }
@@ -183,109 +202,111 @@ export function playView(catalogue, onDrawn) {
   /** Settings wait for another game, since a change to one would bring back the game shown. */
   function countArriving(change) {
     arriving += change;
-    for (const setting of [...seats, showBar.input]) setting.disabled = arriving > 0;
+    seats.disabled = showBar.input.disabled = arriving > 0;
   }
 
-  /** Files a game that has just ended, saves it and draws it. None of that needs the server. */
-  function settle(thinking) {
-    const filing = hasEnded() && !game.kept && file();
+  /** Takes `next` as the game: files it if it has just ended, keeps it and draws it, all without the server. */
+  function settle(next, parent) {
+    const isChanged =
+      next.id !== game?.id || JSON.stringify(next.players) !== JSON.stringify(game.players);
+    [game, sought] = [next, null];
+    if (showBar.input.checked && about.plain) noteHelp(game.line, "the bar was shown");
+    if (hasEnded() && !game.filed) file();
+    if (isChanged) keep(game, view, parent);
     remember("game", { game });
     remember("bar", showBar.input.checked);
-    study.follow(shownLine());
-    draw(thinking);
-    return filing;
+    const waiting = hasEnded() ? people() : isAtEnd() && isPersons() ? [view.mover] : [];
+    curtain.show(game.line, view, waiting);
+    if (!isAway) study.follow(curtain.isDrawn ? newLine(game.line.game) : shownLine());
+    draw();
   }
 
   function file() {
-    const { side, rated } = standingOf(game, seats[0].strongest, about.plain);
-    game = { ...game, kept: true, date: today() };
-    if (side === undefined) return null;
+    const { side, rated } = standingNow();
+    game = { ...game, filed: true, date: today() };
+    noteHelp(game.line, "it has ended once already");
+    if (side === undefined || (!wasEnded(game) && !moves().length)) return;
     const opponent = game.players[1 - side];
-    return profile.add({ ...finished(), id: game.id, side, opponent, helped: !rated });
+    profile.add({ ...finished(), id: game.id, side, opponent, helped: !rated });
   }
 
-  function draw(thinking) {
+  function draw() {
     games.value = game.line.game;
-    drawSeats();
-    picker.show(view, mayMove());
-    const fault = game.review?.moves.find((it) => it.ply === game.ply && it.judgement);
-    if (fault) picker.point(fault.best);
-    turnBar();
-    sheet.show(view, game.ply, game.review?.moves);
-    review.show(game, view, hasEnded() || game.names !== null);
-    fill(
-      status,
-      isOver() && !view.outcome ? describeEnding() : describeTurn(view),
-      thinking && (view.mover === CHANCE ? ", rolling…" : ", thinking…"),
-      describeRolls(view),
-      describeScores(view, view.outcome?.returns ?? (isOver() && game.returns)),
-      game.names?.some((it) => it !== "?") && html("small", {}, game.names.join(" – ")),
-      ...(game.ply ? [] : view.notes).map((text) => html("small", {}, text)),
-    );
-    status.dataset.state = isOver() ? "over" : thinking ? "thinking" : "waiting";
-    typed.disabled = isOver();
-    resignation.hidden = !people().length;
-    resignation.textContent = about.plain ? "Resign" : "Give up";
-    showBar.element.hidden = !about.plain;
-    resignation.disabled = hasEnded();
-    pause.hidden = people().length > 0 && !paused;
-    pause.textContent = paused ? "Go on" : "Pause";
+    seats.show(view.sides);
+    files.offer(seats.fileType);
+    drawTable();
+    drawButtons();
     drawStanding();
+    shelf.show(game, about);
     onDrawn();
   }
 
-  /** Where people share the screen, a curtain hides one's secrets until the next asks for theirs. */
-  function drawSeats() {
-    const { sides } = view;
-    sides.forEach((name, side) => (seats[side].label = name));
-    const elements = sides.map((_, side) => seats[side].element);
-    if (seating.children.length !== sides.length) fill(seating, elements);
-    seating.classList.toggle("many", sides.length > 2);
-    swap.hidden = sides.length === 1;
-    swap.textContent = sides.length === 2 ? "Swap sides" : "Rotate seats";
-    handOver.hidden = !(isAtEnd() && isPersons() && !mayMove());
-    handOver.textContent = `Show what ${sides[view.mover]} sees`;
-    element.classList.toggle("curtained", !handOver.hidden);
+  /** Behind the curtain, a person's secrets are not in the document at all. */
+  function drawTable() {
+    const { isDrawn } = curtain;
+    const fault = isDrawn ? undefined : faultAt(game);
+    if (isDrawn === stage.hasChildNodes()) fill(stage, !isDrawn && table);
+    status.show(game, view, state(), fault?.comment);
+    sheet.show(isDrawn ? { ...view, sheet: [] } : view, game.ply, game.review?.moves);
+    sheet.element.hidden = isDrawn;
+    review.show(game, view, !isDrawn && (hasEnded() || game.names !== null));
+    if (isDrawn) return void (typed.value = "");
+    picker.show(view, mayMove());
+    if (fault) picker.point(fault.best);
+    turnBar();
   }
 
-  function describeEnding() {
-    if (!about.plain)
-      return game.resigned === null ? "It ended here" : `${view.sides[game.resigned]} gives up`;
-    if (game.resigned !== null) return `${view.sides[game.resigned]} resigns`;
-    return game.score === 0.5 ? "A draw" : `${view.sides[1 - game.score]} wins`;
+  function drawButtons() {
+    const { length } = view.sides;
+    swap.hidden = length === 1;
+    swap.textContent = length === 2 ? "Swap sides" : "Rotate seats";
+    resignation.hidden = !people().length;
+    resignation.textContent = about.plain ? "Resign" : "Give up";
+    resignation.disabled = hasEnded();
+    pause.hidden = people().length > 0 && !paused;
+    pause.textContent = paused ? "Go on" : "Pause";
+    hinting.disabled = !mayAdvise();
+    for (const control of [flipping, ...steps.element.children]) control.disabled = curtain.isDrawn;
+    typed.disabled = isOver() || curtain.isDrawn;
+    showBar.element.hidden = !about.plain;
   }
 
   function drawStanding() {
-    const { strongest } = seats[0];
-    const { side, isStandard, text } = standingOf(game, strongest, about.plain);
+    const [{ side, isStandard, text }, { strongest }] = [standingNow(), seats];
     const standard = { source: strongest, level: game.players[1 - side]?.level ?? 3 };
     const rate = () => begin(newLine(game.line.game), game.players.with(1 - side, standard));
     const offer = isStandard === false && button(`Play ${strongest}`, rate, { class: "link" });
-    fill(standing, game.kept ? null : [text, " ", offer]);
-    const others = shelf.items.toReversed().map((it) => {
-      const label = `Back to your game of ${it.line.game}, at ply ${it.line.moves.length}`;
-      return button(label, () => refresh(it), { class: "link" });
-    });
-    fill(putAside, others);
+    fill(standing, hasEnded() ? null : [text, " ", offer]);
   }
 
   function flip() {
+    if (curtain.isDrawn) return;
     picker.board.flip();
     turnBar();
   }
 
   function turnBar() {
-    const own = people().length === 1 ? people()[0] : 0;
+    const own = game.line.viewer ?? (people().length === 1 ? people()[0] : 0);
     bar.turn((view.board.bottom ?? own) ^ picker.board.flipped);
+  }
+
+  /** No advice is asked for a side whose hand the viewer may not see, since it would tell of it. */
+  async function weigh(guard) {
+    bar.element.hidden = !(showBar.input.checked && about.plain);
+    if (bar.element.hidden) return;
+    if (game.line.shared) bar.show({ text: "", share: 0.5 }, view);
+    if (view.outcome) bar.show({ text: "", share: 1 - (view.outcome.winner ?? 0.5) }, view);
+    else if (mayAdvise()) bar.show((await guard(advice("bar"))).evaluation, view);
   }
 
   async function reply(guard) {
     const due = Promise.all([dueMoves(), sleep(LEAST_THOUGHT)]);
-    const [moves] = await guard(due).catch((error) => {
-      if (error instanceof Refusal) draw(!(paused = true));
+    try {
+      await advance(...(await guard(due))[0]);
+    } catch (error) {
+      if (error instanceof Refusal) update(() => ((paused = true), reseated(game)));
       throw error;
-    });
-    advance(...moves); // not awaited, so that a long game builds no chain of promises
+    }
   }
 
   async function dueMoves() {
@@ -293,80 +314,93 @@ export function playView(catalogue, onDrawn) {
     return [(await post("move", { ...game.line, player: game.players[view.mover] })).move];
   }
 
-  async function weigh(guard) {
-    bar.element.hidden = !(showBar.input.checked && about.plain);
-    if (bar.element.hidden || (view.mover === CHANCE && !view.outcome)) return;
-    const ending = view.outcome && { text: "", share: 1 - (view.outcome.winner ?? 0.5) };
-    const evaluation = ending || (await guard(advice("bar"))).evaluation;
-    if (evaluation) bar.show(evaluation, view); // there is none that would tell a hidden hand
-  }
-
-  function advance(...moves) {
-    if (!isAtEnd()) noteHelp(game, "a move was taken back");
-    const line = { ...game.line, moves: [...shownLine().moves, ...moves] };
+  function advance(...added) {
+    if (!isAtEnd()) noteHelp(game.line, TAKEN_BACK);
     const movers = view.mover === CHANCE ? game.movers : withMover(game, view.mover);
-    return refresh({ ...game, ...GOING_ON, line, ply: line.moves.length, movers });
+    const next = withMoves(ownLine(), [...shownLine().moves, ...added], { movers });
+    return change(next, isAtEnd() && game);
   }
 
+  function change(next, parent) {
+    const showing = attempt(next, parent);
+    moving = Promise.allSettled([showing]).then(() => (moving = null));
+    return showing;
+  }
+
+  /** Another tab may have played on. Before the first move, this one can be a game of its own. */
+  function ownLine() {
+    if (!successorOf(game)) return game;
+    if (hasPersonsMove(game) || about.hides) {
+      noteHelp(game.line, "it was played on in another tab");
+      return game;
+    }
+    const line = { ...game.line, deal: crypto.randomUUID() };
+    noteHelp(line, helpWith(game.line));
+    return { ...game, line };
+  }
+
+  /** Among people alone, the move that the line has next is only a step along it. */
   function play(move) {
-    return advance(move).catch((error) => {
-      if (error instanceof Refusal) refresh();
-      throw error;
-    });
+    if (moving) return null;
+    if (move !== moves()[game.ply] || people().length < view.sides.length) return advance(move);
+    const turn = view.sheet.findIndex((it, ply) => ply > game.ply && it.side !== CHANCE);
+    return goTo(turn < 0 ? Infinity : turn);
   }
 
   async function playTyped() {
     if (!mayMove()) throw new Refusal("It is not your turn, so that move was not played.");
-    const move = typed.value;
+    const move = typed.value.trim();
     typed.value = "";
+    if (!move) return;
     await play(move).catch((error) => {
       typed.value ||= error instanceof Refusal ? move : "";
       throw error;
     });
   }
 
-  function resign() {
-    startTask();
-    const waiting = view.sheet.at(-1)?.side ?? 1;
-    const mover = isAtEnd() && view.mover !== CHANCE ? view.mover : Number(waiting === 0);
-    const resigned = people().length > 1 && people().includes(mover) ? mover : people()[0];
-    const wasAtEnd = isAtEnd();
-    game = { ...game, resigned, ply: game.line.moves.length };
-    return Promise.all([settle(false), wasAtEnd || refresh()]);
-  }
-
-  function goTo(ply) {
-    return refresh({ ...game, ply: clamp(ply, game.line.moves.length) });
-  }
-
+  /** The line that it leaves stays on the shelf. A resignation is taken back by itself. */
   function undo() {
-    const own = view.sheet
-      .slice(0, game.ply)
-      .findLastIndex(({ side }) => people().includes(side) || !people().length);
-    if (own < 0) return;
+    const isOwn = ({ side }) => (people().length ? people().includes(side) : side !== CHANCE);
+    const isResigned = isAtEnd() && game.resigned !== null;
+    const ply = isResigned ? game.ply : view.sheet.slice(0, game.ply).findLastIndex(isOwn);
+    if (ply < 0) return null;
     paused = !people().length;
-    noteHelp(game, "a move was taken back");
-    const line = { ...game.line, moves: game.line.moves.slice(0, own) };
-    return refresh({ ...game, ...GOING_ON, line, ply: own });
+    noteHelp(game.line, TAKEN_BACK);
+    return change(withMoves(game, moves().slice(0, ply)));
+  }
+
+  async function resign() {
+    const [{ deal }, waiting] = [game.line, view.sheet.at(-1)?.side ?? 1];
+    const mover = isAtEnd() && view.mover !== CHANCE ? view.mover : Number(waiting === 0);
+    const side = [game.line.viewer, mover].filter((it) => people().includes(it));
+    const resigned = (curtain.isDrawn ? side.at(-1) : side[0]) ?? people()[0];
+    const [verb, name] = [resignation.textContent, view.sides[resigned]];
+    if (!(await ask(`${verb} for ${name}, and end the game?`, `Yes, ${verb.toLowerCase()}`)))
+      return;
+    while (moving) await moving;
+    if (game.line.deal !== deal || hasEnded()) return;
+    const wasAtEnd = isAtEnd();
+    startTask();
+    settle(withMoves(game, moves(), { resigned }), game);
+    if (!wasAtEnd) await attempt(game);
   }
 
   async function hint() {
-    if (view.mover === CHANCE && !view.outcome) return;
+    if (!mayAdvise()) return;
     const asked = view;
-    noteHelp(game, "a hint was taken");
+    noteHelp(game.line, "a hint was taken");
     drawStanding();
     const { path, label } = await advice("hint");
-    if (asked !== view || !path) return;
+    if (asked !== view || moving) return;
     picker.point(path);
-    fill(status, `${describeTurn(view)}. Try ${label}.`, describeRolls(view));
+    status.show(game, view, state(), `Try ${label}.`);
   }
 
   async function askForReview() {
     const { id, line } = game;
     const found = await post("review", finished());
-    if (!game.kept) noteHelp(game, "it was reviewed");
-    const unchanged = game.id === id && String(game.line.moves) === String(line.moves);
-    if (unchanged) await refresh({ ...game, review: found });
+    const isShown = () => game.id === id && game.line.viewer === line.viewer && !arriving;
+    if (isShown()) await update(() => (isShown() ? { review: found } : {}));
   }
 
   /** Until a person has moved, or every side has, the players are still being chosen. */
@@ -376,49 +410,41 @@ export function playView(catalogue, onDrawn) {
   }
 
   function changeSeats() {
-    paused = false;
-    return refresh({ ...game, players: seated(), movers: moversSoFar() });
+    const players = seats.players(about);
+    return update(() => ((paused = false), { players, movers: moversSoFar() }));
   }
 
-  /** The game as it stood is put by, under its own id. */
-  function swapSides() {
-    if (hasPersonsMove(game) && !about.hides) noteHelp(game, "the sides were swapped");
-    const [id, players] = [crypto.randomUUID(), [game.players.at(-1), ...game.players.slice(0, -1)]];
-    return refresh({ ...game, id, players, movers: moversSoFar() });
-  }
-
-  function begin(line, players = null) {
-    paused = false;
-    return refresh(freshGame(line, { players }));
-  }
-
-  function replay(recorded, more = {}) {
-    const { line, names = null, score = null, returns = null, resigned = null } = recorded;
-    const ending = { score, returns, resigned, date: recorded.date ?? null };
-    const facts = { names, ...ending, kept: true, open: true, players: PEOPLE };
-    return refresh(freshGame(line, { ...facts, ...more }));
+  /** A game that is over, or in which each would see the other's hand, starts again. */
+  async function swapSides() {
+    const rotated = () => [game.players.at(-1), ...game.players.slice(0, -1)];
+    const start = game.open ? null : game.line.start;
+    if (about.hides || hasEnded()) return begin(newLine(game.line.game, start), rotated());
+    const counts = hasPersonsMove(game) && standingNow().side !== undefined;
+    const question = "Swap sides? The game goes on, but it will not count for your profile.";
+    if (counts && !(await ask(question, "Yes, swap"))) return;
+    await update(() => ({ players: rotated(), movers: moversSoFar() }));
   }
 
   async function enter(errand) {
+    isAway = false;
     profile.load();
-    const saved = !game && recall("game");
-    const current = game ?? (saved ? restoredGame(saved) : null);
-    if (errand && saved) putBy(current);
     if (errand?.opponent) return begin(newLine(errand.game), [{ source: PERSON }, errand.opponent]);
-    if (errand) return replay(errand, { ply: 0 });
-    const showing = current && refresh({ ...current, players: [...current.players] });
+    if (errand) return open({ ...replayOf(errand), ply: 0 });
+    while (moving) await moving;
+    const saved = game ?? recall("game")?.game;
+    const last = saved && restoredGame(successorOf(saved) ?? saved);
+    const ply = last?.line.shared ? last.line.moves.length : last?.ply;
+    const showing = last && show({ ...reseated(last), ply });
     const [{ reason }] = await Promise.allSettled([showing]);
     if (game || (reason && !(reason instanceof Refusal))) return showing;
-    if (current) putBy(current); // its game is one that this server does not offer
-    await begin(newLine(catalogue.games[0]), [{ source: PERSON }, null]);
+    await begin(newLine(catalogue.games[0]), [{ source: PERSON }, null]); // that one is not offered
   }
 
-  return { element, enter, leave: startTask, keys: { ...steps.keys, f: flip } };
-}
+  /** A move that is on its way still arrives, but nothing more is started. */
+  function leave() {
+    isAway = true;
+    if (!moving) startTask();
+  }
 
-/** The last of them takes any further sides, and a game for one has only the last that is named. */
-function oneEach(players, sides) {
-  if (!players || players.length === sides.length) return players;
-  if (sides.length === 1) return [players.findLast(Boolean)];
-  return sides.map((_, side) => players[Math.min(side, players.length - 1)]);
+  return { element, enter, leave, keys: { ...steps.keys, f: flip } };
 }

@@ -6,13 +6,13 @@ import { SharedList, recall, remember } from "./storage.js";
 
 const RESULTS = { 1: "Won", 0.5: "Drew", 0: "Lost" };
 const RULE =
-  "With a name, your finished games are kept. Those against the first player listed, at a level, " +
+  "With a name, the games that you finish against a player are kept. Those against the first player listed, at a level, " +
   "from the usual start and with no hint, undo or bar, give your rating.";
 
 /** A finished game waits here until it has a name, and the server has taken it. */
-const outbox = new SharedList("outbox", 100);
+const outbox = new SharedList("outbox");
 
-export function profilePanel(replay) {
+export function profilePanel(replay, topLevel) {
   const startTask = latestOnly();
   const known = html("datalist", { id: "profiles" });
   const input = html("input", {
@@ -27,26 +27,32 @@ export function profilePanel(replay) {
   async function load() {
     const guard = startTask();
     remember("profile", name());
-    await send();
+    const refusal = await send();
     const { profiles } = await guard(get("profiles"));
     fill(
       known,
       profiles.map((value) => html("option", { value })),
     );
     show(name() ? await guard(get("profile", { name: name() })) : { ratings: {}, games: [] });
+    if (refusal) throw refusal;
   }
 
+  /** Resolves to the first refusal, if any. A game that is refused holds up no other. */
   async function send() {
+    let first = null;
     for (const game of outbox.items) outbox.add({ ...game, profile: game.profile || name() });
     showWaiting();
     for (const game of outbox.items.filter((it) => it.profile)) {
-      await post("profile", game).catch((refusal) => {
+      try {
+        await post("profile", game);
+        outbox.remove(game.id);
+      } catch (refusal) {
         outbox.add({ ...game, profile: "" }); // it may suit another profile, or this one mended
-        throw refusal;
-      });
-      outbox.remove(game.id);
+        first ??= refusal;
+      }
       showWaiting();
     }
+    return first;
   }
 
   function showWaiting() {
@@ -58,22 +64,22 @@ export function profilePanel(replay) {
   function show({ ratings, games }) {
     const rated = Object.entries(ratings).map(([game, it]) => [
       game,
-      fixed(it.level, 1),
-      interval(it),
+      describeLevel(it.level, topLevel),
+      describeInterval(it, topLevel),
       it.games,
     ]);
     const played = games.map((it) => [
-      button(it.line.game, () => replay(asPlayed(it)), {
-        class: "link",
-        title: `Replay this game of ${it.date}`,
-      }),
-      it.opponent,
+      [
+        button(it.line.game, () => replay(asPlayed(it)), { class: "link" }),
+        html("small", {}, it.opponent),
+      ],
+      html("time", {}, it.date),
       RESULTS[it.score] + (it.level ? "" : ", unrated"),
     ]);
     fill(
       body,
       rated.length ? table(["Game", "Your level ", "95% interval ", "Games "], rated) : note(RULE),
-      played.length > 0 && table(["Replay", "Opponent", "Result"], played),
+      played.length > 0 && table(["Game and opponent", "Date", "Result"], played),
     );
   }
 
@@ -99,7 +105,16 @@ function asPlayed({ line, profile, opponent, side, score, reason, date }) {
   return { line, names: side ? [opponent, profile] : [profile, opponent], resigned, date };
 }
 
-function interval({ low, high }) {
-  if (low === null) return `${fixed(high, 1)} or less`;
-  return high === null ? `${fixed(low, 1)} or more` : `${fixed(low, 1)} to ${fixed(high, 1)}`;
+/** The fit may fall outside the levels, where there is none to compare with. */
+function describeLevel(level, top) {
+  return level < 1 ? "below 1" : level > top ? `above ${top}` : fixed(level, 1);
+}
+
+/** An end is null where the results set no bound. */
+function describeInterval({ low, high }, top) {
+  const [from, to] = [low ?? -Infinity, high ?? Infinity].map((it) => describeLevel(it, top));
+  const [hasFloor, hasCeiling] = [low !== null && low >= 1, high !== null && high <= top];
+  if (from === to) return from;
+  if (hasFloor && hasCeiling) return `${from} to ${to}`;
+  return hasFloor ? `${from} or more` : hasCeiling ? `${to} or less` : "any level";
 }

@@ -5,17 +5,40 @@ import { numbering } from "./shared.js";
 export const MARKS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
 const [WIDTH, HEIGHT] = [400, 110];
 
-export function reviewPanel(onRequest, goTo) {
-  const start = button("Review this game", onRequest);
-  const body = html("div", { class: "stack tight" });
-  const element = card(null, start, body);
+const faultsIn = (review) => review?.moves.filter((it) => it.judgement) ?? [];
 
-  function show({ review, ply }, view, isOver) {
-    element.hidden = !isOver || !view.sheet.length;
-    start.hidden = Boolean(review);
-    if (!review) return fill(body);
+/** The mistake that was made in the position shown, if the game's review found one. */
+export const faultAt = ({ review, ply }) => faultsIn(review).find((it) => it.ply === ply);
+
+/** Its `button` asks for the review, and then leads from each mistake to the next. */
+export function reviewPanel(onRequest, goTo) {
+  let next = null;
+  let isWorking = false;
+  const control = button("Review", () => (next ? goTo(next.ply) : request()), { hidden: true });
+  const body = html("div", { class: "stack tight" });
+  const element = card(null, body);
+  element.hidden = true;
+
+  async function request() {
+    if (isWorking) return;
+    isWorking = true;
+    label();
+    await onRequest().finally(() => ((isWorking = false), label()));
+  }
+
+  function label() {
+    control.textContent = next ? "Next mistake" : isWorking ? "Reviewing…" : "Review";
+    control.ariaLabel = next || isWorking ? null : "Review this game";
+  }
+
+  function show({ review, ply }, view, mayReview) {
+    const faults = faultsIn(review);
+    next = faults.find((it) => it.ply > ply) ?? faults[0];
+    control.hidden = !mayReview || !view.sheet.length || Boolean(review && !next);
+    label();
+    element.hidden = !mayReview || !review;
+    if (element.hidden) return fill(body);
     const focused = body.contains(document.activeElement);
-    const faults = review.moves.filter((it) => it.judgement);
     const items = faults.map((it) => {
       const { number, side, label } = view.sheet[it.ply];
       const move = `${numbering(number, side, view.sides)} ${label}${MARKS[it.judgement]}`;
@@ -36,6 +59,8 @@ export function reviewPanel(onRequest, goTo) {
           ? `${view.sides[0]}'s expected score after each move, by ${review.judge}.`
           : `The figures are the mover's expected return, by ${review.judge}.`,
       ),
+      review.side != null &&
+        note(`It judges only ${view.sides[review.side]}'s moves, since others would show a hand.`),
       items.length ? html("ol", { class: "faults" }, items) : note("It finds no mistake."),
     );
     if (focused) body.querySelector("[aria-current]")?.focus();
@@ -73,5 +98,5 @@ export function reviewPanel(onRequest, goTo) {
     );
   }
 
-  return { element, show };
+  return { element, button: control, show };
 }

@@ -9,7 +9,6 @@ from plybreed.brains.chances import chance_of
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.random_play import return_range
-from plybreed.games.rules import CHANCE
 from plybreed.games.score_survey import survey_scores
 from plybreed.games.secret_moves import is_sealed
 from plybreed.players.built_in import built_in_for, evaluation_scale
@@ -68,9 +67,11 @@ class Review(NamedTuple):
 
 
 class Judge:
-    def __init__(self, text: str | None, game: Game, seed: int) -> None:
+    def __init__(self, text: str | None, game: Game, seed: int, side: int | None = None) -> None:
+        """With hidden information, a `side` has only its own moves judged."""
         usual = USUAL_JUDGES["champion" not in built_in_for(game)]
         self.player, self.seed = load_with_defaults(text or usual, game, {}), seed
+        self._sides = range(game.players) if side is None else [side]
         self._has_luck = game.has_chance or game.hides_information
         self._counts_returns = not game.is_plain_duel
         self._scale = 1 if isinstance(self.player.strategy, TreeSearch) else evaluation_scale(game)
@@ -128,7 +129,7 @@ class Judge:
         """
         span = _span_of(positions[-1]) if positions and self._counts_returns else None
         for ply, (position, after) in enumerate(pairwise(positions)):
-            if position.mover != CHANCE and not (is_sealed(position) or is_sealed(after)):
+            if position.mover in self._sides and not (is_sealed(position) or is_sealed(after)):
                 best, chances = self._compare(host, position, move := after.last_move_name)
                 yield JudgedMove(ply, position, move, best, chances[best], chances[move], span)
 
