@@ -17,9 +17,23 @@ from plybreed.search.cfr.tree import USUAL_MEMORY, GameTree, flatten
 from plybreed.support.errors import InputError
 
 USUAL_TARGET = 1e-4
-FEWEST_ITERATIONS, GROWTH = 8, 0.15  # between two appraisals, which cost about one iteration each
-MOST_COST = 50_000_000
 STALLED = 1 << 17  # iterations, after which a game that has no guarantee is given up
+
+
+class Pace(NamedTuple):
+    """How many iterations come between two looks at the strategy."""
+
+    fewest: int
+    growth: float
+    """As a share of those so far."""
+    most_cost: int
+
+    def iterations(self, tree: GameTree, done: int) -> int:
+        wanted = max(round(self.growth * done), self.fewest)
+        return max(min(wanted, self.most_cost // iteration_cost(tree)), 1)
+
+
+PACE = Pace(8, 0.15, 50_000_000)  # a look costs about one iteration
 
 
 class Progress(NamedTuple):
@@ -73,12 +87,6 @@ def converges(game: Game) -> bool:
     return game.players == 1 or game.is_duel
 
 
-def next_iterations(tree: GameTree, done: int) -> int:
-    """How many are worth making before the next appraisal. They take a fraction of a second."""
-    wanted = max(round(GROWTH * done), FEWEST_ITERATIONS)
-    return max(min(wanted, MOST_COST // iteration_cost(tree)), 1)
-
-
 def find_equilibrium(
     game: Game,
     exploitability: float = USUAL_TARGET,
@@ -98,7 +106,7 @@ def improve(
     deadline, regrets = working_time() + seconds, Regrets.none(tree.sets)
     most = math.inf if converges(tree.game) else STALLED
     while True:
-        regrets = iterated(tree, regrets, next_iterations(tree, regrets.iterations))
+        regrets = iterated(tree, regrets, PACE.iterations(tree, regrets.iterations))
         found = Equilibrium(tree, regrets, target)
         tell(Progress(tree.nodes, found.iterations, found.exploitability))
         if found.reached or working_time() >= deadline or found.iterations >= most:

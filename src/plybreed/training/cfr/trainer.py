@@ -15,7 +15,7 @@ from plybreed.native import derive_seed
 from plybreed.search.cfr.discounted import Regrets, iterated
 from plybreed.search.cfr.line import survey
 from plybreed.search.cfr.sampling import CannotSampleError, sampled
-from plybreed.search.cfr.solving import Equilibrium, converges, next_iterations
+from plybreed.search.cfr.solving import Equilibrium, Pace, converges
 from plybreed.search.cfr.table import Sets
 from plybreed.search.cfr.tree import CannotEnumerateError, GameTree, flatten, most_nodes
 from plybreed.support.errors import InputError
@@ -25,6 +25,7 @@ from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
 from plybreed.training.trainer import Champion, Record, TrainingFailedError
 
+PACE = Pace(32, 0.25, 500_000_000)  # to make a generation's brain costs some tens of iterations
 FIRST_NODES, MOST_NODES, GROWTH = 20_000, 2_000_000, 1.15  # of the generations that sample
 PYTHON_SLOWNESS = 50
 
@@ -92,7 +93,7 @@ class Cfr(GradientTrainer[CfrRecipe]):
     def step(self, arena: Arena) -> tuple[Self, Record]:
         ready, exploitability = self.with_tree(arena.progress), None
         if tree := ready.tree:
-            regrets = iterated(tree, ready.regrets, next_iterations(tree, ready.regrets.iterations))
+            regrets = iterated(tree, ready.regrets, PACE.iterations(tree, ready.regrets.iterations))
             exploitability = Equilibrium(tree, regrets).exploitability
         else:
             regrets = self._sampled()
