@@ -14,7 +14,7 @@ from statistics import median
 import pyspiel
 
 import plybreed
-from plybreed.search.cfr.solving import improve
+from plybreed.search.cfr.solving import approaches
 from plybreed.search.cfr.tree import flatten
 from tests.bluffing_games import IN_OPEN_SPIEL, judged_by_open_spiel
 
@@ -31,9 +31,9 @@ def timed(work):
 def ours(name: str, theirs: pyspiel.Game) -> tuple[float, float, int, float]:
     """The seconds to build and to solve, the iterations, and OpenSpiel's exploitability."""
     game = plybreed.load_game(name)
-    improve(flatten(game), 1e9, 0, id)  # which links the kernels
+    next(approaches(flatten(game)))  # which links the kernels
     tree, building = timed(lambda: flatten(game))
-    runs = [timed(lambda: improve(tree, TARGETS[name], 600, id)) for _ in range(REPEATS)]
+    runs = [timed(lambda: [*approaches(tree, TARGETS[name])][-1]) for _ in range(REPEATS)]
     found = runs[0][0]
     judged = judged_by_open_spiel(game, theirs, found.brain().odds)
     assert judged <= TARGETS[name] and abs(judged - found.exploitability) < 1e-6

@@ -7,11 +7,16 @@ from plybreed.players.storage import save_player
 from plybreed.search.cfr import table
 from plybreed.search.cfr.discounted import Regrets
 from plybreed.search.cfr.sampling import CannotSampleError, sampled
-from plybreed.search.cfr.solving import find_equilibrium
+from plybreed.search.cfr.solving import approaches
 from plybreed.search.cfr.table import Sets
 from plybreed.search.cfr.tree import CannotEnumerateError, flatten
 from tests.bluffing_games import Doors, Glimpse, ShuffledGlimpse, judged_by_open_spiel
 from tests.helpers import load_game, play_moves
+
+
+def find_equilibrium(game, target):
+    *_, last = approaches(flatten(game), target)
+    return last
 
 
 @pytest.mark.parametrize(
@@ -24,15 +29,15 @@ from tests.helpers import load_game, play_moves
     ],
 )
 def test_it_finds_the_known_value(name, nodes, sets, value):
-    found = find_equilibrium(load_game(name), 1e-5)
-    assert (found.nodes, found.information_sets, found.reached) == (nodes, sets, True)
+    *_, found = approaches(tree := flatten(load_game(name)), 1e-5)
+    assert (tree.nodes, tree.information_sets, found.reached) == (nodes, sets, True)
     assert found.returns[0] == pytest.approx(value, abs=3e-5)
 
 
 def test_liars_dice_has_open_spiels_tree():
     """Half of its 24,576 information sets have only the move `liar`."""
-    found = find_equilibrium(load_game("liars-dice"), 0.01)
-    assert (found.nodes, found.information_sets) == (294_883, 12_288)
+    *_, found = approaches(tree := flatten(load_game("liars-dice")), 0.01)
+    assert (tree.nodes, tree.information_sets) == (294_883, 12_288)
     assert found.iterations < 100
 
 

@@ -1,7 +1,7 @@
-"""CFR until a strategy is safe enough, or the time is up."""
+"""CFR until a strategy is safe enough."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,10 @@ from plybreed.brains.mixed.brain import MixedBrain
 from plybreed.games.game import Game
 from plybreed.games.information import new_recall, view_key
 from plybreed.games.position import Position
-from plybreed.native import bind, working_time
+from plybreed.native import bind
 from plybreed.search.cfr.discounted import Regrets, iterated, iteration_cost
 from plybreed.search.cfr.responses import Responder
-from plybreed.search.cfr.tree import USUAL_MEMORY, GameTree, flatten
+from plybreed.search.cfr.tree import GameTree
 from plybreed.support.errors import InputError
 
 USUAL_TARGET = 1e-4
@@ -36,26 +36,19 @@ class Pace(NamedTuple):
 PACE = Pace(8, 0.15, 50_000_000)  # a look costs about one iteration
 
 
-class Progress(NamedTuple):
-    nodes: int
-    iterations: int = 0
-    exploitability: float | None = None
-
-
 class Equilibrium:
     """A strategy for every side, as near to an equilibrium as its `exploitability` says."""
 
     def __init__(self, tree: GameTree, regrets: Regrets, target: float = USUAL_TARGET) -> None:
-        self._tree, self.regrets, self._responder = tree, regrets, Responder(tree)
+        self._tree, self._weights, self._responder = tree, regrets.weights, Responder(tree)
         self._plan = self._responder.plan(regrets.weights)
         self.returns, self.gains = appraisal = self._responder.appraise(self._plan)
         self.exploitability = appraisal.exploitability
         self.reached = self.exploitability <= target
-        self.nodes, self.information_sets = tree.nodes, tree.information_sets
         self.iterations = regrets.iterations
 
     def brain(self) -> MixedBrain:
-        return self._tree.sets.brain(self.regrets.weights)
+        return self._tree.sets.brain(self._weights)
 
     def policy(self, position: Position) -> dict[str, float]:
         return self.brain().odds(position)
@@ -87,27 +80,14 @@ def converges(game: Game) -> bool:
     return game.players == 1 or game.is_duel
 
 
-def find_equilibrium(
-    game: Game,
-    exploitability: float = USUAL_TARGET,
-    seconds: float = math.inf,
-    memory: int = USUAL_MEMORY,
-    progress: Callable[[Progress], object] | None = None,
-) -> Equilibrium:
-    """Raises CannotEnumerateError. `memory` is in bytes, and `progress` may raise to stop it."""
-    deadline, tell = working_time() + seconds, progress or (lambda _: None)
-    tree = flatten(game, memory, seconds, lambda nodes: tell(Progress(nodes)))
-    return improve(tree, exploitability, deadline - working_time(), tell)
+def approaches(tree: GameTree, target: float = USUAL_TARGET) -> Iterator[Equilibrium]:
+    """Ever nearer ones, a fraction of a second apart, until that exploitability is `reached`.
 
-
-def improve(
-    tree: GameTree, target: float, seconds: float, tell: Callable[[Progress], object]
-) -> Equilibrium:
-    deadline, regrets = working_time() + seconds, Regrets.none(tree.sets)
-    most = math.inf if converges(tree.game) else STALLED
+    In a game where that may never be, they also end once CFR has stalled.
+    """
+    regrets, most = Regrets.none(tree.sets), math.inf if converges(tree.game) else STALLED
     while True:
         regrets = iterated(tree, regrets, PACE.iterations(tree, regrets.iterations))
-        found = Equilibrium(tree, regrets, target)
-        tell(Progress(tree.nodes, found.iterations, found.exploitability))
-        if found.reached or working_time() >= deadline or found.iterations >= most:
-            return found
+        yield (found := Equilibrium(tree, regrets, target))
+        if found.reached or found.iterations >= most:
+            return

@@ -4,8 +4,8 @@ import numpy as np
 
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
-from plybreed.search.cfr.discounted import Regrets, iterated, iteration_cost
-from plybreed.search.cfr.solving import STALLED, Equilibrium, converges, next_iterations
+from plybreed.search.cfr.discounted import iteration_cost
+from plybreed.search.cfr.solving import Equilibrium, approaches
 from plybreed.search.cfr.tree import flatten
 from plybreed.search.solving.solution import CFR, ENDLESS, TIME, Bounds, Budget, Solution
 
@@ -34,21 +34,18 @@ def solve_by_cfr(start: Position, budget: Budget) -> Solution:
         tree = flatten(game, budget.memory, budget.seconds, count)
     except _SpentError:
         return budget.report(nothing)
-    regrets, budget.positions = Regrets.none(tree.sets), tree.nodes
+    done, budget.positions = 0, tree.nodes
     totals = tree.leaves.returns.sum(axis=1)
     is_opposed = game.players == 1 or (game.teams == (0, 1) and np.allclose(totals, totals[0]))
-    while True:
-        regrets = iterated(tree, regrets, done := next_iterations(tree, regrets.iterations))
-        budget.spent += (done + 1) * iteration_cost(tree) / COST_FOR_A_MOVE
-        found, budget.known = Equilibrium(tree, regrets), None
-        has_stalled = not converges(game) and found.iterations >= STALLED
-        if found.reached or has_stalled or budget.share_spent >= 1:
-            return budget.report(
-                _in_full(start, found, is_opposed, budget, ENDLESS if has_stalled else TIME)
-            )
+    for found in approaches(tree):
+        budget.spent += (found.iterations - done + 1) * iteration_cost(tree) / COST_FOR_A_MOVE
+        done, budget.known = found.iterations, None
+        if found.reached or budget.share_spent >= 1:
+            return budget.report(_in_full(start, found, is_opposed, budget, TIME))
         budget.report(
             Solution(CFR, _bounds(found, is_opposed), exploitability=found.exploitability)
         )
+    return budget.report(_in_full(start, found, is_opposed, budget, ENDLESS))
 
 
 def _in_full(
