@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from plybreed.api.arguments import load_game, load_player, make_player
     from plybreed.api.events import balance, match, play_pairs, tournament
     from plybreed.api.extras import dataset, export, gymnasium_env, openspiel_bot, pettingzoo_env
-    from plybreed.api.theory import exploitability
-    from plybreed.api.solving import solve
+    from plybreed.api.solving import exploitability, solve
     from plybreed.api.training import train
     from plybreed.games.game import Game
     from plybreed.games.position import Position
@@ -56,8 +55,7 @@ _NAMES = {
     "api.arguments": ("load_game", "load_player", "make_player"),
     "api.events": ("balance", "match", "play_pairs", "tournament"),
     "api.extras": ("dataset", "export", "gymnasium_env", "openspiel_bot", "pettingzoo_env"),
-    "api.theory": ("exploitability",),
-    "api.solving": ("solve",),
+    "api.solving": ("exploitability", "solve"),
     "api.training": ("train",),
     "games.game": ("Game",),
     "games.position": ("Position",),

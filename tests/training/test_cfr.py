@@ -9,6 +9,7 @@ import pytest
 import plybreed
 from plybreed import InputError
 from plybreed.brains.mixed.brain import MixedBrain
+from plybreed.training.auto.methods import methods_for
 from tests.bluffing_games import Glimpse, ShuffledGlimpse
 from tests.helpers import ROOT, load_game, play_moves
 
@@ -139,3 +140,36 @@ def test_a_damaged_table_is_refused(name, change):
     fields = plybreed.load_player(STORED, game := load_game("kuhn-poker")).brain.fields()
     with pytest.raises(InputError, match=name):
         MixedBrain.from_fields(fields | {name: change(fields[name])}, game)
+
+
+def test_train_game_hands_over_an_equilibrium_without_a_play_off(cli):
+    run = cli("train", "kuhn-poker", "--set=measure.retest_games=4", "--workers=1", "--json").json
+    assert (run["method"], run["trained_won"]) == ("cfr", True)
+    assert run["exploitability"] <= 1e-5
+    assert "equilibrium" in run["verdict"]
+
+
+def test_train_game_samples_a_game_that_nothing_else_can_learn(tmp_path):
+    run = train(ShuffledGlimpse, tmp_path, "auto", generations=2)
+    assert (run.method, run.exploitability) == ("cfr", None)
+
+
+@pytest.mark.parametrize(
+    ("game", "methods"),
+    [
+        ("leduc-poker", ["cfr"]),
+        ("openspiel:kuhn_poker(players=3)", ["alphazero", "td", "cfr"]),
+        ("goofspiel", ["alphazero", "self-play"]),
+    ],
+)
+def test_train_game_tries_it_where_it_suits(game, methods):
+    pytest.importorskip("pyspiel")
+    assert methods_for(load_game(game)) == methods
+
+
+def test_train_game_races_it_if_the_tree_proves_too_large(tmp_path):
+    settings = {"cfr.memory": 1, "td.hidden_units": 16}
+    first = train("liars-dice", tmp_path, "auto", settings, generations=2)
+    resumed = train("liars-dice", tmp_path, "auto", settings, generations=3)
+    assert {"td_error", "iterations"} <= {key for it in first.metrics for key in it}
+    assert resumed.resumed_from == 2

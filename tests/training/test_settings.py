@@ -13,7 +13,7 @@ def test_every_setting_is_described():
     kinds -= {it for it in kinds if it.__module__.endswith("own_operators")}  # in no recipe
     tables = {"search", "measure", "origin", "genome", "scoring", "pairing", "selection"}
     tables |= {"variation", "playoff", "islands", "shape", "design", "learning", "starts"}
-    tables |= {"rewards", "teacher", "kind", "network", "gumbel", "alphazero", "td"}
+    tables |= {"rewards", "teacher", "kind", "network", "gumbel", "alphazero", "td", "cfr"}
     bare = [
         (kind.__name__, name)
         for kind in kinds

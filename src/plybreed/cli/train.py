@@ -146,7 +146,9 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
     ]
     if run.started_from:
         lines.append(describe_sources(run.started_from))
-    if resumption.choice:
+    if run.exploitability is not None:
+        lines.append(f"Its exploitability is {run.exploitability:.3g}: what a best response gains.")
+    if resumption.choice and resumption.choice.play_off:
         lines += ["", *_describe_choice(resumption.choice)]
     against = "against" if has_rivals(game) else "in turn with"
     for opponent, result in run.retest.items():

@@ -224,7 +224,7 @@ def _with_opponents_for(table: Table, game: Game) -> Table:
     opponents = dict(flatten(table)).get("measure.opponents")
     if not isinstance(opponents, list):
         return table
-    unable = BUILT_IN.keys() - built_in_for(game)
+    unable = BUILT_IN.keys() - (["random"] if game.cannot_guess else built_in_for(game))
     able = [name for name in opponents if str(name).lower() not in unable]
     return _with_setting(table, ["measure", "opponents"], able or ["random"])
 

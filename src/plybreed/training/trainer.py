@@ -54,6 +54,8 @@ class ChosenMethod(NamedTuple):
     """In place of the recipe's own, whose limits may not suit the champion."""
     par: float | None
     """The share of the wins that each of equal players has, where `mcts` could be one."""
+    reason: str
+    """Why a trained one was chosen, as a clause."""
 
     @property
     def score_against_mcts(self) -> float | None:
@@ -63,7 +65,7 @@ class ChosenMethod(NamedTuple):
     @property
     def verdict(self) -> str:
         if self.is_trained:
-            return f"Chosen: {self.name}, which won the play-off."
+            return f"Chosen: {self.name}, {self.reason}."
         return f"Nothing that was trained beat {self.name} in the play-off. Chosen: {self.name}."
 
 

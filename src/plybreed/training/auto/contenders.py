@@ -61,6 +61,8 @@ def contender(name: str, brain: Brain, game: Game, generation: int = 0) -> Conte
 
 def other_searches(trained: Contender, game: Game) -> list[Contender]:
     """A brain that has no policy, under the other searchers that may suit it."""
+    if Offer.VALUE not in trained.brain.offers:
+        return []
     searchers = {"under tree search": "mcts,playouts=0.5"}
     if isinstance(trained.brain, TdBrain):
         # Its values tell more than a playout does, and open dice are best left to expectimax.

@@ -1,25 +1,33 @@
 """The ways of learning that `auto` knows, and which of them suit a game."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.learned.brain import LearnedBrain
 from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.brains.learned.td.calibration import has_board
+from plybreed.brains.mixed.brain import MixedBrain
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.games.game import Game
+from plybreed.training.cfr.recipe import is_solved_by_cfr, suits_cfr
 from plybreed.training.self_play.recipe import suits_self_play
 from plybreed.training.self_play.td.recipe import obstacle_in
 
-Method = Literal["alphazero", "self-play", "td", "td-ntuples"]
-NETWORK, TABLES, TD, TD_NTUPLES = METHODS = "alphazero", "self-play", "td", "td-ntuples"
+Method = Literal["alphazero", "self-play", "td", "td-ntuples", "cfr"]
+NETWORK, TABLES, TD, TD_NTUPLES, CFR = METHODS = get_args(Method)
 
 
 def methods_for(game: Game, is_timed: bool = False) -> list[str]:
-    """Whether PyTorch is installed or not. The slowest to learn comes first.
+    """Whether PyTorch is installed or not. The slowest to learn comes first."""
+    if not suits_cfr(game):
+        return _learning_from_games(game, is_timed)
+    if is_solved_by_cfr(game) or obstacle_in(game):
+        return [CFR]
+    return [*_learning_from_games(game, is_timed), CFR]
 
-    A generation of td is far less work than one of self-play, so only a clock can race those two.
-    """
+
+def _learning_from_games(game: Game, is_timed: bool) -> list[str]:
+    """A generation of td is far less work than one of self-play, so only a clock can race them."""
     if suits_self_play(game):
         return [NETWORK, TABLES] + [TD] * (is_timed and game.has_chance and not obstacle_in(game))
     if obstacle_in(game):
@@ -37,4 +45,4 @@ def method_of(brain: Brain) -> str | None:
     """The one that trains its kind."""
     if isinstance(brain, TdBrain):
         return TD if brain.hidden_units else TD_NTUPLES
-    return {ResNetBrain: NETWORK, LearnedBrain: TABLES}.get(type(brain))
+    return {ResNetBrain: NETWORK, LearnedBrain: TABLES, MixedBrain: CFR}.get(type(brain))

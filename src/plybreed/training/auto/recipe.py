@@ -1,4 +1,4 @@
-"""The settings of `auto`: those of self-play, and a table each for `alphazero` and `td`."""
+"""The settings of `auto`: those of self-play, and a table each for the other methods."""
 
 from typing import Self
 
@@ -7,6 +7,7 @@ from pydantic import Field
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain
 from plybreed.brains.learned.td.brain import TdBrain
+from plybreed.brains.mixed.brain import MixedBrain
 from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
@@ -15,7 +16,8 @@ from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.settings import validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, has_pytorch, usual_games
-from plybreed.training.auto.methods import NETWORK, TABLES, TD, TD_NTUPLES, Method, methods_for
+from plybreed.training.auto.methods import CFR, NETWORK, TABLES, TD, TD_NTUPLES, Method, methods_for
+from plybreed.training.cfr.recipe import CfrLearning, CfrRecipe
 from plybreed.training.recipe import Search
 from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play
 from plybreed.training.self_play.td.recipe import TdLearning, TdRecipe
@@ -36,14 +38,15 @@ class AlphaZeroPart(Learner):
 
 
 class AutoRecipe(SelfPlayRecipe):
-    methods: list[Method] | None = Field(default=None, min_length=1, max_length=4)
-    """Those to try, of `alphazero`, `self-play`, `td` and `td-ntuples`. Unless given, all that are
-    installed and suit the game."""
+    methods: list[Method] | None = Field(default=None, min_length=1, max_length=5)
+    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples` and `cfr`. Unless given, all
+    that are installed and suit the game."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
     td: TdLearning = Field(default_factory=TdLearning)
     """The method `td-ntuples` has the same settings, but n-tuples in place of the network."""
+    cfr: CfrLearning = Field(default_factory=CfrLearning)
 
     def methods_to_try(self, game: Game) -> list[str]:
         """A game that only alphazero can learn keeps it, and is then told what to install."""
@@ -51,11 +54,16 @@ class AutoRecipe(SelfPlayRecipe):
         installed = [it for it in suitable if it != NETWORK or has_pytorch()]
         return list(dict.fromkeys(self.methods or installed or suitable))
 
+    @property
+    def names_its_methods(self) -> bool:
+        """Whether the command chose them."""
+        return bool(self.start_from or (self.origin and "methods" in self.origin.settings))
+
     def for_learning(self, game: Game) -> Self:
-        """A champion that is plain tree search has nothing to start from, and nor has `classic`
-        where no learned brain can hold its weights."""
+        """A champion that is plain tree search or CFR's has nothing to start from, and nor has
+        `classic` where no learned brain can hold its weights."""
         start = self.start(game)
-        blank = (PlayoutBrain,) if suits_self_play(game) else (PlayoutBrain, WeightsBrain)
+        blank = (PlayoutBrain, MixedBrain, *[WeightsBrain] * (not suits_self_play(game)))
         is_blank = start and isinstance(start.brain, blank)
         return self.model_copy(update={"start_from": []}) if is_blank else self
 
@@ -84,11 +92,15 @@ class AutoRecipe(SelfPlayRecipe):
         grown = {key.removeprefix("td."): it for key, it in recipe.room_for_start(game).items()}
         return recipe.model_copy(update={"td": recipe.td.model_copy(update=grown)})
 
+    def for_cfr(self) -> CfrRecipe:
+        table = self.model_dump(include={*SHARED, "cfr"} - {"start_from"})
+        return validate(CfrRecipe, table | {"brain": CFR, "trainer": CFR})
+
     def conditions(self) -> Conditions:
         return Conditions() if self.methods and TABLES not in self.methods else super().conditions()
 
     def concessions(self, game: Game) -> dict[str, object]:
-        if suits_self_play(game):
+        if suits_self_play(game) and self.methods_to_try(game) != [CFR]:
             return super().concessions(game)
         return {"methods": self.methods_to_try(game)}
 
@@ -105,6 +117,8 @@ class AutoRecipe(SelfPlayRecipe):
         methods = self.methods_to_try(game)
         if TABLES in methods:
             super().check_methods(game)
+        if CFR in methods:
+            self.for_cfr().check_game(game)
         if NETWORK in methods:
             self.for_alphazero(game).check_game(game)
         for method in {TD, TD_NTUPLES}.intersection(methods):

@@ -13,6 +13,7 @@ from typing import Any, Self
 
 from plybreed.arena.events.matches import MatchResult
 from plybreed.arena.play.arena import Arena
+from plybreed.arena.play.progress import Progress
 from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
 from plybreed.brains.learned.td.brain import TdBrain
@@ -26,14 +27,16 @@ from plybreed.training.alphazero.recipe import has_pytorch
 from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero
 from plybreed.training.auto import contenders
 from plybreed.training.auto.contenders import MCTS, Contender, Effort, contender
-from plybreed.training.auto.methods import METHODS, NETWORK, TABLES, method_of, methods_for
+from plybreed.training.auto.methods import CFR, METHODS, NETWORK, TABLES, TD, method_of, methods_for
 from plybreed.training.auto.play_off import PlayOff
 from plybreed.training.auto.race import Race
 from plybreed.training.auto.recipe import AutoRecipe
+from plybreed.training.cfr.trainer import Cfr
 from plybreed.training.deadlines import Deadline, fewest_games, play_until, retest
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
 from plybreed.training.meetings import edge, has_rivals, meeting
+from plybreed.training.self_play.td.recipe import obstacle_in
 from plybreed.training.self_play.td.trainer import Td
 from plybreed.training.self_play.trainer import SelfPlay
 from plybreed.training.trainer import Champion, ChosenMethod, Record, TrainingFailedError
@@ -68,8 +71,7 @@ class Auto(GradientTrainer[AutoRecipe]):
         methods = sorted(recipe.methods_to_try(game), key=METHODS.index)
         if start := recipe.for_learning(game).start(game):
             methods = [method_of(start.brain) or TABLES]
-        parts = {name: _part(name, recipe, game) for name in methods}
-        learners = {name: kind.start(own, game) for name, (kind, own) in parts.items()}
+        learners = {name: _new_learner(name, recipe, game) for name in methods}
         return cls(recipe, game, 0, learners, Race(), tuple(_earlier(recipe, game, None)))
 
     @classmethod
@@ -91,12 +93,25 @@ class Auto(GradientTrainer[AutoRecipe]):
     def has_learned(self) -> bool:
         return not self._waiting()
 
+    @property
+    def is_finished(self) -> bool:
+        return all(it.is_finished for it in self.learners.values())
+
+    def prepared(self, folder: RunFolder, progress: Progress) -> Self:
+        """A tree may prove far larger than it seemed, and then CFR alone will not do."""
+        learners = {name: it.prepared(folder, progress) for name, it in self.learners.items()}
+        cfr, is_settled = learners.get(CFR), self.played or self.recipe.names_its_methods
+        is_alone = isinstance(cfr, Cfr) and cfr.is_sampling and len(learners) == 1
+        if is_alone and not is_settled and not obstacle_in(self.game):
+            learners = {TD: _new_learner(TD, self.recipe, self.game), **learners}
+        return replace(self, learners=learners)
+
     def warm_up(self) -> None:
         for learner in self.learners.values():
             learner.warm_up()
-        origin = self.recipe.origin
-        is_chosen = self.recipe.start_from or (origin and "methods" in origin.settings)
-        if not (is_chosen or has_pytorch()) and NETWORK in methods_for(self.game):
+        if not (self.recipe.names_its_methods or has_pytorch()) and NETWORK in methods_for(
+            self.game
+        ):
             log.warning(
                 "Note: without PyTorch, alphazero is not tried. Its network learns what tables "
                 "cannot, and is far stronger in games such as Hex. %s",
@@ -125,9 +140,11 @@ class Auto(GradientTrainer[AutoRecipe]):
         after = self._advanced(
             learners={
                 **self.learners,
-                name: _with_games(learner, self.learners[name].recipe.games),
+                name: _with_games(learner, _usual_games(self.learners[name])),
             },
-            race=race._replace(seconds=race.seconds + seconds, plies=details["plies"]),
+            race=race._replace(
+                seconds=race.seconds + seconds, plies=details.get("plies", race.plies)
+            ),
             affordable={**self.affordable, name: (arena.games_played - before) * longest / seconds},
         )
         shares = {NETWORK: 0.0} if TABLES in self.learners else {}
@@ -138,7 +155,8 @@ class Auto(GradientTrainer[AutoRecipe]):
         learners = {}
         for name, learner in self.learners.items():
             (path := folder.path / name).mkdir(exist_ok=True)
-            learners[name] = learner.dump(RunFolder(path), saved.learners[name])
+            before = saved.learners.get(name) or _new_learner(name, self.recipe, self.game)
+            learners[name] = learner.dump(RunFolder(path), before)
         return {"generations": self.played, "learners": learners, "race": self.race.stored()}
 
     def ending_seconds(self, arena: Arena, whole: float) -> float:
@@ -157,7 +175,14 @@ class Auto(GradientTrainer[AutoRecipe]):
             effort, games = self._effort(arena, ENDING_GAMES, deadline.seconds_left), math.inf
         play_off = PlayOff(arena, effort, derive_seed(self.recipe.seed, "auto", "play-off"))
         arena.progress.begin("The play-off")
-        winner = play_off.winner(self._contenders(), deadline.part(PLAY_OFF_SHARE), games)
+        cfr = self.learners.get(CFR)
+        if isinstance(cfr, Cfr) and cfr.is_safe:  # a play-off could prefer another only by luck
+            winner, reason = self._latest(CFR), "whose strategy is all but an equilibrium"
+        elif len(entrants := self._contenders()) == 1:
+            winner, reason = entrants[0], "since no other player can enter a play-off"
+        else:
+            winner = play_off.winner(entrants, deadline.part(PLAY_OFF_SHARE), games)
+            reason = "which won the play-off"
         if winner.name == MCTS:
             searches = [winner, *contenders.other_tree_searches(self.game)]
             winner = play_off.winner(searches, deadline.part(0.5), games / 2)
@@ -172,8 +197,10 @@ class Auto(GradientTrainer[AutoRecipe]):
             1 / rotation_length(self.game.teams)
             if has_rivals(self.game) and not self.game.cannot_guess
             else None,
+            reason,
         )
-        return Champion(winner.generation, winner.brain, [], choice)
+        known = cfr.exploitability if isinstance(cfr, Cfr) and winner.name == CFR else None
+        return Champion(winner.generation, winner.brain, [], choice, known)
 
     def _retest(
         self, arena: Arena, champion: Contender, effort: Effort, deadline: Deadline, games: float
@@ -219,7 +246,7 @@ class Auto(GradientTrainer[AutoRecipe]):
 
     def _games_for(self, name: str, arena: Arena) -> int:
         """A slow game or a busy machine gets smaller generations. The first finds the pace."""
-        usual = self.learners[name].recipe.games
+        usual = _usual_games(self.learners[name])
         if not self.recipe.minutes:
             return usual
         affordable = self.affordable.get(name, FIRST_GENERATION * usual)
@@ -275,11 +302,23 @@ def _part(name: str, recipe: AutoRecipe, game: Game) -> tuple[type[GradientTrain
     own = recipe.for_learning(game)
     if name == NETWORK:
         return AlphaZero, own.for_alphazero(game)
+    if name == CFR:
+        return Cfr, own.for_cfr()
     return (SelfPlay, own) if name == TABLES else (Td, own.for_td(name, game))
 
 
+def _new_learner(name: str, recipe: AutoRecipe, game: Game) -> GradientTrainer[Any]:
+    kind, own = _part(name, recipe, game)
+    return kind.start(own, game)
+
+
+def _usual_games(learner: GradientTrainer[Any]) -> int:
+    """In a generation. CFR plays none."""
+    return 0 if isinstance(learner, Cfr) else int(learner.recipe.games)
+
+
 def _with_games(learner: GradientTrainer[Any], games: int) -> GradientTrainer[Any]:
-    if games == learner.recipe.games:
+    if games == _usual_games(learner):
         return learner
     return replace(learner, recipe=learner.recipe.model_copy(update={"games": games}))
 

@@ -7,9 +7,10 @@ from pydantic import Field
 from plybreed.games.game import Game
 from plybreed.search.cfr.line import survey
 from plybreed.search.cfr.sampling import can_sample
+from plybreed.search.cfr.solving import converges
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings
-from plybreed.training.recipe import Recipe
+from plybreed.training.recipe import Fit, Recipe
 
 SMALL_TREE, SMALL_PYTHON_TREE = 10_000_000, 300_000  # nodes, which take seconds to list
 
@@ -32,6 +33,11 @@ class CfrRecipe(Recipe):
     """It trains a `cfr` brain."""
     cfr: CfrLearning = Field(default_factory=CfrLearning)
 
+    def fit(self, game: Game) -> Fit:
+        if not suits_cfr(game):
+            return Fit.NONE
+        return Fit.BEST if converges(game) else Fit.GOOD
+
     def reads_observations(self) -> bool:
         return True
 
@@ -48,8 +54,13 @@ class CfrRecipe(Recipe):
         if not can_sample(game):
             raise InputError(
                 f"CFR keeps a table of all that a side can come to know, and {game} is far too "
-                f"large for that. Try a smaller variant, or `plybreed train {game}`."
+                "large for that. Try a smaller variant."
             )
+
+
+def is_solved_by_cfr(game: Game) -> bool:
+    """For one that it suits: whether it can sweep the tree, and is sure to near an equilibrium."""
+    return converges(game) and not survey(game).deals
 
 
 def suits_cfr(game: Game) -> bool:

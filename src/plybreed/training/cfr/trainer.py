@@ -28,6 +28,7 @@ from plybreed.training.trainer import Champion, Record, TrainingFailedError
 PACE = Pace(32, 0.25, 500_000_000)  # to make a generation's brain costs some tens of iterations
 FIRST_NODES, MOST_NODES, GROWTH = 20_000, 2_000_000, 1.15  # of the generations that sample
 PYTHON_SLOWNESS = 50
+TRIFLE = 0.001  # of the range of the returns
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,13 @@ class Cfr(GradientTrainer[CfrRecipe]):
         if self.recipe.generations or self.exploitability is None:
             return False
         return self.exploitability <= self.recipe.cfr.exploitability
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether no player can gain more than a trifle against it."""
+        if self.tree is None or self.exploitability is None or not converges(self.game):
+            return False
+        return bool(self.exploitability <= TRIFLE * np.ptp(self.tree.leaves.returns))
 
     def warm_up(self) -> None:
         if not converges(self.game):
