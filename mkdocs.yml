@@ -31,6 +31,7 @@ nav:
       - guides/your-game.md
       - guides/openspiel.md
       - guides/python.md
+      - guides/web.md
       - guides/export.md
       - guides/extending.md
   - Explanations:

@@ -13,6 +13,7 @@ from plybreed.games.user.game import UserGame
 from plybreed.games.user.state import UNSEEN
 from plybreed.interop.export import entries
 from plybreed.interop.export.entries import Bot, Layout, Mind, Parts, Room
+from plybreed.interop.export.texts.machine import Bytes
 from plybreed.interop.export.texts.writers import TEXT_BYTES, move_namer, picture_writer
 from plybreed.interop.export.thinking import searching_seat
 from plybreed.native import Nothing, Words, bind, bind_all, derive_seed, kernel
@@ -46,6 +47,7 @@ def build_bot(player: Player) -> BuiltBot:
     layout, states = _layout_of(game), np.zeros((5, game.state_size), np.int64)
     moves, text = np.zeros((3, game.max_moves), np.int64), np.zeros((2, TEXT_BYTES), np.uint8)
     room = Room._make([*moves, _words(HISTORY_LENGTH), states[0], states[1:], text[0]])
+    write_picture = picture_writer(game)
     bot = Bot(
         game.rules,
         game.observer,
@@ -57,7 +59,7 @@ def build_bot(player: Player) -> BuiltBot:
         derive_seed(game.rules_version, game.title, *game.fingerprints.values()),
         layout,
         move_namer(game),
-        picture_writer(game),
+        write_picture or bind(_no_picture, Nothing()),
         mind,
         room,
         parts,
@@ -69,7 +71,7 @@ def build_bot(player: Player) -> BuiltBot:
     names = (it.__name__ for it in entries.ENTRIES)
     bound = dict(zip(names, bind_all(bot, *entries.ENTRIES), strict=True))
     program = Program(entries=bound, buffers={name: getattr(bot, name) for name in BUFFERS})
-    return BuiltBot(program, _facts(player, bot) | levels)
+    return BuiltBot(program, _facts(player, bot) | levels | {"has_picture": bool(write_picture)})
 
 
 def _check_rules(game: Game) -> None:
@@ -86,7 +88,7 @@ def _check_rules(game: Game) -> None:
 
 
 def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
-    """With the count of its levels, and which is its own, if any is."""
+    """With facts of its levels: their count, which is its own, if any is, and the top's nodes."""
     game, strategy, asked = player.game, player.strategy, _words(4)
     if player.brain is None or Offer.COMPILED not in player.brain.offers:
         raise InputError(
@@ -99,9 +101,16 @@ def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
         book, strategy = strategy.book.compiled(game), strategy.strategy
     if isinstance(strategy, LimitedSearch):
         seat = searching_seat(strategy, game, asked)
-        levels = {"levels": len(strategy.levels), "level": _own_level(strategy)}
+        levels = {
+            "levels": len(strategy.levels),
+            "level": _own_level(strategy),
+            "top_nodes": strategy.levels[-1].nodes,
+        }
     else:
-        seat, levels = _own_seat(player.name, strategy, game), {"levels": 0, "level": 0}
+        seat, levels = (
+            _own_seat(player.name, strategy, game),
+            {"levels": 0, "level": 0, "top_nodes": 0},
+        )
     return Mind(seat, strategy.parameters(), asked, book, new_recall(game)), levels
 
 
@@ -189,3 +198,9 @@ def _words(count: int) -> Words:
 @kernel
 def _no_book(_: Nothing, state: Words, moves: Words, weights: Words) -> None:
     weights.fill(0)
+
+
+@kernel
+def _no_picture(_: Nothing, state: Words, moves: Words, viewer: int, text: Bytes) -> int:
+    text[0] = 0
+    return 0

@@ -8,22 +8,25 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from plybreed.games.looks.data import look_data
+from plybreed.games.looks.fitting import FittedLook
 from plybreed.interop.export.bots import build_bot
 from plybreed.interop.export.bundling import bundle, read_static
 from plybreed.interop.export.web_files import packed, wasm_of
 from plybreed.native.shipping import WEBASSEMBLY, licences
 from plybreed.players.player import Player
 
-STYLES = "colours.css", "drawing/drawing.css", "export.css"
+STYLES = "drawing/drawing.css", "export.css"
 
 
 def page_files(player: Player, path: Path, target: str | None) -> dict[Path, bytes]:
     bot, game = build_bot(player), player.game
-    wasm = wasm_of(bot)
+    wasm, look = wasm_of(bot), game.look
+    if not bot.facts["has_picture"]:
+        look = FittedLook(look.declared, look.frame._replace(has_text=False))
     data = {
-        "look": look_data(game),
+        "look": look.data,
         "level": bot.facts["level"],
+        "topNodes": bot.facts["top_nodes"],
         "hidesOnlyChoices": game.hides_only_choices,
         "key": f"plybreed {hashlib.sha256(wasm).hexdigest()[:16]}",
         "worker": bundle("worker.js"),

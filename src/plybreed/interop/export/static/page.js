@@ -8,6 +8,7 @@ import { Thinker } from "./thinker.js";
 
 const EVERY_SIDE = "all";
 const LEAST_PAUSE = 450; // milliseconds before a bot's move, so that a person can follow it
+const MOST_SECONDS = 5; // for a level, on a slow phone
 const MOST_TOLD = 12;
 
 const randomSeed = () => Math.floor(Math.random() * 2 ** 48);
@@ -76,8 +77,8 @@ class Page {
   }
 
   #sitDown() {
+    this.table.face(this.seat.value === EVERY_SIDE ? null : Number(this.seat.value), this.look);
     this.#goOn();
-    this.table.face(this.seat.value === EVERY_SIDE ? null : Number(this.seat.value));
   }
 
   #play(move) {
@@ -99,7 +100,7 @@ class Page {
       this.#show();
       this.#save();
       if (line.end.over || this.#isPerson(line.end.mover)) return;
-      const [move] = await Promise.all([this.#ask(this.level.value), pause(LEAST_PAUSE)]);
+      const [move] = await Promise.all([this.#ask(Number(this.level.value)), pause(LEAST_PAUSE)]);
       if (turn === this.#turn) this.#play(move);
     });
   }
@@ -114,16 +115,17 @@ class Page {
     this.status.textContent = `Try ${titleOf(this.look, { name }, false)}.`;
   }
 
+  /** Level 0 is the player's own. Beside a time, the top level would have no limit but that. */
   #ask(level) {
-    const options = { level: Number(level) || undefined, seed: randomSeed() };
-    return this.thinker.choose(this.line.end, options);
+    const nodes = level === this.bot.levels ? this.data.topNodes : undefined;
+    const limits = level ? { level, nodes, seconds: MOST_SECONDS } : {};
+    return this.thinker.choose(this.line.end, { ...limits, seed: randomSeed() });
   }
 
   #show() {
     const { end } = this.line;
     const mayMove = !end.over && this.#isPerson(end.mover);
     const position = this.#drawn(mayMove);
-    this.table.point(null);
     this.table.show(this.look, position, mayMove);
     this.undo.disabled = this.line.lastBy(this.#isPerson) < 0;
     this.hint.disabled = !mayMove;
@@ -134,19 +136,20 @@ class Page {
 
   /** The position as the drawing takes it. */
   #drawn(mayMove) {
-    const [{ end, plies }, viewer] = [this.line, this.#viewer];
-    const isOpen = viewer === null;
-    const after = (name) => isOpen && this.look.readsChanges && { after: end.play(name).state() };
-    const last = isOpen && plies[this.line.lastBy(() => true)];
+    const [{ end, plies }, viewer, { readsChanges, showsText }] = [this.line, this.#viewer, this.look];
+    const moved = this.line.lastBy(() => true);
+    const last = viewer === null && plies[moved];
+    const after = (from, name) => (readsChanges ? { after: from.play(name).state() } : {});
     return {
       words: end.state(viewer),
       mover: end.mover,
       viewer,
       scores: end.scores,
       outcome: end.over ? { winner: end.winner, returns: end.returns } : null,
-      moves: mayMove ? end.legalMoves().map((name) => ({ name, ...after(name) })) : [],
-      last: last ? { name: last.move, before: last.before.state() } : undefined,
-      text: (isOpen ? end : end.seenBy(viewer)).picture,
+      moves: mayMove ? end.legalMoves().map((name) => ({ name, ...after(end, name) })) : [],
+      last: last && { name: last.move, before: last.before.state(), ...after(last.before, last.move) },
+      rolls: this.line.toldTo(viewer, moved + 1, this.data.hidesOnlyChoices).map((it) => it.move),
+      text: showsText ? (viewer === null ? end : end.seenBy(viewer)).picture : "",
     };
   }
 

@@ -42,8 +42,8 @@ def move_namer(game: Game) -> Write:
         return _checked(_listed_names(game, str(obstacle)), game, samples)
 
 
-def picture_writer(game: Game) -> Write:
-    """It writes nothing unless the game has a `describe`, and that can be translated."""
+def picture_writer(game: Game) -> Write | None:
+    """None unless the game has a `describe`, and that can be translated."""
     if isinstance(game, UserGame) and (describe := game.definition.describe):
         writer = _picture_of(
             describe, game.cell_words.start, game.definition.height, game.cell_words.stop
@@ -52,7 +52,7 @@ def picture_writer(game: Game) -> Write:
             return _checked(writer, game, list(_pictures(game, writer)))
         except UntranslatableError as obstacle:
             log.warning("Note: the export leaves out describe, which uses %s.", obstacle)
-    return _checked(lambda state, moves, viewer: "", game, [])
+    return None
 
 
 def _checked(writer: Writer, game: Game, samples: list[Sample]) -> Write:
