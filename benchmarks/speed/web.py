@@ -36,18 +36,18 @@ class Page:
         waits, moves, legal = [], [], []
         while not waits or time.monotonic() < end:
             if not legal:
-                moves, legal = [], self.ask("position", game=game)[0]["legal"]
+                moves, legal = [], self.ask("position", game=game)[0]["position"]["moves"]
             time.sleep(random.uniform(0.5, 1.5))
-            moves.append(random.choice(legal)["move"])
+            moves.append(random.choice(legal)["name"])
             view, wait = self.ask("position", game=game, moves=moves)
             waits.append(wait)
-            if legal := view["legal"]:
+            if legal := view["position"]["moves"]:
                 moves.append(
                     self.ask("move", game=game, moves=moves, player={"source": "champion"})[0][
                         "move"
                     ]
                 )
-                legal = self.ask("position", game=game, moves=moves)[0]["legal"]
+                legal = self.ask("position", game=game, moves=moves)[0]["position"]["moves"]
         return waits
 
     def watch(self, run: str, seconds: float) -> None:

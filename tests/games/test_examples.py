@@ -11,6 +11,8 @@ from plybreed.games.conformance import playthroughs
 from plybreed.games.examples import EXAMPLES
 from tests.open_spiel_games import FIRST_PLAYERS, GAMES, VARIANTS, action_of, einstein_deal
 
+MORRIS_ROWS = "adg", "bdf", "cde", "abcefg", "cde", "bdf", "adg"  # from the top
+
 
 def start_both(name, seed):
     ours = plybreed.load_game(name).position().rolled(seed)
@@ -85,7 +87,7 @@ def test_quoridor_agrees_with_open_spiel(size):
 
 
 def test_morris_agrees_with_open_spiel_until_either_calls_a_draw():
-    points = "a7 d7 g7 b6 d6 f6 c5 d5 e5 a4 b4 c4 e4 f4 g4 c3 d3 e3 b2 d2 f2 a1 d1 g1".split()
+    points = [f"{x}{7 - y}" for y, row in enumerate(MORRIS_ROWS) for x in row]
     spiel_game = pytest.importorskip("pyspiel").load_game("nine_mens_morris")
     random, winners = Random(1), []
     for _ in range(40):

@@ -132,7 +132,7 @@ def test_a_look_is_no_part_of_what_players_and_runs_depend_on():
     )
 
 
-@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"no-thanks", "hearts"}))
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"no-thanks"}))
 def test_an_example_s_look_holds_through_a_game(name):
     game, random = plybreed.load_game(name), Random(2)
     position = game.position(seed=1).rolled(0)

@@ -57,16 +57,19 @@ def square(page, name):
     return page.locator(f'[data-square="{name}"]')
 
 
+def offer(page, move):
+    return page.locator(f'[data-move="{move}"]')
+
+
 def set_up(page, game, position=None, opponent=""):
     rules = load_game(game)
     choose(page, "Game", rules.title)
-    expect(page.locator(".cell")).to_have_count(
-        rules.position().board().width * rules.position().board().height
-    )
+    expect(page.locator(".goal")).to_have_text(rules.look.goal)
+    expect(page.locator(".cell")).to_have_count(sum("square" in it for it in rules.look.things))
     # The page saves the game as it draws it anew, which would put down a piece in hand.
-    expect(select(page, rules.side_names[1])).to_be_enabled()
+    expect(select(page, rules.look.names[1])).to_be_enabled()
     page.evaluate("sessionStorage.removeItem('plybreed.game')")
-    choose(page, rules.side_names[1], opponent)
+    choose(page, rules.look.names[1], opponent)
     page.wait_for_function("() => 'plybreed.game' in sessionStorage")
     if position:
         page.get_by_text("Positions and game files").click()

@@ -27,7 +27,7 @@ def test_a_game_s_dice_are_settled_by_its_deal(server):
 
     assert len(rolls("a")) == 13 and rolls("a") == rolls("a") != rolls("b")
     view = server.post("position", game="einstein", moves=rolls("a"))
-    assert (view["mover"], view["rolls"]) == (0, rolls("a"))
+    assert (view["mover"], view["position"]["rolls"]) == (0, rolls("a"))
     assert {(it["side"], it["number"]) for it in view["sheet"]} == {(CHANCE, 1)}
     assert server.post("roll", game="einstein", moves=rolls("a"))["moves"] == []
 

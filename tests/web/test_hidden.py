@@ -28,11 +28,13 @@ def test_each_answer_holds_only_what_the_viewer_has_seen(server, viewer):
     while not (view := server.post("position", **line))["outcome"]:
         reply = server.post("move", **line, player=PLAYER)
         own = view["mover"] == viewer
-        assert own or (reply.keys(), view["legal"]) == ({"move", "label"}, [])
+        assert own or (reply.keys(), view["position"]["moves"]) == ({"move", "label"}, [])
         answers.append([view, server.post("scores", **line, player=PLAYER), own and reply])
         assert "hidden" in server.refusal("write-game", **line, names=["a", "b"])
         assert "hides" in server.refusal("tree", **line, player=PLAYER, pruning=True)
-        line["moves"].append(random.choice(view["legal"])["move"] if own else reply["move"])
+        line["moves"].append(
+            random.choice(view["position"]["moves"])["name"] if own else reply["move"]
+        )
     dealt = re.search('FEN "(.*)"', server.post("write-game", **line, names=["a", "b"])["text"])[1]
     position, seen = load_game("schnapsen").position(dealt), set()
     for answer, move in zip(answers, line["moves"], strict=True):

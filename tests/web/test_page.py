@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import OTHELLO, play_moves, random_line
-from tests.web.pages import choose, go_to, own_turn, press, resign, set_up, sheet, square
+from tests.web.pages import choose, go_to, offer, own_turn, press, resign, set_up, sheet, square
 
 pytestmark = pytest.mark.process
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -47,7 +47,7 @@ def test_a_whole_game_by_mouse(page, game):
         for x, y in position.path(move):
             page.mouse.click(*centres[f"{x},{y}"])
         if not position.path(move):
-            press(page, position.describe(move))
+            offer(page, move).click()
         position = position.play(move)
         expect(sheet(page)).to_have_count(len(position.past()) - 1)
     expect(page.locator(".status")).to_contain_text(position.outcome.reason)
@@ -56,43 +56,44 @@ def test_a_whole_game_by_mouse(page, game):
 
 def test_pig_is_played_by_buttons_and_undo_keeps_the_roll(page):
     set_up(page, "pig", "1 X 88 88 2 0", opponent="mcts")
-    expect(page.locator(".board-picture")).to_contain_text("X has 88 and O has 88.")
+    expect(page.locator(".side")).to_have_text(["Red88", "Blue88"])
     expect(page.locator(".board")).to_be_hidden()
     page.get_by_label("Evaluation bar").check()
     expect(page.locator(".bar")).to_contain_text("%")
     press(page, "Hint")
     expect(page.locator(".status")).to_contain_text("Try roll")
-    choose(page, "O", "")
+    choose(page, "Blue", "")
     rolls = set()
     for _ in range(4):
-        press(page, "roll")
+        press(page, "Roll")
         rolls.add(page.locator(".sheet .roll").inner_text())
-        expect(page.locator(".status")).to_contain_text(f"Chance gives {min(rolls)}.")
+        expect(page.locator(".status")).to_contain_text(f"A {min(rolls)} ")
         press(page, "Undo")
         expect(sheet(page)).to_have_count(0)
     assert len(rolls) == 1
-    choose(page, "O", "mcts")
-    press(page, "hold")
+    choose(page, "Blue", "mcts")
+    press(page, "Hold")
     expect(sheet(page).nth(2)).to_be_visible()
     while own_turn(page):
         plies = sheet(page).count()
-        page.locator(".choices").get_by_role("button", name="roll").click()
+        page.locator(".choices").get_by_role("button", name="Roll").click()
         expect(sheet(page).nth(plies + 1)).to_be_visible()
-    expect(page.locator(".status")).to_contain_text("wins")
-    expect(page.locator(".sheet li").nth(1)).to_contain_text("1…roll")
+    total = max(map(int, page.locator(".points").all_inner_texts()))
+    expect(page.locator(".status")).to_contain_text(f"wins: {total} points, with a target of 100")
+    expect(page.locator(".sheet li").nth(1)).to_contain_text("1…Roll")
 
 
 def test_einstein_is_dealt_played_replayed_and_looked_into(page):
     rules = set_up(page, "einstein", opponent="random")
     expect(page.locator(".piece")).to_have_count(12)
     while own_turn(page):
-        position = play_moves(rules.position(), " ".join(sheet(page).all_inner_texts()))
-        expect(page.locator(".status")).to_contain_text(f"{position.last_move_name}.")
+        position = play_moves(
+            rules.position(), " ".join(sheet(page).all_inner_texts()).replace("cube ", "deal-")
+        )
+        expect(page.locator(".status")).to_contain_text(f"A {position.last_move_name} is rolled.")
         move = position.legal_moves()[-1]
         for x, y in position.path(move):
             page.locator(f'[data-at="{x},{y}"]').click()
-        if page.locator(".choices button").count():
-            page.locator(".choices").get_by_role("button", name=move).click()
         expect(sheet(page).nth(len(position.past()) - 1)).to_have_text(move)
     sheet(page).nth(13).click()
     expect(page.locator(".status")).to_have_text("Chance to move")
@@ -110,9 +111,9 @@ def test_einstein_is_dealt_played_replayed_and_looked_into(page):
 def test_kalah_shows_its_counts(page):
     set_up(page, "kalah")
     square(page, "d1").click()
-    expect(page.locator(".status")).to_contain_text("S to move")
+    expect(page.locator(".status")).to_contain_text("South to move")
     expect(sheet(page)).to_have_text(["d1"])
-    expect(page.locator("text.count")).to_have_text(list("0044440454545410"))
+    expect(page.locator("text.count")).to_have_text(list("44055544444410"))
 
 
 def test_hexagons_touch_the_cells_that_the_rules_say(page):
@@ -132,7 +133,7 @@ def test_an_ambiguous_capture_goes_hop_by_hop(page):
     start, *hops = move.split("x")
     square(page, start).click()
     square(page, hops[-1]).click()
-    expect(page.locator(".choices")).to_contain_text("Several moves end there")
+    expect(page.locator(".over-board")).to_contain_text("Several moves end there")
     for hop in hops:
         square(page, hop).click()
     expect(sheet(page)).to_have_text([move])
@@ -143,9 +144,7 @@ def test_an_under_promotion_by_dragging(page):
     square(page, "f7").drag_to(square(page, "f8"))
     press(page, "f8=N+")
     expect(sheet(page)).to_have_text(["f8=N+"])
-    expect(page.locator('[data-piece="5,7"] image')).to_have_attribute(
-        "href", "figures/light-knight.svg"
-    )
+    expect(page.locator(".piece.side-0.knight")).to_have_count(1)
 
 
 def test_playing_a_level_by_keyboard_with_hint_undo_and_bar(page):

@@ -114,9 +114,9 @@ def test_a_scroll_or_a_pinch_places_no_stone_and_a_tap_does(page):
 def test_a_double_click_plays_one_card(page):
     deal_to_two_people(page, "AC,TC,KD/QD,JD/- trump=H points=20,20 led=QC turn=1")
     expect(page.locator(".playable")).to_have_count(2)
-    page.locator('[data-at="1,0"]').dblclick(delay=100)
+    page.locator(".playable").first.dblclick(delay=100)
     expect(sheet(page)).to_have_count(1)
-    page.locator('[data-at="2,0"]').click()
+    page.locator('button[data-card="KD"]').click()
     expect(sheet(page)).to_have_text([re.compile(".C"), "KD"])
 
 
@@ -128,8 +128,8 @@ def test_marriages_the_exchange_and_closing_are_labelled(page):
     offers = [
         "QH (marriage, 20)",
         "KH (marriage, 20)",
-        "exchange the trump jack",
-        "close the talon",
+        "Exchange the trump jack",
+        "Close the talon",
     ]
     expect(page.locator(".choices button")).to_have_text(offers)
     press(page, offers[2])
@@ -309,6 +309,6 @@ def test_a_review_draws_the_chances_and_leads_to_each_mistake(page):
 
 def test_a_roll_is_drawn_as_a_die(page):
     set_up(page, "pig")
-    press(page, "roll")
+    press(page, "Roll")
     face = int(page.locator(".sheet .roll").inner_text())
     expect(page.locator(".die circle")).to_have_count(face)

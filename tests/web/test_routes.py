@@ -23,7 +23,7 @@ def test_a_position_has_python_chess_s_moves_at_each_ply(server):
     board, random, moves = chess.Board(), Random(1), []
     for _ in range(60):
         view = server.post("position", game="chess", moves=moves)
-        assert {it["move"]: it["label"] for it in view["legal"]} == {
+        assert {it["name"]: it["label"] for it in view["position"]["moves"]} == {
             it.uci(): board.san(it) for it in board.legal_moves
         }
         moves.append(random.choice(sorted(it.uci() for it in board.legal_moves)))
@@ -171,7 +171,7 @@ def test_closing_the_server_saves_the_run(serving, tmp_path):
         assert "training already" in server.refusal("resume", run=name)
         kept = server.post("generation", run=name, generation=1)["source"]
         assert "-generation-1-" in kept
-        assert server.post("move", game="gomoku,size=10", player={"source": kept})["path"]
+        assert server.post("move", game="gomoku,size=10", player={"source": kept})["move"]
     generations = Follower(tmp_path / name).history().columns["generation"][-1]
     assert generations >= seen["generation"]
     more = plybreed.train(tmp_path / name, generations=int(generations) + 1)

@@ -45,7 +45,8 @@ def test_no_answer_holds_a_choice_until_all_have_chosen(server):
         reply = server.post("move", **line, player=RANDOM)
         line["moves"].append(reply["move"])
         view = server.post("position", **line)
-        told = json.dumps([reply, view | {"legal": None}])
+        del view["position"]["moves"]
+        told = json.dumps([reply, view])
         assert "heads" not in told and "tails" not in told
         assert "hidden" in server.refusal("write-game", **line, names=["a", "b", "c"])
     view = server.post("position", **line | {"moves": [*line["moves"], "heads"]})
@@ -83,7 +84,7 @@ def test_a_file_keeps_every_name_and_return(server):
 def test_a_game_for_one_is_played_by_its_buttons(page):
     choose(page, "Game", "knapsack.py")
     pick(page, "b")
-    expect(page.locator(".status")).to_contain_text("Scores: 8")
+    expect(page.locator(".points")).to_have_text("Score: 8")
     pick(page, "c")
     expect(page.locator(".status")).to_contain_text("The game is over")
     expect(page.locator(".status")).to_contain_text("Returns: 16")
@@ -94,7 +95,7 @@ def test_a_class_is_played_by_its_own_moves(page):
     choose(page, "Game", "class_games.py:Claims")
     pick(page, "('a', 3)")
     expect(sheet(page)).to_have_count(3)
-    expect(page.locator(".status")).to_contain_text("Scores: first 3")
+    expect(page.locator(".side").first).to_have_text("first3")
 
 
 def test_a_person_plays_two_players_and_reviews_the_game(page):
@@ -125,13 +126,13 @@ def test_people_who_share_the_screen_see_no_choice_of_anothers(page):
     pick(page, "heads")
     expect(sheet(page)).to_have_text(["tails", "heads", "heads"])  # which all may see
     expect(page.get_by_text("Show what A sees")).to_be_visible()
-    expect(page.locator(".status")).to_contain_text("Scores: A 1, B 0, C 0")
+    expect(page.locator(".side")).to_have_text(["A1", "B0", "C0"])
 
 
 def test_looking_inside_shows_expected_returns(page):
     choose(page, "Game", "knapsack.py")
     pick(page, "b")
-    expect(page.locator(".status")).to_contain_text("Scores: 8")
+    expect(page.locator(".points")).to_have_text("Score: 8")
     go_to(page, "Look inside")
     expect(page.locator(".status")).to_contain_text("c scores 16")
 

@@ -14,7 +14,6 @@ def test_each_file_has_its_type_whatever_the_system_says(monkeypatch, tmp_path):
         ".css": "text/css",
         ".html": "text/html",
         ".svg": "image/svg+xml",
-        ".txt": "text/plain",
     }
     for suffix in expected:
         monkeypatch.setitem(mimetypes.types_map, suffix, "application/x-registry")

@@ -6,7 +6,7 @@ from textwrap import fill, indent
 from rich.console import Console
 
 from plybreed.brains.brain import Term
-from plybreed.cli.board import Marks, print_board
+from plybreed.cli.board import Marks, dressed_board, print_board
 from plybreed.cli.common import columns
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, best_first, moves_to_mate, plies_to_mate
@@ -16,7 +16,7 @@ RESULTS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
 
 
 def draw(position: Position, best: str) -> None:
-    print_board(Console(), position.board(position.mover), Marks(hint=position.path(best)))
+    print_board(Console(), dressed_board(position, position.mover), Marks(hint=position.path(best)))
 
 
 def describe(position: Position, name: str, analysis: Analysis, terms: list[Term]) -> list[str]:

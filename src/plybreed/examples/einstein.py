@@ -134,6 +134,7 @@ LOOK = Look(
     figure="cube",
     pieces={symbol: str(at // 2 + 1) for at, symbol in enumerate(PIECES)},
     bottom=0,
+    captions={f"deal-{it}": f"cube {it}" for it in "123456"},
     chance={f"deal-{it}": "The cubes are dealt" for it in "123456"}
     | {it: f"A {it} is rolled" for it in "123456"},
     won=when(

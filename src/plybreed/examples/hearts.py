@@ -13,6 +13,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from plybreed.kit import EMPTY, EVERYONE, HIDDEN, State, deal, option, random_number
+from plybreed.look import Cards, Look, Note, board, extra, mover, pick, total, when
 
 PASSING = option("passing", False)
 PLAYERS, HIDDEN_INFORMATION = 4, True
@@ -232,3 +233,42 @@ def describe(state: State) -> str:
     elif state.extra[PLAYED] % 4:
         lines.append(f"{PIECES[(state.side - state.extra[PLAYED]) % 4]} led.")
     return "\n".join(lines)
+
+
+NAMES = ["North", "East", "South", "West"]
+BY_SUIT = [4 * rank + suit for suit in (CLUBS, DIAMONDS, SPADES, HEARTS) for rank in range(WIDTH)]
+PLACES = {card: board(card // 4, card % 4) for card in BY_SUIT}
+IS_PASSING = extra(TO_PASS) > 0 if PASSING else False
+
+
+def seat(side: int) -> list[Cards]:
+    """Its hand, and its card in the trick. A card that it has picked to pass lies apart."""
+    held = {card: place == IN_HAND + side for card, place in PLACES.items()}
+    in_trick = {move_name(card): place == IN_TRICK + side for card, place in PLACES.items()}
+    has_played = (mover - side - 1) % 4 < extra(PLAYED) % 4
+    backs = WIDTH - extra(PLAYED) // 4 - has_played - total(held.values())
+    picked = {
+        it: when(IS_PASSING, extra(PASSED + side).bit(it) == 1, 0) if PASSING else 0 for it in held
+    }
+    return [
+        Cards({move_name(it): held[it] - picked[it] for it in held}, side=side, backs=backs),
+        Cards({move_name(it): picked[it] for it in held}, title="To pass", when=IS_PASSING),
+        Cards(
+            in_trick,
+            title=when(side == (mover - extra(PLAYED)) % 4, f"{NAMES[side]} led", NAMES[side]),
+        ),
+    ]
+
+
+WAYS = ["", "to the left", "across", "to the right"]
+LOOK = Look(
+    [seat(side) for side in range(4)],
+    [Note(f"has taken {extra(POINTS + side)}", side=side) for side in range(4)],
+    [Note(f"Pass {extra(TO_PASS)} more {pick(extra(DIRECTION), WAYS)}.", when=IS_PASSING)]
+    if PASSING
+    else [],
+    goal="Take as few points as you can, or else all 26. A heart is 1, and the queen of spades 13.",
+    sides=dict(zip(NAMES, ["red", "blue", "yellow", "purple"], strict=True)),
+    board=False,
+    won="all thirteen tricks are played",
+)

@@ -55,10 +55,6 @@ class Notation(ABC):
     def path(self, state: Words, move: int) -> list[Square]:
         """The squares that a move touches, in order."""
 
-    def paths(self, state: Words, move: int) -> list[list[Square]]:
-        """Every way in which a person may point a move out. The first is its `path`."""
-        return [self.path(state, move)]
-
     def ways(self, state: Words, move: int) -> list[list[str]]:
         """Every way to point a move out by its squares' names, where its own name tells less."""
         return []

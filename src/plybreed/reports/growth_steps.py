@@ -48,11 +48,11 @@ class _Story:
     def back_up(self, simulation: GrowthStep, plays_out: bool) -> None:
         paths, game, values = [(), *_paths(simulation)], self.positions[()].game, simulation.values
         if game.is_plain_duel:
-            first, second = game.side_names
+            first, second = game.look.names
             results = {1: f"a win for {first}", 0: f"a win for {second}", 0.5: "a draw"}
             result = results.get(values[0], f"{values[0]:.0%} for {first}")
         else:
-            named = zip(values, game.side_names, strict=True)
+            named = zip(values, game.look.names, strict=True)
             result = ", ".join(f"{round(value, 2):g} for {name}" for value, name in named)
         for path, means in zip(paths, simulation.means, strict=True):
             self.visits[path] += 1

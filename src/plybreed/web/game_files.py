@@ -156,7 +156,7 @@ def _judged(move: JudgedMove) -> Data:
         "after": after,
         "judgement": move.judgement,
         "comment": move.note and move.note.comment,
-        "best": move.position.path(move.best),
+        "best": move.best,
     }
 
 

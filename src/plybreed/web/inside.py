@@ -95,8 +95,7 @@ def score_moves(workspace: Served, question: Question) -> Data:
 
 
 def _show_move(position: Position, move: str, text: str, heat: float) -> Data:
-    label, path = position.describe(move), position.path(move)
-    return {"move": move, "label": label, "path": path, "text": text, "heat": heat}
+    return {"move": move, "label": position.describe(move), "text": text, "heat": heat}
 
 
 def _show_visits(visits: Mapping[str, int], move: str) -> Data:
@@ -141,8 +140,8 @@ def _feature_sets(game: Game) -> list[Evaluation]:
 
 def _show_learned(brain: LearnedBrain, game: Game) -> Data:
     """A king that both sides always have is worth nothing that could be shown."""
-    worths, pieces, first = brain.worths(game), game.pieces, game.side_names[0]
-    other = f"{game.side_names[-1]} has the same table, from its own side." * bool(pieces.turned)
+    worths, pieces, first = brain.worths(game), game.pieces, game.look.names[0]
+    other = f"{game.look.names[-1]} has the same table, from its own side." * bool(pieces.turned)
     return {
         "worths": {name: worth for name, worth in worths.items() if name != pieces.king},
         "pieces": {it: game.label(it) for it in pieces.kinds if it in worths and it != pieces.king},

@@ -10,8 +10,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import ConfigDict, Field
 
-from plybreed.games.board import Board
-from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
+from plybreed.games.dice import awaits_roll, next_roll
 from plybreed.games.game import Game
 from plybreed.games.notes import gathering_notes
 from plybreed.games.position import Position
@@ -22,6 +21,7 @@ from plybreed.records.replay import move_numbers
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings
 from plybreed.support.writing import write_safely
+from plybreed.web.drawing import drawing_data
 
 MAX_PLIES = 20_000
 LINES_KEPT = 128
@@ -170,7 +170,7 @@ def show_line(lines: Lines, game: Game, line: GameLine, ply: int | None) -> Data
         entry = {"move": move, "label": label, "caption": caption}
         sheet.append(entry | {"side": before.mover, "number": next(numbers)})
     may_tell = line.viewer is None or not game.hides_information or game.hides_only_choices
-    told = {"notes": replayed.notes * may_tell, "rolls": before_last_rolls(position)[1] * may_tell}
+    told = {"notes": replayed.notes * may_tell}
     has_chosen = any(it["side"] == line.viewer for it in sheet[len(replayed.secrets) :])
     private = not may_tell or has_chosen  # whether it holds what another side may not see
     whole = {"sheet": sheet, "ended": replayed.end.outcome is not None, "private": private}
@@ -178,52 +178,11 @@ def show_line(lines: Lines, game: Game, line: GameLine, ply: int | None) -> Data
 
 
 def show_position(position: Position, line: GameLine) -> Data:
-    game, board, outcome = position.game, position.board(line.viewer), position.outcome
-    state, codes = position.state(), position.move_codes().tolist()
-    legal = () if line.hides_mover(position) else zip(position.legal_moves(), codes, strict=True)
-    return {
+    game, outcome = position.game, position.outcome
+    return drawing_data(position, line.viewer) | {
         "text": str(position) if line.viewer is None else position.view(line.viewer),
-        "board": show_board(game, board),
-        "sides": game.side_names,
+        "sides": game.look.names,
         "mover": position.mover,
         "outcome": outcome and outcome.as_data(),
-        "teams": game.teams,
         "plain": game.is_plain_duel,
-        "scores": position.open_scores(),
-        "last": touched_lately(position),
-        "legal": [
-            {
-                "move": move,
-                "label": game.describe_move(state, codes, code),
-                "caption": game.caption(state, code),
-                "path": paths[0],
-                "other_paths": paths[1:],
-            }
-            for move, code in legal
-            for paths in [game.paths(state, code)]
-        ],
-    }
-
-
-def show_board(game: Game, board: Board) -> Data:
-    pieces = [
-        {
-            "at": at,
-            **piece._asdict(),
-            "owner": "" if piece.side is None else game.side_names[piece.side],
-        }
-        for at, piece in board.pieces.items()
-    ]
-    return {
-        "width": board.width,
-        "height": board.height,
-        "chequered": board.chequered,
-        "bottom": board.bottom_side,
-        "numbers": [{"at": at, "name": name} for at, name in board.numbers.items()],
-        "labels": [{"at": at, "name": name} for at, name in board.labels.items()],
-        "notes": board.notes,
-        "hexagonal": board.hexagonal,
-        "counts": [{"at": at, "count": count} for at, count in board.counts.items()],
-        "picture": board.picture,
-        "pieces": pieces,
     }

@@ -77,7 +77,7 @@ def list_games(workspace: Served) -> Data:
 def describe_game(workspace: Served, game: Text) -> Data:
     rules = workspace.game(game)
     return {
-        "sides": rules.side_names,
+        "sides": rules.look.names,
         "teams": rules.teams,
         "hides": rules.hides_information,
         "plain": rules.is_plain_duel,
@@ -118,7 +118,7 @@ def choose_move(workspace: Served, question: Question) -> Data:
             return {"move": seal, "label": SECRET}
         return move
     bar = _evaluation_bar(found, 1 - 2 * position.mover) if position.game.is_plain_duel else None
-    return move | {"path": position.path(found.best), "evaluation": bar}
+    return move | {"evaluation": bar}
 
 
 def _evaluation_bar(found: Analysis, sign: int) -> Data:

@@ -16,7 +16,6 @@ from plybreed.support.errors import InputError, check_range
 from plybreed.web import (
     arena,
     breeding,
-    figures,
     game_files,
     inside,
     playing,
@@ -31,7 +30,9 @@ from plybreed.web.workspace import Workspace
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 2_000_000
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
@@ -40,7 +41,6 @@ MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
-    ".txt": "text/plain; charset=utf-8",
     ".svg": "image/svg+xml",
 }
 
@@ -85,7 +85,6 @@ def build_app(workspace: Workspace, port: int) -> FastAPI:
         app.add_exception_handler(kind, _explain)
     for part in (playing, game_files, profiles, inside, trees, recipes, breeding, arena):
         app.include_router(part.routes, prefix="/api")
-    app.include_router(figures.routes)
     app.mount("/", _PageFiles(directory=Path(__file__).parent / "static", html=True))
     return app
 

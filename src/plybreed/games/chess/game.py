@@ -174,12 +174,6 @@ class Chess(Game):
     def path(self, state: Words, move: int) -> list[Square]:
         return [fen.SQUARES[layout.start_of(move)], fen.SQUARES[layout.end_of(move)]]
 
-    def paths(self, state: Words, move: int) -> list[list[Square]]:
-        """A king may castle by moving onto its rook."""
-        start, end = path = self.path(state, move)
-        castles = layout.piece_of(move) == layout.KING and abs(end[0] - start[0]) == 2
-        return [path, [start, (7 * (end > start), end[1])]] if castles else [path]
-
     def ways(self, state: Words, move: int) -> list[list[str]]:
         """A king may castle by moving onto its rook."""
         start, end = self.path(state, move)

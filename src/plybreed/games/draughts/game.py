@@ -131,11 +131,8 @@ class DraughtsGame(Game):
         return Board(size, size, pieces, chequered=True, numbers=names, bottom_side=bottom_side)
 
     def path(self, state: Words, move: int) -> list[Square]:
-        return self.paths(state, move)[0]
-
-    def paths(self, state: Words, move: int) -> list[list[Square]]:
-        ways = notation.paths(self.variant, state, move)
-        return [[layout.square_of(self.variant.size, number) for number in way] for way in ways]
+        way = notation.paths(self.variant, state, move)[0]
+        return [layout.square_of(self.variant.size, number) for number in way]
 
     def ways(self, state: Words, move: int) -> list[list[str]]:
         ways = notation.paths(self.variant, state, move) if layout.taken_by(move) else []

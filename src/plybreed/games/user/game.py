@@ -190,21 +190,6 @@ class UserGame(UserNotation):
             changes = [(after == EMPTY) & (before != EMPTY), (before == EMPTY) & (after != EMPTY)]
         return [(x, y) for change in changes for x, y in np.argwhere(change).tolist()]
 
-    def paths(self, state: Words, move: int) -> list[list[Square]]:
-        """Where pieces drop, any cell of the column will do."""
-        path = self.path(state, move)
-        if len(path) != 1 or not self._has_gravity:
-            return [path]
-        [(x, y)] = path
-        return [path, *([(x, row)] for row in range(self.definition.height) if row != y)]
-
-    @cached_property
-    def _has_gravity(self) -> bool:
-        """Whether the first moves are one to the foot of each column."""
-        start = self.position().rolled(0)
-        paths = sorted(self.path(start.state(), move) for move in start.move_codes().tolist())
-        return not self.holds_counts and paths == [[(x, 0)] for x in range(self.definition.width)]
-
     def _run(self) -> list[ModuleType]:
         with self.options.offered():
             return run_guarded(self.path_given, self.sources)

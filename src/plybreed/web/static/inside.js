@@ -1,11 +1,11 @@
 // The Look inside view: what one player makes of the position on the board.
 import { explaining, latestOnly, post } from "./api.js";
-import { Board, same } from "./board.js";
 import { button, card, field, fill, html, note, row, setOptions, table } from "./dom.js";
+import { Table } from "./drawing/table.js";
 import { brainEditor } from "./editor.js";
 import { describeTerms, describeWorths } from "./evaluation.js";
 import { noteHelp } from "./help.js";
-import { count, fixed } from "./numbers.js";
+import { count } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
 import { CHANCE, newLine, study } from "./shared.js";
 import { describeRolls, describeScores, describeTurn } from "./sheet.js";
@@ -33,7 +33,7 @@ export function insideView(catalogue) {
     limit: "depth=2",
     onHome: changeGame,
   });
-  const board = new Board(pick);
+  const board = new Table(null, pick);
   const overlay = html("select", { onchange: draw });
   const onSave = () => player.load(study.line.game, player.value);
   const editor = brainEditor({ onEdit: showBrain, onSave });
@@ -116,6 +116,7 @@ export function insideView(catalogue) {
     if (scores.moves.length) noteHelp(study.line, "Look inside showed the best move");
     const kept = shown.text === view?.text ? chosen?.move : null;
     [view, from] = [shown, null];
+    board.show(view.look, view.position);
     const side = view.sides[view.mover];
     const terms = scores.total !== null && describeTerms(scores, brain, side, view.sides.length);
     const wasOpen = parts.querySelector("details")?.open;
@@ -125,12 +126,12 @@ export function insideView(catalogue) {
   }
 
   const showsTable = () => overlay.value in brain.maps;
-  const shownMoves = () =>
-    scores.moves.filter(({ path }) => !from || (path.length && same(path[0], from)));
+  const routeOf = ({ move }) => board.routeOf(move);
+  const shownMoves = () => scores.moves.filter((it) => from === null || routeOf(it)[0] === from);
 
   function pick(at) {
-    const ends = ({ path }) => path.length && same(path.at(-1), at);
-    const starts = scores.moves.find(({ path }) => path.length > 1 && same(path[0], at));
+    const ends = (move) => routeOf(move).at(-1) === at;
+    const starts = scores.moves.find((it) => routeOf(it).length > 1 && routeOf(it)[0] === at);
     if (showsTable()) overlay.selectedIndex = 0;
     if (starts || !shownMoves().some(ends)) from = starts ? at : null;
     return choose(starts ?? shownMoves().find(ends) ?? chosen);
@@ -203,33 +204,22 @@ export function insideView(catalogue) {
     const { text, heat } = byVisits
       ? { text: count(move.visits), heat: (1 + move.visit_heat) / 2 }
       : move;
-    return { at: move.path.at(-1), text, heat };
-  }
-
-  /** The cells of a large board have room for one decimal. */
-  function shortened(cell) {
-    const isLong = view.board.width > 10 && /^-?\d+\.\d\d+$/.test(cell.text);
-    return isLong ? { ...cell, text: fixed(Number(cell.text), 1) } : cell;
+    return { move: move.move, text, heat };
   }
 
   function drawTable() {
     caption.textContent = brain.captions?.[overlay.value] ?? `${overlay.value}.`;
-    board.draw({ ...view.board, pieces: [], counts: [] }, { heat: brain.maps[overlay.value] });
+    board.overlay({ heat: brain.maps[overlay.value], isBare: true });
   }
 
   /** A square shows the best move that ends there. */
   function drawMoves() {
-    const placed = shownMoves().filter((it) => it.path.length);
-    const cells = new Map(placed.toReversed().map((it) => [String(it.path.at(-1)), cellOf(it)]));
+    const heat = shownMoves().map(cellOf);
+    const placed = board.overlay({ heat, chosen: from === null ? [] : [from], move: chosen?.move });
     const unplaced = scores.moves.length
       ? "These moves have no squares, so they are only listed."
       : "";
-    caption.textContent = cells.size ? CAPTIONS[overlay.value] : unplaced;
-    board.draw(view.board, {
-      heat: [...cells.values()].map(shortened),
-      chosen: from && [from],
-      arrow: chosen?.path,
-    });
+    caption.textContent = placed ? CAPTIONS[overlay.value] : unplaced;
   }
 
   return { element, enter, keys: { f: flip } };

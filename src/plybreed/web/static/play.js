@@ -3,6 +3,7 @@ import { Refusal, latestOnly, post } from "./api.js";
 import { evaluationBar } from "./bar.js";
 import { Curtain } from "./curtain.js";
 import { ask, button, card, checkbox, fill, form, html, note, row, stepper } from "./dom.js";
+import { Table } from "./drawing/table.js";
 import { gameFiles } from "./game-files.js";
 import {
   freshGame,
@@ -19,7 +20,6 @@ import {
   withMoves,
 } from "./games.js";
 import { helpWith, noteHelp } from "./help.js";
-import { MovePicker } from "./move-picker.js";
 import { clamp } from "./numbers.js";
 import { GamePicker, PERSON } from "./pickers.js";
 import { profilePanel } from "./profile.js";
@@ -69,7 +69,7 @@ export function playView(catalogue, onDrawn) {
   const curtain = new Curtain((viewer) =>
     update(() => ({ line: { ...game.line, viewer }, review: null })),
   );
-  const picker = new MovePicker(play);
+  const table = new Table(play);
   const [bar, status, sheet] = [evaluationBar(), statusLine(), scoreSheet(goTo)];
   const steps = stepper((change) => step(() => (sought ?? game.ply) + change));
   const profile = profilePanel(replay, catalogue.levels);
@@ -87,10 +87,7 @@ export function playView(catalogue, onDrawn) {
   const [resignation, swap] = [button("Resign", resign), button("Swap sides", swapSides)];
   const [hinting, flipping] = [button("Hint", inTurn(hint)), button("Flip", flip)];
   const [standing, stage] = [note(""), html("div", { class: "stage" })];
-  const table = [
-    html("div", { class: "beside-bar" }, bar.element, picker.board.element),
-    picker.choices,
-  ];
+  const staged = html("div", { class: "beside-bar" }, bar.element, table.element);
   const controls = row(button("Undo", inTurn(undo)), hinting, flipping, review.button);
 
   const element = html(
@@ -192,9 +189,8 @@ export function playView(catalogue, onDrawn) {
     await guard(seats.load(line.game, rules, players));
     const isNew = line.deal !== game?.line.deal;
     if (isNew || players !== game.players || line.viewer !== game.line.viewer) {
-      const [{ bottom }, [person, other]] = [shown.board, peopleIn(seats.players(rules))];
-      const facing = line.viewer ?? (other === undefined ? person : undefined);
-      picker.board.flipped = bottom !== null && bottom === 1 - facing;
+      const [person, other] = peopleIn(seats.players(rules));
+      table.face(line.viewer ?? (other === undefined ? person : null) ?? null, shown.look);
     }
     return [next, shown, rules];
   }
@@ -245,14 +241,14 @@ export function playView(catalogue, onDrawn) {
   function drawTable() {
     const { isDrawn } = curtain;
     const fault = isDrawn ? undefined : faultAt(game);
-    if (isDrawn === stage.hasChildNodes()) fill(stage, !isDrawn && table);
+    if (isDrawn === stage.hasChildNodes()) fill(stage, !isDrawn && staged);
     status.show(game, view, state(), fault?.comment);
     sheet.show(isDrawn ? { ...view, sheet: [] } : view, game.ply, game.review?.moves);
     sheet.element.hidden = isDrawn;
     review.show(game, view, !isDrawn && (hasEnded() || game.names !== null));
     if (isDrawn) return void (typed.value = "");
-    picker.show(view, mayMove());
-    if (fault) picker.point(fault.best);
+    table.show(view.look, view.position, mayMove());
+    if (fault) table.point(fault.best);
     turnBar();
   }
 
@@ -281,13 +277,13 @@ export function playView(catalogue, onDrawn) {
 
   function flip() {
     if (curtain.isDrawn) return;
-    picker.board.flip();
+    table.flip();
     turnBar();
   }
 
   function turnBar() {
     const own = game.line.viewer ?? (people().length === 1 ? people()[0] : 0);
-    bar.turn((view.board.bottom ?? own) ^ picker.board.flipped);
+    bar.turn((view.look.bottom ?? own) ^ table.flipped);
   }
 
   /** No advice is asked for a side whose hand the viewer may not see, since it would tell of it. */
@@ -340,8 +336,10 @@ export function playView(catalogue, onDrawn) {
   }
 
   /** Among people alone, the move that the line has next is only a step along it. */
-  function play(move) {
-    if (moving) return null;
+  async function play(move) {
+    const asked = view;
+    while (moving) await moving;
+    if (view !== asked) return null;
     if (move !== moves()[game.ply] || people().length < view.sides.length) return advance(move);
     const turn = view.sheet.findIndex((it, ply) => ply > game.ply && it.side !== CHANCE);
     return goTo(turn < 0 ? Infinity : turn);
@@ -390,9 +388,9 @@ export function playView(catalogue, onDrawn) {
     const asked = view;
     noteHelp(game.line, "a hint was taken");
     drawStanding();
-    const { path, label } = await advice("hint");
+    const { move, label } = await advice("hint");
     if (asked !== view || moving) return;
-    picker.point(path);
+    table.point(move);
     status.show(game, view, state(), `Try ${label}.`);
   }
 

@@ -1,26 +1,18 @@
 // The list of a game's moves, to step through.
-import { button, fill, html, svg } from "./dom.js";
-import { titleOf } from "./move-picker.js";
+import { button, fill, html } from "./dom.js";
+import { die } from "./drawing/figures.js";
+import { describeChance, describeEnding, titleOf } from "./drawing/words.js";
 import { brief } from "./numbers.js";
 import { MARKS } from "./review.js";
 import { CHANCE, numbering } from "./shared.js";
 
 const KINDS = { 0: "first", 1: "second", [CHANCE]: "roll" };
-// By face: the places of its pips, in three rows of three.
-const PIPS = {
-  1: [4],
-  2: [2, 6],
-  3: [2, 4, 6],
-  4: [0, 2, 6, 8],
-  5: [0, 2, 4, 6, 8],
-  6: [0, 2, 3, 5, 6, 8],
-};
 
 export function scoreSheet(goTo) {
   const element = html("ol", { class: "sheet", "aria-label": "Moves" });
 
   /** With dice a turn may have many plies, so it has a row, as it has unless the sides are two. */
-  function show({ sheet: moves, sides }, ply, reviewed = []) {
+  function show({ sheet: moves, sides, look }, ply, reviewed = []) {
     const marks = new Map(reviewed.map((it) => [it.ply, MARKS[it.judgement]]));
     const focused = element.contains(document.activeElement);
     const byTurns = sides.length !== 2 || moves.some(({ side }) => side === CHANCE);
@@ -34,7 +26,7 @@ export function scoreSheet(goTo) {
         items.push(html("li", {}, html("span", {}, (shown = heading)), gap));
       }
       items.at(-1).append(
-        button([titleOf(move), marks.get(index)], () => goTo(index + 1), {
+        button([titleOf(look, { ...move, name: move.move }), marks.get(index)], () => goTo(index + 1), {
           class: KINDS[side],
           title: side === CHANCE && "By chance",
           "aria-current": index + 1 === ply && "step",
@@ -52,34 +44,23 @@ export function scoreSheet(goTo) {
   return { element, show };
 }
 
-export function describeRolls({ rolls }) {
-  const dice = rolls.filter((it) => Object.hasOwn(PIPS, it)).map(die);
-  return (
-    rolls.length > 0 && html("small", { class: "rolls" }, `Chance gives ${rolls.join(", ")}.`, dice)
-  );
+/** Where a look has no words for chance, an outcome from 1 to 6 is taken for a die. */
+export function describeRolls({ look, position: { rolls } }) {
+  const words = describeChance(look, rolls);
+  const faces = look.chance === null ? rolls.filter((it) => /^[1-6]$/.test(it)) : [];
+  return words && html("small", { class: "rolls" }, `${words}.`, faces.map(die));
 }
 
-function die(face) {
-  const pip = (at) => svg("circle", { cx: 8 * (at % 3) + 8, cy: 8 * Math.floor(at / 3) + 8, r: 3 });
-  const body = svg("rect", { x: 1, y: 1, width: 30, height: 30, rx: 6 });
-  const attributes = { class: "die", viewBox: "0 0 32 32", "aria-hidden": "true" };
-  return svg("svg", attributes, body, PIPS[face].map(pip));
+export function describeTurn({ look, position, sides, mover }) {
+  if (position.outcome) return describeEnding(look, position);
+  return `${mover === CHANCE ? "Chance" : sides[mover]} to move`;
 }
 
-export function describeTurn({ outcome, sides, teams, mover, scores }) {
-  if (!outcome) return `${mover === CHANCE ? "Chance" : sides[mover]} to move`;
-  const winners = sides.filter((_, side) => teams[side] === teams[outcome.winner]);
-  const rivals = new Set(teams).size;
-  const level = rivals === 2 || (rivals > 2 && !scores.length) ? "A draw" : "The game is over";
-  const won = `${winners.join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
-  return `${winners.length ? won : level}: ${outcome.reason}`;
-}
-
-/** The scores so far, or at the end the returns, where those say more than who won. */
-export function describeScores({ sides, scores, outcome, plain }, returns = outcome?.returns) {
-  const [title, numbers] = returns && !plain ? ["Returns", returns] : ["Scores", scores];
-  const each = numbers.map((it, side) =>
+/** The returns at the end, where those say more than who won. The board shows the scores so far. */
+export function describeScores({ sides, outcome, plain }, returns = outcome?.returns) {
+  if (!returns || plain) return null;
+  const each = returns.map((it, side) =>
     [sides.length > 1 && sides[side], brief(it, Math.abs(it) < 1 ? 3 : 7)].filter(Boolean).join(" "),
   );
-  return numbers.length > 0 && html("small", { class: "scores" }, `${title}: ${each.join(", ")}`);
+  return html("small", { class: "scores" }, `Returns: ${each.join(", ")}`);
 }

@@ -1,6 +1,5 @@
 // The Search tree view: minimax, alpha-beta and Monte Carlo tree search, a step at a time.
 import { explaining, latestOnly, post } from "./api.js";
-import { Board } from "./board.js";
 import {
   button,
   card,
@@ -14,6 +13,7 @@ import {
   setOptions,
   stepper,
 } from "./dom.js";
+import { Table } from "./drawing/table.js";
 import { noteHelp } from "./help.js";
 import { clamp, count } from "./numbers.js";
 import { GamePicker, PlayerPicker } from "./pickers.js";
@@ -81,7 +81,7 @@ export function treeView(catalogue) {
   ]);
 
   const drawing = new TreeDrawing(look);
-  const board = new Board();
+  const board = new Table();
   const [caption, key] = [note(""), note("")];
   const warning = html("p", { class: "note warning" });
   const boardCard = card(null, board.element, caption);
@@ -187,7 +187,7 @@ export function treeView(catalogue) {
     for (let node = story.nodes[number]; node.parent !== null; node = story.nodes[node.parent])
       moves.unshift(node.move);
     const view = await startLook()(post("position", { ...line, moves: [...line.moves, ...moves] }));
-    board.draw(view.board, { last: view.last });
+    board.show(view.look, view.position);
     caption.textContent = moves.length
       ? `After ${moves.join(" ")}`
       : `The root. ${story?.grows ? "▲" : "Max"} is ${view.sides[view.mover]}.`;

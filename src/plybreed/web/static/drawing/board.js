@@ -52,7 +52,7 @@ export class Board {
     const moved = this.#moved();
     const all = (ids = []) => [...ids].map((id) => moved.get(id)).filter(Boolean);
     const ring = (kind, inset) => (place) => outline(place, inset, { class: kind });
-    const heat = [...(marks.heat ?? [])].filter(([id]) => this.#places.has(id));
+    const heat = [...(marks.heat ?? [])].filter(([id]) => this.#places.get(id)?.isThin === false);
     const targets = all(marks.targets).filter((it) => !it.isThin);
     fill(
       this.element,
@@ -72,8 +72,8 @@ export class Board {
   }
 
   placeUnder(event) {
-    const { starts, ends } = this.#marks;
-    const isWanted = (id) => Boolean(starts?.has(id) || ends?.has(id));
+    const { starts, ends, heat } = this.#marks;
+    const isWanted = (id) => [starts, ends, heat].some((it) => it?.has(id));
     return placeAt([...this.#places.values()], this.#pointOf(event), isWanted);
   }
 
@@ -152,6 +152,7 @@ export class Board {
         fill: (!part && colour) || "transparent",
         "data-square": place.name,
         "data-at": place.square?.join(),
+        "data-place": place.id,
       }),
     ];
   }
@@ -164,13 +165,13 @@ export class Board {
     ];
   }
 
-  /** The cells of a large board have room for one decimal, and a thin place has none. */
+  /** The cells of a large board have room for one decimal. */
   #figure(place, text) {
     const isLarge = this.#scene.look.layout.width > 10;
     const brief = isLarge && /^-?\d+\.\d\d+$/.test(text) ? Number(text).toFixed(1) : text;
     const size = Math.min(isLarge ? 36 : 27, 150 / brief.length);
     const y = place.y + (isTaken(place) && !this.#marks.isBare ? 32 : 0);
-    return !place.isThin && svg("text", { class: "figure", x: place.x, y, "font-size": size }, brief);
+    return svg("text", { class: "figure", x: place.x, y, "font-size": size }, brief);
   }
 
   #cursorPlace() {

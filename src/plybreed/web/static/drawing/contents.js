@@ -55,7 +55,7 @@ export function topOf(place) {
 function pieceAt(look, place, piece, [x, y], size, isOnTop = true) {
   const drawn = figure(piece, colourOf(look, piece.colour) ?? look.palette.grey);
   const scaled = svg("g", { transform: `scale(${size / CELL})` }, drawn);
-  const marks = { class: `piece side-${piece.side}`, "data-piece": isOnTop && place.id };
+  const marks = { class: `piece side-${piece.side} ${piece.figure ?? "disc"}`, "data-piece": isOnTop && place.id };
   return svg("g", { ...marks, transform: `translate(${x} ${y})` }, scaled);
 }
 

@@ -21,15 +21,16 @@ export class Table {
   #overlay = {};
   #faced = null;
   #early = null;
-  #hasMoved = false;
+  #made = null; // the name of the person's latest move
+  #isWaiting = false; // for the turn after it
   #lostFocus = null;
   #idle = []; // the buttons stay while a move is on its way, and through any roll after it
 
-  /** `onMove(name)`. Without it, this is only a picture. */
-  constructor(onMove) {
+  /** `onMove(name)`. Without it this is a picture, of which `onPlace(id)` may hear the touches. */
+  constructor(onMove, onPlace) {
     this.onMove = onMove;
     this.board = new Board(
-      onMove && ((id, isUnsure) => this.#pick(id, isUnsure)),
+      onMove ? (id, isUnsure) => this.#pick(id, isUnsure) : onPlace,
       (direction) => this.#swipe(direction),
     );
     [this.far, this.common, this.near, this.picture] = ["far", "common", "near", "picture"].map(
@@ -53,7 +54,7 @@ export class Table {
     this.#offer(mayMove && this.onMove && !position.outcome ? (position.moves ?? []) : []);
     if (!this.#moves.length) return;
     const early = this.#early;
-    [this.#early, this.#hasMoved] = [null, false];
+    [this.#early, this.#isWaiting] = [null, false];
     if (early && performance.now() - early.time < EARLY_PICK) early.retry();
   }
 
@@ -63,15 +64,15 @@ export class Table {
   }
 
   /**
-   * Adds what a player thinks: a `move` to point at, and `heat`. Each of those has a `text`, a `heat`
-   * from 0 to 1, and either a `move` or a cell's `at`. With `isBare` the pieces are left out.
+   * Adds what a player thinks: a `move` to point at, `chosen` places, and `heat`. Each of those
+   * has a `text`, a `heat` from 0 to 1, and a `move` or a cell's `at`. `isBare` leaves the pieces out.
    * Returns how many places have heat.
    */
-  overlay({ move = null, heat = [], isBare = false }) {
+  overlay({ move = null, heat = [], chosen = [], isBare = false }) {
     const cellAt = (at) => this.#scene.places.find((it) => `${it.square}` === `${at}`)?.id;
-    const spots = heat.map((it) => [it.at ? cellAt(it.at) : this.#routeOf(it.move).at(-1), it]);
+    const spots = heat.map((it) => [it.at ? cellAt(it.at) : this.routeOf(it.move).at(-1), it]);
     const placed = new Map(spots.filter(([id]) => id !== undefined).toReversed());
-    this.#overlay = { move, heat: placed, isBare };
+    this.#overlay = { move, heat: placed, chosen, isBare };
     this.#draw();
     return placed.size;
   }
@@ -89,7 +90,8 @@ export class Table {
     if (this.#look) this.#draw();
   }
 
-  #routeOf(name) {
+  /** The ids of the places that a move touches. */
+  routeOf(name) {
     if (name === null || name === undefined) return [];
     return this.#routesOf(this.#position.moves?.find((it) => it.name === name) ?? { name })[0] ?? [];
   }
@@ -121,7 +123,7 @@ export class Table {
   }
 
   #keep(retry) {
-    if (this.#hasMoved) this.#early = { retry, time: performance.now() };
+    if (this.#isWaiting) this.#early = { retry, time: performance.now() };
   }
 
   #swipe(direction) {
@@ -133,7 +135,7 @@ export class Table {
   #play({ name }) {
     if (this.question.contains(document.activeElement) && document.activeElement.matches(":focus-visible"))
       this.board.element.focus();
-    this.#hasMoved = true;
+    [this.#made, this.#isWaiting] = [name, true];
     this.#offer([]);
     this.onMove(name);
   }
@@ -141,13 +143,13 @@ export class Table {
   #draw() {
     const [look, picker] = [this.#look, this.#picker];
     const { heat, isBare, move } = this.#overlay;
-    const [next, pointed] = [picker.next(), this.#routeOf(move)];
+    const [next, pointed] = [picker.next(), this.routeOf(move)];
     const focus = this.#keepingFocus();
     this.board.draw(this.#scene, this.flipped, {
       ...next,
       grips: picker.grips(),
       showsStarts: this.#position.rolls?.length > 0 || Boolean(look.legs),
-      chosen: picker.chosen,
+      chosen: this.#overlay.chosen?.length ? this.#overlay.chosen : picker.chosen,
       last: heat?.size ? [] : this.#lastRoute(),
       arrows: look.legs ? pairsOf(pointed) : [pointed],
       heat,
@@ -188,8 +190,10 @@ export class Table {
 
   #drawChoices() {
     const { unplaced, question } = this.#picker;
+    // Another button may have slid under the second half of a double click.
+    const isMeant = ({ name }, { detail }) => detail !== 2 || !this.#made || name === this.#made;
     const buttonOf = (move) =>
-      button(titleOf(this.#look, move), () => this.#press(move.name), {
+      button(titleOf(this.#look, move), (event) => isMeant(move, event) && this.#press(move.name), {
         "data-move": move.name,
         "aria-disabled": !this.#moves.length && "true",
         class: move.name === this.#overlay.move && "marked",
@@ -198,7 +202,8 @@ export class Table {
     const isSwiped = ways.length > 0 && ways.length === this.#moves.length;
     if (this.#moves.length) this.element.classList.toggle("swiped", isSwiped);
     // Where a game draws itself, its board may be only where it keeps its cards.
-    const listed = isSwiped ? ways : this.#look.showsText ? this.#moves : unplaced;
+    const isListed = (move) => this.#look.showsText || move.caption || unplaced.includes(move);
+    const listed = isSwiped ? ways : this.#moves.filter(isListed);
     if (this.#moves.length) this.#idle = listed;
     fill(this.choices, this.#idle.map(buttonOf));
     fill(this.question, question && [html("span", {}, question.prompt), question.moves.map(buttonOf)]);

@@ -21,9 +21,9 @@ export function describeEnding(look, position) {
   return [winners.length ? won : level, reason].filter(Boolean).join(": ");
 }
 
-/** A move in a list. The look's captions are for the sides' moves, and not for those of chance. */
-export function titleOf(look, { name, label = name, caption }, isChance = false) {
-  const declared = isChance ? "" : own(look.captions, name);
+/** A move on a button, or in a list. */
+export function titleOf(look, { name, label = name, caption }) {
+  const declared = own(look.captions, name);
   if (declared || !caption) return declared || label;
   return caption.includes(label) ? caption : `${label} (${caption})`;
 }
