@@ -238,6 +238,27 @@ def test_python_in_a_record_is_refused_by_name():
         webassembly(new_program(lambda task, number: 0))
 
 
+def test_products_of_matrices_need_no_blas():
+    pytest.importorskip("scipy")  # which Numba's own take
+
+    @as_rules
+    def multiplying(_: Nothing, task: int, number: int) -> int:
+        matrix = np.arange(6.0).reshape(2, 3) + number
+        return int((matrix @ matrix.T)[0] @ (matrix @ (np.ones(2) @ matrix)))
+
+    shipped = WasmMachine(webassembly(new_program(bind(multiplying, Nothing()))))
+    assert shipped.call("ask", 0, 3, 1) == multiplying(Nothing(), 0, 3)
+
+
+def test_a_function_that_the_runtime_lacks_is_refused_by_name():
+    @as_rules
+    def drawing(_: Nothing, task: int, number: int) -> int:
+        return np.random.randint(number)
+
+    with pytest.raises(UnshippableError, match=r"drawing cannot be exported.*random numbers"):
+        webassembly(new_program(bind(drawing, Nothing())))
+
+
 def test_a_module_carries_its_licences_and_no_path_of_this_machine(module):
     notices = licences(WEBASSEMBLY)
     assert notices.encode() in module

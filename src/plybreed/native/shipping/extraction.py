@@ -29,7 +29,12 @@ from plybreed.native.shipping.sources import SYMBOL
 RUNTIME_LIBRARY = "nrt"
 ALLOCATION = re.compile(r"@NRT_(?:Allocate|MemInfo_alloc|MemInfo_new)")
 PYTHON_CALLS = re.compile(
-    r"_?Py(?!Time_)|numba_(?:gil_|unpickle|.*pyobject)|NRT_(?:adapt|meminfo)_"
+    r"_?Py(?!Time_)|numba_(?:gil_|unpickle|fatal_error|.*pyobject)|NRT_(?:adapt|meminfo)_"
+)
+# Numba's C functions but for those in `runtime`, whose products are only of real numbers.
+LACKING = re.compile(
+    r"call .*@(numba_(?!dict_|list_|set_|gettyperecord|get_PyUnicode|gamma|ldexp|frexp|attempt_"
+    rf"|gil_|unpickle|fatal_|\w*pyobject|xx(?:dot|gemv|gemm)\(i8 (?:{ord('s')}|{ord('d')}),)\w+)"
 )
 ADDRESS = re.compile(rf"(?m)^@{ADDRESS_PREFIX}\.([0-9a-f]+)\S* = .*")
 
@@ -103,7 +108,13 @@ def extract(kernel: Kernel) -> str:
         if ALLOCATION.search(text):
             text = text.replace(old := f"{SYMBOL} = constant ptr @{name}", f"{old}.heap")
             text += _bracket(module, name, "heap")
-    return _without_addresses(text, kernel.title or kernel.__qualname__)
+    title = kernel.title or kernel.__qualname__
+    if lacking := LACKING.search(text):
+        raise UnshippableError(
+            f"{title} cannot be exported, since it uses linear algebra, complex numbers or random "
+            f"numbers from Numba's own library ({lacking[1]}). Write that part as a loop."
+        )
+    return _without_addresses(text, title)
 
 
 def _parts(library: Any) -> Iterator[Any]:
@@ -123,7 +134,9 @@ def _lowered_again(library: Any) -> tuple[list[Any], list[Any]]:
     Its library has kept only code for this processor. The new code is given the old names.
     """
     living = gc.get_objects()
-    old = next(it for it in living if type(it) is CompileResult and it.library is library)
+    old = next((it for it in living if type(it) is CompileResult and it.library is library), None)
+    if old is None:
+        raise UnshippableError(f"{library.name} was compiled for this machine alone.")
     for owner in [it for it in living if type(it) is CPUDispatcher]:
         if any(it is old for it in owner.overloads.values()):
             function, types, options = owner.py_func, owner.locals, owner.targetoptions
