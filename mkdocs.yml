@@ -32,6 +32,7 @@ nav:
       - guides/openspiel.md
       - guides/python.md
       - guides/web.md
+      - guides/c.md
       - guides/export.md
       - guides/extending.md
   - Explanations:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from plybreed.brains.seats import Seat
-from plybreed.games.information import Recall, look, note_move
+from plybreed.games.information import KEY, Recall, look, note_move
 from plybreed.games.observations import Observer, determinize
 from plybreed.games.pieces import ListPieces
 from plybreed.games.returns import fill_returns
@@ -369,6 +369,15 @@ ENTRIES = (
     *(start, set_up, play, mover, plies, over, winner, move_count, move_name, find_move, chances),
     *(roll, returns, scores, state, board, extra, describe, is_secret, choose),
 )
+
+
+@kernel
+def adopt(bot: Bot, information_key: int) -> None:
+    """Trust the state and history that plybreed has put in the position. Only `.py` has it."""
+    _settle(bot)
+    if len(bot.parts.memory) and bot.parts.state[MOVER] != CHANCE:
+        bot.parts.memory[2 * bot.parts.state[MOVER] + KEY] = information_key
+    bot.position[SEAL] = _seal(bot)
 
 
 @kernel

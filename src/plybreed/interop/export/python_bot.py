@@ -146,7 +146,7 @@ class Position:
     def _list(self, entry: str, buffer: str, *arguments: int) -> list[Any]:
         with _lock:
             data = _machine().read(buffer, WORD * self._ask(entry, *arguments))
-        return list(memoryview(data).cast("q" if buffer == "words" else "d"))  # type: ignore[call-overload]
+        return list(memoryview(data).cast("q" if buffer == "words" else "d"))
 
     def _text(self, entry: str, *arguments: int) -> str:
         with _lock:

@@ -10,13 +10,12 @@ from pprint import pformat
 from typing import Any
 
 from plybreed.games.game import Game
-from plybreed.games.information import KEY
-from plybreed.games.rules import CHANCE, MOVER
+from plybreed.games.rules import CHANCE
 from plybreed.games.user.game import UserGame
 from plybreed.interop.export import python_bot
 from plybreed.interop.export.bots import build_bot
-from plybreed.interop.export.entries import HEADER, SEAL, Bot, _seal, _settle
-from plybreed.native import bind, kernel
+from plybreed.interop.export.entries import HEADER, Bot, adopt
+from plybreed.native import bind
 from plybreed.native.shipping import (
     WEBASSEMBLY,
     bridged_library,
@@ -48,15 +47,6 @@ def python_files(player: Player, path: Path, target_name: str | None) -> dict[Pa
         f"CODE = {_literal(re.findall('.{1,90}', code))}\n{ENDING}"
     )
     return {path: text.encode()}
-
-
-@kernel
-def adopt(bot: Bot, information_key: int) -> None:
-    """Trust the state and history that plybreed has put in the position."""
-    _settle(bot)
-    if len(bot.parts.memory) and bot.parts.state[MOVER] != CHANCE:
-        bot.parts.memory[2 * bot.parts.state[MOVER] + KEY] = information_key
-    bot.position[SEAL] = _seal(bot)
 
 
 def _template() -> str:

@@ -230,13 +230,12 @@ def _without_python(text: str) -> str:
     text = re.sub(r"(?m)^(?:target |source_filename|; ModuleID).*\n", "", text)
     text = re.sub(r"(?m)^(@\.const\.pickledata\S+ = internal constant) .*", _as_failure, text)
     text = re.sub(r"(?m)^declare (?:noalias )?(.*?) @(\w+)(\(.*\)).*", _as_stand_in, text)
-    text = re.sub(r"(?m)^(@(?:_?Py|_numba_hash)\w+) = external global", _ZEROED, text)
-    text = re.sub(r"(?m)^(@\S*NumbaEnv\S+) = internal global ptr null", _ENVIRONMENT, text)
-    return text + "@plybreed.environment = internal constant [8 x i64] zeroinitializer\n"
-
-
-_ZEROED = r"\1 = internal global [8 x i64] zeroinitializer ;"
-_ENVIRONMENT = r"\1 = internal constant ptr @plybreed.environment"
+    zeros, environment = "internal global [8 x i64] zeroinitializer", "@plybreed.environment"
+    text = re.sub(r"(?m)^(@(?:_?Py|_numba_hash)\w+) = external .*", rf"\1 = {zeros}", text)
+    text = re.sub(
+        r"(?m)^(@_ZN08NumbaEnv\S+) = .*", rf"\1 = internal constant ptr {environment}", text
+    )
+    return f"{text}{environment} = {zeros}\n"
 
 
 def _as_stand_in(declaration: re.Match[str]) -> str:

@@ -66,7 +66,7 @@ def _reached(program: Program) -> list[Reference]:
     records = dict.fromkeys(it.record for it in program.entries.values())
     waiting = list(records)
     for record in waiting:  # which grows as it is read
-        kind = type(record.value)
+        kind = record.value.__class__
         for name, field in record_fields(kind).items():
             inner = record.inner.get(name)
             if isinstance(field.form, Signature):
@@ -139,7 +139,7 @@ class _RecordWriter:
     def _add_record(self, record: Reference) -> int:
         if record not in self._places:
             start = self._places[record] = self._reserve(len(record._memory))
-            for name, field in record_fields(type(record.value)).items():
+            for name, field in record_fields(record.value.__class__).items():
                 place, value = start + WORD_BYTES * field.offset, getattr(record.value, name)
                 if isinstance(field.form, Signature):
                     self._write_bound(place, value)
