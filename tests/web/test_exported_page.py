@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import plybreed
 from tests.helpers import load_game
-from tests.web.pages import PATIENCE, on_both_screens, press
+from tests.web.pages import PATIENCE, go_to, on_both_screens, press
 
 WAITING = re.compile("Your move|wins|draw|is over")
 
@@ -59,6 +59,10 @@ def test_hints_undo_and_a_reload(context, four):
         expect(page.locator(".piece")).to_have_count(2)
         press(page, "Hint")
         expect(page.locator("#status")).to_have_text(re.compile("Try [a-g]"))
+        press(page, "New game")
+        expect(page.locator(".piece")).to_have_count(0)
+        press(page, "Undo")
+        expect(page.locator(".piece")).to_have_count(2)
         press(page, "Undo")
         expect(page.locator(".piece")).to_have_count(0)
         page.locator("#seat").select_option("1")
@@ -72,3 +76,14 @@ def test_a_games_name_stays_text(context, tmp_path):
     with opened(context, path) as page:
         assert page.title() == page.locator("h1").inner_text() == name
         expect(page.locator("#level")).to_have_count(0)
+
+
+def test_the_breed_view_offers_a_champions_page(page, context, server, tmp_path):
+    run = plybreed.train("tictactoe-weights", generations=1, out=server.folder / "to-download")
+    go_to(page, "Breed")
+    with page.expect_download() as download:
+        page.get_by_label(run.folder.name, exact=True).first.get_by_text("Download as").click()
+    download.value.save_as(path := tmp_path / download.value.suggested_filename)
+    page.close()
+    with opened(context, path) as exported:
+        assert (path.name, exported.title()) == ("to-download.html", "Tictactoe")

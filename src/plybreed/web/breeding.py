@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -14,6 +15,7 @@ from pydantic import Field
 
 from plybreed.games.game import Game
 from plybreed.games.titles import names_own_game
+from plybreed.players.loading import load_player
 from plybreed.players.storage import find_champion
 from plybreed.reports.histories import Follower, Group, History
 from plybreed.reports.trends import charts_of
@@ -195,6 +197,20 @@ def keep_generation(workspace: Served, wanted: NamedGeneration) -> Data:
     brain = PlayerChoice(source=workspace.name(hall[number])).brain(workspace, game)
     name = unique_name(f"{folder.path.name}-generation-{number}", brain)
     return {"source": save_player(workspace, name, game, brain)}
+
+
+@routes.post("/export")
+def export_page(workspace: Served, wanted: NamedRun) -> Data:
+    """The champion as one page, as `plybreed export` writes it."""
+    from plybreed.interop.export.page_files import page_text
+
+    folder = _run_folder(workspace, wanted.run)
+    if not (champion := find_champion(folder.path)):
+        raise InputError(f"{wanted.run} has no champion yet.")
+    player = load_player(workspace.path(workspace.name(champion)), _game_of(workspace, folder))
+    with workspace.search_slot():
+        text = page_text(replace(player, name=folder.path.name))
+    return {"name": f"{folder.path.name}.html", "text": text}
 
 
 @routes.get("/runs")

@@ -19,6 +19,10 @@ STYLES = "drawing/drawing.css", "export.css"
 
 
 def page_files(player: Player, path: Path, target: str | None) -> dict[Path, bytes]:
+    return {path: page_text(player).encode(errors="replace")}
+
+
+def page_text(player: Player) -> str:
     bot, game = build_bot(player), player.game
     wasm, look = wasm_of(bot), game.look
     if not bot.facts["has_picture"]:
@@ -33,13 +37,12 @@ def page_files(player: Player, path: Path, target: str | None) -> dict[Path, byt
         "packed": packed(wasm),
     }
     title = re.sub("[-_]", " ", game.name.removesuffix(".py"))
-    page = Template(read_static("page.html")).substitute(
+    return Template(read_static("page.html")).substitute(
         title=escape(title[:1].upper() + title[1:]),
         style="".join(map(read_static, STYLES)),
         licences=escape(licences(WEBASSEMBLY)),
         script=f"const DATA = JSON.parse({_quoted(data)});\n{bundle('page.js')}",
     )
-    return {path: page.encode(errors="replace")}
 
 
 def _quoted(data: Any) -> str:

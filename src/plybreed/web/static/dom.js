@@ -74,6 +74,13 @@ export function ask(question, yes) {
   );
 }
 
+/** Has the browser download it. */
+export function saveFile({ name, text }) {
+  const href = URL.createObjectURL(new Blob([text]));
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
 export function field(label, control) {
   return html("label", { class: "field" }, html("span", {}, label), control);
 }

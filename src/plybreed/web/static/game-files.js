@@ -1,6 +1,6 @@
 // Pasted positions and games, and loading and downloading game files.
 import { Refusal, post } from "./api.js";
-import { button, field, form, html, row, setOptions } from "./dom.js";
+import { button, field, form, html, row, saveFile, setOptions } from "./dom.js";
 import { newLine } from "./shared.js";
 
 const MAX_BYTES = 1_000_000;
@@ -46,10 +46,7 @@ export function gameFiles({ game, begin, replay, finished }) {
   }
 
   async function download(suffix) {
-    const { name, text } = await post("write-game", { ...finished(), suffix });
-    const href = URL.createObjectURL(new Blob([text]));
-    html("a", { href, download: name }).click();
-    URL.revokeObjectURL(href);
+    saveFile(await post("write-game", { ...finished(), suffix }));
   }
 
   const element = html(

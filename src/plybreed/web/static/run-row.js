@@ -1,6 +1,18 @@
 // One run in the Breed view. Its controls stay in place as its figures change, so polling disturbs nobody.
 import { command, get, post } from "./api.js";
-import { ask, button, checkbox, fill, html, note, once, row, setOptions, table } from "./dom.js";
+import {
+  ask,
+  button,
+  checkbox,
+  fill,
+  html,
+  note,
+  once,
+  row,
+  saveFile,
+  setOptions,
+  table,
+} from "./dom.js";
 import { count } from "./numbers.js";
 import { links } from "./shared.js";
 
@@ -19,6 +31,7 @@ export function runRow(name, { onChange, onTick }) {
   const play = (opponent) => links.open("play", { game: run.game, opponent: { source: opponent } });
   const playGeneration = async (generation) =>
     play(`./${(await post("generation", { run: name, generation })).source}`);
+  const download = async () => saveFile(await command("export", { run: name }));
 
   async function act(route, more = {}) {
     asked = ACTIVITIES[route];
@@ -71,6 +84,7 @@ export function runRow(name, { onChange, onTick }) {
       "primary",
     ],
     ["Rate it", () => links.open("arena", { game: run.game, rate: source }), () => run.champion],
+    ["Download as a page", download, () => run.champion],
     ["Stop", () => act("stop"), () => run.status === "training" && run.activity !== "stopping"],
     ["Resume", () => act("resume"), () => run.status === "stopped" && run.game],
     ["Finish now", () => act("finish"), () => mayFinish() && run.generation],

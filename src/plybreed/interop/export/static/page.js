@@ -16,6 +16,7 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 
 class Page {
   #turn = 0; // counts changes, so that an answer to an earlier position is dropped
+  #earlier = null; // the game before this one
 
   constructor(bot, thinker, data) {
     Object.assign(this, { bot, thinker, data, look: data.look });
@@ -51,6 +52,10 @@ class Page {
     return this.bot.hidesInformation ? Number(this.seat.value) : null;
   }
 
+  get #hasMoved() {
+    return this.line.lastBy(this.#isPerson) >= 0;
+  }
+
   #isPerson = (side) => side !== CHANCE && [EVERY_SIDE, `${side}`].includes(this.seat.value);
 
   #seatMenu() {
@@ -58,7 +63,7 @@ class Page {
     const all = html("option", { value: EVERY_SIDE }, "Every side");
     const menu = html("select", { id: "seat" }, sides, !this.bot.hidesInformation && all);
     // A person who changed seats in a game of secrets would have seen two hands.
-    menu.onchange = () => (this.bot.hidesInformation ? this.#restart() : this.#sitDown());
+    menu.onchange = () => (this.bot.hidesInformation ? this.#restart(false) : this.#sitDown());
     return menu;
   }
 
@@ -71,7 +76,9 @@ class Page {
     return menu;
   }
 
-  #restart() {
+  /** The game so far is kept, so that a slip of the finger can be undone. */
+  #restart(keeps = true) {
+    this.#earlier = keeps && this.#hasMoved ? this.line : null;
     this.line = new Line(this.bot, randomSeed());
     this.#sitDown();
   }
@@ -87,7 +94,8 @@ class Page {
   }
 
   #takeBack() {
-    this.line.takeBack(this.line.lastBy(this.#isPerson));
+    if (this.#hasMoved) this.line.takeBack(this.line.lastBy(this.#isPerson));
+    else [this.line, this.#earlier] = [this.#earlier, null];
     this.#goOn();
   }
 
@@ -127,7 +135,7 @@ class Page {
     const mayMove = !end.over && this.#isPerson(end.mover);
     const position = this.#drawn(mayMove);
     this.table.show(this.look, position, mayMove);
-    this.undo.disabled = this.line.lastBy(this.#isPerson) < 0;
+    this.undo.disabled = !this.#hasMoved && !this.#earlier;
     this.hint.disabled = !mayMove;
     this.status.className = end.over ? "over" : "";
     this.status.textContent = end.over ? describeEnding(this.look, position) : this.#whoseTurn();
