@@ -73,6 +73,8 @@ def test_a_library_tells_its_facts_and_licences_and_shows_nothing_else(library):
     assert b"Numba" in loaded.bot_licences()
     assert loaded.bot_licences().decode() in library.with_suffix(".h").read_text()
     assert not any(hasattr(loaded, it) for it in ("call_entry", "NRT_Allocate", "running"))
+    if sys.platform == "linux":  # where a second library would bind to the first one's
+        assert b"kernel_" not in library.read_bytes()
 
 
 @pytest.mark.parametrize(

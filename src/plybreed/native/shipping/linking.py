@@ -186,7 +186,9 @@ def _tables(image: Image, symbols: list[list[str]]) -> str:
     builds = list(zip(*symbols, strict=True))
     kernels = [it for build in builds for it in build]
     return f"""#include "image.h"
+#pragma GCC visibility push(hidden) /* or two libraries in one program would mix their kernels */
 extern const Code {", ".join(dict.fromkeys(kernels))};
+#pragma GCC visibility pop
 static const Code *const kernels[] = {{{listed(f"&{it}" for it in kernels)}}};
 static const uint8_t runs[] = {{
 #embed "runs.bin"
