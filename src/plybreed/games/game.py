@@ -254,6 +254,13 @@ class Game(Notation):
         choices, so that its mover is the first to be asked."""
         return bind(reopen_round, Round(asked=0))
 
+    def pack(self, state: Words) -> Any:
+        """With all that another process needs to `unpack` it."""
+        return state
+
+    def unpack(self, packed: Any) -> Words:
+        return np.asarray(packed)
+
     def require_guesses(self, subject: str) -> None:
         if self.cannot_guess:
             raise InputError(f"{subject} cannot play {self}. {self.cannot_guess}")

@@ -84,6 +84,7 @@ class InformationSetSearch(TreeSearch):
 class _SearchHost(Host):
     def __init__(self, driver: Driver, limits: Limits) -> None:
         self.driver, self.clock = driver, limits.clock
+        self._last_side: int | None = None
 
     def begin(self) -> None:
         self.driver.new_game()
@@ -94,5 +95,8 @@ class _SearchHost(Host):
             if not listener:
                 return Choice(int(moves[0]))
             request = request._replace(nodes=min(request.nodes, FORCED_MOVE_NODES))
+        if position.game.hides_information and self._last_side not in (None, position.mover):
+            self.begin()  # what it has kept would tell of the other side's cards
+        self._last_side = position.mover
         best = self.driver.search(position, seed, request, listener).best
         return Choice(position.read_move(best), self.driver.score)

@@ -15,7 +15,7 @@ from plybreed.games.position import Position
 from plybreed.games.score_survey import survey_scores
 from plybreed.players.strategy import USE_TREE_SEARCH, Choice, Host, Strategy, Trace, Turn
 from plybreed.search.alpha_beta.linear_scores import SUREST
-from plybreed.search.analysis import Analysis, best_first, moves_to_mate
+from plybreed.search.analysis import Analysis, best_first, known_returns, moves_to_mate
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.teaching.minimax import MAX_RECORDED_NODES, Minimax, as_chance, count_nodes
@@ -81,7 +81,7 @@ class TeachingHost(Host):
         found = self.think(turn, all_moves=False)
         score = score_of(found.score, SUREST) / UNIT if found.chances else found.score
         if found.returns:
-            score -= sum(found.returns) / 2
+            score -= survey_scores(turn.position.game).mean
         return Choice(turn.position.read_move(found.best), score)
 
     def think(self, turn: Turn, all_moves: bool) -> Analysis:
@@ -132,9 +132,8 @@ def _analysis(
 ) -> Analysis:
     seconds, names = time.perf_counter() - started, position.name_line(line)
     if position.game.has_scores:
-        returns = _shown(position, value), _shown(position, -value)
-        returns = returns[::-1] if position.mover else returns
-        score = returns[position.mover]
+        score, other = _shown(position, value), _shown(position, -value)
+        returns = known_returns(position, (other, score) if position.mover else (score, other))
         return Analysis(names[0], score, None, names, depth, nodes, seconds, None, returns=returns)
     mate = moves_to_mate(position, names, value)
     score, chances = _shown(position, value), position.game.has_chance

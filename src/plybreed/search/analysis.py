@@ -1,6 +1,6 @@
 """What a player made of a position."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import MISSING, asdict, dataclass, fields
 from typing import Any
 
@@ -39,10 +39,11 @@ class Analysis:
     """Or, where there are `returns`, the mover's mean return after each."""
     proven: bool = False
     """And whether the best move's result is certain. Its distance, `mate`, may still be unknown."""
-    returns: tuple[float, ...] | None = None
+    returns: tuple[float | None, ...] | None = None
     """Each side's expected return after `best`, in a game with scores or without two opposed sides.
 
-    The scores are then the mover's expected returns. Partners have the mean of theirs.
+    The scores are then the mover's expected returns. Partners have the mean of theirs. With
+    hidden information the other sides have None.
     """
     at_horizon: bool = False
     """Whether those count only the points that are scored within the search's reach."""
@@ -80,6 +81,12 @@ def one_move_analysis(
         seconds=seconds,
         moves=best_first(scores, best) if all_moves else None,
     )
+
+
+def known_returns(position: Position, returns: Sequence[float]) -> tuple[float | None, ...]:
+    """All of a search's guesses hold the mover's true cards, so it cannot speak for other sides."""
+    is_open = not position.game.hides_information
+    return tuple(it if is_open or at == position.mover else None for at, it in enumerate(returns))
 
 
 def best_first(scores: dict[str, float], best: str) -> dict[str, float]:

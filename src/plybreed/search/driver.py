@@ -14,7 +14,7 @@ from plybreed.brains.seats import UNIT
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
-from plybreed.search.analysis import Analysis, Listener, moves_to_mate
+from plybreed.search.analysis import Analysis, Listener, known_returns, moves_to_mate
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
@@ -106,8 +106,8 @@ class Driver(ABC):
         as_chances = game.is_plain_duel and (game.has_chance or game.hides_information)
         score, returns = float(found.chance[0]) if as_chances else self.score, None
         if not game.is_plain_duel:
-            returns = tuple(found.returns[: game.players].tolist())
-            score = returns[position.mover]
+            returns = known_returns(position, found.returns[: game.players].tolist())
+            score = float(found.returns[position.mover])
         return Analysis(
             best=line[0],
             score=score,

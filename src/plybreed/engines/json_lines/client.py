@@ -22,7 +22,7 @@ from plybreed.engines.client import (
 )
 from plybreed.engines.json_lines.messages import PROTOCOL_VERSION, read_object
 from plybreed.games.position import Position
-from plybreed.search.analysis import Analysis, Listener
+from plybreed.search.analysis import Analysis, Listener, known_returns
 from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import UNLIMITED, Request
@@ -122,7 +122,8 @@ def _read_info(position: Position, info: Event) -> Analysis | None:
     found = Analysis(best, score, int(mate) or None, line, depth, int(nodes), seconds, None)
     returns = info.get("returns")
     if isinstance(returns, list) and len(returns) == position.game.players:
-        found = replace(found, returns=tuple(read_number(str(it)) for it in returns))
+        numbers = [read_number(str(it)) for it in returns]
+        found = replace(found, returns=known_returns(position, numbers))
     return replace(
         found,
         chances=position.game.is_plain_duel and bool(info.get("chances") or info.get("samples")),

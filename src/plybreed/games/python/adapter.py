@@ -136,6 +136,10 @@ class Adapter(ABC):
         """A new one that the side cannot tell from this, or None if it knows that it sees all."""
         raise NotImplementedError
 
+    def reopened(self, snapshot: Snapshot) -> Snapshot | None:
+        """A guess without its guesses at a round's other choices, or None if it has none."""
+        return None
+
     def features(self, snapshot: Snapshot, side: int) -> Mapping[str, float]:
         """The side's own. One that is left out is 0."""
         return {}

@@ -22,6 +22,7 @@ from plybreed.games.python.auditor import Auditor
 from plybreed.games.python.faults import Faults
 from plybreed.games.python.moves import Codes, Named, in_natural_order
 from plybreed.games.python.remembering import remembering
+from plybreed.games.python.shuffling import BlindRandom
 from plybreed.games.python.snapshots import (
     attributes,
     changeable_parts,
@@ -220,7 +221,7 @@ class ClassAdapter(Adapter):
         """The class may return a new object, or change its own."""
         twin = self.copy(snapshot)
         with _seeded(seed) if self._guess_draws else nullcontext():
-            guess = twin.guess(side, random.Random(seed))
+            guess = twin.guess(side, BlindRandom(seed))
         if not (guess is None or isinstance(guess, self.kind)):
             raise self.faults.in_method(
                 "guess", f"guess must return a position, not {shown(guess)}."

@@ -6,7 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from textwrap import fill
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -107,9 +107,15 @@ class PythonGame(Game):
     def new_rush(self) -> Rush:
         return self.referee.rush
 
+    def pack(self, state: Words) -> Any:
+        return self.referee.pack(state)
+
+    def unpack(self, packed: Any) -> Words:
+        return self.referee.unpack(*packed)
+
     @property
     def position_words(self) -> int:
-        """The rest are the true past, on which a search of a guess must not depend."""
+        """The rest are the way to the position."""
         return PLIES + 1
 
     @property

@@ -12,6 +12,7 @@ from plybreed.games.looks.look import Look
 from plybreed.games.python import trails
 from plybreed.games.python.adapter import Adapter, Traits, word_of
 from plybreed.games.python.nodes import NODE_BYTES, UNREPEATABLE, Node, Nodes
+from plybreed.games.python.seals import TICKETS, Seals, is_sealed
 from plybreed.games.python.trails import DEAL, KEY, PLIES, TRUE_KEY, USED, VIEWER, WORD_BITS
 from plybreed.games.returns import fill_win, leader
 from plybreed.games.rules import MOVER
@@ -50,6 +51,7 @@ class Referee:
         self.lock = threading.RLock()
         self._first: Node | None = None
         self._adopted: dict[int, Node] = {}
+        self._seals = Seals()
         self._judged = lru_cache(maxsize=1024)(self._judge)
 
     @_entry
@@ -120,26 +122,41 @@ class Referee:
     @_entry
     def observe(self, state: Words, side: int) -> None:
         key = word_of(f"{side} {self.observation(state, side)}".encode(errors="replace"))
-        if not state.item(VIEWER):
-            state[VIEWER], state[TRUE_KEY], state[KEY] = side + 1, state.item(KEY), key
+        if state.item(VIEWER):
+            return
+        node, needs_seal = self._node(state), not is_sealed(state)
+        state[VIEWER], state[TRUE_KEY], state[KEY] = side + 1, node.key, key
+        if needs_seal:
+            codes = self._nodes.codes(node)
+            shown = self._scores(node) if not codes else codes if node.mover == side else ()
+            self._seal(state, hash((key, node.mover, bool(codes), *shown)))
 
     @_entry
     def fill_in(self, state: Words, side: int, seed: int) -> bool:
         """In a game that cannot guess, it stays an observation."""
         if self.adapter.cannot_guess:
             return True
-        node, field = (
-            self._node(state, side),
-            (seed % (1 << trails.SEED_BITS)) << trails.SIDE_BITS | side,
-        )
-        guess = self._guess(node, field)
-        state[MOVER], state[KEY] = (guess or node).mover, (guess or node).key
-        state[VIEWER] = state[TRUE_KEY] = 0
-        if guess:
-            count = len(self._nodes.codes(node))
-            trails.extend(state, count, count.bit_length())
-            trails.extend(state, field, WORD_BITS)
-        return bool(guess)
+        state[:] = self._unsealed(state)
+        node = self._node(state, side)
+        state[KEY], state[VIEWER], state[TRUE_KEY] = node.key, 0, 0
+        in_doubt = self._go_to_guess(state, node, side, seed % trails.REOPENED)
+        if in_doubt and not is_sealed(state):
+            self._seal(state, state.item(KEY))
+        return in_doubt
+
+    @_entry
+    def reopen_round(self, state: Words) -> None:
+        self._go_to_guess(state, self._node(state), 0, trails.REOPENED)
+
+    @_entry
+    def pack(self, state: Words) -> tuple[Words, Words | None]:
+        return state, self._seals.original(state.item(DEAL)) if is_sealed(state) else None
+
+    @_entry
+    def unpack(self, state: Words, original: Words | None) -> Words:
+        if original is not None:
+            self._seals.keep(state.item(DEAL), original)
+        return state
 
     @_entry
     def observation(self, state: Words, side: int) -> str:
@@ -188,6 +205,8 @@ class Referee:
     @_entry
     def past(self, state: Words) -> list[str] | None:
         """The names of the moves that led here, or None if the position follows from a guess."""
+        if is_sealed(state):
+            return None
         names = []
         for node, index in self._steps(state):
             if index is not None:
@@ -196,12 +215,32 @@ class Referee:
                 names.append(self._names(node)[codes[index]])
         return names
 
+    def _go_to_guess(self, state: Words, node: Node, side: int, seed: int) -> bool:
+        """Unless the adapter has none to make."""
+        if not (guess := self._guess(node, field := seed << trails.SIDE_BITS | side)):
+            return False
+        state[MOVER], state[KEY], count = guess.mover, guess.key, len(self._nodes.codes(node))
+        trails.extend(state, count, count.bit_length())
+        trails.extend(state, field, WORD_BITS)
+        return True
+
+    def _seal(self, state: Words, public: int) -> None:
+        """The count of plies may be a secret too, and is kept only where it ends the game."""
+        self._seals.seal(state, public)
+        state[PLIES] *= bool(self.adapter.ends_at)
+
+    def _unsealed(self, state: Words) -> Words:
+        """An observation of a true position has no key of what it observes."""
+        is_ticket = state.item(VIEWER) and not state.item(TRUE_KEY)
+        return self._seals.original(state.item(DEAL)) if is_ticket else state
+
     def _node(self, state: Words, viewer: int | None = None) -> Node:
         """`viewer` is a side that may know what will be asked."""
         key = state.item(KEY)
         if state.item(VIEWER):
             if state.item(VIEWER) - 1 != viewer:
                 raise RulesError(self.adapter.cannot_guess or "An observation cannot be played on.")
+            state = self._unsealed(state)
             key = state.item(TRUE_KEY)
         if node := self._nodes.find(key):
             return node
@@ -230,6 +269,8 @@ class Referee:
         yield node, None
 
     def _start(self, seed: int) -> Node:
+        if seed in TICKETS:
+            return self._node(self._seals.original(seed))
         if seed in self._adopted:
             return self._adopted[seed]
         if self.adapter.deals or not (node := self._first and self._nodes.find(self._first.key)):
@@ -238,7 +279,9 @@ class Referee:
 
     def _guess(self, node: Node, field: int) -> Node | None:
         seed, side = divmod(int(field), 1 << trails.SIDE_BITS)
-        guess = self.adapter.guess(self._nodes.snapshot(node), side, seed)
+        adapter, snapshot = self.adapter, self._nodes.snapshot(node)
+        is_reopened = seed == trails.REOPENED
+        guess = adapter.reopened(snapshot) if is_reopened else adapter.guess(snapshot, side, seed)
         return None if guess is None else self._nodes.root(guess)
 
     def _answer(self, node: Node, question: Hashable, ask: Callable[..., Any], *more: Any) -> Any:

@@ -1,9 +1,9 @@
 """The state of a Python game: a key, and the *trail* of choices that leads to the position.
 
 So a state is whole, as any other game's is. It may be copied, kept for ever or sent to another
-process, and nothing in it needs to be freed. Each choice is a field of bits, and no field straddles
-two words. A move is its index among the legal ones. The index after the last marks a guess, whose
-side and seed follow.
+process, and nothing in it needs to be freed. Only `seals` makes an exception. Each choice is a
+field of bits, and no field straddles two words. A move is its index among the legal ones. The index
+after the last marks a guess, whose side and seed follow.
 """
 
 from plybreed.native import Words
@@ -15,6 +15,7 @@ TRAIL = 7
 WORD_BITS = 63
 SIDE_BITS = 3
 SEED_BITS = WORD_BITS - SIDE_BITS
+REOPENED = (1 << SEED_BITS) - 1  # in place of a guess's seed, for a round that is opened anew
 OVERFLOWED = -1  # in USED. Such a state lasts only while its position is cached, as in a playout
 
 

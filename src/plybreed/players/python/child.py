@@ -41,8 +41,8 @@ PRINTED, FOUND, RETURNED, RAISED = range(4)  # the kinds of message to the paren
 class Route(NamedTuple):
     """The way to a position, which keeps its past."""
 
-    start: tuple[Words, Words] | None
-    """A state and its history, or None for the position of the last request."""
+    start: tuple[Any, Words] | None
+    """A packed state and its history, or None for the position of the last request."""
     moves: list[int]
 
 
@@ -144,10 +144,12 @@ class PlayerService(io.RawIOBase):
         return ForfeitError(f"{self.file.path}: {type(error).__name__}: {error}")
 
     def _follow(self, route: Route) -> Position:
-        position = Position(self.game, *route.start) if route.start else self._position
+        if route.start:
+            self._position = Position(self.game, self.game.unpack(route.start[0]), route.start[1])
+        position = self._position
         for move in route.moves:
             position = position.played_on().after(move)
-        self._position: Position = position.played_on()
+        self._position = position.played_on()
         return self._position
 
     def _send(self, kind: int, contents: object) -> None:

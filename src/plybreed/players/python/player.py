@@ -175,8 +175,8 @@ class _PythonHost(Host):
         while position is not known and position.previous and position.last_move is not None:
             moves.append(position.last_move)
             position = position.previous
-        start = None if position is known else (position.state(), position.history())
-        return Route(start, moves[::-1])
+        start = self.game.pack(position.state()), position.history()
+        return Route(None if position is known else start, moves[::-1])
 
     def _check(self, choice: Choice, position: Position, seconds: float) -> None:
         if choice.move not in position.move_codes():

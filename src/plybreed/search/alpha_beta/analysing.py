@@ -107,7 +107,8 @@ class AlphaBeta(Driver):
         found = super()._analysis()
         if found.returns:
             end = reduce(Position.play, found.pv, self._position).outcome
-            returns = end.returns if end else tuple(map(self._rounded, found.returns))
+            estimates = self.compiled.found.returns[: self._game.players].tolist()
+            returns = end.returns if end else tuple(map(self._rounded, estimates))
             found = replace(found, returns=returns, score=returns[self._position.mover])
             found = replace(found, at_horizon=False) if end else found
         moves = best_first(self._move_scores(), found.best) if all_moves else None

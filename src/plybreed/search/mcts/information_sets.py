@@ -16,7 +16,16 @@ import numpy as np
 from plybreed.games.observations import determinize
 from plybreed.games.random_play import random_move
 from plybreed.games.rules import CHANCE, MOVER
-from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, random_below, unsigned
+from plybreed.native import (
+    MAX_SEED,
+    Words,
+    copy_words,
+    inline_kernel,
+    kernel,
+    mix,
+    random_below,
+    unsigned,
+)
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import EXPLORATION, KEPT_DEALS, MAX_PATH, InformationSets, Search
 from plybreed.search.mcts.playouts import list_or_judge, move_key
@@ -27,6 +36,7 @@ from plybreed.search.mcts.tree import NO_NODE, node_worth
 from plybreed.search.mcts.turns import conclude, goes_on, step_length
 
 COMMON_VISITS = 4  # the private visits that a move's common mean weighs as much as
+JITTER = 0.5  # of exploration. Sides that explore in step would seem to see each other's choices
 UNMET = -1  # in place of a key
 
 
@@ -184,8 +194,10 @@ def _choose(search: Search, move_count: int, seed: int) -> int:
             _doubt(search, node, np.float64(sets.availability[node]), tree.visits[node]),
             _doubt(search, node, meetings / COMMON_VISITS, weight),
         )
-        if mean + search.constants[EXPLORATION] * doubt > highest:
-            best, highest = index, mean + search.constants[EXPLORATION] * doubt
+        doubt *= 1 + JITTER * (mix(seed, index) / MAX_SEED - 0.5)
+        bound = mean + search.constants[EXPLORATION] * doubt
+        if bound > highest:
+            best, highest = index, bound
     return best
 
 

@@ -25,12 +25,12 @@ DRAWS = list(range(16))  # the outcomes that stand for a draw which OpenSpiel ma
 
 
 class Snapshot:
-    __slots__ = "choices", "guesser", "seed", "state"
+    __slots__ = "choices", "first", "seed", "state"
 
-    def __init__(self, state: Any, choices: tuple[int, ...] = (), guesser: int = -1, seed: int = 0):
-        self.state, self.choices, self.guesser, self.seed = state, choices, guesser, seed
-        """`choices` are those made so far in a simultaneous turn. In a guess, `guesser` is the side
-        that chooses last. `seed` is the latest that a game with its own generator was given."""
+    def __init__(self, state: Any, choices: tuple[int, ...] = (), first: int = 0, seed: int = 0):
+        self.state, self.choices, self.first, self.seed = state, choices, first, seed
+        """`choices` are those made so far in a simultaneous turn. `first` is the side that is
+        asked first in one. `seed` is the latest that a game with its own generator was given."""
 
 
 class SpielAdapter(Adapter):
@@ -63,7 +63,7 @@ class SpielAdapter(Adapter):
         return Snapshot(state.clone())
 
     def copy(self, snapshot: Snapshot) -> Snapshot:
-        return Snapshot(snapshot.state.clone(), snapshot.choices, snapshot.guesser, snapshot.seed)
+        return Snapshot(snapshot.state.clone(), snapshot.choices, snapshot.first, snapshot.seed)
 
     def mover(self, snapshot: Snapshot) -> int:
         player: int = snapshot.state.current_player()
@@ -87,7 +87,7 @@ class SpielAdapter(Adapter):
 
     def key(self, snapshot: Snapshot) -> int:
         """A state's text may leave out what bears on play, so its past is part of its key."""
-        state, more = snapshot.state, (snapshot.choices, snapshot.guesser, snapshot.seed)
+        state, more = snapshot.state, (snapshot.choices, snapshot.first, snapshot.seed)
         return word_of(f"{state.history_str()} {more} {state}".encode(errors="replace"))
 
     def key_after(self, snapshot: Snapshot, key: int, code: int) -> int:
@@ -162,15 +162,20 @@ class SimultaneousAdapter(SpielAdapter):
 
     def guess(self, snapshot: Snapshot, side: int, seed: int) -> Snapshot | None:
         """Every other choice is drawn at random, as it is in a game of the kit."""
-        guess, random = Snapshot(snapshot.state.clone(), guesser=side), Random(seed)
+        guess, random = Snapshot(snapshot.state.clone(), first=side + 1), Random(seed)
         if guess.state.is_simultaneous_node():
             others = self._choosers(guess)[:-1]
             guess.choices = tuple(random.choice(guess.state.legal_actions(it)) for it in others)
         return guess
 
+    def reopened(self, snapshot: Snapshot) -> Snapshot | None:
+        if not snapshot.choices:
+            return None
+        return Snapshot(snapshot.state.clone(), first=self.mover(snapshot))
+
     def _choosers(self, snapshot: Snapshot) -> list[int]:
         sides = [it for it in range(len(self.teams)) if snapshot.state.legal_actions(it)]
-        return sorted(sides, key=snapshot.guesser.__eq__)
+        return sorted(sides, key=lambda it: (it - snapshot.first) % len(self.teams))
 
 
 class SampledAdapter(SpielAdapter):

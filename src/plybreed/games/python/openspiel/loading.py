@@ -4,7 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache
 from importlib import import_module
@@ -68,6 +68,9 @@ class SpielGame(PythonGame):
             words := np.zeros(self.state_size, np.int64), self.adapter.adopt(state, side)
         )
         return Position(self, words)
+
+    def new_round_opener(self) -> Callable[[Words], None]:
+        return self.referee.reopen_round if self.is_simultaneous else super().new_round_opener()
 
     def sealed_moves(self, state: Words) -> int:
         if not self.is_simultaneous or state[VIEWER]:
