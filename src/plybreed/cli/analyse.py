@@ -75,9 +75,6 @@ def analyse(
     )
     terms = analyst.terms(start)
     data = analysis.as_data() | ({"terms": [term._asdict() for term in terms]} if terms else {})
-    if analysis.returns and rules.hides_information:  # its search let the other sides see all
-        returns = enumerate(analysis.returns)
-        data["returns"] = [it if side == start.mover else None for side, it in returns]
     blocks = analysis_view.describe(start, analyst.name, analysis, terms)
     if warning := blindness_of(analyst.brain, rules) if analyst.brain else "":
         blocks.append(warning)

@@ -36,9 +36,8 @@ def describe(position: Position, name: str, analysis: Analysis, terms: list[Term
             f"Depth {analysis.depth}, {analysis.nodes:,} {unit} in {analysis.seconds:.2f} s."
         )
         lines.append(_wrapped("Line: ", _line(position, analysis.pv)))
-    # A search on guesses lets the other sides see all, and so cannot compare their prospects.
-    if analysis.returns and len(analysis.returns) > 1 and not position.game.hides_information:
-        returns = zip(position.game.side_names, map(_points, analysis.returns), strict=True)
+    if len(known := [it for it in analysis.returns or () if it is not None]) > 1:
+        returns = zip(position.game.side_names, map(_points, known), strict=True)
         lines.append(
             _wrapped(
                 f"{_prospect_name(analysis, 's').capitalize()}: ", ", ".join(map(" ".join, returns))

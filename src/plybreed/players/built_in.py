@@ -1,6 +1,7 @@
 """The players that come with plybreed."""
 
 from pathlib import Path
+from typing import Any
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
@@ -48,12 +49,17 @@ def built_in_brain(name: str, game: Game) -> Brain:
 
 def evaluation_scale(game: Game) -> float:
     """The units for each logit of the expected score, in which the game's evaluations count."""
-    return read_toml(CHAMPIONS / "record.toml").get(game.name, {}).get("scale", 1.0)
+    return _record(game).get("scale", 1.0)
 
 
 @kept_for_each_game
 def _champion(game: Game) -> Brain:
-    return read_player(_champion_file(game), game).brain
+    brain = read_player(_champion_file(game), game).brain
+    return brain.under(_record(game).get("searcher", brain.searcher))
+
+
+def _record(game: Game) -> dict[str, Any]:
+    return read_toml(CHAMPIONS / "record.toml").get(game.name, {})
 
 
 def _champion_file(game: Game) -> Path:

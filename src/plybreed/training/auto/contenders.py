@@ -87,7 +87,7 @@ def untrained(game: Game) -> list[Contender]:
 
 def other_tree_searches(game: Game) -> Iterator[Contender]:
     """Plain tree search, with RAVE or MAST switched the other way."""
-    usual = settle(game, PlayoutBrain.offers, Limits())
+    usual = settle(game, PlayoutBrain.offers, Limits(), is_ismcts=game.hides_information)
     for switch, is_on in (("rave", usual.rave), ("mast", usual.mast)):
         name = f"mcts,{switch}={not is_on}".lower()
         yield Contender(name, PlayoutBrain().under(name))

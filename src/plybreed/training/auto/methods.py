@@ -33,9 +33,11 @@ def _learning_from_games(game: Game, is_timed: bool) -> list[str]:
     if obstacle_in(game):
         return [NETWORK]
     # With dice in the open, a tree of a few simulations sees less than afterstates' values do.
+    # With cards it plays as if they were open, and a compiled game gives td far more practice.
     is_open = not game.hides_information
+    has_cheap_cards = not (is_open or game.hides_only_choices or game.is_interpreted)
     return (
-        [NETWORK] * (not (game.has_chance and is_open))
+        [NETWORK] * (not ((game.has_chance and is_open) or has_cheap_cards))
         + [TD]
         + [TD_NTUPLES] * (is_open and has_board(game))
     )
