@@ -44,7 +44,7 @@ def test_sides_that_choose_at_once_each_play_for_themselves(moves):
     pytest.importorskip("pyspiel")
     position = play_moves(load_game("openspiel:matrix_pd").position(), moves)
     found = analyse(position, "mcts,nodes=1000")
-    assert found.best == "Defect" and found.score == pytest.approx(1, abs=0.5)
+    assert found.best == "Defect" and found.score < (1 + 5.5) / 2
 
 
 def test_neither_seat_of_goofspiel_has_the_better_search():

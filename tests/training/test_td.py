@@ -147,7 +147,7 @@ def test_what_it_cannot_learn_is_refused(cli, game, setting, problem):
     [
         ("connect-four", ["alphazero", "self-play"]),
         ("2048", ["td", "td-ntuples"]),
-        ("hearts", ["alphazero", "td"]),
+        ("hearts", ["td"]),
         (case("three_claims"), ["alphazero", "td", "td-ntuples"]),
     ],
 )
