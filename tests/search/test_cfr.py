@@ -1,5 +1,6 @@
 """CFR and best responses, against known values and against OpenSpiel."""
 
+import numpy as np
 import pytest
 
 import plybreed
@@ -60,6 +61,15 @@ def test_kuhn_pokers_strategy_is_of_kuhns_family():
     assert {moves: bets(moves) for moves in expected} == pytest.approx(expected, abs=0.002)
     facing_a_bet = play_moves(game.position(), "J Q bet")
     assert found.move_returns(facing_a_bet) == pytest.approx({"pass": -1, "bet": -1}, abs=0.002)
+
+
+def test_it_plays_well_where_its_own_moves_never_lead():
+    *_, found = approaches(tree := flatten(game := load_game("leduc-poker")), 1e-5)
+    policy_of, losses = found.brain().policy(game), []
+    for position in map(tree.position, range(0, tree.information_sets, 3)):
+        returns = np.array([*found.move_returns(position).values()])
+        losses.append(returns.max() - returns @ policy_of(position))
+    assert np.mean(losses) < 0.01
 
 
 @pytest.mark.parametrize(

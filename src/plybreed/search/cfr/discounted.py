@@ -11,6 +11,10 @@ from plybreed.search.cfr.tree import GameTree, Leaves
 
 ALPHA, BETA, GAMMA = 1.5, 0.0, 2.0  # the paper's, for positive regrets, negative ones and the plans
 
+# The least reach that a set has in the average. Where a side's own moves never lead, it would
+# otherwise keep its first, random strategy, and a person or an opening may take it there.
+LEAST_REACH = 1e-6
+
 
 class Regrets(NamedTuple):
     """All that CFR has learned. It never changes."""
@@ -67,7 +71,7 @@ def _iterate(sweep: _Sweep, done: int, iterations: int) -> None:
 
 @inline_kernel
 def _update_regrets(sweep: _Sweep, side: int, iteration: float) -> None:
-    sets, policy = sweep.sets, sweep.policy
+    sets, policy, least_weight = sweep.sets, sweep.policy, LEAST_REACH * iteration**GAMMA
     positive = iteration**ALPHA / (iteration**ALPHA + 1)
     negative = iteration**BETA / (iteration**BETA + 1)
     for number in range(len(sets.sides) - 1, -1, -1):
@@ -75,10 +79,12 @@ def _update_regrets(sweep: _Sweep, side: int, iteration: float) -> None:
             continue
         first, end = sets.firsts[number], sets.firsts[number + 1]
         regrets, values, value = sweep.regrets[first:end], sweep.values[first:end], 0.0
+        weights = sweep.weights[first:end]
         share_out(regrets, 1.0, policy)
         for index in range(len(values)):
             value += policy[index] * values[index]
         for index in range(len(values)):
             regret = regrets[index] + values[index] - value
             regrets[index] = regret * (positive if regret > 0 else negative)
+            weights[index] += least_weight * policy[index]
         sweep.values[unsigned(sets.parents[number])] += value
