@@ -1,5 +1,7 @@
 """CFR and best responses, against known values and against OpenSpiel."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -66,10 +68,13 @@ def test_kuhn_pokers_strategy_is_of_kuhns_family():
 def test_it_plays_well_where_its_own_moves_never_lead():
     *_, found = approaches(tree := flatten(game := load_game("leduc-poker")), 1e-5)
     policy_of, losses = found.brain().policy(game), []
-    for position in map(tree.position, range(0, tree.information_sets, 3)):
-        returns = np.array([*found.move_returns(position).values()])
-        losses.append(returns.max() - returns @ policy_of(position))
-    assert np.mean(losses) < 0.01
+    for position in map(tree.position, range(tree.information_sets)):
+        own = [it for it in pairwise(position.past()) if it[0].mover == position.mover]
+        odds = [policy_of(it)[it.legal_moves().index(then.last_move_name)] for it, then in own]
+        if np.prod(odds) < 1e-4:
+            returns = np.array([*found.move_returns(position).values()])
+            losses.append(returns.max() - returns @ policy_of(position))
+    assert len(losses) > 100 and np.mean(losses) < 0.01
 
 
 @pytest.mark.parametrize(

@@ -276,7 +276,7 @@ class Position:
 
     def _look(self) -> None:
         earlier, memory = self.previous, new_memory(self.game)
-        if earlier and self.last_move is not None:
+        if earlier and earlier._memory is not None and self.last_move is not None:
             memory[:] = earlier._memory
             note_move(memory, earlier.mover, self.last_move)
         key = bound_look(self.game)(memory, self._state) if self._possible else 0

@@ -40,7 +40,8 @@ class Sets(NamedTuple):
         return int(self.firsts[-1])
 
     def resized(self, count: int) -> "Sets":
-        keys, views, sides, parents = (resized(it, count) for it in self[:-1])
+        keys, views = resized(self.keys, count), resized(self.views, count)
+        sides, parents = resized(self.sides, count), resized(self.parents, count)
         return Sets(keys, views, sides, parents, resized(self.firsts, count + 1))
 
     def brain(self, weights: Floats) -> MixedBrain:
@@ -51,7 +52,7 @@ class Sets(NamedTuple):
 class Table(NamedTuple):
     sets: Sets
     """With room for more."""
-    count: Words
+    size: Words
     """One word: how many there are."""
     most_sequences: int
     slots: Ints
@@ -72,7 +73,7 @@ class Table(NamedTuple):
         return len(self.sets.keys) == MOST_SETS and self.most_sequences == MOST_MOVES
 
     def filled(self) -> Sets:
-        return self.sets.resized(int(self.count[0]))
+        return self.sets.resized(int(self.size[0]))
 
 
 def resized(array: Array, rows: int) -> Array:
@@ -85,7 +86,7 @@ def resized(array: Array, rows: int) -> Array:
 @kernel
 def enter(table: Table, line: Line, ply: int, key: int, moves: int, parent: int) -> int:
     """The number of the set at that ply, which is added if it is new, or else NO_ROOM."""
-    sets, slot, number = table.sets, _slot_of(table, key), table.count[0]
+    sets, slot, number = table.sets, _slot_of(table, key), table.size[0]
     if table.slots[slot]:
         return table.slots[slot] - 1
     if number == len(sets.keys) or sets.firsts[number] + moves > table.most_sequences:
@@ -93,7 +94,7 @@ def enter(table: Table, line: Line, ply: int, key: int, moves: int, parent: int)
     sets.keys[number], sets.views[number] = key, view_key(line.recall, line.states[ply])
     sets.sides[number], sets.parents[number] = line.states[ply, MOVER], parent
     sets.firsts[number + 1] = sets.firsts[number] + moves
-    table.slots[slot] = table.count[0] = number + 1
+    table.slots[slot] = table.size[0] = number + 1
     return number
 
 
@@ -109,5 +110,5 @@ def _slot_of(table: Table, key: int) -> int:
 
 @kernel
 def _fill_slots(table: Table) -> None:
-    for number in range(table.count[0]):
+    for number in range(table.size[0]):
         table.slots[_slot_of(table, table.sets.keys[number])] = number + 1

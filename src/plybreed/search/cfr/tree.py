@@ -174,7 +174,7 @@ def _new_walk(game: Game) -> _Walk:
         line,
         Table.of(Sets.none(), FIRST_ROOM),
         Leaves(np.zeros(by_side, np.int32), np.zeros(FIRST_ROOM), np.zeros(by_side)),
-        Trail(*np.zeros((2, FIRST_ROOM), np.int32), np.zeros(FIRST_ROOM, np.int64)),
+        Trail._make(np.zeros(FIRST_ROOM, it) for it in (np.int32, np.int32, np.int64)),
         counts=np.array([0, 0, 0, 1], np.int64),
         widths=np.zeros(plies, np.int64),
         tried=np.full(plies, UNSEEN, np.int64),
@@ -190,10 +190,11 @@ def _with_room(game: Game, walk: _Walk, status: int, memory: int) -> _Walk:
     if status == TOO_LONG:
         raise _too_large(game, f"games of over {len(walk.tried) - 1:,} plies")
     if status == FULL_OF_TRAIL:
-        parents, moves = (resized(it, 2 * len(it)) for it in trail[1:])
+        steps = 2 * len(trail.moves)
+        parents, moves = resized(trail.parents, steps), resized(trail.moves, steps)
         return walk._replace(trail=trail._replace(parents=parents, moves=moves))
     if status == FULL_OF_SETS:
-        if walk.table.count[0] < sets or sets == MOST_SETS:
+        if walk.table.size[0] < sets or sets == MOST_SETS:
             raise _too_large(game, TOO_MANY_SETS)
         more = min(sets, (memory - 2 * sum(it.nbytes for it in walk.leaves)) // SET_BYTES - sets)
     else:
@@ -242,7 +243,7 @@ def _visit(walk: _Walk, ply: int) -> int:
         return FINISHED
     if walk.counts[TRAIL] + ply > len(walk.trail.moves):
         return FULL_OF_TRAIL
-    known, parent = walk.table.count[0], int(walk.sequences[ply, state[MOVER]])
+    known, parent = walk.table.size[0], int(walk.sequences[ply, state[MOVER]])
     number = enter(walk.table, line, ply, key, walk.widths[ply], parent)
     if number == NO_ROOM:
         return FULL_OF_SETS

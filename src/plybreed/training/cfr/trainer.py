@@ -52,7 +52,7 @@ class Cfr(GradientTrainer[CfrRecipe]):
         return cls(recipe, game, data["generations"], regrets, is_sampling, exploitability)
 
     @cached_property
-    def best(self) -> MixedBrain:  # type: ignore[override]
+    def best(self) -> MixedBrain:
         return self.regrets.sets.brain(self.regrets.weights)
 
     @property
