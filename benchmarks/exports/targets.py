@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 import plybreed
 from plybreed.native.shipping import LIBRARY_TARGETS, Target
-from plybreed.native.shipping.zig import zig
+from plybreed.native.shipping.zig import without_mingw, zig
 from tests.helpers import ROOT, code_blocks
 
 RUNNERS = {
@@ -24,6 +24,19 @@ RUNNERS = {
     "linux-arm64": [["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]],
     "windows-x86_64": [["wine"]],
 }
+WINDOWS_START = """
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+int printf(const char *format, ...) {
+    va_list items;
+    va_start(items, format);
+    return __stdio_common_vfprintf(0, stdout, format, NULL, items);
+}
+int main(void);
+void __main(void) {}
+void start(void) { exit(main()); }
+"""
 C_SHARP_GAME = """
 class Game {
     static void Main() {
@@ -40,9 +53,13 @@ class Game {
 
 
 def games_played(target: Target, folder: Path) -> list[str]:
-    is_windows = target.system == "windows"
-    library = "bot.lib" if is_windows else f"libbot{target.suffix}"
-    zig(folder, "cc", "-target", target.zig_triple, "-s", "main.c", library, "-o", "main.exe")
+    others = [f"libbot{target.suffix}"]
+    if target.system == "windows":
+        (folder / "start.c").write_text(WINDOWS_START)
+        others = ["bot.lib", "start.c", "-Wl,--entry=start", *without_mingw()]
+    zig(
+        folder, "cc", "-target", target.zig_triple, "-O2", "-s", "main.c", *others, "-o", "main.exe"
+    )
     games = []
     for runner in RUNNERS.get(target.name, []):
         if not runner or shutil.which(runner[0]):

@@ -4,16 +4,11 @@ import re
 from collections.abc import Iterator
 from importlib.metadata import distribution
 
-from plybreed.native.shipping.targets import Target
+from plybreed.native.shipping.targets import WEBASSEMBLY, Target
 from plybreed.native.shipping.zig import zig_folder
 
 MIT_GRANT = "Permission is hereby granted"
 OWN_COPYRIGHT = "Copyright (c) 2026 The plybreed developers"
-MUSL = "musl's mathematics", "MIT", "lib/libc/musl/COPYRIGHT"
-C_LIBRARIES = {
-    "wasm32": [MUSL, ("wasi-libc", "MIT", "lib/libc/wasi/LICENSE-MIT")],
-    "windows": [MUSL, ("MinGW-w64's runtime", "ZPL-2.1", "lib/libc/mingw/COPYING")],
-}
 
 
 def licences(*targets: Target) -> str:
@@ -37,5 +32,7 @@ def _parts(target: Target) -> Iterator[tuple[str, str, str]]:
     python = re.search(r"(?s)PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2.*?\n8\..*?\n\n", others)
     yield "CPython, as Numba adapts it", "PSF-2.0", python[0] if python else others
     yield "Zig's compiler runtime and C library", "MIT", zig
-    for name, kind, path in C_LIBRARIES.get(target.system, [MUSL]):
-        yield name, kind, (zig_folder() / path).read_text("utf-8")
+    libc = zig_folder() / "lib" / "libc"
+    yield "musl's mathematics", "MIT", (libc / "musl/COPYRIGHT").read_text("utf-8")
+    if target == WEBASSEMBLY:
+        yield "wasi-libc", "MIT", (libc / "wasi/LICENSE-MIT").read_text("utf-8")

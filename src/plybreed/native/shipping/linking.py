@@ -19,19 +19,13 @@ from plybreed.native.shipping.licences import licences
 from plybreed.native.shipping.program import Program
 from plybreed.native.shipping.sources import CONTAINERS, adapted, made_once, source_of
 from plybreed.native.shipping.targets import WEBASSEMBLY, Build, Target
-from plybreed.native.shipping.zig import zig, zig_version
+from plybreed.native.shipping.zig import without_mingw, zig, zig_version
 
 log = logging.getLogger(__name__)
 
 RUNTIME = Path(__file__).with_name("runtime")
 LANES = "<16 x float>"
 STACK_BYTES = 4 << 20  # in WebAssembly. A library uses its caller's stack
-LINKER_FLAGS = {
-    "wasm32": ("-mexec-model=reactor", f"-Wl,-z,stack-size={STACK_BYTES}"),
-    "linux": ("-shared", "-Wl,-z,defs"),
-    "windows": ("-shared",),
-    "macos": ("-shared",),
-}
 
 
 def webassembly(program: Program, **sections: str) -> bytes:
@@ -77,16 +71,14 @@ def _link(
         generated = {"program.h": _header(program, image), "program.c": _tables(image, symbols)}
         for key, text in {**files, **generated}.items():
             (folder / key).write_text(text, "utf-8")
-        system = "wasm.c" if target == WEBASSEMBLY else "native.c"
-        sources = ["program.c", "machine.c", "heap.c", system, *sorted(objects.helpers)]
+        sources = ["program.c", "machine.c", "heap.c", *sorted(objects.helpers)]
         sources += [it for it in files if it.endswith(".c")]
         (folder / "out").mkdir()
         zig(
             folder,
             *("cc", "-target", target.zig_triple, "-mcpu=baseline", "-std=gnu23", "-O2", "-s"),
             *("-DNDEBUG", "-fvisibility=hidden", "-I.", f"-I{numba_folder()}"),
-            *LINKER_FLAGS[target.system],
-            *_naming(target, name),
+            *_for_system(target, name),
             *sources,
             *objects.files,
             *("-o", f"out/{name}"),
@@ -95,8 +87,14 @@ def _link(
         return {it.suffix: it.read_bytes() for it in made if it.suffix in (target.suffix, ".lib")}
 
 
-def _naming(target: Target, name: str) -> list[str]:
-    return ["-install_name", f"@rpath/{name}"] if target.system == "macos" else []
+def _for_system(target: Target, name: str) -> list[str]:
+    """The flags and the files that differ."""
+    return {
+        "wasm32": ["wasm.c", "-mexec-model=reactor", f"-Wl,-z,stack-size={STACK_BYTES}"],
+        "linux": ["native.c", "-shared", "-Wl,-z,defs"],
+        "macos": ["native.c", "-shared", "-install_name", f"@rpath/{name}"],
+        "windows": ["native.c", "windows.c", "-shared", *without_mingw()],
+    }[target.system]
 
 
 @contextmanager

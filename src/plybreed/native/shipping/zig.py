@@ -28,6 +28,13 @@ def zig_version() -> str:
     return version("ziglang")
 
 
+def without_mingw() -> list[str]:
+    """Flags that link to Windows' own C library alone. Zig takes minutes to build MinGW's."""
+    headers = [zig_folder() / "lib" / it for it in ("include", "libc/include/any-windows-any")]
+    flags = "-nostdlib -rtlib=compiler-rt -fno-stack-protector -lkernel32 -lucrtbase"
+    return [*flags.split(), *(f"-isystem{it}" for it in headers)]
+
+
 def zig(folder: Path, *arguments: str) -> None:
     """Run it in a folder. It keeps the libraries that it builds beside our cache."""
     kept = cache.cache_folder().with_name("zig")

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <limits.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,3 +16,5 @@ void *NRT_Allocate(int64_t size), *NRT_Reallocate(void *data, int64_t size), NRT
 #define malloc NRT_Allocate
 #define realloc NRT_Reallocate
 #define free NRT_Free
+#define printf(...) 0
+#define puts(text) 0

@@ -5,9 +5,9 @@
 double numba_gamma(double x) { return tgamma(x); }
 float numba_gammaf(float x) { return tgammaf(x); }
 double numba_ldexp(double x, int exponent) { return ldexp(x, exponent); }
-float numba_ldexpf(float x, int exponent) { return ldexpf(x, exponent); }
+float numba_ldexpf(float x, int exponent) { return (float)ldexp(x, exponent); }
 double numba_frexp(double x, int *exponent) { return frexp(x, exponent); }
-float numba_frexpf(float x, int *exponent) { return frexpf(x, exponent); }
+float numba_frexpf(float x, int *exponent) { return (float)frexp(x, exponent); }
 
 /* Numba reshapes only contiguous arrays, so the new shape alone gives the strides. */
 int numba_attempt_nocopy_reshape(int64_t, const int64_t *, const int64_t *, int64_t axes,

@@ -1,9 +1,11 @@
 /* The runtime's needs, on Linux, macOS and Windows. */
 #define _GNU_SOURCE
+#include <stdint.h>
 #include <stdlib.h>
 
 #ifdef _WIN32
-#include <windows.h>
+__declspec(dllimport) int QueryPerformanceCounter(int64_t *), QueryPerformanceFrequency(int64_t *);
+__declspec(dllimport) void GetCurrentThreadStackLimits(uintptr_t *low, uintptr_t *high);
 #else
 #include <pthread.h>
 #include <time.h>
@@ -29,11 +31,10 @@ bool extend_heap(char *) { return true; }
 
 int64_t nanoseconds(void) {
 #ifdef _WIN32
-    LARGE_INTEGER ticks, rate;
+    int64_t ticks, rate;
     QueryPerformanceCounter(&ticks);
     QueryPerformanceFrequency(&rate);
-    int64_t seconds = ticks.QuadPart / rate.QuadPart, rest = ticks.QuadPart % rate.QuadPart;
-    return seconds * 1000000000 + rest * 1000000000 / rate.QuadPart;
+    return ticks / rate * 1000000000 + ticks % rate * 1000000000 / rate;
 #else
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -43,7 +44,7 @@ int64_t nanoseconds(void) {
 
 static Stack thread_stack(void) {
 #if defined _WIN32
-    ULONG_PTR low, high;
+    uintptr_t low, high;
     GetCurrentThreadStackLimits(&low, &high);
     return (Stack){low, high};
 #elif defined __APPLE__
