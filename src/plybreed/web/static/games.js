@@ -82,11 +82,11 @@ export function namesIn({ names, players, movers }, person) {
 
 /** `side` is the person's, if the game belongs in their profile. `text` says how it counts. */
 export function standingOf(game, strongest, isPlainDuel) {
-  const leftOut = (reason) => ({ text: `Not for your profile: ${reason}.` });
-  if (!isPlainDuel) return leftOut("it has only games that two sides win or lose");
+  const leftOut = (reason) => ({ text: `Left out of profiles: ${reason}.` });
+  if (!isPlainDuel) return leftOut("they have only games that two sides win or lose");
   const [side, other] = peopleIn(game.players);
   if (side === undefined || other !== undefined)
-    return leftOut("it has only games of a person against a player");
+    return leftOut("they have only games of a person against a player");
   const [own, theirs] = [game.movers[side], game.movers[1 - side]];
   if (own.some((name) => name !== PERSON) || theirs.includes(PERSON))
     return leftOut("a side has changed hands");

@@ -23,7 +23,7 @@ import { helpWith, noteHelp } from "./help.js";
 import { clamp } from "./numbers.js";
 import { GamePicker, PERSON } from "./pickers.js";
 import { profilePanel } from "./profile.js";
-import { faultAt, reviewPanel } from "./review.js";
+import { faultAt, markedMove, reviewPanel } from "./review.js";
 import { Seats, dealtFor, oneEach } from "./seats.js";
 import { CHANCE, newLine, sleep, study } from "./shared.js";
 import { scoreSheet } from "./sheet.js";
@@ -40,7 +40,7 @@ export function playView(catalogue, onDrawn) {
   let view = null; // what the server shows of it
   let about = null; // the facts of its rules
   let [paused, isAway] = [false, false];
-  let arriving = 0; // requests for another game than the one shown
+  let [loading, arriving] = [0, 0]; // requests for a position, and those for another game than this
   let moving = null; // settles once the last move that was made is on the board
   let sought = null; // the ply of a step that is on its way
   const startTask = latestOnly();
@@ -169,9 +169,9 @@ export function playView(catalogue, onDrawn) {
   async function show(wanted, parent = null) {
     const guard = startTask();
     const another = Number(wanted.line.game !== game?.line.game);
-    countArriving(another);
+    countLoads(1, another);
     let next;
-    [next, view, about] = await load(wanted, guard).finally(() => countArriving(-another));
+    [next, view, about] = await load(wanted, guard).finally(() => countLoads(-1, -another));
     const line = { ...next.line, moves: view.sheet.map((it) => it.move) };
     const hasRolls = view.sheet.some((it) => it.side === CHANCE);
     settle({ ...next, line, hasRolls, players: seats.players(about) }, parent);
@@ -196,8 +196,9 @@ export function playView(catalogue, onDrawn) {
   }
 
   /** Settings wait for another game, since a change to one would bring back the game shown. */
-  function countArriving(change) {
-    arriving += change;
+  function countLoads(change, ofOtherGames) {
+    [loading, arriving] = [loading + change, arriving + ofOtherGames];
+    element.ariaBusy = loading > 0;
     seats.disabled = showBar.input.disabled = arriving > 0;
   }
 
@@ -242,7 +243,7 @@ export function playView(catalogue, onDrawn) {
     const { isDrawn } = curtain;
     const fault = isDrawn ? undefined : faultAt(game);
     if (isDrawn === stage.hasChildNodes()) fill(stage, !isDrawn && staged);
-    status.show(game, view, state(), fault?.comment);
+    status.show(game, view, state(), fault && `${markedMove(fault, view)} ${fault.comment}`);
     sheet.show(isDrawn ? { ...view, sheet: [] } : view, game.ply, game.review?.moves);
     sheet.element.hidden = isDrawn;
     review.show(game, view, !isDrawn && (hasEnded() || game.names !== null));

@@ -21,7 +21,7 @@ export function profilePanel(replay, topLevel) {
     value: recall("profile", ""),
     onchange: load,
   });
-  const [body, waiting] = [html("div"), html("small")];
+  const [body, waiting] = [html("div", { class: "stack" }), html("small")];
   const name = () => input.value.trim();
 
   async function load() {

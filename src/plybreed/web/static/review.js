@@ -10,6 +10,11 @@ const faultsIn = (review) => review?.moves.filter((it) => it.judgement) ?? [];
 /** The mistake that was made in the position shown, if the game's review found one. */
 export const faultAt = ({ review, ply }) => faultsIn(review).find((it) => it.ply === ply);
 
+export function markedMove({ ply, judgement }, { sheet, sides }) {
+  const { number, side, label } = sheet[ply];
+  return `${numbering(number, side, sides)} ${label}${MARKS[judgement]}`;
+}
+
 /** Its `button` asks for the review, and then leads from each mistake to the next. */
 export function reviewPanel(onRequest, goTo) {
   let next = null;
@@ -40,13 +45,11 @@ export function reviewPanel(onRequest, goTo) {
     if (element.hidden) return fill(body);
     const focused = body.contains(document.activeElement);
     const items = faults.map((it) => {
-      const { number, side, label } = view.sheet[it.ply];
-      const move = `${numbering(number, side, view.sides)} ${label}${MARKS[it.judgement]}`;
       const attributes = { class: "link", "aria-current": it.ply === ply && "step" };
       return html(
         "li",
         {},
-        button(move, () => goTo(it.ply), attributes),
+        button(markedMove(it, view), () => goTo(it.ply), attributes),
         ` ${it.comment}`,
       );
     });

@@ -122,8 +122,9 @@ export function shelfPanel(open, person) {
 
   function describe([game, ...others]) {
     const title = `${game.line.game}, ${plies(game)}`;
+    const names = namesIn(game, person());
     const facts = [
-      namesIn(game, person()).join(" – "),
+      names.some((it) => it !== "?") && names.join(" – "),
       game.finished ? "finished" : "unfinished",
       others.length > 0 && `${others.length + 1} lines`,
     ];
