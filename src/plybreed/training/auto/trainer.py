@@ -242,7 +242,8 @@ class Auto(GradientTrainer[AutoRecipe]):
         )
 
     def _due(self, race: Race) -> str:
-        return next(iter(self._waiting()), race.furthest_behind(self.learners))
+        unfinished = [name for name, it in self.learners.items() if not it.is_finished]
+        return next(iter(self._waiting()), race.furthest_behind(unfinished))
 
     def _games_for(self, name: str, arena: Arena) -> int:
         """A slow game or a busy machine gets smaller generations. The first finds the pace."""
