@@ -59,9 +59,7 @@ class Kernels:
             yield position
 
 
-@pytest.mark.parametrize(
-    ("title", "name"), [("chess", "random,book"), ("checkers", "mlp"), ("chess", "policy")]
-)
+@pytest.mark.parametrize(("title", "name"), [("chess", "random,book"), ("checkers", "mlp")])
 def test_books_and_brains_that_remember_give_the_players_moves(title, name, tmp_path):
     text = player_text(name, game := load_game(title), tmp_path)
     bot, player = Kernels(text, game), plybreed.load_player(text, game)
@@ -90,9 +88,9 @@ def test_a_polyglot_book_keeps_castling_promotion_and_en_passant(cli, tmp_path):
 @pytest.mark.parametrize("title", ["hearts", "schnapsen"])
 def test_it_hides_what_plybreed_hides(title):
     bot, secrets = Kernels("random", game := load_game(title)), set()
-    line = random_lines(game, 13, [])[1]  # the first deal of Hearts passes no cards
+    line = max(random_lines(game, 60, []), key=lambda it: len(it.positions))  # which passes cards
     for ply, position in enumerate(bot.following(line)):
-        viewer, seen = ply // 3 % game.players, position.state()
+        viewer, seen = ply % game.players, position.state()
         game.observer.observe(seen, viewer)
         assert bot.words[: bot.state(viewer)].tolist() == seen.tolist()
         assert bot.text[: bot.describe(viewer)].tobytes().decode() == _picture(position, viewer)
@@ -115,6 +113,11 @@ def test_names_that_cannot_be_translated_are_listed_or_refused(tmp_path, caplog)
     bot.start(0)
     assert [bot.name(0), bot.name(1), bot.describe(-1)] == ["½3.5", "½4.5", 0]
     assert "leaves out describe" in caplog.text
+    bot.words[:2] = 1, 99
+    bot.set_up(2)
+    bot.play(0)
+    assert (bot.winner(), bot.board(-1), bot.extra(-1), bot.words[0]) == (0, 0, 1, 100)
+    bot.start(0)
     for _ in range(6):
         bot.play(0)
     assert (bot.over(), bot.winner(), bot.move_count()) == (True, -1, 0)

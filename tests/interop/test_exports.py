@@ -8,16 +8,13 @@ import onnxruntime
 import pytest
 
 import plybreed
+from benchmarks.exports.brains import random_brain
 from plybreed import CHANCE
 from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
-from plybreed.brains.learned.shape import Shape, calibrated, lay_out
-from plybreed.brains.networks.spatial import SpatialBrain
+from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.brains.policy import network
 from plybreed.brains.policy.brain import PolicyBrain
-from plybreed.brains.resnet.brain import ResNetBrain, inputs_for
-from plybreed.brains.resnet.weights import Architecture, Size
-from plybreed.brains.weights import WeightsBrain
 from plybreed.native import bind
 from plybreed.players.loading import home_game
 from plybreed.players.player import Player
@@ -50,28 +47,6 @@ def winner(state):
 def games(tmp_path_factory):
     (path := tmp_path_factory.mktemp("game") / "bits.py").write_text(BITS, "utf-8")
     return lambda name: load_game(str(path) if name == "bits" else name)
-
-
-def random_brain(kind, game):
-    random = np.random.default_rng(1)
-    if kind == "resnet":
-        architecture = Architecture.of(Size(blocks=2, channels=16), inputs_for(game))
-        return ResNetBrain(architecture, random.normal(0, 0.08, sum(architecture.sizes)))
-    if kind == "spatial":
-        blank = SpatialBrain.blank(game, [8], 2.0)
-        return blank.with_vector(np.append(random.normal(0, 0.2, blank.size()), 2))
-    if kind != "learned":
-        return WeightsBrain(
-            kind, tuple((it, random.normal()) for it in game.feature_sets[kind].features)
-        )
-    shape = Shape(
-        features="classic", ntuple_blocks=[[2, 2]], nnue_units=16, numbers=True, mlp_units=16
-    )
-    shape = calibrated(shape, game)
-    tensors = [random.normal(0, 30, it) for it in tensor_shapes(shape, game).values()]
-    dense, *mlp = ((it / 100).astype(np.float32) for it in (tensors[0], *tensors[4:]))
-    weights = Weights(dense, *(it.astype(np.int16) for it in tensors[1:4]), *mlp)
-    return LearnedBrain(shape, weights, lay_out(game, shape).dense)
 
 
 def as_player(brain, game):

@@ -22,6 +22,7 @@ from plybreed.players.booked import Booked
 from plybreed.players.player import Player
 from plybreed.players.searching import LimitedSearch
 from plybreed.players.strategy import Strategy
+from plybreed.records.book_entries import Weigh
 from plybreed.search.levels import Level
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.cancellation import Cancellation
@@ -96,7 +97,7 @@ def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
             "compiled code. Export a player that `plybreed train` made, or classic or mcts. "
             "A kit game's own evaluation compiles once it is written as features(state, side)."
         )
-    book = bind(_no_book, Nothing())
+    book: Weigh = bind(_no_book, Nothing())
     if isinstance(strategy, Booked):
         book, strategy = strategy.book.compiled(game), strategy.strategy
     if isinstance(strategy, LimitedSearch):
@@ -152,7 +153,7 @@ def _layout_of(game: Game) -> Layout:
     is_kit = isinstance(game, UserGame)
     return Layout(
         np.array(game.extra_words if is_kit else game.other_words, np.int64),
-        np.array(game.cell_words, np.int64),
+        np.array(game.cell_words[: width * height], np.int64),
         width * height,
         pieces.lister(),
         pieces.new_sets(),

@@ -86,8 +86,11 @@ def translate(function: Callable[[Any, Any, int], str], texts: Mapping[str, str]
     program.emit(CONSTANT, program.value_of(function))
     program.emit(CALL)
     program.emit(machine.HALT)
-    while program.waiting:
-        program.waiting.pop()()
+    try:
+        while program.waiting:
+            program.waiting.pop()()
+    except RecursionError:
+        raise UntranslatableError("a table that holds itself") from None
     return machine.new_machine(program.code, program.constants)
 
 
@@ -414,7 +417,7 @@ class _Frame:
         if isinstance(function, ast.Attribute) and not known:
             if not (method := getattr(library, f"method_{function.attr}", None)):
                 raise UntranslatableError(f"the method {function.attr}")
-            function, arguments = _given(method), [function.value, *arguments]
+            arguments, function = [function.value, *arguments], _given(method)
         elif known and (name := getattr(known[0], "__name__", "")) in PRIMITIVES:
             if known[0] is getattr(library, name):
                 count = known[0].__code__.co_argcount
@@ -455,7 +458,7 @@ class _Frame:
 
     def _compare(self, left: ast.expr, comparison: ast.cmpop, right: ast.expr) -> None:
         operator, is_turned, is_negated = COMPARISONS[type(comparison)]
-        if isinstance(comparison, ast.Is | ast.IsNot) and self._constant(right) == [None]:
+        if isinstance(comparison, ast.Is | ast.IsNot) and getattr(right, "value", 0) is None:
             left, right = _call(library.kind_of, left), ast.Constant(machine.NOTHING)
         if operator is ast.In:
             self._expression(_call(library.contains, left, right))
