@@ -29,6 +29,7 @@ nav:
       - guides/training.md
       - guides/runs.md
       - guides/your-game.md
+      - guides/solving.md
       - guides/openspiel.md
       - guides/python.md
       - guides/web.md

@@ -56,19 +56,19 @@ def solve(
             found = solve_and_save(game, start, minutes, memory, out, force, show)
     except KeyboardInterrupt:
         if latest:
-            _report(start or game.position(), latest, None, as_json)
+            _report(start or game.position(), latest, out, as_json)
         raise
-    _report(start or game.position(), found, out if found.brain else None, as_json)
-    if out:
-        missing = "Not all that it could meet is solved, so no player is written."
-        tell(f"The player is {out}." if found.brain else missing)
+    _report(start or game.position(), found, out, as_json)
 
 
-def _report(start: Position, found: Solution, file: Path | None, as_json: bool) -> None:
+def _report(start: Position, found: Solution, out: Path | None, as_json: bool) -> None:
     from plybreed.reports.solutions import describe_solution, move_rows
 
     game, rows = start.game, move_rows(start, found)
     heading = f"{game}: {found.positions:,} positions in {found.seconds:.1f} s, by {found.method}."
     parts = ["\n".join([heading, *describe_solution(start, found)])]
-    data = {"game": str(game), **found.to_json(), "file": file and str(file)}
+    data = {"game": str(game), **found.to_json(), "file": str(out) if found.brain else None}
     report(as_json, data, "\n\n".join([*parts, columns(rows, left={0})] if rows else parts))
+    if out:
+        missing = "Too little is solved for a perfect player, so none is written."
+        tell(f"The player is {out}." if found.brain else missing)

@@ -12,6 +12,7 @@ from plybreed.search.solving.solution import Budget, Solution
 from plybreed.search.solving.solver import solve_game
 from plybreed.support.callbacks import shown
 from plybreed.support.errors import InputError, check_range
+from plybreed.support.interrupts import uninterrupted
 from plybreed.support.writing import check_new_file
 
 FEWEST_MEGABYTES, MOST_MEGABYTES = 16, 1 << 20
@@ -26,7 +27,7 @@ def solve_and_save(
     force: bool,
     listener: Callable[[Solution], object],
 ) -> Solution:
-    """The player is written if the solution has a `brain`. The listener has heard it by then."""
+    """The player is written if the solution has a `brain`. That may be so after Ctrl-C too."""
     if isinstance(minutes, bool) or not isinstance(minutes, Real) or not 0 < minutes <= math.inf:
         raise InputError(f"The minutes must be a number above 0, not {shown(minutes)}.")
     memory = check_range("The memory, in MB,", megabytes, FEWEST_MEGABYTES, MOST_MEGABYTES) << 20
@@ -36,11 +37,12 @@ def solve_and_save(
         check_new_file(out, force)
     budget = Budget(60 * minutes, memory=memory, wants_player=bool(out), listener=listener)
     try:
-        found = solve_game(game, start, budget)
+        return solve_game(game, start, budget)
     except MemoryError:
         raise InputError(
             f"This machine cannot spare {megabytes:,} MB. Allow less memory."
         ) from None
-    if out and found.brain:
-        write_player(out, game, found.brain)
-    return found
+    finally:
+        if out and budget.known and budget.known.brain:
+            with uninterrupted():
+                write_player(out, game, budget.known.brain)

@@ -157,7 +157,7 @@ def read_header(path: Path) -> Header | None:
 
 
 def _read_tensors(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_TENSOR_BYTES:
+    if path.stat().st_size > MAX_TENSOR_BYTES and not _is_solution(path):
         raise InputError(f"{path} is larger than the limit of {MAX_TENSOR_BYTES:,} bytes.")
     try:
         with safetensors.safe_open(path, "numpy") as file:
@@ -169,6 +169,12 @@ def _read_tensors(path: Path) -> dict[str, Any]:
     if header is None or tensors.keys() & {*HEADER_KEYS, *fields}:
         raise InputError(f"{path} holds tensors, but is not a plybreed player.")
     return fields | tensors
+
+
+def _is_solution(path: Path) -> bool:
+    """That is as large as its game, and not as a recipe chose."""
+    header = read_header(path)
+    return header is not None and header.kind.kind == "solved"
 
 
 def check_rules_version(version: object, game: Game) -> None:

@@ -31,7 +31,8 @@ def describe_progress(found: Solution) -> str:
     if found.exploitability is not None:
         return f"{line}, and an exploitability of {found.exploitability:.2g}"
     known = len(moves) - list(moves.values()).count(None)
-    return line + f", and {known} of {len(moves)} moves known" * bool(known)
+    line += ". Its value is known" * found.solved
+    return line + f", with {known} of {len(moves)} moves" * bool(known)
 
 
 def describe_solution(start: Position, found: Solution) -> list[str]:
@@ -62,17 +63,16 @@ def verdict(game: Game, found: Solution) -> str:
         return f"It is not solved. {proved}"
     if not (game.has_scores or game.has_chance or game.hides_information):
         winners = [name for name, it in zip(names, found.returns, strict=True) if it > 0]
-        result = f"{_listed(winners)} win{'s' * (len(winners) == 1)}" if winners else "it is a draw"
-        return f"With best play {result}."
-    places = 4 if found.method == CFR else 6
+        result = f"a forced win for {_listed(winners)}" if winners else "a draw"
+        return f"With best play it is {result}."
     if game.is_plain_duel:
         share = (1 + found.returns[0]) / 2
         return (
             f"With best play {names[0]} scores {share:.2%}, where a draw counts as a half. "
-            f"That is a return of {write_return(found.returns[0], places)}."
+            f"That is a return of {write_return(game, found.returns[0])}."
         )
     each = zip(names, found.returns, strict=True)
-    gets = _listed([f"{name} gets {write_return(it, places)}" for name, it in each])
+    gets = _listed([f"{name} gets {write_return(game, it)}" for name, it in each])
     return f"With best play {gets}{' on average' * (game.has_chance or game.hides_information)}."
 
 
@@ -96,18 +96,21 @@ def write_bounds(game: Game, bounds: Bounds) -> str:
     if not (game.has_scores or game.has_chance or game.hides_information):
         results = ("loses" if it < 0 else "wins" if it > 0 else "draws" for it in bounds)
         return " or ".join(dict.fromkeys(results))
-    places = 4 if game.hides_information else 6
-    return _within(bounds) if bounds.value is None else write_return(bounds.value, places)
+    return _within(bounds) if bounds.value is None else write_return(game, bounds.value)
 
 
-def write_return(value: float, places: int) -> str:
+def write_return(game: Game, value: float) -> str:
+    return _written(value, 4 if game.hides_information else 6)
+
+
+def _written(value: float, places: int) -> str:
     return f"{value:z,.{places}f}".rstrip("0").rstrip(".")
 
 
 def _within(bounds: Bounds) -> str:
     """The ends are rounded outwards."""
-    low = write_return(math.floor(1e4 * bounds.low) / 1e4, 4) if bounds.low > -math.inf else ""
-    high = write_return(math.ceil(1e4 * bounds.high) / 1e4, 4) if bounds.high < math.inf else ""
+    low = _written(math.floor(1e4 * bounds.low) / 1e4, 4) if bounds.low > -math.inf else ""
+    high = _written(math.ceil(1e4 * bounds.high) / 1e4, 4) if bounds.high < math.inf else ""
     return (
         f"from {low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
     )

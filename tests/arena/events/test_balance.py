@@ -7,6 +7,7 @@ import plybreed
 from plybreed.arena.events.balance import study
 from plybreed.arena.events.balance.estimates import group_first_moves, rank_first_moves, strength_of
 from plybreed.arena.play.results import CANDIDATES, Results
+from plybreed.reports.balance.conclusions import _fairness
 from tests.helpers import ROOT, load_game
 
 TAKE_AWAY, SECRET_DICE = (
@@ -115,14 +116,44 @@ def test_a_deterministic_player_gets_no_narrow_interval(cli):
     assert "repeats itself" in found["conclusions"][-1]
 
 
-def test_a_game_that_hides_information_gets_no_verdict_on_fairness(cli):
-    """Goofspiel is symmetric, and yet the search wins far more often on one side."""
-    command = "balance", ROOT / "tests/cases/goofspiel.py", "--player=mcts,nodes=160", "--games=400"
-    found = cli(*command, "--json").json
-    assert not holds(found["strengths"][0]["intervals"]["first_score"], 0.5)
-    for said in cli(*command).out, " ".join(found["conclusions"]):
-        assert "no verdict on fairness, since this game hides information" in said
-        assert "advantage" not in said
+def test_exact_figures_come_first_and_are_marked(cli):
+    command = TAKE_AWAY, "--player=random", "--games=400"
+    found, said = balance(cli, *command), cli("balance", *command, "--out=page.html").out
+    moves = {"take1": -1, "take2": 1, "take3": -1}
+    assert found["exact"] == {"returns": [1, -1], "moves": moves, "method": "value iteration"}
+    assert found == balance(cli, *command) | {"seconds": found["seconds"]}
+    assert "this is exact" in found["conclusions"][0] and "estimates" in found["conclusions"][1]
+    for text in said, Path("page.html").read_text("utf-8"):
+        assert "Exact return" in text and "Exact, with best play" in text
+
+
+@pytest.mark.parametrize(
+    ("game", "moves", "winner"),
+    [("connect-four", "d d e e", 0), ("gomoku", "h8 a1 i8 a15 j8 o1", 0)],
+)
+def test_a_lost_position_is_not_called_even(cli, game, moves, winner):
+    found = balance(cli, game, f"--moves={moves}", "--player=random", "--games=200")
+    assert found["forced_winner"] == winner and "forced win for X" in found["conclusions"][0]
+    assert "clear advantage" not in " ".join(found["conclusions"])
+
+
+def test_a_symmetric_game_that_hides_information_is_even(cli):
+    game = ROOT / "tests/cases/goofspiel.py"
+    found = balance(cli, game, "--player=mcts,nodes=160", "--games=400")
+    assert found["exact"]["returns"] == pytest.approx([0, 0], abs=2e-4)
+    assert "advantage" not in " ".join(found["conclusions"])
+
+
+def test_several_strengths_seldom_make_a_fair_game_seem_unfair():
+    player, random = plybreed.load_player("random", "tictactoe"), np.random.default_rng(1)
+
+    def strength():
+        results = Results.blank(400)
+        results.points[:] = 2 * random.integers(2, size=400)
+        return strength_of(player, results)
+
+    said = [_fairness(player.game, [strength() for _ in range(6)]) for _ in range(200)]
+    assert np.mean(["One side" in it or "uneven" in it for it in said]) < 0.08
 
 
 def test_games_that_start_with_dice(cli):

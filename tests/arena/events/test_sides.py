@@ -204,8 +204,8 @@ def test_the_verdict_on_fairness_suits_the_game():
         return plybreed.balance(load_game(game), players=[STRONG], games=60).conclusions[0]
 
     assert verdict(NIM).startswith("One side has a large advantage: the second, B")
-    assert "no verdict on fairness, since the sides choose at once" in verdict(COINS)
-    assert verdict(KNAPSACK) == f"{STRONG} scores 16 on average."
+    assert "advantage" not in verdict(COINS)
+    assert verdict(KNAPSACK).endswith("With best play X gets 16.")
 
 
 @pytest.mark.long

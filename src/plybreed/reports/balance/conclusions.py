@@ -9,28 +9,19 @@ from plybreed.arena.events.verdicts import describe_alone
 from plybreed.arena.ratings.means import Estimate, with_interval
 from plybreed.games.game import Game
 from plybreed.reports.balance.tables import name_of, write_change
+from plybreed.reports.solutions import verdict
 
 SLIGHT_EDGE, LARGE_EDGE = 0.05, 0.15  # beyond an even share
 NARROW = 0.15  # an interval no wider than this, around an even share, rules out a large edge
+TOO_SMALL = 1e-3  # a lead in exact returns
 MOVES_NAMED = 3
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
-NO_VERDICT = (
-    "There is no verdict on fairness, since this game hides information. The search plans as if "
-    "all sides saw everything, which can favour one side of a fair game. So the wins by side, "
-    "and the first moves' scores, describe these players and not the game."
-)
-NO_VERDICT_AT_ONCE = (
-    "There is no verdict on fairness, since the sides choose at once. Good play mixes its moves, "
-    "and the search only answers its own guesses. So the wins by side, and the first moves' "
-    "scores, describe these players and not the game."
-)
 
 
 def conclusions(game: Game, balance: Balance) -> list[str]:
     strongest = balance.strengths[-1]
     sentences = [
-        _verdict(game, balance.strengths),
-        _forced_win(game, balance),
+        *_verdicts(game, balance),
         _draws(strongest),
         _skill(game, balance.strengths),
         f"A game of {strongest.player} lasts {strongest.mean_moves:.0f} moves on average, "
@@ -62,47 +53,89 @@ def compared(
             if clear
             else f"The games of {player} show no clear difference between {variants[0]} and {game}."
         )
-    verdicts = [_verdict(game, it.strengths) for game, it in zip(variants, found, strict=True)]
-    if len(set(verdicts)) == 1 and verdicts[0] in (NO_VERDICT, NO_VERDICT_AT_ONCE):
-        return [verdicts[0], *sentences]
-    return [f"{game}: {it}" for game, it in zip(variants, verdicts, strict=True)] + sentences
+    verdicts = (_verdicts(game, it) for game, it in zip(variants, found, strict=True))
+    return [
+        f"{game}: {' '.join(it)}" for game, it in zip(variants, verdicts, strict=True)
+    ] + sentences
 
 
-def _verdict(game: Game, strengths: list[Strength]) -> str:
-    strongest = strengths[-1]
+def _verdicts(game: Game, balance: Balance) -> list[str]:
+    """What is proved comes first, and no estimate may seem to gainsay it."""
+    strengths, exact, winner = balance.strengths, balance.exact, balance.forced_winner
     if len(set(game.teams)) == 1:
-        return describe_alone(strongest.player, strongest.seats[0])
-    if game.hides_only_choices or (game.is_simultaneous and not game.hides_information):
-        return NO_VERDICT_AT_ONCE
-    return NO_VERDICT if game.hides_information else _fairness(game, strengths)
+        played = describe_alone(strengths[-1].player, strengths[-1].seats[0])
+    else:
+        played = _fairness(game, strengths)
+    if not exact and winner is None:
+        return [played]
+    if exact:
+        doubt = exact.exploitability
+        within = f", to an exploitability of {doubt:.1g}" if doubt else ""
+        proved = f"The game is solved, so this is exact{within}. {verdict(game, exact)}"
+    else:
+        proved = f"A search finds a forced win for {game.side_names[winner or 0]} from the start."
+    if len(set(game.teams)) > 1 and not _may_stand_beside_proof(game, balance):
+        played = f"In the games that were played, {_scores(game, strengths[-1])}."
+    return [proved, f"The other figures are estimates, and describe these players. {played}"]
+
+
+def _may_stand_beside_proof(game: Game, balance: Balance) -> bool:
+    """Whether the games show an advantage for a side that may truly have one.
+
+    In a fair game that still tells how real players fare, unless their way of guessing causes it.
+    """
+    uneven = _uneven(game, balance.strengths)
+    if not uneven or not _still_holds(game, balance.strengths, uneven):
+        return False
+    side = _standout(game, uneven)
+    if not (returns := balance.exact and balance.exact.returns):
+        return side == balance.forced_winner
+    if max(returns) - min(returns) <= TOO_SMALL:
+        return not game.hides_information
+    return (returns[side] == max(returns)) == (_won(uneven, side).mean > _even(game))
 
 
 def _fairness(game: Game, strengths: list[Strength]) -> str:
-    """By the strongest player whose games show anything.
-
-    Among several wide intervals one may miss an even share by luck, so it must miss it by more.
-    """
-    telling = [it for it in strengths if _edge(game, it) > SLIGHT_EDGE or _is_narrow(it)]
+    """By the strongest player whose games show anything."""
+    telling, uneven = _telling(game, strengths), _uneven(game, strengths)
     if not telling:
         return f"The games are too few to show a side's advantage: {_scores(game, strengths[-1])}."
-    uneven = [it for it in telling if _edge(game, it) > 0]
-    if uneven:
-        side = _standout(game, uneven[-1])
-        lead = (share := _won(uneven[-1], side).mean) - _even(game)
-        if _won(telling[-1], side).misses(share) <= 0:
-            size = (
-                "a large "
-                if _edge(game, uneven[-1]) > LARGE_EDGE
-                else "a slight "
-                if abs(lead) < SLIGHT_EDGE
-                else "an "
-                if lead > 0
-                else "a "
-            )
-            return f"One side has {size}{'dis' * (lead < 0)}advantage: {_scores(game, uneven[-1])}."
-    weaker = f" In weaker play they are uneven: {_scores(game, uneven[-1])}." if uneven else ""
+    if uneven and _still_holds(game, strengths, uneven):
+        lead = _won(uneven, _standout(game, uneven)).mean - _even(game)
+        size = (
+            "a large "
+            if _edge(game, uneven) > LARGE_EDGE
+            else "a slight "
+            if abs(lead) < SLIGHT_EDGE
+            else "an "
+            if lead > 0
+            else "a "
+        )
+        return f"One side has {size}{'dis' * (lead < 0)}advantage: {_scores(game, uneven)}."
+    weaker = f" In weaker play they are uneven: {_scores(game, uneven)}." if uneven else ""
     nobody = "Neither" if game.players == 2 else "No"
     return f"{nobody} side has a clear advantage: {_scores(game, telling[-1])}.{weaker}"
+
+
+def _telling(game: Game, strengths: list[Strength]) -> list[Strength]:
+    """A wide interval must miss an even share by more than a narrow one."""
+    return [it for it in strengths if _edge(game, it) > SLIGHT_EDGE or _is_narrow(it)]
+
+
+def _uneven(game: Game, strengths: list[Strength]) -> Strength | None:
+    """The strongest whose games are. Among several, one may seem so by luck, so each is widened."""
+    clear = (
+        it
+        for it in _telling(game, strengths)[::-1]
+        if _judged(game, it, _standout(game, it), len(strengths)).misses(_even(game)) > 0
+    )
+    return next(clear, None)
+
+
+def _still_holds(game: Game, strengths: list[Strength], uneven: Strength) -> bool:
+    """Whether the share of its side may be the same in the strongest play that shows anything."""
+    side = _standout(game, uneven)
+    return _won(_telling(game, strengths)[-1], side).misses(_won(uneven, side).mean) <= 0
 
 
 def _scores(game: Game, strength: Strength) -> str:
@@ -134,10 +167,10 @@ def _standout(game: Game, strength: Strength) -> int:
     )
 
 
-def _judged(game: Game, strength: Strength, side: int) -> Estimate:
+def _judged(game: Game, strength: Strength, side: int, strengths: int = 1) -> Estimate:
     """Its share, with an interval that allows for being one of several."""
     teams = len(set(game.teams))
-    return _won(strength, side).widened(teams if teams > 2 else 1).within(0, 1)
+    return _won(strength, side).widened(strengths * (teams if teams > 2 else 1)).within(0, 1)
 
 
 def _miss(game: Game, strength: Strength, side: int) -> float:
@@ -151,13 +184,6 @@ def _edge(game: Game, strength: Strength) -> float:
 def _is_narrow(strength: Strength) -> bool:
     intervals = (_won(strength, side).interval or (0, 1) for side in range(len(strength.seats)))
     return all(high - low <= NARROW for low, high in intervals)
-
-
-def _forced_win(game: Game, balance: Balance) -> str:
-    if balance.forced_winner is None:
-        return ""
-    finder, side = balance.strengths[-1].player, game.side_names[balance.forced_winner]
-    return f"{finder} finds a forced win for {side} from the start."
 
 
 def _draws(strength: Strength) -> str:

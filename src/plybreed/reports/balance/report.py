@@ -12,6 +12,8 @@ from plybreed.reports.balance.conclusions import compared, conclusions
 from plybreed.reports.balance.tables import TextTable, balance_tables, variant_tables
 from plybreed.reports.charts import as_text, interval_chart, whole_page
 
+EXACT = "returns", "moves", "method", "exploitability"
+
 
 @dataclass(frozen=True)
 class BalanceReport(Balance):
@@ -24,7 +26,8 @@ class BalanceReport(Balance):
         return self.game
 
     def to_json(self) -> dict[str, Any]:
-        return {key: it for key, it in asdict(self).items() if key != "tables"}
+        exact = self.exact and {key: it for key, it in self.exact.to_json().items() if key in EXACT}
+        return {key: it for key, it in asdict(self).items() if key != "tables"} | {"exact": exact}
 
     def _repr_html_(self) -> str:
         return _fragment(self, {it.player: it.seats for it in self.strengths})

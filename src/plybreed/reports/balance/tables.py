@@ -7,6 +7,7 @@ from plybreed.arena.events.balance.study import Balance
 from plybreed.arena.events.balance.variants import Difference
 from plybreed.arena.ratings.means import Estimate, with_interval
 from plybreed.games.game import Game
+from plybreed.reports.solutions import write_bounds, write_return
 
 MOVES_SHOWN = 5  # of the best first moves, and of the worst
 FIGURES = {
@@ -30,6 +31,7 @@ class TextTable(NamedTuple):
 
 def balance_tables(game: Game, found: Balance) -> list[TextTable]:
     tables = (
+        _exact(game, found),
         _self_play(game, found),
         _seats(game, found),
         _skill(game, found),
@@ -71,6 +73,14 @@ def name_of(difference: Difference) -> str:
 def write_change(difference: Difference) -> str:
     sign = "+" * (difference.difference > 0)
     return sign + with_interval(difference.estimate, percent=difference.figure in SHARES)
+
+
+def _exact(game: Game, found: Balance) -> TextTable:
+    returns = (found.exact and found.exact.returns) or ()
+    rows = [
+        [name, write_return(game, it)] for name, it in zip(game.side_names, returns, strict=False)
+    ]
+    return TextTable(["With best play", "Exact return"], rows)
 
 
 def _self_play(game: Game, found: Balance) -> TextTable:
@@ -129,10 +139,14 @@ def _first_moves(game: Game, found: Balance) -> TextTable:
         [it.move, f"{it.games:,}", write(Estimate(it.score, it.low, it.high))]
         for it in found.first_moves
     ]
-    if (hidden := len(rows) - 2 * MOVES_SHOWN) > 0:
-        rows[MOVES_SHOWN:-MOVES_SHOWN] = [[f"({hidden:,} more)", "", ""]]
     figure = "Return" if game.has_scores else "Score"
-    return TextTable(["First move", "Games", f"{figure} for {found.first_moves_player}"], rows)
+    headings = ["First move", "Games", f"{figure} for {found.first_moves_player}"]
+    if exact := found.exact and found.exact.move_bounds:
+        headings.append("Exact, with best play")
+        rows = [[*row, write_bounds(game, exact[row[0]])] for row in rows]
+    if (hidden := len(rows) - 2 * MOVES_SHOWN) > 0:
+        rows[MOVES_SHOWN:-MOVES_SHOWN] = [[f"({hidden:,} more)", *[""] * len(headings[1:])]]
+    return TextTable(headings, rows)
 
 
 def _percent(share: Estimate | None) -> str:

@@ -4,7 +4,7 @@ From a whole graph it has a list of the best move in every position. From a sear
 dearest part of the proof, and proves the rest again as it plays.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -165,8 +165,15 @@ class _Proof(NamedTuple):
         size = min(max(4 * len(self.entries), FEWEST_ENTRIES), MOST_ENTRIES)
         root = new_root(new_proof(game.position(), turns, new_table(size)))
         scores, work = np.zeros(game.max_moves), np.zeros(1, np.int64)
-        prover = _Prover(root, self.entries, self.quick_work, self.most_work, scores, work)
-        return Seat._make([*bind_all(prover, _begin, _prove), scores, work])
+        take_up, go_on = bind_all(root, set_position, narrow)
+        begin, choose = bind_all(
+            _Prover(
+                root, take_up, go_on, self.entries, self.quick_work, self.most_work, scores, work
+            ),
+            _begin,
+            _prove,
+        )
+        return Seat(begin, choose, scores, work)
 
     def describe(self) -> str:
         return (
@@ -206,6 +213,8 @@ def _look_up(reader: _Reader, state: Words, history: Words, moves: Words, seed: 
 
 class _Prover(NamedTuple):
     root: Root
+    set_position: Callable[[Words, Words, int], None]
+    narrow: Callable[[int], bool]
     entries: WordGrid
     quick_work: int
     most_work: int
@@ -226,10 +235,11 @@ def _begin(prover: _Prover, parameters: Ints) -> None:
 def _prove(prover: _Prover, state: Words, history: Words, moves: Words, seed: int) -> int:
     root, choice = prover.root, 0
     if len(moves) > 1:
-        set_position(root, state, moves, prover.quick_work)
-        narrow(root, prover.most_work)
+        prover.set_position(state, moves, prover.quick_work)
+        prover.narrow(prover.most_work)
         prover.work[0] += root.proof.counts[WORK]
-        while moves[choice] != root.moves[best_move(root)]:
+        best = root.moves[best_move(root)]
+        while moves[choice] != best:
             choice += 1
     prover.scores.fill(0)
     prover.scores[choice] = 1

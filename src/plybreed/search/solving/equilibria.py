@@ -31,7 +31,7 @@ def solve_by_cfr(start: Position, budget: Budget) -> Solution:
             raise _SpentError
 
     try:
-        tree = flatten(game, budget.memory, budget.seconds, count)
+        tree = flatten(game, budget.memory, 2 * budget.seconds + 60, count)  # which stops it first
     except _SpentError:
         return budget.report(nothing)
     done, budget.positions = 0, tree.nodes

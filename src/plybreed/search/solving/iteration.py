@@ -8,16 +8,16 @@ true bounds too. Play that a side can keep up for ever counts as a draw.
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
 
 import numpy as np
 
 from plybreed.games.position import Position
 from plybreed.games.returns import fill_win
 from plybreed.games.rules import CHANCE
-from plybreed.native import bind
+from plybreed.native import WordGrid, bind
 from plybreed.search.solving.brain import SolvedBrain
 from plybreed.search.solving.graph import (
+    DEPTH,
     EDGES,
     ENDED,
     EXPANDED,
@@ -59,6 +59,7 @@ from plybreed.search.solving.sweeps import (
 WORK_AT_ONCE = 100_000
 SHARE_FOR_EXPLORING = 0.85  # of the budget
 EDGES_FOR_A_MOVE = 50  # so many of a sweep's are as much work
+LEAST_SWEEP = 300  # work, for the Python around it
 ROUNDING = 1e-14  # for the size of the returns
 MOST_RESPONSES = (
     5000  # sweeps beyond the count of nodes, where sides may never settle on their play
@@ -66,27 +67,33 @@ MOST_RESPONSES = (
 
 
 def solve_by_iteration(start: Position, budget: Budget, most_work: float = math.inf) -> Solution:
-    """The graph takes only so much work, or else what the budget has."""
-    game, limit = start.game, budget.spent + most_work
-    if game.rules.repeats and (game.has_chance or game.has_scores or len(set(game.teams)) > 2):
-        return budget.report(_Iteration(start, budget, Identity.PAST).solve(limit))
-    iteration = _Iteration(start, budget, Identity.POSITION)
-    found = iteration.solve(limit)
-    if not iteration.heeds_move_limit():
-        del iteration
-        found = _Iteration(start, budget, Identity.COUNTERS).solve(limit)
-    return budget.report(found)
+    """The graph takes only about so much work, or else what the budget has."""
+    game = start.game
+    needs_past = game.has_chance or game.has_scores or len(set(game.teams)) > 2
+    identity = Identity.PAST if game.rules.repeats and needs_past else Identity.POSITION
+    try:
+        found = _Iteration(start, budget, identity, most_work).solve()
+    except _MoveLimitError:
+        found = None
+    return budget.report(found or _Iteration(start, budget, Identity.COUNTERS, most_work).solve())
+
+
+class _MoveLimitError(Exception):
+    """The counters of a move limit were ignored, and may matter."""
 
 
 class _Iteration:
-    def __init__(self, start: Position, budget: Budget, identity: Identity) -> None:
+    def __init__(
+        self, start: Position, budget: Budget, identity: Identity, most_work: float
+    ) -> None:
         self.start, self.game, self.budget, self.identity = start, start.game, budget, identity
-        self.counts_plies = identity == Identity.POSITION and meets_move_limit(start)
+        self.spent_before, self.most_work = budget.spent, most_work
+        self.ignores_limit = identity == Identity.POSITION and meets_move_limit(start)
         self.sweeps, self.needs_endless_play = 0, False
         self.stopped_by: str | None = None
 
-    def solve(self, limit: float) -> Solution:
-        graph, keys = self._explore(limit)
+    def solve(self) -> Solution:
+        graph, keys = self._explore()
         nodes, teams = int(graph.counts[NODES]), np.array(self.game.teams, np.int64)
         self.graph, self.numbers = graph, np.zeros(CHANGE + 1)
         self.sweeper = Sweeper(graph, teams, np.zeros(nodes, np.int32), self.numbers)
@@ -103,6 +110,7 @@ class _Iteration:
             found, is_whole = self._unknown(), False
         else:
             found, is_whole = self._respond(returns)
+        self._check_move_limit(self.sweeps - 1)
         if not found.solved:
             return replace(found, stopped_by=self.stopped_by or ENDLESS)
         if is_whole and self.budget.wants_player:
@@ -113,20 +121,17 @@ class _Iteration:
             return found
         return replace(found, best=self.start.legal_moves()[self.sweeper.choices[0]])
 
-    def heeds_move_limit(self) -> bool:
-        """Whether what was found holds, though the counters of any move limit were ignored.
+    def _check_move_limit(self, plies: int) -> None:
+        """A value that was settled in fewer plies than are left holds under the limit too.
 
-        It does if each value was settled in fewer plies than are left. A side that can hold a draw
-        for ever can hold it until the limit, unless that gives scores or cuts its luck short.
+        So does a draw that a side can hold for ever, unless the limit gives scores, or cuts its
+        luck short.
         """
-        if not self.counts_plies:
-            return True
-        is_plain = not (self.game.has_chance or self.game.has_scores)
-        return not meets_move_limit(self.start, self.sweeps - 1) and (
-            is_plain or not self.needs_endless_play
-        )
+        draws_differ = self.needs_endless_play and (self.game.has_chance or self.game.has_scores)
+        if self.ignores_limit and (draws_differ or meets_move_limit(self.start, plies)):
+            raise _MoveLimitError
 
-    def _explore(self, limit: float) -> tuple[Graph, np.ndarray]:
+    def _explore(self) -> tuple[Graph, WordGrid]:
         budget, game = self.budget, self.game
         explorer = new_explorer(self.start, self.identity, budget.memory)
         go_on, counts = bind(explore, explorer), explorer.graph.counts
@@ -136,10 +141,17 @@ class _Iteration:
             budget.spend(game, int(counts[EDGES]) - edges)
             budget.positions += int(counts[NODES]) - nodes + (nodes == 1)
             budget.report(self._unknown())
-            is_late = budget.spent >= limit or budget.share_spent >= SHARE_FOR_EXPLORING
-            if counts[EXPANDED] < counts[NODES]:
-                self.stopped_by = TIME if is_late else None if has_room else MEMORY
+            self._check_move_limit(int(counts[DEPTH]) - 1)
+            if not has_room:
+                self.stopped_by = ENDLESS if counts[DEPTH] + 1 >= len(explorer.states) else MEMORY
+            elif counts[EXPANDED] < counts[NODES] and self._share_spent() >= SHARE_FOR_EXPLORING:
+                self.stopped_by = TIME
         return explorer.graph, explorer.keys
+
+    def _share_spent(self) -> float:
+        return max(
+            self.budget.share_spent, (self.budget.spent - self.spent_before) / self.most_work
+        )
 
     def _unknown(self) -> Solution:
         game, moves = self.game, self.start.legal_moves() * (self.start.mover != CHANCE)
@@ -153,15 +165,15 @@ class _Iteration:
 
         A ply at a time is slower with dice. Without them it makes each win the quickest.
         """
-        new = values if self.game.has_chance and not self.counts_plies else values.copy()
-        for number in count():
-            if number and self.budget.share_spent >= 1:
-                self.stopped_by = self.stopped_by or TIME
-                return
-            self.sweeps += 1
-            self.budget.spent += int(self.graph.counts[EDGES]) / EDGES_FOR_A_MOVE
+        new = values if self.game.has_chance and not self.ignores_limit else values.copy()
+        work = int(self.graph.counts[EDGES]) / EDGES_FOR_A_MOVE + LEAST_SWEEP
+        while self.sweeps * work < WORK_AT_ONCE or (
+            (self._share_spent() if self.stopped_by else self.budget.share_spent) < 1
+        ):
+            self.sweeps, self.budget.spent = self.sweeps + 1, self.budget.spent + work
             yield values, new
             values, new = new, values
+        self.stopped_by = self.stopped_by or TIME
 
     def _bound(self, returns: np.ndarray, total: float) -> tuple[Solution, bool]:
         """From the first team's. Returns whether every node's value is known, too."""
@@ -174,7 +186,7 @@ class _Iteration:
         sweep, is_partial = bind(tighten, self.sweeper), self.stopped_by
         for old, values in self._sweeps(values):  # noqa: B020
             sweep(old, values)
-            if not self.counts_plies:
+            if not self.ignores_limit:
                 self.budget.report(self._between(values, total))
             if self.numbers[CHANGE] <= PRECISION * self.size and (
                 is_partial or self._is_settled(values)
@@ -186,14 +198,14 @@ class _Iteration:
         return self._between(values, total), not is_partial and self._is_settled(values)
 
     def _extremes(self, returns: np.ndarray, draw: float) -> tuple[float, float]:
-        """For a lone team with scores, any end is better than none."""
+        """For a lone team with scores, any end is better than none. A limit may give any score."""
         game = self.game
         if not game.has_scores:
             outcomes = np.zeros((game.players, game.players))
             for winner, row in enumerate(outcomes):
                 fill_win(self.sweeper.teams, winner, row)
             return min(float(outcomes[:, 0].min()), draw), float(outcomes[:, 0].max())
-        if self.stopped_by or not len(returns):
+        if self.stopped_by or self.ignores_limit or not len(returns):
             return -math.inf, math.inf
         if len(set(game.teams)) == 1:
             return float(returns.min()) - self.size, float(returns.max())
@@ -227,6 +239,8 @@ class _Iteration:
 
     def _respond(self, returns: np.ndarray) -> tuple[Solution, bool]:
         """A last column has the chance that the play so far chosen has not ended."""
+        if self.ignores_limit and self.game.has_scores:  # a side may prefer those at the limit
+            raise _MoveLimitError
         values = np.zeros((len(self.sweeper.choices), self.game.players + 1))
         values[:, -1] = 1
         values[self.ends] = np.column_stack([returns, np.zeros(len(returns))])

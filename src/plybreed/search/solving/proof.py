@@ -26,7 +26,7 @@ from plybreed.search.solving.keys import (
 )
 from plybreed.search.solving.ordering import Ordering, new_ordering, rate, reward, take_best
 from plybreed.search.solving.table import look_up, store
-from plybreed.search.solving.turns import Turns, count_if_alike, least_key
+from plybreed.search.solving.turns import Turns, least_key, sum_successors, turn_state
 
 PLY, WORK, HORIZON, FAULT = range(4)  # of `Proof.counts`. Work counts the moves that were played
 TOO_LONG, NOT_OPPOSED, NOT_SYMMETRIC = range(1, 4)  # faults, after which no test goes on
@@ -148,13 +148,24 @@ def final_value(proof: Proof, state: Words, move_count: int) -> float:
 
 
 @kernel
-def check_symmetry(proof: Proof, ply: int, value: float) -> None:
-    """That the position's images have its final value, or if that is NaN, the turned moves."""
-    turns, rules = proof.turns, proof.endings.rules
-    for turn in range(1, len(turns.targets) * turns.need_checks):
-        count = count_if_alike(turns, rules, proof.states[ply], proof.keys[ply], turn)
-        other = final_value(proof, turns.image, count) if count >= 0 else math.inf
-        if other != value and not (math.isnan(other) and math.isnan(value)):
+def _check_symmetry(proof: Proof, ply: int, value: float, with_moves: bool) -> None:
+    """That the position's images have its `final_value`, and if asked, the turned successors."""
+    turns, rules, state, keys = proof.turns, proof.endings.rules, proof.states[ply], proof.keys[ply]
+    if not turns.need_checks:
+        return
+    if with_moves:
+        sum_successors(turns, rules, state, keys, turns.sums)
+    for turn in range(1, len(turns.targets)):
+        first = KEY_WORDS * turn
+        turn_state(turns.targets[turn], state, turns.image)
+        is_alike, sums = True, turns.image_sums
+        if with_moves:
+            count = sum_successors(turns, rules, turns.image, keys[first : first + KEY_WORDS], sums)
+            is_alike = sums[0] == turns.sums[first] and sums[1] == turns.sums[first + 1]
+        else:
+            count = rules.legal_moves(turns.image, turns.moves)
+        other = final_value(proof, turns.image, count)
+        if not (is_alike and (other == value or (math.isnan(other) and math.isnan(value)))):
             proof.counts[FAULT] = NOT_SYMMETRIC
 
 
@@ -167,7 +178,7 @@ def _open(proof: Proof, ply: int) -> None:
     if ply + 1 == len(proof.states):
         proof.counts[FAULT] = TOO_LONG
         return
-    check_symmetry(proof, ply, math.nan)
+    _check_symmetry(proof, ply, math.nan, True)
     count, child = rules.legal_moves(proof.states[ply], moves), proof.states[ply + 1]
     for index in range(count):
         if moves[index] == proof.killers[ply]:
@@ -177,11 +188,9 @@ def _open(proof: Proof, ply: int) -> None:
         descend(proof, ply, move)
         replies = rules.legal_moves(child, proof.replies)
         value = final_value(proof, child, replies)
-        if not math.isnan(value):
-            check_symmetry(proof, ply + 1, value)
-        elif ply == proof.counts[HORIZON]:
-            check_symmetry(proof, ply + 1, value)
-            value = 0.0
+        if not math.isnan(value) or ply == proof.counts[HORIZON]:
+            _check_symmetry(proof, ply + 1, value, False)
+            value = 0.0 if math.isnan(value) else value
         else:
             value = _recalled(proof, ply + 1)
         if math.isnan(value):

@@ -45,7 +45,7 @@ from plybreed.search.solving.turns import likely_symmetries, new_turns
 
 WORK_AT_ONCE = 100_000
 FIRST_ENTRIES, GROWTH = 1 << 17, 8  # a small table is quicker while it has room
-OTHER_MOVES, LEAST_FOR_OTHER_MOVES = 10, 10_000_000  # their work: so many times the best move's
+OTHER_MOVES, LEAST_FOR_OTHER_MOVES = 4, 10_000_000  # their work: so many times the best move's
 ENDLESS_WORK = 1 << 62
 
 
@@ -91,39 +91,51 @@ class _Search:
             entries //= GROWTH
         turns = new_turns(self.game, self.identity.words(self.game), symmetries)
         self.root = new_root(new_proof(start, turns, new_table(entries)))
-        self.counts = self.root.proof.counts
+        self.counts, self.work_to_solve = self.root.proof.counts, 0
 
     @property
     def fault(self) -> int:
         return int(self.counts[FAULT])
 
     def run(self, limit: float) -> Solution:
-        budget, game, known = self.budget, self.game, self.budget.known
+        try:
+            self._narrow(limit)
+        except KeyboardInterrupt:  # the player may be ready, though some moves are not
+            if self.work_to_solve:
+                self._conclude()
+            raise
+        return self._conclude()
+
+    def _narrow(self, limit: float) -> None:
+        """The best move first, and then the others."""
+        budget, game, work, has_more = self.budget, self.game, 0, True
         begin, go_on = bind_all(self.root, set_position, narrow)
         begin(self.start.state(), self.start.move_codes(), self.quick_work)
-        work, work_to_solve, has_more = 0, 0, True
         while has_more and budget.spent < limit and budget.share_spent < 1:
             has_more = go_on(work + math.ceil(WORK_AT_ONCE / slowness(game)))
             budget.spend(game, done := int(self.counts[WORK]) - work)
             budget.positions, work = budget.positions + done, work + done
-            if self.fault == NOT_OPPOSED:
-                budget.known = known
-                return budget.report(Solution(SEARCH, (Bounds(),) * game.players))
-            budget.report(self._found())
-            if not (has_more or self.fault or work_to_solve):
-                work_to_solve, has_more, self.root.counts[EVERY_MOVE] = work, True, True
+            if self.fault:
+                return
+            if not (has_more or self.work_to_solve):
+                self.work_to_solve, has_more, self.root.counts[EVERY_MOVE] = work, True, True
                 allowed = max(OTHER_MOVES * work * slowness(game), LEAST_FOR_OTHER_MOVES)
                 limit = min(limit, budget.spent + allowed)
+            budget.report(self._found())
             entries = len(self.root.proof.table)
             if work > 2 * entries and GROWTH * entries <= self.most_entries:
                 self._grow_table()
                 go_on = bind(narrow, self.root)
+
+    def _conclude(self) -> Solution:
         found = self._found()
+        if self.fault == NOT_OPPOSED:  # on which all that was known has rested
+            found, self.budget.known = Solution(SEARCH, (Bounds(),) * self.game.players), None
         if not found.solved:
-            return budget.report(replace(found, stopped_by=ENDLESS if self.fault else TIME))
-        if budget.wants_player:
-            found = replace(found, brain=self._brain(work_to_solve or work))
-        return budget.report(found)
+            found = replace(found, stopped_by=ENDLESS if self.fault else TIME)
+        elif self.budget.wants_player:
+            found = replace(found, brain=self._brain(self.work_to_solve or int(self.counts[WORK])))
+        return self.budget.report(found)
 
     def _grow_table(self) -> None:
         old = self.root.proof.table

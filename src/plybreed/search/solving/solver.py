@@ -10,11 +10,11 @@ from plybreed.games.position import Position
 from plybreed.games.random_play import random_games, random_returns
 from plybreed.search.solving.iteration import solve_by_iteration
 from plybreed.search.solving.searching import solve_by_search
-from plybreed.search.solving.solution import TIME, Budget, Solution
+from plybreed.search.solving.solution import Budget, Solution
 from plybreed.support.errors import InputError
 
 SMALL_GRAPH, GRAPH_WITH_REPEATS, QUICK_SEARCH = 300_000, 5_000_000, 2_000_000  # work
-FIRST_SHARE = 0.25  # of a budget's work: the most that one of those may take
+FIRST_SHARE = 0.4  # of a budget's work: the most that one of those may take
 
 
 def solve_game(game: Game, start: Position | None, budget: Budget) -> Solution:
@@ -41,7 +41,9 @@ def _solve_tree(start: Position, budget: Budget) -> Solution:
     found = solve_by_iteration(start, budget, _first_share(budget, SMALL_GRAPH))
     if not _is_final(found, budget):
         found = solve_by_search(start, budget, _first_share(budget, QUICK_SEARCH))
-    return found if found.solved or found.stopped_by == TIME else solve_by_iteration(start, budget)
+    if found.solved or budget.share_spent >= 1:
+        return found
+    return solve_by_iteration(start, budget)
 
 
 def _solve_with_repeats(start: Position, budget: Budget) -> Solution:

@@ -12,7 +12,7 @@ import numpy as np
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import Rules
-from plybreed.games.symmetries import SYMMETRIES
+from plybreed.games.symmetries import SYMMETRIES, Symmetry
 from plybreed.native import (
     WordGrid,
     Words,
@@ -25,6 +25,8 @@ from plybreed.native import (
     without_lowest_bit,
 )
 from plybreed.search.solving.keys import KEY_WORDS, WORD_BITS, rekey, salts_for
+
+SUM_BITS = 15  # room for adding up a hash for each move
 
 
 class Turns(NamedTuple):
@@ -39,6 +41,8 @@ class Turns(NamedTuple):
     child: Words
     moves: Words
     keys: Words
+    sums: Words
+    image_sums: Words
 
 
 def new_turns(game: Game, words: int, names: list[str], are_shared: bool = True) -> Turns:
@@ -49,11 +53,14 @@ def new_turns(game: Game, words: int, names: list[str], are_shared: bool = True)
         sources = SYMMETRIES[name].sources(*game.position().board()[:2])
         row[cells[sources]] = cells
     salts = np.concatenate(salts_for(words)[targets], axis=1)
-    scratch = (game.state_size, game.state_size, game.max_moves, salts.shape[1])
+    scratch = (game.state_size, game.state_size, game.max_moves, *[salts.shape[1]] * 2, KEY_WORDS)
     return Turns._make(
         [
             *(targets, np.ascontiguousarray(salts), are_shared or not names),
-            *(are_shared and bool(game.cell_words), *(np.zeros(it, np.int64) for it in scratch)),
+            *(
+                are_shared and bool(names and game.cell_words),
+                *(np.zeros(it, np.int64) for it in scratch),
+            ),
         ]
     )
 
@@ -65,13 +72,13 @@ def likely_symmetries(start: Position) -> list[str]:
     if len(cells) < 2:
         return []
     contents = start.state()[cells // WORD_BITS] >> cells % WORD_BITS & 1
-    return [
-        name
-        for name, it in SYMMETRIES.items()
-        if it.fits(width, height)
-        and (game.symmetries is None or game.cell_words or it in game.symmetries)
-        and np.array_equal(contents[it.sources(width, height)], contents)
-    ]
+    names, seen = [], {Symmetry().sources(width, height).tobytes()}
+    for name, it in SYMMETRIES.items():
+        if it.fits(width, height) and (sources := it.sources(width, height)).tobytes() not in seen:
+            seen.add(sources.tobytes())  # on a board of one row, some are the same
+            is_possible = game.cell_words or it in (game.symmetries or ())
+            names += [name] * bool(is_possible and np.array_equal(contents[sources], contents))
+    return names
 
 
 @inline_kernel
@@ -84,32 +91,22 @@ def least_key(keys: Words) -> int:
 
 
 @kernel
-def count_if_alike(turns: Turns, rules: Rules, state: Words, keys: Words, turn: int) -> int:
-    """The image's count of moves, or -1 unless they lead to the images of the successors."""
-    _turn(turns.targets[turn], state, turns.image)
-    count, found = _sum_successors(turns, rules, turns.image, keys[KEY_WORDS * turn], 0)
-    if count == 0:
-        return 0
-    lane = KEY_WORDS * turn
-    return count if _sum_successors(turns, rules, state, keys[lane], lane)[1] == found else -1
-
-
-@kernel
-def _sum_successors(
-    turns: Turns, rules: Rules, state: Words, key: int, lane: int
-) -> tuple[int, int]:
-    count, total = rules.legal_moves(state, turns.moves), 0
+def sum_successors(turns: Turns, rules: Rules, state: Words, keys: Words, sums: Words) -> int:
+    """For each of its keys, a hash of its successors' in any order. Returns their count."""
+    count, child_keys = rules.legal_moves(state, turns.moves), turns.keys[: len(keys)]
+    sums.fill(0)
     for move in turns.moves[:count]:
         copy_words(turns.child, state)
         rules.play(turns.child, move)
-        turns.keys[lane] = key
-        rekey(turns.salts, state, turns.child, turns.keys)
-        total = total + (mix(turns.keys[lane], 0) >> 16)
-    return count, total
+        copy_words(child_keys, keys)
+        rekey(turns.salts, state, turns.child, child_keys)
+        for lane in range(len(keys)):
+            sums[lane] += mix(child_keys[lane], 0) >> SUM_BITS
+    return count
 
 
 @inline_kernel
-def _turn(targets: Words, state: Words, image: Words) -> None:
+def turn_state(targets: Words, state: Words, image: Words) -> None:
     words = len(targets) // WORD_BITS
     copy_words(image, state)
     image[:words].fill(0)

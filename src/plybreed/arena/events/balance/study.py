@@ -16,6 +16,7 @@ from plybreed.arena.events.balance.estimates import (
     skill_of,
     strength_of,
 )
+from plybreed.arena.events.balance.exact import solve_briefly
 from plybreed.arena.events.event import MAX_GAMES, Event, plays_by_lot
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.batches import Matchup
@@ -28,6 +29,7 @@ from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, derive_seed, mix
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player
+from plybreed.search.solving.solution import Solution
 from plybreed.support.errors import InputError, check_range
 
 STEP = 4  # each usual strength searches so many times as much as the one before
@@ -39,6 +41,9 @@ FIRST_MOVE_SHARE = 2  # and then the first moves share so many times that number
 SELF_PLAY_SECONDS, SKILL_SECONDS, FIRST_MOVE_SECONDS = 5.0, 2.0, 10.0
 FEWEST_GAMES, MOST_GAMES = 20, 2000
 GAMES_WORTH_A_STRENGTH, GAMES_WORTH_A_FIRST_MOVE = 40, 150
+
+ENGINE = "classic,nodes=200000"  # where a game has tactics, it finds wins that `solve` cannot
+SOLVING = "Trying to solve it first"
 
 DEALS_COMPARED, ROUNDS_AT_ONCE = 64, 500
 
@@ -57,7 +62,9 @@ class Balance:
     first_moves_player: str | None
     chance_picks_first_moves: bool
     forced_winner: int | None
-    """The side of a plain duel for which the strongest player finds a win from the start."""
+    """The side of a plain duel that is shown to have a forced win from the start."""
+    exact: Solution | None
+    """If the game was solved. All the other figures are estimates."""
     games: int
     seconds: float
     is_whole: bool
@@ -105,8 +112,12 @@ class _Study:
         self.games, self.seed, self.progress = games, seed, progress
         self.paces: list[tuple[Player, float]] = []  # each strength's games a second
         self.started, self.strengths = time.perf_counter(), list[Strength]()
+        self.exact: Solution | None = None
 
     def measure(self, ladder: Sequence[Player], may_stop: bool) -> Balance:
+        self.exact = solve_briefly(
+            self.game, self.start, self.games, lambda _: self.progress(SOLVING, 0)
+        )
         for weaker, player in zip(
             [load_player("random", self.game), *ladder], ladder, strict=False
         ):
@@ -139,6 +150,7 @@ class _Study:
             first_moves_player=None,
             chance_picks_first_moves=False,
             forced_winner=None,
+            exact=self.exact,
             games=self.arena.games_played,
             seconds=time.perf_counter() - self.started,
             is_whole=False,
@@ -212,7 +224,10 @@ class _Study:
             or start.outcome
         ):
             return None
-        found = self.paces[-1][0].analyse(start, seed=self.seed)
+        if self.exact and self.exact.returns:
+            return self.exact.returns.index(1) if 1 in self.exact.returns else None
+        finder = load_player(ENGINE, self.game) if self.game.facts.tactical else self.paces[-1][0]
+        found = finder.analyse(start, seed=self.seed)
         win_rate = found.win_rates[found.best] if found.proven and found.win_rates else 0.5
         lead = found.mate or win_rate - 0.5
         return start.mover ^ (lead < 0) if lead else None

@@ -1,0 +1,27 @@
+"""What a few seconds of solving prove, before any game is played."""
+
+from collections.abc import Callable
+
+from plybreed.games.game import Game
+from plybreed.games.position import Position
+from plybreed.search.solving.solution import Budget, Solution
+from plybreed.search.solving.solver import solve_game
+from plybreed.support.errors import InputError
+
+WORK, WORK_WITH_GAMES = 8_000_000, 2_000_000  # and no time, so that a study can be repeated
+LONGEST_SECONDS = 60.0  # for rules that are far slower than most
+MEMORY = 256 << 20
+
+
+def solve_briefly(
+    game: Game, start: Position | None, games: int | None, listener: Callable[[Solution], object]
+) -> Solution | None:
+    """None unless it is solved, and has only one value."""
+    if start and game.hides_information:  # which has a value only as a whole
+        return None
+    budget = Budget(LONGEST_SECONDS, WORK_WITH_GAMES if games else WORK, MEMORY, listener=listener)
+    try:
+        found = solve_game(game, start, budget)
+    except InputError:  # no method suits it
+        return None
+    return found if found.solved and found.is_unique else None
