@@ -85,12 +85,12 @@ def test_a_polyglot_book_keeps_castling_promotion_and_en_passant(cli, tmp_path):
         bot.play(index)
 
 
-@pytest.mark.parametrize("title", ["hearts", "schnapsen"])
+@pytest.mark.parametrize("title", ["hearts,passing=true", "schnapsen"])
 def test_it_hides_what_plybreed_hides(title):
     bot, secrets = Kernels("random", game := load_game(title)), set()
     line = max(random_lines(game, 60, []), key=lambda it: len(it.positions))  # which passes cards
     for ply, position in enumerate(bot.following(line)):
-        viewer, seen = ply % game.players, position.state()
+        viewer, seen = ply // 2 % game.players, position.state()
         game.observer.observe(seen, viewer)
         assert bot.words[: bot.state(viewer)].tolist() == seen.tolist()
         assert bot.text[: bot.describe(viewer)].tobytes().decode() == _picture(position, viewer)
@@ -99,7 +99,7 @@ def test_it_hides_what_plybreed_hides(title):
             index = position.legal_moves().index(line.positions[ply + 1].last_move_name)
             secrets.add(secret := is_secret(line.positions[: ply + 2], ply, viewer))
             assert bot.is_secret(index, viewer) == secret
-    assert secrets == {False, title == "hearts"}
+    assert secrets == {False, "passing" in title}
 
 
 def _picture(position, viewer):
