@@ -116,3 +116,12 @@ def test_a_run_of_any_game_resumes_by_its_game_s_name(tmp_path):
     plybreed.train("any-game", game=CONNECT_FOUR, generations=1, **options)
     resumed = plybreed.train(CONNECT_FOUR, generations=2, **options)
     assert (resumed.resumed_from, resumed.method) == (1, None)
+
+
+def test_a_large_game_that_cannot_guess_is_learned_without_search(tmp_path):
+    game = plybreed.load_game("openspiel:dark_hex(board_size=4)")
+    run = plybreed.train("auto", game=game, generations=8, workers=1, out=tmp_path)
+    assert run.method == "policy"
+    assert plybreed.match(game, run.champion, "random", games=200, workers=1).elo_low > 0
+    with pytest.raises(plybreed.InputError, match="alphazero searches as it learns"):
+        plybreed.train("alphazero", game=game, generations=1, out=tmp_path / "refused")

@@ -81,6 +81,7 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
+        game.require_guesses("alphazero searches as it learns, and so")
         if self.search.nodes is None:
             raise InputError("alphazero needs search.nodes, the simulations for each move.")
         if self.games > _most_games(game, self.max_plies):

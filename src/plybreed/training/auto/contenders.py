@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from plybreed.brains.brain import Brain, Offer
+from plybreed.brains.brain import Brain, MoveBrain, Offer
 from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.brains.predictors import PlayoutBrain
 from plybreed.games.game import Game
@@ -56,6 +56,8 @@ def contender(name: str, brain: Brain, game: Game, generation: int = 0) -> Conte
     usual = "engine" if game.is_duel or game.players == 1 else MCTS
     if isinstance(brain, TdBrain):
         usual = usual_searcher(game)
+    elif brain.offers == MoveBrain.offers:
+        usual = "none"
     return Contender(name, brain if brain.searcher else brain.under(usual), generation)
 
 

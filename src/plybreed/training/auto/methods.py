@@ -13,8 +13,8 @@ from plybreed.training.cfr.recipe import is_solved_by_cfr, suits_cfr
 from plybreed.training.self_play.recipe import suits_self_play
 from plybreed.training.self_play.td.recipe import obstacle_in
 
-Method = Literal["alphazero", "self-play", "td", "td-ntuples", "cfr"]
-NETWORK, TABLES, TD, TD_NTUPLES, CFR = METHODS = get_args(Method)
+Method = Literal["alphazero", "self-play", "td", "td-ntuples", "cfr", "policy"]
+NETWORK, TABLES, TD, TD_NTUPLES, CFR, POLICY = METHODS = get_args(Method)
 
 
 def methods_for(game: Game, is_timed: bool = False) -> list[str]:
@@ -31,7 +31,7 @@ def _learning_from_games(game: Game, is_timed: bool) -> list[str]:
     if suits_self_play(game):
         return [NETWORK, TABLES] + [TD] * (is_timed and game.has_chance and not obstacle_in(game))
     if obstacle_in(game):
-        return [NETWORK]
+        return [POLICY if game.cannot_guess else NETWORK]
     # With dice in the open, a tree of a few simulations sees less than afterstates' values do.
     # With cards it plays as if they were open, and a compiled game gives td far more practice.
     is_open = not game.hides_information

@@ -1,5 +1,7 @@
 """The settings of `auto`: those of self-play, and a table each for the other methods."""
 
+import tomllib
+from pathlib import Path
 from typing import Self
 
 from pydantic import Field
@@ -14,16 +16,28 @@ from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.search.limits import MAX_DEPTH
+from plybreed.support.errors import InputError
 from plybreed.support.settings import validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, has_pytorch, usual_games
-from plybreed.training.auto.methods import CFR, NETWORK, TABLES, TD, TD_NTUPLES, Method, methods_for
+from plybreed.training.auto.methods import (
+    CFR,
+    NETWORK,
+    POLICY,
+    TABLES,
+    TD,
+    TD_NTUPLES,
+    Method,
+    methods_for,
+)
 from plybreed.training.cfr.recipe import CfrLearning, CfrRecipe
+from plybreed.training.policy.recipe import PolicyRecipe
 from plybreed.training.recipe import Search
 from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play
 from plybreed.training.self_play.td.recipe import TdLearning, TdRecipe
 
 SHARED = {"format", "game", "seed", "generations", "minutes", "start_from"}
 RECORDED_GAMES = 2000  # in a generation, where self-play has the arena keep all their moves
+POLICY_RECIPE = Path(__file__).parents[1] / "recipes" / "policy.toml"
 
 
 class AlphaZeroPart(Learner):
@@ -39,8 +53,8 @@ class AlphaZeroPart(Learner):
 
 class AutoRecipe(SelfPlayRecipe):
     methods: list[Method] | None = Field(default=None, min_length=1, max_length=5)
-    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples` and `cfr`. Unless given, all
-    that are installed and suit the game."""
+    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples` and `cfr`, or `policy` alone.
+    Unless given, all that are installed and suit the game."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
@@ -96,7 +110,13 @@ class AutoRecipe(SelfPlayRecipe):
         table = self.model_dump(include={*SHARED, "cfr"} - {"start_from"})
         return validate(CfrRecipe, table | {"brain": CFR, "trainer": CFR})
 
+    def for_policy(self) -> PolicyRecipe:
+        shipped = tomllib.loads(POLICY_RECIPE.read_text("utf-8"))
+        return validate(PolicyRecipe, shipped | self.model_dump(include=SHARED))
+
     def conditions(self) -> Conditions:
+        if self.methods == [POLICY]:
+            return self.for_policy().conditions()
         return Conditions() if self.methods and TABLES not in self.methods else super().conditions()
 
     def concessions(self, game: Game) -> dict[str, object]:
@@ -117,6 +137,10 @@ class AutoRecipe(SelfPlayRecipe):
         methods = self.methods_to_try(game)
         if TABLES in methods:
             super().check_methods(game)
+        if POLICY in methods:
+            if self.methods != [POLICY]:
+                raise InputError(f'The method policy runs alone. Set methods=["{POLICY}"].')
+            self.for_policy().check_game(game)
         if CFR in methods:
             self.for_cfr().check_game(game)
         if NETWORK in methods:

@@ -27,7 +27,16 @@ from plybreed.training.alphazero.recipe import has_pytorch
 from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero
 from plybreed.training.auto import contenders
 from plybreed.training.auto.contenders import MCTS, Contender, Effort, contender
-from plybreed.training.auto.methods import CFR, METHODS, NETWORK, TABLES, TD, method_of, methods_for
+from plybreed.training.auto.methods import (
+    CFR,
+    METHODS,
+    NETWORK,
+    POLICY,
+    TABLES,
+    TD,
+    method_of,
+    methods_for,
+)
 from plybreed.training.auto.play_off import PlayOff
 from plybreed.training.auto.race import Race
 from plybreed.training.auto.recipe import AutoRecipe
@@ -36,6 +45,7 @@ from plybreed.training.deadlines import Deadline, fewest_games, play_until, rete
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
 from plybreed.training.meetings import edge, has_rivals, meeting
+from plybreed.training.policy.trainer import League
 from plybreed.training.self_play.td.recipe import obstacle_in
 from plybreed.training.self_play.td.trainer import Td
 from plybreed.training.self_play.trainer import SelfPlay
@@ -69,7 +79,7 @@ class Auto(GradientTrainer[AutoRecipe]):
     @classmethod
     def start(cls, recipe: AutoRecipe, game: Game) -> Self:
         methods = sorted(recipe.methods_to_try(game), key=METHODS.index)
-        if start := recipe.for_learning(game).start(game):
+        if POLICY not in methods and (start := recipe.for_learning(game).start(game)):
             methods = [method_of(start.brain) or TABLES]
         learners = {name: _new_learner(name, recipe, game) for name in methods}
         return cls(recipe, game, 0, learners, Race(), tuple(_earlier(recipe, game, None)))
@@ -305,6 +315,8 @@ def _part(name: str, recipe: AutoRecipe, game: Game) -> tuple[type[GradientTrain
         return AlphaZero, own.for_alphazero(game)
     if name == CFR:
         return Cfr, own.for_cfr()
+    if name == POLICY:
+        return League, own.for_policy()
     return (SelfPlay, own) if name == TABLES else (Td, own.for_td(name, game))
 
 

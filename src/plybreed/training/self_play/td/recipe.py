@@ -87,7 +87,7 @@ def obstacle_in(game: Game) -> str:
     if game.cannot_guess:
         return (
             f"TD learning tries each move on a guess at what is hidden. {game.cannot_guess} "
-            "Try the recipe alphazero."
+            "Try the recipe policy."
         )
     if game.cell_words or game.array_size:
         return ""
