@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from plybreed.brains.brain import Offer
 from plybreed.brains.seats import UNIT
@@ -14,7 +13,7 @@ from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.mcts import information_sets, simulation, turns
-from plybreed.search.mcts.memory import PLAYOUT_SHARE, Search, search_for
+from plybreed.search.mcts.memory import PLAYOUT_SHARE, search_for
 from plybreed.search.mcts.tree import NO_NODE, children
 from plybreed.search.stopwatch import elapsed
 
@@ -25,7 +24,6 @@ class Mcts(Driver):
     """With hidden information it is PIMC."""
 
     kernels = turns.step, turns.start, turns.report
-    _descend: ClassVar[Callable[[Search, int], int]] = staticmethod(simulation.descend)
     _is_ismcts = False
 
     def _compile(self) -> CompiledSearch:
@@ -38,7 +36,8 @@ class Mcts(Driver):
 
     def _stepping_in_python(self) -> Callable[[], bool]:
         """As `turns.step`, for an evaluation that kernels cannot call."""
-        steps = self._descend, simulation.needs_prediction, simulation.finish
+        descent = information_sets.descend if self._is_ismcts else simulation.descend
+        steps = descent, simulation.needs_prediction, simulation.finish
         descend, needs_prediction, finish = bind_all(self._search, *steps)
         goes_on, conclude = bind_all(self._search, turns.goes_on, turns.conclude)
         game, leaf, cancellation = self._game, self._search.simulation, self._cancellation
@@ -115,5 +114,4 @@ class Mcts(Driver):
 
 class Ismcts(Mcts):
     kernels = information_sets.step, turns.start, turns.report
-    _descend = staticmethod(information_sets.descend)
     _is_ismcts = True
