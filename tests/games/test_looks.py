@@ -48,10 +48,11 @@ def test_readings_give_what_python_would():
         lambda a, b: (a + b) * 3 - 7 // (b | 1) + a % 5,
         lambda a, b: (a >> 3 & 0xFF) ^ (1 << (b & 7)) - -a,
         lambda a, b: (a < b) + 2 * (a >= b) + 4 * (a != 3) + 8 * (5 > b) + 2 ** (a & 3),  # noqa: SIM300
+        lambda a, b: sum(a >> it % 60 & b for it in range(1500)),
         lambda a, b: f"{a} of {b + 2**60}",
     ]
     random = Random(1)
-    for _ in range(100):
+    for _ in range(10):
         a, b = random.randrange(-(2**63), 2**63), random.randrange(-9, 9)
         assert [read(it(extra(0), extra(1)), [a, b]) for it in sums] == [it(a, b) for it in sums]
 

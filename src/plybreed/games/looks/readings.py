@@ -23,7 +23,6 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
 }
 ARITHMETIC: dict[str, Callable[..., int | None]] = {
-    "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "&": operator.and_,
@@ -55,9 +54,15 @@ class Reading:
     def __init__(self, operation: str, *arguments: object) -> None:
         self.data = {operation: list(map(as_data, arguments))}
         if operation in ARITHMETIC and any(isinstance(it, str) for it in arguments):
-            raise InputError(f"A look cannot use {operation} on text. Write an f-string.")
+            raise InputError("A look cannot do sums on text. Write an f-string.")
 
-    __add__, __radd__ = _operator("+"), _operator("+", True)
+    def __add__(self, other: object) -> "Reading":
+        """A long sum stays flat, so that `sum` nests nothing."""
+        added = total([self, other])
+        added.data["total"][:1] = self.data.get("total", [self.data])
+        return added
+
+    __radd__ = __add__
     __sub__, __rsub__ = _operator("-"), _operator("-", True)
     __mul__, __rmul__ = _operator("*"), _operator("*", True)
     __floordiv__, __rfloordiv__ = _operator("//"), _operator("//", True)

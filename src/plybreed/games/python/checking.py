@@ -41,9 +41,9 @@ def _checked(position: Position) -> Position:
     game, state = position.game, position.state()
     assert isinstance(game, PythonGame)
     game.referee.audit(state)
-    position.board()
+    for seen in map(position.seen_by, [None, *range(game.players)]):
+        _ = game.board(seen), game.look_at(seen), game.own_svg(seen)
     for side in range(game.players):
-        position.board(side)
         if game.traits.features:
             game.referee.features(state, side)
         if game.array_shape:

@@ -11,7 +11,7 @@ const KEY_JUMPS = { PageDown: 1, PageUp: -1 };
 const KEYS =
   "Arrow keys move over it, Page Up and Page Down go to the places that can be picked, " +
   "and Enter picks one.";
-const FEW_TARGETS = 16; // more would be clutter, as where any empty cell will do
+const FEW_TARGETS = 16; // more are not marked where any empty cell will do
 const LARGEST_CELL = 150; // pixels
 
 export class Board {
@@ -54,6 +54,10 @@ export class Board {
     const ring = (kind, inset) => (place) => outline(place, inset, { class: kind });
     const heat = [...(marks.heat ?? [])].filter(([id]) => this.#places.get(id)?.isThin === false);
     const targets = all(marks.targets).filter((it) => !it.isThin);
+    const { chosen = [] } = marks;
+    const held = look.legs ? chosen.slice(chosen.length - (chosen.length % 2)) : chosen;
+    const vacant = scene.places.filter((it) => it.square && !isTaken(it));
+    const isCluttered = targets.length > FEW_TARGETS && targets.length >= vacant.length;
     fill(
       this.element,
       svg("rect", { width, height, rx: 12, fill: colourOf(look, look.background) }),
@@ -62,8 +66,8 @@ export class Board {
       heat.map(([id, { heat }]) => this.#heat(this.#places.get(id), heat)),
       marks.isBare ? null : [...moved.values()].map((it) => drawContents(look, it)),
       marks.showsStarts ? all(marks.starts).map(topOf).map(ring("start", 3)) : null,
-      (look.legs && marks.chosen?.length % 2 === 0 ? [] : all(marks.chosen?.slice(look.legs ? -1 : 0))).map(topOf).map(ring("chosen", 5)),
-      (marks.chosen?.length || targets.length <= FEW_TARGETS) && targets.map(target),
+      all(held).map(topOf).map(ring("chosen", 5)),
+      !isCluttered && targets.map(target),
       marks.arrows?.map((path) => arrow(all(path))),
       heat.map(([id, { text }]) => this.#figure(this.#places.get(id), text)),
       fill(this.#hovering),

@@ -12,7 +12,6 @@ const COMPARISONS = {
   "<=": (a, b) => typeof a === typeof b && a <= b,
 };
 const ARITHMETIC = {
-  "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
   "&": (a, b) => a & b,

@@ -1,6 +1,8 @@
 // The places that a person touches to make a move. A route is a list of their ids.
 import { readerOf } from "./readings.js";
 
+export const DIRECTIONS = ["left", "up", "down", "right"];
+const MOST_CHANGES = 3; // nobody could guess a longer route
 const MOST_LEGS = 4; // whose every order is tried
 
 /** A function that gives a move's routes in this scene, the usual one first. There may be none. */
@@ -16,11 +18,12 @@ export function routerOf(scene, position) {
   function usualRoute({ name, after }) {
     if (Object.hasOwn(look.touches, name)) return idsOf(look.touches[name]);
     if (ids.has(name)) return [ids.get(name)];
+    if (DIRECTIONS.includes(name)) return [];
     const route = mentioned(name);
     if (route.length > 1 || !after || !look.readsChanges) return route;
     const changed = changesOf(after);
     const fits = route.length ? changed.includes(route[0]) : changed.length > 0;
-    return fits ? changed : route;
+    return fits && changed.length <= MOST_CHANGES ? changed : route;
   }
 
   /** The cells that are emptied, and then those that are filled. Of counts, those that fall. */
@@ -49,15 +52,16 @@ export function routerOf(scene, position) {
     return cells.filter((it) => it.square[0] === x && it.id !== id).map((it) => [it.id]);
   }
 
-  return (move) => {
+  function routesOf(move) {
     if (move.ways) return move.ways.map(idsOf);
     const legs = look.legs ? move.name.split(look.legs) : [];
     if (legs.length > 1 && legs.length <= MOST_LEGS)
       return orders(legs).map((order) => order.flatMap(mentioned));
     const route = usualRoute(move);
-    if (!route.length) return [];
     return look.drops && route.length === 1 ? [route, ...restOfColumn(route)] : [route];
-  };
+  }
+
+  return (move) => routesOf(move).filter((it) => it.length);
 }
 
 /** Finds these names in a move's, so that `a1` is not found in `a12`, nor `2` in `12`. */

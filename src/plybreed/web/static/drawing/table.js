@@ -2,13 +2,12 @@
 import { button, fill, html } from "../dom.js";
 import { Board } from "./board.js";
 import { Picker } from "./picker.js";
-import { routerOf } from "./routes.js";
+import { DIRECTIONS, routerOf } from "./routes.js";
 import { sceneOf } from "./scene.js";
 import { drawSide, drawThing, hasHands } from "./sides.js";
 import { titleOf } from "./words.js";
 
 const EARLY_PICK = 600; // milliseconds for which a tap that comes before its turn is kept
-const DIRECTIONS = ["left", "up", "down", "right"];
 
 export class Table {
   flipped = false;
@@ -50,7 +49,7 @@ export class Table {
     this.#routesOf = routerOf(this.#scene, position);
     this.#overlay = {};
     this.#drawPicture();
-    if (position.mover >= 0 || position.outcome) this.#idle = [];
+    if (position.mover >= 0 || position.outcome || !this.#isWaiting) this.#idle = [];
     this.#offer(mayMove && this.onMove && !position.outcome ? (position.moves ?? []) : []);
     if (!this.#moves.length) return;
     const early = this.#early;
