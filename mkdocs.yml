@@ -29,7 +29,11 @@ nav:
       - guides/training.md
       - guides/runs.md
       - guides/your-game.md
+<<<<<<< ours
       - guides/solving.md
+=======
+      - guides/looks.md
+>>>>>>> theirs
       - guides/openspiel.md
       - guides/python.md
       - guides/web.md

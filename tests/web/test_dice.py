@@ -42,7 +42,7 @@ def test_a_hidden_roll_is_never_sent(serving, tmp_path):
             server.post("scores", **line, moves=rolls[:1], player=player),
             server.refusal("move", **line, moves=rolls[:1], player=player),
         ]
-        assert rolls == ["?", "?"] and not re.search(r"low|high", json.dumps(answers))
+        assert rolls == ["?", "?"] and not re.search(r"\blow|high", json.dumps(answers))
         assert re.fullmatch(r"1 O \? 7[13] 0", view["text"])
         assert "hidden" in server.refusal("position", **line, moves=["low"])
         saved = server.post("write-game", **line, moves=[*rolls, "bet"], names=["a", "b"])["text"]

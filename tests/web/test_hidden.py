@@ -25,9 +25,11 @@ def test_each_answer_holds_only_what_the_viewer_has_seen(server, viewer):
         Random(1),
         [],
     )
+    look = json.loads(json.dumps(load_game("schnapsen").look.data))
     while not (view := server.post("position", **line))["outcome"]:
         reply = server.post("move", **line, player=PLAYER)
         own = view["mover"] == viewer
+        assert view.pop("look") == look  # which names every card, and is the same in every deal
         assert own or (reply.keys(), view["position"]["moves"]) == ({"move", "label"}, [])
         answers.append([view, server.post("scores", **line, player=PLAYER), own and reply])
         assert "hidden" in server.refusal("write-game", **line, names=["a", "b"])
@@ -40,6 +42,7 @@ def test_each_answer_holds_only_what_the_viewer_has_seen(server, viewer):
     for answer, move in zip(answers, line["moves"], strict=True):
         seen |= cards_in(position.view(viewer))
         assert cards_in(answer) <= seen
+        assert answer[0]["position"]["words"] == position.seen_by(viewer).tolist()
         position = position.play(move)
     assert len(cards_in(answers[0])) == 6
 

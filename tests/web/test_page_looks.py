@@ -35,10 +35,11 @@ ALONE = """async () => {
     document.body.replaceChildren(table.element);
 }"""
 SCENE = """async (text) => {
-    const [{ look, position }, { sceneOf }] = [JSON.parse(text), await import("./drawing/scene.js")];
+    const { look, position } = JSON.parse(text);
+    const { sceneOf } = await import("./drawing/scene.js");
     return sceneOf(look, position).board.map(({ id, ...thing }) => thing);
 }"""
-# Makes each move with the mouse, at the middle of its places, and returns what the table made of it.
+# Makes each move with the mouse, at the middle of its places, and returns what was made.
 MAKE_EACH = """([text, names]) => {
     const { look, position } = JSON.parse(text);
     const click = (element, share) => {
@@ -48,7 +49,7 @@ MAKE_EACH = """([text, names]) => {
         for (const kind of ["pointerdown", "pointerup"])
             table.board.element.dispatchEvent(new PointerEvent(kind, event));
     };
-    const find = (key, value) => table.element.querySelector(`[data-${key}="${CSS.escape(value)}"]`);
+    const find = (key, it) => table.element.querySelector(`[data-${key}="${CSS.escape(it)}"]`);
     return names.map((name) => {
         table.show(look, position);
         made.length = 0;
