@@ -61,7 +61,7 @@ def verdict(game: Game, found: Solution) -> str:
             f"It is proved that {_listed(known)}." if known else "Nothing is proved of its value."
         )
         return f"It is not solved. {proved}"
-    if not (game.has_scores or game.has_chance or game.hides_information):
+    if not has_degrees(game):
         winners = [name for name, it in zip(names, found.returns, strict=True) if it > 0]
         result = f"a forced win for {_listed(winners)}" if winners else "a draw"
         return f"With best play it is {result}."
@@ -89,11 +89,16 @@ def move_rows(start: Position, found: Solution) -> list[list[str]]:
     return [["Move", f"For {game.side_names[start.mover]}", *["Played"] * bool(policy)], *rows]
 
 
+def has_degrees(game: Game) -> bool:
+    """Whether a value can be other than a win, a draw or a loss."""
+    return game.has_scores or game.has_chance or game.hides_information
+
+
 def write_bounds(game: Game, bounds: Bounds) -> str:
     """Of a move."""
     if bounds in (any_return(game), Bounds()):
         return "unknown"
-    if not (game.has_scores or game.has_chance or game.hides_information):
+    if not has_degrees(game):
         results = ("loses" if it < 0 else "wins" if it > 0 else "draws" for it in bounds)
         return " or ".join(dict.fromkeys(results))
     return _within(bounds) if bounds.value is None else write_return(game, bounds.value)

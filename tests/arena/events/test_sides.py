@@ -204,7 +204,7 @@ def test_the_verdict_on_fairness_suits_the_game():
         return plybreed.balance(load_game(game), players=[STRONG], games=60).conclusions[0]
 
     assert verdict(NIM).startswith("One side has a large advantage: the second, B")
-    assert "advantage" not in verdict(COINS)
+    assert verdict(COINS).startswith("The games are too few to show a side's advantage")
     assert verdict(KNAPSACK).endswith("With best play X gets 16.")
 
 

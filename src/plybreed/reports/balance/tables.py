@@ -7,7 +7,7 @@ from plybreed.arena.events.balance.study import Balance
 from plybreed.arena.events.balance.variants import Difference
 from plybreed.arena.ratings.means import Estimate, with_interval
 from plybreed.games.game import Game
-from plybreed.reports.solutions import write_bounds, write_return
+from plybreed.reports.solutions import has_degrees, write_bounds, write_return
 
 MOVES_SHOWN = 5  # of the best first moves, and of the worst
 FIGURES = {
@@ -142,7 +142,7 @@ def _first_moves(game: Game, found: Balance) -> TextTable:
     figure = "Return" if game.has_scores else "Score"
     headings = ["First move", "Games", f"{figure} for {found.first_moves_player}"]
     if exact := found.exact and found.exact.move_bounds:
-        headings.append("Exact, with best play")
+        headings.append("Exact return" if has_degrees(game) else "Exact, with best play")
         rows = [[*row, write_bounds(game, exact[row[0]])] for row in rows]
     if (hidden := len(rows) - 2 * MOVES_SHOWN) > 0:
         rows[MOVES_SHOWN:-MOVES_SHOWN] = [[f"({hidden:,} more)", *[""] * len(headings[1:])]]

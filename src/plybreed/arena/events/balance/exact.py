@@ -16,12 +16,25 @@ MEMORY = 256 << 20
 def solve_briefly(
     game: Game, start: Position | None, games: int | None, listener: Callable[[Solution], object]
 ) -> Solution | None:
-    """None unless it is solved, and has only one value."""
+    """None if no method suits it."""
     if start and game.hides_information:  # which has a value only as a whole
         return None
     budget = Budget(LONGEST_SECONDS, WORK_WITH_GAMES if games else WORK, MEMORY, listener=listener)
     try:
-        found = solve_game(game, start, budget)
-    except InputError:  # no method suits it
+        return solve_game(game, start, budget)
+    except InputError:
         return None
-    return found if found.solved and found.is_unique else None
+
+
+def proved_winner(game: Game, found: Solution | None) -> int | None:
+    """The side of a duel that is sure to end ahead. That may be known before its margin is."""
+    if not found or not game.is_duel or game.hides_information:
+        return None
+    for side, own in enumerate(found.bounds):
+        if game.has_chance:
+            is_sure = not game.has_scores and own.low >= 1
+        else:
+            is_sure = own.low > found.bounds[1 - side].high
+        if is_sure:
+            return side
+    return None

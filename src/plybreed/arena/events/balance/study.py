@@ -16,7 +16,7 @@ from plybreed.arena.events.balance.estimates import (
     skill_of,
     strength_of,
 )
-from plybreed.arena.events.balance.exact import solve_briefly
+from plybreed.arena.events.balance.exact import proved_winner, solve_briefly
 from plybreed.arena.events.event import MAX_GAMES, Event, plays_by_lot
 from plybreed.arena.play.arena import Arena, open_arena
 from plybreed.arena.play.batches import Matchup
@@ -62,7 +62,7 @@ class Balance:
     first_moves_player: str | None
     chance_picks_first_moves: bool
     forced_winner: int | None
-    """The side of a plain duel that is shown to have a forced win from the start."""
+    """The side of a duel that is shown to have a forced win from the start."""
     exact: Solution | None
     """If the game was solved. All the other figures are estimates."""
     games: int
@@ -112,10 +112,10 @@ class _Study:
         self.games, self.seed, self.progress = games, seed, progress
         self.paces: list[tuple[Player, float]] = []  # each strength's games a second
         self.started, self.strengths = time.perf_counter(), list[Strength]()
-        self.exact: Solution | None = None
+        self.proved: Solution | None = None
 
     def measure(self, ladder: Sequence[Player], may_stop: bool) -> Balance:
-        self.exact = solve_briefly(
+        self.proved = solve_briefly(
             self.game, self.start, self.games, lambda _: self.progress(SOLVING, 0)
         )
         for weaker, player in zip(
@@ -142,6 +142,7 @@ class _Study:
         )
 
     def so_far(self) -> Balance:
+        proved = self.proved
         return Balance(
             strengths=self.strengths,
             branching=self.strengths[-1].branching,
@@ -149,8 +150,8 @@ class _Study:
             first_move_groups=None,
             first_moves_player=None,
             chance_picks_first_moves=False,
-            forced_winner=None,
-            exact=self.exact,
+            forced_winner=proved_winner(self.game, proved),
+            exact=proved if proved and proved.solved and proved.is_unique else None,
             games=self.arena.games_played,
             seconds=time.perf_counter() - self.started,
             is_whole=False,
@@ -216,6 +217,9 @@ class _Study:
         return ranked, group_first_moves(player, usual.mover, by_move)
 
     def _forced_winner(self) -> int | None:
+        winner = proved_winner(self.game, self.proved)
+        if winner is not None or (self.proved and self.proved.solved):
+            return winner
         start = self.start or self.game.position()
         if (
             not self.game.is_plain_duel
@@ -224,8 +228,6 @@ class _Study:
             or start.outcome
         ):
             return None
-        if self.exact and self.exact.returns:
-            return self.exact.returns.index(1) if 1 in self.exact.returns else None
         finder = load_player(ENGINE, self.game) if self.game.facts.tactical else self.paces[-1][0]
         found = finder.analyse(start, seed=self.seed)
         win_rate = found.win_rates[found.best] if found.proven and found.win_rates else 0.5
