@@ -187,3 +187,9 @@ def test_the_story_of_a_search_tells_of_each_node():
             assert told_of == number or story["nodes"][told_of]["kind"] == node["kind"] == "cut"
         told += [it["text"] for it in story["steps"]]
     assert any(text.startswith("No other outcome can bring the mean") for text in told)
+
+
+def test_analyse_says_when_a_player_has_no_evaluation(cli, tmp_path):
+    assert "no evaluation of pig" in cli("analyse", "pig", "classic,depth=1", "--tree=a.svg").out
+    assert "no evaluation of pig" in (tmp_path / "a.svg").read_text("utf-8")
+    assert "no evaluation" not in cli("analyse", "tictactoe", "classic,depth=1").out

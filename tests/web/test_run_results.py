@@ -1,5 +1,7 @@
 """What the Breed view says of a finished run."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,7 +12,7 @@ from tests.web.pages import go_to
 pytestmark = pytest.mark.process
 
 
-def test_a_run_says_first_that_nothing_trained_won(page, server, monkeypatch):
+def test_a_run_says_first_that_nothing_trained_won(page, server, monkeypatch, cli):
     monkeypatch.setattr(contenders, "ALPHA_BETA_NODES", 1)
     settings = {"methods": ["self-play"], "games": 1, "measure.retest_games": 2}
     out = server.folder / "untaught"
@@ -19,3 +21,11 @@ def test_a_run_says_first_that_nothing_trained_won(page, server, monkeypatch):
     first_line = page.get_by_role("article", name="untaught").locator("p").first
     expect(first_line).to_have_text(run.verdict)
     assert run.verdict.startswith("Nothing that was trained beat mcts")
+    [(opponent, retest)] = run.retest.items()
+    figures = page.get_by_role("article", name="untaught").get_by_text("did not train")
+    interval = r"\([\d.]+% to [\d.]+%\)"
+    expect(figures).to_have_text(
+        re.compile(f"{interval} against {opponent}, in {retest.games} games")
+    )
+    assert "nothing that was trained won" in cli("report", out).out
+    assert "which this run did not train" in (out / "report.html").read_text("utf-8")

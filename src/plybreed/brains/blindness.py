@@ -25,6 +25,6 @@ def blindness_of(brain: Brain, game: Game) -> str:
             if counts @ weights:
                 return ""
     return (
-        f"This player has no evaluation of {game}: in random games it gives every position the "
-        "same value, so its search sees only how games end. Train a player, or use mcts."
+        f"This player has no evaluation of {game.title}: in random games it gives every position "
+        "the same value, so its search sees only how games end. Train a player, or use mcts."
     )

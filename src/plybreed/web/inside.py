@@ -64,7 +64,8 @@ def score_moves(workspace: Served, question: Question) -> Data:
     with workspace.search_slot():
         found = player.analyse(position, all_moves=True)
     scores, searched = found.moves or {}, bool(player.brain and player.brain.offers & SEARCHED)
-    as_chances = (found.samples or found.chances) and not found.returns
+    scores = found.policy or scores
+    as_chances = found.policy or ((found.samples or found.chances) and not found.returns)
     ranked = sorted(scores.values())
     moves = [
         _show_move(
@@ -88,6 +89,7 @@ def score_moves(workspace: Served, question: Question) -> Data:
         "moves": moves,
         "depth": found.depth if searched else None,
         "returns": found.returns,
+        "mixes": bool(found.policy),
         "simulations": found.nodes if found.visits else None,
         "terms": [term._asdict() for term in terms],
         "total": sum(term.score for term in terms) if terms else None,

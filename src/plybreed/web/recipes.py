@@ -56,7 +56,7 @@ def open_settings(table: dict[str, Any]) -> Iterator[dict[str, str]]:
         if owner and (is_script or key in TEXT_SETTINGS or _is_numeric(value)):
             yield {
                 "key": key,
-                "value": value if isinstance(value, str) else json.dumps(value),
+                "value": value if isinstance(value, str) else json.dumps(value).removesuffix(".0"),
                 "meaning": owner.describe(setting.rpartition(".")[2]).replace("`", ""),
             }
 

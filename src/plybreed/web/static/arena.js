@@ -3,7 +3,7 @@ import { command, get, latestOnly } from "./api.js";
 import { balanceReports } from "./balance.js";
 import { button, card, field, fill, html, note, row, setOptions, singly, table } from "./dom.js";
 import { eventForm } from "./event-form.js";
-import { count } from "./numbers.js";
+import { brief, count } from "./numbers.js";
 import { links, poller } from "./shared.js";
 import { matchResult, standings } from "./standings.js";
 import { recall, remember } from "./storage.js";
@@ -16,7 +16,7 @@ export function arenaView(catalogue) {
   const startTask = latestOnly();
   const polling = poller(refresh, POLL);
 
-  const newEvent = eventForm(catalogue, (event) => select(event.number));
+  const newEvent = eventForm(catalogue, ({ number }) => showNewEvent(number));
   const events = html("select", { onchange: () => select(Number(events.value)) });
   const progress = html("progress", { "aria-label": "Games played" });
   const state = html("span", { role: "status" });
@@ -24,7 +24,7 @@ export function arenaView(catalogue) {
     "Stop",
     singly(() => command(`events/${number}/stop`)),
   );
-  const [verdict, played] = [html("div"), card()];
+  const [verdict, played] = [html("div", { class: "verdict" }), card()];
   const results = card(null, field("Event", events), row(progress, state, stop), verdict);
   const empty = card(
     "Results",
@@ -40,6 +40,12 @@ export function arenaView(catalogue) {
     newEvent.element,
     html("div", { class: "stack" }, empty, results, played),
   );
+
+  async function showNewEvent(wanted) {
+    await select(wanted);
+    const isLow = results.getBoundingClientRect().top > innerHeight / 2;
+    results.scrollIntoView({ block: isLow ? "start" : "nearest" });
+  }
 
   function select(wanted, from = 0) {
     [number, first] = [wanted, from];
@@ -97,7 +103,7 @@ export function arenaView(catalogue) {
     const rows = event.games.map((it) => [
       button(`Game ${it.number}`, () => links.open("play", it), { class: "link" }),
       ...it.names,
-      it.result,
+      it.returns?.map((each) => brief(each, 7)).join(", ") ?? it.result,
       it.reason,
     ]);
     const pages = [
@@ -116,7 +122,7 @@ export function arenaView(catalogue) {
 
   function enter(errand) {
     if (errand?.rate) return newEvent.rate(errand.game, errand.rate);
-    return Promise.all([newEvent.load(), errand ? select(errand.number) : polling.start()]);
+    return Promise.all([newEvent.load(), errand ? showNewEvent(errand.number) : polling.start()]);
   }
 
   return { element, enter, leave: polling.stop };

@@ -19,7 +19,7 @@ export function breedView(catalogue) {
   const [startListing, startTask] = [latestOnly(), latestOnly()];
   const polling = poller(refresh, POLL);
 
-  const recipe = recipeForm(catalogue, ({ run }) => (tick(run, true), polling.start()));
+  const recipe = recipeForm(catalogue, showNewRun);
   const unticked = html("p", { class: "note", role: "status" });
   const list = html("div", { class: "runs" });
   const charts = html("div", { class: "charts" });
@@ -35,6 +35,12 @@ export function breedView(catalogue) {
       card("Charts", unticked, charts, everything.element),
     ),
   );
+
+  async function showNewRun({ run }) {
+    tick(run, true);
+    await polling.start();
+    rows.get(run)?.element.scrollIntoView({ block: "nearest" });
+  }
 
   function tick(name, isCharted) {
     (charted ??= new Set()).delete(name);

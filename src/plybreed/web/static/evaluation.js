@@ -2,10 +2,11 @@
 import { html, note, table } from "./dom.js";
 import { brief, fixed, signed } from "./numbers.js";
 
-/** The first kind of piece is the measure of the rest, as a pawn is. */
+/** The first kind of piece is the measure of the rest, as a pawn is. Unless each is worth
+ * something, they are no material, as cards in a hand are not. */
 export function describeWorths({ pieces = {}, worths }) {
   const [first, ...others] = Object.keys(pieces);
-  if (!others.length || worths[first] <= 0) return null;
+  if (!others.length || [first, ...others].some((kind) => worths[kind] <= 0)) return null;
   const rows = Object.entries(pieces).map(([kind, label]) => [
     label,
     fixed(worths[kind], 2),
@@ -58,7 +59,7 @@ export function describeTerms({ terms, total }, brain, side, players) {
     players > 1 && note(`A lead is how many more ${side} has than ${rivals}.`),
     terms.some((it) => usualOf(it) !== false) &&
       note(
-        "A worth changes with the phase of the game, and this is its weight here. In brackets is its whole worth in mid-game, which is the one that you edit.",
+        "A worth changes with the phase of the game, and this is its weight here. In brackets is the one that you edit: its worth in mid-game, with any part that a network adds.",
       ),
   ];
 }

@@ -158,7 +158,7 @@ export function insideView(catalogue) {
 
   function draw() {
     remember("inside", { player: player.value, overlay: overlay.value });
-    const verb = view.mover === CHANCE ? "has a chance of" : "scores";
+    const verb = view.mover === CHANCE || scores.mixes ? "has a chance of" : "scores";
     fill(
       status,
       describeTurn(view),
@@ -188,10 +188,18 @@ export function insideView(catalogue) {
     fill(
       ranking,
       html("h2", {}, view.mover === CHANCE ? "Outcomes" : [ranked, effort]),
-      scores.returns && note(`Each figure is the return that ${view.sides[view.mover]} expects.`),
+      note(describeFigures()),
       chips.length ? html("div", { class: "chips" }, chips) : note(whyNoMoves()),
     );
     if (focused) ranking.querySelector("[aria-current]")?.focus();
+  }
+
+  function describeFigures() {
+    if (overlay.value === VISITS && scores.simulations) return "Each figure is a move's visits.";
+    if (scores.mixes) return "Each figure is the probability that it plays that move.";
+    return scores.returns
+      ? `Each figure is the return that ${view.sides[view.mover]} expects.`
+      : "";
   }
 
   function whyNoMoves() {

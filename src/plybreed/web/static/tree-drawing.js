@@ -1,5 +1,5 @@
 // A search's tree, as far as a given step has taken it. It never shrinks past legibility: one that
-// does not fit is folded but for that step, and then followed.
+// does not fit is folded, and then followed.
 import { fill, svg } from "./dom.js";
 import { BESIDE, TreeLabels } from "./tree-labels.js";
 import { layOut } from "./tree-layout.js";
@@ -76,18 +76,27 @@ export class TreeDrawing {
     return shown;
   }
 
-  /** A class works a textbook tree from its leaves, so that stays whole even if it must be panned. */
+  /**
+   * The current line is open, and so many whole levels as fit. A class works a textbook tree from
+   * its leaves, so that stays whole even if it must be panned.
+   */
   #fittingPlan(least) {
-    const { nodes, grows, is_textbook: isTextbook } = this.#story;
-    const fits = (plan) => plan.size[0] * least <= this.viewport.size[0];
-    const narrowest = (isOpen) => {
-      const plan = this.#plan(isOpen, false);
-      return fits(plan) || isTextbook ? plan : this.#plan(isOpen, true);
-    };
-    const present = grows ? nodes.filter((_, number) => this.#isReached(number)) : nodes;
-    const isWhole = present.length <= MOST_UNFOLDED && (isTextbook || fits(narrowest(() => true)));
+    const { nodes, is_textbook: isTextbook } = this.#story;
     const path = this.#path();
-    return narrowest((number) => this.#toggled.get(number) ?? (isWhole || path.includes(number)));
+    const fits = (plan) => isTextbook || plan.size[0] * least <= this.viewport.size[0];
+    const planFor = (levels, toggled) => {
+      const isOpen = (it) => toggled?.get(it) ?? (nodes[it].ply < levels || path.includes(it));
+      const plan = this.#plan(isOpen, false);
+      return fits(plan) ? plan : this.#plan(isOpen, true);
+    };
+    const tallest = Math.max(planFor(1).size[1], this.viewport.size[1] / least);
+    let levels = 1;
+    for (; nodes.some((it) => it.ply > levels); levels += 1) {
+      const deeper = planFor(levels + 1);
+      const isTall = !isTextbook && deeper.size[1] > tallest;
+      if (!fits(deeper) || isTall || deeper.numbers.length > MOST_UNFOLDED) break;
+    }
+    return planFor(levels, this.#toggled);
   }
 
   /** Where each node on show stands. A staggered last row takes half the width, in two lines. */

@@ -93,7 +93,12 @@ export function treeView(catalogue) {
     oninput: () => (stop(), goTo(slider.valueAsNumber)),
   });
   const telling = html("p", { class: "telling", role: "status" });
-  const stepping = [row(steps.element, run, slider), drawing.element, warning, key];
+  const stepping = [
+    row(steps.element, run, slider, drawing.viewport.controls),
+    drawing.element,
+    warning,
+    key,
+  ];
   const element = html(
     "div",
     { class: "stack tree-view" },
@@ -188,9 +193,10 @@ export function treeView(catalogue) {
       moves.unshift(node.move);
     const view = await startLook()(post("position", { ...line, moves: [...line.moves, ...moves] }));
     board.show(view.look, view.position);
-    caption.textContent = moves.length
-      ? `After ${moves.join(" ")}`
-      : `The root. ${story?.grows ? "▲" : "Max"} is ${view.sides[view.mover]}.`;
+    const side = view.sides[view.mover];
+    const role =
+      view.sides.length === 2 ? `${story?.grows ? "▲" : "Max"} is ${side}` : `${side} is to move`;
+    caption.textContent = moves.length ? `After ${moves.join(" ")}` : `The root. ${role}.`;
   }
 
   function start() {

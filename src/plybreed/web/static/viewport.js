@@ -18,13 +18,13 @@ export class Viewport {
     const zoom = (label, title, factor) =>
       button(label, () => this.zoom(factor), { title, "aria-label": title });
     const buttons = [zoom("−", "Zoom out", 1 / ZOOM), zoom("+", "Zoom in", ZOOM)];
-    const controls = html(
+    this.controls = html(
       "div",
       { class: "zoom" },
       buttons,
       button("Fit", () => this.fitWhole()),
     );
-    this.element = html("div", { class: "viewport" }, drawing, controls);
+    this.element = html("div", { class: "viewport" }, drawing);
     this.keys = { "+": () => this.zoom(ZOOM), "-": () => this.zoom(1 / ZOOM) };
     new ResizeObserver(onResize).observe(this.element);
     this.#listen();
