@@ -44,7 +44,7 @@ export interface Options {
   nodes?: number;
   depth?: number;
   seconds?: number;
-  /** It settles ties, guesses and mixed strategies, and is 1 unless given. Vary it in real games. */
+  /** It settles ties, guesses and mixed strategies, and is 1 unless given. Vary it in play. */
   seed?: Word;
 }
 
@@ -75,7 +75,7 @@ export interface Position extends View {
   /** Each side's points so far. It is empty if there are none, or if they could tell a secret. */
   readonly scores: number[];
 
-  /** Their names. Where CHANCE is to move they are the outcomes, and once it is over there are none. */
+  /** Their names. They are the outcomes where CHANCE is to move, and none once it is over. */
   legalMoves(): string[];
   play(move: string): Position;
   /** Each outcome's probability, by its name. It is empty unless CHANCE is to move. */

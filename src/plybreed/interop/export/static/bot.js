@@ -263,7 +263,11 @@ class Bot {
     if (seconds !== undefined && !(typeof seconds === "number" && seconds > 0 && seconds <= 1e9))
       throw new BotError("BAD_ARGUMENT", "seconds is a number above 0.");
     const limit = (name, it, most) => (it === undefined ? 0 : checkedCount(name, it, 1, most));
-    const limits = [limit("level", level, 10), limit("nodes", nodes, 1e15), limit("depth", depth, 64)];
+    const limits = [
+      limit("level", level, 10),
+      limit("nodes", nodes, 1e15),
+      limit("depth", depth, 64),
+    ];
     const microseconds = Math.ceil((seconds ?? 0) * 1e6);
     const words = wordsOf(position);
     const index = this.#kernels.call("choose", words, ...limits, microseconds, checkedSeed(seed));

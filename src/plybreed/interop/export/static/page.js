@@ -144,9 +144,10 @@ class Page {
 
   /** The position as the drawing takes it. */
   #drawn(mayMove) {
-    const [{ end, plies }, viewer, { readsChanges, showsText }] = [this.line, this.#viewer, this.look];
+    const [{ end, plies }, viewer] = [this.line, this.#viewer];
+    const { readsChanges, showsText } = this.look;
     const moved = this.line.lastBy(() => true);
-    const last = viewer === null && plies[moved];
+    const { move, before } = (viewer === null && plies[moved]) || {};
     const after = (from, name) => (readsChanges ? { after: from.play(name).state() } : {});
     return {
       words: end.state(viewer),
@@ -155,7 +156,7 @@ class Page {
       scores: end.scores,
       outcome: end.over ? { winner: end.winner, returns: end.returns } : null,
       moves: mayMove ? end.legalMoves().map((name) => ({ name, ...after(end, name) })) : [],
-      last: last && { name: last.move, before: last.before.state(), ...after(last.before, last.move) },
+      last: move && { name: move, before: before.state(), ...after(before, move) },
       rolls: this.line.toldTo(viewer, moved + 1, this.data.hidesOnlyChoices).map((it) => it.move),
       text: showsText ? (viewer === null ? end : end.seenBy(viewer)).picture : "",
     };
@@ -172,13 +173,14 @@ class Page {
   #latestPlies() {
     const { line, look } = this;
     const since = Math.max(line.lastBy(this.#isPerson) + 1, line.plies.length - MOST_TOLD);
-    const first = Math.max(since - this.bot.sides.length * this.data.hidesOnlyChoices, 0);
+    // Sides that choose at once are asked in order, and are told of the whole round.
+    const first = Math.max(since - (this.data.hidesOnlyChoices ? this.#viewer + 1 : 0), 0);
     return line
       .toldTo(this.#viewer, first, this.data.hidesOnlyChoices)
       .map(({ move, before: { mover } }) =>
         mover === CHANCE
           ? describeChance(look, [move])
-          : `${look.sides[mover].name}: ${titleOf(look, { name: move }, false)}`,
+          : `${look.sides[mover].name} played ${titleOf(look, { name: move }, false)}`,
       )
       .filter(Boolean)
       .join(" · ");
