@@ -7,7 +7,7 @@ const GOING_ON = { resigned: null, score: null, returns: null, date: null, names
 
 export const noMovers = () => ALL_SIDES.map(() => []);
 
-/** The line's `deal` names the game, with all its lines. The `id` names these moves and this ending. */
+/** The line's `deal` names the game with all its lines, and `id` these moves and their ending. */
 export function freshGame(line, more = {}) {
   const deal = line.deal || crypto.randomUUID();
   return {

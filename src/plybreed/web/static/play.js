@@ -24,7 +24,7 @@ import { clamp } from "./numbers.js";
 import { GamePicker, PERSON } from "./pickers.js";
 import { profilePanel } from "./profile.js";
 import { faultAt, markedMove, reviewPanel } from "./review.js";
-import { Seats, dealtFor, oneEach } from "./seats.js";
+import { Seats, dealtFor, oneEach, reseated } from "./seats.js";
 import { CHANCE, newLine, sleep, study } from "./shared.js";
 import { scoreSheet } from "./sheet.js";
 import { keep, shelfPanel, successorOf } from "./shelf.js";
@@ -40,7 +40,7 @@ export function playView(catalogue, onDrawn) {
   let view = null; // what the server shows of it
   let about = null; // the facts of its rules
   let [paused, isAway] = [false, false];
-  let [loading, arriving] = [0, 0]; // requests for a position, and those for another game than this
+  let [loading, arriving] = [0, 0]; // requests for a position, and those for another game
   let moving = null; // settles once the last move that was made is on the board
   let sought = null; // the ply of a step that is on its way
   const startTask = latestOnly();
@@ -134,7 +134,6 @@ export function playView(catalogue, onDrawn) {
   const mayMove = () => isPersons() && seesMover();
   const mayAdvise = () => !view.outcome && view.mover !== CHANCE && seesMover();
   const standingNow = () => standingOf(game, seats.strongest, about.plain);
-  const reseated = (it) => ({ ...it, players: it.players && [...it.players] }); // which loads the seats anew
   const advice = (purpose) =>
     post("move", {
       ...shownLine(),
@@ -165,7 +164,7 @@ export function playView(catalogue, onDrawn) {
     });
   }
 
-  /** `wanted` becomes the game only once the server has accepted it. It may go on from a `parent`. */
+  /** `wanted` becomes the game once the server has accepted it. It may go on from a `parent`. */
   async function show(wanted, parent = null) {
     const guard = startTask();
     const another = Number(wanted.line.game !== game?.line.game);
@@ -202,7 +201,7 @@ export function playView(catalogue, onDrawn) {
     seats.disabled = showBar.input.disabled = arriving > 0;
   }
 
-  /** Takes `next` as the game: files it if it has just ended, keeps it and draws it, all without the server. */
+  /** Files `next` if it has just ended, keeps it and draws it. None of that needs the server. */
   function settle(next, parent) {
     const isChanged =
       next.id !== game?.id || JSON.stringify(next.players) !== JSON.stringify(game.players);
@@ -315,10 +314,10 @@ export function playView(catalogue, onDrawn) {
     if (!isAtEnd()) noteHelp(game.line, TAKEN_BACK);
     const movers = view.mover === CHANCE ? game.movers : withMover(game, view.mover);
     const next = withMoves(ownLine(), [...shownLine().moves, ...added], { movers });
-    return change(next, isAtEnd() && game);
+    return showMoves(next, isAtEnd() && game);
   }
 
-  function change(next, parent) {
+  function showMoves(next, parent) {
     const showing = attempt(next, parent);
     moving = Promise.allSettled([showing]).then(() => (moving = null));
     return showing;
@@ -365,7 +364,7 @@ export function playView(catalogue, onDrawn) {
     if (ply < 0) return null;
     paused = !people().length;
     noteHelp(game.line, TAKEN_BACK);
-    return change(withMoves(game, moves().slice(0, ply)));
+    return showMoves(withMoves(game, moves().slice(0, ply)));
   }
 
   async function resign() {

@@ -78,3 +78,8 @@ export function dealtFor(game, seated) {
     ? { ...game, line: { ...line, viewer, shared } }
     : freshGame({ ...newLine(line.game), viewer, shared }, { players });
 }
+
+/** The same game, for which the seats are loaded anew, so that they offer today's players. */
+export function reseated(game) {
+  return { ...game, players: game.players && [...game.players] };
+}
