@@ -99,7 +99,7 @@ def test_einstein_is_dealt_played_replayed_and_looked_into(page):
     expect(page.locator(".status")).to_have_text("Chance to move")
     expect(page.get_by_role("button", name="Hint")).to_be_disabled()
     go_to(page, "Look inside")
-    expect(page.locator(".chips button")).to_have_text([f"{face}16.7%" for face in range(1, 7)])
+    expect(page.locator(".chips button")).to_have_text([f"{face} 16.7%" for face in range(1, 7)])
     press(page, "Play 1")
     expect(page.get_by_role("heading", name="Moves, best first")).to_be_visible()
     press(page, "Take back")

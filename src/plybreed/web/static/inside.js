@@ -177,7 +177,7 @@ export function insideView(catalogue) {
   function drawRanking() {
     const focused = ranking.contains(document.activeElement);
     const chips = scores.moves.map((it) =>
-      button([it.label, html("small", {}, cellOf(it).text)], () => choose(it), {
+      button([it.label, " ", html("small", {}, cellOf(it).text)], () => choose(it), {
         "aria-current": it === chosen && "true",
       }),
     );
