@@ -54,13 +54,13 @@ def _dressed_piece(look: FittedLook, piece: Piece) -> Piece:
     """Without colour, a label needs its side's initial."""
     if piece.side is None:
         return piece
-    drawn = look.pieces[look.frame.symbols.index(piece.symbol)]
+    drawn, side = look.pieces[look.frame.symbols.index(piece.symbol)], piece.side
     if look.declared.colours or drawn["side"] is None:
-        colour = look.colours[piece.side] if drawn["side"] is not None else drawn["colour"]
+        colour = look.colours[side] if drawn["side"] is not None else drawn["colour"]
         piece = piece._replace(colour=INKS.get(colour := PALETTE.get(colour, colour), colour))
     if drawn["label"] in ("", piece.symbol):
         return piece
-    initial = "" if drawn["side"] is None else look.names[piece.side][0]
+    initial = "" if drawn["side"] is None else look.names[side][0]
     return piece._replace(symbol=initial + drawn["label"], glyph=drawn["label"])
 
 

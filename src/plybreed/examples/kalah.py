@@ -6,6 +6,7 @@ When either row is empty, the side with more seeds in its store and its pits win
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from plybreed.kit import DRAW, ONGOING, State, option, square_name
 from plybreed.look import Cell, Label, Look, board, total
@@ -76,7 +77,7 @@ def next_pit(x: int, y: int, sower: int) -> tuple[int, int]:
 
 NAMES, SIDES = ("South", "North"), (0, 1)
 HELD = [total(board(x, side) for x in range(WIDTH)) for side in SIDES]
-HOLLOW = {"shape": "rounded", "colour": "#6b4423", "shows": "seeds"}
+HOLLOW: dict[str, Any] = {"shape": "rounded", "colour": "#6b4423", "shows": "seeds"}
 LOOK = Look(
     [
         Cell(x, y, (x, 1.5 * y), size=(0.9, 1.35), **HOLLOW)

@@ -18,7 +18,7 @@ def drawing_data(position: Position, viewer: int | None) -> Data:
     hides_mover = game.hides_information and viewer not in (None, position.mover)
     is_open = not game.hides_information or game.hides_only_choices
     moved, rolls = before_last_rolls(position)
-    data = {
+    data: Data = {
         "words": _words(game, seen),
         "mover": position.mover,
         "viewer": viewer,

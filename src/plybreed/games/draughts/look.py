@@ -18,7 +18,7 @@ def draughts_look(size: int, frame: Frame) -> FittedLook:
         bit = layout.bit_of(size, numbers[x, y])
         first, second, king = (word(it).bit(bit) for it in range(layout.PIECES, layout.KINGS + 1))
         return Cell(
-            x, y, name=numbers[x, y], colour="dark-wood", holds=first + 2 * second + 2 * king
+            x, y, name=str(numbers[x, y]), colour="dark-wood", holds=first + 2 * second + 2 * king
         )
 
     def label(x: int, y: int) -> Label:

@@ -39,7 +39,9 @@ Colour = str | int | Reading
 
 def point(value: Any, what: str) -> list[float]:
     pair = listed(value, what)
-    if len(pair) != 2 or not all(isinstance(it, Real) and abs(it) <= FURTHEST for it in pair):
+    if len(pair) != 2 or not all(
+        isinstance(it, Real) and abs(float(it)) <= FURTHEST for it in pair
+    ):
         raise InputError(f"{what} is an x and a y in cells, as in (2, 0.5), not {value!r}.")
     return [round(float(it), 3) for it in pair]
 

@@ -10,6 +10,7 @@ from plybreed.games.looks.things import Piece, Thing, figure_of
 from plybreed.support.errors import InputError
 
 Value = TypeVar("Value")
+Things = Thing | Iterable["Things"]
 
 
 class Look:
@@ -17,7 +18,7 @@ class Look:
 
     def __init__(
         self,
-        *things: Thing | Iterable[Thing],
+        *things: Things,
         goal: str = "",
         sides: Mapping[str, str] | Sequence[str] = (),
         figure: str = "disc",

@@ -12,6 +12,7 @@ const KEYS =
   "Arrow keys move over it, Page Up and Page Down go to the places that can be picked, " +
   "and Enter picks one.";
 const FEW_TARGETS = 16; // more are not marked where any empty cell will do
+const LAST_INSETS = { circle: -5, point: -2, hexagon: 0 }; // or a piece would cover the mark
 const LARGEST_CELL = 150; // pixels
 
 export class Board {
@@ -22,7 +23,7 @@ export class Board {
   #cursor = null;
   #hovering = svg("g");
 
-  /** `onPick(id, isUnsure)`. `onSwipe(direction)` says whether it took it. Without them it is a picture. */
+  /** Without `onPick(id, isUnsure)` it is a picture. `onSwipe(way)` says whether it took it. */
   constructor(onPick, onSwipe) {
     Object.assign(this, { onPick, swipe: onSwipe });
     this.element = svg("svg", {
@@ -37,7 +38,7 @@ export class Board {
     listenToPointers(this.element, this);
   }
 
-  /** `marks` has the ids of places: `last`, `chosen`, `arrows`, the picker's sets, and `heat` by id. */
+  /** `marks` has places' ids: `last`, `chosen`, `arrows`, the picker's sets, and `heat` by id. */
   draw(scene, flipped, marks) {
     [this.#scene, this.#flipped, this.#marks] = [scene, flipped, marks];
     const { look } = scene;
@@ -62,7 +63,7 @@ export class Board {
       this.element,
       svg("rect", { width, height, rx: 12, fill: colourOf(look, look.background) }),
       scene.board.map((it) => this.#thing(it, locate)),
-      all(marks.last).map((it) => ring("last", it.shape === "circle" ? -5 : 4)(it)),
+      all(marks.last).map((it) => ring("last", LAST_INSETS[it.shape] ?? 4)(it)),
       heat.map(([id, { heat }]) => this.#heat(this.#places.get(id), heat)),
       marks.isBare ? null : [...moved.values()].map((it) => drawContents(look, it)),
       marks.showsStarts ? all(marks.starts).map(topOf).map(ring("start", 3)) : null,
@@ -135,7 +136,11 @@ export class Board {
     if (thing.kind === "place") return this.#place(this.#places.get(thing.id), colour);
     if (thing.kind === "line") {
       const style = { stroke: colour, "stroke-width": thing.width * CELL };
-      return svg("polyline", { class: "line", points: thing.points.map(locate).join(" "), ...style });
+      return svg("polyline", {
+        class: "line",
+        points: thing.points.map(locate).join(" "),
+        ...style,
+      });
     }
     const [x, y] = locate((this.#flipped && thing.turned) || thing.at);
     const ink = colour ?? inkOn(colourOf(look, look.background));
@@ -200,14 +205,17 @@ export class Board {
     const { starts = [], targets = [] } = this.#marks;
     const ids = [...starts, ...targets].filter((it) => this.#places.has(it)).sort((a, b) => a - b);
     if (KEY_JUMPS[key] < 0) ids.reverse();
-    return this.#places.get(ids.find((id) => (id - here.id) * KEY_JUMPS[key] > 0) ?? ids[0]) ?? here;
+    return (
+      this.#places.get(ids.find((id) => (id - here.id) * KEY_JUMPS[key] > 0) ?? ids[0]) ?? here
+    );
   }
 }
 
 function target(place) {
   const [cx, cy] = restingPoint(place);
   const isStack = place.shows === "stack";
-  if (!isTaken(place) || isStack) return svg("circle", { class: "target", cx, cy, r: isStack ? 24 : 14 });
+  if (!isTaken(place) || isStack)
+    return svg("circle", { class: "target", cx, cy, r: isStack ? 24 : 14 });
   return outline({ ...place, shape: place.shows === "piece" ? "circle" : place.shape }, 5, {
     class: "target ring",
   });

@@ -55,7 +55,10 @@ export function topOf(place) {
 function pieceAt(look, place, piece, [x, y], size, isOnTop = true) {
   const drawn = figure(piece, colourOf(look, piece.colour) ?? look.palette.grey);
   const scaled = svg("g", { transform: `scale(${size / CELL})` }, drawn);
-  const marks = { class: `piece side-${piece.side} ${piece.figure ?? "disc"}`, "data-piece": isOnTop && place.id };
+  const marks = {
+    class: `piece side-${piece.side} ${piece.figure ?? "disc"}`,
+    "data-piece": isOnTop && place.id,
+  };
   return svg("g", { ...marks, transform: `translate(${x} ${y})` }, scaled);
 }
 
@@ -87,7 +90,10 @@ function seeds({ holds, x, y, width, height }, ink) {
   const [across, down] = [width / 2 - 16 * unit, height / 2 - 30 * unit];
   const drawn = Array.from({ length: count }, (_, at) => {
     const [reach, angle] = [spread * Math.sqrt(at + 0.4), at * GOLDEN_ANGLE];
-    const [cx, cy] = [x + across * reach * Math.cos(angle), y + 14 * unit + down * reach * Math.sin(angle)];
+    const [cx, cy] = [
+      x + across * reach * Math.cos(angle),
+      y + 14 * unit + down * reach * Math.sin(angle),
+    ];
     return svg("circle", { class: `seed shade-${at % 4}`, cx, cy, r: 9.5 * unit });
   });
   const spot = { x, y: y - height / 2 + 24 * unit, "font-size": 32 * unit };

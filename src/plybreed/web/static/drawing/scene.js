@@ -1,7 +1,9 @@
 // A look's things as they are in one position.
 import { readerOf } from "./readings.js";
 
-const ON_THE_BOARD = ["place", "line", "label"];
+export function isOnBoard({ kind }) {
+  return ["place", "line", "label"].includes(kind);
+}
 
 /** Each thing has an `id` that is the same in every position. */
 export function sceneOf(look, position) {
@@ -10,12 +12,16 @@ export function sceneOf(look, position) {
     .map((thing, id) => ({ ...thing, id }))
     .filter((thing) => !("when" in thing) || read(thing.when))
     .map((thing) => Object.fromEntries(Object.entries(thing).map(([key, it]) => [key, read(it)])));
-  const board = things.filter((it) => ON_THE_BOARD.includes(it.kind));
-  const beside = things.filter((it) => !ON_THE_BOARD.includes(it.kind));
+  const board = things.filter(isOnBoard);
+  const beside = things.filter((it) => !isOnBoard(it));
   for (const row of beside.filter((it) => it.kind === "cards")) {
     const isMovers = row.side === position.mover;
     row.cards = row.cards
-      .map((name, at) => ({ id: `${row.id}.${at}`, name: name === null ? null : `${name}`, isMovers }))
+      .map((name, at) => ({
+        id: `${row.id}.${at}`,
+        name: name === null ? null : `${name}`,
+        isMovers,
+      }))
       .filter((it) => it.name !== "");
   }
   return {

@@ -13,7 +13,10 @@ export function locator({ extent: [left, bottom, right, top] }, flipped) {
 
 /** The place with its centre, width and height in the drawing, and which way a spike points. */
 export function located(place, locate, flipped) {
-  const [[x, y], [width, height]] = [locate(place.at), (place.size ?? [1, 1]).map((it) => it * CELL)];
+  const [[x, y], [width, height]] = [
+    locate(place.at),
+    (place.size ?? [1, 1]).map((it) => it * CELL),
+  ];
   const way = ({ "spike-up": -1, "spike-down": 1 }[place.shape] ?? 0) * (flipped ? -1 : 1);
   return { ...place, x, y, width, height, way, isThin: Math.min(width, height) < THIN };
 }
@@ -26,7 +29,11 @@ export function outline(place, inset, attributes) {
     return svg("ellipse", { cx: x, cy: y, rx, ry, ...attributes });
   if (shape === "hexagon" || way) {
     const corners = way
-      ? [[-rx, -way * ry], [rx, -way * ry], [0, way * ry]]
+      ? [
+          [-rx, -way * ry],
+          [rx, -way * ry],
+          [0, way * ry],
+        ]
       : [0, 1, 2, 3, 4, 5].map((it) => hexagonCorner(it, rx, ry));
     const points = corners.map(([dx, dy]) => [x + dx, y + dy].map((it) => it.toFixed(1))).join(" ");
     return svg("polygon", { points, ...attributes });
@@ -38,7 +45,8 @@ export function outline(place, inset, attributes) {
 
 /** How it is painted, where that is less than all that can be touched. Otherwise it is null. */
 export function paintedPart(place, fill) {
-  if (place.shape === "point") return svg("circle", { cx: place.x, cy: place.y, r: POINT_RADIUS, fill });
+  if (place.shape === "point")
+    return svg("circle", { cx: place.x, cy: place.y, r: POINT_RADIUS, fill });
   return place.way ? outline(place, 0, { fill }) : null;
 }
 

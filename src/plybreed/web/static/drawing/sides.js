@@ -7,7 +7,7 @@ const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"
 const RANKS = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 const MOST_BACKS = 60;
 
-/** Whether the sides hold enough to need seats round a table, and not only a line of names. */
+/** Whether the sides need seats round a table, and not only a line of names. */
 export function hasHands({ things }) {
   return things.some((it) => "side" in it && ["cards", "pile", "dice"].includes(it.kind));
 }
@@ -23,7 +23,12 @@ export function drawSide(scene, side, isToMove, marks) {
   const score = side < scores.length && `${isAlone ? "Score: " : ""}${written(scores[side])}`;
   return html(
     "div",
-    { class: "side", role: "group", "aria-label": name, "aria-current": isToMove && !isAlone && "true" },
+    {
+      class: "side",
+      role: "group",
+      "aria-label": name,
+      "aria-current": isToMove && !isAlone && "true",
+    },
     html(
       "div",
       { class: "side-heading" },
@@ -35,7 +40,7 @@ export function drawSide(scene, side, isToMove, marks) {
   );
 }
 
-/** `marks` has the ids of the cards that are `playable` or `marked`, their `heat`, and `onPick`. */
+/** `marks` has the ids of `playable` and `marked` cards, their `heat`, and `onPick`. */
 export function drawThing(thing, marks) {
   if (thing.kind === "note") return html("span", { class: "remark" }, shown(thing.text));
   const parts = { cards: drawCards, pile: drawPile, dice: drawDice }[thing.kind](thing, marks);
@@ -50,12 +55,15 @@ function drawDice({ faces }) {
 
 function drawPile({ count }) {
   const label = { role: "img", "aria-label": `${shown(count)} cards, face down` };
-  return count === 0 ? [] : [html("span", { class: "playing-back", ...label }, shown(count))];
+  return count === 0 ? [] : [html("span", { class: "playing-back", ...label }, `×${shown(count)}`)];
 }
 
 function drawCards({ cards, backs }, marks) {
   const faces = cards.filter((it) => it.name !== null);
-  const hidden = Math.min(MOST_BACKS, cards.length - faces.length + Math.max(0, Number(backs) || 0));
+  const hidden = Math.min(
+    MOST_BACKS,
+    cards.length - faces.length + Math.max(0, Number(backs) || 0),
+  );
   const label = `${hidden} hidden card${hidden > 1 ? "s" : ""}`;
   const back = (_, at) =>
     html("span", { class: "playing-back", role: !at && "img", "aria-label": !at && label });
@@ -83,10 +91,17 @@ function drawCard({ id, name, isMovers }, { playable, marked, heat, onPick }) {
     heat?.has(id) && html("small", {}, heat.get(id).text),
   ];
   // After a move, another card may have slid under the second half of a double click.
-  if (playable.has(id)) return button(face, singly(() => onPick(id)), attributes);
+  if (playable.has(id))
+    return button(
+      face,
+      singly(() => onPick(id)),
+      attributes,
+    );
   return html("span", { role: "img", ...attributes }, face);
 }
 
 function written(score) {
-  return typeof score === "number" ? score.toLocaleString("en", { maximumFractionDigits: 3 }) : shown(score);
+  return typeof score === "number"
+    ? score.toLocaleString("en", { maximumFractionDigits: 3 })
+    : shown(score);
 }

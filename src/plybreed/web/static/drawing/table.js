@@ -3,7 +3,7 @@ import { button, fill, html } from "../dom.js";
 import { Board } from "./board.js";
 import { Picker } from "./picker.js";
 import { DIRECTIONS, routerOf } from "./routes.js";
-import { sceneOf } from "./scene.js";
+import { isOnBoard, sceneOf } from "./scene.js";
 import { drawSide, drawThing, hasHands } from "./sides.js";
 import { titleOf } from "./words.js";
 
@@ -36,7 +36,11 @@ export class Table {
       (part) => html("div", { class: `table-${part}` }),
     );
     this.choices = html("div", { class: "choices", role: "group", "aria-label": "Choose a move" });
-    this.question = html("div", { class: "choices over-board", role: "group", "aria-label": "Which move?" });
+    this.question = html("div", {
+      class: "choices over-board",
+      role: "group",
+      "aria-label": "Which move?",
+    });
     this.goal = html("p", { class: "goal" });
     const parts = [this.far, this.board.element, this.picture, this.common, this.near];
     this.element = html("div", { class: "table" }, parts, this.choices, this.question, this.goal);
@@ -64,8 +68,8 @@ export class Table {
 
   /**
    * Adds what a player thinks: a `move` to point at, `chosen` places, and `heat`. Each of those
-   * has a `text`, a `heat` from 0 to 1, and a `move` or a cell's `at`. `isBare` leaves the pieces out.
-   * Returns how many places have heat.
+   * has a `text`, a `heat` from 0 to 1, and a `move` or a cell's `at`. `isBare` leaves the pieces
+   * out. Returns how many places have heat.
    */
   overlay({ move = null, heat = [], chosen = [], isBare = false }) {
     const cellAt = (at) => this.#scene.places.find((it) => `${it.square}` === `${at}`)?.id;
@@ -92,7 +96,9 @@ export class Table {
   /** The ids of the places that a move touches. */
   routeOf(name) {
     if (name === null || name === undefined) return [];
-    return this.#routesOf(this.#position.moves?.find((it) => it.name === name) ?? { name })[0] ?? [];
+    return (
+      this.#routesOf(this.#position.moves?.find((it) => it.name === name) ?? { name })[0] ?? []
+    );
   }
 
   #lastRoute() {
@@ -113,7 +119,8 @@ export class Table {
     const move = this.#picker.pick(id, isUnsure);
     if (move) return this.#play(move);
     this.#draw();
-    if (document.activeElement === this.board.element) this.question.querySelector("button")?.focus();
+    if (document.activeElement === this.board.element)
+      this.question.querySelector("button")?.focus();
   }
 
   #press(name) {
@@ -132,7 +139,10 @@ export class Table {
   }
 
   #play({ name }) {
-    if (this.question.contains(document.activeElement) && document.activeElement.matches(":focus-visible"))
+    if (
+      this.question.contains(document.activeElement) &&
+      document.activeElement.matches(":focus-visible")
+    )
       this.board.element.focus();
     [this.#made, this.#isWaiting] = [name, true];
     this.#offer([]);
@@ -170,20 +180,30 @@ export class Table {
     const [count, isSeated] = [look.sides.length, hasHands(look)];
     const near = viewer ?? this.#faced ?? 0;
     const sides = look.sides.map((_, at) => (isSeated ? (near + 1 + at) % count : at));
-    const drawn = sides.map((side) => drawSide(this.#scene, side, side === mover && !outcome, marks));
+    const drawn = sides.map((side) =>
+      drawSide(this.#scene, side, side === mover && !outcome, marks),
+    );
     const common = this.#scene.beside.filter((it) => it.side === undefined);
     this.element.classList.toggle("seated", isSeated);
+    this.common.classList.toggle("kept", look.things.some(isCommon));
     this.element.classList.toggle("boardless", !look.extent);
     fill(this.near, isSeated && drawn.pop());
-    fill(this.far, drawn.filter((it) => it.textContent));
-    fill(this.common, common.map((it) => drawThing(it, marks)));
+    fill(
+      this.far,
+      drawn.filter((it) => it.textContent),
+    );
+    fill(
+      this.common,
+      common.map((it) => drawThing(it, marks)),
+    );
   }
 
   /** As an image, a game's own SVG can run no script and make no request. */
   #drawPicture() {
     const { text, svg: drawing } = this.#position;
     const src = drawing && `data:image/svg+xml,${encodeURIComponent(drawing)}`;
-    const words = this.#look.showsText && text && html("pre", { class: "board-picture", tabindex: 0 }, text);
+    const words =
+      this.#look.showsText && text && html("pre", { class: "board-picture", tabindex: 0 }, text);
     fill(this.picture, src ? html("img", { src, alt: text || "The position" }) : words || null);
   }
 
@@ -205,7 +225,10 @@ export class Table {
     const listed = isSwiped ? ways : this.#moves.filter(isListed);
     if (this.#moves.length) this.#idle = listed;
     fill(this.choices, this.#idle.map(buttonOf));
-    fill(this.question, question && [html("span", {}, question.prompt), question.moves.map(buttonOf)]);
+    fill(
+      this.question,
+      question && [html("span", {}, question.prompt), question.moves.map(buttonOf)],
+    );
   }
 
   /** Buttons are made anew, so the keyboard's place among them is handed on. */
@@ -222,6 +245,10 @@ export class Table {
       (same ?? buttons[0]).focus({ preventScroll: true });
     };
   }
+}
+
+function isCommon(thing) {
+  return !isOnBoard(thing) && !("side" in thing);
 }
 
 function pairsOf(path) {
