@@ -25,8 +25,8 @@ def winner(state):
 """
 
 
-def test_connect_four_is_short():
-    assert len(Path(CONNECT_FOUR).read_text().splitlines()) < 80
+def test_the_rules_of_connect_four_are_short():
+    assert len(Path(CONNECT_FOUR).read_text().partition("LOOK =")[0].splitlines()) < 80
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,7 @@ def test_a_double_click_plays_one_card(page):
     page.locator(".playable").first.dblclick(delay=100)
     expect(sheet(page)).to_have_count(1)
     page.locator('button[data-card="KD"]').click()
+    press(page, "Show what Dealer sees")
     expect(sheet(page)).to_have_text([re.compile(".C"), "KD"])
 
 
