@@ -38,7 +38,7 @@ QUICK = {
 }
 FEW_PARENTS = QUICK | {"selection.parents": 2}
 NEW_RECIPES = [
-    name for name in SHIPPED if name.endswith(("weights", "mlp", "blondie", "e-classic"))
+    name for name in SHIPPED if name.endswith(("-weights", "mlp", "blondie", "e-classic"))
 ]
 TREASURE = """
 from plybreed.kit import DRAW, EMPTY, ONGOING
