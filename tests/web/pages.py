@@ -95,6 +95,14 @@ def select(page, label):
     return page.get_by_role("combobox", name=label, exact=True)
 
 
+def choose_scripts(page):
+    choose(page, "Game", "gomoku")
+    choose(page, "Recipe", "gomoku-scripts")
+    press(page, "Use that game")
+    expect(select(page, "Game")).to_have_value("gomoku,size=10")
+    expect(select(page, "Recipe")).to_have_value("gomoku-scripts")
+
+
 def paste(page, text):
     if not (box := page.get_by_label("A position")).is_visible():
         page.get_by_text("Positions and game files").click()

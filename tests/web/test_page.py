@@ -9,7 +9,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import OTHELLO, play_moves, random_line
-from tests.web.pages import choose, go_to, offer, own_turn, press, resign, set_up, sheet, square
+from tests.web.pages import (
+    choose,
+    choose_scripts,
+    go_to,
+    offer,
+    own_turn,
+    press,
+    resign,
+    set_up,
+    sheet,
+    square,
+)
 
 pytestmark = pytest.mark.process
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -215,6 +226,7 @@ def test_names_from_files_and_profiles_stay_text(page):
 @pytest.mark.long
 def test_breed_stop_resume_and_play_the_champion(page, server):
     go_to(page, "Breed")
+    choose_scripts(page)
     page.get_by_label("Name", exact=True).fill("first run")
     page.locator("[name=generations]").fill("")
     page.locator("[name=minutes]").fill("0.3")

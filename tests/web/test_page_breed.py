@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import plybreed
 from tests.web.pages import (
     choose,
+    choose_scripts,
     go_to,
     on_both_screens,
     press,
@@ -38,14 +39,6 @@ def breed(page, server):
             server.post("stop", run=run["run"])
     for path in server.folder.iterdir():
         shutil.rmtree(path, ignore_errors=True)
-
-
-def choose_scripts(page):
-    choose(page, "Game", "gomoku")
-    choose(page, "Recipe", "gomoku-scripts")
-    press(page, "Use that game")
-    expect(select(page, "Game")).to_have_value("gomoku,size=10")
-    expect(select(page, "Recipe")).to_have_value("gomoku-scripts")
 
 
 def train(server, name, generations=3, seed=1):
