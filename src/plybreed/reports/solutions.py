@@ -63,7 +63,8 @@ def verdict(game: Game, found: Solution) -> str:
         return f"It is not solved. {proved}"
     if not has_degrees(game):
         winners = [name for name, it in zip(names, found.returns, strict=True) if it > 0]
-        result = f"a forced win for {_listed(winners)}" if winners else "a draw"
+        win = "a forced win" if len(set(game.teams)) <= 2 else "a win"
+        result = f"{win} for {_listed(winners)}" if winners else "a draw"
         return f"With best play it is {result}."
     if game.is_plain_duel:
         share = (1 + found.returns[0]) / 2

@@ -38,8 +38,6 @@ from plybreed.search.solving.turns import new_turns
 from plybreed.support.errors import InputError, check_keys, check_range, printable
 
 MOST_WORK = 10**15
-QUICK_MOVES = 2000  # in which it looks for a quick win, where a search to the end solved the game
-PATIENCE, QUICK_PATIENCE, SPARE_MOVES = 100, 4, 100_000
 FEWEST_ENTRIES, MOST_ENTRIES = 1 << 12, 1 << 20
 
 
@@ -51,7 +49,7 @@ class SolvedBrain(MoveBrain):
     position: str
     """Where the solving began."""
     told_apart_by: Identity
-    knowledge: "_List | _Proof"
+    knowledge: "_List | KeptProof"
 
     @classmethod
     def listing(cls, start: Position, identity: Identity, keys: WordGrid, choices: Ints) -> Self:
@@ -62,24 +60,8 @@ class SolvedBrain(MoveBrain):
         return cls(start.game.title, str(start), identity, listed)
 
     @classmethod
-    def searching(
-        cls,
-        start: Position,
-        identity: Identity,
-        entries: WordGrid,
-        symmetries: list[str],
-        work: int,
-        was_quick: bool,
-    ) -> Self:
-        """`work` is what the solving took, and `was_quick` whether a horizon was enough."""
-        quick = QUICK_PATIENCE * work if was_quick else QUICK_MOVES
-        most = 2 * quick if was_quick else PATIENCE * work
-        proof = _Proof(entries, symmetries, quick, most + SPARE_MOVES)
-        return cls(start.game.title, str(start), identity, proof)
-
-    @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        kind = _Proof if "entries" in fields else _List
+        kind = KeptProof if "entries" in fields else _List
         check_keys(fields, ("solved_game", "position", "told_apart_by", *kind._fields), "key")
         if fields["solved_game"] != game.title:
             raise InputError(
@@ -137,14 +119,14 @@ class _List(NamedTuple):
         )
 
 
-class _Proof(NamedTuple):
+class KeptProof(NamedTuple):
     entries: WordGrid
     symmetries: list[str]
     quick_work: int
     most_work: int
-    """For one move. A position that needs far more than the solving did cannot be one of its."""
+    """These two are for one move. After the second it plays the best that it has found."""
 
-    def checked(self, game: Game) -> "_Proof":
+    def checked(self, game: Game) -> "KeptProof":
         entries = _tensor("entries", self.entries, np.int64, 2)
         if entries.shape[1] != ENTRY_WORDS:
             raise InputError(f"Each of the entries has {ENTRY_WORDS} words.")
@@ -158,7 +140,7 @@ class _Proof(NamedTuple):
         ):
             raise InputError(f"symmetries lists those that fit the board of {game}.")
         work = (check_range(it, getattr(self, it), 0, MOST_WORK) for it in self._fields[2:])
-        return _Proof(entries, self.symmetries, *work)
+        return KeptProof(entries, self.symmetries, *work)
 
     def seat(self, game: Game, identity: Identity) -> Seat:
         turns = new_turns(game, identity.words(game), self.symmetries, are_shared=False)

@@ -61,9 +61,7 @@ SHARE_FOR_EXPLORING = 0.85  # of the budget
 EDGES_FOR_A_MOVE = 50  # so many of a sweep's are as much work
 LEAST_SWEEP = 300  # work, for the Python around it
 ROUNDING = 1e-14  # for the size of the returns
-MOST_RESPONSES = (
-    5000  # sweeps beyond the count of nodes, where sides may never settle on their play
-)
+MOST_RESPONSES = 5000  # sweeps beyond the count of nodes: sides may never settle on their play
 
 
 def solve_by_iteration(start: Position, budget: Budget, most_work: float = math.inf) -> Solution:
@@ -149,9 +147,8 @@ class _Iteration:
         return explorer.graph, explorer.keys
 
     def _share_spent(self) -> float:
-        return max(
-            self.budget.share_spent, (self.budget.spent - self.spent_before) / self.most_work
-        )
+        own_work = self.budget.spent - self.spent_before
+        return max(self.budget.share_spent, own_work / self.most_work)
 
     def _unknown(self) -> Solution:
         game, moves = self.game, self.start.legal_moves() * (self.start.mover != CHANCE)
@@ -188,14 +185,12 @@ class _Iteration:
             sweep(old, values)
             if not self.ignores_limit:
                 self.budget.report(self._between(values, total))
-            if self.numbers[CHANGE] <= PRECISION * self.size and (
-                is_partial or self._is_settled(values)
-            ):
+            change = self.numbers[CHANGE] / self.size
+            if change <= PRECISION and (is_partial or self._widest(values) <= PRECISION / 1000):
                 break
-            has_stalled = self.numbers[CHANGE] <= self.noise / 100
-            if has_stalled and not self._count_endless_play(values, least, draw):
+            if change <= ROUNDING / 100 and not self._count_endless_play(values, least, draw):
                 break
-        return self._between(values, total), not is_partial and self._is_settled(values)
+        return self._between(values, total), not is_partial and self._widest(values) <= PRECISION
 
     def _extremes(self, returns: np.ndarray, draw: float) -> tuple[float, float]:
         """For a lone team with scores, any end is better than none. A limit may give any score."""
@@ -211,8 +206,8 @@ class _Iteration:
             return float(returns.min()) - self.size, float(returns.max())
         return min(float(returns.min()), draw), max(float(returns.max()), draw)
 
-    def _is_settled(self, values: Values) -> bool:
-        return bool((values[:, HIGH] - values[:, LOW]).max() <= PRECISION / 1000 * self.size)
+    def _widest(self, values: Values) -> float:
+        return float((values[:, HIGH] - values[:, LOW]).max() / self.size)
 
     def _count_endless_play(self, values: Values, least: float, draw: float) -> bool:
         """Narrow bounds that no sweep can. Returns whether any has moved."""
@@ -251,7 +246,6 @@ class _Iteration:
             if change <= 10 * self.noise or self.sweeps > MOST_RESPONSES + len(values):
                 break
         if change > 100 * self.noise or values[:, -1].max() > PRECISION:
-            self.needs_endless_play = True
             return self._unknown(), False
         bounds, mover = tuple(Bounds(it, it) for it in values[0, :-1].tolist()), self.start.mover
         moves = {move: Bounds(*[float(values[it, mover])] * 2) for move, it in self._successors()}

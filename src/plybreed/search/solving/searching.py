@@ -10,7 +10,7 @@ from plybreed.games.returns import fill_win
 from plybreed.games.symmetries import SYMMETRIES, combinations
 from plybreed.games.symmetry_finding import holds
 from plybreed.native import Nothing, bind, bind_all
-from plybreed.search.solving.brain import SolvedBrain
+from plybreed.search.solving.brain import KeptProof, SolvedBrain
 from plybreed.search.solving.graph import Identity
 from plybreed.search.solving.keys import meets_move_limit
 from plybreed.search.solving.proof import (
@@ -47,6 +47,10 @@ WORK_AT_ONCE = 100_000
 FIRST_ENTRIES, GROWTH = 1 << 17, 8  # a small table is quicker while it has room
 OTHER_MOVES, LEAST_FOR_OTHER_MOVES = 4, 10_000_000  # their work: so many times the best move's
 ENDLESS_WORK = 1 << 62
+
+# For each move, the player may take so many times the work that the solving took.
+PATIENCE, QUICK_PATIENCE = 100, 4
+LEAST_PATIENCE, QUICK_MOVES = 50_000_000, 2000
 
 
 def solve_by_search(
@@ -165,8 +169,11 @@ class _Search:
         return opposed_bounds(game, first, total)
 
     def _brain(self, work: int) -> SolvedBrain:
-        entries = dearest_entries(self.root.proof.table)
+        """A mistake may lead to a position that is far harder than the one that was solved."""
         was_quick = work <= self.quick_work and not self.game.has_scores
-        return SolvedBrain.searching(
-            self.start, self.identity, entries, self.symmetries, work, was_quick
-        )
+        quick = QUICK_PATIENCE * work * was_quick + QUICK_MOVES
+        most = max(PATIENCE * work, int(LEAST_PATIENCE / slowness(self.game)))
+        if self.quick_work == ENDLESS_WORK:  # and then it would spend it all in any drawn position
+            quick = most = quick + int(WORK_AT_ONCE / slowness(self.game))
+        proof = KeptProof(dearest_entries(self.root.proof.table), self.symmetries, quick, most)
+        return SolvedBrain(self.game.title, str(self.start), self.identity, proof)

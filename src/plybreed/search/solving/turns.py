@@ -54,15 +54,9 @@ def new_turns(game: Game, words: int, names: list[str], are_shared: bool = True)
         row[cells[sources]] = cells
     salts = np.concatenate(salts_for(words)[targets], axis=1)
     scratch = (game.state_size, game.state_size, game.max_moves, *[salts.shape[1]] * 2, KEY_WORDS)
-    return Turns._make(
-        [
-            *(targets, np.ascontiguousarray(salts), are_shared or not names),
-            *(
-                are_shared and bool(names and game.cell_words),
-                *(np.zeros(it, np.int64) for it in scratch),
-            ),
-        ]
-    )
+    need_checks = are_shared and bool(names and game.cell_words)  # ours are known to hold
+    facts = targets, np.ascontiguousarray(salts), are_shared or not names, need_checks
+    return Turns._make([*facts, *(np.zeros(it, np.int64) for it in scratch)])
 
 
 def likely_symmetries(start: Position) -> list[str]:
