@@ -75,7 +75,7 @@ class Explorer(NamedTuple):
     with_past: bool
     ignored_counters: Words
     """The words of a state that are kept at 0."""
-    index: Ints
+    slots: Ints
     """A hash table of nodes. It leaves out the first, whose next occurrence may be a draw."""
     keys: WordGrid
     """By node, as are the next two."""
@@ -198,16 +198,16 @@ def _expand(explorer: Explorer, node: int, ply: int) -> None:
 @inline_kernel
 def _node_for(explorer: Explorer, parent: int, move: int) -> int:
     """The one with the explorer's `key`, which is added if it is new."""
-    index, keys, key = explorer.index, explorer.keys, explorer.key
-    slot = (key[0] >> 32 & 0x7FFFFFFF) * len(index) >> 31
-    while index[unsigned(slot)]:
-        node = int(index[unsigned(slot)])
+    slots, keys, key = explorer.slots, explorer.keys, explorer.key
+    slot = (key[0] >> 32 & 0x7FFFFFFF) * len(slots) >> 31
+    while slots[unsigned(slot)]:
+        node = int(slots[unsigned(slot)])
         if keys[node, 0] == key[0] and keys[node, 1] == key[1]:
             return node
-        slot = slot + 1 if slot + 1 < len(index) else 0
+        slot = slot + 1 if slot + 1 < len(slots) else 0
     node = explorer.graph.counts[NODES]
     explorer.graph.counts[NODES] += 1
-    index[slot], explorer.parents[node], explorer.arrivals[node] = node, parent, move
+    slots[slot], explorer.parents[node], explorer.arrivals[node] = node, parent, move
     copy_words(keys[node], key)
     return node
 

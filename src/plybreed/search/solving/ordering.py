@@ -44,8 +44,8 @@ def new_ordering(game: Game, plies: int) -> Ordering:
         [
             *(game.rules.stakes, game.cell_words.start, game.cell_words.stop, evaluation.counter()),
             weights if weights.any() else weights[:0],
-            *map(np.zeros, (len(weights), game.players, LAST + 1, HISTORY_SIZE, by_move)),
-            np.zeros(by_move, np.int64),
+            *(np.zeros(it) for it in (len(weights), game.players, LAST + 1, HISTORY_SIZE)),
+            *(np.zeros(by_move), np.zeros(by_move, np.int64)),
         ]
     )
 

@@ -58,10 +58,10 @@ def set_position(root: Root, state: Words, moves: Words, quick_work: int) -> Non
     root.counts[COUNT], root.counts[TESTED], root.counts[EVERY_MOVE] = len(moves), NONE, False
     root.counts[QUICK_WORK] = 0 if rules.stakes.has_scores else quick_work
     copy_words(root.moves, moves)
-    for index, move in enumerate(moves):
-        descend(proof, 0, move)
+    for index in range(len(moves)):
+        descend(proof, 0, moves[index])
         replies = rules.legal_moves(proof.states[1], proof.replies)
-        rate(proof.ordering, proof.states, 0, index, move, replies)
+        rate(proof.ordering, proof.states, 0, index, moves[index], replies)
     most = math.inf if rules.stakes.has_scores else 1.0
     for index in range(len(moves)):
         take_best(proof.ordering, 0, root.moves[: len(moves)], index)
