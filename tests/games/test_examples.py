@@ -108,6 +108,12 @@ def test_morris_agrees_with_open_spiel_until_either_calls_a_draw():
     assert min(map(winners.count, (0, 1))) > 5
 
 
+def test_morris_counts_its_features_alike_compiled_and_not():
+    game = plybreed.load_game("morris")
+    assert not game.is_interpreted
+    assert list(playthroughs(game, 1)) == list(playthroughs(game.builder(compiled=False), 1))
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_it_conforms_and_goes_by_its_name(name):
     game = plybreed.load_game(name.upper())

@@ -84,7 +84,7 @@ def features(state: State, side: int) -> tuple[int, int, int]:
     open_mills = 0
     for a, b, c in MILLS:
         men = man_on(state, a), man_on(state, b), man_on(state, c)
-        own = (men[0] == side + 1) + (men[1] == side + 1) + (men[2] == side + 1)
+        own = sum(man == side + 1 for man in men)
         open_mills += own == 2 and EMPTY in men
     takes = state.extra[MUST_TAKE] if side == state.side else 0
     return state.extra[LEFT + side] + takes, open_mills, count_slides(state, side)
