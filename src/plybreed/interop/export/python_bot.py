@@ -187,12 +187,12 @@ def read_position(text: str) -> Position:
         if len(rows) != FACTS["height"] or at_once[:1] not in ([], ["all"]):
             raise ValueError
         words = [EVERYONE if at_once else mover, *map(int, fields[: FACTS["extra"]]), *cells]
-        data = _packed(words)[: WORD * (1 + FACTS["extra"] + FACTS["cell_words"])]
+        data = _packed(words)[: WORD * (1 + FACTS["extra"] + FACTS["width"] * FACTS["height"])]
     except (LookupError, ValueError, struct.error):
         raise ValueError(f"{text!r} is no position of {FACTS['game']}.") from None
     with _lock:
         _machine().write("words", data)
-        position = _reached("set_up", len(words) + (not FACTS["height"]) * FACTS["cell_words"])
+        position = _reached("set_up", len(words))
     for name in at_once[1:]:
         position = position.play(name)
     return position

@@ -64,7 +64,6 @@ def _further_facts(game: Game, bot: Bot) -> dict[str, Any]:
         "has_scores": game.has_scores,
         "header_words": HEADER,
         "state_words": game.state_size,
-        "cell_words": len(game.cell_words),
         "history_words": len(bot.parts.history),
         "recalls": bool(len(bot.parts.memory)),
     }
