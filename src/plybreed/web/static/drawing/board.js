@@ -166,7 +166,10 @@ export class Board {
     ];
   }
 
-  #heat(place, heat) {
+  /** A round mark on a bare crossing would be taken for a stone. */
+  #heat(spot, heat) {
+    const isBare = spot.shape === "point" || (spot.shape === "circle" && !spot.colour);
+    const place = isBare ? { ...spot, shape: "square" } : spot;
     const opacity = 2 * Math.abs(heat - 0.5);
     return [
       outline(place, 2, { class: "heat" }),
