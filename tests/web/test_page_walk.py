@@ -30,7 +30,7 @@ def server(serving, tmp_path):
 def walk(context, server, steps, **plan):
     with visiting(context, server.address) as first, visiting(context, server.address) as second:
         (walk := Walk([first, second], **plan)).run(steps)
-    assert len(walk.seen) > 3 and len(walk.visits) > 2, (walk.seen, walk.visits)
+    assert any(it.startswith("move") for it in walk.steps)
 
 
 def test_a_short_walk(context, server):

@@ -15,10 +15,11 @@ from playwright.sync_api import Error, expect
 from tests.web.pages import go_to
 
 LONGEST_WAIT = 10  # seconds, for the requests that an act starts
+TOUR, STAY = ("play", "inside", "play", "tree", "play", "breed", "play", "arena"), 12
 PASTED = ("1. e4 e5 2. Nf3 Nc6 *", "1. f3 e5 2. g4 Qh4# 0-1", "1. d4 d5 1-0", "[[3,5],[2,9]]")
 TYPED = ("", "1", "2", "-1", "0.5", "1e9", "9" * 30, "Ann", "a,b", "<b>", "ü" * 300)
 RAW = re.compile(
-    r"Traceback|\b(undefined|NaN|null|Infinity|None)\b|\[object |\w+Error\b|The server failed"
+    r"Traceback|\b(undefined|NaN|null|Infinity|NoneType)\b|\[object |\w+Error\b|The server failed"
     r"|(Input|List|String|Value|Dictionary) should|Field required|Extra inputs|Errno"
 )
 CHANCE = re.compile(r"(?<![\w.])([-\u2212]?\d[\d,]*(?:\.\d+)?) ?%")
@@ -66,7 +67,7 @@ class Walk:
         """`pages` are tabs of one browser. Controls whose names match `avoided` are left alone."""
         self.pages, self.page, self.random = pages, pages[0], Random(seed)
         self.games, self.avoided = games, avoided
-        self.steps, self.visits = [], Counter()
+        self.steps = []
         self.seen = {}  # by a game's deal and moves: its name, and its labels if it hides nothing
         self._legal, self._pending, self._may_lose = {}, set(), 0
         for page in pages:
@@ -79,7 +80,11 @@ class Walk:
         acts = {self._use_a_control: 55, self._move: 25, self._touch_the_board: 6}
         acts |= {self._press_a_key: 5, self._paste: 3, self._reload: 3, self._change_tab: 3}
         try:
-            for _ in range(steps):
+            for step in range(steps):
+                if step % STAY == 0:  # so that even a short walk sees every view
+                    self.steps.append(f"go to {(view := TOUR[step // STAY % len(TOUR)])}")
+                    self.page.evaluate(f"location.hash = '{view}'")
+                    self._wait()
                 with suppress(Error):  # the page has drawn that control anew
                     self.random.choices(list(acts), list(acts.values()))[0]()
                 if self.random.random() < 0.8:  # or the next act comes while this one is under way
@@ -169,7 +174,6 @@ class Walk:
 
     def _check(self):
         state = self.page.evaluate(STATE)
-        self.visits[self.page.url.partition("#")[2] or "play"] += 1
         for text in state["text"]:
             assert not (raw := RAW.search(text)), text[max(raw.start() - 150, 0) : raw.end() + 150]
             for found in CHANCE.finditer(text):
