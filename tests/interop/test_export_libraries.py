@@ -90,9 +90,7 @@ def test_a_target_is_named_or_follows_from_the_suffix():
     assert library_target("aarch64-Linux", ".so").name == "linux-arm64"
     assert library_target("windows-x86-64").name == "windows-x86_64"
     assert library_target(None, ".dll").system == "windows"
-    with pytest.raises(
-        InputError, match=r"so file. Choose from: linux-x86_64, linux-arm64"
-    ):
+    with pytest.raises(InputError, match=r"so file. Choose from: linux-x86_64, linux-arm64"):
         library_target("macos-arm64", ".so")
 
 
