@@ -184,7 +184,7 @@ def test_the_story_of_a_search_tells_of_each_node():
         story = tell_search(trace)
         for number, node in enumerate(story["nodes"]):  # one step tells of all that a node cuts
             told_of = story["steps"][node["step"]]["node"]
-            assert told_of == number or story["nodes"][told_of]["kind"] == node["kind"] == "cut"
+            assert told_of == number or (story["nodes"][told_of]["is_cut"] and node["is_cut"])
         told += [it["text"] for it in story["steps"]]
     assert any(text.startswith("No other outcome can bring the mean") for text in told)
 

@@ -269,7 +269,7 @@ def scores(state):
 def test_a_wager_that_mostly_wins_is_declined_for_its_mean(tmp_path, player):
     (path := tmp_path / "wager.py").write_text(WAGER)
     found = analyse(load_game(str(path)).position(), player, all_moves=True)
-    assert (found.best, found.returns) == ("1", pytest.approx((0, 0), abs=0.001))
+    assert (found.best, found.returns) == ("1", (pytest.approx(0, abs=0.001), None))
     assert found.moves["2"] == pytest.approx(0.75 - 2.5, abs=0.8)
 
 

@@ -181,7 +181,7 @@ def test_a_solo_run_tells_mean_returns_and_no_shares(cli):
     assert last["benchmark_score"] == last["return_alone"] and "draws" not in last
     assert cli("report", "run", "--game", game).code == 0
     page = Path("run/report.html").read_text("utf-8")
-    assert "Mean return, by generation" in page and "a mean return of 16.00" in page
+    assert "Mean return, by generation" in page and "a mean return of 16, to 16 for mcts" in page
 
 
 def test_three_sides_are_seated_in_whole_rotations(cli):

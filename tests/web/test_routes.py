@@ -45,7 +45,7 @@ def test_scores_are_the_command_line_s(server, cli):
     assert {it["move"]: float(it["text"]) for it in got["moves"]} == pytest.approx(
         wanted["moves"], abs=0.006
     )
-    assert got["terms"] == [it for it in wanted["terms"] if it["lead"]]
+    assert got["terms"] == wanted["terms"]
 
 
 @pytest.mark.parametrize(("source", "name"), [("classic", "pawns"), ("champion", "pawns")])

@@ -92,9 +92,8 @@ def describe_retests(result: Mapping[str, Any]) -> str:
 
 def _describe_retest(opponent: str, result: Mapping[str, Any]) -> str:
     if result.get("has_scores"):
-        ours, theirs = result["returns"]
-        mean = with_interval(Estimate(ours["mean"], ours["low"], ours["high"]))
-        return f"a mean return of {mean}, to {write_return(theirs['mean'])} for {opponent}"
+        ours, theirs = (Estimate(it["mean"], it["low"], it["high"]) for it in result["returns"])
+        return f"a mean return of {with_interval(ours)}, to {with_interval(theirs)} for {opponent}"
     if result.get("has_elo", True):
         ends = score_from_elo(result.get("elo_low"), 0), score_from_elo(result.get("elo_high"), 1)
         return f"{with_interval(Estimate(result['score'], *ends), True)} against {opponent}"
