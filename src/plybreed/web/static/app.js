@@ -69,6 +69,7 @@ addEventListener("keydown", (event) => {
   const taken =
     event.defaultPrevented ||
     current.frame.disabled ||
+    current.isEmpty?.() ||
     event.target.closest("dialog, input:not([type=checkbox]), select, textarea");
   const action = current.keys?.[event.key];
   if (action && !taken && !event.ctrlKey && !event.metaKey && !event.altKey) {

@@ -28,7 +28,7 @@ export function brainEditor({ onEdit, onSave }) {
   const undoing = button("Reset", reset);
   const actions = html(
     "div",
-    { class: "stack tight" },
+    { class: "stack tight", hidden: true },
     row(matching, undoing),
     form(save, row(field("Save it as", name), saving)),
   );

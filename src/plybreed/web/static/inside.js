@@ -34,13 +34,14 @@ export function insideView(catalogue) {
     onHome: changeGame,
   });
   const board = new Table(null, pick);
-  const overlay = html("select", { onchange: draw });
+  const overlay = html("select", { onchange: () => view && draw() });
   const onSave = () => player.load(study.line.game, player.value);
   const editor = brainEditor({ onEdit: showBrain, onSave });
   const warning = html("p", { class: "note warning" });
   const status = html("p", { class: "status", role: "status" });
   const playChosen = button("Play it", () => move([...study.line.moves, chosen.move]));
   const back = button("Take back", () => move(study.line.moves.slice(0, -1)));
+  playChosen.disabled = back.disabled = true; // until a position is drawn
   const [ranking, worths, parts, steps] = [card(), card(), card(), card()];
   const [caption, reading] = [note(""), html("pre", { tabindex: 0 })];
   const flip = () => board.flip();

@@ -90,31 +90,31 @@ export function playView(catalogue, onDrawn) {
   const staged = html("div", { class: "beside-bar" }, bar.element, table.element);
   const controls = row(button("Undo", inTurn(undo)), hinting, flipping, review.button);
 
+  const boardColumn = html(
+    "div",
+    { class: "board-column" },
+    status.element,
+    shelf.warning,
+    stage,
+    curtain.element,
+    html("div", { class: "board-controls" }, steps.element, controls),
+  );
+  const acts = row(button("New game", newGame, { class: "primary" }), swap, resignation, pause);
+  const typing = form(inTurn(playTyped), row(typed, showBar.element));
+  // If the server refuses the first game, all that can be done is to choose another.
+  const needingGame = [boardColumn, review.element, seats.element, acts, typing, files.element];
+  for (const it of needingGame) it.inert = true;
+
   const element = html(
     "div",
     { class: "with-board play-view" },
-    html(
-      "div",
-      { class: "board-column" },
-      status.element,
-      shelf.warning,
-      stage,
-      curtain.element,
-      html("div", { class: "board-controls" }, steps.element, controls),
-    ),
+    boardColumn,
     html(
       "div",
       { class: "panel" },
       review.element,
-      card(
-        null,
-        games.element,
-        seats.element,
-        row(button("New game", newGame, { class: "primary" }), swap, resignation, pause),
-        standing,
-        shelf.links,
-      ),
-      card(null, sheet.element, shelf.lines, form(inTurn(playTyped), row(typed, showBar.element))),
+      card(null, games.element, seats.element, acts, standing, shelf.links),
+      card(null, sheet.element, shelf.lines, typing),
       shelf.element,
       files.element,
       profile.element,
@@ -205,6 +205,7 @@ export function playView(catalogue, onDrawn) {
   function settle(next, parent) {
     const isChanged =
       next.id !== game?.id || JSON.stringify(next.players) !== JSON.stringify(game.players);
+    if (!game) for (const it of needingGame) it.inert = false;
     [game, sought] = [next, null];
     if (showBar.input.checked && about.plain) noteHelp(game.line, "the bar was shown");
     if (hasEnded() && !game.filed) file();
@@ -444,5 +445,5 @@ export function playView(catalogue, onDrawn) {
     if (!moving) startTask();
   }
 
-  return { element, enter, leave, keys: { ...steps.keys, f: flip } };
+  return { element, enter, leave, isEmpty: () => !game, keys: { ...steps.keys, f: flip } };
 }
