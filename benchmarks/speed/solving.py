@@ -1,4 +1,4 @@
-"""Solves games whose values are known, and times each. All of them take about a quarter of an hour.
+"""Solves games whose values are known, and times each.
 
 python -m benchmarks.speed.solving [WORD]    # only the games whose names have that word
 """
