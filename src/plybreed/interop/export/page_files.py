@@ -15,7 +15,7 @@ from plybreed.interop.export.web_files import packed, wasm_of
 from plybreed.native.shipping import WEBASSEMBLY, licences
 from plybreed.players.player import Player
 
-STYLES = "drawing/drawing.css", "export.css"
+STYLES = "colours.css", "drawing/drawing.css", "export.css"
 
 
 def page_files(player: Player, path: Path, target: str | None) -> dict[Path, bytes]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.seats import Seat
+from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.native import Floats, Ints, Nothing, Words, bind, inline_kernel, kernel
 from plybreed.players.searching import LimitedSearch
@@ -69,7 +70,7 @@ def searching_seat(strategy: LimitedSearch, game: Game, asked: Words) -> Seat:
     levels = np.array([it.nodes for it in strategy.levels], np.int64)
     usual = np.array([own.nodes, own.depth, *budget], float)
     ladder = _Ladder(search, asked, usual, levels, task.stopwatch, task.nodes, task.depth)
-    begin, choose = bind(_begin_nothing, Nothing()), bind(_think, ladder)
+    begin, choose = bind(ignore_parameters, Nothing()), bind(_think, ladder)
     return Seat(begin, choose, np.zeros(0), np.zeros(1, np.int64))
 
 
@@ -117,8 +118,3 @@ def _no_search(
     _: Nothing, number: int, state: Words, history: Words, moves: Words, seed: int
 ) -> int:
     return 0
-
-
-@kernel
-def _begin_nothing(_: Nothing, parameters: Ints) -> None:
-    pass
