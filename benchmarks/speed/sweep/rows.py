@@ -1,0 +1,101 @@
+"""What a row of the sweep is, and how it is timed."""
+
+import resource
+import subprocess
+import time
+from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple
+
+from tests.commands import PLYBREED
+
+MOST_ROUNDS, SECONDS_A_ROW = 5, 1.0
+BARE = 0.5
+"""The usual target beside bare work: what surrounds it may cost as much again."""
+
+
+class Done(NamedTuple):
+    """From work that keeps its own time, so as to leave out its start or its checks."""
+
+    count: float
+    seconds: float
+
+
+Work = Callable[[], object]
+"""Returns how many things it did, or `Done`. Anything else counts as one thing."""
+
+
+class Row(NamedTuple):
+    title: str
+    """The feature, game, input and interface, as in `replay chess, 40 games, command`."""
+    beside: str
+    target: float
+    """The least speed that will do."""
+    prepare: Callable[[], tuple[Work, Work]]
+    """Makes the inputs, untimed, in the current folder, which all rows share. Ours comes first."""
+    on_the_clock: bool = False
+    """For work on several cores, which needs a quiet machine. The rest is in processor time."""
+    is_warm: bool = False
+    """Whether `prepare` has compiled all that is needed, so that the first round counts too."""
+
+
+class Figure(NamedTuple):
+    title: str
+    beside: str
+    target: float
+    speeds: list[float]
+    seconds: float
+    """Ours, for one thing."""
+
+    @property
+    def speed(self) -> float:
+        return median(self.speeds)
+
+    @property
+    def share_of_target(self) -> float:
+        return self.speed / self.target
+
+
+def measure(row: Row, most_rounds: int = MOST_ROUNDS) -> Figure:
+    clock = time.perf_counter if row.on_the_clock else processor_time
+    works, rounds = row.prepare(), []
+    if not row.is_warm:
+        for work in works:
+            work()
+    end = clock() + SECONDS_A_ROW
+    while not rounds or (len(rounds) < most_rounds and clock() < end):
+        rounds.append([seconds_each(work, clock) for work in works])
+    speeds = [theirs / ours for ours, theirs in rounds]
+    return Figure(row.title, row.beside, row.target, speeds, median(it for it, _ in rounds))
+
+
+def seconds_each(work: Work, clock: Callable[[], float]) -> float:
+    started = clock()
+    done = work()
+    seconds = clock() - started
+    if isinstance(done, Done):
+        return done.seconds / done.count
+    return seconds / (done if type(done) in (int, float) else 1)
+
+
+def processor_time() -> float:
+    """With that of the child processes that have ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def program(*words: object, given: str = "") -> Callable[[], str]:
+    """Work that runs a program with that input, and returns its output."""
+
+    def run() -> str:
+        done = subprocess.run(list(map(str, words)), input=given, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{' '.join(map(str, words))} failed: {done.stderr[-500:]}")
+        return done.stdout
+
+    return run
+
+
+def command(*words: object, given: str = "") -> Callable[[], str]:
+    """The same, for one of plybreed's commands."""
+    return program(*PLYBREED, *words, given=given)
