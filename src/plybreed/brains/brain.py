@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from copy import copy
 from enum import Flag, auto
 from functools import cached_property
@@ -143,6 +143,10 @@ class Brain(ABC):
 
     def _fields_with(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         return {**self.fields(), **changes}
+
+    def keeping(self, rules: Collection[int]) -> Brain:
+        """A copy with only the rules of those numbers."""
+        raise InputError(f"Only a script has rules to keep, and this is a {self.kind} brain.")
 
     def flat_weights(self) -> Floats:
         """A copy of all its weights, end to end."""

@@ -1,21 +1,35 @@
 """`plybreed show`"""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
 from plybreed.cli.common import AsJson, columns, report
-from plybreed.support.errors import InputError, quote, suggest
+from plybreed.support.errors import InputError, check_range, quote, suggest
 from plybreed.support.files import find_path, names_python_file, read_text, read_toml
+
+if TYPE_CHECKING:
+    from plybreed.cli.rules_view import RulesView
+    from plybreed.players.player import Player
 
 
 def show(
     name: Annotated[str, Argument(metavar="PLAYER|RECIPE", help="A name, a file or a run folder.")],
     game: Annotated[
         str | None, Option("--game", metavar="GAME", help="The game to explain a player for.")
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Games to weigh each rule of a script by, or 0 for none.  "
+            "[default: 1,000, or what fits in 20 seconds]",
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -30,7 +44,7 @@ def show(
     if folded in SHIPPED:
         _show_recipe(SHIPPED[folded], as_json)
     elif folded in BUILT_IN:
-        _show_player(name, game, as_json)
+        _show_player(name, game, games, as_json)
     elif path is None and "," not in source:
         known = [*BUILT_IN, *SHIPPED]
         raise InputError(f"{quote(source)} is no player, recipe or file. {suggest(source, known)}")
@@ -43,7 +57,7 @@ def show(
     ):
         _show_recipe(path, as_json)
     else:
-        _show_player(name, game, as_json)
+        _show_player(name, game, games, as_json)
 
 
 def _show_recipe(path: Path, as_json: bool) -> None:
@@ -54,7 +68,7 @@ def _show_recipe(path: Path, as_json: bool) -> None:
     report(as_json, {"settings": recipe.model_dump(exclude_none=True), "text": text}, text)
 
 
-def _show_player(name: str, game: str | None, as_json: bool) -> None:
+def _show_player(name: str, game: str | None, games: int | None, as_json: bool) -> None:
     from plybreed.brains.brain import describe_sources
     from plybreed.games.catalogue import load_game
     from plybreed.players.loading import home_game, load_player
@@ -83,7 +97,33 @@ def _show_player(name: str, game: str | None, as_json: bool) -> None:
     }
     grids = [f"{title}:\n{_grid(values)}" for title, values in explanation.maps.items()]
     data = facts | explanation.data | {"text": explanation.text} | ({"maps": maps} if maps else {})
-    report(as_json, data, "\n\n".join([text, *grids, *explanation.sketches]))
+    parts = [text, *grids, *explanation.sketches]
+    if player.brain.editable() and games != 0 and (rules := _weigh_rules(player, name, games)):
+        data, parts = data | rules.data(), [*parts, rules.text()]
+    report(as_json, data, "\n\n".join(parts))
+
+
+def _weigh_rules(player: Player, name: str, games: int | None) -> RulesView | None:
+    """Those of a script that has any. One that is already cut short keeps its source's numbers."""
+    from plybreed.arena.events.event import MAX_GAMES
+    from plybreed.arena.play.arena import open_arena
+    from plybreed.brains.scripts.brain import ScriptBrain
+    from plybreed.brains.scripts.rules import Rules
+    from plybreed.cli.rules_view import RulesView
+    from plybreed.players.loading import load_player
+    from plybreed.players.options import split_options
+    from plybreed.training.ablation import ablate
+
+    if not isinstance(brain := player.brain, ScriptBrain):
+        return None
+    source, options = split_options(name)
+    if kept := options.rules_kept():
+        brain = cast(ScriptBrain, load_player(source, player.game).brain)
+    if not (rules := Rules(brain.scripts)).numbers:
+        return None
+    games = None if games is None else check_range("The number of games", games, 2, MAX_GAMES)
+    with open_arena(player.game) as arena:
+        return RulesView(ablate(arena, rules, kept or rules.numbers, games), player.game, source)
 
 
 def _grid(values: Mapping[tuple[int, int], float]) -> str:

@@ -66,6 +66,9 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
                 options.default_to_top_level()
         else:
             brain = _stored_brain(find_source(name), game)
+        if "keep" in options:
+            brain = brain.keeping(options.rules_kept())
+            del options["keep"]
         strategy = brain_strategy(name, brain, options, game, _implied(brain, options, game))
     book = open_book(options["book"], game) if "book" in options else None
     if book is not None:

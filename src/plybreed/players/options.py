@@ -1,6 +1,7 @@
 """A player's options, from `SOURCE[,option=value...]`."""
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 
@@ -42,7 +43,7 @@ TREE_NUMBERS = {"exploration": 100, "playouts": 1, "horizon": 2000}
 TREE_OPTIONS = (*TREE_NUMBERS, *TREE_SWITCHES)
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
-OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, *TREE_OPTIONS, "samples", "timeout", "dir")
+OPTIONS = (*COMMON_OPTIONS, *ENGINE_OPTIONS, *TREE_OPTIONS, "samples", "timeout", "dir", "keep")
 ENGINES_OWN = "option."  # starts the name of an outside engine's option
 
 
@@ -112,6 +113,13 @@ class Options(TypedOptions):
                     f"An engine's option must be plain text on one line: {quote(text)}."
                 )
         return own
+
+    def rules_kept(self) -> set[int]:
+        """The numbers of a script's rules, or none if it keeps them all."""
+        numbers = self["keep"].split("+") if "keep" in self else []
+        if not all(re.fullmatch(r"\s*[0-9]{1,9}\s*", it) for it in numbers):
+            raise InputError(f"keep takes rules' numbers, as in 1+4+5, not {quote(self['keep'])}.")
+        return set(map(int, numbers))
 
     def timeout(self) -> float | None:
         return read_seconds("timeout", self["timeout"]) if "timeout" in self else None

@@ -25,7 +25,7 @@ ONE = Monomial((), ())
 
 def to_polynomial(expression: Expression) -> Polynomial:
     total: Polynomial = {}
-    for product in _products(expression):
+    for product in products(expression):
         monomial, coefficient = _fold_product(product)
         _accumulate(total, monomial, -coefficient if product[0][0] == "-" else coefficient)
     return total
@@ -86,7 +86,7 @@ def variables_in(expression: Expression) -> set[str]:
     return {operand for operand in operands if isinstance(operand, str)}
 
 
-def _products(expression: Expression) -> Iterator[Expression]:
+def products(expression: Expression) -> Iterator[Expression]:
     starts = [index for index, (operator, _) in enumerate(expression) if operator in "+-"]
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         yield expression[start:end]

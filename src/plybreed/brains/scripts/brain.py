@@ -1,15 +1,16 @@
 """A brain made of three scripts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Explanation, MoveBrain
+from plybreed.brains.brain import Brain, Explanation, MoveBrain
 from plybreed.brains.scripts import interpreter
 from plybreed.brains.scripts.bytecode import encode_program
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
+from plybreed.brains.scripts.rules import Rules
 from plybreed.brains.scripts.simplifier import simplify_player
 from plybreed.brains.scripts.syntax import ROLES, Script, print_script
 from plybreed.brains.seats import Seat
@@ -50,6 +51,10 @@ class ScriptBrain(MoveBrain):
 
     def editable(self) -> dict[str, str]:
         return self.fields()
+
+    def keeping(self, rules: Collection[int]) -> Brain:
+        brain = ScriptBrain(Rules(self.scripts).keeping(rules))
+        return brain.under(self.searcher).descended_from(self.started_from)
 
     def parameters(self) -> Ints:
         return self._parameters

@@ -35,6 +35,18 @@ def write_pseudocode(scripts: Sequence[Script], sensors: Mapping[str, Sensor]) -
     return "\n\n".join([*blocks, _write_legend(scripts, sensors)]).rstrip()
 
 
+def write_briefly(scripts: Sequence[Script], sensors: Mapping[str, Sensor]) -> list[str]:
+    """The lines alone, with each script's role beside its first."""
+    lines = []
+    for role, script in zip(ROLES, scripts, strict=True):
+        is_numbered = any(isinstance(line.action, Jump) for line in script)
+        for index, line in enumerate(script):
+            margin = f"  {'' if index else role:9}" + f"{index} " * is_numbered
+            text = write_line(line, len(script), sensors)
+            lines += _wrap(text, margin, " " * (len(margin) + 4)).splitlines()
+    return lines
+
+
 def _write_script(script: Script, sensors: Mapping[str, Sensor]) -> list[str]:
     if not script:
         return ["    return 0"]
@@ -63,14 +75,14 @@ def write_line(line: Line, length: int, sensors: Mapping[str, Sensor]) -> str:
 
 def _write_assignment(action: Assign, sensors: Mapping[str, Sensor]) -> str:
     (_, first), *rest = action.expression
-    text = f"{action.target} {action.assignment} {_write_term(first, sensors)}"
+    text = f"{action.target} {action.assignment} {write_term(first, sensors)}"
     for operator, term in rest:
         text += f"{' ' if operator in '+-' else NO_BREAK}{operator}{NO_BREAK}"
-        text += _write_term(term, sensors)
+        text += write_term(term, sensors)
     return text
 
 
-def _write_term(term: Term, sensors: Mapping[str, Sensor]) -> str:
+def write_term(term: Term, sensors: Mapping[str, Sensor]) -> str:
     if not isinstance(term, Call):
         return str(term)
     name = RESULTS.get(term.letter) or sensors[term.letter].name
@@ -81,7 +93,7 @@ def describe_sensors(sensors: Mapping[str, Sensor]) -> dict[str, str]:
     """What each means, by the way in which a readable script writes it."""
     meanings = {name: f"in combine, what the {name} script gave" for name in RESULTS.values()}
     for letter, sensor in sensors.items():
-        call = _write_term(Call(letter, sensor.parameters), sensors).replace(NO_BREAK, " ")
+        call = write_term(Call(letter, sensor.parameters), sensors).replace(NO_BREAK, " ")
         meanings |= (
             {letter: f"starts as {sensor.meaning}"} if letter in "CD" else {call: sensor.meaning}
         )
@@ -99,7 +111,7 @@ def _write_legend(scripts: Sequence[Script], sensors: Mapping[str, Sensor]) -> s
         if letter in letters and letter in "CD":
             entries.append(f"{letter} starts as {sensor.meaning}")
         elif letter in letters:
-            call = _write_term(Call(letter, sensor.parameters), sensors)
+            call = write_term(Call(letter, sensor.parameters), sensors)
             entries.append(f"{call}, written {letter}: {sensor.meaning}")
     return (
         "\n".join(["Sensors:", *(_wrap(entry, " " * 4, " " * 8) for entry in entries)])

@@ -93,7 +93,7 @@ def _propagate(script: Script, constants: Constants) -> Script:
             facts = Equalities(constants, at_start=False)
         lines.append(facts.step(line))
     if _is_bounded(script):
-        return _close_gaps(lines)
+        return close_gaps(lines)
     return tuple(new or old for new, old in zip(lines, script, strict=True))
 
 
@@ -103,13 +103,13 @@ def _drop_unreachable_lines(script: Script) -> Script:
     for index, line in enumerate(script):
         if index in reached:
             reached.update(_successors(line, index))
-    return _close_gaps([line if index in reached else None for index, line in enumerate(script)])
+    return close_gaps([line if index in reached else None for index, line in enumerate(script)])
 
 
 def _drop_dead_lines(script: Script) -> Script:
     """Drop assignments that no path reads again, and jumps to where the script goes anyway."""
     live = _live_variables(script)
-    return _close_gaps(
+    return close_gaps(
         [line if _matters(line, index, live) else None for index, line in enumerate(script)]
     )
 
@@ -146,7 +146,7 @@ def _merge_neighbours(script: Script) -> Script:
         first, second = lines[index - 1], script[index]
         if first and index not in targets and (merged := _merge(first, second, live[index + 1])):
             lines[index - 1 : index + 1] = None, merged
-    return _close_gaps(lines)
+    return close_gaps(lines)
 
 
 def _merge(first: Line, second: Line, live_after: set[str]) -> Line | None:
@@ -165,7 +165,7 @@ def _merge(first: Line, second: Line, live_after: set[str]) -> Line | None:
     return Line((), merged) if action_size(merged) <= allowed else None
 
 
-def _close_gaps(lines: Sequence[Line | None]) -> Script:
+def close_gaps(lines: Sequence[Line | None]) -> Script:
     """Remove the missing lines. A jump to one of them goes to the next line that is left."""
     kept = [line for line in lines if line]
     new_index = [0]
