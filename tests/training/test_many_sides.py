@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 import plybreed
+from plybreed.arena.play.arena import open_arena
 from plybreed.games.rules import MOVER
 from plybreed.training.policy.episodes import Episode, gather_turns
 from plybreed.training.policy.recipe import Rewards
+from plybreed.training.recipe_files import find_recipe
+from plybreed.training.runs import plan_run
 from tests.helpers import ROOT, load_game, play_moves, random_line
 
 CASES = ROOT / "tests" / "cases"
@@ -65,6 +68,7 @@ def trained(recipe, game, out, limits="", **settings):
     [
         {},
         {"pairing.kind": "knockout"},
+        {"pairing.kind": "tables", "pairing.rounds": 2},
         {"pairing.kind": "racing", "pairing.finalists": 4},
         {"pairing.kind": "swiss", "islands.count": 2, "islands.interval": 2},
     ],
@@ -77,6 +81,19 @@ def test_evolution_learns_to_wait_for_more(orchard, tmp_path, players, settings)
     settings |= {"search.depth": 1, "genome.default_bounds": [-4, 3], "playoff.games": 2}
     player = trained("tictactoe-weights", game, tmp_path / "run", ",depth=1", **settings)
     assert min(returns_of_self_play(player)) >= 14
+
+
+def test_each_player_at_a_table_is_paid_for_its_own_seats(orchard):
+    game, shares = load_game(f"{orchard},players=3"), [3.0, -3.0, -3.0, 3.0, -3.0]
+    plan = plan_run(find_recipe("tictactoe-weights"), None, {"game": game, "search.depth": 1})
+    model = plybreed.load_player("classic", game)
+    brains = [model.with_weights([it]).brain for it in shares]
+    with open_arena(game, workers=1) as arena:
+        contest = plan.recipe.contest(arena, brains, Random(1))
+        contest.play_tables([[1, 0, 2], [4, 1, 3]], deals=2)
+    patient, hasty, *others = contest.mean_results()
+    assert patient > hasty and others == pytest.approx([hasty, patient, hasty], abs=0.2)
+    assert arena.games_played == 2 * 2 * 3
 
 
 @pytest.mark.parametrize(("name", "best"), [("knapsack", (16,)), ("three_claims", (18, 15, 12))])

@@ -124,7 +124,7 @@ BRAINS = {
     "spatial": {"genome.hidden": [3]},
 }
 VARIATIONS = ("recombine-or-mutate", "cross-and-mutate", "self-adaptive", "cma-es")
-PAIRINGS = ("knockout", "racing", "random-opponents", "swiss", "round-robin")
+PAIRINGS = ("knockout", "racing", "random-opponents", "swiss", "round-robin", "tables")
 
 
 @pytest.mark.long

@@ -9,9 +9,11 @@ import numpy as np
 
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup
+from plybreed.arena.play.results import Results
 from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
+from plybreed.native import Floats
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import Limits
@@ -52,6 +54,15 @@ class GameSettings(NamedTuple):
     scoring: Scoring
 
 
+class Games(NamedTuple):
+    """Those of some meetings, in order."""
+
+    matchups: Sequence[Matchup]
+    results: Results
+    totals: Floats
+    """By meeting, game and seat: what it adds to that player's totals."""
+
+
 class Contest:
     """Plays a pairing's games and keeps the totals. A player is an index in `brains`.
 
@@ -81,21 +92,33 @@ class Contest:
                 (self.brains[a], self.brains[b], seeds[a, b] if seeds else self.new_seed())
                 for a, b in pairs
             ]
-            totals = self._play(meetings, games)
+            totals = self._play(meetings, games).totals.sum(axis=1)
         else:
             both_ways = [it for a, b in pairs for it in ((a, b), (b, a))]
             meetings = [(self.brains[a], self.brains[b], self._next_deal(a)) for a, b in both_ways]
-            totals = self._play(meetings, games)[:, 0].reshape(len(pairs), 2, 4)
+            totals = self._play(meetings, games).totals.sum(axis=1)[:, 0].reshape(len(pairs), 2, 4)
         np.add.at(self._totals, np.array(pairs), totals)
         lead = totals[:, 0, PAYOFF] - totals[:, 1, PAYOFF]
         return (0.5 + lead / (4 * totals[:, 0, GAMES])).clip(0, 1).tolist()
 
-    def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> None:
+    def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> Games:
         """Play all these players against all the opponents, with the same openings for each."""
         fixtures = [(opponent, self.new_seed()) for opponent in opponents]
         meetings = [(self.brains[player], *fixture) for player in players for fixture in fixtures]
-        totals = self._play(meetings, games)[:, 0]
-        np.add.at(self._totals, np.repeat(players, len(fixtures)), totals)
+        played = self._play(meetings, games)
+        np.add.at(self._totals, np.repeat(players, len(fixtures)), played.totals.sum(axis=1)[:, 0])
+        return played
+
+    def play_tables(self, tables: Sequence[Sequence[int]], deals: int) -> None:
+        """A table has a player for each team. All the tables get the same deals."""
+        game, (_, opening_plies, max_plies, scoring) = self.arena.game, self.settings
+        run = deals * self._teams, self.new_seed(), opening_plies
+        seated = ([self._player(self.brains[player]) for player in table] for table in tables)
+        results = self.arena.play(
+            [Matchup.among(game, players, *run, max_plies=max_plies) for players in seated]
+        )
+        totals = _totals(results, scoring.payoffs_by_player(game, results))
+        np.add.at(self._totals, np.repeat(tables, deals * self._teams, axis=0), totals)
 
     def mean_results(self) -> list[float]:
         """Each player's mean payoff so far."""
@@ -127,8 +150,7 @@ class Contest:
             self._players[id(brain)] = strategy_for(brain, self.arena.game, self.settings.limits)
         return self._players[id(brain)]
 
-    def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> np.ndarray:
-        """What each meeting adds to the totals, by seat."""
+    def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> Games:
         _, opening_plies, max_plies, scoring = self.settings
         games += -games % self._teams if self._teams > 2 else 0
         matchups = [
@@ -139,8 +161,14 @@ class Contest:
         ]
         results = self.arena.play(matchups)
         payoffs = scoring.payoffs(self.arena.game, results, results.players.argmin(axis=1))
-        totals = np.ones((len(results), 2, 4))
-        totals[:, :, PAYOFF] = np.transpose(payoffs)
-        totals[:, :, EFFORT] = results.work
-        totals[:, :, LEGAL_MOVES] = results.candidates
-        return totals.reshape(len(meetings), games, 2, 4).sum(axis=1)
+        totals = _totals(results, np.transpose(payoffs))
+        return Games(matchups, results, totals.reshape(len(meetings), games, 2, 4))
+
+
+def _totals(results: Results, payoffs: Floats) -> Floats:
+    """What each game adds, by player."""
+    totals = np.ones((*payoffs.shape, 4))
+    totals[:, :, PAYOFF] = payoffs
+    totals[:, :, EFFORT] = results.work
+    totals[:, :, LEGAL_MOVES] = results.candidates
+    return totals

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
+from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
-from plybreed.training.evolution.contest import Standing, ranking
+from plybreed.training.evolution.contest import Contest, Standing, ranking
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import (
     HallEntry,
@@ -50,6 +51,10 @@ class Population(NamedTuple):
     memory: dict[str, Any]
     place: Place = ALONE
 
+    @property
+    def past_champions(self) -> list[Brain]:
+        return [entry.individual.brain for entry in self.hall]
+
 
 def initial_population(recipe: EvolutionRecipe, game: Game, place: Place = ALONE) -> Population:
     random, genome = Random(derive_seed(recipe.seed, "founders")), recipe.genome_type(game)
@@ -65,13 +70,22 @@ def evolve(
     population: Population, recipe: EvolutionRecipe, arena: Arena
 ) -> tuple[Population, Record]:
     """Play one generation and breed the next. The best player joins the hall of fame."""
-    number, members = population.generations + 1, population.members
-    random = Random(derive_seed(recipe.seed, "generation", number))
-    genome = recipe.genome_type(arena.game)
+    contest = next_contest(population, recipe, arena)
+    standings = recipe.pairing.compete(contest, population.past_champions)
+    return breed(population, recipe, contest, standings)
 
-    contest = recipe.contest(arena, [member.brain for member in members], random)
-    past_champions = [entry.individual.brain for entry in population.hall]
-    standings = recipe.pairing.compete(contest, past_champions)
+
+def next_contest(population: Population, recipe: EvolutionRecipe, arena: Arena) -> Contest:
+    random = Random(derive_seed(recipe.seed, "generation", population.generations + 1))
+    return recipe.contest(arena, [member.brain for member in population.members], random)
+
+
+def breed(
+    population: Population, recipe: EvolutionRecipe, contest: Contest, standings: Sequence[Standing]
+) -> tuple[Population, Record]:
+    """The generation after the one that has played that contest."""
+    number, members = population.generations + 1, population.members
+    random, genome = contest.random, recipe.genome_type(contest.arena.game)
     order, pool = ranking(standings), recipe.selection.select(standings, random)
     genotypes = [Genotype(member.brain, member.strategy_parameters) for member in members]
     played = Generation(genotypes, order, pool, population.memory)

@@ -3,14 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 from operator import sub
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from plybreed.arena.events.pairings import knockout, round_robin, swiss, swiss_rounds
+from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
+from plybreed.games.rules import MAX_PLAYERS
 from plybreed.support.settings import Settings, operators
 from plybreed.training.evolution.contest import Contest, Standing
 
@@ -74,7 +76,7 @@ class Racing(Pairing):
         alive = contest.random.sample(range(len(stages)), len(stages))  # ties fall at random
         meetings = self.first_opponents
         while True:
-            opponents = [self._draw_opponent(contest, hall) for _ in range(meetings)]
+            opponents = [self.draw_opponent(contest, hall) for _ in range(meetings)]
             contest.play_against(alive, opponents, games=2)
             scores = list(map(sub, contest.mean_results(), penalties))
             for player in alive:
@@ -85,7 +87,7 @@ class Racing(Pairing):
             alive.sort(key=scores.__getitem__, reverse=True)
             del alive[max(len(alive) // 2, self.finalists) :]
 
-    def _draw_opponent(self, contest: Contest, hall: Sequence[Brain]) -> Brain:
+    def draw_opponent(self, contest: Contest, hall: Sequence[Brain]) -> Brain:
         """Half are recent champions and half are any. The first generation has only itself."""
         pool = hall[-self.recent :] if contest.random.random() < 0.5 else hall
         return contest.random.choice(pool or contest.brains)
@@ -143,4 +145,33 @@ class RoundRobin(Pairing):
         return population * (population - 1) // 2 * self.games
 
 
-PAIRINGS = operators("pairing", Pairing, Knockout, Racing, RandomOpponents, Swiss, RoundRobin)
+class Tables(Pairing):
+    """In each round the players are seated at random, with a different one for every side.
+
+    Where they do not come out even, a few play twice. Partners share a player.
+    """
+
+    kind: Literal["tables"] = "tables"
+    rounds: int = Field(default=8, ge=1, le=1000)
+    """How many times everyone is seated."""
+    deals: int = Field(default=1, ge=1, le=1000)
+    """Deals at each table. Each is played once with every player in every seat."""
+    size_penalty: float = Field(default=0.0, ge=0, le=1000)
+    """Parsimony pressure: what each term or weight takes off a mean payoff of -1 to 1."""
+
+    def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
+        size, seats = len(contest.brains), rotation_length(contest.arena.game.teams)
+        for _ in range(self.rounds):
+            ring = cycle(contest.random.sample(range(size), size))
+            tables = [list(islice(ring, seats)) for _ in range(0, size, seats)]
+            contest.play_tables(tables, self.deals)
+        penalties = (self.size_penalty * brain.size() for brain in contest.brains)
+        return contest.standings_by_score(list(map(sub, contest.mean_results(), penalties)))
+
+    def games_at_once(self, population: int) -> int:
+        return (population + MAX_PLAYERS) * self.deals
+
+
+PAIRINGS = operators(
+    "pairing", Pairing, Knockout, Racing, RandomOpponents, Swiss, RoundRobin, Tables
+)

@@ -27,6 +27,12 @@ class Scoring(Settings):
         `sides_of_a` has A's first side in each. B's payoff counts only where there are two teams.
         """
 
+    def payoffs_by_player(self, game: Game, results: Results) -> Floats:
+        """By game and player, where each team has a player of its own."""
+        if results.table.players > 2:
+            raise InputError('Tables of three or more need scoring.kind = "result".')
+        return np.transpose(self.payoffs(game, results, results.players.argmin(axis=1)))
+
     def check(self, game: Game) -> None:
         """Raise InputError if these settings cannot score `game`."""
 
@@ -46,8 +52,16 @@ class ByResult(Scoring):
         if game.has_scores:
             payoffs = scaled_returns(game, results.returns_by_player)
             return payoffs[:, 0], payoffs[:, -1]
-        by_points = np.array([-1, 2 * (self.draw - self.loss) / (self.win - self.loss) - 1, 1])
-        return by_points[results.points], by_points[2 - results.points]
+        return self._by_points(results.points), self._by_points(2 - results.points)
+
+    def payoffs_by_player(self, game: Game, results: Results) -> Floats:
+        if game.has_scores:
+            return scaled_returns(game, results.returns_by_player)
+        shares = results.win_shares_by_player
+        return self._by_points(np.add(shares > 0, shares == 1, dtype=np.int64))
+
+    def _by_points(self, points: Words) -> Floats:
+        return np.array([-1, 2 * (self.draw - self.loss) / (self.win - self.loss) - 1, 1])[points]
 
     def check(self, game: Game) -> None:
         if not self.loss <= self.draw <= self.win or self.loss == self.win:
