@@ -112,6 +112,7 @@ class Minimax(Generic[Node]):
     def __init__(self, tree: Tree[Node], pruning: bool, ordering: bool = False) -> None:
         self.tree, self.pruning, self.ordering = tree, pruning, ordering
         self.nodes, self._most_recorded = 0, MAX_RECORDED_NODES
+        self._unnamed: list[tuple[Visit, Node, int, Node]] = []
 
     def search(
         self,
@@ -133,9 +134,7 @@ class Minimax(Generic[Node]):
         best, best_line = -math.inf if is_max else math.inf, []
         for index, move in enumerate(moves):
             child = self.tree.child(node, move)
-            record = visit and self._record(
-                visit, self.tree.move_name(node, move), child, alpha, beta
-            )
+            record = visit and self._record(visit, node, move, child, alpha, beta)
             value, line = self.search(child, depth - 1, ply + 1, alpha, beta, record)
             if record:
                 record.value = value
@@ -154,10 +153,16 @@ class Minimax(Generic[Node]):
     def trace(
         self, root: Node, depth: int, most_nodes: int = MAX_RECORDED_NODES
     ) -> tuple[Visit, list[int]]:
-        """Search, and return the record of it with the best line."""
-        self._most_recorded = most_nodes
-        visit = self._visit(None, root, -math.inf, math.inf)
+        """Search, and return the record of it with the best line.
+
+        Names take longer than the search does, so they wait until the tree is known to fit.
+        """
+        self._most_recorded, self._unnamed, tree = most_nodes, [], self.tree
+        visit = self._visit(root, -math.inf, math.inf)
         visit.value, line = self.search(root, depth, visit=visit)
+        visit.position = tree.node_name(root)
+        for record, node, move, child in self._unnamed:
+            record.move, record.position = tree.move_name(node, move), tree.node_name(child)
         return visit, line
 
     def _expect(
@@ -174,9 +179,7 @@ class Minimax(Generic[Node]):
             low, high = _window((alpha - total - left) / share, (beta - total) / share)
             if self.tree.is_unbounded:
                 low, high = -math.inf, math.inf
-            record = visit and self._record(
-                visit, self.tree.move_name(node, move), child, low, high
-            )
+            record = visit and self._record(visit, node, move, child, low, high)
             value, _ = self.search(child, depth, ply, low, high, record)
             if record:
                 record.value = value
@@ -201,17 +204,19 @@ class Minimax(Generic[Node]):
         values = {move: glance(self.tree.child(node, move), 0, ply + 1)[0] for move in moves}
         return sorted(moves, key=values.__getitem__, reverse=self.tree.is_max(node))
 
-    def _record(self, parent: Visit, move: str, node: Node, alpha: float, beta: float) -> Visit:
+    def _record(
+        self, parent: Visit, node: Node, move: int, child: Node, alpha: float, beta: float
+    ) -> Visit:
         if self.nodes >= self._most_recorded:
             raise InputError(
                 f"The tree has over {self._most_recorded:,} nodes. Use a smaller depth."
             )
-        parent.children.append(self._visit(move, node, alpha, beta))
-        return parent.children[-1]
+        parent.children.append(visit := self._visit(child, alpha, beta))
+        self._unnamed.append((visit, node, move, child))
+        return visit
 
-    def _visit(self, move: str | None, node: Node, alpha: float, beta: float) -> Visit:
-        tree = self.tree
-        return Visit(move, tree.node_name(node), tree.is_max(node), alpha, beta, tree.value_name)
+    def _visit(self, node: Node, alpha: float, beta: float) -> Visit:
+        return Visit(None, "", self.tree.is_max(node), alpha, beta, self.tree.value_name)
 
 
 def as_chance(value: float) -> float:
