@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import threading
 
 from plybreed.support.interrupts import stopping_on_signals
@@ -24,6 +25,8 @@ def main() -> None:
             run()
     finally:
         gc.freeze()
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # the exit may yet wait for a thread
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A signal ends a command even if its rules are stuck where no guard reaches."""
 
+import os
 import signal
 import subprocess
 
@@ -42,11 +43,17 @@ def winner(state):
     ],
 )
 def test_a_signal_ends_a_command_that_is_stuck_in_another_module(tmp_path, command, number):
-    (tmp_path / "stuck.py").write_text(STUCK)
+    """The module is installed, since one beside the game would be guarded as the game is."""
+    (library := tmp_path / "library").mkdir()
+    (library / "stuck.py").write_text(STUCK)
     (tmp_path / "game.py").write_text(GAME)
     python, *rest = PLYBREED
     arguments = [python, "-u", *rest, *command.split()]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, cwd=tmp_path) as process:
+    paths = filter(None, [str(library), os.environ.get("PYTHONPATH")])
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+    with subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, text=True, cwd=tmp_path, env=environment
+    ) as process:
         try:
             assert any("stuck" in line for line in process.stdout)
             process.send_signal(number)
