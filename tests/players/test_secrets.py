@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 import plybreed
 from plybreed import CHANCE
+from plybreed.brains.policy.brain import PolicyBrain
+from plybreed.brains.policy.network import Design
 from plybreed.games.position import Position
 from plybreed.players.player import Player
 from plybreed.players.searchers import strategy_for
@@ -27,9 +29,9 @@ ANY = "random", *TREES
 PLAYERS = {
     "schnapsen": (*ANY, *DUELLISTS, "spy", "champion,nodes=200"),
     BLUFF: (*ANY, *DUELLISTS, "spy"),
-    "hearts": (*ANY, "spy", "td,none", "td,mcts"),
+    "hearts": (*ANY, "spy", "td,none", "td,mcts", "policy"),
     "goofspiel": (*ANY, *DUELLISTS[:1], "spy"),
-    Tricks: (*ANY, "td,none", "td,mcts"),
+    Tricks: (*ANY, "td,none", "td,mcts", "policy"),
     "openspiel:leduc_poker": (*ANY, *DUELLISTS[:1]),
     "openspiel:oh_hell(num_tricks_fixed=2)": ANY,
     "openspiel:goofspiel(num_cards=4)": ANY,
@@ -42,19 +44,22 @@ def spy(position):
     return Random(zlib.crc32(seen)).choice(position.legal_moves())
 
 
+def player_of(game, text):
+    if text == "spy":
+        return plybreed.make_player(game, choose=spy)
+    if text == "policy":
+        brain = PolicyBrain.at_random(Design(encoding="hashed"), game, 0.01, seed=1)
+    elif text.startswith("td"):
+        brain = random_brain(game, 16, False).under(text[3:])
+    else:
+        return plybreed.load_player(text, game)
+    return Player(text, game, brain, strategy_for(brain, game, Limits(nodes=12)))
+
+
 @cache
 def host_of(name, text):
     game = load_game(name)
-    if text.startswith("td"):
-        brain = random_brain(game, 16, False).under(text[3:])
-        player = Player("td", game, brain, strategy_for(brain, game, Limits(nodes=12)))
-    else:
-        player = (
-            plybreed.make_player(game, choose=spy)
-            if text == "spy"
-            else plybreed.load_player(text, game)
-        )
-    return player.strategy.host(game, Cancellation())
+    return player_of(game, text).strategy.host(game, Cancellation())
 
 
 def turns_of_a_game(game, seed):
@@ -93,6 +98,32 @@ def test_a_choice_follows_from_the_view_and_the_seed(name, text, seed):
                 choice = host.choose(Turn(position.determinized(ply), ply))
                 choices[-1] += [choice] * (position.mover == side)
     assert choices[0] == choices[1] != []
+
+
+def lines_from(position, views=((), ())):
+    """Each turn of a whole game of two, with all that its mover has seen on the way to it."""
+    views = tuple((*seen, position.view(side)) for side, seen in enumerate(views))
+    if not position.outcome:
+        if position.mover != CHANCE:
+            yield (position.mover, views[position.mover]), position
+        for move in position.legal_moves():
+            yield from lines_from(position.play(move), views)
+
+
+@pytest.mark.parametrize("text", ["cfr", "policy", "mcts,nodes=12"])
+def test_a_player_that_is_shown_the_past_goes_by_its_own_view_of_it(text, tmp_path):
+    game, choices = load_game("kuhn-poker"), {}
+    if text == "cfr":
+        few = {"measure.games": 2, "measure.retest_games": 2}
+        text = str(
+            plybreed.train("cfr", game=game, generations=1, out=tmp_path, settings=few).champion
+        )
+    player, turns = player_of(game, text), list(lines_from(game.position()))
+    for seen, position in turns:
+        found = [player.analyse(position, seed=seed) for seed in range(4)]
+        found = [(it.best, it.policy) for it in found]
+        assert choices.setdefault(seen, found) == found
+    assert (len(choices), len(turns)) == (12, 24)
 
 
 @pytest.mark.parametrize("name", [Tricks, Blind, "openspiel:leduc_poker", "openspiel:liars_dice"])
