@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from typing import NamedTuple
@@ -13,6 +14,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000, 10, 20)  # Numba keeps millions of objects, and a full pass visits them all
 
 
 class Outcome(NamedTuple):

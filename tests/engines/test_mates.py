@@ -14,6 +14,7 @@ from plybreed.engines.service import Service
 from tests.helpers import PLYBREED, load_game, peer
 
 MORPHY = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1"
+KNOWN = {}
 
 
 def after_each(board):
@@ -33,7 +34,9 @@ def is_lost(board, moves):
 
 
 def can_mate(board, moves):
-    return any(is_lost(board, moves - 1) for _ in after_each(board))
+    if (key := (board._transposition_key(), moves)) not in KNOWN:
+        KNOWN[key] = any(is_lost(board, moves - 1) for _ in after_each(board))
+    return KNOWN[key]
 
 
 def quickest_mate(board, most):
