@@ -1,6 +1,6 @@
 """Stepping a game from Python, by `legal_moves` and `play`, and through the environments."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from typing import Any
@@ -33,9 +33,9 @@ IN_OPEN_SPIEL = {
 }
 
 
-def our_plies(game: plybreed.Game, least: int) -> int:
+def our_plies(game: plybreed.Game, least: int, random: Callable[[], float]) -> int:
     """Whole games. A move is picked as cheaply as may be, since that counts for both sides."""
-    random, plies = Random(1).random, 0
+    plies = 0
     while plies < least:
         position = game.position()
         while moves := position.legal_moves():
@@ -43,9 +43,9 @@ def our_plies(game: plybreed.Game, least: int) -> int:
     return plies
 
 
-def open_spiels_plies(game: Any, least: int) -> int:
+def open_spiels_plies(game: Any, least: int, random: Callable[[], float]) -> int:
     """In place, which is its quickest way. Ours keeps every position."""
-    random, plies = Random(1).random, 0
+    plies = 0
     while plies < least:
         state = game.new_initial_state()
         while moves := state.legal_actions():
@@ -58,8 +58,8 @@ def beside_open_spiel(ours: str, theirs: str, plies: int = PLIES) -> tuple[Work,
     import pyspiel
 
     return (
-        partial(our_plies, plybreed.load_game(ours), plies),
-        partial(open_spiels_plies, pyspiel.load_game(theirs), plies),
+        partial(our_plies, plybreed.load_game(ours), plies, Random(1).random),
+        partial(open_spiels_plies, pyspiel.load_game(theirs), plies, Random(1).random),
     )
 
 

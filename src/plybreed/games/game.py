@@ -23,12 +23,13 @@ from plybreed.games.planes import PiecePlanes, Planes
 from plybreed.games.position import Position
 from plybreed.games.random_play import Rush, has_opposed_returns, no_rush
 from plybreed.games.rounds import Round, reopen_round
-from plybreed.games.rules import CHANCE, OpeningMoves, Rules, list_and_judge
+from plybreed.games.rules import CHANCE, OpeningMoves, Rules
 from plybreed.games.senses import Senses, Sensor
+from plybreed.games.stepping import Stepper
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
-from plybreed.native import MAX_SEED, Singles, WordGrid, Words, bind
-from plybreed.support.errors import IllegalMoveError, InputError, check_range
+from plybreed.native import Singles, WordGrid, Words, bind
+from plybreed.support.errors import IllegalMoveError, InputError
 
 if TYPE_CHECKING:
     from plybreed.games.looks.fitting import FittedLook, Frame
@@ -151,9 +152,7 @@ class Game(Notation):
     def position(self, text: str | None = None, *, seed: int = 0) -> Position:
         """The starting position, or the one that `text` describes. `seed` settles any deal."""
         if text is None:
-            state = np.zeros(self.state_size, np.int64)
-            self.rules.start(state, check_range("The seed", seed, 0, MAX_SEED))
-            return Position(self, state)
+            return self._start(seed)
         lines = text[: self.longest_text].strip().splitlines()
         if len(lines) > 1 and sum(map(self._is_position, lines)) > 1:
             raise InputError(SEVERAL_POSITIONS)
@@ -238,8 +237,12 @@ class Game(Notation):
     def rules(self) -> Rules: ...
 
     @cached_property
-    def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
-        return bind(list_and_judge, self.rules)
+    def stepper(self) -> Stepper:
+        return Stepper(self.rules, self.state_size, self.max_moves, compiled=True)
+
+    @cached_property
+    def _start(self) -> Callable[[int], Position]:
+        return Position.starter(self)
 
     @cached_property
     def observer(self) -> Observer:

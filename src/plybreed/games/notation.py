@@ -32,6 +32,10 @@ class Notation(ABC):
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         """The names of all the legal moves, for programs."""
 
+    def have_fixed_names(self, moves: list[int]) -> bool:
+        """Whether each of these has one name, in whatever position it is legal."""
+        return False
+
     def write_move(self, state: Words, moves: list[int], move: int) -> str:
         return self.write_moves(state, moves)[moves.index(move)]
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,8 +17,22 @@ from plybreed.games.information import bound_look, new_memory, note_move
 from plybreed.games.observations import determinize
 from plybreed.games.planes import Array
 from plybreed.games.returns import fill_returns
-from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, ONGOING, REVERSIBLE, roll
+from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, ONGOING, roll
+from plybreed.games.stepping import (
+    HAS_LAST_MOVE,
+    LAST_MOVE,
+    MOVE_COUNT,
+    PLAY,
+    PLIES,
+    RESULT,
+    SET_UP,
+    START,
+    STATE,
+    read_header,
+    with_word,
+)
 from plybreed.native import MAX_SEED, Words, mix
+from plybreed.native.builtin import Gives, Packed, Shortcut, Takes, add_shortcuts
 from plybreed.support.errors import (
     IllegalMoveError,
     InputError,
@@ -32,6 +46,12 @@ if TYPE_CHECKING:
     from plybreed.games.game import Game
 
 MILESTONE_PLIES = 32
+SHORTCUTS = {  # in the order of the stepper's jobs
+    "_start": Shortcut(Takes.NUMBER, Gives.ROOT),
+    "after": Shortcut(Takes.NUMBER, Gives.CHILD),
+    "play": Shortcut(Takes.OBJECT, Gives.CHILD),
+    "legal_moves": Shortcut(Takes.NOTHING, Gives.OBJECTS),
+}
 
 
 class _Ending(NamedTuple):
@@ -50,16 +70,17 @@ class Outcome(_Ending):
         return {"winner": self.winner, "reason": self.reason, "returns": list(self.returns)}
 
 
-class Position:
+class Position(Packed):
     """Immutable. `str(position)` is text that `game.position` reads back, without the past."""
 
-    previous: Position | None = None
-    last_move: int | None = None
-    """The code of the move that led here from `previous`, unless this is a start or a jump."""
-    _plies = 0
-    """How many positions come before it."""
+    __slots__ = "__dict__", "__weakref__", "game"
+
+    game: Game
+    previous: Position | None
+    source = ""
+    """Any text that it was read from."""
     _names: Sequence[str] = ()
-    """Those of the legal moves, once they have been asked for."""
+    """Those of the legal moves, once the game has been asked for them."""
     _memory: Words | None = None
     _information_key: int | None = None
     """Both are kept once they have been worked out. A determinization has only the second."""
@@ -67,25 +88,63 @@ class Position:
     def __init__(
         self, game: Game, state: Words, history: Words | None = None, source: str = ""
     ) -> None:
-        """It takes `state` and `history` for its own. `source` is any text it was read from."""
-        self.game, self._state, self.source = game, state, source
-        if history is None:
-            history = np.zeros(HISTORY_LENGTH if game.rules.repeats else 0, np.int64)
-        moves = np.empty(game.max_moves, np.int64)
-        count, self._result = game.list_and_judge(state, history, moves)
-        self._history = history[: state[REVERSIBLE] + 1 if game.rules.repeats else 0].copy()
-        self._possible: list[int] = moves[:count].tolist()
-        self._moves = self._possible if self._result == ONGOING else []
+        words = state if history is None else np.concatenate((state, history))
+        self._fill(game, game.stepper.pack(SET_UP, words), None).source = source
+
+    @classmethod
+    def starter(cls, game: Game) -> Callable[[int], Position]:
+        """(seed): a starting position."""
+        return object.__new__(cls)._fill(game, b"", None)._start
+
+    def _start(self, seed: int) -> Position:
+        return self._made(START, check_range("The seed", seed, 0, MAX_SEED), None)
+
+    def _made(self, job: int, argument: int, previous: Position | None) -> Position:
+        packed = self.game.stepper.pack(job, self._words(), argument)
+        return object.__new__(type(self))._fill(self.game, packed, previous)
+
+    def _fill(self, game: Game, packed: bytes, previous: Position | None) -> Position:
+        _add_shortcuts()
+        self.game, self._kernels = game, game.stepper.kernels
+        self._packed, self.previous = packed, previous
+        return self
+
+    def _words(self) -> Words:
+        return np.frombuffer(self._packed, np.int64)
 
     @property
     def mover(self) -> int:
         """The side that is to move, of which 0 starts the game, or CHANCE for dice."""
-        return int(self._state[MOVER])
+        return read_header(self._packed)[STATE + MOVER]
+
+    @property
+    def last_move(self) -> int | None:
+        """The code of the move that led here from `previous`, unless this is a start or a jump."""
+        header = read_header(self._packed)
+        return header[LAST_MOVE] if header[HAS_LAST_MOVE] else None
+
+    @property
+    def _result(self) -> int:
+        return read_header(self._packed)[RESULT]
+
+    @property
+    def _possible(self) -> list[int]:
+        """The moves that the rules list, even if a draw has ended the game."""
+        words = memoryview(self._packed).cast("q")
+        return words[len(words) - words[MOVE_COUNT] :].tolist()
+
+    @property
+    def _moves(self) -> list[int]:
+        return self._possible if self._result == ONGOING else []
+
+    @cached_property
+    def _state(self) -> Words:
+        return self.state()
 
     @property
     def outcome(self) -> Outcome | None:
         """None while the game goes on, and then its `winner`, `reason` and `returns`."""
-        if self._result == ONGOING:
+        if read_header(self._packed)[RESULT] == ONGOING:
             return None
         rules, returns = self.game.rules, np.zeros(self.game.players)
         fill_returns(rules.stakes, self._state, self._result, returns)
@@ -111,7 +170,7 @@ class Position:
         if self._moves or not self._possible:
             return self
         position = copy(self)
-        position._result, position._moves = ONGOING, self._possible
+        position._packed = with_word(self._packed, RESULT, ONGOING)
         return position
 
     def past(self) -> list[Position]:
@@ -134,8 +193,13 @@ class Position:
 
     def legal_moves(self) -> list[str]:
         """Their names, as `play` takes them. There are none once the game is over."""
-        self._names = self._names or self.game.write_moves(self._state, self._moves)
-        return list(self._names)
+        return list(self._names or self._write_moves())
+
+    def _write_moves(self) -> Sequence[str]:
+        self._names = self.game.write_moves(self._state, moves := self._moves)
+        if self.game.have_fixed_names(moves):
+            self.game.stepper.learn(moves, self._names)
+        return self._names
 
     def chances(self) -> dict[str, float]:
         """Each outcome's probability, by its name. It is empty unless CHANCE is to move."""
@@ -195,8 +259,8 @@ class Position:
         """The code of a legal move, however it was typed."""
         if not isinstance(move, str):
             raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
-        if move in (self._names if move == move.strip() else self.legal_moves()):
-            return self._moves[self._names.index(move)]
+        if move in (names := self.legal_moves()):
+            return self._moves[names.index(move)]
         if outcome := self.outcome:
             raise IllegalMoveError(
                 f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
@@ -205,16 +269,13 @@ class Position:
 
     def after(self, code: int) -> Position:
         """The position after one of `move_codes`."""
-        state = self.state()
-        self.game.rules.play(state, code)
-        position = Position(self.game, state, self.history() if len(self._history) else None)
-        position.previous, position.last_move, position._plies = self, code, self._plies + 1
-        return position
+        return self._made(PLAY, code, self)
 
     def jump(self, state: Words, name: str) -> Position:
         """Go on from any state, as a game file may. `name` stands for the move, if it is one."""
         position = Position(self.game, state)
-        position.previous, position.last_move_name, position._plies = self, name, self._plies + 1
+        position._packed = with_word(position._packed, PLIES, read_header(self._packed)[PLIES] + 1)
+        position.previous, position.last_move_name = self, name
         return position
 
     def name(self, code: int) -> str:
@@ -291,12 +352,13 @@ class Position:
 
     def state(self) -> Words:
         """A copy of the state, for kernels."""
-        return self._state.copy()
+        return self._words()[STATE : STATE + self.game.state_size].copy()
 
     def history(self) -> Words:
         """A copy of the history, for kernels."""
-        history = np.zeros(HISTORY_LENGTH, np.int64)
-        history[: len(self._history)] = self._history
+        history, words = np.zeros(HISTORY_LENGTH, np.int64), self._words()
+        kept = words[STATE + self.game.state_size : len(words) - words[MOVE_COUNT]]
+        history[: len(kept)] = kept
         return history
 
     def move_codes(self) -> Words:
@@ -314,10 +376,14 @@ class Position:
 
         A long game would overflow the stack, so every milestone first lists those before it.
         """
-        is_milestone = self._plies % MILESTONE_PLIES == 0
-        return {"_milestones": self.past()[:-1:MILESTONE_PLIES] if is_milestone else ()} | vars(
-            self
-        )
+        is_milestone = read_header(self._packed)[PLIES] % MILESTONE_PLIES == 0
+        milestones = self.past()[:-1:MILESTONE_PLIES] if is_milestone else ()
+        own = self.game, self._packed, self.previous
+        return {"_milestones": milestones, "own": own, **vars(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._fill(*vars(self).pop("own"))
 
     def __str__(self) -> str:
         return self.game.write_state(self._state)
@@ -327,6 +393,11 @@ class Position:
 
     def _repr_svg_(self) -> str:
         return self.board().svg()
+
+
+@cache
+def _add_shortcuts() -> None:
+    add_shortcuts(Position, SHORTCUTS, inherited="game")
 
 
 @kept_for_each_game

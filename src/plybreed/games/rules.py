@@ -138,10 +138,3 @@ def judge(rules: Rules, state: Words, history: Words, move_count: int) -> int:
     for earlier in range(min(plies + 1, HISTORY_LENGTH)):
         occurrences += history[earlier] == key
     return DRAW if occurrences >= rules.repeats else ONGOING
-
-
-@kernel
-def list_and_judge(rules: Rules, state: Words, history: Words, moves: Words) -> tuple[int, int]:
-    """The count of moves and the result, in one call from Python."""
-    count = rules.legal_moves(state, moves)
-    return count, judge(rules, state, history, count)

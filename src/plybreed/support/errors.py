@@ -53,6 +53,8 @@ def quote(text: str) -> str:
 
 def printable(text: str) -> str:
     """Escape whatever a terminal would obey rather than show."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 

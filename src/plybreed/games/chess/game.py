@@ -131,6 +131,9 @@ class Chess(Game):
     def read_plain_states(self, texts: Sequence[str]) -> tuple[WordGrid, Sequence[int]]:
         return plain_fen.read_states(tables(), texts)
 
+    def have_fixed_names(self, moves: list[int]) -> bool:
+        return True
+
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))
 

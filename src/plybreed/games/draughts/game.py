@@ -101,6 +101,10 @@ class DraughtsGame(Game):
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
         return notation.read_move(self.variant, state, moves, text)
 
+    def have_fixed_names(self, moves: list[int]) -> bool:
+        """A capture of several pieces is written in full only if another has the same ends."""
+        return all(layout.taken_by(move).bit_count() < 2 for move in moves)
+
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return notation.write_moves(self.variant, state, moves)
 

@@ -119,6 +119,9 @@ class MnkGame(Game):
             raise IllegalMoveError(f"{text.strip()} is taken. Choose an empty cell.")
         return self._cell(square)
 
+    def have_fixed_names(self, moves: list[int]) -> bool:
+        return True
+
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return [self._names[move] for move in moves]
 

@@ -67,6 +67,9 @@ class Schnapsen(Game):
 
         return schnapsen_look(frame)
 
+    def have_fixed_names(self, moves: list[int]) -> bool:
+        return True
+
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(notation.write_move, moves))
 

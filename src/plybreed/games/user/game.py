@@ -18,8 +18,9 @@ from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
 from plybreed.games.returns import won_or_lost
 from plybreed.games.rounds import Round, reopen_round
-from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, list_and_judge, no_chances
+from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, no_chances
 from plybreed.games.senses import Senses
+from plybreed.games.stepping import Stepper
 from plybreed.games.titles import read_game_text, write_title
 from plybreed.games.user import adapter
 from plybreed.games.user.binding import Binder
@@ -31,7 +32,7 @@ from plybreed.games.user.options import OptionValues
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY
-from plybreed.native import Words, bind, twins
+from plybreed.native import Words, bind
 from plybreed.support.files import read_text
 from plybreed.support.neighbours import Sources, read_neighbours
 from plybreed.support.options import TypedOptions
@@ -135,9 +136,8 @@ class UserGame(UserNotation):
         return Stakes(np.array(self.teams, np.int64), self.has_scores, self._bind("scores"))
 
     @cached_property
-    def list_and_judge(self) -> Callable[[Words, Words, Words], tuple[int, int]]:
-        function = list_and_judge if self.compiled else twins.uncompiled(list_and_judge)
-        return bind(function, self.rules)
+    def stepper(self) -> Stepper:
+        return Stepper(self.rules, self.state_size, self.max_moves, self.compiled)
 
     @cached_property
     def observer(self) -> Observer:

@@ -95,6 +95,9 @@ class UserNotation(Game):
             f"{quote(text)} is not legal here. The moves are: {' '.join(names)}."
         )
 
+    def have_fixed_names(self, moves: list[int]) -> bool:
+        return True
+
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(self._move_name, moves))
 

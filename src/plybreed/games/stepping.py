@@ -1,0 +1,164 @@
+"""Going from one position to the next, in one quick call from Python.
+
+A position is *packed* as words: a header, its state, its history, and its possible moves.
+"""
+
+import sys
+import threading
+from collections.abc import Sequence
+from struct import Struct
+from typing import NamedTuple
+
+import numpy as np
+
+from plybreed.games.rules import HISTORY_LENGTH, ONGOING, REVERSIBLE, Rules, judge
+from plybreed.native import (
+    MAX_SEED,
+    WordGrid,
+    Words,
+    bind,
+    inline_kernel,
+    kernel,
+    shared,
+    twins,
+    unsigned,
+)
+from plybreed.native.builtin import NO_ANSWER, kernels_for_shortcuts
+
+RESULT, MOVE_COUNT, PLIES, HAS_LAST_MOVE, LAST_MOVE, STATE = range(6)
+
+# What the kernel can do. START is given a seed, and SET_UP a state followed by any history. The
+# rest are given a packed position: PLAY with a move's code, and PLAY_NAMED with its name's `id`.
+JOBS = START, PLAY, PLAY_NAMED, NAME, SET_UP = range(5)
+MOST_NAMES, NAME_SLOTS = 1 << 16, 131_101  # the second is a prime
+CODE, NAME_ID = range(2)
+
+read_header = Struct(f"{STATE + 1}q").unpack_from
+"""(packed): its header, and then the first word of its state, which is the mover."""
+
+
+class _Step(NamedTuple):
+    job: int
+    rules: Rules
+    state_size: int
+    max_moves: int
+    names: WordGrid
+    """A hash table with linear probing. A row is a move's code, and its name's `id` or 0."""
+
+
+class Stepper:
+    """Makes a game's packed positions. Any thread may use it."""
+
+    def __init__(self, rules: Rules, state_size: int, max_moves: int, compiled: bool) -> None:
+        self._table, self._names = np.zeros((NAME_SLOTS, 2), np.int64), dict[int, str]()
+        self._lock = threading.Lock()
+        self._most = STATE + state_size + HISTORY_LENGTH * bool(rules.repeats) + max_moves
+        function = _step if compiled else twins.uncompiled(_step)
+        steps = (_Step(job, rules, state_size, max_moves, self._table) for job in JOBS)
+        self._jobs = [bind(function, it) for it in steps]
+        self.kernels = kernels_for_shortcuts(self._jobs, self._most, self._names)
+        """For shortcuts to the jobs, in their order."""
+
+    def pack(self, job: int, given: Words, argument: int = 0) -> bytes:
+        """The job is one that always makes a position."""
+        made = np.empty(self._most, np.int64)
+        return made[: self._jobs[job](given, argument, made)].tobytes()
+
+    def learn(self, moves: Sequence[int], names: Sequence[str]) -> None:
+        """Those that the moves have in every position. They are kept for as long as this object."""
+        with self._lock:
+            for move, name in zip(moves, names, strict=True):
+                if move not in self._names and len(self._names) < MOST_NAMES:
+                    self._names[move], slot = sys.intern(name), _slot(self._table, move)
+                    self._table[slot, CODE] = move
+                    self._table[slot, NAME_ID] = id(self._names[move])  # which fills the slot
+
+
+def with_word(packed: bytes, index: int, word: int) -> bytes:
+    words = np.frombuffer(packed, np.int64).copy()
+    words[index] = word
+    return words.tobytes()
+
+
+@kernel
+def _step(step: _Step, given: Words, argument: int, made: Words) -> int:
+    legal = given[:0]
+    if (step.job == NAME or step.job == PLAY_NAMED) and given[RESULT] == ONGOING:
+        legal = given[len(given) - given[MOVE_COUNT] :]
+    if step.job == NAME:
+        return _name(step, legal, made)
+    state, history, move = made[STATE : STATE + step.state_size], given[:0], argument
+    if step.job == PLAY_NAMED:
+        index = _find(step, legal, argument)
+        if index == NO_ANSWER:
+            return NO_ANSWER
+        move = legal[index]
+    made[PLIES] = made[HAS_LAST_MOVE] = made[LAST_MOVE] = 0
+    if step.job == START:
+        if not 0 <= argument <= MAX_SEED:
+            return NO_ANSWER
+        _fill(state, history)
+        step.rules.start(state, argument)
+    elif step.job == SET_UP:
+        _fill(state, given)
+        history = given[step.state_size :]
+    else:
+        _fill(state, given[STATE:])
+        step.rules.play(state, int(move))
+        made[PLIES], made[HAS_LAST_MOVE], made[LAST_MOVE] = given[PLIES] + 1, True, move
+        history = given[STATE + step.state_size : len(given) - given[MOVE_COUNT]]
+    return _judge(step, history, made)
+
+
+@inline_kernel
+def _judge(step: _Step, past: Words, made: Words) -> int:
+    """Complete a packed position that has its state, and return its length."""
+    rules, start = step.rules, STATE + step.state_size
+    state = made[STATE:start]
+    end = start + (min(max(state[REVERSIBLE], 0) + 1, HISTORY_LENGTH) if rules.repeats else 0)
+    _fill(made[start:end], past)
+    count = rules.legal_moves(state, made[end : end + step.max_moves])
+    made[MOVE_COUNT], made[RESULT] = count, judge(rules, state, made[start:end], count)
+    return end + count
+
+
+@inline_kernel
+def _fill(target: Words, source: Words) -> None:
+    """With as much of the source as fits, and then with zeros."""
+    common = min(len(target), len(source))
+    for index in range(common):
+        target[unsigned(index)] = source[unsigned(index)]
+    target[common:].fill(0)
+
+
+@inline_kernel
+def _name(step: _Step, moves: Words, ids: Words) -> int:
+    for index in range(len(moves)):
+        ids[unsigned(index)] = _name_id(step, moves[unsigned(index)])
+        if not ids[unsigned(index)]:
+            return NO_ANSWER
+    return len(moves)
+
+
+@inline_kernel
+def _find(step: _Step, moves: Words, name_id: int) -> int:
+    """Moves may share a name, which then means the first. So it stops at one that is unnamed."""
+    for index in range(len(moves)):
+        found = _name_id(step, moves[unsigned(index)])
+        if found == name_id or not found:
+            return index if found else NO_ANSWER
+    return NO_ANSWER
+
+
+@inline_kernel
+def _name_id(step: _Step, move: int) -> int:
+    return int(step.names[unsigned(_slot(step.names, move)), NAME_ID])
+
+
+@shared
+def _slot(names: WordGrid, move: int) -> int:
+    """The one that has the move, or else the empty one where it belongs."""
+    slot = move if 0 <= move < NAME_SLOTS else move % NAME_SLOTS
+    while names[unsigned(slot), CODE] != move and names[unsigned(slot), NAME_ID]:
+        slot = (slot + 1) % NAME_SLOTS
+    return slot
