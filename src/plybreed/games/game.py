@@ -211,7 +211,7 @@ class Game(Notation):
         return f"<game {self}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and str(self) == str(other)
+        return self is other or (isinstance(other, Game) and str(self) == str(other))
 
     def __hash__(self) -> int:
         return hash(str(self))

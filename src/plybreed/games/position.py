@@ -128,14 +128,14 @@ class Position(Packed):
         return read_header(self._packed)[RESULT]
 
     @property
-    def _possible(self) -> list[int]:
-        """The moves that the rules list, even if a draw has ended the game."""
-        words = memoryview(self._packed).cast("q")
-        return words[len(words) - words[MOVE_COUNT] :].tolist()
+    def _can_move(self) -> bool:
+        """Whether the rules list a move, even if a draw has ended the game."""
+        return read_header(self._packed)[MOVE_COUNT] > 0
 
     @property
     def _moves(self) -> list[int]:
-        return self._possible if self._result == ONGOING else []
+        words = memoryview(self._packed).cast("q")
+        return words[len(words) - words[MOVE_COUNT] :].tolist() if words[RESULT] == ONGOING else []
 
     @cached_property
     def _state(self) -> Words:
@@ -148,10 +148,10 @@ class Position(Packed):
             return None
         rules, returns = self.game.rules, np.zeros(self.game.players)
         fill_returns(rules.stakes, self._state, self._result, returns)
-        if self._possible and not rules.is_drawn(self._state):
+        if self._can_move and not rules.is_drawn(self._state):
             reason = "threefold " * (rules.repeats == 3) + "repetition"
         else:
-            reason = self.game.explain_result(self._state, bool(self._possible))
+            reason = self.game.explain_result(self._state, self._can_move)
         outcome = Outcome(None if self._result == DRAW else int(self._result), reason)
         outcome.returns = tuple(returns.tolist())
         return outcome
@@ -167,7 +167,7 @@ class Position(Packed):
 
     def played_on(self) -> Position:
         """This position without a draw that people must claim, as files and GUIs may go past it."""
-        if self._moves or not self._possible:
+        if self._moves or not self._can_move:
             return self
         position = copy(self)
         position._packed = with_word(self._packed, RESULT, ONGOING)
@@ -340,7 +340,7 @@ class Position(Packed):
         if earlier and earlier._memory is not None and self.last_move is not None:
             memory[:] = earlier._memory
             note_move(memory, earlier.mover, self.last_move)
-        key = bound_look(self.game)(memory, self._state) if self._possible else 0
+        key = bound_look(self.game)(memory, self._state) if self._can_move else 0
         self._memory, self._information_key = memory, self._information_key or key
 
     def seen_by(self, side: int | None) -> Words:

@@ -152,7 +152,10 @@ def _find(step: _Step, moves: Words, name_id: int) -> int:
 
 @inline_kernel
 def _name_id(step: _Step, move: int) -> int:
-    return int(step.names[unsigned(_slot(step.names, move)), NAME_ID])
+    """Or 0. Another thread may be filling the slot with some other move."""
+    slot = unsigned(_slot(step.names, move))
+    name_id = step.names[slot, NAME_ID]
+    return int(name_id) if step.names[slot, CODE] == move else 0
 
 
 @shared

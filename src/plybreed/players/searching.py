@@ -9,6 +9,7 @@ from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Ints, compile_ahead
+from plybreed.players.spares import Spares
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
@@ -19,6 +20,8 @@ from plybreed.search.seating import seat_for
 from plybreed.support.cancellation import Cancellation
 
 FORCED_MOVE_NODES = 2000  # a millisecond or two, for a score to show
+
+_spares = Spares[Driver]()
 
 
 class LimitedSearch(Strategy):
@@ -60,9 +63,12 @@ class LimitedSearch(Strategy):
         return self.brain.parameters()
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        driver = self.driver(position.game, self.brain, self.limits, Cancellation())
+        driver = _spares.take(self, position.game)
+        driver = driver or self.driver(position.game, self.brain, self.limits, Cancellation())
         driver.new_game()
-        return driver.search(position, seed, Request(self.limits.clock), all_moves=all_moves)
+        found = driver.search(position, seed, Request(self.limits.clock), all_moves=all_moves)
+        _spares.keep(self, position.game, driver, found.seconds)
+        return found
 
 
 class AlphaBetaSearch(LimitedSearch):

@@ -1,9 +1,9 @@
 """Methods in machine code, for work that takes less time than a call of Python's own.
 
-An ordinary call of a kernel checks and unpacks each array, and gives up the interpreter lock, which
-takes microseconds. A *shortcut* keeps the lock, and reads its object's words from a `bytes`. It
-stands in for a method that is written in Python, and hands over to that whenever the kernel has no
-answer or anything is amiss. So errors are the method's own.
+An ordinary call of a kernel checks and unpacks each array, which takes microseconds. A *shortcut*
+reads its object's words from a `bytes`. It stands in for a method that is written in Python, and
+hands over to that whenever the kernel has no answer or anything is amiss. So errors are the
+method's own.
 """
 
 import ctypes
@@ -47,7 +47,7 @@ class Takes(IntEnum):
 
 class Gives(IntEnum):
     OBJECTS = 0
-    """A list of those whose `id`s the kernel has made."""
+    """A list of those whose `id`s the kernel has made. Only this keeps the interpreter lock."""
     CHILD = 1
     """A new object with the words that it has made, whose `previous` is this one."""
     ROOT = 2

@@ -59,14 +59,26 @@ allocate:
   %most.bytes = shl i64 %most, 3
   %made = call ptr $PyMem_Malloc(i64 %most.bytes)
   %lacks_memory = icmp eq ptr %made, null
-  br i1 %lacks_memory, label %ask_python, label %run
+  br i1 %lacks_memory, label %ask_python, label %prepare
+prepare: ; A user's rules may be stuck, and then another thread must be free to hear a signal.
+  %is_list = icmp eq i64 %gives, 0
+  br i1 %is_list, label %run, label %unlock
+unlock:
+  %saved = call ptr $PyEval_SaveThread()
+  br label %run
 run:
+  %thread = phi ptr [null, %prepare], [%saved, %unlock]
   %start = load ptr, ptr %data
   %bytes = load i64, ptr %size
   %length = lshr i64 %bytes, 3
   %status = call i32 %code(ptr %result, ptr %exception, ptr %record,
     ptr null, ptr null, i64 %length, i64 8, ptr %start, i64 %length, i64 8, i64 %argument,
     ptr null, ptr null, i64 %most, i64 8, ptr %made, i64 %most, i64 8)
+  br i1 %is_list, label %check_status, label %lock
+lock:
+  call void $PyEval_RestoreThread(ptr %thread)
+  br label %check_status
+check_status:
   %ran = icmp eq i32 %status, 0
   br i1 %ran, label %any_answer, label %failed
 any_answer:
@@ -74,7 +86,6 @@ any_answer:
   %has_answer = icmp sge i64 %filled, 0
   br i1 %has_answer, label %give, label %give_up
 give:
-  %is_list = icmp eq i64 %gives, 0
   br i1 %is_list, label %new_list, label %new_words
 
 new_list:

@@ -49,8 +49,10 @@ class AlphaBeta(Driver):
 
     def _run(self, work: Callable[[], None], seed: int) -> None:
         self._best_lines = list[BestLine]()
+        if self._limits.threads == 1:
+            return super()._run(work, seed)
         with self._helpers.searching(self._position, seed, self.compiled.task.nodes[0]):
-            super()._run(work, seed)
+            return super()._run(work, seed)
 
     def _step(self) -> bool:
         going_on = super()._step()
@@ -111,6 +113,8 @@ class AlphaBeta(Driver):
             returns = end.returns if end else tuple(map(self._rounded, estimates))
             found = replace(found, returns=returns, score=returns[self._position.mover])
             found = replace(found, at_horizon=False) if end else found
+        if not all_moves and self._limits.threads == 1:
+            return found
         moves = best_first(self._move_scores(), found.best) if all_moves else None
         return replace(found, nodes=found.nodes + self._helpers.nodes, moves=moves)
 

@@ -37,7 +37,7 @@ class Helpers:
     def searching(self, position: Position, seed: int, node_limit: int) -> Iterator[None]:
         """Each has its own order for the root's moves, and every other one starts a ply deeper."""
         self._cancellation.reset()
-        with Pool(len(self._threads) or 1) as pool:
+        with Pool(len(self._threads)) as pool:
             try:
                 given = position.state(), position.history(), position.move_codes()
                 for number, search in enumerate(self._searches, 1):
