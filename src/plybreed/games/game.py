@@ -119,7 +119,7 @@ class Game(Notation):
     usual_features = "classic"
     """The set that evolution weighs unless it is told another."""
     facts = Facts()
-    sensors: Mapping[str, Sensor] = MappingProxyType({})
+    lettered_sensors: Mapping[str, Sensor] = MappingProxyType({})
     """By letter. C and D, which take no arguments, are where those script variables start."""
     encodings: Mapping[str, Encoding] = MappingProxyType({})
     """The ways in which a policy network can take its positions and score its moves."""
@@ -332,8 +332,27 @@ class Game(Notation):
     def new_tactics(self) -> Tactics:
         return plain_tactics(self.rules)
 
-    def new_senses(self) -> Senses:
-        """Only a game that lists `sensors` is asked for them."""
+    @property
+    def own_features(self) -> Evaluation | None:
+        """Those that its author wrote, if any."""
+        return self.evaluations["classic"]
+
+    @cached_property
+    def sensors(self) -> Mapping[str, Sensor]:
+        """By key: all that a script can read."""
+        from plybreed.games.sensors.catalogue import sensors_of
+
+        return sensors_of(self)
+
+    def new_senses(self, lettered: bool = True, named: bool = True) -> Senses:
+        """A kind of sensor that is left out is not compiled, and must not be read."""
+        from plybreed.games.sensors.reader import named_senses
+
+        own = self.new_lettered_senses() if lettered and self.lettered_sensors else None
+        return own if own and not named else named_senses(self, own)
+
+    def new_lettered_senses(self) -> Senses:
+        """Only a game that lists `lettered_sensors` is asked for them."""
         raise NotImplementedError
 
     def after_null_move(self, state: Words) -> Words:

@@ -25,7 +25,7 @@ from plybreed.brains.scripts.syntax import (
     action_size,
     calls,
 )
-from plybreed.games.senses import sensor_code
+from plybreed.games.senses import LETTERS, sensor_code
 
 # Registers
 A, B, C, D, U, O = range(6)  # noqa: E741 - the language's own names
@@ -53,13 +53,16 @@ WANTED_SENSORS, PROGRAM_HEADER = 0, 1
 SCRIPT_SIZE, LINE_COUNT, BRANCHES, READS_CELL, SCRIPT_HEADER = range(5)
 LINE_SIZE, ACTION_START, GUARDS_COST, ACTION_COST, LINE_HEADER = range(5)
 
+NAMED = 1 << LETTERS
+RESULT_BITS = sum(1 << sensor_code(letter) for letter in RESULTS)
+
 Instructions = Iterator[tuple[int, int, int]]
 
 
 class Encoded(NamedTuple):
     code: bytes
     sensors: int
-    """A bit for each sensor that it calls."""
+    """A bit for each letter that it calls, and NAMED for any other sensor."""
     reads_cell: bool
     """Whether it uses C or D, which start as the game's reading of the move."""
     jumps: bool
@@ -70,13 +73,18 @@ class Encoded(NamedTuple):
 class Program(NamedTuple):
     code: bytes
     size: int
+    kinds: tuple[bool, bool]
+    """Whether it needs the game's lettered sensors, and whether its named ones."""
 
 
 def encode_program(scripts: Sequence[Script]) -> Program:
     attack, defence, combine = map(_encode_script, scripts)
-    header = _pack([attack.sensors | defence.sensors | combine.sensors])
-    code = header + attack.code + defence.code + combine.code
-    return Program(code, attack.size + defence.size + combine.size)
+    sensors = attack.sensors | defence.sensors | combine.sensors
+    code = _pack([sensors]) + attack.code + defence.code + combine.code
+    reads_cell = attack.reads_cell or defence.reads_cell or combine.reads_cell
+    named = bool(sensors & NAMED)
+    lettered = reads_cell or bool(sensors & ~NAMED & ~RESULT_BITS) or not named
+    return Program(code, attack.size + defence.size + combine.size, (lettered, named))
 
 
 @lru_cache(maxsize=2048)
@@ -105,7 +113,7 @@ def _encode_line(line: Line) -> Encoded:
     ]
     return Encoded(
         _pack(header + [field for instruction in instructions for field in instruction]),
-        sum({1 << sensor_code(call.letter) for call in calls((line,))}),
+        sum({1 << min(sensor_code(call.letter), LETTERS) for call in calls((line,))}),
         any(
             target in (C, D) or (operation > SENSE and source in (C, D))
             for operation, target, source in instructions

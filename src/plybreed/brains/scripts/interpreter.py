@@ -60,14 +60,17 @@ class Step(NamedTuple):
     """Afterwards."""
 
 
-def new_seat(game: Game, capacity: int) -> Seat:
-    return _seat_with(game, capacity, np.zeros(0, np.int64), np.zeros((0, 0), np.int64))
+def new_seat(game: Game, capacity: int, kinds: tuple[bool, bool] = (True, True)) -> Seat:
+    """`kinds` is as a `Program` has it."""
+    unwatched = np.zeros(0, np.int64), np.zeros((0, 0), np.int64)
+    return _seat_with(game, game.new_senses(*kinds), capacity, *unwatched)
 
 
 def follow_move(program: Ints, position: Position, index: int) -> list[Step]:
     """The steps by which one of the legal moves gets its score."""
     log, watch = np.zeros((len(ROLES) * MAX_VISITS, LOG_FIELDS), np.int64), np.array([index, 0])
-    seat = _seat_with(position.game, len(program), watch, log)
+    senses = position.game.new_senses(named=bool(program[code.WANTED_SENSORS] & code.NAMED))
+    seat = _seat_with(position.game, senses, len(program), watch, log)
     seat.begin(program)
     seat.choose(position.state(), position.history(), position.move_codes(), 0)
     starts = [code.PROGRAM_HEADER]
@@ -79,11 +82,11 @@ def follow_move(program: Ints, position: Position, index: int) -> list[Step]:
     ]
 
 
-def _seat_with(game: Game, capacity: int, watch: Words, log: WordGrid) -> Seat:
+def _seat_with(game: Game, senses: Senses, capacity: int, watch: Words, log: WordGrid) -> Seat:
     registers = np.zeros((code.REGISTER_COUNT, _whole_vectors(game.max_moves)), np.int32)
     outputs = np.zeros(game.max_moves), np.zeros(1, np.int64)
     machine = Machine(
-        game.new_senses(), np.zeros(capacity, np.int32), registers, *outputs, watch, log
+        senses, np.zeros(capacity, np.int32), registers, *outputs, watch, log
     )
     begin, choose = bind_all(machine, _begin, _choose)
     return Seat(begin, choose, *outputs)
@@ -103,7 +106,7 @@ def _begin(machine: Machine, program: Ints) -> None:
 
 @kernel
 def _choose(machine: Machine, state: Words, history: Words, moves: Words, seed: int) -> int:
-    """Run attack, defence and combine. The work is the number of terms executed."""
+    """Run attack, defence and combine. The work is the terms executed, and the sensors' own."""
     machine.senses.observe(state, moves)
     registers, width, mover = machine.registers, _whole_vectors(len(moves)), state[MOVER]
     attack = code.PROGRAM_HEADER
@@ -119,6 +122,7 @@ def _choose(machine: Machine, state: Words, history: Words, moves: Words, seed: 
     arithmetic.copy(registers[code.O], registers[code.A], width)
     _run_script(machine, combine, mover, moves)
 
+    machine.work[0] += machine.senses.work[0]
     copy_words(machine.scores, registers[code.A][: len(moves)])
     return arithmetic.pick_highest(registers[code.A], len(moves), seed)
 

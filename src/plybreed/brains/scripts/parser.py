@@ -26,12 +26,13 @@ from plybreed.brains.scripts.syntax import (
     Term,
 )
 from plybreed.games.senses import Sensor
-from plybreed.support.errors import InputError, printable, quote
+from plybreed.support.errors import InputError, printable, quote, suggest
 
 MAX_CHARACTERS = 200_000
 EXCERPT_RADIUS = 35
 DIGITS = tuple(digits)
 END = ""
+BRACKETS = {"[": "]", "{": "}"}  # round a sensor's name
 
 
 class ScriptError(InputError):
@@ -107,14 +108,28 @@ class _Parser:
             if self.peek() in (*VARIABLES, *DIGITS, "_"):
                 self.ignored_arguments()
             return Call(letter)
-        if letter := self.accept(*self.sensors):
+        if letter := self.named_sensor() or self.accept(*self.sensors):
             return Call(letter, self.arguments(letter))
         if self.peek() == "(":
             self.fail("the language has no brackets; work the inner part out in B first")
         if self.peek().isalpha() and self.peek() not in VARIABLES:
-            known = " ".join([*self.sensors, *RESULTS])
+            known = " ".join([*(key for key in self.sensors if len(key) == 1), *RESULTS])
             self.fail(f"{quote(self.peek())} is no variable (A to D) and no sensor ({known})")
         return self.operand(minus="-", wanted="a sensor, a variable or a number")
+
+    def named_sensor(self) -> str:
+        """Take a key in its brackets, if one is next, and return it or else ""."""
+        if not (closing := BRACKETS.get(self.peek())):
+            return ""
+        start = self.index
+        while self.peek() not in (closing, ";", END):
+            self.index += 1
+        self.expect(f"'{closing}' after the sensor's name", closing)
+        if (key := "".join(self.chars[start : self.index]).lower()) not in self.sensors:
+            self.index = start
+            advice = suggest(key, [it for it in self.sensors if len(it) > 1]).rstrip(".")
+            self.fail(f"this game has no sensor {quote(key)}. {advice}")
+        return key
 
     def arguments(self, letter: str) -> tuple[Operand, ...]:
         parameters = self.sensors[letter].parameters

@@ -37,7 +37,7 @@ class DraughtsGame(Game):
     max_moves = layout.MAX_MOVES
     opening_plies = 6
     other_words = (layout.ENDGAME_PLIES, layout.STATE_SIZE + REVERSIBLE)
-    sensors = sensors.SENSORS
+    lettered_sensors = sensors.SENSORS
     facts = Facts(tactical=True, compulsory_captures=True, gradual=True, pieces_move=True)
 
     def __init__(self, name: str, variant: layout.Variant) -> None:
@@ -84,7 +84,7 @@ class DraughtsGame(Game):
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.variant)
 
-    def new_senses(self) -> Senses:
+    def new_lettered_senses(self) -> Senses:
         buffers = sensors.Buffers(self.variant, np.zeros(self.max_moves, np.int64))
         return lookahead_senses(self, bind(sensors.measure, buffers))
 

@@ -57,7 +57,7 @@ class MnkGame(Game):
         self.state_size = len(geometry.no_stones(self.geometry))
         self.opening_plies = min(goal - 1, MAX_OPENING_PLIES)
         self._names = [square_name(self._square(cell)) for cell in range(self.max_moves)]
-        self.sensors = sensors.describe_sensors(goal)
+        self.lettered_sensors = sensors.describe_sensors(goal)
         self.evaluations = {"classic": features.classic(self.geometry)}
         self.symmetries = [it for it in SYMMETRIES.values() if it.fits(width, height)]
         self.facts = FACTS if goal >= MIN_TACTICAL_GOAL else Facts()
@@ -85,7 +85,7 @@ class MnkGame(Game):
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.geometry)
 
-    def new_senses(self) -> Senses:
+    def new_lettered_senses(self) -> Senses:
         return sensors.new_senses(self.geometry)
 
     def new_tactics(self) -> Tactics:

@@ -88,6 +88,10 @@ class PythonGame(Game):
         """It has none that we know of."""
         return Pieces(("piece",), {0: (0, 0)}, None, _no_pieces, teams=self.teams)
 
+    @property
+    def own_features(self) -> Evaluation | None:
+        return self.evaluations["classic"] if self.traits.features else None
+
     @cached_property
     def feature_sets(self) -> Mapping[str, Evaluation]:
         return self.evaluations

@@ -33,7 +33,7 @@ def compiles(game: UserGame) -> bool:
     """Whether all of it does."""
     _ = game.rules, game.observer, [it.counter() for it in game.evaluations.values()]
     if not game.binder.failures:
-        game.new_senses()
+        game.new_lettered_senses()
     return not game.binder.failures
 
 

@@ -43,7 +43,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 class UserGame(UserNotation):
-    sensors = adapter.SENSORS
+    lettered_sensors = adapter.SENSORS
     has_own_numbers = True
 
     def __init__(
@@ -164,7 +164,11 @@ class UserGame(UserNotation):
     def fewest_actions(self) -> int:
         return self.max_moves if "MAX_MOVES" in vars(self.module) else 1
 
-    def new_senses(self) -> Senses:
+    @property
+    def own_features(self) -> Evaluation | None:
+        return self.evaluations["classic"] if self.definition.weights else None
+
+    def new_lettered_senses(self) -> Senses:
         return lookahead_senses(self, self._bind("measure"))
 
     def path(self, state: Words, move: int) -> list[Square]:

@@ -1,0 +1,1 @@
+"""Sensors that any game has, because they come from its board and its rules."""
