@@ -15,6 +15,7 @@ from plybreed.brains.networks.evolved import EvolvedNetwork
 from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.resnet.weights import Architecture
+from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.tensors import Tensor
 from plybreed.games.game import Game
 from plybreed.native import Singles
@@ -26,7 +27,7 @@ EVOLVED_SHAPE = ("evaluation", "history", "hidden", "activation")
 def grown_for_evolution(start: Start, blank: Brain, game: Game) -> Brain:
     """A network may gain units in its hidden layers, and an mlp may gain history."""
     old = start.as_kind(type(blank))
-    if old.seating() == blank.seating():
+    if isinstance(old, ScriptBrain) or old.seating() == blank.seating():
         return old
     shape = {key: it for key, it in old.fields().items() if key in EVOLVED_SHAPE}
     if not (isinstance(old, EvolvedNetwork) and isinstance(blank, EvolvedNetwork)):

@@ -36,8 +36,6 @@ class ScriptBrain(MoveBrain):
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
-        if not game.sensors:
-            raise InputError(f"{game.name} has no sensors, so scripts cannot play it.")
         check_known(fields, ROLES, "key")
         for role in ROLES:
             if not isinstance(fields.get(role), str):
@@ -60,7 +58,10 @@ class ScriptBrain(MoveBrain):
         return self._parameters
 
     def seat(self, game: Game, capacity: int) -> Seat:
-        return interpreter.new_seat(game, capacity)
+        return interpreter.new_seat(game, capacity, self._program.kinds)
+
+    def seating(self) -> tuple[str, bool, bool]:
+        return self.kind, *self._program.kinds
 
     def size(self) -> int:
         return self._program.size

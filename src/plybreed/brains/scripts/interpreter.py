@@ -85,9 +85,7 @@ def follow_move(program: Ints, position: Position, index: int) -> list[Step]:
 def _seat_with(game: Game, senses: Senses, capacity: int, watch: Words, log: WordGrid) -> Seat:
     registers = np.zeros((code.REGISTER_COUNT, _whole_vectors(game.max_moves)), np.int32)
     outputs = np.zeros(game.max_moves), np.zeros(1, np.int64)
-    machine = Machine(
-        senses, np.zeros(capacity, np.int32), registers, *outputs, watch, log
-    )
+    machine = Machine(senses, np.zeros(capacity, np.int32), registers, *outputs, watch, log)
     begin, choose = bind_all(machine, _begin, _choose)
     return Seat(begin, choose, *outputs)
 

@@ -10,7 +10,9 @@ GROUPS, CROSSING, SAFE_CROSSING, ALL_LINES, THREATS = range(5, 10)
 
 
 @kernel
-def read_board(chains: Chains, owners: Shorts, what: int, side: int, first: int, second: int) -> int:
+def read_board(
+    chains: Chains, owners: Shorts, what: int, side: int, first: int, second: int
+) -> int:
     """The last two are its arguments: for PLACES a table, and for NEIGHBOURS a set of steps."""
     terrain = chains.terrain
     if what == GROUPS:

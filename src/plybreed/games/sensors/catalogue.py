@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
@@ -24,6 +26,7 @@ REPLIES = BEST_REPLY, BEST_REPLY_CHANGE
 
 GIVEN = -1  # in place of a fixed argument
 PERCENT = 100
+PLAYS = "plays_"  # starts the name of each move's own sensor
 MOST_NAMED_MOVES, MOST_EXTRAS, MOST_INPUTS = 128, 64, 128
 LINE_LENGTHS, BOTH_WAYS = (3, 4, 5), ((0,), (1,))
 ACROSS = "way 0 is its own way across the board, and 1 the other"
@@ -118,9 +121,9 @@ def _of_the_features(game: Game) -> Iterator[Probe]:
 
 
 def _of_the_move(game: Game) -> Iterator[Probe]:
-    if not terrain.has_pieces(game):
+    if game.extra_words or not terrain.has_board(game):
         moves = _named_moves(game)
-        for name, (code, text) in zip(_names(moves.values(), "plays_"), moves.items(), strict=True):
+        for name, (code, text) in zip(_names(moves.values(), PLAYS), moves.items(), strict=True):
             yield Probe(name, f"1 if the move is '{text}'", IS_MOVE, code)
         yield Probe("move_number", "the number that the rules give the move", MOVE_NUMBER)
         yield Probe("move_rank", "how many legal moves have a lower number", MOVE_RANK)
@@ -133,12 +136,13 @@ def _of_the_move(game: Game) -> Iterator[Probe]:
 
 
 def _named_moves(game: Game) -> dict[int, str]:
-    """Those that random games meet first, by their codes."""
-    moves = dict[int, str]()
+    """By their codes: the first that random games meet, of those that leave any board alone."""
+    moves, cells = dict[int, str](), game.cell_words
     for states, played in random_games(game):
-        for state, move in zip(states, played.tolist(), strict=False):
-            if state[MOVER] != CHANCE and move not in moves and len(moves) < MOST_NAMED_MOVES:
-                moves[move] = game.write_moves(state, [move])[0]
+        is_aside = ~np.diff(states[:, cells.start : cells.stop], axis=0).any(axis=1)
+        for ply in np.flatnonzero(is_aside & (states[:-1, MOVER] != CHANCE)):
+            if (move := played.item(ply)) not in moves and len(moves) < MOST_NAMED_MOVES:
+                moves[move] = game.write_moves(states[ply], [move])[0]
     return dict(sorted(moves.items()))
 
 

@@ -76,7 +76,9 @@ def _count_lead(lead: _Lead, state: Words, side: int, counts: Floats) -> None:
 
 
 @kernel
-def read_number(numbers: Numbers, row: Words, what: int, side: int, first: int, second: int) -> float:
+def read_number(
+    numbers: Numbers, row: Words, what: int, side: int, first: int, second: int
+) -> float:
     """The last two are its arguments. One that names nothing reads 0."""
     rules, terrain = numbers.rules, numbers.terrain
     state, teams = row[: terrain.state_size], rules.stakes.teams

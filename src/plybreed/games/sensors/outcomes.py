@@ -93,13 +93,20 @@ def _compare(outcomes: Outcomes, lane: int) -> None:
     """A move ends where the mover's piece appears, an empty cell first, or else where anything
     does, or else where a piece goes. Among counts it is where the most are taken from."""
     terrain, owners, mover = outcomes.numbers.terrain, outcomes.owners[lane], outcomes.before[MOVER]
-    before, after = outcomes.before[terrain.first_cell :], outcomes.after[lane][terrain.first_cell :]
+    before, after = (
+        outcomes.before[terrain.first_cell :],
+        outcomes.after[lane][terrain.first_cell :],
+    )
     copy_words(owners, outcomes.owners_before)
     start, end, best = NOWHERE, NOWHERE, -(1 << 62)
     for cell in range(len(terrain.spots)):
         if before[unsigned(cell)] == after[unsigned(cell)]:
             continue
-        spot, old, new = terrain.spots[cell], owner(terrain, before[cell]), owner(terrain, after[cell])
+        spot, old, new = (
+            terrain.spots[cell],
+            owner(terrain, before[cell]),
+            owner(terrain, after[cell]),
+        )
         owners[unsigned(spot)] = new
         claim = 4 * int(new == mover) + 2 * int(new != EMPTY) + int(old == EMPTY)
         claim = before[cell] - after[cell] if terrain.holds_counts else claim
@@ -146,4 +153,6 @@ def _best_of_moves(
         outcomes.work[0] += STEP_COST * (what == numbers.WINS)
         if best > 0 and what in (numbers.WINS, numbers.TO_MOVE):
             break
-    return best - read_number(known, row, what, side, first, second) if count and is_change else best
+    return (
+        best - read_number(known, row, what, side, first, second) if count and is_change else best
+    )

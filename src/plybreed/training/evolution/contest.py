@@ -124,11 +124,13 @@ class Contest:
         """Each player's mean payoff so far."""
         return (self._totals[:, PAYOFF] / np.maximum(self._totals[:, GAMES], 1)).tolist()
 
+    def costs(self) -> list[float]:
+        """Each player's so far, as a `Standing` has it."""
+        moves = np.maximum(self._totals[:, LEGAL_MOVES], 1)
+        return (COST_PER_TERM * self._totals[:, EFFORT] / moves).tolist()
+
     def standings(self, stages: Sequence[int], scores: Sequence[float]) -> list[Standing]:
-        costs = (
-            COST_PER_TERM * self._totals[:, EFFORT] / np.maximum(self._totals[:, LEGAL_MOVES], 1)
-        )
-        return list(map(Standing, stages, scores, costs.tolist()))
+        return list(map(Standing, stages, scores, self.costs()))
 
     def standings_by_score(self, scores: Sequence[float]) -> list[Standing]:
         """For a pairing without stages: each takes the round that a knockout gives its rank."""

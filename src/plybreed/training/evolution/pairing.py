@@ -69,6 +69,8 @@ class Racing(Pairing):
     """Half the opponents are among so many latest champions, and the rest from any generation."""
     size_penalty: float = Field(default=0.002, ge=0, le=1000)
     """Parsimony pressure: what each term or weight takes off a mean payoff of -1 to 1."""
+    cost_penalty: float = Field(default=0.0, ge=0, le=1000)
+    """What each 1,000 of a player's cost takes off it. Cheap players leave time for more games."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         penalties = [self.size_penalty * brain.size() for brain in contest.brains]
@@ -78,7 +80,12 @@ class Racing(Pairing):
         while True:
             opponents = [self.draw_opponent(contest, hall) for _ in range(meetings)]
             contest.play_against(alive, opponents, games=2)
-            scores = list(map(sub, contest.mean_results(), penalties))
+            scores = [
+                result - penalty - self.cost_penalty * cost / 1000
+                for result, penalty, cost in zip(
+                    contest.mean_results(), penalties, contest.costs(), strict=True
+                )
+            ]
             for player in alive:
                 stages[player] += 1
             if len(alive) <= self.finalists:
@@ -158,6 +165,8 @@ class Tables(Pairing):
     """Deals at each table. Each is played once with every player in every seat."""
     size_penalty: float = Field(default=0.0, ge=0, le=1000)
     """Parsimony pressure: what each term or weight takes off a mean payoff of -1 to 1."""
+    cost_penalty: float = Field(default=0.0, ge=0, le=1000)
+    """What each 1,000 of a player's cost takes off it. Cheap players leave time for more games."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
         size, seats = len(contest.brains), rotation_length(contest.arena.game.teams)

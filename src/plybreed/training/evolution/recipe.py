@@ -17,6 +17,7 @@ from plybreed.arena.events.event import MAX_GAMES
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain
+from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
 from plybreed.support.errors import InputError
@@ -26,13 +27,16 @@ from plybreed.training.evolution.genomes import GENOMES, Genome
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scoring import SCORINGS, ByResult, Scoring
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
+from plybreed.training.evolution.scripts.weighted_rules import RuleMutation
 from plybreed.training.evolution.selection import SELECTIONS, Selection
 from plybreed.training.evolution.variation import GenomeType, Variation
 from plybreed.training.evolution.vectors.cma_es import CmaEs
 from plybreed.training.evolution.vectors.variations import GENETIC_OPERATORS
 from plybreed.training.recipe import Recipe
 
-VARIATIONS = operators("variation", Variation, ScriptMutation, *GENETIC_OPERATORS, CmaEs)
+VARIATIONS = operators(
+    "variation", Variation, ScriptMutation, RuleMutation, *GENETIC_OPERATORS, CmaEs
+)
 OPERATORS = {it.kind: it for it in (SCORINGS, PAIRINGS, SELECTIONS, VARIATIONS)}
 
 BrainKind = Annotated[str, AfterValidator(BRAINS.name)]
@@ -110,6 +114,9 @@ class EvolutionRecipe(Recipe):
     def genome_type(self, game: Game) -> GenomeType:
         space = self.genome.space(game) if self.genome else None
         return GenomeType(game, self.brain, self.population, space)
+
+    def reads_observations(self) -> bool:
+        return self.brain == ScriptBrain.kind
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)

@@ -18,6 +18,7 @@ from plybreed.training.evolution.genomes import WeightsGenome
 from plybreed.training.evolution.individuals import HallEntry
 from plybreed.training.evolution.loop import Population, evolve, initial_population
 from plybreed.training.evolution.recipe import EvolutionRecipe
+from plybreed.training.evolution.scripts.weighted_rules import RuleMutation
 from plybreed.training.evolution.snapshot import dump_population, lineage_records, load_population
 from plybreed.training.folder import RunFolder
 from plybreed.training.trainer import Champion, Record, Trainer
@@ -53,6 +54,9 @@ class Evolution(Trainer[OwnRecipe]):
 
     def warm_up(self) -> None:
         genome = self.recipe.genome
+        if isinstance(self.recipe.variation, RuleMutation):
+            self.recipe.variation.prepare(self.game)
+            return
         named = isinstance(genome, WeightsGenome) and genome.evaluation.lower() in ("", "classic")
         note_unseen_numbers(self.game, f"the {self.recipe.brain} brain", named)
 
