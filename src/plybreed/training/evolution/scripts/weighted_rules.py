@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
-from statistics import median
+from statistics import median, median_low
 from typing import Any, Literal, NamedTuple, cast
 
 from pydantic import Field
@@ -99,6 +99,8 @@ class RuleMutation(Variation):
             _change(weights, change, stock, random)
         while len(weights) > self.max_rules:
             del weights[random.choice([*weights])]
+        if not any(others) and combine == SUM_OF_RESULTS:
+            weights = _kept_small(weights, stock)
         attack, defence = (
             (*kept, *_write_rules(weights, is_rivals, stock))
             for kept, is_rivals in zip(others, (False, True), strict=True)
@@ -158,9 +160,22 @@ def _spread(product: Product, stock: _Stock) -> float:
     return max(shares, default=0) * math.prod(it.size for it in found) or 1.0
 
 
+def _usual_effect(weights: Weights, stock: _Stock) -> float:
+    effects = [abs(weight) * _spread(it, stock) for it, weight in weights.items() if weight]
+    return median_low(effects or [USUAL_EFFECT])
+
+
+def _kept_small(weights: Weights, stock: _Stock) -> Weights:
+    """Only their ratios matter, so they would drift. Powers of ten leave their digits alone."""
+    tens = int(1.5 * math.log10(_usual_effect(weights, stock) / USUAL_EFFECT))
+    return {product: weight / 10 ** max(min(tens, 1), -1) for product, weight in weights.items()}
+
+
 def _blend(own: Weights, mate: Weights, random: Random) -> Weights:
     """A rule of both takes a weight between theirs, and one of either is as likely kept as not."""
-    blend = Weights()
+    ratios = [abs(own[it] / mate[it]) for it in own if own[it] and mate.get(it)]
+    scale, blend = median(ratios or [1]), Weights()
+    mate = {product: scale * weight for product, weight in mate.items()}
     for product, weight in (mate | own).items():
         if product in own and product in mate:
             blend[product] = (weight + mate[product]) / 2
@@ -179,8 +194,7 @@ def _change(weights: Weights, change: str, stock: _Stock, random: Random) -> Non
         del weights[random.choice([*weights])]
     else:
         product = _new_product(weights, change == "add_product", stock, random)
-        effects = [abs(weight) * _spread(it, stock) for it, weight in weights.items()]
-        effect = median([USUAL_EFFECT, *effects]) * random.lognormvariate(0, NEW_STEP)
+        effect = _usual_effect(weights, stock) * random.lognormvariate(0, NEW_STEP)
         weight = max(effect / _spread(product, stock), 1) * random.choice((-1, 1))
         weights[product] = weights.get(product, 0) + weight
 
