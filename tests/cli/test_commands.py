@@ -151,7 +151,6 @@ def test_bench_measures_each_figure(cli):
         ("analyse chess classic --tree t.png", "kind of tree file"),
         ("analyse chess classic,depth=3,search=minimax --tree t.svg", "over 3,000 nodes"),
         ("analyse chess classic --tree no/t.svg", "folder that exists"),
-        ("train checkers-scripts --game chess", "no sensors"),
         ("check-game lost.py", "no file lost.py"),
         ("perft tictactoe 999", "depth"),
         ("show referense", "Did you mean 'reference'"),

@@ -122,7 +122,6 @@ def test_the_terminal_shows_no_hidden_card(cli, monkeypatch):
     "command",
     [
         "train draughts-mlp --game schnapsen",
-        "train checkers-scripts --game schnapsen",
         "book schnapsen new.book --player random",
         "analyse schnapsen classic --tree tree.svg",
     ],

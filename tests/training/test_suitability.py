@@ -11,9 +11,9 @@ NIM = f"{ROOT}/tests/cases/class_games.py:Nim"
 @pytest.mark.parametrize(
     ("game", "best", "unfit"),
     [
-        ("chess", "chess", {"td", "scripts", "gomoku-weights", "cfr"}),
+        ("chess", "chess", {"td", "gomoku-weights", "cfr"}),
         ("connect-four", "auto", {"gomoku-scripts", "schnapsen", "cfr"}),
-        (NIM, "auto", {"scripts", "weights", "any-game", "chess"}),
+        (NIM, "auto", {"weights", "any-game", "chess"}),
     ],
 )
 def test_each_recipe_that_is_offered_can_start(game, best, unfit):

@@ -16,8 +16,12 @@ MEAN_AMOUNTS = {"mutations": 1.5, "terms": 2.0, "guards": 0.2}
 def starting_rates(
     game: Game, changes: Iterable[str], given: StrategyParameters
 ) -> StrategyParameters:
-    """Every rate, by group. Outside `amounts` they are weights, of 1 unless `given`."""
-    sensors = [*(letter for letter in game.sensors if letter not in VARIABLES), *RESULTS]
+    """Every rate, by group. Outside `amounts` they are weights, of 1 unless `given`.
+
+    In a game that has lettered sensors, a named one is used only where it is given a rate.
+    """
+    usual = game.lettered_sensors or game.sensors
+    sensors = [*(key for key in usual if key not in VARIABLES), *RESULTS]
     options = {
         "changes": changes,
         "scripts": ROLES,
@@ -31,7 +35,9 @@ def starting_rates(
     rates |= {group: dict.fromkeys(names, 1.0) for group, names in options.items()}
     check_known(given, rates, "group of rates")
     for group, values in given.items():
-        for letter in sorted(values.keys() - sensors) if group in ROLES else ():
+        if group in ROLES:
+            rates[group] |= {key: 0.0 for key in values if len(key) > 1 and key in game.sensors}
+        for letter in sorted(values.keys() - rates[group]) if group in ROLES else ():
             raise InputError(
                 f"Its rates for the {group} script name the sensor {quote(letter)}, which {game} "
                 f"lacks. It has {', '.join(sensors)}."
