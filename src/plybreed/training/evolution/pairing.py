@@ -69,7 +69,7 @@ class Racing(Pairing):
     """Half the opponents are among so many latest champions, and the rest from any generation."""
     size_penalty: float = Field(default=0.002, ge=0, le=1000)
     """Parsimony pressure: what each term or weight takes off a mean payoff of -1 to 1."""
-    cost_penalty: float = Field(default=0.0, ge=0, le=1000)
+    cost_penalty: float | None = Field(default=None, ge=0, le=1000)
     """What each 1,000 of a player's cost takes off it. Cheap players leave time for more games."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
@@ -81,7 +81,7 @@ class Racing(Pairing):
             opponents = [self.draw_opponent(contest, hall) for _ in range(meetings)]
             contest.play_against(alive, opponents, games=2)
             scores = [
-                result - penalty - self.cost_penalty * cost / 1000
+                result - penalty - (self.cost_penalty or 0) * cost / 1000
                 for result, penalty, cost in zip(
                     contest.mean_results(), penalties, contest.costs(), strict=True
                 )
@@ -165,7 +165,7 @@ class Tables(Pairing):
     """Deals at each table. Each is played once with every player in every seat."""
     size_penalty: float = Field(default=0.0, ge=0, le=1000)
     """Parsimony pressure: what each term or weight takes off a mean payoff of -1 to 1."""
-    cost_penalty: float = Field(default=0.0, ge=0, le=1000)
+    cost_penalty: float | None = Field(default=None, ge=0, le=1000)
     """What each 1,000 of a player's cost takes off it. Cheap players leave time for more games."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
