@@ -75,4 +75,4 @@ def test_only_the_top_level_gives_way_to_another_limit():
 
     assert nodes("champion") == nodes("classic,level=10") == LEVELS[-1].nodes
     assert nodes("champion,level=10,nodes=999999") == 999_999
-    assert nodes("champion,level=9,nodes=999999") == LEVELS[-2].nodes
+    assert nodes("classic,level=9,nodes=999999") == LEVELS[-2].nodes

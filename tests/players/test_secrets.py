@@ -24,14 +24,15 @@ from tests.cases.secret_games import Tricks
 from tests.helpers import BLUFF, load_game
 
 TREES = "mcts,nodes=12", "mcts,nodes=12,search=pimc", "classic,nodes=12,search=ismcts"
+LEVELS = "mcts,level=2", "classic,level=2"
 DUELLISTS = "classic,nodes=200", "classic,search=alphabeta,depth=2"
 ANY = "random", *TREES
 PLAYERS = {
-    "schnapsen": (*ANY, *DUELLISTS, "spy", "champion,nodes=200"),
+    "schnapsen": (*ANY, *DUELLISTS, *LEVELS, "spy", "champion,nodes=200"),
     BLUFF: (*ANY, *DUELLISTS, "spy"),
     "hearts": (*ANY, "spy", "td,none", "td,mcts", "policy"),
-    "goofspiel": (*ANY, *DUELLISTS[:1], "spy"),
-    Tricks: (*ANY, "td,none", "td,mcts", "policy"),
+    "goofspiel": (*ANY, *DUELLISTS[:1], *LEVELS, "spy"),
+    Tricks: (*ANY, *LEVELS, "td,none", "td,mcts", "policy"),
     "openspiel:leduc_poker": (*ANY, *DUELLISTS[:1]),
     "openspiel:oh_hell(num_tricks_fixed=2)": ANY,
     "openspiel:goofspiel(num_cards=4)": ANY,

@@ -19,7 +19,7 @@ WIN = 1_000_000
 SETTINGS = [
     "mcts",
     "mcts,nodes=1",
-    "mcts,level=2",
+    "mcts,nodes=10",
     "mcts,nodes=100,solver=false",
     "mcts,nodes=100,depth=1",
     "mcts,nodes=100,rave=false,mast=false,exploration=0",

@@ -12,6 +12,7 @@ from plybreed.cli import progress as display
 from plybreed.training.folder import RunFolder
 
 SMALL_NETWORK = {"alphazero.network.channels": 16, "alphazero.network.blocks": 1}
+SHORT_ENDING = {"playoff.entrants": 3, "measure.retest_games": 40}
 
 
 class Clock:
@@ -56,8 +57,14 @@ def test_the_minutes_cover_the_play_off_and_the_retest(clock, tmp_path, seconds_
 
 def test_an_ending_that_fits_is_that_of_a_run_without_minutes(clock, tmp_path):
     clock.seconds_per_game = 0.002
-    timed, _ = clock.taken_by("tictactoe-weights", tmp_path / "timed", 2)
-    counted = plybreed.train("tictactoe-weights", out=tmp_path / "n", generations=timed.generations)
+    small = {"settings": SHORT_ENDING}
+    timed, _ = clock.taken_by("tictactoe-weights", tmp_path / "timed", 0.15, **small)
+    assert timed.ladder
+    clock.seconds_per_game, generations = 0, timed.generations
+    counted = plybreed.train(
+        "tictactoe-weights", out=tmp_path / "n", generations=generations, **small
+    )
+    assert counted.ladder is None
     assert timed.champion_id == counted.champion_id
     assert [it.pairs for it in timed.retest.values()] == [
         it.pairs for it in counted.retest.values()
@@ -91,6 +98,28 @@ def test_each_long_phase_shows_how_far_it_has_come(cli, monkeypatch):
         r"The retest against classic: 1,000 of 1,000 games",
     ):
         assert re.search(line, lines), lines
+
+
+def test_a_run_measures_its_levels_once_and_stores_them(clock, tmp_path, cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    clock.seconds_per_game = 0.002
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("plybreed.training.ladders.play_until", interrupt)
+        clock.taken_by("tictactoe-weights", tmp_path, 0.3, settings=SHORT_ENDING)
+    kept = RunFolder(tmp_path).result()
+    assert plybreed.load_player(tmp_path, "tictactoe").brain.identity() == kept["champion_id"]
+
+    run = plybreed.train(tmp_path, workers=2)
+    assert run.champion_id == kept["champion_id"] and run.ladder
+    shown = cli("show", run.champion, "--json").json
+    assert (shown["id"], shown["ladder"]) == (run.champion_id, run.ladder)
+    limits = plybreed.load_player(f"{tmp_path},level=2", "tictactoe").strategy.limits
+    assert [limits.nodes, limits.oversight] == [run.ladder[it][1] for it in ("nodes", "oversight")]
+
+    monkeypatch.setattr("plybreed.training.ladders.play_until", interrupt)
+    assert plybreed.train(tmp_path).ladder == run.ladder
 
 
 def test_a_new_champion_never_has_the_last_one_s_score(tmp_path, monkeypatch):

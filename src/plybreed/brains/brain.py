@@ -17,6 +17,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from plybreed.brains.ladders import Ladder
 from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
 from plybreed.games.board import Square
 from plybreed.games.game import Game
@@ -82,6 +83,8 @@ class Brain(ABC):
     """What it plays under unless it is told otherwise, with any options: `mcts,rave=false`."""
     started_from: tuple[str, ...] = ()
     """The players and data that its training did not make itself, oldest first."""
+    ladder: Ladder | None = None
+    """Its levels, if they have been measured."""
 
     @classmethod
     @abstractmethod
@@ -162,6 +165,12 @@ class Brain(ABC):
     def under(self, searcher: str) -> Self:
         """A copy that usually plays under that searcher."""
         vars(brain := copy(self))["searcher"] = searcher
+        return brain
+
+    def with_ladder(self, ladder: Ladder | None) -> Self:
+        if ladder == self.ladder:
+            return self
+        vars(brain := copy(self))["ladder"] = ladder
         return brain
 
     def descended_from(self, sources: Sequence[str]) -> Self:

@@ -14,6 +14,7 @@ from plybreed.support.errors import InputError, check_range, quote, suggest
 from plybreed.support.files import find_path, names_python_file, read_text, read_toml
 
 if TYPE_CHECKING:
+    from plybreed.brains.ladders import Ladder
     from plybreed.cli.rules_view import RulesView
     from plybreed.players.player import Player
 
@@ -98,6 +99,8 @@ def _show_player(name: str, game: str | None, games: int | None, as_json: bool) 
     grids = [f"{title}:\n{_grid(values)}" for title, values in explanation.maps.items()]
     data = facts | explanation.data | {"text": explanation.text} | ({"maps": maps} if maps else {})
     parts = [text, *grids, *explanation.sketches]
+    if (ladder := player.strategy.ladder) and ladder == player.brain.ladder:
+        data, parts = data | {"ladder": ladder.fields()}, [*parts, _describe_ladder(ladder)]
     if player.brain.editable() and games != 0 and (rules := _weigh_rules(player, name, games)):
         data, parts = data | rules.data(), [*parts, rules.text()]
     report(as_json, data, "\n\n".join(parts))
@@ -124,6 +127,20 @@ def _weigh_rules(player: Player, name: str, games: int | None) -> RulesView | No
     games = None if games is None else check_range("The number of games", games, 2, MAX_GAMES)
     with open_arena(player.game) as arena:
         return RulesView(ablate(arena, rules, kept or rules.numbers, games), player.game, source)
+
+
+def _describe_ladder(ladder: Ladder) -> str:
+    numbers = range(1, len(ladder.levels) + 1)
+    rows = [
+        ["Level", *map(str, numbers)],
+        ["Nodes", *(f"{it.nodes:,}" for it in ladder.levels)],
+        ["Oversight", *(f"{it.oversight:.0%}" for it in ladder.levels)],
+        ["Elo gained", "", *(str(round(it, -1)) for it in ladder.steps)],
+    ]
+    rows[-1] += ["?"] * (len(numbers) - 1 - len(ladder.steps))
+    if all(it.nodes == 1 for it in ladder.levels):
+        del rows[1]
+    return f"Its levels, as its own games measured them:\n{indent(columns(rows, [0]), '  ')}"
 
 
 def _grid(values: Mapping[tuple[int, int], float]) -> str:

@@ -157,6 +157,11 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
             f"In {result.games:,} fresh games {against} {opponent}:",
             describe_match(result),
         ]
+    if run.ladder:
+        lines += [
+            "",
+            f"Its levels are placed, with {len(run.ladder['steps'])} of their 9 steps measured.",
+        ]
     lines += ["", f"Chart it: {command_line('report', folder, *_own_game(game))}"]
     lines.append(f"Read it:  {command_line('show', folder, *_own_game(game))}")
     return "\n".join([*lines, f"Play it:  {command_line('play', game, folder)}"])

@@ -7,6 +7,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.engines.player import source_in_full
 from plybreed.engines.session import Session
 from plybreed.games.game import Game
@@ -14,7 +15,6 @@ from plybreed.games.titles import read_game_text
 from plybreed.players.built_in import BUILT_IN
 from plybreed.players.loading import names_outside_engine
 from plybreed.players.options import split_options
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError, quote
 from plybreed.support.files import find_path
 

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event, Timer
 from typing import Any, NamedTuple
 
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.engines.mating import MateFinder
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -17,7 +18,6 @@ from plybreed.players.options import split_options
 from plybreed.players.strategy import Host, Turn
 from plybreed.search.analysis import Analysis, Listener
 from plybreed.search.clocks import MAX_SECONDS
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_DEPTH, MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.support.cancellation import LONGEST_WAIT, Cancellation, result_of

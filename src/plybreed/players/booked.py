@@ -17,6 +17,7 @@ class Booked(Strategy):
     def __init__(self, book: Book, strategy: Strategy) -> None:
         self.book, self.strategy, self.games_at_once = book, strategy, strategy.games_at_once
         self.threads, self.timed = strategy.threads, strategy.timed
+        self.efforts, self.ladder = strategy.efforts, strategy.ladder
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
         return _BookedHost(self.book, self.strategy.host(game, cancellation))

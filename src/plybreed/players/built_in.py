@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.ladders import Ladder
 from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.uniform import UniformBrain
 from plybreed.brains.weights import WeightsBrain
@@ -49,17 +50,23 @@ def built_in_brain(name: str, game: Game) -> Brain:
 
 def evaluation_scale(game: Game) -> float:
     """The units for each logit of the expected score, in which the game's evaluations count."""
-    return _record(game).get("scale", 1.0)
+    return _record(game.name).get("scale", 1.0)
+
+
+def champion_ladder(title: str) -> Ladder | None:
+    """It was measured in the game's usual variant, and says nothing of another."""
+    fields = _record(title).get("ladder")
+    return Ladder.from_fields(fields) if fields else None
 
 
 @kept_for_each_game
 def _champion(game: Game) -> Brain:
-    brain = read_player(_champion_file(game), game).brain
-    return brain.under(_record(game).get("searcher", brain.searcher))
+    brain = read_player(_champion_file(game), game).brain.with_ladder(champion_ladder(game.title))
+    return brain.under(_record(game.name).get("searcher", brain.searcher))
 
 
-def _record(game: Game) -> dict[str, Any]:
-    return read_toml(CHAMPIONS / "record.toml").get(game.name, {})
+def _record(name: str) -> dict[str, Any]:
+    return read_toml(CHAMPIONS / "record.toml").get(name, {})
 
 
 def _champion_file(game: Game) -> Path:

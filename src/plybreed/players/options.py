@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from types import MappingProxyType
 
+from plybreed.brains.ladders import TOP_LEVEL, Ladder, Level
 from plybreed.players.built_in import BUILT_IN
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.clocks import read_clock, read_seconds
-from plybreed.search.levels import LEVELS, TOP_LEVEL, Level, level_at
+from plybreed.search.levels import ALPHA_BETA, Efforts
 from plybreed.search.limits import (
     DEFAULT_DEPTH,
     DEFAULT_HASH_MEGABYTES,
@@ -124,8 +125,8 @@ class Options(TypedOptions):
     def timeout(self) -> float | None:
         return read_seconds("timeout", self["timeout"]) if "timeout" in self else None
 
-    def limits(self, levels: Sequence[Level] = LEVELS) -> Limits:
-        level = self._level(levels)
+    def limits(self, efforts: Efforts = ALPHA_BETA, ladder: Ladder | None = None) -> Limits:
+        level = self._level(efforts, ladder or efforts.usual_ladder())
         without = frozenset(map(feature_name, filter(None, self.get("without", "").split("+"))))
         return Limits(
             depth=self._count("depth", MAX_DEPTH, MAX_DEPTH if self.bounded else DEFAULT_DEPTH),
@@ -135,7 +136,7 @@ class Options(TypedOptions):
             hash_megabytes=self._count("hash", MAX_HASH_MEGABYTES, DEFAULT_HASH_MEGABYTES),
             ordering=self.switch("ordering", True),
             without=without if self.switch("selective", True) else frozenset(FEATURES),
-            oversight=level.oversight,
+            oversight=level.oversight if "level" in self else None,
             samples=self._count("samples", MAX_SAMPLES, 1) if "samples" in self else None,
             tree_options=tuple(
                 (key, self._tree_option(key)) for key in TREE_OPTIONS if key in self
@@ -152,12 +153,14 @@ class Options(TypedOptions):
             return self.switch(key, True)
         return self.number(key, 0, TREE_NUMBERS[key])
 
-    def _level(self, levels: Sequence[Level]) -> Level:
-        """The top one holds nothing back, so its nodes count only where no other limit is given."""
+    def _level(self, efforts: Efforts, ladder: Ladder) -> Level:
+        """Beside another limit the top one holds nothing back, and fractions lead up to that."""
         number = self.number("level", 1, TOP_LEVEL) if "level" in self else TOP_LEVEL
-        if number == TOP_LEVEL and self.keys() & LIMIT_OPTIONS != {"level"}:
+        if self.keys() & LIMIT_OPTIONS == {"level"}:
+            return ladder.level_at(number)
+        if number == TOP_LEVEL:
             return Level(MAX_NODES, 0)
-        return level_at(number, levels)
+        return ladder._replace(levels=(*ladder.levels[:-1], efforts.level(1))).level_at(number)
 
     def _count(self, key: str, most: int, default: int) -> int:
         return check_range(key, self.whole_number(key, default), 1, most)

@@ -87,6 +87,8 @@ class Player:
             for each in [path, *(neighbours(path) if names_python_file(path) else ())]:
                 name = each.relative_to(path.parent).as_posix()
                 found[name] = found.get(name, "") + (file_fingerprint(each) or "")
+        if self.brain and self.brain.ladder and ",level=" in self.text:
+            found["the levels"] = repr(self.brain.ladder.levels)
         return found | {"the brain": self.brain.identity() if self.brain else ""}
 
     def require_brain(self, otherwise: str) -> Brain:

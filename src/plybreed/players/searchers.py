@@ -1,12 +1,14 @@
 """A player is a brain, a searcher and limits. A brain goes with any searcher that it can serve."""
 
 import inspect
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import partial
 from types import MappingProxyType
 from typing import ClassVar, cast
 
 from plybreed.brains.brain import Brain, MoveBrain, Offer, ValueBrain
+from plybreed.brains.ladders import TOP_LEVEL
+from plybreed.brains.uniform import UniformBrain
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.options import (
@@ -19,12 +21,11 @@ from plybreed.players.options import (
 from plybreed.players.searching import (
     AlphaBetaSearch,
     InformationSetSearch,
-    LimitedSearch,
     PimcSearch,
     TreeSearch,
 )
 from plybreed.players.strategy import USE_TREE_SEARCH, MoveScoring, Scored, Strategy
-from plybreed.search.levels import LEVELS, TREE_LEVELS, Level
+from plybreed.search.levels import ALPHA_BETA, NO_SEARCH, TREE_SEARCH, Efforts
 from plybreed.search.limits import DEFAULT_DEPTH, Limits
 from plybreed.support.errors import InputError, known_name, quote
 from plybreed.support.registry import Registry
@@ -49,7 +50,7 @@ class Searcher:
     options: ClassVar[tuple[str, ...]] = ()
     """The limits that it heeds, such as `depth`, `nodes` and `time`."""
     _looks_ahead: ClassVar[bool] = True
-    _levels: ClassVar[Sequence[Level]] = LEVELS
+    _efforts: ClassVar[Efforts] = ALPHA_BETA
 
     @classmethod
     def _can_use(cls, brain: Brain) -> bool:
@@ -58,6 +59,10 @@ class Searcher:
     @classmethod
     def _can_play(cls, game: Game) -> bool:
         return game.is_duel or not cls.needs_duel
+
+    @classmethod
+    def _has_levels(cls, brain: Brain) -> bool:
+        return "level" in cls.options
 
     @classmethod
     def _for(cls, brain: Brain, game: Game, options: Collection[str]) -> type["Searcher"]:
@@ -74,8 +79,9 @@ class Searcher:
         return Scored(partial(self.score_moves, brain), limits)
 
     def _strategy_with_levels(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
-        if isinstance(strategy := self.strategy(brain, game, limits), LimitedSearch):
-            strategy.levels = self._levels
+        strategy = self.strategy(brain, game, limits)
+        if self._has_levels(brain):
+            strategy.efforts, strategy.ladder = self._efforts, self._efforts.ladder_of(brain)
         return strategy
 
     def settle_defaults(self, options: Options, game: Game) -> None:
@@ -102,7 +108,7 @@ class Engine(Searcher):
             if options.get("threads", "1") != "1" and not options.lenient:
                 raise InputError(f"{game} hides information, and that search has one thread.")
         elif game.has_chance and not (options.bounded or options.defaults.keys() & LIMIT_OPTIONS):
-            nodes = MOST_DICE_NODES if game.is_plain_duel else LEVELS[-1].nodes
+            nodes = MOST_DICE_NODES if game.is_plain_duel else ALPHA_BETA.full_nodes
             options.defaults = {
                 **options.defaults,
                 "depth": str(DEFAULT_DEPTH),
@@ -114,7 +120,7 @@ class Engine(Searcher):
 class MonteCarlo(Searcher):
     """Monte Carlo tree search, over an evaluation, a policy and value network, or playouts"""
 
-    options, _levels = (*LIMIT_OPTIONS, *TREE_OPTIONS, "hash", "samples"), TREE_LEVELS
+    options, _efforts = (*LIMIT_OPTIONS, *TREE_OPTIONS, "hash", "samples"), TREE_SEARCH
 
     @classmethod
     def _can_use(cls, brain: Brain) -> bool:
@@ -166,7 +172,11 @@ def _check_samples(options: Options, game: Game) -> None:
 class NoSearch(Searcher):
     """The move that the brain scores highest"""
 
-    needs, _looks_ahead = Offer.MOVE_SCORES, False
+    needs, _looks_ahead, _efforts = Offer.MOVE_SCORES, False, NO_SEARCH
+
+    @classmethod
+    def _has_levels(cls, brain: Brain) -> bool:
+        return Offer.COMPILED in brain.offers and not isinstance(brain, UniformBrain)
 
     def score_moves(
         self, brain: Brain, position: Position, limits: Limits, seed: int
@@ -176,11 +186,11 @@ class NoSearch(Searcher):
 
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
         if Offer.COMPILED in brain.offers:
-            return MoveScoring(cast(MoveBrain, brain))
+            return MoveScoring(cast(MoveBrain, brain), limits.oversight)
         return super().strategy(brain, game, limits)
 
     def settle_defaults(self, options: Options, game: Game) -> None:
-        """It takes none."""
+        """It heeds only a level."""
 
 
 class TextbookAlphaBeta(Searcher):
@@ -265,11 +275,17 @@ def brain_strategy(
     allowed = ("search", *kind.options, *["option"] * bool(parameters))
     if search == usual == "none" and "search" not in options:
         allowed += LIMIT_OPTIONS  # training found it best without search, which is within any limit
+    elif kind._has_levels(brain):
+        allowed += ("level",)
     taken = options.allow_only(allowed, f"{name} {manner}")
     taken.update(
         {key: it for key, it in {**implied, **recorded}.items() if key in kind.options} | taken
     )
-    return searcher._strategy_with_levels(brain, game, taken.limits(kind._levels))
+    if "level" not in options and taken.get("level") == str(TOP_LEVEL):  # for want of any limit
+        limits = taken.limits(kind._efforts)._replace(oversight=None)
+    else:
+        limits = taken.limits(kind._efforts, kind._efforts.ladder_of(brain))
+    return searcher._strategy_with_levels(brain, game, limits)
 
 
 def _own_searcher(brain: Brain) -> tuple[str, Options]:

@@ -1,6 +1,6 @@
 """A brain under a compiled search."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -13,7 +13,6 @@ from plybreed.players.spares import Spares
 from plybreed.players.strategy import Choice, Host, Strategy, Turn
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
-from plybreed.search.levels import LEVELS, Level
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
 from plybreed.search.seating import seat_for
@@ -29,8 +28,6 @@ class LimitedSearch(Strategy):
 
     driver_name: ClassVar[str]
     """As `module:Class`, so that a player imports only its own."""
-    levels: Sequence[Level] = LEVELS
-    """What each level means to its searcher."""
 
     def __init__(self, brain: Brain, limits: Limits) -> None:
         self.brain, self.limits, self.threads = brain, limits, limits.threads

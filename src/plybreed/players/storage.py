@@ -12,6 +12,7 @@ import safetensors.numpy
 import tomli_w
 
 from plybreed.brains.brain import Brain
+from plybreed.brains.ladders import Ladder
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
@@ -25,7 +26,16 @@ from plybreed.support.writing import check_new_file, replacing
 FORMAT = 1
 CHAMPION = "champion"
 TEXT_SUFFIX, TENSOR_SUFFIX = SUFFIXES = ".toml", ".safetensors"
-HEADER_KEYS = ("format", "game", "rules", "fingerprints", "brain", "searcher", "started_from")
+HEADER_KEYS = (
+    "format",
+    "game",
+    "rules",
+    "fingerprints",
+    "brain",
+    "searcher",
+    "started_from",
+    "ladder",
+)
 FINGERPRINTED = ("the rules", "features")  # the parts of a game that a player is fitted to
 METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
@@ -76,6 +86,8 @@ def write_player(path: Path, game: Game, brain: Brain) -> None:
         header["searcher"] = brain.searcher
     if brain.started_from:
         header["started_from"] = list(brain.started_from)
+    if brain.ladder:
+        header["ladder"] = brain.ladder.fields()
     fields = header | brain.fields()
     # safetensors scrambles an array that is not contiguous.
     tensors = {
@@ -199,7 +211,10 @@ def _read_fields(fields: dict[str, Any], wanted: Game | None) -> StoredPlayer:
     sources = fields.pop("started_from", [])
     if not isinstance(sources, list) or not all(isinstance(it, str) for it in sources):
         raise InputError("started_from is a list of texts.")
+    ladder = Ladder.from_fields(fields.pop("ladder")) if "ladder" in fields else None
     brain = BRAINS[kind].from_fields(fields, wanted or game).descended_from(sources)
+    if wanted is None or wanted.title == title:  # it says nothing of another variant
+        brain = brain.with_ladder(ladder)
     return StoredPlayer(game, brain.under(searcher) if searcher else brain)
 
 

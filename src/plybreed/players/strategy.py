@@ -9,14 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MoveBrain, choose_in
+from plybreed.brains.ladders import Ladder
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Ints
 from plybreed.search.analysis import Analysis, Listener, one_move_analysis
 from plybreed.search.clocks import Clock
+from plybreed.search.levels import Efforts
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
+from plybreed.search.shortlists import new_shortlist, scoring_shortlist
 from plybreed.search.teaching.minimax import Visit
 from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError
@@ -100,6 +103,9 @@ class Strategy(ABC):
     """Whether its games must be played in order, on the thread that asked for them."""
     games_at_once = 32
     """How many it can have under way on that thread. One that keeps a process has 1."""
+    efforts: Efforts | None = None
+    ladder: Ladder | None = None
+    """If it has levels: the range that they come from, and what each one is."""
 
     @abstractmethod
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
@@ -179,27 +185,29 @@ class Scored(Strategy, Host):
 
 
 class MoveScoring(Strategy):
-    """A move brain, which plays its highest-scoring move."""
+    """A move brain, which plays its highest-scoring move, unless it has a level's `oversight`."""
 
-    def __init__(self, brain: MoveBrain) -> None:
-        self.brain = brain
+    oversight: float | None = None
+
+    def __init__(self, brain: MoveBrain, oversight: float | None = None) -> None:
+        self.brain, self.oversight = brain, oversight
         fitting = PARAMETERS_PER_BATCH // (len(brain.parameters()) + 1)
         self.games_per_batch = min(max(fitting, 2), 256)
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
-        return self.brain.seat(game, capacity)
+        return self._at_level(self.brain.seat(game, capacity), game)
 
     def host(self, game: Game, cancellation: Cancellation) -> Host:
-        return _ScoringHost(self.brain, game)
+        return self._new_host(game)
 
     def seating(self) -> Hashable:
-        return self.brain.seating()
+        return self.brain.seating(), self.oversight
 
     def parameters(self) -> Ints:
         return self.brain.parameters()
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        host = _ScoringHost(self.brain, position.game)
+        host = self._new_host(position.game)
         started = time.perf_counter()
         best = position.name(host.choose(Turn(position, seed)).move)
         seconds = time.perf_counter() - started
@@ -212,8 +220,19 @@ class MoveScoring(Strategy):
     def policy(self, game: Game) -> Callable[[Position], list[float]] | None:
         if not self.brain.mixes:
             return None
-        score_moves = self.brain.policy(game)
+        score_moves = (
+            self.brain.policy(game) if self.oversight is None else self._new_host(game).scores
+        )
         return lambda position: _odds(score_moves(position))
+
+    def _new_host(self, game: Game) -> "_ScoringHost":
+        seat = self.brain.seat(game, len(self.brain.parameters()))
+        return _ScoringHost(self.brain, self._at_level(seat, game))
+
+    def _at_level(self, seat: Seat, game: Game) -> Seat:
+        if self.oversight is None:
+            return seat
+        return scoring_shortlist(seat, new_shortlist(game, self.oversight), self.brain.mixes)
 
 
 def _odds(scores: Collection[float]) -> list[float]:
@@ -224,9 +243,13 @@ def _odds(scores: Collection[float]) -> list[float]:
 class _ScoringHost(Host):
     """A seat remembers its game, and a GUI may jump about, so the seat is kept in step."""
 
-    def __init__(self, brain: MoveBrain, game: Game) -> None:
-        self.brain, self.seat = brain, brain.seat(game, len(brain.parameters()))
+    def __init__(self, brain: MoveBrain, seat: Seat) -> None:
+        self.brain, self.seat = brain, seat
         self._last: Position | None = None
+
+    def scores(self, position: Position) -> list[float]:
+        self.choose(Turn(position, 0))
+        return list(self.seat.scores[: len(position.move_codes())].tolist())
 
     def choose(self, turn: Turn) -> Choice:
         position = turn.position

@@ -18,6 +18,7 @@ from plybreed.search.analysis import Analysis, Listener, known_returns, moves_to
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.limits import Limits
 from plybreed.search.requests import Request
+from plybreed.search.shortlists import new_glance, searching_shortlist
 from plybreed.search.stopwatch import elapsed, restart
 from plybreed.support.cancellation import Cancellation
 
@@ -37,7 +38,10 @@ class Driver(ABC):
         self._game, self._brain = game, brain
         self._limits, self._cancellation = limits, cancellation
         self._lacks_foresight = sees_only_to_horizon(game) and not has_own_returns(brain, game)
-        self.compiled = self._compile()
+        self.compiled, self._glance = self._compile(), None
+        if limits.oversight is not None:
+            self._glance = new_glance(game, brain, limits.oversight)
+            self.compiled = searching_shortlist(self.compiled, self._glance)
 
     def new_game(self) -> None:
         self.compiled.begin(self._brain.parameters())
@@ -74,6 +78,8 @@ class Driver(ABC):
         self._moves = np.array(request.moves, np.int64) if request.moves else position.move_codes()
         self._cancellation.reset()
         self.compiled.start(position.state(), position.history(), self._moves, seed)
+        if self._glance:
+            self._moves = self._glance.shortlist.last_moves()
         self._run(partial(self._step_to_end, listener), seed)
         return self._analysis(all_moves)
 

@@ -1,70 +1,43 @@
-"""Levels of play. A weak one looks less far and overlooks moves, as a person does.
+"""Levels of play. A weak one looks less far, weighs few moves and overlooks replies, as people do.
 
-It never picks a move at random: it plays the best that it sees. What it overlooks is settled
-afresh for each turn, and holds for both sides throughout that search.
+One number, the *effort*, runs from a glance at 0 to full strength at 1. What an effort is worth
+depends on the player and the game, so `training/ladders.py` measures where the levels belong.
+`shortlists.py` has what a level does at the root, and `oversights.py` what it does below.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from plybreed.games.tactics import FORCING, FORCING_MOVES, Tactics
-from plybreed.native import Words, bind, kernel, mix, random_below
+from plybreed.brains.brain import Brain
+from plybreed.brains.ladders import MOST_NODES, TOP_LEVEL, Ladder, Level
 
-CHANCES = 10_000
-
-
-class Level(NamedTuple):
-    nodes: int
-    oversight: float
-    """The chance of overlooking a quiet move. A capture or a threat has the square of it."""
+MOST_OVERSIGHT = 0.9
 
 
-LEVELS = (
-    Level(60, 0.75),
-    Level(100, 0.6),
-    Level(200, 0.47),
-    Level(400, 0.35),
-    Level(900, 0.24),
-    Level(2200, 0.14),
-    Level(6000, 0.07),
-    Level(18_000, 0.02),
-    Level(55_000, 0),
-    Level(200_000, 0),
-)
-TOP_LEVEL = len(LEVELS)
-TREE_LEVELS = tuple(Level(nodes, 0) for nodes in (4, 10, 25, 60, 150, 350, 800, 2000, 4500, 10_000))
-"""Tree search needs no oversights: with few simulations it overlooks moves by itself."""
-ELO_PER_LEVEL = 200  # a convention: benchmarks.strength.levels measures the steps
+class Efforts(NamedTuple):
+    """The range of one kind of search."""
+
+    search: str
+    full_nodes: int
+    usual_least: float
+    """The effort of level 1, for a player whose ladder was never measured."""
+
+    def level(self, effort: float) -> Level:
+        return Level(round(self.full_nodes**effort), round(MOST_OVERSIGHT * (1 - effort) ** 2, 4))
+
+    def ladder(self, efforts: Iterable[float], steps: Iterable[int] = ()) -> Ladder:
+        return Ladder(self.search, tuple(map(self.level, efforts)), tuple(steps))
+
+    def usual_ladder(self) -> Ladder:
+        step = (1 - self.usual_least) / (TOP_LEVEL - 1)
+        return self.ladder(1 - step * below for below in reversed(range(TOP_LEVEL)))
+
+    def ladder_of(self, brain: Brain) -> Ladder:
+        own = brain.ladder
+        return own if own and own.search == self.search else self.usual_ladder()
 
 
-def level_at(number: float, levels: Sequence[Level]) -> Level:
-    """Between two levels the nodes grow geometrically, as strength goes by their logarithm."""
-    low, high, part = levels[math.floor(number) - 1], levels[math.ceil(number) - 1], number % 1
-    nodes = round(low.nodes * (high.nodes / low.nodes) ** part)
-    return Level(nodes, low.oversight + part * (high.oversight - low.oversight))
-
-
-class _Sight(NamedTuple):
-    tactics: Tactics
-    quiet_chances: int
-    forcing_chances: int
-    seed: Words
-
-
-def with_oversights(tactics: Tactics, oversight: float, seed: Words) -> Tactics:
-    """`seed` is one word, which the search changes with each turn."""
-    sight = _Sight(tactics, round(CHANCES * oversight), round(CHANCES * oversight**2), seed)
-    return tactics._replace(candidates=bind(_seen_moves, sight))
-
-
-@kernel
-def _seen_moves(sight: _Sight, state: Words, moves: Words, scores: Words, flags: int) -> int:
-    """A side that must move always sees one way to."""
-    count, kept = sight.tactics.candidates(state, moves, scores, flags), 0
-    for index in range(count):
-        chances = sight.forcing_chances if scores[index] >= FORCING else sight.quiet_chances
-        if random_below(mix(~sight.seed[0], moves[index]), CHANCES) >= chances:
-            moves[kept], scores[kept] = moves[index], scores[index]
-            kept += 1
-    return kept if flags & FORCING_MOVES else max(kept, min(count, 1))
+ALPHA_BETA = Efforts("alpha-beta", MOST_NODES, 0.2)
+TREE_SEARCH = Efforts("tree search", 10_000, 0.2)
+NO_SEARCH = Efforts("no search", 1, 0.0)
+LEVELS, TREE_LEVELS = ALPHA_BETA.usual_ladder().levels, TREE_SEARCH.usual_ladder().levels

@@ -35,8 +35,8 @@ class Limits(NamedTuple):
     ordering: bool = True
     without: frozenset[str] = frozenset()
     """The names of the search features to switch off."""
-    oversight: float = 0.0
-    """As a `Level` has it."""
+    oversight: float | None = None
+    """As a `Level` has it, if the search is at one."""
     samples: int | None = None
     """How many determinizations to search, where information is hidden. They share the nodes."""
     tree_options: tuple[tuple[str, float], ...] = ()

@@ -1,9 +1,11 @@
 """A run's loop: from its start or its checkpoint to its limit, and then to a champion."""
 
+import logging
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,13 +14,16 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.balanced_openings import judges_for
 from plybreed.arena.play.batches import Matchup
 from plybreed.brains.brain import Brain
+from plybreed.brains.ladders import Ladder
 from plybreed.native import derive_seed, working_time
 from plybreed.players.player import Player
+from plybreed.players.storage import read_player
 from plybreed.players.strategy import Strategy
 from plybreed.support.errors import InputError
 from plybreed.support.writing import remove
 from plybreed.training.deadlines import ENDING_SHARE, Deadline, retest
 from plybreed.training.folder import LINEAGE_FILE, RESULT_FILE, RunFolder
+from plybreed.training.ladders import ladder_seconds, measure_ladder
 from plybreed.training.meetings import ALONE, figures, has_rivals, meeting, write_return
 from plybreed.training.recipe import Recipe
 from plybreed.training.trainer import ChosenMethod, Record, Trainer
@@ -29,6 +34,8 @@ MAX_SHARE_SPENT_SAVING = 0.02  # a checkpoint that is slow to write is written l
 BENCHMARK_SCALE = 1000
 BENCHMARK_SHARE = 0.05  # of the time of a run that rations its benchmarks
 LEEWAY, LEAST_LEEWAY = 0.02, 0.5  # a share of a command's time, and seconds, to finish its games in
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class Run:
     """The same as a sentence, which names the champion."""
     exploitability: float | None = None
     """The champion's, where training has worked it out."""
+    ladder: dict[str, Any] | None = None
+    """Its levels, as its file has them, unless the run was too short to measure any."""
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
@@ -191,15 +200,19 @@ class Resumption:
         self._saved = state.trainer
 
     def finish(self) -> Run:
-        """Choose the champion and retest it. The checkpoint is left as training left it."""
+        """Choose the champion, retest it, and measure its levels.
+
+        The checkpoint is left as training left it.
+        """
         started, games_before = working_time(), self.arena.games_played
         self._end = deadline = self._deadline_for_ending()
         self.save()
         self.state.trainer.write_hall(self.folder)  # which a kill may have left ahead
         champion = self.state.trainer.champion(self.arena, deadline)
+        brain = champion.brain.with_ladder(self._known_ladder(champion.brain))
         for name in (RESULT_FILE, LINEAGE_FILE):  # which are the last champion's
             remove(self.folder.path / name)
-        path = self.folder.write_champion(self.arena.game, champion.brain)
+        path = self.folder.write_champion(self.arena.game, brain)
         if champion.lineage:
             self.folder.write_records(LINEAGE_FILE, champion.lineage)
         self.choice = choice = champion.choice
@@ -225,7 +238,32 @@ class Resumption:
             exploitability=champion.exploitability,
         )
         self.folder.write_records(RESULT_FILE, [self.result.summary()])
+        if ladder := brain.ladder or self._measure_ladder(brain):
+            self.folder.write_champion(self.arena.game, brain.with_ladder(ladder))
+            seconds = self.state.seconds + working_time() - started
+            self.result = replace(self.result, ladder=ladder.fields(), seconds=seconds)
+            self.folder.write_records(RESULT_FILE, [self.result.summary()])
         return self.result
+
+    def _known_ladder(self, champion: Brain) -> Ladder | None:
+        """The one that an earlier command measured, if that chose the same champion."""
+        with suppress(InputError):
+            if self.folder.result().get("ladder"):
+                old = read_player(self.folder.path, self.arena.game).brain
+                if (old.identity(), old.searcher) == (champion.identity(), champion.searcher):
+                    return old.ladder
+        return None
+
+    def _measure_ladder(self, champion: Brain) -> Ladder | None:
+        """Weak levels may lead a user's rules where training never did, which loses nothing."""
+        if not (seconds := ladder_seconds(self.state.seconds)):
+            return None
+        self._end = Deadline.after(seconds)
+        try:
+            return measure_ladder(champion, self.arena, self._end, self.recipe.seed)
+        except InputError as error:
+            log.warning("Note: the champion's levels could not be measured. %s", error)
+            return None
 
     def _load(self) -> RunState:
         game, stored = self.arena.game, self.folder.load_checkpoint()
@@ -268,10 +306,14 @@ class Resumption:
         return min(self._limit - self.seconds_left, math.nextafter(self._limit, 0))
 
     def _ending_seconds(self, trainer: Trainer[Any]) -> float:
-        """What to set aside for the play-off and the retest."""
+        """What to set aside for the play-off, the retest and the ladder."""
         games = self.recipe.measure.retest_games * len(self.opponents)
         for_retest = min(games * self.arena.seconds_per_game, ENDING_SHARE * self._limit)
-        return trainer.ending_seconds(self.arena, self._limit) + for_retest
+        return (
+            trainer.ending_seconds(self.arena, self._limit)
+            + for_retest
+            + ladder_seconds(self._limit)
+        )
 
     def _deadline_for_ending(self) -> Deadline:
         """A run that was at its limit already gets the time of an ending again."""
@@ -279,7 +321,8 @@ class Resumption:
         if not self._allowed:
             return Deadline.after(max(ending, 2 * ENDING_SHARE * self._limit) + LEAST_LEEWAY)
         leeway = max(LEEWAY * self._allowed, LEAST_LEEWAY)
-        return Deadline.after(max(self.seconds_left, min(ending, self._allowed) / 4) + leeway)
+        left = self.seconds_left - ladder_seconds(self.state.seconds)
+        return Deadline.after(max(left, min(ending, self._allowed) / 4) + leeway)
 
     def _measure(self, best: Brain, generation: int) -> Record:
         """Outside a compiled duel a few games may cost far more than a generation. A timed run

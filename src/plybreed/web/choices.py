@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from plybreed.brains.brain import Brain, Offer
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.options import Options
@@ -23,7 +24,6 @@ from plybreed.players.storage import (
     suffix_for,
     write_player,
 )
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.errors import InputError, quote
 from plybreed.training.folder import RunFolder
@@ -76,6 +76,8 @@ class PlayerChoice(Body):
             if options.keys() != {"level"}:
                 options.setdefault("nodes", str(MAX_NODES))
                 options.defaults = {"time": str(MAX_SECONDS)} if timed else {}
+        elif self.level:
+            options["level"], name = str(self.level), f"{name},level={self.level}"
         return Player(name, game, brain, brain_strategy(name, brain, options, game), name)
 
 

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from pydantic import Field, FiniteFloat
 
 from plybreed.brains.chances import chance_of
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.games.catalogue import game_names
 from plybreed.games.position import Position
 from plybreed.games.rules import MAX_PLAYERS
@@ -15,7 +16,6 @@ from plybreed.games.secret_moves import SECRET, is_secret
 from plybreed.native import MAX_SEED
 from plybreed.records.transcript import Ending, PlayedGame
 from plybreed.search.analysis import Analysis, plies_to_mate
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.support.errors import InputError
 from plybreed.web.choices import PlayerChoice, players_for
 from plybreed.web.lines import Data, GameLine, Side, Text, show_line

@@ -11,9 +11,10 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from plybreed.arena.ratings.joint import performance
+from plybreed.players.built_in import champion_ladder
 from plybreed.players.ranking import strongest_first
 from plybreed.records.transcript import Ending
-from plybreed.search.levels import ELO_PER_LEVEL
+from plybreed.search.levels import ALPHA_BETA
 from plybreed.support.errors import InputError
 from plybreed.support.files import check_format, read_lines
 from plybreed.support.settings import validate
@@ -74,7 +75,7 @@ def show_profile(workspace: Served, name: Text) -> Data:
         if entry.level:
             rated[entry.line.game].append(entry)
     return {
-        "ratings": {game: _rating(games) for game, games in rated.items()},
+        "ratings": {game: _rating(game, games) for game, games in rated.items()},
         "games": [entry.model_dump() for entry in entries[::-1][:GAMES_SHOWN]],
     }
 
@@ -121,10 +122,11 @@ def _append(path: Path, entry: ProfileGame) -> None:
     write_safely(path, "".join(json.dumps(each.model_dump()) + "\n" for each in entries))
 
 
-def _rating(games: list[ProfileGame]) -> Data:
-    opponents = [ELO_PER_LEVEL * (entry.level or 0) for entry in games]
+def _rating(title: str, games: list[ProfileGame]) -> Data:
+    ladder = champion_ladder(title) or ALPHA_BETA.usual_ladder()
+    opponents = [ladder.elo_of(entry.level or 1) for entry in games]
     rating = performance(opponents, [entry.score for entry in games])
-    level, low, high = (None if elo is None else elo / ELO_PER_LEVEL for elo in rating)
+    level, low, high = (None if elo is None else ladder.number_for(elo) for elo in rating)
     return {"games": len(games), "level": level, "low": low, "high": high}
 
 

@@ -54,7 +54,7 @@ class ResNetBrain(PriorBrain, MoveBrain, InPlaceBrain):
         return (
             type(self),
             (self.architecture, self._vector),
-            {"searcher": self.searcher, "started_from": self.started_from},
+            {"searcher": self.searcher, "started_from": self.started_from, "ladder": self.ladder},
         )
 
     @classmethod

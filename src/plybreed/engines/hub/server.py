@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.engines.hub import client as hub
 from plybreed.engines.server import AUTHOR, Server, count_limit, follow, number
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError, known_name, quote

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.engines.client import (
     HANDSHAKE_SECONDS,
     LATE_SECONDS,
@@ -23,7 +24,6 @@ from plybreed.engines.client import (
 from plybreed.engines.json_lines.messages import PROTOCOL_VERSION, read_object
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis, Listener, known_returns
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_HASH_MEGABYTES
 from plybreed.search.requests import UNLIMITED, Request
 from plybreed.support.errors import InputError, printable, quote

@@ -1,9 +1,9 @@
 """What a chess GUI's figures mean for the champion: ratings, and chances to win, draw and lose."""
 
 from plybreed.brains.chances import chance_of
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
-from plybreed.search.levels import TOP_LEVEL
 
 ELO_PER_LEVEL, LOWEST_ELO = 300, 400
 HIGHEST_ELO = LOWEST_ELO + ELO_PER_LEVEL * (TOP_LEVEL - 1) - 1  # the top level has no limit

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.engines.server import AUTHOR, Server, count_limit, follow, number
 from plybreed.engines.session import Answer, SearchJob, Session
 from plybreed.engines.uci import scales
@@ -14,7 +15,6 @@ from plybreed.engines.uci.client import CENTIPAWNS, MILLISECONDS, word_after
 from plybreed.games.position import Position
 from plybreed.search.analysis import Analysis
 from plybreed.search.clocks import Clock
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES, MAX_THREADS
 from plybreed.search.requests import Request
 from plybreed.support.errors import InputError, check_range, known_name, printable

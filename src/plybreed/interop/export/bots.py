@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.brains.brain import MoveBrain, Offer
+from plybreed.brains.ladders import Ladder, Level
 from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.information import new_memory, new_recall
@@ -15,15 +16,14 @@ from plybreed.interop.export import entries
 from plybreed.interop.export.entries import Bot, Layout, Mind, Parts, Room
 from plybreed.interop.export.texts.machine import Bytes
 from plybreed.interop.export.texts.writers import TEXT_BYTES, move_namer, picture_writer
-from plybreed.interop.export.thinking import searching_seat
+from plybreed.interop.export.thinking import scoring_seat, searching_seat
 from plybreed.native import Nothing, Words, bind, bind_all, derive_seed, kernel
 from plybreed.native.shipping import Program
 from plybreed.players.booked import Booked
 from plybreed.players.player import Player
 from plybreed.players.searching import LimitedSearch
-from plybreed.players.strategy import Strategy
+from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.records.book_entries import Weigh
-from plybreed.search.levels import Level
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError
@@ -89,7 +89,7 @@ def _check_rules(game: Game) -> None:
 
 
 def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
-    """With facts of its levels: their count, which is its own, if any is, and the top's nodes."""
+    """With facts of its levels: their count, which is its own, if any is, and its full nodes."""
     game, strategy, asked = player.game, player.strategy, _words(4)
     if player.brain is None or Offer.COMPILED not in player.brain.offers:
         raise InputError(
@@ -100,26 +100,32 @@ def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
     book: Weigh = bind(_no_book, Nothing())
     if isinstance(strategy, Booked):
         book, strategy = strategy.book.compiled(game), strategy.strategy
-    if isinstance(strategy, LimitedSearch):
-        seat = searching_seat(strategy, game, asked)
-        levels = {
-            "levels": len(strategy.levels),
-            "level": _own_level(strategy),
-            "top_nodes": strategy.levels[-1].nodes,
-        }
+    ladder, levels = strategy.ladder, {"levels": 0, "level": 0, "full_nodes": 0, "top_nodes": 0}
+    if ladder and isinstance(strategy, LimitedSearch):
+        seat = searching_seat(strategy, ladder, game, asked)
+    elif ladder and isinstance(strategy, MoveScoring):
+        seat = scoring_seat(strategy, ladder, game, asked)
     else:
-        seat, levels = (
-            _own_seat(player.name, strategy, game),
-            {"levels": 0, "level": 0, "top_nodes": 0},
-        )
+        seat = _own_seat(player.name, strategy, game)
+    if ladder and strategy.efforts:
+        levels = {
+            "levels": len(ladder.levels),
+            "level": _own_level(strategy, ladder),
+            "full_nodes": strategy.efforts.full_nodes,
+            "top_nodes": ladder.levels[-1].nodes,
+        }
     return Mind(seat, strategy.parameters(), asked, book, new_recall(game)), levels
 
 
-def _own_level(strategy: LimitedSearch) -> int:
-    limits, levels = strategy.limits, list(strategy.levels)
-    own = Level(limits.nodes, limits.oversight)
-    is_level = own in levels and limits.depth == MAX_DEPTH and not limits.timed
-    return levels.index(own) + 1 if is_level else 0
+def _own_level(strategy: Strategy, ladder: Ladder) -> int:
+    own = None
+    if isinstance(strategy, LimitedSearch):
+        limits = strategy.limits
+        if limits.depth == MAX_DEPTH and not limits.timed:
+            own = Level(limits.nodes, limits.oversight or 0)
+    elif isinstance(strategy, MoveScoring) and strategy.oversight is not None:
+        own = Level(1, strategy.oversight)
+    return max((number for number, it in enumerate(ladder.levels, 1) if it == own), default=0)
 
 
 def _own_seat(name: str, strategy: Strategy, game: Game) -> Seat:

@@ -11,6 +11,7 @@ perfect recall. For a brain that remembers, the first state and the moves since 
 from typing import NamedTuple
 from zlib import crc32
 
+from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.brains.seats import Seat
 from plybreed.games.information import KEY, Recall, look, note_move
 from plybreed.games.observations import Observer, determinize
@@ -41,7 +42,6 @@ from plybreed.native.shipping.errors import (
     CallError,
 )
 from plybreed.records.book_entries import Weigh, pick
-from plybreed.search.levels import TOP_LEVEL
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 
 SEAL, PLIES, RESULT, HEADER = range(4)

@@ -31,6 +31,7 @@ def page_text(player: Player) -> str:
         "look": look.data,
         "level": bot.facts["level"],
         "topNodes": bot.facts["top_nodes"],
+        "fullNodes": bot.facts["full_nodes"],
         "hidesOnlyChoices": game.hides_only_choices,
         "key": f"plybreed {hashlib.sha256(wasm).hexdigest()[:16]}",
         "worker": bundle("worker.js"),

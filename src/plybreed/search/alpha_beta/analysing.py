@@ -37,7 +37,7 @@ class AlphaBeta(Driver):
         self._helpers.new_game()
 
     def under(self, limits: Limits) -> CompiledSearch:
-        return deepening.compiled(thread_under(self._game, self._thread, limits))
+        return deepening.compiled(thread_under(self._thread, limits))
 
     def _compile(self) -> CompiledSearch:
         self._thread = thread = thread_for(

@@ -41,7 +41,6 @@ PROBCUT = _feature("probcut", lambda it: it.compulsory_captures)
 POLICY = _feature("policy", lambda it: it.has_policy)
 
 PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
-THREATS = THREAT_REPLIES | VCF | VCT
 PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE | PROBCUT
 
 

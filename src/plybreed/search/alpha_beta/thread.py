@@ -13,8 +13,8 @@ from plybreed.native import Grid, Nothing, Shorts, WordGrid, Words, bind, inline
 from plybreed.search.alpha_beta import features, return_scores
 from plybreed.search.alpha_beta.linear_scores import linear_evaluator
 from plybreed.search.interface import Report, Task, new_report, new_task
-from plybreed.search.levels import with_oversights
 from plybreed.search.limits import MAX_DEPTH, MAX_NODES, Limits
+from plybreed.search.oversights import with_oversights
 from plybreed.search.scores import final_score
 from plybreed.search.stopwatch import Stopwatch, new_stopwatch
 from plybreed.support.cancellation import Cancellation
@@ -191,16 +191,15 @@ def new_thread(
     return SearchThread(setup, tables, stack, root, own, evaluator, scale, ending, task, found)
 
 
-def thread_under(game: Game, thread: SearchThread, limits: Limits) -> SearchThread:
+def thread_under(thread: SearchThread, limits: Limits) -> SearchThread:
     """As it would be under lesser limits, but in the same memory. It has no oversights yet."""
     entries = _table_entries(thread.setup, limits)
     deep, shallow = thread.tables.deep[:entries], thread.tables.shallow[:entries]
     thread = thread._replace(tables=thread.tables._replace(deep=deep, shallow=shallow))
     if not limits.oversight:
         return thread
-    setup = _new_setup(game, limits, uses(thread, features.POLICY), thread.setup.judges_afterstates)
     own = with_oversights(thread.tactics, limits.oversight, thread.root.seed)
-    return thread._replace(setup=setup, tactics=own)
+    return thread._replace(tactics=own)
 
 
 def thread_for(
@@ -229,8 +228,6 @@ def _new_setup(game: Game, limits: Limits, learned_order: bool, own_returns: boo
         chosen &= features.TT_CUTOFFS | features.STAR1
     if not learned_order:
         chosen &= ~features.POLICY
-    if limits.oversight:
-        chosen &= ~features.THREATS  # which would show a weak level every threat
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)

@@ -19,7 +19,7 @@ class Pimc(Driver):
     _brain: ValueBrain
 
     def under(self, limits: Limits) -> CompiledSearch:
-        thread = thread_under(self._game, self._sampler.thread, limits)
+        thread = thread_under(self._sampler.thread, limits)
         return sampling.compiled(
             self._sampler._replace(alpha_beta=deepening.compiled(thread), thread=thread)
         )

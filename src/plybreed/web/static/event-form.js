@@ -94,7 +94,8 @@ export function eventForm(catalogue, onStart) {
   async function rate(game, source) {
     [games.value, length.value] = [game, RATING.games];
     await seat([{ source, level: RATING.level }, null]);
-    await seat([entrants[0].value, { source: entrants[1].strongest, level: RATING.level }]);
+    const rated = entrants[0].searches ? entrants[0].value : { source };
+    await seat([rated, { source: entrants[1].strongest, level: RATING.level }]);
     await start();
   }
 

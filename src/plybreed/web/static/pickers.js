@@ -66,12 +66,15 @@ export class PlayerPicker {
     };
     this.source = html("select", { onchange: changed });
     this.limit = html("select", { onchange: changed, hidden: true });
+    this.level = html("select", { onchange: changed, hidden: true }); // for one that cannot search
     this.caption = html("span");
     this.warning = html("p", { class: "note warning" });
     this.label = label;
     const choice = html("label", { class: "field" }, this.caption, this.source);
-    this.element = html("div", { class: "player" }, choice, this.limit, this.warning);
+    this.element = html("div", { class: "player" }, choice, this.limit, this.level, this.warning);
     this.#levels = [...Array(this.kinds.levels ? catalogue.levels : 0).keys()].map((at) => at + 1);
+    const levels = this.#levels.map((it) => [`${it}`, UNITS.level(it)]);
+    setOptions(this.level, [["", "Full strength"], ...levels]);
   }
 
   /** Offers the game's players. It takes `wanted`, or keeps a choice, or else has the strongest. */
@@ -88,20 +91,24 @@ export class PlayerPicker {
     setOptions(this.source, options, wanted?.source ?? before);
     const limit = Object.keys(UNITS).find((key) => wanted?.[key]);
     this.#showLimit(limit && `${limit}=${wanted[limit]}`);
+    if (wanted) this.level.value = (!this.level.hidden && wanted.level) || "";
   }
 
   get value() {
     const [key, size] = this.limit.value.split("=");
-    return { source: this.source.value, ...(this.limit.hidden ? {} : { [key]: Number(size) }) };
+    const limit = !this.limit.hidden && { [key]: Number(size) };
+    const level = !this.level.hidden && this.level.value && { level: Number(this.level.value) };
+    return { source: this.source.value, ...limit, ...level };
   }
 
   set label(text) {
     this.caption.textContent = text;
     this.limit.ariaLabel = `${text}: strength`;
+    this.level.ariaLabel = `${text}: level`;
   }
 
   set disabled(disabled) {
-    this.source.disabled = this.limit.disabled = disabled;
+    this.source.disabled = this.limit.disabled = this.level.disabled = disabled;
   }
 
   get strongest() {
@@ -114,6 +121,10 @@ export class PlayerPicker {
 
   get isMissing() {
     return this.source.value !== PERSON && !this.#chosen();
+  }
+
+  get searches() {
+    return Boolean(this.#chosen()?.searches);
   }
 
   get simulates() {
@@ -137,6 +148,8 @@ export class PlayerPicker {
       usable.find((it) => limits.some(([limit]) => limit === it)),
     );
     this.limit.hidden = !(this.kinds.limits && player?.searches);
+    const onlyScores = player && !player.searches && player.source !== "random";
+    this.level.hidden = !(this.kinds.limits && this.kinds.levels && onlyScores);
     const isAway = player && player.game !== this.#players[0].game;
     const goHome = () => this.kinds.onHome(player.game);
     const link = isAway && this.kinds.onHome && button("Use that game", goHome, { class: "link" });

@@ -108,7 +108,7 @@ class Page {
       this.#show();
       this.#save();
       if (line.end.over || this.#isPerson(line.end.mover)) return;
-      const [move] = await Promise.all([this.#ask(Number(this.level.value)), pause(LEAST_PAUSE)]);
+      const [move] = await Promise.all([this.#ask(this.#limits()), pause(LEAST_PAUSE)]);
       if (turn === this.#turn) this.#play(move);
     });
   }
@@ -116,17 +116,26 @@ class Page {
   async #hint() {
     const turn = this.#turn;
     this.hint.disabled = true;
-    const name = await this.#ask(this.bot.levels);
+    const name = await this.#ask(this.bot.levels ? this.#fullStrength() : {});
     if (turn !== this.#turn) return;
     this.hint.disabled = false;
     this.table.point(name);
     this.status.textContent = `Try ${titleOf(this.look, { name }, false)}.`;
   }
 
-  /** Level 0 is the player's own. Beside a time, the top level would have no limit but that. */
-  #ask(level) {
-    const nodes = level === this.bot.levels ? this.data.topNodes : undefined;
-    const limits = level ? { level, nodes, seconds: MOST_SECONDS } : {};
+  /** Beside a time the top level holds nothing back, so one that should is given no time. */
+  #limits() {
+    const level = Number(this.level.value);
+    if (!level) return {};
+    if (level < this.bot.levels) return { level, seconds: MOST_SECONDS };
+    return this.data.topNodes < this.data.fullNodes ? { level } : this.#fullStrength();
+  }
+
+  #fullStrength() {
+    return { level: this.bot.levels, nodes: this.data.fullNodes, seconds: MOST_SECONDS };
+  }
+
+  #ask(limits) {
     return this.thinker.choose(this.line.end, { ...limits, seed: randomSeed() });
   }
 
