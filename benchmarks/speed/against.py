@@ -74,6 +74,8 @@ WORK = {
     "draughts search": partial(search, "draughts", "champion,nodes=800000"),
     "gomoku search": partial(search, "gomoku", "champion,nodes=300000", "h8", "i9", "g9"),
     "Schnapsen search": partial(search, "schnapsen", "classic,nodes=2000000"),
+    "a shallow analysis": partial(search, "chess", "classic,depth=1"),
+    "a shallow tree search": partial(search, OWN_GAME, "mcts,nodes=1"),
     "random games": partial(match, "gomoku,size=10", "random", 30_000),
     "script games": partial(match, "gomoku,size=10", "reference", 4000),
     "a user's game": partial(match, OWN_GAME, "classic", 20),

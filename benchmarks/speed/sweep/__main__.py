@@ -42,7 +42,7 @@ def measure_all(rows: list[Row], most_rounds: int) -> list[Figure]:
                 figures.append(measure(row, most_rounds))
                 said = f"{line(figures[-1])} in {time.perf_counter() - started:.1f} s"
             except Exception as error:
-                said = f"FAILED {row.title}: {error!r}"
+                said = f"FAILED {row.title}: {repr(error)[:500]}"
             print(said, file=sys.stderr, flush=True)
     return sorted(figures, key=lambda it: it.share_of_target)
 

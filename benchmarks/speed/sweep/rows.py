@@ -2,16 +2,28 @@
 
 import resource
 import subprocess
+import threading
 import time
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from itertools import count
+from random import Random
 from statistics import median
 from typing import NamedTuple
+from unittest.mock import patch
 
+import plybreed
+from plybreed import cli
+from plybreed.native.records import Bound
 from tests.commands import PLYBREED
 
 MOST_ROUNDS, SECONDS_A_ROW = 5, 1.0
 BARE = 0.5
 """The usual target beside bare work: what surrounds it may cost as much again."""
+BUILT_IN, KIT, CLASS = GAMES = "chess", "connect-four", "no-thanks"
+
+_numbers = count()
 
 
 class Done(NamedTuple):
@@ -75,7 +87,11 @@ def seconds_each(work: Work, clock: Callable[[], float]) -> float:
     seconds = clock() - started
     if isinstance(done, Done):
         return done.seconds / done.count
-    return seconds / (done if type(done) in (int, float) else 1)
+    return seconds / count_of(done)
+
+
+def count_of(done: object) -> float:
+    return done if type(done) in (int, float) else 1
 
 
 def processor_time() -> float:
@@ -99,3 +115,82 @@ def program(*words: object, given: str = "") -> Callable[[], str]:
 def command(*words: object, given: str = "") -> Callable[[], str]:
     """The same, for one of plybreed's commands."""
     return program(*PLYBREED, *words, given=given)
+
+
+def here(text: str) -> Work:
+    """Work that runs a command in this process, and so without its start. `{out}` is a new name."""
+
+    def run() -> None:
+        words = text.format(out=new_name()).split()
+        with (
+            patch("sys.argv", ["plybreed", *words]),
+            redirect_stdout(StringIO()),
+            redirect_stderr(said := StringIO()),
+        ):
+            try:
+                cli.run()
+            except SystemExit as end:
+                if end.code:
+                    raise RuntimeError(f"{text} failed: {said.getvalue()[-500:]}") from None
+
+    return run
+
+
+def new_name() -> str:
+    return f"out{next(_numbers)}"
+
+
+def beside_kernels(work: Work) -> tuple[Work, Work]:
+    """The work, and then the time that it has just spent in compiled code and all that this calls.
+
+    In a game that is written in Python, that includes its rules.
+    """
+    spent, last, call, depth = list[float](), list[Done](), Bound.__call__, threading.local()
+
+    def timed_call(bound: Bound, *arguments: object) -> object:
+        if getattr(depth, "is_inside", False):
+            return call(bound, *arguments)
+        depth.is_inside, started = True, time.thread_time()
+        try:
+            return call(bound, *arguments)
+        finally:
+            spent.append(time.thread_time() - started)
+            depth.is_inside = False
+
+    def whole() -> object:
+        spent.clear()
+        with patch.object(Bound, "__call__", timed_call):
+            done = work()
+        last[:] = [Done(count_of(done), sum(spent))]
+        return done
+
+    return whole, last.pop
+
+
+def kernels_row(title: str, prepare: Callable[[], Work], target: float = BARE) -> Row:
+    return Row(title, "the kernels inside it", target, lambda: beside_kernels(prepare()))
+
+
+def repeated(work: Callable[[], object], times: int) -> Work:
+    def run() -> int:
+        for _ in range(times):
+            work()
+        return times
+
+    return run
+
+
+def some_way_in(game: plybreed.Game, plies: int) -> plybreed.Position:
+    """After so many random moves, or a few more, where a side has a choice."""
+    random, position = Random(1), game.position()
+    while len(position.past()) <= plies or position.mover < 0 or len(position.legal_moves()) < 2:
+        moves = position.legal_moves()
+        position = position.play(random.choice(moves)) if moves else game.position()
+    return position
+
+
+def timed(work: Callable[[], object]) -> Done:
+    """For work that has something to do first."""
+    started = processor_time()
+    work()
+    return Done(1, processor_time() - started)

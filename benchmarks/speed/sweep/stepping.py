@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from random import Random
 from typing import Any
 
+import numpy as np
+
 import plybreed
-from benchmarks.speed.sweep.rows import Row, Work
+from benchmarks.speed.sweep.rows import BARE, CLASS, Row, Work, repeated, some_way_in
+from plybreed.examples.no_thanks import NoThanks
 
 PLIES, PYTHON_PLIES = 20_000, 2000
 IN_OPEN_SPIEL = {
@@ -63,6 +67,99 @@ def beside_open_spiel(ours: str, theirs: str, plies: int = PLIES) -> tuple[Work,
     )
 
 
+def beside_the_class() -> tuple[Work, Work]:
+    def its_own_plies() -> int:
+        plies = 0
+        while plies < PYTHON_PLIES:
+            game = NoThanks()
+            while not game.is_over():
+                moves = list(game.chances()) if game.mover < 0 else game.legal_moves()
+                game.play(moves[int(random() * len(moves))])
+                plies += 1
+        return plies
+
+    random = Random(1).random
+    return partial(our_plies, plybreed.load_game(CLASS), PYTHON_PLIES, random), its_own_plies
+
+
+def beside_python_chess() -> tuple[Work, Work]:
+    import chess
+
+    def its_plies() -> int:
+        board = chess.Board()
+        for _ in range(PYTHON_PLIES):
+            if (moves := list(board.legal_moves)) and board.ply() < 300:
+                board.push(moves[int(random() * len(moves))])
+            else:
+                board.reset()
+        return PYTHON_PLIES
+
+    random = Random(1).random
+    return partial(our_plies, plybreed.load_game("chess"), PLIES, random), its_plies
+
+
+def asking(name: str, ours: Callable[[Any], object], theirs: Callable[[Any], object]) -> Any:
+    """One question, about a position of each some way into a game."""
+    import pyspiel
+
+    position = some_way_in(plybreed.load_game(name), 10)
+    state, random = pyspiel.load_game(IN_OPEN_SPIEL[name]).new_initial_state(), Random(1)
+    for _ in position.past()[1:]:
+        state.apply_action(random.choice(state.legal_actions()))
+    return repeated(partial(ours, position), 1000), repeated(partial(theirs, state), 1000)
+
+
+def environment_steps(env: Any) -> int:
+    random, count = Random(1), 0
+    for seed in range(60):
+        env.reset(seed=seed)
+        for _ in env.agent_iter():
+            seen, _, terminated, truncated, _ = env.last()
+            legal = seen["action_mask"].nonzero()[0].tolist()
+            env.step(None if terminated or truncated else random.choice(legal))
+            count += 1
+    return count
+
+
+def one_agents_plies(env: Any) -> int:
+    random, count = Random(1), 0
+    for seed in range(60):
+        seen, over = env.reset(seed=seed)[0], False
+        while not over:
+            seen, _, over, _, _ = env.step(random.choice(seen["action_mask"].nonzero()[0].tolist()))
+        count += len(env.position.past()) - 1
+    return count
+
+
+def beside_pettingzoo(steps: Callable[[Any], int], make: Callable[[str], Any]) -> Any:
+    from pettingzoo.classic.connect_four import connect_four
+
+    theirs = partial(environment_steps, connect_four.raw_env())
+    return partial(steps, make("connect-four")), theirs
+
+
+QUESTIONS = {
+    "to_array": (plybreed.Position.to_array, lambda it: np.array(it.observation_tensor(0))),
+    "text": (str, str),
+    "mover and outcome": (
+        lambda it: (it.mover, it.outcome),
+        lambda it: (it.current_player(), it.is_terminal()),
+    ),
+}
+
+
 def rows() -> Iterator[Row]:
     for ours, theirs in IN_OPEN_SPIEL.items():
         yield Row(f"{ours}, Python", "OpenSpiel", 1, partial(beside_open_spiel, ours, theirs))
+    yield Row("chess, by names, Python", "python-chess", 1, beside_python_chess)
+    yield Row(f"{CLASS}, Python", "the class itself", BARE, beside_the_class)
+    through_us = partial(beside_open_spiel, "openspiel:hex", "hex", PYTHON_PLIES)
+    yield Row("openspiel:hex, Python", "OpenSpiel itself", BARE, through_us)
+    for name, (question, both) in product(("chess", "connect-four"), QUESTIONS.items()):
+        yield Row(f"{name}, {question}, Python", "OpenSpiel", BARE, partial(asking, name, *both))
+    for kind, steps, make in (
+        ("PettingZoo", environment_steps, plybreed.pettingzoo_env),
+        ("Gymnasium", one_agents_plies, plybreed.gymnasium_env),
+    ):
+        prepare = partial(beside_pettingzoo, steps, make)
+        yield Row(f"connect-four, {kind}", "PettingZoo's raw_env", 1, prepare)
