@@ -29,7 +29,7 @@ def client() -> Any:
     from plybreed.web.server import HOST, build_app
     from plybreed.web.workspace import Workspace
 
-    return TestClient(build_app(Workspace(Path.cwd(), []), PORT), f"http://{HOST}:{PORT}/api/")
+    return TestClient(build_app(Workspace(Path.cwd(), []), PORT), f"http://{HOST}:{PORT}/api/").__enter__()
 
 
 def request(route: str, name: str, plies: int, times: int = 5, **body: object) -> Work:
