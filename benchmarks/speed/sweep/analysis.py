@@ -127,7 +127,7 @@ def rows() -> Iterator[Row]:
         yield Row(f"{name}, a node of champion, Python", "a node of classic", 0.4, prepare)
     yield Row("easyAI's Connect Four, depth 5, Python", "easyAI's Negamax", 1, beside_easy_ai)
     yield Row("solve tictactoe, Python", "OpenSpiel's alpha-beta", 1, solving_beside_open_spiel)
-    for name in ("connect-four,width=5,height=4", "pig,goal=30", "leduc-poker"):
+    for name in ("connect-four,width=4,height=4", "pig,goal=30", "leduc-poker"):
         yield kernels_row(f"solve {name}, command", partial(here, f"solve {name}"))
     yield Row("CFR in leduc-poker, Python", "OpenSpiel's CFRPlusSolver", 10, cfr_beside_open_spiel)
     yield Row("exploitability, Python", "OpenSpiel", 1, exploitability_beside_open_spiel)

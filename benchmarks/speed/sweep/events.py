@@ -30,7 +30,7 @@ COMMANDS = (
     "match goofspiel,players=4 random random random random --games 8000",
     f"tournament {KIT} {FOUR} --games 200 --openings random",
     f"tournament {KIT} {FOUR} --games 200 --openings random --system swiss --out {{out}}",
-    f"tournament {CLASS} random random classic --games 6",
+    f"tournament {CLASS} random random mcts,nodes=2 --games 3",
     f"balance {KIT} --games 1000 --player random --player mcts,nodes=10",
     "balance pig --games 1000 --player random --vary goal=20,30",
     f"balance {CLASS} --games 30 --player random",

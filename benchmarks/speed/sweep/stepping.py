@@ -1,6 +1,7 @@
 """Stepping a game from Python, by `legal_moves` and `play`, and through the environments."""
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import partial
 from itertools import product
 from random import Random
@@ -12,7 +13,7 @@ import plybreed
 from benchmarks.speed.sweep.rows import BARE, CLASS, Row, Work, repeated, some_way_in
 from plybreed.examples.no_thanks import NoThanks
 
-PLIES, PYTHON_PLIES = 20_000, 2000
+PLIES, PYTHON_PLIES = 20_000, 1000
 IN_OPEN_SPIEL = {
     "tictactoe": "tic_tac_toe",
     "gomoku": "gomoku",
@@ -68,18 +69,38 @@ def beside_open_spiel(ours: str, theirs: str, plies: int = PLIES) -> tuple[Work,
 
 
 def beside_the_class() -> tuple[Work, Work]:
+    """It is copied for each ply, as a program that keeps its positions must."""
+
     def its_own_plies() -> int:
         plies = 0
         while plies < PYTHON_PLIES:
             game = NoThanks()
             while not game.is_over():
                 moves = list(game.chances()) if game.mover < 0 else game.legal_moves()
+                game = deepcopy(game)
                 game.play(moves[int(random() * len(moves))])
                 plies += 1
         return plies
 
     random = Random(1).random
     return partial(our_plies, plybreed.load_game(CLASS), PYTHON_PLIES, random), its_own_plies
+
+
+def through_open_spiel() -> tuple[Work, Work]:
+    """Like ours, it names every move and keeps every position."""
+    import pyspiel
+
+    def its_own_plies() -> int:
+        plies = 0
+        while plies < PYTHON_PLIES:
+            state = game.new_initial_state()
+            while moves := state.legal_actions():
+                names = [state.action_to_string(it) for it in moves]
+                state, plies = state.child(moves[int(random() * len(names))]), plies + 1
+        return plies
+
+    game, random = pyspiel.load_game("hex"), Random(1).random
+    return partial(our_plies, plybreed.load_game(game), PYTHON_PLIES, random), its_own_plies
 
 
 def beside_python_chess() -> tuple[Work, Work]:
@@ -152,9 +173,8 @@ def rows() -> Iterator[Row]:
     for ours, theirs in IN_OPEN_SPIEL.items():
         yield Row(f"{ours}, Python", "OpenSpiel", 1, partial(beside_open_spiel, ours, theirs))
     yield Row("chess, by names, Python", "python-chess", 1, beside_python_chess)
-    yield Row(f"{CLASS}, Python", "the class itself", BARE, beside_the_class)
-    through_us = partial(beside_open_spiel, "openspiel:hex", "hex", PYTHON_PLIES)
-    yield Row("openspiel:hex, Python", "OpenSpiel itself", BARE, through_us)
+    yield Row(f"{CLASS}, Python", "the class and deepcopy", 1, beside_the_class)
+    yield Row("openspiel:hex, Python", "its child and action_to_string", BARE, through_open_spiel)
     for name, (question, both) in product(("chess", "connect-four"), QUESTIONS.items()):
         yield Row(f"{name}, {question}, Python", "OpenSpiel", BARE, partial(asking, name, *both))
     for kind, steps, make in (

@@ -9,6 +9,7 @@ from typing import ClassVar, cast
 from plybreed.brains.brain import Brain, MoveBrain, Offer, ValueBrain
 from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.brains.uniform import UniformBrain
+from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.options import (
@@ -236,7 +237,7 @@ def strategy_for(brain: Brain, game: Game, limits: Limits = USUAL_LIMITS) -> Str
         name, options = _own_searcher(brain)
         limits = limits._replace(tree_options=options.limits().tree_options)
     else:
-        name = _first_fit(brain, game, *USUAL_SEARCHERS)
+        name = _usual_searcher(brain, game)
     kind = SEARCHERS[name]._for(brain, game, dict(limits.tree_options))
     return kind()._strategy_with_levels(brain, game, limits)
 
@@ -294,6 +295,18 @@ def _own_searcher(brain: Brain) -> tuple[str, Options]:
     if strays := options.keys() - TREE_OPTIONS:
         raise InputError(f"A player file's searcher cannot set {quote(min(strays))}.")
     return SEARCHERS.name(name), options
+
+
+def _usual_searcher(brain: Brain, game: Game) -> str:
+    """Evolution asks for each child's."""
+    if brain.offers not in (known := _usual_searchers(game)):
+        known[brain.offers] = _first_fit(brain, game, *USUAL_SEARCHERS)
+    return known[brain.offers]
+
+
+@kept_for_each_game
+def _usual_searchers(game: Game) -> dict[Offer, str]:
+    return {}
 
 
 def _first_fit(brain: Brain, game: Game, *names: str) -> str:

@@ -14,6 +14,7 @@ from plybreed.brains.seats import Seat
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import Ints
+from plybreed.players.spares import Spares
 from plybreed.search.analysis import Analysis, Listener, one_move_analysis
 from plybreed.search.clocks import Clock
 from plybreed.search.levels import Efforts
@@ -207,11 +208,13 @@ class MoveScoring(Strategy):
         return self.brain.parameters()
 
     def analyse(self, position: Position, all_moves: bool, seed: int) -> Analysis:
-        host = self._new_host(position.game)
+        host = _spares.take(self, position.game) or self._new_host(position.game)
+        host.begin()
         started = time.perf_counter()
         best = position.name(host.choose(Turn(position, seed)).move)
         seconds = time.perf_counter() - started
         scores = dict(zip(position.legal_moves(), host.seat.scores.tolist(), strict=False))
+        _spares.keep(self, position.game, host, seconds)
         analysis = one_move_analysis(position, best, scores, all_moves, seconds)
         if not self.brain.mixes:
             return analysis
@@ -247,6 +250,9 @@ class _ScoringHost(Host):
         self.brain, self.seat = brain, seat
         self._last: Position | None = None
 
+    def begin(self) -> None:
+        self._last = None
+
     def scores(self, position: Position) -> list[float]:
         self.choose(Turn(position, 0))
         return list(self.seat.scores[: len(position.move_codes())].tolist())
@@ -263,3 +269,6 @@ class _ScoringHost(Host):
         if turn.request.moves and move not in turn.request.moves:
             move = max(turn.request.moves, key=lambda code: self.seat.scores[codes.index(code)])
         return Choice(move)
+
+
+_spares = Spares[_ScoringHost]()

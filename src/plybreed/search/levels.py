@@ -6,6 +6,7 @@ depends on the player and the game, so `training/ladders.py` measures where the 
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from plybreed.brains.brain import Brain
@@ -28,6 +29,7 @@ class Efforts(NamedTuple):
     def ladder(self, efforts: Iterable[float], steps: Iterable[int] = ()) -> Ladder:
         return Ladder(self.search, tuple(map(self.level, efforts)), tuple(steps))
 
+    @cache  # noqa: B019 - there are only three, and evolution asks for each child's
     def usual_ladder(self) -> Ladder:
         step = (1 - self.usual_least) / (TOP_LEVEL - 1)
         return self.ladder(1 - step * below for below in reversed(range(TOP_LEVEL)))

@@ -293,7 +293,9 @@ class Referee:
     def _names(self, node: Node) -> dict[int, str]:
         codes = self._nodes.codes(node)
         names = self._answer(node, "names", self.adapter.names, node.moves)
-        return {code: printable(it) or "''" for code, it in zip(codes, names, strict=True)}
+        if not (all(names) and "".join(names).isprintable()):
+            names = [printable(it) or "''" for it in names]
+        return dict(zip(codes, names, strict=True))
 
     def _scores(self, node: Node) -> tuple[float, ...]:
         is_over = not self._nodes.codes(node)

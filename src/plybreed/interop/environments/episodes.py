@@ -80,6 +80,8 @@ class Episodes:
 
     def collect_rewards(self) -> list[float]:
         """What each side has gained since the last call. They add up to its team's return."""
+        if not (self.game.has_scores or self.is_over):
+            return [0.0] * self.game.players
         teams, standing = np.array(self.game.teams), self._standing()
         due = np.array([team_return(teams, standing, side) for side in range(len(teams))])
         if not (self._plies or self.is_over):  # points that a side starts with wait for a step

@@ -65,9 +65,10 @@ class ScriptMutation(Variation):
             rates = adapt(rates, self.adaptation, self.min_mutations, random)
         mean = rates["amounts"]["mutations"]
         remaining = 1 + count(mean - 1, random) if mean >= 1 else int(random.random() < mean)
+        donors = cast("Sequence[ScriptBrain]", mates)
         for _ in range(ATTEMPTS * remaining):
             role = pick(rates["scripts"], random)
-            parts = Parts(game, rates, role, cast(Sequence[ScriptBrain], mates), random)
+            parts = Parts(game, rates, role, donors, random)
             old = scripts[ROLES.index(role)]
             new = CHANGES[parts.pick("changes")](old, parts)
             if new is None or new == old or self._outgrows(old, new):
