@@ -13,7 +13,7 @@ NIM = f"{ROOT}/tests/cases/class_games.py:Nim"
     [
         ("chess", "chess", {"td", "gomoku-weights", "cfr"}),
         ("connect-four", "auto", {"gomoku-scripts", "schnapsen", "cfr"}),
-        (NIM, "auto", {"weights", "any-game", "chess"}),
+        (NIM, "auto", {"any-game", "chess"}),
     ],
 )
 def test_each_recipe_that_is_offered_can_start(game, best, unfit):

@@ -215,7 +215,7 @@ def test_the_game_comes_first_and_only_its_recipes_are_offered(page):
     go_to(page, "Breed")
     expect(select(page, "Game")).to_have_value(NIM)
     expect(select(page, "Recipe")).to_have_value("auto")
-    assert not {"weights", "gomoku-scripts", "chess"} & {*offered()}
+    assert {"scripts", "weights"} <= {*offered()} and not {"gomoku-scripts", "chess"} & {*offered()}
     choose(page, "Game", "chess")
     expect(select(page, "Recipe")).to_have_value("chess")
     assert "chess-policy" in offered() and not {"td", "gomoku-weights"} & {*offered()}

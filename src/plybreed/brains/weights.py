@@ -10,11 +10,12 @@ from plybreed.brains.brain import Explanation, Term, ValueBrain, VectorBrain
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.brains.uniform import ignore_focus
 from plybreed.games.board import Square
-from plybreed.games.features import CountFeatures, Evaluation
+from plybreed.games.features import SENSORS, CountFeatures, Evaluation
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.sensors.fitting import fitted_classic
 from plybreed.native import Floats, Ints, Nothing, Words, bind, bind_all, copy_words, kernel
-from plybreed.support.errors import InputError, check_keys, known_name
+from plybreed.support.errors import InputError, check_keys, check_known, known_name
 
 MAX_WEIGHT = 1e6
 MAX_VITALS = 32
@@ -27,10 +28,13 @@ class WeightsBrain(ValueBrain, VectorBrain):
     evaluation: str
     """Which of the game's sets of features it weighs."""
     weights: tuple[tuple[str, float], ...]
-    """By feature, in that set's order."""
+    """By feature, in that set's order. Of the `sensors` it has only those that it weighs."""
 
     @classmethod
     def hand_set(cls, evaluation: str, game: Game) -> Self:
+        """A `classic` that could only count pieces is fitted to the game's random play instead."""
+        if evaluation == "classic" and (fitted := fitted_classic(game)):
+            return cls.from_fields({"evaluation": SENSORS, "weights": fitted}, game)
         features = game.evaluations[evaluation].features
         return cls(evaluation, tuple((name, float(it.weight)) for name, it in features.items()))
 
@@ -38,9 +42,11 @@ class WeightsBrain(ValueBrain, VectorBrain):
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
         check_keys(fields, ("evaluation", "weights"), "key")
         evaluation = str(fields["evaluation"]).strip().lower()
-        given, features = fields["weights"], _feature_set(game, evaluation).features
+        given, whole = fields["weights"], _feature_set(game, evaluation)
         if not isinstance(given, dict):
             raise InputError("The weights are a table: [weights], then a line for each feature.")
+        features = [name for name in whole.features if name in given or not (whole.part and given)]
+        check_known(given, whole.features, "feature")
         check_keys(given, features, "feature")
         for name, weight in given.items():
             if type(weight) not in (int, float) or not abs(weight) <= MAX_WEIGHT:
@@ -76,11 +82,12 @@ class WeightsBrain(ValueBrain, VectorBrain):
         named = dict(zip(self.flat_names(), weights.tolist(), strict=True))
         return self.from_fields(self._fields_with(named), game)
 
-    def seating(self) -> tuple[str, str]:
-        return self.kind, self.evaluation
+    def seating(self) -> tuple[str, ...]:
+        return self.kind, self.evaluation, *(self.flat_names() * (self.evaluation == SENSORS))
 
     def features(self, game: Game) -> Evaluation:
-        return _feature_set(game, self.evaluation)
+        whole = _feature_set(game, self.evaluation)
+        return whole.part(self.flat_names()) if whole.part else whole
 
     def evaluator(self, game: Game) -> Evaluator:
         counter = self.features(game).counter()

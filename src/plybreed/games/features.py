@@ -1,6 +1,6 @@
 """Evaluations as named features, so that any of them can be read, edited or evolved."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ from plybreed.native import Floats, Words
 
 NO_FEATURE = "nothing"
 """The only one of a Python game that has none. It always counts 0."""
+SENSORS = "sensors"
+"""The set that every game has: its own features, and the sensors that describe a position."""
 
 Shares = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 CountFeatures = Callable[[Words, Floats], None]
@@ -33,6 +35,8 @@ class Evaluation(NamedTuple):
     """Compiles the kernel, for one seat."""
     own_counter: Callable[[], CountOwnFeatures] | None = None
     """Likewise. Every game has it, unless it is a plain duel."""
+    part: Callable[[Sequence[str]], "Evaluation"] | None = None
+    """If a player may weigh only some of the features: the evaluation that counts just those."""
 
 
 def leads(teams: tuple[int, ...]) -> Shares:

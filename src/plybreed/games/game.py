@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from plybreed.games.encodings import Encoding
-from plybreed.games.features import Evaluation
+from plybreed.games.features import SENSORS, Evaluation
 from plybreed.games.move_patterns import MovePatterns
 from plybreed.games.notation import Notation
 from plybreed.games.notes import gathering_notes
@@ -280,7 +280,14 @@ class Game(Notation):
     def feature_sets(self) -> Mapping[str, Evaluation]:
         """All that weights can be given to."""
         squares = square_evaluation(self.pieces, self.position().board().name)
-        return {**self.evaluations, **self.further_features, "squares": squares}
+        sets = {**self.evaluations, **self.further_features, "squares": squares}
+        return sets | {SENSORS: self.sensor_features}
+
+    @cached_property
+    def sensor_features(self) -> Evaluation:
+        from plybreed.games.sensors.weighing import sensor_evaluation
+
+        return sensor_evaluation(self)
 
     @cached_property
     def planes(self) -> Planes:

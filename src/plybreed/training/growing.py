@@ -17,6 +17,7 @@ from plybreed.brains.resnet.brain import ResNetBrain
 from plybreed.brains.resnet.weights import Architecture
 from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.brains.tensors import Tensor
+from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.native import Singles
 from plybreed.training.starting import Start
@@ -29,6 +30,8 @@ def grown_for_evolution(start: Start, blank: Brain, game: Game) -> Brain:
     old = start.as_kind(type(blank))
     if isinstance(old, ScriptBrain) or old.seating() == blank.seating():
         return old
+    if isinstance(old, WeightsBrain) and old.evaluation == blank.fields()["evaluation"]:
+        return old.from_fields(_with_other_sensors(start, old, blank), game)
     shape = {key: it for key, it in old.fields().items() if key in EVOLVED_SHAPE}
     if not (isinstance(old, EvolvedNetwork) and isinstance(blank, EvolvedNetwork)):
         raise start.misfit(shape)
@@ -42,6 +45,13 @@ def grown_for_evolution(start: Start, blank: Brain, game: Game) -> Brain:
     return blank.from_fields(
         old.fields() | {key: it for key, it in fields.items() if key != "king"}, game
     )
+
+
+def _with_other_sensors(start: Start, old: WeightsBrain, blank: Brain) -> dict[str, object]:
+    """Those that it did not weigh start at 0."""
+    if strays := [name for name in old.editable() if name not in blank.editable()]:
+        raise start.misfit({f"bounds.{name}": [-1, 1] for name in strays})
+    return old.fields() | {"weights": dict.fromkeys(blank.editable(), 0.0) | old.editable()}
 
 
 def grown_policy(start: Start, blank: PolicyBrain, game: Game) -> PolicyBrain:

@@ -137,7 +137,7 @@ def explain(workspace: Served, subject: Subject) -> Data:
 
 
 def _feature_sets(game: Game) -> list[Evaluation]:
-    return [*game.evaluations.values(), *game.further_features.values()]
+    return [game.sensor_features, *game.evaluations.values(), *game.further_features.values()]
 
 
 def _show_learned(brain: LearnedBrain, game: Game) -> Data:

@@ -11,7 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.games.board import Board, Square
-from plybreed.games.features import NO_FEATURE, CountOwnFeatures, Evaluation, Feature, leads
+from plybreed.games.features import (
+    NO_FEATURE,
+    SENSORS,
+    CountOwnFeatures,
+    Evaluation,
+    Feature,
+    leads,
+)
 from plybreed.games.game import Game
 from plybreed.games.looks.fitting import FittedLook, Frame
 from plybreed.games.looks.look import Look
@@ -94,7 +101,7 @@ class PythonGame(Game):
 
     @cached_property
     def feature_sets(self) -> Mapping[str, Evaluation]:
-        return self.evaluations
+        return {**self.evaluations, SENSORS: self.sensor_features}
 
     @cached_property
     def board_planes(self) -> Planes:

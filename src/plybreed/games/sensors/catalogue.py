@@ -77,12 +77,15 @@ def probes_of(game: Game) -> Mapping[str, Probe]:
 
 
 def position_probes(game: Game) -> list[Probe]:
-    """Those that describe a position, whatever move led to it."""
+    """Those that describe a position, whatever move led to it.
+
+    The furthest piece is left out, since a search would give up any number of pieces to raise it.
+    """
     described = numbers.SCORE, numbers.KIND, numbers.COUNT, numbers.HALF_COUNT, numbers.HALF_ZEROS
     return [
         it
-        for it in probes_of(game).values()
-        if it.family == BOARD
+        for it in (*_of_the_rules(game), *_of_the_board(game))
+        if (it.family == BOARD and it.what != boards.FURTHEST)
         or (it.family == AFTER and it.what in (*described, numbers.PIECES) and it.scale == 1)
     ]
 

@@ -6,6 +6,7 @@ from operator import add
 
 import numpy as np
 
+from plybreed.games.features import SENSORS
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import LOW, SPAN, WORD
 from plybreed.games.planes import side_flags
@@ -16,6 +17,7 @@ from plybreed.native import WordGrid
 def named_features(graph: Graph, set_name: str, names: list[str]) -> Value:
     graph.labels |= {"feature_set": set_name, "features": names}
     meaning = f"the values of position.features({set_name!r})"
+    meaning += ", for the names in `features`" * (set_name == SENSORS)
     return graph.input("features", Port((len(names),), meaning))
 
 

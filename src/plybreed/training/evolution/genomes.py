@@ -11,13 +11,15 @@ from plybreed.brains.networks import spatial
 from plybreed.brains.networks.mlp import MlpBrain
 from plybreed.brains.networks.spatial import SpatialBrain
 from plybreed.brains.weights import MAX_WEIGHT, WeightsBrain
-from plybreed.games.features import NO_FEATURE
+from plybreed.games.features import NO_FEATURE, SENSORS
 from plybreed.games.game import Game
+from plybreed.games.sensors.fitting import starting_fit
 from plybreed.native import Floats
 from plybreed.support.errors import InputError, known_name, quote, suggest
 from plybreed.support.settings import Settings
 
 KING_STRIDE = 0.1
+FIRST_SHARE = 0.2  # of an evaluation's deviation, which any one of its sensors may start with
 
 Bounds = Annotated[
     list[Annotated[float, Field(ge=-MAX_WEIGHT, le=MAX_WEIGHT)]], Field(min_length=2, max_length=2)
@@ -51,25 +53,50 @@ class Genome(Settings):
     def space(self, game: Game) -> Space:
         """Raises InputError if these settings misfit the game."""
 
+    def trial_space(self, game: Game) -> Space:
+        """One like it, for checking a recipe without playing any game."""
+        return self.space(game)
+
 
 class WeightsGenome(Genome):
     """A linear evaluation: a weight for each feature, under search."""
 
     evaluation: str = ""
-    """The features: `classic`, or `squares` for piece-square tables. Without it, the game's own
-    features if it names any, and else `squares`."""
+    """The features: `classic`, `squares` for piece-square tables, or `sensors` for the game's own
+    features and the eight sensors that say the most about its random games. Without it, the game's
+    own features if it names any, and else `squares`."""
     default_bounds: Bounds = Field(default=[-1.0, 1.0])
-    """The lowest and highest weight of any feature that `bounds` does not name."""
+    """The lowest and highest weight of any feature that `bounds` does not name. With `sensors`
+    these are found for each feature instead."""
     bounds: dict[str, Bounds] = Field(default_factory=dict)
     """Each feature's lowest and highest weight. Initial weights are uniform between them."""
 
     def space(self, game: Game) -> Space:
+        space = self.trial_space(game)
+        return self._fitted_space(game) if self.evaluation.strip().lower() == SENSORS else space
+
+    def _fitted_space(self, game: Game) -> Space:
+        fit, every = starting_fit(game), game.sensor_features.features
+        names = [name for name in every if name in fit.weights or name in self.bounds]
+        rows = []
+        for name in names:
+            if name in self.bounds:
+                low, high = self.bounds[name]
+                rows.append(((low + high) / 2, (high - low) / 2, low, high))
+            else:
+                weight = fit.weights[name]
+                step = abs(weight) / 2 + FIRST_SHARE * fit.deviation / fit.deviations[name]
+                rows.append((weight, step, -MAX_WEIGHT, MAX_WEIGHT))
+        model = WeightsBrain(SENSORS, tuple((name, 0.0) for name in names))
+        return Space(model, *np.array(rows).T, np.zeros(len(names)))
+
+    def trial_space(self, game: Game) -> Space:
         name = known_name(self.evaluation or game.usual_features, game.feature_sets, "evaluation")
         features = game.feature_sets[name].features
         if list(features) == [NO_FEATURE]:
             raise InputError(
                 f"{game} has no features to weigh. A class may give them as features(side), and "
-                f"`plybreed train {game}` needs none."
+                "the recipe weights needs none."
             )
         for feature in self.bounds.keys() - features:
             raise InputError(

@@ -120,5 +120,6 @@ class EvolutionRecipe(Recipe):
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
-        self.variation.initial(self.genome_type(game), Random(0))
+        space = self.genome.trial_space(game) if self.genome else None
+        self.variation.initial(GenomeType(game, self.brain, self.population, space), Random(0))
         self.scoring.check(game)

@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 
 from plybreed.arena.play.arena import Arena
 from plybreed.brains.brain import Brain
+from plybreed.games.features import SENSORS
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.storage import BRAINS
@@ -57,8 +58,10 @@ class Evolution(Trainer[OwnRecipe]):
         if isinstance(self.recipe.variation, RuleMutation):
             self.recipe.variation.prepare(self.game)
             return
-        named = isinstance(genome, WeightsGenome) and genome.evaluation.lower() in ("", "classic")
-        note_unseen_numbers(self.game, f"the {self.recipe.brain} brain", named)
+        features = genome.evaluation.lower() if isinstance(genome, WeightsGenome) else None
+        if features != SENSORS:
+            named = features in ("", "classic")
+            note_unseen_numbers(self.game, f"the {self.recipe.brain} brain", named)
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         population, record = evolve(self.population, self.recipe, arena)

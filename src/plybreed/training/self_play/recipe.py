@@ -15,6 +15,7 @@ from plybreed.brains.learned.shape import (
     lay_out,
 )
 from plybreed.brains.weights import WeightsBrain
+from plybreed.games.features import SENSORS
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.support.errors import InputError
@@ -105,9 +106,10 @@ class SelfPlayRecipe(GradientRecipe):
             shape = calibrated(self.shape, game)
             return shape, new_model(shape, game, seed)
         old = start.brain
-        brain = (
-            as_learned(old, game) if isinstance(old, WeightsBrain) else start.as_kind(LearnedBrain)
-        )
+        if isinstance(old, WeightsBrain) and old.evaluation != SENSORS:
+            brain = as_learned(old, game)
+        else:
+            brain = start.as_kind(LearnedBrain)
         shape = calibrated(self.shape, game, brain.shape.calibration())
         if (model := model_of(brain, shape, game, self.learning.scale, seed)) is None:
             raise start.misfit(brain.shape.model_dump(exclude_none=True, exclude={"ramps"}))

@@ -35,7 +35,7 @@ USUAL_EFFECT = 100  # by which a first rule parts the scores of a position's mov
 MAX_WEIGHT = 1_000_000
 FEW_RULES = 3  # a parent with fewer has children that add some
 NEW_STEP, SCALING_STEP, SHAKING_STEP = 1.2, 0.7, 0.3  # deviations of the logarithms of factors
-CHANGES = {"add": 4.0, "add_product": 1.5, "drop": 2.0, "scale": 3.0, "shake": 2.0}
+CHANGES = {"add": 4.0, "add_product": 1.5, "square": 0.7, "drop": 2.0, "scale": 3.0, "shake": 2.0}
 SUM_OF_RESULTS = (Line((), Assign("A", "=", tuple(("+", Call(it)) for it in RESULTS))),)
 
 Product = tuple[Reading, ...]
@@ -192,6 +192,12 @@ def _change(weights: Weights, change: str, stock: _Stock, random: Random) -> Non
         weights[random.choice([*weights])] *= random.lognormvariate(0, SCALING_STEP)
     elif change == "drop" and weights:
         del weights[random.choice([*weights])]
+    elif change == "square" and (singles := [it for it in weights if len(it) == 1]):
+        single = random.choice(singles)
+        effect = (
+            weights.pop(single) * _spread(single, stock) * random.lognormvariate(0, SHAKING_STEP)
+        )
+        weights[single * 2] = weights.get(single * 2, 0) + effect / _spread(single * 2, stock)
     else:
         product = _new_product(weights, change == "add_product", stock, random)
         effect = _usual_effect(weights, stock) * random.lognormvariate(0, NEW_STEP)
