@@ -14,6 +14,7 @@ from plybreed.training.folder import RunFolder
 from tests.helpers import PLYBREED, ROOT, folder_contents
 
 RECIPES = ["gomoku-scripts", "gomoku-scripts-classic"]
+EDITS = {"variation.kind": "script-mutation"}
 SMALL = {"population": 16, "playoff.games": 2, "measure.retest_games": 20}
 
 
@@ -44,7 +45,7 @@ def test_evolution_learns_from_nothing(tmp_path, gomoku):
     best = tmp_path / "hall" / f"generation-{run.champion_generation:06}.toml"
     assert plybreed.load_player(best, gomoku).brain == champion.brain
     lineage = list(map(json.loads, (tmp_path / "lineage.jsonl").read_text().splitlines()))
-    assert (lineage[0]["parent"], lineage[0]["attack"], lineage[0]["combine"]) == (None, "", "")
+    assert (lineage[0]["parent"], lineage[0]["attack"], lineage[0]["defence"]) == (None, "", "")
     assert lineage[-1]["combine"] == champion.brain.fields()["combine"]
 
 
@@ -144,9 +145,10 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, name):
         ({"population": 4}, "below the population"),
         ({"pairing.kind": "knock-out"}, "Did you mean 'knockout'"),
         ({"pairing.size_penalty": float("nan")}, "finite"),
-        ({"variation.start.attack": "A=Z;"}, "attack script, at character 3"),
-        ({"variation.rates.attack.Q": 1}, "the sensor 'Q', which gomoku,size=10 lacks"),
-        ({"variation.rates.terms": {"sensor": 0, "number": 0, "variable": 0}}, "above 0"),
+        (EDITS | {"variation.start.attack": "A=Z;"}, "attack script, at character 3"),
+        (EDITS | {"variation.rates.attack.Q": 1}, "the sensor 'Q', which gomoku,size=10 lacks"),
+        (EDITS | {"variation.rates.terms": {"sensor": 0, "number": 0, "variable": 0}}, "above 0"),
+        ({"variation.sensors": ["bridge"]}, "'bridge', which gomoku,size=10 lacks.*'bridges'"),
         ({"measure.opponents": ["uci:rm"]}, "Unknown built-in player"),
         ({"game": "tictactoe", "measure.opponents": ["reference"]}, "does not play"),
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from plybreed.native import Floats, Words
 POSITIONS, PLAIN_POSITIONS = 192, 48  # the second where the rules are plain Python
 MOST_REPLIES, MOST_PLAIN_REPLIES = 10_000, 500  # to all the moves of a usual position together
 WIDEST_SPREAD = 10_000  # beyond which a number is a hash or a set of bits, and no quantity
-MOST_ARGUMENTS = 4
+MOST_ARGUMENTS, MOST_CHOICES = 4, 64  # of one sensor
 
 
 class Reading(NamedTuple):
@@ -40,16 +41,21 @@ class Finding(NamedTuple):
 
 
 @kept_for_each_game
-def survey_sensors(game: Game, letters: bool = False) -> dict[Reading, Finding]:
+def survey_sensors(game: Game, keys: tuple[str, ...] = ()) -> dict[Reading, Finding]:
     """Those that vary, without any that says the same as an earlier one.
 
-    They are the named sensors, or else the lettered ones that take one argument at most.
+    They are from among those keys, or else from all the named sensors that are not too slow.
     """
     positions = _sample(game)
-    readings = [*(_lettered(game) if letters else _named(game, positions))]
+    readings = [
+        Reading(key, arguments, is_rivals)
+        for key in keys or _affordable(game, positions)
+        for is_rivals in (False, True)
+        for arguments in _useful_arguments(game, key)
+    ]
     if not positions or not readings:
         return {}
-    values, work = _read_all(game, readings, positions, letters)
+    values, work = _read_all(game, readings, positions)
     sizes = np.array([len(moves) for _, moves in positions])
     starts, findings, seen = np.cumsum(sizes) - sizes, dict[Reading, Finding](), set[bytes]()
     fractional = {
@@ -93,13 +99,12 @@ def _sample(game: Game) -> list[tuple[Words, Words]]:
     return positions
 
 
-def _named(game: Game, positions: Sequence[tuple[Words, Words]]) -> Iterator[Reading]:
+def _affordable(game: Game, positions: Sequence[tuple[Words, Words]]) -> Iterator[str]:
     replies = sum(len(moves) ** 2 for _, moves in positions) / max(len(positions), 1)
     most = MOST_PLAIN_REPLIES if game.is_interpreted else MOST_REPLIES
     for key, probe in probes_of(game).items():
         if probe.family not in REPLIES or replies * _usual_rolls(game) <= most:
-            for is_rivals in (False, True):
-                yield from (Reading(key, it, is_rivals) for it in probe.useful)
+            yield key
 
 
 @kept_for_each_game
@@ -109,18 +114,19 @@ def _usual_rolls(game: Game) -> int:
     return int(np.median([game.rules.legal_moves(it, moves) for it in states] or [1]))
 
 
-def _lettered(game: Game) -> Iterator[Reading]:
-    for key, sensor in game.lettered_sensors.items():
-        if len(sensor.parameters) < 2 and key not in "CD":
-            useful = [(it,) for it in sensor.useful_numbers] if sensor.parameters else [()]
-            yield from (Reading(key, it, rivals) for rivals in (False, True) for it in useful)
+def _useful_arguments(game: Game, key: str) -> Sequence[tuple[int, ...]]:
+    if len(key) > 1:
+        return probes_of(game)[key].useful
+    sensor = game.lettered_sensors[key]
+    return [*islice(product(sensor.useful_numbers, repeat=len(sensor.parameters)), MOST_CHOICES)]
 
 
 def _read_all(
-    game: Game, readings: Sequence[Reading], positions: Sequence[tuple[Words, Words]], letters: bool
+    game: Game, readings: Sequence[Reading], positions: Sequence[tuple[Words, Words]]
 ) -> tuple[np.ndarray, Floats]:
     """By reading: its values for all the moves end to end, and the work that they took."""
-    senses, work, parts = game.new_senses(letters, not letters), np.zeros(len(readings)), []
+    lengths = {len(it.key) for it in readings}
+    senses, work, parts = game.new_senses(1 in lengths, lengths != {1}), np.zeros(len(readings)), []
     arguments = np.zeros((len(readings), MOST_ARGUMENTS, game.max_moves), np.int32)
     for given, reading in zip(arguments, readings, strict=True):
         given[: len(reading.arguments)] = np.array(reading.arguments, np.int32).reshape(-1, 1)

@@ -18,12 +18,13 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.games.features import SENSORS
 from plybreed.games.game import Game
 from plybreed.players.storage import BRAINS
 from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings, one_of, operators
 from plybreed.training.evolution.contest import Contest, GameSettings
-from plybreed.training.evolution.genomes import GENOMES, Genome
+from plybreed.training.evolution.genomes import GENOMES, Genome, WeightsGenome
 from plybreed.training.evolution.pairing import PAIRINGS, Pairing
 from plybreed.training.evolution.scoring import SCORINGS, ByResult, Scoring
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
@@ -38,6 +39,8 @@ VARIATIONS = operators(
     "variation", Variation, ScriptMutation, RuleMutation, *GENETIC_OPERATORS, CmaEs
 )
 OPERATORS = {it.kind: it for it in (SCORINGS, PAIRINGS, SELECTIONS, VARIATIONS)}
+
+SLOW_NODES = 100  # for a move, where the search is by trees, samples or plain Python
 
 BrainKind = Annotated[str, AfterValidator(BRAINS.name)]
 
@@ -114,6 +117,21 @@ class EvolutionRecipe(Recipe):
     def genome_type(self, game: Game) -> GenomeType:
         space = self.genome.space(game) if self.genome else None
         return GenomeType(game, self.brain, self.population, space)
+
+    def concessions(self, game: Game) -> dict[str, object]:
+        """Only the recipes that suit any game, which are those with its named sensors, make any."""
+        weighs = isinstance(self.genome, WeightsGenome) and self.genome.evaluation == SENSORS
+        if not (
+            weighs or (isinstance(self.variation, RuleMutation) and not self.variation.sensors)
+        ):
+            return {}
+        concessions: dict[str, object] = {
+            "opening_plies": min(self.opening_plies, game.opening_plies),
+            "measure.opening_plies": min(self.measure.opening_plies, game.opening_plies),
+        }
+        if weighs and (game.hides_information or not game.is_duel or game.is_interpreted):
+            concessions["search.nodes"] = min(self.search.nodes or SLOW_NODES, SLOW_NODES)
+        return concessions
 
     def reads_observations(self) -> bool:
         return self.brain == ScriptBrain.kind

@@ -16,12 +16,12 @@ from pydantic import Field
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.brains.scripts.syntax import RESULTS, Assign, Call, Line, Script
+from plybreed.brains.scripts.syntax import RESULTS, VARIABLES, Assign, Call, Line, Script
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.sensors.catalogue import PLAYS
 from plybreed.games.sensors.survey import Finding, Reading, survey_sensors
-from plybreed.support.errors import InputError
+from plybreed.support.errors import InputError, quote, suggest
 from plybreed.training.evolution.scripts.parts import count, pick
 from plybreed.training.evolution.variation import (
     Generation,
@@ -56,9 +56,9 @@ class RuleMutation(Variation):
     """Scripts as lists of rules, each of which weighs a sensor or the product of two."""
 
     kind: Literal["rule-mutation"] = "rule-mutation"
-    sensors: Literal["named", "lettered"] = "named"
-    """Which of a game's sensors rules may read: those from its board, rules and features, or
-    those with letters. A sensor that never varies in random games is left out."""
+    sensors: list[str] = Field(default=[], max_length=1000)
+    """The sensors that rules may read, by name or letter. Without any, all that come from the
+    game's board, rules and features. One that never varies in random games is left out."""
     max_cost: float | None = Field(default=None, gt=0)
     """A sensor is left out if it costs more terms than this for each move. One that looks at the
     board or calls the rules once costs about 10."""
@@ -72,11 +72,15 @@ class RuleMutation(Variation):
     def initial(self, genome: GenomeType, random: Random) -> Genotype:
         if genome.brain != ScriptBrain.kind:
             raise InputError(f"This variation breeds script brains, not {genome.brain}.")
+        self._keys(genome.game)
         return Genotype(ScriptBrain(((), (), SUM_OF_RESULTS)), {})
 
     def prepare(self, game: Game) -> _Stock:
         """Survey the game's sensors, unless that has been done."""
-        return _stock(game, self.sensors == "lettered", self.max_cost or math.inf)
+        return _stock(game, self._keys(game), self.max_cost or math.inf)
+
+    def _keys(self, game: Game) -> tuple[str, ...]:
+        return _keys_of(game, tuple(self.sensors)) if self.sensors else ()
 
     def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
         mates, game = generation.mates, genome.game
@@ -109,14 +113,26 @@ class RuleMutation(Variation):
 
 
 @kept_for_each_game
-def _stock(game: Game, letters: bool, max_cost: float) -> _Stock:
+def _keys_of(game: Game, names: tuple[str, ...]) -> tuple[str, ...]:
+    sensors = {key: it for key, it in game.sensors.items() if key not in VARIABLES}
+    keys = {it.name: key for key, it in sensors.items()} | {key.lower(): key for key in sensors}
+    for name in names:
+        if name.lower() not in keys:
+            advice = suggest(name, [it.name for it in sensors.values()]) * (len(name) > 1)
+            raise InputError(
+                f"It names the sensor {quote(name)}, which {game} lacks. {advice}".strip()
+            )
+    return tuple(dict.fromkeys(keys[name.lower()] for name in names))
+
+
+@kept_for_each_game
+def _stock(game: Game, chosen: tuple[str, ...], max_cost: float) -> _Stock:
     """A sensor's chance grows only slowly with the arguments that it may take."""
-    findings = {key: it for key, it in survey_sensors(game, letters).items() if it.cost <= max_cost}
+    findings = {key: it for key, it in survey_sensors(game, chosen).items() if it.cost <= max_cost}
     readings = sorted(findings, key=lambda it: not findings[it].spread)
     if not (telling := sum(bool(it.spread) for it in findings.values())):
-        kind = "lettered" if letters else "named"
         within = f" that costs {max_cost:g} or less" * (max_cost < math.inf)
-        raise InputError(f"No {kind} sensor{within} tells the moves of {game} apart.")
+        raise InputError(f"No sensor{within} tells the moves of {game} apart.")
     keys = [PLAYS if it.key.startswith(f"[{PLAYS}") else it.key for it in readings]
     return _Stock(findings, readings, [*accumulate(keys.count(it) ** -0.5 for it in keys)], telling)
 
