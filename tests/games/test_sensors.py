@@ -94,31 +94,44 @@ def test_they_agree_with_plain_calculations(name):
                 assert scores(position, **{role: f"A={call};"}) == expected, (call, role, position)
 
 
-def plain_crossing(held, side, size):
-    """The empty cells that the side still needs in Hex."""
-    cost = {at: int(at not in held) for at in product(range(size), repeat=2)}
-    cost = {at: it for at, it in cost.items() if held.get(at, side) == side}
-    needs = {at: it if at[1 - side] == 0 else 99 for at, it in cost.items()}
-    for _, (x, y) in product(cost, cost):
-        nearest = min(needs.get((x + dx, y + dy), 99) for dx, dy in HEX_RING)
-        needs[x, y] = min(needs[x, y], nearest + cost[x, y])
-    return min([2 * size, *(it for at, it in needs.items() if at[1 - side] == size - 1)])
+def plain_crossing(held, side, rank, size=9):
+    """The empty cells that a side still needs in Hex, if each step is its best or second best."""
+    empty = set(product(range(size), repeat=2)) - held.keys()
+
+    def reach(start):
+        """All that it touches, directly or through the side's groups."""
+        found, todo = {start}, [start]
+        for x, y in todo:
+            new = {(x + dx, y + dy) for dx, dy in HEX_RING} - found
+            found, todo[len(todo) :] = found | new, [at for at in new if held.get(at) == side]
+        return found - {start}, todo
+
+    def steps_from(edge):
+        steps = {at: 1 if any(it[1 - side] == edge for it in near[at][1]) else 99 for at in empty}
+        for _, at in product(range(2 * size), empty):
+            ranked = sorted([99, 99, *(steps[it] for it in near[at][0] & empty)])
+            steps[at] = min(steps[at], 1 + ranked[rank])
+        return steps
+
+    near = {at: reach(at) for at in empty}
+    first, last = steps_from(0), steps_from(size - 1)
+    return min([2 * size, *(first[at] + last[at] - 1 for at in empty)])
 
 
 def test_paths_across_a_hex_board():
     game = load_game("hex")
-    for position in choices(game, seed=1, apart=25):
+    for position in choices(game, seed=1)[8::12]:
         move = position.legal_moves()[0]
         held = owners(position.play(move))
         for role, side in (("attack", position.mover), ("defence", 1 - position.mover)):
-            found = scores(position, **{role: "A=[crossing]0);"})[move]
-            assert found == plain_crossing(held, side, 9)
+            for rank, call in enumerate(("A=[crossing]0);", "A=[safe_crossing]0);")):
+                assert scores(position, **{role: call})[move] == plain_crossing(held, side, rank)
     linked = play_moves(game.position(), "e5 a1")
     assert {it for it, count in scores(linked, "A=[bridges];").items() if count} == {
         *("f6", "d7", "c6", "d4", "f3", "g4")
     }
-    safe = scores(linked, "A=[safe_crossing]0);")
-    assert safe["d7"] < safe["e6"] < safe["a9"]  # a bridge is as sure as a step, and goes further
+    detours = scores(linked, "A=[detour]0);")
+    assert (detours["e6"], detours["d7"], detours["i9"]) == (0, 0, 1)
 
 
 def test_each_side_sees_counts_and_progress_from_its_own_end():

@@ -19,7 +19,7 @@ QUICK = {
         "classic,depth=9",
     ],
     "schnapsen": ["mcts,nodes=60", "classic,nodes=300"],
-    "einstein": ["mcts,nodes=60", "classic,depth=2"],
+    "einstein": ["mcts,nodes=60", "material,depth=2"],
     "chess": ["classic,nodes=600"],
     "gomoku": ["classic,nodes=150"],
 }

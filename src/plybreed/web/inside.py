@@ -186,7 +186,7 @@ def _show_map(values: Mapping[Square, float]) -> list[Data]:
 def follow_script(workspace: Served, question: ScriptQuestion) -> Data:
     position = position_of(workspace, question)
     brain, sensors = question.player.brain(workspace, position.game), position.game.sensors
-    position.game.require_perfect_information("Following a script")
+    position = position.determinized(0)
     if not isinstance(brain, ScriptBrain):
         raise InputError("This player has no scripts.")
     index = position.move_codes().tolist().index(position.read_move(question.move))
