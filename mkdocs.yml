@@ -27,6 +27,7 @@ nav:
       - guides/engines.md
       - guides/game-files.md
       - guides/training.md
+      - guides/styles.md
       - guides/runs.md
       - guides/your-game.md
       - guides/solving.md

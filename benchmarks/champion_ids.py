@@ -32,7 +32,10 @@ def scaled_down(recipe: str) -> dict[str, object]:
     if "population" not in table:
         return limit | FEW_TESTS | FEW_GAMES
     migration = {"islands.interval": 2} if "islands" in table else {}
-    return limit | FEW_TESTS | FEW_PLAYERS | migration
+    is_wide = table["selection"].get("parents", 0) >= FEW_PLAYERS["population"]
+    parents = {"selection.parents": 8} if is_wide else {}
+    cast = {"styles.games": 12} if "styles" in table else {}
+    return limit | FEW_TESTS | FEW_PLAYERS | migration | parents | cast
 
 
 def outcome(recipe: str) -> str:

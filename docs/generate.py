@@ -66,7 +66,7 @@ def settings() -> Iterator[str]:
     seen = set(Recipe.model_fields)
     for name, method in TRAINERS.built_in.items():
         yield f"## Trainer: {name}"
-        base = {"islands": "evolution", "auto": "self-play"}.get(name)
+        base = {"islands": "evolution", "styles": "evolution", "auto": "self-play"}.get(name)
         inherited = TRAINERS[base].recipe.model_fields if base else {}
         yield f"It takes the settings of {base} too." if base else ""
         yield from _settings(method.recipe, "", {*seen, *inherited, *OPERATORS, "genome"})

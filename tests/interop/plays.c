@@ -62,6 +62,8 @@ static void make_mistakes(void) {
     EXPECT(BOT_NO_MOVE, bot_roll(bot, 1, &move));
     EXPECT(BOT_BAD_ARGUMENT, bot_play(bot, NULL));
     EXPECT(BOT_BAD_ARGUMENT, bot_play(NULL, "roll"));
+    EXPECT(BOT_BAD_ARGUMENT, bot_set_style(bot, BOT_STYLES + 1));
+    OK(bot_set_style(bot, 0));
     EXPECT(BOT_BAD_ARGUMENT, bot_choose(bot, &(bot_options){.level = 11}, &move));
     EXPECT(BOT_BAD_ARGUMENT, bot_choose(bot, &(bot_options){.seconds = -1}, &move));
     EXPECT(BOT_BAD_ARGUMENT, bot_board(bot, BOT_SIDES, after, &count));

@@ -7,6 +7,7 @@ import pytest
 
 import plybreed
 from benchmarks.exports.agreement import agreement, player_text
+from plybreed.players.casts import list_cast
 from tests.helpers import ROOT, code_blocks, load_game, peer
 
 NAME = '</script>"*/ ${x} \\ é'
@@ -44,6 +45,26 @@ def test_it_plays_as_its_player_does(title, name, tmp_path):
     text = player_text(name, game := load_game(title), tmp_path)
     tally = agreement(game, text, "mjs", 12, tmp_path)
     assert tally.same_choices == tally.choices >= 12
+
+
+def test_each_style_of_a_cast_plays_as_its_own_file_does(tmp_path):
+    game, run = load_game("pig"), ROOT / "tests/stored/format-1/styles-run"
+    plybreed.export(str(run), tmp_path / "bot.mjs", game=game)
+    script = """
+        const choices = bot.styles.map(() => []);
+        for (let now = bot.start(), rolls = 0; rolls < 30; rolls++) {
+          now = now.play("roll").play("2");
+          bot.styles.forEach(({ name }, at) => choices[at].push(bot.choose(now, { style: name })));
+        }
+        return [bot.styles, choices, code(() => bot.choose(bot.start(), { style: "nobody" }))];"""
+    styles, choices, refusal = in_node(tmp_path, script)
+    roles, line = list_cast(run), [game.position()]
+    for _ in range(30):
+        line.append(line[-1].play("roll").play("2"))
+    players = [plybreed.load_player(it.file, game) for it in roles]
+    assert choices == [[it.analyse(position).best for position in line[1:]] for it in players]
+    assert len(set(map(tuple, choices))) == 3 and refusal == "BAD_ARGUMENT"
+    assert styles == [{"name": it.name, "description": it.description} for it in roles]
 
 
 def test_the_guides_program_runs(folder):

@@ -1,13 +1,15 @@
 """An exported page in Chromium, opened from a disk."""
 
 import re
+import shutil
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 import plybreed
-from tests.helpers import load_game
+from plybreed.players.casts import list_cast
+from tests.helpers import ROOT, load_game
 from tests.web.pages import PATIENCE, go_to, on_both_screens, press
 
 WAITING = re.compile("Your move|wins|draw|is over")
@@ -67,6 +69,20 @@ def test_hints_undo_and_a_reload(context, four):
         expect(page.locator(".piece")).to_have_count(0)
         page.locator("#seat").select_option("1")
         expect(page.locator(".piece")).to_have_count(1)
+
+
+def test_a_cast_is_offered_with_its_sentences(context, tmp_path):
+    run = shutil.copytree(ROOT / "tests/stored/format-1/styles-run", tmp_path / "run")
+    first, second, _ = list_cast(run)
+    renamed = (run / "cast.toml").read_text().replace(f'"{second.name}"', '"<b>Ann"')
+    (run / "cast.toml").write_text(renamed)
+    with opened(context, plybreed.export(str(run), tmp_path / "it.html", game="pig")) as page:
+        expect(page.locator("#manner")).to_have_text(first.description)
+        page.locator("#opponent").select_option(label="<b>Ann")
+        page.locator("#seat").select_option("1")
+        expect(page.locator("#status")).to_have_text(WAITING)
+        page.reload()
+        expect(page.locator("#manner")).to_have_text(second.description)
 
 
 def test_a_games_name_stays_text(context, tmp_path):

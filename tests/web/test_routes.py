@@ -9,6 +9,7 @@ import pytest
 
 import plybreed
 from plybreed.arena.ratings.joint import performance
+from plybreed.players.casts import list_cast
 from plybreed.reports.histories import Follower
 from plybreed.training.recipe_files import SHIPPED, flatten, read_recipe_table
 from tests.helpers import ROOT, load_game, play_moves
@@ -154,6 +155,14 @@ def test_a_performance_is_the_logistic_one():
     rating = performance([100] * 99, [1] * 74 + [0.5] + [0] * 24)
     assert rating.elo == pytest.approx(100 + 400 * math.log10(3))
     assert rating.elo_high - rating.elo == pytest.approx(1.96 * 173.72 / math.sqrt(18.75), rel=1e-3)
+
+
+def test_a_runs_cast_is_among_the_players(server):
+    run = shutil.copytree(ROOT / "tests/stored/format-1/styles-run", server.folder / "cast")
+    offered = {it["label"]: it for it in server.get("players", game="pig")["players"]}
+    for name, description, file in list_cast(run):
+        style = offered[f"cast: {name}"]
+        assert style["description"] == description and server.folder / style["source"] == file
 
 
 def test_a_stored_profile_opens(server):

@@ -12,6 +12,7 @@ from plybreed.api.arguments import AnyGame, AnyPlayer, listed, load_game, load_p
 from plybreed.api.notebooks import Run, progress_bar
 from plybreed.arena.events.tournaments import distinctly_named
 from plybreed.games.game import Game
+from plybreed.games.position import Position
 from plybreed.native import Floats, working_time
 from plybreed.players.objects import METHODS
 from plybreed.players.player import Player
@@ -42,6 +43,7 @@ def train(
     fitness: Callable[[list[Player]], ArrayLike] | None = None,
     selection: Callable[[Floats, int, np.random.Generator], ArrayLike] | None = None,
     variation: Callable[..., ArrayLike] | None = None,
+    traits: Mapping[str, Callable[[Position, str], float | None]] | None = None,
     on_generation: Callable[[dict[str, Any]], object] | None = None,
 ) -> Run:
     """Train a recipe into the folder `out`, resuming the run there if it holds one.
@@ -52,9 +54,10 @@ def train(
     `data` is files to fit to in place of playing.
 
     In evolution, `fitness(players)` scores a generation, `selection(scores, count, rng)` picks each
-    child's parent, and `variation(weights, rng)` makes a child. `on_generation(record)` is given
-    each generation's metrics, and stops the run by returning True. An exception or an interrupt
-    saves the run before it is passed on.
+    child's parent, and `variation(weights, rng)` makes a child. For `styles`, each of `traits`
+    is a function `trait(position, move)`, whose mean over a player's moves tells styles apart.
+    `on_generation(record)` is given each generation's metrics, and stops the run by returning True.
+    An exception or an interrupt saves the run before it is passed on.
     """
     started = working_time()
     if isinstance(recipe, type | Game) and game is None:
@@ -72,7 +75,12 @@ def train(
     given = gather_settings(given, start_from=_paths(start_from), data=_paths(data))
     if opponents is None and _has_objects(given.get(OPPONENTS)):
         opponents = listed(given.pop(OPPONENTS), "")
-    roles = {"fitness": fitness, "selection": selection, "variation": variation}
+    roles = {
+        "fitness": fitness,
+        "selection": selection,
+        "variation": variation,
+        "traits": traits or None,
+    }
     operators = {role: it for role, it in roles.items() if it is not None}
     own = Own(operators, None if opponents is None else partial(_load_opponents, opponents))
     with open_run(recipe, out, given, workers, scheduler, own) as resumption:

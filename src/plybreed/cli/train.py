@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,6 +11,7 @@ from plybreed.cli.common import (
     AsJson,
     Scheduler,
     Workers,
+    columns,
     command_line,
     path_argument,
     report,
@@ -150,6 +151,8 @@ def _describe_run(run: Run, resumption: Resumption) -> str:
         lines.append(f"Its exploitability is {run.exploitability:.3g}: what a best response gains.")
     if resumption.choice and resumption.choice.play_off:
         lines += ["", *_describe_choice(resumption.choice)]
+    if run.styles:
+        lines += ["", *_describe_cast(run.styles, resumption.recipe.measure.opponents[0])]
     against = "against" if has_rivals(game) else "in turn with"
     for opponent, result in run.retest.items():
         lines += [
@@ -172,6 +175,16 @@ def _describe_choice(choice: ChosenMethod) -> list[str]:
     lines = [f"The play-off, at {pace}:"]
     lines += [f"  {each}" for each in choice.play_off]
     return lines if choice.is_trained else [*lines, "More --minutes may train a better player."]
+
+
+def _describe_cast(styles: list[dict[str, Any]], opponent: str) -> list[str]:
+    from plybreed.training.evolution.styles.findings import cast_columns
+
+    table = {"Style": [it["name"] for it in styles], **cast_columns(styles, opponent)}
+    table["File"] = [it["file"] for it in styles]
+    rows = [[*table], *zip(*table.values(), strict=True)]
+    sentences = (f"{it['name']}: {it['description']}" for it in styles)
+    return ["The cast, in fresh games:", columns(rows, (0, len(table) - 1)), "", *sentences]
 
 
 def _own_game(game: Game) -> list[str]:

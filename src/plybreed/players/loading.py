@@ -13,6 +13,7 @@ from plybreed.games.catalogue import GAMES, load_game
 from plybreed.games.game import Game
 from plybreed.players.booked import Booked
 from plybreed.players.built_in import BUILT_IN, built_in_brain, built_in_for
+from plybreed.players.casts import Style, list_cast
 from plybreed.players.options import (
     OPTIONS,
     Options,
@@ -50,6 +51,7 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
     name, brain, files = str(source), None, list[Path]()
     strategy: Strategy
     extras: dict[str, object] = {}
+    cast: tuple[Style, ...] = ()
     if isinstance(source, str) and names_outside_engine(name):
         strategy = resolve_name(OUTSIDE_ENGINE)(name, options, game)
         files, extras = strategy.files(), {"the arguments": strategy.arguments()}
@@ -65,7 +67,8 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
             if name == "champion":
                 options.default_to_top_level()
         else:
-            brain = _stored_brain(find_source(name), game)
+            brain = _stored_brain(path := find_source(name), game)
+            cast = tuple(it.style(game) for it in list_cast(path))
         if "keep" in options:
             brain = brain.keeping(options.rules_kept())
             del options["keep"]
@@ -79,7 +82,7 @@ def build_player(source: str | Path, options: Options, game: Game) -> Player:
         [name, *options.typed, *(f"[{key}={it}]" for key, it in options.defaults.items())]
     )
     strategy_of = partial(_strategy_of, name, options, game, book)
-    return Player(shown, game, brain, strategy, text, tuple(files), strategy_of, extras)
+    return Player(shown, game, brain, strategy, text, tuple(files), strategy_of, extras, cast)
 
 
 def _strategy_of(

@@ -13,6 +13,7 @@ from plybreed.games.dice import require_player_to_move
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.native import MAX_SEED, Floats, derive_seed
+from plybreed.players.casts import Style
 from plybreed.players.python.file import neighbours
 from plybreed.players.storage import save_player
 from plybreed.players.strategy import Strategy, Trace
@@ -43,6 +44,8 @@ class Player:
     """How another brain would play under the same search, limits and book."""
     extras: Mapping[str, object] = field(default_factory=dict, compare=False)
     """Whatever else decides its play, such as a user's function."""
+    cast: tuple[Style, ...] = field(default=(), compare=False)
+    """If it is the champion of a run of `styles`: those, which are exported with it."""
 
     def __repr__(self) -> str:
         return f"<{self.game} player {self.name}>"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from html import escape
 from importlib.resources import files
 from typing import NamedTuple
@@ -22,6 +23,7 @@ LEFT, RIGHT, TOP, BOTTOM = 52, 18, 36, 40
 LINE_HEIGHT, LETTER_WIDTH, KEY_WIDTH = 18, 7, 32
 LONGEST_LABEL = 58
 CELL = 40
+FAINT_LINE = 'stroke="currentColor" opacity="0.12"'
 PEAK = 10  # times the lower quartile
 
 
@@ -95,7 +97,7 @@ class _Frame(NamedTuple):
         return [f"{self.across(x):.1f} {self.down(y):.1f}" for x, y in zip(xs, ys, strict=True)]
 
     def draw(self, series: Series, index: int) -> Iterator[str]:
-        colour = COLOURS[index % len(COLOURS)]
+        colour = colour_of(index)
         if series.points:
             dots = "".join(f"M{place}h0" for place in self.places(*series.points))
             yield f'<path d="{dots}" stroke="{colour}" stroke-width="3" opacity=".3"/>'
@@ -145,6 +147,82 @@ def interval_chart(title: str, values: Mapping[str, Estimate], percent: bool = F
             _text(width - 8, y + 4, write_estimate(it, percent)[0], "end"),
         ]
     return _document(title, width, TOP + len(values) * LINE_HEIGHT + 8, shapes)
+
+
+class Dot(NamedTuple):
+    figures: Mapping[str, float]
+    shade: float
+    """From 0 to 1."""
+    label: str = ""
+    colour: int = 0
+    """The index of its colour, if it has a label."""
+
+
+def scatter_chart(title: str, dots: Sequence[Dot], across: str, up: str) -> str:
+    """Two of their figures. A larger dot has more `shade`."""
+    dots = [it for it in dots if {across, up} <= it.figures.keys()]
+    xs, ys = (np.array([it.figures[name] for it in dots]) for name in (across, up))
+    x_ticks, y_ticks, height = (
+        _ticks(xs.min(), xs.max()),
+        _ticks(ys.min(), ys.max()),
+        1.4 * PLOT_HEIGHT,
+    )
+    top, shapes = TOP + LINE_HEIGHT, [_text(8, TOP + 4, up, "start")]
+    to_x = partial(np.interp, xp=(x_ticks[0], x_ticks[-1]), fp=(LEFT + 8, WIDTH - RIGHT - 8))
+    to_y = partial(np.interp, xp=(y_ticks[0], y_ticks[-1]), fp=(top + height, top))
+    for tick in y_ticks:
+        shapes.append(f'<path d="M{LEFT} {to_y(tick):.1f}H{WIDTH - RIGHT}" {FAINT_LINE}/>')
+        shapes.append(_text(LEFT - 6, to_y(tick) + 4, _figure(tick), "end"))
+    for tick in x_ticks:
+        shapes.append(f'<path d="M{to_x(tick):.1f} {top}v{height:.0f}" {FAINT_LINE}/>')
+        shapes.append(_text(to_x(tick), top + height + 18, _figure(tick), "middle"))
+    shapes.append(_text((LEFT + WIDTH - RIGHT) / 2, top + height + 34, across, "middle"))
+    shapes += _dots(dots, to_x(xs), to_y(ys))
+    taken = list[tuple[float, float]]()
+    for dot, x, y in zip(dots, to_x(xs), to_y(ys), strict=True):
+        if dot.label:
+            while any(abs(y - row) < 13 and abs(x - near) < WIDTH / 4 for near, row in taken):
+                y += 2
+            taken.append((x, y))
+            is_left = x > WIDTH / 2
+            shapes.append(
+                _text(x + 12 - 24 * is_left, y + 4, dot.label, "end" if is_left else "start")
+            )
+    return _document(title, WIDTH, round(top + height + BOTTOM + 4), shapes)
+
+
+def strip_chart(title: str, dots: Sequence[Dot], names: Sequence[str]) -> str:
+    """A row for each of those figures, from its lowest to its highest."""
+    left, shapes = 64 + LETTER_WIDTH * min(max(map(len, names)), 22), []
+    for row, name in enumerate(names):
+        own, y = [it for it in dots if name in it.figures], TOP + 8 + 24 * row
+        xs = np.array([it.figures[name] for it in own])
+        shapes += [
+            _text(8, y + 4, name[:22], "start"),
+            _text(left - 10, y + 4, f"{xs.min():z.3g}", "end"),
+            _text(WIDTH - 50, y + 4, f"{xs.max():z.3g}", "start"),
+            f'<path d="M{left} {y}H{WIDTH - 60}" {FAINT_LINE}/>',
+            *_dots(own, np.interp(xs, (xs.min(), xs.max()), (left, WIDTH - 60)), 0 * xs + y, 0.7),
+        ]
+    return _document(title, WIDTH, TOP + 24 * len(names) + 4, shapes)
+
+
+def colour_of(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def _dots(dots: Sequence[Dot], xs: Floats, ys: Floats, size: float = 1) -> list[str]:
+    """Those with labels lie on top."""
+    shapes = []
+    for dot, x, y in sorted(zip(dots, xs, ys, strict=True), key=lambda it: bool(it[0].label)):
+        paint = f'opacity="{0.15 + 0.35 * dot.shade:.2f}"'
+        if dot.label:
+            paint = f'fill="{colour_of(dot.colour)}"'
+        shapes.append(
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{size * (4 + 4 * dot.shade):.1f}" {paint}>'
+            f"<title>{as_text(dot.label)}</title></circle>"
+        )
+    return shapes
 
 
 def heat_map(title: str, board: Board, values: Mapping[Square, float]) -> str:
@@ -198,7 +276,7 @@ def _text(x: float, y: float, text: str, anchor: str) -> str:
 
 
 def _stroke(index: int) -> str:
-    colour, dashes = COLOURS[index % len(COLOURS)], DASHES[index % len(DASHES)]
+    colour, dashes = colour_of(index), DASHES[index % len(DASHES)]
     return f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
 
 

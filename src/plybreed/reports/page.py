@@ -6,6 +6,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from plybreed.games.game import Game
+from plybreed.reports.casts import cast_section
 from plybreed.reports.champions import champion_section
 from plybreed.reports.charts import as_text, whole_page
 from plybreed.reports.histories import Group, History
@@ -43,16 +44,20 @@ def build_report(groups: Sequence[Group], own_game: Game | None = None) -> RunRe
         "<h2>The training</h2><p class=note>Figures that never changed are left out.</p>",
         f'<div class="charts">{inside}</div>',
     ]
+    casts = []
     for number, group in enumerate(groups, 1):
         run = _typical_run(group)
-        section, own = champion_section(run, own_game)
+        (cast, of_cast), (section, own) = cast_section(run), champion_section(run, own_game)
+        own = of_cast | own
         drawings |= {name + f"-{number}" * (len(groups) > 1): it for name, it in own.items()}
+        if cast:
+            casts.append(f"<h2>The cast of {as_text(group.label)}</h2>{cast}")
         which = f"Seed {run.recipe.seed}" + ", whose champion is the median" * (len(group.runs) > 1)
         parts += [
             f"<h2>The champion of {as_text(group.label)}</h2><p class=note>{which}.</p>",
             section,
         ]
-    page = whole_page(title, parts)
+    page = whole_page(title, [*parts[:2], *casts, *parts[2:]])
     return RunReport(page, {re.sub(r"[^\w-]", "_", name): it for name, it in drawings.items()})
 
 

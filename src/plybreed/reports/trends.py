@@ -20,6 +20,8 @@ PLAIN_CHARTS = {
     "cost": ("Cost: work for each move on offer", "mean_cost"),
     "size": ("Size: terms or weights", "mean_size"),
     "diversity": ("Diversity: the share of players that are distinct", ""),
+    "spacing": ("The archive's spacing: how unlike its nearest each holder is", ""),
+    "newcomers": ("Children that won a place in the archive", ""),
     "loss": ("Logistic loss, where guessing has 0.69", ""),
     "validation_loss": ("The same, on positions that are held out", ""),
     "move_accuracy": ("Moves that its move order puts first", ""),

@@ -21,7 +21,7 @@ from plybreed.support.writing import discard, remove, write_from, write_safely
 
 FORMAT = 1
 RECIPE_FILE = "recipe.toml"
-RESULT_FILE, LINEAGE_FILE = "result.jsonl", "lineage.jsonl"
+RESULT_FILE, LINEAGE_FILE, ARCHIVE_FILE = "result.jsonl", "lineage.jsonl", "archive.jsonl"
 HALL_FILE = re.compile(r"generation-([0-9]{6,})\.(toml|safetensors)")
 
 log = logging.getLogger(__name__)
@@ -116,11 +116,15 @@ class RunFolder(ResumableFolder):
     def write_records(self, name: str, records: Iterable[Mapping[str, Any]]) -> None:
         write_safely(self.path / name, _json_lines(records))
 
-    def write_champion(self, game: Game, brain: Brain) -> Path:
-        """A longer run may choose another, so each is also kept under its id."""
+    def keep(self, game: Game, brain: Brain) -> Brain:
+        """A longer run may choose another, so each chosen player is also kept under its id."""
         (self.path / "champions").mkdir(exist_ok=True)
         brain = brain.descended_from(self.started_from)
         write_player(self.path / "champions" / (brain.identity() + suffix_for(brain)), game, brain)
+        return brain
+
+    def write_champion(self, game: Game, brain: Brain) -> Path:
+        brain = self.keep(game, brain)
         write_player(path := self.path / (CHAMPION + suffix_for(brain)), game, brain)
         for suffix in set(SUFFIXES) - {path.suffix}:  # an earlier champion of another kind
             remove(path.with_suffix(suffix))

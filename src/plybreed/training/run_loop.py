@@ -65,6 +65,8 @@ class Run:
     """The same as a sentence, which names the champion."""
     exploitability: float | None = None
     """The champion's, where training has worked it out."""
+    styles: list[dict[str, Any]] | None = None
+    """Its cast, if it bred one, each with `name`, `file`, `description`, `traits` and `score`."""
     ladder: dict[str, Any] | None = None
     """Its levels, as its file has them, unless the run was too short to measure any."""
 
@@ -215,6 +217,7 @@ class Resumption:
         path = self.folder.write_champion(self.arena.game, brain)
         if champion.lineage:
             self.folder.write_records(LINEAGE_FILE, champion.lineage)
+        styles = champion.cast.write(self.folder, self.arena.game) if champion.cast else None
         self.choice = choice = champion.choice
         names = self._given if choice else self.opponents
         matches = retest(
@@ -236,6 +239,7 @@ class Resumption:
             trained_won=choice.is_trained if choice else None,
             verdict=choice.verdict if choice else None,
             exploitability=champion.exploitability,
+            styles=styles,
         )
         self.folder.write_records(RESULT_FILE, [self.result.summary()])
         if ladder := brain.ladder or self._measure_ladder(brain):

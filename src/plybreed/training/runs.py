@@ -162,6 +162,8 @@ def _roles_for(
     source: RecipeSource, operators: Operators, settings: Mapping[str, object]
 ) -> list[str]:
     trainer = str({**read_recipe_table(source.path), **settings}.get("trainer"))
+    if "traits" in operators and TRAINERS.name(trainer) != "styles":
+        raise InputError(f"{source.label} trains by {trainer}, and only styles have traits.")
     if "own_operators" not in TRAINERS[TRAINERS.name(trainer)].recipe.model_fields:
         raise InputError(
             f"{source.label} trains by {trainer}, and only evolution takes a {min(operators)}. "

@@ -8,9 +8,10 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.progress import Progress
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
+from plybreed.players.casts import Style, write_cast
 from plybreed.support.errors import InputError
 from plybreed.training.deadlines import Deadline
-from plybreed.training.folder import RunFolder
+from plybreed.training.folder import ARCHIVE_FILE, RunFolder
 from plybreed.training.meetings import write_return
 from plybreed.training.recipe import Recipe
 
@@ -69,12 +70,30 @@ class ChosenMethod(NamedTuple):
         return f"Nothing that was trained beat {self.name} in the play-off. Chosen: {self.name}."
 
 
+class Cast(NamedTuple):
+    styles: list[Style]
+    findings: list[Record]
+    """What fresh games showed of each: its traits and its score."""
+    archive: list[Record]
+    """All that they were chosen from."""
+
+    def write(self, folder: RunFolder, game: Game) -> list[Record]:
+        """Returns the styles as a run's result has them."""
+        folder.write_records(ARCHIVE_FILE, self.archive)
+        kept = [it._replace(brain=folder.keep(game, it.brain)) for it in self.styles]
+        return [
+            role._asdict() | {"file": str(role.file)} | found
+            for role, found in zip(write_cast(folder.path, game, kept), self.findings, strict=True)
+        ]
+
+
 class Champion(NamedTuple):
     generation: int
     brain: Brain
     lineage: list[dict[str, Any]]
     choice: ChosenMethod | None = None
     exploitability: float | None = None
+    cast: Cast | None = None
 
 
 class Trainer(ABC, Generic[OwnRecipe]):

@@ -15,6 +15,8 @@ from plybreed.training.cfr.recipe import CfrRecipe
 from plybreed.training.cfr.trainer import Cfr
 from plybreed.training.evolution.islands import Archipelago, IslandRecipe
 from plybreed.training.evolution.recipe import EvolutionRecipe
+from plybreed.training.evolution.styles.recipe import StylesRecipe
+from plybreed.training.evolution.styles.trainer import Styling
 from plybreed.training.evolution.trainer import Evolution
 from plybreed.training.policy.recipe import PolicyRecipe
 from plybreed.training.policy.trainer import League
@@ -36,6 +38,7 @@ class Method(NamedTuple):
 OWN_TRAINERS = {
     "evolution": Method(EvolutionRecipe, Evolution, "population"),
     "islands": Method(IslandRecipe, Archipelago, "archipelago"),
+    "styles": Method(StylesRecipe, Styling, "population"),
     "self-play": Method(SelfPlayRecipe, SelfPlay, "learner"),
     "td": Method(TdRecipe, Td, "learner"),
     "supervised": Method(SupervisedRecipe, Supervised, "fitter"),
@@ -61,7 +64,7 @@ def setting_owner(key: str, table: Mapping[str, Any]) -> type[Settings] | None:
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
     name = TRAINERS.name(str(table.get("trainer")))
-    if "data" in table and name in ("evolution", "islands", "policy", "alphazero", "td", "cfr"):
+    if "data" in table and name in OWN_TRAINERS.keys() - {"self-play", "auto", "supervised"}:
         raise InputError(
             f"Only a learned brain is fitted to data, and this recipe trains by {name}. "
             "Use a game's own recipe, such as chess, or any-game."

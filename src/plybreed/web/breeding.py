@@ -36,7 +36,7 @@ from plybreed.training.resuming import RUNS
 from plybreed.training.run_loop import seconds_spent
 from plybreed.training.runs import plan_run
 from plybreed.training.status import CHOOSING
-from plybreed.web.choices import PLAYERS_FOLDER, PlayerChoice, save_player, unique_name
+from plybreed.web.choices import PLAYERS_FOLDER, PlayerChoice, roles_in, save_player, unique_name
 from plybreed.web.file_names import FileName
 from plybreed.web.lines import Body, Data, Text
 from plybreed.web.profiles import PROFILES_FOLDER
@@ -208,8 +208,9 @@ def export_page(workspace: Served, wanted: NamedRun) -> Data:
     if not (champion := find_champion(folder.path)):
         raise InputError(f"{wanted.run} has no champion yet.")
     player = load_player(workspace.path(workspace.name(champion)), _game_of(workspace, folder))
+    cast = (it.style(player.game) for it in roles_in(workspace, folder.path))
     with workspace.search_slot():
-        text = page_text(replace(player, name=folder.path.name))
+        text = page_text(replace(player, name=folder.path.name, cast=tuple(cast)))
     return {"name": f"{folder.path.name}.html", "text": text}
 
 

@@ -12,6 +12,7 @@ from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_brain
+from plybreed.players.casts import Role, list_cast
 from plybreed.players.options import Options
 from plybreed.players.player import Player
 from plybreed.players.ranking import strongest_first
@@ -86,7 +87,13 @@ def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:
     kinds = {name: type(built_in_brain(name, game)) for name in strongest_first(game)}
     homes: dict[str, str] = {}
     loose = sorted([*workspace.folder.glob("*.*"), *workspace.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
-    files = {run: _best_of_run(run) for run in workspace.runs()}
+    files: dict[Path, Path | None] = {}
+    styles: dict[str, dict[str, str]] = {}
+    for run in workspace.runs():
+        files[run] = _best_of_run(run)
+        for name, description, file in roles_in(workspace, run):
+            files[file], label = file, f"{workspace.name(run)}: {name}"
+            styles[f"./{workspace.name(file)}"] = {"label": label, "description": description}
     for place, file in (*files.items(), *((it, it) for it in loose if it.is_file())):
         header = read_header(file) if file and not file.is_symlink() else None
         if header and header.game.partition(",")[0] == game.name:
@@ -99,9 +106,17 @@ def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:
             "evaluates": Offer.VALUE in kind.offers,
             "simulates": kind.searcher.startswith("mcts"),
             "game": homes.get(it, game.title),
+            **styles.get(it, {}),
         }
         for it, kind in kinds.items()
     ]
+
+
+def roles_in(workspace: Workspace, run: Path) -> list[Role]:
+    """The styles of its cast that are inside the folder. A miswritten cast has none."""
+    with suppress(InputError):
+        return [it for it in list_cast(run) if workspace.path(workspace.name(it.file))]
+    return []
 
 
 def unique_name(stem: str, brain: Brain) -> str:

@@ -187,6 +187,12 @@ class Results:
         return self.rows[:, first : first + self.state_size]
 
     @property
+    def moves(self) -> WordGrid:
+        """By ply, for as many as are kept. Those past a game's end are 0."""
+        first = last_state_column(len(self.table.teams)) + self.state_size
+        return self.rows[:, first + MOVE :: PLY_FIELDS]
+
+    @property
     def score(self) -> float:
         """A's share of the wins. Between two, a draw counts as a half."""
         if self.table.has_elo:

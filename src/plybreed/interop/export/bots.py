@@ -1,5 +1,6 @@
 """A player as a program of entry kernels, ready to be linked for any target."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from plybreed.interop.export.thinking import scoring_seat, searching_seat
 from plybreed.native import Nothing, Words, bind, bind_all, derive_seed, kernel
 from plybreed.native.shipping import Program
 from plybreed.players.booked import Booked
+from plybreed.players.casts import Style
 from plybreed.players.player import Player
 from plybreed.players.searching import LimitedSearch
 from plybreed.players.strategy import MoveScoring, Strategy
@@ -100,13 +102,15 @@ def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
     book: Weigh = bind(_no_book, Nothing())
     if isinstance(strategy, Booked):
         book, strategy = strategy.book.compiled(game), strategy.strategy
+    parameters = [strategy.parameters(), *(it.brain.parameters() for it in _cast_of(player))]
+    bounds, capacity = np.cumsum([0, *map(len, parameters)]), max(map(len, parameters))
     ladder, levels = strategy.ladder, {"levels": 0, "level": 0, "full_nodes": 0, "top_nodes": 0}
     if ladder and isinstance(strategy, LimitedSearch):
         seat = searching_seat(strategy, ladder, game, asked)
     elif ladder and isinstance(strategy, MoveScoring):
-        seat = scoring_seat(strategy, ladder, game, asked)
+        seat = scoring_seat(strategy, ladder, game, asked, capacity)
     else:
-        seat = _own_seat(player.name, strategy, game)
+        seat = _own_seat(player.name, strategy, game, capacity)
     if ladder and strategy.efforts:
         levels = {
             "levels": len(ladder.levels),
@@ -114,7 +118,20 @@ def _new_mind(player: Player) -> tuple[Mind, dict[str, int]]:
             "full_nodes": strategy.efforts.full_nodes,
             "top_nodes": ladder.levels[-1].nodes,
         }
-    return Mind(seat, strategy.parameters(), asked, book, new_recall(game)), levels
+    # A search has the player's own already, and a second copy of a network would be large.
+    joined = np.concatenate(parameters) if parameters[1:] else parameters[0]
+    return Mind(seat, joined, bounds, _words(1), asked, book, new_recall(game)), levels
+
+
+def _cast_of(player: Player) -> Sequence[Style]:
+    """The styles share the player's seat, and they were bred to play without search."""
+    strategy = player.strategy.strategy if isinstance(player.strategy, Booked) else player.strategy
+    if not isinstance(strategy, MoveScoring):
+        return ()
+    for style in player.cast:
+        if style.brain.kind != strategy.brain.kind or style.brain.kind != "script":
+            raise InputError(f"A cast and its champion are scripts, and {style.name} does not fit.")
+    return player.cast
 
 
 def _own_level(strategy: Strategy, ladder: Ladder) -> int:
@@ -128,8 +145,8 @@ def _own_level(strategy: Strategy, ladder: Ladder) -> int:
     return max((number for number, it in enumerate(ladder.levels, 1) if it == own), default=0)
 
 
-def _own_seat(name: str, strategy: Strategy, game: Game) -> Seat:
-    seat = strategy.seat(game, len(strategy.parameters()), Cancellation())
+def _own_seat(name: str, strategy: Strategy, game: Game, capacity: int) -> Seat:
+    seat = strategy.seat(game, capacity, Cancellation())
     if not isinstance(seat, Seat):
         seat.close()
         raise InputError(
@@ -182,6 +199,7 @@ def _facts(player: Player, bot: Bot) -> dict[str, Any]:
     return {
         "game": game.title,
         "player": player.name,
+        "styles": [{"name": it.name, "description": it.description} for it in _cast_of(player)],
         "sides": list(game.side_names),
         "teams": list(game.teams),
         "width": width,

@@ -80,6 +80,11 @@ class Layout(NamedTuple):
 class Mind(NamedTuple):
     seat: Seat
     parameters: Ints
+    """The player's, and then those of each style of its cast."""
+    bounds: Words
+    """Where each of those starts, and the last one's end."""
+    style: Words
+    """One word: which of them chooses."""
     asked: Words
     """The limits of this move, which a searching seat reads."""
     book: Weigh
@@ -335,6 +340,14 @@ def is_secret(bot: Bot, index: int, viewer: int) -> bool:
 
 
 @kernel
+def set_style(bot: Bot, style: int) -> None:
+    """Who chooses from now on: one of the cast, from 1, or the player itself."""
+    if not 0 <= style < len(bot.mind.bounds) - 1:
+        raise CallError(BAD_ARGUMENT, "That is none of this bot's styles.")
+    bot.mind.style[0] = style
+
+
+@kernel
 def choose(bot: Bot, level: int, nodes: int, depth: int, microseconds: int, seed: int) -> int:
     """The move that the player's `analyse` gives. A limit of 0 is none."""
     count, mind, room = move_count(bot), bot.mind, bot.room
@@ -345,7 +358,7 @@ def choose(bot: Bot, level: int, nodes: int, depth: int, microseconds: int, seed
     if bot.parts.state[MOVER] == CHANCE:
         raise CallError(NO_MOVE, "Chance is to move, and not a player. Roll first.")
     seed, known, moves = mix(seed, ANALYSIS), room.states[0], room.other_moves
-    mind.seat.begin(mind.parameters)
+    mind.seat.begin(mind.parameters[mind.bounds[mind.style[0]] : mind.bounds[mind.style[0] + 1]])
     _relive(bot, seed)
     copy_words(known, bot.parts.state)
     copy_words(room.history, bot.parts.history)
@@ -367,7 +380,7 @@ def choose(bot: Bot, level: int, nodes: int, depth: int, microseconds: int, seed
 
 ENTRIES = (
     *(start, set_up, play, mover, plies, over, winner, move_count, move_name, find_move, chances),
-    *(roll, returns, scores, state, board, extra, describe, is_secret, choose),
+    *(roll, returns, scores, state, board, extra, describe, is_secret, set_style, choose),
 )
 
 

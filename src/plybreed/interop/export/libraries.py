@@ -14,14 +14,14 @@ from plybreed.players.player import Player
 
 CONSTANTS = (
     *("game", "player", "sides", "width", "height", "extra", "levels", "max_moves"),
-    *("position_words", "hidden"),
+    *("position_words", "hidden", "styles"),
 )
 
 
 def library_files(player: Player, path: Path, target_name: str | None) -> dict[Path, bytes]:
     target = library_target(target_name, path.suffix.lower())
     notices, bot, prefix = licences(target), build_bot(player), prefix_for(path)
-    facts = bot.facts | {"sides": len(bot.facts["sides"])}
+    facts = bot.facts | {key: len(bot.facts[key]) for key in ("sides", "styles")}
     header = Template(_named("bot.h", prefix)).substitute(
         facts=_definitions(prefix, {it: facts[it] for it in CONSTANTS}),
         errors=_definitions(prefix, CODES),

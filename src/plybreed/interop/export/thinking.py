@@ -75,10 +75,12 @@ class _Ladder(NamedTuple):
     """These three are the task's."""
 
 
-def scoring_seat(strategy: MoveScoring, ladder: Ladder, game: Game, asked: Words) -> Seat:
+def scoring_seat(
+    strategy: MoveScoring, ladder: Ladder, game: Game, asked: Words, capacity: int
+) -> Seat:
     """Of all that may be asked, it heeds only a level."""
     brain, shortlist = strategy.brain, new_shortlist(game, strategy.oversight)
-    seat = scoring_shortlist(brain.seat(game, len(brain.parameters())), shortlist, brain.mixes)
+    seat = scoring_shortlist(brain.seat(game, capacity), shortlist, brain.mixes)
     return seat._replace(choose=bind(_score, _Scoring(_new_care(shortlist, ladder, asked), seat)))
 
 

@@ -129,6 +129,11 @@ class Contest:
         moves = np.maximum(self._totals[:, LEGAL_MOVES], 1)
         return (COST_PER_TERM * self._totals[:, EFFORT] / moves).tolist()
 
+    def penalties(self, for_size: float, for_cost: float | None) -> list[float]:
+        """Each player's, at so much for each term or weight, and for each 1,000 of its cost."""
+        each = zip(self.brains, self.costs(), strict=True)
+        return [for_size * brain.size() + (for_cost or 0) * cost / 1000 for brain, cost in each]
+
     def standings(self, stages: Sequence[int], scores: Sequence[float]) -> list[Standing]:
         return list(map(Standing, stages, scores, self.costs()))
 

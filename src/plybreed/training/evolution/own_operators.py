@@ -1,6 +1,6 @@
-"""A fitness, a selection and a variation that are given from Python, in place of a recipe's.
+"""A fitness, a selection, a variation and traits that are given from Python.
 
-A run records which of the three were given, and their fingerprints. It can never run them.
+A run records which of these were given, and their fingerprints. It can never run them.
 """
 
 import inspect
@@ -32,11 +32,13 @@ from plybreed.training.evolution.islands import IslandRecipe
 from plybreed.training.evolution.pairing import Pairing
 from plybreed.training.evolution.recipe import EvolutionRecipe, Playoff
 from plybreed.training.evolution.selection import MatingPool, Selection
+from plybreed.training.evolution.styles.recipe import StylesRecipe
 from plybreed.training.evolution.vectors.cma_es import CmaEs
 from plybreed.training.evolution.vectors.variations import Mating, ParentalVariation, generator
 from plybreed.training.recipe import Recipe
 
-Operators = Mapping[str, Callable[..., Any]]
+Operators = Mapping[str, Any]
+"""A function for each role, except that `traits` is several, by their names."""
 
 PARAMETERS = {
     "fitness": ("players",),
@@ -105,10 +107,14 @@ def with_operators(recipe: Recipe, operators: Operators, on_cluster: bool) -> Re
     if not isinstance(recipe, EvolutionRecipe):
         return recipe
     if (recorded := recipe.own_operators or []) != sorted(operators):
+        roles = " and ".join(it if it == "traits" else f"a {it}" for it in recorded)
         raise InputError(
-            f"This run has a {' and a '.join(recorded)} of its own. Give the same to "
-            "plybreed.train, from Python."
+            f"This run has {roles} of its own. Give the same to plybreed.train, from Python."
         )
+    if isinstance(recipe, StylesRecipe):
+        for role in sorted(operators.keys() - {"traits"}):
+            raise InputError(f"An archive decides which styles breed, so they take no {role}.")
+        return recipe.with_traits(operators.get("traits", {}))
     _check_fit(recipe, operators, on_cluster)
     parts: dict[str, Any] = {}
     if "fitness" in operators:

@@ -73,19 +73,14 @@ class Racing(Pairing):
     """What each 1,000 of a player's cost takes off it. Cheap players leave time for more games."""
 
     def compete(self, contest: Contest, hall: Sequence[Brain]) -> list[Standing]:
-        penalties = [self.size_penalty * brain.size() for brain in contest.brains]
         stages = [0] * len(contest.brains)
         alive = contest.random.sample(range(len(stages)), len(stages))  # ties fall at random
         meetings = self.first_opponents
         while True:
             opponents = [self.draw_opponent(contest, hall) for _ in range(meetings)]
             contest.play_against(alive, opponents, games=2)
-            scores = [
-                result - penalty - (self.cost_penalty or 0) * cost / 1000
-                for result, penalty, cost in zip(
-                    contest.mean_results(), penalties, contest.costs(), strict=True
-                )
-            ]
+            penalties = contest.penalties(self.size_penalty, self.cost_penalty)
+            scores = list(map(sub, contest.mean_results(), penalties))
             for player in alive:
                 stages[player] += 1
             if len(alive) <= self.finalists:
@@ -174,7 +169,7 @@ class Tables(Pairing):
             ring = cycle(contest.random.sample(range(size), size))
             tables = [list(islice(ring, seats)) for _ in range(0, size, seats)]
             contest.play_tables(tables, self.deals)
-        penalties = (self.size_penalty * brain.size() for brain in contest.brains)
+        penalties = contest.penalties(self.size_penalty, self.cost_penalty)
         return contest.standings_by_score(list(map(sub, contest.mean_results(), penalties)))
 
     def games_at_once(self, population: int) -> int:

@@ -68,10 +68,12 @@ export class PlayerPicker {
     this.limit = html("select", { onchange: changed, hidden: true });
     this.level = html("select", { onchange: changed, hidden: true }); // for one that cannot search
     this.caption = html("span");
+    this.manner = html("p", { class: "note manner" });
     this.warning = html("p", { class: "note warning" });
     this.label = label;
     const choice = html("label", { class: "field" }, this.caption, this.source);
-    this.element = html("div", { class: "player" }, choice, this.limit, this.level, this.warning);
+    const notes = [this.manner, this.warning];
+    this.element = html("div", { class: "player" }, choice, this.limit, this.level, notes);
     this.#levels = [...Array(this.kinds.levels ? catalogue.levels : 0).keys()].map((at) => at + 1);
     const levels = this.#levels.map((it) => [`${it}`, UNITS.level(it)]);
     setOptions(this.level, [["", "Full strength"], ...levels]);
@@ -150,6 +152,7 @@ export class PlayerPicker {
     this.limit.hidden = !(this.kinds.limits && player?.searches);
     const onlyScores = player && !player.searches && player.source !== "random";
     this.level.hidden = !(this.kinds.limits && this.kinds.levels && onlyScores);
+    this.manner.textContent = player?.description ?? "";
     const isAway = player && player.game !== this.#players[0].game;
     const goHome = () => this.kinds.onHome(player.game);
     const link = isAway && this.kinds.onHome && button("Use that game", goHome, { class: "link" });

@@ -127,6 +127,11 @@ int bot_choose(bot_handle *bot, const bot_options *options, const char **move) {
     return bot_move_name(bot, bot->result, move);
 }
 
+int bot_set_style(bot_handle *bot, int32_t style) {
+    REQUIRE(true);
+    return CALL(set_style, style);
+}
+
 int bot_roll(bot_handle *bot, int64_t seed, const char **move) {
     REQUIRE(move);
     TRY(CALL(roll, seed));

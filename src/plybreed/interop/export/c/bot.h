@@ -73,6 +73,10 @@ BOT_API int bot_play(bot_handle *bot, const char *move);
  * `options` may be NULL. */
 BOT_API int bot_choose(bot_handle *bot, const bot_options *options, const char **move);
 
+/* Which of its cast makes this handle's choices from now on: from 1 to BOT_STYLES, as bot_facts lists
+ * their names and descriptions. A handle begins with 0, which is the player that was exported. */
+BOT_API int bot_set_style(bot_handle *bot, int32_t style);
+
 /* An outcome of chance, drawn by its probability. It does not play it. */
 BOT_API int bot_roll(bot_handle *bot, int64_t seed, const char **move);
 

@@ -23,6 +23,8 @@ export interface Bot {
   readonly pieces: readonly string[];
   /** How many it has: 10, or 0 if it plays without searching and so needs no limits. */
   readonly levels: number;
+  /** Its cast, if it was exported from a run of `train styles`. Otherwise there are none. */
+  readonly styles: readonly { readonly name: string; readonly description: string }[];
   readonly hidesInformation: boolean;
   /** The notices that go with this module. */
   readonly licences: string;
@@ -44,6 +46,8 @@ export interface Options {
   nodes?: number;
   depth?: number;
   seconds?: number;
+  /** The name of one of its `styles`. Without it, the run's champion plays. */
+  style?: string;
   /** It settles ties, guesses and mixed strategies, and is 1 unless given. Vary it in play. */
   seed?: Word;
 }

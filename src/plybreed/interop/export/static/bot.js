@@ -218,6 +218,7 @@ class Bot {
     const { facts } = (this.#kernels = kernels);
     const { game, player, sides, teams, width, height, pieces, levels } = facts;
     Object.assign(this, { game, player, sides, teams, width, height, pieces, levels });
+    this.styles = Object.freeze(facts.styles.map((it) => Object.freeze(it)));
     this.hidesInformation = facts.hides_information;
     this.licences = kernels.section("licences");
     Object.freeze(this);
@@ -254,11 +255,11 @@ class Bot {
   choose(position, options = {}) {
     if (Object(options) !== options)
       throw new BotError("BAD_ARGUMENT", "The limits are an object, such as { level: 3 }.");
-    const { level, nodes, depth, seconds, seed = 1, ...others } = options;
+    const { level, nodes, depth, seconds, style, seed = 1, ...others } = options;
     for (const name of Object.keys(others))
       throw new BotError(
         "BAD_ARGUMENT",
-        `'${name}' is no option. They are level, nodes, depth, seconds and seed.`,
+        `'${name}' is no option. They are level, nodes, depth, seconds, style and seed.`,
       );
     if (seconds !== undefined && !(typeof seconds === "number" && seconds > 0 && seconds <= 1e9))
       throw new BotError("BAD_ARGUMENT", "seconds is a number above 0.");
@@ -270,8 +271,16 @@ class Bot {
     ];
     const microseconds = Math.ceil((seconds ?? 0) * 1e6);
     const words = wordsOf(position);
+    this.#kernels.call("set_style", [], this.#numberOf(style));
     const index = this.#kernels.call("choose", words, ...limits, microseconds, checkedSeed(seed));
     return decode(this.#kernels.text(this.#kernels.call("move_name", words, index)));
+  }
+
+  #numberOf(style) {
+    const names = this.styles.map((it) => it.name);
+    if (style === undefined || names.includes(style)) return names.indexOf(style) + 1;
+    const known = names.length ? `one of: ${names.join(", ")}` : "only for a bot that has a cast";
+    throw new BotError("BAD_ARGUMENT", `style is ${known}.`);
   }
 }
 

@@ -7,6 +7,7 @@ import { Line } from "./line.js";
 import { Thinker } from "./thinker.js";
 
 const EVERY_SIDE = "all";
+const MIXED_TABLE = "mixed";
 const LEAST_PAUSE = 450; // milliseconds before a bot's move, so that a person can follow it
 const MOST_SECONDS = 5; // for a level, on a slow phone
 const MOST_TOLD = 12;
@@ -27,10 +28,14 @@ class Page {
     this.hint = button("Hint", () => this.#guarded(() => this.#hint()));
     this.seat = this.#seatMenu();
     this.level = this.#levelMenu();
+    this.opponent = this.#opponentMenu();
+    this.manner = html("p", { id: "manner" });
     this.line = this.#restored() ?? new Line(bot, randomSeed());
     const actions = [this.undo, this.hint, button("New game", () => this.#restart())];
     const settings = [
       bot.sides.length > 1 && html("label", {}, "You play", this.seat),
+      bot.styles.length > 0 && html("label", {}, "Opponent", this.opponent),
+      bot.styles.length > 0 && this.manner,
       bot.levels > 0 && html("label", {}, "Level", this.level),
     ];
     fill(
@@ -76,6 +81,30 @@ class Page {
     return menu;
   }
 
+  #opponentMenu() {
+    const { styles, sides } = this.bot;
+    const each = styles.map(({ name }, value) => html("option", { value }, name));
+    const mixed = sides.length > 2 && html("option", { value: MIXED_TABLE }, "A mixed table");
+    const menu = html("select", { id: "opponent" }, mixed, each);
+    menu.onchange = () => this.#goOn();
+    return menu;
+  }
+
+  /** There is none without a cast. At a mixed table, each deal seats the cast afresh. */
+  #styleOf(side) {
+    const [{ styles }, { value }] = [this.bot, this.opponent];
+    return styles[value === MIXED_TABLE ? (this.line.deal + side) % styles.length : value];
+  }
+
+  #describeOpponents() {
+    if (this.opponent.value !== MIXED_TABLE) return this.#styleOf(0)?.description ?? "";
+    const seated = this.look.sides.map(({ name }, side) => {
+      const style = !this.#isPerson(side) && this.#styleOf(side);
+      return style && `${name} is ${style.name}. ${style.description}`;
+    });
+    return seated.filter(Boolean).join("\n");
+  }
+
   /** The game so far is kept, so that a slip of the finger can be undone. */
   #restart(keeps = true) {
     this.#earlier = keeps && this.#hasMoved ? this.line : null;
@@ -108,7 +137,8 @@ class Page {
       this.#show();
       this.#save();
       if (line.end.over || this.#isPerson(line.end.mover)) return;
-      const [move] = await Promise.all([this.#ask(this.#limits()), pause(LEAST_PAUSE)]);
+      const options = { ...this.#limits(), style: this.#styleOf(line.end.mover)?.name };
+      const [move] = await Promise.all([this.#ask(options), pause(LEAST_PAUSE)]);
       if (turn === this.#turn) this.#play(move);
     });
   }
@@ -149,6 +179,7 @@ class Page {
     this.status.className = end.over ? "over" : "";
     this.status.textContent = end.over ? describeEnding(this.look, position) : this.#whoseTurn();
     this.told.textContent = this.#latestPlies();
+    this.manner.textContent = this.#describeOpponents();
   }
 
   /** The position as the drawing takes it. */
@@ -207,7 +238,8 @@ class Page {
   /** A phone may drop the page at any time. A browser that stores nothing still plays. */
   #save() {
     const { deal, plies } = this.line;
-    const saved = [deal, plies.map((it) => it.move), this.seat.value, this.level.value];
+    const chosen = [this.seat, this.level, this.opponent].map((it) => it.value);
+    const saved = [deal, plies.map((it) => it.move), ...chosen];
     try {
       localStorage.setItem(this.data.key, JSON.stringify(saved));
     } catch {}
@@ -215,9 +247,9 @@ class Page {
 
   #restored() {
     try {
-      const [deal, moves, seat, level] = JSON.parse(localStorage.getItem(this.data.key));
+      const [deal, moves, ...chosen] = JSON.parse(localStorage.getItem(this.data.key));
       const line = new Line(this.bot, deal, moves);
-      [this.seat.value, this.level.value] = [seat, level];
+      [this.seat.value, this.level.value, this.opponent.value] = chosen;
       return line;
     } catch {
       return null;
