@@ -23,9 +23,10 @@ def main() -> None:
             champion = built_in_brain("champion", game)
             ladder = measure_ladder(champion, arena, Deadline.after(options.seconds), seed=1)
         assert ladder, "That is too little time."
-        print(f"[{game.name}.ladder]")
+        print(f"[{game.name}]")
         print(
-            *(f"{key} = {it!r}".replace("'", '"') for key, it in ladder.fields().items()), sep="\n"
+            *(f"ladder.{key} = {it!r}".replace("'", '"') for key, it in ladder.fields().items()),
+            sep="\n",
         )
 
 

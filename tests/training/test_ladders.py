@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from plybreed.arena.ratings.curves import Curve, Trial
+from plybreed.search.levels import GLANCE
 from plybreed.training.ladders import ROUNDS, pairings, place_levels
 
 
@@ -32,10 +33,10 @@ def test_each_step_is_worth_about_the_same(true_elo, steps, reaches_the_top, see
     gains = np.diff(true_elo(places))
     assert all(80 < it < 300 for it in gains[:steps]) and gains[steps + 1 :].sum() < 80
     assert (places[-1] == 1) == reaches_the_top
-    assert 80 < true_elo(places[0]) < true_elo(0) + 300
+    assert 80 < true_elo(places[0]) < true_elo(GLANCE) + 300
 
 
 def test_the_curve_is_less_sure_where_no_games_were_played():
-    curve = Curve.fitted([Trial(None, 0, 400, 0.64), Trial(0, 0.25, 400, 0.76)])
-    assert curve.elo_at(np.array([0, 0.25])) == pytest.approx([100, 300], abs=10)
-    assert curve.error(0, 0.25) == pytest.approx(20, abs=2) and curve.error(0.75, 1) > 200
+    curve = Curve.fitted([Trial(None, 0, 400, 0.64), Trial(0, 0.2, 400, 0.76)])
+    assert curve.elo_at(np.array([0, 0.2])) == pytest.approx([100, 300], abs=10)
+    assert curve.error(0, 0.2) == pytest.approx(20, abs=2) and curve.error(0.8, 1) > 200

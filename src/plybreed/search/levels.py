@@ -1,6 +1,6 @@
 """Levels of play. A weak one looks less far, weighs few moves and overlooks replies, as people do.
 
-One number, the *effort*, runs from a glance at 0 to full strength at 1. What an effort is worth
+One number, the *effort*, runs from carelessness at 0 to full strength at 1. What an effort is worth
 depends on the player and the game, so `training/ladders.py` measures where the levels belong.
 `shortlists.py` has what a level does at the root, and `oversights.py` what it does below.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple
 from plybreed.brains.brain import Brain
 from plybreed.brains.ladders import MOST_NODES, TOP_LEVEL, Ladder, Level
 
-MOST_OVERSIGHT = 0.9
+GLANCE = 0.2  # up to this effort it plays by first impressions, and searches nothing
 
 
 class Efforts(NamedTuple):
@@ -24,7 +24,8 @@ class Efforts(NamedTuple):
     """The effort of level 1, for a player whose ladder was never measured."""
 
     def level(self, effort: float) -> Level:
-        return Level(round(self.full_nodes**effort), round(MOST_OVERSIGHT * (1 - effort) ** 2, 4))
+        searching = max(effort - GLANCE, 0) / (1 - GLANCE)
+        return Level(round(self.full_nodes**searching), round((1 - effort) ** 2, 4))
 
     def ladder(self, efforts: Iterable[float], steps: Iterable[int] = ()) -> Ladder:
         return Ladder(self.search, tuple(map(self.level, efforts)), tuple(steps))
@@ -39,7 +40,7 @@ class Efforts(NamedTuple):
         return own if own and own.search == self.search else self.usual_ladder()
 
 
-ALPHA_BETA = Efforts("alpha-beta", MOST_NODES, 0.2)
-TREE_SEARCH = Efforts("tree search", 10_000, 0.2)
-NO_SEARCH = Efforts("no search", 1, 0.0)
+ALPHA_BETA = Efforts("alpha-beta", MOST_NODES, 0.36)
+TREE_SEARCH = Efforts("tree search", 10_000, 0.36)
+NO_SEARCH = Efforts("no search", 1, GLANCE)
 LEVELS, TREE_LEVELS = ALPHA_BETA.usual_ladder().levels, TREE_SEARCH.usual_ladder().levels

@@ -9,7 +9,8 @@ from plybreed.games.tactics import FORCING, FORCING_MOVES, THREAT_REPLIES, Tacti
 from plybreed.native import Words, bind_all, inline_kernel, kernel, mix, random_below
 
 CHANCES = 10_000
-THREAT_BLINDNESS = 3  # times the oversight: the share of turns on which it follows no threats
+QUIET_BLINDNESS = 1.4  # times the oversight: the share of quiet moves that it misses
+THREAT_BLINDNESS = 4.2  # likewise, the share of turns on which it follows no threats
 THREATS = -1  # an address under the seed, beside those of the moves
 
 
@@ -23,7 +24,8 @@ class _Sight(NamedTuple):
 
 def with_oversights(tactics: Tactics, oversight: float, seed: Words) -> Tactics:
     """`seed` is one word, which the search changes with each turn."""
-    shares = oversight, oversight**2, THREAT_BLINDNESS * oversight
+    quiet = min(QUIET_BLINDNESS * oversight, 1)
+    shares = quiet, quiet**2, THREAT_BLINDNESS * oversight
     sight = _Sight._make([tactics, *(round(CHANCES * it) for it in shares), seed])
     candidates, find_win = bind_all(sight, _seen_moves, _seen_win)
     return tactics._replace(candidates=candidates, find_win=find_win)

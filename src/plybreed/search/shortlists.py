@@ -39,8 +39,10 @@ from plybreed.search.interface import CompiledSearch
 
 NO_LEVEL = -1.0  # in place of an oversight
 GUESSES = 64  # at what is hidden. A move that wins in them all is taken for a win
-LAPSE = 1 / 3  # times the square of the oversight: the chance of overlooking a move at the root
-WHIM = 2 * LAPSE  # likewise, the chance that a player that mixes its moves takes any at all
+LAPSE = 2 / 3  # times the square of the oversight: the chance of overlooking a move at the root
+SWAY = (
+    1.4  # times the oversight: the blur, as a share of the best move's lead over the middling one
+)
 VERDICTS = 3  # the scores that it takes to tell a win, a draw and a loss
 MOST_ROLLS = 256  # in a row, between a move and the position that it is judged by
 TIES, BLUR, LAPSES, WIDTH, GUESS, DICE, DRAWING = range(0x1E7E1, 0x1E7E8)  # addresses
@@ -249,10 +251,7 @@ def _worth(glance: Glance, side: int, seed: int) -> float:
 
 @kernel
 def _rank(shortlist: Shortlist, moves: Words, width: int, seed: int) -> None:
-    """Put those listed in order, and keep up to `width` if any looks better than most.
-
-    The blur is a share of the best move's lead over the middling one, so that it fits any unit.
-    """
+    """Put those listed in order, and keep up to `width` if any looks better than most."""
     order, impressions = shortlist.order[: shortlist.count[0]], shortlist.impressions
     oversight = shortlist.oversight[0]
     for index in order:
@@ -261,7 +260,7 @@ def _rank(shortlist: Shortlist, moves: Words, width: int, seed: int) -> None:
     if oversight == 0:
         return
     lead = impressions[order[0]] - impressions[order[len(order) // 2]]
-    blur, seen = oversight * lead if lead < math.inf else 0.0, 0
+    blur, seen = SWAY * oversight * lead if lead < math.inf else 0.0, 0
     for place in range(len(order)):
         index = order[place]
         impressions[index] += blur * _share(shortlist.lots[index], BLUR)
@@ -289,12 +288,12 @@ def _sort(shortlist: Shortlist) -> None:
 
 @inline_kernel
 def _blur_odds(shortlist: Shortlist, odds: Floats) -> None:
-    """Only those listed keep any. Where they had none between them, they are all alike."""
+    """On a whim it takes any of those listed, and it always does if they had no odds."""
     listed, kept, total = shortlist.order[: shortlist.count[0]], shortlist.impressions, 0.0
     for index in listed:
         kept[index] = odds[index]
         total += odds[index]
-    whim = WHIM * shortlist.oversight[0] * shortlist.oversight[0] if total else 1.0
+    whim = shortlist.oversight[0] * shortlist.oversight[0] if total else 1.0
     odds.fill(0)
     for index in listed:
         odds[index] = whim / len(listed) + ((1 - whim) * kept[index] / total if total else 0.0)

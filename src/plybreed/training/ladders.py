@@ -4,7 +4,7 @@ In each round every level meets a weaker one, and the first meets `random`. The 
 placed afresh on the curve of all the games so far. High ones are dear, and get what time is left.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -22,11 +22,12 @@ from plybreed.native import Floats, available_cores, derive_seed
 from plybreed.players.options import Options
 from plybreed.players.searchers import brain_strategy
 from plybreed.players.strategy import MoveScoring, Strategy
-from plybreed.search.levels import Efforts
+from plybreed.search.levels import GLANCE, Efforts
 from plybreed.training.deadlines import Deadline, play_until
 from plybreed.training.meetings import edge, games_to_a_deal, meeting
 
 LEAST_STEP, MOST_STEP = 100, 230  # Elo, which leave room for error within 80 and 300
+AMPLE_STEP = 130  # for the sake of steps so large, level 1 may be more careless than a glance
 CLEAR_LEAD = 80  # Elo
 NEAR_ENOUGH = 10  # Elo below the best, where more effort gains next to nothing
 LARGEST_ERROR = 80  # the standard error of a step that counts as measured
@@ -58,6 +59,10 @@ def measure_ladder(brain: Brain, arena: Arena, deadline: Deadline, seed: int) ->
     for number, (games, share) in enumerate(ROUNDS):
         curve, own_seed = Curve.fitted(trials), derive_seed(seed, "ladder", number)
         trials += _climb(brain, efforts, curve, arena, games, deadline.part(share), own_seed)
+    return ladder_from(trials, efforts)
+
+
+def ladder_from(trials: Sequence[Trial], efforts: Efforts) -> Ladder | None:
     if sum(it.games for it in trials if it.lower is not None) < FEWEST_GAMES:
         return None
     places = place_levels(curve := Curve.fitted(trials))
@@ -75,8 +80,9 @@ def place_levels(curve: Curve) -> Floats:
     Where luck or draws leave room for fewer steps, the levels above those only think longer.
     Where there is room for more, the ladder ends short of full strength.
     """
-    least, most = curve.elo_at(np.array([0.0, 1.0]))
-    first = max(least, min(np.clip(most / TOP_LEVEL, LEAST_STEP, MOST_STEP), most / 2))
+    least, glancing, most = curve.elo_at(np.array([0, GLANCE, 1]))
+    over_random = min(np.clip(most / TOP_LEVEL, LEAST_STEP, MOST_STEP), most / 2)
+    first = max(least, over_random, min(glancing, most - (TOP_LEVEL - 1) * AMPLE_STEP))
     steps = int(np.clip((most - first) // LEAST_STEP, 1, TOP_LEVEL - 1))
     last = min(first + steps * MOST_STEP, most)
     if steps == TOP_LEVEL - 1:

@@ -12,7 +12,7 @@ import numpy as np
 from plybreed.arena.ratings.joint import ELO_PER_LOGIT, LONGEST_STEP, MAX_STEPS
 from plybreed.native import Floats
 
-STRETCHES = 12
+STRETCHES = 15
 KNOTS = np.linspace(0, 1, STRETCHES + 1)
 USUAL_RISE, FIRST_DOUBT, LATER_DOUBT = 150, 400, 70  # Elo
 FADING = 0.95  # of a stretch's rise, in the next
@@ -64,10 +64,8 @@ class Curve(NamedTuple):
         return float(np.sqrt(shares @ self.covariance @ shares))
 
     def _rising(self) -> Floats:
-        """At the knots. A dip is put down to luck, and is levelled."""
-        elos = np.cumsum(self.rises)
-        over, under = np.maximum.accumulate(elos), np.minimum.accumulate(elos[::-1])[::-1]
-        return np.asarray(np.maximum((over + under) / 2, elos[0]) + TOLERANCE * KNOTS)
+        """At the knots. A dip is bridged, so that no level is placed in it."""
+        return np.asarray(np.maximum.accumulate(np.cumsum(self.rises)) + TOLERANCE * KNOTS)
 
 
 def _between(lower: float | None, higher: float) -> Floats:
