@@ -15,7 +15,7 @@ from plybreed.games.symmetry_finding import second_side_view, symmetries_of
 from plybreed.players.storage import read_player, write_player
 from plybreed.training.alphazero.batches import batches_for
 from plybreed.training.alphazero.fitting import forward, move_logits
-from plybreed.training.alphazero.games import Shard
+from plybreed.training.alphazero.shards import Shard
 from tests.helpers import ROOT, load_game, play_moves, random_line
 
 EXTRA_TURNS = str(ROOT / "tests" / "games" / "extra_turns.py")

@@ -174,7 +174,7 @@ def test_a_run_s_replay_buffer_is_data_and_a_game_s_name_is_a_recipe_for_it(cli)
     fitted = cli("train", "connect-four", "--data=games", *quick).json
     assert fitted["started_from"] == ["the games of the run games"]
     assert "played connect-four, not chess" in cli("train", "chess", "--data=games").refusal
-    assert "Only a learned brain" in cli("train", "chess-weights", "--data=games").refusal
+    assert "learns from data" in cli("train", "chess-weights", "--data=games").refusal
     assert "add --data" in cli("train", "chess", "games").refusal
 
 

@@ -36,7 +36,7 @@ def run_inputs(
         with suppress(InputError):
             identity = Start.load(text, game).brain.identity()
             values[f"the starting player {number} ({without_folders(text)})"] = identity
-    for number, text in enumerate(getattr(recipe, "data", ()), 1):
+    for number, text in enumerate(getattr(recipe, "data", None) or (), 1):
         if found := _data_fingerprints(find_path(text)):
             values[f"the data source {number} ({without_folders(text)})"] = found
     return Inputs(values)

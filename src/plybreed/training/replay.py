@@ -45,8 +45,13 @@ def window_with(
 ) -> tuple[OwnShard, ...]:
     """The latest `share` of the generations so far, as many as fit, and always the newest."""
     recent = (*window, newest)[-math.ceil(share * newest.generation) :]
-    sizes = accumulate(sum(it.nbytes for it in _arrays(each).values()) for each in reversed(recent))
+    sizes = accumulate(map(size_of, reversed(recent)))
     return recent[-max(sum(size <= megabytes * 1e6 for size in sizes), 1) :]
+
+
+def size_of(shard: Shard) -> int:
+    """In bytes."""
+    return sum(it.nbytes for it in _arrays(shard).values())
 
 
 def write_window(

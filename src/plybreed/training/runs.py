@@ -76,7 +76,8 @@ def plan_run(
     settings = gather_settings(settings, game=source.game)
     if own.operators:
         settings["own_operators"] = _roles_for(source, own.operators, settings)
-    if "data" in settings and not settings.keys() & LIMITS and source.shipped:
+    is_fit = "data" in settings and read_recipe_table(source.path).get("trainer") != "alphazero"
+    if is_fit and not settings.keys() & LIMITS and source.shipped:
         settings["generations"] = USUAL_PASSES
     folder, named = choose_folder(source, out), settings.get("game")
     loaded = named if named is None or isinstance(named, Game) else load_game(str(named))

@@ -48,6 +48,7 @@ OWN_TRAINERS = {
     "auto": Method(AutoRecipe, Auto, "methods"),
 }
 TRAINERS = Registry("trainer", Method, OWN_TRAINERS)
+DATA_READERS = {"self-play", "auto", "supervised", "alphazero"}
 
 
 def validate_recipe(table: Mapping[str, Any]) -> Recipe:
@@ -64,10 +65,10 @@ def setting_owner(key: str, table: Mapping[str, Any]) -> type[Settings] | None:
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
     name = TRAINERS.name(str(table.get("trainer")))
-    if "data" in table and name in OWN_TRAINERS.keys() - {"self-play", "auto", "supervised"}:
+    if "data" in table and name in OWN_TRAINERS.keys() - DATA_READERS:
         raise InputError(
-            f"Only a learned brain is fitted to data, and this recipe trains by {name}. "
-            "Use a game's own recipe, such as chess, or any-game."
+            f"Only a learned or resnet brain learns from data, and this recipe trains by {name}. "
+            "Use a game's own recipe, such as chess, or else any-game or alphazero."
         )
     if "data" in table and name in ("self-play", "auto"):
         return "supervised"

@@ -28,7 +28,7 @@ from plybreed.games.symmetry_finding import symmetries_of
 from plybreed.native import SingleGrid, WordGrid, Words, bind, kernel
 from plybreed.training import replay
 from plybreed.training.alphazero.array_symmetries import Permutations, turns_of
-from plybreed.training.alphazero.games import Shard
+from plybreed.training.alphazero.shards import Shard
 
 Planes = np.ndarray[tuple[int, int, int], np.dtype[np.float32]]
 Terms = np.ndarray[tuple[int, int, int], np.dtype[np.int32]]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,33 +36,9 @@ from plybreed.search.mcts.gumbel import Gumbel, new_gumbel
 from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
 from plybreed.training.alphazero.novelty import HORIZON
+from plybreed.training.alphazero.shards import BySide, Shard, new_shard, points_to_come, team_shares
 
 POSITIONS, POLICY_ENTRIES, SEATINGS = range(3)  # of `_Recorder.counts`
-BySide = np.ndarray[tuple[int, int], np.dtype[np.float64]]
-
-
-class Shard(NamedTuple):
-    """One generation's part of the replay buffer."""
-
-    generation: int
-    states: NDArray[Any]
-    """Of the narrowest type that holds them. With `arrays`, only their movers are kept."""
-    values: NDArray[np.float32]
-    """The network's targets. In a duel without scores, the mover's expected score from 0 to 1."""
-    move_counts: Ints
-    policies: NDArray[np.float16]
-    """Each position's improved policy, end to end."""
-    arrays: NDArray[Any] = np.zeros(0, np.uint8)
-    moves: NDArray[Any] = np.zeros(0, np.uint8)
-    """As `policies`. A game that has its own arrays keeps these two: its states do not last."""
-
-    def picked(self, positions: Words) -> "Shard":
-        counts, ends = self.move_counts[positions], self.move_counts.cumsum()[positions]
-        entries = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
-        own = self.states[positions], self.values[positions], counts, self.policies[entries]
-        if self.arrays.ndim == 1:
-            return Shard(self.generation, *own)
-        return Shard(self.generation, *own, self.arrays[positions], self.moves[entries])
 
 
 class Job(NamedTuple):
@@ -146,23 +122,16 @@ def play_games(worker: Worker, job: Job) -> tuple[tuple[Shard, Results], int]:
     results = worker.play([each._replace(a=player, b=player) for each in job.games]).results
     recorder = player.recorder
     count, entries = recorder.counts[POSITIONS], recorder.counts[POLICY_ENTRIES]
-    shard = Shard(
+    shard = new_shard(
         job.generation,
-        _narrowed(recorder.states[:count]),
-        _targets(job, worker.game, recorder, results).astype(np.float32),
-        recorder.move_counts[:count].copy(),
-        recorder.policies[:entries].astype(np.float16),
+        recorder.states[:count],
+        _targets(job, worker.game, recorder, results),
+        recorder.move_counts[:count],
+        recorder.policies[:entries],
+        recorder.arrays[:count],
+        recorder.moves[:entries],
     )
-    if recorder.arrays.shape[1]:
-        arrays, moves = recorder.arrays[:count], _narrowed(recorder.moves[:entries])
-        flags = arrays == 1
-        arrays = flags.view(np.uint8) if np.array_equal(flags, arrays) else arrays.copy()
-        shard = shard._replace(arrays=arrays, moves=moves)
     return (shard, results), len(results)
-
-
-def _narrowed(words: NDArray[np.int64]) -> NDArray[Any]:
-    return words.astype(np.min_scalar_type(min(~words.max(initial=0), words.min(initial=0))))
 
 
 def _targets(job: Job, game: Game, recorder: _Recorder, results: Results) -> NDArray[np.float64]:
@@ -175,8 +144,7 @@ def _targets(job: Job, game: Game, recorder: _Recorder, results: Results) -> NDA
             (1 + np.tanh(novelties / 2) * (1 - 2 * movers[:, None])) / 2,
         )
     else:
-        partners = np.equal.outer(game.teams, game.teams)
-        shares = partners / partners.sum(axis=0)
+        shares = team_shares(game)
         ends = results.returns @ shares
         by_side = np.take_along_axis(novelties, (sides - movers[:, None]) % len(sides), axis=1)
         standings = (recorder.scores[:count] + unit * by_side) @ shares
@@ -187,8 +155,7 @@ def _targets(job: Job, game: Game, recorder: _Recorder, results: Results) -> NDA
     ).T
     if game.is_plain_duel:
         return np.where(movers == 0, returns[:, 0], 1 - returns[:, 0])
-    mover_first = (movers[:, None] + sides) % len(sides)
-    return np.take_along_axis(returns - recorder.scores[:count], mover_first, axis=1) / unit
+    return points_to_come(returns, recorder.scores[:count], movers, unit)
 
 
 def lambda_returns(

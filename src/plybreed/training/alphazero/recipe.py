@@ -13,6 +13,7 @@ from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings
 from plybreed.training.gradient import GradientRecipe
 from plybreed.training.recipe import Fit
+from plybreed.training.supervised.sources import with_data
 
 USUAL_POSITIONS = 4000  # in a generation
 USUAL_MAX_PLIES = 1000
@@ -75,6 +76,11 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
     """A training game of this length is cut short."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
+    data: list[str] | None = Field(default=None, min_length=1, max_length=100_000)
+    """Game files, data sets or scored positions, which it learns from before it plays."""
+
+    def sources(self, game: Game) -> list[str]:
+        return with_data(super().sources(game), self.data or ())
 
     def concessions(self, game: Game) -> dict[str, object]:
         return {"games": usual_games(game)}

@@ -1,11 +1,12 @@
 """The AlphaZero loop. Each step is a pure function of the recipe and the generation before.
 
 While the workers play a generation's games, the network is fitted to the generations before it.
+A run that has data begins with *lessons*: generations that fit to it, and play no games.
 """
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any, Self
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup, Worker
+from plybreed.arena.play.progress import Progress
 from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, read_inputs
 from plybreed.brains.resnet.weights import Architecture
@@ -23,16 +25,20 @@ from plybreed.support.cancellation import Cancellation, result_of
 from plybreed.support.errors import InputError
 from plybreed.training import replay
 from plybreed.training.alphazero.batches import Batches, batches_for
-from plybreed.training.alphazero.games import Job, Shard, play_games
+from plybreed.training.alphazero.games import Job, play_games
+from plybreed.training.alphazero.lessons import RECORDED, read_lessons
 from plybreed.training.alphazero.model import Model, new_model
 from plybreed.training.alphazero.novelty import inputs_with_novelty
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, has_pytorch
+from plybreed.training.alphazero.shards import Shard
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.growing import grow_resnet
+from plybreed.training.supervised.sources import find_data
 from plybreed.training.trainer import Record
 
 JOBS_PER_WORKER = 8
+LESSON_POSITIONS, DATA_PASSES = 40_000, 4
 HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
 _NOBODY = Absent("A job seats its own players.")
 
@@ -49,6 +55,8 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     @classmethod
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
         _check_pytorch(recipe.device)
+        for text in recipe.data or ():
+            find_data(text)
         start = recipe.start(game)
         known = start.as_kind(ResNetBrain).architecture.inputs if start else None
         inputs = known.widened(game) if known else inputs_with_novelty(game)
@@ -89,12 +97,20 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         no_games = job._replace(games=[job.games[0]._replace(games=0)])
         play_games(Worker(self.game, Cancellation(), self.recipe.conditions()), no_games)
 
+    def prepared(self, folder: RunFolder, progress: Progress) -> Self:
+        if self.window or not self.recipe.data:
+            return self
+        paths, unit = [*map(find_data, self.recipe.data)], self.architecture.inputs.return_unit
+        most = self.recipe.learning.replay_megabytes
+        return replace(self, window=(read_lessons(paths, self.game, unit, most, progress),))
+
     def step(self, arena: Arena) -> tuple[Self, Record]:
         learning, fitting = self.recipe.learning, arena.start_here(self._fit)
+        if self._lesson_positions:
+            model, losses = result_of(fitting)
+            return self._advanced(model=model), {"positions": len(self.window[0].values), **losses}
         shards, results = zip(*arena.share(play_games, self._jobs(arena.workers)), strict=True)
         model, losses = result_of(fitting)
-        if not np.all(np.abs(model.weights) <= MAX_WEIGHT):
-            raise self._diverged(f"a weight is NaN, or beyond {MAX_WEIGHT:,.0f}")
         limits = learning.replay_window, learning.replay_megabytes
         window = replay.window_with(self.window, replay.joined(shards), *limits)
         return self._advanced(model=model, window=window), {
@@ -110,6 +126,14 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             "model": self.model._asdict(),
             "window": replay.write_window(folder, self.window, saved.window),
         }
+
+    @property
+    def _lesson_positions(self) -> int:
+        """How many the next generation draws from the data, or 0 once it is to play."""
+        if not self.window or self.window[-1].generation != RECORDED:
+            return 0
+        left = DATA_PASSES * len(self.window[-1].values) - self.played * LESSON_POSITIONS
+        return max(min(left, LESSON_POSITIONS), 0)
 
     def _jobs(self, workers: int) -> list[Job]:
         """Each game opens with its own number of random moves, so that the start is learned too."""
@@ -137,14 +161,17 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         from plybreed.training.alphazero.fitting import fit
 
         recipe, learning, number = self.recipe, self.recipe.learning, self.played + 1
-        fresh = len(self.window[-1].values) if self.window else 0
-        if not (steps := math.ceil(learning.replay_ratio * fresh / learning.batch_size)):
+        fresh = sum(len(it.values) for it in self.window[-1:] if it.generation != RECORDED)
+        positions = self._lesson_positions or learning.replay_ratio * fresh
+        if not (steps := math.ceil(positions / learning.batch_size)):
             return self.model, dict.fromkeys(("policy_loss", "value_loss"))
         seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)
         drawn = self.batches().draw(self.window, steps, learning.batch_size, seed)
         model, (policy, value) = fit(
             self.model, self.architecture, drawn, learning, rate, recipe.device, cancellation
         )
+        if not np.all(np.abs(model.weights) <= MAX_WEIGHT):
+            raise self._diverged(f"a weight is NaN, or beyond {MAX_WEIGHT:,.0f}")
         return model, {"policy_loss": round(policy, 5), "value_loss": round(value, 5)}
 
 

@@ -1,8 +1,8 @@
 """The files that a run can be fitted to, told apart by their names."""
 
 import logging
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import Singles, WordGrid
 from plybreed.records.game_files import FILE_TYPES, GameFile
+from plybreed.records.replay import Record
+from plybreed.records.transcript import Returns
 from plybreed.support.errors import InputError, printable, quote
 from plybreed.support.files import find_path, read_toml
 from plybreed.training import replay
@@ -33,8 +35,13 @@ def find_data(text: str) -> Path:
     return path
 
 
-def describe_data(path: Path) -> list[str]:
-    """As a player's `started_from` has it."""
+def with_data(sources: Iterable[str], data: Iterable[str]) -> list[str]:
+    """As a player's `started_from` has them."""
+    described = (_describe(find_data(text)) for text in data)
+    return list(dict.fromkeys(chain(sources, *described)))
+
+
+def _describe(path: Path) -> list[str]:
     name = printable(path.resolve().name)
     if not path.is_dir():
         return [f"the data in {name}"]
@@ -45,10 +52,13 @@ def read_data(path: Path, game: Game, learning: Learning) -> Iterator[tuple[Word
     """Its quiet positions and their targets, some at a time."""
     if path.is_dir():
         return _replay_buffer(path, game)
+    return (examples.labelled(game, learning) for examples in read_examples(path, game))
+
+
+def read_examples(path: Path, game: Game) -> Iterator[Examples]:
     suffix = path.suffix.lower()
     read = _read_games if suffix in FILE_TYPES else read_scored_lines
-    read = read_dataset if suffix in (".npz", ".parquet") else read
-    return (examples.labelled(game, learning) for examples in read(path, game))
+    return (read_dataset if suffix in (".npz", ".parquet") else read)(path, game)
 
 
 def _read_games(path: Path, game: Game) -> Iterator[Examples]:
@@ -60,17 +70,22 @@ def _read_games(path: Path, game: Game) -> Iterator[Examples]:
 
 
 def _game_rows(path: Path, game: Game) -> Iterator[tuple[object, float, int]]:
+    for record, returns in finished_games(path, game):
+        for position, after in pairwise(record.positions()):
+            if after.last_move is not None:
+                yield position.state(), (1 + returns[0]) / 2, after.last_move
+
+
+def finished_games(path: Path, game: Game) -> Iterator[tuple[Record, Returns]]:
     errors = unfinished = 0
     for record in GameFile(path, game):
         if record.error:
             if (errors := errors + 1) <= ERRORS_SHOWN:
                 log.warning("Left out of %s: %s", path, record.error)
-        elif (score := record.first_score) is None:
+        elif (returns := record.returns) is None:
             unfinished += 1
         else:
-            for position, after in pairwise(record.positions()):
-                if after.last_move is not None:
-                    yield position.state(), score, after.last_move
+            yield record, returns
     if errors or unfinished:
         message = "Note: games left out of %s: %s with an error, and %s with no result."
         log.warning(message, path, f"{errors:,}", f"{unfinished:,}")

@@ -34,7 +34,7 @@ from plybreed.training.self_play.model import (
 )
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.trainer import weight_metrics
-from plybreed.training.supervised.sources import describe_data, find_data, read_data
+from plybreed.training.supervised.sources import find_data, read_data, with_data
 from plybreed.training.supervised.store import HELD_OUT, Store
 from plybreed.training.trainer import Champion, Record
 
@@ -49,13 +49,12 @@ class SupervisedRecipe(SelfPlayRecipe):
         if not game.is_plain_duel:
             raise InputError(
                 f"Fitting to data learns the chances of two sides that win or lose, and {game} is "
-                "no such game. Without --data, `plybreed train` learns it by self-play."
+                "no such game. `plybreed train alphazero --game GAME --data` can start from it."
             )
         super().check_game(game)
 
     def sources(self, game: Game) -> list[str]:
-        data = (describe_data(find_data(text)) for text in self.data)
-        return list(dict.fromkeys(chain(super().sources(game), *data)))
+        return with_data(super().sources(game), self.data)
 
 
 class Kept(NamedTuple):
