@@ -5,7 +5,7 @@ import pytest
 
 import plybreed
 from plybreed.arena.play.arena import open_arena
-from plybreed.training.auto import contenders
+from plybreed.training import effort
 from plybreed.training.auto.race import Race
 from plybreed.training.auto.trainer import Auto
 from plybreed.training.recipe_files import find_recipe
@@ -28,9 +28,9 @@ def short_matches(monkeypatch):
 
 
 def set_efforts(monkeypatch, network, alpha_beta, playouts):
-    monkeypatch.setattr(contenders, "NETWORK_NODES", network)
-    monkeypatch.setattr(contenders, "ALPHA_BETA_NODES", alpha_beta)
-    monkeypatch.setattr(contenders, "PLAYOUT_PLIES", playouts)
+    monkeypatch.setattr(effort, "NETWORK_NODES", network)
+    monkeypatch.setattr(effort, "ALPHA_BETA_NODES", alpha_beta)
+    monkeypatch.setattr(effort, "PLAYOUT_PLIES", playouts)
 
 
 def test_it_tries_both_methods_and_repeats(tmp_path):

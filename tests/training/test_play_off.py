@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from plybreed.arena.play.results import FINGERPRINT, POINTS, Results
-from plybreed.training.auto.contenders import Contender, Effort
-from plybreed.training.auto.play_off import PlayOff
 from plybreed.training.deadlines import Deadline
+from plybreed.training.effort import Effort
+from plybreed.training.play_off import Contender, PlayOff
 from tests.helpers import load_game
 
 BY_ELO = SimpleNamespace(move_seconds=None, player=lambda elo: elo)

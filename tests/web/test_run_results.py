@@ -6,14 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 import plybreed
-from plybreed.training.auto import contenders
+from plybreed.training import effort
 from tests.web.pages import go_to
 
 pytestmark = pytest.mark.process
 
 
 def test_a_run_says_first_that_nothing_trained_won(page, server, monkeypatch, cli):
-    monkeypatch.setattr(contenders, "ALPHA_BETA_NODES", 1)
+    monkeypatch.setattr(effort, "ALPHA_BETA_NODES", 1)
     settings = {"methods": ["self-play"], "games": 1, "measure.retest_games": 2}
     out = server.folder / "untaught"
     run = plybreed.train("auto", game="tictactoe", generations=1, settings=settings, out=out)

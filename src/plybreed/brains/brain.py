@@ -18,7 +18,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from plybreed.brains.ladders import Ladder
-from plybreed.brains.seats import UNIT, Evaluator, Predictor, Seat
+from plybreed.brains.seats import UNIT, Evaluator, Guide, Predictor, Seat
 from plybreed.games.board import Square
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -35,6 +35,7 @@ class Offer(Flag):
     COMPILED = auto()
     PRIORS = auto()
     PLAYOUTS = auto()
+    GUIDANCE = auto()
 
     def __str__(self) -> str:
         names = {
@@ -43,6 +44,7 @@ class Offer(Flag):
             "COMPILED": "compiled code",
             "PRIORS": "move probabilities",
             "PLAYOUTS": "playouts",
+            "GUIDANCE": "guidance for a tree search",
         }
         return " and ".join(names[str(it.name)] for it in self)
 
@@ -101,6 +103,10 @@ class Brain(ABC):
 
     def policy(self, game: Game) -> Callable[[Position], Sequence[float]]:
         """With Offer.MOVE_SCORES: a function from a position to a score for each legal move."""
+        raise NotImplementedError
+
+    def guide(self, game: Game, candidates: int) -> Guide:
+        """With Offer.GUIDANCE: a new one, whose playouts weigh so many moves at each ply."""
         raise NotImplementedError
 
     def parameters(self) -> Ints:

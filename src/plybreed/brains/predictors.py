@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from plybreed.brains.brain import Brain, Explanation, Offer, PriorBrain, ValueBrain
 from plybreed.brains.estimates import weighing_each_side
-from plybreed.brains.seats import Evaluator, Predictor
+from plybreed.brains.seats import Evaluator, Guide, Predictor
 from plybreed.brains.uniform import ignore_focus, ignore_parameters
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
@@ -41,6 +41,28 @@ def predictor_for(brain: Brain, game: Game) -> Predictor:
         evaluator = Evaluator(*bind_all(Nothing(), ignore_parameters, ignore_focus, _level))
     predict = bind(_evaluate, evaluator)
     return Predictor(evaluator.begin, evaluator.focus, predict, False, evaluator.returns)
+
+
+def guide_for(brain: Brain, game: Game, candidates: int) -> Guide:
+    """One that offers no guidance gets a stand-in, which is never asked."""
+    if Offer.GUIDANCE in brain.offers:
+        return brain.guide(game, candidates)
+    return Guide(*bind_all(Nothing(), _leave_priors, _begin_nothing, _first_move))
+
+
+@kernel
+def _leave_priors(_: Nothing, state: Words, moves: Words, priors: Singles) -> None:
+    pass
+
+
+@kernel
+def _begin_nothing(_: Nothing) -> None:
+    pass
+
+
+@kernel
+def _first_move(_: Nothing, state: Words, moves: Words, seed: int) -> int:
+    return moves[0]
 
 
 @kernel

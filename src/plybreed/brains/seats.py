@@ -74,3 +74,15 @@ class Predictor(NamedTuple):
 
     returns: Floats = np.zeros(0)
     """As an evaluator's."""
+
+
+class Guide(NamedTuple):
+    """A brain that tells a tree search which moves to try, and leaves the judging to playouts."""
+
+    fill_priors: Callable[[Words, Words, Singles], None]
+    """(state, moves, priors): give each move its probability."""
+
+    begin_playout: Callable[[], None]
+
+    choose: Callable[[Words, Words, int], int]
+    """(state, moves, seed): a move for the playout. It may reorder them."""

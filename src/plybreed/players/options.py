@@ -40,7 +40,7 @@ ENGINE_OPTIONS = (
     *MARGIN_OPTIONS,
 )
 TREE_SWITCHES = "rave", "mast", "solver"
-TREE_NUMBERS = {"exploration": 100, "playouts": 1, "horizon": 2000}
+TREE_NUMBERS = {"exploration": 100, "playouts": 1, "horizon": 2000, "candidates": 10_000}
 TREE_OPTIONS = (*TREE_NUMBERS, *TREE_SWITCHES)
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")
@@ -151,6 +151,8 @@ class Options(TypedOptions):
     def _tree_option(self, key: str) -> float:
         if key in TREE_SWITCHES:
             return self.switch(key, True)
+        if key == "candidates":
+            return self._count(key, TREE_NUMBERS[key], 1)
         return self.number(key, 0, TREE_NUMBERS[key])
 
     def _level(self, efforts: Efforts, ladder: Ladder) -> Level:

@@ -125,11 +125,13 @@ class MonteCarlo(Searcher):
 
     @classmethod
     def _can_use(cls, brain: Brain) -> bool:
-        return bool(brain.offers & (Offer.VALUE | Offer.PLAYOUTS))
+        return bool(brain.offers & (Offer.VALUE | Offer.PLAYOUTS | Offer.GUIDANCE))
 
     def strategy(self, brain: Brain, game: Game, limits: Limits) -> Strategy:
         if Offer.VALUE not in brain.offers and dict(limits.tree_options).get("playouts", 1) < 1:
             raise InputError("With no evaluation to mix them with, playouts can only be 1.")
+        if Offer.GUIDANCE not in brain.offers and "candidates" in dict(limits.tree_options):
+            raise InputError("Only a script chooses among candidates in its playouts.")
         search = InformationSetSearch if self._shares_trees(game, limits) else TreeSearch
         return search(brain, limits)
 

@@ -79,6 +79,10 @@ class PimcSearch(LimitedSearch):
 class TreeSearch(LimitedSearch):
     driver_name = "plybreed.search.mcts.analysing:Mcts"
 
+    def seating(self) -> Hashable:
+        """A guide holds its own scripts, which are no parameters."""
+        return self if Offer.GUIDANCE in self.brain.offers else super().seating()
+
 
 class InformationSetSearch(TreeSearch):
     driver_name = "plybreed.search.mcts.analysing:Ismcts"

@@ -41,6 +41,7 @@ METADATA_KEY = "plybreed"
 MAX_TENSOR_BYTES = 64_000_000
 OWN_BRAINS = {
     "script": "plybreed.brains.scripts.brain:ScriptBrain",
+    "guide": "plybreed.brains.scripts.guide:GuideBrain",
     "weights": "plybreed.brains.weights:WeightsBrain",
     "mlp": "plybreed.brains.networks.mlp:MlpBrain",
     "spatial": "plybreed.brains.networks.spatial:SpatialBrain",

@@ -26,6 +26,8 @@ PLAIN_CHARTS = {
     "validation_loss": ("The same, on positions that are held out", ""),
     "move_accuracy": ("Moves that its move order puts first", ""),
     "policy_loss": ("The policy's cross-entropy with the search's", ""),
+    "priors_loss": ("The priors' cross-entropy with the search's visits", ""),
+    "playout_loss": ("The same, for the script of the playouts", ""),
     "value_loss": ("The value's logistic loss, where guessing has 0.69", ""),
     "alphazero_share": ("The share of the time that alphazero gets", ""),
     "td_share": ("The share of the time that td gets", ""),

@@ -1,8 +1,10 @@
 """The settings that every recipe has."""
 
 import math
+from collections.abc import Mapping
 from enum import IntEnum
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -20,10 +22,12 @@ from plybreed.players.strategy import Strategy
 from plybreed.search.alpha_beta.features import FEATURES, feature_name
 from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
 from plybreed.support.errors import InputError, known_name
-from plybreed.support.settings import Settings
+from plybreed.support.files import read_toml
+from plybreed.support.settings import Settings, validate
 from plybreed.training.starting import Start
 
 FORMAT = 1
+SHIPPED_FOLDER = Path(__file__).parent / "recipes"
 LIMITS = ("generations", "minutes")
 
 GameText = Annotated[
@@ -95,7 +99,7 @@ class Recipe(Settings):
     """The kind of brain that is trained."""
     trainer: str
     """The method: `evolution`, `islands`, `self-play`, `td`, `supervised`, `policy`, `alphazero`,
-    `cfr` or `auto`."""
+    `cfr`, `guide` or `auto`."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
     """The same seed gives the same players, with any number of workers."""
     generations: int | None = Field(default=None, ge=1, le=1_000_000_000)
@@ -124,6 +128,11 @@ class Recipe(Settings):
         if self.generations is None and self.minutes is None:
             raise InputError("It needs a limit: generations or minutes.")
         return self
+
+    @classmethod
+    def as_shipped(cls, name: str, settings: Mapping[str, Any]) -> Self:
+        """A shipped one that extends no other, with those top-level settings replaced."""
+        return validate(cls, read_toml(SHIPPED_FOLDER / f"{name}.toml") | dict(settings))
 
     @property
     def seconds(self) -> float:

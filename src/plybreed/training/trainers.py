@@ -18,6 +18,8 @@ from plybreed.training.evolution.recipe import EvolutionRecipe
 from plybreed.training.evolution.styles.recipe import StylesRecipe
 from plybreed.training.evolution.styles.trainer import Styling
 from plybreed.training.evolution.trainer import Evolution
+from plybreed.training.guide.recipe import GuideRecipe
+from plybreed.training.guide.trainer import GuideBreeder
 from plybreed.training.policy.recipe import PolicyRecipe
 from plybreed.training.policy.trainer import League
 from plybreed.training.recipe import Recipe
@@ -45,6 +47,7 @@ OWN_TRAINERS = {
     "policy": Method(PolicyRecipe, League, "league"),
     "alphazero": Method(AlphaZeroRecipe, AlphaZero, "learner"),
     "cfr": Method(CfrRecipe, Cfr, "learner"),
+    "guide": Method(GuideRecipe, GuideBreeder, "learner"),
     "auto": Method(AutoRecipe, Auto, "methods"),
 }
 TRAINERS = Registry("trainer", Method, OWN_TRAINERS)

@@ -5,22 +5,23 @@ from typing import Any, Self
 
 import numpy as np
 
-from plybreed.brains.brain import Brain, Explanation, MoveBrain
+from plybreed.brains.brain import Brain, Explanation, MoveBrain, Offer
 from plybreed.brains.scripts import interpreter
 from plybreed.brains.scripts.bytecode import encode_program
+from plybreed.brains.scripts.guiding import UNKNOWN_SCALE, new_guide
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.pseudocode import write_pseudocode
 from plybreed.brains.scripts.rules import Rules
 from plybreed.brains.scripts.simplifier import simplify_player
 from plybreed.brains.scripts.syntax import ROLES, Script, print_script
-from plybreed.brains.seats import Seat
+from plybreed.brains.seats import Guide, Seat
 from plybreed.games.game import Game
 from plybreed.native import Ints
 from plybreed.support.errors import InputError, check_known
 
 
 class ScriptBrain(MoveBrain):
-    kind = "script"
+    kind, offers = "script", MoveBrain.offers | Offer.GUIDANCE
 
     def __init__(self, scripts: tuple[Script, ...]) -> None:
         """The scripts are in the order of ROLES."""
@@ -48,11 +49,17 @@ class ScriptBrain(MoveBrain):
         return dict(zip(ROLES, map(print_script, self.scripts), strict=True))
 
     def editable(self) -> dict[str, str]:
-        return self.fields()
+        return ScriptBrain.fields(self)
 
     def keeping(self, rules: Collection[int]) -> Brain:
-        brain = ScriptBrain(Rules(self.scripts).keeping(rules))
+        brain = self.with_scripts(Rules(self.scripts).keeping(rules))
         return brain.under(self.searcher).descended_from(self.started_from)
+
+    def with_scripts(self, scripts: tuple[Script, ...]) -> "ScriptBrain":
+        return ScriptBrain(scripts)
+
+    def guide(self, game: Game, candidates: int) -> Guide:
+        return new_guide(game, self._parameters, self._parameters, UNKNOWN_SCALE, candidates)
 
     def parameters(self) -> Ints:
         return self._parameters

@@ -15,7 +15,7 @@ from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.senses import sensor_code
 from plybreed.games.sensors.catalogue import PERCENT, REPLIES, probes_of
-from plybreed.native import Floats, Words
+from plybreed.native import Floats, Grid, Words
 
 POSITIONS, PLAIN_POSITIONS = 192, 48  # the second where the rules are plain Python
 MOST_REPLIES, MOST_PLAIN_REPLIES = 10_000, 500  # to all the moves of a usual position together
@@ -46,7 +46,7 @@ def survey_sensors(game: Game, keys: tuple[str, ...] = ()) -> dict[Reading, Find
 
     They are from among those keys, or else from all the named sensors that are not too slow.
     """
-    positions = _sample(game)
+    positions = sample_positions(game)
     readings = [
         Reading(key, arguments, is_rivals)
         for key in keys or _affordable(game, positions)
@@ -83,7 +83,7 @@ def _pattern(deviations: Floats) -> bytes:
     return (np.round(deviations / first, 5) + 0.0).tobytes()
 
 
-def _sample(game: Game) -> list[tuple[Words, Words]]:
+def sample_positions(game: Game) -> list[tuple[Words, Words]]:
     """Choices as their movers would meet them. A quarter end their games, where wins are near."""
     last, earlier, moves = [], [], np.zeros(game.max_moves, np.int64)
     for each in random_games(game):
@@ -125,19 +125,28 @@ def _read_all(
     game: Game, readings: Sequence[Reading], positions: Sequence[tuple[Words, Words]]
 ) -> tuple[np.ndarray, Floats]:
     """By reading: its values for all the moves end to end, and the work that they took."""
-    lengths = {len(it.key) for it in readings}
-    senses, work, parts = game.new_senses(1 in lengths, lengths != {1}), np.zeros(len(readings)), []
-    arguments = np.zeros((len(readings), MOST_ARGUMENTS, game.max_moves), np.int32)
-    for given, reading in zip(arguments, readings, strict=True):
-        given[: len(reading.arguments)] = np.array(reading.arguments, np.int32).reshape(-1, 1)
-    codes = [sensor_code(it.key) for it in readings]
-    for state, moves in positions:
-        values, mover = np.zeros((len(readings), len(moves)), np.int32), int(state[MOVER])
+    reader = SensorReader(game, readings)
+    values, work = zip(*(reader.read(*each) for each in positions), strict=True)
+    return np.hstack(values).astype(float), np.sum(work, axis=0)
+
+
+class SensorReader:
+    def __init__(self, game: Game, readings: Sequence[Reading]) -> None:
+        lengths = {len(it.key) for it in readings}
+        self._senses, self._readings = game.new_senses(1 in lengths, lengths != {1}), readings
+        self._codes = [sensor_code(it.key) for it in readings]
+        self._arguments = np.zeros((len(readings), MOST_ARGUMENTS, game.max_moves), np.int32)
+        for given, reading in zip(self._arguments, readings, strict=True):
+            given[: len(reading.arguments)] = np.array(reading.arguments, np.int32).reshape(-1, 1)
+
+    def read(self, state: Words, moves: Words) -> tuple[Grid, Floats]:
+        """By reading: its value for each of the moves, and the work that it took."""
+        senses, count, mover = self._senses, len(self._readings), int(state[MOVER])
+        values, work = np.zeros((count, len(moves)), np.int32), np.zeros(count)
         senses.reset(-1)
         senses.observe(state, moves)
-        for index, reading in enumerate(readings):
+        for index, reading in enumerate(self._readings):
             side, done = 1 - mover if reading.is_rivals else mover, senses.work.item(0)
-            senses.sense(codes[index], side, moves, arguments[index], values[index])
-            work[index] += senses.work.item(0) - done
-        parts.append(values)
-    return np.hstack(parts).astype(float), work
+            senses.sense(self._codes[index], side, moves, self._arguments[index], values[index])
+            work[index] = senses.work.item(0) - done
+        return values, work

@@ -8,7 +8,7 @@ from plybreed.brains.brain import Offer
 from plybreed.brains.seats import UNIT
 from plybreed.games.position import Position
 from plybreed.games.rules import ONGOING
-from plybreed.native import bind, bind_all
+from plybreed.native import Floats, bind, bind_all
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
@@ -75,6 +75,10 @@ class Mcts(Driver):
             turn.reported[0] = index
             yield self._analysis()
         turn.reported[0] = NO_NODE
+
+    def support(self) -> Floats:
+        """By move: how much spoke for it in the last search. That is its visits, or a proof."""
+        return self._search.turn.votes[: len(self._moves)].copy()
 
     def _ranked(self) -> list[int]:
         """The moves' indexes, best first, as of the last report."""

@@ -30,7 +30,7 @@ from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import EXPLORATION, KEPT_DEALS, MAX_PATH, InformationSets, Search
 from plybreed.search.mcts.playouts import list_or_judge, move_key
 from plybreed.search.mcts.scale import view_of
-from plybreed.search.mcts.selection import FIRST_PLAY_REDUCTION, select
+from plybreed.search.mcts.selection import FIRST_PLAY_REDUCTION, select, uses_priors
 from plybreed.search.mcts.simulation import finish, predict, start_simulation
 from plybreed.search.mcts.tree import NO_NODE, node_worth
 from plybreed.search.mcts.turns import conclude, goes_on, step_length
@@ -49,7 +49,7 @@ def step(search: Search) -> bool:
             return False
         move_count = descend(search, NO_NODE)
         score = predict(search, move_count)
-        _keep_priors(search)
+        _keep_priors(search, search.sets.awaited_priors[0])
         finish(search, move_count, score)
     return True
 
@@ -79,6 +79,9 @@ def descend(search: Search, first_move: int) -> int:
             search.sets.awaited_priors[0] = count
             return count
         else:
+            if search.is_guided and not _have_priors(search, count):
+                search.guide.fill_priors(state, moves, simulation.priors)
+                _keep_priors(search, count)
             index = _choose(search, count, seed)
             _take(search, index)
             move, is_new = moves[index], is_new or tree.visits[search.sets.common[index]] == 0
@@ -184,7 +187,7 @@ def _choose(search: Search, move_count: int, seed: int) -> int:
     for offset in range(move_count):
         index = (first + offset) % move_count
         node, own = sets.common[index], sets.private[index]
-        if tree.visits[node] == 0 and not search.predictor.has_priors:
+        if tree.visits[node] == 0 and not uses_priors(search):
             return index
         mean, weight = node_worth(tree, node, view) if tree.visits[node] else untried, COMMON_VISITS
         if own != NO_NODE:
@@ -203,7 +206,7 @@ def _choose(search: Search, move_count: int, seed: int) -> int:
 
 @inline_kernel
 def _doubt(search: Search, node: int, chances: float, visits: int) -> float:
-    if search.predictor.has_priors:
+    if uses_priors(search):
         return np.float64(search.tree.priors[node]) * math.sqrt(chances) / (1 + visits)
     return math.sqrt(math.log(chances + 1) / visits)
 
@@ -238,10 +241,10 @@ def _have_priors(search: Search, move_count: int) -> bool:
 
 
 @kernel
-def _keep_priors(search: Search) -> None:
+def _keep_priors(search: Search, move_count: int) -> None:
     """A move keeps the probability that it had in the first deal in which it was judged."""
     sets, tree = search.sets, search.tree
-    for index in range(sets.awaited_priors[0]):
+    for index in range(move_count):
         if tree.priors[sets.common[index]] < 0:
             tree.priors[sets.common[index]] = search.simulation.priors[index]
 

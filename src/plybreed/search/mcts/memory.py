@@ -7,8 +7,8 @@ import numpy as np
 
 from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.estimates import Estimator, has_own_returns, new_estimator
-from plybreed.brains.predictors import predictor_for
-from plybreed.brains.seats import Predictor
+from plybreed.brains.predictors import guide_for, predictor_for
+from plybreed.brains.seats import Guide, Predictor
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.random_play import Rush
@@ -18,7 +18,7 @@ from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, ne
 from plybreed.search.limits import Limits
 from plybreed.search.mates import MateSearch, new_mate_search
 from plybreed.search.mcts.scale import new_scale
-from plybreed.search.mcts.settings import settle
+from plybreed.search.mcts.settings import GUIDED_GROWTH, settle
 from plybreed.search.mcts.tree import Tree, new_tree
 from plybreed.search.stopwatch import new_stopwatch
 from plybreed.support.cancellation import Cancellation
@@ -146,6 +146,12 @@ class Search(NamedTuple):
     """Whether the predictor can be asked for a value."""
     judges_afterstates: bool
     estimator: Estimator
+    guide: Guide
+    is_guided: bool
+    """Whether the guide gives priors."""
+    guides_playouts: bool
+    visits_to_grow: int
+    """Those that a leaf has before it gets children, unless a policy gives them at once."""
     rave: bool
     mast: bool
     rushes: bool
@@ -171,6 +177,7 @@ def search_for(
     game: Game, brain: Brain, limits: Limits, cancellation: Cancellation, is_ismcts: bool = False
 ) -> Search:
     settings = settle(game, brain.offers, limits, is_ismcts)
+    is_guided, guides_playouts = Offer.GUIDANCE in brain.offers, settings.candidates > 1
     stopwatch = new_stopwatch(cancellation)
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, (game.players << MOVE_KEY_BITS) + 1
@@ -193,9 +200,13 @@ def search_for(
         Offer.VALUE | Offer.COMPILED in brain.offers,
         Offer.PRIORS not in brain.offers and has_own_returns(brain, game),
         new_estimator(game),
+        guide_for(brain, game, settings.candidates),
+        is_guided,
+        guides_playouts,
+        GUIDED_GROWTH if is_guided else 1,
         settings.rave,
         settings.mast,
-        game.can_rush and not settings.mast,
+        game.can_rush and not settings.mast and not guides_playouts,
         game.new_rush(),
         settings.solver,
         np.array([settings.exploration, settings.playouts], float),

@@ -1,4 +1,4 @@
-"""Playing a game out, at random or by MAST: mostly the moves that have done best so far."""
+"""Playing a game out, at random, by a guide, or by MAST: mostly the moves that have done best."""
 
 import numpy as np
 
@@ -42,6 +42,8 @@ def play_out(search: Search, move_count: int) -> None:
     end = simulation.plies[0] + search.longest_playout
     if search.rushes and _rush(search, min(search.horizon or end, end)):
         move_count = list_or_judge(search)
+    if search.guides_playouts:
+        search.guide.begin_playout()
     for ply in range(simulation.plies[0], end):
         if move_count == 0:
             return
@@ -93,6 +95,8 @@ def _choose(search: Search, moves: Words, seed: int) -> int:
             mean = means[unsigned(move_key(int(move), side))]
             if mean > highest:
                 best, highest = move, mean
+    elif search.guides_playouts:
+        best = search.guide.choose(state, moves, seed)
     return best
 
 

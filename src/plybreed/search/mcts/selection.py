@@ -24,9 +24,14 @@ GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 def select(search: Search, node: int) -> int:
     if search.tree.movers[node] == CHANCE:
         return _outcome(search, node)
-    if search.predictor.has_priors:
+    if uses_priors(search):
         return _by_puct(search, node)
     return _by_rave(search, node) if search.rave else _by_uct(search, node)
+
+
+@inline_kernel
+def uses_priors(search: Search) -> bool:
+    return search.predictor.has_priors or search.is_guided
 
 
 class Proofs(NamedTuple):
@@ -143,10 +148,8 @@ def _by_rave(search: Search, node: int) -> int:
     for child in children(tree, node):
         visits, bound = tree.visits[child], tree.rave_means[child] + reach
         if visits:
-            own, others = node_worth(tree, child, view), tree.rave_visits[child]
-            weight = others / (others + visits + others * visits / equivalence)
-            weight *= tree.proofs[child] == ONGOING
-            bound = own + weight * (tree.rave_means[child] - own) + reach / math.sqrt(visits + 1)
+            own = _with_rave(tree, child, node_worth(tree, child, view), equivalence)
+            bound = own + reach / math.sqrt(visits + 1)
         if bound > highest:
             bound -= _penalty(search, node, child)
             if bound > highest:
@@ -155,20 +158,32 @@ def _by_rave(search: Search, node: int) -> int:
 
 
 @inline_kernel
+def _with_rave(tree: Tree, child: int, own: float, equivalence: int) -> float:
+    visits, others = tree.visits[child], tree.rave_visits[child]
+    weight = others / (others + visits + others * visits / equivalence)
+    weight *= tree.proofs[child] == ONGOING
+    return own + weight * (tree.rave_means[child] - own)
+
+
+@inline_kernel
 def _by_puct(search: Search, node: int) -> int:
-    """AlphaZero's rule, with first play urgency as Leela Zero has it."""
+    """AlphaZero's rule, with first play urgency as Leela Zero has it, or else RAVE's mean."""
     tree, view = search.tree, view_of(search.tree.scale, search.tree.movers[node])
     tried = np.float64(0)
     for child in children(tree, node):
         tried += tree.priors[child] if tree.visits[child] else 0.0
-    untried = node_worth(tree, node, view) - FIRST_PLAY_REDUCTION * math.sqrt(tried)
-    reach = search.constants[EXPLORATION] * math.sqrt(tree.visits[node])
+    untried = node_worth(tree, node, view) if tree.visits[node] else 0.5
+    untried -= FIRST_PLAY_REDUCTION * math.sqrt(tried)
+    reach = search.constants[EXPLORATION] * math.sqrt(max(tree.visits[node], 1))
     best, highest = tree.first_children[node], -math.inf
+    equivalence = RAVE_EQUIVALENCE * tree.child_counts[node]
     for child in children(tree, node):
-        bound = untried + reach * tree.priors[child]
+        own = np.float64(tree.rave_means[child]) if search.rave else untried
         if tree.visits[child]:
             own = node_worth(tree, child, view)
-            bound = own + reach * tree.priors[child] / (1 + tree.visits[child])
+            if search.rave:
+                own = _with_rave(tree, child, own, equivalence)
+        bound = own + reach * tree.priors[child] / (1 + tree.visits[child])
         if bound > highest:
             bound -= _penalty(search, node, child)
             if bound > highest:

@@ -11,6 +11,8 @@ from plybreed.games.score_survey import survey_scores
 from plybreed.search.limits import Limits
 
 UCT_EXPLORATION, RAVE_EXPLORATION, PUCT_EXPLORATION = 0.7, 0.25, 1.0
+GUIDED_EXPLORATION, GUIDED_RAVE_EXPLORATION = 1.5, 0.75
+GUIDED_GROWTH = 3  # visits. Priors are dear, and most leaves never have so many
 MOST_REPEATED = 0.35  # the share of moves beyond which their statistics mislead
 HORIZON = 100  # plies
 
@@ -24,6 +26,7 @@ class TreeOptions(NamedTuple):
     mast: bool
     solver: bool
     horizon: int
+    candidates: int
 
 
 def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -> TreeOptions:
@@ -31,12 +34,16 @@ def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -
     playouts = tuning.get("playouts", 0.0 if Offer.VALUE in offers else 1.0)
     helpful = playouts > 0 and not has_policy and repeated_share(game) < MOST_REPEATED
     rave = bool(tuning.get("rave", helpful)) and not is_ismcts
-    mast = bool(tuning.get("mast", helpful and not game.can_rush))
+    candidates = int(tuning.get("candidates", 1))
+    mast = bool(tuning.get("mast", helpful and not game.can_rush and candidates < 2))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
+    if Offer.GUIDANCE in offers:
+        usual = GUIDED_RAVE_EXPLORATION if rave else GUIDED_EXPLORATION
     exploration = tuning.get("exploration", usual)
     solver = bool(tuning.get("solver", True)) and not is_ismcts
     horizon = int(tuning.get("horizon", HORIZON if playouts and _is_long(game, offers) else 0))
-    return TreeOptions(exploration, playouts, rave and not has_policy, mast, solver, horizon)
+    rave = rave and not has_policy
+    return TreeOptions(exploration, playouts, rave, mast, solver, horizon, candidates)
 
 
 def _is_long(game: Game, offers: Offer) -> bool:

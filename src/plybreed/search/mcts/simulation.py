@@ -104,8 +104,10 @@ def finish(search: Search, move_count: int, score: int) -> None:
 
 @kernel
 def expand(search: Search, node: int, moves: Words) -> None:
-    """The simulation is at that node, and holds the priors."""
+    """The simulation is at that node, and holds any priors but a guide's."""
     tree, simulation, side = search.tree, search.simulation, search.simulation.state[MOVER]
+    if search.is_guided and side != CHANCE:
+        search.guide.fill_priors(simulation.state, moves, simulation.priors)
     trees.add_children(tree, node, moves)
     tree.movers[node] = side
     tree.position_keys[node] = reuse_key(search, simulation.state, simulation.history)
@@ -168,7 +170,7 @@ def _grows(search: Search, node: int, move_count: int) -> bool:
         total = simulation.weights[:move_count].sum()
         for index in range(move_count):
             simulation.priors[index] = simulation.weights[index] / total
-    elif search.predictor.has_priors or search.tree.visits[node] == 0:
+    elif search.predictor.has_priors or search.tree.visits[node] < search.visits_to_grow:
         return False
     expand(search, node, simulation.moves[:move_count])
     return True

@@ -13,14 +13,13 @@ from typing import Any, Self
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Matchup, Worker
+from plybreed.arena.play.batches import Worker
 from plybreed.arena.play.progress import Progress
 from plybreed.arena.play.results import Results
 from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, read_inputs
 from plybreed.brains.resnet.weights import Architecture
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
-from plybreed.players.strategy import Absent
 from plybreed.support.cancellation import Cancellation, result_of
 from plybreed.support.errors import InputError
 from plybreed.training import replay
@@ -40,7 +39,6 @@ from plybreed.training.trainer import Record
 JOBS_PER_WORKER = 8
 LESSON_POSITIONS, DATA_PASSES = 40_000, 4
 HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
-_NOBODY = Absent("A job seats its own players.")
 
 
 @dataclass(frozen=True)
@@ -136,15 +134,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         return max(min(left, LESSON_POSITIONS), 0)
 
     def _jobs(self, workers: int) -> list[Job]:
-        """Each game opens with its own number of random moves, so that the start is learned too."""
         recipe, number = self.recipe, self.played + 1
-        seed, openings = derive_seed(recipe.seed, "generation", number), recipe.opening_plies + 1
-        games = [
-            Matchup.self_play(
-                self.game, _NOBODY, seed, deal % openings, deal, max_plies=recipe.max_plies
-            )
-            for deal in range(recipe.games)
-        ]
         is_taught = recipe.start_from or self.architecture.inputs.novelty
         share, td_lambda = (
             recipe.gumbel.playouts_in(number) * (not is_taught),
@@ -154,8 +144,8 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             share, td_lambda = 0.0, td_lambda + (1 - td_lambda) * min(2 * share, 1)
         limits = recipe.search.limits()._replace(tree_options=(("playouts", share),))
         how = number, self.best, limits, recipe.gumbel.candidates, td_lambda
-        size = math.ceil(len(games) / (JOBS_PER_WORKER * workers))
-        return [Job(*how, games[first : first + size]) for first in range(0, len(games), size)]
+        lots = recipe.self_play(self.game, number, JOBS_PER_WORKER * workers)
+        return [Job(*how, games) for games in lots]
 
     def _fit(self, cancellation: Cancellation) -> tuple[Model, Record]:
         from plybreed.training.alphazero.fitting import fit

@@ -8,13 +8,15 @@ from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.brains.learned.td.calibration import has_board
 from plybreed.brains.mixed.brain import MixedBrain
 from plybreed.brains.resnet.brain import ResNetBrain
+from plybreed.brains.scripts.guide import GuideBrain
 from plybreed.games.game import Game
 from plybreed.training.cfr.recipe import is_solved_by_cfr, suits_cfr
 from plybreed.training.self_play.recipe import suits_self_play
 from plybreed.training.self_play.td.recipe import obstacle_in
 
-Method = Literal["alphazero", "self-play", "td", "td-ntuples", "cfr", "policy"]
-NETWORK, TABLES, TD, TD_NTUPLES, CFR, POLICY = METHODS = get_args(Method)
+Method = Literal["alphazero", "self-play", "td", "td-ntuples", "cfr", "policy", "guide"]
+NETWORK, TABLES, TD, TD_NTUPLES, CFR, POLICY, GUIDE = METHODS = get_args(Method)
+GUIDE_MINUTES = 1
 
 
 def methods_for(game: Game, is_timed: bool = False) -> list[str]:
@@ -43,8 +45,15 @@ def _learning_from_games(game: Game, is_timed: bool) -> list[str]:
     )
 
 
+def suits_guide(game: Game, minutes: float | None) -> bool:
+    """Beside other methods. Its sensors take some seconds to compile, and call the rules often."""
+    is_searched = not (game.cannot_guess or game.is_interpreted or suits_cfr(game))
+    return is_searched and (minutes or 0) >= GUIDE_MINUTES
+
+
 def method_of(brain: Brain) -> str | None:
     """The one that trains its kind."""
     if isinstance(brain, TdBrain):
         return TD if brain.hidden_units else TD_NTUPLES
-    return {ResNetBrain: NETWORK, LearnedBrain: TABLES, MixedBrain: CFR}.get(type(brain))
+    kinds = {ResNetBrain: NETWORK, LearnedBrain: TABLES, MixedBrain: CFR, GuideBrain: GUIDE}
+    return kinds.get(type(brain))

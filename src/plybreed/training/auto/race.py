@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from plybreed.training.auto.methods import NETWORK, TABLES
+from plybreed.training.auto.methods import GUIDE, NETWORK, TABLES
 
 HEAD_START = 0.2  # added to alphazero's score to give its share, since it is the slower to learn
 LEAST_SHARE = 0.05
+GUIDE_SHARE = 0.12  # it learns soonest and then little more, so early trials would overrate it
 
 
 class Race(NamedTuple):
@@ -34,12 +35,14 @@ class Race(NamedTuple):
         return [dict(self.scores), dict(self.leads), *self[2:]]
 
     def shares(self, methods: Collection[str]) -> dict[str, float]:
-        *challengers, holder = methods
+        *challengers, holder = racers(methods)
         odds = {holder: 1.0}
         for name in reversed(challengers):
             score = self.scores.get(name, 0.5) + HEAD_START * (name == NETWORK)
             share = min(max(score, LEAST_SHARE), 1 - LEAST_SHARE)
             odds[name] = max(odds.values()) * share / (1 - share)
+        if GUIDE in methods:
+            odds.setdefault(GUIDE, sum(odds.values()) * GUIDE_SHARE / (1 - GUIDE_SHARE))
         return {name: odds[name] / sum(odds.values()) for name in methods}
 
     def furthest_behind(self, methods: Collection[str]) -> str:
@@ -51,3 +54,8 @@ class Race(NamedTuple):
             for name, share in self.shares(methods).items()
         }
         return self._replace(leads=leads)
+
+
+def racers(methods: Collection[str]) -> list[str]:
+    """Those whose shares follow their trials."""
+    return [it for it in methods if it != GUIDE] or [GUIDE]

@@ -1,7 +1,5 @@
 """The settings of `auto`: those of self-play, and a table each for the other methods."""
 
-import tomllib
-from pathlib import Path
 from typing import Self
 
 from pydantic import Field
@@ -11,7 +9,9 @@ from plybreed.brains.brain import Brain
 from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.brains.mixed.brain import MixedBrain
 from plybreed.brains.predictors import PlayoutBrain
+from plybreed.brains.scripts.guide import GuideBrain
 from plybreed.brains.weights import WeightsBrain
+from plybreed.games.features import SENSORS
 from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import MoveScoring, Strategy
@@ -21,23 +21,24 @@ from plybreed.support.settings import validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, has_pytorch, usual_games
 from plybreed.training.auto.methods import (
     CFR,
+    GUIDE,
     NETWORK,
     POLICY,
     TABLES,
-    TD,
     TD_NTUPLES,
     Method,
     methods_for,
+    suits_guide,
 )
 from plybreed.training.cfr.recipe import CfrLearning, CfrRecipe
+from plybreed.training.guide.recipe import GuideRecipe
 from plybreed.training.policy.recipe import PolicyRecipe
-from plybreed.training.recipe import Search
+from plybreed.training.recipe import Recipe, Search
 from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play
 from plybreed.training.self_play.td.recipe import TdLearning, TdRecipe
 
 SHARED = {"format", "game", "seed", "generations", "minutes", "start_from"}
 RECORDED_GAMES = 2000  # in a generation, where self-play has the arena keep all their moves
-POLICY_RECIPE = Path(__file__).parents[1] / "recipes" / "policy.toml"
 
 
 class AlphaZeroPart(Learner):
@@ -52,9 +53,9 @@ class AlphaZeroPart(Learner):
 
 
 class AutoRecipe(SelfPlayRecipe):
-    methods: list[Method] | None = Field(default=None, min_length=1, max_length=5)
-    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples` and `cfr`, or `policy` alone.
-    Unless given, all that are installed and suit the game."""
+    methods: list[Method] | None = Field(default=None, min_length=1, max_length=6)
+    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples`, `cfr` and `guide`, or `policy`
+    alone. Unless given, all that are installed and suit the game."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
@@ -65,6 +66,7 @@ class AutoRecipe(SelfPlayRecipe):
     def methods_to_try(self, game: Game) -> list[str]:
         """A game that only alphazero can learn keeps it, and is then told what to install."""
         suitable = methods_for(game, bool(self.minutes))
+        suitable += [GUIDE] * suits_guide(game, self.minutes)
         installed = [it for it in suitable if it != NETWORK or has_pytorch()]
         return list(dict.fromkeys(self.methods or installed or suitable))
 
@@ -74,12 +76,23 @@ class AutoRecipe(SelfPlayRecipe):
         return bool(self.start_from or (self.origin and "methods" in self.origin.settings))
 
     def for_learning(self, game: Game) -> Self:
-        """A champion that is plain tree search or CFR's has nothing to start from, and nor has
+        """Plain tree search, scripts and CFR's tables give nothing to start from, and nor does
         `classic` where no learned brain can hold its weights."""
-        start = self.start(game)
-        blank = (PlayoutBrain, MixedBrain, *[WeightsBrain] * (not suits_self_play(game)))
-        is_blank = start and isinstance(start.brain, blank)
+        brain = start.brain if (start := self.start(game)) else None
+        is_blank = isinstance(brain, PlayoutBrain | GuideBrain | MixedBrain)
+        if isinstance(brain, WeightsBrain):
+            is_blank = brain.evaluation == SENSORS or not suits_self_play(game)
         return self.model_copy(update={"start_from": []}) if is_blank else self
+
+    def for_method(self, method: str, game: Game) -> Recipe:
+        """As that method's own trainer takes it."""
+        return {
+            NETWORK: lambda: self.for_alphazero(game),
+            TABLES: lambda: self,
+            CFR: self.for_cfr,
+            POLICY: self.for_policy,
+            GUIDE: lambda: self.for_guide(game),
+        }.get(method, lambda: self.for_td(method, game))()
 
     def for_alphazero(self, game: Game) -> AlphaZeroRecipe:
         part = self.alphazero
@@ -111,8 +124,11 @@ class AutoRecipe(SelfPlayRecipe):
         return validate(CfrRecipe, table | {"brain": CFR, "trainer": CFR})
 
     def for_policy(self) -> PolicyRecipe:
-        shipped = tomllib.loads(POLICY_RECIPE.read_text("utf-8"))
-        return validate(PolicyRecipe, shipped | self.model_dump(include=SHARED))
+        return PolicyRecipe.as_shipped(POLICY, self.model_dump(include=SHARED))
+
+    def for_guide(self, game: Game) -> GuideRecipe:
+        recipe = GuideRecipe.as_shipped(GUIDE, self.model_dump(include=SHARED - {"start_from"}))
+        return recipe.model_copy(update=recipe.concessions(game))
 
     def conditions(self) -> Conditions:
         if self.methods == [POLICY]:
@@ -135,15 +151,10 @@ class AutoRecipe(SelfPlayRecipe):
 
     def check_methods(self, game: Game) -> None:
         methods = self.methods_to_try(game)
-        if TABLES in methods:
-            super().check_methods(game)
-        if POLICY in methods:
-            if self.methods != [POLICY]:
-                raise InputError(f'The method policy runs alone. Set methods=["{POLICY}"].')
-            self.for_policy().check_game(game)
-        if CFR in methods:
-            self.for_cfr().check_game(game)
-        if NETWORK in methods:
-            self.for_alphazero(game).check_game(game)
-        for method in {TD, TD_NTUPLES}.intersection(methods):
-            self.for_td(method, game).check_game(game)
+        if POLICY in methods and methods != [POLICY]:
+            raise InputError(f'The method policy runs alone. Set methods=["{POLICY}"].')
+        for method in methods:
+            if method == TABLES:
+                super().check_methods(game)
+            else:
+                self.for_method(method, game).check_game(game)

@@ -20,7 +20,6 @@ from plybreed.search.cfr.table import Sets
 from plybreed.search.cfr.tree import CannotEnumerateError, GameTree, flatten, most_nodes
 from plybreed.support.errors import InputError
 from plybreed.training.cfr.recipe import CfrRecipe
-from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
 from plybreed.training.trainer import Champion, Record, TrainingFailedError
@@ -67,6 +66,15 @@ class Cfr(GradientTrainer[CfrRecipe]):
         if self.tree is None or self.exploitability is None or not converges(self.game):
             return False
         return bool(self.exploitability <= TRIFLE * np.ptp(self.tree.leaves.returns))
+
+    @property
+    def usual_games(self) -> int:
+        return 0
+
+    @property
+    def falls_short(self) -> bool:
+        """A tree may prove far larger than it seemed."""
+        return bool(self.is_sampling)
 
     def warm_up(self) -> None:
         if not converges(self.game):
@@ -118,7 +126,7 @@ class Cfr(GradientTrainer[CfrRecipe]):
             "exploitability": self.exploitability,
         }
 
-    def champion(self, arena: Arena, deadline: Deadline) -> Champion:
+    def as_champion(self) -> Champion:
         return Champion(self.played, self.best, [], exploitability=self.exploitability)
 
     def _sampled(self) -> Regrets:

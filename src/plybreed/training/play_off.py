@@ -5,20 +5,34 @@ it has clearly beaten them all, or the time is up. A clear loser so costs only a
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from plybreed.arena.events.matches import MatchResult, summarise
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.results import Results
+from plybreed.brains.brain import Brain
 from plybreed.native import derive_seed, working_time
-from plybreed.training.auto.contenders import Contender, Effort
 from plybreed.training.deadlines import Deadline, fewest_games
+from plybreed.training.effort import Effort
 from plybreed.training.meetings import meeting, superiority, whole_deals
 from plybreed.training.trainer import Meeting
 
 DECIDED = 0.99  # the likelihood of superiority at which a match needs no more games
 MOST_GAMES = 400  # in one match
 UNTIMED_LOT = 8  # games between two looks at the standings, whatever the number of workers
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    name: str
+    brain: Brain
+    generation: int = 0
+    """Which is 0 for one that the run did not train."""
+
+    @property
+    def is_trained(self) -> bool:
+        return self.generation > 0
 
 
 class _Match(NamedTuple):
