@@ -1,5 +1,7 @@
 """Information-set tree search, in games whose values can be worked out by hand."""
 
+import math
+
 import pytest
 
 import plybreed
@@ -104,3 +106,16 @@ def test_which_search_a_name_stands_for(game, text, kind):
 def test_it_has_no_solver():
     with pytest.raises(InputError, match="search=ismcts, so it takes no 'solver'"):
         plybreed.load_player("mcts,search=ismcts,solver=true", load_game("schnapsen"))
+
+
+def test_calibration_changes_the_stated_chances_and_not_the_search():
+    position = load_game("schnapsen").position(seed=4)
+    stated = analyse(position, "champion,nodes=300")
+    raw = analyse(position, "champion,nodes=300,sharpness=1,optimism=0")
+    assert (stated.best, stated.visits) == (raw.best, raw.visits)
+    for move, chance in raw.win_rates.items():
+        odds = (chance / (1 - chance)) ** 1.25 / math.exp(0.33)
+        assert stated.win_rates[move] == pytest.approx(odds / (1 + odds))
+    assert stated.score == pytest.approx(stated.win_rates[stated.best])
+    old = plybreed.load_player("champion,search=pimc", position.game)
+    assert isinstance(old.strategy, PimcSearch)

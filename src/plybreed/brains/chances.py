@@ -19,3 +19,11 @@ def score_of(chance: float, surest: float) -> int:
     """Its log odds, as a search's score. They must be finite, so no chance is beyond `surest`."""
     chance = min(max(chance, 1 - surest), surest)
     return round(UNIT * math.log(chance / (1 - chance)))
+
+
+@shared
+def calibrated(chance: float, sharpness: float, optimism: float) -> float:
+    """Platt scaling: its log odds are multiplied by the one, and the other is taken off."""
+    if not 0 < chance < 1 or (sharpness == 1 and optimism == 0):
+        return chance
+    return chance_of(sharpness * math.log(chance / (1 - chance)) - optimism)

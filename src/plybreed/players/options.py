@@ -41,6 +41,8 @@ ENGINE_OPTIONS = (
 )
 TREE_SWITCHES = "rave", "mast", "solver"
 TREE_NUMBERS = {"exploration": 100, "playouts": 1, "horizon": 2000, "candidates": 10_000}
+CALIBRATION = {"sharpness": 10, "optimism": 10}  # which change what it states, and never a move
+TREE_NUMBERS |= CALIBRATION
 TREE_OPTIONS = (*TREE_NUMBERS, *TREE_SWITCHES)
 TIME_OPTIONS = ("time", "clock", "timeout")
 COMMON_OPTIONS = ("name", "book")

@@ -13,6 +13,7 @@ from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.options import (
+    CALIBRATION,
     ENGINE_OPTIONS,
     LIMIT_OPTIONS,
     TREE_OPTIONS,
@@ -154,9 +155,12 @@ class InformationSets(MonteCarlo):
 class Pimc(MonteCarlo):
     """A search of each of several guesses at what is hidden: by the engine, or else by trees"""
 
+    options = tuple(it for it in MonteCarlo.options if it not in CALIBRATION)
+
     @classmethod
     def _for(cls, brain: Brain, game: Game, options: Collection[str]) -> type[Searcher]:
-        needs_trees = Offer.PRIORS in brain.offers or any(it in options for it in TREE_OPTIONS)
+        is_tuned = any(it in options for it in TREE_OPTIONS if it in cls.options)
+        needs_trees = Offer.PRIORS in brain.offers or is_tuned
         return (
             cls
             if needs_trees or not (Engine._can_use(brain) and Engine._can_play(game))

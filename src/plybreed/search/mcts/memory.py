@@ -28,7 +28,7 @@ MAX_PLAYOUT = 2000  # plies, after which a playout counts as a game that is cut 
 MOVE_KEY_BITS = 12  # for each side
 KEPT_DEALS = 512  # since each serves all of the root's moves, and may be dear to draw
 DICE_KEY = -1  # of every roll, which is nobody's choice
-EXPLORATION, PLAYOUT_SHARE = range(2)  # of `Search.constants`
+EXPLORATION, PLAYOUT_SHARE, SHARPNESS, OPTIMISM = range(4)  # of `Search.constants`
 
 
 class Simulation(NamedTuple):
@@ -209,7 +209,7 @@ def search_for(
         game.can_rush and not settings.mast and not guides_playouts,
         game.new_rush(),
         settings.solver,
-        np.array([settings.exploration, settings.playouts], float),
+        np.array([settings.exploration, settings.playouts, *settings.calibration], float),
         longest_playout,
         settings.horizon,
         limits.samples or 0,

@@ -27,6 +27,8 @@ class TreeOptions(NamedTuple):
     solver: bool
     horizon: int
     candidates: int
+    calibration: tuple[float, float]
+    """`sharpness` and `optimism`."""
 
 
 def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -> TreeOptions:
@@ -43,7 +45,8 @@ def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -
     solver = bool(tuning.get("solver", True)) and not is_ismcts
     horizon = int(tuning.get("horizon", HORIZON if playouts and _is_long(game, offers) else 0))
     rave = rave and not has_policy
-    return TreeOptions(exploration, playouts, rave, mast, solver, horizon, candidates)
+    calibration = tuning.get("sharpness", 1.0), tuning.get("optimism", 0.0)
+    return TreeOptions(exploration, playouts, rave, mast, solver, horizon, candidates, calibration)
 
 
 def _is_long(game: Game, offers: Offer) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from plybreed.brains.chances import score_of
+from plybreed.brains.chances import calibrated, score_of
 from plybreed.brains.estimates import in_units, worth_to
 from plybreed.games.observations import determinize
 from plybreed.games.rules import MOVER, ONGOING
@@ -14,7 +14,7 @@ from plybreed.search.limits import MAX_DEPTH, MAX_NODES
 from plybreed.search.mcts import distances
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.leaves import judge_prediction
-from plybreed.search.mcts.memory import MAX_PATH, Search
+from plybreed.search.mcts.memory import MAX_PATH, OPTIMISM, SHARPNESS, Search
 from plybreed.search.mcts.playouts import age_moves, forget_moves
 from plybreed.search.mcts.scale import forget_range, return_of, view_of, widen_range, worth
 from plybreed.search.mcts.selection import move_value, proofs_at, support
@@ -150,7 +150,8 @@ def merit(search: Search, index: int) -> tuple[float, float, int]:
 def win_rate(search: Search, index: int) -> float:
     """A move's worth to the mover, which in a plain duel is its chance."""
     view = view_of(search.tree.scale, search.turn.state[MOVER])
-    return worth(view, _mean_value(search, index, view.row))
+    mean = worth(view, _mean_value(search, index, view.row))
+    return calibrated(mean, search.constants[SHARPNESS], search.constants[OPTIMISM])
 
 
 @shared
