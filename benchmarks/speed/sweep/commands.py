@@ -21,18 +21,18 @@ TARGET = 0.25
 LIBRARIES = "import numpy, llvmlite.binding, typer, rich.console"
 BRIEF = "--generations 1 --set measure.retest_games=2"
 IN_EVERY_GAME = (
-    "analyse {game} mcts,nodes=10",
     "match {game} random random --games 6",
     "play {game} random",
     "perft {game} 2",
 )
 COMMANDS = (
     *(it.format(game=game) for it in IN_EVERY_GAME for game in (BUILT_IN, KIT, CLASS)),
+    *(f"analyse {it} mcts,nodes=10" for it in (BUILT_IN, KIT, f"{CLASS} --moves 3")),
     *("--help", "list", "show champion --game chess", "show run", "new-game {out}"),
     *("engine chess classic", f"engine {KIT} classic", "launcher chess classic --out {out}"),
     f"tournament {KIT} random classic,depth=1 mcts,nodes=5 --games 2",
-    f"balance {KIT} --games 10 --player random",
-    f"check-game {KIT} --games 2",
+    "balance tictactoe --games 10 --player random",
+    "check-game kuhn-poker --games 2",
     "solve tictactoe",
     "exploitability kuhn-poker random",
     "suite chess classic,depth=1 suite.epd",

@@ -31,10 +31,10 @@ COMMANDS = (
     f"tournament {KIT} {FOUR} --games 200 --openings random",
     f"tournament {KIT} {FOUR} --games 200 --openings random --system swiss --out {{out}}",
     f"tournament {CLASS} random random mcts,nodes=2 --games 3",
-    f"balance {KIT} --games 1000 --player random --player mcts,nodes=10",
+    f"balance {KIT} --games 500 --player random --player mcts,nodes=10",
     "balance pig --games 1000 --player random --vary goal=20,30",
     f"balance {CLASS} --games 30 --player random",
-    f"tune {KIT} mcts,nodes=20 --vary exploration=0..2 --games 400 --match-games 2",
+    f"tune {KIT} mcts,nodes=20 --vary exploration=0..2 --games 100 --match-games 2",
 )
 
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
+
+import numpy as np
 
 from plybreed.brains.brain import Offer
 from plybreed.brains.seats import UNIT
 from plybreed.games.position import Position
 from plybreed.games.rules import ONGOING
-from plybreed.native import Floats, bind, bind_all
+from plybreed.native import Floats, Words, bind, bind_all, kernel
 from plybreed.search.analysis import Analysis
 from plybreed.search.driver import Driver
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.mcts import information_sets, simulation, turns
-from plybreed.search.mcts.memory import PLAYOUT_SHARE, search_for
+from plybreed.search.mcts.memory import PLAYOUT_SHARE, Search, search_for
 from plybreed.search.mcts.tree import NO_NODE, children
 from plybreed.search.stopwatch import elapsed
 
@@ -69,7 +71,7 @@ class Mcts(Driver):
             return
         self._next_report = spent + min(spent, LONGEST_SILENCE)
         self.compiled.report()
-        best, *others = self._ranked()
+        best, *others = self._ranked()[0]
         judged = [best, *(it for it in others if turn.visits[it])]
         for index in judged[: self.compiled.task.lines[0]]:
             turn.reported[0] = index
@@ -80,21 +82,29 @@ class Mcts(Driver):
         """By move: how much spoke for it in the last search. That is its visits, or a proof."""
         return self._search.turn.votes[: len(self._moves)].copy()
 
-    def _ranked(self) -> list[int]:
-        """The moves' indexes, best first, as of the last report."""
-        merit = partial(turns.merit, self._search)
-        return sorted(range(len(self._moves)), key=merit, reverse=True)
+    def _ranked(self) -> tuple[list[int], list[float]]:
+        """As of the last report: the moves' indexes, best first, and by index their win rates."""
+        count = len(self._moves)
+        rates, lots = np.empty(count), np.empty(count, np.int64)
+        self._list_merits(rates, lots)
+        votes = self._search.turn.votes[:count]
+        return np.lexsort((-lots, -rates, -votes)).tolist(), rates.tolist()
+
+    @cached_property
+    def _list_merits(self) -> Callable[[Floats, Words], None]:
+        return bind(_list_merits, self._search)
 
     def _analysis(self, all_moves: bool = False) -> Analysis:
         found, search, position = super()._analysis(), self._search, self._position
-        turn, tree = search.turn, search.tree
-        ranked = self._ranked() if turn.reported[0] == NO_NODE else [turn.reported[0]]
+        turn, tree, (ranked, rates) = search.turn, search.tree, self._ranked()
+        codes, visits = turn.moves[: len(rates)].tolist(), turn.visits[: len(rates)].tolist()
+        ranked = ranked if turn.reported[0] == NO_NODE else [turn.reported[0]]
         by_code = dict(zip(position.move_codes().tolist(), position.legal_moves(), strict=True))
-        names = {by_code[turn.moves[index]]: index for index in ranked}
-        visited = {name: index for name, index in names.items() if turn.visits[index]}
+        names = {by_code[codes[index]]: index for index in ranked}
+        visited = {name: index for name, index in names.items() if visits[index]}
         win_rates, side = None, position.mover
         if self._game.is_plain_duel:
-            scores = {name: float(turns.win_rate(search, at)) for name, at in visited.items()}
+            scores = {name: rates[at] for name, at in visited.items()}
             win_rates = dict(scores)
             if all_moves and not found.chances:
                 scores = {name: turns.move_score(search, at) / UNIT for name, at in visited.items()}
@@ -109,7 +119,7 @@ class Mcts(Driver):
             found,
             moves=dict(scores) if all_moves else None,
             mean_returns=scores if win_rates is None else None,
-            visits={name: int(turn.visits[at]) for name, at in names.items()},
+            visits={name: visits[at] for name, at in names.items()},
             win_rates=win_rates,
             proven=proven,
             at_horizon=found.at_horizon and stops_early and not proven,
@@ -119,3 +129,9 @@ class Mcts(Driver):
 class Ismcts(Mcts):
     kernels = information_sets.step, turns.start, turns.report
     _is_ismcts = True
+
+
+@kernel
+def _list_merits(search: Search, rates: Floats, lots: Words) -> None:
+    for index in range(len(rates)):
+        _, rates[index], lots[index] = turns.merit(search, index)
