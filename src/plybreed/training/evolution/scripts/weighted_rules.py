@@ -33,6 +33,7 @@ from plybreed.training.evolution.variation import (
 
 USUAL_EFFECT = 100  # by which a first rule parts the scores of a position's moves
 MAX_WEIGHT = 1_000_000
+OWN_ODDS = 4  # how much likelier a game's own feature is to be tried than another sensor
 FEW_RULES = 3  # a parent with fewer has children that add some
 NEW_STEP, SCALING_STEP, SHAKING_STEP = 1.2, 0.7, 0.3  # deviations of the logarithms of factors
 CHANGES = {"add": 4.0, "add_product": 1.5, "square": 0.7, "drop": 2.0, "scale": 3.0, "shake": 2.0}
@@ -133,8 +134,9 @@ def _stock(game: Game, chosen: tuple[str, ...], max_cost: float) -> _Stock:
     if not (telling := sum(bool(it.spread) for it in findings.values())):
         within = f" that costs {max_cost:g} or less" * (max_cost < math.inf)
         raise InputError(f"No sensor{within} tells the moves of {game} apart.")
-    keys = [PLAYS if it.key.startswith(f"[{PLAYS}") else it.key for it in readings]
-    return _Stock(findings, readings, [*accumulate(keys.count(it) ** -0.5 for it in keys)], telling)
+    kinds = [PLAYS if it.key.startswith(f"[{PLAYS}") else it.key for it in readings]
+    odds = ((OWN_ODDS if it.startswith("{") else 1) / math.sqrt(kinds.count(it)) for it in kinds)
+    return _Stock(findings, readings, [*accumulate(odds)], telling)
 
 
 def _read_rules(sides: Sequence[Script]) -> tuple[Weights, list[Script]]:
