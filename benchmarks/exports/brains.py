@@ -14,8 +14,20 @@ from plybreed.brains.policy.brain import PolicyBrain
 from plybreed.brains.policy.network import Design
 from plybreed.brains.resnet.brain import ResNetBrain, inputs_for
 from plybreed.brains.resnet.weights import Architecture, Size
+from plybreed.brains.scripts.brain import ScriptBrain
+from plybreed.brains.scripts.syntax import ROLES
 from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
+from plybreed.games.sensors.survey import survey_sensors
+
+
+def every_useful_sensor(game: Game) -> Brain:
+    """A script that reads each sensor that varies in the game."""
+    lines = ["", ""]
+    for number, (key, arguments, is_rivals) in enumerate(survey_sensors(game), 1):
+        call = key + (f"{','.join(map(str, arguments))})" if arguments else "")
+        lines[is_rivals] += f"A+={call}*{number * 7919 % 101 + 1};"
+    return ScriptBrain.from_fields(dict(zip(ROLES, [*lines, "A=U+O;"], strict=True)), game)
 
 
 def random_brain(kind: str, game: Game) -> Brain:
@@ -24,6 +36,8 @@ def random_brain(kind: str, game: Game) -> Brain:
     if kind == "resnet":
         architecture = Architecture.of(Size(blocks=2, channels=16), inputs_for(game))
         return ResNetBrain(architecture, random.normal(0, 0.08, sum(architecture.sizes)))
+    if kind == "script":
+        return every_useful_sensor(game)
     if kind == "spatial":
         blank = SpatialBrain.blank(game, [8], 2.0)
         return blank.with_vector(np.append(random.normal(0, 0.2, blank.size()), 2))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import plybreed
+from benchmarks.exports.brains import every_useful_sensor
 from plybreed import InputError
 from plybreed.brains.scripts.parser import parse_script
 from plybreed.brains.scripts.reading import read_readable, write_readable
@@ -14,7 +15,6 @@ from plybreed.brains.scripts.syntax import print_script
 from plybreed.games.rules import CHANCE
 from plybreed.games.senses import sensor_code
 from plybreed.games.sensors.catalogue import probes_of
-from plybreed.games.sensors.survey import survey_sensors
 from tests.helpers import ROOT, load_game, play_moves, script_player
 
 AXES = (1, 0), (0, 1), (1, 1), (1, -1)
@@ -198,19 +198,10 @@ def test_any_arguments_and_any_part_of_the_moves_are_safe(name):
         assert together.tolist() == alone.tolist(), key
 
 
-def every_useful_sensor(game):
-    """One script, which reads each that varies in the game."""
-    lines = ["", ""]
-    for number, (key, arguments, is_rivals) in enumerate(survey_sensors(game), 1):
-        call = key + (f"{','.join(map(str, arguments))})" if arguments else "")
-        lines[is_rivals] += f"A+={call}*{number * 7919 % 101 + 1};"
-    return script_player(game, *lines, "A=U+O;")
-
-
 @pytest.mark.parametrize("name", ["leduc-poker", "goofspiel", "openspiel:kuhn_poker"])
 def test_what_is_hidden_changes_no_score(name):
     game, by_view, compared = load_game(name), {}, 0
-    player = every_useful_sensor(game)
+    player = script_player(game, *every_useful_sensor(game).fields().values())
     for seed in range(12 if game.is_simultaneous else 40):
         for position in choices(game, seed):
             found = player.analyse(position, all_moves=True, seed=1)

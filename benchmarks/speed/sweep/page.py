@@ -29,7 +29,9 @@ def client() -> Any:
     from plybreed.web.server import HOST, build_app
     from plybreed.web.workspace import Workspace
 
-    return TestClient(build_app(Workspace(Path.cwd(), []), PORT), f"http://{HOST}:{PORT}/api/").__enter__()
+    return TestClient(
+        build_app(Workspace(Path.cwd(), []), PORT), f"http://{HOST}:{PORT}/api/"
+    ).__enter__()
 
 
 def request(route: str, name: str, plies: int, times: int = 5, **body: object) -> Work:

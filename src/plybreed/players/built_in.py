@@ -21,7 +21,7 @@ BUILT_IN = {
     "material": "Counts the pieces, in draughts, checkers and your own games",
     "zones": "Draughts and checkers: a man's worth depends on where it stands",
     "lecture": "A lecture's simple evaluations of tic-tac-toe and chess",
-    "classic": "Each game's best hand-set evaluation",
+    "classic": "Each game's best hand-set evaluation, or else a few sensors fitted to random games",
     "champion": "The trained player that is shipped for each game",
 }
 CHAMPIONS = Path(__file__).parent / "champions"

@@ -168,6 +168,6 @@ def _roles_for(
     if "own_operators" not in TRAINERS[TRAINERS.name(trainer)].recipe.model_fields:
         raise InputError(
             f"{source.label} trains by {trainer}, and only evolution takes a {min(operators)}. "
-            "Try a recipe such as checkers-weights, with any game."
+            "Try the recipe weights, which suits any game."
         )
     return sorted(operators)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.ladders import TOP_LEVEL
+from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.players.built_in import BUILT_IN, built_in_brain
 from plybreed.players.casts import Role, list_cast
@@ -84,7 +85,10 @@ class PlayerChoice(Body):
 
 def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:
     """The strongest built-in first, and then the folder's runs and files."""
-    kinds = {name: type(built_in_brain(name, game)) for name in strongest_first(game)}
+    kinds = {  # making `classic` may take a fit to random games
+        name: WeightsBrain if name in game.evaluations else type(built_in_brain(name, game))
+        for name in strongest_first(game)
+    }
     homes: dict[str, str] = {}
     loose = sorted([*workspace.folder.glob("*.*"), *workspace.folder.glob(f"{PLAYERS_FOLDER}/*.*")])
     files: dict[Path, Path | None] = {}
