@@ -6,11 +6,12 @@ blended rule by rule, which averages away much of the luck by which each was cho
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
 from statistics import median, median_low
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, cast
 
 from pydantic import Field
 
@@ -43,7 +44,8 @@ Product = tuple[Reading, ...]
 Weights = dict[Product, float]
 
 
-class _Stock(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Stock:
     """What rules are made from."""
 
     findings: Mapping[Reading, Finding]
@@ -93,11 +95,12 @@ class RuleMutation(Variation):
     ) -> Genotype:
         """Lines that are no such rules, as in a script that a run starts from, stay as they are."""
         stock = self.prepare(game)
-        *sides, combine = cast(ScriptBrain, parent.brain).scripts
-        weights, others = _read_rules(sides)
+        own = cast(ScriptBrain, parent.brain)
+        (rules, others), combine = _read_rules(own), own.scripts[-1]
+        weights = dict(rules)
         if random.random() < self.blending:
             mate = cast(ScriptBrain, random.choice(mates))
-            weights = _blend(weights, _read_rules(mate.scripts[:2])[0], random)
+            weights = _blend(weights, _read_rules(mate)[0], random)
         changes = ["add"] * (FEW_RULES - len(weights))
         changes += [pick(CHANGES, random) for _ in range(1 + count(self.mutations - 1, random))]
         for change in changes:
@@ -139,10 +142,11 @@ def _stock(game: Game, chosen: tuple[str, ...], max_cost: float) -> _Stock:
     return _Stock(findings, readings, [*accumulate(odds)], telling)
 
 
-def _read_rules(sides: Sequence[Script]) -> tuple[Weights, list[Script]]:
+@lru_cache(maxsize=256)
+def _read_rules(brain: ScriptBrain) -> tuple[Mapping[Product, float], Sequence[Script]]:
     """The rules that `attack` and `defence` end with, and the lines of each before those."""
     weights, others = Weights(), []
-    for is_rivals, script in enumerate(sides):
+    for is_rivals, script in enumerate(brain.scripts[:2]):
         end = len(script)
         while end and (rule := _as_rule(script[end - 1], bool(is_rivals))):
             weights[rule[0]], end = weights.get(rule[0], 0) + rule[1], end - 1
@@ -150,7 +154,6 @@ def _read_rules(sides: Sequence[Script]) -> tuple[Weights, list[Script]]:
     return weights, others
 
 
-@lru_cache(maxsize=8192)
 def _as_rule(line: Line, is_rivals: bool) -> tuple[Product, int] | None:
     match line:
         case Line((), Assign("A", "+=" | "-=" as sign, (*factors, ("*", int(weight))))):
@@ -163,14 +166,21 @@ def _as_rule(line: Line, is_rivals: bool) -> tuple[Product, int] | None:
 
 def _write_rules(weights: Weights, is_rivals: bool, stock: _Stock) -> Iterator[Line]:
     """The weightiest come first. Weights have two digits, since people read them."""
-    own = [it for it in weights if it[0].is_rivals == is_rivals]
-    for product in sorted(own, key=lambda it: -abs(weights[it]) * _spread(it, stock)):
-        if size := round(float(f"{min(abs(weights[product]), MAX_WEIGHT):.2g}")):
-            first, *rest = (Call(it.key, it.arguments) for it in product)
-            terms = (("+", first), *(("*", it) for it in rest), ("*", size))
-            yield Line((), Assign("A", "+=" if weights[product] > 0 else "-=", terms))
+    own = [it for it in weights.items() if it[0][0].is_rivals == is_rivals]
+    own.sort(key=lambda it: -abs(it[1]) * _spread(it[0], stock))
+    for product, weight in own:
+        if rounded := round(float(f"{weight:.2g}")):
+            yield _as_line(product, rounded)
 
 
+@lru_cache(maxsize=8192)
+def _as_line(product: Product, weight: int) -> Line:
+    first, *rest = (Call(it.key, it.arguments) for it in product)
+    terms = (("+", first), *(("*", it) for it in rest), ("*", min(abs(weight), MAX_WEIGHT)))
+    return Line((), Assign("A", "+=" if weight > 0 else "-=", terms))
+
+
+@lru_cache(maxsize=8192)
 def _spread(product: Product, stock: _Stock) -> float:
     """Roughly how far it differs among a position's moves."""
     found = [it for it in map(stock.findings.get, product) if it]
@@ -186,14 +196,15 @@ def _usual_effect(weights: Weights, stock: _Stock) -> float:
 def _kept_small(weights: Weights, stock: _Stock) -> Weights:
     """Only their ratios matter, so they would drift. Powers of ten leave their digits alone."""
     tens = int(1.5 * math.log10(_usual_effect(weights, stock) / USUAL_EFFECT))
-    return {product: weight / 10 ** max(min(tens, 1), -1) for product, weight in weights.items()}
+    factor = 10 ** max(min(tens, 1), -1)
+    return {product: weight / factor for product, weight in weights.items()} if tens else weights
 
 
-def _blend(own: Weights, mate: Weights, random: Random) -> Weights:
+def _blend(own: Weights, theirs: Mapping[Product, float], random: Random) -> Weights:
     """A rule of both takes a weight between theirs, and one of either is as likely kept as not."""
-    ratios = [abs(own[it] / mate[it]) for it in own if own[it] and mate.get(it)]
+    ratios = [abs(weight / theirs[it]) for it, weight in own.items() if weight and theirs.get(it)]
     scale, blend = median(ratios or [1]), Weights()
-    mate = {product: scale * weight for product, weight in mate.items()}
+    mate = {product: scale * weight for product, weight in theirs.items()}
     for product, weight in (mate | own).items():
         if product in own and product in mate:
             blend[product] = (weight + mate[product]) / 2
