@@ -19,6 +19,7 @@ import plybreed
 from benchmarks.exports.brains import random_brain
 from benchmarks.exports.library import follow_in_library
 from plybreed.games.catalogue import GAMES
+from plybreed.games.courses import Course
 from plybreed.games.examples import EXAMPLES
 from plybreed.games.game import Game
 from plybreed.games.position import Position
@@ -141,7 +142,7 @@ def player_text(name: str, game: Game, folder: Path) -> str:
     if "book" in options:
         builder = BookBuilder(game, plies=LONGEST_LINE)
         for line in random_lines(game, 600, []):  # which begin with those that the bot will follow
-            builder.add(line.positions, None)
+            builder.add(Course.leading_to(line.positions[-1]), None)
         builder.write(folder / "book", min_games=1)
         options[options.index("book")] = f"book={folder / 'book'}"
     if source == "cfr":

@@ -6,6 +6,7 @@ import threading
 from plybreed.support.interrupts import stopping_on_signals
 
 START_SECONDS = 1.0
+YOUNG_OBJECTS = 50_000  # so that a batch of games has come and gone before any is looked at
 
 
 def main() -> None:
@@ -15,6 +16,7 @@ def main() -> None:
     """
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # or its idle threads spin for 0.1 s
     gc.disable()
+    gc.set_threshold(YOUNG_OBJECTS)
     resuming = threading.Timer(START_SECONDS, gc.enable)
     resuming.daemon = True
     resuming.start()

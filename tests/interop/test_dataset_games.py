@@ -38,7 +38,8 @@ def first_move(position):
         ("tictactoe", first_move, 300),
     ],
 )
-def test_no_game_repeats_another_or_its_end(tmp_path, game, player, games):
+def test_no_game_repeats_another_or_its_end(tmp_path, monkeypatch, game, player, games):
+    monkeypatch.setattr("plybreed.interop.datasets.repeats.MOST_IN_MEMORY", 500)
     done = plybreed.dataset(game, tmp_path / "a.npz", player=player, games=games)
     found = games_in(done.file)
     assert done.games == len(set(found)) == games and done.repeats > 0
@@ -123,11 +124,11 @@ def test_a_second_writer_is_refused_and_a_signal_keeps_the_games(cli, name, numb
 def book_games(monkeypatch):
     games, add = [], BookBuilder.add
 
-    def add_and_keep(self, positions, score):
+    def add_and_keep(self, course, returns):
         if len(games) == 150:
             raise KeyboardInterrupt
-        games.append(tuple(it.last_move_name for it in positions))
-        add(self, positions, score)
+        games.append(tuple(it.last_move_name for it in course.position.past()))
+        add(self, course, returns)
 
     monkeypatch.setattr(BookBuilder, "add", add_and_keep)
     return games

@@ -1,5 +1,6 @@
 import json
 import tracemalloc
+from itertools import pairwise
 from pathlib import Path
 
 import chess.pgn
@@ -9,6 +10,8 @@ import pyarrow.parquet
 import pytest
 
 import plybreed
+from plybreed.games.actions import action_count, legal_actions
+from plybreed.records.game_files import GameFile
 from tests.helpers import BLUFF, load_game
 
 GAMES = """[Result "0-1"]
@@ -86,13 +89,41 @@ def test_a_python_players_scores_are_kept(tmp_path):
 def test_memory_does_not_grow_with_the_games(tmp_path, monkeypatch):
     monkeypatch.setattr("plybreed.interop.datasets.rows.MOST_ROWS", 200)
     monkeypatch.setattr("plybreed.interop.datasets.self_play.PLIES_AT_ONCE", 1000)
-    peaks = []
-    for games in (1, 20, 200):
+    monkeypatch.setattr("plybreed.interop.datasets.repeats.MOST_IN_MEMORY", 400)
+
+    def peak(games):
         tracemalloc.start()
         plybreed.dataset("gomoku,size=8", tmp_path / f"{games}.npz", player="random", games=games)
-        peaks.append(tracemalloc.get_traced_memory()[1])
+        most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    assert peaks[2] < 1.5 * peaks[1]
+        return most
+
+    plybreed.dataset("gomoku,size=8", tmp_path / "a.npz", player="random", games=1)  # it compiles
+    assert peak(400) < 1.5 * peak(40)
+
+
+@pytest.mark.parametrize("name", ["chess", "draughts", "einstein", "schnapsen", BLUFF])
+def test_each_row_is_what_its_position_gives_alone(name, tmp_path):
+    game = load_game(name)
+    plybreed.match(game, "random", "random", games=6, save=(path := tmp_path / "a.pgn"))
+    data = dict(np.load(plybreed.dataset(game, tmp_path / "a.npz", [path]).file))
+    records = {
+        it.course.moves.tobytes() + it.course.start.tobytes(): it for it in GameFile(path, game)
+    }
+    steps = (step for it in records.values() for step in pairwise(it.positions()))
+    turns = [(before.played_on(), after) for before, after in steps if before.mover >= 0]
+    assert data["texts"].tolist() == [it.view(it.mover) for it, _ in turns]
+    assert data["moves"].tolist() == [after.last_move_name for _, after in turns]
+    assert np.array_equal(data["positions"], [it.to_array() for it, _ in turns])
+    for (position, after), action in zip(turns, data["actions"].tolist(), strict=True):
+        assert legal_actions(position, action_count(game))[action] == after.last_move
+
+
+def test_captures_with_the_same_ends_keep_their_own_names_and_actions(tmp_path):
+    text = '[GameType "20"] [FEN "W:WK4:B13,20,32,37"] 1. 4x{}x15 *\n'
+    (path := tmp_path / "a.pdn").write_text(text.format(27) + text.format(31))
+    data = np.load(plybreed.dataset("draughts", tmp_path / "a.npz", [path]).file)
+    assert len(set(data["moves"])) == len(set(data["actions"])) == 2
 
 
 def test_refusals_leave_every_file_as_it_was(cli):

@@ -32,8 +32,9 @@ def read(cli, text, name="games.pgn", *options):
     return games
 
 
-def reading(path):
-    return [(it.plies, it.result, str(it.position), bool(it.error)) for it in GameFile(path)]
+def reading(path, workers=None):
+    records = GameFile(path, workers=workers)
+    return [(it.plies, it.result, str(it.position), bool(it.error)) for it in records]
 
 
 def table(name):
@@ -79,6 +80,35 @@ def test_real_files_as_people_save_them(kind, tmp_path):
         for variant, save in SAVED_AS.items():
             (copy := tmp_path / path.name.upper()).write_bytes(save(text))
             assert reading(copy) == expected, (path.name, variant)
+
+
+@pytest.mark.parametrize("kind", ["pgn", "pdn"])
+def test_a_long_file_reads_as_its_games_do_alone(kind, tmp_path, monkeypatch):
+    """It is compiled, played ahead on another thread, and cut into blocks in mid-comment."""
+    fen, null = '[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 9"]', "1. d4 -- 2. c4"
+    games = {
+        "pgn": ["1. f3 {a\nb} e5 (1... c5\n) 2. g4 Qh4#", f"{fen} 9. e4", "1. e4 e4", null, "1 a3"],
+        "pdn": ["1. 11-15 22-18 2. 15x22", "1. 32 - 28\n19-23", f"{AMBIGUOUS} 37-41", "1. 1-50"],
+    }[kind]
+    games += ['[Variant "tictactoe"] 1. a1 B1 2. a2 b2 3. a3', "1. " + "Nf3 Nf6 Ng1 Ng8 " * 2]
+    path, alone = tmp_path / f"a.{kind}", {}
+    monkeypatch.setattr("plybreed.records.lexer.WORTH_COMPILING", 10**12)
+    for game in games:
+        path.write_text(text := f'[Event "é \\"\\\\"]\n{game} *\n\n', "utf-8")
+        [alone[text]] = reading(path)
+    texts = Random(1).choices(list(alone), k=300)
+    path.write_text("".join(texts), "utf-8")
+    monkeypatch.setattr("plybreed.records.lexer.WORTH_COMPILING", 0)
+    for length, workers in (1, 1), (100, 2), (100_000, 2):
+        monkeypatch.setattr("plybreed.support.files.BLOCK_LENGTH", length)
+        assert reading(path, workers) == [alone[it] for it in texts]
+    assert {it.transcript.tag("Event") for it in GameFile(path)} == {'é "\\'}
+
+
+def test_more_distinct_words_than_are_remembered_change_no_game(cli):
+    numbers = " ".join(f"{it}.." for it in range(2, 70_000))
+    games = read(cli, f'[Event "a"]\n1. e4\n{numbers}\ne5 *\n' * 2)
+    assert [(it["plies"], it["error"]) for it in games] == [(2, None)] * 2
 
 
 @pytest.mark.parametrize(
@@ -332,17 +362,19 @@ def test_psq(cli):
 
 
 @pytest.mark.long
-def test_memory_does_not_grow_with_the_file(tmp_path):
+def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("plybreed.support.files.BLOCK_LENGTH", 10_000)
+
     def peak(games):
         (path := tmp_path / "a.pgn").write_text('[Event "a"]\n\n1. e4 e5 2. Nf3 Nc6 *\n\n' * games)
         gc.collect()  # which empties Python's list of free tuples. 2,000 games fill it again
         tracemalloc.start()
-        assert sum(record.plies for record in GameFile(path)) == 4 * games
+        assert sum(record.plies for record in GameFile(path, workers=1)) == 4 * games
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
 
-    peak(1)
+    peak(500)
     assert peak(6000) < 1.2 * peak(2000) + 200_000
 
 

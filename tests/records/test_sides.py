@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import plybreed
+from plybreed.games.courses import Course
 from plybreed.games.move_lists import play_listed
-from plybreed.records.game_files import GameFile, game_saver
+from plybreed.records.game_files import GameFile, GameSaver
 from plybreed.records.openings import read_openings
 from plybreed.records.transcript import Heading, PlayedGame
 from tests.helpers import ROOT, load_game, random_line
@@ -20,9 +21,9 @@ NAMES = "knapsack", "three_nim", "three_claims", "team_race", "odd_one_out", "sh
 
 def saved_and_read(game, ends):
     names = [f'"P{side}" [x]' for side in range(game.players)]
-    save = game_saver(Path("games.pgn"), game, force=True)
-    for end in ends:
-        save(PlayedGame.by_the_rules(end), Heading("Test", "1", names))
+    save = GameSaver(Path("games.pgn"), game, force=True)
+    played = map(PlayedGame.by_the_rules, map(Course.leading_to, ends))
+    save([(it, Heading("Test", "1", names)) for it in played])
     records = list(GameFile(Path("games.pgn"), game))
     assert [(it.error, it.names) for it in records] == [(None, names)] * len(ends)
     return records

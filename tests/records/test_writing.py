@@ -7,6 +7,7 @@ import chess.pgn
 import draughts.PDN
 import pytest
 
+from plybreed.games.courses import Course
 from plybreed.records.game_files import GameFile, saving_games
 from plybreed.records.transcript import Heading, PlayedGame
 from tests.helpers import OTHELLO, load_game, peer
@@ -130,16 +131,28 @@ def test_force_leaves_no_game_of_an_earlier_match(cli):
 
 def test_a_full_disk_is_reported_after_the_games_and_tears_none(tmp_path):
     resource, path, game = pytest.importorskip("resource"), tmp_path / "a.pgn", load_game("chess")
-    played, offered = PlayedGame.by_the_rules(game.position().play("e4")), 0
+    played, offered = PlayedGame.by_the_rules(Course.leading_to(game.position().play("e4"))), 0
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with pytest.raises(OSError) as failure, saving_games(path, game, force=False) as save:
         for offered in range(1, 6):
-            room = path.stat().st_size + 50 if offered == 3 else limits[0]
+            room = path.stat().st_size * 5 // 4 + 50 if offered == 3 else limits[0]
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
             try:
-                save(played, Heading("", "", ("a", "b")))
+                save([(played, Heading("", "", ("a", "b")))] * 2)
             finally:
                 resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (offered, failure.value.errno, failure.value.filename) == (5, errno.EFBIG, str(path))
-    assert failure.value.__notes__ == ["Games saved before that: 2."]
-    assert [record.error for record in GameFile(path)] == [None, None]
+    assert failure.value.__notes__ == ["Games saved before that: 5."]
+    assert [record.error for record in GameFile(path)] == [None] * 5
+
+
+def test_every_move_is_in_the_san_of_python_chess(cli):
+    """Many queens need files, ranks and both."""
+    Path("a.epd").write_text("krb5/ppp4q/2q2q2/8/8/2Q2Q1Q/PPP2Q1Q/KRB5 w - -\n")
+    for options in ([], ["--openings=a.epd"]):
+        cli("match", "chess", "random", "random", "--games=8", "--save=a.pgn", "--force", *options)
+        with Path("a.pgn").open() as file:
+            for record in GameFile(Path("a.pgn")):
+                expected = [it.san() for it in chess.pgn.read_game(file).mainline()]
+                assert record.transcript.moves == expected
+                assert [it.describe_last_move() for it in record.positions()[1:30]] == expected[:29]

@@ -24,6 +24,7 @@ from plybreed.brains.scripts.brain import ScriptBrain
 from plybreed.engines.hub import client as hub
 from plybreed.engines.service import Service
 from plybreed.engines.uci import client as uci
+from plybreed.games.courses import Course
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.players.searchers import strategy_for
@@ -146,8 +147,8 @@ def moves() -> Iterator[Case]:
 
 def game_files(suffix: str, *games: str) -> Iterator[Case]:
     for name in games:
-        played = PlayedGame.by_the_rules(random_game(name, 9))
-        text = FILE_TYPES[suffix].write(played, Heading("Event", "1", ("A", 'B "b"')))
+        played = PlayedGame.by_the_rules(Course.leading_to(random_game(name, 9)))
+        [text] = FILE_TYPES[suffix].write([(played, Heading("Event", "1", ("A", 'B "b"')))])
         for each in (text, text.replace(" 2. ", " {note} $1 (2. a3; x\n) 2. ") * 2):
             yield as_file(f"games{suffix}", lambda path: list(GameFile(path)), each.encode())
 
@@ -200,7 +201,7 @@ def recipes() -> Iterator[Case]:
 def books() -> Iterator[Case]:
     for game in map(load_game, ("chess", "checkers")):
         builder, line = BookBuilder(game, 6), random_game(game.title, 6).past()
-        builder.add(line, None)
+        builder.add(Course.leading_to(line[-1]), None)
         builder.write(Path("book"), 1)
 
         def read(path: Path, line: Sequence[Position] = line) -> None:

@@ -14,7 +14,7 @@ from plybreed.games.game import Game
 from plybreed.native import Floats
 from plybreed.players.entrants import list_entrants, load_entrants
 from plybreed.players.player import Player
-from plybreed.records.game_files import Save, game_saver
+from plybreed.records.game_files import GameSaver, Save
 from plybreed.reports.balance.report import Report, report_on
 from plybreed.support.callbacks import finite_number, shown
 from plybreed.support.errors import InputError
@@ -152,7 +152,7 @@ def balance(
 
 
 def _saver(path: Location | None, game: Game) -> Save | None:
-    return None if path is None else game_saver(Path(path), game, force=False)
+    return None if path is None else GameSaver(Path(path), game, force=False)
 
 
 def _anchor(given: object) -> tuple[str, float] | None:

@@ -28,7 +28,6 @@ from plybreed.support.writing import sole_writer
 
 if TYPE_CHECKING:
     from plybreed.arena.events.event import Event
-    from plybreed.games.game import Game
     from plybreed.games.position import Position
     from plybreed.records.books import BookBuilder
 
@@ -73,7 +72,7 @@ def book(
     builder = BookBuilder(rules, check_range("--plies", plies, 1, MAX_PLIES))
     with sole_writer(path, force):
         try:
-            skipped = _add_files(builder, rules, files or [])
+            skipped = _add_files(builder, files or [], workers)
             if player:
                 games = check_range("The number of games", games, 1, MAX_GAMES)
                 _add_self_play(builder, Event(rules, seed, workers), player, games, margin)
@@ -94,7 +93,7 @@ def book(
     )
 
 
-def _add_files(builder: BookBuilder, game: Game, files: Sequence[Path]) -> int:
+def _add_files(builder: BookBuilder, files: Sequence[Path], workers: int | None) -> int:
     """Returns how many games had an error in the plies that the book takes."""
     from plybreed.cli.progress import Display
     from plybreed.records.game_files import GameFile
@@ -102,9 +101,9 @@ def _add_files(builder: BookBuilder, game: Game, files: Sequence[Path]) -> int:
     skipped = 0
     with Display() as display:
         for index, path in enumerate(files):
-            for record in GameFile(path, game).openings(builder.plies):
-                if not record.error:
-                    builder.add(record.positions(), record.returns)
+            for record in GameFile(path, builder.game, workers=workers).openings(builder.plies):
+                if record.course and not record.error:
+                    builder.add(record.course, record.returns)
                 elif (skipped := skipped + 1) <= ERRORS_SHOWN:
                     tell(f"{path}: {record.error}")
                 display.update(index / len(files), lambda: f"{builder.games:,} games read")
@@ -122,7 +121,7 @@ def _add_self_play(
         raise InputError(f"--margin must be 0 or more, not {margin}.")
     with games_progress(games) as advance:
         for played in self_play(event, load_player(text, event.game), games, builder.plies, margin):
-            builder.add(played.position.past(), played.returns)
+            builder.add(played.course, played.returns)
             advance(1)
 
 

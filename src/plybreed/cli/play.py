@@ -67,11 +67,11 @@ def play(
     from plybreed.games.catalogue import load_game
     from plybreed.native import MAX_SEED
     from plybreed.players.loading import load_player
-    from plybreed.records.game_files import check_can_start, game_saver
+    from plybreed.records.game_files import GameSaver, check_can_start
     from plybreed.records.transcript import Heading
 
     rules = load_game(game)
-    saver = game_saver(save, rules, force, single=True) if save else None
+    saver = GameSaver(save, rules, force, single=True) if save else None
     seed = (
         random.randint(0, MAX_SEED) if seed is None else check_range("The seed", seed, 0, MAX_SEED)
     )
@@ -91,7 +91,7 @@ def play(
     def save_game() -> None:
         if saver:
             heading = Heading("Casual game", "-", terminal.names)
-            saver(terminal.played(), heading)
+            saver([(terminal.played(), heading)])
 
     run_then_save(terminal.run, save_game)
     taught = {"learned": _teach_copy(network, terminal.position)} if network else {}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from plybreed.cli.common import AsJson
+from plybreed.cli.common import AsJson, Workers
 from plybreed.support.errors import InputError, check_range, printable
 
 if TYPE_CHECKING:
@@ -26,13 +26,15 @@ def replay(
     step: Annotated[
         int | None, Option(metavar="N", help="Step through the Nth game on a board.")
     ] = None,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Check every game in a file, or step through one."""
     from plybreed.games.catalogue import load_game
     from plybreed.records.game_files import GameFile
 
-    games = GameFile(file.expanduser(), load_game(game) if game else None, encoding)
+    rules = load_game(game) if game else None
+    games = GameFile(file.expanduser(), rules, encoding, workers)
     records: Iterable[Record] = games
     if step is not None:
         records = [record := _find(games, check_range("--step", step, 1, 10**9))]
@@ -56,14 +58,14 @@ def _print_json(records: Iterable[Record]) -> int:
     """Each game is printed as it is read. Returns how many have an error."""
     errors, opening = 0, '{"games": ['
     for record in records:
-        position = record.position
+        course = record.course
         facts = {
-            "game": position and position.game.title,
+            "game": course and course.game.title,
             "plies": record.plies,
             "result": record.result,
             "returns": record.returns,
             "players": record.names,
-            "position": position and str(position),
+            "position": course and course.game.write_state(course.last),
             "error": record.error,
             "tags": record.transcript.tags,
         }
@@ -77,11 +79,11 @@ def _print_lines(records: Iterable[Record]) -> int:
     games = errors = 0
     for record in records:
         games, errors = games + 1, errors + bool(record.error)
-        if record.error or not record.position:
+        if record.error or not record.course:
             print(record.error)
         else:
             names = " - ".join(record.names)
-            facts = f"{record.position.game}, {record.plies:,} plies, {record.result}"
+            facts = f"{record.course.game}, {record.plies:,} plies, {record.result}"
             print(printable(f"Game {record.number:,}: {names} ({facts})"))
     print(f"{games:,} game{'s' * (games != 1)}, {errors:,} with an error.")
     return errors

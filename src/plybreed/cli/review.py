@@ -94,7 +94,8 @@ def _save(review: Review, save: Save) -> None:
 
     record, notes = review.record, {it.ply: note for it in review.moves if (note := it.note)}
     heading = Heading("?", "?", record.names, record.transcript.tags, notes)
-    save(PlayedGame.as_recorded(record.positions()[-1], record.returns), heading)
+    if record.course:
+        save([(PlayedGame.as_recorded(record.course, record.returns), heading)])
 
 
 def _as_data(review: Review) -> dict[str, Any]:

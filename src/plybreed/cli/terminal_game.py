@@ -9,6 +9,7 @@ from itertools import groupby
 from rich.console import Console
 
 from plybreed.cli.board import Marks, by_side, dressed_board, print_board
+from plybreed.games.courses import Course
 from plybreed.games.dice import awaits_roll, before_last_rolls, next_roll, touched_lately
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
@@ -66,11 +67,10 @@ class TerminalGame:
             self._obey(line)
 
     def played(self) -> PlayedGame:
+        course = Course.leading_to(self.position)
         if self._is_over and not self.position.outcome:
-            return PlayedGame(
-                self.position, None, Ending.ADJUDICATION, "it reached the limit on plies"
-            )
-        return PlayedGame.by_the_rules(self.position)
+            return PlayedGame(course, None, Ending.ADJUDICATION, "it reached the limit on plies")
+        return PlayedGame.by_the_rules(course)
 
     def summary(self) -> dict[str, object]:
         played, viewer = self.played(), None if self._is_over else self.side

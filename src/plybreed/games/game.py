@@ -167,6 +167,27 @@ class Game(Notation):
         """
         return np.zeros((len(texts), self.state_size), np.int64), range(len(texts))
 
+    def write_observations(self, states: WordGrid, viewers: Words) -> list[str]:
+        if not self.hides_information:
+            return self.write_states(states)
+        return list(map(self.write_observation, states, viewers.tolist()))
+
+    def write_played(self, states: WordGrid, moves: Words) -> list[str]:
+        """The name of each move, which is legal in its state."""
+        played, room = moves.tolist(), np.empty(self.max_moves, np.int64)
+        fixed = [it for it in set(played) if self.have_fixed_names([it])]
+        known = {it: self.write_moves(states[0], [it])[0] for it in fixed}
+
+        def name(ply: int) -> str:
+            legal = room[: self.rules.legal_moves(states[ply], room)].tolist()
+            return self.write_move(states[ply], legal, played[ply])
+
+        return [known.get(move) or name(ply) for ply, move in enumerate(played)]
+
+    def describe_played(self, states: WordGrid, moves: Words) -> list[str]:
+        """The same for people, as `describe_move` has them."""
+        return self.write_played(states, moves)
+
     def mover_name(self, mover: int) -> str:
         """A side's name, or `chance`."""
         return "chance" if mover == CHANCE else self.side_names[mover]
@@ -326,9 +347,9 @@ class Game(Notation):
     def fewest_actions(self) -> int:
         return self.max_moves
 
-    def action_of(self, move: int, side: int) -> int:
-        """A move's number for a network, on the board as its `planes` show it to the mover."""
-        return move
+    def actions_of(self, moves: Words, sides: Words | int) -> Words:
+        """Moves' numbers for a network, on the board as its `planes` show it to each one's side."""
+        return moves
 
     def new_opening_moves(self) -> OpeningMoves:
         return self.rules.legal_moves

@@ -1,9 +1,20 @@
 """A game's states and moves as people and other programs read them."""
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 from plybreed.games.board import Board, Square
-from plybreed.native import Words
+from plybreed.native import WordGrid, Words
+
+
+class MoveMask(NamedTuple):
+    """A move fits it if these `bits` of its code have this `value`."""
+
+    bits: int
+    value: int
+
+
+NO_MOVE = MoveMask(0, 1)
 
 
 class Notation(ABC):
@@ -14,8 +25,12 @@ class Notation(ABC):
         A field that the board rules out is dropped, with a `note`.
         """
 
-    @abstractmethod
-    def write_state(self, state: Words) -> str: ...
+    def write_state(self, state: Words) -> str:
+        """A game overrides this, or else `write_states` if many at once are much quicker."""
+        return self.write_states(state[None])[0]
+
+    def write_states(self, states: WordGrid) -> list[str]:
+        return list(map(self.write_state, states))
 
     def write_observation(self, state: Words, viewer: int) -> str:
         """The state is that side's observation."""
@@ -27,6 +42,10 @@ class Notation(ABC):
 
         Raises MalformedMoveError, IllegalMoveError or AmbiguousMoveError.
         """
+
+    def move_mask(self, text: str) -> MoveMask | None:
+        """If the text alone can tell one. Where just one legal move fits, `read_move` gives it."""
+        return None
 
     @abstractmethod
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:

@@ -1,7 +1,7 @@
 """A position as sets of squares, one for each side's kinds of piece. Any brain can read these."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,12 +60,27 @@ class Pieces(NamedTuple):
                 seen[1, bit] = numbers[self.turned(square)]
         return seen
 
+    def sets_of(self, states: WordGrid) -> np.ndarray[Any, np.dtype[np.int64]]:
+        """For each state, its sets."""
+        sets = np.repeat([self.new_sets()], len(states), axis=0)
+        list_each = bind(_list_each, _Lister(self.lister(), sets.shape[1]))
+        list_each(np.ascontiguousarray(states), sets.reshape(-1, self.words))
+        return sets
+
     def counts(self, states: WordGrid) -> WordGrid:
         """For each state, how many pieces each row of the sets has."""
-        sets, list_pieces = np.repeat([self.new_sets()], len(states), axis=0), self.lister()
-        for state, own in zip(np.ascontiguousarray(states), sets, strict=True):
-            list_pieces(state, own)
-        return np.bitwise_count(sets.view(np.uint64)).sum(axis=2, dtype=np.int64)
+        return np.bitwise_count(self.sets_of(states).view(np.uint64)).sum(axis=2, dtype=np.int64)
+
+
+class _Lister(NamedTuple):
+    list_pieces: ListPieces
+    rows: int
+
+
+@kernel
+def _list_each(lister: _Lister, states: WordGrid, sets: WordGrid) -> None:
+    for index in range(len(states)):
+        lister.list_pieces(states[index], sets[index * lister.rows : (index + 1) * lister.rows])
 
 
 def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evaluation:

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from plybreed.games.board import bits_of
 from plybreed.games.pieces import ORDINALS, Pieces
-from plybreed.native import Words
+from plybreed.native import WordGrid, Words
 
 Array = np.ndarray[Any, np.dtype[np.float32]]
 SECOND_SIDE = "second side"
@@ -26,6 +27,9 @@ class Planes(ABC):
     @abstractmethod
     def of(self, state: Words, side: int) -> Array:
         """The state may be that side's observation."""
+
+    def of_each(self, states: WordGrid, sides: Words) -> Array:
+        return np.array(list(map(self.of, states, sides.tolist())), np.float32)
 
 
 def piece_names(kinds: Sequence[str], players: int = 2) -> list[str]:
@@ -45,16 +49,32 @@ class PiecePlanes(Planes):
     def __init__(self, pieces: Pieces, height: int, width: int, marks: Mapping[str, int]) -> None:
         super().__init__([*piece_names(pieces.kinds), *marks], (), height, width)
         self._list_pieces, self._marks = pieces.lister(), list(marks.values())
-        self._sets = len(self.names), pieces.words
+        self._pieces, self._rows = pieces, len(self.names) - len(marks)
+        self._sets = len(self.names) + 1, pieces.words
         self._bits = [self._bits_seen_by(side, pieces) for side in (0, 1)]
 
     def of(self, state: Words, side: int) -> Array:
-        sets = np.zeros((self._sets[0] + 1, self._sets[1]), np.int64)
-        first_mark = self._sets[0] - len(self._marks)
-        self._list_pieces(state, sets[:first_mark])
-        sets[first_mark:-1, 0] = state[self._marks]
-        bits = np.unpackbits(sets.view(np.uint8), bitorder="little")
-        return bits[self._bits[side]].astype(np.float32)
+        sets = np.zeros(self._sets, np.int64)
+        self._list_pieces(state, sets[: self._rows])
+        return self._with_marks(sets, state)[self._bits[side]].astype(np.float32)
+
+    def of_each(self, states: WordGrid, sides: Words) -> Array:
+        sets = np.zeros((len(states), *self._sets), np.int64)
+        sets[:, : self._rows] = self._pieces.sets_of(states)
+        bits, planes = (
+            self._with_marks(sets, states),
+            np.empty((len(states), *self.shape), np.uint8),
+        )
+        for side, seen in enumerate(self._bits):
+            planes[sides == side] = bits[sides == side].take(seen, axis=1)
+        return planes.astype(np.float32)
+
+    def _with_marks(
+        self, sets: np.ndarray[Any, Any], states: Words | WordGrid
+    ) -> np.ndarray[Any, Any]:
+        """The bits of all the sets, of one state or of each."""
+        sets[..., self._rows : -1, 0] = states[..., self._marks]
+        return bits_of(sets.reshape(*states.shape[:-1], -1))
 
     def _bits_seen_by(self, side: int, pieces: Pieces) -> np.ndarray[Any, Any]:
         """For each cell of each plane, its bit. A cell that is no square takes the last, a 0."""

@@ -16,7 +16,7 @@ from plybreed.games.features import CountFeatures
 from plybreed.games.information import bound_look, new_memory, note_move
 from plybreed.games.observations import determinize
 from plybreed.games.planes import Array
-from plybreed.games.returns import fill_returns
+from plybreed.games.returns import fill_win
 from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, ONGOING, roll
 from plybreed.games.stepping import (
     HAS_LAST_MOVE,
@@ -68,6 +68,35 @@ class Outcome(_Ending):
 
     def as_data(self) -> dict[str, Any]:
         return {"winner": self.winner, "reason": self.reason, "returns": list(self.returns)}
+
+
+def outcome_at(game: Game, state: Words, result: int) -> Outcome | None:
+    """`result` is as `judge` gave it, from the game's history."""
+    if result == ONGOING:
+        return None
+    rules = game.rules
+    can_move = result == DRAW and rules.legal_moves(state, np.empty(game.max_moves, np.int64)) > 0
+    if can_move and not rules.is_drawn(state):
+        reason = "threefold " * (rules.repeats == 3) + "repetition"
+    else:
+        reason = game.explain_result(state, can_move)
+    outcome = Outcome(None if result == DRAW else int(result), reason)
+    outcome.returns = returns_of(game, state, result)
+    return outcome
+
+
+def returns_of(game: Game, state: Words, result: int) -> tuple[float, ...]:
+    """Each side's, from a game that ends there with that result."""
+    if not game.has_scores:
+        return _returns_of_win(game.teams, result)
+    game.rules.stakes.scores(state, returns := np.zeros(game.players))
+    return tuple(returns.tolist())
+
+
+@cache
+def _returns_of_win(teams: tuple[int, ...], result: int) -> tuple[float, ...]:
+    fill_win(np.array(teams), result, returns := np.zeros(len(teams)))
+    return tuple(returns.tolist())
 
 
 class Position(Packed):
@@ -124,7 +153,8 @@ class Position(Packed):
         return header[LAST_MOVE] if header[HAS_LAST_MOVE] else None
 
     @property
-    def _result(self) -> int:
+    def result(self) -> int:
+        """As kernels know it. `outcome` says the same."""
         return read_header(self._packed)[RESULT]
 
     @property
@@ -144,22 +174,13 @@ class Position(Packed):
     @property
     def outcome(self) -> Outcome | None:
         """None while the game goes on, and then its `winner`, `reason` and `returns`."""
-        if read_header(self._packed)[RESULT] == ONGOING:
-            return None
-        rules, returns = self.game.rules, np.zeros(self.game.players)
-        fill_returns(rules.stakes, self._state, self._result, returns)
-        if self._can_move and not rules.is_drawn(self._state):
-            reason = "threefold " * (rules.repeats == 3) + "repetition"
-        else:
-            reason = self.game.explain_result(self._state, self._can_move)
-        outcome = Outcome(None if self._result == DRAW else int(self._result), reason)
-        outcome.returns = tuple(returns.tolist())
-        return outcome
+        result = read_header(self._packed)[RESULT]
+        return None if result == ONGOING else outcome_at(self.game, self._state, result)
 
     def open_scores(self) -> tuple[float, ...]:
         """Each side's points so far. There are none where they could tell of what is hidden."""
         game, scores = self.game, np.zeros(self.game.players)
-        is_open = not game.hides_information or game.hides_only_choices or self._result != ONGOING
+        is_open = not game.hides_information or game.hides_only_choices or self.result != ONGOING
         if not (is_open and (game.has_scores or game.hints_scores)):
             return ()
         game.rules.stakes.scores(self._state, scores)

@@ -5,6 +5,7 @@ much between them, and a draw is 0 for all. A side plays for the mean return of 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plybreed.games.rules import DRAW, Stakes
 from plybreed.native import Floats, Nothing, Words, bind, kernel, shared
@@ -56,6 +57,17 @@ def leader(teams: Words, returns: Floats) -> int:
             has_rival, is_shared = True, lead == 0 or (is_shared and lead < 0)
             best = side if lead > 0 else best
     return best if has_rival and not is_shared else DRAW
+
+
+def shares_of_lead(
+    teams: Words, returns: NDArray[np.float64], excluded: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """By game and side: 1 over the number of teams that lead, if its own does."""
+    partners = teams[:, None] == teams
+    sizes = partners.sum(axis=0)
+    standing = np.where(excluded, -np.inf, (returns[..., None] * partners).sum(axis=-2) / sizes)
+    leads = standing == standing.max(axis=-1, keepdims=True)
+    return leads / (leads / sizes).sum(axis=-1, keepdims=True)
 
 
 @kernel

@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from plybreed.games.board import square_name
+from plybreed.games.courses import position_after
 from plybreed.games.game import Game
 from plybreed.games.move_lists import QUOTED, play_listed
 from plybreed.games.notes import gathering_notes
@@ -26,7 +27,7 @@ Item = TypeVar("Item")
 
 
 class PackedLine(NamedTuple):
-    """A game or its opening, in little memory."""
+    """An opening, in little memory."""
 
     start: Words
     moves: tuple[int, ...]
@@ -44,10 +45,7 @@ class PackedLine(NamedTuple):
         return cls(start.state(), moves, start.source)
 
     def end(self, game: Game) -> Position:
-        position = Position(game, self.start.copy(), source=self.source)
-        for move in self.moves:
-            position = position.played_on().after(move)
-        return position
+        return position_after(Position(game, self.start.copy(), source=self.source), self.moves)
 
 
 def read_openings(path: Path, game: Game, wanted: int, seed: int) -> list[PackedLine]:

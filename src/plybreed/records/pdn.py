@@ -1,12 +1,13 @@
 """PDN 3.0, for international draughts and English checkers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.records import movetext, scanner
 from plybreed.records.replay import Record, replay
-from plybreed.records.transcript import UNKNOWN_RESULT, Heading, PlayedGame, Transcript
+from plybreed.records.transcript import UNKNOWN_RESULT, Headed, Transcript
 from plybreed.support.errors import InputError, quote
 
 INTERNATIONAL, ENGLISH = "20", "21"
@@ -37,11 +38,16 @@ OTHER_VARIANT = (
 def read(number: int, transcript: Transcript, game: Game | None) -> Record:
     """A share of ten points looks like a move. It ends the game if it cannot be played."""
     record, moves = _replay(number, transcript, game), transcript.moves
-    untold = not transcript.terminator and transcript.tag("Result") in ("", "?", UNKNOWN_RESULT)
     if record.misfit and moves and moves[-1] in TEN_POINT_RESULTS:
+        untold = not transcript.terminator and transcript.tag("Result") in ("", "?", UNKNOWN_RESULT)
         fault = None if transcript.fault == scanner.CUT_SHORT else transcript.fault
         ended = replace(
-            transcript, moves=moves[:-1], terminator=str(moves[-1]), fault=fault, notes=[]
+            transcript,
+            moves=moves[:-1],
+            terminator=str(moves[-1]),
+            fault=fault,
+            notes=[],
+            course=None,
         )
         if untold or moves[-1] == transcript.tag("Result"):
             return _replay(number, ended, game)
@@ -60,18 +66,19 @@ def _replay(number: int, transcript: Transcript, game: Game | None) -> Record:
     record = replay(
         number, transcript, [*map(load_game, GAME_TYPES.values())][:: 1 if large else -1]
     )
-    if record.position and record.misfit:
-        return record._replace(error=f"{OTHER_VARIANT} As {record.position.game}: {record.error}")
+    if record.game and record.misfit:
+        return record._replace(error=f"{OTHER_VARIANT} As {record.game}: {record.error}")
     return record
 
 
-def write(played: PlayedGame, heading: Heading) -> str:
-    title = played.position.game.title
+def write(games: Sequence[Headed]) -> list[str]:
+    title = games[0][0].game.title
     game_type = next(number for number, name in GAME_TYPES.items() if name == title)
-    result = played.result
+    results = [played.result for played, _ in games]
     if game_type == INTERNATIONAL:
-        result = INTERNATIONAL_RESULTS.get(result, result)
-    return movetext.write_game(played, heading, result, {"GameType": game_type}, UNKNOWN_RESULT)
+        results = [INTERNATIONAL_RESULTS.get(it, it) for it in results]
+    terminators = [UNKNOWN_RESULT] * len(games)
+    return movetext.write_games(games, results, {"GameType": game_type}, terminators)
 
 
 def _game_of_type(game_type: str) -> Game:

@@ -1,11 +1,14 @@
 """PGN. It is chess unless a Variant tag names another of our games."""
 
-from plybreed.games.catalogue import load_game, stored_game
+from collections.abc import Sequence
+from dataclasses import replace
+
+from plybreed.games.catalogue import stored_game
 from plybreed.games.game import Game
 from plybreed.games.titles import names_own_game
 from plybreed.records import movetext
 from plybreed.records.replay import Record, replay
-from plybreed.records.transcript import Heading, PlayedGame, Transcript
+from plybreed.records.transcript import Headed, Transcript
 from plybreed.support.errors import InputError, quote
 
 RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
@@ -14,24 +17,32 @@ USUAL_VARIANTS = ("standard", "normal", "from position", "fromposition")
 
 
 def read(number: int, transcript: Transcript, game: Game | None) -> Record:
-    variant = transcript.tag("Variant")
-    if variant.lower() in USUAL_VARIANTS or not (variant or game):
+    played = _game_of(transcript.tag("Variant"), game)
+    record = replay(number, transcript, [played])
+    if record.misfit and played.title == USUAL_GAME:  # a move's number may lack its dot
+        moves = [move for move in transcript.moves if not str(move).isdigit()]
+        if len(moves) < len(transcript.moves):
+            return replay(number, replace(transcript, moves=moves, course=None), [played])
+    return record
+
+
+def _game_of(variant: str, given: Game | None) -> Game:
+    if variant.lower() in USUAL_VARIANTS or not (variant or given):
         variant = USUAL_GAME
+    if given and variant in ("", given.title):
+        return given
     try:
-        played = game if game and not variant else stored_game(variant, game)
+        return stored_game(variant, given)
     except InputError:
         if names_own_game(variant) or variant.startswith("openspiel:"):
             raise
         raise InputError(
             f"It is the variant {quote(variant)}, which plybreed does not play."
         ) from None
-    if played == load_game(USUAL_GAME):  # a move's number may lack its dot
-        transcript.moves = [move for move in transcript.moves if not str(move).isdigit()]
-    return replay(number, transcript, [played])
 
 
-def write(played: PlayedGame, heading: Heading) -> str:
-    title = played.position.game.title
+def write(games: Sequence[Headed]) -> list[str]:
+    title = games[0][0].game.title
     tags = {} if title == USUAL_GAME else {"Variant": title}
-    result = played.pgn_result
-    return movetext.write_game(played, heading, result, tags, terminator=result)
+    results = [played.pgn_result for played, _ in games]
+    return movetext.write_games(games, results, tags, terminators=results)

@@ -1,15 +1,25 @@
 """Piskvork's .psq: one game of gomoku, with neither its rule nor a result that can be trusted."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from plybreed.games.board import square_name
+from plybreed.games.caching import kept_for_each_game
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
-from plybreed.records.movetext import as_text
+from plybreed.records.movetext import as_text, set_up_positions
 from plybreed.records.replay import Record, replay
-from plybreed.records.transcript import UNKNOWN_RESULT, Ending, Heading, PlayedGame, Transcript
+from plybreed.records.transcript import (
+    UNKNOWN_RESULT,
+    Ending,
+    Headed,
+    Heading,
+    PlayedGame,
+    Transcript,
+)
 from plybreed.support.errors import InputError, quote
+from plybreed.support.files import lines_in
+from plybreed.support.threads import Helper
 
 HEADER = re.compile(r"piskvorky\s+([0-9]{1,3})x([0-9]{1,3})(?:\s*,[^,]*,\s*([01]))?", re.IGNORECASE)
 MOVE = re.compile(r"([0-9]{1,3})\s*,\s*([0-9]{1,3})\s*(?:,\s*-?[0-9]*)?")
@@ -22,11 +32,11 @@ END_CODES = {Ending.NORMAL: 0, Ending.TIME: 15}
 NOT_RECORDED = -1
 
 
-def scan(lines: Iterable[str]) -> Iterator[Transcript | int]:
+def scan(blocks: Iterable[str], helper: Helper) -> Iterator[Transcript | int]:
     """A file holds one game, but files may have been joined."""
     game, trailer, second_began = None, list[str](), False
     previous = ""
-    for number, text in enumerate(lines, 1):
+    for number, text in enumerate(lines_in(blocks), 1):
         line = text.strip("\ufeff\x1a \t\n")
         if header := HEADER.match(line):
             yield from _with_trailer(game, trailer, second_began)
@@ -55,15 +65,24 @@ def read(number: int, transcript: Transcript, game: Game | None) -> Record:
     return record._replace(error=CUT_SHORT)
 
 
-def write(played: PlayedGame, heading: Heading) -> str:
-    start, *positions = played.position.past()
-    if start != start.game.position():
+def write(games: Sequence[Headed]) -> list[str]:
+    if any(set_up_positions([played.course for played, _ in games])):
         raise InputError("A .psq file cannot start from a set-up position. Save it as .pgn.")
-    board = start.board()
-    lines = [f"Piskvorky {board.width}x{board.height}, {BRAIN}:{BRAIN}, 0"]
-    for before, after in zip([start, *positions], positions, strict=False):
-        [(x, y)] = before.path(after.last_move_name)
-        lines.append(f"{x + 1},{y + 1},0")
+    board = games[0][0].game.position().board()
+    header = f"Piskvorky {board.width}x{board.height}, {BRAIN}:{BRAIN}, 0"
+    return [_write_game(header, *it) for it in games]
+
+
+@kept_for_each_game
+def _lines_by_move(game: Game) -> dict[int, str]:
+    """Every move can be made at the start."""
+    start = game.position()
+    squares = {move: game.path(start.state(), move) for move in start.move_codes().tolist()}
+    return {move: f"{x + 1},{y + 1},0" for move, [(x, y)] in squares.items()}
+
+
+def _write_game(header: str, played: PlayedGame, heading: Heading) -> str:
+    lines = [header, *map(_lines_by_move(played.game).__getitem__, played.course.moves.tolist())]
     # A reader would take a name that starts with a digit for a move or the end code.
     names = (as_text(name).strip() for name in heading.names)
     lines += [

@@ -1,12 +1,20 @@
-"""Cutting PGN or PDN into games, a line at a time. Only the main line is kept."""
+"""Gathering the tokens of PGN or PDN into games. Only the main line is kept."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from plybreed.native import WordGrid
+from plybreed.records import lexer
+from plybreed.records.lexer import BRACKET, MAX_TAG_LENGTH, TAGS, UNCLOSED, Lexer
 from plybreed.records.transcript import SetUp, Transcript
 from plybreed.support.errors import quote
+from plybreed.support.threads import Helper
 
-MAX_TAGS, MAX_TAG_LENGTH, MAX_MOVES = 1000, 5000, 100_000
+MAX_TAGS, MAX_MOVES = 1000, 100_000
 MAX_WORD_LENGTH = 200  # no move is so long, so the rest would only fill memory
 CUT_SHORT = "It is cut short, with no result at its end. If it is whole, end it with one, or *."
 PROGRAMS_TAGS = ("Result", "PlyCount", "Termination")
@@ -19,65 +27,138 @@ PLAIN = str.maketrans(
     | dict(zip("♔♕♖♗♘♚♛♜♝♞", "KQRBN" * 2, strict=True))
     | {"½": "1/2", "\u00d7": "x", "…": "..."}
 )
-STRING = rf'"((?:[^"\\\n]|\\.){{0,{MAX_TAG_LENGTH}}})"'
-TAG = re.compile(rf"\[\s*(\w+)\s*{STRING}\s*\]")
 CARELESS_TAG = re.compile(rf'\[\s*(\w+)\s*["“](.{{0,{MAX_TAG_LENGTH}}})["”]\s*\]\s*$')
-TOKEN = re.compile(
-    r"(?P<skip>[\s\ufeff\x1a]+|;.*|\$[0-9]+|[.…]+)|(?P<number>[0-9]{1,5}[.…]+)|(?P<mark>[{()\[])"
-    rf'|/FEN\s*"(?P<setup>[^"]{{0,{MAX_TAG_LENGTH}}})"\s*/|(?P<string>{STRING})'
-    r"|(?P<word>[0-9]{1,2}(?: *[-x:] *[0-9]{1,2}){1,25}(?![0-9/-])|\*|[^\s\ufeff\x1a{()\[;$*]+|\$)"
-)
-REMARK = re.compile(r"(?!--$)[^\w*}\]]+|e\.?p\.?[+#]?|N")  # such as +- or !?, standing alone
+REMARK_SHAPE = re.compile(r"(?!--$)[^\w*}\]]+|e\.?p\.?[+#]?|N")  # such as +- or !?, standing alone
 MOVE_SHAPE = re.compile(r"(?i)[a-z]{0,3}[0-9][-\w:=+#!?]{0,40}|O-O\S*")
 
+# What a token means, after the lexer's first three shapes. From NUMBER on they may come in runs.
+OPENS, CLOSES, REMARK, RESULT, FIRST_NUMBER, NUMBER, MOVE, QUOTED_MOVE, JUMP = range(3, 12)
 
-def scan(lines: Iterable[str], results: Iterable[str]) -> Iterator[Transcript | int]:
+Tags = tuple[Sequence[str], Sequence[str]]
+"""Names, and their values."""
+
+
+def scan(
+    blocks: Iterable[str], helper: Helper, results: Iterable[str]
+) -> Iterator[Transcript | int]:
     """Each game, or for a stretch of text that is no game, the number of its first line."""
-    scanner = _Scanner(frozenset(results))
-    for line in lines:
-        yield from scanner.read_line(line)
-    yield from scanner.finish(last=True)
+    vocabulary, scanner = _Vocabulary(frozenset(results)), _Scanner()
+    for block in helper.ahead(map(vocabulary.read, blocks)):
+        scanner.read(block)
+        yield from scanner.take()
+    scanner.line_number = vocabulary.lexer.lines
+    scanner.finish(vocabulary.lexer.comment_from, last=True)
+    yield from scanner.take()
 
 
 def is_one_word(move: str) -> bool:
-    """Whether it is read back whole, and as a move, without quotation marks."""
-    token = TOKEN.match(move[:MAX_WORD_LENGTH])
-    return bool(token and token["word"] == move and not REMARK.fullmatch(move))
+    """Whether a name of letters, digits and `-=+#` is read back whole, and as a move."""
+    is_whole = move[0].isalpha() or lexer.is_one_word(move)
+    return is_whole and len(move) <= MAX_WORD_LENGTH and not REMARK_SHAPE.fullmatch(move)
+
+
+class _Word(NamedTuple):
+    meaning: int
+    value: str | SetUp = ""
+    """A move or a result, in plain characters."""
+    spelling: str = ""
+    """A move with any marks that follow it."""
+
+
+class _Block(NamedTuple):
+    """Some lines of a file."""
+
+    text: str
+    tokens: WordGrid
+    words: list[_Word]
+    """By their ids."""
+    moves: list[str | SetUp]
+    """All that its tokens hold, in order."""
+    stops: list[list[int]]
+    """Columns for the tokens that are in no run: index, how many moves precede it, and fields."""
+
+
+class _Vocabulary:
+    """It reads each distinct word once."""
+
+    def __init__(self, results: frozenset[str]) -> None:
+        self.lexer, self._results = Lexer(), results
+        self._words = list(map(_Word, (TAGS, BRACKET, UNCLOSED)))
+        self._meanings = np.array([it.meaning for it in self._words], np.int8)
+        self._values = np.array([it.value for it in self._words], object)
+
+    def read(self, text: str) -> _Block:
+        text += "\n" * (text[-1:] not in "\n")
+        tokens, spelled, first = self.lexer.read(text)
+        new = [self._word(*it) for it in spelled]
+        self._words = self._words[:first] + new
+        meanings = np.fromiter((it.meaning for it in new), np.int8)
+        self._meanings = np.concatenate([self._meanings[:first], meanings])
+        values = np.fromiter((it.value for it in new), object)
+        self._values = np.concatenate([self._values[:first], values])
+        ids = tokens[:, lexer.ID].copy()
+        meanings = self._meanings.take(ids)
+        moves, stops = np.flatnonzero(meanings >= MOVE), np.flatnonzero(meanings < NUMBER)
+        rows = np.column_stack([stops, np.searchsorted(moves, stops), tokens[stops]])
+        values = self._values.take(ids.take(moves))
+        return _Block(text, tokens, self._words, values.tolist(), rows.T.tolist())
+
+    def _word(self, shape: int, text: str) -> _Word:
+        if shape == lexer.NUMBER:
+            return _Word(FIRST_NUMBER if text.lstrip("0") == "1." else NUMBER)
+        if shape == lexer.MARK:
+            return _Word(OPENS if text == "(" else CLOSES)
+        if shape == lexer.SET_UP:
+            return _Word(JUMP, SetUp(text[text.index('"') + 1 : text.rindex('"')]))
+        if shape == lexer.STRING:
+            return _Word(QUOTED_MOVE, _unescape(text[1:-1]))
+        if (word := _as_word(text)) in self._results:
+            return _Word(RESULT, word)
+        return (
+            _Word(REMARK) if REMARK_SHAPE.fullmatch(word) else _Word(MOVE, word.rstrip("!?"), word)
+        )
 
 
 class _Scanner:
-    def __init__(self, results: frozenset[str]) -> None:
-        self.results = results
-        self.line_number, self.after_blank = 0, True
+    def __init__(self) -> None:
+        self.line_number = 0
         self.previous: Transcript | None = None
+        self._found: list[Transcript | int] = []
         self._reset()
 
     def _reset(self) -> None:
         self.game: Transcript | None = None
         self.in_moves = self.numbered = self.looks_played = False
-        self.comment_from = 0  # the line on which a comment that is still open began
         self.depth = self.variation_from = 0
 
-    def read_line(self, line: str) -> Iterator[Transcript | int]:
-        self.line_number += 1
-        if self.comment_from and self.after_blank and TAG.fullmatch(line.strip()):
-            yield from self.finish()  # or one lost brace would swallow the games that follow
-        at = len(line) if not self.comment_from and line.startswith("%") else 0
-        while at < len(line):
-            if self.comment_from:
-                at = self._skip_comment(line, at)
-            elif line[at] == "[":
-                tag = TAG.match(line, at) or CARELESS_TAG.match(line, at)
-                yield from self._read_tag(tag, line[at:].strip() if tag is None else "")
-                at = tag.end() if tag else len(line)
-            elif token := TOKEN.match(line, at):
-                yield from self._read_token(token)
-                at = token.end()
-        self.after_blank = line.isspace()
+    def take(self) -> list[Transcript | int]:
+        """What it has finished since it was last asked."""
+        found, self._found = self._found, []
+        return found
 
-    def finish(self, last: bool = False) -> Iterator[Transcript | int]:
-        if self.comment_from:
-            self._fail(f"The comment that opens on line {self.comment_from:,} is never closed.")
+    def read(self, block: _Block) -> None:
+        text, words, first, first_move = block.text, block.words, 0, 0
+        for index, end_move, identity, start, end, line, after_blank in zip(
+            *block.stops, strict=True
+        ):
+            if first < index and not self.depth:
+                self._read_run(block, first, index, block.moves[first_move:end_move])
+            first, first_move, self.line_number = index + 1, end_move, line
+            if identity == TAGS:
+                self._read_tags(_tags_in(text[start:end]), after_blank)
+            elif identity == BRACKET:
+                self._read_bracket(text[start:end], after_blank)
+            elif identity == UNCLOSED:
+                self.finish(comment_from=start)
+            else:
+                self._read_word(words[identity])
+        if first < len(block.tokens) and not self.depth:
+            self._read_run(block, first, len(block.tokens), block.moves[first_move:])
+
+    def finish(self, comment_from: int = 0, last: bool = False) -> None:
+        """`comment_from` is the line on which a comment that is still open began."""
+        if comment_from:
+            self._fail(f"The comment that opens on line {comment_from:,} is never closed.")
         elif self.depth:
             self._fail(f"The variation that opens on line {self.variation_from:,} is never closed.")
         game = self.game
@@ -87,9 +168,9 @@ class _Scanner:
             if not game.terminator:
                 self._check_whole(game, last)
             self.previous = game
-            yield game
+            self._found.append(game)
         elif game:
-            yield game.line
+            self._found.append(game.line)
         self._reset()
 
     def _check_whole(self, game: Transcript, last: bool) -> None:
@@ -109,77 +190,83 @@ class _Scanner:
             return by_program or not last_game.tag("FEN")
         return bool(last_game.tags and self.previous.terminator) if self.previous else by_program
 
-    def _skip_comment(self, line: str, at: int) -> int:
-        end = line.find("}", at)
-        if end < 0:
-            return len(line)
-        self.comment_from = 0
-        return end + 1
-
-    def _read_tag(self, tag: re.Match[str] | None, text: str) -> Iterator[Transcript | int]:
+    def _read_tags(self, tags: Tags, after_blank: int) -> None:
         """Blank lines do not end a game's tags, but after one, a name that repeats does."""
-        fresh_start = self.after_blank or (tag and tag[1] == "Event")
-        repeated = tag and self.game and fresh_start and tag[1] in self.game.tags
-        if repeated or (self.in_moves and (tag or self.after_blank)):
-            yield from self.finish()
-        if len(text) > MAX_TAG_LENGTH:
+        names, values = tags
+        name = names[0]
+        repeated = self.game and (after_blank or name == "Event") and name in self.game.tags
+        if repeated or self.in_moves:
+            self.finish()
+        own = self._current().tags
+        room = MAX_TAGS - len(own)
+        own.update(zip(names[:room], values, strict=False))
+        if len(names) > room:
+            self._fail(f"It has more than the limit of {MAX_TAGS:,} tags.")
+
+    def _read_bracket(self, text: str, after_blank: int) -> None:
+        if tag := CARELESS_TAG.match(text):
+            self._read_tags(([tag[1]], [_unescape(tag[2])]), after_blank)
+            return
+        if self.in_moves and after_blank:
+            self.finish()
+        if len(text := text.strip()) > MAX_TAG_LENGTH:
             self._fail(
                 f"Line {self.line_number:,} has a tag of over {MAX_TAG_LENGTH:,} characters."
             )
-        elif tag is None:
+        else:
             self._fail(f'Line {self.line_number:,} has {quote(text)} in place of a [Name "value"].')
             self.looks_played |= bool(self.previous) and "]" not in text  # a torn first tag
-        elif len(self._current().tags) == MAX_TAGS:
-            self._fail(f"It has more than the limit of {MAX_TAGS:,} tags.")
-        else:
-            self._current().tags[tag[1]] = _unescape(tag[2])
 
-    def _read_token(self, token: re.Match[str]) -> Iterator[Transcript | int]:
-        if token["mark"]:
-            self._read_mark(token["mark"])
-        elif token["skip"] or self.depth:
-            pass
-        elif token["number"]:
-            if token["number"].lstrip("0") == "1." and self._is_past_first_move():
-                yield from self.finish()  # the game before had no result
+    def _read_word(self, word: _Word) -> None:
+        meaning = word.meaning
+        if meaning == OPENS:
+            self.variation_from = self.variation_from if self.depth else self.line_number
+            self.depth, self.in_moves = self.depth + 1, True
+        elif self.depth:
+            self.depth -= meaning == CLOSES
+        elif meaning == FIRST_NUMBER:
+            if self._is_past_first_move():
+                self.finish()  # the game before had no result
             self.numbered = self.in_moves = True
-        elif token["setup"] is not None:
-            self._add_move(SetUp(token["setup"]), plausible=True)
-        elif token["string"]:
-            self._add_move(_unescape(token["string"][1:-1]), plausible=self.numbered)
-        elif (word := _as_word(token["word"])) in self.results:
-            self._current().terminator = word
-            yield from self.finish()
-        elif not REMARK.fullmatch(word):
-            shaped = MOVE_SHAPE.fullmatch(word) and not word.isdigit()
-            expected = self.numbered or not self._current().moves
-            self._add_move(word.rstrip("!?"), plausible=bool(shaped and expected))
+        elif meaning == RESULT:
+            self._current().terminator = str(word.value)
+            self.finish()
+        elif meaning == CLOSES:
+            self._fail(f"Line {self.line_number:,} closes a variation that was never opened.")
+
+    def _read_run(self, block: _Block, first: int, end: int, moves: list[str | SetUp]) -> None:
+        """Of moves and their numbers."""
+        self.in_moves = True
+        if not (self.looks_played or (self.game and self.game.tags)):
+            self._look_for_play(block, first, end)
+        if moves and not (game := self._current()).fault:
+            game.moves += moves
+            if len(game.moves) > MAX_MOVES:
+                self._fail(f"It has more than the limit of {MAX_MOVES:,} plies.")
+                game.moves.clear()  # playing them would only delay the refusal
+
+    def _look_for_play(self, block: _Block, first: int, end: int) -> None:
+        """Text without tags is a game if it starts with a move, or has one after a number."""
+        has_moves = bool(self.game and self.game.moves)
+        for index in range(first, end):
+            meaning, _, spelling = block.words[block.tokens.item(index, lexer.ID)]
+            if meaning == NUMBER:
+                self.numbered = True
+                continue
+            self.line_number = block.tokens.item(index, lexer.LINE)
+            shaped = MOVE_SHAPE.fullmatch(spelling) and not spelling.isdigit()
+            self.looks_played = meaning == JUMP or bool(
+                self.numbered
+                if meaning == QUOTED_MOVE
+                else shaped and (self.numbered or not has_moves)
+            )
+            self.numbered, has_moves = False, not self._current().fault or has_moves
+            if self.looks_played:
+                return
 
     def _is_past_first_move(self) -> bool:
         moves = self.game.moves if self.game else []
         return len(moves) >= 2 and not any(isinstance(move, SetUp) for move in moves[-2:])
-
-    def _read_mark(self, mark: str) -> None:
-        if mark == "{":
-            self.comment_from = self.line_number
-        elif mark == "(":
-            self.variation_from = self.variation_from if self.depth else self.line_number
-            self.depth, self.in_moves = self.depth + 1, True
-        elif self.depth:
-            self.depth -= 1
-        else:
-            self._fail(f"Line {self.line_number:,} closes a variation that was never opened.")
-
-    def _add_move(self, move: str | SetUp, plausible: bool) -> None:
-        """Text without tags is a game if it starts with a move, or has one after a number."""
-        game = self._current()
-        self.in_moves, self.numbered = True, False
-        self.looks_played |= plausible
-        if len(game.moves) == MAX_MOVES:
-            self._fail(f"It has more than the limit of {MAX_MOVES:,} plies.")
-            game.moves.clear()  # playing them would only delay the refusal
-        if not game.fault:
-            game.moves.append(move)
 
     def _fail(self, fault: str) -> None:
         self._current().fault = self._current().fault or fault
@@ -187,6 +274,21 @@ class _Scanner:
     def _current(self) -> Transcript:
         self.game = self.game or Transcript(self.line_number)
         return self.game
+
+
+def _tags_in(text: str) -> Tags:
+    """The lexer has found that it holds nothing else. A NUL, which no file has, stands in."""
+    if "\\" not in text:
+        parts = text.split('"')
+        return _names_in(tuple(parts[:-1:2])), parts[1::2]
+    names, values = _tags_in(text.replace("\\\\", "\0b").replace('\\"', "\0q").replace("\\", "\0b"))
+    return names, [it.replace("\0b", "\\").replace("\0q", '"') for it in values]
+
+
+@lru_cache(maxsize=64)
+def _names_in(gaps: tuple[str, ...]) -> list[str]:
+    """Each gap runs from one tag's value to the next one's."""
+    return [gap.rpartition("[")[2].strip() for gap in gaps]
 
 
 def _as_word(text: str) -> str:

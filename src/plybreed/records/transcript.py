@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from plybreed.games.courses import Course
 from plybreed.games.game import Game
-from plybreed.games.position import Position
-from plybreed.games.returns import fill_returns, leader, team_return
+from plybreed.games.position import Position, returns_of
+from plybreed.games.returns import leader, shares_of_lead
 from plybreed.games.rules import DRAW
 
 UNKNOWN_RESULT = "*"
@@ -37,12 +40,15 @@ def write_returns(returns: Sequence[float]) -> str:
     return ":".join(f"{it:z.{3 if abs(it) < 1 else 7}g}" for it in returns)
 
 
-def share_of_win(game: Game, returns: Sequence[float], side: int) -> float:
-    """1 for the team that is ahead, split among those that are level. NaN where it has no rival."""
-    teams, values = np.array(game.teams), np.array(returns, float)
-    totals = {team: team_return(teams, values, at) for at, team in enumerate(game.teams)}
-    leaders = [team for team, total in totals.items() if total == max(totals.values())]
-    return (game.teams[side] in leaders) / len(leaders) if len(totals) > 1 else np.nan
+def shares_of_win(game: Game, returns: Sequence[Returns | None]) -> NDArray[np.float64]:
+    """By game and side: 1 for the team that is ahead, split among those that are level.
+
+    It is NaN where the returns are unknown, or the team has no rival.
+    """
+    known = np.array([it is not None and len(set(game.teams)) > 1 for it in returns])
+    table = np.array([it or (0.0,) * game.players for it in returns], float)
+    shares = shares_of_lead(np.array(game.teams), table, np.zeros(table.shape, bool))
+    return np.where(known[:, None], shares, np.nan)
 
 
 class SetUp(NamedTuple):
@@ -51,7 +57,7 @@ class SetUp(NamedTuple):
     position: str
 
 
-@dataclass
+@dataclass(slots=True)
 class Transcript:
     line: int
     """Where it starts in its file."""
@@ -64,11 +70,27 @@ class Transcript:
     """What is wrong with the text that follows these moves."""
     notes: list[str] = field(default_factory=list)
     """What is doubtful in it."""
+    course: Course | None = None
+    """Its moves, if they have been played ahead in the game that it is likeliest to be of."""
+    _spellings: Mapping[str, str] | None = None
 
     def tag(self, name: str) -> str:
-        """Programs disagree on the names' case."""
-        given = (value for key, value in self.tags.items() if key.lower() == name.lower())
-        return next(given, "").strip()
+        """Programs disagree on the names' case. No tag may be added after this is called."""
+        if self._spellings is None:
+            self._spellings = _spellings(tuple(self.tags))
+        key = self._spellings.get(name.lower())
+        return self.tags[key].strip() if key else ""
+
+    def shortened(self, moves: int) -> "Transcript":
+        """With only its first moves."""
+        rest = self.terminator, self.fault, self.notes, None, self._spellings
+        return Transcript(self.line, self.tags, self.moves[:moves], *rest)
+
+
+@lru_cache(maxsize=64)
+def _spellings(names: tuple[str, ...]) -> dict[str, str]:
+    """The first of each, by its lower case."""
+    return {name.lower(): name for name in reversed(names)}
 
 
 class Ending(StrEnum):
@@ -82,8 +104,7 @@ class Ending(StrEnum):
 
 
 class PlayedGame(NamedTuple):
-    position: Position
-    """The last, whose past is the game."""
+    course: Course
     winner: int | None
     ending: Ending
     reason: str
@@ -91,40 +112,46 @@ class PlayedGame(NamedTuple):
     """The returns, where a referee or a file has set them."""
 
     @classmethod
-    def by_the_rules(cls, position: Position) -> "PlayedGame":
-        if outcome := position.outcome:
-            return cls(position, outcome.winner, Ending.NORMAL, outcome.reason)
-        return cls(position, None, Ending.UNFINISHED, "unfinished")
+    def by_the_rules(cls, course: Course) -> "PlayedGame":
+        if outcome := course.outcome:
+            return cls(course, outcome.winner, Ending.NORMAL, outcome.reason)
+        return cls(course, None, Ending.UNFINISHED, "unfinished")
 
     @classmethod
-    def as_recorded(cls, position: Position, returns: Returns | None) -> "PlayedGame":
+    def as_recorded(cls, course: Course, returns: Returns | None) -> "PlayedGame":
         """With the returns that a file gave, whatever the board shows."""
         if returns is None:
-            return cls(position, None, Ending.UNFINISHED, "unfinished")
-        ahead = leader(np.array(position.game.teams), np.array(returns, float))
+            return cls(course, None, Ending.UNFINISHED, "unfinished")
+        ahead = leader(np.array(course.game.teams), np.array(returns, float))
         winner = None if ahead == DRAW else int(ahead)
-        return cls(position, winner, Ending.NORMAL, "as recorded", returns)
+        return cls(course, winner, Ending.NORMAL, "as recorded", returns)
+
+    @property
+    def game(self) -> Game:
+        return self.course.game
+
+    @property
+    def position(self) -> Position:
+        """The last, whose past is the game."""
+        return self.course.position
 
     @property
     def returns(self) -> Returns | None:
         """Each side's, unless it is unfinished."""
         if self.awarded or self.ending is Ending.UNFINISHED:
             return self.awarded
-        game, result = self.position.game, DRAW if self.winner is None else self.winner
-        returns = np.zeros(game.players)
-        fill_returns(game.rules.stakes, self.position.state(), result, returns)
-        return tuple(returns.tolist())
+        return returns_of(self.game, self.course.last, DRAW if self.winner is None else self.winner)
 
     @property
     def result(self) -> str:
         """For people: as PGN has it in a plain duel, and otherwise the returns."""
-        returns = None if self.position.game.is_plain_duel else self.returns
+        returns = None if self.game.is_plain_duel else self.returns
         return write_returns(returns) if returns else self.pgn_result
 
     @property
     def pgn_result(self) -> str:
         """It can tell only of a duel."""
-        if self.ending is Ending.UNFINISHED or not self.position.game.is_duel:
+        if self.ending is Ending.UNFINISHED or not self.game.is_duel:
             return UNKNOWN_RESULT
         return {0: "1-0", 1: "0-1", None: "1/2-1/2"}[self.winner]
 
@@ -146,3 +173,7 @@ class Heading(NamedTuple):
     """By the index of the ply that each follows."""
     day: date | None = None
     """On which it was played, if not today."""
+
+
+Headed = tuple[PlayedGame, Heading]
+"""A game as a file takes it. Those that are written together are all of one `Game`."""

@@ -5,7 +5,9 @@ import os
 import re
 import tomllib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from plybreed.support.errors import InputError, quote
 
 MAX_TEXT_BYTES = 1_000_000
 MAX_LINE_LENGTH = 1_000_000
+BLOCK_LENGTH = 1 << 18
 MAX_KEY_PARTS = 32  # tomllib's time and memory grow with their square
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_KEY_PARTS}}}")
@@ -49,19 +52,36 @@ def read_text(path: Path) -> str:
 
 def read_lines(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
     """Stream a file of any size whose meaning is in ASCII, so other bytes may be misread."""
+    return lines_in(read_blocks(path, encoding))
+
+
+def lines_in(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(map(StringIO, blocks))
+
+
+def read_blocks(path: Path, encoding: str = "utf-8-sig") -> Iterator[str]:
+    """As `read_lines`, many whole lines at a time. All that precede a faulty one are given."""
     try:
         with path.open(encoding=encoding, errors="replace") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH), ""), 1):
-                if "\0" in line:
+            lines = 0
+            while block := file.read(BLOCK_LENGTH):
+                last = block.rfind("\n") + 1
+                block += file.readline(MAX_LINE_LENGTH - (len(block) - last))
+                if "\0" in block:
+                    yield block[: block.rfind("\n", 0, block.index("\0")) + 1]
                     raise InputError(
                         f"{path} is not text in {encoding}. If it is UTF-16, save it again as "
                         "UTF-8, or give replay --encoding utf-16."
                     )
-                if len(line) == MAX_LINE_LENGTH:
+                if len(block) - last == MAX_LINE_LENGTH:
+                    yield block[:last]
+                    number = lines + block.count("\n", 0, last) + 1
                     raise InputError(
-                        f"Line {number:,} of {path} is past the limit of {len(line):,} characters."
+                        f"Line {number:,} of {path} is past the limit of {MAX_LINE_LENGTH:,} "
+                        "characters."
                     )
-                yield line
+                yield block
+                lines += block.count("\n")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except (LookupError, UnicodeError) as error:

@@ -1,6 +1,7 @@
 """Routes for matches and tournaments, for their games, and for a game's balance."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
@@ -16,7 +17,7 @@ from plybreed.arena.events.tournaments import TournamentPlan, plan_tournament, p
 from plybreed.games.game import Game
 from plybreed.native import MAX_SEED
 from plybreed.players.player import Player
-from plybreed.records.transcript import FIRST_SCORES, Heading, PlayedGame
+from plybreed.records.transcript import FIRST_SCORES, Headed
 from plybreed.reports.balance.report import Report, reports_so_far
 from plybreed.support.errors import check_range
 from plybreed.web.choices import PlayerChoice
@@ -67,13 +68,15 @@ def start_event(workspace: Served, wanted: NewEvent) -> Data:
 
 
 def _play(players: list[Player], plan: TournamentPlan, seed: int, contest: EventJob) -> Data:
-    def keep(played: PlayedGame, heading: Heading) -> None:
-        start, *rest = played.position.past()
-        moves = [sys.intern(position.last_move_name) for position in rest]
-        returns = None if contest.game.is_plain_duel else played.returns
-        contest.games.append(
-            KeptGame(tuple(heading.names), played.result, returns, played.reason, str(start), moves)
-        )
+    def keep(games: Sequence[Headed]) -> None:
+        game = contest.game
+        for played, heading in games:
+            start = game.write_state(played.course.start)
+            moves = list(map(sys.intern, played.course.move_names()))
+            returns = None if game.is_plain_duel else played.returns
+            contest.games.append(
+                KeptGame(tuple(heading.names), played.result, returns, played.reason, start, moves)
+            )
 
     def cut_short(result: MatchResult | TournamentResult) -> None:
         contest.result = asdict(result)

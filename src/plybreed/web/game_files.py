@@ -123,23 +123,24 @@ def _date_of(record: Record) -> str | None:
 @routes.post("/write-game")
 def write_game(workspace: Served, wanted: Download) -> Data:
     played = _fit_to_show(workspace, wanted, "The file")
-    usual = played.position.game.file_type
+    usual = played.game.file_type
     suffix = known_name(wanted.suffix or usual, {usual, ".pgn"}, "type of file for this game")
     heading = Heading("Casual game", "-", wanted.names, day=wanted.date)
-    return {"name": f"game{suffix}", "text": FILE_TYPES[suffix].write(played, heading)}
+    [text] = FILE_TYPES[suffix].write([(played, heading)])
+    return {"name": f"game{suffix}", "text": text}
 
 
 @routes.post("/review")
 def review_game(workspace: Served, finished: Finished) -> Data:
-    end = _fit_to_show(workspace, finished, "A review").position
+    course = _fit_to_show(workspace, finished, "A review").course
     if len(finished.moves) > MAX_REVIEWED_PLIES:
         raise InputError(f"The page reviews games of up to {MAX_REVIEWED_PLIES} plies.")
-    has_hands = end.game.hides_information and not end.game.hides_only_choices
+    has_hands = course.game.hides_information and not course.game.hides_only_choices
     side = finished.viewer if has_hands else None  # another's best move would tell of its hand
-    judge = Judge(None, end.game, seed=1, side=side)
+    judge = Judge(None, course.game, seed=1, side=side)
     with (
         workspace.search_slot(),
-        closing(judge.reviews([Record(1, Transcript(1), end)], 1)) as reviews,
+        closing(judge.reviews([Record(1, Transcript(1), course)], 1)) as reviews,
     ):
         moves = list(map(_judged, next(reviews).moves))
     return {"judge": judge.player.name, "side": side, "moves": moves}
@@ -163,6 +164,6 @@ def _judged(move: JudgedMove) -> Data:
 def _fit_to_show(workspace: Workspace, finished: Finished, subject: str) -> PlayedGame:
     played = finished.played(workspace)
     goes_on = played.ending is Ending.UNFINISHED and finished.resigned is None
-    if played.position.game.hides_information and goes_on:
+    if played.game.hides_information and goes_on:
         raise InputError(f"{subject} would show what is hidden. Finish the game, or resign.")
     return played

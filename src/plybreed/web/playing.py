@@ -10,6 +10,7 @@ from pydantic import Field, FiniteFloat
 from plybreed.brains.chances import chance_of
 from plybreed.brains.ladders import TOP_LEVEL
 from plybreed.games.catalogue import game_names
+from plybreed.games.courses import Course
 from plybreed.games.position import Position
 from plybreed.games.rules import MAX_PLAYERS
 from plybreed.games.secret_moves import SECRET, is_secret
@@ -47,20 +48,22 @@ class Finished(GameLine):
 
     def played(self, workspace: Workspace) -> PlayedGame:
         end = position_of(workspace, self)
-        game = end.game
+        game, course = end.game, Course.leading_to(end)
         if {len(self.names), len(self.returns or self.names)} != {game.players} or (
             self.resigned or 0
         ) >= game.players:
             raise InputError(f"{game} has {game.players} sides, each with one name and return.")
         if self.resigned is not None and not end.outcome:
             if game.is_plain_duel:
-                return PlayedGame(end, 1 - self.resigned, Ending.NORMAL, "resignation")
-            return PlayedGame(end, None, Ending.UNFINISHED, "given up")
+                return PlayedGame(course, 1 - self.resigned, Ending.NORMAL, "resignation")
+            return PlayedGame(course, None, Ending.UNFINISHED, "given up")
         if self.returns and not end.outcome:
-            return PlayedGame.as_recorded(end, tuple(self.returns))
+            return PlayedGame.as_recorded(course, tuple(self.returns))
         if self.score is not None and game.is_plain_duel and not end.outcome:
-            return PlayedGame(end, {1.0: 0, 0.0: 1}.get(self.score), Ending.NORMAL, "as recorded")
-        return PlayedGame.by_the_rules(end)
+            return PlayedGame(
+                course, {1.0: 0, 0.0: 1}.get(self.score), Ending.NORMAL, "as recorded"
+            )
+        return PlayedGame.by_the_rules(course)
 
 
 def position_of(workspace: Workspace, line: GameLine) -> Position:

@@ -50,7 +50,7 @@ def games_of(game, *matchup, **more):
     game = load_game(game)
     with open_arena(game, 1, Conditions(recorded=True)) as arena:
         batches = list(arena.stream([Matchup(*matchup, **more)]))
-    return [it.line.end(game).past() for _, reports in batches for it in reports.values()]
+    return [it.course(game).position.past() for _, reports in batches for it in reports.values()]
 
 
 def rolls_of(positions, side):

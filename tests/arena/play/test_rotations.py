@@ -68,15 +68,15 @@ def test_results_have_the_returns_of_the_rules(name):
         results = arena.play([matchup])
     reports = recorded(game, [random] * results.table.players, 24)
     for result, report in zip(results, reports, strict=True):
-        outcome = report.line.end(game).outcome
+        outcome = report.course(game).position.outcome
         assert tuple(result.returns) == outcome.returns == report.returns
-        assert report.winner == outcome.winner
+        assert report.played(game).winner == outcome.winner
 
 
 def test_a_rotation_shares_each_side_s_dice():
     game = case("team_race.py")
     last = load_player(lambda position: position.legal_moves()[-1], game).strategy
-    lines = [it.line.moves for it in recorded(game, [last] * 4, 40)]
+    lines = [it.moves.tobytes() for it in recorded(game, [last] * 4, 40)]
     assert all(len(set(lines[first : first + 4])) == 1 for first in range(0, 40, 4))
     assert len(set(lines)) == 10
 

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NamedTuple, Self
 import numpy as np
 
 from plybreed.arena.events.tables import Entrants
+from plybreed.games.courses import Course
 from plybreed.games.game import Game
 from plybreed.games.returns import leader
 from plybreed.games.rules import DRAW
@@ -41,20 +42,20 @@ class LoggedGame(NamedTuple):
     hung: bool = False
 
     def with_record(self, played: PlayedGame) -> Self:
-        start, *rest = played.position.past()
         return self._replace(
             ending=played.ending.value,
             reason=played.reason,
-            start=str(start),
-            moves=[each.last_move_name for each in rest],
+            start=played.game.write_state(played.course.start),
+            moves=played.course.move_names(),
         )
 
     def played(self, game: Game) -> PlayedGame:
         position = game.position(self.start)
         for move in self.moves or ():
             position = position.played_on().play(move)
+        course = Course.leading_to(position)
         if self.ending == Ending.NORMAL:
-            return PlayedGame.by_the_rules(position)
+            return PlayedGame.by_the_rules(course)
         teams, returns = np.array(game.teams), np.array(self.returns)
         standing = np.where(self.forfeit >> np.array(self.players) & 1, returns.min() - 1, returns)
         winner = leader(teams, returns if game.is_plain_duel else standing)
@@ -62,9 +63,7 @@ class LoggedGame(NamedTuple):
             None if game.is_plain_duel or self.ending == Ending.UNFINISHED else tuple(self.returns)
         )
         ending = Ending(self.ending)
-        return PlayedGame(
-            position, None if winner == DRAW else winner, ending, self.reason, awarded
-        )
+        return PlayedGame(course, None if winner == DRAW else winner, ending, self.reason, awarded)
 
 
 class Logbook:

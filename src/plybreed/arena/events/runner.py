@@ -13,7 +13,7 @@ from plybreed.arena.events.logbook import LoggedGame
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.balanced_openings import judges_for
 from plybreed.arena.play.batches import Matchup, Played
-from plybreed.arena.play.hosting import GameReport
+from plybreed.arena.play.recording import GameReport
 from plybreed.arena.play.results import Results
 from plybreed.arena.play.rotations import Seating
 from plybreed.native import derive_seed
@@ -34,6 +34,16 @@ class Fixture(NamedTuple):
     numbers: range
     seating: Seating | None = None
     """Unless given, that of a match of so many players."""
+
+
+class Account(NamedTuple):
+    """Of one game."""
+
+    fixture: Fixture
+    number: int
+    """How many games the event has had, with this one."""
+    forfeit: int
+    game: GameReport | LoggedGame
 
 
 class Runner:
@@ -65,10 +75,18 @@ class Runner:
             with uninterrupted():
                 keep(played)
                 before, self.games = self.games, self.games + len(played.results)
-                for row, report in played.reports.items():
-                    fixture = fixtures[bisect_right(ends, before + row)]
-                    forfeit = played.results.forfeits[row]
-                    self.account_for(fixture, before + row + 1, forfeit, report)
+                forfeits = played.results.forfeits
+                self.account_for(
+                    [
+                        Account(
+                            fixtures[bisect_right(ends, before + row)],
+                            before + row + 1,
+                            forfeits[row],
+                            it,
+                        )
+                        for row, it in played.reports.items()
+                    ]
+                )
             if self.event.progress:
                 self.event.progress(len(played.results))
 
@@ -78,16 +96,17 @@ class Runner:
         self.play(fixtures, lambda played: parts.append(played.results))
         return Results.joined(parts)
 
-    def account_for(
-        self, fixture: Fixture, count: int, forfeit: int, game: GameReport | LoggedGame
-    ) -> None:
-        """`count` is how many games the event has had, with this one."""
-        names = [player.name for player in fixture.players]
-        if forfeit:
-            self._tell_of_forfeit(count, names, forfeit, game.reason)
-        if self.event.save:
-            by_side = [names[player] for player in game.players]
-            self.event.save(game.played(self.event.game), self.heading(game.number, by_side))
+    def account_for(self, accounts: Sequence[Account]) -> None:
+        saved = []
+        for fixture, count, forfeit, game in accounts:
+            names = [player.name for player in fixture.players]
+            if forfeit:
+                self._tell_of_forfeit(count, names, forfeit, game.reason)
+            if self.event.save:
+                heading = self.heading(game.number, [names[player] for player in game.players])
+                saved.append((game.played(self.event.game), heading))
+        if self.event.save and saved:
+            self.event.save(saved)
 
     def heading(self, number: int, by_side: Sequence[str]) -> Heading:
         return Heading("Match", str(number + 1), by_side)

@@ -70,7 +70,7 @@ def self_play(
         chunk = _play_out(event, player, openings, derive_seed(event.seed, "book", played))
         played += len(openings)
         for start, game in zip(openings, chunk, strict=True):
-            is_new = (line := _line_hash(game.position)) not in seen
+            is_new = (line := hash(game.course.moves.tobytes())) not in seen
             credit[_line_hash(start)] += 1 if is_new else -1
             if is_new:
                 seen.add(line)

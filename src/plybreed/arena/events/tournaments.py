@@ -18,7 +18,7 @@ from plybreed.arena.events.event import BALANCED, MAX_GAMES, Event, plays_by_lot
 from plybreed.arena.events.folders import EventFolder, event_inputs
 from plybreed.arena.events.logbook import Logbook, LoggedGame, open_logbook
 from plybreed.arena.events.matches import match_lineup
-from plybreed.arena.events.runner import Fixture, Runner
+from plybreed.arena.events.runner import Account, Fixture, Runner
 from plybreed.arena.events.standings import Ledger, TournamentResult
 from plybreed.arena.events.tables import Entrants
 from plybreed.arena.play.arena import Arena
@@ -239,7 +239,7 @@ class _Tournament(Runner):
         self.arena.withdrawals.hear(strategies, game.forfeit, game.reason if game.hung else "")
         self.ledger.add(game)
         self.recalled = self.games = self.games + 1
-        self.account_for(fixture, self.games, game.forfeit, game)
+        self.account_for([Account(fixture, self.games, game.forfeit, game)])
         if self.event.progress:
             self.event.progress(1)
         return True

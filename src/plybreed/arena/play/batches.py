@@ -10,13 +10,12 @@ from plybreed.arena.play import loop
 from plybreed.arena.play.balanced_openings import new_chooser
 from plybreed.arena.play.hosting import (
     Conditions,
-    GameReport,
     HostedLoop,
     Steps,
     has_secrets,
-    overrun,
     pausing_seat,
 )
+from plybreed.arena.play.recording import GameReport, RecordingLoop, overrun
 from plybreed.arena.play.results import Lineup, Results
 from plybreed.arena.play.rotations import Holder, Rotation, Seating, rotation_length
 from plybreed.brains.seats import Seat
@@ -186,6 +185,7 @@ class Worker:
         self._capacity = 0
         self._hosts: dict[Holder, _Seated] = {}
         self._refereed: HostedLoop | None = None
+        self._recording: RecordingLoop | None = None
 
     def play(self, batch: Sequence[Matchup]) -> Played:
         [played] = side_by_side([self.start(batch)])
@@ -203,6 +203,8 @@ class Worker:
         results = Results.blank(games, state_size, self.conditions.plies_kept, self._table)
         if self._refereed:
             return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
+        if self._recording:
+            return Played(results, self._recording.play_schedule(schedule, results))
         if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
             raise overrun(self.game)
         return Played(results, {})
@@ -231,11 +233,14 @@ class Worker:
             ]
             self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
         may_forfeit = self._hosts or any(len(it.clock) for it in seats)
-        if may_forfeit or conditions.openings or conditions.recorded:
+        self._refereed = self._recording = None
+        if may_forfeit or conditions.openings:
             hosts = {holder: seated.host for holder, seated in self._hosts.items()}
             self._refereed = HostedLoop(game, self._loop, seats, hosts, conditions)
+        elif conditions.recorded:
+            self._recording = RecordingLoop(game, self._loop)
         else:
-            self._refereed, self._play_schedule = None, bind(loop.play_schedule, self._loop)
+            self._play_schedule = bind(loop.play_schedule, self._loop)
         self._seating, self._capacity = matchup.seating(), capacity
 
     def _new_loop(self, rotation: Rotation, seats: Sequence[Seat], capacity: int) -> loop.Loop:

@@ -16,8 +16,8 @@ from plybreed.games.game import Game
 from plybreed.native import available_cores
 from plybreed.support.cancellation import Cancellation, Pool, result_of
 from plybreed.support.errors import check_range
+from plybreed.support.threads import MAX_WORKERS
 
-MAX_WORKERS = 1024
 BATCHES_AHEAD = 16  # for each worker
 
 Job = TypeVar("Job")

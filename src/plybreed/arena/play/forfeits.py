@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from plybreed.arena.play.results import shares_of_lead
 from plybreed.games.game import Game
+from plybreed.games.returns import shares_of_lead
 from plybreed.native import Floats
 
 

@@ -9,21 +9,20 @@ import numpy as np
 from plybreed.arena.play import loop
 from plybreed.arena.play.adjudication import Adjudication
 from plybreed.arena.play.forfeits import after_forfeits, ends_at_forfeit
-from plybreed.arena.play.results import AGREED, FINGERPRINT, FORFEIT, PLIES, POINTS, Results
+from plybreed.arena.play.recording import GameReport, overrun
+from plybreed.arena.play.results import FINGERPRINT, FORFEIT, PLIES, POINTS, Results
 from plybreed.arena.play.rotations import Holder
 from plybreed.brains.seats import ASK_PYTHON, NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.games.returns import leader
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.native import Floats, Nothing, WordGrid, Words, bind_all, kernel, random_below
+from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel, random_below
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import PackedLine
-from plybreed.records.transcript import Ending, PlayedGame
+from plybreed.records.transcript import Ending
 from plybreed.search.clocks import Clock, clock_in
 from plybreed.search.requests import Request
-from plybreed.support.errors import InputError
 
 FLAG_FALLEN = "It ran out of time."
 
@@ -46,32 +45,6 @@ class Conditions(NamedTuple):
     """And with it, the moves and scores of so many plies."""
 
 
-class GameReport(NamedTuple):
-    number: int
-    line: PackedLine
-    winner: int | None
-    returns: tuple[float, ...]
-    players: tuple[int, ...]
-    """Both are by side."""
-    ending: Ending = Ending.NORMAL
-    reason: str = ""
-    hung: bool = False
-    """Whether a player that forfeited had to be stopped."""
-
-    def played(self, game: Game) -> PlayedGame:
-        position = self.line.end(game)
-        if self.ending is not Ending.NORMAL:
-            awarded = (
-                None if game.is_plain_duel or self.ending is Ending.UNFINISHED else self.returns
-            )
-            return PlayedGame(position, self.winner, self.ending, self.reason, awarded)
-        if position.outcome:
-            return PlayedGame.by_the_rules(position)
-        return PlayedGame(
-            position, self.winner, Ending.ADJUDICATION, "it reached the limit on plies"
-        )
-
-
 def pausing_seat() -> Seat:
     begin, choose = bind_all(Nothing(), ignore_parameters, _pause)
     return Seat(begin, choose, scores=np.zeros(0), work=np.zeros(1, np.int64))
@@ -80,11 +53,6 @@ def pausing_seat() -> Seat:
 @kernel
 def _pause(_: Nothing, state: Words, history: Words, moves: Words, seed: int) -> int:
     return ASK_PYTHON
-
-
-def overrun(game: Game) -> InputError:
-    problem = f"A game of {game} went on past its limit of {game.max_plies} plies."
-    return InputError(f"{problem} {game.limits_cure}".strip())
 
 
 def has_secrets(game: Game) -> bool:
@@ -153,6 +121,7 @@ class _Referee:
         self.forfeits: dict[int, ForfeitError] = {}
         """By side, in the order in which they happened."""
         self._plies_before_forfeit, self._left_with = 0, dict[int, float]()
+        self._state_before_forfeit = self.start
 
     def play(self) -> Steps[GameReport]:
         for side, host in self.hosts.items():
@@ -168,9 +137,7 @@ class _Referee:
             raise
         if self.forfeits:
             return self._report_forfeits(nobody_came)
-        if self.result[AGREED]:
-            return self._report(Ending.ADJUDICATION, "both players' scores agree")
-        return self._report()
+        return self._report(self.hosted.loop.state.copy()).adjudicated(self.game, self.result)
 
     def _whereabouts(self) -> str:
         moves = " ".join(it.last_move_name for it in self._position.past()[1:])
@@ -249,6 +216,7 @@ class _Referee:
         """A player forfeits on every side that it has."""
         if not self.forfeits:
             self._plies_before_forfeit = self.result[PLIES]
+            self._state_before_forfeit = self.hosted.loop.state.copy()
         self.game.rules.stakes.scores(self.hosted.loop.state, scores := np.zeros(self.game.players))
         for each in np.flatnonzero(self.players == self.players[side]).tolist():
             self.forfeits.setdefault(each, forfeit)
@@ -274,22 +242,14 @@ class _Referee:
         ):
             reason += " Its opponent could not win, so it is a draw."
             self.returns[:] = standing = np.zeros(2)
+        standing, side_of_a = np.maximum(standing, self.returns.min() - 1), self.players.argmin()
+        self.result[POINTS] = loop.points_of(teams, standing, int(side_of_a), DRAW)
         hung = any(isinstance(it, HangError) for it in self.forfeits.values())
-        return self._report(ending, reason, standing)._replace(hung=hung)
+        report = self._report(self._state_before_forfeit)
+        report = report._replace(ending=ending, reason=reason, hung=hung)
+        return report.with_winner(game, self.result[POINTS], tuple(standing))
 
-    def _report(
-        self, ending: Ending = Ending.NORMAL, reason: str = "", standing: Floats | None = None
-    ) -> GameReport:
-        """`standing` ranks the sides in place of their returns."""
-        teams, side_of_a = np.array(self.game.teams), int(self.players.argmin())
-        if standing is None:
-            standing = self.returns
-        else:
-            standing = np.maximum(standing, self.returns.min() - 1)
-            self.result[POINTS] = loop.points_of(teams, standing, side_of_a, DRAW)
-        winner = side_of_a if self.result[POINTS] == 2 else leader(teams, standing)
-        line = PackedLine(self.start, tuple(self.hosted.loop.played[: self.result[PLIES]].tolist()))
+    def _report(self, last: Words) -> GameReport:
+        moves = self.hosted.loop.played[: self.result[PLIES]].copy()
         by_side = tuple(self.returns.tolist()), tuple(self.players.tolist())
-        return GameReport(
-            self.number, line, None if winner == DRAW else winner, *by_side, ending, reason
-        )
+        return GameReport(self.number, self.start, moves, last, *by_side)

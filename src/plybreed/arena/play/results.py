@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from plybreed.arena.play.rotations import Rotation
 from plybreed.games.game import Game
+from plybreed.games.returns import shares_of_lead
 from plybreed.native import Floats, WordGrid, Words, shared
 
 POINTS, PLIES, FINGERPRINT, FORFEIT, AGREED, CUT_SHORT = range(6)
@@ -193,6 +194,12 @@ class Results:
         return self.rows[:, first + MOVE :: PLY_FIELDS]
 
     @property
+    def scores(self) -> WordGrid:
+        """Likewise, as a `GameResult` has them."""
+        first = last_state_column(len(self.table.teams)) + self.state_size
+        return self.rows[:, first + SCORE :: PLY_FIELDS]
+
+    @property
     def score(self) -> float:
         """A's share of the wins. Between two, a draw counts as a half."""
         if self.table.has_elo:
@@ -227,12 +234,3 @@ class Results:
         own = (self.players == player for player in range(self.table.players))
         with np.errstate(invalid="ignore"):
             return np.stack([(by_side * it).sum(axis=1) / it.sum(axis=1) for it in own], axis=1)
-
-
-def shares_of_lead(teams: Words, returns: FloatGrid, excluded: NDArray[np.bool_]) -> FloatGrid:
-    """By game and side: 1 over the number of teams that lead, if its own does."""
-    partners = teams[:, None] == teams
-    sizes = partners.sum(axis=0)
-    standing = np.where(excluded, -np.inf, (returns[..., None] * partners).sum(axis=-2) / sizes)
-    leads = standing == standing.max(axis=-1, keepdims=True)
-    return leads / (leads / sizes).sum(axis=-1, keepdims=True)

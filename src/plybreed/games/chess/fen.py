@@ -4,11 +4,13 @@ What a text leaves out is filled in: White moves, and kings and rooks at home ma
 """
 
 import re
+from functools import cache
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import compress_row, plain_punctuation, square_name
+from plybreed.games.board import bits_of, plain_punctuation, square_name, write_boards
 from plybreed.games.chess.layout import (
     BACK_RANKS,
     COLOUR,
@@ -21,7 +23,6 @@ from plybreed.games.chess.layout import (
     ROOK,
     STATE_SIZE,
     forward,
-    kind_on,
     occupied,
     pieces_of,
     rank_of_side,
@@ -29,7 +30,7 @@ from plybreed.games.chess.layout import (
 from plybreed.games.game import SEVERAL_POSITIONS
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.native import Words, bit, lowest_bit, popcount, shared
+from plybreed.native import WordGrid, Words, bit, lowest_bit, popcount, shared
 from plybreed.support.errors import InputError, quote
 
 LETTERS = dict(zip(range(PAWN, KING + 1), "PNBRQK", strict=True))
@@ -43,24 +44,31 @@ BOARD = re.compile(r"\s*(?:\w+/){7}")
 EPD_COUNTER = re.compile(r"(?:^|;)\s*(hmvc|fmvn)\s+([^\s;]+)")
 
 
-def letter_on(state: Words, square: int) -> str:
-    """Capitals for White, and a dot for an empty square."""
-    letter = LETTERS.get(kind_on(state, square), ".")
-    return letter.lower() if state[COLOUR + 1] >> square & 1 else letter
+def letters_of(states: WordGrid) -> np.ndarray[Any, Any]:
+    """By state and square, the code of a capital for White, and of a dot for an empty square."""
+    sets = bits_of(states[:, COLOUR + 1 : KING + 1, None])
+    codes = np.full((len(states), 64), ord("."), np.uint8)
+    for kind, letter in LETTERS.items():
+        codes += sets[:, kind - COLOUR - 1] * (ord(letter) - ord("."))
+    return codes + sets[:, 0] * (ord("a") - ord("A"))
 
 
-def write_fen(state: Words) -> str:
-    rows = (
-        "".join(letter_on(state, 8 * rank + file) for file in range(8)) for rank in range(7, -1, -1)
+def write_fens(states: WordGrid) -> list[str]:
+    boards = write_boards(letters_of(states).reshape(-1, 8, 8)[:, ::-1])
+    fields = zip(
+        boards, *states[:, [MOVER, RIGHTS, REVERSIBLE, MOVE_NUMBER]].T.tolist(), strict=True
     )
-    board = "/".join(map(compress_row, rows))
-    castling = "".join(
-        letter for letter, rook in CASTLING_ROOKS.items() if state[RIGHTS] >> rook & 1
-    )
-    target = state[RIGHTS] & ~BACK_RANKS
-    en_passant = SQUARE_NAMES[lowest_bit(target)] if target else "-"
-    counters = f"{state[REVERSIBLE]} {state[MOVE_NUMBER]}"
-    return f"{board} {'wb'[state[MOVER]]} {castling or '-'} {en_passant} {counters}"
+    return [
+        f"{board} {'wb'[mover]} {_write_rights(rights)} {clock} {number}"
+        for board, mover, rights, clock, number in fields
+    ]
+
+
+@cache
+def _write_rights(rights: int) -> str:
+    castling = "".join(letter for letter, rook in CASTLING_ROOKS.items() if rights >> rook & 1)
+    target = rights & ~BACK_RANKS
+    return f"{castling or '-'} {SQUARE_NAMES[lowest_bit(target)] if target else '-'}"
 
 
 def read_fen(text: str) -> Words:

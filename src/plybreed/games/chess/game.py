@@ -78,7 +78,8 @@ class Chess(Game):
         structure=(layout.PAWN, layout.KING, layout.COLOUR, layout.COLOUR + 1),
     )
     read_move = staticmethod(notation.read_move)
-    write_state = staticmethod(fen.write_fen)
+    move_mask = staticmethod(notation.move_mask)
+    write_states = staticmethod(fen.write_fens)
     can_win = staticmethod(rules.can_mate)
 
     @cached_property
@@ -99,12 +100,16 @@ class Chess(Game):
     def fewest_actions(self) -> int:
         return 64 * (64 + layout.QUEEN - layout.KNIGHT)
 
-    def action_of(self, move: int, side: int) -> int:
-        """By its start and end. Then come the underpromotions, by their piece and two files."""
-        start, end = (square ^ 56 * side for square in (layout.start_of(move), layout.end_of(move)))
-        if layout.arrival_of(move) in (layout.piece_of(move), layout.QUEEN):
-            return 64 * start + end
-        return 64 * (64 + layout.arrival_of(move) - layout.KNIGHT) + 8 * (start % 8) + end % 8
+    def actions_of(self, moves: Words, sides: Words | int) -> Words:
+        """By start and end. Then come the underpromotions, by their piece and two files."""
+        codes: Any = moves
+        start, end = layout.start_of(codes) ^ 56 * sides, layout.end_of(codes) ^ 56 * sides
+        arrival, actions = layout.arrival_of(codes), np.asarray(64 * start + end)
+        under = np.flatnonzero((arrival != layout.piece_of(codes)) & (arrival != layout.QUEEN))
+        if len(under):
+            kind, start, end = (np.take(it, under) for it in (arrival, start, end))
+            actions[under] = 64 * (64 + kind - layout.KNIGHT) + 8 * (start % 8) + end % 8
+        return actions
 
     def new_opening_moves(self) -> OpeningMoves:
         buffers = np.zeros(self.state_size, np.int64), *np.zeros((2, self.max_moves), np.int64)
@@ -141,10 +146,10 @@ class Chess(Game):
         return notation.write_move(move)
 
     def describe_move(self, state: Words, moves: list[int], move: int) -> str:
-        after = state.copy()
-        self.rules.play(after, move)
-        sign = "" if not self._in_check(after) else "+" if self._moves(after) else "#"
-        return notation.write_san(state, moves, move) + sign
+        return self.describe_played(state[None], np.array([move]))[0]
+
+    def describe_played(self, states: WordGrid, moves: Words) -> list[str]:
+        return notation.describe_played(self.rules, states, moves)
 
     def move_number(self, state: Words) -> int:
         return int(state[layout.MOVE_NUMBER])
@@ -170,7 +175,9 @@ class Chess(Game):
         return chess_look(frame)
 
     def board(self, state: Words) -> Board:
-        letters = {at: fen.letter_on(state, square) for square, at in enumerate(fen.SQUARES)}
+        letters = dict(
+            zip(fen.SQUARES, fen.letters_of(state[None]).tobytes().decode(), strict=True)
+        )
         pieces = {at: PIECES[letter] for at, letter in letters.items() if letter != "."}
         return Board(8, 8, pieces, chequered=True, bottom_side=layout.WHITE)
 

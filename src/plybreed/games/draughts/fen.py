@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import plain_punctuation
+from plybreed.games.board import bits_of, plain_punctuation
 from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
 from plybreed.games.draughts.notation import ALGEBRAIC, number_named
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.native import Words, popcount
+from plybreed.native import WordGrid, Words, popcount
 from plybreed.support.errors import InputError, quote
 
 COLOUR_NAMES = {"W": "White", "B": "Black"}
@@ -28,16 +30,23 @@ def pieces_of(variant: Variant, state: Words, side: int) -> Iterator[tuple[int, 
             yield number, bool(state[KINGS] >> bit_of(variant.size, number) & 1)
 
 
-def write_fen(variant: Variant, state: Words) -> str:
-    lists = (
-        colour
-        + ",".join(
-            "K" * king + str(at)
-            for at, king in pieces_of(variant, state, colours(variant).index(colour))
-        )
-        for colour in "WB"
-    )
-    return ":".join([colours(variant)[state[MOVER]], *lists])
+def write_fens(variant: Variant, states: WordGrid) -> list[str]:
+    squares, items = _items(variant.size)
+    sides = [PIECES + colours(variant).index(colour) for colour in "WB"]
+    sets = bits_of(states[:, [*sides, KINGS], None]).take(squares, axis=2)
+    lists = np.full((len(states), 2, len(squares) + 1), b"\n", items.dtype)
+    lists[..., :-1] = items[sets[:, :2] << sets[:, 2:], np.arange(len(squares))]
+    texts = lists.tobytes().translate(None, b"\0").decode().split("\n")
+    fields = zip(states[:, MOVER].tolist(), texts[:-1:2], texts[1::2], strict=True)
+    turns = colours(variant)
+    return [f"{turns[mover]}:W{white[1:]}:B{black[1:]}" for mover, white, black in fields]
+
+
+@cache
+def _items(size: int) -> tuple[list[int], np.ndarray[Any, Any]]:
+    """Each square's bit, and what a list has for it if it is empty, a man's or a king's."""
+    items = [[item.format(it) for it in numbers(size)] for item in ("", ",{}", ",K{}")]
+    return [bit_of(size, it) for it in numbers(size)], np.array(items, bytes)
 
 
 def read_fen(variant: Variant, text: str) -> Words:

@@ -19,12 +19,13 @@ from plybreed.games.draughts import (
 )
 from plybreed.games.game import Game
 from plybreed.games.lookahead import lookahead_senses
+from plybreed.games.notation import MoveMask
 from plybreed.games.pieces import Pieces
 from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, OpeningMoves, Rules, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
-from plybreed.native import Words, bind, bind_all, popcount
+from plybreed.native import WordGrid, Words, bind, bind_all, popcount
 
 if TYPE_CHECKING:
     from plybreed.games.looks.fitting import FittedLook, Frame
@@ -70,16 +71,15 @@ class DraughtsGame(Game):
     def fewest_actions(self) -> int:
         return len(self.pieces.squares) ** 2
 
-    def action_of(self, move: int, side: int) -> int:
-        """By the numbers of its start and end, counted from 0."""
-        numbers = self._numbers[side]
-        return (
-            len(self.pieces.squares) * numbers[layout.start_of(move)] + numbers[layout.end_of(move)]
-        )
+    def actions_of(self, moves: Words, sides: Words | int) -> Words:
+        """By the numbers of start and end, counted from 0."""
+        codes: Any = moves
+        start, end = (self._numbers[sides, it(codes)] for it in (layout.start_of, layout.end_of))
+        return np.asarray(len(self.pieces.squares) * start + end)
 
     @cached_property
-    def _numbers(self) -> list[list[int]]:
-        return self.pieces.perspectives().tolist()
+    def _numbers(self) -> WordGrid:
+        return self.pieces.perspectives()
 
     def new_opening_moves(self) -> OpeningMoves:
         return bind(rules.opening_moves, self.variant)
@@ -95,8 +95,11 @@ class DraughtsGame(Game):
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)
 
-    def write_state(self, state: Words) -> str:
-        return fen.write_fen(self.variant, state)
+    def write_states(self, states: WordGrid) -> list[str]:
+        return fen.write_fens(self.variant, states)
+
+    def move_mask(self, text: str) -> MoveMask | None:
+        return notation.move_mask(self.variant, text)
 
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
         return notation.read_move(self.variant, state, moves, text)

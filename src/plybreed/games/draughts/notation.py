@@ -3,20 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from plybreed.games.board import square_name
 from plybreed.games.draughts.layout import (
     KINGS,
     PATH_SHIFT,
     PIECES,
+    TAKEN_SHIFT,
     Variant,
+    bit_of,
     end_of,
     number_of,
     numbers,
+    pack_move,
     square_of,
     start_of,
     taken_by,
 )
+from plybreed.games.notation import MoveMask
 from plybreed.games.rules import MOVER
 from plybreed.native import Words, bit, lowest_bit, rotate
 from plybreed.support.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
@@ -38,16 +43,29 @@ def write_moves(variant: Variant, state: Words, moves: list[int]) -> list[str]:
     ]
 
 
-def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> int:
-    typed = "".join(text.lower().split())
-    numbered = typed
+def move_mask(variant: Variant, text: str) -> MoveMask | None:
+    """Only a move's ends are in its code."""
+    with suppress(MalformedMoveError):
+        start, end, *more = _read_squares(variant, text)
+        if not more and {start, end} <= {*numbers(variant.size)}:
+            ends = pack_move(bit_of(variant.size, start), bit_of(variant.size, end), 0)
+            return MoveMask((1 << TAKEN_SHIFT) - 1, ends)
+    return None
+
+
+def _read_squares(variant: Variant, text: str) -> Path:
+    numbered = typed = "".join(text.lower().split())
     if re.fullmatch(rf"{ALGEBRAIC}([-x:]?{ALGEBRAIC}){{1,25}}", typed):
         numbered = "-".join(number_named(variant, name) for name in re.findall(ALGEBRAIC, typed))
     if not re.fullmatch(r"[0-9]{1,2}([-x:][0-9]{1,2}){1,25}", numbered):
         raise MalformedMoveError(
             f"{quote(text)} is not a move. Write square numbers, as in 22-18 or 22x13."
         )
-    squares = tuple(map(int, re.split("[-x:]", numbered)))
+    return tuple(map(int, re.split("[-x:]", numbered)))
+
+
+def read_move(variant: Variant, state: Words, moves: list[int], text: str) -> int:
+    squares, typed = _read_squares(variant, text), "".join(text.lower().split())
     fitting = [move for move in moves if _ends(variant, move) == (squares[0], squares[-1])]
     if len(squares) > 2 or len(fitting) > 1:
         ways = {move: paths(variant, state, move) for move in fitting}

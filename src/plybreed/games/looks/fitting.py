@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from plybreed.games.board import HEX_ROW, square_name
 from plybreed.games.looks.fields import PALETTE
 from plybreed.games.looks.look import Look
-from plybreed.games.looks.readings import Json, Reader, as_data, extra, operations_in
+from plybreed.games.looks.readings import Json, Reader, as_data, extra, operations_in, prepared
 from plybreed.games.looks.things import Grid, Label, Line, Note, Piece
 from plybreed.games.rules import DRAW, MOVER
 from plybreed.native import Words
@@ -92,8 +92,12 @@ class FittedLook:
         return " ".join(f"{it}." for it in dict.fromkeys(told) if it)
 
     def describe_ending(self, state: Words, result: int) -> str:
-        reason = (result == DRAW and self.declared.drawn) or self.declared.won
-        return str(self.reader(state)(reason) or "by the rules")
+        return str(self._endings[int(result == DRAW)](self.reader(state)) or "by the rules")
+
+    @cached_property
+    def _endings(self) -> list[Callable[[Reader], Any]]:
+        won, drawn = self.declared.won, self.declared.drawn
+        return [prepared(self.layout, it) for it in (won, drawn or won)]
 
     @property
     def shows_text(self) -> bool:

@@ -7,6 +7,7 @@ works them out as `Reader` does here.
 import json
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from numbers import Integral
 from typing import Any, NoReturn
 
@@ -16,6 +17,7 @@ Json = Any
 EXACT = 2**53  # JavaScript's numbers are exact below it
 MOST_BITS = 64
 FENCE = "\0"  # on each side of a reading that an f-string has taken in
+PLACES = "word", "extra", "cell"
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -177,46 +179,73 @@ class Reader:
     """Works readings out for one position. What is hidden gives None."""
 
     def __init__(self, layout: Mapping[str, Any], words: Sequence[int], mover: int) -> None:
-        self._layout, self._words, self._mover = layout, words, mover
+        self.layout, self.mover = layout, mover
+        unseen = int(layout["unseen"]) if layout["unseen"] else None
+        self.words = [None if word == unseen else word for word in words]
 
     def __call__(self, data: Json) -> Any:
-        if isinstance(data, list):
-            return list(map(self, data))
-        if not isinstance(data, dict):
-            return data
-        [(operation, arguments)] = data.items()
-        if operation == "when":
-            return self(arguments[1] if self(arguments[0]) else arguments[2])
-        if operation == "pick":
-            index, options = self(arguments[0]), arguments[1:]
-            is_listed = isinstance(index, int) and 0 <= index < len(options)
-            return None if index is None else self(options[index]) if is_listed else ""
-        values = self(arguments)
-        if operation == "text":
-            is_blank = values == [None]
-            return None if is_blank else "".join("?" if it is None else str(it) for it in values)
-        if operation in COMPARISONS:
-            is_alike = len(set(map(type, values))) == 1 and None not in values
-            differ = operation == "!=" and None not in values
-            return int(COMPARISONS[operation](*values) if is_alike else differ)
-        if operation == "large":
-            return int(values[0])
-        if not all(isinstance(it, int) for it in values):
-            return None
-        if operation in ARITHMETIC:
-            return ARITHMETIC[operation](*values)
-        return self._look_up(operation, values)
+        return prepared(self.layout, data)(self)
 
-    def _look_up(self, source: str, at: list[int]) -> int | None:
-        layout = self._layout
-        if source in ("mover", "rolled"):
-            return self._mover if source == "mover" else 0
-        if source == "extra":
-            index = layout["extra"] + at[0] if 0 <= at[0] < layout["extras"] else -1
-        elif source == "cell":
-            is_on_board = 0 <= at[0] < layout["width"] and 0 <= at[1] < layout["height"]
-            index = layout["cells"] + at[0] * layout["height"] + at[1] if is_on_board else -1
-        else:
-            index = at[0]
-        found = self._words[index] if 0 <= index < len(self._words) else None
-        return None if str(found) == layout["unseen"] else found
+    def word(self, index: int) -> int | None:
+        return self.words[index] if 0 <= index < len(self.words) else None
+
+
+def prepared(layout: Mapping[str, Any], data: Json) -> Callable[[Reader], Any]:
+    """A reading as a function, which is quick to call for one position after another."""
+    if isinstance(data, list):
+        items = [prepared(layout, it) for it in data]
+        return lambda reader: [it(reader) for it in items]
+    if not isinstance(data, dict):
+        return lambda reader: data
+    [(operation, arguments)] = data.items()
+    if operation in PLACES and all(isinstance(it, int) for it in arguments):
+        return operator.methodcaller("word", _index_of(layout, operation, arguments))
+    parts = [prepared(layout, it) for it in arguments]
+    if operation == "when":
+        return lambda reader: parts[1 if parts[0](reader) else 2](reader)
+    if operation == "pick":
+        return partial(_pick, parts[0], parts[1:])
+    if operation in COMPARISONS:
+        left, right = parts
+        return lambda reader: _compare(operation, left(reader), right(reader))
+    return lambda reader: _apply(reader, operation, [it(reader) for it in parts])
+
+
+def _pick(
+    choose: Callable[[Reader], Any], options: list[Callable[[Reader], Any]], reader: Reader
+) -> Any:
+    index = choose(reader)
+    is_listed = isinstance(index, int) and 0 <= index < len(options)
+    return None if index is None else options[index](reader) if is_listed else ""
+
+
+def _compare(operation: str, left: Any, right: Any) -> int:
+    if left is None or right is None:
+        return 0
+    is_alike = type(left) is type(right)
+    return int(COMPARISONS[operation](left, right) if is_alike else operation == "!=")
+
+
+def _apply(reader: Reader, operation: str, values: list[Any]) -> Any:
+    if operation == "text":
+        is_blank = values == [None]
+        return None if is_blank else "".join("?" if it is None else str(it) for it in values)
+    if operation == "large":
+        return int(values[0])
+    if not all(isinstance(it, int) for it in values):
+        return None
+    if operation in ARITHMETIC:
+        return ARITHMETIC[operation](*values)
+    if operation in PLACES:
+        return reader.word(_index_of(reader.layout, operation, values))
+    return reader.mover if operation == "mover" else 0
+
+
+def _index_of(layout: Mapping[str, Any], place: str, at: list[int]) -> int:
+    """Among a state's words, or -1."""
+    if place == "extra":
+        return int(layout["extra"] + at[0]) if 0 <= at[0] < layout["extras"] else -1
+    if place == "cell":
+        is_on_board = 0 <= at[0] < layout["width"] and 0 <= at[1] < layout["height"]
+        return int(layout["cells"] + at[0] * layout["height"] + at[1]) if is_on_board else -1
+    return at[0]

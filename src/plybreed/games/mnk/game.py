@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from plybreed.games.board import DISC, Board, Piece, Square, square_name
+from plybreed.games.board import DISC, Board, Piece, Square, bits_of, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import (
     details,
@@ -107,8 +107,11 @@ class MnkGame(Game):
                 return self._after(state, square, last_side)
         raise InputError("The position cannot arise: play went on after a side had won.")
 
-    def write_state(self, state: Words) -> str:
-        return notation.write_position(self._stones(state), self.width, self.height)
+    def write_states(self, states: WordGrid) -> list[str]:
+        words = range(-(-self.max_moves // 64))
+        sets = states[:, [[geometry.stones_index(side, it) for it in words] for side in (0, 1)]]
+        stones = bits_of(sets)[..., : self.max_moves]
+        return notation.write_positions(stones.reshape(-1, 2, self.height, self.width))
 
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
         x, y = square = notation.read_square(text)

@@ -7,8 +7,11 @@ cells. The side to move follows after a space; the stones imply it, so it may be
 
 import re
 from string import ascii_lowercase
+from typing import Any
 
-from plybreed.games.board import Square, compress_row, expand_row
+import numpy as np
+
+from plybreed.games.board import Square, expand_row, write_boards
 from plybreed.games.notes import note
 from plybreed.support.errors import InputError, MalformedMoveError, quote
 
@@ -25,13 +28,14 @@ def read_square(text: str) -> Square:
     return ascii_lowercase.index(found[1]), int(found[2]) - 1
 
 
-def write_position(stones: Stones, width: int, height: int) -> str:
-    symbols = {square: SYMBOLS[side] for square, side in stones.items()}
-    lines = (
-        "".join(symbols.get((x, y), ".") for x in range(width)) for y in reversed(range(height))
+def write_positions(stones: np.ndarray[Any, Any]) -> list[str]:
+    """`stones` is 1 where there is one, by position, side, row and column."""
+    first, second = (
+        stones[:, side, ::-1] * (ord(it) - ord(".")) for side, it in enumerate(SYMBOLS)
     )
-    rows = map(compress_row, lines)
-    return f"{'/'.join(rows)} {SYMBOLS[len(stones) % 2]}"
+    movers = (stones.sum(axis=(1, 2, 3)) % 2).tolist()
+    boards = write_boards(first + second + ord("."))
+    return [f"{board} {SYMBOLS[mover]}" for board, mover in zip(boards, movers, strict=True)]
 
 
 def read_position(text: str, width: int, height: int) -> Stones:
@@ -40,7 +44,7 @@ def read_position(text: str, width: int, height: int) -> Stones:
     if len(rows) != height:
         raise InputError(
             f"The position {quote(text.strip())} has {len(rows)} rows; this board has {height}. "
-            f"The empty board is '{write_position({}, width, height)}'."
+            f"The empty board is '{write_positions(np.zeros((1, 2, height, width), int))[0]}'."
         )
     stones: Stones = {}
     for y, row in enumerate(reversed(rows)):

@@ -4,7 +4,7 @@ import json
 import re
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from textwrap import fill
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ from plybreed.support.errors import IllegalMoveError, InputError, printable, quo
 START, GUESS = "start", "guess"
 WORDS = re.compile(r'"(?:[^"\\]|\\.)*"|\S+')
 GUESSES_KEPT = 256
+NAMES_KEPT = 4096
 MOVES_SHOWN = 40
 
 
@@ -133,8 +134,8 @@ class PythonGame(Game):
     def fewest_actions(self) -> int:
         return len(self.traits.actions) or 1
 
-    def action_of(self, move: int, side: int) -> int:
-        return self._actions.get(move, move)
+    def actions_of(self, moves: Words, sides: Words | int) -> Words:
+        return np.array([self._actions.get(it, it) for it in moves.tolist()], np.int64)
 
     @cached_property
     def _actions(self) -> dict[int, int]:
@@ -188,6 +189,11 @@ class PythonGame(Game):
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
         return list(map(self.referee.names(state).__getitem__, moves)) if moves else []
+
+    def write_played(self, states: WordGrid, moves: Words) -> list[str]:
+        return [
+            self.referee.names(it)[move] for it, move in zip(states, moves.tolist(), strict=True)
+        ]
 
     def explain_result(self, state: Words, can_move: bool) -> str:
         if can_move:
@@ -261,6 +267,7 @@ class _ArrayPlanes(Planes):
         return array
 
 
+@lru_cache(maxsize=NAMES_KEPT)
 def _quoted(name: str) -> str:
     is_word = name.split() == [name] and not name.startswith('"')
     return name if is_word else json.dumps(name, ensure_ascii=False)

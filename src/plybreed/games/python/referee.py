@@ -292,7 +292,11 @@ class Referee:
 
     def _names(self, node: Node) -> dict[int, str]:
         codes = self._nodes.codes(node)
-        names = self._answer(node, "names", self.adapter.names, node.moves)
+        names: dict[int, str] = self._answer(node, "names", self._name_all, codes, node.moves)
+        return names
+
+    def _name_all(self, snapshot: Any, codes: list[int], moves: Any) -> dict[int, str]:
+        names = self.adapter.names(snapshot, moves)
         if not (all(names) and "".join(names).isprintable()):
             names = [printable(it) or "''" for it in names]
         return dict(zip(codes, names, strict=True))

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import DISC, Board, Piece, compress_row, expand_row
+from plybreed.games.board import DISC, Board, Piece, expand_row, write_boards
 from plybreed.games.game import Game
 from plybreed.games.looks import readings
 from plybreed.games.looks.fitting import FittedLook, Frame
@@ -55,18 +56,37 @@ class UserNotation(Game):
         except InputError as error:
             raise InputError(f"{error} The start is '{self.position()}'.") from None
 
-    def write_state(self, state: Words) -> str:
-        rows = ["/".join(map(self._write_row, self._cells(state).T[::-1]))]
-        extra = map(self._write_number, state[self.extra_words].tolist())
-        fields = [*rows * self.definition.has_board, self.mover_name(state[MOVER]), *extra]
-        if self.chooses_at_once(state):
-            sides = (state[MOVER] + np.arange(-self.sealed_moves(state), 0)) % self.players
-            choices = state[self.round_words.start + 1 + sides].tolist()
-            fields += [
-                AT_ONCE,
-                *(UNKNOWN if it == UNSEEN else self._move_name(it) for it in choices),
-            ]
-        return " ".join(fields)
+    def write_states(self, states: WordGrid) -> list[str]:
+        movers = {it: self.mover_name(it) for it in (CHANCE, *range(self.players))}
+        fields = [list(map(movers.__getitem__, states[:, MOVER].tolist()))]
+        if self.definition.has_board:
+            fields.insert(0, self._write_boards(states))
+        if self.extra_words:
+            fields.append(_write_numbers(states[:, self.extra_words], " "))
+        texts = list(map(" ".join, zip(*fields, strict=True)))
+        if not self.is_simultaneous:
+            return texts
+        return [text + self._write_choices(it) for text, it in zip(texts, states, strict=True)]
+
+    def write_observations(self, states: WordGrid, viewers: Words) -> list[str]:
+        return self.write_states(states)
+
+    def _write_boards(self, states: WordGrid) -> list[str]:
+        rows = self._cells(states).swapaxes(1, 2)[:, ::-1]
+        if self.holds_counts:
+            boards, height, width = rows.shape
+            lines = _write_numbers(rows.reshape(-1, width), ",")
+            return ["/".join(lines[at : at + height]) for at in range(0, boards * height, height)]
+        symbols = f".{self.definition.pieces}{UNKNOWN}"  # HIDDEN counts from the end
+        return write_boards(np.array(list(map(ord, symbols)), np.uint32).take(rows))
+
+    def _write_choices(self, state: Words) -> str:
+        if not self.chooses_at_once(state):
+            return ""
+        sides = [(state[MOVER] + it) % self.players for it in range(-self.sealed_moves(state), 0)]
+        choices = [state.item(self.round_words.start + 1 + side) for side in sides]
+        names = [UNKNOWN if it == UNSEEN else self._move_name(it) for it in choices]
+        return " ".join(["", AT_ONCE, *names])
 
     def _after_choices(self, state: Words, fields: list[str]) -> Words:
         word, *choices = fields
@@ -174,7 +194,7 @@ class UserNotation(Game):
 
     def _picture(self, state: Words) -> str:
         if self.definition.describe is None:
-            numbers = " ".join(map(self._write_number, state[self.extra_words].tolist()))
+            [numbers] = _write_numbers(state[None, self.extra_words], " ")
             return "" if self.definition.has_board else fill(f"extra: {numbers}")
         state = with_hidden(state)
         seen = State(self._cells(state), int(state[MOVER]), state[self.extra_words])
@@ -184,26 +204,21 @@ class UserNotation(Game):
             raise InputError(f"{self}: describe must return its text, not print it.")
         return "\n".join(map(printable, picture.expandtabs().strip("\r\n").splitlines()))
 
-    def _cells(self, state: Words) -> WordGrid:
-        """A copy of them."""
-        words = state if self.holds_counts else with_hidden(state)
-        cells = words[self.cell_words].reshape(self.definition.width, self.definition.height)
+    def _cells(self, states: Words | WordGrid) -> np.ndarray[Any, Any]:
+        """A copy of those of one state, or of each."""
+        words = states[..., self.cell_words.start : self.cell_words.stop]
+        shape = *states.shape[:-1], self.definition.width, self.definition.height
+        may_hide = self.hides_information and not self.holds_counts
+        cells = (with_hidden(words) if may_hide else words.copy()).reshape(shape)
         lowest, highest = HIDDEN if self.hides_information else EMPTY, len(self.definition.pieces)
-        if not (self.holds_counts or lowest <= cells.min() <= cells.max() <= highest):
+        if not (
+            self.holds_counts or lowest <= cells.min(initial=0) <= cells.max(initial=0) <= highest
+        ):
             raise InputError(
                 f"{self}: a cell holds EMPTY, or 1 to {highest} for the PIECES. "
                 "For cells that hold numbers, set COUNTS = True."
             )
         return cells
-
-    def _write_row(self, cells: Words) -> str:
-        if self.holds_counts:
-            return ",".join(map(self._write_number, cells.tolist()))
-        symbols = f".{self.definition.pieces}{UNKNOWN}"  # HIDDEN counts from the end
-        return compress_row("".join(symbols[cell] for cell in cells))
-
-    def _write_number(self, word: int) -> str:
-        return UNKNOWN if word == UNSEEN else str(word)
 
     def _split(self, text: str) -> tuple[list[str], list[str]]:
         """The rows, which slashes or line ends part, and the fields that follow them."""
@@ -246,6 +261,12 @@ class UserNotation(Game):
                 else f"A position is the side to move, and then {self.definition.extra} numbers."
             )
         return [mover, *map(int, extra)]
+
+
+def _write_numbers(rows: WordGrid, between: str) -> list[str]:
+    row = between.join(["%d"] * rows.shape[1]) + "\n"
+    text = row * len(rows) % tuple(rows.ravel().tolist())
+    return text.replace(str(UNSEEN), UNKNOWN).split("\n")[:-1]
 
 
 def _is_word(text: str) -> bool:

@@ -6,18 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
 
-import numpy as np
-
 from plybreed.games.game import Game
 from plybreed.interop.datasets.npz import write_npz
-from plybreed.interop.datasets.rows import Row, in_chunks
+from plybreed.interop.datasets.rows import Chunk, NewGames
 from plybreed.support.cancellation import CancelledError, result_of
 from plybreed.support.errors import InputError, require_extra
 from plybreed.support.interrupts import uninterrupted
 from plybreed.support.writing import replacing
 
 NPZ, PARQUET = ".npz", ".parquet"
-MOST_WAITING, PAUSE_SECONDS = 8, 0.002  # games, and the wait for there to be fewer
+MOST_WAITING, PAUSE_SECONDS = 2, 0.002  # groups of games, and the wait for there to be fewer
 
 
 def check_suffix(path: Path) -> None:
@@ -34,11 +32,11 @@ class Output:
         self._path, self._game = path, game
         self.games = self.positions = 0
         self.wanted, self.saved = True, False
-        self._waiting, self._pool = SimpleQueue[list[Row] | None](), ThreadPoolExecutor(1)
+        self._waiting, self._pool = SimpleQueue[NewGames | None](), ThreadPoolExecutor(1)
         self._work: Future[None] | None = None
 
-    def add(self, rows: list[Row]) -> None:
-        self._waiting.put(rows)
+    def add(self, games: NewGames) -> None:
+        self._waiting.put(games)
         with uninterrupted():  # or nobody would wait for a thread that had started
             self._work = self._work or self._pool.submit(self._write)
         while self._waiting.qsize() > MOST_WAITING:
@@ -52,7 +50,7 @@ class Output:
                 result_of(self._work)
 
     def _write(self) -> None:
-        chunks = in_chunks(self._rows(), self._game.planes.shape)
+        chunks = self._chunks()
         with replacing(self._path) as file:
             if self._path.suffix.lower() == NPZ:
                 write_npz(file, chunks, self._path.parent)
@@ -62,9 +60,10 @@ class Output:
                 write_parquet(file, chunks, self._game)
         self.saved = True
 
-    def _rows(self) -> Iterator[Row]:
-        for rows in iter(self._waiting.get, None):
-            yield from (row | {"games": np.int32(self.games)} for row in rows)
-            self.games, self.positions = self.games + 1, self.positions + len(rows)
+    def _chunks(self) -> Iterator[Chunk]:
+        for games, chunks in iter(self._waiting.get, None):
+            yield from chunks
+            self.games += games
+            self.positions += sum(len(it["games"]) for it in chunks)
         if not self.wanted:
             raise CancelledError

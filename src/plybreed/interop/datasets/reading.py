@@ -7,11 +7,14 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from plybreed.games.game import Game
+import numpy as np
+
+from plybreed.arena.events.event import Event
+from plybreed.games.courses import in_groups
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE
 from plybreed.interop.datasets.repeats import Seen
-from plybreed.interop.datasets.rows import Row, ScoredGame, rows_of
+from plybreed.interop.datasets.rows import NewGames, Rows, ScoredGame, rows_in_chunk
 from plybreed.players.player import Player
 from plybreed.players.strategy import Host, Turn
 from plybreed.records.game_files import GameFile
@@ -27,26 +30,32 @@ log = logging.getLogger(__name__)
 class GameFileReader:
     """A game with an error is left out whole."""
 
-    def __init__(self, game: Game, paths: Sequence[Path], seen: Seen) -> None:
+    def __init__(self, event: Event, paths: Sequence[Path], seen: Seen) -> None:
         for path in paths:
             if not path.exists():
                 raise InputError(f"There is no file {path}.")
-        self._files, self._seen = [GameFile(it, game) for it in paths], seen
+        self._game, self._seen = event.game, seen
+        self._files = [GameFile(it, event.game, workers=event.workers) for it in paths]
         self.files_read = self.skipped = 0
 
     def games(
         self, most: int | None, player: Player | None, seed: int
-    ) -> Generator[list[Row], None, None]:
+    ) -> Generator[NewGames, None, None]:
+        """It reads no game that could be one too many. Those that a player scores come singly."""
         with closing(_scored_by(player, self._read(), seed) if player else self._read()) as games:
-            new = (rows for it in games if (rows := rows_of(it)) and self._seen.add(it, rows))
-            yield from islice(new, most)
+            size = 1 if player else rows_in_chunk(self._game)
+            while most is None or self._seen.games < most:
+                wanted = islice(games, most and most - self._seen.games)
+                if not (group := next(in_groups(wanted, lambda it: len(it.scores), size), None)):
+                    return
+                if new := self._seen.add(Rows(group)):
+                    yield new
 
     def _read(self) -> Generator[ScoredGame, None, None]:
         for file in self._files:
             for record in file:
-                if not record.error:
-                    positions = record.positions()
-                    yield ScoredGame(positions, 0, [math.nan] * len(positions), record.returns)
+                if (course := record.course) and not record.error:
+                    yield ScoredGame(course, record.returns, np.full(len(course.moves), np.nan))
                     continue
                 self.skipped += 1
                 if self.skipped <= ERRORS_SHOWN:
@@ -60,7 +69,8 @@ def _scored_by(
     with closing(player.strategy.host(player.game, Cancellation())) as host:
         for game in games:
             host.begin()
-            yield game._replace(scores=[_score(host, it, seed) for it in game.positions[:-1]])
+            scores = [_score(host, it, seed) for it in game.course.position.past()[:-1]]
+            yield game._replace(scores=np.array(scores, float))
 
 
 def _score(host: Host, position: Position, seed: int) -> float:

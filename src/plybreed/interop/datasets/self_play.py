@@ -5,20 +5,21 @@ lengthened whenever games begin to repeat.
 """
 
 import logging
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 
 import numpy as np
 
 from plybreed.arena.events.event import Event
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup
-from plybreed.arena.play.hosting import Conditions, GameReport
-from plybreed.arena.play.results import GameResult
+from plybreed.arena.play.hosting import Conditions
+from plybreed.arena.play.recording import GameReport
+from plybreed.arena.play.results import Results
 from plybreed.brains.seats import NO_SCORE, UNIT
+from plybreed.games.courses import in_groups
 from plybreed.games.game import Game
-from plybreed.games.rules import CHANCE
 from plybreed.interop.datasets.repeats import Seen
-from plybreed.interop.datasets.rows import Row, ScoredGame, rows_of
+from plybreed.interop.datasets.rows import NewGames, Rows, ScoredGame, rows_in_chunk
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
 from plybreed.support.errors import InputError
@@ -34,60 +35,59 @@ log = logging.getLogger(__name__)
 class DistinctGames:
     def __init__(self, event: Event, player: Player, wanted: int, seen: Seen) -> None:
         self._event, self._player, self._wanted, self._seen = event, player, wanted, seen
-        self._played = self._found = 0
+        self._played = 0
 
-    def games(self) -> Generator[list[Row], None, None]:
+    def games(self) -> Generator[NewGames, None, None]:
         game = self._event.game
         conditions = Conditions(recorded=True, last_states=True, plies_kept=game.max_plies)
         with self._event.arena(conditions, [self._player]) as arena:
             arena.warm_up(self._player.strategy)
             yield from self._sweep(arena, game.opening_plies)
-            while self._found < self._wanted:  # only a small game runs out of longer openings
-                found, played = self._found, self._played
+            while self._seen.games < self._wanted:  # only a small game runs out of longer openings
+                found, played = self._seen.games, self._played
                 yield from self._sweep(arena, 0)
-                if self._found - found < TOO_FEW_NEW * (self._played - played):
+                if self._seen.games - found < TOO_FEW_NEW * (self._played - played):
                     break
-        if 0 < self._found < self._wanted:
+        if 0 < self._seen.games < self._wanted:
             log.warning(
-                f"Note: only {self._found:,} distinct games were found, of the {self._wanted:,} "
-                f"asked for. By then {self._player.name} seldom played a new one, from any opening."
+                f"Note: only {self._seen.games:,} distinct games were found, of the "
+                f"{self._wanted:,} asked for. By then {self._player.name} seldom played a new "
+                "one, from any opening."
             )
 
-    def _sweep(self, arena: Arena, plies: int) -> Iterator[list[Row]]:
+    def _sweep(self, arena: Arena, plies: int) -> Iterator[NewGames]:
         """From openings of so many plies, until no game outlasts its opening."""
         outlasted = True
         while outlasted:
-            found, outlasted = self._found, False
+            found, outlasted = self._seen.games, False
             size = min(max(found // 4, SMALLEST_ROUND), LARGEST_ROUND)
-            for game in self._round(arena, size, plies):
-                if rows := rows_of(game):
-                    outlasted = True
-                    if self._seen.add(game, rows):
-                        self._found += 1
-                        yield rows
-            if self._found - found < ENOUGH_NEW * size:
+            for games in self._round(arena, size, plies):
+                rows = Rows(games, opening_turns=plies)
+                outlasted |= bool(rows.texts)
+                if new := self._seen.add(rows):
+                    yield new
+            if self._seen.games - found < ENOUGH_NEW * size:
                 plies += 1 + plies // 8
 
-    def _round(self, arena: Arena, size: int, plies: int) -> Iterator[ScoredGame]:
+    def _round(self, arena: Arena, size: int, plies: int) -> Iterator[list[ScoredGame]]:
         """It plays no game that could be one too many."""
         game, strategy, end = self._event.game, self._player.strategy, self._played + size
         seed = derive_seed(self._event.seed, "dataset")
         at_once = max(PLIES_AT_ONCE // game.max_plies, 2)
-        while count := min(end - self._played, self._wanted - self._found, at_once):
+        while count := min(end - self._played, self._wanted - self._seen.games, at_once):
             numbers = range(self._played, self._played + count)
             self._played += count
             matchups = [Matchup.self_play(game, strategy, seed, plies, it) for it in numbers]
             for results, reports in arena.stream(matchups):
                 for row in np.flatnonzero(results.forfeits).tolist():
                     raise InputError(f"{self._player.name} forfeited a game. {reports[row].reason}")
-                for result, report in zip(results, reports.values(), strict=True):
-                    yield _after_opening(game, plies, result, report)
+                games = _scored(game, results, reports.values())
+                yield from in_groups(games, lambda it: len(it.scores), rows_in_chunk(game))
 
 
-def _after_opening(game: Game, plies: int, result: GameResult, report: GameReport) -> ScoredGame:
-    played = report.played(game)
-    positions = played.position.past()
-    turns = [ply for ply, position in enumerate(positions) if position.mover != CHANCE]
-    first = next(iter(turns[plies:]), len(positions))
-    scores = np.where(result.scores == NO_SCORE, np.nan, result.scores / UNIT)
-    return ScoredGame(positions[first:], first, scores[first:].tolist(), played.returns)
+def _scored(game: Game, results: Results, reports: Iterable[GameReport]) -> Iterator[ScoredGame]:
+    scores = results.scores[:, : results.plies.max()]
+    for row, report in zip(
+        np.where(scores == NO_SCORE, np.nan, scores / UNIT), reports, strict=True
+    ):
+        yield ScoredGame(report.course(game), report.returns, row[: len(report.moves)])

@@ -12,7 +12,7 @@ from plybreed.games.game import Game
 from plybreed.interop.datasets.output import Output, check_suffix
 from plybreed.interop.datasets.reading import GameFileReader
 from plybreed.interop.datasets.repeats import Seen
-from plybreed.interop.datasets.rows import Row
+from plybreed.interop.datasets.rows import NewGames
 from plybreed.interop.datasets.self_play import DistinctGames
 from plybreed.players.loading import load_player
 from plybreed.players.player import Player
@@ -55,7 +55,7 @@ def write_dataset(path: Path, event: Event, source: Source, force: bool, show: S
     if (most := source.games) is not None:
         check_range("The number of games", most, 1, MAX_GAMES)
     with sole_writer(path, force), closing(Seen()) as seen:
-        reader = GameFileReader(event.game, source.files, seen)
+        reader = GameFileReader(event, source.files, seen)
         if source.files:
             games = reader.games(most, source.player, event.seed)
         else:
@@ -76,15 +76,15 @@ def write_dataset(path: Path, event: Event, source: Source, force: bool, show: S
 
 
 def _write(
-    path: Path, game: Game, games: Iterable[list[Row]], progress: Callable[[Output], None]
+    path: Path, game: Game, games: Iterable[NewGames], progress: Callable[[Output], None]
 ) -> Output:
     """An error keeps the games so far too, unless they would replace a file."""
     output = Output(path, game)
 
     def add_games() -> None:
         try:
-            for rows in games:
-                output.add(rows)
+            for new in games:
+                output.add(new)
                 progress(output)
         except Exception:
             output.wanted = not path.exists()

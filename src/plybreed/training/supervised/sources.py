@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from plybreed.games.courses import Plies, in_groups
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import Singles, WordGrid
@@ -62,18 +63,15 @@ def read_examples(path: Path, game: Game) -> Iterator[Examples]:
 
 
 def _read_games(path: Path, game: Game) -> Iterator[Examples]:
-    rows = _game_rows(path, game)
-    while chunk := list(islice(rows, CHUNK)):
-        states, first_scores, moves = map(np.array, zip(*chunk, strict=True))
+    games = ((it.course, returns) for it, returns in finished_games(path, game) if it.course)
+    for group in in_groups(games, lambda it: len(it[0].moves), CHUNK):
+        courses, returns = zip(*group, strict=True)
+        plies = Plies.of(game, courses)
+        columns = plies.states, plies.moves, plies.spread((1 + np.array(returns)[:, 0]) / 2)
+        states, moves, first_scores = (it[~plies.is_jump] for it in columns)
         results = abs((states[:, MOVER] == 1) - first_scores)
-        yield Examples(states, np.full(len(states), np.nan), results, moves)
-
-
-def _game_rows(path: Path, game: Game) -> Iterator[tuple[object, float, int]]:
-    for record, returns in finished_games(path, game):
-        for position, after in pairwise(record.positions()):
-            if after.last_move is not None:
-                yield position.state(), (1 + returns[0]) / 2, after.last_move
+        if len(states):
+            yield Examples(states, np.full(len(states), np.nan), results, moves)
 
 
 def finished_games(path: Path, game: Game) -> Iterator[tuple[Record, Returns]]:
