@@ -3,8 +3,11 @@
 A random opening is often decided already. Both games of its pair then go to the same side,
 whoever plays it, which tells nothing and draws the score toward a half.
 
-Players with a clock search deeply, and find out many of the openings that only look level. Their
-games are long enough to pay for more candidates, and for a second, deeper judge.
+The judge may do a share of the work that the pair's games will take, so the quickest games have
+none. Players with a clock search deeply, and find out many of the openings that only look level.
+Their games may be long enough to pay for more candidates, and for a second, deeper judge.
+
+Every pair has candidates of its own, so the pairs stay independent however they are judged.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.arena.play import loop
+from plybreed.arena.play.effort import size_of, steps_in_pair
 from plybreed.arena.play.results import PLIES, last_state_column
 from plybreed.brains.brain import Brain
 from plybreed.brains.predictors import PlayoutBrain
@@ -23,13 +27,15 @@ from plybreed.native import Ints, Words, bind, inline_kernel, kernel
 from plybreed.players.built_in import built_in_brain, built_in_for
 from plybreed.players.options import Options
 from plybreed.players.searchers import brain_strategy
-from plybreed.players.strategy import MoveScoring, Strategy
+from plybreed.players.strategy import Strategy
 
 CANDIDATES, CANDIDATES_FOR_TWO_JUDGES = 12, 200
 LEVEL_ENOUGH = UNIT // 5  # so that no more candidates are tried
 WORTH_A_SECOND_LOOK, SECOND_LOOKS = 2 * LEVEL_ENOUGH, 12
 UNCONFIRMED, DECIDED = 1 << 40, 1 << 62
-GLANCE_NODES, USUAL_NODES, SECOND_NODES = 30, {"champion": 1000, "mcts": 200}, 50_000
+USUAL_NODES, SIMULATIONS, SECOND_NODES = 1000, 200, 50_000  # at most, of a champion or by playouts
+FEWEST_NODES, FEWEST_SECOND_NODES = 25, 10_000
+SHARE, CHAMPION_NODE_STEPS = 1 / 5, 6
 
 
 class _Chooser(NamedTuple):
@@ -53,17 +59,27 @@ def usual_judge(game: Game) -> Brain:
 def judges_for(
     game: Game, a: Strategy, b: Strategy, brain: Brain | None = None
 ) -> tuple[Strategy, ...]:
-    """Players that do not search miss a deep lead, and finding it would outlast their games."""
+    """The strongest that these players' games pay for, even if every candidate is tried."""
     if not game.is_plain_duel:  # elsewhere no one number says how level a position is
         return ()
-    brain = brain or usual_judge(game)
-    name = "mcts" if isinstance(brain, PlayoutBrain) else "champion"
-    if isinstance(a, MoveScoring) and isinstance(b, MoveScoring):
-        return (_judge(game, brain, GLANCE_NODES),)
-    first = _judge(game, brain, USUAL_NODES[name])
-    if a.timed and b.timed and name == "champion":
-        return first, _judge(game, brain, SECOND_NODES)
-    return (first,)
+    by_playouts = isinstance(brain, PlayoutBrain) if brain else "champion" not in built_in_for(game)
+    node_steps = size_of(game).playout if by_playouts else CHAMPION_NODE_STEPS
+    nodes = SHARE * steps_in_pair(game, a, b) / node_steps
+    second = _halved_to(SECOND_NODES, nodes / 2 / SECOND_LOOKS)
+    if a.timed and b.timed and not by_playouts and second >= FEWEST_SECOND_NODES:
+        efforts = [_halved_to(USUAL_NODES, nodes / 2 / CANDIDATES_FOR_TWO_JUDGES), second]
+    else:
+        efforts = [_halved_to(SIMULATIONS if by_playouts else USUAL_NODES, nodes / CANDIDATES)]
+    return tuple(
+        _judge(game, brain or usual_judge(game), it) for it in efforts if it >= FEWEST_NODES
+    )
+
+
+def _halved_to(nodes: int, most: float) -> int:
+    """So that players who differ a little share their judges."""
+    while nodes > most:
+        nodes //= 2
+    return nodes
 
 
 @kept_for_each_game
