@@ -37,8 +37,7 @@ docs: $(VENV)/installed-dev
 	$(BIN)/mkdocs build --strict
 
 benchmark: $(VENV)/installed-dev
-	$(BIN)/python -m benchmarks.speed.gomoku
-	$(BIN)/python -m benchmarks.speed.engines
+	$(BIN)/python -m benchmarks.speed.sweep
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

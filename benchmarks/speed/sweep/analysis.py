@@ -24,6 +24,7 @@ SEARCHES = {
     KIT: ("classic,nodes=200000", "mcts,nodes=10000", "mcts,level=5"),
     CLASS: ("mcts,nodes=100",),
     "schnapsen": ("classic,nodes=200000", "champion,nodes=3000"),
+    "gomoku,size=10": ("reference,search=mcts,nodes=300",),
     "hearts": ("mcts,nodes=1000",),
     "openspiel:hex": ("mcts,nodes=300",),
 }

@@ -33,6 +33,8 @@ COMMANDS = (
     f"tournament {KIT} random classic,depth=1 mcts,nodes=5 --games 2",
     "balance tictactoe --games 10 --player random",
     "check-game kuhn-poker --games 2",
+    "analyse hex classic,depth=1",
+    "show reference --game gomoku,size=10",
     "solve tictactoe",
     "exploitability kuhn-poker random",
     "suite chess classic,depth=1 suite.epd",

@@ -98,12 +98,19 @@ def own_player() -> tuple[Work, Work]:
     return lambda: ours().games, in_open_spiel
 
 
+def two_workers_and_one() -> tuple[Work, Work]:
+    players = "gomoku,size=10", "reference", "reference"
+    match = partial(plybreed.match, *players, games=6000, openings="random")
+    return partial(match, workers=2), partial(match, workers=1)
+
+
 def rows() -> Iterator[Row]:
     for text in COMMANDS:
         title = (
             text.replace(" --openings random", "").replace(" {out}", "").replace(FOUR, "of four")
         )
         yield kernels_row(f"{title}, command", partial(on_one_worker, text))
+    yield Row("match gomoku, two workers", "one worker", 1.85, two_workers_and_one, True)
     yield kernels_row("review two games of chess, command", review)
     yield kernels_row("suite of 100 chess positions, command", suite)
     for name in ("checkers", KIT):

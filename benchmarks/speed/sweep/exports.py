@@ -22,7 +22,7 @@ def exported(name: str, suffix: str) -> Path:
 
 
 def searching(name: str, nodes: int, in_node: bool) -> tuple[Work, Work]:
-    game, times = plybreed.load_game(name), 1 if nodes > 100 else 25
+    game, times = plybreed.load_game(name), 1 if nodes > 100 else 100
     lines = speed.openings(game, WARM_UPS + SEARCHES) * times
     names = [[it.last_move_name for it in line[1:]] for line in lines]
     player = plybreed.load_player(f"{BOTS[name][0]},nodes={nodes}", game)
@@ -37,7 +37,7 @@ def searching(name: str, nodes: int, in_node: bool) -> tuple[Work, Work]:
         return speed.timed(bot.choose, nodes=nodes, seed=1)
 
     def counted(seconds: list[float]) -> Done:
-        return Done(len(seconds) - WARM_UPS, sum(seconds[WARM_UPS:]))
+        return Done(SEARCHES * times, sum(seconds[WARM_UPS * times :]))
 
     if in_node:
         script, asked = Path(speed.__file__).with_suffix(".mjs"), {"lines": names, "nodes": nodes}

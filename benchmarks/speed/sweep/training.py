@@ -13,6 +13,7 @@ from benchmarks.speed.sweep.rows import CLASS, KIT, Row, Work, kernels_row, new_
 from plybreed.training.runs import gather_settings, open_run
 
 TWO_WORKERS = 1.85
+NOT_BESIDE_KERNELS = "alphazero", "gomoku-islands", "guide"  # PyTorch's work, or seconds long
 
 
 class Training(NamedTuple):
@@ -22,22 +23,28 @@ class Training(NamedTuple):
     """The first generations, which are smaller than the rest."""
     timed: int
     """In each round."""
+    data_games: int = 0
+    """If it is fitted to data: the random games that this comes from."""
 
     def __str__(self) -> str:
-        return f"{self.recipe} in {self.game}" if self.game else self.recipe
+        name = f"{self.recipe} in {self.game}" if self.game else self.recipe
+        return f"{name}, from data" if self.data_games else name
 
 
 TRAININGS = (
-    Training("gomoku-scripts", None, 10, 5),
+    Training("gomoku-scripts", None, 5, 4),
     Training("gomoku-scripts-classic", None, 10, 10),
-    Training("gomoku-islands", None, 1, 1),
-    Training("scripts", KIT, 2, 2),
-    Training("checkers-weights", None, 0, 1),
-    Training("weights", CLASS, 0, 1),
+    Training("gomoku-islands", None, 0, 1),
+    Training("scripts", KIT, 2, 5),
+    Training("weights", KIT, 0, 1),
+    Training("scripts", CLASS, 0, 1),
     Training("draughts", None, 1, 1),
     Training("td", "2048", 50, 5),
     Training("chess-policy", None, 0, 1),
     Training("alphazero", KIT, 1, 1),
+    Training("styles", KIT, 1, 2),
+    Training("guide", KIT, 0, 1),
+    Training("checkers", None, 0, 1, data_games=3000),
     Training("cfr", "liars-dice", 1, 1),
 )
 
@@ -47,6 +54,10 @@ _open_runs = ExitStack()
 def generations(training: Training, workers: int) -> Work:
     """The same ones, in the same order, for any number of workers."""
     settings = gather_settings({}, game=training.game, generations=10**6)
+    if training.data_games:
+        data = f"{new_name()}.npz"
+        plybreed.dataset(training.recipe, data, player="random", games=training.data_games)
+        settings = gather_settings(settings, data=[data])
     run = _open_runs.enter_context(open_run(training.recipe, new_name(), settings, workers, None))
     run.warm_up()
     played = run.generations()
@@ -83,6 +94,6 @@ def rows() -> Iterator[Row]:
         title = f"{it}, two workers"
         yield Row(title, "one worker", TWO_WORKERS, prepare, on_the_clock=True, is_warm=True)
     for it in TRAININGS:
-        if it.recipe != "alphazero":  # whose fitting is PyTorch's
+        if it.recipe not in NOT_BESIDE_KERNELS:
             yield kernels_row(f"{it}, a generation", partial(alone, it))._replace(is_warm=True)
     yield Row("a selection in Python", "the recipe's own", 0.8, with_own_selection)

@@ -188,7 +188,7 @@ class Position(Packed):
 
     def played_on(self) -> Position:
         """This position without a draw that people must claim, as files and GUIs may go past it."""
-        if self._moves or not self._can_move:
+        if self.result == ONGOING or not self._can_move:
             return self
         position = copy(self)
         position._packed = with_word(self._packed, RESULT, ONGOING)
@@ -387,10 +387,14 @@ class Position(Packed):
         return np.array(self._moves, np.int64)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and (self.game, str(self)) == (other.game, str(other))
+        return isinstance(other, Position) and (self.game, self._text) == (other.game, other._text)
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash(self._text)
+
+    @cached_property
+    def _text(self) -> str:
+        return str(self)
 
     def __getstate__(self) -> dict[str, Any]:
         """Copying recurses through the past, until it meets a position that it has done.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate, groupby, product
+from operator import attrgetter
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -27,6 +28,7 @@ from plybreed.players.strategy import Host, Strategy
 from plybreed.support.cancellation import Cancellation
 
 MIN_BATCH = 6  # games
+_NEEDS_CALLING_THREAD = attrgetter("needs_calling_thread")
 
 
 class Matchup(NamedTuple):
@@ -82,9 +84,12 @@ class Matchup(NamedTuple):
         return loop.opening_seed(self.seed, self.first_game, self.rotation(game).games)
 
     def seating(self) -> Hashable:
+        """Evolution asks this of hundreds of matchups in each round, on one thread."""
+        usual = self.a.seating(), self.b.seating(), self.seated, bool(self.start)
+        if not (self.others or self.judges):
+            return usual
         judges = [(it.seating(), it.parameters().tobytes()) for it in self.judges]
-        seatings = tuple([it.seating() for it in self.players])
-        return seatings, self.seated, bool(self.start), *judges
+        return usual, tuple([it.seating() for it in self.others]), *judges
 
     def part(self, skipped: int, games: int) -> "Matchup":
         """So many of its games, after those skipped."""
@@ -93,7 +98,7 @@ class Matchup(NamedTuple):
         return self._replace(games=games, first_game=self.first_game + skipped)
 
     def needs_calling_thread(self) -> bool:
-        return any(it.needs_calling_thread for it in self.players)
+        return any(map(_NEEDS_CALLING_THREAD, self.players))
 
     def games_at_once(self) -> int:
         return min(it.games_at_once for it in self.players)

@@ -182,7 +182,7 @@ def search_for(
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, (game.players << MOVE_KEY_BITS) + 1
     scale = new_scale(game)
-    tree = new_tree(limits.hash_megabytes, moves, scale)
+    tree = new_tree(limits.hash_megabytes, moves, scale, limits.nodes)
     turn_sizes = *[1] * 15, state, state, HISTORY_LENGTH, moves, moves, moves
     turn = TreeTurn._make(
         [*map(_words, turn_sizes), np.zeros(moves), np.zeros(moves * scale.width)]

@@ -4,7 +4,8 @@ A node is an index into its arrays, and a node's children lie side by side. The 
 half of the arrays. To drop nodes, those that stay are copied into the other half.
 """
 
-from typing import NamedTuple
+import mmap
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from plybreed.search.mcts.scale import Scale, View, worth
 
 RESERVE = 8  # so many nodes can get all their children in one simulation
 NO_NODE = -1
+FEW_SIMULATIONS = 1000
 
 
 class Tree(NamedTuple):
@@ -46,14 +48,21 @@ class Tree(NamedTuple):
     """These two are set once it has children."""
 
 
-def new_tree(megabytes: int, max_moves: int, scale: Scale) -> Tree:
+def new_tree(megabytes: int, max_moves: int, scale: Scale, simulations: int) -> Tree:
     """Memory that no node has reached is not yet taken from the system."""
     types = [kind.__args__[1].__args__[0] for kind in [*Tree.__annotations__.values()][5:]]
     node_bytes = sum(np.dtype(it).itemsize for it in [*types, *[float] * scale.width])
     reserve = RESERVE * max_moves
     nodes = 2 * max((megabytes << 20) // node_bytes // 2, 4 * reserve)
-    totals, arrays = np.zeros(nodes * scale.width), (np.zeros(nodes, kind) for kind in types)
+    zeros = _untouched_zeros if simulations <= FEW_SIMULATIONS else np.zeros
+    totals, arrays = zeros(nodes * scale.width, float), (zeros(nodes, kind) for kind in types)
     return Tree._make([*np.zeros((2, 1), np.int64), reserve, scale, totals, *arrays])
+
+
+def _untouched_zeros(count: int, kind: Any) -> Any:
+    """NumPy would clear used memory or take huge pages, which costs more than a short search."""
+    memory = mmap.mmap(-1, count * np.dtype(kind).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(memory, kind)
 
 
 @shared
