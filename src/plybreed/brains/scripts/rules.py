@@ -74,7 +74,8 @@ class Rules:
         if isinstance(action, Assign):
             (sign, first), *rest = [*products(action.expression)][product]
             takes_off = (sign == "-") != (action.assignment == "-=")
-            assignment = "-=" if takes_off else "+=" if product else action.assignment
+            adds = product or (index == 0 and action.target in "AB" and not _has_jumps(script))
+            assignment = "-=" if takes_off else "+=" if adds else action.assignment
             terms = (("+", first), *rest)
             named = tuple((operator, held.get(term, term)) for operator, term in terms)
             action = Assign(action.target, assignment, named)
@@ -112,7 +113,7 @@ def _reading_in(line: Line) -> Call | None:
 def _readings_held(script: Script, index: int) -> dict[Term, Call]:
     """By variable, on entering that line."""
     held: dict[Term, Call] = {}
-    if any(isinstance(line.action, Jump) for line in script):
+    if _has_jumps(script):
         return held
     for line in script[:index]:
         assert isinstance(line.action, Assign)
@@ -120,6 +121,10 @@ def _readings_held(script: Script, index: int) -> dict[Term, Call]:
         if (call := _reading_in(line)) and all(isinstance(it, int) for it in call.arguments):
             held[line.action.target] = call
     return held
+
+
+def _has_jumps(script: Script) -> bool:
+    return any(isinstance(line.action, Jump) for line in script)
 
 
 def _without(line: Line, role: int, index: int, dropped: Collection[Rule]) -> Line | None:

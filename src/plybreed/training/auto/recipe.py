@@ -1,5 +1,7 @@
 """The settings of `auto`: those of self-play, and a table each for the other methods."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Self
 
 from pydantic import Field
@@ -86,13 +88,14 @@ class AutoRecipe(SelfPlayRecipe):
 
     def for_method(self, method: str, game: Game) -> Recipe:
         """As that method's own trainer takes it."""
-        return {
-            NETWORK: lambda: self.for_alphazero(game),
+        recipes: dict[str, Callable[[], Recipe]] = {
+            NETWORK: partial(self.for_alphazero, game),
             TABLES: lambda: self,
             CFR: self.for_cfr,
             POLICY: self.for_policy,
-            GUIDE: lambda: self.for_guide(game),
-        }.get(method, lambda: self.for_td(method, game))()
+            GUIDE: partial(self.for_guide, game),
+        }
+        return recipes[method]() if method in recipes else self.for_td(method, game)
 
     def for_alphazero(self, game: Game) -> AlphaZeroRecipe:
         part = self.alphazero

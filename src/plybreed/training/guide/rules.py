@@ -4,7 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from plybreed.brains.scripts.guide import SCALE
-from plybreed.brains.scripts.syntax import MAX_NUMBER, RESULTS, Assign, Call, Guard, Line, Script
+from plybreed.brains.scripts.syntax import (
+    MAX_NUMBER,
+    RESULTS,
+    Assign,
+    Call,
+    Guard,
+    Line,
+    Script,
+    Term,
+)
 from plybreed.games.sensors.survey import Reading
 
 
@@ -51,6 +60,6 @@ def _write_side(weights: Weights, readings: Sequence[Reading], is_rivals: bool) 
             guards = (Guard("B", comparison, number),)
             if reading != held:
                 yield Line((), Assign("B", "=", (("+", calls[held := reading]),)))
-        first, *rest = *(calls[it] for it in rule.factors), min(size, MAX_NUMBER)
-        terms = (("+", first), *(("*", it) for it in rest))
+        factors: list[Term] = [*(calls[it] for it in rule.factors), min(size, MAX_NUMBER)]
+        terms = tuple(("*" if at else "+", it) for at, it in enumerate(factors))
         yield Line(guards, Assign("A", "+=" if weights[rule] > 0 else "-=", terms))
