@@ -16,7 +16,7 @@ from plybreed.training.gradient import GradientRecipe
 
 USUAL_POSITIONS = 300  # in a generation
 PLIES_FOR_A_MOVE, MOST_SIMULATIONS = 25_000, 1000
-TREE_MEGABYTES = 4
+TREE_MEGABYTES, BENCHMARK_CUT = 4, 8
 
 
 class GuideLearning(Settings):
@@ -52,7 +52,9 @@ class GuideRecipe(GradientRecipe):
         return Limits(nodes=nodes, hash_megabytes=TREE_MEGABYTES)
 
     def player(self, brain: Brain, game: Game) -> Strategy:
-        return strategy_for(brain, game, self.limits(game))
+        """The benchmark has nearly as many games as a generation, and must take far less time."""
+        limits = self.limits(game)
+        return strategy_for(brain, game, limits._replace(nodes=limits.nodes // BENCHMARK_CUT + 1))
 
     def concessions(self, game: Game) -> dict[str, object]:
         return {"games": max(round(USUAL_POSITIONS / max(random_plies(game), 2)), 2)}
