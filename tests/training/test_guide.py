@@ -82,6 +82,11 @@ def test_it_learns_repeats_resumes_and_exports(tmp_path, cli):
         assert bot.name(bot.choose(0, 0, 0, 0, seed)) == best
 
 
+def test_it_learns_with_hidden_cards(tmp_path):
+    run = plybreed.train("guide", game="schnapsen", generations=1, out=tmp_path, settings=SMALL)
+    assert run.metrics[0]["priors_loss"] < run.metrics[0]["even_loss"]
+
+
 def test_a_stored_guide_keeps_its_id(cli):
     shown = cli("show", ROOT / "tests/stored/format-1/guide.toml", "--games=0", "--json").json
     assert (shown["brain"], shown["id"]) == ("guide", "23676092129073b5")

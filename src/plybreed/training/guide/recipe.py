@@ -59,6 +59,9 @@ class GuideRecipe(GradientRecipe):
     def concessions(self, game: Game) -> dict[str, object]:
         return {"games": max(round(USUAL_POSITIONS / max(random_plies(game), 2)), 2)}
 
+    def reads_observations(self) -> bool:
+        return True
+
     def check_game(self, game: Game) -> None:
         game.require_guesses("A guide serves a search, and so")
         super().check_game(game)
