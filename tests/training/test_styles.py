@@ -78,17 +78,26 @@ def test_a_trait_is_the_mean_over_the_players_own_choices(title, sensed, plain):
 
 def test_a_figure_counts_by_how_well_it_tells_players_apart_and_not_by_its_unit():
     tallies = tallied([[0, 0, 0], [5, 0, 0.1], [10, 0, 0.2], [15, 0, 0.3]])
-    plain, luck, faint = tallies.points().std(axis=0)
+    plain, luck, faint = tallies.points(np.ones(3)).std(axis=0)
     assert plain > 0.95 and luck < 0.02 and faint < 0.25
     larger = Tallies(tallies.games, 1000 * tallies.sums, 1e6 * tallies.squares)
-    assert larger.points() == pytest.approx(tallies.points())
+    assert larger.points(np.ones(3)) == pytest.approx(tallies.points(np.ones(3)))
 
 
-def test_the_archive_keeps_the_best_of_each_niche_and_none_that_is_far_behind():
-    places = np.array([[0], [0.1], [5], [5.1], [9], [20]])
-    scores = np.array([1, 0.9, 0.6, 0.7, 0.5, 0])
-    assert thinned(range(6), scores, distances(places), 3, margin=0.5) == [0, 3, 4]
-    assert thinned(range(6), scores, distances(places), 3, margin=0.01) == [0, 1, 3]
+def test_the_archive_keeps_its_leaders_the_best_of_each_niche_and_none_that_is_far_behind():
+    apart = distances(np.array([[0], [0.01], [0.1], [5], [5.2], [9], [20]]))
+    scores = np.array([1, 1, 0.9, 0.6, 0.7, 0.5, 0])
+    assert thinned(range(7), scores, scores, apart, 4, margin=0.6) == [0, 1, 4, 5]
+    assert thinned(range(7), scores, -scores, apart, 4, margin=0.6) == [0, 1, 5, 3]
+    assert thinned(range(7), scores, scores, apart, 4, margin=0.01) == [0, 1, 2, 4]
+
+
+def test_luck_makes_no_player_odd():
+    tallies, weights = tallied([[3 * (it % 2)] * 8 for it in range(400)], games=2), np.ones(8)
+    points, odd = tallies.points(weights), tallies.oddities(weights, list(range(400)))
+    truth = (points[::2].mean(axis=0) ** 2).sum()
+    assert (odd**2).mean() == pytest.approx(truth, rel=0.03)
+    assert (points**2).sum(axis=1).mean() > 1.15 * truth
 
 
 def test_a_cast_is_far_apart_but_not_at_the_price_of_strength():

@@ -101,10 +101,11 @@ def choose_cast(
 ) -> list[int]:
     """By swaps, from a start round each player. `scores` are against the fixed opponent.
 
-    Where too few reach `least_score`, as in a game of luck, the median of them stands in for it.
+    Where none reaches `least_score`, as in a game of luck, their median stands in for it.
     """
     players, apart, strengths = range(len(points)), distances(points), leads.mean(axis=1)
-    shortfalls = np.maximum(min(least_score + LEEWAY, np.median(scores)) - scores, 0)
+    reached = np.sort(scores)[-size:].min() if scores.max() >= least_score else np.median(scores)
+    shortfalls = np.maximum(min(least_score + LEEWAY, reached) - scores, 0)
 
     def merit(cast: list[int]) -> float:
         among = np.ix_(cast, cast)

@@ -61,7 +61,7 @@ def name_styles(
 
 def _habits(traits: Sequence[Trait], tallies: Tallies, weights: Floats) -> list[Habit]:
     """One that may be luck has no salience. The traits that vary most come first."""
-    means, errors, points = tallies.means, tallies.errors, tallies.points() * weights
+    means, errors, points = tallies.means, tallies.errors, tallies.points(weights)
     habits = []
     for at in np.argsort(-points.std(axis=0), stable=True).tolist():
         known = np.flatnonzero(np.isfinite(means[:, at])).tolist()
@@ -79,6 +79,7 @@ def _habits(traits: Sequence[Trait], tallies: Tallies, weights: Floats) -> list[
 
 def _sentence(marked: Sequence[Habit], usual: Sequence[Habit]) -> str:
     if not marked:
-        return f"Stands out in no trait{''.join(f' ({it.evidence})' for it in usual)}."
+        example = "".join(f", not even in {it.trait.name} ({it.evidence})" for it in usual)
+        return f"Stands out in no trait{example}."
     text = " and ".join(f"{it.pole.habit} ({it.evidence})" for it in marked)
     return f"{text[0].upper()}{text[1:]}."

@@ -26,9 +26,9 @@ class Styles(Settings):
     """Styles in the cast."""
     traits: list[str] | None = None
     """The built-in traits to tell styles apart by. Without it, all that the game has."""
-    margin: float = Field(default=0.4, gt=0, le=100)
-    """How far a holder of the archive may be behind its middle one, in standard deviations of one
-    game's payoff. Where games are won or lost, 0.4 is about 140 Elo."""
+    margin: float = Field(default=0.6, gt=0, le=100)
+    """How far a holder of the archive may be behind its leaders, in standard deviations of one
+    game's payoff. Where games are won or lost, 0.6 is about 200 Elo."""
     least_score: float = Field(default=0.8, ge=0, le=1)
     """The share of the wins against the first fixed opponent that a style should have. It bears
     on the choice of the cast, and not on breeding."""

@@ -66,7 +66,7 @@ class Styling(Evolution[StylesRecipe]):
         holders = ranking(standings)[: recipe.places]
         population, record = breed(self.population, recipe, contest, standings)
         archive = race.archive_of(holders)
-        spacing = distances(archive.traits.points() * self.gauge.weights).min(axis=1).mean()
+        spacing = distances(archive.traits.points(self.gauge.weights)).min(axis=1).mean()
         record |= {"newcomers": sum(it >= recipe.places for it in holders)}
         record |= {"spacing": round(float(spacing), 4)}
         return replace(self, population=population, archive=archive), record
@@ -88,7 +88,7 @@ class Styling(Evolution[StylesRecipe]):
         styles, members = self.recipe.styles, self._candidates()
         trial = self._audition(arena, members, "Choosing the cast", deadline.part(CHOICE_SHARE))
         strengths, scores = trial.leads.mean(axis=1), np.array([it.score for it in trial.retests])
-        points = trial.traits.points() * self.gauge.weights
+        points = trial.traits.points(self.gauge.weights)
         chosen = choose_cast(points, trial.leads, scores, styles.count, styles.least_score)
         chosen.sort(key=lambda at: -strengths[at])
         best, *_ = players = [members[at] for at in chosen]
@@ -134,7 +134,7 @@ class Styling(Evolution[StylesRecipe]):
 
     def _traits(self, audition: Audition) -> list[dict[str, float]]:
         """Each player's, with the most telling first. One that all have alike is left out."""
-        means, points = audition.traits.means, audition.traits.points() * self.gauge.weights
+        means, points = audition.traits.means, audition.traits.points(self.gauge.weights)
         varies = np.fmax.reduce(means) > np.fmin.reduce(means)
         order = [at for at in np.argsort(-points.std(axis=0), stable=True) if varies[at]]
         return [
