@@ -1,7 +1,8 @@
 """Elo as a function of a player's effort, fitted to matches between efforts from 0 to 1.
 
 The curve is straight between its knots, and each stretch is expected to rise about as the one
-before it did. So a few games go far, and the curve goes on where none were played.
+before it did. So a few games go far, and the curve goes on where none were played. Many games can
+still show a cliff, as where a search first has the nodes to see a reply.
 """
 
 from collections.abc import Sequence
@@ -12,10 +13,11 @@ import numpy as np
 from plybreed.arena.ratings.joint import ELO_PER_LOGIT, LONGEST_STEP, MAX_STEPS
 from plybreed.native import Floats
 
-STRETCHES = 15
+STRETCHES = 45
 KNOTS = np.linspace(0, 1, STRETCHES + 1)
-USUAL_RISE, FIRST_DOUBT, LATER_DOUBT = 150, 400, 70  # Elo
-FADING = 0.95  # of a stretch's rise, in the next
+START_DOUBT, USUAL_RISE, RISE_DOUBT = 400, 45, 130  # Elo
+DRIFT, ROUGHNESS = 12, 35  # Elo: how far the trend moves in a stretch, and a stretch from the trend
+FADING = 0.983  # of the trend, with each stretch
 TOLERANCE = 1e-4
 
 
@@ -79,7 +81,8 @@ def _between(lower: float | None, higher: float) -> Floats:
 
 def _prior() -> tuple[Floats, Floats]:
     """The mean of the rises and their precision, in logits."""
-    changes = np.eye(len(KNOTS)) - FADING * np.diag([0, *[1] * (STRETCHES - 1)], -1)
-    doubts = np.array([FIRST_DOUBT] * 2 + [LATER_DOUBT] * (STRETCHES - 1)) / ELO_PER_LOGIT
+    trend = np.linalg.inv(np.eye(len(KNOTS)) - FADING * np.diag([0, *[1] * (STRETCHES - 1)], -1))
+    doubts = np.array([START_DOUBT, RISE_DOUBT, *[DRIFT] * (STRETCHES - 1)])
+    covariance = trend * doubts**2 @ trend.T + ROUGHNESS**2 * np.eye(len(KNOTS))
     usual = USUAL_RISE / ELO_PER_LOGIT * FADING ** np.arange(len(KNOTS))
-    return usual, changes.T / doubts**2 @ changes
+    return usual, np.linalg.inv(covariance / ELO_PER_LOGIT**2)
