@@ -103,6 +103,12 @@ def test_the_weakest_level_mostly_plays_what_looks_good_but_misses_replies():
     assert weak > 10 and strong < 3
 
 
+def test_a_script_that_guides_a_search_gives_its_first_impressions():
+    position = play_moves(load_game("gomoku").position(), "h8 a1 i8 a15 j8")
+    counts = choices("reference,search=mcts,level=1", position, 20)
+    assert counts["g8"] + counts["k8"] >= 12
+
+
 def test_a_brain_without_search_is_weaker_at_a_low_level():
     game = load_game("gomoku")
     result = plybreed.match(game, "reference,level=10", "reference,level=1", games=60, workers=1)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.brain import Brain
+from plybreed.brains.brain import Brain, Offer
 from plybreed.brains.estimates import Estimator, estimate_from_mover, new_estimator, worth_to
 from plybreed.brains.layers import draw
-from plybreed.brains.predictors import predictor_for
-from plybreed.brains.seats import MAX_VALUE, Predictor, Seat
+from plybreed.brains.predictors import guide_for, predictor_for
+from plybreed.brains.seats import MAX_VALUE, Guide, Predictor, Seat
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer, determinize
 from plybreed.games.random_play import random_move, random_returns
@@ -84,10 +84,12 @@ def new_shortlist(game: Game, oversight: float | None) -> Shortlist:
 
 
 class Glance(NamedTuple):
-    """What gives a search its impressions: a policy's priors, or the value after each move."""
+    """What gives a search its impressions: a brain's priors, or else the value after each move."""
 
     shortlist: Shortlist
     predictor: Predictor
+    guide: Guide
+    is_guided: bool
     estimator: Estimator
     is_plain_duel: bool
     priors: Singles
@@ -99,6 +101,8 @@ def new_glance(game: Game, brain: Brain, oversight: float | None) -> Glance:
     return Glance(
         new_shortlist(game, oversight),
         predictor_for(brain, game),
+        guide_for(brain, game, candidates=1),
+        Offer.GUIDANCE in brain.offers,
         new_estimator(game),
         game.is_plain_duel,
         np.zeros(game.max_moves, np.float32),
@@ -212,10 +216,12 @@ def _surely_wins(shortlist: Shortlist, state: Words, move: int, seed: int) -> bo
 def _take_glance(glance: Glance, state: Words, moves: Words, seed: int) -> None:
     shortlist, predictor = glance.shortlist, glance.predictor
     predictor.focus(state)
-    if predictor.has_priors:
+    if glance.is_guided:
+        glance.guide.fill_priors(state, moves, glance.priors)
+    elif predictor.has_priors:
         predictor.predict(state, moves, glance.priors)
     for index in shortlist.order[: shortlist.count[0]]:
-        if predictor.has_priors:
+        if glance.is_guided or predictor.has_priors:
             shortlist.impressions[index] = glance.priors[index]
         else:
             copy_words(shortlist.state, state)
