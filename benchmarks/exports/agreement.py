@@ -29,7 +29,8 @@ from plybreed.players.storage import save_player
 from plybreed.records.books import BookBuilder
 
 OWN_LIMIT = "nodes=300"
-ASKS = {}, {"nodes": 1500}, {"level": 2}
+LEVEL_ASKS = {}, {"level": 2}
+ASKS = *LEVEL_ASKS, {"nodes": 1500}, {"level": 10, "nodes": 200}
 LONGEST_LINE = 400
 # Beside `classic` and `mcts` in every game. A name that is no player's is a kind of brain.
 FURTHER_CASES = (
@@ -108,8 +109,8 @@ def _facts(position: Position) -> Data:
 
 
 def _limited(text: str, options: Mapping[str, int], game: Game) -> str:
-    limits = [f"{key}={it}" for key, it in options.items() if key != "seed"] or [OWN_LIMIT]
-    return ",".join([text, *limits * searches(text, game)])
+    limits = [f"{key}={it}" for key, it in options.items() if key != "seed"]
+    return ",".join([text, *(limits or [OWN_LIMIT] * searches(text, game))])
 
 
 def searches(text: str, game: Game) -> bool:
@@ -132,7 +133,9 @@ FORMS = {"mjs": (".mjs", follow_in_node), "library": (library_target().suffix, f
 def agreement(game: Game, text: str, form: str, positions: int, folder: Path) -> Tally:
     suffix, follow = FORMS[form]
     path = plybreed.export(_limited(text, {}, game), folder / f"bot{suffix}", game=game, force=True)
-    lines = random_lines(game, positions, ASKS if searches(text, game) else [{}])
+    has_levels = plybreed.load_player(text, game).strategy.ladder
+    asks = ASKS if searches(text, game) else LEVEL_ASKS if has_levels else [{}]
+    lines = random_lines(game, positions, asks)
     return compare(lines, follow(path, lines), text)
 
 

@@ -313,3 +313,15 @@ def test_a_roll_is_drawn_as_a_die(page):
     press(page, "Roll")
     face = int(page.locator(".sheet .roll").inner_text())
     expect(page.locator(".die circle")).to_have_count(face)
+
+
+def test_a_player_without_search_is_at_full_strength_until_it_is_given_a_level(page):
+    name = set_up(page, "gomoku", opponent="reference").look.names[1]
+    expect(select(page, f"{name}: level")).to_have_value("")
+    choose(page, f"{name}: level", "2")
+    with page.expect_response(lambda it: '"level":2' in (it.request.post_data or "")) as answer:
+        square(page, "h8").click()
+    assert answer.value.ok
+    expect(page.locator(".piece")).to_have_count(2)
+    page.reload()
+    expect(select(page, f"{name}: level")).to_have_value("2")

@@ -64,23 +64,23 @@ class Shortlist(NamedTuple):
     """These two are by the index of a move."""
     order: Words
     """The indexes of those that it weighs, most striking first."""
-    count: Words
+    length: Words
     moves: Words
     """The same as moves, for a search."""
 
     def last_moves(self) -> Words:
-        return self.moves[: self.count[0]].copy()
+        return self.moves[: self.length[0]].copy()
 
 
 def new_shortlist(game: Game, oversight: float | None) -> Shortlist:
     sizes = game.state_size, *[game.max_moves] * 4, 1
-    state, replies, lots, order, moves, count = (np.zeros(it, np.int64) for it in sizes)
+    state, replies, lots, order, moves, length = (np.zeros(it, np.int64) for it in sizes)
     guesses = -1 if game.cannot_guess else GUESSES * game.hides_information
     level = np.array([NO_LEVEL if oversight is None else oversight], float)
     by_move = replies, np.zeros(game.max_moves), lots, order
     has_margins = game.has_scores and len(np.unique(random_returns(game))) > VERDICTS
     facts = game.rules, game.observer, guesses, has_margins
-    return Shortlist._make([*facts, level, state, *by_move, count, moves])
+    return Shortlist._make([*facts, level, state, *by_move, length, moves])
 
 
 class Glance(NamedTuple):
@@ -155,7 +155,7 @@ def _start_search(
             _take_glance(searching.glance, state, moves, seed)
         width = math.sqrt(task.nodes[0]) + _share(seed, WIDTH)
         _rank(shortlist, moves, int(width), seed)
-    count = shortlist.count[0]
+    count = shortlist.length[0]
     for place in range(count):
         shortlist.moves[place] = moves[shortlist.order[place]]
     task.given_moves[0] = was_given != 0 or oversight > 0 or count < len(moves)
@@ -180,7 +180,7 @@ def _choose_scored(scoring: _Scoring, state: Words, history: Words, moves: Words
 
 @inline_kernel
 def _list_all(shortlist: Shortlist, moves: Words) -> None:
-    shortlist.count[0] = len(moves)
+    shortlist.length[0] = len(moves)
     for index in range(len(moves)):
         shortlist.order[index] = index
 
@@ -189,12 +189,12 @@ def _list_all(shortlist: Shortlist, moves: Words) -> None:
 def _list_wins_or_all(shortlist: Shortlist, state: Words, moves: Words, seed: int) -> None:
     """A player that holds nothing back may go on for a larger win."""
     plays_on = shortlist.has_margins and shortlist.oversight[0] == 0
-    shortlist.count[0] = 0
+    shortlist.length[0] = 0
     for index in range(0 if plays_on or shortlist.guesses < 0 else len(moves)):
         if _surely_wins(shortlist, state, moves[index], seed):
-            shortlist.order[shortlist.count[0]] = index
-            shortlist.count[0] += 1
-    if shortlist.count[0] == 0:
+            shortlist.order[shortlist.length[0]] = index
+            shortlist.length[0] += 1
+    if shortlist.length[0] == 0:
         _list_all(shortlist, moves)
 
 
@@ -220,7 +220,7 @@ def _take_glance(glance: Glance, state: Words, moves: Words, seed: int) -> None:
         glance.guide.fill_priors(state, moves, glance.priors)
     elif predictor.has_priors:
         predictor.predict(state, moves, glance.priors)
-    for index in shortlist.order[: shortlist.count[0]]:
+    for index in shortlist.order[: shortlist.length[0]]:
         if glance.is_guided or predictor.has_priors:
             shortlist.impressions[index] = glance.priors[index]
         else:
@@ -258,7 +258,7 @@ def _worth(glance: Glance, side: int, seed: int) -> float:
 @kernel
 def _rank(shortlist: Shortlist, moves: Words, width: int, seed: int) -> None:
     """Put those listed in order, and keep up to `width` if any looks better than most."""
-    order, impressions = shortlist.order[: shortlist.count[0]], shortlist.impressions
+    order, impressions = shortlist.order[: shortlist.length[0]], shortlist.impressions
     oversight = shortlist.oversight[0]
     for index in order:
         shortlist.lots[index] = mix(mix(seed, TIES), moves[index])
@@ -273,16 +273,16 @@ def _rank(shortlist: Shortlist, moves: Words, width: int, seed: int) -> None:
         if _share(shortlist.lots[index], LAPSES) >= LAPSE * oversight * oversight:
             order[seen] = index
             seen += 1
-    shortlist.count[0] = max(seen, 1)
+    shortlist.length[0] = max(seen, 1)
     _sort(shortlist)
     if lead > 0:
-        shortlist.count[0] = min(shortlist.count[0], width)
+        shortlist.length[0] = min(shortlist.length[0], width)
 
 
 @kernel
 def _sort(shortlist: Shortlist) -> None:
     order, impressions, lots = shortlist.order, shortlist.impressions, shortlist.lots
-    for end in range(1, shortlist.count[0]):
+    for end in range(1, shortlist.length[0]):
         index, place = order[end], end
         while place > 0:
             other = order[place - 1]
@@ -295,7 +295,7 @@ def _sort(shortlist: Shortlist) -> None:
 @inline_kernel
 def _blur_odds(shortlist: Shortlist, odds: Floats) -> None:
     """On a whim it takes any of those listed, and it always does if they had no odds."""
-    listed, kept, total = shortlist.order[: shortlist.count[0]], shortlist.impressions, 0.0
+    listed, kept, total = shortlist.order[: shortlist.length[0]], shortlist.impressions, 0.0
     for index in listed:
         kept[index] = odds[index]
         total += odds[index]
