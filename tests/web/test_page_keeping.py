@@ -254,7 +254,7 @@ def test_a_profile_shows_no_level_that_there_is_not(page, server):
     assert shown["ratings"]["tictactoe"]["level"] < 0
     give_name(page, name)
     rating = page.get_by_role("row", name="below 1")
-    expect(rating).to_have_text(re.compile(r"tictactoebelow 1(below 1|1\.\d or less)3"))
+    expect(rating).to_have_text(re.compile(r"tictactoebelow 1(below 1|\d\.\d or less)3"))
 
 
 def test_an_arrow_key_only_chooses_a_generation(page, server):

@@ -27,6 +27,7 @@ from plybreed.training.deadlines import Deadline, play_until
 from plybreed.training.meetings import edge, games_to_a_deal, meeting
 
 LEAST_STEP, MOST_STEP = 100, 230  # Elo, which leave room for error within 80 and 300
+REACHING_STEP = 250  # the most, if level 10 is then at full strength
 AMPLE_STEP = 130  # for the sake of steps so large, level 1 may be more careless than a glance
 CLEAR_LEAD = 80  # Elo
 NEAR_ENOUGH = 10  # Elo below the best, where more effort gains next to nothing
@@ -84,7 +85,7 @@ def place_levels(curve: Curve) -> Floats:
     over_random = min(np.clip(most / TOP_LEVEL, LEAST_STEP, MOST_STEP), most / 2)
     first = max(least, over_random, min(glancing, most - (TOP_LEVEL - 1) * AMPLE_STEP))
     steps = int(np.clip((most - first) // LEAST_STEP, 1, TOP_LEVEL - 1))
-    last = min(first + steps * MOST_STEP, most)
+    last = most if most - first <= steps * REACHING_STEP else first + steps * MOST_STEP
     if steps == TOP_LEVEL - 1:
         return curve.effort_for(np.linspace(first, last, TOP_LEVEL))
     places = curve.effort_for(np.linspace(first, max(last - NEAR_ENOUGH, first), steps + 1))
