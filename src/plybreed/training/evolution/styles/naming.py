@@ -54,7 +54,7 @@ def name_styles(
         own = [it for it in marked if it.style == style]
         own.sort(key=lambda it: it is not leading.get(style))
         own = [it for it in own if it.salience >= ALSO * own[0].salience]
-        usual = [it for it in habits if it.style == style]
+        usual = [it for it in habits if it.style == style and it.own != it.others]
         described.append((names.get(style) or next(spare), _sentence(own[:2], usual[:1])))
     return described
 

@@ -7,12 +7,16 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from plybreed.games.game import Game
+from plybreed.games.random_play import random_games
+from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.sensors.catalogue import IS_MOVE, PERCENT, REPLIES, probes_of
 from plybreed.games.sensors.survey import Reading, survey_sensors
+from plybreed.games.sensors.terrain import has_pieces
 from plybreed.support.callbacks import check_callable, shown
 from plybreed.support.errors import InputError
 
 MOST_FEATURES, MOST_MOVES, MOST_OWN = 12, 16, 32
+FEW_MOVES = 4  # whose shares say more than their order does
 
 OwnTraits = Mapping[str, Callable[..., Any]]
 
@@ -50,17 +54,25 @@ LENGTH = _trait(
     "length", "", "moves in a game", "Grinder: plays long games", "Sprinter: plays short games"
 )
 # fmt: off
-SENSED = (
-    _trait("captures", "[takes]", "pieces taken a move",
-           "Raider: takes many pieces", "Pacifist: takes few pieces"),
-    _trait("exposure", "-[can_take]", "pieces left open to a reply",
-           "Daredevil: leaves pieces to be taken", "Guardian: keeps its pieces safe"),
+MOVE_ORDER = _trait(
+    "move_order", "[move_rank]", "legal moves numbered below its own",
+    "High Roller: plays high-numbered moves", "Low Roller: plays low-numbered moves",
+)
+OF_THE_RULES = (
     _trait("points", "[score_gained_x100]", "points a move",
            "Grabber: goes for points at once", "Investor: gains few points by its own moves"),
     _trait("extra_turns", "[moves_next]", "of its moves",
            "Juggler: often moves again at once", "Plodder: seldom moves again at once"),
     _trait("freedom", "-[replies]", "replies to a move",
            "Host: leaves its rival many moves", "Strangler: leaves its rival few moves"),
+    _trait("stock", "[half_count]", "in its half",
+           "Hoarder: keeps its own half full", "Spender: keeps its own half bare"),
+)
+OF_PIECES = (
+    _trait("captures", "[takes]", "pieces taken a move",
+           "Raider: takes many pieces", "Pacifist: takes few pieces"),
+    _trait("exposure", "-[can_take]", "pieces left open to a reply",
+           "Daredevil: leaves pieces to be taken", "Guardian: keeps its pieces safe"),
     _trait("edge", "[edge]", "of its moves",
            "Edge Runner: plays on the edge", "Inlander: avoids the edge"),
     _trait("centre", "[edge_distance]", "steps from the edge",
@@ -75,8 +87,6 @@ SENSED = (
            "Blocker: gets in the way of lines", "Dreamer: leaves its rival's lines alone"),
     _trait("groups", "[groups]", "groups",
            "Islander: keeps many separate groups", "Linker: joins its pieces up"),
-    _trait("stock", "[half_count]", "in its half",
-           "Hoarder: keeps its own half full", "Spender: keeps its own half bare"),
 )
 OF_MOVING_PIECES = (
     _trait("stride", "[stride]", "steps forward a move",
@@ -91,15 +101,8 @@ OF_MOVING_PIECES = (
 
 def traits_of(game: Game) -> list[Trait]:
     """Those that it may have. Only games can show whether one varies among good players."""
-    probes, varying = probes_of(game), survey_sensors(game)
-    pieces_move = any(Reading(it, (), False) in varying for it in ("[stride]", "[leaves_home]"))
-    sensed = [
-        it
-        for it in (*SENSED, *OF_MOVING_PIECES * pieces_move)
-        if it.key in probes
-        and not (it.key == "[replies]" and game.has_chance)  # which reads 0 if dice come first
-        and (probes[it.key].family not in REPLIES or Reading(it.key, (), True) in varying)
-    ]
+    of_pieces = (*OF_PIECES, *OF_MOVING_PIECES) * _has_pieces(game)
+    sensed = [it for it in (*of_pieces, *OF_THE_RULES) if _suits(it, game)]
     every = [*_of_features(game), *sensed, *_of_moves(game), LENGTH]
     return list({it.name: it for it in reversed(every)}.values())[::-1]
 
@@ -119,6 +122,31 @@ def own_trait(name: str) -> Trait:
     return Trait(name, high, low, "on average")
 
 
+def _has_pieces(game: Game) -> bool:
+    """A card game may keep its cards in the cells of a board, which nobody sees as one."""
+    return has_pieces(game) and not game.hides_information and game.look.declared.has_board
+
+
+def _suits(trait: Trait, game: Game) -> bool:
+    """Whether the game has its sensor, and its words would be true to what that reads."""
+    probe, varying = probes_of(game).get(trait.key), survey_sensors(game)
+    if probe is None:
+        return False
+    if trait in OF_MOVING_PIECES:
+        return any(Reading(it, (), False) in varying for it in ("[stride]", "[leaves_home]"))
+    if probe.family in REPLIES:  # which the survey leaves out where they are too dear
+        return Reading(trait.key, (), True) in varying
+    match trait.name:
+        case "freedom":
+            return game.players > 1 and not (game.has_chance or game.is_simultaneous)
+        case "extra_turns":
+            movers = (it.states[:-1, MOVER] for it in random_games(game))
+            return any(((it[1:] == it[:-1]) & (it[1:] != CHANCE)).any() for it in movers)
+        case "stock":
+            return game.players == 2 and not game.hides_information
+    return True
+
+
 def _of_features(game: Game) -> Iterator[Trait]:
     exact = [it for it in probes_of(game).items() if it[0][0] == "{" and it[1].scale == PERCENT]
     for key, probe in exact[:MOST_FEATURES]:
@@ -129,7 +157,7 @@ def _of_features(game: Game) -> Iterator[Trait]:
 
 
 def _of_moves(game: Game) -> Iterator[Trait]:
-    """Where there is no board to speak of. Of two moves, one tells all."""
+    """Those that change no board. Of two moves, one tells all."""
     moves = {key: it for key, it in probes_of(game).items() if it.family == IS_MOVE}
     for key, probe in list(moves.items())[len(moves) == 2 :]:
         move = probe.meaning.partition("'")[2][:-1]
@@ -140,8 +168,5 @@ def _of_moves(game: Game) -> Iterator[Trait]:
             often = Pole(f"{high} {title}", f"often plays '{move}'")
             seldom = Pole(f"{low} {title}", f"seldom plays '{move}'")
             yield Trait(probe.name, often, seldom, "of its choices", key)
-    if len(moves) > MOST_MOVES:
-        yield _trait(
-            "move_order", "[move_rank]", "legal moves numbered below its own",
-            "High Roller: plays high-numbered moves", "Low Roller: plays low-numbered moves",
-        )  # fmt: skip
+    if "[move_rank]" in probes_of(game) and not (_has_pieces(game) or 0 < len(moves) <= FEW_MOVES):
+        yield MOVE_ORDER
