@@ -102,6 +102,8 @@ class Strategy(ABC):
     """Whether it searches for as long as a clock allows."""
     needs_calling_thread = False
     """Whether its games must be played in order, on the thread that asked for them."""
+    has_small_seat = False
+    """Whether a worker may as well keep its seat while others play."""
     games_at_once = 32
     """How many it can have under way on that thread. One that keeps a process has 1."""
     efforts: Efforts | None = None
@@ -193,7 +195,7 @@ class MoveScoring(Strategy):
     def __init__(self, brain: MoveBrain, oversight: float | None = None) -> None:
         self.brain, self.oversight = brain, oversight
         fitting = PARAMETERS_PER_BATCH // (len(brain.parameters()) + 1)
-        self.games_per_batch = min(max(fitting, 2), 256)
+        self.games_per_batch, self.has_small_seat = min(max(fitting, 2), 256), fitting >= 256
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
         return self._at_level(self.brain.seat(game, capacity), game)

@@ -28,6 +28,7 @@ from plybreed.players.strategy import Host, Strategy
 from plybreed.support.cancellation import Cancellation
 
 MIN_BATCH = 6  # games
+SMALL_TABLES_KEPT = 7
 _NEEDS_CALLING_THREAD = attrgetter("needs_calling_thread")
 
 
@@ -181,16 +182,26 @@ class _Seated(NamedTuple):
     host: Host
 
 
+class _Table(NamedTuple):
+    """A game loop with its seats taken."""
+
+    record: loop.Loop
+    lineup: Lineup
+    play: HostedLoop | RecordingLoop | Callable[[WordGrid, WordGrid], int]
+    is_small: bool
+
+
 class Worker:
-    """Plays one batch at a time, and keeps its seats for the next batch that fits them."""
+    """Plays one batch at a time, and keeps its seats for the next batch that fits them.
+
+    It keeps small ones for longer, since scripts of a few kinds may well take turns.
+    """
 
     def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
         self.game, self.cancellation, self.conditions = game, cancellation, conditions
-        self._seating: Hashable = None
-        self._capacity = 0
+        self._tables: dict[Hashable, _Table] = {}
+        """By their seatings."""
         self._hosts: dict[Holder, _Seated] = {}
-        self._refereed: HostedLoop | None = None
-        self._recording: RecordingLoop | None = None
 
     def play(self, batch: Sequence[Matchup]) -> Played:
         [played] = side_by_side([self.start(batch)])
@@ -199,18 +210,17 @@ class Worker:
     def start(self, batch: Sequence[Matchup]) -> Steps[Played]:
         parameters = [player.parameters() for each in batch for player in each.players]
         bounds = list(accumulate(map(len, parameters), initial=0))
-        if batch[0].seating() != self._seating or bounds[-1] > self._capacity:
-            self._build_loop(batch[0], capacity=2 * bounds[-1])
-        np.concatenate(parameters, out=self._loop.parameters[: bounds[-1]])
+        table = self._table_for(batch[0], bounds[-1])
+        np.concatenate(parameters, out=table.record.parameters[: bounds[-1]])
         schedule = _schedule(batch, bounds)
         state_size = self.conditions.last_states * self.game.state_size
         games = sum(each.games for each in batch)
-        results = Results.blank(games, state_size, self.conditions.plies_kept, self._table)
-        if self._refereed:
-            return Played(results, (yield from self._refereed.play_schedule(schedule, results)))
-        if self._recording:
-            return Played(results, self._recording.play_schedule(schedule, results))
-        if self._play_schedule(schedule, results.rows) == loop.OVERRUN:
+        results = Results.blank(games, state_size, self.conditions.plies_kept, table.lineup)
+        if isinstance(table.play, HostedLoop):
+            return Played(results, (yield from table.play.play_schedule(schedule, results)))
+        if isinstance(table.play, RecordingLoop):
+            return Played(results, table.play.play_schedule(schedule, results))
+        if table.play(schedule, results.rows) == loop.OVERRUN:
             raise overrun(self.game)
         return Played(results, {})
 
@@ -219,16 +229,25 @@ class Worker:
             self.close()
 
     def close(self) -> None:
-        self._seating = None
+        self._tables = {}
         while self._hosts:
             self._hosts.popitem()[1].host.close()
 
-    def _build_loop(self, matchup: Matchup, capacity: int) -> None:
-        self._seating, game, conditions = None, self.game, self.conditions
-        rotation = matchup.rotation(game)
+    def _table_for(self, matchup: Matchup, parameters: int) -> _Table:
+        """Hosts belong to the latest table, so no other is kept beside one that has any."""
+        table = self._tables.get(seating := matchup.seating())
+        if table and parameters <= len(table.record.parameters):
+            return table
+        small = [it for it in self._tables.items() if it[1].is_small][-SMALL_TABLES_KEPT:]
+        self._tables = {}
+        table = self._new_table(matchup, capacity=2 * parameters)
+        self._tables = dict(small * table.is_small) | {seating: table}
+        return table
+
+    def _new_table(self, matchup: Matchup, capacity: int) -> _Table:
+        game, conditions, rotation = self.game, self.conditions, matchup.rotation(self.game)
         seats = self._seat_all(matchup.players, rotation.holders(), capacity)
-        self._loop = self._new_loop(rotation, seats, capacity)
-        self._table = Lineup.of(game, rotation)
+        record, lineup = self._new_loop(rotation, seats, capacity), Lineup.of(game, rotation)
         if matchup.judges and game.is_duel:
             trial = self._new_loop(rotation, [pausing_seat()], 0)
             parameters = matchup.judges[0].parameters()
@@ -236,17 +255,16 @@ class Worker:
                 cast(Seat, it.seat(game, len(parameters), self.cancellation))
                 for it in matchup.judges
             ]
-            self._loop = self._loop._replace(choose_opening=new_chooser(trial, judges, parameters))
+            record = record._replace(choose_opening=new_chooser(trial, judges, parameters))
         may_forfeit = self._hosts or any(len(it.clock) for it in seats)
-        self._refereed = self._recording = None
         if may_forfeit or conditions.openings:
             hosts = {holder: seated.host for holder, seated in self._hosts.items()}
-            self._refereed = HostedLoop(game, self._loop, seats, hosts, conditions)
-        elif conditions.recorded:
-            self._recording = RecordingLoop(game, self._loop)
-        else:
-            self._play_schedule = bind(loop.play_schedule, self._loop)
-        self._seating, self._capacity = matchup.seating(), capacity
+            return _Table(record, lineup, HostedLoop(game, record, seats, hosts, conditions), False)
+        play = (
+            RecordingLoop(game, record) if conditions.recorded else bind(loop.play_schedule, record)
+        )
+        is_small = all(it.has_small_seat for it in (*matchup.players, *matchup.judges))
+        return _Table(record, lineup, play, is_small)
 
     def _new_loop(self, rotation: Rotation, seats: Sequence[Seat], capacity: int) -> loop.Loop:
         game, conditions = self.game, self.conditions

@@ -212,7 +212,7 @@ class Results:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, games: slice | NDArray[np.bool_]) -> "Results":
+    def __getitem__(self, games: slice | NDArray[np.bool_] | Words) -> "Results":
         return replace(self, rows=self.rows[games])
 
     def __iter__(self) -> Iterator[GameResult]:

@@ -1,7 +1,7 @@
 """One generation's games, and what they showed of each player."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -166,10 +166,21 @@ class Contest:
             )
             for a, b, seed in meetings
         ]
-        results = self.arena.play(matchups)
+        results = self._play_alike_together(matchups, games)
         payoffs = scoring.payoffs(self.arena.game, results, results.players.argmin(axis=1))
         totals = _totals(results, np.transpose(payoffs))
         return Games(matchups, results, totals.reshape(len(meetings), games, 2, 4))
+
+    def _play_alike_together(self, matchups: Sequence[Matchup], games: int) -> Results:
+        """Only those with one seating can share a batch. The results are in the order given."""
+        if len({it.seating() for it in self._players.values()}) == 1:
+            return self.arena.play(matchups)
+        kinds = dict[Hashable, int]()
+        order = np.argsort(
+            [kinds.setdefault(it.seating(), len(kinds)) for it in matchups], stable=True
+        )
+        results = self.arena.play([matchups[at] for at in order.tolist()])
+        return results[(games * np.argsort(order)[:, None] + np.arange(games)).ravel()]
 
 
 def _totals(results: Results, payoffs: Floats) -> Floats:
