@@ -186,9 +186,11 @@ class Auto(ChoosingTrainer[AutoRecipe]):
             winner, reason = entrants[0], "since no other player can enter a play-off"
         else:
             winner, reason = play_off.winner(entrants, deadline.part(PLAY_OFF_SHARE), games), WON
+        others = guided_playouts(winner) if winner.name == GUIDE else []
         if winner.name == MCTS:
-            searches = [winner, *contenders.other_tree_searches(self.game)]
-            winner = play_off.winner(searches, deadline.part(0.5), games / 2)
+            others = [*contenders.other_tree_searches(self.game)]
+        if others:
+            winner = play_off.winner([winner, *others], deadline.part(0.5), games / 2)
         learner = self.learners.get(winner.name)
         known = learner.as_champion().exploitability if learner else None
         return Chosen(winner, contenders.method_behind(winner), reason, known)
@@ -202,7 +204,6 @@ class Auto(ChoosingTrainer[AutoRecipe]):
         trained = [self._latest(name) for name in self._ranking()]
         if trained[0].name != NETWORK and racers(self.learners) != [NETWORK, TABLES]:
             trained += contenders.other_searches(trained[0], self.game)
-        trained += [other for each in trained for other in guided_playouts(each)[:1]]
         distinct: dict[tuple[str, str], Contender] = {}
         for each in (*trained, *contenders.untrained(self.game), *self.earlier):
             distinct.setdefault((each.brain.identity(), each.brain.searcher), each)
