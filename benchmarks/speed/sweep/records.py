@@ -31,15 +31,15 @@ MATCHES = [
 
 
 @cache
-def game_file(game: str, games: int = GAMES) -> Path:
+def game_file(game: str) -> Path:
     """Of random games, which have many more distinct moves and positions than people's do."""
-    path = Path(f"{game}-{games}{plybreed.load_game(game).file_type}")
+    path = Path(f"{game}-{GAMES}{plybreed.load_game(game).file_type}")
     command(
         "match",
         game,
         "random",
         "random",
-        f"--games={games}",
+        f"--games={GAMES}",
         f"--max-plies={PLIES}",
         "--save",
         path,
@@ -47,8 +47,8 @@ def game_file(game: str, games: int = GAMES) -> Path:
     return path
 
 
-def replay(game: str, workers: int = 1, games: int = GAMES) -> Work:
-    return command("replay", game_file(game, games), f"--workers={workers}")
+def replay(game: str, workers: int = 1) -> Work:
+    return command("replay", game_file(game), f"--workers={workers}")
 
 
 def book(workers: int = 1) -> Work:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from plybreed.games.position import Position
     from plybreed.records.books import BookBuilder
 
-MAX_PLIES = 200
+MAX_PLIES, MAX_MIN_GAMES = 200, 1_000_000
 ERRORS_SHOWN = 5
 
 
@@ -59,7 +59,6 @@ def book(
     as_json: AsJson = False,
 ) -> None:
     """Build an opening book, or look up a position in one."""
-    from plybreed.arena.events.event import MAX_GAMES, Event
     from plybreed.games.catalogue import load_game
     from plybreed.records.books import BookBuilder, check_book_name
 
@@ -68,12 +67,14 @@ def book(
         _look_up(path, read_position(rules, position, moves), as_json)
         return
     check_book_name(path)
-    check_range("--min-games", min_games, 1, MAX_GAMES)
+    check_range("--min-games", min_games, 1, MAX_MIN_GAMES)
     builder = BookBuilder(rules, check_range("--plies", plies, 1, MAX_PLIES))
     with sole_writer(path, force):
         try:
             skipped = _add_files(builder, files or [], workers)
             if player:
+                from plybreed.arena.events.event import MAX_GAMES, Event
+
                 games = check_range("The number of games", games, 1, MAX_GAMES)
                 _add_self_play(builder, Event(rules, seed, workers), player, games, margin)
         except KeyboardInterrupt:

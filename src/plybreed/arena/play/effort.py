@@ -21,6 +21,7 @@ from plybreed.search.limits import MAX_DEPTH
 
 GAMES_SURVEYED, POSITIONS_SURVEYED = 8, 100
 MOST_TURNS, MOST_BRANCHES = 50, 30  # good players end a long game early, and prune a wide one
+EXTRA_BRANCHES = 3  # since alpha-beta saves least in a narrow game
 NODE_STEPS, SCORING_STEPS = 1.5, 2
 HOSTED_STEPS, HOSTED_NODE_STEPS = 300, 20  # for a move and a node, outside the compiled loop
 STEPS_A_SECOND, INTERPRETED_STEPS_A_SECOND = 2_000_000, 20_000
@@ -46,7 +47,7 @@ def size_of(game: Game) -> Size:
     counts = [
         game.rules.legal_moves(it, room) for it in turns[:: len(turns) // POSITIONS_SURVEYED + 1]
     ]
-    branches = min(sum(counts) / max(len(counts), 1), MOST_BRANCHES)
+    branches = min(sum(counts) / max(len(counts), 1) + EXTRA_BRANCHES, MOST_BRANCHES)
     return Size(
         min(len(turns) / len(games), MOST_TURNS), branches, len(states) / len(games) / 2 + 1
     )
