@@ -92,13 +92,13 @@ def test_a_long_file_reads_as_its_games_do_alone(kind, tmp_path, monkeypatch):
     }[kind]
     games += ['[Variant "tictactoe"] 1. a1 B1 2. a2 b2 3. a3', "1. " + "Nf3 Nf6 Ng1 Ng8 " * 2]
     path, alone = tmp_path / f"a.{kind}", {}
-    monkeypatch.setattr("plybreed.records.lexer.WORTH_COMPILING", 10**12)
+    monkeypatch.setattr("plybreed.games.worthwhile.PATIENCE", 10**15)
     for game in games:
         path.write_text(text := f'[Event "é \\"\\\\"]\n{game} *\n\n', "utf-8")
         [alone[text]] = reading(path)
     texts = Random(1).choices(list(alone), k=300)
     path.write_text("".join(texts), "utf-8")
-    monkeypatch.setattr("plybreed.records.lexer.WORTH_COMPILING", 0)
+    monkeypatch.setattr("plybreed.games.worthwhile.PATIENCE", 0)
     for length, workers in (1, 1), (100, 2), (100_000, 2):
         monkeypatch.setattr("plybreed.support.files.BLOCK_LENGTH", length)
         assert reading(path, workers) == [alone[it] for it in texts]

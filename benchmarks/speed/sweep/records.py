@@ -34,16 +34,8 @@ MATCHES = [
 def game_file(game: str) -> Path:
     """Of random games, which have many more distinct moves and positions than people's do."""
     path = Path(f"{game}-{GAMES}{plybreed.load_game(game).file_type}")
-    command(
-        "match",
-        game,
-        "random",
-        "random",
-        f"--games={GAMES}",
-        f"--max-plies={PLIES}",
-        "--save",
-        path,
-    )()
+    options = f"--games={GAMES}", f"--max-plies={PLIES}", "--save", path
+    command("match", game, "random", "random", *options)()
     return path
 
 

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from plybreed.games.game import Game
 from plybreed.games.position import Outcome, Position, outcome_at
 from plybreed.games.rules import MOVER, Rules
-from plybreed.native import WordGrid, Words, bind, copy_words, kernel
+from plybreed.games.worthwhile import bind_for
+from plybreed.native import WordGrid, Words, copy_words, kernel
 
 Item = TypeVar("Item")
 
@@ -100,7 +101,7 @@ class Plies(NamedTuple):
             for ply, jump in courses[index].jumps.items():
                 is_jump[first:end][ply : ply + 1] = is_given[first:end][ply + 1 : ply + 2] = True
                 states[first:end][ply + 1 : ply + 2] = jump.state
-        bind(_fill_states, game.rules)(states, moves, is_given)
+        bind_for(states.size, _fill_states, game.rules)(states, moves, is_given)
         return cls(states, moves, is_jump, bounds)
 
     @property

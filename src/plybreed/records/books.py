@@ -47,7 +47,7 @@ def open_book(text: str, game: Game) -> Book:
         if _is_polyglot(game):
             from plybreed.records.polyglot import PolyglotBook
 
-            return PolyglotBook(path)
+            return PolyglotBook(path, game)
         return TextBook(path, game)
 
 

@@ -19,12 +19,14 @@ from plybreed.games.game import Game
 from plybreed.games.notation import NO_MOVE, MoveMask
 from plybreed.games.position import Position
 from plybreed.games.rules import HISTORY_LENGTH, Rules, judge
-from plybreed.native import WordGrid, Words, bind, kernel, unsigned
+from plybreed.games.worthwhile import bind_for
+from plybreed.native import WordGrid, Words, kernel, unsigned
 from plybreed.records.transcript import SetUp, Transcript
 from plybreed.support.errors import InputError
 from plybreed.support.threads import Helper
 
 MOST_TEXTS = 1 << 17
+PLY_COST = 100
 EVERY_BIT = -1
 FIRST_PLY, END_PLY, PLY, RESULT = range(4)  # a game's, with the plies of all counted end to end
 
@@ -75,7 +77,7 @@ class _Following:
             [bounds[:-1], bounds[1:], bounds[:-1], bounds[:-1]], np.int64
         ).T.copy()
         room = np.zeros(game.max_moves, np.int64), np.zeros(HISTORY_LENGTH, np.int64)
-        self._follow = bind(_follow, _Table(game.rules, *room))
+        self._follow = bind_for(PLY_COST * len(self.moves), _follow, _Table(game.rules, *room))
 
     def go_on(self) -> None:
         """Only a lone game can go on a second time, since they share one history."""

@@ -9,21 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plybreed.games.worthwhile import bind_for
 from plybreed.native import (
     Ints,
     WordGrid,
     Words,
-    bind,
     inline_kernel,
     kernel,
     mix,
-    twins,
     unsigned,
     wrapping_product,
 )
 
 MAX_TAG_LENGTH = 5000
-WORTH_COMPILING = 10_000  # characters. Plain Python reads so many in a twentieth of a second
+CHARACTER_COST = 3
 SLOTS = 1 << 17
 MOST_WORDS = SLOTS // 2  # that are remembered
 HASH_MULTIPLIER = 0x100000001B3  # FNV's
@@ -71,9 +70,6 @@ class _Memory(NamedTuple):
 
 
 class Lexer:
-    _characters = 0
-    """How many this process has read."""
-
     def __init__(self) -> None:
         classes, self._met = np.zeros(0x110000, np.int32), set[str]()
         known, counters = np.zeros((SLOTS, 2), np.int64), np.zeros(len(COUNTERS), np.int64)
@@ -103,9 +99,7 @@ class Lexer:
         first_id, counters[TOKENS], counters[NEW_WORDS] = int(counters[WORDS]), 0, 0
         rows = np.empty((len(text), len(TOKEN_FIELDS)), np.int64)
         new = np.empty((len(text), 3), np.int64)
-        Lexer._characters += len(text)
-        is_much = Lexer._characters >= WORTH_COMPILING
-        bind(_read_lines if is_much else twins.uncompiled(_read_lines), memory)(codes, rows, new)
+        bind_for(CHARACTER_COST * len(text), _read_lines, memory)(codes, rows, new)
         spans = new[: counters[NEW_WORDS]].tolist()
         words = [(shape, text[start:end]) for shape, start, end in spans]
         return Tokens(rows[: counters[TOKENS]], words, first_id)

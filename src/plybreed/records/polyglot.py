@@ -19,6 +19,7 @@ from plybreed.games.game import Game
 from plybreed.games.pieces import ListPieces
 from plybreed.games.position import Position
 from plybreed.games.rules import MOVER, Rules
+from plybreed.games.worthwhile import bind_for
 from plybreed.native import (
     WordGrid,
     Words,
@@ -41,13 +42,15 @@ EN_PASSANT_FIELD = re.compile(r"\s[wb]\s+\S+\s+([a-h][36])\b")
 KINDS = 6
 CASTLING_KEYS, PASSANT_KEYS, WHITE_KEY = {7: 768, 0: 769, 63: 770, 56: 771}, 772, 780
 ENTRIES_CHECKED = 4096  # evenly spread, to tell a book from any other file
+PLY_COST = 150
 NOWHERE, AS_PLAYED = -1, -2  # in place of the square that a pawn has just passed
 
 
 class PolyglotBook:
     """It stays on the disk, so its size costs no memory."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, game: Game) -> None:
+        game.pieces.lister()  # so that it is compiled before any clock runs
         size = path.stat().st_size
         if not size or size % ENTRY.itemsize:
             raise InputError(
@@ -114,7 +117,7 @@ def entries_of(game: Game, courses: Sequence[Course], plies: Plies) -> tuple[Wor
     passed = np.full(len(plies.moves) + 1, AS_PLAYED)
     passed[plies.bounds[:-1]] = [_passed_in(it.source) if it.source else NOWHERE for it in courses]
     keys, moves = np.zeros_like(plies.moves), plies.moves.copy()
-    bind(_enter, _new_hasher(game))(plies.states, passed, keys, moves)
+    bind_for(PLY_COST * len(moves), _enter, _new_hasher(game))(plies.states, passed, keys, moves)
     return keys, moves
 
 

@@ -26,7 +26,8 @@ from plybreed.games.chess.layout import (
 )
 from plybreed.games.notation import NO_MOVE, MoveMask
 from plybreed.games.rules import DRAW, MOVER, Rules
-from plybreed.native import WordGrid, Words, bind, copy_words, kernel, popcount, shared, twins
+from plybreed.games.worthwhile import bind_for
+from plybreed.native import WordGrid, Words, copy_words, kernel, popcount, shared
 from plybreed.support.errors import AmbiguousMoveError, IllegalMoveError, MalformedMoveError, quote
 
 CASTLING = {2: "O-O", -2: "O-O-O"}  # by how far the king goes
@@ -34,6 +35,7 @@ SQUARES = r"([a-h]?)([1-8]?)[-x:]?([a-h][1-8])[=/]?([nbrq]?)"
 WITH_PIECE, WITHOUT_PIECE = re.compile("([pnbrqk])" + SQUARES), re.compile("()(?=[a-h])" + SQUARES)
 ANNOTATION = re.compile(r"(e\.?p\.?)?[+#!?]*$")
 MAX_LENGTH = 30
+PLY_COST = 30
 SQUARE_NUMBERS = {name: square for square, name in enumerate(SQUARE_NAMES)}
 FILE_BITS, RANK_BITS, SQUARE_BITS, KIND_BITS = 7, 56, 63, 15
 KINGS_FILE = 4
@@ -56,10 +58,10 @@ class _Labeller(NamedTuple):
 
 
 def describe_played(rules: Rules, states: WordGrid, moves: Words) -> list[str]:
-    """In SAN. A lone move is not worth compiling for."""
+    """In SAN. A lone move costs nothing, so that no engine or page stops to compile for one."""
     room = np.zeros(STATE_SIZE, np.int64), np.zeros(MAX_MOVES, np.int64)
-    label = _label_each if len(moves) > 1 else twins.uncompiled(_label_each)
-    bind(label, _Labeller(rules, *room))(states, labels := moves.copy())
+    labels = moves.copy()
+    bind_for(PLY_COST * (len(moves) - 1), _label_each, _Labeller(rules, *room))(states, labels)
     return list(map(_write_san, labels.tolist()))
 
 
