@@ -30,12 +30,15 @@ MATCHES = [
 ]
 
 
+def random_match(game: str) -> tuple[str, ...]:
+    return "match", game, "random", "random", f"--games={GAMES}", f"--max-plies={PLIES}"
+
+
 @cache
 def game_file(game: str) -> Path:
     """Of random games, which have many more distinct moves and positions than people's do."""
     path = Path(f"{game}-{GAMES}{plybreed.load_game(game).file_type}")
-    options = f"--games={GAMES}", f"--max-plies={PLIES}", "--save", path
-    command("match", game, "random", "random", *options)()
+    command(*random_match(game), "--save", path)()
     return path
 
 
@@ -113,9 +116,10 @@ def rows() -> Iterator[Row]:
     many = f"{GAMES:,} games, command"
     yield Row(f"replay chess, {many}", "pgn-extract", 0.5, lambda: (replay("chess"), pgn_extract()))
     yield Row(f"book chess, {many}", "polyglot", 0.5, lambda: (book(), polyglot()))
-    for game in ("draughts", "othello"):
-        pair = partial(lambda it: (replay(it), pgn_extract()), game)
-        yield Row(f"replay {game}, {many}", "pgn-extract, in chess", 0.5, pair)
+    title, beside = f"replay draughts, {many}", "pgn-extract, in chess"
+    yield Row(title, beside, 0.5, lambda: (replay("draughts"), pgn_extract()))
+    title, match = f"replay othello, {many}", command(*random_match("othello"), "--workers=1")
+    yield Row(title, "the match that played them", BARE, lambda: (replay("othello"), match))
     for title, work in (("replay", partial(replay, "chess")), ("book", book)):
         pair = partial(lambda it: (it(2), it(1)), work)
         yield Row(f"{title} chess, two workers, {many}", "one", 1.05, pair, on_the_clock=True)

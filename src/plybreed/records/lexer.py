@@ -4,7 +4,8 @@ A file has few distinct words, so the kernel only numbers them, and Python reads
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from plybreed.native import (
     unsigned,
     wrapping_product,
 )
+from plybreed.support.errors import InputError
+from plybreed.support.threads import Helper
 
 MAX_TAG_LENGTH = 5000
 CHARACTER_COST = 3
@@ -55,6 +58,7 @@ EVENT, FEN = tuple(b"Event"), tuple(b"/FEN")
 
 
 class Tokens(NamedTuple):
+    text: str
     rows: WordGrid
     new_words: list[tuple[int, str]]
     """With their shapes. Their ids run from `first_id` on, in place of any that had those."""
@@ -87,8 +91,20 @@ class Lexer:
         """The line on which a comment that is still open began, or else 0."""
         return int(self._memory.counters[COMMENT_FROM])
 
-    def read(self, text: str) -> Tokens:
-        """The next lines of the file. The last ends with a line break too."""
+    def read(self, blocks: Iterable[str], helper: Helper) -> Iterator[Tokens]:
+        """Each block of whole lines is cut while the one before is in use."""
+        coming: Callable[[], Tokens] | None = None
+        try:
+            for text in filter(None, blocks):
+                ready = [coming()] if coming else []
+                coming = self._start(text if text.endswith("\n") else f"{text}\n", helper)
+                yield from ready
+        except InputError:
+            yield from [coming()] if coming else []
+            raise
+        yield from [coming()] if coming else []
+
+    def _start(self, text: str, helper: Helper) -> Callable[[], Tokens]:
         memory, counters = self._memory, self._memory.counters
         codes = np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.int32)
         if not text.isascii():
@@ -99,10 +115,16 @@ class Lexer:
         first_id, counters[TOKENS], counters[NEW_WORDS] = int(counters[WORDS]), 0, 0
         rows = np.empty((len(text), len(TOKEN_FIELDS)), np.int64)
         new = np.empty((len(text), 3), np.int64)
-        bind_for(CHARACTER_COST * len(text), _read_lines, memory)(codes, rows, new)
-        spans = new[: counters[NEW_WORDS]].tolist()
-        words = [(shape, text[start:end]) for shape, start, end in spans]
-        return Tokens(rows[: counters[TOKENS]], words, first_id)
+        read_lines = bind_for(CHARACTER_COST * len(text), _read_lines, memory)
+        wait = helper.start(partial(read_lines, codes, rows, new))
+
+        def finish() -> Tokens:
+            wait()
+            spans = new[: counters[NEW_WORDS]].tolist()
+            words = [(shape, text[start:end]) for shape, start, end in spans]
+            return Tokens(text, rows[: counters[TOKENS]], words, first_id)
+
+        return finish
 
     def _meet(self, codes: Sequence[int]) -> None:
         for character in set(map(chr, codes)) - self._met:

@@ -9,7 +9,7 @@ import numpy as np
 
 from plybreed.native import WordGrid
 from plybreed.records import lexer
-from plybreed.records.lexer import BRACKET, MAX_TAG_LENGTH, TAGS, UNCLOSED, Lexer
+from plybreed.records.lexer import BRACKET, MAX_TAG_LENGTH, TAGS, UNCLOSED, Lexer, Tokens
 from plybreed.records.transcript import SetUp, Transcript
 from plybreed.support.errors import quote
 from plybreed.support.threads import Helper
@@ -42,12 +42,12 @@ def scan(
     blocks: Iterable[str], helper: Helper, results: Iterable[str]
 ) -> Iterator[Transcript | int]:
     """Each game, or for a stretch of text that is no game, the number of its first line."""
-    vocabulary, scanner = _Vocabulary(frozenset(results)), _Scanner()
-    for block in helper.ahead(map(vocabulary.read, blocks)):
-        scanner.read(block)
+    cutter, vocabulary, scanner = Lexer(), _Vocabulary(frozenset(results)), _Scanner()
+    for tokens in cutter.read(blocks, helper):
+        scanner.read(vocabulary.read(tokens))
         yield from scanner.take()
-    scanner.line_number = vocabulary.lexer.lines
-    scanner.finish(vocabulary.lexer.comment_from, last=True)
+    scanner.line_number = cutter.lines
+    scanner.finish(cutter.comment_from, last=True)
     yield from scanner.take()
 
 
@@ -82,14 +82,13 @@ class _Vocabulary:
     """It reads each distinct word once."""
 
     def __init__(self, results: frozenset[str]) -> None:
-        self.lexer, self._results = Lexer(), results
+        self._results = results
         self._words = list(map(_Word, (TAGS, BRACKET, UNCLOSED)))
         self._meanings = np.array([it.meaning for it in self._words], np.int8)
         self._values = np.array([it.value for it in self._words], object)
 
-    def read(self, text: str) -> _Block:
-        text += "\n" * (text[-1:] not in "\n")
-        tokens, spelled, first = self.lexer.read(text)
+    def read(self, cut: Tokens) -> _Block:
+        text, tokens, spelled, first = cut
         new = [self._word(*it) for it in spelled]
         self._words = self._words[:first] + new
         meanings = np.fromiter((it.meaning for it in new), np.int8)

@@ -1,24 +1,22 @@
-"""Spare cores for work that mostly runs without the interpreter lock, such as a kernel's."""
+"""Spare cores for kernels, which run without the interpreter lock, while Python goes on."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from itertools import islice
-from typing import Self, TypeVar
+from collections.abc import Callable
+from threading import Event
+from typing import Self
 
 from plybreed.support.cancellation import Pool, result_of
 from plybreed.support.errors import check_range
 
 MAX_WORKERS = 1024
-
-Item = TypeVar("Item")
+TASKS_AT_ONCE, HANDOVER_SECONDS = 2, 0.001
 
 
 class Helper:
-    """With one worker, which is the calling thread, all work is done as it is asked for."""
+    """With one worker, which is the calling thread, work is done when it is waited for."""
 
     def __init__(self, workers: int) -> None:
         check_range("workers", workers, 1, MAX_WORKERS)
-        self._pool = Pool(workers - 1) if workers > 1 else None
+        self._pool = Pool(TASKS_AT_ONCE) if workers > 1 else None
 
     def __enter__(self) -> Self:
         return self
@@ -27,21 +25,19 @@ class Helper:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def start(self, work: Callable[[], Item]) -> Callable[[], Item]:
-        """A function that gives its result, and is called once."""
+    def start(self, work: Callable[[], None]) -> Callable[[], None]:
+        """Returns a function that waits for its end, to be called once.
+
+        This thread lets go of the lock until the work is under way, or that would be long delayed.
+        """
         if self._pool is None:
             return work
-        future: Future[Item] = self._pool.submit(work)
+        begun = Event()
+
+        def run() -> None:
+            begun.set()
+            work()
+
+        future = self._pool.submit(run)
+        begun.wait(HANDOVER_SECONDS)
         return lambda: work() if future.cancel() else result_of(future)
-
-    def ahead(self, items: Iterator[Item]) -> Iterator[Item]:
-        """The same items, of which each is made while the last is in use."""
-
-        def draw() -> list[Item]:
-            return list(islice(items, 1))
-
-        coming = draw()
-        while coming:
-            following = self.start(draw)
-            yield from coming
-            coming = following()
