@@ -25,7 +25,7 @@ from plybreed.support.errors import InputError
 from plybreed.support.settings import Settings, one_of, operators
 from plybreed.training.evolution.contest import Contest, GameSettings
 from plybreed.training.evolution.genomes import GENOMES, Genome, WeightsGenome
-from plybreed.training.evolution.pairing import PAIRINGS, Pairing
+from plybreed.training.evolution.pairing import PAIRINGS, Pairing, RandomOpponents
 from plybreed.training.evolution.scoring import SCORINGS, ByResult, Scoring
 from plybreed.training.evolution.scripts.mutation import ScriptMutation
 from plybreed.training.evolution.scripts.weighted_rules import RuleMutation
@@ -40,7 +40,7 @@ VARIATIONS = operators(
 )
 OPERATORS = {it.kind: it for it in (SCORINGS, PAIRINGS, SELECTIONS, VARIATIONS)}
 
-SLOW_NODES = 100  # for a move, where the search is by trees, samples or plain Python
+SAMPLED_NODES, PLAIN_NODES = 100, 16  # for a move: by trees or samples, and in plain Python
 
 BrainKind = Annotated[str, AfterValidator(BRAINS.name)]
 
@@ -130,7 +130,10 @@ class EvolutionRecipe(Recipe):
             "measure.opening_plies": min(self.measure.opening_plies, game.opening_plies),
         }
         if weighs and (game.hides_information or not game.is_duel or game.is_interpreted):
-            concessions["search.nodes"] = min(self.search.nodes or SLOW_NODES, SLOW_NODES)
+            most = PLAIN_NODES if game.is_interpreted else SAMPLED_NODES
+            concessions["search.nodes"] = min(self.search.nodes or most, most)
+        if weighs and game.is_interpreted and isinstance(self.pairing, RandomOpponents):
+            concessions["pairing.opponents"] = 1
         return concessions
 
     def reads_observations(self) -> bool:
