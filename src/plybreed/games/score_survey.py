@@ -1,16 +1,20 @@
 """What a game's scores are like, as a few seeded random games show it."""
 
+from __future__ import annotations
+
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from plybreed.games.caching import kept_for_each_game
-from plybreed.games.game import Game
 from plybreed.games.random_play import random_move, return_range
 from plybreed.games.rules import Rules
 from plybreed.native import Floats, Words, bind, kernel, mix
+
+if TYPE_CHECKING:
+    from plybreed.games.game import Game
 
 GAMES, LONGEST = 24, 2000
 VERDICTS = 3  # a win, a draw and a loss

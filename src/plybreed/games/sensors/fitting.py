@@ -3,21 +3,25 @@
 Features are chosen one at a time, each the one that explains the most of what is left.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.features import leads
-from plybreed.games.game import Game
 from plybreed.games.random_play import LONGEST, RandomGame, play_at_random, random_games, returns_at
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.score_survey import survey_scores
 from plybreed.games.sensors.terrain import has_board
 from plybreed.games.sensors.weighing import TURN
 from plybreed.native import Floats
+
+if TYPE_CHECKING:
+    from plybreed.games.game import Game
 
 GAMES, PLIES = 2500, 120_000  # the most of each
 PLIES_APART, PLAIN_POSITIONS = 16, 8  # in one game: the second where the rules are plain Python

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from plybreed.games.caching import kept_for_each_game
-from plybreed.games.game import Game
 from plybreed.games.observations import determinize
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.senses import sensor_code
 from plybreed.games.sensors.catalogue import PERCENT, REPLIES, probes_of
 from plybreed.native import Floats, Grid, Words
+
+if TYPE_CHECKING:
+    from plybreed.games.game import Game
 
 POSITIONS, PLAIN_POSITIONS = 192, 48  # the second where the rules are plain Python
 MOST_REPLIES, MOST_PLAIN_REPLIES = 10_000, 500  # to all the moves of a usual position together

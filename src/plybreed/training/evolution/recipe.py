@@ -141,6 +141,8 @@ class EvolutionRecipe(Recipe):
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
+        if isinstance(self.genome, WeightsGenome):
+            game.require_guesses("A weights brain searches, and so it")
         space = self.genome.trial_space(game) if self.genome else None
         self.variation.initial(GenomeType(game, self.brain, self.population, space), Random(0))
         self.scoring.check(game)
