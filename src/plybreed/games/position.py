@@ -32,7 +32,7 @@ from plybreed.games.stepping import (
     with_word,
 )
 from plybreed.native import MAX_SEED, Words, mix
-from plybreed.native.builtin import Gives, Packed, Shortcut, Takes, add_shortcuts
+from plybreed.native.shortcuts import Gives, Packed, Shortcut, Takes, add_shortcuts
 from plybreed.support.errors import (
     IllegalMoveError,
     InputError,

@@ -23,7 +23,7 @@ from plybreed.native import (
     twins,
     unsigned,
 )
-from plybreed.native.builtin import NO_ANSWER, kernels_for_shortcuts
+from plybreed.native.shortcuts import NO_ANSWER, kernels_for_shortcuts
 
 RESULT, MOVE_COUNT, PLIES, HAS_LAST_MOVE, LAST_MOVE, STATE = range(6)
 

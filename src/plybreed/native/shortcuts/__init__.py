@@ -127,7 +127,8 @@ def _assembly(
 
 
 def _offset(kind: type, slot: str) -> int:
-    setattr(sample := object.__new__(kind), slot, marker := object())
+    sample: object = object.__new__(kind)
+    setattr(sample, slot, marker := object())
     words = memoryview(ctypes.string_at(id(sample), kind.__basicsize__)).cast("Q")
     return WORD_BYTES * words.tolist().index(id(marker))
 
