@@ -177,9 +177,10 @@ def scatter_chart(title: str, dots: Sequence[Dot], across: str, up: str) -> str:
         shapes.append(f'<path d="M{to_x(tick):.1f} {top}v{height:.0f}" {FAINT_LINE}/>')
         shapes.append(_text(to_x(tick), top + height + 18, _figure(tick), "middle"))
     shapes.append(_text((LEFT + WIDTH - RIGHT) / 2, top + height + 34, across, "middle"))
-    shapes += _dots(dots, to_x(xs), to_y(ys))
+    xs, ys = np.asarray(to_x(xs)), np.asarray(to_y(ys))
+    shapes += _dots(dots, xs, ys)
     taken = list[tuple[float, float]]()
-    for dot, x, y in zip(dots, to_x(xs), to_y(ys), strict=True):
+    for dot, x, y in zip(dots, xs, ys, strict=True):
         if dot.label:
             while any(abs(y - row) < 13 and abs(x - near) < WIDTH / 4 for near, row in taken):
                 y += 2

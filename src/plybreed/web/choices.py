@@ -95,9 +95,9 @@ def players_for(workspace: Workspace, game: Game) -> list[dict[str, Any]]:
     styles: dict[str, dict[str, str]] = {}
     for run in workspace.runs():
         files[run] = _best_of_run(run)
-        for name, description, file in roles_in(workspace, run):
-            files[file], label = file, f"{workspace.name(run)}: {name}"
-            styles[f"./{workspace.name(file)}"] = {"label": label, "description": description}
+        for name, description, path in roles_in(workspace, run):
+            files[path], label = path, f"{workspace.name(run)}: {name}"
+            styles[f"./{workspace.name(path)}"] = {"label": label, "description": description}
     for place, file in (*files.items(), *((it, it) for it in loose if it.is_file())):
         header = read_header(file) if file and not file.is_symlink() else None
         if header and header.game.partition(",")[0] == game.name:

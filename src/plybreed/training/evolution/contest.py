@@ -9,11 +9,10 @@ import numpy as np
 
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup
-from plybreed.arena.play.results import Results
+from plybreed.arena.play.results import FloatGrid, Results
 from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
-from plybreed.native import Floats
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import Limits
@@ -59,7 +58,7 @@ class Games(NamedTuple):
 
     matchups: Sequence[Matchup]
     results: Results
-    totals: Floats
+    totals: FloatGrid
     """By meeting, game and seat: what it adds to that player's totals."""
 
 
@@ -183,7 +182,7 @@ class Contest:
         return results[(games * np.argsort(order)[:, None] + np.arange(games)).ravel()]
 
 
-def _totals(results: Results, payoffs: Floats) -> Floats:
+def _totals(results: Results, payoffs: FloatGrid) -> FloatGrid:
     """What each game adds, by player."""
     totals = np.ones((*payoffs.shape, 4))
     totals[:, :, PAYOFF] = payoffs

@@ -106,7 +106,7 @@ def with_operators(recipe: Recipe, operators: Operators, on_cluster: bool) -> Re
     """Raises InputError unless these are the ones that the recipe records, and they suit it."""
     if not isinstance(recipe, EvolutionRecipe):
         return recipe
-    if (recorded := recipe.own_operators or []) != sorted(operators):
+    if (recorded := list[str](recipe.own_operators or ())) != sorted(operators):
         roles = " and ".join(it if it == "traits" else f"a {it}" for it in recorded)
         raise InputError(
             f"This run has {roles} of its own. Give the same to plybreed.train, from Python."

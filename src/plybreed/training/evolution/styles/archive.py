@@ -105,7 +105,8 @@ def thinned(
     """So many of them. Those go whose scores are more than `margin` behind the leaders', and then
     the one with less merit of the two that are most alike, in turn. The leaders always stay."""
     kept = sorted(players, key=scores.__getitem__, reverse=True)
-    del kept[max(places, np.count_nonzero(scores[kept] >= scores[kept[LEADERS - 1]] - margin)) :]
+    within_margin = int((scores[kept] >= scores[kept[LEADERS - 1]] - margin).sum())
+    del kept[max(places, within_margin) :]
     kept[LEADERS:] = sorted(kept[LEADERS:], key=merits.__getitem__, reverse=True)
     while len(kept) > places:
         pairs = apart[np.ix_(kept[LEADERS:][::-1], kept)]  # of equally close ones, the last goes

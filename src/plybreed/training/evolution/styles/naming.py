@@ -51,8 +51,8 @@ def name_styles(
     spare = (MIDDLING + f" {number}" * (number > 1) for number in count(1))
     described = []
     for style in range(len(tallies.games)):
-        own = [it for it in marked if it.style == style]
-        own.sort(key=lambda it: it is not leading.get(style))
+        own = [it for it in marked if it.style == style and style in leading]
+        own.sort(key=lambda it: it is not leading[style])
         own = [it for it in own if it.salience >= ALSO * own[0].salience]
         usual = [it for it in habits if it.style == style and it.own != it.others]
         described.append((names.get(style) or next(spare), _sentence(own[:2], usual[:1])))

@@ -29,8 +29,8 @@ class Tallies(NamedTuple):
         self.sums[players] += np.nansum(figures, axis=1)
         self.squares[players] += np.nansum(figures**2, axis=1)
 
-    def of(self, players: list[int]) -> Self:
-        return self._make(it[players] for it in self)
+    def of(self, players: list[int]) -> "Tallies":
+        return Tallies._make(it[players] for it in self)
 
     @property
     def means(self) -> FloatGrid:

@@ -6,6 +6,7 @@ from typing import Any, Self, cast
 import numpy as np
 
 from plybreed.arena.play.arena import Arena
+from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.casts import Style
@@ -72,7 +73,7 @@ class Styling(Evolution[StylesRecipe]):
         return replace(self, population=population, archive=archive), record
 
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
-        traits = np.moveaxis(self.archive.traits, 2, 0).tolist()
+        traits = np.moveaxis(np.array(self.archive.traits), 2, 0).tolist()
         return super().dump(folder, saved) | {
             "strength": np.array(self.archive.strength).tolist(),
             "traits": {it.name: own for it, own in zip(self.gauge.traits, traits, strict=True)},
@@ -106,7 +107,7 @@ class Styling(Evolution[StylesRecipe]):
 
     def _candidates(self) -> list[Individual]:
         """The holders. Early on many are the same, and children make up the number."""
-        members, distinct = self.population.members, {}
+        members, distinct = self.population.members, dict[Brain, Individual]()
         for at, member in enumerate(members):
             if at < self.recipe.places or len(distinct) < self.recipe.styles.count:
                 distinct.setdefault(member.brain, member)
