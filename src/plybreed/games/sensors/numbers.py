@@ -38,6 +38,7 @@ class _Lead(NamedTuple):
 
 def new_numbers(game: Game, terrain: Terrain, features: Evaluation | None) -> Numbers:
     """If the features count only the mover's lead, then FEATURE is the side's lead."""
+    counter: CountOwnFeatures
     if not features:
         counter = bind(_count_nothing, Nothing())
     elif features.own_counter:

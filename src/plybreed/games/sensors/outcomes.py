@@ -47,14 +47,16 @@ def new_outcomes(known: Numbers) -> Outcomes:
     terrain, moves = known.terrain, len(known.moves)
     return Outcomes(
         known,
-        *np.zeros((2, 1), np.int64),
+        np.zeros(1, np.int64),
+        np.zeros(1, np.int64),
         new_row(terrain),
         terrain.bare.copy(),
         new_row(terrain, 2),
         np.zeros((3, moves), np.int64),
         new_row(terrain, moves),
         np.zeros((moves, len(terrain.bare)), np.int16),
-        *np.zeros((2, moves), np.int64),
+        np.zeros(moves, np.int64),
+        np.zeros(moves, np.int64),
     )
 
 

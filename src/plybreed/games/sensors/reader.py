@@ -79,7 +79,8 @@ def named_senses(game: Game, lettered: Senses | None) -> Senses:
         bool(game.cannot_guess),
         found,
         new_chains(terrain),
-        *np.zeros((2, 1), np.int64),
+        np.zeros(1, np.int64),
+        np.zeros(1, np.int64),
         np.zeros((MEMO_ROWS, 4), np.int64),
         np.zeros((MEMO_ROWS, game.max_moves), np.int32),
     )

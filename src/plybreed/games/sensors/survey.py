@@ -87,7 +87,7 @@ def _pattern(deviations: Floats) -> bytes:
 
 def sample_positions(game: Game) -> list[tuple[Words, Words]]:
     """Choices as their movers would meet them. A quarter end their games, where wins are near."""
-    last, earlier, moves = [], [], np.zeros(game.max_moves, np.int64)
+    last, earlier, moves = list[Words](), list[Words](), np.zeros(game.max_moves, np.int64)
     for each in random_games(game):
         states = [it for it in each.states[:-1] if it[MOVER] != CHANCE]
         last, earlier = last + states[-2:], earlier + states[:-2]

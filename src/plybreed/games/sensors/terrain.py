@@ -7,7 +7,7 @@ Such a word is 0 or a piece's number, which counts the sides in turn for each ki
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,10 @@ from plybreed.native import (
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
+
+    Spots = np.ndarray[tuple[int], np.dtype[Any]]  # a kernel that loops over words gets plain ints
+else:
+    Spots = Words
 
 EMPTY, OFF = -1, -2  # in place of an owner
 NOWHERE = 0  # a spot on the rim, where every table has 0
@@ -60,15 +64,15 @@ class Terrain(NamedTuple):
     first_cell: int
     """In a row."""
     holds_counts: bool
-    spots: Words
+    spots: Spots
     """By cell."""
     owner_of: Shorts
     """By a piece's number. Where cells hold counts it is empty."""
     bare: Shorts
     """The owners of an empty board."""
-    ring: Words
+    ring: Spots
     """The steps to the spots that share a side with one, in order round it."""
-    axes: Words
+    axes: Spots
     """A step along each direction that a line may take."""
     places: WordGrid
     """By table and side together, and then by spot."""

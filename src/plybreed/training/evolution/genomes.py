@@ -88,7 +88,8 @@ class WeightsGenome(Genome):
                 step = abs(weight) / 2 + FIRST_SHARE * fit.deviation / fit.deviations[name]
                 rows.append((weight, step, -MAX_WEIGHT, MAX_WEIGHT))
         model = WeightsBrain(SENSORS, tuple((name, 0.0) for name in names))
-        return Space(model, *np.array(rows).T, np.zeros(len(names)))
+        centre, steps, lowest, highest = np.array(rows).T
+        return Space(model, centre, steps, lowest, highest, 0 * centre)
 
     def trial_space(self, game: Game) -> Space:
         name = known_name(self.evaluation or game.usual_features, game.feature_sets, "evaluation")

@@ -11,13 +11,22 @@ from functools import lru_cache
 from itertools import accumulate
 from random import Random
 from statistics import median, median_low
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 from pydantic import Field
 
 from plybreed.brains.brain import Brain
 from plybreed.brains.scripts.brain import ScriptBrain
-from plybreed.brains.scripts.syntax import RESULTS, VARIABLES, Assign, Call, Line, Script
+from plybreed.brains.scripts.syntax import (
+    RESULTS,
+    VARIABLES,
+    Assign,
+    Call,
+    Expression,
+    Line,
+    Script,
+    Term,
+)
 from plybreed.games.caching import kept_for_each_game
 from plybreed.games.game import Game
 from plybreed.games.sensors.catalogue import PLAYS
@@ -165,11 +174,18 @@ def _read_rules(brain: ScriptBrain) -> tuple[Mapping[Product, float], Sequence[S
 def _as_rule(line: Line, is_rivals: bool) -> tuple[Product, int] | None:
     match line:
         case Line((), Assign("A", "+=" | "-=" as sign, (*factors, ("*", int(weight))))):
-            calls = [it for _, it in factors if isinstance(it, Call) and it.letter not in RESULTS]
-            if len(calls) == len(factors) and all(it == "*" for it, _ in factors[1:]):
-                product = tuple(Reading(*cast(Any, it), is_rivals) for it in calls)
+            readings = (_as_reading(term, is_rivals) for _, term in factors)
+            product = tuple(filter(None, readings))
+            if 0 < len(product) == len(factors) and all(it == "*" for it, _ in factors[1:]):
                 return product, weight if sign == "+=" else -weight
     return None
+
+
+def _as_reading(term: Term, is_rivals: bool) -> Reading | None:
+    if not isinstance(term, Call) or term.letter in RESULTS:
+        return None
+    numbers = tuple(it for it in term.arguments if isinstance(it, int))
+    return Reading(term.letter, numbers, is_rivals) if numbers == term.arguments else None
 
 
 def _write_rules(weights: Weights, is_rivals: bool, stock: _Stock) -> Iterator[Line]:
@@ -184,7 +200,8 @@ def _write_rules(weights: Weights, is_rivals: bool, stock: _Stock) -> Iterator[L
 @lru_cache(maxsize=8192)
 def _as_line(product: Product, weight: int) -> Line:
     first, *rest = (Call(it.key, it.arguments) for it in product)
-    terms = (("+", first), *(("*", it) for it in rest), ("*", min(abs(weight), MAX_WEIGHT)))
+    factors: list[Term] = [*rest, min(abs(weight), MAX_WEIGHT)]
+    terms: Expression = (("+", first), *(("*", it) for it in factors))
     return Line((), Assign("A", "+=" if weight > 0 else "-=", terms))
 
 
