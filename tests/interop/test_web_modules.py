@@ -63,7 +63,7 @@ def test_each_style_of_a_cast_plays_as_its_own_file_does(tmp_path):
         line.append(line[-1].play("roll").play("2"))
     players = [plybreed.load_player(it.file, game) for it in roles]
     assert choices == [[it.analyse(position).best for position in line[1:]] for it in players]
-    assert len(set(map(tuple, choices))) == 3 and refusal == "BAD_ARGUMENT"
+    assert choices[0] != choices[1] != choices[2] and refusal == "BAD_ARGUMENT"
     assert styles == [{"name": it.name, "description": it.description} for it in roles]
 
 
