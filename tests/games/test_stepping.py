@@ -13,8 +13,14 @@ import pytest
 import plybreed
 from plybreed import InputError, MalformedMoveError, Position
 from plybreed.games import stepping
+from plybreed.games.position import take_shortcuts
 from plybreed.games.rules import HISTORY_LENGTH, ONGOING, judge
 from tests.cases.class_games import Nim
+
+
+@pytest.fixture(autouse=True)
+def _with_shortcuts():
+    take_shortcuts()
 
 
 def check_a_game(game, seed):

@@ -152,7 +152,7 @@ class Game(Notation):
     def position(self, text: str | None = None, *, seed: int = 0) -> Position:
         """The starting position, or the one that `text` describes. `seed` settles any deal."""
         if text is None:
-            return self._start(seed)
+            return self._blank.new_game(seed)
         lines = text[: self.longest_text].strip().splitlines()
         if len(lines) > 1 and sum(map(self._is_position, lines)) > 1:
             raise InputError(SEVERAL_POSITIONS)
@@ -262,8 +262,8 @@ class Game(Notation):
         return Stepper(self.rules, self.state_size, self.max_moves, compiled=True)
 
     @cached_property
-    def _start(self) -> Callable[[int], Position]:
-        return Position.starter(self)
+    def _blank(self) -> Position:
+        return Position.blank(self)
 
     @cached_property
     def observer(self) -> Observer:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property
 from threading import get_ident
@@ -47,11 +48,14 @@ if TYPE_CHECKING:
 
 MILESTONE_PLIES = 32
 SHORTCUTS = {  # in the order of the stepper's jobs
-    "_start": Shortcut(Takes.NUMBER, Gives.ROOT),
+    "new_game": Shortcut(Takes.NUMBER, Gives.ROOT),
     "after": Shortcut(Takes.NUMBER, Gives.CHILD),
     "play": Shortcut(Takes.OBJECT, Gives.CHILD),
     "legal_moves": Shortcut(Takes.NOTHING, Gives.OBJECTS),
 }
+SHORTCUTS_AFTER = 1000  # positions, which take about as long without them as they take to link
+
+_positions_made = itertools.count()
 
 
 class _Ending(NamedTuple):
@@ -121,11 +125,11 @@ class Position(Packed):
         self._fill(game, game.stepper.pack(SET_UP, words), None).source = source
 
     @classmethod
-    def starter(cls, game: Game) -> Callable[[int], Position]:
-        """(seed): a starting position."""
-        return object.__new__(cls)._fill(game, b"", None)._start
+    def blank(cls, game: Game) -> Position:
+        """It is good only for `new_game`."""
+        return object.__new__(cls)._fill(game, b"", None)
 
-    def _start(self, seed: int) -> Position:
+    def new_game(self, seed: int) -> Position:
         return self._made(START, check_range("The seed", seed, 0, MAX_SEED), None)
 
     def _made(self, job: int, argument: int, previous: Position | None) -> Position:
@@ -133,7 +137,8 @@ class Position(Packed):
         return object.__new__(type(self))._fill(self.game, packed, previous)
 
     def _fill(self, game: Game, packed: bytes, previous: Position | None) -> Position:
-        _add_shortcuts()
+        if next(_positions_made) == SHORTCUTS_AFTER:
+            take_shortcuts()
         self.game, self._kernels = game, game.stepper.kernels
         self._packed, self.previous = packed, previous
         return self
@@ -420,8 +425,7 @@ class Position(Packed):
         return self.board().svg()
 
 
-@cache
-def _add_shortcuts() -> None:
+def take_shortcuts() -> None:
     add_shortcuts(Position, SHORTCUTS, inherited="game")
 
 

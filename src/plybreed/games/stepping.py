@@ -125,10 +125,10 @@ def _judge(step: _Step, past: Words, made: Words) -> int:
 @inline_kernel
 def _fill(target: Words, source: Words) -> None:
     """With as much of the source as fits, and then with zeros."""
-    common = min(len(target), len(source))
-    for index in range(common):
+    for index in range(min(len(target), len(source))):
         target[unsigned(index)] = source[unsigned(index)]
-    target[common:].fill(0)
+    for index in range(len(source), len(target)):
+        target[unsigned(index)] = 0
 
 
 @inline_kernel

@@ -8,6 +8,7 @@ define internal ptr @shortcut(ptr %self, ptr %arguments, i64 %count, ptr %keywor
   %size = alloca i64
   %result = alloca i64
   %exception = alloca ptr
+  %stack = alloca [400 x i64] ; well within a page, beyond which Windows would want a probe
   %kernels.slot = getelementptr i8, ptr %self, i64 $KERNELS
   %kernels = load ptr, ptr %kernels.slot
   %packed.slot = getelementptr i8, ptr %self, i64 $PACKED
@@ -56,11 +57,16 @@ allocate:
   %code = extractvalue {ptr, ptr, i64} %row, 0
   %record = extractvalue {ptr, ptr, i64} %row, 1
   %most = extractvalue {ptr, ptr, i64} %row, 2
+  %is_small = icmp ule i64 %most, 400
+  br i1 %is_small, label %prepare, label %use_heap
+use_heap:
   %most.bytes = shl i64 %most, 3
-  %made = call ptr $PyMem_Malloc(i64 %most.bytes)
-  %lacks_memory = icmp eq ptr %made, null
+  %block = call ptr $PyMem_Malloc(i64 %most.bytes)
+  %lacks_memory = icmp eq ptr %block, null
   br i1 %lacks_memory, label %ask_python, label %prepare
 prepare: ; A user's rules may be stuck, and then another thread must be free to hear a signal.
+  %made = phi ptr [%stack, %allocate], [%block, %use_heap]
+  %heap = phi ptr [null, %allocate], [%block, %use_heap]
   %is_list = icmp eq i64 %gives, 0
   br i1 %is_list, label %run, label %unlock
 unlock:
@@ -136,7 +142,7 @@ drop_words:
 
 leave:
   %answer = phi ptr [null, %new_list], [%list, %next_item], [null, %new_words], [%new, %drop_words]
-  call void $PyMem_Free(ptr %made)
+  call void $PyMem_Free(ptr %heap)
   ret ptr %answer
 
 failed: ; Python holds the error if a rule of its own raised it. Numba's is raised by a second run.
@@ -144,12 +150,12 @@ failed: ; Python holds the error if a rule of its own raised it. Numba's is rais
   %is_numbas = icmp eq ptr %error, null
   br i1 %is_numbas, label %give_up, label %leave_raising
 leave_raising:
-  call void $PyMem_Free(ptr %made)
+  call void $PyMem_Free(ptr %heap)
   br label %raise
 raise:
   ret ptr null
 give_up:
-  call void $PyMem_Free(ptr %made)
+  call void $PyMem_Free(ptr %heap)
   br label %ask_python
 ask_python:
   %method = call ptr $PyMethod_New(ptr %plain, ptr %self)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -97,7 +98,10 @@ class SpielAdapter(Adapter):
     def names(self, snapshot: Snapshot, moves: Sequence[int]) -> list[str]:
         """OpenSpiel's own. Those that several moves share are followed by the action's number."""
         player = CHANCE_PLAYER if (side := self.mover(snapshot)) == CHANCE else side
-        names = [" ".join(snapshot.state.action_to_string(player, it).split()) for it in moves]
+        names = list(map(partial(snapshot.state.action_to_string, player), moves))
+        if " ".join(names).split() == names and len(set(names)) == len(names):
+            return names
+        names = [" ".join(it.split()) for it in names]
         counts = Counter(names)
         return [
             name if name and counts[name] == 1 else f"{name}#{move}"
