@@ -126,7 +126,7 @@ def test_an_installed_operator_keeps_a_name_that_ours_gave_up(tmp_path, monkeypa
 @pytest.mark.parametrize("name", ["run", "network-run", "self-play-run", "data-run"])
 def test_a_stored_champion_keeps_its_id(cli, name):
     result = json.loads((STORED / name / "result.jsonl").read_text())
-    assert cli("show", STORED / name, "--json").json["id"] == result["champion_id"]
+    assert cli("show", STORED / name, "--games=0", "--json").json["id"] == result["champion_id"]
 
 
 def test_a_stored_run_resumes_under_the_new_names(cli):

@@ -45,7 +45,8 @@ def test_list_names_what_show_can_show(cli):
     listed = cli("list", "--json").json
     assert {"tictactoe", "gomoku", "mnk"} <= listed["games"].keys()
     for name in ["random", "reference", *listed["recipes"]]:
-        assert cli("show", name, "--json").json["text"] in cli("show", name).out
+        show = "show", name, "--games=2"
+        assert cli(*show, "--json").json["text"] in cli(*show).out
     assert "Add --game with one of: checkers, draughts" in cli("show", "zones").refusal
     assert "pawns                  1  pawns" in cli("show", "lecture", "--game=chess").out
 

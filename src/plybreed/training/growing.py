@@ -28,7 +28,9 @@ EVOLVED_SHAPE = ("evaluation", "history", "hidden", "activation")
 def grown_for_evolution(start: Start, blank: Brain, game: Game) -> Brain:
     """A network may gain units in its hidden layers, and an mlp may gain history."""
     old = start.as_kind(type(blank))
-    if isinstance(old, ScriptBrain) or old.seating() == blank.seating():
+    if isinstance(old, ScriptBrain):
+        return ScriptBrain(old.scripts)  # of a guide, those of its priors
+    if old.seating() == blank.seating():
         return old
     if isinstance(old, WeightsBrain) and old.evaluation == blank.fields()["evaluation"]:
         return old.from_fields(_with_other_sensors(start, old, blank), game)
