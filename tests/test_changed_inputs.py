@@ -222,7 +222,8 @@ def test_a_rebuilt_engine_is_refused(cli):
 
 def test_a_tournament_keeps_its_openings_under_another_shipped_champion(cli, monkeypatch):
     def starts(out):
-        command = "tournament", "tictactoe", "random", "classic", "--games=20", "--out", out
+        players = "random", "classic,nodes=5000"  # whose games are worth a judge
+        command = "tournament", "tictactoe", *players, "--games=20", "--out", out
         assert cli(*command).code == 0
         return Path(out, "games.jsonl").read_text().splitlines(keepends=True)
 
