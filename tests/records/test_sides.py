@@ -71,7 +71,7 @@ def test_a_data_set_has_each_sides_return_and_the_movers_share(cli):
         leaders = np.equal(returns, max(returns))
         assert (data["returns"][rows] == returns).all()
         assert np.allclose(data["results"][rows], (leaders / leaders.sum())[data["movers"][rows]])
-    assert "Without --data" in cli("train", game, "--data", "a.npz").refusal
+    assert "is no such game" in cli("train", game, "--data", "a.npz").refusal
 
 
 def test_a_book_weighs_each_sides_move_by_its_own_result(cli):
