@@ -106,10 +106,10 @@ def roll(weights: Words, seed: int) -> int:
     total = 0
     for weight in weights:
         total += int(weight)
-    left, index = random_below(seed, total) - int(weights[0]), 0
-    while left >= 0:
-        index += 1
-        left -= int(weights[index])
+    left, index = random_below(seed, total), 0
+    for weight in weights:  # to the end, since the processor could not guess where it would stop
+        left -= int(weight)
+        index += left >= 0
     return index
 
 

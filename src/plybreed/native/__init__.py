@@ -21,6 +21,8 @@ from plybreed.native.arrays import (
     Words,
     copy_words,
     is_raised,
+    prefetch,
+    put_bits,
     view,
 )
 from plybreed.native.bits import (
@@ -71,7 +73,9 @@ __all__ = [
     "mix",
     "nanoseconds",
     "popcount",
+    "prefetch",
     "processor_kind",
+    "put_bits",
     "random_below",
     "rotate",
     "shared",

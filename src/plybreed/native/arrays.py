@@ -18,6 +18,11 @@ Shorts = np.ndarray[tuple[int], np.dtype[np.int16]]
 ShortGrid = np.ndarray[tuple[int, int], np.dtype[np.int16]]
 Vector = Words | Ints | Shorts | Floats | Singles
 
+BIT_INDEXES = np.argsort(~np.arange(256)[:, None] >> np.arange(8) & 1, kind="stable").astype(
+    np.uint8
+)
+"""By byte: the indexes of its set bits, and then of the others."""
+
 
 @shared
 def copy_words(target: Vector, source: Vector) -> None:
@@ -46,6 +51,20 @@ class _Widening(np.ndarray[Any, Any]):
 def view(words: Words, start: int, shape: tuple[int, ...]) -> Any:
     """Some of the words, in a shape. Compiled, it checks nothing and counts no references."""
     return words[start : start + math.prod(shape)].reshape(shape)
+
+
+@intrinsic
+def put_bits(words: Words, place: int, byte: int, first: int) -> None:
+    """From that place on, write `first` plus the index of each bit that is set in a byte.
+
+    It writes eight words whatever the byte, with no branch, so there must be room for them.
+    """
+    words[place : place + 8] = first + BIT_INDEXES[byte].astype(np.int64)
+
+
+@intrinsic
+def prefetch(words: Words) -> None:
+    """Have the processor start to fetch the first, which will soon be read."""
 
 
 @intrinsic

@@ -92,6 +92,18 @@ def from_zero(index: Any, fault: str) -> Any:
 
 
 @intrinsic
+def put_whole(words: Any, count: int, number: Any, fault: str) -> int:
+    """Write it after the first `count` words, if there is room, and return the new count.
+
+    Raises RulesError unless it is a whole number.
+    """
+    if not isinstance(number, int | np.signedinteger):
+        raise RulesError(fault)
+    words[count : count + 1] = number
+    return count + 1
+
+
+@intrinsic
 def present(value: Any) -> Any:
     """For a variable that began as None, and is known to be something else by now."""
     return value

@@ -17,6 +17,8 @@ from typing import Any, NamedTuple
 
 from llvmlite import binding
 
+from plybreed.native.threads import thread_symbols
+
 linking = threading.Lock()
 
 
@@ -86,7 +88,7 @@ def numba_folder() -> Path:
 def _engine() -> Any:
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
-    for name, address in _runtime_symbols().items():
+    for name, address in (_runtime_symbols() | thread_symbols()).items():
         binding.add_symbol(name, address)
     target = binding.Target.from_triple(binding.get_process_triple())
     machine = target.create_target_machine(codemodel="jitdefault", jit=True)

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from plybreed.games.returns import leader
-from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE
+from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE, roll
 from plybreed.games.senses import Sensor, sensor_code
 from plybreed.games.user.state import EMPTY, EVERYONE, HIDDEN, UNSEEN, HiddenError, State
 from plybreed.native import Floats, Nothing, WordGrid, Words, bit, mix, random_below, view
@@ -28,7 +28,7 @@ LEADS: Any = None
 CELLS = END = 0  # where the cells begin and end in a state
 ASKED = CHOICES = FIRST_ASKED = 0
 HAS_CHANCE = HAS_SCORES = HAS_SECRETS = HOLDS_COUNTS = REPEATS = False
-IS_SOLO = IS_SIMULTANEOUS = NAMES_FIRST_MOVER = HAS_PLAY = False
+IS_SOLO = IS_SIMULTANEOUS = NAMES_FIRST_MOVER = HAS_PLAY = HAS_LISTER = False
 
 EXTRA = MOVER + 1
 MAX_TOTAL_WEIGHT = 2**31 - 1
@@ -40,6 +40,8 @@ BAD_WINNER = (
     "winner must return DRAW, ONGOING or a side: a number from 0 that is below PLAYERS, which is "
     "2 unless it is set."
 )
+BAD_MOVE = "Moves are whole numbers. Give them names with move_name."
+TOO_MANY_MOVES = "A position has more moves than MAX_MOVES. Set it higher."
 BAD_SCORES = "scores must return one number for each of the PLAYERS."
 BAD_CELL = (
     "A cell holds EMPTY, or the number of one of the PIECES, from 1. "
@@ -54,8 +56,8 @@ SENSORS = {
     "E": Sensor("feature", ("n",), "the side's feature number n after the move, or 0", range(4)),
 }
 ENTRY_POINTS = (
-    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "result"),
-    *("is_drawn", "count_pieces", "list_pieces", "count_features", "measure"),
+    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "rush", "result"),
+    *("count_pieces", "list_pieces", "count_features", "measure"),
     *("scores", "count_own_pieces", "count_own_features", "count_score", "count_own_score"),
 )
 C, D, W, P, N, E = map(sensor_code, SENSORS)
@@ -217,24 +219,30 @@ def is_over(state: Words) -> bool:
 
 
 def list_moves(seen: State, moves: Words) -> int:
-    listed, count = user.legal_moves(seen), 0
-    if listed is None:
-        raise InputError("legal_moves must yield the moves, or return a list of them.")
-    for move in listed:
-        add_move(moves, count, move)
-        count += 1
+    if HAS_LISTER:
+        count = user._guard_list_moves(seen, moves)
+        if count > len(moves):
+            raise InputError(TOO_MANY_MOVES)
+    else:
+        listed, count = user.legal_moves(seen), 0
+        if listed is None:
+            raise InputError("legal_moves must yield the moves, or return a list of them.")
+        for move in listed:
+            add_move(moves, count, move)
+            count += 1
     if count == 0:
         raise InputError("legal_moves gave no move, but the game goes on. End it or add a pass.")
     return count
 
 
 def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
-    """A move is written after its weight, so `moves` may stand for `weights` too."""
     state, moves = uncounted(state), uncounted(moves)
-    seen, count, total = as_state(state, int(state[MOVER])), 0, 0
-    if is_over(state):
-        return 0
-    listed = user.chances(seen)
+    return 0 if is_over(state) else list_outcomes(state, moves, weights)
+
+
+def list_outcomes(state: Words, moves: Words, weights: Words) -> int:
+    """A move is written after its weight, so `moves` may stand for `weights` too."""
+    listed, count, total = user.chances(as_state(state, int(state[MOVER]))), 0, 0
     if listed is None:
         raise InputError("chances must yield (move, weight) for each outcome, or return a list.")
     for outcome in listed:
@@ -257,9 +265,9 @@ def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
 
 def add_move(moves: Words, count: int, move: Any) -> None:
     if not is_whole(move):
-        raise InputError("Moves are whole numbers. Give them names with move_name.")
+        raise InputError(BAD_MOVE)
     if count >= len(moves):
-        raise InputError("A position has more moves than MAX_MOVES. Set it higher.")
+        raise InputError(TOO_MANY_MOVES)
     moves[count] = move
 
 
@@ -273,6 +281,25 @@ def play(unused: Nothing, state: Words, move: int) -> None:
         hand_over(state, user.play(as_state(state, int(state[MOVER])), int(move)))
     else:
         raise InputError("A side is to move alone, and so the file must define play(state, move).")
+
+
+def rush(unused: Nothing, state: Words, seed: int, ply: int, played: Words, movers: Words) -> int:
+    """It makes the moves that `random_move` would, with the rules merged into its loop."""
+    state, room = uncounted(state), np.empty(2 * MAX_MOVES, np.int64)
+    for made in range(len(played)):
+        if is_over(state):
+            return made
+        moves, weights = view(room, 0, (MAX_MOVES,)), view(room, MAX_MOVES, (MAX_MOVES,))
+        mover, luck = int(state[MOVER]), mix(seed, ply + made)
+        index = 0
+        if HAS_CHANCE:  # noqa: SIM102
+            if mover == CHANCE:
+                index = roll(view(weights, 0, (list_outcomes(state, moves, weights),)), luck)
+        if mover != CHANCE:
+            index = random_below(luck, list_moves(as_state(state, mover), moves))
+        played[made], movers[made] = room[index], mover
+        play(unused, state, room[index])
+    return len(played)
 
 
 def choose(state: Words, move: int) -> None:
@@ -330,10 +357,6 @@ def scores(unused: Nothing, state: Words, points: Floats) -> None:
     for side in range(PLAYERS):
         if not abs(points[side]) < 1e15:
             raise InputError("scores must return finite numbers.")
-
-
-def is_drawn(unused: Nothing, state: Words) -> bool:
-    return False
 
 
 def viewer(state: Words) -> int:

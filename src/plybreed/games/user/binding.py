@@ -76,7 +76,7 @@ class Binder:
     def _bind_compiled(self) -> Callable[[str], Any]:
         game = self._game
         copy, user, *_ = homes = twins.twin_modules([adapter, *game.modules])
-        vars(copy).update(self._constants, user=user)
+        vars(copy).update(self._constants, user=user, HAS_LISTER=_has_lister(game.module))
         vars(user).update(DEFAULTS | vars(user))
         origin = kit_version(), game.sources, game.options.given
         return twins.compile_twins(homes, adapter.ENTRY_POINTS, str(game), origin)
@@ -87,6 +87,12 @@ class Binder:
         user = SimpleNamespace(**DEFAULTS | vars(self._game.module))
         vars(copy).update(self._constants, user=user)
         return copy
+
+
+def _has_lister(module: ModuleType) -> bool:
+    """Not if `legal_moves` is another file's, or was given a new value."""
+    lister = getattr(module.legal_moves, "lister", None)
+    return lister is not None and vars(module).get(lister.__name__) is lister
 
 
 def _checked(

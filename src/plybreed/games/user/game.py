@@ -16,9 +16,10 @@ from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
+from plybreed.games.random_play import Rush
 from plybreed.games.returns import won_or_lost
 from plybreed.games.rounds import Round, reopen_round
-from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, no_chances
+from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, never, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.stepping import Stepper
 from plybreed.games.titles import read_game_text, write_title
@@ -32,7 +33,7 @@ from plybreed.games.user.options import OptionValues
 from plybreed.games.user.planes import CellPlanes
 from plybreed.games.user.randomness import check_seeded
 from plybreed.games.user.state import EMPTY
-from plybreed.native import Words, bind
+from plybreed.native import Nothing, Words, bind, twins
 from plybreed.support.files import read_text
 from plybreed.support.neighbours import Sources, read_neighbours
 from plybreed.support.options import TypedOptions
@@ -124,8 +125,8 @@ class UserGame(UserNotation):
 
     @cached_property
     def rules(self) -> Rules:
-        names = "start", "legal_moves", "play", "result", "is_drawn"
-        bound: list[Any] = [*map(self._bind, names)]
+        bound: list[Any] = [*map(self._bind, ("start", "legal_moves", "play", "result"))]
+        bound.append(bind(never if self.compiled else twins.uncompiled(never), Nothing()))
         bound.append(self._bind("chances") if self.has_chance else no_chances())
         words, repeats = self.round_words.stop, self.definition.repetitions
         return Rules._make([words, repeats, *bound, self._stakes()])
@@ -144,6 +145,13 @@ class UserGame(UserNotation):
         if not self.hides_information:
             return perfect_information()
         return Observer(self._bind("observe"), self._bind("fill_in"))
+
+    @property
+    def can_rush(self) -> bool:  # type: ignore[override]
+        return not (self.is_interpreted or self.definition.repetitions)
+
+    def new_rush(self) -> Rush:
+        return self._bind("rush") if self.can_rush else super().new_rush()
 
     def new_round_opener(self) -> Callable[[Words], None]:
         return bind(reopen_round, Round(self.round_words.start * self.is_simultaneous))

@@ -11,6 +11,7 @@ from itertools import count
 from textwrap import indent
 from typing import Any, NamedTuple
 
+from plybreed.games.user.listing import move_lister
 from plybreed.games.user.loops import guard_loops
 from plybreed.games.user.scopes import bindings, bound_names, called
 
@@ -79,8 +80,10 @@ def write_out_generators(tree: ast.Module, fault: Callable[[int, str], str]) -> 
         if not isinstance(statement, ast.FunctionDef) or statement.decorator_list:
             continue
         twin, *loops = writer.rewritten(statement)
+        guard_loops(ast.Module([*loops], []), fault)
+        if lister := move_lister(twin):
+            body += [lister, *_parse(f"{statement.name}.lister = {lister.name}", statement)]
         if ast.dump(twin) != ast.dump(statement):
-            guard_loops(ast.Module([*loops], []), fault)
             twin.name, twin.args.defaults, twin.returns = "_guard_twin", [], None
             giving = f"{statement.name}.twin_code = _guard_twin.__code__; del _guard_twin"
             body += [*loops, twin, *_parse(giving, statement)]

@@ -21,7 +21,7 @@ from plybreed.support.user_code import at_line, faults_reported
 GUARDS = (
     *(guarding.open_tally, guarding.lend, guarding.add_turns, guarding.add_range, guarding.is_long),
     *(guarding.is_spent, guarding.deadline, guarding.is_endless, guarding.from_zero),
-    guarding.present,
+    *(guarding.present, guarding.put_whole),
 )
 GLOBALS: dict[str, object] = {f"_guard_{it.__name__}": it for it in GUARDS}
 GLOBALS["_GuardError"] = RulesError

@@ -6,6 +6,7 @@ from numba import types
 from numba.core import cgutils, imputils
 from numba.extending import lower_builtin, type_callable
 
+from plybreed.native.compiler.aliasing import tagged
 from plybreed.native.guarding import (
     MAX_TALLY,
     MAX_TURNS,
@@ -19,6 +20,7 @@ from plybreed.native.guarding import (
     lend,
     open_tally,
     present,
+    put_whole,
 )
 from plybreed.support.errors import RulesError
 
@@ -36,6 +38,7 @@ type_callable(deadline)(lambda _: lambda: types.float64)
 type_callable(is_endless)(lambda _: lambda turns, end: types.boolean(types.int64, end))
 type_callable(from_zero)(lambda _: lambda index, fault: _given_back(index, fault))
 type_callable(present)(lambda _: lambda value: getattr(value, "type", None))
+type_callable(put_whole)(lambda _: lambda words, count, it, fault: _given_back(count, fault))
 
 
 def _given_back(kind: Any, fault: Any) -> Any:
@@ -111,6 +114,22 @@ def _lower_from_zero(context: Any, builder: Any, signature: Any, values: Any) ->
         if part_kind in types.signed_domain:
             _raise_if(context, builder, cgutils.is_neg_int(builder, part), signature)
     return imputils.impl_ret_borrowed(context, builder, kind, index)
+
+
+@lower_builtin(put_whole, types.Array, types.Integer, types.Any, types.StringLiteral)
+def _lower_put_whole(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    kind, count = types.unliteral(signature.args[2]), values[1]
+    if getattr(kind, "type", kind) not in types.signed_domain:
+        _raise_if(context, builder, cgutils.true_bit, signature)
+        return count
+    if isinstance(kind, types.Optional):
+        is_none = builder.not_(context.make_helper(builder, kind, values[2]).valid)
+        _raise_if(context, builder, is_none, signature)
+    words = context.make_array(signature.args[0])(context, builder, values[0])
+    number = context.cast(builder, values[2], signature.args[2], types.int64)
+    with cgutils.if_likely(builder, builder.icmp_unsigned("<", count, words.nitems)):
+        tagged(builder.store(number, builder.gep(words.data, [count])), "item")
+    return builder.add(count, count.type(1))
 
 
 @lower_builtin(present, types.Optional)

@@ -15,11 +15,24 @@ from llvmlite.binding import Linkage
 from numba.core import cgutils, codegen, serialize
 from numba.core.environment import lookup_environment
 from numba.core.registry import cpu_target
+from numba.cpython import listobj, numbers
+from numba.np import arrayobj
 
+from plybreed.native.compiler import heap
+from plybreed.native.compiler.aliasing import store_item
+from plybreed.native.compiler.division import floor_divmod
+from plybreed.native.compiler.lists import QuickIterator, QuickList
 from plybreed.native.loader import ObjectCode
 
 RECURSION_PREFIX = codegen.RuntimeLinker.PREFIX
 ADDRESS_PREFIX = "numba.dynamic.globals"
+RUNTIME_LIBRARY = "nrt"
+STAND_INS = (
+    (listobj, "ListInstance", QuickList),
+    (listobj, "ListIterInstance", QuickIterator),
+    (arrayobj, "store_item", store_item),
+    (numbers, "int_divmod_signed", floor_divmod),
+)
 
 _generator = cpu_target.target_context.codegen()
 _libraries = WeakValueDictionary[str, Any]()  # by the names of their functions
@@ -27,7 +40,10 @@ _libraries = WeakValueDictionary[str, Any]()  # by the names of their functions
 
 @contextmanager
 def deferring() -> Iterator[None]:
-    """Meanwhile, the code of Numba's own helpers is set aside too. Hold the compiler's lock."""
+    """Meanwhile, the code of Numba's own helpers is set aside too. Hold the compiler's lock.
+
+    The STAND_INS replace parts of Numba only meanwhile, so that other code keeps the usual ones.
+    """
     set_environment = _generator.set_env
 
     def set_if_emitted(name: str, environment: Any) -> None:
@@ -35,9 +51,14 @@ def deferring() -> Iterator[None]:
             set_environment(name, environment)
 
     _generator._library_class, _generator.set_env = _Library, set_if_emitted
+    usual = [getattr(module, name) for module, name, _ in STAND_INS]
+    for module, name, ours in STAND_INS:
+        setattr(module, name, ours)
     try:
         yield
     finally:
+        for (module, name, _), theirs in zip(STAND_INS, usual, strict=True):
+            setattr(module, name, theirs)
         del _generator._library_class, _generator.set_env
 
 
@@ -48,10 +69,15 @@ def link_kernel(compiled: Any, name: str) -> ObjectCode:
     compiled.target_context.subtarget(enable_nrt=False).create_cpython_wrapper(
         library, description, compiled.environment, None, release_gil=True
     )
-    module = library.merged()
+    (module, emitted), native = library.merged(), description.llvm_func_name
+    is_alone = all(it.name == RUNTIME_LIBRARY for it in emitted)
+    if compiled.target_context.enable_nrt and is_alone and heap.can_serve(module):
+        native = heap.add_heap(module, native)
+    else:
+        _link_emitted(module, emitted)
     is_whole = _resolve_recursion(module)
     exported = {
-        description.llvm_func_name: f"{name}.native",
+        native: f"{name}.native",
         description.llvm_cpython_wrapper_name: f"{name}.python",
     }
     for function in _defined(module):
@@ -69,7 +95,7 @@ def link_kernel(compiled: Any, name: str) -> ObjectCode:
 
 
 class _Library(codegen.JITCodeLibrary):
-    """One function's code. Only one that a user compiles for Python to call is emitted."""
+    """One function's code. Few are emitted: chiefly those that a user compiles for Python."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -81,15 +107,23 @@ class _Library(codegen.JITCodeLibrary):
         _libraries.update({it.name: self for it in source.functions if it.blocks})
 
     def finalize(self) -> None:
-        if any(it.name in ("wrapper", "cfunc_wrapper") for it in self._sources):
+        """Numba's own helpers come with a wrapper for C, which nothing calls.
+
+        One that calls Python needs its environment, even in code that a user compiles later.
+        """
+        needed = [it for it in self._sources if it.name != "cfunc_wrapper"]
+        calls_python = any("numba_gil_ensure" in it.globals for it in needed)
+        if any(it.name == "wrapper" for it in needed) or (calls_python and needed != self._sources):
             self.is_deferred = False
             for source in self._sources:
                 super().add_ir_module(source)
             super().finalize()
+        else:
+            self._sources = needed
         self._finalized = True
 
-    def merged(self) -> Any:
-        """With all that it calls. Emitted code comes last: the linker takes only what is wanted."""
+    def merged(self) -> tuple[Any, list[Any]]:
+        """With all that it calls, but for the libraries that are emitted, which it lists."""
         merged = binding.parse_assembly(str(_generator._create_empty_module(self.name)))
         deferred, emitted = [self], list[Any]()
         for library in deferred:  # which grows as it is read
@@ -99,9 +133,7 @@ class _Library(codegen.JITCodeLibrary):
                 kept = deferred if getattr(callee, "is_deferred", False) else emitted
                 if callee not in kept:
                     kept.append(callee)
-        for library in emitted:
-            merged.link_in(library._get_module_for_linking(), preserve=True)
-        return merged
+        return merged, emitted
 
     def callees(self) -> list[Any]:
         return [*self._linking_libraries, *filter(None, map(_libraries.get, self._recursive_calls))]
@@ -109,7 +141,7 @@ class _Library(codegen.JITCodeLibrary):
     def _get_module_for_linking(self) -> Any:
         """For emitted code, which may call the same helpers."""
         if self.is_deferred and self._shared_module is None:  # type: ignore[has-type]
-            self._shared_module = self.merged()
+            self._shared_module = _link_emitted(*self.merged())
             _relink(self._shared_module, Linkage.weak_odr, Linkage.linkonce_odr)
         return super()._get_module_for_linking()
 
@@ -121,6 +153,13 @@ class _Library(codegen.JITCodeLibrary):
         for module in modules:
             _relink(module, Linkage.external, Linkage.weak_odr)  # two may define one helper
         return modules
+
+
+def _link_emitted(module: Any, libraries: Iterable[Any]) -> Any:
+    """They come last, since the linker takes from them only what is wanted."""
+    for library in libraries:
+        module.link_in(library._get_module_for_linking(), preserve=True)
+    return module
 
 
 def _defined(module: Any) -> list[Any]:

@@ -6,11 +6,13 @@ from typing import Any, get_type_hints
 
 from llvmlite import ir
 from numba import types
-from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core import compiler, compiler_machinery, typed_passes
 from numba.core.ir import Jump
 from numba.core.registry import CPUDispatcher
 
+from plybreed.native.compiler.lists import QuickAppends
 from plybreed.native.compiler.record_types import numba_type
+from plybreed.native.compiler.tuples import TupleLowering
 from plybreed.native.kernels import Compilable
 
 LONGEST_UNROLLED = 8
@@ -48,7 +50,7 @@ class _KernelDispatcher(CPUDispatcher):
         return None
 
 
-class _Lower(lowering.Lower):
+class _Lower(TupleLowering):
     def setup_function(self, description: Any) -> None:
         """Numba would merge only the start of a generator, and not its steps."""
         description.inline = self.fndesc.inline
@@ -95,5 +97,6 @@ class _Compiler(compiler.CompilerBase):
             (_Lowering if step is typed_passes.NativeLowering else step, title)
             for step, title in pipeline.passes
         ]
+        pipeline.add_pass_after(QuickAppends, typed_passes.NopythonRewrites)
         pipeline.finalize()
         return [pipeline]

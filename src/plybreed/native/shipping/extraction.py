@@ -20,13 +20,17 @@ from numba.core.registry import CPUDispatcher
 from numpy.lib.array_utils import byte_bounds
 
 from plybreed.native.compiler import lowered
-from plybreed.native.compiler.linking import ADDRESS_PREFIX, RECURSION_PREFIX, _resolve_recursion
+from plybreed.native.compiler.linking import (
+    ADDRESS_PREFIX,
+    RECURSION_PREFIX,
+    RUNTIME_LIBRARY,
+    _resolve_recursion,
+)
 from plybreed.native.compiler.pipelines import UNWRAPPED
 from plybreed.native.kernels import Kernel
 from plybreed.native.shipping.errors import UnshippableError, failure_of
 from plybreed.native.shipping.sources import SYMBOL
 
-RUNTIME_LIBRARY = "nrt"
 ALLOCATION = re.compile(r"@NRT_(?:Allocate|MemInfo_alloc|MemInfo_new)")
 PYTHON_CALLS = re.compile(
     r"_?Py(?!Time_)|numba_(?:gil_|unpickle|fatal_error|.*pyobject)|NRT_(?:adapt|meminfo)_"

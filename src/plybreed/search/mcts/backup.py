@@ -71,8 +71,8 @@ def _credit_later_moves(search: Search) -> None:
         if ply < simulation.length[0] - 1 and simulation.move_keys[ply] != DICE_KEY:
             node = simulation.path[ply]
             score = simulation.worths[tree.movers[node]]
-            for child in children(tree, node):
-                if last_played[unsigned(tree.move_keys[child])] == number:
-                    tree.rave_visits[child] += 1
-                    error = score - tree.rave_means[child]
-                    tree.rave_means[child] += error / tree.rave_visits[child]
+            for child in children(tree, node):  # with no branch, which would often be mispredicted
+                was_played = last_played[unsigned(tree.move_keys[child])] == number
+                tree.rave_visits[child] += was_played
+                error = (score - tree.rave_means[child]) * was_played
+                tree.rave_means[child] += error / tree.rave_visits[child]

@@ -185,7 +185,7 @@ def _choose(search: Search, move_count: int, seed: int) -> int:
     untried = total / max(visits, 1) - FIRST_PLAY_REDUCTION
     best, highest, first = 0, -math.inf, random_below(seed, move_count)
     for offset in range(move_count):
-        index = (first + offset) % move_count
+        index = first + offset - move_count * (first + offset >= move_count)
         node, own = sets.common[index], sets.private[index]
         if tree.visits[node] == 0 and not uses_priors(search):
             return index

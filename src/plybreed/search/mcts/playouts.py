@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from plybreed.games.random_play import random_move
-from plybreed.games.rules import CHANCE, DRAW, KEY_MULTIPLIER, MOVER, ONGOING, judge
+from plybreed.games.rules import CHANCE, DRAW, KEY_MULTIPLIER, MOVER, ONGOING, judge, roll
 from plybreed.native import (
     Floats,
     Words,
@@ -42,6 +41,8 @@ def play_out(search: Search, move_count: int) -> None:
     end = simulation.plies[0] + search.longest_playout
     if search.rushes and _rush(search, min(search.horizon or end, end)):
         move_count = list_or_judge(search)
+    elif state[MOVER] == CHANCE:
+        rules.chances(state, simulation.moves, simulation.weights)
     if search.guides_playouts:
         search.guide.begin_playout()
     for ply in range(simulation.plies[0], end):
@@ -61,9 +62,15 @@ def play_out(search: Search, move_count: int) -> None:
 
 @inline_kernel
 def list_or_judge(search: Search) -> int:
-    """The number of moves. If the game is over that is 0, and it leaves the values."""
+    """The number of moves. If the game is over that is 0, and it leaves the values.
+
+    Outcomes of dice are listed with their weights.
+    """
     rules, simulation = search.rules, search.simulation
-    move_count = rules.legal_moves(simulation.state, simulation.moves)
+    if simulation.state[MOVER] == CHANCE:
+        move_count = rules.chances(simulation.state, simulation.moves, simulation.weights)
+    else:
+        move_count = rules.legal_moves(simulation.state, simulation.moves)
     result = judge(rules, simulation.state, simulation.history, move_count)
     if result == ONGOING:
         return move_count
@@ -76,8 +83,8 @@ def _rush(search: Search, end: int) -> bool:
     """Let the game play on by itself, up to that ply. Returns whether it made any move."""
     simulation, first = search.simulation, search.simulation.plies[0]
     keys, movers = simulation.move_keys[first:end], simulation.movers[first:end]
-    made = search.rush(simulation.state, simulation.seed[0], keys, movers)
-    for index in range(made):
+    made = search.rush(simulation.state, simulation.seed[0], first, keys, movers)
+    for index in range(made if search.rave else 0):
         keys[index] = move_key(keys[index], movers[index])
     simulation.plies[0] += made
     return made > 0
@@ -87,7 +94,7 @@ def _rush(search: Search, end: int) -> bool:
 def _choose(search: Search, moves: Words, seed: int) -> int:
     state, means = search.simulation.state, search.statistics.means
     if state[MOVER] == CHANCE:
-        return random_move(search.rules, state, moves, search.simulation.weights, seed)
+        return moves[unsigned(roll(search.simulation.weights[: len(moves)], seed))]
     best, side = moves[unsigned(random_below(seed, len(moves)))], state[MOVER]
     if search.mast and seed & 255 >= RANDOM_MOVES:
         highest = means[unsigned(move_key(best, side))]

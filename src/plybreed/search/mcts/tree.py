@@ -91,7 +91,10 @@ def node_worth(tree: Tree, node: int, view: View) -> float:
 
 @shared
 def children(tree: Tree, node: int) -> range:
-    return range(tree.first_children[node], tree.first_children[node] + tree.child_counts[node])
+    first = max(
+        int(tree.first_children[node]), 0
+    )  # so no index is tested for counting from the end
+    return range(first, first + int(tree.child_counts[node]))
 
 
 @inline_kernel
