@@ -24,7 +24,9 @@ POINTS = [(3 + reach * dx, 3 + reach * dy) for reach in (3, 2, 1) for dx, dy in 
 MILLS = [(at + it, at + it + 1, at + (it + 2) % 8) for at in (0, 8, 16) for it in (0, 2, 4, 6)]
 MILLS += [(it, it + 8, it + 16) for it in (1, 3, 5, 7)]
 SLIDES = [(mill[a], mill[b]) for mill in MILLS for a, b in ((0, 1), (1, 0), (1, 2), (2, 1))]
-COUNT = len(POINTS)
+COUNT = ANYWHERE = len(POINTS)
+TARGETS = [[to for at, to in SLIDES if at == point] for point in range(COUNT)] + [[*range(COUNT)]]
+MILLS_AT = [[mill for mill in MILLS if point in mill] for point in range(COUNT)]
 TAKE, MOVE = COUNT, 2 * COUNT  # a move is a point to fill, TAKE plus one, or from MOVE up two
 
 
@@ -43,14 +45,12 @@ def legal_moves(state: State) -> Iterator[int]:
         for point in range(COUNT):
             if man_on(state, point) == EMPTY:
                 yield point
-    elif state.extra[LEFT + state.side] == FLYING:
-        for flight in range(COUNT * COUNT):
-            if can_move(state, own, flight // COUNT, flight % COUNT):
-                yield MOVE + flight
     else:
-        for origin, target in SLIDES:
-            if can_move(state, own, origin, target):
-                yield MOVE + origin * COUNT + target
+        flies = state.extra[LEFT + state.side] == FLYING
+        for origin in [it for it in range(COUNT) if man_on(state, it) == own]:
+            for target in TARGETS[ANYWHERE if flies else origin]:
+                if man_on(state, target) == EMPTY:
+                    yield MOVE + origin * COUNT + target
 
 
 def play(state: State, move: int) -> int:
@@ -74,7 +74,7 @@ def winner(state: State) -> int:
     if state.extra[MUST_TAKE]:
         return ONGOING
     must_slide = not state.extra[IN_HAND + side] and state.extra[LEFT + side] > FLYING
-    if state.extra[LEFT + side] < FLYING or (must_slide and count_slides(state, side) == 0):
+    if state.extra[LEFT + side] < FLYING or (must_slide and is_blocked(state, side)):
         return 1 - side
     return DRAW if state.extra[LULL] >= LONGEST_LULL else ONGOING
 
@@ -101,14 +101,18 @@ def man_on(state: State, point: int) -> int:
     return state.board[POINTS[point]]
 
 
-def can_move(state: State, man: int, origin: int, target: int) -> bool:
-    return man_on(state, origin) == man and man_on(state, target) == EMPTY
+def can_slide(state: State, side: int, origin: int, target: int) -> bool:
+    """`&` is quicker than `and`, whose branch the processor cannot guess."""
+    return (man_on(state, origin) == side + 1) & (man_on(state, target) == EMPTY)
+
+
+def is_blocked(state: State, side: int) -> bool:
+    return not any(can_slide(state, side, origin, target) for origin, target in SLIDES)
 
 
 def in_mill(state: State, point: int) -> bool:
     return any(
-        point in (a, b, c) and man_on(state, a) == man_on(state, b) == man_on(state, c)
-        for a, b, c in MILLS
+        man_on(state, a) == man_on(state, b) == man_on(state, c) for a, b, c in MILLS_AT[point]
     )
 
 
@@ -117,7 +121,7 @@ def has_loose_man(state: State, man: int) -> bool:
 
 
 def count_slides(state: State, side: int) -> int:
-    return sum(can_move(state, side + 1, origin, target) for origin, target in SLIDES)
+    return sum(can_slide(state, side, origin, target) for origin, target in SLIDES)
 
 
 LOOK = Look(

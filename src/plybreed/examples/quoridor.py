@@ -23,6 +23,18 @@ FEATURES = {"distance": -0.6, "walls": 0.5}
 MAX_MOVES = 5 + 2 * JOINTS  # a move is a cell, or from CELLS up two walls for each joint
 SYMMETRIES: list[str] = []
 STEPS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
+UP, RIGHT = range(2)
+NO_WALLS = np.array([[2 ** (SIZE - 1) - 1] * SIZE, [2**SIZE - 1] * (SIZE - 1) + [0]])
+
+# The cells' corners are the joints and those on the edge. A wall spans three.
+CORNERS = [(x, y) for x in range(-1, SIZE) for y in range(-1, SIZE)]
+SPANS = [
+    tuple(CORNERS.index((x + step * dx, y + step * dy)) for step in (-1, 0, 1))
+    for x in range(SIZE - 1)
+    for y in range(SIZE - 1)
+    for dx, dy in ((1, 0), (0, 1))
+]
+GROUPS = np.array([0 if {x, y} & {-1, SIZE - 1} else at for at, (x, y) in enumerate(CORNERS)])
 
 
 def start(state: State) -> None:
@@ -45,8 +57,16 @@ def legal_moves(state: State) -> Iterator[int]:
             for way in (1, -1):
                 if can_step(state, x + dx, y + dy, way * dy, way * dx):
                     yield (x + dx + way * dy) * SIZE + y + dy + way * dx
-    for wall in range(2 * JOINTS if state.extra[LEFT + state.side] else 0):
-        if can_put_up(state, wall // 2, LYING + wall % 2):
+    if not state.extra[LEFT + state.side]:
+        return
+    (middles, groups), ways = survey(state), open_ways(state)
+    for wall in range(2 * JOINTS):
+        (a, b, c), kind = SPANS[wall], LYING + wall % 2
+        fits = (middles[a] != kind) & (middles[b] == EMPTY) & (middles[c] != kind)
+        closes_ring = (groups[a] == groups[b]) | (groups[b] == groups[c]) | (groups[a] == groups[c])
+        if fits & closes_ring:  # no other wall can shut a pawn in
+            fits = leaves_ways(state, ways, wall)
+        if fits:
             yield CELLS + wall
 
 
@@ -71,7 +91,7 @@ def winner(state: State) -> int:
 
 
 def features(state: State, side: int) -> tuple[int, int]:
-    return distance(state, side), state.extra[LEFT + side]
+    return distance(state, open_ways(state), side), state.extra[LEFT + side]
 
 
 def move_name(move: int) -> str:
@@ -112,48 +132,63 @@ def can_step(state: State, x: int, y: int, dx: int, dy: int) -> bool:
     return wall_at(state, x, y) != across and wall_at(state, x - abs(dy), y - abs(dx)) != across
 
 
-def can_put_up(state: State, joint: int, wall: int) -> bool:
-    """Only a wall that meets others, or the edge, at two of its three joints can shut a pawn in."""
-    x, y = divmod(joint, SIZE - 1)
-    dx, dy = (1, 0) if wall == LYING else (0, 1)
-    overlaps = wall_at(state, x - dx, y - dy) == wall or wall_at(state, x + dx, y + dy) == wall
-    if wall_at(state, x, y) != EMPTY or overlaps:
-        return False
-    met = is_met(state, x - dx, y - dy) + is_met(state, x, y) + is_met(state, x + dx, y + dy)
-    if met < 2:
-        return True
-    state.extra[JOINED + joint] = wall
-    leaves_ways = distance(state, 0) >= 0 and distance(state, 1) >= 0
-    state.extra[JOINED + joint] = EMPTY
-    return leaves_ways
+def leaves_ways(state: State, ways: np.ndarray, wall: int) -> bool:
+    toggle(ways, wall)
+    leaves = distance(state, ways, 0) >= 0 and distance(state, ways, 1) >= 0
+    toggle(ways, wall)
+    return leaves
 
 
-def is_met(state: State, x: int, y: int) -> int:
-    """1 if the joint is on the edge, or a wall reaches it."""
-    return int(
-        not (0 <= x < SIZE - 1 and 0 <= y < SIZE - 1)
-        or wall_at(state, x, y) != EMPTY
-        or LYING in (wall_at(state, x - 1, y), wall_at(state, x + 1, y))
-        or UPRIGHT in (wall_at(state, x, y - 1), wall_at(state, x, y + 1))
-    )
+def survey(state: State) -> tuple[np.ndarray, np.ndarray]:
+    """By corner: how a wall with its middle there lies, and a number that joined corners share."""
+    middles, groups = np.zeros(len(GROUPS), np.int64), GROUPS.copy()
+    for wall in walls_up(state):
+        middles[SPANS[wall][1]] = LYING + wall % 2
+        for corner in SPANS[wall]:
+            met, groups[corner] = groups[corner], len(GROUPS) + wall
+            was_alone = met == corner > 0
+            for other in range(0 if was_alone else len(GROUPS)):
+                groups[other] = len(GROUPS) + wall if groups[other] == met else groups[other]
+    return middles, groups
 
 
-def distance(state: State, side: int) -> int:
+def walls_up(state: State) -> list[int]:
+    held = state.extra[JOINED:]
+    return [2 * joint + held[joint] - LYING for joint in range(JOINTS) if held[joint]]
+
+
+def open_ways(state: State) -> np.ndarray:
+    """By UP or RIGHT and by column: a bit for each cell from which a pawn can step that way."""
+    ways = NO_WALLS.copy()
+    for wall in walls_up(state):
+        toggle(ways, wall)
+    return ways
+
+
+def toggle(ways: np.ndarray, wall: int) -> None:
+    x, y = divmod(wall // 2, SIZE - 1)
+    if wall % 2:
+        ways[RIGHT, x] ^= 0b11 << y
+    else:
+        ways[UP, x] ^= 1 << y
+        ways[UP, x + 1] ^= 1 << y
+
+
+def distance(state: State, ways: np.ndarray, side: int) -> int:
     """The fewest steps to its goal, if the other pawn were gone. It is -1 if there is no way."""
-    queue, reached = np.empty(CELLS, np.int64), np.zeros(CELLS, np.int64)
-    queue[0], length = state.extra[PAWNS + side], 1
-    reached[queue[0]] = 1  # each cell's steps, plus 1
-    for at in range(CELLS):
-        if at == length:
+    column, row = divmod(state.extra[PAWNS + side], SIZE)
+    reached = np.zeros(SIZE + 1, np.int64)  # by column, with a bit for each cell
+    reached[column] = 1 << row
+    for steps in range(CELLS):
+        rows = new = from_left = 0
+        for x in range(SIZE):
+            here, up, right = reached[x], ways[UP, x], ways[RIGHT, x]
+            reached[x] |= (here & up) << 1 | here >> 1 & up | from_left | reached[x + 1] & right
+            rows, new, from_left = rows | here, new | reached[x] ^ here, here & right
+        if rows >> goal_row(side) & 1:
+            return steps
+        if not new:
             break
-        x, y = divmod(queue[at], SIZE)
-        if y == goal_row(side):
-            return reached[queue[at]] - 1
-        for dx, dy in STEPS:
-            beyond = (x + dx) * SIZE + y + dy
-            if can_step(state, x, y, dx, dy) and not reached[beyond]:
-                queue[length], reached[beyond] = beyond, reached[queue[at]] + 1
-                length += 1
     return -1
 
 
