@@ -5,7 +5,9 @@ of a line into an index. The tables fit the first-level cache, and need no speci
 """
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import islice
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +66,8 @@ class Tables(NamedTuple):
     """By `64 * square + square`: the squares between the two, if they share a line."""
     line: Words
     """Likewise: the ray from the first through the second, to the edge."""
+    menacing: Words
+    """By `64 * (kind - KNIGHT) + square`: from where that kind could bar a move of a king there."""
 
 
 def build_tables() -> Tables:
@@ -84,9 +88,22 @@ def build_tables() -> Tables:
             upward[64 * place + index] = _as_set(8 * rank for rank in reached)
     steps = [_reach(directions, 1) for directions in (LEAPS, STRAIGHT + RISING + FALLING)]
     lines = [_reach(directions, 7) for directions in (STRAIGHT[:2], RISING, FALLING, STRAIGHT)]
-    return Tables(
-        *(np.array(each, np.int64) for each in (*steps, *lines, across, upward, between, line))
-    )
+    diagonal = [rising | falling for rising, falling in zip(*lines[1:3], strict=True)]
+    menacing = [
+        reduce(or_, (attacks[it] for it in _king_zone(square)))
+        for attacks in (steps[0], diagonal, lines[3])
+        for square in range(64)
+    ]
+    tables = *steps, *lines, across, upward, between, line, menacing
+    return Tables(*(np.array(each, np.int64) for each in tables))
+
+
+def _king_zone(square: int) -> list[int]:
+    """Its neighbours, and from a king's first square the ends of castling."""
+    zone = [
+        to for direction in STRAIGHT + RISING + FALLING for to in islice(_ray(square, direction), 1)
+    ]
+    return [*zone, square, square - 2, square + 2] if square % 56 == 4 else zone
 
 
 def _ray(square: int, direction: tuple[int, int]) -> Iterator[int]:
@@ -174,6 +191,19 @@ def attacked_by(tables: Tables, state: Words, side: int, blockers: int) -> int:
     attacked |= attacked_as(tables, KNIGHT, own & state[KNIGHT], blockers)
     attacked |= attacked_as(tables, BISHOP, own & (state[BISHOP] | state[QUEEN]), blockers)
     return attacked | attacked_as(tables, ROOK, own & (state[ROOK] | state[QUEEN]), blockers)
+
+
+@inline_kernel
+def barred_to_king(tables: Tables, state: Words, king: int) -> int:
+    """The squares that the mover's king may not move to or through, and some further off."""
+    side, blockers = 1 - state[MOVER], occupied(state) ^ bit(king)
+    enemies = pieces_of(state, side)
+    barred = pawn_attacks(enemies & state[PAWN], side) | tables.king[unsigned(king_of(state, side))]
+    for kind in range(KNIGHT, QUEEN):
+        pieces = state[kind] if kind == KNIGHT else state[kind] | state[QUEEN]
+        pieces &= enemies & tables.menacing[unsigned(64 * (kind - KNIGHT) + king)]
+        barred |= attacked_as(tables, kind, pieces, blockers)
+    return barred
 
 
 @inline_kernel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from plybreed.games.chess.attacks import (
     Tables,
-    attacked_by,
+    barred_to_king,
     en_passant_takers,
     pawn_attacks,
     piece_attacks,
@@ -101,7 +101,7 @@ def _add_king_moves(tables: Tables, state: Words, king: int, targets: int, moves
     side, ends = state[MOVER], tables.king[unsigned(king)] & targets
     if not ends:  # nor can it castle, which needs an empty neighbour
         return 0
-    danger = attacked_by(tables, state, 1 - side, occupied(state) ^ bit(king))
+    danger = barred_to_king(tables, state, king)
     ends &= ~danger
     rooks = state[RIGHTS] & rank_of_side(side, 0)
     while rooks:

@@ -31,6 +31,8 @@ class Geometry(NamedTuple):
     """By direction: what to add to a cell to reach its neighbour."""
     reach: WordGrid
     """By cell and direction: the steps to the edge."""
+    near: WordGrid
+    """By cell, and `AXES * word + axis`: the other cells that could share a row with it."""
     coordinates: WordGrid
     """The x of each cell, and the y."""
     all_cells: Words
@@ -49,8 +51,19 @@ def build_geometry(width: int, height: int, goal: int, exact: bool) -> Geometry:
     )
     steps = np.array([dy * width + dx for dx, dy in OFFSETS], np.int64)
     sets = cell_set([True] * len(squares)), cell_set(central)
-    grids = np.array(reach, np.int64), np.array(squares, np.int64).T.copy()
+    coordinates = np.array(squares, np.int64).T.copy()
+    grids = np.array(reach, np.int64), _near_cells(coordinates, goal), coordinates
     return Geometry(width, height, goal, exact, steps, *grids, *sets)
+
+
+def _near_cells(coordinates: WordGrid, goal: int) -> WordGrid:
+    dx, dy = (it[None, :] - it[:, None] for it in coordinates.astype(np.int8))
+    distance, cells = np.maximum(abs(dx), abs(dy)), len(dx)
+    members = np.zeros((cells, AXES, -(-cells // 64) * 64), bool)
+    for axis, (x, y) in enumerate(OFFSETS[:AXES]):
+        members[:, axis, :cells] = (dx * y == dy * x) & (distance > 0) & (distance < goal)
+    sets = np.packbits(members, axis=2, bitorder="little").view("<i8")
+    return sets.transpose(0, 2, 1).reshape(cells, -1).astype(np.int64, order="C")
 
 
 def cell_set(members: Iterable[bool]) -> Words:

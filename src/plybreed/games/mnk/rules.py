@@ -13,9 +13,14 @@ from plybreed.native import (
     inline_kernel,
     kernel,
     lowest_bit,
+    popcount,
+    put_bits,
+    shift_right,
     unsigned,
     without_lowest_bit,
 )
+
+EACH_AXIS = 0x01010101  # a byte for each
 
 
 @kernel
@@ -39,7 +44,7 @@ def play(board: Geometry, state: Words, move: int) -> None:
     side = state[MOVER]
     state[stones_index(side, move >> 6)] |= bit(move & 63)
     state[MOVER] = 1 - side
-    if completes_row(board, state, side, move):
+    if _may_complete_row(board, state, side, move) and completes_row(board, state, side, move):
         state[RESULT] = side
 
 
@@ -55,11 +60,25 @@ def list_empty_cells(state: Words, region: Words, moves: Words) -> int:
     count = 0
     for word in range(len(region)):
         empty = region[word] & ~(state[stones_index(0, word)] | state[stones_index(1, word)])
+        first, end = 64 * word, min(64 * word + 64, len(moves) - 7)
+        while first < end:  # the count is never above `first`, so there is room
+            put_bits(moves, count, empty & 255, first)
+            count, empty, first = count + popcount(empty & 255), shift_right(empty, 8), first + 8
         while empty:
-            moves[unsigned(count)] = 64 * word + lowest_bit(empty)
-            count += 1
-            empty = without_lowest_bit(empty)
+            moves[unsigned(count)] = first + lowest_bit(empty)
+            count, empty = count + 1, without_lowest_bit(empty)
     return count
+
+
+@inline_kernel
+def _may_complete_row(board: Geometry, state: Words, side: int, cell: int) -> bool:
+    """Whether some axis has enough stones near the cell. It has no branch to mispredict."""
+    near, counts = board.near[unsigned(cell)], 0
+    for word in range(len(board.all_cells)):
+        stones = state[stones_index(side, word)]
+        for axis in range(AXES):
+            counts += popcount(stones & near[unsigned(AXES * word + axis)]) << 8 * axis
+    return counts + (129 - board.goal) * EACH_AXIS & 128 * EACH_AXIS != 0
 
 
 @inline_kernel

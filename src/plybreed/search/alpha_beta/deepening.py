@@ -9,7 +9,7 @@ from plybreed.brains.estimates import in_units
 from plybreed.brains.seats import UNIT
 from plybreed.games.rules import MOVER, REVERSIBLE, position_key
 from plybreed.native import Ints, Words, bind_all, copy_words, inline_kernel, kernel, mix, shared
-from plybreed.search.alpha_beta import features, linear_scores, pacing, selectivity
+from plybreed.search.alpha_beta import features, linear_scores, pacing, selectivity, transpositions
 from plybreed.search.alpha_beta.return_scores import COARSENING, EVEN, FINEST, GRAINS, in_points
 from plybreed.search.alpha_beta.search import search
 from plybreed.search.alpha_beta.thread import ROOT_KEY, SearchThread, uses
@@ -145,6 +145,7 @@ def _search_root(thread: SearchThread) -> int:
     margin = max(thread.setup.aspiration_margin, 1) if narrow else 2 * INFINITY
     low, high = max(root.score[0] - margin, -INFINITY), min(root.score[0] + margin, INFINITY)
     while True:
+        transpositions.enter(thread, ply, root.depth[0] + 1)
         score = search(thread, ply, root.depth[0] + 1, low, high, forced)
         if root.stopped[0] or low < score < high:
             return score

@@ -7,7 +7,7 @@ value) if that lies inside the window, and otherwise a bound on the same side of
 from typing import NamedTuple
 
 from plybreed.brains.seats import UNIT
-from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, REVERSIBLE, position_key
+from plybreed.games.rules import CHANCE, DRAW, HISTORY_LENGTH, MOVER, REVERSIBLE
 from plybreed.native import copy_words, inline_kernel, kernel
 from plybreed.search.alpha_beta import (
     chance,
@@ -18,7 +18,7 @@ from plybreed.search.alpha_beta import (
     threats,
     transpositions,
 )
-from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, TT_EVAL, VCF
+from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, VCF
 from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, side_of, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, is_decisive
 from plybreed.search.stopwatch import look
@@ -49,7 +49,11 @@ class Window(NamedTuple):
 
 @kernel
 def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, forced: bool) -> int:
-    """The score of `states[ply]` for its mover. Once it has stopped, the result means nothing."""
+    """The score of `states[ply]`, which has been entered, for its mover.
+
+    Once it has stopped, the result means nothing.
+    """
+    ply = max(ply, 0)  # so that no index is tested for counting from the end
     node = Node(ply, depth, alpha, beta, forced)
 
     # 1. Leaf nodes: limits, mate distance pruning, draws and the horizon
@@ -62,6 +66,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         mean = chance.begin(thread, node)
         while mean.score == UNKNOWN:
             outcome = chance.play_outcome(thread, node, mean)
+            transpositions.enter(thread, ply + 1, depth)
             low, high = _as_child_sees(outcome.sign, outcome.low, outcome.high)
             score = outcome.sign * search(thread, ply + 1, depth, low, high, forced)
             mean = chance.add_outcome(thread, node, mean, outcome, score)
@@ -93,6 +98,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         # 8. Null move pruning, and ProbCut
         if selectivity.make_null_move(thread, node, static.estimate):
             reduced = selectivity.null_move_depth(node, static.estimate)
+            transpositions.enter(thread, ply + 1, reduced)
             if -search(thread, ply + 1, reduced, -beta, 1 - beta, forced) >= beta:
                 return beta
         bar = selectivity.probcut_bar(thread, node, static.estimate)
@@ -177,8 +183,6 @@ def _leaf_score(thread: SearchThread, node: Node) -> int:
         root.stopped[0] = 1
         return 0
     root.nodes[0] += 1
-    keyed = node.depth >= 0 or uses(thread, TT_EVAL)
-    stack.position_keys[ROOT_KEY + node.ply] = position_key(rules, state) if keyed else 0
     if node.ply == 0:
         return UNKNOWN
     quickest = WIN - node.ply * UNIT  # nothing is pruned beside a known win, but this bounds it
@@ -229,6 +233,8 @@ def _make_move(
     ordering.push_move_key(thread, node.ply, ordering.move_key(move))
     copy_words(after, state)
     thread.setup.rules.play(after, move)
+    may_extend = thread.setup.judges_afterstates or (choices == 1 and node.depth > 0)
+    transpositions.enter(thread, node.ply + 1, node.depth - 1 + may_extend)
     forced = selectivity.is_forced(thread, after)
     sign = 1 if side_of(after[MOVER]) == state[MOVER] else -1
     depth = (

@@ -8,7 +8,8 @@ have torn matches no position (Hyatt and Mann's lockless hashing).
 """
 
 from plybreed.brains.seats import UNIT
-from plybreed.native import WordGrid, inline_kernel, unsigned
+from plybreed.games.rules import position_key
+from plybreed.native import WordGrid, inline_kernel, prefetch, unsigned
 from plybreed.search.alpha_beta.features import TT_EVAL
 from plybreed.search.alpha_beta.thread import ROOT_KEY, Node, SearchThread, uses
 from plybreed.search.scores import is_decisive
@@ -22,13 +23,25 @@ LOWER_BOUND, UPPER_BOUND = 1, 2  # an exact score has both
 
 
 @inline_kernel
+def enter(thread: SearchThread, ply: int, depth: int) -> None:
+    """Give the state at that ply its key before it is searched, and start to fetch its rows."""
+    keyed = depth >= 0 or uses(thread, TT_EVAL)
+    key = position_key(thread.setup.rules, thread.stack.states[ply]) if keyed else 0
+    thread.stack.position_keys[ROOT_KEY + ply] = key
+    key, deep, shallow = _key(thread, ply), thread.tables.deep, thread.tables.shallow
+    if _is_probed(thread, depth):
+        prefetch(shallow[unsigned(key & len(shallow) - 1)])
+    if _is_probed_deep(thread, depth):
+        prefetch(deep[unsigned(key & len(deep) - 1)])
+
+
+@inline_kernel
 def probe(thread: SearchThread, node: Node) -> int:
     """The node's entry, or 0."""
-    if node.depth <= 0 and not uses(thread, TT_EVAL):
+    if not _is_probed(thread, node.depth):
         return 0
     key = _key(thread, node.ply)
-    deep_too = node.depth > (0 if uses(thread, TT_EVAL) else SHALLOW_DEPTH)
-    entry = _find(thread.tables.deep, key) if deep_too else 0
+    entry = _find(thread.tables.deep, key) if _is_probed_deep(thread, node.depth) else 0
     return entry or _find(thread.tables.shallow, key)
 
 
@@ -68,6 +81,16 @@ def move_in(entry: int) -> int:
 @inline_kernel
 def score_in(entry: int, ply: int) -> int:
     return _delayed(entry >> SCORE_SHIFT, ply)
+
+
+@inline_kernel
+def _is_probed(thread: SearchThread, depth: int) -> bool:
+    return depth > 0 or uses(thread, TT_EVAL)
+
+
+@inline_kernel
+def _is_probed_deep(thread: SearchThread, depth: int) -> bool:
+    return depth > (0 if uses(thread, TT_EVAL) else SHALLOW_DEPTH)
 
 
 @inline_kernel
