@@ -1,7 +1,6 @@
 """Players against OpenSpiel's C++ MCTSBot, with OpenSpiel as the referee.
 
 python -m benchmarks.strength.tree_search hex mcts runs/hex [--games 200] [--workers 2]
-python -m benchmarks.strength.tree_search connect-four --speed
 """
 
 import argparse
@@ -9,7 +8,6 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from random import Random
-from statistics import median
 
 import numpy as np
 import pyspiel
@@ -20,7 +18,7 @@ from plybreed.players.strategy import Host, Turn
 from plybreed.support.cancellation import Cancellation
 from tests.open_spiel_games import GAMES, action_of
 
-SECONDS, OPENING_MOVES, ROUNDS = 0.1, 2, 15
+SECONDS, OPENING_MOVES = 0.1, 2
 
 
 def peer(game: pyspiel.Game, seed: int) -> pyspiel.MCTSBot:
@@ -81,29 +79,12 @@ def match(name: str, text: str, games: int, workers: int) -> str:
     )
 
 
-def speed(name: str) -> str:
-    """Playouts a second from the start, in alternating rounds."""
-    game, rules, ours, theirs = plybreed.load_game(name), pyspiel.load_game(GAMES[name]), [], []
-    player = plybreed.load_player(f"mcts,time={SECONDS}", game)
-    for seed in range(ROUNDS):
-        found = player.analyse(game.position(), seed=seed)
-        ours.append(found.nodes / found.seconds)
-        bot, started = peer(rules, seed), time.perf_counter()
-        root = bot.mcts_search(rules.new_initial_state())
-        theirs.append(root.explore_count / (time.perf_counter() - started))
-    ratio = median(np.divide(ours, theirs))
-    return f"{name}: {median(ours):,.0f} playouts a second to {median(theirs):,.0f}, or {ratio:.2f}"
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=["hex", "connect-four", "othello", "breakthrough", "kalah"])
     parser.add_argument("players", nargs="*")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--workers", type=int, default=2)
-    parser.add_argument("--speed", action="store_true")
     arguments = parser.parse_args()
-    if arguments.speed:
-        print(speed(arguments.game))
     for text in arguments.players:
         print(match(arguments.game, text, arguments.games, arguments.workers), flush=True)
