@@ -99,7 +99,7 @@ class Recipe(Settings):
     """The kind of brain that is trained."""
     trainer: str
     """The method: `evolution`, `islands`, `self-play`, `td`, `supervised`, `policy`, `alphazero`,
-    `cfr`, `guide` or `auto`."""
+    `cfr`, `guide`, `styles` or `auto`."""
     seed: int = Field(default=1, ge=0, le=MAX_SEED)
     """The same seed gives the same players, with any number of workers."""
     generations: int | None = Field(default=None, ge=1, le=1_000_000_000)
