@@ -36,6 +36,11 @@ def test_each_step_is_worth_about_the_same(true_elo, steps, reaches_the_top, see
     assert 80 < true_elo(places[0]) < true_elo(GLANCE) + 300
 
 
+def test_where_luck_leaves_room_for_no_step_the_levels_still_differ():
+    places = placed(lambda effort: 120 * effort, seed=0)
+    assert places[1] < 0.8 and places[-1] == 1 and all(np.diff(places) > 0)
+
+
 def test_the_curve_is_less_sure_where_no_games_were_played():
     curve = Curve.fitted([Trial(None, 0, 400, 0.64), Trial(0, 0.2, 400, 0.76)])
     assert curve.elo_at(np.array([0, 0.2])) == pytest.approx([100, 300], abs=10)

@@ -79,16 +79,19 @@ def place_levels(curve: Curve) -> Floats:
     """Each level's effort, where the curve's Elo is above `random`.
 
     Where luck or draws leave room for fewer steps, the levels above those only think longer.
+    Where they leave room for none, the efforts are evenly spaced.
     Where there is room for more, the ladder ends short of full strength.
     """
     least, glancing, most = curve.elo_at(np.array([0, GLANCE, 1]))
-    over_random = min(np.clip(most / TOP_LEVEL, LEAST_STEP, MOST_STEP), most / 2)
+    over_random = np.clip(most / TOP_LEVEL, LEAST_STEP, MOST_STEP)
     first = max(least, over_random, min(glancing, most - (TOP_LEVEL - 1) * AMPLE_STEP))
-    steps = int(np.clip((most - first) // LEAST_STEP, 1, TOP_LEVEL - 1))
+    steps = min(int((most - first) // LEAST_STEP), TOP_LEVEL - 1)
+    if steps < 1:
+        return np.linspace(GLANCE, 1, TOP_LEVEL)
     last = most if most - first <= steps * REACHING_STEP else first + steps * MOST_STEP
     if steps == TOP_LEVEL - 1:
         return curve.effort_for(np.linspace(first, last, TOP_LEVEL))
-    places = curve.effort_for(np.linspace(first, max(last - NEAR_ENOUGH, first), steps + 1))
+    places = curve.effort_for(np.linspace(first, last - NEAR_ENOUGH, steps + 1))
     return np.concatenate([places[:-1], np.linspace(places[-1], 1, TOP_LEVEL - steps)])
 
 
