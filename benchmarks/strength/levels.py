@@ -14,17 +14,18 @@ from plybreed.games.game import Game
 
 GAMES = "tictactoe", "gomoku", "checkers", "draughts", "chess", "schnapsen"
 MOST_GAMES, FEWEST_GAMES, TRIAL_GAMES = 600, 10, 2
-SEED = 2024  # which no ladder was measured with
+SEED = 4000  # which no ladder was measured with
 
 
 def measure_step(game: Game, player: str, level: int, seconds: float) -> str | None:
     below = f"{player},level={level - 1}" if level > 1 else "random"
     players = [plybreed.load_player(it, game) for it in (f"{player},level={level}", below)]
     plybreed.match(game, *(f"{player},level=1",) * 2, games=TRIAL_GAMES, workers=1)  # to compile
-    started = time.process_time()
-    trial = plybreed.match(game, *players, games=TRIAL_GAMES, workers=1, openings="random")
-    lots = int(min(seconds / (time.process_time() - started), MOST_GAMES / trial.games))
-    if (games := lots * trial.games) < FEWEST_GAMES:
+    started, tried = time.process_time(), 0
+    while tried < FEWEST_GAMES and time.process_time() - started < seconds / 4:
+        tried += plybreed.match(game, *players, games=TRIAL_GAMES, seed=tried, workers=1).games
+    affordable = min(tried * seconds / (time.process_time() - started), MOST_GAMES)
+    if (games := 2 * int(affordable / 2)) < FEWEST_GAMES:
         return None
     result = plybreed.match(game, *players, games=games, seed=SEED + level, workers=1)
     elo = "unbounded" if result.elo is None else f"{result.elo:.0f}"

@@ -5,6 +5,7 @@ depends on the player and the game, so `training/ladders.py` measures where the 
 `shortlists.py` has what a level does at the root, and `oversights.py` what it does below.
 """
 
+import math
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -26,6 +27,11 @@ class Efforts(NamedTuple):
     def level(self, effort: float) -> Level:
         searching = max(effort - GLANCE, 0) / (1 - GLANCE)
         return Level(round(self.full_nodes**searching), round((1 - effort) ** 2, 4))
+
+    def as_played(self, effort: float) -> float:
+        """That of its whole number of nodes. Where those are few, one more is worth much."""
+        nodes = self.level(effort).nodes
+        return GLANCE + (1 - GLANCE) * math.log(nodes, self.full_nodes) if nodes > 1 else effort
 
     def ladder(self, efforts: Iterable[float], steps: Iterable[int] = ()) -> Ladder:
         return Ladder(self.search, tuple(map(self.level, efforts)), tuple(steps))

@@ -71,7 +71,8 @@ def ladder_from(trials: Sequence[Trial], efforts: Efforts) -> Ladder | None:
     measured = takewhile(
         lambda it: sum(it) / 2 < reached and curve.error(*it) < LARGEST_ERROR, pairwise(places)
     )
-    steps = np.diff(curve.elo_at(places))[: len(list(measured))]
+    elos = curve.elo_at(np.array([efforts.as_played(it) for it in places]))
+    steps = np.diff(elos)[: len(list(measured))]
     return efforts.ladder(places.tolist(), map(round, steps.tolist()))
 
 
@@ -129,7 +130,8 @@ def _climb(
             deadline.part(share), arena, _matchup(game, players[place], players[lower], *run)
         )
         samples = len(results) / (1 if game.is_plain_duel else games_to_a_deal(game))
-        yield Trial(lower, place, samples, edge(results))
+        weaker = None if lower is None else efforts.as_played(lower)
+        yield Trial(weaker, efforts.as_played(place), samples, edge(results))
         pace = arena.seconds_per_game / costs[number - 1]
         if not (share := _share_of_next(pace * costs[number:], deadline.seconds_left)):
             return
