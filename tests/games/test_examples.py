@@ -3,15 +3,12 @@
 import pickle
 from random import Random
 
-import numpy as np
 import pytest
 
 import plybreed
 from plybreed import CHANCE, InputError
 from plybreed.games.conformance import playthroughs
 from plybreed.games.examples import EXAMPLES
-from plybreed.games.random_play import LONGEST, random_games
-from plybreed.games.rules import MOVER
 from tests.open_spiel_games import FIRST_PLAYERS, GAMES, VARIANTS, action_of, einstein_deal
 
 MORRIS_ROWS = "adg", "bdf", "cde", "abcefg", "cde", "bdf", "adg"  # from the top
@@ -129,14 +126,3 @@ def test_they_are_listed_and_suggested(cli):
     assert listed["kalah"].endswith("(pits=6,seeds=4)")
     with pytest.raises(InputError, match="Did you mean 'connect-four'"):
         plybreed.load_game("connect4")
-
-
-@pytest.mark.parametrize("name", ["pig", "kalah"])
-def test_a_rush_makes_the_moves_that_the_rules_would_one_by_one(name):
-    game = plybreed.load_game(name)
-    for seed, (states, moves) in enumerate(random_games(game)[:10]):
-        state, (made, movers) = states[3].copy(), np.zeros((2, LONGEST - 3), np.int64)
-        count = game.new_rush()(state, seed, 3, made, movers)
-        assert made[:count].tolist() == moves[3:].tolist()
-        assert movers[:count].tolist() == states[3:-1, MOVER].tolist()
-        assert state.tolist() == states[-1].tolist()

@@ -76,7 +76,7 @@ class Game(Notation):
     is_interpreted = False
     """Whether its rules run as plain Python, so that only processes can share out its games."""
     can_rush = False
-    """Whether `new_rush` plays a game out faster than its `rules` do."""
+    """Whether `new_rush` plays a game out much faster than its `rules` do."""
     has_chance = False
     """Whether CHANCE is ever the mover."""
     alternates = True

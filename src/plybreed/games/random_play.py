@@ -20,11 +20,10 @@ GAMES, LONGEST = 64, 400
 WHOLE_GAMES, FEWEST_WHOLE_GAMES, LONGEST_WHOLE_GAME, PLIES_IN_ALL = 256, 16, 2000, 10_000
 ROUNDING = 1e-9
 
-Rush = Callable[[Words, int, int, Words, Words], int]
-"""(state, seed, ply, moves, movers): make up to `len(moves)` random moves in one call.
+Rush = Callable[[Words, int, Words, Words], int]
+"""(state, seed, moves, movers): make up to `len(moves)` random moves in one call, and list them.
 
-It lists them, and returns how many. `ply` is the number of the first, which addresses its seed.
-The state that it leaves is short-lived.
+Returns how many. It is for rules that are dear to call. The state that it leaves is short-lived.
 """
 
 
@@ -116,9 +115,7 @@ def no_rush() -> Rush:
 
 
 @kernel
-def _make_no_moves(
-    _: Nothing, state: Words, seed: int, ply: int, moves: Words, movers: Words
-) -> int:
+def _make_no_moves(_: Nothing, state: Words, seed: int, moves: Words, movers: Words) -> int:
     return 0
 
 

@@ -87,7 +87,7 @@ def test_a_rush_ends_where_its_moves_lead(kind, most):
     for seed in range(10):
         rushed, stepped = game.position().state(), game.position().state()
         moves, movers = np.zeros((2, most), np.int64)
-        made = game.new_rush()(rushed, seed, 0, moves, movers)
+        made = game.new_rush()(rushed, seed, moves, movers)
         for move, mover in zip(moves[:made].tolist(), movers, strict=False):
             assert stepped[0] == mover
             game.rules.play(stepped, move)
@@ -100,7 +100,7 @@ def test_a_rush_rolls_dice_by_their_odds():
     game, (moves, movers) = plybreed.load_game(Wager), np.zeros((2, 1), np.int64)
     state, rolls = game.position().play("go for it").state(), []
     for seed in range(900):
-        game.new_rush()(state.copy(), seed, 0, moves, movers)
+        game.new_rush()(state.copy(), seed, moves, movers)
         rolls += game.write_moves(state, moves.tolist())
     assert rolls.count("9") == pytest.approx(300, abs=45)
 

@@ -89,7 +89,7 @@ class Referee:
         trails.extend(state, index, len(codes).bit_length())
 
     @_entry
-    def rush(self, state: Words, seed: int, ply: int, moves: Words, movers: Words) -> int:
+    def rush(self, state: Words, seed: int, moves: Words, movers: Words) -> int:
         """The positions on the way get no nodes, and the last has no trail."""
         adapter, node, plies = self.adapter, self._node(state), state.item(PLIES)
         most = min(len(moves), adapter.ends_at - plies) if adapter.ends_at else len(moves)

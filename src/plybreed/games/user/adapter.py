@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from plybreed.games.returns import leader
-from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE, roll
+from plybreed.games.rules import CHANCE, DRAW, MOVER, ONGOING, REVERSIBLE
 from plybreed.games.senses import Sensor, sensor_code
 from plybreed.games.user.state import EMPTY, EVERYONE, HIDDEN, UNSEEN, HiddenError, State
 from plybreed.native import Floats, Nothing, WordGrid, Words, bit, mix, random_below, view
@@ -56,7 +56,7 @@ SENSORS = {
     "E": Sensor("feature", ("n",), "the side's feature number n after the move, or 0", range(4)),
 }
 ENTRY_POINTS = (
-    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "rush", "result"),
+    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "result"),
     *("count_pieces", "list_pieces", "count_features", "measure"),
     *("scores", "count_own_pieces", "count_own_features", "count_score", "count_own_score"),
 )
@@ -236,13 +236,12 @@ def list_moves(seen: State, moves: Words) -> int:
 
 
 def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
-    state, moves = uncounted(state), uncounted(moves)
-    return 0 if is_over(state) else list_outcomes(state, moves, weights)
-
-
-def list_outcomes(state: Words, moves: Words, weights: Words) -> int:
     """A move is written after its weight, so `moves` may stand for `weights` too."""
-    listed, count, total = user.chances(as_state(state, int(state[MOVER]))), 0, 0
+    state, moves = uncounted(state), uncounted(moves)
+    seen, count, total = as_state(state, int(state[MOVER])), 0, 0
+    if is_over(state):
+        return 0
+    listed = user.chances(seen)
     if listed is None:
         raise InputError("chances must yield (move, weight) for each outcome, or return a list.")
     for outcome in listed:
@@ -281,25 +280,6 @@ def play(unused: Nothing, state: Words, move: int) -> None:
         hand_over(state, user.play(as_state(state, int(state[MOVER])), int(move)))
     else:
         raise InputError("A side is to move alone, and so the file must define play(state, move).")
-
-
-def rush(unused: Nothing, state: Words, seed: int, ply: int, played: Words, movers: Words) -> int:
-    """It makes the moves that `random_move` would, with the rules merged into its loop."""
-    state, room = uncounted(state), np.empty(2 * MAX_MOVES, np.int64)
-    for made in range(len(played)):
-        if is_over(state):
-            return made
-        moves, weights = view(room, 0, (MAX_MOVES,)), view(room, MAX_MOVES, (MAX_MOVES,))
-        mover, luck = int(state[MOVER]), mix(seed, ply + made)
-        index = 0
-        if HAS_CHANCE:  # noqa: SIM102
-            if mover == CHANCE:
-                index = roll(view(weights, 0, (list_outcomes(state, moves, weights),)), luck)
-        if mover != CHANCE:
-            index = random_below(luck, list_moves(as_state(state, mover), moves))
-        played[made], movers[made] = room[index], mover
-        play(unused, state, room[index])
-    return len(played)
 
 
 def choose(state: Words, move: int) -> None:

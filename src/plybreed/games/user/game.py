@@ -16,7 +16,6 @@ from plybreed.games.lookahead import lookahead_senses
 from plybreed.games.observations import Observer, determinize, perfect_information
 from plybreed.games.pieces import Pieces
 from plybreed.games.planes import Planes
-from plybreed.games.random_play import Rush
 from plybreed.games.returns import won_or_lost
 from plybreed.games.rounds import Round, reopen_round
 from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, never, no_chances
@@ -145,13 +144,6 @@ class UserGame(UserNotation):
         if not self.hides_information:
             return perfect_information()
         return Observer(self._bind("observe"), self._bind("fill_in"))
-
-    @property
-    def can_rush(self) -> bool:  # type: ignore[override]
-        return not (self.is_interpreted or self.definition.repetitions)
-
-    def new_rush(self) -> Rush:
-        return self._bind("rush") if self.can_rush else super().new_rush()
 
     def new_round_opener(self) -> Callable[[Words], None]:
         return bind(reopen_round, Round(self.round_words.start * self.is_simultaneous))

@@ -11,7 +11,7 @@ from plybreed.brains.predictors import guide_for, predictor_for
 from plybreed.brains.seats import Guide, Predictor
 from plybreed.games.game import Game
 from plybreed.games.observations import Observer
-from plybreed.games.random_play import Rush, no_rush
+from plybreed.games.random_play import Rush
 from plybreed.games.rules import HISTORY_LENGTH, Rules
 from plybreed.native import Floats, Ints, Singles, WordGrid, Words
 from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, new_task
@@ -178,7 +178,6 @@ def search_for(
 ) -> Search:
     settings = settle(game, brain.offers, limits, is_ismcts)
     is_guided, guides_playouts = Offer.GUIDANCE in brain.offers, settings.candidates > 1
-    rushes = settings.playouts > 0 and not (settings.mast or guides_playouts) and game.can_rush
     stopwatch = new_stopwatch(cancellation)
     longest_playout = min(game.max_plies, MAX_PLAYOUT)
     state, moves, keys = game.state_size, game.max_moves, (game.players << MOVE_KEY_BITS) + 1
@@ -207,8 +206,8 @@ def search_for(
         GUIDED_GROWTH if is_guided else 1,
         settings.rave,
         settings.mast,
-        rushes,
-        game.new_rush() if rushes else no_rush(),
+        game.can_rush and not settings.mast and not guides_playouts,
+        game.new_rush(),
         settings.solver,
         np.array([settings.exploration, settings.playouts, *settings.calibration], float),
         longest_playout,

@@ -83,8 +83,8 @@ def _rush(search: Search, end: int) -> bool:
     """Let the game play on by itself, up to that ply. Returns whether it made any move."""
     simulation, first = search.simulation, search.simulation.plies[0]
     keys, movers = simulation.move_keys[first:end], simulation.movers[first:end]
-    made = search.rush(simulation.state, simulation.seed[0], first, keys, movers)
-    for index in range(made if search.rave else 0):
+    made = search.rush(simulation.state, simulation.seed[0], keys, movers)
+    for index in range(made):
         keys[index] = move_key(keys[index], movers[index])
     simulation.plies[0] += made
     return made > 0

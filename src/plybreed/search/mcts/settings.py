@@ -37,8 +37,7 @@ def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -
     helpful = playouts > 0 and not has_policy and repeated_share(game) < MOST_REPEATED
     rave = bool(tuning.get("rave", helpful)) and not is_ismcts
     candidates = int(tuning.get("candidates", 1))
-    must_rush = game.can_rush and game.is_interpreted  # whose rules are dear to call
-    mast = bool(tuning.get("mast", helpful and not must_rush and candidates < 2))
+    mast = bool(tuning.get("mast", helpful and not game.can_rush and candidates < 2))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
     if Offer.GUIDANCE in offers:
         usual = GUIDED_RAVE_EXPLORATION if rave else GUIDED_EXPLORATION
