@@ -46,15 +46,7 @@ MAX_WEIGHT = 1_000_000
 OWN_ODDS = 4  # how much likelier a game's own feature is to be tried than another sensor
 FEW_RULES = 3  # a parent with fewer has children that add some
 NEW_STEP, SCALING_STEP, SHAKING_STEP = 1.2, 0.7, 0.3  # deviations of the logarithms of factors
-CHANGES = {
-    "add": 4.0,
-    "add_product": 1.5,
-    "square": 0.7,
-    "drop": 2.0,
-    "scale": 3.0,
-    "shake": 2.0,
-    "promote": 1.5,
-}
+CHANGES = {"add": 4.0, "add_product": 1.5, "square": 0.7, "drop": 2.0, "scale": 3.0, "shake": 2.0}
 SUM_OF_RESULTS = (Line((), Assign("A", "=", tuple(("+", Call(it)) for it in RESULTS))),)
 
 Product = tuple[Reading, ...]
@@ -244,8 +236,6 @@ def _change(weights: Weights, change: str, stock: _Stock, random: Random) -> Non
             weights[product] *= random.lognormvariate(0, SHAKING_STEP)
     elif change == "scale" and weights:
         weights[random.choice([*weights])] *= random.lognormvariate(0, SCALING_STEP)
-    elif change == "promote" and weights:
-        _promote(weights, stock, random)
     elif change == "drop" and weights:
         del weights[random.choice([*weights])]
     elif change == "square" and (singles := [it for it in weights if len(it) == 1]):
@@ -259,15 +249,6 @@ def _change(weights: Weights, change: str, stock: _Stock, random: Random) -> Non
         effect = _usual_effect(weights, stock) * random.lognormvariate(0, NEW_STEP)
         weight = max(effect / _spread(product, stock), 1) * random.choice((-1, 1))
         weights[product] = weights.get(product, 0) + weight
-
-
-def _promote(weights: Weights, stock: _Stock, random: Random) -> None:
-    """Double the few weightiest rules. One that should always prevail, such as a block, would
-    otherwise drift down to where it nearly always does."""
-    ranked = sorted(weights, key=lambda it: -abs(weights[it]) * _spread(it, stock))
-    top = ranked[: random.randint(1, FEW_RULES)]
-    if all(2 * abs(weights[it]) <= MAX_WEIGHT for it in top):
-        weights |= {it: 2 * weights[it] for it in top}
 
 
 def _new_product(weights: Weights, has_two: bool, stock: _Stock, random: Random) -> Product:
