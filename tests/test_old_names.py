@@ -23,7 +23,7 @@ from plybreed.training.trainers import validate_recipe
 from tests.helpers import ROOT
 
 STORED, TYPED = ROOT / "tests/stored/format-1", ROOT / "tests/stored/old-names"
-NEWER = {"balanced", "measure.balanced", "overlap", "start_from"}
+NEWER = {"balanced", "measure.balanced", "measure.fitted", "overlap", "start_from"}
 NEWER |= {"learning.average_window", "learning.prior_positions"}
 
 

@@ -14,7 +14,7 @@ from plybreed.training.folder import RunFolder
 from tests.helpers import PLYBREED, ROOT, folder_contents
 
 RECIPES = ["gomoku-scripts", "gomoku-scripts-classic"]
-EDITS = {"variation.kind": "script-mutation"}
+RULES = {"variation.kind": "rule-mutation"}
 SMALL = {"population": 16, "playoff.games": 2, "measure.retest_games": 20}
 
 
@@ -145,10 +145,13 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path, name):
         ({"population": 4}, "below the population"),
         ({"pairing.kind": "knock-out"}, "Did you mean 'knockout'"),
         ({"pairing.size_penalty": float("nan")}, "finite"),
-        (EDITS | {"variation.start.attack": "A=Z;"}, "attack script, at character 3"),
-        (EDITS | {"variation.rates.attack.Q": 1}, "the sensor 'Q', which gomoku,size=10 lacks"),
-        (EDITS | {"variation.rates.terms": {"sensor": 0, "number": 0, "variable": 0}}, "above 0"),
-        ({"variation.sensors": ["bridge"]}, "'bridge', which gomoku,size=10 lacks.*'bridges'"),
+        ({"variation.start.attack": "A=Z;"}, "attack script, at character 3"),
+        ({"variation.rates.attack.Q": 1}, "the sensor 'Q', which gomoku,size=10 lacks"),
+        ({"variation.rates.terms": {"sensor": 0, "number": 0, "variable": 0}}, "above 0"),
+        (
+            RULES | {"variation.sensors": ["bridge"]},
+            "'bridge', which gomoku,size=10 lacks.*'bridges'",
+        ),
         ({"measure.opponents": ["uci:rm"]}, "Unknown built-in player"),
         ({"game": "tictactoe", "measure.opponents": ["reference"]}, "does not play"),
     ],

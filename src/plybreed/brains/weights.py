@@ -31,9 +31,9 @@ class WeightsBrain(ValueBrain, VectorBrain):
     """By feature, in that set's order. Of the `sensors` it has only those that it weighs."""
 
     @classmethod
-    def hand_set(cls, evaluation: str, game: Game) -> Self:
+    def hand_set(cls, evaluation: str, game: Game, may_fit: bool = True) -> Self:
         """A `classic` that could only count pieces is fitted to the game's random play instead."""
-        if evaluation == "classic" and (fitted := fitted_classic(game)):
+        if may_fit and evaluation == "classic" and (fitted := fitted_classic(game)):
             return cls.from_fields({"evaluation": SENSORS, "weights": fitted}, game)
         features = game.evaluations[evaluation].features
         return cls(evaluation, tuple((name, float(it.weight)) for name, it in features.items()))

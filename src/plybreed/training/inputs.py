@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from plybreed.games.game import Game
-from plybreed.players.built_in import built_in_brain
 from plybreed.players.player import Player
 from plybreed.players.storage import find_champion
 from plybreed.support.errors import InputError
@@ -26,7 +25,7 @@ def run_inputs(
     """A file that is gone is none of them, since the run has taken what it needs from it."""
     rules = {name: it for name, it in game.fingerprints.items() if name != "move_name"}
     given = {without_folders(it.name): it for it in opponents}
-    usual = {name: built_in_brain(name, game).identity() for name in recipe.measure.opponents}
+    usual = {name: brain.identity() for name, brain in recipe.measure.brains(game).items()}
     values: dict[str, object] = {f"{name} in {game.title}": it for name, it in rules.items()}
     values |= {f"the {role}": function for role, function in operators.items()}
     values["the opponents"] = given or usual

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.brain import Brain, Offer
+from plybreed.brains.weights import WeightsBrain
 from plybreed.games.catalogue import load_game
 from plybreed.games.game import Game
 from plybreed.games.titles import names_own_game
@@ -62,6 +63,18 @@ class Measure(Settings):
     """Fresh games between the champion and each opponent, at the end of the run."""
     balanced: bool = True
     """Whether a search picks level openings for the retest from among the random ones."""
+    fitted: bool = True
+    """Whether `classic` is fitted to random games where a game has no features. If not, it counts
+    pieces."""
+
+    def brains(self, game: Game) -> dict[str, Brain]:
+        """The opponents', by name."""
+        return {
+            name: WeightsBrain.hand_set(name, game, self.fitted)
+            if name in game.evaluations
+            else built_in_brain(name, game)
+            for name in self.opponents
+        }
 
 
 class Search(Settings):
@@ -117,10 +130,10 @@ class Recipe(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _keep_stored_openings(cls, table: Any) -> Any:
-        """A run whose recipe says nothing of balance began before there was any."""
+    def _keep_stored_measure(cls, table: Any) -> Any:
+        """A run whose recipe says nothing of balance or of fitting began before there was any."""
         if isinstance(table, dict) and "origin" in table and isinstance(table.get("measure"), dict):
-            return table | {"measure": {"balanced": False} | table["measure"]}
+            return table | {"measure": {"balanced": False, "fitted": False} | table["measure"]}
         return table
 
     @model_validator(mode="after")
@@ -153,7 +166,7 @@ class Recipe(Settings):
 
     def opponents(self, game: Game) -> dict[str, Strategy]:
         """Those that search do so as the recipe's own players do."""
-        brains = {name: built_in_brain(name, game) for name in self.measure.opponents}
+        brains = self.measure.brains(game)
         return {name: self.player(brain, game) for name, brain in brains.items()}
 
     def concessions(self, game: Game) -> dict[str, object]:

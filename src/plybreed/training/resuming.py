@@ -107,8 +107,8 @@ def _continued_recipe(
     if same_shipped or source.path.resolve() == folder.recipe.resolve():
         asked = _as_table(resolve(stored, settings, folder.recipe, game))
     else:
-        if "balanced" not in stored.get("measure", {}):  # it began before there was any balance
-            given = {"measure.balanced": False} | given
+        newer = (it for it in ("balanced", "fitted") if it not in stored.get("measure", {}))
+        given = {f"measure.{it}": False for it in newer} | given  # it began before there were any
         asked = _as_table(resolve(read_recipe_table(source.path), given, source.label, game))
     _refuse_contradiction(folder, _as_table(recipe), asked)
     limits = {key: asked[key] for key in (*LIMITS, "device") if key in asked}
