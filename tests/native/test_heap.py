@@ -47,6 +47,12 @@ def constants(_: Nothing, n: int) -> int:
         total += a * quotient + remainder + (b - n) // 8 * 5 + (b + n) % 4 + n // -3
     return total
 
+def with_a_dict(_: Nothing, n: int) -> int:
+    rows = [[n]]
+    for it in range(n):
+        rows.insert(0, [it])
+    return len({it: 1 for it in range(n)}) + rows[0][0] + len(rows)
+
 def each(n):
     for it in [n] * 100:
         yield it
@@ -56,7 +62,7 @@ def first(_: Nothing, n: int) -> int:
         return it
     return 0
 """
-NAMES = "lists", "constants", "first"
+NAMES = "lists", "constants", "first", "with_a_dict"
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +76,12 @@ def test_lists_outgrow_their_blocks_on_several_threads(both):
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(both[1]("lists"), sizes * 50))
     assert found == [plain.lists(Nothing(), it) for it in sizes] * 50
+
+
+def test_rules_that_the_heap_cannot_serve_keep_numbas_runtime_beside_those_that_it_can(both):
+    plain, compiled = both
+    assert compiled("lists")(131) == plain.lists(Nothing(), 131)
+    assert compiled("with_a_dict")(40) == plain.with_a_dict(Nothing(), 40) == 120
 
 
 def test_constant_tuples_and_divisors_mean_what_they_do_in_python(both):

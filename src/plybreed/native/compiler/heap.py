@@ -287,6 +287,10 @@ def add_heap(module: Any, function: str) -> str:
     for part in map(binding.parse_assembly, texts):
         part.data_layout, part.triple = module.data_layout, module.triple
         module.link_in(part)
+    # The loader offers even internal functions to later kernels, which may want Numba's own.
+    for defined in [it for it in module.functions if not it.is_declaration]:
+        if defined.name.startswith("NRT_"):
+            defined.name = f"plybreed.{defined.name}"
     return f"{function}.entry" if allocates else function
 
 
