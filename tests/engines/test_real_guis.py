@@ -17,6 +17,8 @@ import pytest
 
 from plybreed import InputError
 from plybreed.engines.launcher import launcher_text
+from plybreed.players.built_in import CHAMPIONS
+from plybreed.support.files import read_toml
 from tests.helpers import PLYBREED
 
 pytestmark = pytest.mark.process
@@ -137,4 +139,6 @@ def test_python_chess_reads_the_chances_and_limits_the_strength(cli):
             engine.configure({"UCI_LimitStrength": True, "UCI_Elo": elo})
             return engine.analyse(chess.Board(), chess.engine.Limit(time=60))["nodes"]
 
-        assert [nodes(1000), nodes(1150), nodes(1300)] == [200, round(200 * 2**0.5), 400]
+        third, fourth = read_toml(CHAMPIONS / "record.toml")["chess"]["ladder"]["nodes"][2:4]
+        halfway = round((third * fourth) ** 0.5)
+        assert [nodes(1000), nodes(1150), nodes(1300)] == [third, halfway, fourth]

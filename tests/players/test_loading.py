@@ -113,9 +113,9 @@ def test_a_name_cannot_drive_the_terminal(gomoku):
 @pytest.mark.parametrize("search", SEARCHERS.built_in)
 @pytest.mark.parametrize("source", ["reference", "classic"])
 def test_a_brain_plays_under_each_searcher_that_it_can_serve(gomoku, source, search):
-    """A script scores moves, and an evaluation positions. Each can see a five."""
+    """A script scores moves, and an evaluation positions. Trees take either. Each sees a five."""
     text = f"{source},search={search}" + ",depth=1" * (search != "none")
-    if (source == "reference") != (search == "none"):
+    if (source == "reference") != (search == "none") and search not in ("mcts", "ismcts", "pimc"):
         with pytest.raises(plybreed.InputError, match=r"it needs (move scores|a position's value)"):
             plybreed.load_player(text, gomoku)
     else:

@@ -62,9 +62,9 @@ def trampoline(signature: Signature) -> int:
         parameters="".join(f", {parameters}" for parameters, _ in arguments),
         boxing="\n".join(boxing for _, boxing in arguments),
         objects="".join(f", ptr %a{at}" for at in places),
-        releasing="\n".join(f"call void {_python('Py_DecRef')}(ptr %a{at})" for at in places),
+        releasing="\n".join(f"call void {c_api('Py_DecRef')}(ptr %a{at})" for at in places),
         unboxing=_unboxing(signature.result),
-        **{it: _python(it) for it in [*functions.split(), "Py_DecRef"]},
+        **{it: c_api(it) for it in [*functions.split(), "Py_DecRef"]},
     )
     return link_assembly(text, name)
 
@@ -76,8 +76,8 @@ def _argument(name: str, hint: Any) -> tuple[str, str]:
     kind, box, _ = SCALARS[hint]
     if hint is bool:
         widening = f"{name}.long = zext i8 {name}.value to i64"
-        return f"i8 {name}.value", f"{widening}\n{name} = call ptr {_python(box)}(i64 {name}.long)"
-    return f"{kind} {name}.value", f"{name} = call ptr {_python(box)}({kind} {name}.value)"
+        return f"i8 {name}.value", f"{widening}\n{name} = call ptr {c_api(box)}(i64 {name}.long)"
+    return f"{kind} {name}.value", f"{name} = call ptr {c_api(box)}({kind} {name}.value)"
 
 
 def _array(name: str, form: ArrayForm) -> tuple[str, str]:
@@ -90,7 +90,7 @@ def _array(name: str, form: ArrayForm) -> tuple[str, str]:
         code.append(f"{name}.axis{axis} = getelementptr i64, ptr {name}.shape, i32 {axis}")
         code.append(f"store i64 {name}.length{axis}, ptr {name}.axis{axis}")
     code.append(
-        f"{name} = call ptr {_at(_numpy_api()[NEW_ARRAY])}(ptr {_at(id(np.ndarray))}, "
+        f"{name} = call ptr {ir_at(_numpy_api()[NEW_ARRAY])}(ptr {ir_at(id(np.ndarray))}, "
         f"i32 {form.ndim}, ptr {name}.shape, i32 {form.dtype.num}, ptr null, ptr {name}.data, "
         f"i32 0, i32 {WRITABLE_C_ARRAY}, ptr null)"
     )
@@ -101,17 +101,17 @@ def _unboxing(hint: Any) -> str:
     if hint is type(None):
         return ""
     kind, _, unbox = SCALARS[hint]
-    code = f"%value = call {kind} {_python(unbox)}(ptr %answer)"
+    code = f"%value = call {kind} {c_api(unbox)}(ptr %answer)"
     if hint is bool:
-        code = f"%int = call i32 {_python(unbox)}(ptr %answer)\n%value = trunc i32 %int to i8"
+        code = f"%int = call i32 {c_api(unbox)}(ptr %answer)\n%value = trunc i32 %int to i8"
     return f"{code}\nstore {kind} %value, ptr %result"
 
 
-def _python(name: str) -> str:
-    return _at(ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
+def c_api(name: str) -> str:
+    return ir_at(ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
 
 
-def _at(address: int | None) -> str:
+def ir_at(address: int | None) -> str:
     return f"inttoptr (i64 {address} to ptr)"
 
 

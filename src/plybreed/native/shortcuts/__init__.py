@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plybreed.native.arrays import Words
-from plybreed.native.callbacks import _at, _python
+from plybreed.native.callbacks import c_api, ir_at
 from plybreed.native.kernels import JIT_DISABLED
 from plybreed.native.layouts import WORD_BYTES, Signature
 from plybreed.native.loader import link_assembly
@@ -112,7 +112,9 @@ def _assembly(
 ) -> str:
     text = Path(__file__).with_name("shortcut.ll").read_text("utf-8")
     for index, (method, it) in enumerate(zip(methods, shortcuts, strict=True)):
-        text += ENTRY.format(kind=kind.__name__, index=index, plain=_at(id(method)), **it._asdict())
+        text += ENTRY.format(
+            kind=kind.__name__, index=index, plain=ir_at(id(method)), **it._asdict()
+        )
     constants = {
         "KERNELS": _offset(kind, "_kernels"),
         "PACKED": _offset(kind, "_packed"),
@@ -120,10 +122,10 @@ def _assembly(
         "INHERITED": _offset(kind, inherited),
         "TYPE": object.__basicsize__ - WORD_BYTES,  # an object's header ends with it
         "ITEMS": list.__basicsize__ - 2 * WORD_BYTES,  # and a list with these and its capacity
-        "None": _at(id(None)),
-        "int": _at(id(int)),
+        "None": ir_at(id(None)),
+        "int": ir_at(id(int)),
     }
-    return re.sub(r"\$(\w+)", lambda it: str(constants.get(it[1]) or _python(it[1])), text)
+    return re.sub(r"\$(\w+)", lambda it: str(constants.get(it[1]) or c_api(it[1])), text)
 
 
 def _offset(kind: type, slot: str) -> int:
