@@ -53,7 +53,7 @@ def test_ctrl_c_stops_a_search_and_saves_the_game(game, player, move, tmp_path):
 def test_pimc_that_is_stopped_at_once_still_looks_one_ply_ahead():
     game, stopped = load_game(SECRET_COIN), Cancellation()
     stopped.cancel()
-    host = plybreed.load_player("classic,depth=30", game).strategy.host(game, stopped)
+    host = plybreed.load_player("material,depth=30", game).strategy.host(game, stopped)
     host.begin()
     found = host.driver.search(game.position(), 1, Request())
     assert (found.depth, found.samples) == (1, 1)

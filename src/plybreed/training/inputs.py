@@ -25,7 +25,8 @@ def run_inputs(
     """A file that is gone is none of them, since the run has taken what it needs from it."""
     rules = {name: it for name, it in game.fingerprints.items() if name != "move_name"}
     given = {without_folders(it.name): it for it in opponents}
-    usual = {name: brain.identity() for name, brain in recipe.measure.brains(game).items()}
+    measure = recipe.measure.model_copy(update={"fitted": False})  # a fit follows from the rules
+    usual = {name: brain.identity() for name, brain in measure.brains(game).items()}
     values: dict[str, object] = {f"{name} in {game.title}": it for name, it in rules.items()}
     values |= {f"the {role}": function for role, function in operators.items()}
     values["the opponents"] = given or usual
