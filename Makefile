@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV ?= .venv
+WORKERS ?= auto
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 KERNEL_TESTS := $(patsubst %,tests/games/test_%.py,chess draughts mnk schnapsen conformance perft_tables) \
@@ -7,7 +8,7 @@ KERNEL_TESTS := $(patsubst %,tests/games/test_%.py,chess draughts mnk schnapsen 
 	tests/arena/events/test_matches.py tests/arena/play/test_conditions.py \
 	tests/search/test_alpha_beta.py tests/search/test_mcts.py tests/stress/test_fuzzing.py
 
-.PHONY: demo test test-long lint docs benchmark
+.PHONY: demo test test-long test-bounds lint docs benchmark
 
 # Each demo breeds afresh, in a folder of its own.
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
@@ -18,12 +19,14 @@ demo: $(VENV)/installed
 	@printf '\nNow play it:\n  %s\n' '$(BIN)/plybreed play gomoku,size=10 $(RUN)'
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto -m "not long"
+	$(BIN)/pytest -q -n $(WORKERS) -m "not long"
+
+test-long: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n $(WORKERS) -m long
 
 # Light optimisation lets the kernels, with their bounds checks, compile sooner.
-test-long: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto -m long
-	NUMBA_OPT=1 NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n auto $(KERNEL_TESTS)
+test-bounds: $(VENV)/installed-dev
+	NUMBA_OPT=1 NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -n $(WORKERS) $(KERNEL_TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

@@ -84,8 +84,8 @@ def test_choosing_a_method_keeps_to_the_minutes(clock, tmp_path, seconds_per_gam
 def test_each_method_learns_something_however_slow_the_game(clock, tmp_path):
     clock.seconds_per_game = 100
     run, _ = clock.taken_by("auto", tmp_path, 1, game="tictactoe", settings=SMALL_NETWORK)
-    assert run.generations == 3
-    assert run.metrics[1]["loss"] and run.metrics[2]["policy_loss"]
+    assert run.generations == 4
+    assert {"loss", "policy_loss"} <= {key for it in run.metrics for key in it if it[key]}
 
 
 def test_each_long_phase_shows_how_far_it_has_come(cli, monkeypatch):

@@ -14,6 +14,7 @@ def test_every_setting_is_described():
     tables = {"search", "measure", "origin", "genome", "scoring", "pairing", "selection"}
     tables |= {"variation", "playoff", "islands", "shape", "design", "learning", "starts"}
     tables |= {"rewards", "teacher", "kind", "network", "gumbel", "alphazero", "td", "cfr"}
+    tables |= {"guide", "styles"}
     bare = [
         (kind.__name__, name)
         for kind in kinds
