@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +31,7 @@ class Mcts(Driver):
         self._search = search = search_for(
             self._game, self._brain, self._limits, self._cancellation, self._is_ismcts
         )
+        self._list_merits = bind(_list_merits, search)
         if Offer.COMPILED in self._brain.offers:
             return turns.compiled(search, bind(self.kernels[0], search))
         return turns.compiled(search, self._stepping_in_python())
@@ -89,10 +89,6 @@ class Mcts(Driver):
         self._list_merits(rates, lots)
         votes = self._search.turn.votes[:count]
         return np.lexsort((-lots, -rates, -votes)).tolist(), rates.tolist()
-
-    @cached_property
-    def _list_merits(self) -> Callable[[Floats, Words], None]:
-        return bind(_list_merits, self._search)
 
     def _analysis(self, all_moves: bool = False) -> Analysis:
         found, search, position = super()._analysis(), self._search, self._position
