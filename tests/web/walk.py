@@ -69,6 +69,7 @@ class Walk:
         self.games, self.avoided = games, avoided
         self.steps = []
         self.seen = {}  # by a game's deal and moves: its name, and its labels if it hides nothing
+        self._deleted = set()  # the deals of games deleted on request, which a tab may still show
         self._legal, self._pending, self._may_lose = {}, set(), 0
         for page in pages:
             page.on("request", lambda it: self._pending.add(it))
@@ -192,11 +193,14 @@ class Walk:
         assert len({deal for deal, _ in lost}) <= self._may_lose, [self.seen[it] for it in lost]
         if lost:
             self.seen = {key: it for key, it in self.seen.items() if key not in lost}
+            self._deleted |= {deal for deal, _ in lost}
             self._may_lose = 0
         if state["hasMoves"]:
             line = state["line"]
             labels = () if "viewer" in line else unmarked(state["labels"])
-            self.seen[line["deal"], tuple(line["moves"])] = line["game"], labels
+            key = line["deal"], tuple(line["moves"])
+            if line["deal"] not in self._deleted or is_kept(*key):
+                self.seen[key] = line["game"], labels
 
     def _reopen_every_game(self):
         """As a person would. What is opened goes to the top of its list, so the last is next."""
