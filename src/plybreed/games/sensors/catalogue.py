@@ -232,7 +232,7 @@ def _of_pieces(game: Game) -> Iterator[Probe]:
 def _of_shapes() -> Iterator[Probe]:
     for name, meaning, shape in (
         ("line", "the longest unbroken line that the side makes at the cell", shapes.LINE),
-        ("open_ends", "the empty cells at the ends of that line", shapes.OPEN_ENDS),
+        ("open_ends", "the empty ends of the longest line through the cell", shapes.OPEN_ENDS),
         ("space", "the empty cells round the cell", shapes.SPACE),
         ("bridges", "the side's pieces that two empty cells link to the cell", shapes.BRIDGES),
         ("by_empty_corner", "1 if the cell touches an empty corner", shapes.BY_EMPTY_CORNER),
