@@ -55,7 +55,8 @@ def test_positions_follow_the_rules_on_any_thread(name):
 
 def test_moves_whose_codes_share_a_slot_keep_their_own_names():
     game = plybreed.load_game("tictactoe")
-    stepper = stepping.Stepper(game.rules, game.state_size, game.max_moves, compiled=True)
+    sizes = game.state_size, game.max_moves
+    stepper = stepping.Stepper(game.rules, *sizes, game.text_template(), compiled=True)
     start = game.position()
     codes, names = start.move_codes().tolist(), start.legal_moves()
     rivals = [it + way * stepping.NAME_SLOTS for it in codes for way in (1, -1)]

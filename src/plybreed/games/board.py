@@ -154,25 +154,6 @@ def square_name(square: Square) -> str:
     return f"{ascii_lowercase[square[0]]}{square[1] + 1}"
 
 
-def write_boards(codes: np.ndarray[Any, Any]) -> list[str]:
-    """Each board as FEN writes it, with a number for each run of dots.
-
-    `codes` has the characters' codes by board, by row from the top, and by cell.
-    """
-    boards, height, width = codes.shape
-    rows = np.full((boards, height, width + 1), ord("/"), "<u4")
-    rows[..., :-1], rows[:, -1, -1] = codes, ord("\n")
-    cells = rows.ravel()
-    is_gap = cells == ord(".")
-    edges = np.flatnonzero(np.append(False, is_gap[:-1]) != is_gap)
-    last, lengths, is_kept = edges[1::2] - 1, edges[1::2] - edges[::2], ~is_gap
-    while len(last):  # a run's last dot becomes the units, the one before it the tens, and so on
-        lengths, digits = np.divmod(lengths, 10)
-        cells[last], is_kept[last] = ord("0") + digits, True
-        last, lengths = last[lengths > 0] - 1, lengths[lengths > 0]
-    return cells.compress(is_kept).tobytes().decode("utf-32-le").split("\n")[:-1]
-
-
 def bits_of(words: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     """Their last axis becomes the bits of its words, from the lowest of the first."""
     return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), axis=-1, bitorder="little")

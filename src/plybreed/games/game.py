@@ -28,6 +28,7 @@ from plybreed.games.senses import Senses, Sensor
 from plybreed.games.stepping import Stepper
 from plybreed.games.symmetries import Symmetry
 from plybreed.games.tactics import Facts, Tactics, plain_tactics
+from plybreed.games.templates import Template, new_template
 from plybreed.native import Singles, WordGrid, Words, bind
 from plybreed.support.errors import IllegalMoveError, InputError
 
@@ -167,6 +168,17 @@ class Game(Notation):
         """
         return np.zeros((len(texts), self.state_size), np.int64), range(len(texts))
 
+    def text_template(self) -> Template:
+        """How its states are written. A game that gives none overrides `write_state`."""
+        return new_template(())
+
+    def write_state(self, state: Words) -> str:
+        [text] = self.stepper.write(state[None]) or ()
+        return text
+
+    def write_states(self, states: WordGrid) -> list[str]:
+        return self.stepper.write(states) or list(map(self.write_state, states))
+
     def write_observations(self, states: WordGrid, viewers: Words) -> list[str]:
         if not self.hides_information:
             return self.write_states(states)
@@ -259,7 +271,7 @@ class Game(Notation):
 
     @cached_property
     def stepper(self) -> Stepper:
-        return Stepper(self.rules, self.state_size, self.max_moves, compiled=True)
+        return Stepper(self.rules, self.state_size, self.max_moves, self.text_template(), True)
 
     @cached_property
     def _blank(self) -> Position:

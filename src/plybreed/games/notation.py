@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from plybreed.games.board import Board, Square
-from plybreed.native import WordGrid, Words
+from plybreed.native import Words
 
 
 class MoveMask(NamedTuple):
@@ -25,12 +25,8 @@ class Notation(ABC):
         A field that the board rules out is dropped, with a `note`.
         """
 
-    def write_state(self, state: Words) -> str:
-        """A game overrides this, or else `write_states` if many at once are much quicker."""
-        return self.write_states(state[None])[0]
-
-    def write_states(self, states: WordGrid) -> list[str]:
-        return list(map(self.write_state, states))
+    @abstractmethod
+    def write_state(self, state: Words) -> str: ...
 
     def write_observation(self, state: Words, viewer: int) -> str:
         """The state is that side's observation."""

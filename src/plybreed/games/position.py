@@ -52,6 +52,7 @@ SHORTCUTS = {  # in the order of the stepper's jobs
     "after": Shortcut(Takes.NUMBER, Gives.CHILD),
     "play": Shortcut(Takes.OBJECT, Gives.CHILD),
     "legal_moves": Shortcut(Takes.NOTHING, Gives.OBJECTS),
+    "__str__": Shortcut(Takes.NOTHING, Gives.TEXT),
 }
 SHORTCUTS_AFTER = 1000  # positions, which take about as long without them as they take to link
 

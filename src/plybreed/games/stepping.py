@@ -7,11 +7,12 @@ import sys
 import threading
 from collections.abc import Sequence
 from struct import Struct
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from plybreed.games.rules import HISTORY_LENGTH, ONGOING, REVERSIBLE, Rules, judge
+from plybreed.games.templates import UNWRITABLE, Template, fill_in
 from plybreed.native import (
     MAX_SEED,
     WordGrid,
@@ -27,9 +28,11 @@ from plybreed.native.shortcuts import NO_ANSWER, kernels_for_shortcuts
 
 RESULT, MOVE_COUNT, PLIES, HAS_LAST_MOVE, LAST_MOVE, STATE = range(6)
 
-# What the kernel can do. START is given a seed, and SET_UP a state followed by any history. The
-# rest are given a packed position: PLAY with a move's code, and PLAY_NAMED with its name's `id`.
-JOBS = START, PLAY, PLAY_NAMED, NAME, SET_UP = range(5)
+# What the kernel can do. START is given a seed, SET_UP a state followed by any history, and
+# WRITE_EACH states end to end. The rest are given a packed position: PLAY with a move's code, and
+# PLAY_NAMED with its name's `id`.
+JOBS = START, PLAY, PLAY_NAMED, NAME, WRITE, SET_UP, WRITE_EACH = range(7)
+LINE_END = ord("\n")
 MOST_NAMES, NAME_SLOTS = 1 << 16, 131_101  # the second is a prime
 CODE, NAME_ID = range(2)
 
@@ -44,25 +47,37 @@ class _Step(NamedTuple):
     max_moves: int
     names: WordGrid
     """A hash table with linear probing. A row is a move's code, and its name's `id` or 0."""
+    template: Template
 
 
 class Stepper:
     """Makes a game's packed positions. Any thread may use it."""
 
-    def __init__(self, rules: Rules, state_size: int, max_moves: int, compiled: bool) -> None:
-        self._table, self._names = np.zeros((NAME_SLOTS, 2), np.int64), dict[int, str]()
-        self._lock = threading.Lock()
+    def __init__(
+        self, rules: Rules, state_size: int, max_moves: int, template: Template, compiled: bool
+    ) -> None:
+        table, self._names = np.zeros((NAME_SLOTS, 2), np.int64), dict[int, str]()
+        self._table: Any = table.data  # whose items Python reads several times as fast
+        self._lock, self._longest_line = threading.Lock(), template.longest + 1
         self._most = STATE + state_size + HISTORY_LENGTH * bool(rules.repeats) + max_moves
         function = _step if compiled else twins.uncompiled(_step)
-        steps = (_Step(job, rules, state_size, max_moves, self._table) for job in JOBS)
+        steps = (_Step(job, rules, state_size, max_moves, table, template) for job in JOBS)
         self._jobs = [bind(function, it) for it in steps]
-        self.kernels = kernels_for_shortcuts(self._jobs, self._most, self._names)
+        rooms = [*[self._most] * WRITE, self._longest_line]
+        self.kernels = kernels_for_shortcuts(self._jobs[:SET_UP], rooms, self._names)
         """For shortcuts to the jobs, in their order."""
 
     def pack(self, job: int, given: Words, argument: int = 0) -> bytes:
         """The job is one that always makes a position."""
         made = np.empty(self._most, np.int64)
         return made[: self._jobs[job](given, argument, made)].tobytes()
+
+    def write(self, states: WordGrid) -> list[str] | None:
+        """Their texts, unless the template cannot write one of them."""
+        lines = np.empty(len(states) * self._longest_line, np.int64)
+        if (end := self._jobs[WRITE_EACH](states.ravel(), 0, lines)) == NO_ANSWER:
+            return None
+        return lines[:end].astype("<u4").tobytes().decode("utf-32-le").split("\n")[:-1]
 
     def learn(self, moves: Sequence[int], names: Sequence[str]) -> None:
         """Those that the moves have in every position. They are kept for as long as this object."""
@@ -82,6 +97,8 @@ def with_word(packed: bytes, index: int, word: int) -> bytes:
 
 @kernel
 def _step(step: _Step, given: Words, argument: int, made: Words) -> int:
+    if step.job == WRITE or step.job == WRITE_EACH:
+        return _write(step, given, made)
     legal = given[:0]
     if (step.job == NAME or step.job == PLAY_NAMED) and given[RESULT] == ONGOING:
         legal = given[len(given) - given[MOVE_COUNT] :]
@@ -108,6 +125,19 @@ def _step(step: _Step, given: Words, argument: int, made: Words) -> int:
         made[PLIES], made[HAS_LAST_MOVE], made[LAST_MOVE] = given[PLIES] + 1, True, move
         history = given[STATE + step.state_size : len(given) - given[MOVE_COUNT]]
     return _judge(step, history, made)
+
+
+@inline_kernel
+def _write(step: _Step, given: Words, text: Words) -> int:
+    """A line for each state. That of a packed position has no end."""
+    is_packed, end = step.job == WRITE, 0
+    first, last = (STATE, STATE + 1) if is_packed else (0, len(given))
+    while first < last:
+        end = fill_in(step.template, given[first:], text, end)
+        if end == UNWRITABLE or not step.template.longest:
+            return NO_ANSWER
+        text[end], end, first = LINE_END, end + 1, first + step.state_size
+    return end - is_packed
 
 
 @inline_kernel

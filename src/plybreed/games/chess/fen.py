@@ -4,13 +4,11 @@ What a text leaves out is filled in: White moves, and kings and rooks at home ma
 """
 
 import re
-from functools import cache
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import bits_of, plain_punctuation, square_name, write_boards
+from plybreed.games.board import Square, plain_punctuation, square_name
 from plybreed.games.chess.layout import (
     BACK_RANKS,
     COLOUR,
@@ -30,7 +28,8 @@ from plybreed.games.chess.layout import (
 from plybreed.games.game import SEVERAL_POSITIONS
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.native import WordGrid, Words, bit, lowest_bit, popcount, shared
+from plybreed.games.templates import GAP, Bits, Field, Template, joined, new_template
+from plybreed.native import Words, bit, lowest_bit, popcount, shared
 from plybreed.support.errors import InputError, quote
 
 LETTERS = dict(zip(range(PAWN, KING + 1), "PNBRQK", strict=True))
@@ -44,31 +43,39 @@ BOARD = re.compile(r"\s*(?:\w+/){7}")
 EPD_COUNTER = re.compile(r"(?:^|;)\s*(hmvc|fmvn)\s+([^\s;]+)")
 
 
-def letters_of(states: WordGrid) -> np.ndarray[Any, Any]:
-    """By state and square, the code of a capital for White, and of a dot for an empty square."""
-    sets = bits_of(states[:, COLOUR + 1 : KING + 1, None])
-    codes = np.full((len(states), 64), ord("."), np.uint8)
-    for kind, letter in LETTERS.items():
-        codes += sets[:, kind - COLOUR - 1] * (ord(letter) - ord("."))
-    return codes + sets[:, 0] * (ord("a") - ord("A"))
+def letters_of(state: Words) -> dict[Square, str]:
+    """A capital for White."""
+    sets = state.tolist()
+    return {
+        at: letter.lower() if sets[COLOUR + 1] >> square & 1 else letter
+        for square, at in enumerate(SQUARES)
+        for kind, letter in LETTERS.items()
+        if sets[kind] >> square & 1
+    }
 
 
-def write_fens(states: WordGrid) -> list[str]:
-    boards = write_boards(letters_of(states).reshape(-1, 8, 8)[:, ::-1])
-    fields = zip(
-        boards, *states[:, [MOVER, RIGHTS, REVERSIBLE, MOVE_NUMBER]].T.tolist(), strict=True
-    )
-    return [
-        f"{board} {'wb'[mover]} {_write_rights(rights)} {clock} {number}"
-        for board, mover, rights, clock, number in fields
+def fen_template() -> Template:
+    letters = GAP, *LETTERS.values(), *map(str.lower, LETTERS.values())
+    weights = {kind: number for number, kind in enumerate(LETTERS, 1)} | {COLOUR + 1: len(LETTERS)}
+    cells = [
+        Field(letters, tests=[Bits(word, mask, weight) for word, weight in weights.items()])
+        for mask in map(bit, range(64))
     ]
-
-
-@cache
-def _write_rights(rights: int) -> str:
-    castling = "".join(letter for letter, rook in CASTLING_ROOKS.items() if rights >> rook & 1)
-    target = rights & ~BACK_RANKS
-    return f"{castling or '-'} {SQUARE_NAMES[lowest_bit(target)] if target else '-'}"
+    rooks = [Bits(RIGHTS, bit(rook), 1 << at) for at, rook in enumerate(CASTLING_ROOKS.values())]
+    rights = tuple(
+        "".join(letter for at, letter in enumerate(CASTLING_ROOKS) if held >> at & 1) or "-"
+        for held in range(1 << len(rooks))
+    )
+    targets = [Bits(RIGHTS, bit(square), square) for square in (*range(16, 24), *range(40, 48))]
+    fields = (
+        Field(("w", "b"), MOVER),
+        Field(rights, tests=rooks),
+        Field(("-", *SQUARE_NAMES[1:]), tests=targets),
+        Field(word=STATE_SIZE + REVERSIBLE),
+        Field(word=MOVE_NUMBER),
+    )
+    board = joined("/", (cells[first : first + 8] for first in range(56, -1, -8)))
+    return new_template(joined(" ", [board, *zip(fields)]))
 
 
 def read_fen(text: str) -> Words:

@@ -79,7 +79,7 @@ class Chess(Game):
     )
     read_move = staticmethod(notation.read_move)
     move_mask = staticmethod(notation.move_mask)
-    write_states = staticmethod(fen.write_fens)
+    text_template = staticmethod(fen.fen_template)
     can_win = staticmethod(rules.can_mate)
 
     @cached_property
@@ -175,10 +175,7 @@ class Chess(Game):
         return chess_look(frame)
 
     def board(self, state: Words) -> Board:
-        letters = dict(
-            zip(fen.SQUARES, fen.letters_of(state[None]).tobytes().decode(), strict=True)
-        )
-        pieces = {at: PIECES[letter] for at, letter in letters.items() if letter != "."}
+        pieces = {at: PIECES[letter] for at, letter in fen.letters_of(state).items()}
         return Board(8, 8, pieces, chequered=True, bottom_side=layout.WHITE)
 
     def path(self, state: Words, move: int) -> list[Square]:

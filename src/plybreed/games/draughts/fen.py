@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import bits_of, plain_punctuation
+from plybreed.games.board import plain_punctuation
 from plybreed.games.draughts.layout import KINGS, PIECES, STATE_SIZE, Variant, bit_of, numbers
 from plybreed.games.draughts.notation import ALGEBRAIC, number_named
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
-from plybreed.native import WordGrid, Words, popcount
+from plybreed.games.templates import Bits, Field, Template, new_template
+from plybreed.native import Words, bit, popcount
 from plybreed.support.errors import InputError, quote
 
 COLOUR_NAMES = {"W": "White", "B": "Black"}
@@ -30,23 +29,18 @@ def pieces_of(variant: Variant, state: Words, side: int) -> Iterator[tuple[int, 
             yield number, bool(state[KINGS] >> bit_of(variant.size, number) & 1)
 
 
-def write_fens(variant: Variant, states: WordGrid) -> list[str]:
-    squares, items = _items(variant.size)
-    sides = [PIECES + colours(variant).index(colour) for colour in "WB"]
-    sets = bits_of(states[:, [*sides, KINGS], None]).take(squares, axis=2)
-    lists = np.full((len(states), 2, len(squares) + 1), b"\n", items.dtype)
-    lists[..., :-1] = items[sets[:, :2] << sets[:, 2:], np.arange(len(squares))]
-    texts = lists.tobytes().translate(None, b"\0").decode().split("\n")
-    fields = zip(states[:, MOVER].tolist(), texts[:-1:2], texts[1::2], strict=True)
-    turns = colours(variant)
-    return [f"{turns[mover]}:W{white[1:]}:B{black[1:]}" for mover, white, black in fields]
-
-
-@cache
-def _items(size: int) -> tuple[list[int], np.ndarray[Any, Any]]:
-    """Each square's bit, and what a list has for it if it is empty, a man's or a king's."""
-    items = [[item.format(it) for it in numbers(size)] for item in ("", ",{}", ",K{}")]
-    return [bit_of(size, it) for it in numbers(size)], np.array(items, bytes)
+def fen_template(variant: Variant) -> Template:
+    parts: list[Field | str] = [Field(tuple(colours(variant)), MOVER)]
+    for colour in COLOUR_NAMES:
+        word, earlier = PIECES + colours(variant).index(colour), 0
+        parts.append(f":{colour}")
+        for number in numbers(variant.size):
+            mask = bit(bit_of(variant.size, number))
+            items = f"{number}", f"K{number}", f",{number}", f",K{number}"
+            tests = Bits(KINGS, mask), Bits(word, earlier, 2), Bits(word, mask, len(items))
+            parts.append(Field((*[""] * len(items), *items), tests=tests))
+            earlier |= mask
+    return new_template(parts)
 
 
 def read_fen(variant: Variant, text: str) -> Words:

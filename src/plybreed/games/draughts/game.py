@@ -25,6 +25,7 @@ from plybreed.games.returns import won_or_lost
 from plybreed.games.rules import MOVER, REPETITIONS, REVERSIBLE, OpeningMoves, Rules, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.tactics import Facts, Tactics, basic_tactics
+from plybreed.games.templates import Template
 from plybreed.native import WordGrid, Words, bind, bind_all, popcount
 
 if TYPE_CHECKING:
@@ -95,8 +96,8 @@ class DraughtsGame(Game):
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)
 
-    def write_states(self, states: WordGrid) -> list[str]:
-        return fen.write_fens(self.variant, states)
+    def text_template(self) -> Template:
+        return fen.fen_template(self.variant)
 
     def move_mask(self, text: str) -> MoveMask | None:
         return notation.move_mask(self.variant, text)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from plybreed.games.board import DISC, Board, Piece, Square, bits_of, square_name
+from plybreed.games.board import DISC, Board, Piece, Square, square_name
 from plybreed.games.game import Game
 from plybreed.games.mnk import (
     details,
@@ -23,6 +23,7 @@ from plybreed.games.rules import DRAW, MOVER, OpeningMoves, Rules, never, no_cha
 from plybreed.games.senses import Senses
 from plybreed.games.symmetries import SYMMETRIES
 from plybreed.games.tactics import Facts, Tactics
+from plybreed.games.templates import Template
 from plybreed.native import Nothing, WordGrid, Words, bind, bind_all, bit
 from plybreed.support.errors import IllegalMoveError, InputError, check_range
 
@@ -107,11 +108,8 @@ class MnkGame(Game):
                 return self._after(state, square, last_side)
         raise InputError("The position cannot arise: play went on after a side had won.")
 
-    def write_states(self, states: WordGrid) -> list[str]:
-        words = range(-(-self.max_moves // 64))
-        sets = states[:, [[geometry.stones_index(side, it) for it in words] for side in (0, 1)]]
-        stones = bits_of(sets)[..., : self.max_moves]
-        return notation.write_positions(stones.reshape(-1, 2, self.height, self.width))
+    def text_template(self) -> Template:
+        return notation.position_template(self.width, self.height)
 
     def read_move(self, state: Words, moves: list[int], text: str) -> int:
         x, y = square = notation.read_square(text)

@@ -7,12 +7,13 @@ cells. The side to move follows after a space; the stones imply it, so it may be
 
 import re
 from string import ascii_lowercase
-from typing import Any
 
-import numpy as np
-
-from plybreed.games.board import Square, expand_row, write_boards
+from plybreed.games.board import Square, expand_row
+from plybreed.games.mnk.geometry import stones_index
 from plybreed.games.notes import note
+from plybreed.games.rules import MOVER
+from plybreed.games.templates import GAP, Bits, Field, Template, joined, new_template
+from plybreed.native import bit
 from plybreed.support.errors import InputError, MalformedMoveError, quote
 
 SYMBOLS = "xo"
@@ -28,14 +29,13 @@ def read_square(text: str) -> Square:
     return ascii_lowercase.index(found[1]), int(found[2]) - 1
 
 
-def write_positions(stones: np.ndarray[Any, Any]) -> list[str]:
-    """`stones` is 1 where there is one, by position, side, row and column."""
-    first, second = (
-        stones[:, side, ::-1] * (ord(it) - ord(".")) for side, it in enumerate(SYMBOLS)
-    )
-    movers = (stones.sum(axis=(1, 2, 3)) % 2).tolist()
-    boards = write_boards(first + second + ord("."))
-    return [f"{board} {SYMBOLS[mover]}" for board, mover in zip(boards, movers, strict=True)]
+def position_template(width: int, height: int) -> Template:
+    def cell(number: int) -> Field:
+        tests = [Bits(stones_index(it, number >> 6), bit(number & 63), 1 + it) for it in (0, 1)]
+        return Field((GAP, *SYMBOLS), tests=tests)
+
+    rows = (map(cell, range(y * width, (y + 1) * width)) for y in reversed(range(height)))
+    return new_template([*joined("/", rows), " ", Field(tuple(SYMBOLS), MOVER)])
 
 
 def read_position(text: str, width: int, height: int) -> Stones:
@@ -44,7 +44,7 @@ def read_position(text: str, width: int, height: int) -> Stones:
     if len(rows) != height:
         raise InputError(
             f"The position {quote(text.strip())} has {len(rows)} rows; this board has {height}. "
-            f"The empty board is '{write_positions(np.zeros((1, 2, height, width), int))[0]}'."
+            f"The empty board is '{'/'.join([str(width)] * height)} {SYMBOLS[0]}'."
         )
     stones: Stones = {}
     for y, row in enumerate(reversed(rows)):

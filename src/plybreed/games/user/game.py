@@ -137,7 +137,8 @@ class UserGame(UserNotation):
 
     @cached_property
     def stepper(self) -> Stepper:
-        return Stepper(self.rules, self.state_size, self.max_moves, self.compiled)
+        sizes = self.state_size, self.max_moves
+        return Stepper(self.rules, *sizes, self.text_template(), self.compiled)
 
     @cached_property
     def observer(self) -> Observer:

@@ -5,23 +5,23 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from textwrap import fill
-from typing import Any
 
 import numpy as np
 
-from plybreed.games.board import DISC, Board, Piece, expand_row, write_boards
+from plybreed.games.board import DISC, Board, Piece, expand_row
 from plybreed.games.game import Game
 from plybreed.games.looks import readings
 from plybreed.games.looks.fitting import FittedLook, Frame
 from plybreed.games.looks.look import Look
 from plybreed.games.rules import CHANCE, MOVER
+from plybreed.games.templates import GAP, UNKNOWN, Field, Template, joined, new_template
 from plybreed.games.user.definition import Definition
 from plybreed.games.user.state import EMPTY, HIDDEN, UNSEEN, State, with_hidden
 from plybreed.native import WordGrid, Words
 from plybreed.support.errors import IllegalMoveError, InputError, printable, quote
 from plybreed.support.user_code import faults_reported
 
-UNKNOWN, AT_ONCE = "?", "all"
+AT_ONCE = "all"
 NAMES_KEPT = 1 << 16
 
 
@@ -56,14 +56,28 @@ class UserNotation(Game):
         except InputError as error:
             raise InputError(f"{error} The start is '{self.position()}'.") from None
 
+    def text_template(self) -> Template:
+        """It leaves a turn that the sides take at once to `write_states`."""
+        definition, movers = self.definition, range(CHANCE, self.players)
+        symbols = UNKNOWN, GAP, *definition.pieces  # from HIDDEN on
+        lowest = HIDDEN if self.hides_information else EMPTY
+        choices = () if self.holds_counts else symbols[lowest - HIDDEN :]
+        rows = (self.cell_words[y :: definition.height] for y in reversed(range(definition.height)))
+        cells = ([[Field(choices, word, lowest=lowest)] for word in row] for row in rows)
+        board = joined("/", (joined("," * self.holds_counts, it) for it in cells))
+        mover = Field(tuple(map(self.mover_name, movers)), MOVER, lowest=CHANCE)
+        extra = ([Field(word=word)] for word in self.extra_words)
+        parts = joined(" ", [*[board] * definition.has_board, [mover], *extra])
+        return new_template([*parts, *(Field(("",), it) for it in self.round_words[:1])], UNSEEN)
+
+    def write_state(self, state: Words) -> str:
+        return self.write_states(state[None])[0]
+
     def write_states(self, states: WordGrid) -> list[str]:
-        movers = {it: self.mover_name(it) for it in (CHANCE, *range(self.players))}
-        fields = [list(map(movers.__getitem__, states[:, MOVER].tolist()))]
-        if self.definition.has_board:
-            fields.insert(0, self._write_boards(states))
-        if self.extra_words:
-            fields.append(_write_numbers(states[:, self.extra_words], " "))
-        texts = list(map(" ".join, zip(*fields, strict=True)))
+        plain = states.copy()
+        plain[:, self.round_words.start : self.round_words.stop] = 0
+        if (texts := self.stepper.write(plain)) is None:
+            raise self._stray_cell()
         if not self.is_simultaneous:
             return texts
         return [text + self._write_choices(it) for text, it in zip(texts, states, strict=True)]
@@ -71,21 +85,12 @@ class UserNotation(Game):
     def write_observations(self, states: WordGrid, viewers: Words) -> list[str]:
         return self.write_states(states)
 
-    def _write_boards(self, states: WordGrid) -> list[str]:
-        rows = self._cells(states).swapaxes(1, 2)[:, ::-1]
-        if self.holds_counts:
-            boards, height, width = rows.shape
-            lines = _write_numbers(rows.reshape(-1, width), ",")
-            return ["/".join(lines[at : at + height]) for at in range(0, boards * height, height)]
-        symbols = f".{self.definition.pieces}{UNKNOWN}"  # HIDDEN counts from the end
-        return write_boards(np.array(list(map(ord, symbols)), np.uint32).take(rows))
-
     def _write_choices(self, state: Words) -> str:
         if not self.chooses_at_once(state):
             return ""
         sides = [(state[MOVER] + it) % self.players for it in range(-self.sealed_moves(state), 0)]
         choices = [state.item(self.round_words.start + 1 + side) for side in sides]
-        names = [UNKNOWN if it == UNSEEN else self._move_name(it) for it in choices]
+        names = [UNKNOWN if it == UNSEEN else self.write_moves(state, [it])[0] for it in choices]
         return " ".join(["", AT_ONCE, *names])
 
     def _after_choices(self, state: Words, fields: list[str]) -> Words:
@@ -119,16 +124,13 @@ class UserNotation(Game):
         return True
 
     def write_moves(self, state: Words, moves: list[int]) -> list[str]:
-        return list(map(self._move_name, moves))
+        with faults_reported(self.path_given):
+            return list(map(self._move_name, moves))
 
     @cached_property
     def _move_name(self) -> Callable[[int], str]:
-        @lru_cache(maxsize=NAMES_KEPT)
-        def name(move: int) -> str:
-            with faults_reported(self.path_given):
-                return printable(str(self.definition.move_name(move)))
-
-        return name
+        move_name = self.definition.move_name
+        return lru_cache(maxsize=NAMES_KEPT)(lambda move: printable(str(move_name(move))))
 
     def explain_result(self, state: Words, can_move: bool) -> str:
         return self.look.describe_ending(state, self.rules.result(state))
@@ -194,7 +196,8 @@ class UserNotation(Game):
 
     def _picture(self, state: Words) -> str:
         if self.definition.describe is None:
-            [numbers] = _write_numbers(state[None, self.extra_words], " ")
+            extra = state[self.extra_words]
+            numbers = " ".join(UNKNOWN if it == UNSEEN else str(it) for it in extra)
             return "" if self.definition.has_board else fill(f"extra: {numbers}")
         state = with_hidden(state)
         seen = State(self._cells(state), int(state[MOVER]), state[self.extra_words])
@@ -204,21 +207,23 @@ class UserNotation(Game):
             raise InputError(f"{self}: describe must return its text, not print it.")
         return "\n".join(map(printable, picture.expandtabs().strip("\r\n").splitlines()))
 
-    def _cells(self, states: Words | WordGrid) -> np.ndarray[Any, Any]:
-        """A copy of those of one state, or of each."""
-        words = states[..., self.cell_words.start : self.cell_words.stop]
-        shape = *states.shape[:-1], self.definition.width, self.definition.height
+    def _cells(self, state: Words) -> WordGrid:
+        """A copy of them."""
+        words = state[self.cell_words.start : self.cell_words.stop]
         may_hide = self.hides_information and not self.holds_counts
-        cells = (with_hidden(words) if may_hide else words.copy()).reshape(shape)
+        cells = with_hidden(words) if may_hide else words.copy()
         lowest, highest = HIDDEN if self.hides_information else EMPTY, len(self.definition.pieces)
         if not (
             self.holds_counts or lowest <= cells.min(initial=0) <= cells.max(initial=0) <= highest
         ):
-            raise InputError(
-                f"{self}: a cell holds EMPTY, or 1 to {highest} for the PIECES. "
-                "For cells that hold numbers, set COUNTS = True."
-            )
-        return cells
+            raise self._stray_cell()
+        return cells.reshape(self.definition.width, self.definition.height)
+
+    def _stray_cell(self) -> InputError:
+        return InputError(
+            f"{self}: a cell holds EMPTY, or 1 to {len(self.definition.pieces)} for the PIECES. "
+            "For cells that hold numbers, set COUNTS = True."
+        )
 
     def _split(self, text: str) -> tuple[list[str], list[str]]:
         """The rows, which slashes or line ends part, and the fields that follow them."""
@@ -261,12 +266,6 @@ class UserNotation(Game):
                 else f"A position is the side to move, and then {self.definition.extra} numbers."
             )
         return [mover, *map(int, extra)]
-
-
-def _write_numbers(rows: WordGrid, between: str) -> list[str]:
-    row = between.join(["%d"] * rows.shape[1]) + "\n"
-    text = row * len(rows) % tuple(rows.ravel().tolist())
-    return text.replace(str(UNSEEN), UNKNOWN).split("\n")[:-1]
 
 
 def _is_word(text: str) -> bool:

@@ -47,11 +47,13 @@ class Takes(IntEnum):
 
 class Gives(IntEnum):
     OBJECTS = 0
-    """A list of those whose `id`s the kernel has made. Only this keeps the interpreter lock."""
+    """A list of those whose `id`s the kernel has made. It runs with the interpreter lock."""
     CHILD = 1
     """A new object with the words that it has made, whose `previous` is this one."""
     ROOT = 2
     """The same, with None for `previous`."""
+    TEXT = 3
+    """The string whose code points it has made, with the lock too."""
 
 
 class Shortcut(NamedTuple):
@@ -80,14 +82,14 @@ class _MethodDefinition(ctypes.Structure):
 
 
 def kernels_for_shortcuts(
-    transforms: Sequence[Transform], most: int, owner: object
+    transforms: Sequence[Transform], rooms: Sequence[int], owner: object
 ) -> tuple[bytes, object] | None:
-    """One for each shortcut, which makes at most so many words. None if they are not compiled.
+    """One for each shortcut, with the most words that it makes. None if they are not compiled.
 
     The `owner` keeps alive any objects that they give.
     """
     words = []
-    for it in transforms:
+    for it, most in zip(transforms, rooms, strict=True):
         if not isinstance(it, Bound):
             return None
         if it.signature != Signature((Words, int, Words), int):

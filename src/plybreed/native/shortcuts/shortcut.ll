@@ -68,7 +68,9 @@ prepare: ; A user's rules may be stuck, and then another thread must be free to 
   %made = phi ptr [%stack, %allocate], [%block, %use_heap]
   %heap = phi ptr [null, %allocate], [%block, %use_heap]
   %is_list = icmp eq i64 %gives, 0
-  br i1 %is_list, label %run, label %unlock
+  %is_text = icmp eq i64 %gives, 3
+  %keeps_lock = or i1 %is_list, %is_text
+  br i1 %keeps_lock, label %run, label %unlock
 unlock:
   %saved = call ptr $PyEval_SaveThread()
   br label %run
@@ -80,7 +82,7 @@ run:
   %status = call i32 %code(ptr %result, ptr %exception, ptr %record,
     ptr null, ptr null, i64 %length, i64 8, ptr %start, i64 %length, i64 8, i64 %argument,
     ptr null, ptr null, i64 %most, i64 8, ptr %made, i64 %most, i64 8)
-  br i1 %is_list, label %check_status, label %lock
+  br i1 %keeps_lock, label %check_status, label %lock
 lock:
   call void $PyEval_RestoreThread(ptr %thread)
   br label %check_status
@@ -92,7 +94,23 @@ any_answer:
   %has_answer = icmp sge i64 %filled, 0
   br i1 %has_answer, label %give, label %give_up
 give:
-  br i1 %is_list, label %new_list, label %new_words
+  switch i64 %gives, label %new_words [i64 0, label %new_list i64 3, label %next_letter]
+
+next_letter: ; Python takes four bytes for each.
+  %place = phi i64 [0, %give], [%next_place, %narrow_letter]
+  %is_narrow = icmp eq i64 %place, %filled
+  br i1 %is_narrow, label %new_text, label %narrow_letter
+narrow_letter:
+  %wide.slot = getelementptr i64, ptr %made, i64 %place
+  %narrow.slot = getelementptr i32, ptr %made, i64 %place
+  %wide = load i64, ptr %wide.slot
+  %narrow = trunc i64 %wide to i32
+  store i32 %narrow, ptr %narrow.slot
+  %next_place = add i64 %place, 1
+  br label %next_letter
+new_text:
+  %text = call ptr $PyUnicode_FromKindAndData(i32 4, ptr %made, i64 %filled)
+  br label %leave
 
 new_list:
   %list = call ptr $PyList_New(i64 %filled)
@@ -141,7 +159,8 @@ drop_words:
   br label %leave
 
 leave:
-  %answer = phi ptr [null, %new_list], [%list, %next_item], [null, %new_words], [%new, %drop_words]
+  %answer = phi ptr [null, %new_list], [%list, %next_item], [null, %new_words], [%new, %drop_words],
+    [%text, %new_text]
   call void $PyMem_Free(ptr %heap)
   ret ptr %answer
 
