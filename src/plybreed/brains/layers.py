@@ -71,6 +71,21 @@ def dense_forward(weights: Singles, inputs: Singles) -> float:
 
 
 @inline_kernel
+def dense_layer(sums: Singles, weights: SingleGrid, inputs: Singles) -> None:
+    """`dense_forward` for a multiple of four units. Each four load the inputs once."""
+    for unit in range(0, len(sums), 4):
+        first = second = third = fourth = every_lane(0.0)
+        for at in range(0, len(inputs), LANES):
+            loaded = load_lanes(inputs, at)
+            first = multiply_add(load_lanes(weights[unsigned(unit)], at), loaded, first)
+            second = multiply_add(load_lanes(weights[unsigned(unit + 1)], at), loaded, second)
+            third = multiply_add(load_lanes(weights[unsigned(unit + 2)], at), loaded, third)
+            fourth = multiply_add(load_lanes(weights[unsigned(unit + 3)], at), loaded, fourth)
+        for offset, total in enumerate((first, second, third, fourth)):
+            sums[unsigned(unit + offset)] = lanes.sum_lanes(total)
+
+
+@inline_kernel
 def dense_backward(
     weights: Singles, inputs: Singles, input_gradient: Singles, gradient: float, scale: float
 ) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from plybreed.brains.learned import mlp, nnue
 from plybreed.brains.learned.features import ENDGAME, OPENING, Features, extract, new_features
 from plybreed.brains.learned.ramps import LEVEL_BITS, level_of, row_of
-from plybreed.brains.learned.shape import Shape
+from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.games.game import Game
 from plybreed.games.number_encoding import WORD
@@ -51,12 +51,17 @@ class Weights(NamedTuple):
 class _Sums(NamedTuple):
     features: Features
     weights: Weights
+    opening_weights: Floats
+    endgame_weights: Floats
+    """The dense weights again, in the form in which they are summed fastest."""
+    square_values: WordGrid
+    """By piece, and each perspective's phases in turn: what it adds by the piece-square tables."""
     seen: Words
     """The features' words, as the sums have them."""
     entries: Ints
     """For each perspective's n-tuples in turn."""
     table_values: WordGrid
-    """By perspective and phase: the sum of those entries' weights."""
+    """By perspective and phase: the sum of those entries' weights, and of the pieces'."""
     network: nnue.Nnue
     mlp: mlp.Mlp
     numbers: Words
@@ -70,9 +75,17 @@ class _Sums(NamedTuple):
 def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
     features = new_features(shape, game)
     levels = np.zeros(len(features.ramps.rows), np.int64)
+    empty, taken = lay_out(game, shape).square_entries
+    square_values = np.zeros((len(empty), 4), np.int64)
+    if shape.piece_square_tables:
+        square_values += weights.tables[taken].reshape(-1, 4)
+        square_values -= weights.tables[empty].reshape(-1, 4)
     sums = _Sums(
         features,
         weights,
+        opening_weights=weights.dense[:, OPENING].astype(float),
+        endgame_weights=weights.dense[:, ENDGAME].astype(float),
+        square_values=square_values,
         seen=np.zeros_like(features.words),
         entries=features.indexing.bases.flatten(),
         table_values=weights.tables[features.indexing.bases].sum(axis=1, dtype=np.int64),
@@ -105,7 +118,7 @@ def _evaluate(sums: _Sums, state: Words) -> int:
         _update_numbers(sums, state)
         opening += sums.ramp_values[state[MOVER], OPENING] / (1 << LEVEL_BITS)
         endgame += sums.ramp_values[state[MOVER], ENDGAME] / (1 << LEVEL_BITS)
-    values = _weighted_sums(sums.features.dense, sums.weights.dense)
+    values = _weighted_sums(sums.features.dense, sums.opening_weights, sums.endgame_weights)
     opening, endgame = opening + UNIT * values[OPENING], endgame + UNIT * values[ENDGAME]
     if len(sums.mlp.activations):
         values = mlp.outputs(sums.mlp, sums.features.dense)
@@ -117,11 +130,11 @@ def _evaluate(sums: _Sums, state: Words) -> int:
 
 
 @summing_kernel
-def _weighted_sums(dense: Floats, weights: SingleGrid) -> tuple[float, float]:
+def _weighted_sums(dense: Floats, first: Floats, second: Floats) -> tuple[float, float]:
     opening = endgame = 0.0
     for index in range(len(dense)):
-        opening += dense[index] * weights[index, OPENING]
-        endgame += dense[index] * weights[index, ENDGAME]
+        opening += dense[index] * first[index]
+        endgame += dense[index] * second[index]
     return opening, endgame
 
 
@@ -146,7 +159,10 @@ def _update_word(sums: _Sums, word: int, pieces: int) -> None:
         place, changed = lowest_bit(changed), without_lowest_bit(changed)
         piece, sign = unsigned(64 * word + place), 2 * (pieces >> place & 1) - 1
         for side in range(2):
-            _update_tables(sums, side, 64 * word + place, sign)
+            for phase in range(2):
+                sums.table_values[side, phase] += sign * sums.square_values[piece, 2 * side + phase]
+            if len(sums.features.indexing.touches):
+                _update_tables(sums, side, 64 * word + place, sign)
         if sums.network.accumulators.size:
             nnue.update(sums.network, sums.features, piece, sign)
 

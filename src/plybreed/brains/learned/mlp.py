@@ -36,8 +36,7 @@ def outputs(mlp: Mlp, dense: Floats) -> tuple[float, float]:
     """By phase."""
     inputs, activations, weights = mlp.inputs, mlp.activations, mlp.output_weights
     copy_words(inputs, dense)
-    for unit in range(len(activations)):
-        activations[unit] = layers.dense_forward(mlp.input_weights[unit], inputs)
+    layers.dense_layer(activations, mlp.input_weights, inputs)
     layers.activate(layers.RELU, activations, activations)
     opening = layers.dense_forward(weights[OPENING], activations)
     return opening, layers.dense_forward(weights[ENDGAME], activations)

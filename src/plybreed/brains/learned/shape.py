@@ -106,7 +106,7 @@ class Indexing(NamedTuple):
     digits: Grid
     """By piece, and each perspective's n-tuples in turn: what it adds to the n-tuple's entry."""
     touches: Grid
-    """Those that are not 0, each as its place in that row and its value."""
+    """Those of blocks and lines that are not 0, each as its place in that row and its value."""
     first_touches: Words
     """By twice the piece, plus the perspective: where its touches start."""
     nnue_rows: Grid
@@ -124,6 +124,9 @@ class Layout(NamedTuple):
     input_rows: int
     indexing: Indexing
     ramps: Ramps
+    square_entries: tuple[Grid, Grid]
+    """By piece and perspective: its square's entry in the piece-square tables while that is empty,
+    and while it stands there. They are the same if it has none."""
 
 
 @kept_for_each_game
@@ -146,14 +149,15 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     firsts = np.array([starts[it.table] for it in ntuples], np.int32)
     bases = np.array([firsts, firsts + (copies - 1) * entries])
     digits, rows = _digits(ntuples, game), _nnue_rows(game)
-    indexing = Indexing(
-        *_phase_weights(game), bases, digits, *_touches(digits), rows, *_mirroring(pieces)
-    )
+    squares = sum(it.table[0] == "square" for it in ntuples)  # which come first
+    touches = _touches(np.where(np.tile(np.arange(len(ntuples)) < squares, 2), 0, digits))
+    indexing = Indexing(*_phase_weights(game), bases, digits, *touches, rows, *_mirroring(pieces))
     input_rows = 1 + copies * 2 * len(pieces.kinds) * len(pieces.squares)
     dense = ["bias", *pieces.kinds, *(feature_set(shape, game).features if shape.features else ())]
     ramps = locate(shape.calibration(), game)
     more = 2 * len(ramps.rows)
-    return Layout(dense, ntuples, copies * entries + more, input_rows + more, indexing, ramps)
+    sizes = copies * entries + more, input_rows + more
+    return Layout(dense, ntuples, *sizes, indexing, ramps, _square_entries(indexing, squares))
 
 
 def has_too_many_entries(game: Game, shape: Shape) -> bool:
@@ -241,6 +245,12 @@ def _touches(digits: Grid) -> tuple[Grid, Words]:
     counts = np.count_nonzero(digits.reshape(2 * len(digits), digits.shape[1] // 2), axis=1)
     touches = np.column_stack([np.nonzero(digits)[1], digits[digits != 0]])
     return touches.astype(np.int32), np.append(0, np.cumsum(counts))
+
+
+def _square_entries(indexing: Indexing, squares: int) -> tuple[Grid, Grid]:
+    digits = indexing.digits.reshape(len(indexing.digits), *indexing.bases.shape)[:, :, :squares]
+    empty = (indexing.bases[:, :squares] * (digits > 0)).sum(axis=2, dtype=np.int32)
+    return empty, empty + digits.sum(axis=2, dtype=np.int32)
 
 
 def _nnue_rows(game: Game) -> Grid:
