@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.board import Square
-from plybreed.native import Floats, Words
+from plybreed.games.rules import MOVER
+from plybreed.native import Floats, Words, bind, kernel
 
 NO_FEATURE = "nothing"
 """The only one of a Python game that has none. It always counts 0."""
@@ -47,3 +48,17 @@ def leads(teams: tuple[int, ...]) -> Shares:
     partners = np.equal.outer(teams, teams)
     size = partners.sum(axis=1, keepdims=True)
     return np.ascontiguousarray(np.where(partners, 1 / size, -1 / np.maximum(len(teams) - size, 1)))
+
+
+def for_the_mover(count: CountOwnFeatures) -> CountFeatures:
+    """`count` gives the lead of any side. While dice roll, the first side's is taken."""
+    return bind(_count_for_mover, _AnySide(count))
+
+
+class _AnySide(NamedTuple):
+    count: CountOwnFeatures
+
+
+@kernel
+def _count_for_mover(any_side: _AnySide, state: Words, counts: Floats) -> None:
+    any_side.count(state, max(state[MOVER], 0), counts)

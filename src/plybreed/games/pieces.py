@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.games.board import Square
-from plybreed.games.features import Evaluation, Feature, Shares, leads
-from plybreed.games.rules import MOVER
+from plybreed.games.features import Evaluation, Feature, Shares, for_the_mover, leads
 from plybreed.native import (
     Floats,
     WordGrid,
@@ -38,6 +37,8 @@ class Pieces(NamedTuple):
     """A kind of which each side has one, if left and right are alike and the sets are one word."""
     teams: tuple[int, ...] = (0, 1)
     """The game's."""
+    neutral: Sequence[str] = ()
+    """The kinds that are nobody's. The sets have them as the first side's."""
 
     @property
     def sides(self) -> int:
@@ -85,7 +86,9 @@ def _list_each(lister: _Lister, states: WordGrid, sets: WordGrid) -> None:
 
 def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evaluation:
     """A weight for each kind of piece, and another for each kind on each square."""
-    features = {kind: Feature(1, "wherever they stand") for kind in pieces.kinds}
+    features = {
+        it: Feature(int(it not in pieces.neutral), "wherever they stand") for it in pieces.kinds
+    }
     owners = [""] if pieces.turned else [f"{it}_side_" for it in ORDINALS[: pieces.sides]]
     for name in (owner + kind for owner in owners for kind in pieces.kinds):
         features |= {
@@ -99,8 +102,8 @@ def square_evaluation(pieces: Pieces, name_of: Callable[[Square], str]) -> Evalu
 
     return Evaluation(
         features,
-        lambda: bind(_count_squares, record(leads(pieces.teams))),
-        lambda: bind(_count_squares_for, record(np.eye(pieces.sides))),
+        lambda: for_the_mover(bind(_count_squares, record(leads(pieces.teams)))),
+        lambda: bind(_count_squares, record(np.eye(pieces.sides))),
     )
 
 
@@ -116,12 +119,7 @@ class _Counter(NamedTuple):
 
 
 @kernel
-def _count_squares(counter: _Counter, state: Words, counts: Floats) -> None:
-    _count_squares_for(counter, state, max(state[MOVER], 0), counts)
-
-
-@kernel
-def _count_squares_for(counter: _Counter, state: Words, viewer: int, counts: Floats) -> None:
+def _count_squares(counter: _Counter, state: Words, viewer: int, counts: Floats) -> None:
     counts.fill(0)
     counter.list_pieces(state, counter.sets)
     kinds = len(counter.sets) // len(counter.shares)

@@ -14,10 +14,10 @@ from plybreed.games.features import (
     Evaluation,
     Feature,
     Shares,
+    for_the_mover,
     leads,
 )
 from plybreed.games.pieces import ORDINALS
-from plybreed.games.rules import MOVER
 from plybreed.games.sensors import numbers
 from plybreed.games.sensors.boards import read_board
 from plybreed.games.sensors.catalogue import BOARD, MOST_EXTRAS, MOST_INPUTS, position_probes
@@ -99,7 +99,7 @@ def _evaluation(
         return _Counter(known, new_chains(terrain), table, shares, *needs, *memory)
 
     def counter() -> CountFeatures:
-        return bind(_count_lead, record(leads(game.teams)))
+        return for_the_mover(bind(_count_for, record(leads(game.teams))))
 
     def own_counter() -> CountOwnFeatures:
         return bind(_count_for, record(np.eye(game.players)))
@@ -120,11 +120,6 @@ class _Counter(NamedTuple):
     """Whether the game's own features do. If not they are a lead already."""
     row: Words
     owners: Shorts
-
-
-@kernel
-def _count_lead(counter: _Counter, state: Words, counts: Floats) -> None:
-    _count_for(counter, state, max(state[MOVER], 0), counts)
 
 
 @kernel
