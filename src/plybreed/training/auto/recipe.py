@@ -18,12 +18,12 @@ from plybreed.games.game import Game
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.search.limits import MAX_DEPTH
-from plybreed.support.errors import InputError
 from plybreed.support.settings import validate
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, has_pytorch, usual_games
 from plybreed.training.auto.methods import (
     CFR,
     GUIDE,
+    METHODS,
     NETWORK,
     POLICY,
     TABLES,
@@ -40,7 +40,7 @@ from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play
 from plybreed.training.self_play.td.recipe import TdLearning, TdRecipe
 
 SHARED = {"format", "game", "seed", "generations", "minutes", "start_from"}
-RECORDED_GAMES = 2000  # in a generation, where self-play has the arena keep all their moves
+RECORDED_GAMES = 2000  # in a generation, where another method has the arena keep all their moves
 
 
 class AlphaZeroPart(Learner):
@@ -55,9 +55,9 @@ class AlphaZeroPart(Learner):
 
 
 class AutoRecipe(SelfPlayRecipe):
-    methods: list[Method] | None = Field(default=None, min_length=1, max_length=6)
-    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples`, `cfr` and `guide`, or `policy`
-    alone. Unless given, all that are installed and suit the game."""
+    methods: list[Method] | None = Field(default=None, min_length=1, max_length=len(METHODS))
+    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples`, `cfr`, `policy` and `guide`.
+    Unless given, all that are installed and suit the game."""
     device: str = Field(default="cpu", max_length=40)
     """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
@@ -116,7 +116,7 @@ class AutoRecipe(SelfPlayRecipe):
         table["opening_plies"] = min(self.opening_plies, game.opening_plies)
         if method == TD_NTUPLES:
             table["td"] |= {"ntuples": True, "hidden_units": 0}
-        if TABLES in self.methods_to_try(game):
+        if self.conditions().plies_kept:
             table["games"] = RECORDED_GAMES
         recipe = validate(TdRecipe, table)
         grown = {key.removeprefix("td."): it for key, it in recipe.room_for_start(game).items()}
@@ -134,9 +134,10 @@ class AutoRecipe(SelfPlayRecipe):
         return recipe.model_copy(update=recipe.concessions(game))
 
     def conditions(self) -> Conditions:
-        if self.methods == [POLICY]:
-            return self.for_policy().conditions()
-        return Conditions() if self.methods and TABLES not in self.methods else super().conditions()
+        """The methods share an arena, which keeps as much of a game as any of them reads."""
+        readers = {TABLES: super().conditions(), POLICY: self.for_policy().conditions()}
+        wanted = (readers.get(it, Conditions()) for it in self.methods or [TABLES])
+        return max(wanted, key=lambda it: it.plies_kept)
 
     def concessions(self, game: Game) -> dict[str, object]:
         if suits_self_play(game) and self.methods_to_try(game) != [CFR]:
@@ -153,10 +154,7 @@ class AutoRecipe(SelfPlayRecipe):
         return strategy_for(brain, game, limits)
 
     def check_methods(self, game: Game) -> None:
-        methods = self.methods_to_try(game)
-        if POLICY in methods and methods != [POLICY]:
-            raise InputError(f'The method policy runs alone. Set methods=["{POLICY}"].')
-        for method in methods:
+        for method in self.methods_to_try(game):
             if method == TABLES:
                 super().check_methods(game)
             else:

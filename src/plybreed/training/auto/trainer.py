@@ -88,8 +88,8 @@ class Auto(ChoosingTrainer[AutoRecipe]):
     @classmethod
     def start(cls, recipe: AutoRecipe, game: Game) -> Self:
         methods = sorted(recipe.methods_to_try(game), key=METHODS.index)
-        if POLICY not in methods and (start := recipe.for_learning(game).start(game)):
-            methods = [method_of(start.brain) or TABLES]
+        if start := recipe.for_learning(game).start(game):
+            methods = [method_of(start.brain) or (TABLES if TABLES in methods else methods[0])]
         learners = {name: _new_learner(name, recipe, game) for name in methods}
         return cls(recipe, game, 0, learners, Race(), tuple(_earlier(recipe, game, None)))
 
