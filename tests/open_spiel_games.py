@@ -21,6 +21,11 @@ VARIANTS = {
     "hex,size=5": "hex(board_size=5)",
     "pig,players=3,goal=30": "pig(players=3,winscore=30)",
 }
+OTHERS = {  # which are files of the benchmarks and the tests
+    "amazons": ("benchmarks/strength/games/amazons.py", "amazons"),
+    "lines-of-action": ("benchmarks/strength/games/lines_of_action.py", "lines_of_action"),
+    "dots-and-boxes": ("tests/cases/dots.py", "dots_and_boxes(num_rows=3,num_cols=3)"),
+}
 FIRST_PLAYERS = dict.fromkeys(GAMES, 0) | {"einstein": 1}
 
 EINSTEIN_STEPS = {(1, 0): "left", (0, 1): "up", (-1, 0): "right", (0, -1): "down"}
@@ -38,6 +43,16 @@ def action_of(name, position, move_name, spiel_state):
     if name == "kalah":
         x, y = _square(move_name)
         return 14 - x if y else x
+    if name == "amazons":  # their rows run from the top
+        (x, y), size = _square(move_name), position.board().height
+        return (size - 1 - y) * size + x
+    if name == "lines-of-action":
+        (x, y), (to_x, to_y) = _square(move_name[:2]), _square(move_name[2:])
+        quiet = 2 * (((y * 8 + x) * 8 + to_y) * 8 + to_x)
+        return quiet if quiet in spiel_state.legal_actions() else quiet + 1
+    if name == "dots-and-boxes":  # they number the level lines, and then the upright ones
+        (x, y), boxes = _square(move_name), position.board().width // 2
+        return y // 2 * boxes + x // 2 if x % 2 else (boxes + y // 2) * (boxes + 1) + x // 2
     by_text = {
         spiel_state.action_to_string(action).rstrip("*"): action
         for action in spiel_state.legal_actions()
@@ -69,4 +84,4 @@ def _einstein_text(position, move_name):
 
 
 def _square(name):
-    return ord(name[0]) - ord("a"), int(name[1]) - 1
+    return ord(name[0]) - ord("a"), int(name[1:]) - 1

@@ -9,7 +9,8 @@ import plybreed
 from plybreed import CHANCE, InputError
 from plybreed.games.conformance import playthroughs
 from plybreed.games.examples import EXAMPLES
-from tests.open_spiel_games import FIRST_PLAYERS, GAMES, VARIANTS, action_of, einstein_deal
+from tests.helpers import ROOT
+from tests.open_spiel_games import FIRST_PLAYERS, GAMES, OTHERS, VARIANTS, action_of, einstein_deal
 
 MORRIS_ROWS = "adg", "bdf", "cde", "abcefg", "cde", "bdf", "adg"  # from the top
 
@@ -48,6 +49,23 @@ def test_random_games_agree_with_open_spiel(title):
         assert list(ours.outcome.returns) == theirs.returns()[:: -1 if first else 1]
         winners.add(ours.outcome.winner)
     assert winners >= {0, 1}
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_the_games_of_the_benchmark_agree_with_open_spiel(name):
+    """Their Lines of Action also draws a board that recurs with the other side to move."""
+    file, title = OTHERS[name]
+    ours = plybreed.load_game(ROOT / file).builder(compiled=False).position()
+    theirs, random = pytest.importorskip("pyspiel").load_game(title).new_initial_state(), Random(1)
+    boards = []
+    while not theirs.is_terminal():
+        boards.append(str(ours).split()[0])
+        actions = {action_of(name, ours, move, theirs): move for move in ours.legal_moves()}
+        assert (sorted(actions), ours.mover) == (theirs.legal_actions(), theirs.current_player())
+        theirs.apply_action(action := random.choice(sorted(actions)))
+        ours = ours.play(actions[action])
+    assert ours.outcome or str(ours).split()[0] in boards
+    assert list(ours.outcome.returns if ours.outcome else (0, 0)) == theirs.returns()
 
 
 @pytest.mark.parametrize(

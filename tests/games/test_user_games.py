@@ -65,6 +65,8 @@ def test_a_file_as_an_editor_saves_it_passes(cli):
         ("state.board[2, 0] - 1 if", "3 if", "below PLAYERS"),
         ("5, 1\n", "5, 1\nPLAYERS = 9\n", "PLAYERS must be"),
         ("5, 1\n", "5, 1\nPIECES = 'XOY'\n", "with the 2 PLAYERS in turn"),
+        ("5, 1\n", "5, 1\nPIECES = '##XO'\n", "a different symbol for each piece"),
+        ("5, 1\n", "5, 1\nPIECES = 'XOXX'\n", "a different symbol for each piece"),
         ("5, 1\n", "5, 1\nGRID = 'hexa'\n", "Did you mean 'hex'"),
         ("5, 1\n", "5, 1\nCOUNTS = 1\n", "COUNTS is True or False"),
         ("5, 1\n", "5, 1\nREPETITIONS = 1\n", "from 2 to 100"),
@@ -141,6 +143,15 @@ def test_pieces_are_shown_by_their_symbols():
     assert list(map(game.label, ["piece_2", "first_side_piece_6", "piece_7"])) == [
         *("b/B", "first_side_f/F", "piece_7")
     ]
+
+
+def test_a_piece_that_repeats_its_symbol_is_nobody_s():
+    Path("nim.py").write_text(NIM + "PIECES = 'XO##'\n")
+    game = plybreed.load_game("nim.py").builder(compiled=False)
+    position = game.position("X#2# O")
+    assert (str(position), position.legal_moves()) == ("X#2# O", ["2", "3"])
+    assert [it.weight for it in game.evaluations["material"].features.values()] == [1, 0]
+    assert (game.label("piece_2"), game.look.pieces[2]["side"]) == ("#", None)
 
 
 def test_show_and_analyse_use_the_symbols(cli):

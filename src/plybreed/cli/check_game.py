@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from plybreed.games.user.obstacles import Obstacle
 
 USUAL_GAMES, USUAL_SECONDS = 20, 3.0
+COMPILED_SECONDS = 15.0  # rules that compile get longer, since compiled code names no line
 
 
 def check_game(
@@ -27,7 +28,7 @@ def check_game(
         Option(
             metavar="N",
             help=f"How many random games to check: {USUAL_GAMES} unless given, or fewer if the "
-            "rules are slow and do not compile.",
+            "rules are slow as plain Python.",
         ),
     ] = None,
     as_json: AsJson = False,
@@ -59,8 +60,8 @@ def _check_file(game: "UserGame", count: int, may_stop_early: bool, as_json: boo
     if obstacles := Survey(game).obstacles():
         _list_obstacles(game, obstacles, as_json)
     tell("Checking random games as plain Python" + ("." if obstacles else ", and then compiled."))
-    seconds = USUAL_SECONDS if obstacles and may_stop_early else math.inf
-    played = checking.play_uncompiled(game, count, seconds)
+    seconds = USUAL_SECONDS if obstacles else COMPILED_SECONDS
+    played = checking.play_uncompiled(game, count, seconds if may_stop_early else math.inf)
     checking.compare_compiled(game, played)
     checking.check_symmetries(game)
     for remark in checking.check_look(game, played):

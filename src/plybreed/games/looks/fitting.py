@@ -229,7 +229,11 @@ class FittedLook:
         if unknown := look.pieces.keys() - set(symbols):
             raise InputError(f"The look draws the piece {min(unknown)!r}, which is not in PIECES.")
         is_plain = len(symbols) == players and (bool(look.names) or look.figure != "disc")
-        pieces = [look.pieces.get(it) or Piece("" if is_plain else it) for it in symbols]
+        pieces = [
+            look.pieces.get(it)
+            or Piece("" if is_plain else it, colour="grey" if symbols.count(it) > 1 else None)
+            for it in symbols
+        ]
         return [
             {
                 "side": None if it.colour else index % players,

@@ -67,7 +67,7 @@ class Terrain(NamedTuple):
     spots: Spots
     """By cell."""
     owner_of: Shorts
-    """By a piece's number. Where cells hold counts it is empty."""
+    """By a piece's number, with OFF for a neutral one. Where cells hold counts it is empty."""
     bare: Shorts
     """The owners of an empty board."""
     ring: Spots
@@ -138,7 +138,8 @@ def _terrain(game: Game) -> Terrain:
             places[table, side, spots] = values
         for number, steps in enumerate(_patterns(axes, forward)):
             patterns[number, side, : len(steps)] = np.array(steps) @ stride
-    owners = np.tile(np.arange(game.players), len(pieces.kinds))
+    sides = range(game.players)
+    owners = [OFF if kind in pieces.neutral else side for kind in pieces.kinds for side in sides]
     return Terrain(
         game.players,
         len(pieces.kinds),

@@ -68,8 +68,12 @@ class Definition(NamedTuple):
 
     @property
     def kinds(self) -> list[str]:
-        """Each kind of piece, by its symbols for the sides in turn."""
-        return ["/".join(it) for it in re.findall("." * self.players, self.pieces)]
+        """Each kind of piece, by its symbols for the sides in turn, or by the one they share."""
+        return ["/".join(dict.fromkeys(it)) for it in re.findall("." * self.players, self.pieces)]
+
+    def is_neutral(self, symbols: str) -> bool:
+        """Whether a piece, or a kind of piece, is nobody's."""
+        return self.pieces.count(symbols) > 1
 
     @property
     def has_chance(self) -> bool:
@@ -227,14 +231,23 @@ def _read_switch(names: dict[str, Any], name: str, path: Path) -> bool:
 def _read_pieces(pieces: object, players: int, path: Path) -> str:
     if not (
         isinstance(pieces, str)
-        and len(pieces) % players == 0 < len(set(pieces)) == len(pieces)
+        and _tells_pieces_apart(pieces, players)
         and all(each.isprintable() and each not in "0123456789./ " for each in pieces)
     ):
         raise InputError(
             f"{path}: PIECES is a different symbol for each piece, with the {players} PLAYERS in "
-            'turn, such as "XO" or "wbWB" for two. A symbol is no digit, dot, slash or space.'
+            'turn, such as "XO" or "wbWB" for two. A further piece that is nobody\'s has one '
+            'symbol for them all, as in "XO##". A symbol is no digit, dot, slash or space.'
         )
     return pieces
+
+
+def _tells_pieces_apart(pieces: str, players: int) -> bool:
+    if not pieces or len(pieces) % players:
+        return False
+    names, *others = (pieces[at : at + players] for at in range(0, len(pieces), players))
+    symbols = names + "".join(it[0] if len(set(it)) == 1 else it for it in others)
+    return len(set(symbols)) == len(symbols)
 
 
 def _read_weights(names: dict[str, Any], path: Path) -> dict[str, float]:

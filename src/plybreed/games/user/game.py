@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, partial
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -155,7 +155,9 @@ class UserGame(UserNotation):
             enumerate(product(range(self.definition.width), range(self.definition.height)))
         )
         kinds = tuple(self.evaluations["material"].features)
-        return Pieces(kinds, squares, None, partial(self._bind, "list_pieces"), teams=self.teams)
+        lister = partial(self._bind, "list_pieces")
+        neutral = tuple(compress(kinds, map(self.definition.is_neutral, self.definition.kinds)))
+        return Pieces(kinds, squares, None, lister, teams=self.teams, neutral=neutral)
 
     @cached_property
     def board_planes(self) -> Planes:
@@ -204,7 +206,10 @@ class UserGame(UserNotation):
 
     def _evaluations(self) -> dict[str, Evaluation]:
         kinds = {
-            f"piece_{number}": Feature(1, f"{' or '.join(symbols.split('/'))} on the board")
+            f"piece_{number}": Feature(
+                int(not self.definition.is_neutral(symbols)),
+                f"{' or '.join(symbols.split('/'))} on the board",
+            )
             for number, symbols in enumerate(self.definition.kinds, 1)
         }
         material = classic = self._evaluation(kinds, "pieces")
