@@ -7,7 +7,8 @@ import pytest
 
 import plybreed
 from plybreed.arena.play.progress import Progress
-from plybreed.training.alphazero import lessons, trainer
+from plybreed.training.alphazero import recorded, trainer
+from plybreed.training.supervised.sources import finished_games
 from tests.brains.test_resnet import CASES
 from tests.helpers import load_game
 from tests.training.test_alphazero import FLAGS, train
@@ -17,7 +18,7 @@ GAMES = "1. a1 b1 2. a2 b2 3. a3 1-0\n\n1. a1 b1 2. a2 b2 3. c3 b3 0-1\n\n1. b2 
 
 
 def read(path, game, megabytes=200):
-    return lessons.read_lessons([Path(path)], load_game(game), 2.0, megabytes, Progress())
+    return recorded.read_recorded([Path(path)], load_game(game), 2.0, megabytes, Progress())
 
 
 def test_targets_are_the_moves_played_and_the_mover_s_result(tmp_path, caplog):
@@ -34,7 +35,7 @@ def test_with_scores_the_targets_are_the_points_to_come_from_the_mover_on(cli):
     game = load_game(name := str(CASES / "three_claims.py"))
     assert cli("match", name, "random", "random", "--games=3", "--save=a.pgn").code == 0
     expected = []
-    for record, returns in lessons.finished_games(Path("a.pgn"), game):
+    for record, returns in finished_games(Path("a.pgn"), game):
         for position in record.positions()[:-1]:
             game.rules.stakes.scores(position.state(), scores := np.zeros(3))
             expected.append(np.roll(returns - scores, -position.mover) / 2)
@@ -50,7 +51,7 @@ def test_a_data_set_teaches_what_its_games_do(cli):
 
 
 def test_data_beyond_the_replay_buffer_is_left_out_with_a_note(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(lessons, "CHUNK", 4)
+    monkeypatch.setattr(recorded, "CHUNK", 4)
     (tmp_path / "a.pgn").write_text(GAMES)
     assert len(read(tmp_path / "a.pgn", "tictactoe", megabytes=0).values) == 4
     assert "first 4 positions" in caplog.text
@@ -66,8 +67,8 @@ def test_the_policy_learns_the_recorded_opening_before_any_game_is_played(tmp_pa
 
 
 @pytest.mark.parametrize("game", ["schnapsen", "openspiel:tic_tac_toe"])
-def test_a_run_resumes_in_mid_lessons_without_its_file(cli, monkeypatch, game):
-    monkeypatch.setattr(trainer, "LESSON_POSITIONS", 64)
+def test_a_run_resumes_in_mid_pretraining_without_its_file(cli, monkeypatch, game):
+    monkeypatch.setattr(trainer, "PRETRAINING_POSITIONS", 64)
     assert cli("match", game, "random", "random", "--games=4", "--save=a.pgn").code == 0
     command = "train", "alphazero", "--game", game, *FLAGS, "--data=a.pgn", "--json"
     whole = cli(*command, "--generations=7", "--out=whole").json

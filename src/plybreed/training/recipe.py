@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -102,6 +102,11 @@ class Origin(Settings):
 
 
 class Recipe(Settings):
+    data_trainer: ClassVar[str | None] = None
+    """The trainer that takes its place when it is given `data`, which it cannot read itself."""
+    usual_generations: ClassVar[int | None] = None
+    """Its limit where it takes the place of a shipped recipe, unless the command gives one."""
+
     format: int
     """The version of the recipe format, which is 1."""
     summary: str = ""

@@ -28,7 +28,6 @@ from plybreed.training.resuming import (
 )
 from plybreed.training.run_loop import Resumption
 from plybreed.training.suitability import naming_alternatives
-from plybreed.training.supervised.trainer import USUAL_PASSES
 from plybreed.training.trainer import TrainingFailedError
 from plybreed.training.trainers import TRAINERS, validate_recipe
 
@@ -76,9 +75,8 @@ def plan_run(
     settings = gather_settings(settings, game=source.game)
     if own.operators:
         settings["own_operators"] = _roles_for(source, own.operators, settings)
-    is_fit = "data" in settings and read_recipe_table(source.path).get("trainer") != "alphazero"
-    if is_fit and not settings.keys() & LIMITS and source.shipped:
-        settings["generations"] = USUAL_PASSES
+    if "data" in settings and source.shipped and not settings.keys() & LIMITS:
+        settings |= _limit_with_data(source)
     folder, named = choose_folder(source, out), settings.get("game")
     loaded = named if named is None or isinstance(named, Game) else load_game(str(named))
     settings = {**settings, "game": loaded.title} if loaded else settings
@@ -95,6 +93,12 @@ def plan_run(
     if folder:
         _check_inputs(source, folder, plan)
     return plan
+
+
+def _limit_with_data(source: RecipeSource) -> dict[str, object]:
+    """A recipe's limit does not suit another trainer that takes its place."""
+    other = TRAINERS[read_recipe_table(source.path)["trainer"]].recipe.data_trainer
+    return {"generations": TRAINERS[other].recipe.usual_generations} if other else {}
 
 
 def _files_named(

@@ -51,7 +51,6 @@ OWN_TRAINERS = {
     "auto": Method(AutoRecipe, Auto, "methods"),
 }
 TRAINERS = Registry("trainer", Method, OWN_TRAINERS)
-DATA_READERS = {"self-play", "auto", "supervised", "alphazero"}
 
 
 def validate_recipe(table: Mapping[str, Any]) -> Recipe:
@@ -68,11 +67,11 @@ def setting_owner(key: str, table: Mapping[str, Any]) -> type[Settings] | None:
 
 def _trainer_of(table: Mapping[str, Any]) -> str:
     name = TRAINERS.name(str(table.get("trainer")))
-    if "data" in table and name in OWN_TRAINERS.keys() - DATA_READERS:
+    if "data" in table and "data" not in (recipe := TRAINERS[name].recipe).model_fields:
+        if recipe.data_trainer:
+            return recipe.data_trainer
         raise InputError(
             f"Only a learned or resnet brain learns from data, and this recipe trains by {name}. "
             "Use a game's own recipe, such as chess, or else any-game or alphazero."
         )
-    if "data" in table and name in ("self-play", "auto"):
-        return "supervised"
     return "islands" if name == "evolution" and "islands" in table else name

@@ -1,7 +1,7 @@
 """The AlphaZero loop. Each step is a pure function of the recipe and the generation before.
 
 While the workers play a generation's games, the network is fitted to the generations before it.
-A run that has data begins with *lessons*: generations that fit to it, and play no games.
+A run that has data begins with *pretraining*: generations that fit to it, and play no games.
 """
 
 import math
@@ -25,10 +25,10 @@ from plybreed.support.errors import InputError
 from plybreed.training import replay
 from plybreed.training.alphazero.batches import Batches, batches_for
 from plybreed.training.alphazero.games import Job, play_games
-from plybreed.training.alphazero.lessons import RECORDED, read_lessons
 from plybreed.training.alphazero.model import Model, new_model
 from plybreed.training.alphazero.novelty import inputs_with_novelty
 from plybreed.training.alphazero.recipe import AlphaZeroRecipe, has_pytorch
+from plybreed.training.alphazero.recorded import RECORDED, read_recorded
 from plybreed.training.alphazero.shards import Shard
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
@@ -37,7 +37,7 @@ from plybreed.training.supervised.sources import find_data
 from plybreed.training.trainer import Record
 
 JOBS_PER_WORKER = 8
-LESSON_POSITIONS, DATA_PASSES = 40_000, 4
+PRETRAINING_POSITIONS, DATA_PASSES = 40_000, 4
 HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
 
 
@@ -100,11 +100,11 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             return self
         paths, unit = [*map(find_data, self.recipe.data)], self.architecture.inputs.return_unit
         most = self.recipe.learning.replay_megabytes
-        return replace(self, window=(read_lessons(paths, self.game, unit, most, progress),))
+        return replace(self, window=(read_recorded(paths, self.game, unit, most, progress),))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         learning, fitting = self.recipe.learning, arena.start_here(self._fit)
-        if self._lesson_positions:
+        if self._pretraining_positions:
             model, losses = result_of(fitting)
             return self._advanced(model=model), {"positions": len(self.window[0].values), **losses}
         shards, results = zip(*arena.share(play_games, self._jobs(arena.workers)), strict=True)
@@ -126,12 +126,12 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         }
 
     @property
-    def _lesson_positions(self) -> int:
+    def _pretraining_positions(self) -> int:
         """How many the next generation draws from the data, or 0 once it is to play."""
         if not self.window or self.window[-1].generation != RECORDED:
             return 0
-        left = DATA_PASSES * len(self.window[-1].values) - self.played * LESSON_POSITIONS
-        return max(min(left, LESSON_POSITIONS), 0)
+        left = DATA_PASSES * len(self.window[-1].values) - self.played * PRETRAINING_POSITIONS
+        return max(min(left, PRETRAINING_POSITIONS), 0)
 
     def _jobs(self, workers: int) -> list[Job]:
         recipe, number = self.recipe, self.played + 1
@@ -152,7 +152,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
 
         recipe, learning, number = self.recipe, self.recipe.learning, self.played + 1
         fresh = sum(len(it.values) for it in self.window[-1:] if it.generation != RECORDED)
-        positions = self._lesson_positions or learning.replay_ratio * fresh
+        positions = self._pretraining_positions or learning.replay_ratio * fresh
         if not (steps := math.ceil(positions / learning.batch_size)):
             return self.model, dict.fromkeys(("policy_loss", "value_loss"))
         seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)

@@ -75,6 +75,8 @@ class Learning(Settings):
 
 
 class SelfPlayRecipe(GradientRecipe):
+    data_trainer = "supervised"
+
     brain: Literal["learned"]
     """Self-play trains a `learned` brain."""
     max_plies: int = Field(default=300, ge=2, le=10_000)

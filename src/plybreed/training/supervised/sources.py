@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from plybreed.games.courses import Plies, in_groups
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
-from plybreed.native import Singles, WordGrid
+from plybreed.native import Singles, WordGrid, Words
 from plybreed.records.game_files import FILE_TYPES, GameFile
 from plybreed.records.replay import Record
 from plybreed.records.transcript import Returns
@@ -63,15 +64,19 @@ def read_examples(path: Path, game: Game) -> Iterator[Examples]:
 
 
 def _read_games(path: Path, game: Game) -> Iterator[Examples]:
+    for states, moves, returns in played_moves(path, game):
+        results = abs((states[:, MOVER] == 1) - (1 + returns[:, 0]) / 2)
+        yield Examples(states, np.full(len(states), np.nan), results, moves)
+
+
+def played_moves(path: Path, game: Game) -> Iterator[tuple[WordGrid, Words, NDArray[Any]]]:
+    """Those of a game file, some at a time: the states, the moves, and their games' returns."""
     games = ((it.course, returns) for it, returns in finished_games(path, game) if it.course)
     for group in in_groups(games, lambda it: len(it[0].moves), CHUNK):
         courses, returns = zip(*group, strict=True)
         plies = Plies.of(game, courses)
-        columns = plies.states, plies.moves, plies.spread((1 + np.array(returns)[:, 0]) / 2)
-        states, moves, first_scores = (it[~plies.is_jump] for it in columns)
-        results = abs((states[:, MOVER] == 1) - first_scores)
-        if len(states):
-            yield Examples(states, np.full(len(states), np.nan), results, moves)
+        if (kept := ~plies.is_jump).any():
+            yield plies.states[kept], plies.moves[kept], plies.spread(np.array(returns))[kept]
 
 
 def finished_games(path: Path, game: Game) -> Iterator[tuple[Record, Returns]]:

@@ -38,10 +38,10 @@ from plybreed.training.supervised.sources import find_data, read_data, with_data
 from plybreed.training.supervised.store import HELD_OUT, Store
 from plybreed.training.trainer import Champion, Record
 
-USUAL_PASSES = 10
-
 
 class SupervisedRecipe(SelfPlayRecipe):
+    usual_generations = 10
+
     data: list[str] = Field(min_length=1, max_length=100_000)
     """Game files, scored positions, data sets or runs of self-play, to fit to, in place of play."""
 

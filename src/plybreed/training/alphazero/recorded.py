@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +13,12 @@ from plybreed.brains.seats import NO_SCORE
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import CHANCE, MOVER
-from plybreed.native import derive_seed
 from plybreed.records.game_files import FILE_TYPES
 from plybreed.support.errors import InputError
 from plybreed.training import replay
 from plybreed.training.alphazero.shards import Shard, new_shard, points_to_come, team_shares
 from plybreed.training.supervised.examples import CHUNK
-from plybreed.training.supervised.sources import finished_games, read_examples
+from plybreed.training.supervised.sources import played_moves, read_examples
 
 RECORDED = 0  # the generation of their shard
 
@@ -33,7 +32,7 @@ class _Turn(NamedTuple):
     returns: Sequence[float]
 
 
-def read_lessons(
+def read_recorded(
     paths: Sequence[Path], game: Game, unit: float, megabytes: int, progress: Progress
 ) -> Shard:
     """Each policy is the move that was played. `unit` is that of the network's returns."""
@@ -69,11 +68,11 @@ def _turns_in(path: Path, game: Game) -> Iterator[_Turn]:
 
 def _turns_of_games(path: Path, game: Game) -> Iterator[_Turn]:
     """With hidden information a position is one that its mover might guess, as in self-play."""
-    for record, returns in finished_games(path, game):
-        for ply, (position, after) in enumerate(pairwise(record.positions())):
-            if position.mover != CHANCE and after.last_move is not None:
-                seed = derive_seed(record.number, ply) if game.hides_information else 0
-                yield _Turn(position.determinized(seed), after.last_move, returns)
+    rows = (row for some in played_moves(path, game) for row in zip(*some, strict=True))
+    for number, (state, move, returns) in enumerate(rows):
+        if state[MOVER] != CHANCE:
+            guess = Position(game, state).determinized(number)
+            yield _Turn(guess.played_on(), move, returns)
 
 
 def _turns_of_examples(path: Path, game: Game) -> Iterator[_Turn]:
