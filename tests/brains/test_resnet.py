@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import numpy as np
@@ -8,13 +9,14 @@ import torch
 import plybreed
 from plybreed import InputError
 from plybreed.brains.resnet.brain import ResNetBrain, inputs_for
-from plybreed.brains.resnet.inputs import CAPTURED, FILLED, NO_CELL, REPLACED, VACATED
+from plybreed.brains.resnet.inputs import CAPTURED, FILLED, NO_CELL, NUMBER, REPLACED, VACATED
 from plybreed.brains.resnet.layouts import ArrayReader
 from plybreed.brains.resnet.weights import Architecture, Size
 from plybreed.games.symmetry_finding import second_side_view, symmetries_of
 from plybreed.players.storage import read_player, write_player
+from plybreed.training.alphazero.autograd import Autograd, forward, move_logits
+from plybreed.training.alphazero.backward import Backpropagation
 from plybreed.training.alphazero.batches import batches_for
-from plybreed.training.alphazero.fitting import forward, move_logits
 from plybreed.training.alphazero.shards import Shard
 from tests.helpers import ROOT, load_game, play_moves, random_line
 
@@ -47,6 +49,22 @@ def encoded_states(game, states, moves, turn=0):
     return batches_for(inputs, game).encode(shard, np.full(len(states), turn))
 
 
+def check_gradients(brain, batch):
+    """The compiled ones are PyTorch's, for random targets. The first position has no policy."""
+    random, architecture = np.random.default_rng(1), brain.architecture
+    policies = random.random(batch.policies.shape, np.float32) * (batch.terms[..., NUMBER] >= 0)
+    policies /= policies.sum(axis=1, keepdims=True)
+    policies[0] = 0
+    batch = batch._replace(values=random.random(batch.values.shape, np.float32), policies=policies)
+    weights = np.concatenate(brain.weights, axis=None)
+    expected, losses = (it.numpy() for it in Autograd(architecture, weights, "cpu").of(batch))
+    with ThreadPoolExecutor() as pool:
+        found = Backpropagation(architecture, weights, pool, threads=3).of(batch)
+    assert found[1] == pytest.approx(losses, rel=1e-4)
+    for ours, theirs in zip(*map(architecture.split, (found[0], expected)), strict=True):
+        assert np.linalg.norm(ours - theirs) <= 0.01 * np.linalg.norm(theirs) + 1e-6
+
+
 @pytest.mark.parametrize(
     ("name", "size"),
     [
@@ -69,6 +87,7 @@ def test_the_compiled_network_is_pytorch_s(name, size):
     policies = move_logits(*outputs, torch.from_numpy(batch.terms).long()).softmax(1).numpy()
     evaluate, policy = brain.value_function(game), brain.policy(game)
     assert values.std() > 0.001
+    check_gradients(brain, batch)
     for position, value, expected in [*zip(positions, values, policies, strict=True)] * 2:
         assert evaluate(position) == pytest.approx(float(value), abs=0.001)
         own = policy(position)
@@ -86,6 +105,7 @@ def test_a_side_s_value_is_its_score_and_pytorch_s_output_for_it(name):
     to_come = brain.architecture.inputs.return_unit * values.numpy().reshape(-1, game.players)
     predictor, priors = brain.predictor(game), np.zeros(game.max_moves, np.float32)
     assert to_come.std() > 0.001
+    check_gradients(brain, encoded(positions))
     for position, own in [*zip(positions, to_come, strict=True)] * 2:
         predictor.predict(position.state(), position.move_codes(), priors)
         game.rules.stakes.scores(position.state(), scores := np.zeros(game.players))

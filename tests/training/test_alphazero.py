@@ -7,7 +7,6 @@ from random import Random
 
 import numpy as np
 import pytest
-import torch
 
 import plybreed
 from plybreed.brains.resnet.brain import ResNetBrain
@@ -17,7 +16,8 @@ from plybreed.search.mcts import gumbel
 from plybreed.search.mcts.memory import search_for
 from plybreed.support.cancellation import Cancellation
 from plybreed.training.alphazero import trainer
-from plybreed.training.alphazero.fitting import Optimiser, _orthogonalised
+from plybreed.training.alphazero.autograd import Autograd
+from plybreed.training.alphazero.fitting import Optimiser, _orthogonalised, fit
 from plybreed.training.alphazero.games import lambda_returns
 from plybreed.training.recipe_files import find_recipe
 from plybreed.training.runs import plan_run
@@ -79,14 +79,16 @@ def test_a_stored_run_resumes(tmp_path):
 
 
 @pytest.mark.process
-def test_a_saved_player_needs_no_pytorch():
+def test_training_and_playing_need_no_pytorch(tmp_path):
     script = (
         "import sys; sys.modules['torch'] = None; import plybreed\n"
         "game = plybreed.load_game('tictactoe')\n"
+        "plybreed.train(sys.argv[1], generations=3, workers=1)\n"
         "position = game.position().play('a1').play('b1').play('a2').play('b2')\n"
         "print(plybreed.load_player(sys.argv[1], game).analyse(position).best)"
     )
-    done = subprocess.run([sys.executable, "-c", script, STORED], capture_output=True, text=True)
+    run = shutil.copytree(STORED, tmp_path / "run")
+    done = subprocess.run([sys.executable, "-c", script, run], capture_output=True, text=True)
     assert done.stdout == "a3\n", done.stderr
 
 
@@ -148,9 +150,8 @@ def test_gumbel_search_improves_on_a_policy_that_knows_nothing():
 
 
 def test_muon_s_steps_are_nearly_orthogonal():
-    torch.manual_seed(1)
-    matrices = torch.randn(2, 144, 16) * torch.logspace(0, -1.5, 16)
-    singular = torch.linalg.svdvals(_orthogonalised(matrices))
+    matrices = np.random.default_rng(1).normal(size=(2, 144, 16)) * np.logspace(0, -1.5, 16)
+    singular = np.linalg.svdvals(_orthogonalised(matrices))
     assert singular.max() / singular.min() < 2
 
 
@@ -159,8 +160,22 @@ def test_a_step_stays_on_its_device():
     learner = fresh("kalah")
     positions = random_line(learner.game, Random(1))[:8]
     batch = encoded(positions)
-    optimiser = Optimiser(learner.model, learner.architecture, 0.01, "meta")
-    assert optimiser.step(batch, 0.01).device.type == "meta"
+    gradients = Autograd(learner.architecture, learner.model.weights, "meta")
+    assert Optimiser(learner.model, gradients, 0.01).step(batch, 0.01).device.type == "meta"
+
+
+def test_pytorch_takes_the_same_steps():
+    learner = fresh("kalah")
+    model, architecture = learner.model, learner.architecture
+    batches = [encoded(random_line(learner.game, Random(seed))[:8]) for seed in range(4)]
+    settings = learner.recipe.learning
+    ours = fit(model, architecture, batches, settings, 0.01, "cpu", Cancellation())[0]
+    gradients = Autograd(architecture, model.weights, "cpu")
+    optimiser = Optimiser(model, gradients, settings.weight_decay)
+    for batch in batches:
+        optimiser.step(batch, 0.01)
+    moved = np.linalg.norm(ours.averaged - model.weights)
+    assert np.linalg.norm(optimiser.model().averaged - ours.averaged) < 0.02 * moved
 
 
 def test_a_run_may_change_its_device(cli):
@@ -188,9 +203,9 @@ def test_bad_settings_make_no_folder(cli, tmp_path, flags, said):
     assert not any(tmp_path.iterdir())
 
 
-def test_without_pytorch_it_says_what_to_install(cli, monkeypatch):
-    monkeypatch.setattr("plybreed.training.alphazero.recipe.find_spec", lambda name: None)
-    assert ".[deep]" in cli("train", "alphazero").refusal
+def test_without_pytorch_a_gpu_is_refused_with_what_to_install(cli, monkeypatch):
+    monkeypatch.setattr("plybreed.training.alphazero.fitting.find_spec", lambda name: None)
+    assert ".[deep]" in cli("train", "alphazero", "--device", "cuda").refusal
 
 
 @pytest.mark.long

@@ -56,7 +56,7 @@ class Fitting(Settings):
     replay_megabytes: int = Field(default=200, ge=1, le=100_000)
     """The most memory that the replay buffer takes. The oldest generations go first."""
     threads: int = Field(default=1, ge=1, le=256)
-    """PyTorch's threads, which fit while the workers play. They change the rounding, and so the
+    """The threads that fit while the workers play. They change the rounding, and so the
     champion."""
 
     def rate_in(self, generation: int) -> float:
@@ -75,7 +75,7 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
     max_plies: int = Field(default=USUAL_MAX_PLIES, ge=2, le=10_000)
     """A training game of this length is cut short."""
     device: str = Field(default="cpu", max_length=40)
-    """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
+    """Where the network is fitted. `cuda` and `mps` need PyTorch. A run may resume on another."""
     data: list[str] | None = Field(default=None, min_length=1, max_length=100_000)
     """Game files, data sets or scored positions, which it learns from before it plays."""
 
@@ -97,7 +97,7 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
             )
 
     def fit(self, game: Game) -> Fit:
-        return Fit.GOOD if has_pytorch() else Fit.NONE
+        return Fit.GOOD
 
 
 def has_pytorch() -> bool:

@@ -5,7 +5,7 @@ A run that has data begins with *pretraining*: generations that fit to it, and p
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any, Self
@@ -21,13 +21,13 @@ from plybreed.brains.resnet.weights import Architecture
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.support.cancellation import Cancellation, result_of
-from plybreed.support.errors import InputError
 from plybreed.training import replay
-from plybreed.training.alphazero.batches import Batches, batches_for
+from plybreed.training.alphazero.batches import Batch, Batches, batches_for
+from plybreed.training.alphazero.fitting import check_device, fit
 from plybreed.training.alphazero.games import Job, play_games
 from plybreed.training.alphazero.model import Model, new_model
 from plybreed.training.alphazero.novelty import inputs_with_novelty
-from plybreed.training.alphazero.recipe import AlphaZeroRecipe, has_pytorch
+from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.alphazero.recorded import RECORDED, read_recorded
 from plybreed.training.alphazero.shards import Shard
 from plybreed.training.folder import RunFolder
@@ -52,7 +52,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
 
     @classmethod
     def start(cls, recipe: AlphaZeroRecipe, game: Game) -> Self:
-        _check_pytorch(recipe.device)
+        check_device(recipe.device)
         for text in recipe.data or ():
             find_data(text)
         start = recipe.start(game)
@@ -71,7 +71,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     def resume(
         cls, recipe: AlphaZeroRecipe, game: Game, data: dict[str, Any], folder: RunFolder
     ) -> Self:
-        _check_pytorch(recipe.device)
+        check_device(recipe.device)
         inputs = read_inputs(data["inputs"], game)
         architecture, model = Architecture.of(recipe.network, inputs), Model(**data["model"])
         window = replay.read_window(folder, data["window"], Shard)
@@ -91,6 +91,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
 
     def warm_up(self) -> None:
         self.batches()
+        self._fitted((), 0, Cancellation())
         job = self._jobs(1)[0]
         no_games = job._replace(games=[job.games[0]._replace(games=0)])
         play_games(Worker(self.game, Cancellation(), self.recipe.conditions()), no_games)
@@ -148,8 +149,6 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         return [Job(*how, games) for games in lots]
 
     def _fit(self, cancellation: Cancellation) -> tuple[Model, Record]:
-        from plybreed.training.alphazero.fitting import fit
-
         recipe, learning, number = self.recipe, self.recipe.learning, self.played + 1
         fresh = sum(len(it.values) for it in self.window[-1:] if it.generation != RECORDED)
         positions = self._pretraining_positions or learning.replay_ratio * fresh
@@ -157,17 +156,13 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
             return self.model, dict.fromkeys(("policy_loss", "value_loss"))
         seed, rate = derive_seed(recipe.seed, "fitting", number), learning.rate_in(number)
         drawn = self.batches().draw(self.window, steps, learning.batch_size, seed)
-        model, (policy, value) = fit(
-            self.model, self.architecture, drawn, learning, rate, recipe.device, cancellation
-        )
+        model, (policy, value) = self._fitted(drawn, rate, cancellation)
         if not np.all(np.abs(model.weights) <= MAX_WEIGHT):
             raise self._diverged(f"a weight is NaN, or beyond {MAX_WEIGHT:,.0f}")
         return model, {"policy_loss": round(policy, 5), "value_loss": round(value, 5)}
 
-
-def _check_pytorch(device: str) -> None:
-    if not has_pytorch():
-        raise InputError(f"alphazero fits its network with PyTorch. {HOW_TO_INSTALL}")
-    from plybreed.training.alphazero.fitting import check_device
-
-    check_device(device)
+    def _fitted(
+        self, batches: Iterable[Batch], rate: float, cancellation: Cancellation
+    ) -> tuple[Model, list[float]]:
+        how = self.recipe.learning, rate, self.recipe.device
+        return fit(self.model, self.architecture, batches, *how, cancellation)
