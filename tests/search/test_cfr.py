@@ -7,8 +7,8 @@ import pytest
 
 import plybreed
 from plybreed.players.storage import save_player
-from plybreed.search.cfr import table
-from plybreed.search.cfr.discounted import Regrets
+from plybreed.search.cfr import division, table
+from plybreed.search.cfr.discounted import Regrets, iterated
 from plybreed.search.cfr.sampling import CannotSampleError, sampled
 from plybreed.search.cfr.solving import approaches
 from plybreed.search.cfr.table import Sets
@@ -137,3 +137,14 @@ def test_each_set_has_a_position_that_is_in_it():
     tree = flatten(load_game("leduc-poker"))
     keys = [tree.position(it).information_key() for it in range(tree.information_sets)]
     assert keys == tree.sets.keys.tolist()
+
+
+def test_neither_workers_nor_the_division_of_a_tree_change_a_bit(monkeypatch):
+    found = []
+    for cost, workers in ((10**9, 1), (1, 1), (1, 2), (500, 2)):
+        monkeypatch.setattr(division, "LEAST_BOUGH_COST", cost)
+        tree = flatten(load_game("leduc-poker"))
+        regrets = iterated(tree, iterated(tree, Regrets.none(tree.sets), 7), 30, workers)
+        assert len(division.divide(tree)[0].stages) == (2 if cost == 10**9 else 6)
+        found.append(regrets.regrets.tobytes() + regrets.weights.tobytes())
+    assert len(set(found)) == 1

@@ -4,10 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.native import Floats, bind, inline_kernel, kernel, unsigned
-from plybreed.search.cfr.responses import fill_plan, fill_values, share_out
+from plybreed.native import Floats, bind_all, inline_kernel, kernel, unsigned
+from plybreed.native.crews import Crew
+from plybreed.search.cfr.division import (
+    DOWNWARD,
+    END_SET,
+    END_TERM,
+    FIRST_SET,
+    FIRST_TERM,
+    UPWARD,
+    Division,
+    divide,
+)
+from plybreed.search.cfr.responses import share_out
 from plybreed.search.cfr.table import Sets
-from plybreed.search.cfr.tree import GameTree, Leaves
+from plybreed.search.cfr.tree import GameTree
 
 ALPHA, BETA, GAMMA = 1.5, 0.0, 2.0  # the paper's, for positive regrets, negative ones and the plans
 
@@ -31,22 +42,29 @@ class Regrets(NamedTuple):
 
 
 class _Sweep(NamedTuple):
-    sets: Sets
-    leaves: Leaves
+    division: Division
+    done: int
+    """The iterations before these."""
     regrets: Floats
     weights: Floats
+    policy: Floats
     plan: Floats
     values: Floats
-    policy: Floats
+    """All are by the division's sequences. A value is 0 again once it has been used."""
 
 
-def iterated(tree: GameTree, before: Regrets, iterations: int) -> Regrets:
-    regrets, weights, size = before.regrets.copy(), before.weights.copy(), len(before.regrets)
-    room = np.ones(size), np.zeros(size), np.zeros(tree.game.max_moves)
-    bind(_iterate, _Sweep(tree.sets, tree.leaves, regrets, weights, *room))(
-        before.iterations, iterations
+def iterated(tree: GameTree, before: Regrets, iterations: int, workers: int = 1) -> Regrets:
+    """The result is the same for any number of workers."""
+    division, places = divide(tree)
+    regrets, weights, policy, plan, values = np.zeros((5, len(division.leads)))
+    regrets[places], weights[places] = before.regrets, before.weights
+    sweep = _Sweep(division, before.iterations, regrets, weights, policy, plan, values)
+    begin, perform = bind_all(sweep, _begin, _perform)
+    begin()
+    Crew(lambda: perform, workers, division.stages.tolist()).finish(
+        iterations * len(division.tasks)
     )
-    return Regrets(tree.sets, regrets, weights, before.iterations + iterations)
+    return Regrets(tree.sets, regrets[places], weights[places], before.iterations + iterations)
 
 
 def iteration_cost(tree: GameTree) -> int:
@@ -55,36 +73,72 @@ def iteration_cost(tree: GameTree) -> int:
 
 
 @kernel
-def _iterate(sweep: _Sweep, done: int, iterations: int) -> None:
-    players, plan, weights = sweep.leaves.returns.shape[1], sweep.plan, sweep.weights
-    for side in range(players):
-        fill_plan(sweep.sets, sweep.regrets, side, plan)
-    for iteration in range(done + 1, done + iterations + 1):
-        for side in range(players):
-            fill_values(sweep.leaves, plan, side, sweep.values)
-            _update_regrets(sweep, side, float(iteration))
-            fill_plan(sweep.sets, sweep.regrets, side, plan)
-        weight = float(iteration) ** GAMMA
-        for sequence in range(len(plan)):
-            weights[sequence] += weight * plan[sequence]
+def _begin(sweep: _Sweep) -> None:
+    firsts, sweep.plan[0] = sweep.division.firsts, 1
+    for number in range(len(firsts) - 1):
+        first, end = firsts[number], firsts[number + 1]
+        share_out(sweep.regrets[first:end], 1.0, sweep.policy[first:end])
+    _update_plan(sweep, 1, len(sweep.plan), 0.0)
+
+
+@kernel
+def _perform(sweep: _Sweep, number: int) -> None:
+    division = sweep.division
+    task = division.tasks[number % len(division.tasks)]
+    iteration = float(sweep.done + 1 + number // len(division.tasks))
+    weight = iteration**GAMMA
+    if number % len(division.tasks) == 0:
+        sweep.weights[0] += weight
+    if task[UPWARD]:
+        _add_payoffs(sweep, task[FIRST_TERM], task[END_TERM])
+        _update_regrets(sweep, task[FIRST_SET], task[END_SET], iteration)
+    if task[DOWNWARD]:
+        first, end = division.firsts[task[FIRST_SET]], division.firsts[task[END_SET]]
+        _update_plan(sweep, first, end, weight)
 
 
 @inline_kernel
-def _update_regrets(sweep: _Sweep, side: int, iteration: float) -> None:
-    sets, policy, least_weight = sweep.sets, sweep.policy, LEAST_REACH * iteration**GAMMA
+def _add_payoffs(sweep: _Sweep, first: int, end: int) -> None:
+    sequences, payoffs = sweep.division.sequences[first:end], sweep.division.payoffs[first:end]
+    plan, values = sweep.plan, sweep.values
+    if sequences.shape[1] == 2:
+        for term in range(len(payoffs)):
+            reach = plan[unsigned(sequences[term, 1])]
+            values[unsigned(sequences[term, 0])] += payoffs[term] * reach
+        return
+    for term in range(len(payoffs)):
+        value = payoffs[term]
+        for other in range(1, sequences.shape[1]):
+            value *= plan[unsigned(sequences[term, other])]
+        values[unsigned(sequences[term, 0])] += value
+
+
+@inline_kernel
+def _update_regrets(sweep: _Sweep, first_set: int, end_set: int, iteration: float) -> None:
+    """And with them the policy. Each set's value goes to the sequence that leads to it."""
+    firsts, least_weight = sweep.division.firsts, LEAST_REACH * iteration**GAMMA
     positive = iteration**ALPHA / (iteration**ALPHA + 1)
     negative = iteration**BETA / (iteration**BETA + 1)
-    for number in range(len(sets.sides) - 1, -1, -1):
-        if sets.sides[number] != side:
-            continue
-        first, end = sets.firsts[number], sets.firsts[number + 1]
+    for number in range(end_set - 1, first_set - 1, -1):
+        first, end = firsts[unsigned(number)], firsts[unsigned(number + 1)]
         regrets, values, value = sweep.regrets[first:end], sweep.values[first:end], 0.0
-        weights = sweep.weights[first:end]
-        share_out(regrets, 1.0, policy)
+        weights, policy = sweep.weights[first:end], sweep.policy[first:end]
         for index in range(len(values)):
             value += policy[index] * values[index]
         for index in range(len(values)):
-            regret = regrets[index] + values[index] - value
+            regret, values[index] = regrets[index] + values[index] - value, 0
             regrets[index] = regret * (positive if regret > 0 else negative)
             weights[index] += least_weight * policy[index]
-        sweep.values[unsigned(sets.parents[number])] += value
+        share_out(regrets, 1.0, policy)
+        lead = sweep.division.leads[unsigned(first)]
+        if lead:
+            sweep.values[unsigned(lead)] += value
+
+
+@inline_kernel
+def _update_plan(sweep: _Sweep, first: int, end: int, weight: float) -> None:
+    """And add it to the average, with that weight."""
+    for sequence in range(unsigned(first), unsigned(end)):
+        reach = sweep.plan[unsigned(sweep.division.leads[sequence])] * sweep.policy[sequence]
+        sweep.plan[sequence] = reach
+        sweep.weights[sequence] += weight * reach

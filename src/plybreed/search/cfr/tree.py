@@ -156,8 +156,9 @@ def flatten(
 
 
 def _most_leaves(game: Game, memory: int) -> int:
-    """Arrays are copied as they grow, and the sets need their share."""
-    return memory // (2 * (8 + 12 * game.players))
+    """Arrays are copied as they grow, and later CFR lays the leaves out again for each side."""
+    leaf, terms = 8 + 12 * game.players, game.players * (8 + 4 * game.players)
+    return memory // (leaf + max(leaf, terms))
 
 
 def _too_large(game: Game, size: str) -> CannotEnumerateError:

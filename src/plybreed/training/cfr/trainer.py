@@ -109,7 +109,8 @@ class Cfr(GradientTrainer[CfrRecipe]):
     def step(self, arena: Arena) -> tuple[Self, Record]:
         ready, exploitability = self.with_tree(arena.progress), None
         if tree := ready.tree:
-            regrets = iterated(tree, ready.regrets, PACE.iterations(tree, ready.regrets.iterations))
+            iterations = PACE.iterations(tree, ready.regrets.iterations)
+            regrets = iterated(tree, ready.regrets, iterations, arena.workers)
             exploitability = Equilibrium(tree, regrets).exploitability
         else:
             regrets = self._sampled()
