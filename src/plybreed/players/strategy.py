@@ -26,6 +26,7 @@ from plybreed.support.cancellation import Cancellation
 from plybreed.support.errors import InputError
 
 PARAMETERS_PER_BATCH = 1_000_000  # a batch copies those of each of its players
+SMALL_SEAT = PARAMETERS_PER_BATCH // 256  # the most parameters
 USE_TREE_SEARCH = "Use search=mcts, which plays any game."
 
 
@@ -103,7 +104,7 @@ class Strategy(ABC):
     needs_calling_thread = False
     """Whether its games must be played in order, on the thread that asked for them."""
     has_small_seat = False
-    """Whether a worker may as well keep its seat while others play."""
+    """Whether its seat is compiled, quick and small, so that it may be kept while others play."""
     games_at_once = 32
     """How many it can have under way on that thread. One that keeps a process has 1."""
     efforts: Efforts | None = None
@@ -194,8 +195,9 @@ class MoveScoring(Strategy):
 
     def __init__(self, brain: MoveBrain, oversight: float | None = None) -> None:
         self.brain, self.oversight = brain, oversight
-        fitting = PARAMETERS_PER_BATCH // (len(brain.parameters()) + 1)
-        self.games_per_batch, self.has_small_seat = min(max(fitting, 2), 256), fitting >= 256
+        size = len(brain.parameters()) + 1
+        self.has_small_seat = size <= SMALL_SEAT
+        self.games_per_batch = max(PARAMETERS_PER_BATCH // max(size, SMALL_SEAT), 2)
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
         return self._at_level(self.brain.seat(game, capacity), game)

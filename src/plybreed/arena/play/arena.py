@@ -1,12 +1,15 @@
 """What trainers and events ask for games, whatever plays them."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
 from importlib.util import find_spec
-from itertools import groupby
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Self
+
+import numpy as np
 
 from plybreed.arena.play.batches import Matchup, Played, without_first
 from plybreed.arena.play.executors import (
@@ -20,6 +23,7 @@ from plybreed.arena.play.executors import (
 )
 from plybreed.arena.play.hosting import Conditions
 from plybreed.arena.play.progress import Progress
+from plybreed.arena.play.quick import QuickGames
 from plybreed.arena.play.results import Results
 from plybreed.arena.play.withdrawals import Withdrawals
 from plybreed.brains.uniform import UniformBrain
@@ -40,6 +44,11 @@ class Arena:
     def __init__(self, executor: Executor) -> None:
         self.game, self.conditions, self._executor = executor.game, executor.conditions, executor
         self._here = CallingThread(self.game, executor.cancellation, self.conditions)
+        self._quick = QuickGames(self.game, executor.cancellation, self.conditions, self.workers)
+        needs_python = self.game.is_interpreted or self.conditions.recorded
+        self._has_quick_games = executor.is_in_this_process and not (
+            needs_python or self.conditions.openings
+        )
         self.games_played, self.withdrawals = 0, Withdrawals()
         self.progress = Progress()
         self.seconds_per_game = 0.0
@@ -59,12 +68,24 @@ class Arena:
     def warm_up(self, *strategies: Strategy) -> None:
         """Compile what these strategies need, and see that they start, before any clock runs."""
         sent = (each for each in strategies if not each.needs_calling_thread)
-        self._executor.warm_up([self._as_played(Matchup(it, _STAND_IN, 0, 0, 0)) for it in sent])
+        matchups = [self._as_played(Matchup(it, _STAND_IN, 0, 0, 0)) for it in sent]
+        self._executor.warm_up([it for it in matchups if not self._is_quick(it)])
+        for matchup in filter(self._is_quick, matchups):
+            self._play_quickly([matchup])
 
-    def play(self, matchups: Sequence[Matchup]) -> Results:
-        """Every game's results, in order."""
-        started = working_time()
-        results = Results.joined(played.results for played in self.stream(matchups))
+    def play(self, matchups: Iterable[Matchup]) -> Results:
+        """Every game's results, in order. Quick games begin while later matchups are being made.
+
+        Those that are seated alike are played together.
+        """
+        started, lots = working_time(), _Lots(matchups, self._is_quick)
+        parts = list[Results]()
+        for is_quick, some in groupby(lots, itemgetter(0)):
+            if is_quick:
+                parts += [self._play_quickly(lot) for _, lot in some]
+            else:
+                parts += [it.results for it in self.stream([it for _, lot in some for it in lot])]
+        results = lots.in_given_order(Results.joined(parts) if parts[1:] else parts[0])
         self.seconds_per_game = (working_time() - started) / len(results)
         return results
 
@@ -96,6 +117,12 @@ class Arena:
         self.games_played += games
         self.progress.advance(games)
 
+    def _is_quick(self, matchup: Matchup) -> bool:
+        return self._has_quick_games and matchup.is_quick()
+
+    def _play_quickly(self, alike: Iterable[Matchup]) -> Results:
+        return self._quick.play(map(self._as_played, alike), self._count)
+
     def _batches(self, matchups: Iterable[Matchup]) -> Iterator[Played]:
         for here, alike in groupby(matchups, Matchup.needs_calling_thread):
             yield from (self._here if here else self._executor).play(list(alike))
@@ -110,6 +137,40 @@ class Arena:
         if most := self.conditions.adjudication.max_plies:
             matchup = matchup._replace(max_plies=most)
         return matchup
+
+
+class _Lots:
+    """Matchups that are seated alike, and whether they are quick.
+
+    The first lot is sorted out as it is read, and must be read to its end before the next.
+    """
+
+    def __init__(self, matchups: Iterable[Matchup], is_quick: Callable[[Matchup], bool]) -> None:
+        self._coming, self._is_quick = iter(matchups), is_quick
+        self._numbers = dict[tuple[Hashable, bool], int]()
+        self._met = list[tuple[int, Matchup]]()
+        """Each with the number of its lot."""
+
+    def __iter__(self) -> Iterator[tuple[bool, Iterable[Matchup]]]:
+        first = next(self._coming)
+        yield self._is_quick(first), self._first_lot(first)
+        later = sorted(filter(itemgetter(0), self._met), key=itemgetter(0))
+        for _, numbered in groupby(later, itemgetter(0)):
+            lot = [it for _, it in numbered]
+            yield self._is_quick(lot[0]), lot
+
+    def in_given_order(self, results: Results) -> Results:
+        if len(self._numbers) == 1:
+            return results
+        numbers = np.repeat([it for it, _ in self._met], [it.games for _, it in self._met])
+        return results[np.argsort(np.argsort(numbers, stable=True))]
+
+    def _first_lot(self, first: Matchup) -> Iterator[Matchup]:
+        for each in chain([first], self._coming):
+            kind = each.seating(), self._is_quick(each)
+            self._met.append((number := self._numbers.setdefault(kind, len(self._numbers)), each))
+            if not number:
+                yield each
 
 
 def open_arena(

@@ -30,6 +30,7 @@ from plybreed.support.cancellation import Cancellation
 MIN_BATCH = 6  # games
 SMALL_TABLES_KEPT = 7
 _NEEDS_CALLING_THREAD = attrgetter("needs_calling_thread")
+_HAS_SMALL_SEAT = attrgetter("has_small_seat")
 
 
 class Matchup(NamedTuple):
@@ -101,6 +102,10 @@ class Matchup(NamedTuple):
     def needs_calling_thread(self) -> bool:
         return any(map(_NEEDS_CALLING_THREAD, self.players))
 
+    def is_quick(self) -> bool:
+        """Whether nobody searches, not even for its openings."""
+        return not self.judges and all(map(_HAS_SMALL_SEAT, self.players))
+
     def games_at_once(self) -> int:
         return min(it.games_at_once for it in self.players)
 
@@ -165,7 +170,7 @@ def side_by_side(batches: Sequence[Steps[Played]]) -> list[Played]:
     return [finished[index] for index in range(len(batches))]
 
 
-def _schedule(batch: Sequence[Matchup], bounds: list[int]) -> WordGrid:
+def new_schedule(batch: Sequence[Matchup], bounds: list[int]) -> WordGrid:
     """The loop's. `bounds` are the places of all the players' parameters, in order."""
     runs = [(it.seed, it.first_game, it.games, it.opening_plies, it.max_plies) for it in batch]
     schedule = np.zeros((len(batch), loop.START + len(batch[0].start)), np.int64)
@@ -212,7 +217,7 @@ class Worker:
         bounds = list(accumulate(map(len, parameters), initial=0))
         table = self._table_for(batch[0], bounds[-1])
         np.concatenate(parameters, out=table.record.parameters[: bounds[-1]])
-        schedule = _schedule(batch, bounds)
+        schedule = new_schedule(batch, bounds)
         state_size = self.conditions.last_states * self.game.state_size
         games = sum(each.games for each in batch)
         results = Results.blank(games, state_size, self.conditions.plies_kept, table.lineup)
@@ -223,6 +228,15 @@ class Worker:
         if table.play(schedule, results.rows) == loop.OVERRUN:
             raise overrun(self.game)
         return Played(results, {})
+
+    def loop_for(self, matchup: Matchup, capacity: int) -> loop.Loop:
+        """A new one, for a matchup that `is_quick`. Any thread may ask."""
+        rotation, players = matchup.rotation(self.game), matchup.players
+        seats = [
+            cast(Seat, players[player].seat(self.game, capacity, self.cancellation))
+            for player, _ in rotation.holders()
+        ]
+        return self._new_loop(rotation, seats, capacity)
 
     def dismiss_hosts(self) -> None:
         if self._hosts:

@@ -28,6 +28,7 @@ Task = Callable[[Worker, Job], Result]
 
 class Executor(ABC):
     workers = 1
+    is_in_this_process = True
 
     def __init__(self, game: Game, cancellation: Cancellation, conditions: Conditions) -> None:
         self.game, self.cancellation, self.conditions = game, cancellation, conditions

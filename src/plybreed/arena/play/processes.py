@@ -46,6 +46,8 @@ log = logging.getLogger(__name__)
 class Processes(Threads):
     """Each thread waits on a process. Until all have started, this one takes jobs too."""
 
+    is_in_this_process = False
+
     def __init__(
         self, game: Game, cancellation: Cancellation, conditions: Conditions, workers: int | None
     ) -> None:

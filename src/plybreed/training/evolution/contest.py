@@ -1,7 +1,8 @@
 """One generation's games, and what they showed of each player."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ GAMES, PAYOFF, EFFORT, LEGAL_MOVES = range(4)  # a player's totals
 COST_PER_TERM = 10  # the gomoku reference executes about ten terms for each move that it scores
 
 Pair = tuple[int, int]
+Meeting = tuple[Brain, Brain, int]
+"""With its seed."""
 
 
 class Standing(NamedTuple):
@@ -87,11 +90,13 @@ class Contest:
     ) -> list[float]:
         """Play each pair among themselves. Returns the first one's score, from 0 to 1."""
         if self._teams == 2:
-            meetings = [
-                (self.brains[a], self.brains[b], seeds[a, b] if seeds else self.new_seed())
-                for a, b in pairs
-            ]
-            totals = self._play(meetings, games).totals.sum(axis=1)
+            own_seeds = [seeds[pair] if seeds else self.new_seed() for pair in pairs]
+            as_bred = sorted(zip(map(max, pairs), count(), pairs, own_seeds))
+            meetings: Iterable[Meeting] = (
+                (self.brains[a], self.brains[b], seed) for _, _, (a, b), seed in as_bred
+            )
+            totals = np.empty((len(pairs), 2, 4))
+            totals[[it[1] for it in as_bred]] = self._play(meetings, games).totals.sum(axis=1)
         else:
             both_ways = [it for a, b in pairs for it in ((a, b), (b, a))]
             meetings = [(self.brains[a], self.brains[b], self._next_deal(a)) for a, b in both_ways]
@@ -103,7 +108,7 @@ class Contest:
     def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> Games:
         """Play all these players against all the opponents, with the same openings for each."""
         fixtures = [(opponent, self.new_seed()) for opponent in opponents]
-        meetings = [(self.brains[player], *fixture) for player in players for fixture in fixtures]
+        meetings = ((self.brains[player], *fixture) for player in players for fixture in fixtures)
         played = self._play(meetings, games)
         np.add.at(self._totals, np.repeat(players, len(fixtures)), played.totals.sum(axis=1)[:, 0])
         return played
@@ -114,7 +119,7 @@ class Contest:
         run = deals * self._teams, self.new_seed(), opening_plies
         seated = ([self._player(self.brains[player]) for player in table] for table in tables)
         results = self.arena.play(
-            [Matchup.among(game, players, *run, max_plies=max_plies) for players in seated]
+            Matchup.among(game, players, *run, max_plies=max_plies) for players in seated
         )
         totals = _totals(results, scoring.payoffs_by_player(game, results))
         np.add.at(self._totals, np.repeat(tables, deals * self._teams, axis=0), totals)
@@ -156,30 +161,21 @@ class Contest:
             self._players[id(brain)] = strategy_for(brain, self.arena.game, self.settings.limits)
         return self._players[id(brain)]
 
-    def _play(self, meetings: Sequence[tuple[Brain, Brain, int]], games: int) -> Games:
+    def _play(self, meetings: Iterable[Meeting], games: int) -> Games:
         _, opening_plies, max_plies, scoring = self.settings
         games += -games % self._teams if self._teams > 2 else 0
-        matchups = [
-            Matchup(
-                self._player(a), self._player(b), games, seed, opening_plies, max_plies=max_plies
-            )
-            for a, b, seed in meetings
-        ]
-        results = self._play_alike_together(matchups, games)
+        matchups = list[Matchup]()
+
+        def as_they_come() -> Iterator[Matchup]:
+            for a, b, seed in meetings:
+                players = self._player(a), self._player(b)
+                matchups.append(Matchup(*players, games, seed, opening_plies, 0, max_plies))
+                yield matchups[-1]
+
+        results = self.arena.play(as_they_come())
         payoffs = scoring.payoffs(self.arena.game, results, results.players.argmin(axis=1))
         totals = _totals(results, np.transpose(payoffs))
-        return Games(matchups, results, totals.reshape(len(meetings), games, 2, 4))
-
-    def _play_alike_together(self, matchups: Sequence[Matchup], games: int) -> Results:
-        """Only those with one seating can share a batch. The results are in the order given."""
-        if len({it.seating() for it in self._players.values()}) == 1:
-            return self.arena.play(matchups)
-        kinds = dict[Hashable, int]()
-        order = np.argsort(
-            [kinds.setdefault(it.seating(), len(kinds)) for it in matchups], stable=True
-        )
-        results = self.arena.play([matchups[at] for at in order.tolist()])
-        return results[(games * np.argsort(order)[:, None] + np.arange(games)).ravel()]
+        return Games(matchups, results, totals.reshape(len(matchups), games, 2, 4))
 
 
 def _totals(results: Results, payoffs: FloatGrid) -> FloatGrid:

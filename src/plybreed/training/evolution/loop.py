@@ -1,6 +1,7 @@
 """The evolution loop. Each step is a pure function of the recipe and the generation before."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from plybreed.arena.play.arena import Arena
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
+from plybreed.training.evolution.broods import Brood
 from plybreed.training.evolution.contest import Contest, Standing, ranking
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import (
@@ -77,14 +79,16 @@ def evolve(
 
 def next_contest(population: Population, recipe: EvolutionRecipe, arena: Arena) -> Contest:
     random = Random(derive_seed(recipe.seed, "generation", population.generations + 1))
-    return recipe.contest(arena, [member.brain for member in population.members], random)
+    members = population.members
+    brains = Brood(len(members), lambda: (member.brain for member in members))
+    return recipe.contest(arena, brains, random)
 
 
 def breed(
     population: Population, recipe: EvolutionRecipe, contest: Contest, standings: Sequence[Standing]
 ) -> tuple[Population, Record]:
     """The generation after the one that has played that contest."""
-    number, members = population.generations + 1, population.members
+    number, members = population.generations + 1, population.members[:]
     random, genome = contest.random, recipe.genome_type(contest.arena.game)
     order, pool = ranking(standings), recipe.selection.select(standings, random)
     genotypes = [Genotype(member.brain, member.strategy_parameters) for member in members]
@@ -120,15 +124,18 @@ def _saved_players_and_children(
 
 def _successors(
     members: Sequence[Individual], offspring: Offspring, generation: int, place: Place
-) -> list[Individual]:
+) -> Sequence[Individual]:
     survivors, parents = offspring.pool
-    ancestors = {index: ancestors_of_child(members[index], generation) for index in set(parents)}
-    successors = [members[index] for index in survivors]
-    for index, child in zip(parents, offspring.children, strict=True):
-        number = place.first_number(generation, len(members)) + len(successors)
-        parent = members[index].number
-        successors.append(Individual(generation, number, parent, *child, ancestors[index]))
-    return successors
+    first = place.first_number(generation, len(members)) + len(survivors)
+
+    def successors() -> Iterator[Individual]:
+        yield from (members[index] for index in survivors)
+        ancestors = cache(lambda index: ancestors_of_child(members[index], generation))
+        children = zip(parents, offspring.children, strict=True)
+        for number, (index, child) in enumerate(children, first):
+            yield Individual(generation, number, members[index].number, *child, ancestors(index))
+
+    return Brood(len(survivors) + len(parents), successors)
 
 
 def _describe(

@@ -1,13 +1,14 @@
 """Variation: how children come to differ from their parents."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
 from plybreed.support.settings import Settings
+from plybreed.training.evolution.broods import Brood
 from plybreed.training.evolution.genomes import Space
 from plybreed.training.evolution.individuals import StrategyParameters
 from plybreed.training.evolution.selection import MatingPool
@@ -66,3 +67,21 @@ class Variation(Settings):
     @abstractmethod
     def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
         """A child for each parent in the mating pool. It may choose another pool."""
+
+
+class ScriptVariation(Variation):
+    """Scripts take about as long to breed as to play, so each is bred when it is called for."""
+
+    def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
+        parents, mates, state = generation.parents, generation.mates, random.getstate()
+
+        def children() -> Iterator[Genotype]:
+            (own := Random(0)).setstate(state)
+            return (self.child(each, mates, genome.game, own) for each in parents)
+
+        return Offspring(generation.pool, Brood(len(parents), children), {})
+
+    @abstractmethod
+    def child(
+        self, parent: Genotype, mates: Sequence[Brain], game: Game, random: Random
+    ) -> Genotype: ...

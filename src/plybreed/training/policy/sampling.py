@@ -21,6 +21,7 @@ class SamplingPolicy(MoveScoring):
     def __init__(self, brain: PolicyBrain, teacher: LimitedSearch | None) -> None:
         super().__init__(brain)
         self.teacher = teacher
+        self.has_small_seat &= teacher is None
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
         own = self.brain.seat(game, capacity, sampling=True)

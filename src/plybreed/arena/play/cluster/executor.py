@@ -32,6 +32,8 @@ class Share(NamedTuple):
 
 
 class Cluster(Executor):
+    is_in_this_process = False
+
     def __init__(
         self, game: Game, cancellation: Cancellation, conditions: Conditions, address: str
     ) -> None:

@@ -14,20 +14,14 @@ from plybreed.support.errors import InputError
 from plybreed.training.evolution.scripts.changes import CHANGES
 from plybreed.training.evolution.scripts.parts import Parts, count, pick
 from plybreed.training.evolution.scripts.rates import HIGHEST, adapt, starting_rates
-from plybreed.training.evolution.variation import (
-    Generation,
-    GenomeType,
-    Genotype,
-    Offspring,
-    Variation,
-)
+from plybreed.training.evolution.variation import GenomeType, Genotype, ScriptVariation
 
 ATTEMPTS = 10  # at finding a change that has something to act on
 
 Rate = Annotated[float, Field(ge=0, le=HIGHEST)]
 
 
-class ScriptMutation(Variation):
+class ScriptMutation(ScriptVariation):
     """Linear genetic programming: random edits to a parent's scripts."""
 
     kind: Literal["script-mutation"] = "script-mutation"
@@ -51,11 +45,6 @@ class ScriptMutation(Variation):
         game = genome.game
         brain = ScriptBrain.from_fields(dict.fromkeys(ROLES, "") | self.start, game)
         return Genotype(brain, starting_rates(game, CHANGES, self.rates))
-
-    def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
-        mates, game = generation.mates, genome.game
-        children = [self.child(each, mates, game, random) for each in generation.parents]
-        return Offspring(generation.pool, children, {})
 
     def child(
         self, parent: Genotype, mates: Sequence[Brain], game: Game, random: Random

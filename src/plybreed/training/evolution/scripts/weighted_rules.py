@@ -33,13 +33,7 @@ from plybreed.games.sensors.catalogue import PLAYS
 from plybreed.games.sensors.survey import Finding, Reading, survey_sensors
 from plybreed.support.errors import InputError, quote, suggest
 from plybreed.training.evolution.scripts.parts import count, pick
-from plybreed.training.evolution.variation import (
-    Generation,
-    GenomeType,
-    Genotype,
-    Offspring,
-    Variation,
-)
+from plybreed.training.evolution.variation import GenomeType, Genotype, ScriptVariation
 
 USUAL_EFFECT = 100  # by which a first rule parts the scores of a position's moves
 MAX_WEIGHT = 1_000_000
@@ -64,7 +58,7 @@ class _Stock:
     telling: int
 
 
-class RuleMutation(Variation):
+class RuleMutation(ScriptVariation):
     """Scripts as lists of rules, each of which weighs a sensor or the product of two."""
 
     kind: Literal["rule-mutation"] = "rule-mutation"
@@ -93,11 +87,6 @@ class RuleMutation(Variation):
 
     def _keys(self, game: Game) -> tuple[str, ...]:
         return _keys_of(game, tuple(self.sensors)) if self.sensors else ()
-
-    def offspring(self, generation: Generation, genome: GenomeType, random: Random) -> Offspring:
-        mates, game = generation.mates, genome.game
-        children = [self.child(each, mates, game, random) for each in generation.parents]
-        return Offspring(generation.pool, children, {})
 
     def child(
         self, parent: Genotype, mates: Sequence[Brain], game: Game, random: Random
