@@ -15,6 +15,7 @@ from plybreed import InputError, MalformedMoveError, Position
 from plybreed.games import stepping
 from plybreed.games.position import take_shortcuts
 from plybreed.games.rules import HISTORY_LENGTH, ONGOING, judge
+from plybreed.games.templates import GAP, Bits, Field, new_template
 from tests.cases.class_games import Nim
 
 
@@ -35,6 +36,7 @@ def check_a_game(game, seed):
         is_over = judge(rules, state, history, len(moves)) != ONGOING
         assert position.state().tolist() == state.tolist() and position.mover == state[0]
         assert bool(position.outcome) == is_over
+        assert str(position) == game.write_state(state)
         if is_over:
             assert position.legal_moves() == []
             return
@@ -98,3 +100,24 @@ def test_stepping_keeps_nothing_that_it_should_not():
         start.legal_moves().clear()
     assert [sys.getrefcount(it) for it in (start, name, game, start._kernels)] == before
     assert last() is None and len(start.legal_moves()) == 9
+
+
+def test_a_template_writes_any_number_and_any_run_of_gaps():
+    numbers = [0, 7, -10, 99, 2**63 - 1, -(2**63), 12]
+    cells = [Field((GAP, "é"), tests=[Bits(0, 1 << it)]) for it in range(14)]
+    template = new_template([*cells, " ", Field(word=1), Field(("",), 2)], unseen=12)
+    stepper = stepping.Stepper(plybreed.load_game("tictactoe").rules, 3, 9, template, True)
+    states = np.array([[1 << 11, it, 0] for it in numbers])
+    assert stepper.write(states) == [f"11é2 {it}" for it in [*numbers[:-1], "?"]]
+    assert stepper.write(np.array([[0, 0, 0], [0, 0, 1]])) is None
+
+
+def test_the_positions_of_a_class_are_written_rightly_in_any_order():
+    game, random, lines = plybreed.load_game(Nim, stones=90), Random(1), {}
+    for _ in range(4):
+        position, text = game.position(), "start"
+        while moves := position.legal_moves():
+            position = position.play(move := random.choice(moves))
+            lines[text := f"{text} {move}"] = position
+    for text in [*lines, *random.choices(list(lines), k=500)]:
+        assert str(lines[text]) == text

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,16 +52,20 @@ def report(as_json: bool, data: Mapping[str, object], text: str) -> None:
 
 def columns(rows: Sequence[Sequence[str]], left: Collection[int] = ()) -> str:
     """A table whose columns are set to the right, but for those in `left`."""
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
+    from rich.cells import cell_len
 
-    each = (Column(justify="left" if at in left else "right") for at in range(len(rows[0])))
-    table = Table.grid(*each, padding=(0, 2))
-    for row in rows:
-        table.add_row(*map(Text, row))
-    lines = Console(width=sys.maxsize).render_lines(table, pad=False)  # so that none is wrapped
-    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)
+    lines = [
+        line
+        for row in rows
+        for line in zip_longest(*(it.expandtabs().split("\n") for it in row), fillvalue="")
+    ]
+    widths = [max(map(cell_len, it)) for it in zip_longest(*lines, fillvalue="")]
+
+    def padded(at: int, cell: str) -> str:
+        padding = " " * (widths[at] - cell_len(cell))
+        return cell + padding if at in left else padding + cell
+
+    return "\n".join("  ".join(starmap(padded, enumerate(it))).rstrip() for it in lines)
 
 
 def tell(message: str) -> None:

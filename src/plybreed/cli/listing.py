@@ -44,7 +44,8 @@ def _everything() -> dict[str, dict[str, str]]:
     from plybreed.games.examples import EXAMPLES
     from plybreed.players.built_in import BUILT_IN
     from plybreed.players.searchers import SEARCHERS
-    from plybreed.training.recipe_files import SHIPPED, read_recipe_table
+    from plybreed.support.files import read_toml
+    from plybreed.training.shipped import SHIPPED
 
     return {
         "games": {name: describe_game(name) for name in GAMES},
@@ -53,5 +54,5 @@ def _everything() -> dict[str, dict[str, str]]:
         "searchers": {
             name: (getdoc(it) or "").partition("\n")[0] for name, it in SEARCHERS.items()
         },
-        "recipes": {name: read_recipe_table(path)["summary"] for name, path in SHIPPED.items()},
+        "recipes": {name: read_toml(path)["summary"] for name, path in SHIPPED.items()},
     }

@@ -38,7 +38,7 @@ def show(
     from plybreed.players.built_in import BUILT_IN
     from plybreed.players.options import split_options
     from plybreed.players.storage import TENSOR_SUFFIX
-    from plybreed.training.recipe_files import SHIPPED
+    from plybreed.training.shipped import SHIPPED
 
     source, _ = split_options(name)
     folded, path = source.strip().lower(), find_path(source)

@@ -27,6 +27,8 @@ OPENING_PLIES = 0
 # A turn's legs are the digits of a number in base LEGS, and each is origin * WIDTH + target.
 # A roll is negative: -31 for a 3 and a 1.
 LEGS, PASS = WIDTH**2, 0
+POINT_NAMES = ["off", *map(str, range(1, BAR)), "bar"]
+LEG_NAMES = [f"{origin}/{target}" for origin in POINT_NAMES for target in POINT_NAMES]
 
 
 def start(state: State) -> int:
@@ -150,9 +152,8 @@ def features(state: State, side: int) -> tuple[int, int, int, int, int]:
 def move_name(move: int) -> str:
     if move < 0:
         return "-".join(str(-move))
-    legs = sorted((move // LEGS**place % LEGS for place in range(4)), reverse=True)
-    names = ["off", *map(str, range(1, BAR)), "bar"]
-    return "+".join(f"{names[leg // WIDTH]}/{names[leg % WIDTH]}" for leg in legs if leg) or "pass"
+    legs = [move % LEGS, move // LEGS % LEGS, move // LEGS**2 % LEGS, move // LEGS**3]
+    return "+".join([LEG_NAMES[leg] for leg in sorted(legs, reverse=True) if leg]) or "pass"
 
 
 def describe(state: State) -> str:

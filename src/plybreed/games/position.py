@@ -33,6 +33,7 @@ from plybreed.games.stepping import (
     with_word,
 )
 from plybreed.native import MAX_SEED, Words, mix
+from plybreed.native.layouts import WORD_BYTES
 from plybreed.native.shortcuts import Gives, Packed, Shortcut, Takes, add_shortcuts
 from plybreed.support.errors import (
     IllegalMoveError,
@@ -225,7 +226,7 @@ class Position(Packed):
     def _write_moves(self) -> Sequence[str]:
         self._names = self.game.write_moves(self._state, moves := self._moves)
         if self.game.have_fixed_names(moves):
-            self.game.stepper.learn(moves, self._names)
+            self._names = self.game.stepper.learn(moves, self._names)
         return self._names
 
     def chances(self) -> dict[str, float]:
@@ -286,8 +287,8 @@ class Position(Packed):
         """The code of a legal move, however it was typed."""
         if not isinstance(move, str):
             raise MalformedMoveError(f"A move is text, as legal_moves() gives it, not {move!r}.")
-        if move in (names := self.legal_moves()):
-            return self._moves[names.index(move)]
+        if move in (names := self._names or self.legal_moves()):
+            return memoryview(self._packed).cast("q")[names.index(move) - len(names)]
         if outcome := self.outcome:
             raise IllegalMoveError(
                 f"{quote(move)} cannot be played: the game is over ({outcome.reason})."
@@ -379,7 +380,7 @@ class Position(Packed):
 
     def state(self) -> Words:
         """A copy of the state, for kernels."""
-        return self._words()[STATE : STATE + self.game.state_size].copy()
+        return np.ndarray(self.game.state_size, np.int64, self._packed, STATE * WORD_BYTES).copy()
 
     def history(self) -> Words:
         """A copy of the history, for kernels."""

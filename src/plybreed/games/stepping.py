@@ -33,7 +33,8 @@ RESULT, MOVE_COUNT, PLIES, HAS_LAST_MOVE, LAST_MOVE, STATE = range(6)
 # PLAY_NAMED with its name's `id`.
 JOBS = START, PLAY, PLAY_NAMED, NAME, WRITE, SET_UP, WRITE_EACH = range(7)
 LINE_END = ord("\n")
-MOST_NAMES, NAME_SLOTS = 1 << 16, 131_101  # the second is a prime
+MOST_NAMES = 200_000
+NAME_SLOTS = 262_139  # a prime. NumPy would take huge pages for a larger table
 CODE, NAME_ID = range(2)
 
 read_header = Struct(f"{STATE + 1}q").unpack_from
@@ -79,14 +80,19 @@ class Stepper:
             return None
         return lines[:end].astype("<u4").tobytes().decode("utf-32-le").split("\n")[:-1]
 
-    def learn(self, moves: Sequence[int], names: Sequence[str]) -> None:
-        """Those that the moves have in every position. They are kept for as long as this object."""
+    def learn(self, moves: Sequence[int], names: Sequence[str]) -> list[str]:
+        """Those that the moves have in every position. They are kept for as long as this object.
+
+        Returns the very strings that the kernel knows them by.
+        """
+        table, known, names = self._table, self._names, list(map(sys.intern, names))
         with self._lock:
             for move, name in zip(moves, names, strict=True):
-                if move not in self._names and len(self._names) < MOST_NAMES:
-                    self._names[move], slot = sys.intern(name), _slot(self._table, move)
-                    self._table[slot, CODE] = move
-                    self._table[slot, NAME_ID] = id(self._names[move])  # which fills the slot
+                if move not in known and len(known) < MOST_NAMES:
+                    known[move], slot = name, _slot(table, move)
+                    table[slot, CODE] = move
+                    table[slot, NAME_ID] = id(name)  # which fills the slot
+        return names
 
 
 def with_word(packed: bytes, index: int, word: int) -> bytes:

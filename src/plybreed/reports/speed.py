@@ -12,7 +12,8 @@ from plybreed.games.catalogue import load_game
 from plybreed.native import available_cores
 from plybreed.players.loading import load_player
 from plybreed.players.searchers import strategy_for
-from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
+from plybreed.training.recipe_files import read_recipe_table, resolve
+from plybreed.training.shipped import SHIPPED
 from plybreed.training.trainers import TRAINERS
 
 GAME = "gomoku,size=10"

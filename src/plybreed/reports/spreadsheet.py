@@ -1,17 +1,21 @@
 """Runs' metrics as CSV: a row for each generation, and then each group's median and range."""
 
+from __future__ import annotations
+
 import csv
 import io
 import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from plybreed.reports.histories import Group
 from plybreed.support.errors import printable
 from plybreed.support.writing import replacing
+
+if TYPE_CHECKING:
+    from plybreed.reports.histories import Group
 
 SUMMARIES: dict[str, Callable[..., Any]] = {
     "median": np.median,

@@ -21,11 +21,11 @@ from plybreed.support.files import (
 )
 from plybreed.support.old_names import OLD_NAMES, migrate_feature
 from plybreed.training.folder import RECIPE_FILE
-from plybreed.training.recipe import FORMAT, LIMITS, SHIPPED_FOLDER, Recipe
+from plybreed.training.recipe import FORMAT, LIMITS, Recipe
 from plybreed.training.self_play.recipe import suits_self_play
+from plybreed.training.shipped import SHIPPED
 from plybreed.training.trainers import setting_owner, validate_recipe
 
-SHIPPED = {path.stem: path for path in sorted(SHIPPED_FOLDER.glob("*.toml"))}
 AUTO, ANY_GAME = "auto", "any-game"
 MAX_KEY_DEPTH = 8
 KEPT_FOR_TD = ("seed", *LIMITS, "start_from")

@@ -10,12 +10,12 @@ from plybreed.training.recipe import Fit, Recipe
 from plybreed.training.recipe_files import (
     ANY_GAME,
     AUTO,
-    SHIPPED,
     Table,
     read_recipe_table,
     resolve,
     usual_recipe,
 )
+from plybreed.training.shipped import SHIPPED
 
 FOR_ANY_GAME = (ANY_GAME, "weights", "scripts")
 

@@ -26,7 +26,6 @@ from plybreed.training.folder import RECIPE_FILE, RunFolder
 from plybreed.training.meetings import describe_retests
 from plybreed.training.recipe import LIMITS
 from plybreed.training.recipe_files import (
-    SHIPPED,
     find_recipe,
     flatten,
     read_recipe_table,
@@ -35,6 +34,7 @@ from plybreed.training.recipe_files import (
 from plybreed.training.resuming import RUNS
 from plybreed.training.run_loop import seconds_spent
 from plybreed.training.runs import plan_run
+from plybreed.training.shipped import SHIPPED
 from plybreed.training.status import CHOOSING
 from plybreed.web.choices import PLAYERS_FOLDER, PlayerChoice, roles_in, save_player, unique_name
 from plybreed.web.file_names import FileName

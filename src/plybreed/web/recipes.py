@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import APIRouter
 
 from plybreed.training.recipe import LIMITS
-from plybreed.training.recipe_files import SHIPPED, find_recipe, flatten, read_recipe_table
+from plybreed.training.recipe_files import find_recipe, flatten, read_recipe_table
+from plybreed.training.shipped import SHIPPED
 from plybreed.training.suitability import is_for_any_game, suitable_recipes
 from plybreed.training.trainers import setting_owner
 from plybreed.web.lines import Data, Text

@@ -14,10 +14,11 @@ from plybreed.arena.play.results import FINGERPRINT, FORFEIT, PLIES, POINTS, Res
 from plybreed.arena.play.rotations import Holder
 from plybreed.brains.seats import ASK_PYTHON, NO_SCORE, UNIT, Seat
 from plybreed.brains.uniform import ignore_parameters
+from plybreed.games.courses import position_after
 from plybreed.games.game import Game
 from plybreed.games.position import Position
 from plybreed.games.rules import DRAW, MOVER
-from plybreed.native import Nothing, WordGrid, Words, bind_all, kernel, random_below
+from plybreed.native import Floats, Nothing, WordGrid, Words, bind, bind_all, kernel, random_below
 from plybreed.players.strategy import Choice, ForfeitError, HangError, Host, TimeForfeitError, Turn
 from plybreed.records.openings import PackedLine
 from plybreed.records.transcript import Ending
@@ -25,6 +26,7 @@ from plybreed.search.clocks import Clock, clock_in
 from plybreed.search.requests import Request
 
 FLAG_FALLEN = "It ran out of time."
+UNTIMED = Request()
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]
@@ -55,6 +57,11 @@ def _pause(_: Nothing, state: Words, history: Words, moves: Words, seed: int) ->
     return ASK_PYTHON
 
 
+@kernel
+def _move_seed(_: Nothing, opening: int, turn: int, ply: int) -> int:
+    return loop.move_seed(opening, turn, ply)
+
+
 def has_secrets(game: Game) -> bool:
     """Whether a side knows what would still be of use in the next game of its deal."""
     return game.hides_information and not game.hides_only_choices
@@ -79,36 +86,41 @@ class HostedLoop:
         self.open_game, self.play_on, self.make_move = bind_all(
             record, loop.open_game, loop.play_on, loop.follow_move
         )
+        self.move_seed = bind(_move_seed, Nothing())  # which takes Python ten times as long
 
     def hosts_by_side(self) -> dict[int, Host]:
         """In the game that is open."""
-        holders = [self._holders[seat] for seat in self.loop.seats]
+        holders = [self._holders[seat] for seat in self.loop.seats.tolist()]
         if has_secrets(self.game):
             holders = [(player, side) for side, (player, _) in enumerate(holders)]
         return {side: self.hosts[it] for side, it in enumerate(holders) if it in self.hosts}
 
     def play_schedule(self, schedule: WordGrid, results: Results) -> Steps[dict[int, GameReport]]:
         """As `loop.play_schedule`. Returns the reports by their rows of the results."""
-        reports, row = {}, 0
+        reports = {}
+        rows = enumerate(zip(results.rows, results.returns, results.players, strict=True))
         for entry in schedule:
-            first = int(entry[loop.FIRST_GAME])
-            for number in range(first, first + entry[loop.GAME_COUNT]):
+            first = entry.item(loop.FIRST_GAME)
+            for number in range(first, first + entry.item(loop.GAME_COUNT)):
                 if self.loop.cancelled[0]:
                     return {}
-                report = yield from _Referee(self, entry, number, results[row : row + 1]).play()
-                if self.conditions.recorded or results.forfeits[row]:
-                    reports[row] = report
-                row += 1
+                row, result = next(rows)
+                referee = _Referee(self, entry, number, result)
+                yield from referee.play()
+                if self.conditions.recorded or referee.forfeits:
+                    reports[row] = referee.report()
         return reports
 
 
 class _Referee:
     """Runs one game."""
 
-    def __init__(self, hosted: HostedLoop, entry: Words, number: int, results: Results) -> None:
+    def __init__(
+        self, hosted: HostedLoop, entry: Words, number: int, result: tuple[Words, Floats, Words]
+    ) -> None:
+        """`result` is its row of the results, with the views of its returns and its players."""
         self.hosted, self.game, self.entry, self.number = hosted, hosted.game, entry, number
-        self.result, self.returns = results.rows[0], results.returns[0]
-        self.players = results.players[0]
+        self.result, self.returns, self.players = result
         self._deal, self._turn = divmod(number, length := hosted.loop.rotation.games)
         self._seed = loop.opening_seed(int(entry[loop.SEED]), number, length)
         self._position, self._plies_followed = self._open(), 0
@@ -121,22 +133,25 @@ class _Referee:
         self.forfeits: dict[int, ForfeitError] = {}
         """By side, in the order in which they happened."""
         self._plies_before_forfeit, self._left_with = 0, dict[int, float]()
-        self._state_before_forfeit = self.start
+        self._state_before_forfeit, self._nobody_came = self.start, False
 
-    def play(self) -> Steps[GameReport]:
+    def play(self) -> Steps[None]:
         for side, host in self.hosts.items():
             try:
                 host.begin()
             except ForfeitError as forfeit:
                 self._unseat(side, forfeit)
-        nobody_came = len(self.forfeits) == self.game.players and len(set(self.players)) > 1
+        self._nobody_came = len(self.forfeits) == self.game.players and len(set(self.players)) > 1
         try:
             yield from self._play_out()
         except Exception as error:
             error.add_note(self._whereabouts())
             raise
+
+    def report(self) -> GameReport:
+        """Once it is played. After a forfeit, this also settles its result."""
         if self.forfeits:
-            return self._report_forfeits(nobody_came)
+            return self._report_forfeits()
         return self._report(self.hosted.loop.state.copy()).adjudicated(self.game, self.result)
 
     def _whereabouts(self) -> str:
@@ -155,7 +170,7 @@ class _Referee:
         )
         hosted.open_game(self.entry, self.number, self.result)
         if not openings:
-            hosted.game.rules.start(start := np.zeros_like(state), self._seed)
+            hosted.game.rules.start(start := np.zeros(len(state), np.int64), self._seed)
             start[: len(self.entry) - loop.START] = self.entry[loop.START :]
             return Position(hosted.game, start)
         opening = openings[self._deal % len(openings)]
@@ -171,7 +186,7 @@ class _Referee:
             status = hosted.play_on(self.entry, self.number, result)
             if status == loop.OVERRUN:
                 raise overrun(self.game)
-            if status == loop.FINISHED or hosted.loop.cancelled[0]:
+            if status == loop.FINISHED or hosted.loop.cancelled.item():
                 return
             try:
                 if status == loop.FLAGGED:
@@ -184,18 +199,20 @@ class _Referee:
 
     def _catch_up(self) -> Position:
         """The position in the loop, with its past."""
-        for move in self.hosted.loop.played[self._plies_followed : self.result[PLIES]]:
-            self._position = self._position.played_on().after(int(move))
-        self._plies_followed = self.result[PLIES]
+        first, self._plies_followed = self._plies_followed, self.result.item(PLIES)
+        moves = self.hosted.loop.played[first : self._plies_followed].tolist()
+        self._position = position_after(self._position, moves)
         return self._position
 
     def _ask(self, position: Position) -> Steps[Choice]:
-        side, seed = position.mover, loop.move_seed(self._seed, self._turn, int(self.result[PLIES]))
+        side = position.mover
+        seed = self.hosted.move_seed(self._seed, self._turn, self._plies_followed)
         if side in self.forfeits:
             moves = position.move_codes().tolist()
             return Choice(moves[random_below(seed, len(moves))])
         clock, host = self.clocks[side], self.hosts[side]
-        request = Request(clock, self._clock_of((side + 1) % self.game.players))
+        other_clock = self._clock_of((side + 1) % len(self.seats))
+        request = Request(clock, other_clock) if clock or other_clock else UNTIMED
         host.prepare(turn := Turn(position.determinized(seed), seed, request))
         yield
         started = time.perf_counter()
@@ -224,7 +241,7 @@ class _Referee:
             self.hosted.loop.seats[each] = loop.VACANT
         self.result[FORFEIT] |= 1 << self.players[side]
 
-    def _report_forfeits(self, nobody_came: bool) -> GameReport:
+    def _report_forfeits(self) -> GameReport:
         """The record ends at the first forfeit."""
         game, (side, first) = self.game, next(iter(self.forfeits.items()))
         ending = Ending.TIME if isinstance(first, TimeForfeitError) else Ending.INFRACTION
@@ -232,7 +249,7 @@ class _Referee:
         self.result[PLIES] = self._plies_before_forfeit
         self.returns[:] = after_forfeits(game, self.returns, self._left_with)
         standing = np.where(np.isin(teams, teams[list(self.forfeits)]), -np.inf, self.returns)
-        if nobody_came:
+        if self._nobody_came:
             nobody = "Neither player" if game.players == 2 else "No player"
             ending, reason = Ending.UNFINISHED, f"{nobody} could start."
         elif (

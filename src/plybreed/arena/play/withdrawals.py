@@ -40,7 +40,8 @@ class Withdrawals:
         """The batches of these matchups, up to the game that withdraws a player."""
         ends, done = list(accumulate(it.games for it in matchups)), 0
         for played in batches:
-            for row in range(len(played.results)) if self._hangs or played.reports else ():
+            has_hangs = self._hangs or any(it.hung for it in played.reports.values())
+            for row in range(len(played.results)) if has_hangs else ():
                 matchup, report = matchups[bisect(ends, done + row)], played.reports.get(row)
                 hang = report.reason if report and report.hung else ""
                 if self.hear(matchup.players, played.results.forfeits[row], hang):

@@ -200,6 +200,8 @@ def prepared(layout: Mapping[str, Any], data: Json) -> Callable[[Reader], Any]:
     [(operation, arguments)] = data.items()
     if operation in PLACES and all(isinstance(it, int) for it in arguments):
         return operator.methodcaller("word", _index_of(layout, operation, arguments))
+    if operation == "total" and (counted := _counted(layout, arguments)):
+        return lambda reader: list(map(reader.word, counted[0])).count(counted[1])
     parts = [prepared(layout, it) for it in arguments]
     if operation == "when":
         return lambda reader: parts[1 if parts[0](reader) else 2](reader)
@@ -209,6 +211,19 @@ def prepared(layout: Mapping[str, Any], data: Json) -> Callable[[Reader], Any]:
         left, right = parts
         return lambda reader: _compare(operation, left(reader), right(reader))
     return lambda reader: _apply(reader, operation, [it(reader) for it in parts])
+
+
+def _counted(layout: Mapping[str, Any], terms: list[Json]) -> tuple[list[int], int] | None:
+    """If a total counts the cells that hold one number: their words, and that number."""
+    words, numbers = [], set()
+    for term in terms:
+        match term:
+            case {"==": [{"cell": [int(x), int(y)]}, int(number)]}:
+                words.append(_index_of(layout, "cell", [x, y]))
+                numbers.add(number)
+            case _:
+                return None
+    return (words, numbers.pop()) if len(numbers) == 1 else None
 
 
 def _pick(

@@ -52,6 +52,8 @@ class Adapter(ABC):
     """Where information is hidden and `guess` does not work: why not, and the cure."""
     ends_at = 0
     """The count of plies at which a game is drawn, or ends with its scores so far. 0 is none."""
+    names_by_position = False
+    """Whether `names` reads its snapshot. If not it is given None, which may save making one."""
     weights: Mapping[str, float] = {}
     """The hand-set ones, of any features that have them."""
     limits_cure = ""

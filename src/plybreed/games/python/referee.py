@@ -1,7 +1,7 @@
 """A Python game's answers about states, in the forms that kernels call."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, wraps
 from random import Random
 from typing import Any, TypeVar, cast
@@ -52,6 +52,8 @@ class Referee:
         self._first: Node | None = None
         self._adopted: dict[int, Node] = {}
         self._seals = Seals()
+        self._last_past: tuple[Words, list[str]] | None = None
+        """A state and its past, since a game's positions are often written one after another."""
         self._judged = lru_cache(maxsize=1024)(self._judge)
 
     @_entry
@@ -203,16 +205,19 @@ class Referee:
         return self._names(self._node(state, state.item(MOVER)))
 
     @_entry
-    def past(self, state: Words) -> list[str] | None:
+    def past(self, state: Words) -> Sequence[str] | None:
         """The names of the moves that led here, or None if the position follows from a guess."""
         if is_sealed(state):
             return None
-        names = []
-        for node, index in self._steps(state):
+        last = self._last_past
+        earlier, names = last if last and trails.leads_on_from(state, last[0]) else (None, [])
+        names = names.copy()
+        for node, index in self._steps(state, earlier):
             if index is not None:
                 if index == len(codes := self._nodes.codes(node)):
                     return None
                 names.append(self._names(node)[codes[index]])
+        self._last_past = state.copy(), names
         return names
 
     def _go_to_guess(self, state: Words, node: Node, side: int, seed: int) -> bool:
@@ -249,14 +254,17 @@ class Referee:
             raise RulesError(UNREPEATABLE)
         return node
 
-    def _steps(self, state: Words) -> Iterator[tuple[Node, int | None]]:
-        """Each node along its trail, with the choice made there. The last has none."""
+    def _steps(
+        self, state: Words, earlier: Words | None = None
+    ) -> Iterator[tuple[Node, int | None]]:
+        """Each node along its trail from any earlier state, with its choice. The last has none."""
         if state.item(USED) == trails.OVERFLOWED:
             raise RulesError(
                 f"A game of {state.item(PLIES):,} plies has outgrown the room for its moves. "
                 + self.adapter.limits_cure
             )
-        trail, node = trails.TrailReader(state), self._start(state.item(DEAL))
+        node = self._start(state.item(DEAL)) if earlier is None else self._node(earlier)
+        trail = trails.TrailReader(state, 0 if earlier is None else earlier.item(USED))
         while trail:
             count = len(self._nodes.codes(node))
             yield node, (index := trail.take(count.bit_length()))
@@ -291,15 +299,16 @@ class Referee:
         return node.answers[question]
 
     def _names(self, node: Node) -> dict[int, str]:
-        codes = self._nodes.codes(node)
-        names: dict[int, str] = self._answer(node, "names", self._name_all, codes, node.moves)
-        return names
-
-    def _name_all(self, snapshot: Any, codes: list[int], moves: Any) -> dict[int, str]:
-        names = self.adapter.names(snapshot, moves)
-        if not (all(names) and "".join(names).isprintable()):
-            names = [printable(it) or "''" for it in names]
-        return dict(zip(codes, names, strict=True))
+        named: dict[int, str] | None = node.answers.get("names")
+        if named is None:
+            adapter, codes = self.adapter, self._nodes.codes(node)
+            snapshot = self._nodes.snapshot(node) if adapter.names_by_position else None
+            names = adapter.names(snapshot, node.moves)
+            if not (all(names) and "".join(names).isprintable()):
+                names = [printable(it) or "''" for it in names]
+            named = node.answers["names"] = dict(zip(codes, names, strict=True))
+            self._nodes.count(NODE_BYTES + 16 * len(named))
+        return named
 
     def _scores(self, node: Node) -> tuple[float, ...]:
         is_over = not self._nodes.codes(node)

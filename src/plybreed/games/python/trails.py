@@ -35,9 +35,19 @@ def extend(state: Words, field: int, width: int) -> None:
         state[USED] = word * WORD_BITS + shift + width
 
 
+def leads_on_from(state: Words, earlier: Words) -> bool:
+    """Whether its trail begins with all of the other's."""
+    used = earlier.item(USED)
+    if state.item(DEAL) != earlier.item(DEAL) or not 0 < used <= state.item(USED):
+        return False
+    words, bits = divmod(used - 1, WORD_BITS)
+    *whole, last = state[TRAIL : TRAIL + words + 1].tolist()
+    return bool([*whole, last & (2 << bits) - 1] == earlier[TRAIL : TRAIL + words + 1].tolist())
+
+
 class TrailReader:
-    def __init__(self, state: Words) -> None:
-        self._words, self._end, self._at = state[TRAIL:].tolist(), state.item(USED), 0
+    def __init__(self, state: Words, bits_skipped: int = 0) -> None:
+        self._words, self._end, self._at = state[TRAIL:].tolist(), state.item(USED), bits_skipped
 
     def __bool__(self) -> bool:
         return bool(self._at < self._end)

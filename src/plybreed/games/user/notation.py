@@ -127,6 +127,9 @@ class UserNotation(Game):
         with faults_reported(self.path_given):
             return list(map(self._move_name, moves))
 
+    def write_played(self, states: WordGrid, moves: Words) -> list[str]:
+        return self.write_moves(states[0], moves.tolist()) if len(moves) else []
+
     @cached_property
     def _move_name(self) -> Callable[[int], str]:
         move_name = self.definition.move_name

@@ -79,4 +79,4 @@ def _can_be_searched(game: Game) -> bool:
 
 def _may_repeat(game: Game) -> bool:
     positions = (it.states[:, : game.rules.identity_words] for it in random_games(game))
-    return bool(game.rules.repeats) or any(len(np.unique(it, axis=0)) < len(it) for it in positions)
+    return bool(game.rules.repeats) or any(len(set(map(bytes, it))) < len(it) for it in positions)

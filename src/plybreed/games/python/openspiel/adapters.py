@@ -38,6 +38,7 @@ class SpielAdapter(Adapter):
     """As it is, for a game that is played in turn, and lists the outcomes of chance."""
 
     limits_cure = "Give the game a parameter that makes it smaller or shorter."
+    names_by_position = True
 
     def __init__(self, game: Any, title: str) -> None:
         self.game, self.title, kind = game, title, game.get_type()
