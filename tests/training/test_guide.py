@@ -63,7 +63,9 @@ def test_the_scripts_score_what_the_rules_say():
         assert brain.policy(game)(position) == (SCALE * expected).tolist()
 
 
-def test_it_learns_repeats_resumes_and_exports(tmp_path, cli):
+def test_it_learns_repeats_resumes_and_exports(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("plybreed.training.guide.trainer.OVERLAP_FROM", 2)
+
     def train(out, generations, workers):
         options = {"generations": generations, "workers": workers, "settings": SMALL}
         return plybreed.train("guide", game=game, out=tmp_path / out, **options)

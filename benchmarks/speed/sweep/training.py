@@ -10,17 +10,21 @@ import numpy as np
 
 import plybreed
 from benchmarks.speed.sweep.rows import CLASS, KIT, Row, Work, kernels_row, new_name
+from plybreed.brains.scripts import bytecode
+from plybreed.training.evolution.scripts import weighted_rules
+from plybreed.training.run_loop import Resumption
 from plybreed.training.runs import gather_settings, open_run
 
 TWO_WORKERS = 1.85
-NOT_BESIDE_KERNELS = "alphazero", "gomoku-islands", "guide"  # PyTorch's work, or seconds long
+NOT_BESIDE_KERNELS = "alphazero", "auto", "gomoku-islands", "guide"  # NumPy's work, or seconds long
+SCRIPT_CACHES = bytecode._encode_line, bytecode._encode_script, weighted_rules._as_line
 
 
 class Training(NamedTuple):
     recipe: str
     game: str | None
     skipped: int
-    """The first generations, which are smaller than the rest."""
+    """The first generations, which are smaller than those that take most of a run's time."""
     timed: int
     """In each round."""
     data_games: int = 0
@@ -32,47 +36,65 @@ class Training(NamedTuple):
 
 
 TRAININGS = (
-    Training("gomoku-scripts", None, 5, 4),
-    Training("gomoku-scripts-classic", None, 10, 10),
+    Training("gomoku-scripts", None, 50, 20),
+    Training("gomoku-scripts-classic", None, 50, 20),
     Training("gomoku-islands", None, 0, 1),
-    Training("scripts", KIT, 2, 5),
+    Training("scripts", KIT, 40, 15),
     Training("weights", KIT, 0, 1),
     Training("scripts", CLASS, 0, 1),
     Training("draughts", None, 1, 1),
-    Training("td", "2048", 50, 5),
+    Training("td", "2048", 100, 3),
     Training("chess-policy", None, 0, 1),
     Training("alphazero", KIT, 1, 1),
-    Training("styles", KIT, 1, 2),
-    Training("guide", KIT, 0, 1),
-    Training("checkers", None, 0, 1, data_games=3000),
-    Training("cfr", "liars-dice", 1, 1),
+    Training("styles", KIT, 15, 5),
+    Training("guide", KIT, 9, 2),
+    Training("checkers", None, 0, 5, data_games=3000),
+    Training("cfr", "liars-dice", 18, 2),
+    Training("auto", KIT, 3, 4),
 )
 
 _open_runs = ExitStack()
 
 
-def generations(training: Training, workers: int) -> Work:
-    """The same ones, in the same order, for any number of workers."""
+def steady_runs(training: Training, *workers: int) -> list[Resumption]:
+    """One for each number of workers, all at the same generation. Earlier ones are closed."""
+    _open_runs.close()
     settings = gather_settings({}, game=training.game, generations=10**6)
     if training.data_games:
         data = f"{new_name()}.npz"
         plybreed.dataset(training.recipe, data, player="random", games=training.data_games)
         settings = gather_settings(settings, data=[data])
-    run = _open_runs.enter_context(open_run(training.recipe, new_name(), settings, workers, None))
-    run.warm_up()
-    played = run.generations()
-    list(islice(played, training.skipped + 1))
-    return lambda: len(list(islice(played, training.timed)))
+    runs = [
+        _open_runs.enter_context(open_run(training.recipe, new_name(), settings, it, None))
+        for it in workers
+    ]
+    runs[0].warm_up()
+    list(islice(runs[0].generations(), training.skipped + 1))
+    for run in runs[1:]:
+        run.state = run.state._replace(trainer=runs[0].state.trainer)
+        run.warm_up()
+    return runs
+
+
+def generations(run: Resumption, count: int) -> Work:
+    """Without checkpoints, which take at most a fiftieth of a run, but might fall on any round."""
+
+    def work() -> int:
+        for each in SCRIPT_CACHES:  # or one run would compile the scripts for the other
+            each.cache_clear()
+        return sum(bool(next(run.generations())) for _ in range(count))
+
+    return work
 
 
 def alone(training: Training) -> Work:
-    _open_runs.close()
-    return generations(training, 1)
+    [run] = steady_runs(training, 1)
+    return generations(run, training.timed)
 
 
 def two_and_one(training: Training) -> tuple[Work, Work]:
-    one = alone(training)
-    return generations(training, 2), one
+    two, one = (generations(it, training.timed) for it in steady_runs(training, 2, 1))
+    return two, one
 
 
 def with_own_selection() -> tuple[Work, Work]:

@@ -109,6 +109,11 @@ class GradientTrainer(Trainer[OwnRecipe]):
         )
 
 
+def shrinking_lots(games: int, most: int) -> list[int]:
+    """The bounds of up to so many lots. The last are small, so that the workers end together."""
+    return sorted({games - games * it**2 // most**2 for it in range(most + 1)})
+
+
 def describe_games(results: Results) -> Record:
     record = {"plies": round(float(results.plies.mean()), 1)}
     if results.table.has_rivals:

@@ -12,9 +12,9 @@ from plybreed.games.caching import kept_for_each_game
 from plybreed.games.observations import determinize
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
-from plybreed.games.senses import sensor_code
+from plybreed.games.senses import Senses, sensor_code
 from plybreed.games.sensors.catalogue import PERCENT, REPLIES, probes_of
-from plybreed.native import Floats, Grid, Words
+from plybreed.native import Floats, Grid, Words, bind, kernel
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
@@ -132,23 +132,39 @@ def _read_all(
     return np.hstack(values).astype(float), np.sum(work, axis=0)
 
 
+class _Reader(NamedTuple):
+    senses: Senses
+    codes: Words
+    is_rivals: Words
+    arguments: Grid
+    """So many rows for each reading as a sensor may take."""
+
+
 class SensorReader:
     def __init__(self, game: Game, readings: Sequence[Reading]) -> None:
-        lengths = {len(it.key) for it in readings}
-        self._senses, self._readings = game.new_senses(1 in lengths, lengths != {1}), readings
-        self._codes = [sensor_code(it.key) for it in readings]
-        self._arguments = np.zeros((len(readings), MOST_ARGUMENTS, game.max_moves), np.int32)
-        for given, reading in zip(self._arguments, readings, strict=True):
+        lengths, self._count = {len(it.key) for it in readings}, len(readings)
+        codes = np.array([sensor_code(it.key) for it in readings], np.int64)
+        is_rivals = np.array([it.is_rivals for it in readings], np.int64)
+        arguments = np.zeros((len(readings), MOST_ARGUMENTS, game.max_moves), np.int32)
+        for given, reading in zip(arguments, readings, strict=True):
             given[: len(reading.arguments)] = np.array(reading.arguments, np.int32).reshape(-1, 1)
+        senses, rows = game.new_senses(1 in lengths, lengths != {1}), (-1, game.max_moves)
+        self._read = bind(_read, _Reader(senses, codes, is_rivals, arguments.reshape(rows)))
 
     def read(self, state: Words, moves: Words) -> tuple[Grid, Floats]:
         """By reading: its value for each of the moves, and the work that it took."""
-        senses, count, mover = self._senses, len(self._readings), int(state[MOVER])
-        values, work = np.zeros((count, len(moves)), np.int32), np.zeros(count)
-        senses.reset(-1)
-        senses.observe(state, moves)
-        for index, reading in enumerate(self._readings):
-            side, done = 1 - mover if reading.is_rivals else mover, senses.work.item(0)
-            senses.sense(self._codes[index], side, moves, self._arguments[index], values[index])
-            work[index] = senses.work.item(0) - done
+        values, work = np.zeros((self._count, len(moves)), np.int32), np.zeros(self._count)
+        self._read(state, moves, values, work)
         return values, work
+
+
+@kernel
+def _read(reader: _Reader, state: Words, moves: Words, values: Grid, work: Floats) -> None:
+    senses, mover = reader.senses, state[MOVER]
+    senses.reset(-1)
+    senses.observe(state, moves)
+    for index in range(len(reader.codes)):
+        side, done = 1 - mover if reader.is_rivals[index] else mover, senses.work[0]
+        arguments = reader.arguments[MOST_ARGUMENTS * index : MOST_ARGUMENTS * (index + 1)]
+        senses.sense(reader.codes[index], side, moves, arguments, values[index])
+        work[index] = senses.work[0] - done

@@ -12,6 +12,8 @@ from plybreed.players.searching import LimitedSearch
 from plybreed.players.strategy import MoveScoring
 from plybreed.support.cancellation import Cancellation
 
+QUICK_NODES = 2000  # of a teacher that is not long over a whole game
+
 
 class SamplingPolicy(MoveScoring):
     """The teacher's choice, as an index, is recorded with each move."""
@@ -21,7 +23,7 @@ class SamplingPolicy(MoveScoring):
     def __init__(self, brain: PolicyBrain, teacher: LimitedSearch | None) -> None:
         super().__init__(brain)
         self.teacher = teacher
-        self.has_small_seat &= teacher is None
+        self.has_small_seat &= teacher is None or teacher.limits.nodes <= QUICK_NODES
 
     def seat(self, game: Game, capacity: int, cancellation: Cancellation) -> Seat:
         own = self.brain.seat(game, capacity, sampling=True)

@@ -1,12 +1,11 @@
 """The league's loop. Each step is a pure function of the recipe and the generation before."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import permutations
-from typing import Any, Self, cast
+from itertools import permutations, tee
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from plybreed.native import WordGrid, Words, derive_seed
 from plybreed.players.searchers import strategy_for
 from plybreed.players.searching import LimitedSearch
 from plybreed.search.limits import Limits
-from plybreed.support.cancellation import Cancellation
+from plybreed.support.cancellation import Cancellation, Pool
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer, describe_games
 from plybreed.training.growing import grown_policy
@@ -40,11 +39,18 @@ PUZZLE_PLIES = 6  # after which a game from such a start is drawn
 SCORE_DECAY = 0.9  # of a network's recent score, from one generation to the next
 
 
+class _Starts(NamedTuple):
+    kinds: list[int]
+    states: list[list[int]]
+
+
 @dataclass(frozen=True)
 class League(GradientTrainer[PolicyRecipe]):
     networks: tuple[PolicyBrain, ...]
     recent_scores: tuple[float, ...]
     """Each one's returns beyond an even game's, in an exponential moving sum."""
+    next_starts: _Starts | None = None
+    """The next generation's, which were found while the networks learned."""
 
     @classmethod
     def start(cls, recipe: PolicyRecipe, game: Game) -> Self:
@@ -74,8 +80,8 @@ class League(GradientTrainer[PolicyRecipe]):
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         number, pairs = self.played + 1, self._pairs()
-        matchups = list(self._matchups(pairs))
-        results = arena.play(matchups)
+        matchups, played = tee(self._matchups(pairs))
+        results = arena.play(played)
         episodes = list(map(self._episode, matchups, results))
         turns = gather_turns(self.game, episodes, self.recipe.rewards.in_generation(number))
         games = np.repeat(np.arange(len(pairs)), results.plies)
@@ -83,12 +89,17 @@ class League(GradientTrainer[PolicyRecipe]):
         owners = np.where(
             movers == CHANCE, NOTHING, pairs[games, results.players[games, movers.clip(0)]]
         )
-        with ThreadPoolExecutor(arena.workers) as pool:
+        with Pool(arena.workers) as pool:
             learned = pool.map(partial(self._learn, turns, owners), range(self.recipe.league))
+            coming = (
+                pool.submit(replace(self, played=number)._starts) if arena.workers > 1 else None
+            )
             networks, entropies = zip(*learned, strict=True)
+            next_starts = coming.result() if coming and not coming.exception() else None
         if any(network.has_diverged() for network in networks):
             raise self._diverged("its weights are no longer small numbers")
-        after = self._advanced(networks=networks, recent_scores=self._scores_after(pairs, results))
+        scores = self._scores_after(pairs, results)
+        after = self._advanced(networks=networks, recent_scores=scores, next_starts=next_starts)
         record = {"entropy": round(float(np.mean(entropies)), 4), **describe_games(results)}
         if self._measures_failures:
             record |= measure_failures(after.best, arena, self._seed("failures"))
@@ -120,8 +131,8 @@ class League(GradientTrainer[PolicyRecipe]):
         return [SamplingPolicy(it, teacher if wanted.weight else None) for it in self.networks]
 
     def _matchups(self, pairs: WordGrid) -> Iterator[Matchup]:
-        recipe, players, kinds = self.recipe, self._players(), self._kinds_of_start()
-        states = starts.find_starts(self.game, kinds, self._seed("boards")).tolist()
+        recipe, players, known = self.recipe, self._players(), self.next_starts
+        kinds, states = known if known and len(known.kinds) == recipe.games else self._starts()
         for index, ((first, second), kind) in enumerate(zip(pairs, kinds, strict=True)):
             puzzle = kind in (starts.MATE_IN_ONE, starts.MATE_IN_TWO)
             yield Matchup(
@@ -134,7 +145,7 @@ class League(GradientTrainer[PolicyRecipe]):
                 start=tuple(states[index]),
             )
 
-    def _kinds_of_start(self) -> Words:
+    def _starts(self) -> _Starts:
         wanted = self.recipe.starts
         shares = {
             starts.USUAL: max(1 - wanted.random - wanted.mates, 0),
@@ -143,7 +154,9 @@ class League(GradientTrainer[PolicyRecipe]):
             starts.MATE_IN_TWO: wanted.mates * MATES_IN_TWO,
         }
         random = np.random.default_rng(self._seed("starts"))
-        return random.choice(list(shares), self.recipe.games, p=list(shares.values()))
+        kinds = random.choice(list(shares), self.recipe.games, p=list(shares.values()))
+        states = starts.find_starts(self.game, kinds, self._seed("boards"))
+        return _Starts(kinds.tolist(), states.tolist())
 
     def _episode(self, matchup: Matchup, result: GameResult) -> Episode:
         return Episode(

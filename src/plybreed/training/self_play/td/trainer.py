@@ -22,7 +22,7 @@ from plybreed.support.cancellation import result_of
 from plybreed.training import replay
 from plybreed.training.deadlines import Deadline
 from plybreed.training.folder import RunFolder
-from plybreed.training.gradient import GradientTrainer, describe_games
+from plybreed.training.gradient import GradientTrainer, describe_games, shrinking_lots
 from plybreed.training.self_play.model import moved_toward
 from plybreed.training.self_play.td.fitting import Steps, fit
 from plybreed.training.self_play.td.games import Job, Shard, play_games
@@ -98,15 +98,12 @@ class Td(GradientTrainer[TdRecipe]):
         fit(self.brain, self.game, shard, self._steps(self.experience))
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
-        learned = TdBrain(self.brain.calibration, self.latest.copied(), self.brain.bounds)
         window, ratio = self.window, self.recipe.replay_ratio(self.game)
-        fitting = window and arena.start_here(lambda _: self._fit(learned, window, self.experience))
+        fitting = window and arena.start_here(lambda _: self._fit(window, self.experience))
         shards, parts = zip(*arena.share(play_games, self._jobs()), strict=True)
         shard, results = replay.joined(shards), Results.joined(parts)
         experience = self._with_games(shard, results)
-        error, fitted = result_of(fitting) if fitting else self._fit(learned, (shard,), experience)
-        if not all(np.abs(it).max(initial=0) < MAX_WEIGHT for it in learned.weights[1:]):
-            raise self._diverged("its weights are no longer numbers")
+        learned, error, fitted = result_of(fitting) if fitting else self._fit((shard,), experience)
         seen = [*self.brain.bounds[: 2 * self.brain.bounds.any()], *_range(results)]
         weights, bounds = learned.weights, np.array([min(seen), max(seen)], np.float32)
         if learned.hidden_units:
@@ -143,9 +140,10 @@ class Td(GradientTrainer[TdRecipe]):
         exploration = min(recipe.td.random_moves / max(length, 1), MOST_EXPLORATION)
         fewest = SLOW_GAME_JOBS if game.is_interpreted else FEWEST_JOBS
         jobs = min(max(round(games * length / JOB_POSITIONS), fewest), games)
+        even = [games * it // jobs for it in range(jobs + 1)]
         number, player = self.played + 1, MoveScoring(self.brain)
         seed, found = derive_seed(recipe.seed, "generation", number), []
-        for first, end in pairwise(games * it // jobs for it in range(jobs + 1)):
+        for first, end in pairwise(even if game.is_interpreted else shrinking_lots(games, jobs)):
             room = min((end - first) * plies, round(2 * (end - first) * (length or plies)) + plies)
             opening = recipe.opening_plies
             matchups = [
@@ -166,17 +164,18 @@ class Td(GradientTrainer[TdRecipe]):
             spread=max(spread, 0.9 * old.spread),
         )
 
-    def _fit(
-        self, brain: TdBrain, window: tuple[Shard, ...], experience: Experience
-    ) -> tuple[float, int]:
-        """The newest games' mean squared error, and how many positions it fitted."""
+    def _fit(self, window: tuple[Shard, ...], experience: Experience) -> tuple[TdBrain, float, int]:
+        """With the newest games' mean squared error, and how many positions it fitted."""
+        brain = TdBrain(self.brain.calibration, self.latest.copied(), self.brain.bounds)
         random = np.random.default_rng(derive_seed(self.recipe.seed, "fitting", self.played + 1))
         replayed = random.integers(len(window), size=self.recipe.replay_ratio(self.game) - 1)
         shards, steps = [window[it] for it in (-1, *replayed)], self._steps(experience)
         errors = [fit(brain, self.game, shard, steps) for shard in shards]
         if not math.isfinite(sum(errors)):
             raise self._diverged("its errors are no longer numbers")
-        return errors[0], sum(len(it.links) for it in shards)
+        if not all(np.abs(it).max(initial=0) < MAX_WEIGHT for it in brain.weights[1:]):
+            raise self._diverged("its weights are no longer numbers")
+        return brain, errors[0], sum(len(it.links) for it in shards)
 
     def _steps(self, experience: Experience) -> Steps:
         learning, (tables, inputs, *_) = self.recipe.td, self.brain.weights
