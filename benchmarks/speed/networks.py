@@ -67,7 +67,7 @@ def forward_all(fitter: InFitting, states: WordGrid) -> int:
         phase = features.extract(fitter.features, states[index])
         active = features.active_inputs(fitter.features, states[index])
         mover = states[index, MOVER]
-        total += nnue_fitting.forward(fitter.nnue, fitter.features, active, mover, phase)
+        total += nnue_fitting.forward(fitter.nnue, 0, fitter.features, active, mover, phase)
     return int(total)
 
 
@@ -160,7 +160,7 @@ def nnue() -> Callable[[], dict[str, float]]:
     model, inputs = new_model(shape, game, 1), features.new_features(shape, game)
     evaluator = new_evaluator(shape, as_brain(model, shape, game, 1).weights, game)
     fast, states = bind(evaluate_all, InPlay(evaluator)), leaves_of_games("chess", 2)
-    plain = bind(forward_all, InFitting(inputs, nnue_fitting.new_fitter(inputs, model)))
+    plain = bind(forward_all, InFitting(inputs, nnue_fitting.new_fitter(inputs, model, 1)))
 
     def one_round() -> dict[str, float]:
         updated = rate(len(states), lambda: fast(states))

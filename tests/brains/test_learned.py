@@ -124,6 +124,18 @@ def test_the_sides_share_their_weights(name, first, second):
 
 
 @pytest.mark.parametrize("name", SHAPES)
+def test_a_fit_is_that_of_its_batches_in_turn_on_any_workers(name):
+    game, random, rates = load_game(name), np.random.default_rng(1), (0.1, 0.02, 0.05)
+    states = np.array([it.state() for it in random_line(game, Random(2))])[np.arange(1100) % 15]
+    targets, order = random.random(len(states), np.float32), random.permutation(len(states))
+    whole, by_batch = deepcopy(random_model(name)), deepcopy(random_model(name))
+    fit(whole, SHAPES[name], game, states, targets, rates, order, workers=2)
+    for rows in np.split(order, [76, 588]):
+        fit(by_batch, SHAPES[name], game, states[rows], targets[rows], rates)
+    assert all(map(np.array_equal, whole.weights, by_batch.weights))
+
+
+@pytest.mark.parametrize("name", SHAPES)
 def test_gradients_match_finite_differences_of_the_value_that_plays(name):
     game, model, random = load_game(name), random_model(name, reach=0.01), np.random.default_rng(1)
     state = random_line(game, Random(2))[15].state()

@@ -15,8 +15,8 @@ def test_a_stage_ends_before_the_next_begins(workers):
         events.extend([task])
 
     crew = Crew(lambda: perform, workers, [3, 1, 2])
-    crew.offer(100)
-    crew.finish(200)
+    crew.offer(102)
+    crew.finish(198)
     assert sorted(events) == sorted([*range(300)] * 2)
     stages = [(task // 6, stage_of[task % 6]) for task in events]
     assert stages == sorted(stages)

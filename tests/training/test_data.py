@@ -124,12 +124,12 @@ def test_a_pass_has_each_position_once_and_none_that_is_held_out(tmp_path, monke
     numbers = np.arange(10_007)[:, None]
     packed = store.Store.write(tmp_path / "data", 2, [(numbers, np.full(len(numbers), 0.25))])
     held, first, second = (
-        np.concatenate([states for states, _ in parts]).ravel().tolist()
+        np.concatenate([it.rows[it.order, 0] for it in parts]).tolist()
         for parts in (packed.held_out(), packed.shuffled(1), packed.shuffled(2))
     )
     assert sorted(held + first) == sorted(held + second) == numbers.ravel().tolist()
     assert 400 < len(held) < 600 and abs(np.corrcoef(first, second)[0, 1]) < 0.2
-    assert max(len(states) for states, _ in packed.shuffled(1)) < 1000
+    assert max(len(it.rows) for it in packed.shuffled(1)) < 1000
 
 
 def test_a_fit_recovers_the_values_that_labelled_its_data(tmp_path, material):

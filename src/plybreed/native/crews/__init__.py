@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from plybreed.native.ahead import available_cores
-from plybreed.native.arrays import Words
+from plybreed.native.arrays import WordGrid, Words
 from plybreed.native.clock import nanoseconds
 from plybreed.native.crews.atomics import compare_and_swap, give_way, read_shared
 from plybreed.native.kernels import inline_kernel, kernel
@@ -25,7 +25,9 @@ SPINS = 200  # looks at the counters, before it gives way to other threads
 
 # In `counts`, each on a cache line of its own. From the last on, whether each thread is at work.
 OFFERED, TAKEN, DONE, STOPPED, PRESENT = range(0, 80, 16)
+NO_TASK = -1
 CALLER = 0
+BACK_BITS = 16  # the low ones of TAKEN, which count those of the stage that came from its back
 
 Perform = Callable[[int], None]
 """A bound kernel that does the task of that number."""
@@ -34,14 +36,15 @@ Perform = Callable[[int], None]
 class _Hand(NamedTuple):
     perform: Perform
     counts: Words
-    peers: Words
-    """By task in the cycle of stages: how many come before it in its own stage."""
+    stages: WordGrid
+    """By task in the cycle: its place in its stage, and the stage's length."""
     place: int
 
 
 class Crew:
-    """Tasks are numbered from 0. Any `stages` are counts of tasks, in a cycle that repeats, and
-    each begins once the one before it is done.
+    """Tasks are numbered from 0. Any `stages` are counts of tasks, in a cycle that repeats.
+    Each is offered whole, and begins once the one before it is done. The caller works from its
+    front and the helpers from its back, so that a task's data tends to stay in one core's cache.
 
     Each thread calls `new_perform` for a kernel with scratch memory of its own. An exception in
     a `with` block dismisses the crew for good: its helpers do only the tasks in hand.
@@ -51,7 +54,8 @@ class Crew:
         self, new_perform: Callable[[], Perform], workers: int, stages: Sequence[int] = ()
     ) -> None:
         self._new_perform, self.offered = new_perform, 0
-        self._peers = np.array([it for stage in stages for it in range(stage)], np.int64)
+        places = [(it, stage) for stage in stages for it in range(stage)]
+        self._stages = np.array(places, np.int64).reshape(-1, 2)
         self._size = min(workers, available_cores(), max(stages, default=workers))
         self._counts = np.zeros(PRESENT + self._size, np.int64)
         self._pool, self._errors = Pool(self._size), list[BaseException]()
@@ -70,7 +74,7 @@ class Crew:
 
     def runs_out_within(self, tasks: int) -> bool:
         """Whether it has helpers, and no more than so many tasks are waiting for them."""
-        return self._size > 1 and self.offered - self._counts.item(TAKEN) <= tasks
+        return self._size > 1 and self._waiting() <= tasks
 
     def offer(self, tasks: int) -> None:
         """Have the helpers start on so many more, while this thread goes on."""
@@ -92,12 +96,15 @@ class Crew:
                     raise self._errors[0]
                 meanwhile()
 
+    def _waiting(self) -> int:
+        return self.offered - (self._counts.item(TAKEN) >> BACK_BITS)
+
     def _new_work(self, place: int) -> Callable[[int, int], bool]:
-        return bind(_work, _Hand(self._new_perform(), self._counts, self._peers, place))
+        return bind(_work, _Hand(self._new_perform(), self._counts, self._stages, place))
 
     def _summon(self) -> list[Event]:
         counts, summoned = self._counts, list[Event]()
-        for place in range(1, min(self._size, self.offered - counts.item(TAKEN))):
+        for place in range(1, min(self._size, self._waiting())):
             if not counts.item(PRESENT + place):
                 counts[PRESENT + place] = 1
                 summoned.append(begun := Event())
@@ -126,9 +133,10 @@ def _work(hand: _Hand, offered: int, span: int) -> bool:
         compare_and_swap(counts, OFFERED, read_shared(counts, OFFERED), offered)
     end = nanoseconds() + span
     while span and not read_shared(counts, STOPPED):
-        task = read_shared(counts, TAKEN)
-        is_left = task < read_shared(counts, OFFERED)
-        if is_left and _take(hand, task):
+        taken = read_shared(counts, TAKEN)
+        is_left = taken >> BACK_BITS < read_shared(counts, OFFERED)
+        task = _take(hand, taken) if is_left else NO_TASK
+        if task != NO_TASK:
             hand.perform(task)
             _count_done(counts)
             spins = 0
@@ -148,11 +156,20 @@ def _work(hand: _Hand, offered: int, span: int) -> bool:
 
 
 @inline_kernel
-def _take(hand: _Hand, task: int) -> bool:
-    counts, peers = hand.counts, hand.peers
-    if len(peers) and read_shared(counts, DONE) < task - peers[task % len(peers)]:
-        return False
-    return compare_and_swap(counts, TAKEN, task, task + 1)
+def _take(hand: _Hand, taken: int) -> int:
+    """There is NO_TASK if the stage must wait, or another thread has been quicker."""
+    count, from_back = taken >> BACK_BITS, taken & (1 << BACK_BITS) - 1
+    task = count - from_back
+    if len(hand.stages):
+        row = hand.stages[count % len(hand.stages)]
+        place, length = row[0], row[1]
+        if read_shared(hand.counts, DONE) < count - place:
+            return NO_TASK
+        if hand.place != CALLER:
+            task, from_back = task - place + length - 1, from_back + 1
+        from_back *= place < length - 1
+    is_ours = compare_and_swap(hand.counts, TAKEN, taken, count + 1 << BACK_BITS | from_back)
+    return task if is_ours else NO_TASK
 
 
 @inline_kernel

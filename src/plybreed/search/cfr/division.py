@@ -129,12 +129,11 @@ def _terms(tree: GameTree, places: Ints, parts: np.ndarray) -> tuple[Grid, Float
 
 
 def _tasks(sets: list[int], terms: list[int]) -> tuple[WordGrid, Words]:
-    """From where each part's sets and terms begin. The largest boughs go first."""
+    """From where each part's sets and terms begin."""
     spans, stages = list(zip(sets, sets[1:], terms, terms[1:], strict=False)), []
     for first in range(0, len(spans), MOST_BOUGHS + 1):
         trunk, *rest = spans[first : first + MOST_BOUGHS + 1]
         boughs = [it for it in rest if it[FIRST_SET] < it[END_SET]]
-        boughs.sort(key=lambda it: it[FIRST_TERM] - it[END_TERM])
         stages += [[(*it, 1, 0) for it in boughs], [(*trunk, 1, 1)], [(*it, 0, 1) for it in boughs]]
     tasks = [task for stage in stages for task in stage]
     return np.array(tasks, np.int64), np.array([len(it) for it in stages if it], np.int64)

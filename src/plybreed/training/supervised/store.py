@@ -20,6 +20,14 @@ SHUFFLED_BYTES = 25_000_000
 HELD_OUT, MOST_HELD_OUT = 20, 400  # one block in so many, up to so many blocks
 
 
+class Part(NamedTuple):
+    rows: WordGrid
+    """Each begins with its state."""
+    targets: Singles
+    order: Words
+    """In which to fit them. Whoever does so can share the work of fetching them."""
+
+
 class Store(NamedTuple):
     path: Path
     width: int
@@ -46,11 +54,11 @@ class Store(NamedTuple):
                 checksum = zlib.crc32(data, checksum)
         return checksum == self.checksum
 
-    def held_out(self) -> Iterator[tuple[WordGrid, Singles]]:
+    def held_out(self) -> Iterator[Part]:
         """Whole blocks, so that few of their games have positions among the rest."""
         return self._read(self._blocks()[:: self._stride], np.random.default_rng(0))
 
-    def shuffled(self, seed: int) -> Iterator[tuple[WordGrid, Singles]]:
+    def shuffled(self, seed: int) -> Iterator[Part]:
         """All but those that are held out."""
         random, blocks = np.random.default_rng(seed), self._blocks()
         return self._read(random.permutation(blocks[blocks % self._stride > 0]), random)
@@ -66,16 +74,15 @@ class Store(NamedTuple):
     def _blocks(self) -> Words:
         return np.arange(-(-self.rows // self._block_rows))
 
-    def _read(
-        self, blocks: Words, random: np.random.Generator
-    ) -> Iterator[tuple[WordGrid, Singles]]:
+    def _read(self, blocks: Words, random: np.random.Generator) -> Iterator[Part]:
         size = 8 * self.width * self._block_rows
         with self.path.open("rb") as file:
             for some in np.array_split(blocks, -(-len(blocks) * size // SHUFFLED_BYTES)):
-                data = bytearray()
+                rows = np.empty((len(some) * self._block_rows, self.width), np.int64)
+                data, end = rows.data.cast("B"), 0
                 for block in np.sort(some).tolist():
                     file.seek(block * size)
-                    data += file.read(size)
-                rows = np.frombuffer(data, np.int64).reshape(-1, self.width)
-                order = random.permutation(len(rows))
-                yield rows[order, :-1], (rows[order, -1] / WHOLE_TARGET).astype(np.float32)
+                    end += file.readinto(data[end : end + size])
+                rows = rows[: end // (8 * self.width)]
+                targets = (rows[:, -1] / WHOLE_TARGET).astype(np.float32)
+                yield Part(rows, targets, random.permutation(len(rows)))

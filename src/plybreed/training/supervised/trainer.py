@@ -35,7 +35,7 @@ from plybreed.training.self_play.model import (
 from plybreed.training.self_play.recipe import SelfPlayRecipe
 from plybreed.training.self_play.trainer import weight_metrics
 from plybreed.training.supervised.sources import find_data, read_data, with_data
-from plybreed.training.supervised.store import HELD_OUT, Store
+from plybreed.training.supervised.store import HELD_OUT, Part, Store
 from plybreed.training.trainer import Champion, Record
 
 
@@ -128,17 +128,15 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
         number, model = self.played + 1, deepcopy(self.model)
         seed = derive_seed(self.recipe.seed, "fitting", number)
         if self.recipe.start_from and number == 1:
-            sample, prior = next(self.store.shuffled(seed)), self.recipe.learning.prior_positions
+            rows, targets, order = next(self.store.shuffled(seed))
+            sample, prior = (rows[order], targets[order]), self.recipe.learning.prior_positions
             warm_start(model, self.shape, self.game, *sample, prior)
         arena.progress.begin(f"Pass {number:,}", self.store.rows, "positions")
-        fitted, kept_back = (
-            _counted(it, arena.progress)
-            for it in (self.store.shuffled(seed), self.store.held_out())
-        )
+        fitted, kept_back = self.store.shuffled(seed), self.store.held_out()
         try:
-            loss, averaged = self._fit(model, fitted, self.recipe.learning.rates)
+            loss, averaged = self._fit(model, fitted, self.recipe.learning.rates, arena)
             trial = deepcopy(model._replace(weights=averaged))
-            held_out, _ = self._fit(trial, kept_back, (0, 0, 0))
+            held_out, _ = self._fit(trial, kept_back, (0, 0, 0), arena)
             kept = min(self.kept, Kept(number, held_out, averaged), key=lambda it: it.loss)
             after = self._advanced(model=model, averaged=averaged, kept=kept)
             losses = {"loss": round(loss, 5), "validation_loss": round(held_out, 5)}
@@ -168,18 +166,16 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
         return as_brain(model, self.shape, self.game, self.recipe.learning.scale)
 
     def _fit(
-        self,
-        model: Model,
-        parts: Iterable[tuple[WordGrid, Singles]],
-        rates: tuple[float, float, float],
+        self, model: Model, parts: Iterable[Part], rates: tuple[float, float, float], arena: Arena
     ) -> tuple[float, Tensors]:
         """Returns the mean loss, and the mean of the weights after each part."""
         mean, loss, count = model.weights, 0.0, 0
-        for states, targets in parts:
-            count += len(states)
-            share = len(states) / count
-            loss += share * (fit(model, self.shape, self.game, states, targets, rates) - loss)
-            mean = moved_toward(mean, model.weights, share)
+        for rows, targets, order in parts:
+            count += len(rows)
+            own = fit(model, self.shape, self.game, rows, targets, rates, order, arena.workers)
+            loss += len(rows) / count * (own - loss)
+            mean = moved_toward(mean, model.weights, len(rows) / count)
+            arena.progress.advance(len(rows))
         return check_loss(loss), mean
 
 
