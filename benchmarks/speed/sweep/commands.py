@@ -24,6 +24,7 @@ IN_EVERY_GAME = (
     "match {game} random random --games 6",
     "play {game} random",
     "perft {game} 2",
+    "dataset {game} {{out}}.npz --player random --games 2",
 )
 COMMANDS = (
     *(it.format(game=game) for it in IN_EVERY_GAME for game in (BUILT_IN, KIT, CLASS)),
@@ -32,11 +33,13 @@ COMMANDS = (
     *("engine chess classic", f"engine {KIT} classic", "launcher chess classic --out {out}"),
     f"tournament {KIT} random classic,depth=1 mcts,nodes=5 --games 2",
     "balance tictactoe --games 10 --player random",
-    "check-game kuhn-poker --games 2",
+    *(f"check-game {it} --games 2" for it in ("kuhn-poker", CLASS)),
     "analyse hex classic,depth=1",
     "show reference --game gomoku,size=10",
     "solve tictactoe",
     "exploitability kuhn-poker random",
+    "replay game.pgn",
+    "book chess {out}.bin game.pgn",
     "suite chess classic,depth=1 suite.epd",
     "review game.pgn --player classic,depth=1",
     "tune tictactoe mcts,nodes=5 --vary exploration=0..2 --games 4 --match-games 2",
@@ -65,7 +68,7 @@ def prepare(text: str) -> tuple[Work, Work]:
 
 def rows() -> Iterator[Row]:
     for text in COMMANDS:
-        title = text.split(" --")[0].replace(" {out}", "")
+        title = " ".join(it for it in text.split(" --")[0].split() if "{out}" not in it)
         yield Row(
             f"{title}, small, command", "importing its libraries", TARGET, partial(prepare, text)
         )

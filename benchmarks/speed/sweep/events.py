@@ -72,32 +72,6 @@ def pairings() -> tuple[Work, Work]:
     )
 
 
-def own_player() -> tuple[Work, Work]:
-    def first_move(position: plybreed.Position) -> str:
-        return position.legal_moves()[0]
-
-    def in_open_spiel() -> int:
-        for _ in range(200):
-            pyspiel.evaluate_bots(game.new_initial_state(), bots, 1)
-        return 200
-
-    import pyspiel
-
-    class FirstMove(pyspiel.Bot):
-        def restart_at(self, state: object) -> None:
-            pass
-
-        def step(self, state: pyspiel.State) -> int:
-            return state.legal_actions()[0]
-
-    game, bots = (
-        pyspiel.load_game("connect_four"),
-        [FirstMove(), pyspiel.make_uniform_random_bot(1, 1)],
-    )
-    ours = partial(plybreed.match, KIT, first_move, "random", games=200, openings="none")
-    return lambda: ours().games, in_open_spiel
-
-
 def two_workers_and_one() -> tuple[Work, Work]:
     players = "gomoku,size=10", "reference", "reference"
     match = partial(plybreed.match, *players, games=6000, openings="random")
@@ -116,4 +90,3 @@ def rows() -> Iterator[Row]:
     for name in ("checkers", KIT):
         yield kernels_row(f"match {name}, two games, Python", partial(small_matches, name))
     yield Row(f"play_pairs, {PAIRINGS} pairings, Python", "one match of as many", 0.8, pairings)
-    yield Row(f"match {KIT} with a function, Python", "OpenSpiel's evaluate_bots", 0.5, own_player)

@@ -9,11 +9,22 @@ from random import Random
 import plybreed
 from benchmarks.exports import speed
 from benchmarks.exports.library import Library
-from benchmarks.speed.sweep.rows import BUILT_IN, KIT, Done, Row, Work, command, new_name, program
+from benchmarks.speed.sweep.rows import (
+    BARE,
+    BUILT_IN,
+    KIT,
+    Done,
+    Row,
+    Work,
+    command,
+    new_name,
+    program,
+)
+from benchmarks.speed.sweep.stepping import IN_OPEN_SPIEL, named_plies
 from plybreed.native.shipping import library_target
 
 BOTS = {BUILT_IN: ("champion", 30_000), KIT: ("mcts", 5000)}
-SEARCHES, WARM_UPS = 4, 2
+SEARCHES, WARM_UPS, UNTIL_OPTIMISED = 4, 2, 24
 
 
 def exported(name: str, suffix: str) -> Path:
@@ -21,9 +32,10 @@ def exported(name: str, suffix: str) -> Path:
     return plybreed.export(BOTS[name][0], Path(folder, f"bot{suffix}").absolute(), game=name)
 
 
-def searching(name: str, nodes: int, in_node: bool) -> tuple[Work, Work]:
+def searching(name: str, nodes: int, in_node: bool, warm_ups: int = WARM_UPS) -> tuple[Work, Work]:
+    """Node optimises on another thread during its first searches, and that time counts too."""
     game, times = plybreed.load_game(name), 1 if nodes > 100 else 100
-    lines = speed.openings(game, WARM_UPS + SEARCHES) * times
+    lines = speed.openings(game, warm_ups + SEARCHES) * times
     names = [[it.last_move_name for it in line[1:]] for line in lines]
     player = plybreed.load_player(f"{BOTS[name][0]},nodes={nodes}", game)
 
@@ -37,7 +49,7 @@ def searching(name: str, nodes: int, in_node: bool) -> tuple[Work, Work]:
         return speed.timed(bot.choose, nodes=nodes, seed=1)
 
     def counted(seconds: list[float]) -> Done:
-        return Done(SEARCHES * times, sum(seconds[WARM_UPS * times :]))
+        return Done(SEARCHES * times, sum(seconds[warm_ups * times :]))
 
     if in_node:
         script, asked = Path(speed.__file__).with_suffix(".mjs"), {"lines": names, "nodes": nodes}
@@ -69,6 +81,12 @@ def stepping(name: str) -> tuple[Work, Work]:
     return through_library, calls_alone
 
 
+def stepping_in_node(name: str) -> tuple[Work, Work]:
+    """Both name every move, and keep every position."""
+    run = program("node", Path(speed.__file__).with_name("stepping.mjs"), exported(name, ".mjs"))
+    return lambda: Done(*json.loads(run())), named_plies(IN_OPEN_SPIEL[name])
+
+
 def exporting(name: str, suffix: str) -> tuple[Work, Work]:
     player = BOTS[name][0]
     return (
@@ -83,7 +101,11 @@ def rows() -> Iterator[Row]:
             for form, in_node, target in (("library", False, 0.8), ("Node", True, 0.4)):
                 prepare = partial(searching, name, nodes, in_node)
                 yield Row(f"{name}, {player},nodes={nodes}, {form}", "analyse", target, prepare)
+        prepare = partial(searching, name, most, True, UNTIL_OPTIMISED)
+        yield Row(f"{name}, {player},nodes={most}, Node, once optimised", "analyse", 0.4, prepare)
         yield Row(f"{name}, stepping, library", "as many idle calls", 0.25, partial(stepping, name))
-    for name, suffix in ((BUILT_IN, ".mjs"), (KIT, ".html")):
+        prepare = partial(stepping_in_node, name)
+        yield Row(f"{name}, stepping, Node", "OpenSpiel from Python, with names", BARE, prepare)
+    for name, suffix in ((BUILT_IN, ".mjs"), (KIT, ".html"), (KIT, library_target().suffix)):
         prepare = partial(exporting, name, suffix)
         yield Row(f"{name}, export to {suffix} again, command", "a command's start", 0.1, prepare)

@@ -1,5 +1,6 @@
 """The page's requests, in this process. `benchmarks.speed.web` times them under load."""
 
+import time
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -44,6 +45,27 @@ def beside_the_least(*arguments: Any, **body: object) -> tuple[Work, Work]:
     return request(*arguments, **body), repeated(partial(client().get, "games"), 5)
 
 
+def explaining(name: str, player: str) -> tuple[Work, Work]:
+    asked = {"game": name, "player": {"source": player}}
+    brain = plybreed.load_player(player, game := plybreed.load_game(name)).brain
+    return (
+        lambda: client().post("brain", json=asked).raise_for_status(),
+        lambda: (client().get("games"), brain.explain(game)),
+    )
+
+
+def match(name: str, games: int) -> tuple[Work, Work]:
+    def on_the_page() -> None:
+        event = client().post("events", json=asked).raise_for_status().json()
+        while event["status"] == "playing":
+            time.sleep(0.1)
+            event = client().get(f"events/{event['number']}").json()
+        assert event["played"] == games, event["error"]
+
+    asked = {"game": name, "players": [{"source": "classic", "level": 3}] * 2, "games": games}
+    return on_the_page, partial(plybreed.match, name, *["classic,level=3"] * 2, games=games)
+
+
 def rows() -> Iterator[Row]:
     least, classic = "the least request", {"source": "classic"}
     for name, plies in LONG_GAMES.items():
@@ -60,3 +82,12 @@ def rows() -> Iterator[Row]:
             )
     review = partial(request, "review", BUILT_IN, 20, 1, names=["A", "B"])
     yield kernels_row(f"{BUILT_IN}, review 20 plies", review)
+    for route, body in [
+        ("tree", {"player": classic, "depth": 2, "pruning": True}),
+        ("growing-tree", {"player": {"source": "mcts"}, "simulations": 50}),
+    ]:
+        prepare = partial(beside_the_least, route, KIT, 6, **body)
+        yield Row(f"{KIT}, a small {route}", least, BARE / 2, prepare)
+    title, prepare = f"{BUILT_IN}, inside the champion", partial(explaining, BUILT_IN, "champion")
+    yield Row(title, "the least request and explain", BARE, prepare)
+    yield Row(f"{KIT}, a match of 500 games", "the match in Python", BARE, partial(match, KIT, 500))

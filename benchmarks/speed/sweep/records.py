@@ -30,20 +30,25 @@ MATCHES = [
 ]
 
 
-def random_match(game: str) -> tuple[str, ...]:
-    return "match", game, "random", "random", f"--games={GAMES}", f"--max-plies={PLIES}"
+def random_match(game: str, games: int) -> tuple[str, ...]:
+    return "match", game, "random", "random", f"--games={games}", f"--max-plies={PLIES}"
 
 
 @cache
-def game_file(game: str) -> Path:
+def game_file(game: str, games: int = GAMES) -> Path:
     """Of random games, which have many more distinct moves and positions than people's do."""
-    path = Path(f"{game}-{GAMES}{plybreed.load_game(game).file_type}")
-    command(*random_match(game), "--save", path)()
+    path = Path(f"{game}-{games}{plybreed.load_game(game).file_type}")
+    command(*random_match(game, games), "--save", path)()
     return path
 
 
 def replay(game: str, workers: int = 1) -> Work:
     return command("replay", game_file(game), f"--workers={workers}")
+
+
+def beside_its_match(text: str, game: str, games: int) -> tuple[Work, Work]:
+    words = text.format(game=game, file=game_file(game, games)).split()
+    return command(*words, "--workers=1"), command(*random_match(game, games), "--workers=1")
 
 
 def book(workers: int = 1) -> Work:
@@ -59,9 +64,14 @@ def polyglot() -> Work:
     return program(peer("polyglot"), "make-book", "-pgn", game_file("chess"), *options)
 
 
-def dataset(name: str, player: str, games: int, workers: int = 1) -> Work:
+def dataset(name: str, player: str, games: int, workers: int = 1, out: str = "a.npz") -> Work:
     options = {"player": player, "games": games, "workers": workers, "force": True}
-    return lambda: plybreed.dataset(name, "a.npz", **options).positions
+    return lambda: plybreed.dataset(name, out, **options).positions
+
+
+def dataset_of_file(name: str, games: int) -> tuple[Work, Work]:
+    ours = partial(plybreed.dataset, name, "a.npz", [game_file(name, games)], workers=1, force=True)
+    return lambda: ours().positions, games_and_arrays(name, "random", games // 5)
 
 
 def games_and_arrays(name: str, player: str, games: int) -> Work:
@@ -118,8 +128,14 @@ def rows() -> Iterator[Row]:
     yield Row(f"book chess, {many}", "polyglot", 0.5, lambda: (book(), polyglot()))
     title, beside = f"replay draughts, {many}", "pgn-extract, in chess"
     yield Row(title, beside, 0.5, lambda: (replay("draughts"), pgn_extract()))
-    title, match = f"replay othello, {many}", command(*random_match("othello"), "--workers=1")
-    yield Row(title, "the match that played them", BARE, lambda: (replay("othello"), match))
+    for text, game, games in [
+        ("replay {file}", "othello", 10_000),
+        ("replay {file}", "no-thanks", 300),
+        ("book {game} a.jsonl {file} --force", "othello", 10_000),
+    ]:
+        title = f"{text.split()[0]} {game}, {games:,} games, command"
+        pair = partial(beside_its_match, text, game, games)
+        yield Row(title, "the match that played them", BARE, pair)
     for title, work in (("replay", partial(replay, "chess")), ("book", book)):
         pair = partial(lambda it: (it(2), it(1)), work)
         yield Row(f"{title} chess, two workers, {many}", "one", 1.05, pair, on_the_clock=True)
@@ -132,8 +148,15 @@ def rows() -> Iterator[Row]:
         title = "dataset {}, {}, {:,} games, Python".format(*case)
         pair = partial(lambda it: (dataset(*it), games_and_arrays(*it)), case)
         yield Row(title, "its games and arrays", BARE, pair)
-    pair = partial(lambda it: (dataset(*it, 2), dataset(*it)), ("chess", "classic,depth=2", 200))
-    yield Row("dataset chess, two workers, Python", "one", 1.5, pair, on_the_clock=True)
+    title, pair = "dataset chess, from 500 games, Python", partial(dataset_of_file, "chess", 500)
+    yield Row(title, "as many moves and arrays", BARE, pair)
+    quick = "othello", "random", 1000
+    pair = partial(lambda it: (dataset(*it, out="a.parquet"), games_and_arrays(*it)), quick)
+    yield Row("dataset othello, to Parquet, Python", "its games and arrays", BARE, pair)
+    for case in ("chess", "classic,depth=2", 200), ("othello", "random", 3000):
+        pair = partial(lambda it: (dataset(*it, 2), dataset(*it)), case)
+        title = "dataset {}, {}, two workers, Python".format(*case)
+        yield Row(title, "one", 1.5, pair, on_the_clock=True)
     for case in [
         ("chess", "random", 4000),
         ("chess", "classic,depth=1", 1000),

@@ -86,8 +86,8 @@ def beside_the_class() -> tuple[Work, Work]:
     return partial(our_plies, plybreed.load_game(CLASS), PYTHON_PLIES, random), its_own_plies
 
 
-def through_open_spiel() -> tuple[Work, Work]:
-    """Like ours, it names every move and keeps every position."""
+def named_plies(name: str) -> Work:
+    """OpenSpiel's. Like ours, it names every move and keeps every position."""
     import pyspiel
 
     def its_own_plies() -> int:
@@ -99,8 +99,13 @@ def through_open_spiel() -> tuple[Work, Work]:
                 state, plies = state.child(moves[int(random() * len(names))]), plies + 1
         return plies
 
-    game, random = pyspiel.load_game("hex"), Random(1).random
-    return partial(our_plies, plybreed.load_game(game), PYTHON_PLIES, random), its_own_plies
+    game, random = pyspiel.load_game(name), Random(1).random
+    return its_own_plies
+
+
+def through_open_spiel() -> tuple[Work, Work]:
+    game = plybreed.load_game("openspiel:hex")
+    return partial(our_plies, game, PYTHON_PLIES, Random(1).random), named_plies("hex")
 
 
 def beside_python_chess() -> tuple[Work, Work]:
@@ -130,9 +135,37 @@ def asking(name: str, ours: Callable[[Any], object], theirs: Callable[[Any], obj
     return repeated(partial(ours, position), 1000), repeated(partial(theirs, state), 1000)
 
 
-def environment_steps(env: Any) -> int:
+def reading_beside_python_chess() -> tuple[Work, Work]:
+    import chess
+
+    fen = str(some_way_in(game := plybreed.load_game("chess"), 20))
+    return repeated(partial(game.position, fen), 200), repeated(partial(chess.Board, fen), 200)
+
+
+def chess_beside_pettingzoo() -> tuple[Work, Work]:
+    from pettingzoo.classic.chess import chess
+
+    both = plybreed.pettingzoo_env("chess"), chess.raw_env()
+    return partial(environment_steps, both[0], 3), partial(environment_steps, both[1], 1)
+
+
+def class_environment() -> tuple[Work, Work]:
+    def with_arrays() -> int:
+        turns, choice = 0, Random(1).choice
+        for seed in range(10):
+            position = game.position().rolled(seed)
+            while moves := position.legal_moves():
+                position.to_array()
+                position, turns = position.play(choice(moves)).rolled(seed + turns), turns + 1
+        return turns
+
+    game = plybreed.load_game(CLASS)
+    return partial(environment_steps, plybreed.pettingzoo_env(game), 10), with_arrays
+
+
+def environment_steps(env: Any, games: int = 60) -> int:
     random, count = Random(1), 0
-    for seed in range(60):
+    for seed in range(games):
         env.reset(seed=seed)
         for _ in env.agent_iter():
             seen, _, terminated, truncated, _ = env.last()
@@ -183,3 +216,6 @@ def rows() -> Iterator[Row]:
     ):
         prepare = partial(beside_pettingzoo, steps, make)
         yield Row(f"connect-four, {kind}", "PettingZoo's raw_env", 1, prepare)
+    yield Row("chess, PettingZoo", "PettingZoo's raw_env", 1, chess_beside_pettingzoo)
+    yield Row(f"{CLASS}, PettingZoo", "stepping with to_array", BARE, class_environment)
+    yield Row("chess, reading a FEN, Python", "python-chess", BARE, reading_beside_python_chess)

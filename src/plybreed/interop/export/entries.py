@@ -395,9 +395,11 @@ def adopt(bot: Bot, information_key: int) -> None:
 
 @kernel
 def _seal(bot: Bot) -> int:
+    """Every call checks it, and most of a position is a history that is still empty."""
     seal = bot.salt
-    for word in bot.position[SEAL + 1 :]:
-        seal = mix(seal, word)
+    for index in range(SEAL + 1, len(bot.position)):
+        if bot.position[index]:
+            seal = mix(seal ^ index, bot.position[index])
     return seal
 
 

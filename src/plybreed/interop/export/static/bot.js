@@ -14,6 +14,7 @@ const CODES = [
   "OUT_OF_MEMORY",
 ];
 const ALL_SEEING = -1;
+const DECODER = new TextDecoder("utf-8", { ignoreBOM: true });
 const MAX_SEED = 2n ** 63n - 1n;
 
 export class BotError extends Error {
@@ -42,6 +43,8 @@ export async function open(module) {
 }
 
 class Kernels {
+  #held = null; // the words that the bot's position has, if they are known
+
   constructor(exports, module) {
     this.exports = exports;
     this.section = (name) => decode(WebAssembly.Module.customSections(module, name)[0]);
@@ -51,7 +54,9 @@ class Kernels {
 
   /** An entry's result in the position with those words. */
   call(entry, words, ...numbers) {
-    this.#position().fill(0n).set(words);
+    const isHeld = words === this.#held;
+    this.#held = null;
+    if (!isHeld) this.#position().fill(0n).set(words);
     let result;
     try {
       result = this.exports[entry](...numbers.map(BigInt));
@@ -59,6 +64,7 @@ class Kernels {
       throw new BotError("RULES_FAILED", `The bot failed: ${cause.message}`, { cause });
     }
     this.#check(this.exports.error());
+    this.#held = words;
     return Number(result);
   }
 
@@ -66,7 +72,11 @@ class Kernels {
   make(entry, words, ...numbers) {
     this.call(entry, words, ...numbers);
     const made = this.#position();
-    return new Position(this, made.slice(0, made.findLastIndex(Boolean) + 1));
+    const halves = new Int32Array(made.buffer, made.byteOffset, 2 * made.length); // no BigInts
+    let end = halves.length;
+    while (end && !halves[end - 1]) end--;
+    this.#held = made.slice(0, Math.ceil(end / 2));
+    return new Position(this, this.#held);
   }
 
   words(count) {
@@ -271,7 +281,7 @@ class Bot {
     ];
     const microseconds = Math.ceil((seconds ?? 0) * 1e6);
     const words = wordsOf(position);
-    this.#kernels.call("set_style", [], this.#numberOf(style));
+    this.#kernels.call("set_style", words, this.#numberOf(style));
     const index = this.#kernels.call("choose", words, ...limits, microseconds, checkedSeed(seed));
     return decode(this.#kernels.text(this.#kernels.call("move_name", words, index)));
   }
@@ -285,7 +295,7 @@ class Bot {
 }
 
 function decode(bytes) {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  return DECODER.decode(bytes);
 }
 
 function isWord(number) {
