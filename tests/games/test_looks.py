@@ -60,6 +60,8 @@ def test_readings_give_what_python_would():
 def test_what_is_hidden_stays_unknown():
     hidden, words = extra(1), [4, 99, 0, 2]
     assert read(total([extra(0), board(0, 0)]), words) == 6
+    counts = [total(board(x, 0) == it for x in (0, 0, 50)) for it in (2, 0)]
+    assert [read(it, words) for it in counts] == [2, 0] and read(counts[0], [4, 0, 0, 99]) == 0
     assert [read(it, words) for it in (hidden * 0, pick(hidden, "ab"), f"{hidden}")] == [None] * 3
     assert [read(it, words) for it in (hidden == 99, hidden != 1, when(hidden, 1, 0))] == [0] * 3
     assert read(f"has {hidden}", words) == "has ?"

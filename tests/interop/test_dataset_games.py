@@ -3,6 +3,7 @@
 import itertools
 import signal
 import subprocess
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 
 import plybreed
+from plybreed.arena.play.arena import Arena
 from plybreed.records.books import BookBuilder, open_book
 from tests.helpers import PLYBREED, load_game
 
@@ -148,3 +150,16 @@ def test_a_stopped_book_has_the_games_so_far(cli, book_games):
     game = load_game("connect-four")
     assert done.code == 130 and "from the 150 games so far" in done.err
     assert open_book("a.book", game).moves(game.position()).keys() == {it[1] for it in book_games}
+
+
+def test_a_stop_keeps_quick_games_that_wait_for_their_rows(tmp_path, monkeypatch):
+    def three_batches(arena, matchups):
+        yield from islice(stream(arena, matchups), 3)
+        raise KeyboardInterrupt
+
+    stream, player = Arena.stream, "classic,depth=1"
+    plybreed.dataset("connect-four", tmp_path / "whole.npz", player=player, games=6)
+    monkeypatch.setattr(Arena, "stream", three_batches)
+    with pytest.raises(KeyboardInterrupt):
+        plybreed.dataset("connect-four", tmp_path / "a.npz", player=player)
+    assert games_in(tmp_path / "a.npz") == games_in(tmp_path / "whole.npz")

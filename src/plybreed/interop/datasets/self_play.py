@@ -11,7 +11,7 @@ import numpy as np
 
 from plybreed.arena.events.event import Event
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Matchup
+from plybreed.arena.play.batches import Matchup, Played
 from plybreed.arena.play.hosting import Conditions
 from plybreed.arena.play.recording import GameReport
 from plybreed.arena.play.results import Results
@@ -25,6 +25,7 @@ from plybreed.players.player import Player
 from plybreed.support.errors import InputError
 
 PLIES_AT_ONCE = 2_000_000  # room for the games that are under way
+WORK_GATHERED = 50_000  # nodes, of the games whose rows are made together
 SMALLEST_ROUND, LARGEST_ROUND = 100, 1000  # games with one length of opening
 ENOUGH_NEW = 0.75  # of a round's games, for the next to keep that length
 TOO_FEW_NEW = 0.05  # of a sweep's games, to go on looking
@@ -78,11 +79,30 @@ class DistinctGames:
             numbers = range(self._played, self._played + count)
             self._played += count
             matchups = [Matchup.self_play(game, strategy, seed, plies, it) for it in numbers]
-            for results, reports in arena.stream(matchups):
+            for games in self._gathered(arena.stream(matchups)):
+                yield from in_groups(games, lambda it: len(it.scores), rows_in_chunk(game))
+
+    def _gathered(self, batches: Iterator[Played]) -> Iterator[list[ScoredGame]]:
+        """Quick searches' batches are joined, since making rows costs a millisecond however few.
+
+        Going by time would give each run's file other bytes. A stop keeps those that wait.
+        """
+        game, games, work = self._event.game, list[ScoredGame](), 0
+        while True:
+            try:
+                results, reports = next(batches)
                 for row in np.flatnonzero(results.forfeits).tolist():
                     raise InputError(f"{self._player.name} forfeited a game. {reports[row].reason}")
-                games = _scored(game, results, reports.values())
-                yield from in_groups(games, lambda it: len(it.scores), rows_in_chunk(game))
+            except BaseException as end:
+                yield games
+                if isinstance(end, StopIteration):
+                    return
+                raise
+            games += _scored(game, results, reports.values())
+            work += int(results.work.sum())
+            if game.is_interpreted or not 0 < work < WORK_GATHERED:
+                yield games
+                games, work = [], 0
 
 
 def _scored(game: Game, results: Results, reports: Iterable[GameReport]) -> Iterator[ScoredGame]:
