@@ -8,7 +8,7 @@ from plybreed.search.mcts.memory import DICE_KEY, Search
 from plybreed.search.mcts.playouts import credit_moves
 from plybreed.search.mcts.proofs import prove, surest
 from plybreed.search.mcts.scale import view_of, widen_range, worth
-from plybreed.search.mcts.tree import NO_NODE, Tree, children, node_value, slot
+from plybreed.search.mcts.tree import NO_NODE, Tree, children, from_start, node_value, slot
 
 
 @kernel
@@ -20,7 +20,7 @@ def back_up(search: Search) -> None:
         simulation.worths[side] = worth(view, values[view.row])
     path = simulation.path[: simulation.length[0]]
     for depth in range(len(path) - 1, -1, -1):
-        node, is_leaf = path[depth], depth == len(path) - 1
+        node, is_leaf = from_start(path[depth]), depth == len(path) - 1
         tree.visits[node] += 1
         if tree.proofs[node] != ONGOING:
             continue

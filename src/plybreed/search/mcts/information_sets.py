@@ -20,6 +20,7 @@ from plybreed.native import (
     MAX_SEED,
     Words,
     copy_words,
+    folded_product,
     inline_kernel,
     kernel,
     mix,
@@ -32,12 +33,13 @@ from plybreed.search.mcts.playouts import list_or_judge, move_key
 from plybreed.search.mcts.scale import view_of
 from plybreed.search.mcts.selection import FIRST_PLAY_REDUCTION, select, uses_priors
 from plybreed.search.mcts.simulation import finish, predict, start_simulation
-from plybreed.search.mcts.tree import NO_NODE, node_worth
+from plybreed.search.mcts.tree import NO_NODE, from_start, node_worth
 from plybreed.search.mcts.turns import conclude, goes_on, step_length
 
 COMMON_VISITS = 4  # the private visits that a move's common mean weighs as much as
 JITTER = 0.5  # of exploration. Sides that explore in step would seem to see each other's choices
 UNMET = -1  # in place of a key
+NEIGHBOUR_BITS = 4  # so many buckets fill a line of the cache
 
 
 @kernel
@@ -128,14 +130,21 @@ def _find_moves(search: Search, moves: Words) -> bool:
     if tree.end[0] + len(moves) >= len(tree.moves):
         return False
     _look(search, side)
+    common, private = sets.common_keys[side], sets.private_keys[side]
     for index in range(len(moves)):
-        key = mix(sets.common_keys[side], moves[index])
+        key = _key_of_move(common, moves[index])
         node = _find(search, key)
         sets.common[index] = _add(search, key, moves[index]) if node == NO_NODE else node
         sets.private[index] = NO_NODE
-        if sets.private_keys[side] != UNMET:
-            sets.private[index] = _find(search, mix(sets.private_keys[side], moves[index]))
+        if private != UNMET:
+            sets.private[index] = _find(search, _key_of_move(private, moves[index]))
     return True
+
+
+@inline_kernel
+def _key_of_move(place: int, move: int) -> int:
+    """Moves that are close in number get neighbouring buckets, which are fetched together."""
+    return mix(place, move >> NEIGHBOUR_BITS) ^ move & (1 << NEIGHBOUR_BITS) - 1
 
 
 @inline_kernel
@@ -164,9 +173,9 @@ def _key_of_changes(search: Search, view: Words, before: Words) -> int:
     """By the bits that differ, so a card leaves a set of bits alike whatever else that holds."""
     key = 0
     for word in range(search.position_words):
-        if view[word] != before[word]:
-            key = mix(key ^ word, view[word] ^ before[word])
-    return key
+        salt = search.sets.salts[word]
+        key ^= folded_product(view[word] ^ before[word] ^ salt, salt)
+    return mix(key, 0)
 
 
 @kernel
@@ -176,39 +185,40 @@ def _choose(search: Search, move_count: int, seed: int) -> int:
     view, meetings = view_of(tree.scale, search.simulation.state[MOVER]), 0
     total, visits = 0.0, 0
     for index in range(move_count):
-        node = sets.common[index]
+        node, own = from_start(sets.common[index]), sets.private[index]
         sets.availability[node] += 1
-        meetings += 0 if sets.private[index] == NO_NODE else tree.visits[sets.private[index]]
-        if tree.visits[node]:
+        meetings += 0 if own < 0 else tree.visits[own]
+        if uses_priors(search) and tree.visits[node]:
             total += tree.visits[node] * node_worth(tree, node, view)
             visits += tree.visits[node]
     untried = total / max(visits, 1) - FIRST_PLAY_REDUCTION
+    met, last_available, log_available = meetings / COMMON_VISITS, 0.0, 0.0
+    log_met = math.log(met + 1) if meetings else 0.0
     best, highest, first = 0, -math.inf, random_below(seed, move_count)
     for offset in range(move_count):
         index = first + offset - move_count * (first + offset >= move_count)
-        node, own = sets.common[index], sets.private[index]
+        node, own = from_start(sets.common[unsigned(index)]), sets.private[unsigned(index)]
         if tree.visits[node] == 0 and not uses_priors(search):
             return index
         mean, weight = node_worth(tree, node, view) if tree.visits[node] else untried, COMMON_VISITS
-        if own != NO_NODE:
+        if own >= 0:
             weight += tree.visits[own]
             mean += (node_worth(tree, own, view) - mean) * tree.visits[own] / weight
-        doubt = max(
-            _doubt(search, node, np.float64(sets.availability[node]), tree.visits[node]),
-            _doubt(search, node, meetings / COMMON_VISITS, weight),
-        )
+        available, tries = np.float64(sets.availability[node]), tree.visits[node]
+        if uses_priors(search):
+            prior = np.float64(tree.priors[node])
+            doubt = max(
+                prior * math.sqrt(available) / (1 + tries), prior * math.sqrt(met) / (1 + weight)
+            )
+        else:
+            if available != last_available:  # most moves are on offer equally often
+                last_available, log_available = available, math.log(available + 1)
+            doubt = math.sqrt(max(log_available / tries, log_met / weight))
         doubt *= 1 + JITTER * (mix(seed, index) / MAX_SEED - 0.5)
         bound = mean + search.constants[EXPLORATION] * doubt
         if bound > highest:
             best, highest = index, bound
     return best
-
-
-@inline_kernel
-def _doubt(search: Search, node: int, chances: float, visits: int) -> float:
-    if uses_priors(search):
-        return np.float64(search.tree.priors[node]) * math.sqrt(chances) / (1 + visits)
-    return math.sqrt(math.log(chances + 1) / visits)
 
 
 @inline_kernel
@@ -218,7 +228,7 @@ def _take(search: Search, index: int) -> None:
     move, own = search.simulation.moves[index], sets.private[index]
     sets.common_keys[side] = sets.keys[sets.common[index]]
     if sets.private_keys[side] != UNMET:
-        key = mix(sets.private_keys[side], move)
+        key = _key_of_move(sets.private_keys[side], move)
         sets.private_keys[side] = UNMET if own == NO_NODE else key
         _enter(search, _add(search, key, move) if own == NO_NODE else own)
     _enter(search, sets.common[index])
@@ -252,7 +262,7 @@ def _keep_priors(search: Search, move_count: int) -> None:
 @inline_kernel
 def _find(search: Search, key: int) -> int:
     node = _first_in_bucket(search, key)
-    while node != NO_NODE and search.sets.keys[node] != key:
+    while node >= 0 and search.sets.keys[node] != key:
         node = int(search.sets.chains[node])
     return node
 
@@ -272,9 +282,10 @@ def _first_in_bucket(search: Search, key: int) -> int:
     sets, bucket = search.sets, _bucket(search.sets, key)
     node = int(sets.buckets[bucket])
     is_live = search.turn.move_count[0] < node < search.tree.end[0]
-    return node if is_live and _bucket(sets, sets.keys[node]) == bucket else NO_NODE
+    return node if is_live and _bucket(sets, sets.keys[unsigned(node)]) == bucket else NO_NODE
 
 
 @inline_kernel
 def _bucket(sets: InformationSets, key: int) -> int:
-    return unsigned(random_below(key, len(sets.buckets)))
+    first = random_below(key, len(sets.buckets) >> NEIGHBOUR_BITS) << NEIGHBOUR_BITS
+    return unsigned(first | key & (1 << NEIGHBOUR_BITS) - 1)

@@ -13,7 +13,7 @@ from plybreed.games.game import Game
 from plybreed.games.observations import Observer
 from plybreed.games.random_play import Rush
 from plybreed.games.rules import HISTORY_LENGTH, Rules
-from plybreed.native import Floats, Ints, Singles, WordGrid, Words
+from plybreed.native import Floats, Ints, Singles, WordGrid, Words, mix
 from plybreed.search.interface import LONGEST_LINE, Report, Task, new_report, new_task
 from plybreed.search.limits import Limits
 from plybreed.search.mates import MateSearch, new_mate_search
@@ -125,6 +125,8 @@ class InformationSets(NamedTuple):
     """The simulation's determinization."""
     observation: Words
     blank: Words
+    salts: Words
+    """By word of a state: what its bits are multiplied by in a key."""
     first_views: WordGrid
     """By side, as are the next two: its observation of the deal."""
     common_keys: Words
@@ -233,6 +235,7 @@ def _information_sets(game: Game, tree: Tree, is_used: bool) -> InformationSets:
             *(np.zeros(buckets, np.int32), game.new_round_opener()),
             *(_words(1), np.zeros((kept, state), np.int64)),
             *map(_words, (kept, state, state, state)),
+            np.array([mix(0, word) | 1 for word in range(state * is_used)], np.int64),
             np.zeros((sides, state), np.int64),
             *map(_words, (sides, sides, moves, moves)),
         ]

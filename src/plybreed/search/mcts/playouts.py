@@ -13,6 +13,7 @@ from plybreed.native import (
     shared,
     shift_right,
     unsigned,
+    view,
     wrapping_product,
 )
 from plybreed.search.mcts.leaves import judge_result, judge_unfinished
@@ -39,21 +40,25 @@ def play_out(search: Search, move_count: int) -> None:
     """
     rules, simulation, state = search.rules, search.simulation, search.simulation.state
     end = simulation.plies[0] + search.longest_playout
-    if search.rushes and _rush(search, min(search.horizon or end, end)):
+    horizon = min(search.horizon or end, end)
+    if search.rushes and _rush(search, horizon):
         move_count = list_or_judge(search)
     elif state[MOVER] == CHANCE:
         rules.chances(state, simulation.moves, simulation.weights)
     if search.guides_playouts:
         search.guide.begin_playout()
+    seed = simulation.seed[0]
     for ply in range(simulation.plies[0], end):
         if move_count == 0:
             return
-        if 0 < search.horizon <= ply and state[MOVER] != CHANCE:
+        if ply >= horizon and state[MOVER] != CHANCE:
             search.turn.cut_short[0] = True
             judge_unfinished(search, move_count)
             return
-        move = _choose(search, simulation.moves[:move_count], mix(simulation.seed[0], ply))
-        simulation.move_keys[ply], simulation.plies[0] = move_key(move, state[MOVER]), ply + 1
+        move = _choose(search, view(simulation.moves, 0, (move_count,)), mix(seed, ply))
+        if search.rave | search.mast:
+            simulation.move_keys[unsigned(ply)] = move_key(move, state[MOVER])
+            simulation.plies[0] = ply + 1
         rules.play(state, move)
         move_count = list_or_judge(search)
     if move_count:
@@ -71,7 +76,10 @@ def list_or_judge(search: Search) -> int:
         move_count = rules.chances(simulation.state, simulation.moves, simulation.weights)
     else:
         move_count = rules.legal_moves(simulation.state, simulation.moves)
-    result = judge(rules, simulation.state, simulation.history, move_count)
+    if move_count == 0 and rules.stakes.has_scores:
+        result = DRAW  # which spares working out the scores twice, since only they count
+    else:
+        result = judge(rules, simulation.state, simulation.history, move_count)
     if result == ONGOING:
         return move_count
     judge_result(search, result)
@@ -94,7 +102,7 @@ def _rush(search: Search, end: int) -> bool:
 def _choose(search: Search, moves: Words, seed: int) -> int:
     state, means = search.simulation.state, search.statistics.means
     if state[MOVER] == CHANCE:
-        return moves[unsigned(roll(search.simulation.weights[: len(moves)], seed))]
+        return moves[unsigned(roll(view(search.simulation.weights, 0, moves.shape), seed))]
     best, side = moves[unsigned(random_below(seed, len(moves)))], state[MOVER]
     if search.mast and seed & 255 >= RANDOM_MOVES:
         highest = means[unsigned(move_key(best, side))]
@@ -111,9 +119,10 @@ def _choose(search: Search, moves: Words, seed: int) -> int:
 def credit_moves(statistics: MoveStatistics, move_keys: Words, worths: Floats) -> None:
     for key in move_keys:
         if key != DICE_KEY:
-            statistics.counts[key] += 1
-            error = worths[unsigned(int(key) >> MOVE_KEY_BITS)] - statistics.means[key]
-            statistics.means[key] += error / (statistics.counts[key] + 1)
+            at, side = unsigned(key), unsigned(int(key) >> MOVE_KEY_BITS)
+            statistics.counts[at] += 1
+            error = worths[side] - statistics.means[at]
+            statistics.means[at] += error / (statistics.counts[at] + 1)
 
 
 @inline_kernel

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.games.rules import CHANCE, ONGOING
-from plybreed.native import MAX_SEED, inline_kernel, kernel, mix, random_below, shared
+from plybreed.native import MAX_SEED, inline_kernel, kernel, mix, random_below, shared, unsigned
 from plybreed.search.mcts.memory import EXPLORATION, Search
 from plybreed.search.mcts.proofs import favours, surest
 from plybreed.search.mcts.scale import view_of, worth
@@ -18,6 +18,7 @@ RAVE_EQUIVALENCE = 6
 FIRST_PLAY_REDUCTION = 0.15  # how much worse than its parent an untried move is taken to be
 CLOSED = 1e6  # what comes off the bound of a move that needs no more visits
 GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
+ROOTS_OF_LOGS = np.array([math.sqrt(math.log(max(it, 1))) for it in range(512)])
 
 
 @inline_kernel
@@ -108,6 +109,13 @@ def _is_closed(tree: Tree, node: int, child: int) -> bool:
 
 
 @inline_kernel
+def root_of_log(count: int) -> float:
+    if count < len(ROOTS_OF_LOGS):
+        return ROOTS_OF_LOGS[unsigned(count)]
+    return math.sqrt(math.log(count))
+
+
+@inline_kernel
 def _penalty(search: Search, node: int, child: int) -> float:
     return CLOSED if search.solver and _is_closed(search.tree, node, child) else 0.0
 
@@ -116,16 +124,16 @@ def _penalty(search: Search, node: int, child: int) -> float:
 def _by_uct(search: Search, node: int) -> int:
     """Kocsis and Szepesvari, 2006. Each move is tried once before any is tried again."""
     tree, view = search.tree, view_of(search.tree.scale, search.tree.movers[node])
-    reach = search.constants[EXPLORATION] * math.sqrt(math.log(tree.visits[node] + 1))
+    reach = search.constants[EXPLORATION] * root_of_log(tree.visits[node] + 1)
     best, highest = tree.first_children[node], -math.inf
     for child in children(tree, node):
         if tree.visits[child] == 0:
             return _untried(search, node)
         bound = node_worth(tree, child, view) + reach / math.sqrt(tree.visits[child])
-        if bound > highest:
+        if tree.proofs[child] != ONGOING:
             bound -= _penalty(search, node, child)
-            if bound > highest:
-                best, highest = child, bound
+        if bound > highest:
+            best, highest = child, bound
     return best
 
 
@@ -134,7 +142,7 @@ def _untried(search: Search, node: int) -> int:
     tree, count = search.tree, search.tree.child_counts[node]
     index = random_below(mix(search.simulation.seed[0], ~node), count)
     while tree.visits[tree.first_children[node] + index]:
-        index = (index + 1) % count
+        index = index + 1 if index + 1 < count else 0
     return tree.first_children[node] + index
 
 
@@ -142,7 +150,7 @@ def _untried(search: Search, node: int) -> int:
 def _by_rave(search: Search, node: int) -> int:
     """Gelly and Silver, 2011, with the schedule that minimises the squared error."""
     tree, view = search.tree, view_of(search.tree.scale, search.tree.movers[node])
-    reach = search.constants[EXPLORATION] * math.sqrt(math.log(tree.visits[node] + 1))
+    reach = search.constants[EXPLORATION] * root_of_log(tree.visits[node] + 1)
     best, highest = tree.first_children[node], -math.inf
     equivalence = RAVE_EQUIVALENCE * tree.child_counts[node]
     for child in children(tree, node):
@@ -197,8 +205,8 @@ def _outcome(search: Search, node: int) -> int:
     tree = search.tree
     start = mix(search.turn.seed[0], tree.position_keys[node]) / MAX_SEED
     left = (start + GOLDEN_SECTION * tree.visits[node]) % 1.0
-    for child in children(tree, node):
+    passed = 0
+    for child in children(tree, node):  # to the end, since the processor could not guess the exit
         left -= tree.priors[child]
-        if left < 0:
-            return child
-    return tree.first_children[node]
+        passed += left >= 0
+    return tree.first_children[node] + (passed if left < 0 else 0)

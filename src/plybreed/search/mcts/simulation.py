@@ -9,7 +9,7 @@ from plybreed.games.rules import (
     judge,
     position_key,
 )
-from plybreed.native import Words, copy_words, inline_kernel, kernel, mix
+from plybreed.native import Words, copy_words, inline_kernel, kernel, mix, unsigned
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.backup import back_up
 from plybreed.search.mcts.leaves import judge_prediction, judge_result
@@ -17,7 +17,7 @@ from plybreed.search.mcts.memory import MAX_PATH, PLAYOUT_SHARE, Search
 from plybreed.search.mcts.playouts import move_key, play_out
 from plybreed.search.mcts.proofs import set_proof
 from plybreed.search.mcts.selection import select
-from plybreed.search.mcts.tree import NO_NODE, node_value
+from plybreed.search.mcts.tree import NO_NODE, from_start, node_value
 
 INITIAL_RAVE_VISITS = 4  # at the move's mean over the whole search
 
@@ -40,6 +40,7 @@ def descend(search: Search, first_move: int) -> int:
     root = tree.root[0]
     node = select(search, root) if first_move == NO_NODE else tree.first_children[root] + first_move
     while True:
+        node = from_start(node)
         _step_into(search, node)
         if tree.proofs[node] != ONGOING:
             return 0
@@ -111,8 +112,9 @@ def expand(search: Search, node: int, moves: Words) -> None:
     trees.add_children(tree, node, moves)
     tree.movers[node] = side
     tree.position_keys[node] = reuse_key(search, simulation.state, simulation.history)
+    first = from_start(tree.first_children[node])
     for index in range(len(moves)):
-        child, key = tree.first_children[node] + index, move_key(moves[index], side)
+        child, key = first + index, move_key(moves[index], side)
         tree.priors[child], tree.move_keys[child] = simulation.priors[index], key
         tree.rave_visits[child] = INITIAL_RAVE_VISITS
         tree.rave_means[child] = search.statistics.means[key]
@@ -147,8 +149,8 @@ def _step_into(search: Search, node: int) -> None:
     simulation = search.simulation
     simulation.depth[0] += simulation.state[MOVER] != CHANCE
     search.rules.play(simulation.state, search.tree.moves[node])
-    simulation.move_keys[simulation.plies[0]] = search.tree.move_keys[node]
-    simulation.path[simulation.length[0]] = node
+    simulation.move_keys[unsigned(simulation.plies[0])] = search.tree.move_keys[node]
+    simulation.path[unsigned(simulation.length[0])] = node
     simulation.plies[0] += 1
     simulation.length[0] += 1
 

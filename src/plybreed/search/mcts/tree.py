@@ -10,7 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from plybreed.games.rules import DRAW, ONGOING
-from plybreed.native import Floats, Ints, Shorts, Singles, Words, inline_kernel, kernel, shared
+from plybreed.native import (
+    Floats,
+    Ints,
+    Shorts,
+    Singles,
+    Words,
+    inline_kernel,
+    kernel,
+    shared,
+    unsigned,
+)
 from plybreed.search.mcts.scale import Scale, View, worth
 
 RESERVE = 8  # so many nodes can get all their children in one simulation
@@ -72,9 +82,15 @@ def value_of(result: int) -> float:
 
 
 @shared
+def from_start(node: int) -> int:
+    """The same node, which the compiler now need not test for counting from the end."""
+    return max(int(node), 0)
+
+
+@shared
 def slot(tree: Tree, node: int, row: int) -> int:
     """One side's totals lie together, since selection compares them."""
-    return row * len(tree.moves) + node
+    return unsigned(row * len(tree.moves) + node)
 
 
 @shared
@@ -91,9 +107,7 @@ def node_worth(tree: Tree, node: int, view: View) -> float:
 
 @shared
 def children(tree: Tree, node: int) -> range:
-    first = max(
-        int(tree.first_children[node]), 0
-    )  # so no index is tested for counting from the end
+    first = from_start(tree.first_children[node])
     return range(first, first + int(tree.child_counts[node]))
 
 
@@ -110,7 +124,7 @@ def clear(tree: Tree) -> None:
 
 @inline_kernel
 def add_children(tree: Tree, node: int, moves: Words) -> None:
-    first = tree.end[0]
+    first = from_start(tree.end[0])
     tree.first_children[node], tree.child_counts[node] = first, len(moves)
     tree.end[0] += len(moves)
     for index in range(len(moves)):
@@ -120,7 +134,7 @@ def add_children(tree: Tree, node: int, moves: Words) -> None:
 @inline_kernel
 def add_node(tree: Tree, move: int) -> int:
     """One that is no node's child. A tree of those is never copied, and may fill both halves."""
-    node = tree.end[0]
+    node = from_start(tree.end[0])
     tree.end[0] += 1
     _reset(tree, node, move)
     return node
