@@ -113,7 +113,9 @@ class Matchup(NamedTuple):
         return min(it.games_per_batch for it in self.players)
 
 
-def split_into_batches(matchups: Sequence[Matchup], workers: int) -> Iterator[list[Matchup]]:
+def split_into_batches(
+    matchups: Sequence[Matchup], workers: int, fewest: int = MIN_BATCH
+) -> Iterator[list[Matchup]]:
     """Cut matchups, in order, into batches whose games can share their seats.
 
     Batches shrink as the work runs out: large ones spend less time in Python, and small ones let
@@ -126,7 +128,7 @@ def split_into_batches(matchups: Sequence[Matchup], workers: int) -> Iterator[li
             done = 0
             while done < each.games:
                 if not batch:
-                    share = max(left // (workers + 1), MIN_BATCH)
+                    share = max(left // (workers + 1), fewest)
                     room = min(share, each.games_per_batch())
                 taken = min(each.games - done, room)
                 batch.append(each.part(done, taken))

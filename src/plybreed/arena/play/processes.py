@@ -34,6 +34,7 @@ from plybreed.support.processes import EXIT_SECONDS, OWN_GROUP_ON_WINDOWS, kill_
 START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 LENGTH_BYTES = 8
 PLAYERS_KEPT = 16
+MIN_BATCH = 2  # games, which take milliseconds in plain Python
 GAMES_COMPARED, PLIES_COMPARED = 3, 50
 PLAYS_DIFFERENTLY = (
     "The rules play differently in another process. Has their file changed since it was imported, "
@@ -61,7 +62,7 @@ class Processes(Threads):
         sealed = cache(lambda identity: _Sealed(players[identity], self.game))
         batches = (
             _Batch(batch, lambda player: sealed(id(player)))
-            for batch in split_into_batches(matchups, self.workers)
+            for batch in split_into_batches(matchups, self.workers, MIN_BATCH)
         )
         return self.map(Worker.play, batches)
 

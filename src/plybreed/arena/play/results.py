@@ -227,8 +227,8 @@ class Results:
         return self.rows[:, field : last_state_column(len(self.table.teams)) : SIDE_FIELDS]
 
     def _summed_by_player(self, field: int) -> WordGrid:
-        own = (self.players == player for player in range(self.table.players))
-        return np.stack([(self._field(field) * it).sum(axis=1) for it in own], axis=1)
+        own = self.players[:, :, None] == np.arange(self.table.players)
+        return (self._field(field)[:, None] @ own)[:, 0]
 
     def _by_player(self, by_side: FloatGrid) -> FloatGrid:
         own = (self.players == player for player in range(self.table.players))

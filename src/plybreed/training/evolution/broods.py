@@ -22,8 +22,11 @@ class Brood(Sequence[Item]):
 
     def __getitem__(self, index: Any) -> Any:
         if len(self._made) < self._size:
-            is_one = isinstance(index, int) and 0 <= index < self._size
-            self._make_up_to(index + 1 if is_one else self._size)
+            wanted = range(self._size)[index]
+            if isinstance(wanted, range):
+                return [self[it] for it in wanted]
+            self._make_up_to(wanted + 1)
+            return self._made[wanted]
         return self._made[index]
 
     def __iter__(self) -> Iterator[Item]:

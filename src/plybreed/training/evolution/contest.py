@@ -1,8 +1,8 @@
 """One generation's games, and what they showed of each player."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from plybreed.arena.play.results import FloatGrid, Results
 from plybreed.arena.play.rotations import rotation_length
 from plybreed.brains.brain import Brain
 from plybreed.games.game import Game
+from plybreed.native import Floats, Words
 from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import Strategy
 from plybreed.search.limits import Limits
@@ -23,8 +24,8 @@ GAMES, PAYOFF, EFFORT, LEGAL_MOVES = range(4)  # a player's totals
 COST_PER_TERM = 10  # the gomoku reference executes about ten terms for each move that it scores
 
 Pair = tuple[int, int]
-Meeting = tuple[Brain, Brain, int]
-"""With its seed."""
+Meeting = tuple[int, int | Brain, int]
+"""A player, another or an outside opponent, and a seed."""
 
 
 class Standing(NamedTuple):
@@ -90,16 +91,11 @@ class Contest:
     ) -> list[float]:
         """Play each pair among themselves. Returns the first one's score, from 0 to 1."""
         if self._teams == 2:
-            own_seeds = [seeds[pair] if seeds else self.new_seed() for pair in pairs]
-            as_bred = sorted(zip(map(max, pairs), count(), pairs, own_seeds))
-            meetings: Iterable[Meeting] = (
-                (self.brains[a], self.brains[b], seed) for _, _, (a, b), seed in as_bred
-            )
-            totals = np.empty((len(pairs), 2, 4))
-            totals[[it[1] for it in as_bred]] = self._play(meetings, games).totals.sum(axis=1)
+            meetings = [(a, b, seeds[a, b] if seeds else self.new_seed()) for a, b in pairs]
+            totals = self._play(meetings, games).totals.sum(axis=1)
         else:
             both_ways = [it for a, b in pairs for it in ((a, b), (b, a))]
-            meetings = [(self.brains[a], self.brains[b], self._next_deal(a)) for a, b in both_ways]
+            meetings = [(a, b, self._next_deal(a)) for a, b in both_ways]
             totals = self._play(meetings, games).totals.sum(axis=1)[:, 0].reshape(len(pairs), 2, 4)
         np.add.at(self._totals, np.array(pairs), totals)
         lead = totals[:, 0, PAYOFF] - totals[:, 1, PAYOFF]
@@ -108,7 +104,7 @@ class Contest:
     def play_against(self, players: Sequence[int], opponents: Sequence[Brain], games: int) -> Games:
         """Play all these players against all the opponents, with the same openings for each."""
         fixtures = [(opponent, self.new_seed()) for opponent in opponents]
-        meetings = ((self.brains[player], *fixture) for player in players for fixture in fixtures)
+        meetings = [(player, *fixture) for player in players for fixture in fixtures]
         played = self._play(meetings, games)
         np.add.at(self._totals, np.repeat(players, len(fixtures)), played.totals.sum(axis=1)[:, 0])
         return played
@@ -130,13 +126,11 @@ class Contest:
 
     def costs(self) -> list[float]:
         """Each player's so far, as a `Standing` has it."""
-        moves = np.maximum(self._totals[:, LEGAL_MOVES], 1)
-        return (COST_PER_TERM * self._totals[:, EFFORT] / moves).tolist()
+        return self._costs().tolist()
 
     def penalties(self, for_size: float, for_cost: float | None) -> list[float]:
         """Each player's, at so much for each term or weight, and for each 1,000 of its cost."""
-        each = zip(self.brains, self.costs(), strict=True)
-        return [for_size * brain.size() + (for_cost or 0) * cost / 1000 for brain, cost in each]
+        return (for_size * self._sizes + (for_cost or 0) * self._costs() / 1000).tolist()
 
     def standings(self, stages: Sequence[int], scores: Sequence[float]) -> list[Standing]:
         return list(map(Standing, stages, scores, self.costs()))
@@ -148,6 +142,13 @@ class Contest:
         for rank, player in enumerate(order):
             stages[player] = 1 + (len(order) - 1).bit_length() - rank.bit_length()
         return self.standings(stages, scores)
+
+    @cached_property
+    def _sizes(self) -> Words:
+        return np.array([brain.size() for brain in self.brains])
+
+    def _costs(self) -> Floats:
+        return COST_PER_TERM * self._totals[:, EFFORT] / np.maximum(self._totals[:, LEGAL_MOVES], 1)
 
     def _next_deal(self, player: int) -> int:
         """All players get the same ones in the same order, so luck hardly bears on their ranks."""
@@ -161,18 +162,24 @@ class Contest:
             self._players[id(brain)] = strategy_for(brain, self.arena.game, self.settings.limits)
         return self._players[id(brain)]
 
-    def _play(self, meetings: Iterable[Meeting], games: int) -> Games:
+    def _play(self, meetings: Sequence[Meeting], games: int) -> Games:
+        """They are played in the order in which their players are bred."""
         _, opening_plies, max_plies, scoring = self.settings
         games += -games % self._teams if self._teams > 2 else 0
-        matchups = list[Matchup]()
+        last_bred = [max(a, b) if isinstance(b, int) else a for a, b, _ in meetings]
+        order, made = np.argsort(last_bred, stable=True), dict[int, Matchup]()
 
-        def as_they_come() -> Iterator[Matchup]:
-            for a, b, seed in meetings:
-                players = self._player(a), self._player(b)
-                matchups.append(Matchup(*players, games, seed, opening_plies, 0, max_plies))
-                yield matchups[-1]
+        def as_bred() -> Iterator[Matchup]:
+            for at in order.tolist():
+                a, b, seed = meetings[at]
+                rival = self._player(self.brains[b] if isinstance(b, int) else b)
+                run = games, seed, opening_plies, 0, max_plies
+                made[at] = Matchup(self._player(self.brains[a]), rival, *run)
+                yield made[at]
 
-        results = self.arena.play(as_they_come())
+        rows = games * np.argsort(order)[:, None] + np.arange(games)
+        results = self.arena.play(as_bred())[rows.ravel()]
+        matchups = [made[at] for at in range(len(meetings))]
         payoffs = scoring.payoffs(self.arena.game, results, results.players.argmin(axis=1))
         totals = _totals(results, np.transpose(payoffs))
         return Games(matchups, results, totals.reshape(len(matchups), games, 2, 4))

@@ -78,7 +78,7 @@ class Racing(Pairing):
         meetings = self.first_opponents
         while True:
             opponents = [self.draw_opponent(contest, hall) for _ in range(meetings)]
-            contest.play_against(sorted(alive), opponents, games=2)
+            contest.play_against(alive, opponents, games=2)
             penalties = contest.penalties(self.size_penalty, self.cost_penalty)
             scores = list(map(sub, contest.mean_results(), penalties))
             for player in alive:
