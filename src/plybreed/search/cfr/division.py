@@ -80,7 +80,7 @@ def _divided(tree: GameTree) -> tuple[Division, Ints]:
 def _parts_of(tree: GameTree, owners: Words) -> Words:
     """By set. A side's parts are numbered together, from its trunk on."""
     sets = tree.sets
-    leaves = sum(np.bincount(it, minlength=sets.sequences) for it in tree.leaves.sequences.T)
+    leaves = np.bincount(tree.leaves.sequences.ravel(), minlength=sets.sequences)
     costs = np.bincount(owners[1:], (leaves + SEQUENCE_COST)[1:], len(sets.keys)).astype(np.int64)
     totals = np.bincount(sets.sides, costs, tree.game.players).astype(np.int64)
     sizes = np.maximum(totals // MOST_BOUGHS + 1, LEAST_BOUGH_COST)
