@@ -61,6 +61,8 @@ class Course:
 
     def move_names(self) -> list[str]:
         """Of one that has no jumps."""
+        if self.game.have_fixed_names(self.moves.tolist()):
+            return self.game.write_played(self.start[None], self.moves)
         plies = Plies.of(self.game, [self])
         return self.game.write_played(plies.states, plies.moves)
 

@@ -185,7 +185,7 @@ class Game(Notation):
         return list(map(self.write_observation, states, viewers.tolist()))
 
     def write_played(self, states: WordGrid, moves: Words) -> list[str]:
-        """The name of each move, which is legal in its state."""
+        """The name of each move, which is legal in its state. For fixed names one state will do."""
         played, room = moves.tolist(), np.empty(self.max_moves, np.int64)
         fixed = [it for it in set(played) if self.have_fixed_names([it])]
         known = {it: self.write_moves(states[0], [it])[0] for it in fixed}

@@ -314,9 +314,9 @@ class Position(Packed):
         """The names of moves played one after another, as far as the game goes."""
         position, names = self, []
         for code in codes:
-            if code not in position._moves:
+            if code not in (moves := position._moves):
                 break
-            names.append(position.name(code))
+            names.append(self.game.write_move(position.state(), moves, code))
             position = position.after(code)
         return names
 

@@ -119,5 +119,5 @@ def finite_number(given: Any, expected: str) -> float:
 
 def _plain(given: Any) -> object:
     if isinstance(given, list | tuple | Iterator):
-        return list(map(_plain, given))
+        return [it if type(it) is float else _plain(it) for it in given]
     return given.tolist() if hasattr(given, "tolist") else given

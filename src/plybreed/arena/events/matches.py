@@ -189,7 +189,7 @@ def count_pairs(results: Results) -> tuple[list[int], int]:
     """How many pairs took each score, and how many repeat no other. An odd game is in none."""
     first, second = results[:-1:2], results[1::2]
     pairs = np.bincount(first.points + second.points, minlength=5).tolist()
-    return pairs, len(np.unique(first.fingerprints ^ (second.fingerprints >> 1)))
+    return pairs, len(set((first.fingerprints ^ (second.fingerprints >> 1)).tolist()))
 
 
 class _SequentialTest:

@@ -125,7 +125,7 @@ def _pooled(tables: Sequence[Floats]) -> Floats:
 
 def _count_distinct(fingerprints: WordGrid) -> int:
     hashes = np.bitwise_xor.reduce(fingerprints >> np.arange(fingerprints.shape[1]), axis=1)
-    return len(np.unique(hashes))
+    return len(set(hashes.tolist()))  # np.unique would import masked arrays
 
 
 def _by_rotation(by_game: FloatGrid, length: int) -> FloatGrid:

@@ -1,6 +1,7 @@
 """Playing the games of any event, and accounting for each."""
 
 import logging
+import math
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -18,11 +19,12 @@ from plybreed.arena.play.results import Results
 from plybreed.arena.play.rotations import Seating
 from plybreed.native import derive_seed
 from plybreed.players.player import Player
-from plybreed.records.transcript import Heading
+from plybreed.records.transcript import Headed, Heading
 from plybreed.support.cancellation import CancelledError
 from plybreed.support.interrupts import uninterrupted
 
 FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
+QUICK_GAME_SECONDS, SAVING_SECONDS = 0.05, 0.25
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +60,7 @@ class Runner:
         self.forfeit_reasons: list[str] = []
         self.first_forfeits: dict[str, str] = {}
         self._seed, self._started = derive_seed(event.seed, purpose), time.perf_counter()
+        self._unsaved, self._saved_at = list[Headed](), -math.inf
 
     @property
     def seconds(self) -> float:
@@ -70,6 +73,17 @@ class Runner:
         recut: Callable[[Iterator[Played]], Iterator[Played]] = iter,
     ) -> None:
         """`keep` is given each batch, in order. `recut` may split them, or end them early."""
+        try:
+            self._play(fixtures, keep, recut)
+        finally:
+            self._save()
+
+    def _play(
+        self,
+        fixtures: Sequence[Fixture],
+        keep: Callable[[Played], object],
+        recut: Callable[[Iterator[Played]], Iterator[Played]],
+    ) -> None:
         ends = list(accumulate((len(it.numbers) for it in fixtures), initial=self.games))[1:]
         for played in recut(self.arena.stream([self._matchup(*it) for it in fixtures])):
             with uninterrupted():
@@ -97,16 +111,23 @@ class Runner:
         return Results.joined(parts)
 
     def account_for(self, accounts: Sequence[Account]) -> None:
-        saved = []
+        """Quick games are saved many at a time, since each call has a cost of its own."""
         for fixture, count, forfeit, game in accounts:
             names = [player.name for player in fixture.players]
             if forfeit:
                 self._tell_of_forfeit(count, names, forfeit, game.reason)
             if self.event.save:
                 heading = self.heading(game.number, [names[player] for player in game.players])
-                saved.append((game.played(self.event.game), heading))
-        if self.event.save and saved:
-            self.event.save(saved)
+                self._unsaved.append((game.played(self.event.game), heading))
+        are_quick = self.seconds < QUICK_GAME_SECONDS * self.games
+        if not are_quick or self.seconds > self._saved_at + SAVING_SECONDS:
+            self._save()
+
+    def _save(self) -> None:
+        if self.event.save and self._unsaved:
+            with uninterrupted():
+                games, self._unsaved, self._saved_at = self._unsaved, [], self.seconds
+                self.event.save(games)
 
     def heading(self, number: int, by_side: Sequence[str]) -> Heading:
         return Heading("Match", str(number + 1), by_side)

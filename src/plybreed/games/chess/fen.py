@@ -39,6 +39,7 @@ SQUARES = [(square % 8, square // 8) for square in range(64)]
 SQUARE_NAMES = list(map(square_name, SQUARES))
 CASTLING_ROOKS = {"K": 7, "Q": 0, "k": 63, "q": 56}
 ROOK_FILES = str.maketrans("HAha", "KQkq")  # Shredder-FEN and X-FEN name a right by its rook's file
+AS_DOTS = {ord(str(gap)): "." * gap for gap in range(1, 9)}
 BOARD = re.compile(r"\s*(?:\w+/){7}")
 EPD_COUNTER = re.compile(r"(?:^|;)\s*(hmvc|fmvn)\s+([^\s;]+)")
 
@@ -81,9 +82,10 @@ def fen_template() -> Template:
 def read_fen(text: str) -> Words:
     """Checks all that needs no knowledge of attacks."""
     rows, rest = _split(text)
-    state = np.zeros(STATE_SIZE, np.int64)
+    sets = [0] * STATE_SIZE
     for rank, row in enumerate(reversed(rows)):
-        _place_row(state, rank, row)
+        _place_row(sets, rank, row)
+    state = np.array(sets, np.uint64).astype(np.int64)
     for side in (0, 1):
         _check_army(state, side)
     turn, castling, en_passant, clock, number = _read_fields(rest)
@@ -154,16 +156,16 @@ def _read_fields(text: str) -> list[str]:
     return fields + unstated[len(fields) :]
 
 
-def _place_row(state: Words, rank: int, row: str) -> None:
+def _place_row(sets: list[int], rank: int, row: str) -> None:
     if stranger := re.search(r"[^pnbrqkPNBRQK1-8.]", row):
         raise InputError(f"Rank {rank + 1} holds {quote(stranger[0])}, which is no piece.")
-    cells = re.sub(r"[1-8]", lambda gap: "." * int(gap[0]), row)
+    cells = row.translate(AS_DOTS)
     if len(cells) != 8:
         raise InputError(f"Rank {rank + 1}, {quote(row)}, has {len(cells)} squares, not 8.")
     for file, letter in enumerate(cells):
         if letter != ".":
-            state[KINDS[letter.upper()]] |= bit(8 * rank + file)
-            state[COLOUR + letter.islower()] |= bit(8 * rank + file)
+            sets[KINDS[letter.upper()]] |= 1 << 8 * rank + file
+            sets[COLOUR + letter.islower()] |= 1 << 8 * rank + file
 
 
 def _check_army(state: Words, side: int) -> None:

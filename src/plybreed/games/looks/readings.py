@@ -201,7 +201,8 @@ def prepared(layout: Mapping[str, Any], data: Json) -> Callable[[Reader], Any]:
     if operation in PLACES and all(isinstance(it, int) for it in arguments):
         return operator.methodcaller("word", _index_of(layout, operation, arguments))
     if operation == "total" and (counted := _counted(layout, arguments)):
-        return lambda reader: list(map(reader.word, counted[0])).count(counted[1])
+        words, number = counted
+        return lambda reader: [reader.words[it] for it in words].count(number)
     parts = [prepared(layout, it) for it in arguments]
     if operation == "when":
         return lambda reader: parts[1 if parts[0](reader) else 2](reader)
@@ -223,7 +224,7 @@ def _counted(layout: Mapping[str, Any], terms: list[Json]) -> tuple[list[int], i
                 numbers.add(number)
             case _:
                 return None
-    return (words, numbers.pop()) if len(numbers) == 1 else None
+    return ([it for it in words if it >= 0], numbers.pop()) if len(numbers) == 1 else None
 
 
 def _pick(
