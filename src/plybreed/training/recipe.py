@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from enum import IntEnum
 from itertools import chain
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -25,10 +24,10 @@ from plybreed.search.limits import DEFAULT_DEPTH, MAX_DEPTH, MAX_NODES, Limits
 from plybreed.support.errors import InputError, known_name
 from plybreed.support.files import read_toml
 from plybreed.support.settings import Settings, validate
+from plybreed.training.shipped import SHIPPED
 from plybreed.training.starting import Start
 
 FORMAT = 1
-SHIPPED_FOLDER = Path(__file__).parent / "recipes"
 LIMITS = ("generations", "minutes")
 
 GameText = Annotated[
@@ -150,7 +149,7 @@ class Recipe(Settings):
     @classmethod
     def as_shipped(cls, name: str, settings: Mapping[str, Any]) -> Self:
         """A shipped one that extends no other, with those top-level settings replaced."""
-        return validate(cls, read_toml(SHIPPED_FOLDER / f"{name}.toml") | dict(settings))
+        return validate(cls, read_toml(SHIPPED[name]) | dict(settings))
 
     @property
     def seconds(self) -> float:
