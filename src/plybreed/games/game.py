@@ -173,8 +173,9 @@ class Game(Notation):
         return new_template(())
 
     def write_state(self, state: Words) -> str:
-        [text] = self.stepper.write(state[None]) or ()
-        return text
+        if not (texts := self.stepper.write(state[None])):
+            raise NotImplementedError
+        return texts[0]
 
     def write_states(self, states: WordGrid) -> list[str]:
         return self.stepper.write(states) or list(map(self.write_state, states))

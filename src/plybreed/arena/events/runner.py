@@ -24,7 +24,8 @@ from plybreed.support.cancellation import CancelledError
 from plybreed.support.interrupts import uninterrupted
 
 FORFEITS_LOGGED, FORFEITS_KEPT = 3, 100
-QUICK_GAME_SECONDS, SAVING_SECONDS = 0.05, 0.25
+QUICK_GAME_SECONDS = 0.05
+MOST_UNSAVED, LONGEST_UNSAVED = 64, 0.25  # games, and seconds
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +121,8 @@ class Runner:
                 heading = self.heading(game.number, [names[player] for player in game.players])
                 self._unsaved.append((game.played(self.event.game), heading))
         are_quick = self.seconds < QUICK_GAME_SECONDS * self.games
-        if not are_quick or self.seconds > self._saved_at + SAVING_SECONDS:
+        is_due = self.seconds > self._saved_at + LONGEST_UNSAVED
+        if is_due or not are_quick or len(self._unsaved) >= MOST_UNSAVED:
             self._save()
 
     def _save(self) -> None:
