@@ -1,10 +1,12 @@
+from copy import copy
+
 import numpy as np
 import pytest
 
 from plybreed.brains.seats import UNIT
 from plybreed.native import bind
 from plybreed.search.limits import Limits
-from plybreed.search.mcts import gumbel
+from plybreed.search.mcts import gumbel, turns
 from plybreed.search.mcts.memory import search_for
 from plybreed.search.mcts.tree import children
 from plybreed.support.cancellation import Cancellation
@@ -64,3 +66,33 @@ def test_an_unvisited_move_has_the_mixed_value_with_the_root_s_own(brain, moves)
     mean = np.average(values[visits > 0], weights=priors[visits > 0])
     assert abs(own - mean) > 0.001
     assert values[visits == 0] == pytest.approx((own + 4 * mean) / 5)
+
+
+def test_a_few_candidates_stand_for_all_the_moves(brain):
+    """Where no move is better than another, the improved policy is on average the brain's own."""
+    position, level = load_game("hex").position(), copy(brain)
+    level.weights.value[:] = 0
+    level.weights.cell_outputs[:] *= 80
+    expected = np.power(level.policy(position.game)(position), 1 / gumbel.TEMPERATURE)
+    search = search_for(position.game, level, Limits(nodes=8), Cancellation())
+    choose, policies = bind(gumbel.choose, root := gumbel.new_gumbel(search, 8)), []
+    for seed in range(2000):
+        choose(position.state(), position.history(), position.move_codes(), seed)
+        policies.append(root.policy[:81].copy())
+    assert np.all(np.count_nonzero(policies, axis=1) == 8)
+    assert expected.max() > 10 * expected.min()
+    assert np.abs(np.mean(policies, axis=0) - expected / expected.sum()).sum() < 0.1
+
+
+def test_with_rave_the_playouts_tell_of_moves_that_were_never_visited(brain):
+    position = load_game("hex").position()
+    limits = Limits(nodes=26, tree_options=(("playouts", 1), ("rave", 1)))
+    search = search_for(position.game, brain, limits, Cancellation())
+    bind(turns.begin, search)(brain.parameters())
+    choose, total = bind(gumbel.choose, root := gumbel.new_gumbel(search, 8)), np.zeros(81)
+    for seed in range(60):
+        choose(position.state(), position.history(), position.move_codes(), seed)
+        assert root.policy[:81].all()
+        total += root.values[:81]
+    board = total.reshape(9, 9) / 60
+    assert board[3:6, 3:6].mean() > board[:, [0, -1]].mean() + 0.01

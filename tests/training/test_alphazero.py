@@ -73,6 +73,31 @@ def test_a_killed_run_resumes_to_the_same_champion(tmp_path):
     assert resumed.champion_id == train("tictactoe", tmp_path / "whole", limit).champion_id
 
 
+def test_a_network_widens_as_it_plays_and_resumes_at_either_width(tmp_path, monkeypatch):
+    monkeypatch.setattr(trainer, "WIDENING", 3)
+    settings = {key: it for key, it in SMALL.items() if key != "network.channels"}
+    game = load_game("connect-four")
+
+    def champion(out, generations):
+        options = {"game": game, "generations": generations, "workers": 1, "settings": settings}
+        run = plybreed.train("alphazero", out=tmp_path / out, **options)
+        return plybreed.load_player(run.champion, game).brain
+
+    brains = [champion("parts", it) for it in (2, 3, 4)]
+    assert [it.architecture.channels for it in brains] == [16, 32, 32]
+    assert champion("whole", 4).identity() == brains[-1].identity()
+    monkeypatch.setattr(trainer, "WIDENING", 100)
+    narrow, wide = (it.policy(game)(game.position()) for it in (champion("narrow", 3), brains[1]))
+    assert wide == pytest.approx(narrow, abs=1e-5)
+
+
+def test_generations_grow_to_the_recipe_s_games():
+    recipe, game = plan_run(find_recipe("alphazero"), None, {}).recipe, load_game("connect-four")
+    first, middle, *last = (recipe.games_in(it, game) for it in (1, 51, 101, 1000))
+    assert 4 * first < recipe.games
+    assert (middle, last) == (pytest.approx((first + recipe.games) / 2, abs=1), [recipe.games] * 2)
+
+
 def test_a_stored_run_resumes(tmp_path):
     shutil.copytree(STORED, tmp_path / "run")
     assert plybreed.train(tmp_path / "run", generations=3).resumed_from == 2

@@ -71,12 +71,15 @@ def grown_policy(start: Start, blank: PolicyBrain, game: Game) -> PolicyBrain:
     return PolicyBrain(design, weights, blank.learning_rate)
 
 
-def grow_resnet(start: Start, architecture: Architecture, vector: Singles) -> None:
-    """It may gain inputs, channels and blocks. `vector` has the new weights, and is changed."""
-    brain = start.as_kind(ResNetBrain)
-    _, blocks, channels = brain.architecture
+def check_room(start: Start, architecture: Architecture) -> None:
+    _, blocks, channels = start.as_kind(ResNetBrain).architecture
     if blocks > architecture.blocks or channels > architecture.channels:
         raise start.misfit({"blocks": blocks, "channels": channels})
+
+
+def grow_resnet(brain: ResNetBrain, architecture: Architecture, vector: Singles) -> None:
+    """It may gain inputs, channels and blocks. `vector` has the new weights, and is changed."""
+    _, blocks, channels = brain.architecture
     new, old = (
         _by_channel(architecture, vector),
         _by_channel(brain.architecture, brain.flat_weights()),

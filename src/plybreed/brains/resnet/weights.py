@@ -31,7 +31,8 @@ class Size(Settings):
     blocks: int = Field(default=3, ge=1, le=20)
     """Residual blocks, each of two 3x3 convolutions."""
     channels: int | None = Field(default=None, ge=LANES, le=MAX_CHANNELS, multiple_of=LANES)
-    """A multiple of 16. Unless given, it is 16 on a large board and up to 64 on a small one."""
+    """A multiple of 16. Unless given, it is 16 on a large board and up to 64 on a small one, where
+    a run starts with fewer."""
 
 
 class Weights(NamedTuple, Generic[Matrix]):
@@ -58,10 +59,13 @@ class Architecture(NamedTuple):
     channels: int
 
     @classmethod
-    def of(cls, size: Size, inputs: Inputs) -> "Architecture":
-        """Raises InputError if it is too large."""
-        widths = range(USUAL_MOST_CHANNELS, 0, -LANES)
-        fitting = (it for it in widths if cls(inputs, 3, it).products <= inputs.usual_products)
+    def of(cls, size: Size, inputs: Inputs, share: float = 1) -> "Architecture":
+        """Unless its width is given, it takes up to that share of the usual multiplications.
+
+        Raises InputError if it is too large.
+        """
+        widths, most = range(USUAL_MOST_CHANNELS, 0, -LANES), share * inputs.usual_products
+        fitting = (it for it in widths if cls(inputs, 3, it).products <= most)
         architecture = cls(inputs, size.blocks, size.channels or next(fitting, LANES))
         if (count := sum(architecture.sizes)) > MAX_WEIGHTS:
             raise InputError(

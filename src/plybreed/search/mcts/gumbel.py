@@ -15,13 +15,17 @@ from plybreed.native import MAX_SEED, Floats, Words, inline_kernel, kernel, mix
 from plybreed.search.mcts import tree as trees
 from plybreed.search.mcts.memory import Search
 from plybreed.search.mcts.scale import return_of, view_of, worth
-from plybreed.search.mcts.selection import proofs_at, support
+from plybreed.search.mcts.selection import proofs_at, support, with_rave
 from plybreed.search.mcts.simulation import simulate
 from plybreed.search.mcts.tree import children, node_value
 from plybreed.search.mcts.turns import start
 
 VISIT_OFFSET, VALUE_SCALE = 50, 0.1  # the paper's c_visit and c_scale, as mctx sets them
 LEAST_SPREAD = 0.1  # of the moves' values. To stretch a smaller one would be to magnify noise
+# Of the brain's policy within the improved one, as at KataGo's root. At 1, each round of learning
+# would widen the gaps between moves that are almost as good as each other.
+TEMPERATURE = 1.25
+RAVE_EQUIVALENCE = 50  # the visits at which a move's own mean weighs as much as RAVE's can
 TINY = 1e-12
 
 
@@ -59,6 +63,10 @@ def choose(gumbel: Gumbel, state: Words, history: Words, moves: Words, seed: int
         gumbel.logits[index] = math.log(np.float64(tree.priors[child]) + TINY)
     most_visits = _halve_sequentially(gumbel, min(gumbel.most_candidates, len(moves)))
     best = _best_with_visits(gumbel, most_visits)
+    for index in range(len(moves)):
+        gumbel.policy[index] += (1 / TEMPERATURE - 1) * gumbel.logits[index]
+    if not search.rave:  # which has a value for every move
+        _weigh_by_inclusion(gumbel)
     _normalise(gumbel.policy[: len(moves)])
     return best
 
@@ -136,11 +144,31 @@ def _improve_policy(gumbel: Gumbel) -> None:
     for index, child in enumerate(children(tree, root)):
         known = tree.visits[child] > 0 or tree.proofs[child] != ONGOING
         value = worth(view, node_value(tree, child, view.row) if known else mixed)
+        if gumbel.search.rave:
+            value = with_rave(tree, child, value, RAVE_EQUIVALENCE)
         gumbel.values[index], low, high = value, min(low, value), max(high, value)
         most_visits = max(most_visits, tree.visits[child])
     scale = (VISIT_OFFSET + most_visits) * VALUE_SCALE / max(high - low, LEAST_SPREAD)
     for index in range(tree.child_counts[root]):
         gumbel.policy[index] = gumbel.logits[index] + scale * (gumbel.values[index] - high)
+
+
+@inline_kernel
+def _weigh_by_inclusion(gumbel: Gumbel) -> None:
+    """Let the moves that were drawn stand for those that were not (Kool and others, 2019).
+
+    Each counts by the inverse of its chance of being drawn. Otherwise, among many moves, a few
+    candidates would leave the policy almost as it was.
+    """
+    tree, root, threshold = gumbel.search.tree, gumbel.search.tree.root[0], -math.inf
+    for index, child in enumerate(children(tree, root)):
+        if not tree.visits[child]:
+            threshold = max(threshold, gumbel.logits[index] + gumbel.noise[index])
+            gumbel.policy[index] = -math.inf
+    for index, child in enumerate(children(tree, root)):
+        if tree.visits[child] and threshold > -math.inf:
+            drawn = -math.expm1(-math.exp(gumbel.logits[index] - threshold))
+            gumbel.policy[index] -= math.log(drawn + TINY)
 
 
 @inline_kernel

@@ -156,7 +156,7 @@ def _by_rave(search: Search, node: int) -> int:
     for child in children(tree, node):
         visits, bound = tree.visits[child], tree.rave_means[child] + reach
         if visits:
-            own = _with_rave(tree, child, node_worth(tree, child, view), equivalence)
+            own = with_rave(tree, child, node_worth(tree, child, view), equivalence)
             bound = own + reach / math.sqrt(visits + 1)
         if bound > highest:
             bound -= _penalty(search, node, child)
@@ -166,7 +166,7 @@ def _by_rave(search: Search, node: int) -> int:
 
 
 @inline_kernel
-def _with_rave(tree: Tree, child: int, own: float, equivalence: int) -> float:
+def with_rave(tree: Tree, child: int, own: float, equivalence: int) -> float:
     visits, others = tree.visits[child], tree.rave_visits[child]
     weight = others / (others + visits + others * visits / equivalence)
     weight *= tree.proofs[child] == ONGOING
@@ -190,7 +190,7 @@ def _by_puct(search: Search, node: int) -> int:
         if tree.visits[child]:
             own = node_worth(tree, child, view)
             if search.rave:
-                own = _with_rave(tree, child, own, equivalence)
+                own = with_rave(tree, child, own, equivalence)
         bound = own + reach * tree.priors[child] / (1 + tree.visits[child])
         if bound > highest:
             bound -= _penalty(search, node, child)

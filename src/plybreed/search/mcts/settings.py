@@ -44,7 +44,7 @@ def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -
     exploration = tuning.get("exploration", usual)
     solver = bool(tuning.get("solver", True)) and not is_ismcts
     horizon = int(tuning.get("horizon", HORIZON if playouts and _is_long(game, offers) else 0))
-    rave = rave and not has_policy
+    rave = rave and (playouts > 0 or not has_policy)
     calibration = tuning.get("sharpness", 1.0), tuning.get("optimism", 0.0)
     return TreeOptions(exploration, playouts, rave, mast, solver, horizon, candidates, calibration)
 

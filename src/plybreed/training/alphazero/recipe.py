@@ -15,7 +15,8 @@ from plybreed.training.gradient import GradientRecipe
 from plybreed.training.recipe import Fit
 from plybreed.training.supervised.sources import with_data
 
-USUAL_POSITIONS = 4000  # in a generation
+FIRST_POSITIONS, USUAL_POSITIONS = 800, 4000  # in a generation
+GROWING_GENERATIONS = 100  # over which the one rises to the other
 USUAL_MAX_PLIES = 1000
 MAX_GENERATION_BYTES = 400_000_000
 
@@ -25,7 +26,7 @@ class Gumbel(Settings):
 
     candidates: int = Field(default=8, ge=2, le=256)
     """The moves that are drawn from the policy, to share the simulations."""
-    playouts: float = Field(default=0.5, ge=0, le=1)
+    playouts: float = Field(default=1.0, ge=0, le=1)
     """In the first generation, the share of a leaf's value that comes from a random playout. It
     teaches while the network knows nothing. A game in plain Python is too slow for that, and
     leans on its results instead."""
@@ -82,6 +83,11 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
     def sources(self, game: Game) -> list[str]:
         return with_data(super().sources(game), self.data or ())
 
+    def games_in(self, generation: int, game: Game) -> int:
+        """The first are small, since a young network is soon better than the one that played."""
+        first = min(_games_for(FIRST_POSITIONS, game), self.games)
+        return round(first + (self.games - first) * min((generation - 1) / GROWING_GENERATIONS, 1))
+
     def concessions(self, game: Game) -> dict[str, object]:
         return {"games": usual_games(game)}
 
@@ -106,8 +112,12 @@ def has_pytorch() -> bool:
 
 def usual_games(game: Game) -> int:
     """A generation has about as many positions in any game."""
+    return max(min(_games_for(USUAL_POSITIONS, game), _most_games(game, USUAL_MAX_PLIES)), 1)
+
+
+def _games_for(positions: int, game: Game) -> int:
     plies = fmean(len(each.moves) for each in random_games(game))
-    return max(min(round(USUAL_POSITIONS / max(plies, 4)), _most_games(game, USUAL_MAX_PLIES)), 1)
+    return max(round(positions / max(plies, 4)), 1)
 
 
 def _most_games(game: Game, max_plies: int) -> int:

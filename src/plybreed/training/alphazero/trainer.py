@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -16,10 +17,13 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Worker
 from plybreed.arena.play.progress import Progress
 from plybreed.arena.play.results import Results
+from plybreed.brains.predictors import PlayoutBrain
 from plybreed.brains.resnet.brain import MAX_WEIGHT, ResNetBrain, read_inputs
 from plybreed.brains.resnet.weights import Architecture
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
+from plybreed.search.limits import Limits
+from plybreed.search.mcts.settings import settle
 from plybreed.support.cancellation import Cancellation, result_of
 from plybreed.training import replay
 from plybreed.training.alphazero.batches import Batch, Batches, batches_for
@@ -31,12 +35,15 @@ from plybreed.training.alphazero.recipe import AlphaZeroRecipe
 from plybreed.training.alphazero.recorded import RECORDED, read_recorded
 from plybreed.training.alphazero.shards import Shard
 from plybreed.training.folder import RunFolder
-from plybreed.training.gradient import GradientTrainer, describe_games
-from plybreed.training.growing import grow_resnet
+from plybreed.training.gradient import GradientTrainer, describe_games, shrinking_lots
+from plybreed.training.growing import check_room, grow_resnet
 from plybreed.training.supervised.sources import find_data
 from plybreed.training.trainer import Record
 
-JOBS_PER_WORKER = 8
+JOBS_PER_WORKER = 4
+# A narrow network learns sooner, and a wide one more. A run starts with this share of the usual
+# multiplications, and takes them all from that generation on.
+FIRST_SHARE, WIDENING = 1 / 3, 200
 PRETRAINING_POSITIONS, DATA_PASSES = 40_000, 4
 HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
 
@@ -56,13 +63,15 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         for text in recipe.data or ():
             find_data(text)
         start = recipe.start(game)
-        known = start.as_kind(ResNetBrain).architecture.inputs if start else None
-        inputs = known.widened(game) if known else inputs_with_novelty(game)
+        brain = start.as_kind(ResNetBrain) if start else None
+        inputs = brain.architecture.inputs.widened(game) if brain else inputs_with_novelty(game)
         architecture = Architecture.of(recipe.network, inputs)
-        model = new_model(architecture, derive_seed(recipe.seed, "first weights"))
+        narrow = Architecture.of(recipe.network, inputs, FIRST_SHARE)
         if start:
-            grow_resnet(start, architecture, model.weights)
-            model.averaged[:] = model.weights
+            check_room(start, architecture)
+        if not recipe.data and (not brain or brain.architecture.channels <= narrow.channels):
+            architecture = narrow
+        model = _first_model(architecture, brain, recipe.seed)
         return cls(
             recipe, game, 0, architecture, model, (), cache(partial(batches_for, inputs, game))
         )
@@ -74,6 +83,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         check_device(recipe.device)
         inputs = read_inputs(data["inputs"], game)
         architecture, model = Architecture.of(recipe.network, inputs), Model(**data["model"])
+        architecture = architecture._replace(channels=data.get("channels", architecture.channels))
         window = replay.read_window(folder, data["window"], Shard)
         return cls(
             recipe,
@@ -112,7 +122,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         model, losses = result_of(fitting)
         limits = learning.replay_window, learning.replay_megabytes
         window = replay.window_with(self.window, replay.joined(shards), *limits)
-        return self._advanced(model=model, window=window), {
+        return self._advanced(**self._widened(model), window=window), {
             "positions": sum(len(each.values) for each in window),
             **losses,
             **describe_games(Results.joined(results)),
@@ -121,6 +131,7 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     def dump(self, folder: RunFolder, saved: Self) -> dict[str, Any]:
         return {
             "generations": self.played,
+            "channels": self.architecture.channels,
             "inputs": self.architecture.inputs.stored(),
             "model": self.model._asdict(),
             "window": replay.write_window(folder, self.window, saved.window),
@@ -134,6 +145,14 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         left = DATA_PASSES * len(self.window[-1].values) - self.played * PRETRAINING_POSITIONS
         return max(min(left, PRETRAINING_POSITIONS), 0)
 
+    def _widened(self, model: Model) -> dict[str, Any]:
+        """The next generation's architecture and model."""
+        usual = Architecture.of(self.recipe.network, self.architecture.inputs)
+        if self.played + 1 < WIDENING or usual == self.architecture:
+            return {"model": model}
+        brain = ResNetBrain(self.architecture, model.averaged)
+        return {"architecture": usual, "model": _first_model(usual, brain, self.recipe.seed)}
+
     def _jobs(self, workers: int) -> list[Job]:
         recipe, number = self.recipe, self.played + 1
         is_taught = recipe.start_from or self.architecture.inputs.novelty
@@ -143,10 +162,12 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
         )
         if self.game.is_interpreted:  # where playouts are too slow, the game's own end is the one
             share, td_lambda = 0.0, td_lambda + (1 - td_lambda) * min(2 * share, 1)
-        limits = recipe.search.limits()._replace(tree_options=(("playouts", share),))
+        limits = recipe.search.limits()._replace(tree_options=_tree_options(self.game, share))
         how = number, self.best, limits, recipe.gumbel.candidates, td_lambda
-        lots = recipe.self_play(self.game, number, JOBS_PER_WORKER * workers)
-        return [Job(*how, games) for games in lots]
+        sized = recipe.model_copy(update={"games": recipe.games_in(number, self.game)})
+        [games] = sized.self_play(self.game, number, 1)
+        bounds = shrinking_lots(len(games), JOBS_PER_WORKER * workers)
+        return [Job(*how, games[first:end]) for first, end in pairwise(bounds)]
 
     def _fit(self, cancellation: Cancellation) -> tuple[Model, Record]:
         recipe, learning, number = self.recipe, self.recipe.learning, self.played + 1
@@ -166,3 +187,20 @@ class AlphaZero(GradientTrainer[AlphaZeroRecipe]):
     ) -> tuple[Model, list[float]]:
         how = self.recipe.learning, rate, self.recipe.device
         return fit(self.model, self.architecture, batches, *how, cancellation)
+
+
+def _first_model(architecture: Architecture, brain: ResNetBrain | None, seed: int) -> Model:
+    """It plays as the brain does, if there is one."""
+    model = new_model(architecture, derive_seed(seed, "first weights"))
+    if brain:
+        grow_resnet(brain, architecture, model.weights)
+        model.averaged[:] = model.weights
+    return model
+
+
+def _tree_options(game: Game, playouts: float) -> tuple[tuple[str, float], ...]:
+    """Playouts use RAVE and MAST wherever `mcts` would, and so tell of every move."""
+    if not playouts:
+        return (("playouts", 0.0),)
+    usual = settle(game, PlayoutBrain.offers, Limits())
+    return ("playouts", playouts), ("rave", usual.rave), ("mast", usual.mast)
