@@ -65,7 +65,7 @@ def train(
     minutes: Minutes = None,
     device: Annotated[
         str | None,
-        Option(metavar="NAME", help="Where alphazero fits its network, such as cuda.  [default: cpu]"),
+        Option(metavar="NAME", help="Where a network is fitted, such as cuda.  [default: cpu]"),
     ] = None,
     settings: Changes = None,
     status: Annotated[Path | None, Option(hidden=True)] = None,  # a file for the page to read
