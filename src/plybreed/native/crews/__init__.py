@@ -15,17 +15,17 @@ from plybreed.native.arrays import WordGrid, Words
 from plybreed.native.clock import nanoseconds
 from plybreed.native.crews.atomics import compare_and_swap, give_way, read_shared
 from plybreed.native.kernels import inline_kernel, kernel
+from plybreed.native.lanes import LANES, aligned_singles
 from plybreed.native.records import bind
 from plybreed.support.cancellation import Pool
 from plybreed.support.threads import HANDOVER_SECONDS
 
 PATIENCE = 1_000_000  # nanoseconds, for which an idle helper looks out for more tasks
 SHIFT = 50_000_000  # nanoseconds, after which the calling thread returns, to hear any signal
-SPINS = 200  # looks at the counters, before it gives way to other threads
+SPINS = 100  # looks at the counters, before it gives way to other threads
+LOT_SPAN = 40_000  # nanoseconds. To take a lot costs up to a hundredth of that
 
-# In `counts`, each on a cache line of its own. From the last on, whether each thread is at work.
-OFFERED, TAKEN, DONE, STOPPED, PRESENT = range(0, 80, 16)
-NO_TASK = -1
+OFFERED, TAKEN, DONE, STOPPED, PRESENT = range(5)  # in `counts`. The last is by thread
 CALLER = 0
 BACK_BITS = 16  # the low ones of TAKEN, which count those of the stage that came from its back
 
@@ -38,6 +38,7 @@ class _Hand(NamedTuple):
     counts: Words
     stages: WordGrid
     """By task in the cycle: its place in its stage, and the stage's length."""
+    threads: int
     place: int
 
 
@@ -57,7 +58,7 @@ class Crew:
         places = [(it, stage) for stage in stages for it in range(stage)]
         self._stages = np.array(places, np.int64).reshape(-1, 2)
         self._size = min(workers, available_cores(), max(stages, default=workers))
-        self._counts = np.zeros(PRESENT + self._size, np.int64)
+        self._counts = aligned_singles(LANES + 2 * self._size).view(np.int64)
         self._pool, self._errors = Pool(self._size), list[BaseException]()
         self._works = {CALLER: self._new_work(CALLER)}
 
@@ -100,7 +101,8 @@ class Crew:
         return self.offered - (self._counts.item(TAKEN) >> BACK_BITS)
 
     def _new_work(self, place: int) -> Callable[[int, int], bool]:
-        return bind(_work, _Hand(self._new_perform(), self._counts, self._stages, place))
+        shared = self._counts, self._stages, self._size
+        return bind(_work, _Hand(self._new_perform(), *shared, place))
 
     def _summon(self) -> list[Event]:
         counts, summoned = self._counts, list[Event]()
@@ -128,52 +130,55 @@ def _work(hand: _Hand, offered: int, span: int) -> bool:
 
     A helper works until there has been nothing to take for that span.
     """
-    counts, is_caller, spins = hand.counts, hand.place == CALLER, 0
+    counts, is_caller, spins, most = hand.counts, hand.place == CALLER, 0, 1
     if is_caller:
         compare_and_swap(counts, OFFERED, read_shared(counts, OFFERED), offered)
-    end = nanoseconds() + span
-    while span and not read_shared(counts, STOPPED):
+    now = nanoseconds()
+    end = now + span
+    while now < end and not read_shared(counts, STOPPED):
         taken = read_shared(counts, TAKEN)
-        is_left = taken >> BACK_BITS < read_shared(counts, OFFERED)
-        task = _take(hand, taken) if is_left else NO_TASK
-        if task != NO_TASK:
-            hand.perform(task)
-            _count_done(counts)
-            spins = 0
+        waiting = read_shared(counts, OFFERED) - (taken >> BACK_BITS)
+        first, lot = _take(hand, taken, waiting, most)
+        if lot:
+            for task in range(first, first + lot):
+                hand.perform(task)
+            _count_done(counts, lot)
+            before, now, spins = now, nanoseconds(), 0
+            most = max(min(lot * LOT_SPAN // (now - before + 1), 4 * most, LOT_SPAN), 1)
         elif is_caller and read_shared(counts, DONE) == offered:
             return True
-        elif spins < SPINS:
-            spins += 1
-            continue
         else:
-            give_way()
-        if not is_caller and is_left:
-            end = nanoseconds() + span
-        elif nanoseconds() > end:
-            break
+            spins += 1
+            if spins > SPINS:
+                give_way()
+            now = nanoseconds()
+        if waiting and not is_caller:
+            end = now + span
     compare_and_swap(counts, PRESENT + hand.place, 1, 0)
     return False
 
 
 @inline_kernel
-def _take(hand: _Hand, taken: int) -> int:
-    """There is NO_TASK if the stage must wait, or another thread has been quicker."""
-    count, from_back = taken >> BACK_BITS, taken & (1 << BACK_BITS) - 1
-    task = count - from_back
+def _take(hand: _Hand, taken: int, waiting: int, most: int) -> tuple[int, int]:
+    """A lot's first task and length, which is 0 if it must wait, or another thread was quicker.
+
+    Lots shrink as the tasks run out, so that the threads end together.
+    """
+    count, from_back, place = taken >> BACK_BITS, taken & (1 << BACK_BITS) - 1, 0
     if len(hand.stages):
         row = hand.stages[count % len(hand.stages)]
-        place, length = row[0], row[1]
-        if read_shared(hand.counts, DONE) < count - place:
-            return NO_TASK
-        if hand.place != CALLER:
-            task, from_back = task - place + length - 1, from_back + 1
-        from_back *= place < length - 1
-    is_ours = compare_and_swap(hand.counts, TAKEN, taken, count + 1 << BACK_BITS | from_back)
-    return task if is_ours else NO_TASK
+        place, waiting = row[0], min(waiting, row[1] - row[0])
+    if waiting <= 0 or (len(hand.stages) and read_shared(hand.counts, DONE) < count - place):
+        return 0, 0
+    first, lot = count - from_back, min(max(2 * waiting // (2 * hand.threads + 1), 1), most)
+    if len(hand.stages) and hand.place != CALLER:
+        first, from_back = first + waiting - lot, from_back + lot
+    after = count + lot << BACK_BITS | from_back * (lot < waiting)
+    return first, lot * compare_and_swap(hand.counts, TAKEN, taken, after)
 
 
 @inline_kernel
-def _count_done(counts: Words) -> None:
+def _count_done(counts: Words, tasks: int) -> None:
     done = read_shared(counts, DONE)
-    while not compare_and_swap(counts, DONE, done, done + 1):
+    while not compare_and_swap(counts, DONE, done, done + tasks):
         done = read_shared(counts, DONE)

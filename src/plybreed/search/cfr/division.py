@@ -17,7 +17,8 @@ from plybreed.native import Floats, Grid, Ints, WordGrid, Words, bind, kernel
 from plybreed.search.cfr.tree import GameTree
 
 SEQUENCE_COST = 4  # beside a leaf's 1
-MOST_BOUGHS, LEAST_BOUGH_COST = 40, 4000
+MOST_BOUGHS, LEAST_BOUGH_COST = 40, 12_000
+DESCENT_GROUP = 2  # boughs in a task on the way down, which is far quicker than the way up
 TRUNK = 0  # a side's first part
 FIRST_SET, END_SET, FIRST_TERM, END_TERM, UPWARD, DOWNWARD = range(6)  # a task's
 
@@ -134,6 +135,8 @@ def _tasks(sets: list[int], terms: list[int]) -> tuple[WordGrid, Words]:
     for first in range(0, len(spans), MOST_BOUGHS + 1):
         trunk, *rest = spans[first : first + MOST_BOUGHS + 1]
         boughs = [it for it in rest if it[FIRST_SET] < it[END_SET]]
-        stages += [[(*it, 1, 0) for it in boughs], [(*trunk, 1, 1)], [(*it, 0, 1) for it in boughs]]
+        groups = [boughs[at : at + DESCENT_GROUP] for at in range(0, len(boughs), DESCENT_GROUP)]
+        descents = [(it[0][FIRST_SET], it[-1][END_SET], 0, 0, 0, 1) for it in groups]
+        stages += [[(*it, 1, 0) for it in boughs], [(*trunk, 1, 1)], descents]
     tasks = [task for stage in stages for task in stage]
     return np.array(tasks, np.int64), np.array([len(it) for it in stages if it], np.int64)
