@@ -62,9 +62,11 @@ class Active(NamedTuple):
     heights: Singles
 
 
-def new_features(shape: Shape, game: Game) -> Features:
+def new_features(shape: Shape, game: Game, counting: bool = True) -> Features:
+    """Without `counting`, the named features stay 0."""
     layout, lister, sets = lay_out(game, shape), game.pieces.lister(), game.pieces.new_sets()
-    counter = feature_set(shape, game).counter() if shape.features else bind(_count_none, Nothing())
+    counting = counting and bool(shape.features)
+    counter = feature_set(shape, game).counter() if counting else bind(_count_none, Nothing())
     pieces, dense = np.zeros(64 * sets.size, np.int32), np.zeros(len(layout.dense))
     by_ramp = (np.zeros(len(layout.ramps.rows), kind) for kind in (np.int32, np.float32))
     parts = layout.indexing, layout.ramps, lister, counter, sets, sets.ravel(), pieces, dense

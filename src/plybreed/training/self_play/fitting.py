@@ -1,9 +1,9 @@
 """Fitting an evaluation by logistic loss: Adagrad, in a fixed order.
 
 The NNUE's weights stand still through a mini-batch, so only the other terms need take its
-positions one after another. A crew works on three *chunks* of a batch at once: it reads one and
-runs the NNUE on it, steps the other terms through the one before, and takes the errors of the one
-before that back through the NNUE. The result is the same for any number of workers.
+positions one after another. With a second worker, one steps those through a *chunk* of the batch,
+while the other runs the NNUE forward on the next chunk and backward on the last. Each reads the
+positions for itself, since that is quicker than passing them between cores. The result is the same.
 """
 
 import math
@@ -20,12 +20,11 @@ from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
-    Grid,
     Ints,
-    SingleGrid,
     Singles,
     WordGrid,
     Words,
+    available_cores,
     bind,
     copy_words,
     inline_kernel,
@@ -33,7 +32,8 @@ from plybreed.native import (
     prefetch,
     unsigned,
 )
-from plybreed.native.crews import Crew, Perform
+from plybreed.native.crews import Crew
+from plybreed.native.lanes import aligned_singles
 from plybreed.training.self_play import mlp_fitting, nnue_fitting
 from plybreed.training.self_play.model import (
     INITIAL_ACCUMULATOR,
@@ -46,27 +46,7 @@ DENSE, TABLES, NNUE = range(3)  # in `learning_rates`
 MAX_LOSS = 10 * math.log(2)  # ten times that of knowing nothing
 
 BATCH, CHUNK = nnue_fitting.BATCH, 32  # positions
-SLOTS, READINGS, STEPS = 4 * CHUNK, 4, 4  # the last two: tasks for a chunk, and for a batch
-WIDTH, ROUNDS = READINGS + 2, BATCH // CHUNK + 2
-STAGES = (*[WIDTH] * ROUNDS, STEPS)  # of a batch
-
-FloatGrid = np.ndarray[tuple[int, int], np.dtype[np.float64]]
-
-
-class _Slots(NamedTuple):
-    """What has been worked out for each position that is under way."""
-
-    movers: Words
-    targets: Singles
-    phases: Floats
-    nnue_logits: Floats
-    errors: Floats
-    dense: FloatGrid
-    entries: Grid
-    """By n-tuple."""
-    ramp_counts: Words
-    ramps: Grid
-    heights: SingleGrid
+SLOTS, ROUNDS = 4 * CHUNK, BATCH // CHUNK + 2  # a round has two tasks
 
 
 class _Dense(NamedTuple):
@@ -84,15 +64,24 @@ class _Fitter(NamedTuple):
     targets: Singles
     order: Words
     model: Model
-    slots: _Slots
-    mlp: mlp_fitting.MlpFitter
+    features: features.Features
+    entries: Ints
+    """By n-tuple, for the position in hand."""
     dense: _Dense
-    used_entries: Ints
+    mlp: mlp_fitting.MlpFitter
+    nnue: nnue_fitting.NnueFitter
     learning_rates: Floats
     total_loss: Floats
-    features: features.Features
-    nnue: nnue_fitting.NnueFitter
-    """Each thread has its own of these two."""
+
+
+class _Relay(NamedTuple):
+    """What two workers need besides. The arrays are by slot."""
+
+    fitter: _Fitter
+    nnue_features: features.Features
+    phases: Floats
+    nnue_logits: Floats
+    errors: Floats
 
 
 def fit(
@@ -110,37 +99,29 @@ def fit(
     A row of `states` may go on past its state.
     """
     inputs, flat = features.new_features(shape, game), model.weights.dense.reshape(-1)
+    is_shared = min(workers, available_cores()) > 1 and shape.nnue_units and not game.is_interpreted
     fitter = _Fitter(
         states,
         game.state_size,
         targets,
         np.arange(len(states)) if order is None else order,
         model,
-        _new_slots(inputs),
-        mlp_fitting.new_fitter(model),
-        _Dense(flat, model.squares.dense.reshape(-1), np.zeros_like(flat), np.zeros_like(flat)),
+        inputs,
         inputs.indexing.bases[0].copy(),
+        _Dense(flat, model.squares.dense.reshape(-1), np.zeros_like(flat), np.zeros_like(flat)),
+        mlp_fitting.new_fitter(model),
+        nnue_fitting.new_fitter(inputs, model, SLOTS if is_shared else 1),
         np.array(learning_rates, float),
         np.zeros(1),
-        inputs,
-        nnue_fitting.new_fitter(inputs, model, SLOTS),
     )
-
-    def new_perform() -> Perform:
-        own = features.new_features(shape, game)
-        return bind(_perform, fitter._replace(features=own, nnue=fitter.nnue.for_thread()))
-
-    crew = Crew(new_perform, 1 if game.is_interpreted else workers, STAGES)
-    crew.finish(math.ceil(len(states) / BATCH) * sum(STAGES))
+    if is_shared:
+        by_slot = (aligned_singles(2 * SLOTS).view(float) for _ in range(3))
+        relay = _Relay(fitter, features.new_features(shape, game, counting=False), *by_slot)
+        perform = bind(_perform, relay)
+        Crew(lambda: perform, workers, [2]).finish(2 * ROUNDS * math.ceil(len(states) / BATCH))
+    else:
+        bind(_fit_all, fitter)()
     return float(fitter.total_loss[0]) / max(len(states), 1)
-
-
-def _new_slots(inputs: features.Features) -> _Slots:
-    like = inputs.dense, inputs.indexing.bases[0], inputs.raised, inputs.heights
-    dense, entries, ramps, heights = (np.zeros((SLOTS, len(it)), it.dtype) for it in like)
-    movers, counts = np.zeros((2, SLOTS), np.int64)
-    numbers = np.zeros(SLOTS, np.float32), *np.zeros((3, SLOTS))
-    return _Slots._make((movers, *numbers, dense, entries, counts, ramps, heights))
 
 
 def check_loss(loss: float) -> float:
@@ -162,73 +143,84 @@ def warm_start(
 
 
 @kernel
-def _perform(fitter: _Fitter, task: int) -> None:
-    """Batches are counted from the last position, so the first may be short."""
-    count, has_nnue = len(fitter.order), len(fitter.nnue.scratch) > 0
-    batch, place = divmod(task, WIDTH * ROUNDS + STEPS)
-    chunk, role = divmod(place, WIDTH)
-    start = batch * BATCH - -count % BATCH
-    low, high, first = max(start, 0), start + BATCH, start + chunk * CHUNK
-    if chunk == ROUNDS:
+def _fit_all(fitter: _Fitter) -> None:
+    inputs, nnue, has_nnue = fitter.features, fitter.nnue, len(fitter.nnue.scratch) > 0
+    for index in range(len(fitter.order)):
+        mover, phase, active = _read(fitter, inputs, index)
+        logit = nnue_fitting.forward(nnue, 0, inputs, active, mover, phase) if has_nnue else 0.0
+        error = _step(fitter, index, active, mover, phase, logit)
         if has_nnue:
-            nnue_fitting.step(fitter.nnue, fitter.learning_rates[NNUE], role, STEPS)
-    elif role == 0:
-        for index in range(max(first - 2 * CHUNK, low), (first - CHUNK) * has_nnue):
-            _pass_back(fitter, index % SLOTS)
-    elif role <= READINGS:
-        end = first + role * CHUNK // READINGS
-        for index in range(max(end - CHUNK // READINGS, low), min(end, high)):
-            _read(fitter, index)
-    else:
-        for index in range(max(first - CHUNK, low), min(first, high)):
-            _step(fitter, index % SLOTS, count - 1 - index)
+            _pass_back(fitter, index, 0, error, phase)
 
 
-@inline_kernel
-def _read(fitter: _Fitter, index: int) -> None:
-    """All that does not depend on the steps of this batch."""
-    inputs, slots, slot, row = fitter.features, fitter.slots, index % SLOTS, fitter.order[index]
-    prefetch(fitter.states[fitter.order[min(index + 1, len(fitter.order) - 1)]])
-    state, entries = fitter.states[row, : fitter.state_size], slots.entries[slot]
-    phase, mover = features.extract(inputs, state), state[MOVER]
-    active = features.active_inputs(inputs, state)
-    slots.movers[slot], slots.targets[slot], slots.phases[slot] = mover, fitter.targets[row], phase
-    slots.ramp_counts[slot] = len(active.ramps)
-    copy_words(slots.dense[slot], inputs.dense)
-    copy_words(slots.ramps[slot], active.ramps)
-    copy_words(slots.heights[slot], active.heights)
-    copy_words(entries, inputs.indexing.bases[mover])
-    for piece in active.pieces[: len(active.pieces) if len(entries) else 0]:
-        digits = inputs.indexing.digits[unsigned(piece)]
-        features.add_digits(entries, digits[mover * len(entries) :], 1)
-    if len(fitter.nnue.scratch):
+@kernel
+def _perform(relay: _Relay, task: int) -> None:
+    """Batches are counted from the last position, so the first may be short."""
+    fitter, inputs = relay.fitter, relay.nnue_features
+    batch, chunk = divmod(task // 2, ROUNDS)
+    start = batch * BATCH - -len(fitter.order) % BATCH
+    if task % 2:
+        for index in _positions_of(start, chunk - 1):
+            mover, phase, active = _read(fitter, fitter.features, index)
+            logit = relay.nnue_logits[index % SLOTS]
+            relay.errors[index % SLOTS] = _step(fitter, index, active, mover, phase, logit)
+        return
+    for index in _positions_of(start, chunk):
+        slot = index % SLOTS
+        mover, phase, active = _read(fitter, inputs, index)
         logit = nnue_fitting.forward(fitter.nnue, slot, inputs, active, mover, phase)
-        slots.nnue_logits[slot] = logit
+        relay.phases[slot], relay.nnue_logits[slot] = phase, logit
+    for index in _positions_of(start, chunk - 2):
+        slot = index % SLOTS
+        _pass_back(fitter, index, slot, relay.errors[slot], relay.phases[slot])
 
 
 @inline_kernel
-def _step(fitter: _Fitter, slot: int, positions_left: int) -> None:
-    slots = fitter.slots
-    mover, phase, target = slots.movers[slot], slots.phases[slot], slots.targets[slot]
-    dense, entries, count = slots.dense[slot], slots.entries[slot], slots.ramp_counts[slot]
-    active = Active(entries[:0], slots.ramps[slot, :count], slots.heights[slot, :count])
+def _positions_of(start: int, chunk: int) -> range:
+    """Of the batch with that start. A chunk outside it has none."""
+    first = start + chunk * CHUNK
+    return range(max(first, start, 0), min(first + CHUNK, start + BATCH))
+
+
+@inline_kernel
+def _read(fitter: _Fitter, inputs: features.Features, index: int) -> tuple[int, float, Active]:
+    """The position's mover, phase and sparse inputs."""
+    prefetch(fitter.states[fitter.order[min(index + 1, len(fitter.order) - 1)]])
+    state = fitter.states[fitter.order[index], : fitter.state_size]
+    phase = features.extract(inputs, state)
+    return state[MOVER], phase, features.active_inputs(inputs, state)
+
+
+@inline_kernel
+def _step(
+    fitter: _Fitter, index: int, active: Active, mover: int, phase: float, nnue_logit: float
+) -> float:
+    """For all terms but the NNUE, and the position that was last read. Returns its error."""
+    dense, entries = fitter.features.dense, fitter.entries
+    target, positions_left = fitter.targets[fitter.order[index]], len(fitter.order) - 1 - index
+    copy_words(entries, fitter.features.indexing.bases[mover])
+    for piece in active.pieces[: len(active.pieces) if len(entries) else 0]:
+        digits = fitter.features.indexing.digits[unsigned(piece)]
+        features.add_digits(entries, digits[mover * len(entries) :], 1)
     logit = _linear_forward(fitter, dense, entries, phase)
     logit += _ramps_forward(fitter, active, mover, phase)
-    logit += slots.nnue_logits[slot]
+    logit += nnue_logit
     logit += _mlp_forward(fitter, dense, phase)
     softplus = max(logit, 0.0) + math.log1p(math.exp(-abs(logit)))
     fitter.total_loss[0] += softplus - target * logit
-    slots.errors[slot] = error = math.exp(logit - softplus) - target
+    error = math.exp(logit - softplus) - target
     _step_dense(fitter, dense, error * phase, error * (1 - phase))
     _step_tables(fitter, entries, mover, error * phase, error * (1 - phase))
     _step_ramps(fitter, active, mover, error * phase, error * (1 - phase))
     _step_mlp(fitter, error * phase, error * (1 - phase), positions_left)
+    return error
 
 
 @inline_kernel
-def _pass_back(fitter: _Fitter, slot: int) -> None:
-    error, phase = fitter.slots.errors[slot], fitter.slots.phases[slot]
+def _pass_back(fitter: _Fitter, index: int, slot: int, error: float, phase: float) -> None:
     nnue_fitting.backward(fitter.nnue, slot, error * phase, error * (1 - phase))
+    if (len(fitter.order) - 1 - index) % BATCH == 0:
+        nnue_fitting.step(fitter.nnue, fitter.learning_rates[NNUE])
 
 
 @inline_kernel
@@ -263,13 +255,13 @@ def _step_tables(
     fitter: _Fitter, entries: Ints, mover: int, opening: float, endgame: float
 ) -> None:
     """The empty n-tuples are first left out, with no branch to be mispredicted."""
-    model, rate, used, count = fitter.model, fitter.learning_rates[TABLES], fitter.used_entries, 0
+    model, rate, count = fitter.model, fitter.learning_rates[TABLES], 0
     empty = fitter.features.indexing.bases[mover]
     for ntuple in range(len(entries)):
-        used[unsigned(count)] = entries[ntuple]
-        count += entries[ntuple] != empty[ntuple]
+        is_used, entries[unsigned(count)] = entries[ntuple] != empty[ntuple], entries[ntuple]
+        count += is_used
     for index in range(count):
-        entry = unsigned(used[index])
+        entry = unsigned(entries[index])
         weights, squares = model.weights.tables[entry], model.squares.tables[entry]
         adagrad(weights, squares, OPENING, opening, rate)
         adagrad(weights, squares, ENDGAME, endgame, rate)

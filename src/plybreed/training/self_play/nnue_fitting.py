@@ -30,10 +30,7 @@ class NnueFitter(NamedTuple):
     """Of the batch's loss, by weight, as are the next."""
     output_gradients: SingleGrid
     scratch: Singles
-    """As long as a slot's activations. All but this may be shared among threads."""
-
-    def for_thread(self) -> "NnueFitter":
-        return self._replace(scratch=aligned_singles(len(self.scratch)))
+    """As long as a slot's activations."""
 
 
 def new_fitter(features: Features, model: Model, slots: int) -> NnueFitter:
@@ -93,11 +90,7 @@ def backward(nnue: NnueFitter, slot: int, opening: float, endgame: float) -> Non
 
 
 @inline_kernel
-def step(nnue: NnueFitter, rate: float, part: int, parts: int) -> None:
-    """For one of so many parts of the weights."""
-    weights, squares, rows = nnue.model.weights, nnue.model.squares, len(nnue.input_gradients)
-    first, end = rows * part // parts, rows * (part + 1) // parts
-    gradients = nnue.input_gradients[first:end]
-    layers.step_layer(weights.inputs[first:end], squares.inputs[first:end], gradients, rate)
-    if part == 0:
-        layers.step_layer(weights.outputs, squares.outputs, nnue.output_gradients, rate)
+def step(nnue: NnueFitter, rate: float) -> None:
+    weights, squares = nnue.model.weights, nnue.model.squares
+    layers.step_layer(weights.inputs, squares.inputs, nnue.input_gradients, rate)
+    layers.step_layer(weights.outputs, squares.outputs, nnue.output_gradients, rate)
