@@ -62,8 +62,8 @@ def test_moves_whose_codes_share_a_slot_keep_their_own_names():
     start = game.position()
     codes, names = start.move_codes().tolist(), start.legal_moves()
     rivals = [it + way * stepping.NAME_SLOTS for it in codes for way in (1, -1)]
-    stepper.learn(rivals, ["rival"] * len(rivals))
-    stepper.learn(codes, names)
+    stepper.learn(rivals, lambda new: ["rival"] * len(new))
+    stepper.learn(codes, lambda _: names)
     start._kernels = stepper.kernels
     assert start.legal_moves() == names
     assert [start.play(it).last_move for it in names] == codes

@@ -213,7 +213,8 @@ class Session:
         alarm = Timer(min(request.budget().hard, MAX_SECONDS), self._cancellation.cancel)
         started, seed = time.perf_counter(), derive_seed(self._seed, len(position.past()))
         turn = Turn(position.determinized(seed), seed, request, listen)
-        alarm.start()
+        if alarm.interval < MAX_SECONDS:  # its thread costs as much as a shallow search
+            alarm.start()
         try:
             choice = self._mate_finder.choose(host, turn) if request.mate else host.choose(turn)
         finally:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -224,9 +224,10 @@ class Position(Packed):
         return list(self._names or self._write_moves())
 
     def _write_moves(self) -> Sequence[str]:
-        self._names = self.game.write_moves(self._state, moves := self._moves)
-        if self.game.have_fixed_names(moves):
-            self._names = self.game.stepper.learn(moves, self._names)
+        game, moves = self.game, self._moves
+        write = partial(game.write_moves, self.state())
+        are_fixed = game.have_fixed_names(moves)
+        self._names = game.stepper.learn(moves, write) if are_fixed else write(moves)
         return self._names
 
     def chances(self) -> dict[str, float]:

@@ -5,7 +5,8 @@ A position is *packed* as words: a header, its state, its history, and its possi
 
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import filterfalse
 from struct import Struct
 from typing import Any, NamedTuple
 
@@ -80,19 +81,22 @@ class Stepper:
             return None
         return lines[:end].astype("<u4").tobytes().decode("utf-32-le").split("\n")[:-1]
 
-    def learn(self, moves: Sequence[int], names: Sequence[str]) -> list[str]:
-        """Those that the moves have in every position. They are kept for as long as this object.
+    def learn(self, moves: list[int], write: Callable[[list[int]], list[str]]) -> list[str]:
+        """Their names, which are the same in every position. `write` is asked only for new ones.
 
-        Returns the very strings that the kernel knows them by.
+        They are kept for as long as this object, up to MOST_NAMES.
         """
-        table, known, names = self._table, self._names, list(map(sys.intern, names))
+        table, known = self._table, self._names
+        new = list(filterfalse(known.__contains__, moves))
+        if len(known) + len(new) > MOST_NAMES:
+            return write(moves)
+        names = write(new) if new else []
         with self._lock:
-            for move, name in zip(moves, names, strict=True):
-                if move not in known and len(known) < MOST_NAMES:
-                    known[move], slot = name, _slot(table, move)
-                    table[slot, CODE] = move
-                    table[slot, NAME_ID] = id(name)  # which fills the slot
-        return names
+            for move, name in zip(new, map(sys.intern, names), strict=True):
+                slot = _slot(table, move)
+                table[slot, CODE] = move
+                table[slot, NAME_ID] = id(known.setdefault(move, name))  # which fills the slot
+        return list(map(known.__getitem__, moves))
 
 
 def with_word(packed: bytes, index: int, word: int) -> bytes:
