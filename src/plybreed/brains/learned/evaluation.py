@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plybreed.brains.learned import mlp, nnue
+from plybreed.brains.learned import mlp, nnue, number_sums
 from plybreed.brains.learned.features import ENDGAME, OPENING, Features, extract, new_features
-from plybreed.brains.learned.ramps import LEVEL_BITS, level_of, row_of
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.games.game import Game
-from plybreed.games.number_encoding import WORD
 from plybreed.games.rules import MOVER
 from plybreed.native import (
     Floats,
@@ -64,17 +62,12 @@ class _Sums(NamedTuple):
     """By perspective and phase: the sum of those entries' weights, and of the pieces'."""
     network: nnue.Nnue
     mlp: mlp.Mlp
-    numbers: Words
-    """The game's, as the sums have them, and then whether they have any yet."""
-    levels: Words
-    """By ramp."""
-    ramp_values: WordGrid
-    """By side to move and phase: the sum of each ramp's weight times its level."""
+    numbers: number_sums.NumberSums
 
 
 def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
     features = new_features(shape, game)
-    levels = np.zeros(len(features.ramps.rows), np.int64)
+    network = nnue.new_nnue(weights.inputs, weights.outputs)
     empty, taken = lay_out(game, shape).square_entries
     square_values = np.zeros((len(empty), 4), np.int64)
     if shape.piece_square_tables:
@@ -89,11 +82,11 @@ def new_evaluator(shape: Shape, weights: Weights, game: Game) -> Evaluator:
         seen=np.zeros_like(features.words),
         entries=features.indexing.bases.flatten(),
         table_values=weights.tables[features.indexing.bases].sum(axis=1, dtype=np.int64),
-        network=nnue.new_nnue(weights.inputs, weights.outputs, levels),
+        network=network,
         mlp=mlp.new_mlp(weights.mlp_inputs, weights.mlp_outputs),
-        numbers=np.zeros_like(features.ramps.firsts),
-        levels=levels,
-        ramp_values=np.zeros((2, 2), np.int64),
+        numbers=number_sums.new_number_sums(
+            features.ramps, weights.tables, weights.inputs, network.accumulators
+        ),
     )
     return Evaluator(*bind_all(sums, _begin, _focus, _evaluate))
 
@@ -114,10 +107,10 @@ def _evaluate(sums: _Sums, state: Words) -> int:
     _update(sums)
     tables = sums.table_values[unsigned(state[MOVER])]
     opening, endgame = float(tables[OPENING]), float(tables[ENDGAME])
-    if len(sums.levels):
-        _update_numbers(sums, state)
-        opening += sums.ramp_values[state[MOVER], OPENING] / (1 << LEVEL_BITS)
-        endgame += sums.ramp_values[state[MOVER], ENDGAME] / (1 << LEVEL_BITS)
+    if len(sums.numbers.seen):
+        number_sums.update(sums.numbers, state)
+        values = number_sums.worths(sums.numbers, state[MOVER])
+        opening, endgame = opening + values[OPENING], endgame + values[ENDGAME]
     values = _weighted_sums(sums.features.dense, sums.opening_weights, sums.endgame_weights)
     opening, endgame = opening + UNIT * values[OPENING], endgame + UNIT * values[ENDGAME]
     if len(sums.mlp.activations):
@@ -181,29 +174,3 @@ def _update_tables(sums: _Sums, side: int, piece: int, sign: int) -> None:
         endgame += int(tables[new, ENDGAME]) - int(tables[old, ENDGAME])
     sums.table_values[side, OPENING] += opening
     sums.table_values[side, ENDGAME] += endgame
-
-
-@kernel
-def _update_numbers(sums: _Sums, state: Words) -> None:
-    ramps, seen = sums.features.ramps, sums.numbers
-    for index in range(len(seen) - 1):
-        number = state[unsigned(ramps.rows[ramps.firsts[index], WORD])]
-        if number != seen[index] or not seen[-1]:
-            seen[index] = number
-            for ramp in range(ramps.firsts[index], ramps.firsts[index + 1]):
-                level = level_of(ramps, ramp, number)
-                if level != sums.levels[unsigned(ramp)]:
-                    _move_ramp(sums, ramp, level)
-    seen[-1] = 1
-
-
-@inline_kernel
-def _move_ramp(sums: _Sums, ramp: int, level: int) -> None:
-    tables, old = sums.weights.tables, sums.levels[unsigned(ramp)]
-    sums.levels[unsigned(ramp)] = level
-    for side in range(2):
-        row = row_of(sums.features.ramps, len(tables), side, ramp)
-        sums.ramp_values[side, OPENING] += (level - old) * int(tables[row, OPENING])
-        sums.ramp_values[side, ENDGAME] += (level - old) * int(tables[row, ENDGAME])
-        if sums.network.accumulators.size:
-            nnue.move_ramp(sums.network, sums.features, side, ramp, old, level)

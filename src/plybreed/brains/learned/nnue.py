@@ -18,7 +18,6 @@ from plybreed.brains.learned.features import (
     list_active,
     orientation_of,
 )
-from plybreed.brains.learned.ramps import LEVEL_BITS, row_of
 from plybreed.native import ShortGrid, Shorts, Words, inline_kernel, kernel, unsigned
 
 ACTIVATION_BITS = 8
@@ -32,12 +31,10 @@ class Nnue(NamedTuple):
     orientations: Words
     """By side: the one that its accumulator was summed in."""
     accumulators: ShortGrid
-    levels: Words
-    """By ramp, as the accumulators have them."""
 
 
-def new_nnue(inputs: ShortGrid, outputs: ShortGrid, levels: Words) -> Nnue:
-    return Nnue(inputs, outputs, np.arange(2, dtype=np.int64), np.tile(inputs[0], (2, 1)), levels)
+def new_nnue(inputs: ShortGrid, outputs: ShortGrid) -> Nnue:
+    return Nnue(inputs, outputs, np.arange(2, dtype=np.int64), np.tile(inputs[0], (2, 1)))
 
 
 @inline_kernel
@@ -45,17 +42,6 @@ def update(nnue: Nnue, features: Features, piece: int, sign: int) -> None:
     for side in range(2):
         row = features.indexing.nnue_rows[unsigned(nnue.orientations[side]), piece]
         _add(nnue.accumulators[side], nnue.inputs[unsigned(row)], sign)
-
-
-@inline_kernel
-def move_ramp(nnue: Nnue, features: Features, side: int, ramp: int, old: int, new: int) -> None:
-    """Each level's part is rounded alone, so the sums do not depend on the levels before it."""
-    sums, half = nnue.accumulators[unsigned(side)], np.int32(1 << LEVEL_BITS - 1)
-    row = nnue.inputs[row_of(features.ramps, len(nnue.inputs), side, ramp)]
-    for unit in range(len(sums)):
-        added = np.int32(np.int32(new) * np.int32(row[unit]) + half) >> LEVEL_BITS
-        removed = np.int32(np.int32(old) * np.int32(row[unit]) + half) >> LEVEL_BITS
-        sums[unit] += np.int16(added - removed)
 
 
 @inline_kernel
@@ -75,13 +61,12 @@ def outputs(nnue: Nnue, features: Features, mover: int) -> tuple[float, float]:
 
 @kernel
 def _refresh(nnue: Nnue, features: Features, side: int, orientation: int) -> None:
+    """Only a game with a king needs it, and none of those has numbers."""
     sums, nnue.orientations[side] = nnue.accumulators[side], orientation
     sums.fill(0)
     _add(sums, nnue.inputs[0], 1)
     for piece in features.pieces[: list_active(features)]:
         _add(sums, nnue.inputs[unsigned(features.indexing.nnue_rows[orientation, piece])], 1)
-    for ramp in range(len(nnue.levels)):
-        move_ramp(nnue, features, side, ramp, 0, nnue.levels[ramp])
 
 
 @inline_kernel
