@@ -152,6 +152,7 @@ def test_a_piece_that_repeats_its_symbol_is_nobody_s():
     assert (str(position), position.legal_moves()) == ("X#2# O", ["2", "3"])
     assert [it.weight for it in game.evaluations["material"].features.values()] == [1, 0]
     assert (game.label("piece_2"), game.look.pieces[2]["side"]) == ("#", None)
+    assert position.pieces(0) == {"a1": "X"}
 
 
 def test_show_and_analyse_use_the_symbols(cli):

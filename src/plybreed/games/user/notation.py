@@ -192,9 +192,13 @@ class UserNotation(Game):
     def _pieces(self) -> list[Piece]:
         symbols, players = self.definition.pieces, self.players
         are_discs = len(symbols) == players == 2
+        sides = (
+            None if self.definition.is_neutral(it) else at % players
+            for at, it in enumerate(symbols)
+        )
         return [
-            Piece(index % players, it, DISC if are_discs else it, light=index % players % 2 == 1)
-            for index, it in enumerate(symbols)
+            Piece(side, it, DISC if are_discs else it, light=bool(side and side % 2))
+            for side, it in zip(sides, symbols, strict=True)
         ]
 
     def _picture(self, state: Words) -> str:
