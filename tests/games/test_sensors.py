@@ -1,6 +1,6 @@
 """The sensors that come from the board and the rules, against plain calculations."""
 
-from itertools import product
+from itertools import product, takewhile
 from random import Random
 
 import numpy as np
@@ -116,6 +116,35 @@ def plain_crossing(held, side, rank, size=9):
     near = {at: reach(at) for at in empty}
     first, last = steps_from(0), steps_from(size - 1)
     return min([2 * size, *(first[at] + last[at] - 1 for at in empty)])
+
+
+def plain_distances(board, side, slides):
+    """In moves, from the side's pieces of the first kind to each empty cell that they can reach."""
+    empty = set(product(range(board.width), range(board.height))) - board.pieces.keys()
+    queue = [(at, 0) for at, piece in board.pieces.items() if piece.symbol == "XO"[side]]
+    found = {}
+    for (x, y), moves in queue:
+        for (dx, dy), sign in product(AXES, (1, -1)):
+            ray = ((x + sign * it * dx, y + sign * it * dy) for it in range(1, 30 if slides else 2))
+            for at in takewhile(empty.__contains__, ray):
+                if at not in found:
+                    found[at] = moves + 1
+                    queue.append((at, moves + 1))
+    return found
+
+
+def test_territory_is_what_a_side_reaches_first():
+    game, random = load_game(f"{ROOT}/tests/cases/dots.py"), Random(1)
+    for walls in range(0, 40, 2):
+        cells = random.sample("XXOO" + "xo" * (walls // 2) + "." * (45 - walls), 49)
+        position = game.position(
+            "/".join(map("".join, zip(*[iter(cells)] * 7, strict=True))) + " X"
+        )
+        count, counts = game.feature_sets["territory"].own_counter(), np.zeros(2)
+        for side, slides in product((0, 1), repeat=2):
+            own, other = (plain_distances(position.board(), it, slides) for it in (side, 1 - side))
+            count(position.state(), side, counts)
+            assert counts[slides] == sum(it < other.get(at, 99) for at, it in own.items())
 
 
 def test_paths_across_a_hex_board():

@@ -14,6 +14,9 @@ NO_FEATURE = "nothing"
 SENSORS = "sensors"
 """The set that every game has: its own features, and the sensors that describe a position."""
 
+TERRITORY = "territory"
+"""The two sensors of that, as a set of their own, where a game has them."""
+
 Shares = np.ndarray[tuple[int, int], np.dtype[np.float64]]
 CountFeatures = Callable[[Words, Floats], None]
 """(state, counts): set each feature to the mover's total less the other side's: see `leads`."""

@@ -13,7 +13,7 @@ from plybreed.games.caching import kept_for_each_game
 from plybreed.games.random_play import random_games
 from plybreed.games.rules import CHANCE, MOVER
 from plybreed.games.senses import Sensor
-from plybreed.games.sensors import boards, chains, numbers, shapes, terrain
+from plybreed.games.sensors import boards, chains, numbers, shapes, terrain, territory
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
@@ -30,6 +30,11 @@ PLAYS = "plays_"  # starts the name of each move's own sensor
 MOST_NAMED_MOVES, MOST_EXTRAS, MOST_INPUTS = 128, 64, 128
 LINE_LENGTHS, BOTH_WAYS = (3, 4, 5), ((0,), (1,))
 ACROSS = "way 0 is its own way across the board, and 1 the other"
+NEAREST = "the empty cells that the side's first kind of piece is the nearest to"
+TERRITORIES = {
+    "territory": (territory.STEPS, f"{NEAREST}, by steps"),
+    "sliding_territory": (territory.SLIDES, f"{NEAREST}, by a queen's moves"),
+}
 WORDS_OF_THE_LANGUAGE = {*"abcd", "if", "and", "go", "to", "return", "attack", "defence"}
 
 Arguments = tuple[tuple[int, ...], ...]
@@ -82,12 +87,18 @@ def position_probes(game: Game) -> list[Probe]:
     The furthest piece is left out, since a search would give up any number of pieces to raise it.
     """
     described = numbers.SCORE, numbers.KIND, numbers.COUNT, numbers.HALF_COUNT, numbers.HALF_ZEROS
+    of_pieces = numbers.PIECES, numbers.TERRITORY
     return [
         it
         for it in (*_of_the_rules(game), *_of_the_board(game))
         if (it.family == BOARD and it.what != boards.FURTHEST)
-        or (it.family == AFTER and it.what in (*described, numbers.PIECES) and it.scale == 1)
+        or (it.family == AFTER and it.what in (*described, *of_pieces) and it.scale == 1)
     ]
+
+
+def may_have_walls(game: Game) -> bool:
+    """Whether it is a kit game with a further kind of piece, which may only be in the way."""
+    return bool(game.cell_words) and len(game.pieces.kinds) > 1 and terrain.has_pieces(game)
 
 
 def _useful_numbers(useful: Arguments) -> range:
@@ -225,6 +236,8 @@ def _of_pieces(game: Game) -> Iterator[Probe]:
     kinds = game.pieces.kinds if len(game.pieces.kinds) > 1 else ()
     for kind, name in enumerate(_names(kinds, "number_of_")):
         yield Probe(name, f"the side's {kinds[kind]} after the move", AFTER, numbers.KIND, kind)
+    for name, (way, meaning) in TERRITORIES.items() if may_have_walls(game) else ():
+        yield Probe(name, meaning, AFTER, numbers.TERRITORY, way)
     yield Probe("stride", "the steps that the piece advances", STRIDE, terrain.PROGRESS)
     yield Probe("leaves_home", "1 if the piece leaves the home edge", START_PLACE, terrain.HOME)
 

@@ -1,4 +1,4 @@
-"""The numbers that a position has for a side, apart from where its pieces stand."""
+"""The numbers that a position has for a side, which need no map of who owns each cell."""
 
 from __future__ import annotations
 
@@ -10,13 +10,14 @@ import numpy as np
 from plybreed.games.features import CountFeatures, CountOwnFeatures, Evaluation
 from plybreed.games.rules import CHANCE, DRAW, MOVER, Rules
 from plybreed.games.sensors.terrain import ROW, Terrain, place
+from plybreed.games.sensors.territory import Floods, count_territory, new_floods
 from plybreed.native import Floats, Nothing, Singles, Words, bind, inline_kernel, kernel, unsigned
 
 if TYPE_CHECKING:
     from plybreed.games.game import Game
 
 WINS, TO_MOVE, MOVES, DICE, SCORE, PIECES, RIVALS_GONE, KIND = range(8)
-COUNT, HALF_COUNT, HALF_ZEROS, EXTRA, OWN_EXTRA, FEATURE, ARRAY = range(8, 15)
+COUNT, HALF_COUNT, HALF_ZEROS, EXTRA, OWN_EXTRA, FEATURE, ARRAY, TERRITORY = range(8, 16)
 
 
 class Numbers(NamedTuple):
@@ -30,6 +31,7 @@ class Numbers(NamedTuple):
     array: Singles
     scores: Floats
     moves: Words
+    floods: Floods
 
 
 class _Lead(NamedTuple):
@@ -56,6 +58,7 @@ def new_numbers(game: Game, terrain: Terrain, features: Evaluation | None) -> Nu
         np.zeros(game.array_size, np.float32),
         np.zeros(game.players),
         np.zeros(game.max_moves, np.int64),
+        new_floods(terrain),
     )
 
 
@@ -105,6 +108,8 @@ def read_number(
     cells = row[terrain.first_cell : terrain.first_cell + len(terrain.spots)]
     if what in (COUNT, HALF_COUNT, HALF_ZEROS):
         return float(_read_counts(terrain, cells, what, side, first, second))
+    if what == TERRITORY:
+        return float(count_territory(numbers.floods, terrain, teams, cells, side, first))
     return float(_count_pieces(terrain, teams, cells, what, side, first))
 
 

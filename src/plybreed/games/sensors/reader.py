@@ -16,7 +16,7 @@ from plybreed.games.sensors import catalogue, outcomes
 from plybreed.games.sensors.boards import CROSSING, GROUPS, SAFE_CROSSING, read_board
 from plybreed.games.sensors.catalogue import GIVEN, probes_of
 from plybreed.games.sensors.chains import Chains, find_crossings, new_chains, read_group
-from plybreed.games.sensors.numbers import new_numbers, read_number
+from plybreed.games.sensors.numbers import TERRITORY, new_numbers, read_number
 from plybreed.games.sensors.outcomes import STEP_COST, Outcomes, best_reply, new_outcomes, reach
 from plybreed.games.sensors.shapes import read_shape
 from plybreed.games.sensors.terrain import NOWHERE, new_terrain, place
@@ -41,7 +41,9 @@ CODE, FAMILY, WHAT, FIXED, SCALE, ARITY = range(6)  # of a probe
 MEMO_ROWS = 48
 LONGEST_DETOUR = 6
 LARGEST_READING = 2**31 - 1
-SHAPE_COST, CROSSING_PASSES = 2, 6  # in terms, and in passes over the board
+SHAPE_COST = 2  # in terms
+# Over the board. A detour is one crossing, with none like it before to train the branches.
+TERRITORY_PASSES, CROSSING_PASSES, DETOUR_PASSES = 5, 13, 30
 
 
 class _Reader(NamedTuple):
@@ -227,7 +229,7 @@ def _read_cells(
     terrain, shortest = chains.terrain, 0
     if family == catalogue.DETOUR:
         shortest = find_crossings(chains, found.owners_before, side, first, what)
-        found.work[0] += STEP_COST * CROSSING_PASSES
+        found.work[0] += STEP_COST * DETOUR_PASSES
     for lane in range(start, end):
         owners, origin, spot = found.owners[lane], found.starts[lane], found.ends[lane]
         if family == catalogue.BOARD:
@@ -276,7 +278,7 @@ def _read_numbers(
             value = before
         elif family in (catalogue.AFTER, catalogue.CHANGE):
             value = read_number(known, found.after[lane], what, side, first, second) - before
-            found.work[0] += STEP_COST
+            found.work[0] += STEP_COST * (TERRITORY_PASSES if what == TERRITORY else 1)
         else:
             is_change = family == catalogue.BEST_REPLY_CHANGE
             value = best_reply(found, lane, what, side, first, second, is_change)

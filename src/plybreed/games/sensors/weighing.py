@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from plybreed.games.features import (
+    TERRITORY,
     CountFeatures,
     CountOwnFeatures,
     Evaluation,
@@ -20,7 +21,14 @@ from plybreed.games.features import (
 from plybreed.games.pieces import ORDINALS
 from plybreed.games.sensors import numbers
 from plybreed.games.sensors.boards import read_board
-from plybreed.games.sensors.catalogue import BOARD, MOST_EXTRAS, MOST_INPUTS, position_probes
+from plybreed.games.sensors.catalogue import (
+    BOARD,
+    MOST_EXTRAS,
+    MOST_INPUTS,
+    TERRITORIES,
+    may_have_walls,
+    position_probes,
+)
 from plybreed.games.sensors.chains import Chains, new_chains
 from plybreed.games.sensors.numbers import Numbers, new_numbers, read_number
 from plybreed.games.sensors.terrain import fill_cells, fill_owners, new_row, new_terrain
@@ -56,6 +64,19 @@ def sensor_evaluation(game: Game) -> Evaluation:
             name = f"general_{name}"
         parts[name] = Feature(0, meaning), part
     return _evaluation(game, parts, [*parts])
+
+
+def further_sets(game: Game) -> dict[str, Evaluation]:
+    """Sensors that see across the board, as the tables of a learned evaluation cannot."""
+    parts = {
+        name: (Feature(0, meaning), _Part(False, numbers.TERRITORY, way))
+        for name, (way, meaning) in TERRITORIES.items()
+    }
+    return (
+        {TERRITORY: _evaluation(game, parts, [*parts])._replace(part=None)}
+        if may_have_walls(game)
+        else {}
+    )
 
 
 def _general(game: Game) -> Iterator[tuple[str, str, _Part]]:

@@ -171,6 +171,12 @@ class UserGame(UserNotation):
     def own_features(self) -> Evaluation | None:
         return self.evaluations["classic"] if self.definition.weights else None
 
+    @cached_property
+    def further_features(self) -> Mapping[str, Evaluation]:  # type: ignore[override]
+        from plybreed.games.sensors.weighing import further_sets
+
+        return further_sets(self)
+
     def new_lettered_senses(self) -> Senses:
         return lookahead_senses(self, self._bind("measure"))
 
