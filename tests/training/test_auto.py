@@ -56,6 +56,13 @@ def test_the_winner_of_a_trial_gets_most_of_the_generations(score, least, most):
     assert learner.best.kind == ("resnet" if score else "learned")
 
 
+def test_the_last_trial_leaves_alphazero_no_head_start():
+    methods, race = ["alphazero", "self-play"], Race({"alphazero": 0.1})
+    assert race.shares(methods)["alphazero"] == pytest.approx(0.3)
+    settled = Race.read(race._replace(is_settled=True).stored())
+    assert settled.shares(methods)["alphazero"] == pytest.approx(0.1)
+
+
 def test_mcts_is_shipped_while_nothing_beats_it(cli, tmp_path, monkeypatch):
     set_efforts(monkeypatch, network=1, alpha_beta=1, playouts=20_000)
     start = "train", "connect-four", "--generations", 1, *FLAGS
@@ -103,12 +110,10 @@ def test_the_last_champion_defends_its_title(cli, monkeypatch):
     assert "the last champion" in cli("train", "run", "--generations=3").out
 
 
-def test_without_pytorch_it_does_its_best_and_says_so(cli, monkeypatch, caplog):
-    monkeypatch.setattr("plybreed.training.alphazero.recipe.find_spec", lambda name: None)
-    done = cli("train", CONNECT_FOUR, "--minutes", 0.02, *FLAGS)
+def test_a_brain_that_races_no_network_is_also_tried_under_tree_search(cli):
+    done = cli("train", CONNECT_FOUR, "--minutes", 0.02, *FLAGS, '--set=methods=["self-play"]')
     play_off = done.out.partition("The play-off, at")[2].partition("\n\n")[0]
     assert all(name in play_off for name in ("mcts", "classic", "self-play under tree search"))
-    assert ".[deep]" in caplog.text + done.err
 
 
 def test_a_run_of_any_game_resumes_by_its_game_s_name(tmp_path):

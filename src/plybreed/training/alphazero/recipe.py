@@ -1,6 +1,5 @@
 """The settings of `alphazero`."""
 
-from importlib.util import find_spec
 from statistics import fmean
 from typing import Literal
 
@@ -104,10 +103,6 @@ class AlphaZeroRecipe(Learner, GradientRecipe):
 
     def fit(self, game: Game) -> Fit:
         return Fit.GOOD
-
-
-def has_pytorch() -> bool:
-    return find_spec("torch") is not None
 
 
 def usual_games(game: Game) -> int:

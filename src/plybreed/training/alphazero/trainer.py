@@ -45,7 +45,6 @@ JOBS_PER_WORKER = 4
 # multiplications, and takes them all from that generation on.
 FIRST_SHARE, WIDENING = 1 / 3, 200
 PRETRAINING_POSITIONS, DATA_PASSES = 40_000, 4
-HOW_TO_INSTALL = 'In the clone, run: pip install ".[deep]"'
 
 
 @dataclass(frozen=True)

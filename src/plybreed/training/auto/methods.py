@@ -20,7 +20,7 @@ GUIDE_MINUTES = 1
 
 
 def methods_for(game: Game, is_timed: bool = False) -> list[str]:
-    """Whether PyTorch is installed or not. The slowest to learn comes first."""
+    """The slowest to learn comes first."""
     if not suits_cfr(game):
         return _learning_from_games(game, is_timed)
     if is_solved_by_cfr(game) or obstacle_in(game):

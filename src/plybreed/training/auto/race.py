@@ -22,6 +22,10 @@ class Race(NamedTuple):
     trial_seconds: float = 0.0
     plies: float = 0.0
     """Of the latest training games, on average."""
+    is_settled: bool = False
+    """Whether that trial was a timed run's last, so that time for its loser would be wasted. Each
+    score is then a likelihood of superiority, since where openings or dice decide most games, even
+    a far better player scores little over half."""
 
     @classmethod
     def read(cls, stored: Sequence[Any]) -> "Race":
@@ -36,9 +40,9 @@ class Race(NamedTuple):
 
     def shares(self, methods: Collection[str]) -> dict[str, float]:
         *challengers, holder = racers(methods)
-        odds = {holder: 1.0}
+        odds, head_start = {holder: 1.0}, 0 if self.is_settled else HEAD_START
         for name in reversed(challengers):
-            score = self.scores.get(name, 0.5) + HEAD_START * (name == NETWORK)
+            score = self.scores.get(name, 0.5) + head_start * (name == NETWORK)
             share = min(max(score, LEAST_SHARE), 1 - LEAST_SHARE)
             odds[name] = max(odds.values()) * share / (1 - share)
         if GUIDE in methods:

@@ -19,7 +19,7 @@ from plybreed.players.searchers import strategy_for
 from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.support.settings import validate
-from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, has_pytorch, usual_games
+from plybreed.training.alphazero.recipe import AlphaZeroRecipe, Learner, usual_games
 from plybreed.training.auto.methods import (
     CFR,
     GUIDE,
@@ -57,20 +57,18 @@ class AlphaZeroPart(Learner):
 class AutoRecipe(SelfPlayRecipe):
     methods: list[Method] | None = Field(default=None, min_length=1, max_length=len(METHODS))
     """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples`, `cfr`, `policy` and `guide`.
-    Unless given, all that are installed and suit the game."""
+    Unless given, all that suit the game."""
     device: str = Field(default="cpu", max_length=40)
-    """Where PyTorch fits, such as `cuda` or `mps`. A run may resume on another."""
+    """Where `alphazero` fits. `cuda` and `mps` need PyTorch. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
     td: TdLearning = Field(default_factory=TdLearning)
     """The method `td-ntuples` has the same settings, but n-tuples in place of the network."""
     cfr: CfrLearning = Field(default_factory=CfrLearning)
 
     def methods_to_try(self, game: Game) -> list[str]:
-        """A game that only alphazero can learn keeps it, and is then told what to install."""
         suitable = methods_for(game, bool(self.minutes))
         suitable += [GUIDE] * suits_guide(game, self.minutes)
-        installed = [it for it in suitable if it != NETWORK or has_pytorch()]
-        return list(dict.fromkeys(self.methods or installed or suitable))
+        return list(dict.fromkeys(self.methods or suitable))
 
     @property
     def names_its_methods(self) -> bool:

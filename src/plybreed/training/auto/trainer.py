@@ -10,8 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from plybreed.arena.events.matches import summarise
 from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.progress import Progress
+from plybreed.arena.play.results import Results
 from plybreed.brains.brain import Brain
 from plybreed.brains.learned.td.brain import TdBrain
 from plybreed.games.game import Game
@@ -19,8 +21,7 @@ from plybreed.native import derive_seed, working_time
 from plybreed.players.storage import read_player
 from plybreed.players.strategy import MoveScoring, Strategy
 from plybreed.support.errors import InputError
-from plybreed.training.alphazero.recipe import has_pytorch
-from plybreed.training.alphazero.trainer import HOW_TO_INSTALL, AlphaZero
+from plybreed.training.alphazero.trainer import AlphaZero
 from plybreed.training.auto import contenders
 from plybreed.training.auto.contenders import MCTS, contender
 from plybreed.training.auto.methods import (
@@ -33,7 +34,6 @@ from plybreed.training.auto.methods import (
     TD,
     TD_NTUPLES,
     method_of,
-    methods_for,
 )
 from plybreed.training.auto.race import Race, racers
 from plybreed.training.auto.recipe import AutoRecipe
@@ -47,7 +47,7 @@ from plybreed.training.effort import (
 from plybreed.training.folder import RunFolder
 from plybreed.training.gradient import GradientTrainer
 from plybreed.training.guide.trainer import GuideBreeder, guided_playouts
-from plybreed.training.meetings import edge, meeting
+from plybreed.training.meetings import edge, meeting, superiority
 from plybreed.training.play_off import Contender, PlayOff
 from plybreed.training.policy.trainer import League
 from plybreed.training.self_play.td.recipe import obstacle_in
@@ -60,7 +60,7 @@ FIRST_TRIAL, LAST_TRIAL = 0.25, 0.7
 EARLY_TRIAL = 0.08  # the first, where all the methods are quick to learn, and to play
 TRIAL_SHARE, TRIAL_GAMES, UNTIMED_TRIAL_GAMES = 0.025, 40, 16
 QUICK_TRIAL_GAMES = 400  # between two brains that need no search
-FIRST_LESSON = {NETWORK: 2}  # the generation in which a method first fits, if not the first
+FIRST_FIT = {NETWORK: 2}  # the generation in which a method first fits, if not the first
 LONGEST_GENERATION, FIRST_GENERATION = 0.03, 1 / 16  # shares of the run, and of the recipe's games
 
 LEARNERS: Mapping[str, type[GradientTrainer[Any]]] = {
@@ -128,14 +128,6 @@ class Auto(ChoosingTrainer[AutoRecipe]):
     def warm_up(self) -> None:
         for learner in self.learners.values():
             learner.warm_up()
-        if not (self.recipe.names_its_methods or has_pytorch()) and NETWORK in methods_for(
-            self.game
-        ):
-            log.warning(
-                "Note: without PyTorch, alphazero is not tried. Its network learns what tables "
-                "cannot, and is far stronger in games such as Hex. %s",
-                HOW_TO_INSTALL,
-            )
 
     def step(self, arena: Arena) -> tuple[Self, Record]:
         race, started = self._after_any_trial(arena), working_time()
@@ -221,7 +213,7 @@ class Auto(ChoosingTrainer[AutoRecipe]):
         """The methods that have learned nothing yet, with the least played first."""
         played = {name: it.generations for name, it in self.learners.items()}
         return sorted(
-            (it for it in played if played[it] < FIRST_LESSON.get(it, 1)), key=played.__getitem__
+            (it for it in played if played[it] < FIRST_FIT.get(it, 1)), key=played.__getitem__
         )
 
     def _due(self, race: Race) -> str:
@@ -247,17 +239,20 @@ class Auto(ChoosingTrainer[AutoRecipe]):
         if not is_due or len(racers(self.learners)) < 2 or self._waiting():
             return race
         started, scores = working_time(), {}
+        is_last = bool(recipe.minutes) and 2 * spent > LAST_TRIAL * whole
         *challengers, holder = racers(self.learners)
         for name in reversed(challengers):
             deadline = Deadline.after(TRIAL_SHARE * recipe.seconds / len(challengers))
-            scores[name] = self._trial(arena, name, holder, deadline)
+            results = self._trial(arena, name, holder, deadline)
+            scores[name] = (
+                superiority(summarise(name, holder, results, 0)) if is_last else edge(results)
+            )
             holder = name if scores[name] > 0.5 else holder
         arena.progress.begin(f"Generation {self.played + 1:,}")
         seconds = race.seconds + working_time() - started
-        return Race(scores, {}, seconds, self.played, race.seconds, race.plies)
+        return Race(scores, {}, seconds, self.played, race.seconds, race.plies, is_last)
 
-    def _trial(self, arena: Arena, challenger: str, holder: str, deadline: Deadline) -> float:
-        """The challenger's score."""
+    def _trial(self, arena: Arena, challenger: str, holder: str, deadline: Deadline) -> Results:
         effort, games = Effort(self.game), UNTIMED_TRIAL_GAMES
         if self.recipe.minutes:
             effort = self._effort(arena, TRIAL_GAMES, deadline.seconds_left)
@@ -271,7 +266,7 @@ class Auto(ChoosingTrainer[AutoRecipe]):
         seed = derive_seed(self.recipe.seed, "auto", self.played)
         arena.progress.begin(f"A trial of {challenger} against {holder}")
         trial = meeting(self.game, players[0], players[1], games, seed, self.game.opening_plies)
-        return edge(play_until(deadline, arena, trial))
+        return play_until(deadline, arena, trial)
 
 
 def _new_learner(name: str, recipe: AutoRecipe, game: Game) -> GradientTrainer[Any]:
