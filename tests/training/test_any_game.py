@@ -11,7 +11,7 @@ from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
-from plybreed.training.self_play.samples import Targets, collect
+from plybreed.training.self_play.samples import Targets, collect, turn
 from tests.helpers import ROOT, load_game
 
 QUICK = {"games": 6, "search.nodes": 20, "measure.games": 2, "measure.retest_games": 2}
@@ -78,8 +78,22 @@ def test_the_recipe_suits_itself_to_the_game():
     pig, kalah, cubes, hexes, plain = map(adapted, ["pig", "kalah", "einstein", "hex", "mnk"])
     assert all(it.shape.nnue_units for it in (pig, kalah, cubes, hexes))
     assert [bool(it.shape.ntuple_blocks) for it in (pig, kalah, cubes)] == [False, False, True]
-    assert pig.max_plies > plain.max_plies and pig.opening_spread and not kalah.opening_spread
+    assert pig.max_plies > plain.max_plies and pig.opening_spread > kalah.opening_spread
     assert hexes.games < kalah.games and not plain.shape.nnue_units
+    assert [kalah.games_in(it) for it in (1, 3, 1000)] == [8, 24, kalah.games]
+    assert pig.games_in(1) == pig.games
+
+
+def test_a_long_game_s_returns_look_further_ahead():
+    how = Targets(1, 0.6, 1, horizon=0.1)
+    assert [how.in_game_of(it).td_lambda for it in (0, 20, 200)] == pytest.approx([0.6, 0.6, 0.95])
+
+
+def test_positions_are_fitted_in_each_of_their_forms():
+    game = load_game("connect-four")
+    left, right = (game.position().play(it).state() for it in "ag")
+    turn(game, states := np.array([left] * 4))
+    assert np.array_equal(states, [left, right, left, right])
 
 
 def test_a_stored_run_of_a_game_with_extra_goes_on_as_it_would_have(tmp_path, monkeypatch):

@@ -8,9 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from plybreed.brains.learned.ramps import has_pieces, number_words
+from plybreed.games.features import TERRITORY
 from plybreed.games.game import Game
-from plybreed.games.random_play import LONGEST, random_games
+from plybreed.games.random_play import LONGEST, random_games, random_states
 from plybreed.games.rules import CHANCE, MOVER
+from plybreed.games.sensors.catalogue import TERRITORIES, may_have_walls
+from plybreed.games.sensors.fitting import fitted_classic
 
 NNUE_UNITS = 32
 DICE_LAMBDA = 0.4
@@ -19,6 +22,27 @@ WORDS_OF_OVERHEAD = 30  # a node costs about as much as reading its state and so
 GENERATION_WORK = 300_000_000  # in such words: a few seconds on one core
 FEWEST_GAMES = 8
 RETEST_GENERATIONS = 5  # the final retest takes about as long as so many
+
+# Many quick games teach more than a few careful ones, and early generations are soon outgrown.
+WITHOUT_LUCK = {
+    "first_games": 8,
+    "opening_spread": 8,
+    "search.nodes": 80,
+    "shape.nnue_units": 2 * NNUE_UNITS,
+    "learning.symmetries": True,
+    "learning.td_lambda": 0.6,
+    "learning.horizon": 0.07,
+    "learning.table_learning_rate": 0.01,
+    "learning.nnue_learning_rate": 0.05,
+    "learning.average_window": 0.05,
+    "learning.replay_megabytes": 200,
+}
+# A cell of territory is worth so little that the noise of a network or of quick tables drowns it.
+WITH_TERRITORY = {
+    "shape.features": TERRITORY,
+    "shape.nnue_units": 0,
+    "learning.table_learning_rate": 0.002,
+}
 
 
 class Lengths(NamedTuple):
@@ -39,6 +63,19 @@ def suitable_settings(game: Game) -> dict[str, object]:
     if game.has_chance:  # later scores hold the luck of the dice, which a search averages out
         settings["learning.td_lambda"] = DICE_LAMBDA
         settings["opening_spread"] = int(usual_lengths(game).turns)
+    elif game.cell_words and not game.hides_information:
+        settings |= WITHOUT_LUCK | _suitable_parts(game)
+    return settings
+
+
+def _suitable_parts(game: Game) -> dict[str, object]:
+    """Of the evaluation of a kit game without luck."""
+    settings: dict[str, object] = {}
+    counts = game.pieces.counts(random_states(game)).sum(axis=0).reshape(game.players, -1)
+    if 2 * counts[:, 0].sum() < counts.sum():  # blocks would miss most of what is on the board
+        settings["shape.ntuple_blocks"] = []
+    if may_have_walls(game) and TERRITORIES.keys() & fitted_classic(game):
+        settings |= WITH_TERRITORY
     return settings
 
 

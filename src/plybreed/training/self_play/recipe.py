@@ -34,6 +34,8 @@ class Learning(Settings):
 
     td_lambda: float = Field(default=0.8, ge=0, le=1)
     """The λ of TD(λ). At 0 a position's return is its own search score, and at 1 the result."""
+    horizon: float | None = Field(default=None, gt=0, le=1)
+    """In a long game λ is raised, so that a return looks ahead by about this share of its plies."""
     search_weight: float = Field(default=1.0, ge=0, le=1)
     """The share of a target that is the λ-return. The rest is the game's result."""
     initial_search_weight: float = Field(default=0.5, ge=0, le=1)
@@ -60,6 +62,9 @@ class Learning(Settings):
     average_window: float = Field(default=0.0, ge=0, le=1)
     """What plays is a moving average of the weights, over this share of the generations so far.
     That takes out the noise of the last steps. At 0 the latest weights play."""
+    symmetries: bool | None = None
+    """Whether a position is fitted in any of the forms that the board's symmetries give it. That is
+    for a game of your own."""
     prior_positions: int = Field(default=20_000_000, ge=0, le=10**12)
     """A run that starts from a saved player's weights takes steps as small as if it had fitted so
     many positions. More keeps closer to that player."""
@@ -71,7 +76,9 @@ class Learning(Settings):
     def targets_in(self, generation: int) -> Targets:
         grown = min((generation - 1) / self.search_weight_generations, 1)
         growth = grown * (self.search_weight - self.initial_search_weight)
-        return Targets(self.initial_search_weight + growth, self.td_lambda, self.scale)
+        return Targets(
+            self.initial_search_weight + growth, self.td_lambda, self.scale, self.horizon or 0
+        )
 
 
 class SelfPlayRecipe(GradientRecipe):
@@ -84,12 +91,16 @@ class SelfPlayRecipe(GradientRecipe):
     resign: float = Field(default=0.0, ge=0, le=1000)
     """A game ends once two searches in a row give one side this lead; 0 plays all out. One game in
     six is always played out, so that endgames are learned too."""
+    first_games: int | None = Field(default=None, ge=1, le=100_000)
+    """The first generation has so many games, and each has so many more than the last, up to
+    `games`. An evaluation that knows nothing plays long and aimless games."""
     opening_spread: int | None = Field(default=None, ge=0, le=10_000)
     """Up to so many more random moves open each game, so that it also learns the positions which
     its own play avoids."""
     adapt: bool | None = None
     """Whether a new run that is given a game suits itself to it. That may change `shape`,
-    `learning`, `games`, `max_plies`, `opening_spread` and `measure.retest_games`."""
+    `learning`, `search`, `games`, `first_games`, `max_plies`, `opening_spread` and
+    `measure.retest_games`."""
     balanced: bool = False
     """Whether the learner's own search picks a level opening from among a few random ones."""
     overlap: bool = False
@@ -101,6 +112,9 @@ class SelfPlayRecipe(GradientRecipe):
         """A saved player's scores are worth their full weight from the start."""
         head_start = self.learning.search_weight_generations * bool(self.start_from)
         return self.learning.targets_in(generation + head_start)
+
+    def games_in(self, generation: int) -> int:
+        return min(generation * (self.first_games or self.games), self.games)
 
     def first_model(self, game: Game) -> tuple[CalibratedShape, Model]:
         seed = derive_seed(self.seed, "first weights")

@@ -11,6 +11,7 @@ from plybreed.arena.play.results import Results
 from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER, Rules
+from plybreed.games.symmetry_finding import symmetries_of
 from plybreed.games.tactics import FORCING_MOVES, Tactics
 from plybreed.native import (
     Floats,
@@ -42,6 +43,10 @@ class Targets(NamedTuple):
     search_weight: float
     td_lambda: float
     scale: float
+    horizon: float = 0.0
+
+    def in_game_of(self, plies: int) -> "Targets":
+        return self._replace(td_lambda=max(self.td_lambda, 1 - 1 / max(self.horizon * plies, 1)))
 
 
 class _Sampler(NamedTuple):
@@ -71,6 +76,7 @@ def collect(
     for result, played in zip(results, games, strict=True):
         game.rules.start(sampler.state, played.opening_seed(game))
         kept = keep_quiet(result.moves, result.scores, states[count:])
+        sampler.settings[:] = how.in_game_of(len(result.scores))
         label(result.scores, result.points - 1, targets[count : count + kept])
         count += kept
     return Shard(generation, states[:count].copy(), targets[:count].copy())
@@ -164,3 +170,10 @@ def draw(window: Sequence[Shard], count: int, seed: int) -> tuple[WordGrid, Sing
     states = np.concatenate([shard.states[at] for shard, at in zip(window, picks, strict=True)])
     targets = np.concatenate([shard.targets[at] for shard, at in zip(window, picks, strict=True)])
     return states[order], targets[order]
+
+
+def turn(game: Game, states: WordGrid) -> None:
+    """Turn their boards in place, by each of the game's symmetries in rotation."""
+    turns, cells = symmetries_of(game), states[:, game.cell_words.start : game.cell_words.stop]
+    for number, sources in enumerate(turns[1:], 1):
+        cells[number :: len(turns)] = cells[number :: len(turns), sources]

@@ -94,7 +94,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         if self.recipe.start_from and number == 1:
             prior = learning.prior_positions
             warm_start(model, self.shape, self.game, shard.states, shard.targets, prior)
-        loss = result_of(fitting) if fitting else self._fit(model, window)
+        loss = result_of(fitting) if fitting else self._fit(model, window, arena.workers)
         record = {"positions": sum(len(each.targets) for each in window), "loss": round(loss, 5)}
         if self.shape.move_order:
             record["move_accuracy"] = round(fit_move_order(model, self.game, results, matchups), 4)
@@ -118,7 +118,7 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         recipe, seed = self.recipe, derive_seed(self.recipe.seed, "generation", generation)
         player = strategy_for(self.best, self.game, recipe.search.limits())
         spread = np.random.default_rng(seed).integers(
-            1 + (recipe.opening_spread or 0), size=recipe.games
+            1 + (recipe.opening_spread or 0), size=recipe.games_in(generation)
         )
         return [
             Matchup(
@@ -134,14 +134,16 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
             for pair, more in enumerate(spread.tolist())
         ]
 
-    def _fit(self, model: Model, window: tuple[Shard, ...]) -> float:
+    def _fit(self, model: Model, window: tuple[Shard, ...], workers: int = 1) -> float:
         recipe, learning, total = self.recipe, self.recipe.learning, 0.0
         count, generation = learning.replay_ratio * len(window[-1].targets), self.played + 1
         for done in range(0, count, FIT_AT_ONCE):
             seed = derive_seed(recipe.seed, "fitting", generation, done)
             states, targets = samples.draw(window, min(count - done, FIT_AT_ONCE), seed)
+            if learning.symmetries and self.game.cell_words:
+                samples.turn(self.game, states)
             total += len(states) * fit(
-                model, self.shape, self.game, states, targets, learning.rates
+                model, self.shape, self.game, states, targets, learning.rates, workers=workers
             )
         return check_loss(total / max(count, 1))
 
