@@ -145,9 +145,9 @@ def test_pieces_are_shown_by_their_symbols():
     ]
 
 
-def test_a_piece_that_repeats_its_symbol_is_nobody_s():
-    Path("nim.py").write_text(NIM + "PIECES = 'XO##'\n")
-    game = plybreed.load_game("nim.py").builder(compiled=False)
+def test_a_piece_that_repeats_its_symbol_is_nobody_s(tmp_path):
+    (path := tmp_path / "nim.py").write_text(NIM + "PIECES = 'XO##'\n")
+    game = plybreed.load_game(path).builder(compiled=False)
     position = game.position("X#2# O")
     assert (str(position), position.legal_moves()) == ("X#2# O", ["2", "3"])
     assert [it.weight for it in game.evaluations["material"].features.values()] == [1, 0]
