@@ -1,5 +1,7 @@
 """Each trainer's generations: what a second worker gains, and how much of one is compiled."""
 
+import gc
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -9,13 +11,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import plybreed
-from benchmarks.speed.sweep.rows import CLASS, KIT, Row, Work, kernels_row, new_name
+from benchmarks.speed.sweep.rows import (
+    CLASS,
+    KIT,
+    Done,
+    Row,
+    Work,
+    kernels_row,
+    new_name,
+    seconds_each,
+)
+from plybreed.__main__ import YOUNG_OBJECTS
 from plybreed.brains.scripts import bytecode
 from plybreed.training.evolution.scripts import weighted_rules
 from plybreed.training.run_loop import Resumption
 from plybreed.training.runs import gather_settings, open_run
 
-TWO_WORKERS = 1.85
+TWO_WORKERS, TURNS = 1.85, 5
 NOT_BESIDE_KERNELS = "alphazero", "auto", "gomoku-islands", "guide"  # NumPy's work, or seconds long
 SCRIPT_CACHES = bytecode._encode_line, bytecode._encode_script, weighted_rules._as_line
 
@@ -38,18 +50,18 @@ class Training(NamedTuple):
 TRAININGS = (
     Training("gomoku-scripts", None, 50, 20),
     Training("gomoku-scripts-classic", None, 50, 20),
-    Training("gomoku-islands", None, 0, 1),
+    Training("gomoku-islands", None, 1, 2),
     Training("scripts", KIT, 40, 15),
     Training("weights", KIT, 0, 1),
     Training("scripts", CLASS, 0, 1),
     Training("draughts", None, 1, 1),
     Training("td", "2048", 100, 3),
-    Training("chess-policy", None, 0, 1),
+    Training("chess-policy", None, 0, 2),
     Training("alphazero", KIT, 1, 1),
     Training("styles", KIT, 15, 5),
     Training("guide", KIT, 9, 2),
     Training("checkers", None, 0, 5, data_games=3000),
-    Training("cfr", "liars-dice", 18, 2),
+    Training("cfr", "liars-dice", 18, 3),
     Training("auto", KIT, 3, 4),
 )
 
@@ -59,6 +71,8 @@ _open_runs = ExitStack()
 def steady_runs(training: Training, *workers: int) -> list[Resumption]:
     """One for each number of workers, all at the same generation. Earlier ones are closed."""
     _open_runs.close()
+    _open_runs.callback(gc.set_threshold, *gc.get_threshold())
+    gc.set_threshold(YOUNG_OBJECTS)  # as the command does
     settings = gather_settings({}, game=training.game, generations=10**6)
     if training.data_games:
         data = f"{new_name()}.npz"
@@ -93,8 +107,16 @@ def alone(training: Training) -> Work:
 
 
 def two_and_one(training: Training) -> tuple[Work, Work]:
-    two, one = (generations(it, training.timed) for it in steady_runs(training, 2, 1))
-    return two, one
+    """They take turns within a round, since a shared machine's speed drifts."""
+    turns, seconds = min(training.timed, TURNS), [0.0, 0.0]
+    works = [generations(it, training.timed // turns) for it in steady_runs(training, 2, 1)]
+
+    def both() -> Done:
+        each = [[seconds_each(it, time.perf_counter) for it in works] for _ in range(turns)]
+        seconds[:] = np.mean(each, axis=0)
+        return Done(1, seconds[0])
+
+    return both, lambda: Done(1, seconds[1])
 
 
 def with_own_selection() -> tuple[Work, Work]:

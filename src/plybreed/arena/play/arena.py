@@ -69,8 +69,8 @@ class Arena:
         """Compile what these strategies need, and see that they start, before any clock runs."""
         sent = (each for each in strategies if not each.needs_calling_thread)
         matchups = [self._as_played(Matchup(it, _STAND_IN, 0, 0, 0)) for it in sent]
-        self._executor.warm_up([it for it in matchups if not self.is_quick(it)])
-        for matchup in filter(self.is_quick, matchups):
+        self._executor.warm_up([it for it in matchups if not self._is_quick(it)])
+        for matchup in filter(self._is_quick, matchups):
             self._play_quickly([matchup])
 
     def play(self, matchups: Iterable[Matchup]) -> Results:
@@ -78,7 +78,7 @@ class Arena:
 
         Those that are seated alike are played together.
         """
-        started, lots = working_time(), _Lots(matchups, self.is_quick)
+        started, lots = working_time(), _Lots(matchups, self._is_quick)
         parts = list[Results]()
         for is_quick, some in groupby(lots, itemgetter(0)):
             if is_quick:
@@ -88,10 +88,6 @@ class Arena:
         results = lots.in_given_order(Results.joined(parts) if parts[1:] else parts[0])
         self.seconds_per_game = (working_time() - started) / len(results)
         return results
-
-    def is_quick(self, matchup: Matchup) -> bool:
-        """Whether `play` shares its games out one by one, so that even a few suit all workers."""
-        return self._has_quick_games and matchup.is_quick()
 
     def stream(self, matchups: Sequence[Matchup]) -> Iterator[Played]:
         """The games in order, a batch at a time."""
@@ -120,6 +116,9 @@ class Arena:
     def _count(self, games: int) -> None:
         self.games_played += games
         self.progress.advance(games)
+
+    def _is_quick(self, matchup: Matchup) -> bool:
+        return self._has_quick_games and matchup.is_quick()
 
     def _play_quickly(self, alike: Iterable[Matchup]) -> Results:
         return self._quick.play(map(self._as_played, alike), self._count)

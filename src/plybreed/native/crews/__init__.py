@@ -23,7 +23,8 @@ from plybreed.support.threads import HANDOVER_SECONDS
 PATIENCE = 1_000_000  # nanoseconds, for which an idle helper looks out for more tasks
 SHIFT = 50_000_000  # nanoseconds, after which the calling thread returns, to hear any signal
 SPINS = 100  # looks at the counters, before it gives way to other threads
-LOT_SPAN = 40_000  # nanoseconds. To take a lot costs up to a hundredth of that
+LONGEST_LOT = 1000
+LOT_SPAN = 400_000  # nanoseconds of tasks in a row, which tend to find their data in the cache
 
 OFFERED, TAKEN, DONE, STOPPED, PRESENT = range(5)  # in `counts`. The last is by thread
 CALLER = 0
@@ -144,7 +145,7 @@ def _work(hand: _Hand, offered: int, span: int) -> bool:
                 hand.perform(task)
             _count_done(counts, lot)
             before, now, spins = now, nanoseconds(), 0
-            most = max(min(lot * LOT_SPAN // (now - before + 1), 4 * most, LOT_SPAN), 1)
+            most = max(min(lot * LOT_SPAN // (now - before + 1), 4 * most, LONGEST_LOT), 1)
         elif is_caller and read_shared(counts, DONE) == offered:
             return True
         else:

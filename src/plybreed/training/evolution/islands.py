@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from plybreed.arena.events.pairings import knockout
 from plybreed.arena.play.arena import Arena
-from plybreed.arena.play.batches import Matchup, Worker
+from plybreed.arena.play.batches import Worker
 from plybreed.arena.play.executors import Inline
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
@@ -104,12 +104,7 @@ class Archipelago(Evolution[IslandRecipe]):
         migration = self.generations + interval - self.generations % interval
         until = min(migration, self.recipe.generations or migration)
         epochs = (Epoch(self.recipe.for_island(it.place.island), it, until) for it in self.islands)
-        player = self.recipe.player(self.best, self.game)
-        if arena.is_quick(Matchup(player, player, 0, 0, 0)):  # threads would queue to breed
-            evolved = [_evolved(epoch, arena) for epoch in epochs]
-        else:
-            evolved = arena.share(_evolve_apart, epochs)
-        islands, records = zip(*evolved, strict=True)
+        islands, records = zip(*arena.share(_evolve_apart, epochs), strict=True)
         leader = self._leader(islands, arena)
         means = {key: fmean(it[key] for it in records) for key in MEANS if key in records[0]}
         record = records[leader] | {"island": leader} | {key: round(means[key], 5) for key in means}
@@ -155,12 +150,7 @@ class Archipelago(Evolution[IslandRecipe]):
 
 
 def _evolve_apart(worker: Worker, epoch: Epoch) -> tuple[tuple[Population, Record], int]:
-    arena = Arena(Inline(worker))
-    return _evolved(epoch, arena), arena.games_played
-
-
-def _evolved(epoch: Epoch, arena: Arena) -> tuple[Population, Record]:
-    population, record = epoch.population, Record()
+    arena, population, record = Arena(Inline(worker)), epoch.population, Record()
     while population.generations < epoch.until:
         population, record = evolve(population, epoch.recipe, arena)
-    return population, record
+    return (population, record), arena.games_played
