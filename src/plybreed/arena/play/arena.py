@@ -60,6 +60,7 @@ class Arena:
     def __exit__(self, *exception: object) -> None:
         self._executor.close()
         self._here.close()
+        self._quick.close()
 
     @property
     def workers(self) -> int:

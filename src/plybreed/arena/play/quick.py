@@ -42,6 +42,10 @@ class QuickGames:
         self._tables = dict([*self._tables.items(), (seating, table)][-TABLES_KEPT:])
         return results
 
+    def close(self) -> None:
+        """A crew's threads end with it."""
+        self._tables = {}
+
 
 class _Ring(NamedTuple):
     """Each grid has a row for each game under way, by its number modulo their length."""
