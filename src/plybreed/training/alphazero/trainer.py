@@ -43,7 +43,7 @@ from plybreed.training.trainer import Record
 JOBS_PER_WORKER = 4
 # A narrow network learns sooner, and a wide one more. A run starts with this share of the usual
 # multiplications, and takes them all from that generation on.
-FIRST_SHARE, WIDENING = 1 / 3, 200
+FIRST_SHARE, WIDENING = 1 / 3, 100
 PRETRAINING_POSITIONS, DATA_PASSES = 40_000, 4
 
 
