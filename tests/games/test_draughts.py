@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import plybreed
 from plybreed import AmbiguousMoveError, IllegalMoveError, InputError, MalformedMoveError
 from plybreed.games.draughts.layout import MAX_MOVES, number_of, taken_by
-from tests.helpers import load_game, play_moves, script_player, shared_data
+from tests.helpers import load_game, play_moves, random_line, script_player, shared_data
 
 DRAUGHTS, CHECKERS = load_game("draughts"), load_game("checkers")
 
@@ -281,3 +281,18 @@ def test_sensors_read_the_position_after_the_move(sensor, own, other):
 def test_a_capture_within_the_five_moves_does_not_restart_them():
     position = DRAUGHTS.position("W:WK44:BK23,K11").play("44x6")
     assert "5 moves" in wander(position, 9).outcome.reason
+
+
+@pytest.mark.parametrize("name", ["draughts", "checkers"])
+def test_positions_that_are_read_in_bulk_are_those_that_are_read_singly(name):
+    game, random = load_game(name), Random(1)
+    plain = [str(it) for it in random_line(game, random)]
+    damaged = [
+        it[:at] + random.choice(["", *"KWB:,-1235"]) + it[at + 1 :]
+        for it in plain * 10
+        for at in [random.randrange(len(it))]
+    ]
+    states, unread = game.read_plain_states(texts := [*plain, *damaged, "", "W:W:B"])
+    assert min(unread) >= len(plain) and len(unread) > len(damaged) / 2
+    for index in set(range(len(texts))) - set(unread):
+        assert states[index].tolist() == game.position(texts[index]).state().tolist(), texts[index]

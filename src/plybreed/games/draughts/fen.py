@@ -1,7 +1,8 @@
 """Positions as PDN's FEN writes them: `W:W31,32,K5:B1-20`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from plybreed.games.draughts.notation import ALGEBRAIC, number_named
 from plybreed.games.notes import note
 from plybreed.games.rules import MOVER, REVERSIBLE
 from plybreed.games.templates import Bits, Field, Template, new_template
-from plybreed.native import Words, bit, popcount
+from plybreed.native import WordGrid, Words, bit, popcount
 from plybreed.support.errors import InputError, quote
 
 COLOUR_NAMES = {"W": "White", "B": "Black"}
+KING_SHIFT = 128  # a number holds some squares, and far above them those that have kings
+SQUARES = (1 << KING_SHIFT) - 1
 
 
 def colours(variant: Variant) -> str:
@@ -67,6 +70,34 @@ def read_fen(variant: Variant, text: str) -> Words:
     _crown_arrivals(variant, state)
     _drop_impossible_counter(state)
     return state
+
+
+def read_plain_fens(variant: Variant, texts: Sequence[str]) -> tuple[WordGrid, list[int]]:
+    """Those that are as we write them, and need no note. The indices of the rest follow."""
+    squares = {str(it): 1 << bit_of(variant.size, it) for it in numbers(variant.size)}
+    items = squares | {f"K{name}": it | it << KING_SHIFT for name, it in squares.items()}
+    sides, rows = colours(variant), np.zeros((len(texts), STATE_SIZE), np.int64)
+    most, far_rows = list(map(popcount, variant.home.tolist())), variant.back_row[::-1].tolist()
+    unread = dict.fromkeys(range(len(texts)))
+    for index, text in enumerate(texts):
+        with suppress(KeyError, ValueError):
+            turn, *fields = text.split(":")
+            listed = {it[:1]: it[1:].split(",") if it[1:] else [] for it in fields}
+            first, second = (sum(map(items.__getitem__, listed[it])) for it in sides)
+            counts, kings = [len(listed[it]) for it in sides], (first | second) >> KING_SHIFT
+            first, second = first & SQUARES, second & SQUARES
+            if (
+                len(fields) == 2
+                and 0 < sum(counts) == (first | second).bit_count()
+                and counts[0] <= most[0]
+                and counts[1] <= most[1]
+                and not (first & far_rows[0] | second & far_rows[1]) & ~kings
+            ):
+                row = rows[index]
+                row[MOVER], row[KINGS] = list(sides).index(turn), kings
+                row[PIECES], row[PIECES + 1] = first, second
+                del unread[index]
+    return rows, list(unread)
 
 
 def _place(variant: Variant, state: Words, colour: str, item: str) -> None:

@@ -1,5 +1,6 @@
 """International draughts and English checkers."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -95,6 +96,9 @@ class DraughtsGame(Game):
 
     def read_state(self, text: str) -> Words:
         return fen.read_fen(self.variant, text)
+
+    def read_plain_states(self, texts: Sequence[str]) -> tuple[WordGrid, Sequence[int]]:
+        return fen.read_plain_fens(self.variant, texts)
 
     def text_template(self) -> Template:
         return fen.fen_template(self.variant)
