@@ -48,7 +48,7 @@ def fresh(game):
 
 @pytest.mark.parametrize(
     "game",
-    ["connect-four", "pig", "schnapsen", str(CASES / "team_race.py"), "openspiel:tic_tac_toe"],
+    ["tictactoe", "pig", "schnapsen", str(CASES / "team_race.py"), "openspiel:tic_tac_toe"],
 )
 def test_workers_and_resumptions_change_nothing(tmp_path, game):
     whole = train(game, tmp_path / "whole", 4)

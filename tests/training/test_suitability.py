@@ -19,7 +19,7 @@ NIM = f"{ROOT}/tests/cases/class_games.py:Nim"
 def test_each_recipe_that_is_offered_can_start(game, best, unfit):
     names = list(suitable_recipes(rules := load_game(game)))
     assert names[0] == best and not unfit & set(names)
-    for name in set(names) - {"alphazero", "auto"}:  # which would load PyTorch
+    for name in set(names) - {"alphazero", "auto"}:  # which survey the game first
         plan_run(find_recipe(name), None, {"game": rules})
 
 
