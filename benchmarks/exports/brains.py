@@ -59,6 +59,6 @@ def random_brain(kind: str, game: Game) -> Brain:
     )
     shape = calibrated(shape, game)
     tensors = [random.normal(0, 30, it) for it in learned.tensor_shapes(shape, game).values()]
-    dense, *mlp = ((it / 100).astype(np.float32) for it in (tensors[0], *tensors[4:]))
+    dense, *mlp = ((it / 100).astype(np.float32) for it in (tensors[0], *tensors[4:6]))
     weights = Weights(dense, *(it.astype(np.int16) for it in tensors[1:4]), *mlp)
     return learned.LearnedBrain(shape, weights, lay_out(game, shape).dense)

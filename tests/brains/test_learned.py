@@ -178,7 +178,7 @@ def test_its_terms_add_up_and_its_lines_suit_any_board(cli):
     write_player(Path("a.safetensors"), load_game(name), brain)
     assert cli("analyse", "gomoku,size=20", "a.safetensors,depth=1", "--json").json["best"] == "k11"
     assert "The best patterns" in cli("show", "a.safetensors").out
-    assert "from " not in cli("show", "champion", "--game", "gomoku").out.partition("patterns")[2]
+    assert "from " not in cli("show", "a.safetensors").out.partition("patterns")[2]
     game = load_game("chess")
     brain, position = (
         as_brain(random_model("chess"), SHAPES["chess"], game, 1),
@@ -204,8 +204,8 @@ def test_a_feature_s_worth_includes_what_it_adds_through_the_mlp():
 
 
 def test_a_file_has_an_mlp_only_if_its_shape_does():
-    game = load_game("gomoku")
-    fields = plybreed.load_player("champion", game).brain.fields()
+    game = load_game(name := "gomoku,size=7")
+    fields = as_brain(random_model(name), SHAPES[name], game, 1).fields()
     with pytest.raises(plybreed.InputError, match="mlp_inputs"):
         LearnedBrain.from_fields(fields | {"shape": fields["shape"] | {"mlp_units": 0}}, game)
     del fields["mlp_outputs"]

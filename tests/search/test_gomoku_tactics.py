@@ -58,6 +58,17 @@ def test_a_move_that_is_no_threat_reply_loses_by_force(name):
     assert {minimax.analyse(it).mate for it in Random(1).sample(skipped, 100)} == {2}
 
 
+@pytest.mark.parametrize("name", [*GAMES[:2], "gomoku,size=5"])
+def test_a_move_is_known_to_force_without_its_stone_being_added(name):
+    game, seen = load_game(name), set()
+    running, fresh = game.new_tactics(), game.new_tactics()
+    for position in shuffled_positions(game, 4):
+        for after in map(position.after, position.move_codes().tolist()):
+            candidates(running, position), candidates(fresh, after)
+            seen.add((running.is_forced(after.state()), fresh.is_forced(after.state())))
+    assert seen == {(False, False), (True, True)}
+
+
 def test_an_open_three_has_few_replies_but_a_weak_level_must_see_it_for_itself():
     game = load_game("gomoku")
     position = play_moves(game.position(), "h8 a1 i8 a15 j8")

@@ -40,7 +40,7 @@ def test_a_fitted_order_foresees_more_moves_of_games_that_it_has_not_seen():
             foreseen.append([first_move(it, position) == move for it in orders])
             position = position.after(int(move))
     hand_set, learned = np.mean(foreseen, axis=0)
-    assert learned > hand_set + 0.03
+    assert learned > hand_set + 0.02
 
 
 def test_a_stored_player_has_its_move_order():

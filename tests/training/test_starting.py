@@ -38,8 +38,8 @@ def opinions(brain, game):
         ("chess", FEW_GAMES | {"shape.nnue_units": 16}, {"shape.nnue_units": 48}),
         (
             "gomoku",
-            FEW_GAMES | {"shape.nnue_units": 0},
-            {"shape.ntuple_lines": [5], "shape.nnue_units": 16},
+            FEW_GAMES | {"shape.ntuple_blocks": [[3, 3]], "shape.line_network": False},
+            {"shape.ntuple_lines": [5], "shape.nnue_units": 16, "shape.line_network": True},
         ),
         (
             "gomoku",

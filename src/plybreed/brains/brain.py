@@ -22,7 +22,8 @@ from plybreed.brains.seats import UNIT, Evaluator, Guide, Predictor, Seat
 from plybreed.games.board import Square
 from plybreed.games.game import Game
 from plybreed.games.position import Position
-from plybreed.native import Floats, Ints, Shorts
+from plybreed.games.tactics import Tactics
+from plybreed.native import Floats, Ints
 from plybreed.support.errors import InputError, printable, quote, suggest
 from plybreed.support.plain_data import to_json
 
@@ -255,12 +256,14 @@ class MoveBrain(Brain):
 
 class ValueBrain(Brain):
     offers = Offer.VALUE | Offer.COMPILED
-    move_weights: Shorts | None = None
-    """For the game's `move_patterns`, if it has learned an order to search moves in."""
 
     @abstractmethod
     def evaluator(self, game: Game) -> Evaluator:
         """A new one, for any brain with this `seating`."""
+
+    def evaluator_and_order(self, game: Game) -> tuple[Evaluator, Tactics | None]:
+        """With the game's tactics, if it has learned an order for them to give moves in."""
+        return self.evaluator(game), None
 
     def value_function(self, game: Game) -> Callable[[Position], float]:
         evaluator = self.evaluator(game)

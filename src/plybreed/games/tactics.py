@@ -12,6 +12,7 @@ FORCING = 1 << 24  # the lowest ordering score of a sound capture, a promotion o
 
 # Flags that narrow `Tactics.candidates`. A game heeds the last two if its facts say so.
 FORCING_MOVES, NEAR_STONES, THREAT_REPLIES = 1, 2, 4
+UNSCORED = 8  # the caller has ordering scores of its own
 
 
 class Facts(NamedTuple):
@@ -43,7 +44,8 @@ class Facts(NamedTuple):
     structure: tuple[int, ...] = ()
     """The words of a state that change slowly and shape a position, as the pawns do."""
     has_policy: bool = False
-    """Once its move order is learned, an ordering score is a logit, and the best move's is 0."""
+    """Once its move order is learned, an ordering score is a logit, and the best move's is 0.
+    A move puts a stone on a square, and is that square's bit in the game's `pieces`."""
 
 
 class Tactics(NamedTuple):

@@ -7,9 +7,11 @@ from typing import Any, Self
 import numpy as np
 
 from plybreed.brains.brain import Explanation, Term, ValueBrain
-from plybreed.brains.learned import explaining
+from plybreed.brains.learned import explaining, line_network
 from plybreed.brains.learned.evaluation import Weights, new_evaluator
 from plybreed.brains.learned.features import dense_inputs
+from plybreed.brains.learned.line_network import HIDDEN, ROW_ONE, UNITS
+from plybreed.brains.learned.lines import ROWS
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
 from plybreed.brains.memo import remembering
@@ -17,6 +19,7 @@ from plybreed.brains.seats import UNIT, Evaluator
 from plybreed.brains.tensors import InPlaceBrain, Tensor, read_tensor
 from plybreed.games.game import Game
 from plybreed.games.position import Position
+from plybreed.games.tactics import Tactics
 from plybreed.native import Shorts
 from plybreed.native.lanes import LANES
 from plybreed.support.errors import InputError, check_keys
@@ -26,13 +29,17 @@ from plybreed.support.settings import validate
 MAX_FLOAT_WEIGHT = 1e6
 MOVE_WEIGHTS, MLP = "move_weights", ("mlp_inputs", "mlp_outputs")
 KEYS = ("shape", "names", "dense", "tables", "inputs", "outputs")
-FURTHER_KEYS, FLOATS = (MOVE_WEIGHTS, *MLP), ("dense", *MLP)
+LINE_HEAD = ("line_hidden", "line_value", "line_query")
+OPTIONAL, FLOATS = (*MLP, "lines", *LINE_HEAD), ("dense", *MLP, *LINE_HEAD)
+FURTHER_KEYS = (MOVE_WEIGHTS, *OPTIONAL)
 
 
 class LearnedBrain(ValueBrain, InPlaceBrain):
     kind = "learned"
     weights: Weights
-    scales = MappingProxyType({"tables": UNIT, "inputs": QUANTISED_ONE, "outputs": UNIT})
+    scales = MappingProxyType(
+        {"tables": UNIT, "inputs": QUANTISED_ONE, "outputs": UNIT, "lines": ROW_ONE}
+    )
 
     def __init__(
         self, shape: Shape, weights: Weights, names: list[str], move_weights: Shorts | None = None
@@ -40,6 +47,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         """`names` are those of the dense inputs."""
         self.shape, self.weights, self.names = shape, weights, names
         self.move_weights = move_weights
+        """For the game's `move_patterns`, if it has learned an order from those."""
 
     @classmethod
     def from_fields(cls, fields: Mapping[str, Any], game: Game) -> Self:
@@ -79,7 +87,27 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         return self.fields() | {"dense": dense}
 
     def evaluator(self, game: Game) -> Evaluator:
-        return remembering(new_evaluator(self.shape, self.weights, game), game.rules)
+        return self._evaluator(game, self._line_network(game))
+
+    def evaluator_and_order(self, game: Game) -> tuple[Evaluator, Tactics | None]:
+        network, order = self._line_network(game), None
+        if network and self.weights.line_query.any():  # or it has never been shown a move
+            order = line_network.ordering_moves(game.new_tactics(), network)
+        elif self.move_weights is not None and game.move_patterns:
+            order = game.move_patterns.tactics(self.move_weights)
+        return self._evaluator(game, network), order
+
+    def _evaluator(self, game: Game, network: line_network.LineNetwork | None) -> Evaluator:
+        evaluator = new_evaluator(self.shape, self.weights, game)
+        if network:
+            evaluator = line_network.adding_value(evaluator, network)
+        return remembering(evaluator, game.rules)
+
+    def _line_network(self, game: Game) -> line_network.LineNetwork | None:
+        if not self.shape.line_network:
+            return None
+        head = line_network.new_head(*(getattr(self.weights, it) for it in LINE_HEAD))
+        return line_network.new_line_network(game, self.weights.lines, head)
 
     def worths(self, game: Game) -> dict[str, float]:
         """The one figure for each piece and feature, wherever its parts lie among the weights."""
@@ -99,6 +127,7 @@ class LearnedBrain(ValueBrain, InPlaceBrain):
         rest = whole - sum(term.score for term in terms.values())
         label = "placement and numbers" if self.shape.calibration() else "placement"
         label += ", and the MLP" if self.shape.mlp_units else ""
+        label += ", and the line network" if self.shape.line_network else ""
         return [*terms.values(), Term(label, rest, 1.0, rest)]
 
     def explain(self, game: Game) -> Explanation:
@@ -115,9 +144,13 @@ def tensor_shapes(shape: Shape, game: Game) -> dict[str, tuple[int, int]]:
         "outputs": (2, 2 * units),
         "mlp_inputs": (mlp_units, padded) if mlp_units else (0, 0),
         "mlp_outputs": (2, mlp_units) if mlp_units else (0, 0),
+        "lines": (ROWS, LANES) if shape.line_network else (0, 0),
+        "line_hidden": (UNITS + 1, HIDDEN) if shape.line_network else (0, 0),
+        "line_value": (1, HIDDEN) if shape.line_network else (0, 0),
+        "line_query": (HIDDEN + 1, UNITS) if shape.line_network else (0, 0),
     }
 
 
 def _is_kept(name: str, size: tuple[int, ...]) -> bool:
-    """A file has no tensors for an MLP that it lacks."""
-    return name not in MLP or all(size)
+    """A file has no tensors for an MLP or a line network that it lacks."""
+    return name not in OPTIONAL or all(size)

@@ -10,6 +10,7 @@ import numpy as np
 
 from plybreed.brains.learned import mlp, nnue, number_sums
 from plybreed.brains.learned.features import ENDGAME, OPENING, Features, extract, new_features
+from plybreed.brains.learned.line_network import NO_ROWS
 from plybreed.brains.learned.shape import Shape, lay_out
 from plybreed.brains.seats import MAX_VALUE, UNIT, Evaluator
 from plybreed.games.game import Game
@@ -44,6 +45,11 @@ class Weights(NamedTuple):
     mlp_inputs: SingleGrid = mlp.NO_WEIGHTS
     mlp_outputs: SingleGrid = mlp.NO_WEIGHTS
     """As `Mlp` has them. The second are in the evaluation's own unit."""
+    lines: ShortGrid = NO_ROWS
+    """The line network's rows, in parts of ROW_ONE. The next three are as its `Head` has them."""
+    line_hidden: SingleGrid = mlp.NO_WEIGHTS
+    line_value: SingleGrid = mlp.NO_WEIGHTS
+    line_query: SingleGrid = mlp.NO_WEIGHTS
 
 
 class _Sums(NamedTuple):

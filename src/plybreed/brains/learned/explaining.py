@@ -8,6 +8,8 @@ import numpy as np
 from plybreed.brains.brain import Explanation
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.features import dense_inputs
+from plybreed.brains.learned.line_network import ROW_ONE, THRESHOLD
+from plybreed.brains.learned.lines import EDGE, ENEMY, OWN, REACH, line_rows, row_contents
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.number_worths import explain_numbers
 from plybreed.brains.learned.ramps import has_pieces
@@ -21,6 +23,7 @@ from plybreed.games.random_play import random_states
 from plybreed.native import Floats, WordGrid
 
 PATTERNS_SHOWN = 5  # of the best, and of the worst
+LINES_SHOWN = {1: "one stone", 2: "two stones"}
 THINNED_STARTS, SHARE_KEPT = 16, 0.65
 NUMBERS_IN_BRIEF, STATES_APART = 6, 5
 CONTENTS = ".XO"
@@ -72,7 +75,7 @@ def explain(shape: Shape, weights: Weights, game: Game) -> Explanation:
         {"weights": size, "worths": worths, **numbers.data},
         bars,
         {**maps, **numbers.maps},
-        list(_patterns(shape, layout, weights, _symbols(game))),
+        [*_patterns(shape, layout, weights, _symbols(game)), *_urgent_lines(weights)],
     )
 
 
@@ -179,6 +182,26 @@ def _patterns(shape: Shape, layout: Layout, weights: Weights, symbols: str) -> I
                 ]
             )
         yield f"The {title} patterns for {symbols[1]}, who is to move:\n{_side_by_side(drawings)}"
+
+
+def _urgent_lines(weights: Weights) -> Iterator[str]:
+    """By the logit of a square that sees just one line, on a board that is otherwise bare."""
+    if not weights.line_query.any():
+        return
+    query = weights.line_hidden[-1].clip(0) @ weights.line_query[:-1] + weights.line_query[-1]
+    units = (weights.lines[line_rows()] / ROW_ONE - THRESHOLD).clip(0)
+    logits = np.zeros(len(weights.lines))
+    logits[line_rows()[:, 0]] = units.reshape(len(units), -1) @ query
+    stones = np.isin(row_contents(), (OWN, ENEMY)).sum(axis=1)
+    for count, stones_said in LINES_SHOWN.items():
+        rows = np.flatnonzero((stones == count) & (row_contents() != EDGE).all(axis=1))
+        drawings = []
+        for row in rows[np.argsort(-logits[rows], kind="stable")[:PATTERNS_SHOWN]]:
+            marks = [CONTENTS[it] for it in row_contents()[row]]
+            marks[REACH] = "*"
+            drawings.append([f"{logits[row]:+z.2f}", "".join(marks)])
+        title = f"The patterns of {stones_said} in a line that most draw X to play at the star:"
+        yield f"{title}\n{_side_by_side(drawings)}"
 
 
 def _draw(ntuple: NTuple, index: int, shared: bool, symbols: str) -> list[str]:

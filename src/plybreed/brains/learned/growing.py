@@ -26,6 +26,7 @@ def places_in(larger: Shape, shape: Shape, game: Game) -> Places | None:
         larger.nnue_units < shape.nnue_units
         or (larger.mlp_units or 0) < (shape.mlp_units or 0)
         or (shape.move_order and not larger.move_order)
+        or (shape.line_network and not larger.line_network)
         or shape.calibration() not in ([], larger.calibration())
         or not features.keys() >= set(old.dense[first_feature:])
         or not {it.table for it in new.ntuples} >= {it.table for it in old.ntuples}

@@ -13,6 +13,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from plybreed.brains.learned.lines import DIRECTIONS
 from plybreed.brains.learned.ramps import MAX_RAMPS, Ramps, calibrate, locate, number_words
 from plybreed.games.board import Board, Square
 from plybreed.games.caching import kept_for_each_game
@@ -25,7 +26,6 @@ from plybreed.support.errors import InputError, known_name
 from plybreed.support.settings import Settings
 
 MAX_NTUPLE_SQUARES, MAX_NTUPLES, MAX_ENTRIES, MAX_HIDDEN = 12, 4000, 4_000_000, 256
-DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1))
 HEX_DIRECTIONS = ((1, 0), (0, 1), (1, -1))
 FULL_BOARD = 64  # pieces: where a game that fills its board is taken to reach its last phase
 MIRRORED = 2  # added to a side, in an orientation
@@ -62,9 +62,17 @@ class Shape(Settings):
     piecewise linear worth for each side, and feeds any NNUE."""
     move_order: bool | None = None
     """Whether it also learns which moves to search first. Gomoku can."""
+    line_network: bool | None = None
+    """Whether it has a network over the lines through each empty square, which adds to the value
+    and gives a move order of its own. Gomoku can, and it suits any size of board."""
 
     def __hash__(self) -> int:
         return hash(self.model_dump_json())
+
+    @property
+    def learns_from_moves(self) -> bool:
+        """Whether it is fitted to the move that was chosen in each position, beside its value."""
+        return bool(self.line_network)
 
     def calibration(self) -> list[Ramp]:
         return []
@@ -81,8 +89,11 @@ class CalibratedShape(Shape):
 
 
 def calibrated(shape: Shape, game: Game, ramps: list[Ramp] | None = None) -> CalibratedShape:
-    """With `ramps`, or else with new ones. It says nothing of an MLP or numbers that it lacks."""
-    seen: dict[str, object] = {"mlp_units": shape.mlp_units or None}
+    """With `ramps`, or else with new ones. It says nothing of a network or numbers it lacks."""
+    seen: dict[str, object] = {
+        "mlp_units": shape.mlp_units or None,
+        "line_network": shape.line_network or None,
+    }
     if shape.numbers and number_words(game):
         seen |= {"numbers": True, "ramps": ramps or calibrate(game)}
     return CalibratedShape.model_validate(shape.model_dump(exclude={"numbers"}) | seen)
@@ -135,6 +146,8 @@ def lay_out(game: Game, shape: Shape) -> Layout:
     pieces, ntuples = game.pieces, list(_ntuples(shape, game))
     if shape.move_order and not game.move_patterns:
         raise InputError(f"{game} has no move order to learn. Set shape.move_order=false.")
+    if shape.line_network and not game.facts.has_policy:
+        raise InputError(f"A line network is for gomoku, not {game}. Set shape.line_network=false.")
     if len(ntuples) > MAX_NTUPLES:
         raise InputError(
             f"A shape has up to {MAX_NTUPLES:,} squares, blocks and lines on the board, not "

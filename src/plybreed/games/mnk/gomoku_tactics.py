@@ -14,6 +14,7 @@ from plybreed.games.mnk.details import COUNTED, crossings
 from plybreed.games.mnk.geometry import AXES, RESULT, Geometry
 from plybreed.games.mnk.rules import list_empty_cells
 from plybreed.games.mnk.shapes import (
+    NO_STONE,
     SIDE_BITS,
     Shapes,
     along_axes,
@@ -21,6 +22,7 @@ from plybreed.games.mnk.shapes import (
     cells_of,
     count_of,
     line_of,
+    lone_new_stone,
     shapes_at,
 )
 from plybreed.games.mnk.tactics import pass_turn
@@ -31,6 +33,7 @@ from plybreed.games.mnk.threat_search import (
     MAKES_FOUR,
     Prover,
     add_cells,
+    class_at,
 )
 from plybreed.games.move_patterns import ListPatterns, MovePatterns
 from plybreed.games.rules import DRAW, MOVER
@@ -38,6 +41,7 @@ from plybreed.games.tactics import (
     FORCING_MOVES,
     NEAR_STONES,
     THREAT_REPLIES,
+    UNSCORED,
     Tactics,
     basic_tactics,
 )
@@ -110,12 +114,21 @@ def _hand_set_weights() -> Words:
 
 @kernel
 def _is_forced(memory: _Memory, state: Words) -> bool:
+    """Many states are asked nothing else, so the last stone is not added unless it must be."""
     shapes = memory.prover.shapes
     if state[RESULT] != DRAW:
         return True
-    catch_up(shapes, state)
-    fives = count_of(shapes, 0, MAKES_FIVE) + count_of(shapes, 1, MAKES_FIVE)
-    return fives > 0 or shapes.stone_count[0] == len(shapes.stones)
+    stone = lone_new_stone(shapes, state)
+    if stone == NO_STONE or _has_fives(shapes):
+        catch_up(shapes, state)
+        return _has_fives(shapes) or shapes.stone_count[0] == len(shapes.stones)
+    is_last = shapes.stone_count[0] + 1 == len(shapes.stones)
+    return is_last or class_at(shapes, stone & 1, stone >> 1) >= MAKES_FOUR
+
+
+@inline_kernel
+def _has_fives(shapes: Shapes) -> bool:
+    return count_of(shapes, 0, MAKES_FIVE) + count_of(shapes, 1, MAKES_FIVE) > 0
 
 
 @kernel
@@ -127,6 +140,8 @@ def _find_win(memory: _Memory, state: Words, threes: int, nodes: int) -> int:
 def _candidates(memory: _Memory, state: Words, moves: Words, scores: Words, flags: int) -> int:
     """The best score is 0, so that the others say how far behind it they are."""
     count, best = _list(memory.prover.shapes, state, moves, flags), -(1 << 30)
+    if flags & UNSCORED:
+        return count
     for index in range(count):
         scores[index] = _ordering_score(memory, state[MOVER], moves[index])
         best = max(best, scores[index])

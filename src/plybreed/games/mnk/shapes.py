@@ -25,6 +25,7 @@ from plybreed.native import (
     inline_kernel,
     kernel,
     lowest_bit,
+    popcount,
     unsigned,
 )
 
@@ -37,6 +38,7 @@ SIDE_BITS = AXES * SHAPE_BITS
 SIDE_MASK = (1 << SIDE_BITS) - 1
 TAKEN = 1 << 2 * SIDE_BITS
 CELL_SHIFT = 32
+NO_STONE = -1
 
 
 class Shapes(NamedTuple):
@@ -140,12 +142,24 @@ def _shapes_by_trits(reach: int, exact: bool) -> Shorts:
 
 @inline_kernel
 def catch_up(memory: Shapes, state: Words) -> None:
-    while _has_other_stones(memory, state):
-        take_back(memory)
+    _take_back_others(memory, state)
     for index in range(STONES, len(state)):
         while memory.seen[index] != state[index]:
             place = lowest_bit(memory.seen[index] ^ state[index])
             add_stone(memory, index - STONES & 1, 64 * (index - STONES >> 1) + place)
+
+
+@inline_kernel
+def lone_new_stone(memory: Shapes, state: Words) -> int:
+    """If a state is one stone further on: that stone, as `stones` would have it. Or NO_STONE."""
+    _take_back_others(memory, state)
+    count = stone = 0
+    for index in range(STONES, len(state)):
+        lacking = memory.seen[unsigned(index)] ^ state[unsigned(index)]
+        cell = 64 * (index - STONES >> 1) + lowest_bit(lacking | bit(63))
+        stone += (2 * cell + (index - STONES & 1)) * (lacking != 0)
+        count += popcount(lacking)
+    return stone if count == 1 else NO_STONE
 
 
 @kernel
@@ -209,6 +223,12 @@ def count_contests(memory: Shapes, first: int, second: int) -> int:
 
 
 @inline_kernel
+def _take_back_others(memory: Shapes, state: Words) -> None:
+    while _has_other_stones(memory, state):
+        take_back(memory)
+
+
+@inline_kernel
 def _has_other_stones(memory: Shapes, state: Words) -> bool:
     others = 0
     for index in range(STONES, len(state)):
@@ -240,17 +260,25 @@ def _without_centre(cells: int, reach: int) -> int:
 @inline_kernel
 def _list_changes(memory: Shapes, side: int, cell: int) -> int:
     """The empty cells whose shapes a stone would change, without a branch to mispredict."""
-    changed, count, reach, table = memory.changed, 1, memory.reach, memory.shapes_by_line
+    if memory.reach == REACH:  # a constant, for which the loops are unrolled
+        return _changes_within(memory, side, cell, REACH)
+    return _changes_within(memory, side, cell, REACH + 1)
+
+
+@inline_kernel
+def _changes_within(memory: Shapes, side: int, cell: int, reach: int) -> int:
+    changed, count, table = memory.changed, 1, memory.shapes_by_line
     changed[0] = cell << CELL_SHIFT | TAKEN
     for axis in range(AXES):
-        before, step = _surroundings(memory, cell, axis), memory.board.steps[axis]
-        after, other = before | side + 1 << 4 * reach, cell - reach * step
-        for _ in range(2 * reach + 1):
-            old, new = _without_centre(before, reach), _without_centre(after, reach)
+        row, step = _surroundings(memory, cell, axis), memory.board.steps[axis]
+        for place in range(2 * reach):
+            ahead = place + (place >= reach)  # of the furthest cell behind
+            old = _without_centre(row >> 2 * ahead, reach)
+            new = old | side + 1 << 2 * (2 * reach - 1 - place)
             flips = int(table[unsigned(old)] ^ table[unsigned(new)])
+            other = cell + (ahead - reach) * step
             changed[unsigned(count)] = other << CELL_SHIFT | flips << SHAPE_BITS * axis
-            count += (flips != 0) & (after >> 2 * reach & EDGE == 0)
-            before, after, other = before >> 2, after >> 2, other + step
+            count += (flips != 0) & (row >> 2 * (ahead + reach) & EDGE == 0)
     return count
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from plybreed.brains.layers import MAX_ACTIVATION
 from plybreed.brains.learned.brain import LearnedBrain
+from plybreed.brains.learned.line_network import POOLING, ROW_ONE, THRESHOLD, UNITS
+from plybreed.brains.learned.lines import AXES, DIGIT_SHIFT, PLACE_MASK, lines_of
 from plybreed.brains.learned.nnue import ACTIVATION_BITS, QUANTISED_ONE, SQUARED_ONE
 from plybreed.brains.learned.ramps import LEVEL_BITS
 from plybreed.brains.learned.shape import BIAS, COUNTS, MIRRORED, Layout, lay_out
@@ -33,12 +35,32 @@ def add_learned(inputs: GraphInputs, brain: LearnedBrain) -> None:
         first_layer = brain.weights.mlp_inputs.T[: len(layout.dense)]
         sums = counts @ first_layer[COUNTS:] + first_layer[BIAS]
         by_phase += sums.clip(0, MAX_ACTIVATION) @ brain.weights.mlp_outputs.T
+    if brain.shape.line_network:
+        by_phase += _line_value(pieces, brain, game)
     by_phase += inputs.by_side(sparse.thousandths) / UNIT
     weights = np.tile(layout.indexing.phase_weights, 2)[:, None] / layout.indexing.full_phase
     opening, endgame = by_phase.take([0]), by_phase.take([1])
     inputs.graph.output(
         "value", endgame + (inputs.counts @ weights).clip(0, 1) * (opening - endgame), VALUE
     )
+
+
+def _line_value(pieces: Value, brain: LearnedBrain, game: Game) -> Value:
+    lines, weights, graph = lines_of(game), brain.weights, pieces.graph
+    own, enemy = map(pieces.take, np.split(np.arange(2 * len(lines.touches)), 2))
+    # Each line sees the squares that see it, so the touches in order of place are its own.
+    places = (lines.touches & PLACE_MASK).ravel()
+    by_place = np.argsort(places, kind="stable").reshape(len(lines.bare), -1).T
+    seen = (own + enemy * 2).take(by_place // lines.touches.shape[1])
+    codes = (seen * (lines.touches.ravel()[by_place] >> DIGIT_SHIFT)).reduce("Sum") + lines.bare
+    by_axis = codes.take(np.arange(len(lines.bare)).reshape(-1, AXES).T).cast(INT64)
+    rows = graph.constant(lines.rows, np.int64).then("Gather", by_axis, axis=0)
+    sums = graph.constant(weights.lines / ROW_ONE).then("Gather", rows, axis=0).reduce("Sum")
+    units = (sums - THRESHOLD).clip(0, MAX_ACTIVATION).reshape(len(lines.touches), UNITS)
+    is_empty = ((own + enemy) * -1 + 1).reshape(len(lines.touches), 1)
+    pooled = (units * is_empty).reduce("Sum") * POOLING
+    hidden = pooled @ weights.line_hidden[:-1] + weights.line_hidden[-1]
+    return hidden.clip(0, MAX_ACTIVATION) @ weights.line_value.T
 
 
 class _Sparse(NamedTuple):

@@ -3,6 +3,7 @@
 A move is known here by its *key*, a 16-bit hash, so nothing depends on how a game packs moves.
 """
 
+from plybreed.games.move_patterns import LOGIT
 from plybreed.games.rules import KEY_SALT, MOVER
 from plybreed.games.tactics import FORCING, FORCING_MOVES
 from plybreed.native import (
@@ -31,6 +32,7 @@ PRUNED = FORCING  # given to a move that was not searched, so that its history s
 ROOT_NOISE = 64  # added at the root, so that equal moves take turns with the seed
 MAX_HISTORY, MAX_BONUS = 1 << 13, 1200
 NUDGE_BITS = 2  # which a history loses beside a policy
+REFUTATION, WHOLE_LINES = 2 * LOGIT, 2  # after so many moves, only a line's first cell counts
 
 
 @inline_kernel
@@ -88,6 +90,17 @@ def pick_move(moves: Words, scores: Words, index: int) -> tuple[int, int]:
     moves[index], moves[best] = moves[best], moves[index]
     scores[index], scores[best] = scores[best], scores[index]
     return moves[index], best_score
+
+
+@inline_kernel
+def promote_refutation(
+    thread: SearchThread, ply: int, index: int, moves: Words, scores: Words
+) -> None:
+    """The move at that index loses by force. A defence often takes a cell of the winning line."""
+    length = thread.stack.pv_lengths[ply + 1]
+    for winner in thread.stack.pvs[ply + 1, : length if index < WHOLE_LINES else min(length, 1)]:
+        for later in range(index + 1, len(moves)):
+            scores[unsigned(later)] += REFUTATION * (moves[unsigned(later)] == winner)
 
 
 @inline_kernel

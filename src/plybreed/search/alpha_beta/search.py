@@ -18,7 +18,7 @@ from plybreed.search.alpha_beta import (
     threats,
     transpositions,
 )
-from plybreed.search.alpha_beta.features import PRUNING, QUIESCENCE, REPETITION, VCF
+from plybreed.search.alpha_beta.features import POLICY, PRUNING, QUIESCENCE, REPETITION, VCF
 from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, side_of, uses
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, is_decisive
 from plybreed.search.stopwatch import look
@@ -77,14 +77,14 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
     if selectivity.allows_tt_cutoff(thread, node) and transpositions.cuts(entry, ply, depth, beta):
         return transpositions.score_in(entry, ply)
 
-    # 4. Threat search
-    score = threats.winning_score(thread, node)
+    # 4. Static evaluation
+    static, best, futile = evaluation.evaluate(thread, node, entry), -INFINITY, False
+
+    # 5. Threat search
+    score = threats.winning_score(thread, node, static)
     if score != UNKNOWN:
         transpositions.store(thread, node, entry, score, 0)
         return score
-
-    # 5. Static evaluation
-    static, best, futile = evaluation.evaluate(thread, node, entry), -INFINITY, False
 
     # 6. Quiescence search: stand pat. Threat search has already tried any fours
     if depth <= 0 and not forced:
@@ -95,7 +95,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         # 7. Reverse futility pruning
         if selectivity.is_far_ahead(thread, node, static.estimate, static.improving):
             return (static.estimate + beta) // 2
-        # 8. Null move pruning, and ProbCut
+        # 8. Null move pruning, ProbCut and razoring
         if selectivity.make_null_move(thread, node, static.estimate):
             reduced = selectivity.null_move_depth(node, static.estimate)
             transpositions.enter(thread, ply + 1, reduced)
@@ -107,6 +107,8 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
             if score >= bar:
                 return score if is_decisive(score) else score - bar + beta
         futile = selectivity.is_far_behind(thread, node, static.estimate)
+        if futile and uses(thread, POLICY):  # only threats could save it, and none wins
+            return static.estimate
 
     # 9. Singular extension, and multi-cut
     best_key, best_is_quiet, extension = transpositions.move_in(entry), True, 0
@@ -127,7 +129,9 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         move, ordering_score = ordering.pick_move(moves, order, index)
 
         # 11. Late move pruning and SEE pruning
-        may_prune = depth > 0 and not is_decisive(best) and not is_decisive(alpha)
+        may_prune = (
+            depth > 0 and not is_decisive(best) and selectivity.stays_selective(thread, alpha)
+        )
         if may_prune and selectivity.is_too_late(thread, node, index, ordering_score, futile):
             break
         excluded = ordering_score >= ordering.HASH_MOVE and singular.is_testing(thread, node)
@@ -163,6 +167,8 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         if score >= beta:
             ordering.update_histories(thread, node, moves[: index + 1], order)
             break
+        if uses(thread, POLICY) and score < 0 and is_decisive(score) and not child.forced:
+            ordering.promote_refutation(thread, ply, index, moves, order)
 
     # 16. Update the correction history and the transposition table
     if singular.is_testing(thread, node):
@@ -270,7 +276,7 @@ def _first_window(
     if node.ply == 0 and thread.root.score_all[0]:
         return Window(child.depth, -INFINITY, INFINITY)
     depth = child.depth
-    if child.reducible and not is_decisive(alpha):
+    if child.reducible and selectivity.stays_selective(thread, alpha):
         depth -= selectivity.reduction(thread, node, index, improving)
     full = index == 0 or node.depth <= 0 or child.is_chance
     return Window(depth, alpha, node.beta if full else alpha + 1)

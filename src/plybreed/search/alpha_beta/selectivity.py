@@ -15,6 +15,8 @@ from plybreed.search.scores import UNKNOWN, is_decisive
 REVERSE_FUTILITY_DEPTH, FUTILITY_DEPTH = 7, 4
 NULL_MOVE_DEPTH, NULL_MOVE_REDUCTION = 2, 4  # the least of each
 LMP_DEPTH, LMP_MOVES = 6, 3
+# How far behind the best a policy may put a move that is searched.
+LEAF_DEFICIT, ROOT_DEFICIT, DEFICIT_PER_PLY = LOGIT, 5 * LOGIT // 2, 4 * LOGIT // 5
 SEE_DEPTH = 8
 PROBCUT_DEPTH, PROBCUT_SLACK = 3, 3  # the least, and how many margins it may start behind
 
@@ -99,18 +101,35 @@ def probcut_depth(node: Node) -> int:
 
 
 @inline_kernel
+def stays_selective(thread: SearchThread, alpha: int) -> bool:
+    """Beside a known win or loss every move is searched in full, so as to find the quickest.
+
+    A policy's searches are too deep for that. Once its best move was refuted, none would end.
+    """
+    return not is_decisive(alpha) or uses(thread, features.POLICY)
+
+
+@inline_kernel
 def is_too_late(
     thread: SearchThread, node: Node, index: int, ordering_score: int, futile: bool
 ) -> bool:
     """Whether to prune this move and all the rest, checks too."""
-    if not uses(thread, features.LMP) or node.depth > LMP_DEPTH:
+    if not uses(thread, features.LMP) or ordering_score >= ordering.KILLER or node.forced:
         return False
-    most = LMP_MOVES + node.depth**2
-    if is_null_window(node):
-        late = futile or index >= most
-    else:
-        late = uses(thread, features.POLICY) and node.ply > 0 and index > 2 * most + 1
-    return late and ordering_score < ordering.KILLER and not node.forced
+    if uses(thread, features.POLICY):
+        return _is_unlikely(node, index, -ordering_score)
+    late = futile or index >= LMP_MOVES + node.depth**2
+    return late and node.depth <= LMP_DEPTH and is_null_window(node)
+
+
+@inline_kernel
+def _is_unlikely(node: Node, index: int, deficit: int) -> bool:
+    """By a policy. The first iteration tries every move, so that no plain win is missed."""
+    if node.ply == 0:
+        return node.depth > 1 and deficit > ROOT_DEFICIT + DEFICIT_PER_PLY * node.depth
+    most = 1 + node.depth**2 // 2
+    late = node.depth <= LMP_DEPTH and index >= (most if is_null_window(node) else 2 * most + 2)
+    return late or deficit > LEAF_DEFICIT + DEFICIT_PER_PLY * node.depth
 
 
 @inline_kernel

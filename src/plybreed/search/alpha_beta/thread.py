@@ -169,15 +169,15 @@ def new_thread(
     evaluator: Evaluator,
     limits: Limits,
     stopwatch: Stopwatch,
-    move_weights: Shorts | None = None,
+    learned_order: tactics.Tactics | None = None,
 ) -> SearchThread:
-    setup = _new_setup(game, limits, move_weights is not None, len(evaluator.returns) > 0)
+    setup = _new_setup(game, limits, learned_order is not None, len(evaluator.returns) > 0)
     by_move, by_iteration = _zeros(4, game.max_moves), _zeros(2, MAX_PLY)
     root = Root._make([*_zeros(11, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
     is_plain = not setup.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
-    own = tactics.plain_tactics(game.rules) if exhaustive else _new_tactics(game, move_weights)
+    own = tactics.plain_tactics(game.rules) if exhaustive else learned_order or game.new_tactics()
     if limits.oversight:
         own = with_oversights(own, limits.oversight, root.seed)
     tables = _new_tables(setup, limits)
@@ -205,19 +205,13 @@ def thread_under(thread: SearchThread, limits: Limits) -> SearchThread:
 def thread_for(
     game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation
 ) -> SearchThread:
-    stopwatch = new_stopwatch(cancellation)
-    return new_thread(game, brain.evaluator(game), limits, stopwatch, brain.move_weights)
+    evaluator, order = brain.evaluator_and_order(game)
+    return new_thread(game, evaluator, limits, new_stopwatch(cancellation), order)
 
 
 @kernel
 def _won_or_lost(_: Nothing, state: Words, result: int, ply: int) -> int:
     return final_score(result, side_of(state[MOVER]), ply)
-
-
-def _new_tactics(game: Game, move_weights: Shorts | None) -> tactics.Tactics:
-    if move_weights is None or game.move_patterns is None:
-        return game.new_tactics()
-    return game.move_patterns.tactics(move_weights)
 
 
 def _new_setup(game: Game, limits: Limits, learned_order: bool, own_returns: bool) -> Setup:
@@ -228,6 +222,8 @@ def _new_setup(game: Game, limits: Limits, learned_order: bool, own_returns: boo
         chosen &= features.TT_CUTOFFS | features.STAR1
     if not learned_order:
         chosen &= ~features.POLICY
+    if chosen & features.POLICY:  # its search is so narrow that a null move saves nothing
+        chosen &= ~features.NULL_MOVE
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
     flags |= tactics.THREAT_REPLIES if chosen & features.THREAT_REPLIES else 0
     words = np.array(game.facts.structure if chosen & features.CORRECTION_HISTORY else (), np.int64)

@@ -34,7 +34,7 @@ from plybreed.native import (
 )
 from plybreed.native.crews import Crew
 from plybreed.native.lanes import aligned_singles
-from plybreed.training.self_play import mlp_fitting, nnue_fitting
+from plybreed.training.self_play import line_fitting, mlp_fitting, nnue_fitting
 from plybreed.training.self_play.model import (
     INITIAL_ACCUMULATOR,
     USUAL_INPUT,
@@ -69,6 +69,7 @@ class _Fitter(NamedTuple):
     """By n-tuple, for the position in hand."""
     dense: _Dense
     mlp: mlp_fitting.MlpFitter
+    lines: line_fitting.LineFitter
     nnue: nnue_fitting.NnueFitter
     learning_rates: Floats
     total_loss: Floats
@@ -96,7 +97,7 @@ def fit(
 ) -> float:
     """Change `model` by each position in turn. Returns their mean loss before their steps.
 
-    A row of `states` may go on past its state.
+    A row of `states` may go on past its state, as a sample does.
     """
     inputs, flat = features.new_features(shape, game), model.weights.dense.reshape(-1)
     is_shared = min(workers, available_cores()) > 1 and shape.nnue_units and not game.is_interpreted
@@ -110,6 +111,7 @@ def fit(
         inputs.indexing.bases[0].copy(),
         _Dense(flat, model.squares.dense.reshape(-1), np.zeros_like(flat), np.zeros_like(flat)),
         mlp_fitting.new_fitter(model),
+        line_fitting.new_fitter(model, game, *learning_rates[TABLES:]),
         nnue_fitting.new_fitter(inputs, model, SLOTS if is_shared else 1),
         np.array(learning_rates, float),
         np.zeros(1),
@@ -196,7 +198,11 @@ def _step(
     fitter: _Fitter, index: int, active: Active, mover: int, phase: float, nnue_logit: float
 ) -> float:
     """For all terms but the NNUE, and the position that was last read. Returns its error."""
-    dense, entries = fitter.features.dense, fitter.entries
+    dense, entries, sample = (
+        fitter.features.dense,
+        fitter.entries,
+        fitter.states[fitter.order[index]],
+    )
     target, positions_left = fitter.targets[fitter.order[index]], len(fitter.order) - 1 - index
     copy_words(entries, fitter.features.indexing.bases[mover])
     for piece in active.pieces[: len(active.pieces) if len(entries) else 0]:
@@ -206,6 +212,8 @@ def _step(
     logit += _ramps_forward(fitter, active, mover, phase)
     logit += nnue_logit
     logit += _mlp_forward(fitter, dense, phase)
+    fitter.lines.forward(sample)
+    logit += fitter.lines.value[0]
     softplus = max(logit, 0.0) + math.log1p(math.exp(-abs(logit)))
     fitter.total_loss[0] += softplus - target * logit
     error = math.exp(logit - softplus) - target
@@ -213,6 +221,8 @@ def _step(
     _step_tables(fitter, entries, mover, error * phase, error * (1 - phase))
     _step_ramps(fitter, active, mover, error * phase, error * (1 - phase))
     _step_mlp(fitter, error * phase, error * (1 - phase), positions_left)
+    fitter.lines.error[0] = error
+    fitter.lines.backward(sample, positions_left)
     return error
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from plybreed.brains.learned.brain import LearnedBrain, tensor_shapes
 from plybreed.brains.learned.evaluation import Weights
 from plybreed.brains.learned.growing import places_in
+from plybreed.brains.learned.line_network import ROW_ONE
+from plybreed.brains.learned.lines import ROWS
 from plybreed.brains.learned.mlp import NO_WEIGHTS
 from plybreed.brains.learned.nnue import QUANTISED_ONE
 from plybreed.brains.learned.shape import CalibratedShape, Shape, lay_out
@@ -17,11 +19,14 @@ from plybreed.brains.weights import WeightsBrain
 from plybreed.games.game import Game
 from plybreed.games.move_patterns import LOGIT
 from plybreed.native import SingleGrid, Singles, Words
+from plybreed.native.lanes import LANES
 from plybreed.support.errors import InputError
+from plybreed.training.self_play.line_factors import PROSPECTS, factors, rows_from
 
 INITIAL_ACCUMULATOR = 0.25  # Adagrad's, so that one sighting moves a weight but little
 USUAL_INPUT = 8.0  # a dense input that has been larger takes steps that are smaller in proportion
 INIT_RANGE, INIT_BIAS, INIT_OUTPUT = 0.05, 0.3, 0.05  # of the NNUE's random start
+INIT_PROSPECTS, INIT_HIDDEN = (-0.035, 0.065), 0.5  # of the line network's
 LARGEST_SHORT = 2**15 - 1
 NO_MOVE_ORDER = np.zeros((2, 0), np.float32)
 AnyTensors = TypeVar("AnyTensors", bound=NamedTuple)
@@ -40,6 +45,11 @@ class Tensors(NamedTuple):
     outputs: SingleGrid
     mlp_inputs: SingleGrid = NO_WEIGHTS
     mlp_outputs: SingleGrid = NO_WEIGHTS
+    lines: SingleGrid = NO_WEIGHTS
+    """By factor, where `Weights` has each row's sum of them."""
+    line_hidden: SingleGrid = NO_WEIGHTS
+    line_value: SingleGrid = NO_WEIGHTS
+    line_query: SingleGrid = NO_WEIGHTS
 
 
 class Model(NamedTuple):
@@ -55,6 +65,8 @@ class Model(NamedTuple):
 def new_model(shape: Shape, game: Game, seed: int) -> Model:
     """All zeros, but for the networks, whose units would otherwise all learn the same."""
     shapes, random = tensor_shapes(shape, game), np.random.default_rng(seed)
+    if shape.line_network:
+        shapes["lines"] = (int(factors().max()) + 1, LANES)
     weights = Tensors(*(np.zeros(size, np.float32) for size in shapes.values()))
     weights.inputs[:] = random.uniform(-INIT_RANGE, INIT_RANGE, weights.inputs.shape)
     weights.inputs[0] = INIT_BIAS
@@ -62,10 +74,21 @@ def new_model(shape: Shape, game: Game, seed: int) -> Model:
     used = weights.mlp_inputs[:, : len(weights.dense)]
     used[:] = random.uniform(-INIT_RANGE, INIT_RANGE, used.shape)
     weights.mlp_outputs[:] = random.choice([-INIT_OUTPUT, INIT_OUTPUT], len(used))
+    if shape.line_network:
+        _randomise_line_network(weights, random)
     squares = Tensors(*(np.full_like(it, INITIAL_ACCUMULATOR) for it in weights))
     patterns = game.move_patterns.total if shape.move_order and game.move_patterns else 0
     move_order = np.repeat(np.array([[0], [INITIAL_ACCUMULATOR]], np.float32), patterns, axis=1)
     return Model(weights, squares, np.full(len(weights.dense), USUAL_INPUT, np.float32), move_order)
+
+
+def _randomise_line_network(weights: Tensors, random: np.random.Generator) -> None:
+    """Its value and query start at 0, so that it can join a brain without changing that one."""
+    prospects = np.unique(factors()[:, PROSPECTS])
+    weights.lines[prospects] = random.uniform(*INIT_PROSPECTS, (len(prospects), LANES))
+    weights.line_hidden[:-1] = random.uniform(
+        -INIT_HIDDEN, INIT_HIDDEN, weights.line_hidden[:-1].shape
+    )
 
 
 def model_of(
@@ -86,6 +109,11 @@ def model_of(
     inputs[:, units + 1 :: 2] = inputs[:, units::2]
     halves[..., units + 1 :: 2] = -halves[..., units::2]
     _grow_mlp(model.weights, old, places.dense, scale)
+    if brain.shape.line_network:
+        own = model.weights
+        own.lines[:ROWS], own.lines[ROWS:] = old.lines / ROW_ONE, 0
+        own.line_hidden[:], own.line_query[:] = old.line_hidden, old.line_query
+        own.line_value[:] = old.line_value / scale
     if brain.move_weights is not None:
         model.move_order[0] = brain.move_weights / LOGIT
     return model
@@ -125,15 +153,19 @@ def read_model(data: Mapping[str, Any]) -> Model:
 
 def as_brain(model: Model, shape: Shape, game: Game, scale: float) -> LearnedBrain:
     """`scale` is the evaluation's units for each logit."""
-    dense, tables, inputs, outputs, mlp_inputs, mlp_outputs = model.weights
-    scaled = tables * (scale * UNIT), inputs * QUANTISED_ONE, outputs * (scale * UNIT)
-    shorts = [np.rint(it) for it in scaled]
-    mlp = mlp_inputs.copy(), mlp_outputs * np.float32(scale)
-    if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (dense, *shorts, *mlp)):
+    own, worth = model.weights, np.float32(scale)
+    shorts = {
+        "tables": np.rint(own.tables * (scale * UNIT)),
+        "inputs": np.rint(own.inputs * QUANTISED_ONE),
+        "outputs": np.rint(own.outputs * (scale * UNIT)),
+        "lines": np.rint(rows_from(own.lines) * ROW_ONE) if shape.line_network else own.lines,
+    }
+    floats = {name: it.copy() for name, it in own._asdict().items() if name not in shorts}
+    for name in ("dense", "mlp_outputs", "line_value"):
+        floats[name] *= worth
+    if not all(np.all(np.abs(it) <= LARGEST_SHORT) for it in (shorts | floats).values()):
         raise DivergenceError("its weights are no longer small numbers")
-    weights = Weights._make(
-        (dense * np.float32(scale), *(it.astype(np.int16) for it in shorts), *mlp)
-    )
+    weights = Weights(**floats, **{name: it.astype(np.int16) for name, it in shorts.items()})
     order = np.rint(model.move_order[0] * LOGIT).clip(-LARGEST_SHORT, LARGEST_SHORT)
     move_weights = order.astype(np.int16) if len(order) else None
     return LearnedBrain(shape, weights, lay_out(game, shape).dense, move_weights)

@@ -8,7 +8,7 @@ import numpy as np
 
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
-from plybreed.brains.seats import NO_SCORE, UNIT
+from plybreed.brains.seats import MAX_VALUE, NO_SCORE, UNIT
 from plybreed.games.game import Game
 from plybreed.games.rules import CHANCE, MOVER, Rules
 from plybreed.games.symmetry_finding import symmetries_of
@@ -33,6 +33,7 @@ class Shard(NamedTuple):
 
     generation: int
     states: WordGrid
+    """Each is a *sample*: for a brain that learns from moves, the one chosen follows the state."""
     targets: Singles
     """The mover's expected score, from 0 to 1."""
 
@@ -54,6 +55,7 @@ class _Sampler(NamedTuple):
     tactics: Tactics
     has_forcing_moves: bool
     has_chance: bool
+    finds_wins: bool
     settings: Floats
     state: Words
     moves: Words
@@ -65,13 +67,18 @@ class _Sampler(NamedTuple):
 
 
 def collect(
-    game: Game, generation: int, results: Results, games: Sequence[Matchup], how: Targets
+    game: Game,
+    generation: int,
+    results: Results,
+    games: Sequence[Matchup],
+    how: Targets,
+    with_moves: bool = False,
 ) -> Shard:
     """Each matchup is one game, which A started. `results` have their moves and scores."""
     lengths, count = results.plies, 0
     sampler = _new_sampler(game, how, lengths.max(initial=0))
     keep_quiet, label = bind_all(sampler, _keep_quiet, _label)
-    states = np.zeros((lengths.sum(), game.state_size), np.int64)
+    states = np.zeros((lengths.sum(), game.state_size + with_moves), np.int64)
     targets = np.zeros(len(states), np.float32)
     for result, played in zip(results, games, strict=True):
         game.rules.start(sampler.state, played.opening_seed(game))
@@ -92,7 +99,10 @@ def find_quiet(game: Game, states: WordGrid, best_moves: Words) -> Words:
 def _new_sampler(game: Game, how: Targets, plies: int) -> _Sampler:
     sizes = game.state_size, game.max_moves, game.max_moves, plies, plies
     buffers = (np.zeros(size, np.int64) for size in sizes)
-    tactics, facts = game.new_tactics(), (game.facts.tactical, game.has_chance)
+    tactics, facts = (
+        game.new_tactics(),
+        (game.facts.tactical, game.has_chance, game.facts.finds_wins),
+    )
     return _Sampler(game.rules, tactics, *facts, np.array(how, float), *buffers)
 
 
@@ -116,6 +126,8 @@ def _keep_quiet(sampler: _Sampler, moves: Words, scores: Words, states: WordGrid
         sampler.signs[ply] = -1 if sampler.state[MOVER] == 1 else 1
         sampler.quiet[ply] = wanted and _is_quiet(sampler, moves[ply])
         if sampler.quiet[ply]:
+            # A row with no room for the move has this overwritten.
+            states[kept, -1] = moves[ply] if scores[ply] >= -MAX_VALUE else NO_SCORE
             copy_words(states[kept], sampler.state)
             kept += 1
         sampler.rules.play(sampler.state, moves[ply])
@@ -153,6 +165,8 @@ def _is_quiet(sampler: _Sampler, best: int) -> bool:
         sampler.state, 0, VCF_NODES
     ):
         return False
+    if sampler.finds_wins:  # then a search tries no other forcing move at its leaves
+        return True
     forcing = sampler.tactics.candidates(
         sampler.state, sampler.moves, sampler.ordering_scores, FORCING_MOVES
     )

@@ -86,9 +86,8 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
         overlaps = self.recipe.overlap and self.window
         fitting = arena.start_here(lambda _: self._fit(model, self.window)) if overlaps else None
         results = arena.play(matchups := self._matchups(number))
-        shard = samples.collect(
-            self.game, number, results, matchups, self.recipe.targets_in(number)
-        )
+        how = self.recipe.targets_in(number), self.shape.learns_from_moves
+        shard = samples.collect(self.game, number, results, matchups, *how)
         bounds = learning.replay_window, learning.replay_megabytes
         window = replay.window_with(self.window, shard, *bounds)
         if self.recipe.start_from and number == 1:

@@ -50,14 +50,17 @@ class Examples(NamedTuple):
     moves: Words
     """The one that was played, or NO_SCORE."""
 
-    def labelled(self, game: Game, learning: Learning) -> tuple[WordGrid, Singles]:
+    def labelled(
+        self, game: Game, learning: Learning, with_moves: bool
+    ) -> tuple[WordGrid, Singles]:
         """The quiet ones, with their targets. A score or a result that is alone is the target."""
         expected = (1 + np.tanh(self.scores / (2 * learning.scale))) / 2
         both = self.results + learning.search_weight * (expected - self.results)
         targets = np.where(np.isnan(both), np.fmax(expected, self.results), both)
         quiet = find_quiet(game, self.states, self.moves)
         quiet = quiet[~np.isnan(targets[quiet])]
-        return self.states[quiet], targets[quiet].astype(np.float32)
+        samples = np.column_stack([self.states, self.moves]) if with_moves else self.states
+        return samples[quiet], targets[quiet].astype(np.float32)
 
 
 def in_examples(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from plybreed.brains.seats import NO_SCORE
 from plybreed.games.courses import Plies, in_groups
 from plybreed.games.game import Game
 from plybreed.games.rules import MOVER
@@ -50,11 +51,13 @@ def _describe(path: Path) -> list[str]:
     return [*_checkpoint(path).get("started_from", []), f"the games of the run {name}"]
 
 
-def read_data(path: Path, game: Game, learning: Learning) -> Iterator[tuple[WordGrid, Singles]]:
-    """Its quiet positions and their targets, some at a time."""
+def read_data(
+    path: Path, game: Game, learning: Learning, with_moves: bool = False
+) -> Iterator[tuple[WordGrid, Singles]]:
+    """The samples of its quiet positions, and their targets, some at a time."""
     if path.is_dir():
-        return _replay_buffer(path, game)
-    return (examples.labelled(game, learning) for examples in read_examples(path, game))
+        return _replay_buffer(path, game, with_moves)
+    return (examples.labelled(game, learning, with_moves) for examples in read_examples(path, game))
 
 
 def read_examples(path: Path, game: Game) -> Iterator[Examples]:
@@ -94,7 +97,7 @@ def finished_games(path: Path, game: Game) -> Iterator[tuple[Record, Returns]]:
         log.warning(message, path, f"{errors:,}", f"{unfinished:,}")
 
 
-def _replay_buffer(path: Path, game: Game) -> Iterator[tuple[WordGrid, Singles]]:
+def _replay_buffer(path: Path, game: Game, with_moves: bool) -> Iterator[tuple[WordGrid, Singles]]:
     folder, stored = RunFolder(path), _checkpoint(path).get("learner", {})
     if "squares" not in stored or "window" not in stored:
         raise InputError(f"The folder {path} is no run of self-play. Name the files in it.")
@@ -102,7 +105,8 @@ def _replay_buffer(path: Path, game: Game) -> Iterator[tuple[WordGrid, Singles]]
         raise InputError(f"The run in {path} played {own}, not {game}.")
     for entry in stored["window"]:
         [shard] = replay.read_window(folder, [entry], Shard)
-        yield shard.states, shard.targets
+        padded = np.pad(shard.states, ((0, 0), (0, 1)), constant_values=NO_SCORE)
+        yield padded[:, : game.state_size + with_moves], shard.targets
 
 
 def _checkpoint(path: Path) -> dict[str, Any]:

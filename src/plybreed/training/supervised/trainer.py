@@ -95,7 +95,9 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
             Tensors(*data["averaged"]),
             Kept(generation, loss, Tensors(*weights)),
         )
-        store = Store(_data_file(folder), game.state_size + 1, *data["store"])
+        store = Store(
+            _data_file(folder), game.state_size + shape.learns_from_moves + 1, *data["store"]
+        )
         return cls(recipe, game, data["generations"], shape, *tensors, store)
 
     @cached_property
@@ -107,12 +109,14 @@ class Supervised(GradientTrainer[SupervisedRecipe]):
         if self.store and self.store.is_whole():
             return self
         (path := _data_file(folder)).parent.mkdir(exist_ok=True)
+        with_moves = self.shape.learns_from_moves
         parts = (
-            read_data(find_data(it), self.game, self.recipe.learning) for it in self.recipe.data
+            read_data(find_data(it), self.game, self.recipe.learning, with_moves)
+            for it in self.recipe.data
         )
         progress.begin("Reading the data", unit="positions")
         rows = _counted(chain.from_iterable(parts), progress)
-        store = Store.write(path, self.game.state_size + 1, rows)
+        store = Store.write(path, self.game.state_size + with_moves + 1, rows)
         if self.store not in (None, store):
             remove(path)
             raise InputError("The data has changed since this run began. Choose another --out.")
