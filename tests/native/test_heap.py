@@ -61,8 +61,23 @@ def first(_: Nothing, n: int) -> int:
     for it in each(n):
         return it
     return 0
+
+def steps(n):
+    for start in range(n):
+        for step in (3, 5, 7):
+            total = start
+            while total % 11:
+                total += step
+            if total % 4:
+                yield total
+
+def stepped(_: Nothing, n: int) -> int:
+    count = 0
+    for it in steps(n):
+        count += 1
+    return count
 """
-NAMES = "lists", "constants", "first", "with_a_dict"
+NAMES = "lists", "constants", "first", "with_a_dict", "stepped"
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +105,11 @@ def test_constant_tuples_and_divisors_mean_what_they_do_in_python(both):
     for beyond in (-11, 10):
         with pytest.raises((InputError, IndexError), match="tuple index out of range"):
             compiled(beyond)
+
+
+def test_a_generator_over_short_tuples_compiles_without_a_word_from_llvm(both, capfd):
+    assert both[1]("stepped")(6) == both[0].stepped(Nothing(), 6)
+    assert "warning" not in capfd.readouterr().err
 
 
 class Rules(NamedTuple):

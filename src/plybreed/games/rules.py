@@ -79,6 +79,9 @@ class Rules(NamedTuple):
 
     stakes: Stakes
 
+    may_be_drawn: bool = True
+    """False spares the calls of an `is_drawn` that never says so."""
+
 
 OpeningMoves = Callable[[Words, Words], int]
 """As `Rules.legal_moves`, but only those fit for a random opening. There may be none."""
@@ -103,10 +106,12 @@ def _no_outcomes(_: Nothing, state: Words, moves: Words, weights: Words) -> int:
 @shared
 def roll(weights: Words, seed: int) -> int:
     """The index of an outcome, drawn by its weight. The weights sum to less than 2**31."""
-    total = 0
+    total = union = 0
     for weight in weights:
-        total += int(weight)
+        total, union = total + int(weight), union | int(weight)
     left, index = random_below(seed, total), 0
+    if union == 1 and total == len(weights):
+        return left
     for weight in weights:  # to the end, since the processor could not guess where it would stop
         left -= int(weight)
         index += left >= 0
@@ -128,7 +133,7 @@ def judge(rules: Rules, state: Words, history: Words, move_count: int) -> int:
     """The result, or ONGOING. Call it on each state of a game in turn: it keeps the history."""
     if move_count == 0:
         return rules.result(state)
-    if rules.is_drawn(state):
+    if rules.may_be_drawn and rules.is_drawn(state):
         return DRAW
     if not rules.repeats:
         return ONGOING

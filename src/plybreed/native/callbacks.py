@@ -82,9 +82,7 @@ def _argument(name: str, hint: Any) -> tuple[str, str]:
 
 def _array(name: str, form: ArrayForm) -> tuple[str, str]:
     axes = range(form.ndim)
-    parameters = [f"ptr {name}.memory, ptr {name}.parent, i64 {name}.size, i64 {name}.item"]
-    parameters += [f"ptr {name}.data", *(f"i64 {name}.length{axis}" for axis in axes)]
-    parameters += [f"i64 {name}.stride{axis}" for axis in axes]
+    parameters = [f"ptr {name}.data", *(f"i64 {name}.length{axis}" for axis in axes)]
     code = [f"{name}.shape = alloca i64, i32 {form.ndim}"]
     for axis in axes:
         code.append(f"{name}.axis{axis} = getelementptr i64, ptr {name}.shape, i32 {axis}")

@@ -57,7 +57,7 @@ class DraughtsGame(Game):
     def rules(self) -> Rules:
         kernels = rules.start, moves.legal_moves, rules.play, rules.result, rules.is_drawn
         bound: list[Any] = [*bind_all(self.variant, *kernels), no_chances()]
-        return Rules._make([layout.IDENTITY_WORDS, REPETITIONS, *bound, won_or_lost()])
+        return Rules._make([layout.IDENTITY_WORDS, REPETITIONS, *bound, won_or_lost(), True])
 
     @cached_property
     def pieces(self) -> Pieces:

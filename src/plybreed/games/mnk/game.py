@@ -69,7 +69,7 @@ class MnkGame(Game):
         start, legal_moves, play, result = bind_all(self.geometry, *kernels)
         is_drawn = bind(never, Nothing())
         bound = start, legal_moves, play, result, is_drawn, no_chances()
-        return Rules(self.state_size, 0, *bound, won_or_lost())
+        return Rules(self.state_size, 0, *bound, won_or_lost(), may_be_drawn=False)
 
     @cached_property
     def pieces(self) -> Pieces:

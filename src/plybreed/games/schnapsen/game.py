@@ -42,7 +42,7 @@ class Schnapsen(Game):
     def rules(self) -> Rules:
         kernels = rules.start, rules.legal_moves, rules.play, rules.result, never
         bound: list[Any] = [*bind_all(Nothing(), *kernels), no_chances()]
-        return Rules._make([layout.IDENTITY_WORDS, 0, *bound, won_or_lost()])
+        return Rules._make([layout.IDENTITY_WORDS, 0, *bound, won_or_lost(), False])
 
     @cached_property
     def observer(self) -> Observer:

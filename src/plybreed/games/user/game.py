@@ -128,7 +128,7 @@ class UserGame(UserNotation):
         bound.append(bind(never if self.compiled else twins.uncompiled(never), Nothing()))
         bound.append(self._bind("chances") if self.has_chance else no_chances())
         words, repeats = self.round_words.stop, self.definition.repetitions
-        return Rules._make([words, repeats, *bound, self._stakes()])
+        return Rules._make([words, repeats, *bound, self._stakes(), False])
 
     def _stakes(self) -> Stakes:
         if "scores" not in self.definition.functions:

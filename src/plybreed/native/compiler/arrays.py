@@ -2,14 +2,24 @@
 
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
-from numba.np.arrayobj import populate_array
+from numba.np.arrayobj import get_itemsize, populate_array
 
 from plybreed.native.arrays import BIT_INDEXES, is_raised, prefetch, put_bits, view
+
+
+def contiguous_array(context: Any, builder: Any, kind: Any, address: Any, shape: Any) -> Any:
+    """One that does not own its memory."""
+    strides = [context.get_constant(types.intp, get_itemsize(context, kind))]
+    for length in cgutils.unpack_tuple(builder, shape)[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], length))
+    made = context.make_array(kind)(context, builder)
+    data = builder.bitcast(address, made.data.type)
+    populate_array(made, data, shape, strides, strides[-1], None)
+    return made._getvalue()
 
 
 @type_callable(view)
@@ -20,13 +30,8 @@ def _type_view(context: Any) -> Any:
 @lower_builtin(view, types.Array, types.Integer, types.BaseTuple)
 def _lower_view(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     words = context.make_array(signature.args[0])(context, builder, values[0])
-    shape = cgutils.unpack_tuple(builder, values[2])
-    strides = [context.get_constant(types.intp, np.dtype(np.int64).itemsize)]
-    for length in shape[:0:-1]:
-        strides.insert(0, builder.mul(strides[0], length))
-    made = context.make_array(signature.return_type)(context, builder)
-    populate_array(made, builder.gep(words.data, [values[1]]), shape, strides, strides[-1], None)
-    return made._getvalue()
+    address = builder.gep(words.data, [values[1]])
+    return contiguous_array(context, builder, signature.return_type, address, values[2])
 
 
 @type_callable(put_bits)

@@ -14,14 +14,15 @@ from llvmlite import binding
 
 from plybreed.native.compiler.aliasing import tag_text
 
-BLOCKS, HEADER, ROOM = 64, 48, 1040  # together an odd number of cache lines, so that blocks spread
+BLOCKS, HEADER, ROOM = 64, 56, 1032  # together an odd number of cache lines, so that blocks spread
 ALLOCATING = {"NRT_MemInfo_alloc", "NRT_MemInfo_alloc_aligned", "NRT_MemInfo_new_varsize"}
 ALLOCATING |= {"NRT_MemInfo_new_varsize_dtor"}
 UNCHANGED = {"NRT_Allocate", "NRT_Free"}  # which know nothing of blocks
 
 RUNTIME = f"""
-; references, items, what releases the items, its heap, its bit there or 0, its room, that room
-%Block = type {{ i64, ptr, ptr, ptr, i64, i64, [{ROOM} x i8] }}
+; references, items, what releases the items, its heap, its bit there or 0, its room,
+; that bit again if setting it is all that freeing takes or else 0, and that room
+%Block = type {{ i64, ptr, ptr, ptr, i64, i64, i64, [{ROOM} x i8] }}
 ; the free blocks, all the blocks, the blocks
 %Heap = type {{ i64, i64, [{BLOCKS} x %Block] }}
 
@@ -67,7 +68,7 @@ define void @plybreed.free_all() alwaysinline {{
   %heap = call ptr @plybreed.heap()
   %all_at = getelementptr %Heap, ptr %heap, i32 0, i32 1
   %all = load i64, ptr %all_at
-  store i64 %all, ptr %heap
+  store i64 %all, ptr %heap, !tbaa !13
   ret void
 }}
 
@@ -94,7 +95,13 @@ define void @plybreed.mark(ptr %block, ptr %heap, i64 %bit, i64 %room) alwaysinl
   ret void
 }}
 
-define void @plybreed.give_back(ptr %block) noinline nounwind willreturn {{
+define void @plybreed.set_quick_bit(ptr %block, i64 %bit) alwaysinline {{
+  %quick_at = getelementptr %Block, ptr %block, i32 0, i32 6
+  store i64 %bit, ptr %quick_at, !tbaa !14
+  ret void
+}}
+
+define void @plybreed.give_back(ptr %block) noinline cold nounwind willreturn {{
   %items = call ptr @NRT_MemInfo_data_fast(ptr %block)
   %release_at = getelementptr %Block, ptr %block, i32 0, i32 2
   %release = load ptr, ptr %release_at
@@ -123,7 +130,7 @@ slow:
 
 define ptr @NRT_MemInfo_new_varsize_dtor(i64 %size, ptr %release) alwaysinline {{
   %heap = call ptr @plybreed.heap()
-  %free = load i64, ptr %heap
+  %free = load i64, ptr %heap, !tbaa !13
   %has_free = icmp ne i64 %free, 0
   %fits = icmp ule i64 %size, {ROOM}
   %is_quick = and i1 %has_free, %fits
@@ -131,7 +138,8 @@ define ptr @NRT_MemInfo_new_varsize_dtor(i64 %size, ptr %release) alwaysinline {
 quick:
   %lower = sub i64 %free, 1
   %rest = and i64 %free, %lower
-  store i64 %rest, ptr %heap
+  store i64 %rest, ptr %heap, !tbaa !13
+  %own_bit = xor i64 %free, %rest
   %index = call i64 @llvm.cttz.i64(i64 %free, i1 true)
   %own = getelementptr inbounds %Heap, ptr %heap, i32 0, i32 2, i64 %index
   br label %fill
@@ -143,12 +151,16 @@ lack:
   ret ptr null
 fill:
   %block = phi ptr [%own, %quick], [%other, %slow]
+  %bit = phi i64 [%own_bit, %quick], [0, %slow]
   store i64 1, ptr %block, !tbaa !10
-  %inside = getelementptr %Block, ptr %block, i32 0, i32 6
+  %inside = getelementptr %Block, ptr %block, i32 0, i32 7
   %items_at = getelementptr %Block, ptr %block, i32 0, i32 1
   store ptr %inside, ptr %items_at, !tbaa !11
   %release_at = getelementptr %Block, ptr %block, i32 0, i32 2
   store ptr %release, ptr %release_at, !tbaa !12
+  %is_plain = icmp eq ptr %release, null
+  %quick_bit = select i1 %is_plain, i64 %bit, i64 0
+  call void @plybreed.set_quick_bit(ptr %block, i64 %quick_bit)
   ret ptr %block
 }}
 
@@ -179,11 +191,12 @@ define ptr @NRT_MemInfo_varsize_alloc(ptr %block, i64 %size) noinline {{
   %items = call ptr @PyMem_RawMalloc(i64 %size)
   %items_at = getelementptr %Block, ptr %block, i32 0, i32 1
   store ptr %items, ptr %items_at
+  call void @plybreed.set_quick_bit(ptr %block, i64 0)
   ret ptr %items
 }}
 
 define void @NRT_MemInfo_varsize_free(ptr %block, ptr %old) alwaysinline {{
-  %inside = getelementptr %Block, ptr %block, i32 0, i32 6
+  %inside = getelementptr %Block, ptr %block, i32 0, i32 7
   %is_inside = icmp eq ptr %old, %inside
   br i1 %is_inside, label %done, label %free, !prof !0
 free:
@@ -202,7 +215,7 @@ define ptr @NRT_MemInfo_varsize_realloc(ptr %block, i64 %size) noinline nounwind
     memory(argmem: readwrite, inaccessiblemem: readwrite) {{
   %items_at = getelementptr %Block, ptr %block, i32 0, i32 1
   %items = load ptr, ptr %items_at
-  %inside = getelementptr %Block, ptr %block, i32 0, i32 6
+  %inside = getelementptr %Block, ptr %block, i32 0, i32 7
   %room_at = getelementptr %Block, ptr %block, i32 0, i32 5
   %room = load i64, ptr %room_at
   %is_inside = icmp eq ptr %items, %inside
@@ -220,6 +233,7 @@ copy:
   %bytes = select i1 %is_inside, i64 %room, i64 0
   call void @llvm.memcpy.p0.p0.i64(ptr %moved, ptr %inside, i64 %bytes, i1 false)
   store ptr %moved, ptr %items_at
+  call void @plybreed.set_quick_bit(ptr %block, i64 0)
   br label %done
 done:
   ret ptr %moved
@@ -247,6 +261,17 @@ count:
   %is_last = icmp eq i64 %new, 0
   br i1 %is_last, label %free, label %done
 free:
+  %quick_at = getelementptr %Block, ptr %block, i32 0, i32 6
+  %bit = load i64, ptr %quick_at, !tbaa !14
+  %is_quick = icmp ne i64 %bit, 0
+  br i1 %is_quick, label %quick, label %slow, !prof !0
+quick:
+  %heap = call ptr @plybreed.heap()
+  %before = load i64, ptr %heap, !tbaa !13
+  %after = or i64 %before, %bit
+  store i64 %after, ptr %heap, !tbaa !13
+  br label %done
+slow:
   call void @plybreed.give_back(ptr %block)
   br label %done
 done:
@@ -259,6 +284,8 @@ done:
 !10 = {tag_text("references")}
 !11 = {tag_text("address")}
 !12 = {tag_text("release")}
+!13 = {tag_text("free")}
+!14 = {tag_text("bit")}
 """
 ENTRY = """
 declare i32 @"{callee}"({parameters})

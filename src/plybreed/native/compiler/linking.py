@@ -4,7 +4,7 @@ Numba would optimise and emit each function alone, and then again inside each of
 a function's code is only set aside, and that work is done once, on the whole.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from llvmlite import binding
 from llvmlite.binding import Linkage
 from numba.core import cgutils, codegen, serialize
+from numba.core.base import BaseContext
 from numba.core.environment import lookup_environment
 from numba.core.registry import cpu_target
 from numba.cpython import listobj, numbers
@@ -20,6 +21,7 @@ from numba.np import arrayobj
 
 from plybreed.native.compiler import heap
 from plybreed.native.compiler.aliasing import store_item
+from plybreed.native.compiler.arguments import KernelArguments
 from plybreed.native.compiler.division import floor_divmod
 from plybreed.native.compiler.lists import QuickIterator, QuickList
 from plybreed.native.loader import ObjectCode
@@ -32,6 +34,7 @@ STAND_INS = (
     (listobj, "ListIterInstance", QuickIterator),
     (arrayobj, "store_item", store_item),
     (numbers, "int_divmod_signed", floor_divmod),
+    (BaseContext, "get_arg_packer", lambda *arguments: KernelArguments(*arguments)),  # a method
 )
 
 _generator = cpu_target.target_context.codegen()
@@ -70,19 +73,16 @@ def link_kernel(compiled: Any, name: str) -> ObjectCode:
         library, description, compiled.environment, None, release_gil=True
     )
     (module, emitted), native = library.merged(), description.llvm_func_name
+    allocates, wrapper = compiled.target_context.enable_nrt, description.llvm_cpython_wrapper_name
     is_alone = all(it.name == RUNTIME_LIBRARY for it in emitted)
-    if compiled.target_context.enable_nrt and is_alone and heap.can_serve(module):
+    has_heap = allocates and is_alone and heap.can_serve(module)
+    is_whole = _resolve_recursion(module if has_heap else _link_emitted(module, emitted))
+    if allocates:
+        _export_only(module, {native: native, wrapper: wrapper})
+        _merge_small_functions(module)
+    if has_heap:
         native = heap.add_heap(module, native)
-    else:
-        _link_emitted(module, emitted)
-    is_whole = _resolve_recursion(module)
-    exported = {
-        native: f"{name}.native",
-        description.llvm_cpython_wrapper_name: f"{name}.python",
-    }
-    for function in _defined(module):
-        function.linkage = Linkage.external if function.name in exported else Linkage.internal
-        function.name = exported.get(function.name, function.name)
+    _export_only(module, {native: f"{name}.native", wrapper: f"{name}.python"})
     for variable in module.global_variables:
         if variable.linkage == Linkage.common:  # an environment, which can now go if it is unused
             variable.linkage = Linkage.linkonce_any
@@ -160,6 +160,27 @@ def _link_emitted(module: Any, libraries: Iterable[Any]) -> Any:
     for library in libraries:
         module.link_in(library._get_module_for_linking(), preserve=True)
     return module
+
+
+def _export_only(module: Any, new_names: Mapping[str, str]) -> None:
+    for function in _defined(module):
+        function.linkage = Linkage.external if function.name in new_names else Linkage.internal
+        function.name = new_names.get(function.name, function.name)
+
+
+def _merge_small_functions(module: Any) -> None:
+    """LLVM would do so only after it had passed constants on to the large ones.
+
+    Done first, it lets those too see a board of constant size that counts no references.
+    """
+    passes = binding.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_refprune_pass()
+    passes.add_always_inliner_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(module, _generator._pass_builder())
 
 
 def _defined(module: Any) -> list[Any]:

@@ -7,7 +7,8 @@ from typing import Any, get_type_hints
 from llvmlite import ir
 from numba import types
 from numba.core import compiler, compiler_machinery, typed_passes
-from numba.core.ir import Jump
+from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.ir import Assign, Yield
 from numba.core.registry import CPUDispatcher
 
 from plybreed.native.compiler.lists import QuickAppends
@@ -56,31 +57,45 @@ class _Lower(TupleLowering):
         description.inline = self.fndesc.inline
         super().setup_function(description)
 
-    def lower_inst(self, statement: Any) -> None:
-        super().lower_inst(statement)
-        if isinstance(statement, Jump) and (loop := self._short_loops.get(statement.target)):
-            self.builder.block.terminator.set_metadata("llvm.loop", loop)
+    def lower_block(self, block: Any) -> None:
+        super().lower_block(block)
+        if hint := self._hints.get(id(block)):
+            self.builder.block.terminator.set_metadata("llvm.loop", hint)
 
     @cached_property
-    def _short_loops(self) -> dict[int, Any]:
-        """A hint to unroll each of a user's loops over a short tuple, by the loop's first block.
+    def _hints(self) -> dict[int, Any]:
+        """How to unroll each loop, by the `id` of each block that leads back to its start.
 
-        Its items, such as directions, then are constants, and most checks of bounds fall away.
+        A user's loop over a short tuple is unrolled in full. Its items, such as directions, then
+        are constants, and most checks of bounds fall away. No loop of unknown length is: most are
+        short, and would spend longer in choosing among their copies than these would save.
         """
-        return {
-            label: _unrolling_hint(self.module)
-            for label, block in self.blocks.items()
-            for step in block.find_exprs("iternext")
-            if isinstance(kind := self.typeof(step.value.name), types.UniTupleIter)
-            and len(kind.container) <= LONGEST_UNROLLED
-            and self.context.enable_nrt
-        }
+        hints = dict[int, Any]()
+        for loop in compute_cfg_from_blocks(self.blocks).loops().values():
+            ends = [self.blocks[it] for it in loop.body]
+            ends = [it for it in ends if loop.header in it.terminator.get_targets()]
+            how = "full" if self._is_short(loop) else "runtime.disable"
+            hint = _unrolling_hint(self.module, how)
+            hints |= dict.fromkeys(map(id, ends), hint)
+        return hints
+
+    def _is_short(self, loop: Any) -> bool:
+        """One that yields is entered again halfway. LLVM would warn that it cannot unroll it."""
+        steps = self.blocks[loop.header].find_exprs("iternext")
+        kinds = [self.typeof(it.value.name) for it in steps]
+        values = (it.value for at in loop.body for it in self.blocks[at].find_insts(Assign))
+        return (
+            self.context.enable_nrt
+            and any(isinstance(it, types.UniTupleIter) for it in kinds)
+            and len(kinds[0].container) <= LONGEST_UNROLLED
+            and not any(isinstance(it, Yield) for it in values)
+        )
 
 
-def _unrolling_hint(module: Any) -> Any:
+def _unrolling_hint(module: Any, how: str) -> Any:
     """LLVM knows a loop by a node whose first operand is that node."""
     loop = ir.MDValue(module, [], name=str(len(module.metadata)))
-    loop.operands = loop, module.add_metadata(["llvm.loop.unroll.full"])
+    loop.operands = loop, module.add_metadata([f"llvm.loop.unroll.{how}"])
     return loop
 
 

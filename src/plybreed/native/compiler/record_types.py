@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, imputils
+from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
@@ -20,7 +20,11 @@ from numba.extending import (
     unbox,
 )
 
+from plybreed.native.compiler.arrays import contiguous_array
 from plybreed.native.layouts import WORD_BYTES, record_fields
+from plybreed.native.records import Nothing
+
+LONGEST_ARRAY = 1 << 48
 
 
 class RecordType(types.Type):
@@ -95,33 +99,45 @@ def _read_field(context: Any, builder: Any, kind: RecordType, address: Any, name
     field_type = numba_type(field.hint)
     layout = context.get_value_type(field_type)
     start = builder.gep(address, [ir.IntType(64)(WORD_BYTES * field.offset)])
-    value = _load_constant(builder, builder.bitcast(start, layout.as_pointer()), layout)
-    return imputils.impl_ret_borrowed(context, builder, field_type, value)
+    place = builder.bitcast(start, layout.as_pointer())
+    if not isinstance(field_type, types.Array):
+        return _load_constant(builder, place)
+    position = context.data_model_manager[field_type].get_field_position
+    bounds = builder.module.add_metadata([ir.IntType(64)(0), ir.IntType(64)(LONGEST_ARRAY)])
+    data = _load_constant(builder, cgutils.gep_inbounds(builder, place, 0, position("data")))
+    lengths = cgutils.gep_inbounds(builder, place, 0, position("shape"))
+    shape = _load_constant(builder, lengths, bounds)
+    return contiguous_array(context, builder, field_type, data, shape)
 
 
-def _load_constant(builder: Any, place: Any, layout: Any) -> Any:
-    """Load member by member, because splitting a whole structure's load would lose the mark."""
-    if not isinstance(layout, ir.Aggregate):
+def _load_constant(builder: Any, place: Any, bounds: Any = None) -> Any:
+    """Load member by member, because splitting a whole structure's load would lose the marks."""
+    if not isinstance(layout := place.type.pointee, ir.Aggregate):
         value = builder.load(place)
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
+        if bounds:
+            value.set_metadata("range", bounds)
         return value
     value = layout(ir.Undefined)
-    for index, member in enumerate(layout.elements):
+    for index in range(len(layout.elements)):
         inner = cgutils.gep_inbounds(builder, place, 0, index)
-        value = builder.insert_value(value, _load_constant(builder, inner, member), index)
+        value = builder.insert_value(value, _load_constant(builder, inner, bounds), index)
     return value
 
 
 @lower_builtin(BoundType, BoundType, types.VarArg(types.Any))
 def _call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Any exception is left where the caller would leave it, so a failure is only returned."""
     kind, convention = signature.args[0], context.call_conv
     bound = cgutils.create_struct_proxy(kind)(context, builder, value=values[0])
-    arguments = (types.voidptr, *kind.arguments)
+    arguments = (RecordType(Nothing), *kind.arguments)
     layout = convention.get_function_type(kind.result, arguments)
+    words = context.get_arg_packer(arguments).as_arguments(builder, (bound.record, *values[1:]))
+    with builder.goto_entry_block():
+        result = builder.alloca(convention.get_return_type(kind.result).pointee)
+    exception = convention._get_excinfo_argument(builder.function)
     callee = builder.bitcast(bound.code, layout.as_pointer())
-    status, result = convention.call_function(
-        builder, callee, kind.result, arguments, (bound.record, *values[1:])
-    )
-    with cgutils.if_unlikely(builder, status.is_error):
-        convention.return_status_propagate(builder, status)
-    return result
+    status = builder.call(callee, [result, exception, *words])
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status)):
+        builder.ret(status)
+    return context.get_returned_value(builder, kind.result, builder.load(result))

@@ -80,8 +80,7 @@ run:
   %bytes = load i64, ptr %size
   %length = lshr i64 %bytes, 3
   %status = call i32 %code(ptr %result, ptr %exception, ptr %record,
-    ptr null, ptr null, i64 %length, i64 8, ptr %start, i64 %length, i64 8, i64 %argument,
-    ptr null, ptr null, i64 %most, i64 8, ptr %made, i64 %most, i64 8)
+    ptr %start, i64 %length, i64 %argument, ptr %made, i64 %most)
   br i1 %keeps_lock, label %check_status, label %lock
 lock:
   call void $PyEval_RestoreThread(ptr %thread)
