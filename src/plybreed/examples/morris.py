@@ -24,8 +24,9 @@ POINTS = [(3 + reach * dx, 3 + reach * dy) for reach in (3, 2, 1) for dx, dy in 
 MILLS = [(at + it, at + it + 1, at + (it + 2) % 8) for at in (0, 8, 16) for it in (0, 2, 4, 6)]
 MILLS += [(it, it + 8, it + 16) for it in (1, 3, 5, 7)]
 SLIDES = [(mill[a], mill[b]) for mill in MILLS for a, b in ((0, 1), (1, 0), (1, 2), (2, 1))]
-COUNT = ANYWHERE = len(POINTS)
-TARGETS = [[to for at, to in SLIDES if at == point] for point in range(COUNT)] + [[*range(COUNT)]]
+COUNT = len(POINTS)
+# A point's neighbours are made up to four with itself, since a loop of one length is quicker.
+NEAR = [(*(to for at, to in SLIDES if at == point), point, point)[:4] for point in range(COUNT)]
 MILLS_AT = [[mill for mill in MILLS if point in mill] for point in range(COUNT)]
 TAKE, MOVE = COUNT, 2 * COUNT  # a move is a point to fill, TAKE plus one, or from MOVE up two
 
@@ -45,11 +46,16 @@ def legal_moves(state: State) -> Iterator[int]:
         for point in range(COUNT):
             if man_on(state, point) == EMPTY:
                 yield point
+    elif state.extra[LEFT + state.side] == FLYING:
+        targets = points_with(state, EMPTY)
+        for origin in points_with(state, own):
+            for target in targets:
+                yield MOVE + origin * COUNT + target
     else:
-        flies = state.extra[LEFT + state.side] == FLYING
-        for origin in [it for it in range(COUNT) if man_on(state, it) == own]:
-            for target in TARGETS[ANYWHERE if flies else origin]:
-                if man_on(state, target) == EMPTY:
+        empty = sum(int(man_on(state, point) == EMPTY) << point for point in range(COUNT))
+        for origin in points_with(state, own):
+            for target in NEAR[origin]:
+                if empty >> target & 1:
                     yield MOVE + origin * COUNT + target
 
 
@@ -99,6 +105,10 @@ def move_name(move: int) -> str:
 
 def man_on(state: State, point: int) -> int:
     return state.board[POINTS[point]]
+
+
+def points_with(state: State, man: int) -> list[int]:
+    return [point for point in range(COUNT) if man_on(state, point) == man]
 
 
 def can_slide(state: State, side: int, origin: int, target: int) -> bool:
