@@ -7,7 +7,7 @@ import numpy as np
 
 from plybreed.games.position import Position
 from plybreed.games.rules import Rules
-from plybreed.native import WordGrid, Words, bind, copy_words, kernel
+from plybreed.native import WordGrid, Words, bind, copy_words, inline_kernel, kernel
 from plybreed.support.errors import check_range
 
 MAX_DEPTH = 64
@@ -58,20 +58,26 @@ def perft(position: Position, depth: int) -> Perft:
 def _walk_on(walk: Walk, ply: int) -> tuple[int, int]:
     """Return the ply reached, -1 when the walk is over, and the leaves counted on the way."""
     rules, states, moves, untried = walk.rules, walk.states, walk.moves, walk.untried
-    leaves = 0
-    for _ in range(STEPS_PER_CALL):
+    leaves = steps = 0
+    while steps < STEPS_PER_CALL:
         while ply >= 0 and untried[ply] == 0:
             ply -= 1
         if ply < 0:
             break
-        untried[ply] -= 1
-        child = states[ply + 1]
-        copy_words(child, states[ply])
-        rules.play(child, moves[ply, untried[ply]])
-        count = rules.legal_moves(child, moves[ply + 1])
+        state, child, replies = states[ply], states[ply + 1], moves[ply + 1]
         if ply + 2 == len(states):
-            leaves += count
+            for move in moves[ply][: untried[ply]]:
+                leaves += _list_replies(rules, state, move, child, replies)
+            steps, untried[ply] = steps + untried[ply], 0
         else:
-            ply += 1
-            untried[ply] = count
+            untried[ply] -= 1
+            untried[ply + 1] = _list_replies(rules, state, moves[ply, untried[ply]], child, replies)
+            steps, ply = steps + 1, ply + 1
     return ply, leaves
+
+
+@inline_kernel
+def _list_replies(rules: Rules, state: Words, move: int, child: Words, replies: Words) -> int:
+    copy_words(child, state)
+    rules.play(child, move)
+    return rules.legal_moves(child, replies)

@@ -169,8 +169,9 @@ def _add_pawn_moves(state: Words, pawns: int, targets: int, moves: Words, count:
 @inline_kernel
 def _add_pawn_steps(ends: int, step: int, moves: Words, count: int) -> int:
     promotions, ends = ends & BACK_RANKS, ends & ~BACK_RANKS
+    to_first_square, next_square = pack_move(0, 0, PAWN, PAWN) - step, pack_move(1, 1, 0, 0)
     while ends:
-        moves[unsigned(count)] = pack_move(lowest_bit(ends) - step, lowest_bit(ends), PAWN, PAWN)
+        moves[unsigned(count)] = to_first_square + next_square * lowest_bit(ends)
         count += 1
         ends = without_lowest_bit(ends)
     while promotions:

@@ -119,7 +119,7 @@ def _choose(search: Search, moves: Words, seed: int) -> int:
 def credit_moves(statistics: MoveStatistics, move_keys: Words, worths: Floats) -> None:
     for key in move_keys:
         if key != DICE_KEY:
-            at, side = unsigned(key), unsigned(int(key) >> MOVE_KEY_BITS)
+            at, side = unsigned(int(key)), unsigned(int(key) >> MOVE_KEY_BITS)
             statistics.counts[at] += 1
             error = worths[side] - statistics.means[at]
             statistics.means[at] += error / (statistics.counts[at] + 1)
