@@ -13,6 +13,7 @@ in memory and travels as one address, and exceptions still reach the caller.
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, Concatenate, NamedTuple, NoReturn, ParamSpec, TypeVar, get_type_hints
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -48,7 +49,7 @@ def bind_all(record: Any, *functions: Callable[..., Any]) -> Any:
     if not kernels:
         plain = widened(record) if JIT_DISABLED else record
         return [partial(function, plain) for function in functions]
-    reference = Reference(record)
+    reference = _reference_to(record)
     return [Bound(kernel, reference) for kernel in kernels]
 
 
@@ -106,9 +107,20 @@ class Reference:
             return [*unowned, *data, *value.shape, *value.strides]
         if field.hint is int:
             return [value]
-        inner = self.inner[name] = Reference(value)
+        inner = self.inner[name] = _reference_to(value)
         inner.check(field.hint)
         return [inner.address]
+
+
+_laid_out = WeakValueDictionary[int, Reference]()
+"""By its record's `id`, which it keeps alive."""
+
+
+def _reference_to(record: Any) -> Reference:
+    """A search binds one large record many times, and the rules are in nearly every record."""
+    if (reference := _laid_out.get(id(record))) is None:
+        reference = _laid_out[id(record)] = Reference(record)
+    return reference
 
 
 @cache
