@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
-from plybreed.native.compiler import arrays, bits, clock, guarding, lanes, tables  # noqa: F401
+from plybreed.native.compiler import arrays, atomics, bits, clock, guarding, lanes, tables  # noqa: F401
 from plybreed.native.compiler.linking import deferring, link_kernel
 from plybreed.native.compiler.pipelines import new_dispatcher
 from plybreed.native.compiler.record_types import numba_type

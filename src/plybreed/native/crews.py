@@ -12,8 +12,8 @@ import numpy as np
 
 from plybreed.native.ahead import available_cores
 from plybreed.native.arrays import WordGrid, Words
+from plybreed.native.atomics import compare_and_swap, give_way, read_shared
 from plybreed.native.clock import nanoseconds
-from plybreed.native.crews.atomics import compare_and_swap, give_way, read_shared
 from plybreed.native.kernels import inline_kernel, kernel
 from plybreed.native.lanes import LANES, aligned_singles
 from plybreed.native.records import bind

@@ -6,10 +6,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
-from plybreed.native.crews.atomics import compare_and_swap, give_way, read_shared
+from plybreed.native.atomics import compare_and_swap, give_way, read_shared
 
 type_callable(read_shared)(lambda _: lambda words, index: types.int64(words, types.int64))
 type_callable(compare_and_swap)(
@@ -40,7 +39,3 @@ def _lower_give_way(context: Any, builder: Any, signature: Any, values: Any) -> 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     words = context.make_array(signature.args[0])(context, builder, values[0])
     return builder.gep(words.data, [values[1]])
-
-
-cpu_target.typing_context.refresh()
-cpu_target.target_context.refresh()

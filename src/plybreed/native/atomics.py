@@ -2,24 +2,11 @@
 
 import threading
 import time
-from importlib import import_module
-from typing import Any
 
 from plybreed.native.arrays import Words
-from plybreed.native.kernels import Function, Intrinsic, _marked
+from plybreed.native.kernels import intrinsic
 
 _swapping = threading.Lock()
-
-
-class _Atomic(Intrinsic):
-    @property
-    def _numba_type_(self) -> Any:
-        import_module("plybreed.native.crews.machine_code")
-        return super()._numba_type_
-
-
-def intrinsic(function: Function) -> Function:
-    return _marked(_Atomic, function)
 
 
 @intrinsic
