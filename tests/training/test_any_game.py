@@ -11,6 +11,7 @@ from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.hosting import Conditions
 from plybreed.brains.seats import NO_SCORE, UNIT
 from plybreed.training.recipe_files import SHIPPED, read_recipe_table, resolve
+from plybreed.training.self_play.model import limit_taper
 from plybreed.training.self_play.samples import Targets, collect, turn
 from tests.helpers import ROOT, load_game
 
@@ -87,6 +88,11 @@ def test_the_recipe_suits_itself_to_the_game():
 def test_a_long_game_s_returns_look_further_ahead():
     how = Targets(1, 0.6, 1, horizon=0.1)
     assert [how.in_game_of(it).td_lambda for it in (0, 20, 200)] == pytest.approx([0.6, 0.6, 0.95])
+
+
+def test_a_feature_keeps_its_sign_through_the_phases():
+    limit_taper(weights := np.array([[8, -4], [-1, -8], [4, 3], [0, 0]], np.float32), 0.25)
+    assert weights.tolist() == [[8, 2], [-2, -8], [4, 3], [0, 0]]
 
 
 def test_positions_are_fitted_in_each_of_their_forms():

@@ -42,6 +42,7 @@ WITH_TERRITORY = {
     "shape.features": TERRITORY,
     "shape.nnue_units": 0,
     "learning.table_learning_rate": 0.002,
+    "learning.least_taper": 0.25,
 }
 
 

@@ -130,6 +130,12 @@ def _grow_mlp(weights: Tensors, old: Weights, places: Words, scale: float) -> No
         outputs[:, :units] = old.mlp_outputs / scale
 
 
+def limit_taper(weights: SingleGrid, share: float) -> None:
+    """By input and phase. The smaller of each pair becomes at least that share of the larger."""
+    larger = np.take_along_axis(weights, np.abs(weights).argmax(axis=1, keepdims=True), axis=1)
+    np.copyto(weights, share * larger, where=weights * larger < share * larger**2)
+
+
 def moved_toward(average: AnyTensors, latest: AnyTensors, share: float) -> AnyTensors:
     """A step of a moving average."""
     if share >= 1:

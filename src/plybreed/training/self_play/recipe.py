@@ -62,6 +62,9 @@ class Learning(Settings):
     average_window: float = Field(default=0.0, ge=0, le=1)
     """What plays is a moving average of the weights, over this share of the generations so far.
     That takes out the noise of the last steps. At 0 the latest weights play."""
+    least_taper: float | None = Field(default=None, gt=0, le=1)
+    """A named feature's weight in one phase is kept to at least this share of that in the other.
+    One that decides a game only near its end would otherwise be fitted to harm at its start."""
     symmetries: bool | None = None
     """Whether a position is fitted in any of the forms that the board's symmetries give it. That is
     for a game of your own."""

@@ -11,7 +11,7 @@ from plybreed.arena.play.arena import Arena
 from plybreed.arena.play.batches import Matchup
 from plybreed.arena.play.results import Results
 from plybreed.brains.learned.brain import LearnedBrain
-from plybreed.brains.learned.shape import CalibratedShape, calibrated
+from plybreed.brains.learned.shape import COUNTS, CalibratedShape, calibrated
 from plybreed.games.game import Game
 from plybreed.native import derive_seed
 from plybreed.players.searchers import strategy_for
@@ -26,6 +26,7 @@ from plybreed.training.self_play.model import (
     Model,
     Tensors,
     as_brain,
+    limit_taper,
     moved_toward,
     read_model,
 )
@@ -144,6 +145,9 @@ class SelfPlay(GradientTrainer[SelfPlayRecipe]):
             total += len(states) * fit(
                 model, self.shape, self.game, states, targets, learning.rates, workers=workers
             )
+        if learning.least_taper:
+            features = model.weights.dense[COUNTS + len(self.game.pieces.kinds) :]
+            limit_taper(features, learning.least_taper)
         return check_loss(total / max(count, 1))
 
 
