@@ -88,7 +88,7 @@ class _Fitter(NamedTuple):
     codes: Ints
     """By place, for the position in hand."""
     is_empty: Ints
-    count: Words
+    length: Words
     """One word: how many empty squares see a stone. The next four are by those."""
     squares: Ints
     rows: Grid
@@ -137,7 +137,7 @@ def new_fitter(model: Model, game: Game, row_rate: float, head_rate: float) -> L
         row_gradients=aligned_singles(ROWS * LANES),
         codes=lines.bare.copy(),
         is_empty=np.zeros(squares, np.int32),
-        count=np.zeros(1, np.int64),
+        length=np.zeros(1, np.int64),
         squares=np.zeros(squares, np.int32),
         rows=np.zeros((squares, 2 * AXES), np.int32),
         units=aligned_singles(squares * UNITS).reshape(squares, UNITS),
@@ -172,7 +172,7 @@ def _forward(fitter: _Fitter, sample: Words) -> None:
     table, rows, units = fitter.table, fitter.rows, fitter.units
     for turn in range(2):
         pool = every_lane(0.0)
-        for index in range(fitter.count[0]):
+        for index in range(fitter.length[0]):
             sums = every_lane(-THRESHOLD)
             for axis in range(AXES):
                 sums = sums + load_lanes(table, rows[index, turn * AXES + axis] * LANES)
@@ -202,7 +202,7 @@ def _pass_to_rows(fitter: _Fitter) -> None:
     for turn in range(2):
         shared = load_lanes(fitter.by_pooled, turn * LANES) * every_lane(POOLING)
         query = load_lanes(fitter.head.query, turn * LANES)
-        for index in range(fitter.count[0]):
+        for index in range(fitter.length[0]):
             raised = load_lanes(units[index], turn * LANES) * every_lane(STEEP)
             is_on = clamp_lanes(raised, every_lane(0.0), every_lane(1.0))
             gradient = multiply_add(query, every_lane(errors[index]), shared) * is_on
@@ -263,13 +263,13 @@ def _list_rows(fitter: _Fitter, mover: int) -> None:
             any_row |= both[0]
         fitter.squares[unsigned(count)] = square
         count += fitter.is_empty[square] & (any_row != 0)
-    fitter.count[0] = count
+    fitter.length[0] = count
 
 
 @inline_kernel
 def _judge_moves(fitter: _Fitter, move: int) -> None:
     """Fill `errors` and `by_query`, from a softmax over the squares."""
-    head, errors, squares = fitter.head, fitter.errors[: fitter.count[0]], fitter.squares
+    head, errors, squares = fitter.head, fitter.errors[: fitter.length[0]], fitter.squares
     errors.fill(0)
     fitter.by_query.fill(0)
     if move in squares[: len(errors)]:
