@@ -96,7 +96,7 @@ def test_full_depth_never_loses_at_tictactoe():
         ("mnk", 6, 2_683),
         ("checkers", 9, 47_337),
         ("draughts", 7, 15_931),
-        ("chess", 9, 16_718),
+        ("chess", 9, 18_431),
     ],
 )
 def test_node_counts_are_pinned(name, depth, nodes):

@@ -38,7 +38,8 @@ def test_an_option_and_a_recipe_switch_the_same_feature_off(name):
         (
             "chess",
             "quiescence check-extension futility lmr lmp null-move see tt-eval aspiration "
-            "continuation-history correction-history singular-extension",
+            "continuation-history correction-history singular-extension cut-nodes "
+            "delta-pruning history-pruning history-feedback",
         ),
         (
             "draughts",

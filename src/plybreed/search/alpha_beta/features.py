@@ -39,6 +39,10 @@ VCT = _feature("vct", lambda it: it.finds_wins)
 SINGULAR = _feature("singular-extension", lambda it: it.has_exchanges)
 PROBCUT = _feature("probcut", lambda it: it.compulsory_captures)
 POLICY = _feature("policy", lambda it: it.has_policy)
+CUT_NODES = _feature("cut-nodes", lambda it: it.has_exchanges)
+DELTA_PRUNING = _feature("delta-pruning", lambda it: it.has_exchanges)
+HISTORY_PRUNING = _feature("history-pruning", lambda it: it.has_exchanges)
+HISTORY_FEEDBACK = _feature("history-feedback", lambda it: it.has_exchanges)
 
 PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
 PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE | PROBCUT

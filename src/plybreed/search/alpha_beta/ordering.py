@@ -3,6 +3,7 @@
 A move is known here by its *key*, a 16-bit hash, so nothing depends on how a game packs moves.
 """
 
+from plybreed.brains.seats import UNIT
 from plybreed.games.move_patterns import LOGIT
 from plybreed.games.rules import KEY_SALT, MOVER
 from plybreed.games.tactics import FORCING, FORCING_MOVES
@@ -16,7 +17,7 @@ from plybreed.native import (
     unsigned,
     wrapping_product,
 )
-from plybreed.search.alpha_beta.features import POLICY
+from plybreed.search.alpha_beta.features import HISTORY_FEEDBACK, POLICY
 from plybreed.search.alpha_beta.thread import (
     CONTINUATION_PLIES,
     HISTORY_BITS,
@@ -25,12 +26,13 @@ from plybreed.search.alpha_beta.thread import (
     SearchThread,
     uses,
 )
+from plybreed.search.scores import UNKNOWN
 
 HASH_MOVE = 4 * FORCING  # and one more if it is forcing too
 KILLER = FORCING - 2  # and one more for the newer of the two
 PRUNED = FORCING  # given to a move that was not searched, so that its history stays as it is
 ROOT_NOISE = 64  # added at the root, so that equal moves take turns with the seed
-MAX_HISTORY, MAX_BONUS = 1 << 13, 1200
+MAX_HISTORY, MAX_BONUS, BONUS_PER_UNIT = 1 << 13, 1200, 600
 NUDGE_BITS = 2  # which a history loses beside a policy
 REFUTATION, WHOLE_LINES = 2 * LOGIT, 2  # after so many moves, only a line's first cell counts
 
@@ -112,17 +114,60 @@ def update_histories(thread: SearchThread, node: Node, tried: Words, scores: Wor
     killers, key = thread.stack.killers[node.ply], move_key(tried[last])
     if killers[0] != key:
         killers[0], killers[1] = key, killers[0]
-    history = thread.tables.history[thread.stack.states[node.ply, MOVER]]
-    continuations = thread.tables.continuation_history
-    # Each continuation is seldom met, so with them even a shallow cutoff has to count.
-    bonus = min(200 * node.depth - 100 if len(continuations) else 24 * node.depth**2, MAX_BONUS)
+    bonus = _bonus(thread, node.depth)
     for index in range(len(tried)):
         if is_quiet(scores[index]):
             key, change = move_key(tried[index]), bonus if index == last else -bonus
-            history[_history_slot(key)] = _with_gravity(history[_history_slot(key)], change)
-            for back in range(CONTINUATION_PLIES if len(continuations) else 0):
-                slot = _continuation_slot(thread, node.ply, back, key)
-                continuations[slot] = _with_gravity(continuations[slot], change)
+            _change_history(thread, node.ply, key, change)
+            _change_continuations(thread, node.ply, key, change)
+
+
+@inline_kernel
+def judge_last_move(thread: SearchThread, node: Node, value: int) -> None:
+    """A quiet move's history follows what it did to the static evaluation, which is now `value`."""
+    if not _wants_feedback(thread, node) or node.forced or thread.stack.testing[node.ply]:
+        return
+    before = thread.stack.static_evals[node.ply - 1]
+    if before != -UNKNOWN:
+        gain = min(max(-value - before, -UNIT), UNIT)
+        key = earlier_move_key(thread, node.ply, 0)
+        _change_history(thread, node.ply - 1, key, BONUS_PER_UNIT * gain // UNIT)
+
+
+@inline_kernel
+def reward_last_move(thread: SearchThread, node: Node) -> None:
+    """The node has failed low, so no reply to that move was good."""
+    if _wants_feedback(thread, node):
+        key, bonus = earlier_move_key(thread, node.ply, 0), _bonus(thread, node.depth) // 2
+        _change_history(thread, node.ply - 1, key, bonus)
+        _change_continuations(thread, node.ply - 1, key, bonus)
+
+
+@inline_kernel
+def _wants_feedback(thread: SearchThread, node: Node) -> bool:
+    wanted = uses(thread, HISTORY_FEEDBACK) and node.depth > 0
+    return wanted and thread.stack.after_quiet[node.ply] != 0
+
+
+@inline_kernel
+def _bonus(thread: SearchThread, depth: int) -> int:
+    """Each continuation is seldom met, so with them even a shallow cutoff has to count."""
+    has_continuations = len(thread.tables.continuation_history) > 0
+    return min(200 * depth - 100 if has_continuations else 24 * depth**2, MAX_BONUS)
+
+
+@inline_kernel
+def _change_history(thread: SearchThread, ply: int, key: int, change: int) -> None:
+    history = thread.tables.history[unsigned(thread.stack.states[unsigned(ply), MOVER])]
+    history[_history_slot(key)] = _with_gravity(history[_history_slot(key)], change)
+
+
+@inline_kernel
+def _change_continuations(thread: SearchThread, ply: int, key: int, change: int) -> None:
+    continuations = thread.tables.continuation_history
+    for back in range(CONTINUATION_PLIES if len(continuations) else 0):
+        slot = _continuation_slot(thread, ply, back, key)
+        continuations[slot] = _with_gravity(continuations[slot], change)
 
 
 @inline_kernel

@@ -19,7 +19,15 @@ from plybreed.search.alpha_beta import (
     transpositions,
 )
 from plybreed.search.alpha_beta.features import POLICY, PRUNING, QUIESCENCE, REPETITION, VCF
-from plybreed.search.alpha_beta.thread import MAX_PLY, ROOT_KEY, Node, SearchThread, side_of, uses
+from plybreed.search.alpha_beta.thread import (
+    MAX_PLY,
+    ROOT_KEY,
+    Node,
+    SearchThread,
+    is_cut_node,
+    side_of,
+    uses,
+)
 from plybreed.search.scores import INFINITY, UNKNOWN, WIN, is_decisive
 from plybreed.search.stopwatch import look
 
@@ -79,6 +87,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
 
     # 4. Static evaluation
     static, best, futile = evaluation.evaluate(thread, node, entry), -INFINITY, False
+    ordering.judge_last_move(thread, node, static.value)
 
     # 5. Threat search
     score = threats.winning_score(thread, node, static)
@@ -110,7 +119,10 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         if futile and uses(thread, POLICY):  # only threats could save it, and none wins
             return static.estimate
 
-    # 9. Singular extension, and multi-cut
+    # 9. Internal iterative reduction, singular extension, and multi-cut
+    if selectivity.lacks_hash_move(thread, node, entry):
+        depth -= 1
+        node = Node(ply, depth, alpha, beta, forced)
     best_key, best_is_quiet, extension = transpositions.move_in(entry), True, 0
     bar = singular.bar_for_others(thread, node, entry)
     if bar != UNKNOWN:
@@ -128,12 +140,16 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
     for index in range(len(moves)):
         move, ordering_score = ordering.pick_move(moves, order, index)
 
-        # 11. Late move pruning and SEE pruning
+        # 11. Late move, history, delta and SEE pruning
         may_prune = (
             depth > 0 and not is_decisive(best) and selectivity.stays_selective(thread, alpha)
         )
-        if may_prune and selectivity.is_too_late(thread, node, index, ordering_score, futile):
+        is_late = may_prune and selectivity.is_too_late(thread, node, index, ordering_score, futile)
+        if is_late or selectivity.has_escaped(thread, node, ordering_score, best):
             break
+        if selectivity.is_hopeless(thread, node, move, static.value, alpha):
+            best = max(best, static.value + selectivity.GREATEST_PAWN)
+            continue
         excluded = ordering_score >= ordering.HASH_MOVE and singular.is_testing(thread, node)
         if excluded or (may_prune and selectivity.fails_see(thread, node, move, ordering_score)):
             order[index] = ordering.PRUNED
@@ -150,6 +166,8 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         # 14. Principal variation search, with late move reductions
         window, done = _first_window(thread, node, child, index, alpha, static.improving), False
         while not done:
+            is_reduced = window.depth < child.depth
+            thread.stack.cut_nodes[ply + 1] = is_reduced or not is_cut_node(thread, node)
             low, high = _as_child_sees(child.sign, window.low, window.high)
             score = child.sign * search(thread, ply + 1, window.depth, low, high, child.forced)
             window, done = _re_search_window(node, child, window, score)
@@ -170,9 +188,11 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         if uses(thread, POLICY) and score < 0 and is_decisive(score) and not child.forced:
             ordering.promote_refutation(thread, ply, index, moves, order)
 
-    # 16. Update the correction history and the transposition table
+    # 16. Update the histories and the transposition table
     if singular.is_testing(thread, node):
         return best
+    if best <= node.alpha:
+        ordering.reward_last_move(thread, node)
     if best_is_quiet:
         evaluation.update_corrections(thread, node, static.value, best)
     transpositions.store(thread, node, entry, best, best_key)
@@ -237,6 +257,7 @@ def _make_move(
     """Copy-make, into the next ply."""
     state, after = thread.stack.states[node.ply], thread.stack.states[node.ply + 1]
     ordering.push_move_key(thread, node.ply, ordering.move_key(move))
+    thread.stack.after_quiet[node.ply + 1] = ordering.is_quiet(ordering_score)
     copy_words(after, state)
     thread.setup.rules.play(after, move)
     may_extend = thread.setup.judges_afterstates or (choices == 1 and node.depth > 0)

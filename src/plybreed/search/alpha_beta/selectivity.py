@@ -6,9 +6,16 @@ from plybreed.brains.seats import UNIT
 from plybreed.games.move_patterns import LOGIT
 from plybreed.games.tactics import FORCING
 from plybreed.native import Words, copy_words, inline_kernel, unsigned
-from plybreed.search.alpha_beta import features, ordering
+from plybreed.search.alpha_beta import features, ordering, transpositions
 from plybreed.search.alpha_beta.singular import is_testing
-from plybreed.search.alpha_beta.thread import NO_MOVE, Node, SearchThread, is_null_window, uses
+from plybreed.search.alpha_beta.thread import (
+    NO_MOVE,
+    Node,
+    SearchThread,
+    is_cut_node,
+    is_null_window,
+    uses,
+)
 from plybreed.search.limits import MAX_DEPTH
 from plybreed.search.scores import UNKNOWN, is_decisive
 
@@ -19,9 +26,13 @@ LMP_DEPTH, LMP_MOVES = 6, 3
 LEAF_DEFICIT, ROOT_DEFICIT, DEFICIT_PER_PLY = LOGIT, 5 * LOGIT // 2, 4 * LOGIT // 5
 SEE_DEPTH = 8
 PROBCUT_DEPTH, PROBCUT_SLACK = 3, 3  # the least, and how many margins it may start behind
+IIR_DEPTH = 4  # the least
+HISTORY_DEPTH, BAD_HISTORY_PER_PLY = 4, -2500
+GREATEST_PAWN = 3 * UNIT // 2  # what a pawn may be worth to an evaluation, with its square
 
 PLY = 1024  # reductions are summed in parts of it
 BASE_REDUCTION, IMPROVING_REDUCTION = 900, 400
+CUT_REDUCTION, OTHER_REDUCTION, CAPTURE_REDUCTION = PLY, -PLY // 3, 700
 HISTORY_PER_PLY = 6000  # for which a move is reduced by one ply less
 USUAL_DEFICIT = 7 * LOGIT // 3  # of a late move. Each logit nearer the best earns a ply back
 # By depth and the move's place in the order. Both logarithms and the divisor are the usual ones.
@@ -75,6 +86,7 @@ def make_null_move(thread: SearchThread, node: Node, estimate: int) -> bool:
     if node.ply == 1 or ordering.earlier_move_key(thread, node.ply, 0) == NO_MOVE:
         return False
     ordering.push_move_key(thread, node.ply, NO_MOVE)
+    thread.stack.cut_nodes[node.ply + 1] = thread.stack.after_quiet[node.ply + 1] = False
     copy_words(thread.stack.states[node.ply + 1], thread.stack.states[node.ply])
     return thread.tactics.null_move(thread.stack.states[node.ply + 1])
 
@@ -114,6 +126,8 @@ def is_too_late(
     thread: SearchThread, node: Node, index: int, ordering_score: int, futile: bool
 ) -> bool:
     """Whether to prune this move and all the rest, checks too."""
+    if _has_bad_history(thread, node, ordering_score):
+        return True
     if not uses(thread, features.LMP) or ordering_score >= ordering.KILLER or node.forced:
         return False
     if uses(thread, features.POLICY):
@@ -130,6 +144,42 @@ def _is_unlikely(node: Node, index: int, deficit: int) -> bool:
     most = 1 + node.depth**2 // 2
     late = node.depth <= LMP_DEPTH and index >= (most if is_null_window(node) else 2 * most + 2)
     return late or deficit > LEAF_DEFICIT + DEFICIT_PER_PLY * node.depth
+
+
+@inline_kernel
+def _has_bad_history(thread: SearchThread, node: Node, ordering_score: int) -> bool:
+    """Of a quiet move, so that all the rest have too. Captures that lose are judged by SEE."""
+    if not uses(thread, features.HISTORY_PRUNING) or node.ply == 0 or node.forced:
+        return False
+    is_bad = -FORCING // 2 < ordering_score < BAD_HISTORY_PER_PLY * node.depth
+    return is_bad and node.depth <= HISTORY_DEPTH
+
+
+@inline_kernel
+def is_hopeless(thread: SearchThread, node: Node, move: int, value: int, alpha: int) -> bool:
+    """In quiescence search: whether an exchange wins too little to bring `value` up to `alpha`."""
+    if not uses(thread, features.DELTA_PRUNING) or node.depth > 0 or node.forced:
+        return False
+    pawns, state = (alpha - value - 1) // GREATEST_PAWN, thread.stack.states[node.ply]
+    if pawns <= 0 or is_decisive(alpha):
+        return False
+    return thread.tactics.loses_material(state, move, -pawns, 0)
+
+
+@inline_kernel
+def has_escaped(thread: SearchThread, node: Node, ordering_score: int, best: int) -> bool:
+    """In quiescence search, one way out of check is enough, unless another captures."""
+    is_spare = node.depth <= 0 and ordering_score < ordering.KILLER
+    return is_spare and uses(thread, features.DELTA_PRUNING) and not is_decisive(best)
+
+
+@inline_kernel
+def lacks_hash_move(thread: SearchThread, node: Node, entry: int) -> bool:
+    """Where one was expected. The node is then new, so it may not matter, and is badly ordered."""
+    if not uses(thread, features.CUT_NODES) or node.depth < IIR_DEPTH or node.ply == 0:
+        return False
+    is_expected = is_cut_node(thread, node) or not is_null_window(node)
+    return is_expected and transpositions.move_in(entry) == 0
 
 
 @inline_kernel
@@ -164,6 +214,10 @@ def reduction(thread: SearchThread, node: Node, index: int, improving: bool) -> 
     parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
     parts += -IMPROVING_REDUCTION if improving else IMPROVING_REDUCTION
     parts -= 0 if is_null_window(node) else PLY
+    if uses(thread, features.CUT_NODES):
+        parts += CUT_REDUCTION if is_cut_node(thread, node) else OTHER_REDUCTION
+        hash_move_captures = thread.stack.ordering_scores[node.ply, 0] > ordering.HASH_MOVE
+        parts += CAPTURE_REDUCTION * hash_move_captures
     ordering_score, merit = thread.stack.ordering_scores[node.ply, index], 0
     if uses(thread, features.POLICY):
         merit = (ordering_score + USUAL_DEFICIT) * PLY // LOGIT

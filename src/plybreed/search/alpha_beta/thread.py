@@ -69,6 +69,10 @@ class Stack(NamedTuple):
     move_keys: Words
     testing: Words
     """Whether the node is being searched without its hash move, for a singular extension."""
+    cut_nodes: Words
+    """Whether it is expected to fail high, if its window is null."""
+    after_quiet: Words
+    """Whether a quiet move led to it."""
     killers: WordGrid
     pvs: WordGrid
     """The principal variation from there."""
@@ -164,6 +168,11 @@ def is_null_window(node: Node) -> bool:
     return node.beta - node.alpha == 1 and node.ply > 0
 
 
+@inline_kernel
+def is_cut_node(thread: SearchThread, node: Node) -> bool:
+    return is_null_window(node) and thread.stack.cut_nodes[node.ply] != 0
+
+
 def new_thread(
     game: Game,
     evaluator: Evaluator,
@@ -246,6 +255,8 @@ def _new_stack(game: Game) -> Stack:
         turn_moves=_zeros(plies),
         move_keys=np.full(CONTINUATION_PLIES + plies, NO_MOVE, np.int64),
         testing=_zeros(plies),
+        cut_nodes=_zeros(plies),
+        after_quiet=_zeros(plies),
         killers=_zeros(plies, 2),
         pvs=_zeros(plies, MAX_PLY),
         pv_lengths=_zeros(plies),
