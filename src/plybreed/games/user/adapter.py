@@ -67,11 +67,6 @@ def as_state(state: Words, side: int) -> State:
     return State(view(state, CELLS, (WIDTH, HEIGHT)), side, view(state, EXTRA, (CELLS - EXTRA,)))
 
 
-def uncounted(array: Any) -> Any:
-    """The same array, to which compiled code counts no references as it passes it on."""
-    return view(array, 0, (len(array),))
-
-
 def as_whole(state: Words) -> State:
     """For what asks about the game, and not about one of the sides that are choosing at once."""
     return as_state(state, EVERYONE if is_at_once(state) else int(state[MOVER]))
@@ -142,10 +137,15 @@ def erase_choices(state: Words, side: int) -> None:
 
 
 def erase_secrets(state: Words, side: int) -> None:
-    whole = state.copy()
+    whole, was_in_doubt = state.copy(), False
     hide(state, side)
-    for word in range(EXTRA, END):
-        if state[word] == HIDDEN and (whole[word] != HIDDEN or is_secret(whole, word, side)):
+    for word in range(EXTRA, END):  # with no branch, which would often be mispredicted
+        is_hidden, is_a_number = state[word] == HIDDEN, (word < CELLS) | HOLDS_COUNTS
+        in_doubt = is_hidden & is_a_number & (whole[word] == HIDDEN)
+        state[word] = UNSEEN if is_hidden ^ in_doubt else state[word]
+        was_in_doubt |= in_doubt
+    for word in range(EXTRA, END if was_in_doubt else 0):
+        if state[word] == HIDDEN and is_secret(whole, word, side):
             state[word] = UNSEEN
 
 
@@ -155,8 +155,6 @@ def hide(state: Words, side: int) -> None:
 
 def is_secret(state: Words, word: int, side: int) -> bool:
     """For a word that is -1 already: whether another number there would be hidden."""
-    if word >= CELLS and not HOLDS_COUNTS:
-        return True
     trial = state.copy()
     trial[word] = 1
     hide(trial, side)
@@ -191,8 +189,8 @@ def guess_choices(state: Words, viewer: int, seed: int) -> bool:
 def guess_secrets(state: Words, side: int, seed: int) -> bool:
     seen, in_doubt = state.copy(), False
     for word in range(EXTRA, END):
-        if seen[word] == UNSEEN:
-            state[word], in_doubt = HIDDEN, True
+        state[word] = HIDDEN if seen[word] == UNSEEN else seen[word]
+        in_doubt |= bool(seen[word] == UNSEEN)
     user.guess(as_whole(state), int(side), seed)
     for word in range(EXTRA, END):
         if (state[word] == HIDDEN) != (seen[word] == HIDDEN):
@@ -205,7 +203,6 @@ def is_whole(number: Any) -> bool:
 
 
 def legal_moves(unused: Nothing, state: Words, moves: Words) -> int:
-    state, moves = uncounted(state), uncounted(moves)
     if HAS_CHANCE:  # noqa: SIM102 - the compiler drops what a constant alone rules out
         if state[MOVER] == CHANCE:
             return chances(unused, state, moves, moves)
@@ -237,7 +234,6 @@ def list_moves(seen: State, moves: Words) -> int:
 
 def chances(unused: Nothing, state: Words, moves: Words, weights: Words) -> int:
     """A move is written after its weight, so `moves` may stand for `weights` too."""
-    state, moves = uncounted(state), uncounted(moves)
     seen, count, total = as_state(state, int(state[MOVER])), 0, 0
     if is_over(state):
         return 0
@@ -271,7 +267,6 @@ def add_move(moves: Words, count: int, move: Any) -> None:
 
 
 def play(unused: Nothing, state: Words, move: int) -> None:
-    state = uncounted(state)
     if IS_SIMULTANEOUS:  # noqa: SIM102
         if is_at_once(state):
             choose(state, move)
@@ -323,7 +318,7 @@ def result(unused: Nothing, state: Words) -> int:
 
 def scores(unused: Nothing, state: Words, points: Floats) -> None:
     may_be_its_own = PLAYERS == 2 and not HAS_SCORES  # and then might change the state
-    given = user.scores(as_whole(state.copy() if may_be_its_own else uncounted(state)))
+    given = user.scores(as_whole(state.copy() if may_be_its_own else state))
     if IS_SOLO:  # whose score need not be in a tuple
         try:
             points[:1] = given
@@ -379,7 +374,6 @@ def list_pieces(unused: Nothing, state: Words, sets: WordGrid) -> None:
 
 
 def count_features(unused: Nothing, state: Words, counts: Floats) -> None:
-    state, counts = uncounted(state), uncounted(counts)
     counts[:] = 0
     for side in range(PLAYERS):
         add_features(state, side, LEADS[viewer(state), side], counts)
