@@ -16,8 +16,8 @@ import plybreed
 from plybreed.players.storage import write_player
 from plybreed.training.runs import open_run
 
-TARGET, GAMES, GAMES_AT_ONCE = 0.9, 100, 10
-FIRST_SECONDS, GROWTH = 5, 1.15  # a match is played whenever the time has grown by so much
+TARGET, GAMES, GAMES_AT_ONCE = 90, 100, 10
+FIRST_SECONDS, GROWTH = 5.0, 1.15  # a match is played whenever the time has grown by so much
 
 
 def reaches_target(game: plybreed.Game, *texts: str, seed: int) -> bool:
@@ -26,8 +26,8 @@ def reaches_target(game: plybreed.Game, *texts: str, seed: int) -> bool:
     for played in range(0, GAMES, GAMES_AT_ONCE):
         options = {"games": GAMES_AT_ONCE, "openings": "random", "seed": seed * GAMES + played}
         result = plybreed.match(game, *players, workers=1, **options)
-        lost += result.losses + result.draws / 2
-        if GAMES - lost < TARGET * GAMES:
+        lost += (1 - result.score) * result.games
+        if round(lost, 1) > GAMES - TARGET:
             return False
     return True
 

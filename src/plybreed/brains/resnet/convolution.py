@@ -96,7 +96,8 @@ def convolve(board: PaddedBoard, source: Singles, filters: Singles) -> None:
         _find_sums(board)
         return
     board.sums.fill(0)
-    for place in board.places:
+    for cell in range(len(board.places)):
+        place = board.places[cell]
         add_cell(board, place, source[place * channels : (place + 1) * channels], filters)
 
 
@@ -127,7 +128,8 @@ def plus(total: Lanes, amount: float, lanes: Lanes) -> Lanes:
 def _find_points(board: PaddedBoard, source: Singles) -> None:
     halfway, points, channels, stride = board.halfway, board.points, board.channels, board.stride
     gap = len(points) // POINTS
-    for tile, corner in enumerate(board.corners):
+    for tile in range(len(board.corners)):
+        corner = board.corners[tile]
         for lane in range(0, channels, LANES):
             for x in range(SPAN):
                 at = (corner + x * stride) * channels + lane
@@ -178,7 +180,8 @@ def _multiply(board: PaddedBoard, filters: Singles) -> None:
 def _find_sums(board: PaddedBoard) -> None:
     halfway, products, sums = board.halfway, board.products, board.sums
     channels, stride, gap = board.channels, board.stride, len(products) // POINTS
-    for tile, corner in enumerate(board.corners):
+    for tile in range(len(board.corners)):
+        corner = board.corners[tile]
         for lane in range(0, channels, LANES):
             for y in range(SPAN):
                 at = y * gap + tile * channels + lane
@@ -218,7 +221,8 @@ def add_filter_gradient(
         _find_product_gradients(board, by_sum)
         _add_outer_products(board, gradient)
         return
-    for place in board.places:
+    for cell in range(len(board.places)):
+        place = board.places[cell]
         inputs = source[place * channels : (place + 1) * channels]
         add_cell_gradient(board, place, inputs, by_sum, gradient)
 
@@ -241,7 +245,8 @@ def _find_product_gradients(board: PaddedBoard, by_sum: Singles) -> None:
     """The transpose of `_find_sums`."""
     halfway, products, channels = board.halfway, board.products, board.channels
     stride, gap = board.stride, len(products) // POINTS
-    for tile, corner in enumerate(board.corners):
+    for tile in range(len(board.corners)):
+        corner = board.corners[tile]
         for lane in range(0, channels, LANES):
             for x in range(TILE):
                 at = (corner + (x + 1) * stride + 1) * channels + lane

@@ -97,7 +97,8 @@ def run_layers(layers: Layers, side: int, planes: SingleGrid, scalars: Singles) 
     )
     channels, blocks = board.channels, len(layers.pooled) - 1
     board.sums.fill(0)
-    for cell, place in enumerate(board.places):
+    for cell in range(len(board.places)):
+        place = board.places[cell]
         add_row(
             board.sums, place * channels, weights.cell_biases[side], cell * channels, channels, 1
         )
@@ -126,7 +127,7 @@ def run_layers(layers: Layers, side: int, planes: SingleGrid, scalars: Singles) 
 def find_policy(layers: Layers, terms: Grid, policy: Singles) -> None:
     """Of the position that was just run. `policy` has an entry for each of its moves."""
     board, weights, head = layers.board, layers.weights, layers.head
-    trunk, number, by_number = layers.activations[-1], NO_CELL, np.float32(0)
+    trunk, number, by_number = layers.activations[-1], NO_CELL, 0.0
     for index in range(len(policy)):
         if terms[index, NUMBER] != number:  # which moves on a symmetric board mostly share
             number = terms[index, NUMBER]
@@ -155,8 +156,8 @@ def _activate(board: PaddedBoard, bias: Singles, target: Singles) -> None:
     sums, places, channels = board.sums, board.places, board.channels
     for lane in range(0, channels, LANES):
         own = load_lanes(bias, lane)
-        for place in places:
-            at = place * channels + lane
+        for cell in range(len(places)):
+            at = places[cell] * channels + lane
             store_lanes(target, at, _rectified(load_lanes(sums, at) + own))
 
 
@@ -165,8 +166,8 @@ def _pool(board: PaddedBoard, source: Singles, pooled: Singles) -> None:
     places, channels = board.places, board.channels
     for lane in range(0, channels, LANES):
         total = most = every_lane(0)
-        for place in places:
-            lanes = load_lanes(source, place * channels + lane)
+        for cell in range(len(places)):
+            lanes = load_lanes(source, places[cell] * channels + lane)
             total, most = total + lanes, clamp_lanes(lanes, most, every_lane(math.inf))
         store_lanes(pooled, lane, total / every_lane(len(places)))
         store_lanes(pooled, channels + lane, most)

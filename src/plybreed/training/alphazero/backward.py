@@ -205,8 +205,8 @@ def _through_policy(back: _Backward, terms: Grid, policy: Singles, targets: Sing
     """A position that teaches only its value has targets of 0."""
     board, weights, gradient = back.layers.board, back.layers.weights, back.gradient
     trunk, channels, total, by_number = back.layers.activations[-1], board.channels, 0.0, 0.0
-    for target in targets:
-        total += target
+    for index in range(len(targets)):
+        total += targets[index]
     for index in range(len(policy)):
         own, likelihood = terms[index], max(float(policy[index]), LEAST_PROBABILITY)
         error = total * likelihood - targets[index]
@@ -245,7 +245,8 @@ def _through_head(back: _Backward) -> None:
     for row in range(len(pooled)):
         add_scaled(back.gradient.head[row], by_head, pooled[row])
     for channel in range(channels):
-        for place in board.places:
+        for cell in range(len(board.places)):
+            place = board.places[cell]
             if trunk[unsigned(place * channels + channel)] == pooled[channels + channel]:
                 by_most = dot(layers.weights.head[channels + channel], by_head, 0)
                 back.by_trunk[place * channels + channel] += by_most
@@ -287,15 +288,16 @@ def _through_means(back: _Backward, weights: SingleGrid, by_output: Singles) -> 
     by_trunk, by_mean = back.by_trunk, back.by_mean
     for row in range(channels):
         by_mean[row] = dot(weights[row], by_output, 0)
-    for place in places:
-        add_row(by_trunk, place * channels, by_mean, 0, channels, 1 / len(places))
+    for cell in range(len(places)):
+        add_row(by_trunk, places[cell] * channels, by_mean, 0, channels, 1 / len(places))
 
 
 @inline_kernel
 def _through_stem(back: _Backward, side: int, planes: SingleGrid, scalars: Singles) -> None:
     board, gradient, channels = back.layers.board, back.gradient, back.layers.board.channels
     by_cell_bias = gradient.cell_biases[side]
-    for cell, place in enumerate(board.places):
+    for cell in range(len(board.places)):
+        place = board.places[cell]
         add_row(by_cell_bias, cell * channels, back.by_trunk, place * channels, channels, 1)
         add_cell_gradient(board, place, planes[cell], back.by_trunk, gradient.stem)
     _sum_cells(board, back.by_trunk, back.by_bias)
@@ -308,8 +310,8 @@ def _through_stem(back: _Backward, side: int, planes: SingleGrid, scalars: Singl
 def _sum_cells(board: PaddedBoard, source: Singles, target: Singles) -> None:
     for lane in range(0, board.channels, LANES):
         total = every_lane(0)
-        for place in board.places:
-            total = total + load_lanes(source, place * board.channels + lane)
+        for cell in range(len(board.places)):
+            total = total + load_lanes(source, board.places[cell] * board.channels + lane)
         store_lanes(target, lane, total)
 
 

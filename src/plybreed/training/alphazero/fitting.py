@@ -58,7 +58,7 @@ def fit(
         for batch in batches:
             cancellation.check()
             losses.append(optimiser.step(batch, rate))
-        return optimiser.model(), (sum(losses) / len(losses)).tolist() if losses else []
+        return optimiser.model(), [float(sum(it) / len(it)) for it in zip(*losses, strict=True)]
 
 
 def _is_processor(device: str) -> bool:

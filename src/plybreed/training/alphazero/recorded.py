@@ -72,7 +72,7 @@ def _turns_of_games(path: Path, game: Game) -> Iterator[_Turn]:
     for number, (state, move, returns) in enumerate(rows):
         if state[MOVER] != CHANCE:
             guess = Position(game, state).determinized(number)
-            yield _Turn(guess.played_on(), move, returns)
+            yield _Turn(guess.played_on(), int(move), returns)
 
 
 def _turns_of_examples(path: Path, game: Game) -> Iterator[_Turn]:
