@@ -59,9 +59,9 @@ def for_the_mover(count: CountOwnFeatures) -> CountFeatures:
 
 
 class _AnySide(NamedTuple):
-    count: CountOwnFeatures
+    count_for: CountOwnFeatures
 
 
 @kernel
 def _count_for_mover(any_side: _AnySide, state: Words, counts: Floats) -> None:
-    any_side.count(state, max(state[MOVER], 0), counts)
+    any_side.count_for(state, max(state[MOVER], 0), counts)
