@@ -63,8 +63,7 @@ def choose(gumbel: Gumbel, state: Words, history: Words, moves: Words, seed: int
         gumbel.logits[index] = math.log(np.float64(tree.priors[child]) + TINY)
     most_visits = _halve_sequentially(gumbel, min(gumbel.most_candidates, len(moves)))
     best = _best_with_visits(gumbel, most_visits)
-    for index in range(len(moves)):
-        gumbel.policy[index] += (1 / TEMPERATURE - 1) * gumbel.logits[index]
+    _soften(gumbel)
     if not search.rave:  # which has a value for every move
         _weigh_by_inclusion(gumbel)
     _normalise(gumbel.policy[: len(moves)])
@@ -151,6 +150,16 @@ def _improve_policy(gumbel: Gumbel) -> None:
     scale = (VISIT_OFFSET + most_visits) * VALUE_SCALE / max(high - low, LEAST_SPREAD)
     for index in range(tree.child_counts[root]):
         gumbel.policy[index] = gumbel.logits[index] + scale * (gumbel.values[index] - high)
+
+
+@inline_kernel
+def _soften(gumbel: Gumbel) -> None:
+    """As far as the candidates cover the policy. Among very many moves it must sharpen first."""
+    tree, root, covered = gumbel.search.tree, gumbel.search.tree.root[0], 0.0
+    for child in children(tree, root):
+        covered += np.float64(tree.priors[child]) if tree.visits[child] else 0.0
+    for index in range(tree.child_counts[root]):
+        gumbel.policy[index] += covered * (1 / TEMPERATURE - 1) * gumbel.logits[index]
 
 
 @inline_kernel
