@@ -134,7 +134,7 @@ def test_most_games_are_resigned_once_both_sides_agree():
 def test_a_run_that_diverges_keeps_its_last_good_champion(tmp_path, monkeypatch):
     good = train("checkers", tmp_path / "a", 2)
     good.champion.unlink()
-    monkeypatch.setattr("plybreed.training.self_play.trainer.fit", lambda *_: float("nan"))
+    monkeypatch.setattr("plybreed.training.self_play.trainer.fit", lambda *_, **__: float("nan"))
     with pytest.raises(InputError, match=r"diverged in generation 3.*generation 2 is kept"):
         train("checkers", tmp_path / "a", 5)
     assert (

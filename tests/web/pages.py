@@ -146,9 +146,12 @@ def games_of(server, name, count):
 
 @contextmanager
 def holding(page, route):
-    """The next request to this route waits until the block ends."""
+    """The next request to this route waits until the block ends.
+
+    The route stays, since Chromium can lose a request that is made as interception is turned off.
+    """
     held = []
-    page.route(f"**/api/{route}", lambda it: held.append(it), times=1)
+    page.route(f"**/api/{route}", lambda it: it.fallback() if held else held.append(it))
 
     def arrived():
         deadline = time.monotonic() + PATIENCE / 1000

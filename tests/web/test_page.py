@@ -13,6 +13,7 @@ from tests.web.pages import (
     choose,
     choose_scripts,
     go_to,
+    holding,
     offer,
     own_turn,
     press,
@@ -184,14 +185,12 @@ def test_playing_a_level_by_keyboard_with_hint_undo_and_bar(page):
 
 
 def test_a_seat_cannot_change_until_the_chosen_game_has_come(page):
-    held, seats = [], page.locator(".player select:visible")
-    page.route("**/api/position", lambda route: held.append(route), times=1)
-    choose(page, "Game", "checkers")
-    while not held:
-        page.wait_for_timeout(10)
-    assert [it.is_disabled() for it in seats.all()] == [True] * 3
-    assert page.get_by_label("Evaluation bar", exact=True).is_disabled()
-    held[0].continue_()
+    seats = page.locator(".player select:visible")
+    with holding(page, "position") as arrived:
+        choose(page, "Game", "checkers")
+        arrived()
+        assert [it.is_disabled() for it in seats.all()] == [True] * 3
+        assert page.get_by_label("Evaluation bar", exact=True).is_disabled()
     choose(page, "White", "random")
     expect(page.locator(".piece")).to_have_count(24)
 

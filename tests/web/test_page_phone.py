@@ -25,6 +25,8 @@ OVERFLOWING = """() => [...document.querySelectorAll("body *")]
     .filter((it) => it.checkVisibility() && !it.closest("svg *, .scroll *, pre *, .unseen"))
     .filter((it) => it.getBoundingClientRect().right > 391)
     .map((it) => it.outerHTML.slice(0, 80))"""
+LONG_NAMES = """() => document.querySelectorAll(".player .field:first-child select")
+    .forEach((it) => it.append(new Option("a-run-with-a-long-name-".repeat(3))))"""
 
 
 @pytest.fixture
@@ -66,6 +68,7 @@ def test_text_of_twice_the_size_overflows_no_view(page):
     for view in ("Play", "Look inside", "Search tree", "Breed", "Arena"):
         go_to(page, view)
         expect(page.locator(".view")).not_to_have_attribute("disabled", "")
+        page.evaluate(LONG_NAMES)
         assert page.evaluate(OVERFLOWING) == [], view
 
 
