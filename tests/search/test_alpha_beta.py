@@ -62,6 +62,20 @@ def test_with_no_feature_the_value_is_minimaxs(name):
     assert decisive
 
 
+def test_a_search_that_is_cut_short_reports_no_loss_that_it_could_avoid():
+    """The limit falls at every point of an iteration, such as just after its first move fails."""
+    game, random, losses = load_game("connect-four"), Random(1), 0
+    positions = [it for _ in range(12) for it in random_line(game, random)[:-1][-9:]]
+    for nodes in (6, 12, 25, 50, 100, 200, 400):
+        player = plybreed.load_player(f"classic,nodes={nodes}", game)
+        for position in positions:
+            if (mate := player.analyse(position).mate or 0) < 0:
+                exact = analyse(game, f"classic,depth={-2 * mate},selective=false", position)
+                assert mate <= (exact.mate or 0) < 0, (str(position), nodes)
+                losses += 1
+    assert losses > 10
+
+
 def test_both_searches_see_a_third_occurrence_coming():
     game = load_game("chess")
     position = play_moves(game.position("k7/8/8/8/8/8/q7/7K w - -"), "Kg1 Qb2 Kh1 Qa2 Kg1")

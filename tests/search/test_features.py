@@ -48,11 +48,12 @@ def test_an_option_and_a_recipe_switch_the_same_feature_off(name):
         ),
         (
             "gomoku",
-            "quiescence futility lmr lmp null-move near-stones threat-replies vcf vct policy",
+            "quiescence futility lmr lmp null-move near-stones threat-replies vcf vct policy "
+            "razoring refutations",
         ),
         ("schnapsen", "quiescence"),
         ("tictactoe", ""),
-        (CONNECT_FOUR, ""),
+        (CONNECT_FOUR, "odds-pruning odds-reductions"),
     ],
 )
 def test_a_games_facts_give_it_the_features_that_won_their_matches(name, expected):

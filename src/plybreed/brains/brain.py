@@ -256,6 +256,8 @@ class MoveBrain(Brain):
 
 class ValueBrain(Brain):
     offers = Offer.VALUE | Offer.COMPILED
+    in_log_odds = False
+    """Whether its values were fitted to results, so that their unit is alike in every game."""
 
     @abstractmethod
     def evaluator(self, game: Game) -> Evaluator:

@@ -22,7 +22,15 @@ from plybreed.native import (
     random_below,
     unsigned,
 )
-from plybreed.native.lanes import LANES, Lanes, add_scaled, every_lane, load_lanes, multiply_add
+from plybreed.native.lanes import (
+    LANES,
+    Lanes,
+    add_scaled,
+    every_lane,
+    load_lanes,
+    multiply_add,
+    store_lanes,
+)
 
 RELU, SIGMOID, TANH, SCRELU = range(4)
 """SCRELU is the squared clipped ReLU. SIGMOID and TANH are within 1e-5, and need no exponential."""
@@ -83,6 +91,19 @@ def dense_layer(sums: Singles, weights: SingleGrid, inputs: Singles) -> None:
             fourth = multiply_add(load_lanes(weights[unsigned(unit + 3)], at), loaded, fourth)
         for offset, total in enumerate((first, second, third, fourth)):
             sums[unsigned(unit + offset)] = lanes.sum_lanes(total)
+
+
+@inline_kernel
+def two_lane_layer(weights: SingleGrid, inputs: Singles, outputs: Singles) -> None:
+    """One of twice LANES units, whose sums stay in registers. Its last row is the biases."""
+    biases = weights[len(inputs)]
+    first, second = load_lanes(biases, 0), load_lanes(biases, LANES)
+    for index in range(len(inputs)):
+        amount = every_lane(inputs[index])
+        first = multiply_add(load_lanes(weights[index], 0), amount, first)
+        second = multiply_add(load_lanes(weights[index], LANES), amount, second)
+    store_lanes(outputs, 0, first)
+    store_lanes(outputs, LANES, second)
 
 
 @inline_kernel

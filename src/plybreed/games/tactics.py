@@ -20,6 +20,8 @@ class Facts(NamedTuple):
 
     tactical: bool = False
     """A static evaluation misjudges some positions, and `Tactics.is_forced` tells which."""
+    tells_end: bool = False
+    """`Tactics.is_forced` is whether the game is over, which is quicker to ask than its moves."""
     has_checks: bool = False
     """A forced position is a check, which leaves few replies and often starts a combination."""
     compulsory_captures: bool = False

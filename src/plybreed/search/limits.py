@@ -21,7 +21,8 @@ class Margins(NamedTuple):
     """What comes off the second when the evaluation has risen."""
     aspiration: float = 0.25
     probcut: float = 0.1
-    """For each ply."""
+    odds: float = 0.2
+    """These two are for each ply as well."""
 
 
 class Limits(NamedTuple):

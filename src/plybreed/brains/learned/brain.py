@@ -36,6 +36,7 @@ FURTHER_KEYS = (MOVE_WEIGHTS, *OPTIONAL)
 
 class LearnedBrain(ValueBrain, InPlaceBrain):
     kind = "learned"
+    in_log_odds = True
     weights: Weights
     scales = MappingProxyType(
         {"tables": UNIT, "inputs": QUANTISED_ONE, "outputs": UNIT, "lines": ROW_ONE}

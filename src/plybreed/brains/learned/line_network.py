@@ -144,14 +144,14 @@ def ordering_moves(tactics: Tactics, network: LineNetwork) -> Tactics:
 @inline_kernel
 def value_of(head: Head) -> float:
     """From `pooled`. It leaves the hidden layer for `ask`."""
-    _apply(head.hidden_weights, head.pooled, head.hidden)
+    layers.two_lane_layer(head.hidden_weights, head.pooled, head.hidden)
     layers.activate(layers.RELU, head.hidden, head.hidden)
     return layers.dense_forward(head.value_weights[0], head.hidden)
 
 
 @inline_kernel
 def ask(head: Head) -> None:
-    _apply(head.query_weights, head.hidden, head.query)
+    layers.two_lane_layer(head.query_weights, head.hidden, head.query)
 
 
 @inline_kernel
@@ -294,16 +294,3 @@ def _units(sums: Singles, change: int, side: int) -> Lanes:
 @inline_kernel
 def _less(lanes: Lanes, taken: Lanes) -> Lanes:
     return multiply_add(taken, every_lane(-1.0), lanes)
-
-
-@inline_kernel
-def _apply(weights: SingleGrid, inputs: Singles, outputs: Singles) -> None:
-    """A layer of twice LANES units, whose sums stay in registers."""
-    biases = weights[len(inputs)]
-    first, second = load_lanes(biases, 0), load_lanes(biases, LANES)
-    for index in range(len(inputs)):
-        amount = every_lane(inputs[index])
-        first = multiply_add(load_lanes(weights[index], 0), amount, first)
-        second = multiply_add(load_lanes(weights[index], LANES), amount, second)
-    store_lanes(outputs, 0, first)
-    store_lanes(outputs, LANES, second)

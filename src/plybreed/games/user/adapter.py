@@ -56,7 +56,7 @@ SENSORS = {
     "E": Sensor("feature", ("n",), "the side's feature number n after the move, or 0", range(4)),
 }
 ENTRY_POINTS = (
-    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "result"),
+    *("start", "observe", "fill_in", "legal_moves", "chances", "play", "result", "ends"),
     *("count_pieces", "list_pieces", "count_features", "measure"),
     *("scores", "count_own_pieces", "count_own_features", "count_score", "count_own_score"),
 )
@@ -207,6 +207,10 @@ def legal_moves(unused: Nothing, state: Words, moves: Words) -> int:
         if state[MOVER] == CHANCE:
             return chances(unused, state, moves, moves)
     return 0 if is_over(state) else list_moves(as_state(state, int(state[MOVER])), moves)
+
+
+def ends(unused: Nothing, state: Words) -> bool:
+    return is_over(state)
 
 
 def is_over(state: Words) -> bool:

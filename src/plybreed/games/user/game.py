@@ -21,6 +21,7 @@ from plybreed.games.rounds import Round, reopen_round
 from plybreed.games.rules import CHANCE, MOVER, Rules, Stakes, never, no_chances
 from plybreed.games.senses import Senses
 from plybreed.games.stepping import Stepper
+from plybreed.games.tactics import Facts, Tactics
 from plybreed.games.titles import read_game_text, write_title
 from plybreed.games.user import adapter
 from plybreed.games.user.binding import Binder
@@ -43,6 +44,7 @@ Pairs = tuple[tuple[str, str], ...]
 
 
 class UserGame(UserNotation):
+    facts = Facts(tells_end=True)
     lettered_sensors = adapter.SENSORS
     has_own_numbers = True
 
@@ -129,6 +131,9 @@ class UserGame(UserNotation):
         bound.append(self._bind("chances") if self.has_chance else no_chances())
         words, repeats = self.round_words.stop, self.definition.repetitions
         return Rules._make([words, repeats, *bound, self._stakes(), False])
+
+    def new_tactics(self) -> Tactics:
+        return super().new_tactics()._replace(is_forced=self._bind("ends"))
 
     def _stakes(self) -> Stakes:
         if "scores" not in self.definition.functions:

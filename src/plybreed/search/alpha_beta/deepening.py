@@ -145,6 +145,7 @@ def _search_root(thread: SearchThread) -> int:
     margin = max(thread.setup.aspiration_margin, 1) if narrow else 2 * INFINITY
     low, high = max(root.score[0] - margin, -INFINITY), min(root.score[0] + margin, INFINITY)
     while True:
+        root.unfinished[0] = 0
         transpositions.enter(thread, ply, root.depth[0] + 1)
         score = search(thread, ply, root.depth[0] + 1, low, high, forced)
         if root.stopped[0] or low < score < high:
@@ -165,11 +166,26 @@ def _keep_result(thread: SearchThread, score: int) -> None:
 
 @inline_kernel
 def _keep_partial_result(thread: SearchThread) -> None:
-    """The last iteration's best move is searched first, so one that has beaten it is better."""
+    """The last iteration's best move is searched first, so one that has beaten it is better.
+
+    If all so far turn out to lose, that says nothing of the rest, and the next may yet hold.
+    """
     stack, root = thread.stack, thread.root
     comparable = thread.setup.orders_moves and not root.score_all[0]
-    if stack.pv_lengths[0] and (comparable or root.depth[0] == 0):
+    if not (comparable or root.depth[0] == 0):
+        return
+    all_lose = root.unfinished[0] > 0
+    for score in root.scores[: root.unfinished[0]]:
+        all_lose &= _is_loss(score)
+    if all_lose and not _is_loss(root.score[0]):
+        root.pv_length[0], root.pv[0] = 1, stack.moves[0, root.unfinished[0]]
+    elif stack.pv_lengths[0] and not all_lose:
         _keep_result(thread, root_score(thread, stack.pvs[0, 0]))
+
+
+@inline_kernel
+def _is_loss(score: int) -> bool:
+    return score < 0 and is_decisive(score)
 
 
 @inline_kernel

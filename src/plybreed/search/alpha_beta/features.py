@@ -43,9 +43,15 @@ CUT_NODES = _feature("cut-nodes", lambda it: it.has_exchanges)
 DELTA_PRUNING = _feature("delta-pruning", lambda it: it.has_exchanges)
 HISTORY_PRUNING = _feature("history-pruning", lambda it: it.has_exchanges)
 HISTORY_FEEDBACK = _feature("history-feedback", lambda it: it.has_exchanges)
+RAZORING = _feature("razoring", lambda it: it.has_policy)
+REFUTATIONS = _feature("refutations", lambda it: it.has_policy)
+ODDS_PRUNING = _feature("odds-pruning", lambda it: it.tells_end)
+ODDS_REDUCTIONS = _feature("odds-reductions", lambda it: it.tells_end)
 
 PLAIN = TT_CUTOFFS | REPETITION | STAR1  # these rest on no fact, and on no unit of evaluation
-PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE | PROBCUT
+BY_POLICY = POLICY | RAZORING | REFUTATIONS  # these need a learned move order
+BY_ODDS = ODDS_PRUNING | ODDS_REDUCTIONS  # and these an evaluation that is in log odds
+PRUNING = FUTILITY | LMR | LMP | NULL_MOVE | SEE | PROBCUT | BY_ODDS
 
 
 def feature_name(text: str) -> str:

@@ -18,7 +18,15 @@ from plybreed.search.alpha_beta import (
     threats,
     transpositions,
 )
-from plybreed.search.alpha_beta.features import POLICY, PRUNING, QUIESCENCE, REPETITION, VCF
+from plybreed.search.alpha_beta.features import (
+    ODDS_REDUCTIONS,
+    PRUNING,
+    QUIESCENCE,
+    RAZORING,
+    REFUTATIONS,
+    REPETITION,
+    VCF,
+)
 from plybreed.search.alpha_beta.thread import (
     MAX_PLY,
     ROOT_KEY,
@@ -116,7 +124,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
             if score >= bar:
                 return score if is_decisive(score) else score - bar + beta
         futile = selectivity.is_far_behind(thread, node, static.estimate)
-        if futile and uses(thread, POLICY):  # only threats could save it, and none wins
+        if futile and uses(thread, RAZORING):  # only threats could save it, and none wins
             return static.estimate
 
     # 9. Internal iterative reduction, singular extension, and multi-cut
@@ -172,6 +180,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
             score = child.sign * search(thread, ply + 1, window.depth, low, high, child.forced)
             window, done = _re_search_window(node, child, window, score)
         if thread.root.stopped[0]:
+            thread.root.unfinished[0] = index  # the root is the last to unwind
             return 0
 
         # 15. New best move, and beta cutoff
@@ -185,7 +194,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         if score >= beta:
             ordering.update_histories(thread, node, moves[: index + 1], order)
             break
-        if uses(thread, POLICY) and score < 0 and is_decisive(score) and not child.forced:
+        if uses(thread, REFUTATIONS) and score < 0 and is_decisive(score) and not child.forced:
             ordering.promote_refutation(thread, ply, index, moves, order)
 
     # 16. Update the histories and the transposition table
@@ -219,11 +228,19 @@ def _leaf_score(thread: SearchThread, node: Node) -> int:
     must_roll = state[MOVER] == CHANCE and not thread.setup.judges_afterstates
     if not drawn and (node.depth > horizon or must_roll) and node.ply < MAX_PLY:
         return UNKNOWN
-    if rules.legal_moves(state, stack.moves[node.ply]) == 0:
+    if _has_no_move(thread, node):
         return _final_score(thread, node.ply)
     if drawn or must_roll:
         return thread.ending(state, DRAW, node.ply)
     return thread.evaluator.evaluate(state)
+
+
+@inline_kernel
+def _has_no_move(thread: SearchThread, node: Node) -> bool:
+    state = thread.stack.states[node.ply]
+    if not thread.setup.tells_end:
+        return thread.setup.rules.legal_moves(state, thread.stack.moves[node.ply]) == 0
+    return node.forced if uses(thread, PRUNING) else thread.tactics.is_forced(state)
 
 
 @inline_kernel
@@ -298,7 +315,10 @@ def _first_window(
         return Window(child.depth, -INFINITY, INFINITY)
     depth = child.depth
     if child.reducible and selectivity.stays_selective(thread, alpha):
-        depth -= selectivity.reduction(thread, node, index, improving)
+        if uses(thread, ODDS_REDUCTIONS):
+            depth -= selectivity.reduction_by_odds(thread, node, index, child.sign, alpha)
+        else:
+            depth -= selectivity.reduction(thread, node, index, improving)
     full = index == 0 or node.depth <= 0 or child.is_chance
     return Window(depth, alpha, node.beta if full else alpha + 1)
 

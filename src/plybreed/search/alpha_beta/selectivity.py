@@ -35,6 +35,7 @@ BASE_REDUCTION, IMPROVING_REDUCTION = 900, 400
 CUT_REDUCTION, OTHER_REDUCTION, CAPTURE_REDUCTION = PLY, -PLY // 3, 700
 HISTORY_PER_PLY = 6000  # for which a move is reduced by one ply less
 USUAL_DEFICIT = 7 * LOGIT // 3  # of a late move. Each logit nearer the best earns a ply back
+PLIES_PER_LOGIT = 2  # by which a move's evaluation is below alpha, for which it is reduced
 # By depth and the move's place in the order. Both logarithms and the divisor are the usual ones.
 _LOGARITHMS = np.log(np.arange(MAX_DEPTH + 1).clip(1))
 REDUCTIONS = (BASE_REDUCTION + PLY * np.outer(_LOGARITHMS, _LOGARITHMS) / 2.25).astype(np.int16)
@@ -64,8 +65,10 @@ def allows_pruning(thread: SearchThread, node: Node) -> bool:
 def is_far_ahead(thread: SearchThread, node: Node, estimate: int, improving: bool) -> bool:
     settings = thread.setup
     margin = settings.reverse_futility_margin * node.depth - settings.improving_margin * improving
-    near_leaves = uses(thread, features.FUTILITY) and node.depth <= REVERSE_FUTILITY_DEPTH
-    return near_leaves and estimate - margin >= node.beta
+    if uses(thread, features.ODDS_PRUNING):
+        margin = settings.odds_margin * node.depth
+    prunes = uses(thread, features.FUTILITY | features.ODDS_PRUNING)
+    return prunes and node.depth <= REVERSE_FUTILITY_DEPTH and estimate - margin >= node.beta
 
 
 @inline_kernel
@@ -225,3 +228,18 @@ def reduction(thread: SearchThread, node: Node, index: int, improving: bool) -> 
         merit = ordering_score * PLY // HISTORY_PER_PLY
     parts -= min(max(merit, -2 * PLY), 2 * PLY)
     return min(max(parts // PLY, 0), node.depth - 2)
+
+
+@inline_kernel
+def reduction_by_odds(thread: SearchThread, node: Node, index: int, sign: int, alpha: int) -> int:
+    """For the move that has just been made, whose position's value `sign` turns into ours.
+
+    The rules tell nothing of which moves matter, so the evaluation must.
+    """
+    if node.depth < 2 or index == 0:
+        return 0
+    behind = alpha - sign * thread.evaluator.evaluate(thread.stack.states[node.ply + 1])
+    parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
+    parts -= 0 if is_null_window(node) else PLY
+    parts += min(max(behind * PLIES_PER_LOGIT * PLY // UNIT, -2 * PLY), 3 * PLY)
+    return min(max(parts // PLY, 0), node.depth - 1)

@@ -39,6 +39,8 @@ class Setup(NamedTuple):
     """Whether the game is not a plain duel. Then every score is one of `return_scores`."""
     judges_afterstates: bool
     """Whether a leaf may be one. A side's steps in a row then count as one ply, to reach it."""
+    tells_end: bool
+    """As the fact."""
     features: int
     candidate_flags: int
     orders_moves: bool
@@ -47,6 +49,7 @@ class Setup(NamedTuple):
     improving_margin: int
     aspiration_margin: int
     probcut_margin: int
+    odds_margin: int
     structure: Words
     """The words of a state that index the correction history."""
 
@@ -95,6 +98,8 @@ class Root(NamedTuple):
     """How many of `moves` to choose among, or 0 to leave that to the game."""
     nodes: Words
     stopped: Words
+    unfinished: Words
+    """The index of the move that was being searched when it stopped."""
     depth: Words
     """Of the last iteration to finish, as are the score and the principal variation."""
     score: Words
@@ -179,10 +184,12 @@ def new_thread(
     limits: Limits,
     stopwatch: Stopwatch,
     learned_order: tactics.Tactics | None = None,
+    in_log_odds: bool = False,
 ) -> SearchThread:
-    setup = _new_setup(game, limits, learned_order is not None, len(evaluator.returns) > 0)
+    unfounded = features.BY_POLICY * (learned_order is None) | features.BY_ODDS * (not in_log_odds)
+    setup = _new_setup(game, limits, unfounded, len(evaluator.returns) > 0)
     by_move, by_iteration = _zeros(4, game.max_moves), _zeros(2, MAX_PLY)
-    root = Root._make([*_zeros(11, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
+    root = Root._make([*_zeros(12, 1), _zeros(MAX_PLY), *by_move, *by_iteration])
     # Facing a threat, a game's candidates leave moves out, which plain minimax must not.
     is_plain = not setup.features & ~features.PLAIN
     exhaustive = is_plain and game.facts.has_threats
@@ -215,7 +222,8 @@ def thread_for(
     game: Game, brain: ValueBrain, limits: Limits, cancellation: Cancellation
 ) -> SearchThread:
     evaluator, order = brain.evaluator_and_order(game)
-    return new_thread(game, evaluator, limits, new_stopwatch(cancellation), order)
+    stopwatch = new_stopwatch(cancellation)
+    return new_thread(game, evaluator, limits, stopwatch, order, brain.in_log_odds)
 
 
 @kernel
@@ -223,14 +231,13 @@ def _won_or_lost(_: Nothing, state: Words, result: int, ply: int) -> int:
     return final_score(result, side_of(state[MOVER]), ply)
 
 
-def _new_setup(game: Game, limits: Limits, learned_order: bool, own_returns: bool) -> Setup:
-    chosen = features.choose_features(game.facts, limits.without)
+def _new_setup(game: Game, limits: Limits, unfounded: int, own_returns: bool) -> Setup:
+    """`unfounded` are the features that would need more of the brain than it has."""
+    chosen = features.choose_features(game.facts, limits.without) & ~unfounded
     if game.has_chance:
         chosen &= features.PLAIN
     if not game.is_plain_duel:
         chosen &= features.TT_CUTOFFS | features.STAR1
-    if not learned_order:
-        chosen &= ~features.POLICY
     if chosen & features.POLICY:  # its search is so narrow that a null move saves nothing
         chosen &= ~features.NULL_MOVE
     flags = tactics.NEAR_STONES if chosen & features.NEAR_STONES else 0
@@ -239,7 +246,8 @@ def _new_setup(game: Game, limits: Limits, learned_order: bool, own_returns: boo
     margins = (round(UNIT * margin) for margin in limits.margins)
     has_returns = not game.is_plain_duel
     kind = game.has_chance, has_returns, has_returns and own_returns and game.has_chance
-    return Setup._make((game.rules, *kind, chosen, flags, limits.ordering, *margins, words))
+    how = game.facts.tells_end, chosen, flags, limits.ordering
+    return Setup._make((game.rules, *kind, *how, *margins, words))
 
 
 def _new_stack(game: Game) -> Stack:
