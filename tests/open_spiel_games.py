@@ -25,6 +25,11 @@ OTHERS = {  # which are files of the benchmarks and the tests
     "amazons": ("benchmarks/strength/games/amazons.py", "amazons"),
     "lines-of-action": ("benchmarks/strength/games/lines_of_action.py", "lines_of_action"),
     "dots-and-boxes": ("tests/cases/dots.py", "dots_and_boxes(num_rows=3,num_cols=3)"),
+    "clobber": ("benchmarks/strength/games/clobber.py", "clobber"),
+    "clobber-8": (
+        "benchmarks/strength/games/clobber.py,width=8,height=8",
+        "clobber(rows=8,columns=8)",
+    ),
 }
 FIRST_PLAYERS = dict.fromkeys(GAMES, 0) | {"einstein": 1}
 

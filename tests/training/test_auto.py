@@ -5,6 +5,7 @@ import pytest
 
 import plybreed
 from plybreed.arena.play.arena import open_arena
+from plybreed.players.storage import write_player
 from plybreed.training import effort
 from plybreed.training.auto.race import Race
 from plybreed.training.auto.trainer import Auto
@@ -54,6 +55,33 @@ def test_the_winner_of_a_trial_gets_most_of_the_generations(score, least, most):
             learner, _ = learner.step(arena)
     assert least <= learner.learners["alphazero"].generations <= most
     assert learner.best.kind == ("resnet" if score else "learned")
+
+
+@pytest.mark.parametrize(
+    ("game", "minutes", "is_tried"),
+    [("hex", 5, True), ("hex", 0.5, False), ("kalah", 5, False), ("einstein", 5, False)],
+)
+def test_shared_ntuples_are_tried_in_a_long_run_on_a_board_of_stones(game, minutes, is_tried):
+    plan = plan_run(find_recipe(game), None, {"minutes": minutes})
+    assert ("shared-ntuples" in plan.recipe.methods_to_try(plan.game)) == is_tried
+
+
+def test_shared_ntuples_resume_and_go_on_from_their_own_champion(tmp_path, monkeypatch):
+    set_efforts(monkeypatch, network=1, alpha_beta=2000, playouts=1)
+
+    def train(out, generations, **settings):
+        options = {"generations": generations, "settings": SMALL | settings}
+        return plybreed.train("connect-four", out=tmp_path / out, **options)
+
+    whole = train("whole", 2, methods=["shared-ntuples"])
+    train("parts", 1, methods=["shared-ntuples"])
+    parts = train("parts", 2, methods=["shared-ntuples"])
+    assert parts.resumed_from == 1 and parts.metrics[-1]["loss"] == whole.metrics[-1]["loss"]
+    plan = plan_run(find_recipe("connect-four"), None, SMALL | {"methods": ["shared-ntuples"]})
+    brain = Auto.start(plan.recipe, plan.game).best
+    assert (brain.shape.weight_sharing, brain.shape.nnue_units) == (True, 0)
+    write_player(saved := tmp_path / "start.safetensors", plan.game, brain)
+    assert "shared-ntuples_share" in train("next", 1, start_from=[str(saved)]).metrics[0]
 
 
 def test_the_last_trial_leaves_alphazero_no_head_start():

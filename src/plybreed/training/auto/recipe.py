@@ -26,11 +26,14 @@ from plybreed.training.auto.methods import (
     METHODS,
     NETWORK,
     POLICY,
+    SHARED_BLOCKS,
+    SHARED_NTUPLES,
     TABLES,
     TD_NTUPLES,
     Method,
     methods_for,
     suits_guide,
+    suits_shared_ntuples,
 )
 from plybreed.training.cfr.recipe import CfrLearning, CfrRecipe
 from plybreed.training.guide.recipe import GuideRecipe
@@ -40,6 +43,7 @@ from plybreed.training.self_play.recipe import SelfPlayRecipe, suits_self_play
 from plybreed.training.self_play.td.recipe import TdLearning, TdRecipe
 
 SHARED = {"format", "game", "seed", "generations", "minutes", "start_from"}
+SHARED_NTUPLES_NODES = 30
 RECORDED_GAMES = 2000  # in a generation, where another method has the arena keep all their moves
 
 
@@ -56,8 +60,8 @@ class AlphaZeroPart(Learner):
 
 class AutoRecipe(SelfPlayRecipe):
     methods: list[Method] | None = Field(default=None, min_length=1, max_length=len(METHODS))
-    """Those to try, of `alphazero`, `self-play`, `td`, `td-ntuples`, `cfr`, `policy` and `guide`.
-    Unless given, all that suit the game."""
+    """Those to try, of `alphazero`, `self-play`, `shared-ntuples`, `td`, `td-ntuples`, `cfr`,
+    `policy` and `guide`. Unless given, all that suit the game."""
     device: str = Field(default="cpu", max_length=40)
     """Where `alphazero` fits. `cuda` and `mps` need PyTorch. A run may resume on another."""
     alphazero: AlphaZeroPart = Field(default_factory=AlphaZeroPart)
@@ -67,6 +71,7 @@ class AutoRecipe(SelfPlayRecipe):
 
     def methods_to_try(self, game: Game) -> list[str]:
         suitable = methods_for(game, bool(self.minutes))
+        suitable += [SHARED_NTUPLES] * suits_shared_ntuples(game, self.minutes)
         suitable += [GUIDE] * suits_guide(game, self.minutes)
         return list(dict.fromkeys(self.methods or suitable))
 
@@ -89,6 +94,7 @@ class AutoRecipe(SelfPlayRecipe):
         recipes: dict[str, Callable[[], Recipe]] = {
             NETWORK: partial(self.for_alphazero, game),
             TABLES: lambda: self,
+            SHARED_NTUPLES: self.for_shared_ntuples,
             CFR: self.for_cfr,
             POLICY: self.for_policy,
             GUIDE: partial(self.for_guide, game),
@@ -107,6 +113,14 @@ class AutoRecipe(SelfPlayRecipe):
             "search": Search(depth=MAX_DEPTH, nodes=part.simulations),
         }
         return validate(AlphaZeroRecipe, table | own)
+
+    def for_shared_ntuples(self) -> Self:
+        """Each game teaches every place at once, so it needs no network, and little search."""
+        parts = {"ntuple_blocks": SHARED_BLOCKS, "weight_sharing": True, "nnue_units": 0}
+        search = self.search.model_copy(update={"nodes": SHARED_NTUPLES_NODES})
+        return self.model_copy(
+            update={"shape": self.shape.model_copy(update=parts), "search": search}
+        )
 
     def for_td(self, method: str, game: Game) -> TdRecipe:
         table = self.model_dump(include={*SHARED, "td"})
@@ -133,7 +147,8 @@ class AutoRecipe(SelfPlayRecipe):
 
     def conditions(self) -> Conditions:
         """The methods share an arena, which keeps as much of a game as any of them reads."""
-        readers = {TABLES: super().conditions(), POLICY: self.for_policy().conditions()}
+        readers = dict.fromkeys((TABLES, SHARED_NTUPLES), super().conditions())
+        readers[POLICY] = self.for_policy().conditions()
         wanted = (readers.get(it, Conditions()) for it in self.methods or [TABLES])
         return max(wanted, key=lambda it: it.plies_kept)
 
@@ -153,7 +168,8 @@ class AutoRecipe(SelfPlayRecipe):
 
     def check_methods(self, game: Game) -> None:
         for method in self.methods_to_try(game):
-            if method == TABLES:
-                super().check_methods(game)
+            if method in (TABLES, SHARED_NTUPLES):
+                own = self if method == TABLES else self.for_shared_ntuples()
+                SelfPlayRecipe.check_methods(own, game)
             else:
                 self.for_method(method, game).check_game(game)

@@ -30,6 +30,7 @@ from plybreed.training.auto.methods import (
     METHODS,
     NETWORK,
     POLICY,
+    SHARED_NTUPLES,
     TABLES,
     TD,
     TD_NTUPLES,
@@ -66,6 +67,7 @@ LONGEST_GENERATION, FIRST_GENERATION = 0.03, 1 / 16  # shares of the run, and of
 LEARNERS: Mapping[str, type[GradientTrainer[Any]]] = {
     NETWORK: AlphaZero,
     TABLES: SelfPlay,
+    SHARED_NTUPLES: SelfPlay,
     TD: Td,
     TD_NTUPLES: Td,
     CFR: Cfr,
@@ -192,9 +194,10 @@ class Auto(ChoosingTrainer[AutoRecipe]):
         return self.race.plies or super()._plies
 
     def _contenders(self) -> list[Contender]:
-        """The favourite first. A policy leaves the others no chance under tree search."""
+        """The favourite first. Under tree search, a policy leaves an NNUE no chance."""
         trained = [self._latest(name) for name in self._ranking()]
-        if trained[0].name != NETWORK and racers(self.learners) != [NETWORK, TABLES]:
+        has_policy = NETWORK in self.learners and TD not in self.learners
+        if trained[0].name not in ((NETWORK, TABLES) if has_policy else (NETWORK,)):
             trained += contenders.other_searches(trained[0], self.game)
         distinct: dict[tuple[str, str], Contender] = {}
         for each in (*trained, *contenders.untrained(self.game), *self.earlier):

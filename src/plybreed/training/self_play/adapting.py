@@ -72,12 +72,17 @@ def suitable_settings(game: Game) -> dict[str, object]:
 def _suitable_parts(game: Game) -> dict[str, object]:
     """Of the evaluation of a kit game without luck."""
     settings: dict[str, object] = {}
-    counts = game.pieces.counts(random_states(game)).sum(axis=0).reshape(game.players, -1)
-    if 2 * counts[:, 0].sum() < counts.sum():  # blocks would miss most of what is on the board
+    if not suits_blocks(game):
         settings["shape.ntuple_blocks"] = []
     if may_have_walls(game) and TERRITORIES.keys() & fitted_classic(game):
         settings |= WITH_TERRITORY
     return settings
+
+
+def suits_blocks(game: Game) -> bool:
+    """They see only the first kind of piece, which must be most of what is on the board."""
+    counts = game.pieces.counts(random_states(game)).sum(axis=0).reshape(game.players, -1)
+    return bool(2 * counts[:, 0].sum() >= counts.sum() > 0)
 
 
 def usual_lengths(game: Game) -> Lengths:
