@@ -11,6 +11,7 @@ from plybreed.games.score_survey import survey_scores
 from plybreed.search.limits import Limits
 
 UCT_EXPLORATION, RAVE_EXPLORATION, PUCT_EXPLORATION = 0.7, 0.25, 1.0
+DUEL_PUCT_EXPLORATION = 0.35  # where no luck blurs a network's values, depth is worth more
 GUIDED_EXPLORATION, GUIDED_RAVE_EXPLORATION = 1.5, 0.75
 GUIDED_GROWTH = 3  # visits. Priors are dear, and most leaves never have so many
 MOST_REPEATED = 0.35  # the share of moves beyond which their statistics mislead
@@ -39,6 +40,8 @@ def settle(game: Game, offers: Offer, limits: Limits, is_ismcts: bool = False) -
     candidates = int(tuning.get("candidates", 1))
     mast = bool(tuning.get("mast", helpful and not game.can_rush and candidates < 2))
     usual = PUCT_EXPLORATION if has_policy else RAVE_EXPLORATION if rave else UCT_EXPLORATION
+    if has_policy and game.is_plain_duel and not (game.has_chance or game.hides_information):
+        usual = DUEL_PUCT_EXPLORATION
     if Offer.GUIDANCE in offers:
         usual = GUIDED_RAVE_EXPLORATION if rave else GUIDED_EXPLORATION
     exploration = tuning.get("exploration", usual)
