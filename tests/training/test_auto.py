@@ -84,11 +84,11 @@ def test_shared_ntuples_resume_and_go_on_from_their_own_champion(tmp_path, monke
     assert "shared-ntuples_share" in train("next", 1, start_from=[str(saved)]).metrics[0]
 
 
-def test_the_last_trial_leaves_alphazero_no_head_start():
-    methods, race = ["alphazero", "self-play"], Race({"alphazero": 0.1})
-    assert race.shares(methods)["alphazero"] == pytest.approx(0.3)
+def test_the_winner_of_the_last_trial_takes_nearly_all_with_no_head_start():
+    methods, race = ["alphazero", "self-play"], Race({"alphazero": 0.45})
+    assert race.shares(methods)["alphazero"] == pytest.approx(0.65)
     settled = Race.read(race._replace(is_settled=True).stored())
-    assert settled.shares(methods)["alphazero"] == pytest.approx(0.1)
+    assert settled.shares(methods)["alphazero"] == pytest.approx(0.05)
 
 
 def test_mcts_is_shipped_while_nothing_beats_it(cli, tmp_path, monkeypatch):

@@ -100,8 +100,10 @@ def test_train_gives_it_a_fixed_share_of_any_run_that_is_long_enough(tmp_path):
         return plan.recipe.methods_to_try(plan.game)
 
     assert "guide" in methods(minutes=2) and "guide" not in methods(generations=9)
-    shares = Race({"td": 0.9}).shares(["td", "td-ntuples", "guide"])
-    assert shares["guide"] == pytest.approx(GUIDE_SHARE) and shares["td"] > 0.75
+    racing = ["td", "td-ntuples", "guide"]
+    before, after = Race().shares(racing), Race({"td": 0.9}).shares(racing)
+    assert (before["guide"], after["guide"]) == pytest.approx((GUIDE_SHARE, 0.05))
+    assert after["td"] > 0.75
     settings = {"methods": ["guide"], "measure.retest_games": 2, "measure.games": 2}
     run = plybreed.train("connect-four", generations=1, out=tmp_path, settings=settings)
     assert "priors_loss" in run.metrics[0]

@@ -8,7 +8,7 @@ from plybreed.training.auto.methods import GUIDE, NETWORK, TABLES
 
 HEAD_START = 0.2  # added to alphazero's score to give its share, since it is the slower to learn
 LEAST_SHARE = 0.05
-GUIDE_SHARE = 0.12  # it learns soonest and then little more, so early trials would overrate it
+GUIDE_SHARE = 0.12  # until the first trial, which it stays out of. It learns little after that
 
 
 class Race(NamedTuple):
@@ -23,9 +23,9 @@ class Race(NamedTuple):
     plies: float = 0.0
     """Of the latest training games, on average."""
     is_settled: bool = False
-    """Whether that trial was a timed run's last, so that time for its loser would be wasted. Each
-    score is then a likelihood of superiority, since where openings or dice decide most games, even
-    a far better player scores little over half."""
+    """Whether that trial was a timed run's last. Each score is then a likelihood of superiority.
+    The winner gets nearly all the time, however narrowly it won, since one of two equals that has
+    it all beats either with half."""
 
     @classmethod
     def read(cls, stored: Sequence[Any]) -> "Race":
@@ -40,13 +40,15 @@ class Race(NamedTuple):
 
     def shares(self, methods: Collection[str]) -> dict[str, float]:
         *challengers, holder = racers(methods)
-        odds, head_start = {holder: 1.0}, 0 if self.is_settled else HEAD_START
+        odds = {holder: 1.0}
         for name in reversed(challengers):
-            score = self.scores.get(name, 0.5) + head_start * (name == NETWORK)
-            share = min(max(score, LEAST_SHARE), 1 - LEAST_SHARE)
+            score = self.scores.get(name, 0.5)
+            share = score > 0.5 if self.is_settled else score + HEAD_START * (name == NETWORK)
+            share = min(max(share, LEAST_SHARE), 1 - LEAST_SHARE)
             odds[name] = max(odds.values()) * share / (1 - share)
         if GUIDE in methods:
-            odds.setdefault(GUIDE, sum(odds.values()) * GUIDE_SHARE / (1 - GUIDE_SHARE))
+            share = LEAST_SHARE if self.scores else GUIDE_SHARE
+            odds.setdefault(GUIDE, sum(odds.values()) * share / (1 - share))
         return {name: odds[name] / sum(odds.values()) for name in methods}
 
     def furthest_behind(self, methods: Collection[str]) -> str:
