@@ -94,7 +94,7 @@ def test_a_stored_guide_keeps_its_id(cli):
     assert (shown["brain"], shown["id"]) == ("guide", "23676092129073b5")
 
 
-def test_train_gives_it_a_fixed_share_of_any_run_that_is_long_enough(tmp_path):
+def test_train_gives_it_a_share_of_any_run_that_is_long_enough(tmp_path):
     def methods(**limit):
         plan = plan_run(find_recipe("connect-four"), None, limit)
         return plan.recipe.methods_to_try(plan.game)

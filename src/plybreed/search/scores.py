@@ -23,5 +23,10 @@ def is_decisive(score: int) -> bool:
 
 
 @shared
+def is_loss(score: int) -> bool:
+    return score < -MAX_VALUE
+
+
+@shared
 def plies_to_end(score: int) -> int:
     return (WIN - abs(score)) // UNIT

@@ -15,7 +15,7 @@ from plybreed.search.alpha_beta.search import search
 from plybreed.search.alpha_beta.thread import ROOT_KEY, SearchThread, uses
 from plybreed.search.interface import CompiledSearch
 from plybreed.search.limits import MAX_NODES
-from plybreed.search.scores import INFINITY, is_decisive, plies_to_end
+from plybreed.search.scores import INFINITY, is_decisive, is_loss, plies_to_end
 
 ASPIRATION_DEPTH = 4
 FIRST_ITERATION_NODES = 1000  # which no stopwatch cuts short, or the first move listed would win
@@ -176,16 +176,11 @@ def _keep_partial_result(thread: SearchThread) -> None:
         return
     all_lose = root.unfinished[0] > 0
     for score in root.scores[: root.unfinished[0]]:
-        all_lose &= _is_loss(score)
-    if all_lose and not _is_loss(root.score[0]):
+        all_lose &= is_loss(score)
+    if all_lose and not is_loss(root.score[0]):
         root.pv_length[0], root.pv[0] = 1, stack.moves[0, root.unfinished[0]]
     elif stack.pv_lengths[0] and not all_lose:
         _keep_result(thread, root_score(thread, stack.pvs[0, 0]))
-
-
-@inline_kernel
-def _is_loss(score: int) -> bool:
-    return score < 0 and is_decisive(score)
 
 
 @inline_kernel

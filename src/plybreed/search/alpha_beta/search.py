@@ -36,7 +36,7 @@ from plybreed.search.alpha_beta.thread import (
     side_of,
     uses,
 )
-from plybreed.search.scores import INFINITY, UNKNOWN, WIN, is_decisive
+from plybreed.search.scores import INFINITY, UNKNOWN, WIN, is_decisive, is_loss
 from plybreed.search.stopwatch import look
 
 MAX_QUIESCENCE_PLIES = 16
@@ -194,7 +194,7 @@ def search(thread: SearchThread, ply: int, depth: int, alpha: int, beta: int, fo
         if score >= beta:
             ordering.update_histories(thread, node, moves[: index + 1], order)
             break
-        if uses(thread, REFUTATIONS) and score < 0 and is_decisive(score) and not child.forced:
+        if uses(thread, REFUTATIONS) and is_loss(score) and not child.forced:
             ordering.promote_refutation(thread, ply, index, moves, order)
 
     # 16. Update the histories and the transposition table

@@ -214,9 +214,8 @@ def reduction(thread: SearchThread, node: Node, index: int, improving: bool) -> 
     """The plies to take off a late move. It keeps one at least."""
     if not uses(thread, features.LMR) or node.depth <= 2 or index < 1 + (node.ply == 0):
         return 0
-    parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
+    parts = _usual_reduction(node, index)
     parts += -IMPROVING_REDUCTION if improving else IMPROVING_REDUCTION
-    parts -= 0 if is_null_window(node) else PLY
     if uses(thread, features.CUT_NODES):
         parts += CUT_REDUCTION if is_cut_node(thread, node) else OTHER_REDUCTION
         hash_move_captures = thread.stack.ordering_scores[node.ply, 0] > ordering.HASH_MOVE
@@ -239,7 +238,13 @@ def reduction_by_odds(thread: SearchThread, node: Node, index: int, sign: int, a
     if node.depth < 2 or index == 0:
         return 0
     behind = alpha - sign * thread.evaluator.evaluate(thread.stack.states[node.ply + 1])
-    parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
-    parts -= 0 if is_null_window(node) else PLY
+    parts = _usual_reduction(node, index)
     parts += min(max(behind * PLIES_PER_LOGIT * PLY // UNIT, -2 * PLY), 3 * PLY)
     return min(max(parts // PLY, 0), node.depth - 1)
+
+
+@inline_kernel
+def _usual_reduction(node: Node, index: int) -> int:
+    """In parts of a ply. It is one less on the principal variation."""
+    parts = int(REDUCTIONS[unsigned(node.depth), unsigned(min(index, MAX_DEPTH))])
+    return parts if is_null_window(node) else parts - PLY
